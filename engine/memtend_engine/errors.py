@@ -1,0 +1,13 @@
+"""The failures that a user is meant to read."""
+
+
+class Refusal(Exception):
+    """The request cannot be met. Nothing was written, and the message says why."""
+
+
+class StalePlan(Refusal):
+    """A file is no longer what the plan was made from."""
+
+    def __init__(self, path: str, message: str) -> None:
+        super().__init__(message)
+        self.path = path

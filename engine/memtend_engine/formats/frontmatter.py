@@ -1,0 +1,183 @@
+"""The YAML header, read field by field so that one bad line costs only itself."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+MAX_FIELD_CHARACTERS = 40_000
+MAX_BRACKETS = 500
+
+_OPENING = re.compile(r"(?:\s*+<!--.{0,2000}?-->)*+\s*+(?<![^\n])---[ \t]*\n", re.S)
+_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_KEY = re.compile(r"( *)([^\s:#\-\[{*>|][^:]{0,80}):(?:[ \t]+(.*))?$")
+_INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`")
+_ALIAS = re.compile(r"(?:^|[\[,] ?)\*([\w-]+)(?:$|[\],])")
+_DELIBERATE_COMMENT = re.compile(r"\s\s# ")
+_PROSE_KEYS = ("name", "description")
+
+
+class Fault(StrEnum):
+    INVALID = "invalid"
+    CUT = "cut"
+    REFUSED = "refused"
+
+
+class Field(NamedTuple):
+    key: str
+    value: str | tuple[str, ...]
+    line: int
+    last_line: int
+    indent: int
+    parent: str | None
+    fault: Fault | None
+
+
+class Header(NamedTuple):
+    """`line` and `last_line` are the two rules, and 0 without a header. The body starts at `end`."""
+
+    fields: tuple[Field, ...] = ()
+    line: int = 0
+    last_line: int = 0
+    end: int = 0
+    second: "Header | None" = None
+
+    @property
+    def present(self) -> bool:
+        return self.line > 0
+
+    def field(self, key: str) -> Field | None:
+        """Harnesses move keys under `metadata`, so either place counts; a filled one wins."""
+        found = None
+        for field in self.fields:
+            if field.key == key and field.parent in (None, "metadata") and (not found or not found.value):
+                found = field
+        if self.second and not (found and found.value):
+            return self.second.field(key) or found
+        return found
+
+    def get(self, key: str) -> str:
+        field = self.field(key)
+        if field is None:
+            return ""
+        return field.value if isinstance(field.value, str) else ", ".join(field.value)
+
+    def get_list(self, key: str) -> tuple[str, ...]:
+        field = self.field(key)
+        if field is None or not field.value:
+            return ()
+        return (field.value,) if isinstance(field.value, str) else field.value
+
+
+NO_HEADER = Header()
+
+
+def parse_header(text: str) -> Header:
+    header = _header_at(text, 0)
+    if header.present and text[header.end : header.end + 12].lstrip().startswith("---"):
+        second = _header_at(text, header.end)
+        if any(field.key in (*_PROSE_KEYS, "type") for field in second.fields):
+            return header._replace(second=second, end=second.end)
+    return header
+
+
+def _header_at(text: str, offset: int) -> Header:
+    opening = _OPENING.match(text, offset)
+    closing = opening and _CLOSING.search(text, opening.end() - 1)
+    if not opening or not closing:
+        return NO_HEADER
+    line = text.count("\n", 0, opening.end())
+    lines = text[opening.end() : closing.start()].split("\n") if closing.start() >= opening.end() else []
+    first = next((line for line in lines if not _is_filler(line)), None)
+    if (first is None and any(lines)) or (first is not None and not _KEY.match(first)):
+        return NO_HEADER  # prose between two rules
+    return Header(tuple(_fields(lines, line + 1, None)), line, line + len(lines) + 1, closing.end())
+
+
+def _is_filler(line: str) -> bool:
+    return line.lstrip()[:1] in ("", "#")
+
+
+def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[Field]:
+    starts: list[tuple[int, re.Match[str]]] = []
+    depth = -1
+    for n, line in enumerate(lines):
+        match = _KEY.match(line)
+        if match and (depth < 0 or match.end(1) <= depth):
+            starts.append((n, match))
+            depth = match.end(1) if depth < 0 else depth
+    for position, (n, match) in enumerate(starts):
+        end = starts[position + 1][0] if position + 1 < len(starts) else len(lines)
+        key, written = match[2].strip("\"' "), (match[3] or "").rstrip()
+        while end > n + 1 and _is_filler(lines[end - 1]) and not _in_block(written, lines[end - 1]):
+            end -= 1
+        rest = lines[n + 1 : end]
+        if rest and parent is None and written[:1] in ("", "#") and _opens_mapping(rest, key):
+            yield Field(key, "", first_line + n, first_line + end - 1, depth, None, None)
+            yield from _fields(rest, first_line + n + 1, key)
+            continue
+        value, fault = _value(key, written, rest, lines)
+        if match.end(1) != depth:
+            fault = Fault.INVALID
+        yield Field(key, value, first_line + n, first_line + end - 1, depth, parent, fault)
+
+
+def _in_block(written: str, line: str) -> bool:
+    return written[:1] in ("|", ">") and line.startswith(" ") and bool(line.strip())
+
+
+def _opens_mapping(rest: list[str], key: str) -> bool:
+    first = next((line for line in rest if not _is_filler(line)), "")
+    return key not in _PROSE_KEYS and _KEY.match(first) is not None
+
+
+def _value(key: str, written: str, rest: list[str], header: list[str]) -> tuple[str | tuple[str, ...], Fault | None]:
+    if not rest and written.isprintable():
+        if is_plain(written) or not written:
+            return written, None
+        inner = written[1:-1]
+        if len(written) > 1 and written[0] == written[-1] == '"' and '"' not in inner and "\\" not in inner:
+            return inner, None
+    whole = " ".join(part.strip() for part in (written, *rest) if part.strip())
+    alias = _ALIAS.search(whole)
+    if (
+        len(whole) > MAX_FIELD_CHARACTERS
+        or whole.count("[") + whole.count("{") > MAX_BRACKETS
+        or (alias and any(f"&{alias[1]}" in line for line in header[:MAX_BRACKETS]))
+    ):
+        return "", Fault.REFUSED
+    loaded = _load("\n".join([f"key: {written}", *rest]))
+    if loaded is None:
+        return _unquoted(whole), Fault.INVALID
+    cut = written[:1] not in ("'", '"', "|", ">", "[") and " #" in f" {whole}"
+    if key in _PROSE_KEYS and cut and not _DELIBERATE_COMMENT.search(written):
+        return whole, Fault.CUT
+    return (whole if key in _PROSE_KEYS and not isinstance(loaded, str) else loaded), None
+
+
+def _unquoted(value: str) -> str:
+    """Quotes around the whole of a value that failed were still meant as quotes."""
+    wrapped = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return value[1:-1] if wrapped else value
+
+
+def is_plain(value: str) -> bool:
+    """Whether YAML reads `value` as written, without quotes."""
+    return bool(value) and value[0] not in _INDICATORS and value[-1] != ":" and ": " not in value and " #" not in value
+
+
+def _load(source: str) -> str | tuple[str, ...] | None:
+    import yaml
+    from frontmatter.default_handlers import YAMLHandler
+
+    # The base loader keeps every scalar a string: `no` and `1.10` stay as typed.
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        value = YAMLHandler().load(source, Loader=loader)["key"]
+    except (yaml.YAMLError, RecursionError, ValueError, TypeError):
+        return None
+    if isinstance(value, list):
+        # An unquoted [[link]] is a list in a list to YAML.
+        inner = [item[0] if isinstance(item, list) and len(item) == 1 else item for item in value]
+        return tuple(item for item in inner if isinstance(item, str))
+    return value.strip() if isinstance(value, str) else ""

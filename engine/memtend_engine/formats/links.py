@@ -1,0 +1,95 @@
+"""Wiki links, Markdown links and Serena's `mem:` links, with their positions."""
+
+import re
+from typing import Literal, NamedTuple
+
+from memtend_engine.formats.code import Span, blank_out, code_spans
+
+_LINK = re.compile(
+    r"\[(?:\[([^\[\]\n]{1,300}+)\]\](?!\()"
+    r"|((?:[^\[\]\\\n]++|\\.|\[[^\[\]\n]{0,200}+\]){0,200}+)\]"
+    r"\(((?:[^()\n]{1,500}+|\([^()\n]{0,100}+\)){1,20}+)\))"
+)
+_WIKI_TARGET = re.compile(r"\s*([^#|^]*?)\s*(?:[#^]([^|]*?))?(?:\\?\|(.*))?$")
+_MARKDOWN_TARGET = re.compile(r"""\s*<?([^#>]*?)(?:#([^\s>]*))?>?(?:\s+(?:"[^"]*"|'[^']*'))?\s*$""")
+_SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
+_SERENA = re.compile(r"`mem:([^`\s]+)`")
+_NEEDS_ESCAPE = re.compile(r"[\s()<>#%\\]")
+
+
+class Link(NamedTuple):
+    """`target` is as written, without anchor or label, and stands at `target_start`."""
+
+    kind: Literal["wiki", "markdown", "serena"]
+    target: str
+    anchor: str
+    label: str
+    start: int
+    end: int
+    target_start: int
+    line: int
+
+    @property
+    def target_end(self) -> int:
+        return self.target_start + len(self.target)
+
+
+def find_links(text: str, spans: list[Span] | None = None) -> list[Link]:
+    """Links to files. Code, comments, web addresses and anchors within the page are none."""
+    if "[[" not in text and "](" not in text and "`mem:" not in text:
+        return []
+    if spans is None:
+        spans = code_spans(text) if "`" in text or "<!--" in text or "~~~" in text else []
+    matches = list(_LINK.finditer(blank_out(text, spans)))
+    if "`mem:" in text:
+        matches += filter(None, (_SERENA.fullmatch(text, span.start, span.end) for span in spans))
+        matches.sort(key=re.Match.start)
+    links = []
+    line, at = 1, 0
+    for match in matches:
+        line += text.count("\n", at, match.start())
+        at = match.start()
+        if link := _link(text, match, line):
+            links.append(link)
+    return links
+
+
+def _link(text: str, match: re.Match[str], line: int) -> Link | None:
+    start, end = match.span()
+    if match.re is _SERENA:
+        return Link("serena", match[1], "", "", start, end, match.start(1), line)
+    if text[start - 1 : start] == "\\":
+        return None
+    if match[1] is not None:
+        parts = _WIKI_TARGET.match(match[1])
+        if not parts or not parts[1]:
+            return None
+        at = match.start(1) + parts.start(1)
+        return Link("wiki", parts[1], parts[2] or "", parts[3] or "", start, end, at, line)
+    parts = _MARKDOWN_TARGET.match(match[3])
+    if not parts or not parts[1] or _SCHEME.match(parts[1]):
+        return None
+    label = text[match.start(2) : match.end(2)]
+    return Link("markdown", parts[1], parts[2] or "", label, start, end, match.start(3) + parts.start(1), line)
+
+
+def unquote_target(target: str) -> str:
+    if "%" not in target:
+        return target
+    from urllib.parse import unquote
+
+    return unquote(target)
+
+
+def quote_target(path: str) -> str:
+    """A relative path fit for a Markdown link. Letters of any script stay readable."""
+    quoted = _NEEDS_ESCAPE.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), path)
+    return f"./{quoted}" if _SCHEME.match(quoted) else quoted
+
+
+def as_inert_text(text: str) -> str:
+    """One line in which nothing is a link or opens a comment."""
+    line = " ".join(text.split())
+    for link in reversed(find_links(line)):
+        line = line[: link.start] + (link.label or link.target) + line[link.end :]
+    return line.replace("](", "] (").replace("[[", "[ [").replace("<!--", "<! --")

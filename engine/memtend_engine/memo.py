@@ -1,0 +1,37 @@
+"""Caches that live on an immutable value, and so can never be stale."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Generic, TypeVar
+
+Owner = TypeVar("Owner")
+Value = TypeVar("Value")
+
+
+class lazy(Generic[Value]):
+    """`cached_property` without its class-wide lock, which stalls the screen during a scan."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, owner: object, _: type | None = None) -> Value:
+        if owner is None:
+            return self  # type: ignore[return-value]
+        value = owner.__dict__[self._compute.__name__] = self._compute(owner)
+        return value
+
+
+def remembered(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
+    """Compute once per document or snapshot. An unchanged document keeps its results across scans."""
+    key = f"{compute.__module__}.{compute.__qualname__}"
+
+    @wraps(compute)
+    def lookup(owner: Owner) -> Value:
+        results = owner.__dict__
+        if key not in results:
+            results[key] = compute(owner)
+        value: Value = results[key]
+        return value
+
+    return lookup

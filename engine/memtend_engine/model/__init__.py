@@ -1,0 +1,1 @@
+"""The immutable values that pass between the layers."""

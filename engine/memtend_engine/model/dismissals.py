@@ -1,0 +1,54 @@
+"""Findings that the user has put away. One JSON object to a line, so that undo can merge the file."""
+
+import json
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from memtend_engine.errors import Refusal
+from memtend_engine.memo import lazy
+
+FORMAT_VERSION = 1
+
+
+class Dismissal(NamedTuple):
+    """`about` is a digest of the text concerned. `until` ends a snooze."""
+
+    id: str
+    about: str
+    until: float | None = None
+
+
+@dataclass(frozen=True)
+class Dismissals:
+    path: str
+    raw: bytes | None = None
+
+    @lazy
+    def by_id(self) -> dict[str, Dismissal]:
+        found = {}
+        for record in map(_record, (self.raw or b"").splitlines()):
+            if record.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+                raise Refusal(f"{self.path} was written by a newer memtend; upgrade to read it")
+            key, about, until = record.get("id"), record.get("about"), record.get("until")
+            if isinstance(key, str) and isinstance(about, str):
+                found[key] = Dismissal(key, about, until if isinstance(until, int | float) else None)
+        return found
+
+    def hides(self, key: str, about: str, now: float) -> bool:
+        dismissal = self.by_id.get(key)
+        return dismissal is not None and dismissal.about == about and (dismissal.until or now + 1) > now
+
+    def changed(self, add: list[Dismissal], remove: list[str]) -> "Dismissals":
+        gone = {*remove, *(dismissal.id for dismissal in add)}
+        lines = (self.raw or b"").splitlines() or [json.dumps({"version": FORMAT_VERSION}).encode()]
+        kept = [line for line in lines if str(_record(line).get("id")) not in gone]
+        added = [json.dumps(dismissal._asdict()).encode() for dismissal in add]
+        return Dismissals(self.path, b"\n".join([*kept, *added, b""]))
+
+
+def _record(line: bytes) -> dict[str, object]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return record if isinstance(record, dict) else {}

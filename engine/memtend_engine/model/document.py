@@ -1,0 +1,129 @@
+"""One file as it was read. What is parsed from it is computed on first use and kept."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from memtend_engine.formats.code import Span, code_spans
+from memtend_engine.formats.encoding import NotText, decode
+from memtend_engine.formats.frontmatter import Header, parse_header
+from memtend_engine.formats.index import IndexLine, parse_index
+from memtend_engine.formats.lines import split_lines
+from memtend_engine.formats.links import Link, find_links
+from memtend_engine.formats.sections import Section, find_sections
+from memtend_engine.memo import lazy
+from memtend_engine.model.store import Store
+
+TYPES = ("user", "feedback", "project", "reference")
+
+
+class Role(StrEnum):
+    MEMORY = "memory"
+    INDEX = "index"
+    AGENT = "agent"
+    PAGE = "page"
+    NOTE = "note"
+    INSTRUCTIONS = "instructions"
+    SKILL = "skill"
+    AUTOMATION = "automation"
+
+
+EVERY_ROLE = frozenset(Role)
+KNOWLEDGE = frozenset({Role.MEMORY, Role.AGENT, Role.PAGE, Role.NOTE})
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """`real` is where the bytes are; `link` is set when the file itself is a symlink."""
+
+    path: str
+    raw: bytes
+    role: Role
+    store: Store
+    real: str
+    mtime: float
+    size: int = 0
+    link: str | None = None
+    read_error: str | None = None
+
+    @lazy
+    def _decoded(self) -> tuple[str, str | None]:
+        try:
+            return decode(self.raw), self.read_error
+        except NotText as fault:
+            return "", str(fault)
+
+    @lazy
+    def text(self) -> str:
+        """With `\\n` endings and no byte order mark; empty if the file is unreadable."""
+        return self._decoded[0]
+
+    @lazy
+    def problem(self) -> str | None:
+        """Why the file cannot be read."""
+        return self._decoded[1]
+
+    @lazy
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @lazy
+    def header(self) -> Header:
+        return parse_header(self.text)
+
+    @property
+    def body(self) -> str:
+        return self.text[self.header.end :]
+
+    @property
+    def body_line(self) -> int:
+        return (self.header.second or self.header).last_line + 1
+
+    @lazy
+    def code(self) -> list[Span]:
+        return code_spans(self.text)
+
+    @lazy
+    def links(self) -> list[Link]:
+        return find_links(self.text, self.code)
+
+    @lazy
+    def sections(self) -> list[Section]:
+        return find_sections(self.text)
+
+    @lazy
+    def index_lines(self) -> tuple[IndexLine, ...]:
+        return parse_index(self.text)
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @property
+    def file_name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @lazy
+    def stem(self) -> str:
+        return self.file_name.rpartition(".")[0] or self.file_name
+
+    @lazy
+    def name(self) -> str:
+        return self.header.get("name") or self.stem
+
+    @lazy
+    def description(self) -> str:
+        return self.header.get("description")
+
+    @lazy
+    def type(self) -> str:
+        return self.header.get("type").lower()
+
+    @property
+    def label(self) -> str:
+        """The shortest name that tells this file from its namesakes in other folders."""
+        if self.role in (Role.AGENT, Role.SKILL) or (self.role is Role.INDEX and "agent-memory" in self.path):
+            return "/".join(self.path.split("/")[-2:])
+        return self.file_name
+
+    def line(self, number: int) -> str:
+        return self.lines[number - 1] if 0 < number <= len(self.lines) else ""

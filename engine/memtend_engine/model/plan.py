@@ -1,0 +1,54 @@
+"""A change described in full before anything is written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from memtend_engine.errors import Refusal
+from memtend_engine.model.document import Document
+
+
+class Change(NamedTuple):
+    """None for `before` creates the file, and for `after` deletes it."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    mtime: float | None = None
+    """The time to leave on the file, so that a mechanical change does not make it look younger."""
+    moved_from: str | None = None
+    link: str | None = None
+    """Set when the path is a symlink that is itself created or removed."""
+    mode: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    title: str
+    changes: tuple[Change, ...]
+    notes: tuple[str, ...] = ()
+    """What the user should know before applying."""
+    outcome: Mapping[str, Document | None] = field(default_factory=dict)
+    opens: tuple[str, ...] = ()
+    """Files or folders outside the project that the user named for this operation."""
+
+
+class Guard(StrEnum):
+    OUTSIDE = "outside"
+    FRAMEWORK = "framework"
+    FORBIDDEN = "forbidden"  # no consent lifts this one
+
+
+class Objection(NamedTuple):
+    guard: Guard
+    path: str
+    message: str
+
+
+class Guarded(Refusal):
+    """A guard stands in the plan's way."""
+
+    def __init__(self, objections: list[Objection]) -> None:
+        super().__init__("\n".join(objection.message for objection in objections))
+        self.objections = objections

@@ -1,0 +1,36 @@
+"""Where we are: the project, and the user's folders around it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from memtend_engine.model.paths import is_within, joined, relative
+
+
+@dataclass(frozen=True)
+class Project:
+    """`main_root` differs from `root` in a linked worktree. `focus` narrows reports to a store or file."""
+
+    root: str
+    main_root: str
+    cwd: str
+    home: str
+    in_git: bool
+    state_folder: str
+    cache_folder: str
+    focus: str | None = None
+    environment: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.root.rpartition("/")[2] or "/"
+
+    def folder_from(self, variable: str, default: str) -> str:
+        """The folder that an environment variable names, else `default` under the home folder."""
+        value = self.environment.get(variable) or default
+        return joined(self.home, value.removeprefix("~/"))
+
+    def short(self, path: str) -> str:
+        """A path as people write it: from the project's root, else from `~`."""
+        if is_within(path, self.root):
+            return relative(path, self.root)
+        return f"~/{relative(path, self.home)}" if is_within(path, self.home) else path

@@ -1,0 +1,89 @@
+"""The optional `.memtend.toml`, checked whole before anything relies on it."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from memtend_engine.errors import Refusal
+
+SETTINGS_NAME = ".memtend.toml"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    strict: bool = False
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    stores: tuple[str, ...] = ()
+    aged_days: int = 30
+    audit_days: int = 30
+    limits: Mapping[str, int] = field(default_factory=dict)
+    routes: Mapping[str, str] = field(default_factory=dict)
+    ownership: Mapping[str, str] = field(default_factory=dict)
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and value > 0
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def _is_inside(value: object) -> bool:
+    """A cloned project's settings must not widen where we write."""
+    if not isinstance(value, str) or not value or "\0" in value:
+        return False
+    return not value.startswith(("/", "~")) and os.path.normpath(value).split("/")[0] != ".."
+
+
+def _list_of(check: Callable[[object], bool]) -> Callable[[object], bool]:
+    return lambda value: isinstance(value, list) and all(map(check, value))
+
+
+def _table_of(check: Callable[[object], bool]) -> Callable[[object], bool]:
+    return lambda value: isinstance(value, dict) and all(map(check, value.values()))
+
+
+_EXPECTED: dict[str, tuple[Callable[[object], bool], str]] = {
+    "strict": (lambda value: isinstance(value, bool), "true or false"),
+    "ignore": (_list_of(_is_text), "a list of rule names"),
+    "exclude": (_list_of(_is_text), "a list of path patterns"),
+    "stores": (_list_of(_is_inside), "a list of folders inside the project"),
+    "aged_days": (_is_count, "a number of days above 0"),
+    "audit_days": (_is_count, "a number of days above 0"),
+    "limits": (_table_of(_is_count), "a table of whole numbers above 0"),
+    "routes": (_table_of(_is_inside), "a table of paths inside the project, never outside it"),
+    "ownership": (_table_of(_is_text), "a table of headings and their layers"),
+}
+
+
+def parse_settings(text: str, source: str) -> Settings:
+    import tomllib
+
+    try:
+        values: dict[str, Any] = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Refusal(f"{source} is not valid TOML: {error}") from None
+    if values.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise Refusal(f"{source} is not in version {FORMAT_VERSION} of the format; upgrade memtend")
+    if isinstance(values.get("limits"), dict):
+        values["limits"] = _dotted(values["limits"])
+    for key, value in values.items():
+        if key not in _EXPECTED:
+            raise Refusal(f"{source}: there is no setting `{key}`. There are: {', '.join(_EXPECTED)}")
+        check, expected = _EXPECTED[key]
+        if not check(value):
+            raise Refusal(f"{source}: `{key}` must be {expected}")
+    lists: dict[str, Any] = {key: tuple(value) for key, value in values.items() if isinstance(value, list)}
+    return Settings(**{**values, **lists})
+
+
+def _dotted(limits: dict[str, Any]) -> dict[str, Any]:
+    """`[limits.codex] bytes = 1` and `"codex.bytes" = 1` mean the same."""
+    flat = {}
+    for key, value in limits.items():
+        flat.update({f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value})
+    return flat

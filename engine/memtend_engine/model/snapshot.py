@@ -1,0 +1,91 @@
+"""Everything that was read, at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import TypeVar
+
+from memtend_engine.errors import Refusal
+from memtend_engine.memo import lazy
+from memtend_engine.model.dismissals import Dismissals
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.project import Project
+from memtend_engine.model.settings import Settings
+from memtend_engine.model.store import Store, StoreKind
+
+Evidence = TypeVar("Evidence")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    project: Project
+    settings: Settings
+    now: float
+    stores: tuple[Store, ...]
+    documents: Mapping[str, Document]
+    dismissals: Dismissals
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other names of a document, such as a CLAUDE.md that is a symlink to AGENTS.md."""
+    present: frozenset[str] = frozenset()
+    """Link targets that exist but are not documents."""
+    searched: tuple[str, ...] = ()
+    gathered: Mapping[type, object] = field(default_factory=dict)
+    complete: bool = True
+    """False until the slow evidence, such as git history, is in."""
+
+    def evidence(self, kind: type[Evidence]) -> Evidence | None:
+        """What a module of `disk.evidence` gathered, or None if it has not run or had nothing."""
+        value = self.gathered.get(kind)
+        return value if isinstance(value, kind) else None
+
+    @property
+    def today(self) -> date:
+        return date.fromtimestamp(self.now)
+
+    def find(self, path: str) -> Document | None:
+        return self.documents.get(path) or self.documents.get(self.aliases.get(path, ""))
+
+    def require(self, path: str) -> Document:
+        if document := self.find(path):
+            return document
+        raise Refusal(f"{self.project.short(path)} is not a file in any of this project's stores")
+
+    def exists(self, path: str) -> bool:
+        return path in self.documents or path in self.present or self.aliases.get(path, "") in self.documents
+
+    def with_role(self, *roles: Role) -> list[Document]:
+        """The readable documents that have one of `roles`."""
+        return [document for role in roles for document in self._by_role.get(role, ())]
+
+    def members(self, store: Store) -> list[Document]:
+        return self._by_store.get(store, [])
+
+    def memories(self, store: Store) -> list[Document]:
+        return [d for d in self.members(store) if d.role is not Role.INDEX and not d.problem]
+
+    def index_of(self, store: Store) -> Document | None:
+        return self.find(store.index_path) if store.kind is StoreKind.FACTS else None
+
+    def stores_of(self, kind: StoreKind) -> list[Store]:
+        return [store for store in self.stores if store.kind is kind]
+
+    def with_documents(self, changed: Mapping[str, Document | None]) -> "Snapshot":
+        """The snapshot as it would be after a plan; None removes a document."""
+        documents = {path: d for path, d in {**self.documents, **changed}.items() if d is not None}
+        stores = dict.fromkeys([*self.stores, *(d.store for d in changed.values() if d)])
+        return replace(self, documents=documents, stores=tuple(stores))
+
+    @lazy
+    def _by_role(self) -> dict[Role, list[Document]]:
+        groups: dict[Role, list[Document]] = {}
+        for document in self.documents.values():
+            if not document.problem:
+                groups.setdefault(document.role, []).append(document)
+        return groups
+
+    @lazy
+    def _by_store(self) -> dict[Store, list[Document]]:
+        groups: dict[Store, list[Document]] = {}
+        for document in self.documents.values():
+            groups.setdefault(document.store, []).append(document)
+        return groups

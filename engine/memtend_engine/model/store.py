@@ -1,0 +1,28 @@
+"""A store: the files that one agent or harness keeps together, in one format."""
+
+import os
+from enum import StrEnum
+from typing import NamedTuple
+
+INDEX_NAME = "MEMORY.md"
+
+
+class StoreKind(StrEnum):
+    FACTS = "facts"  # one fact per file, under an index
+    AGENT = "agent"  # one MEMORY.md of patterns
+    WIKI = "wiki"
+    NOTES = "notes"  # free-form memory: OpenClaw, Hermes, Cline, Serena
+    INSTRUCTIONS = "instructions"
+
+
+class Store(NamedTuple):
+    path: str
+    kind: StoreKind
+    label: str
+    harness: str | None = None
+    read_only: bool = False
+
+    @property
+    def index_path(self) -> str:
+        """Where a store of facts has its index, or would have it."""
+        return os.path.join(self.path, INDEX_NAME)
