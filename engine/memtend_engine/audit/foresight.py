@@ -1,0 +1,38 @@
+"""The warnings that a plan would bring, so that none arrives unannounced."""
+
+from collections import Counter
+
+from memtend_engine.audit.run import audit
+from memtend_engine.findings import Finding, Severity
+from memtend_engine.model.plan import Plan
+from memtend_engine.model.snapshot import Snapshot
+
+# Above this, comparing every text again would take longer than a user waits for a preview.
+_MOST_FOR_SLOW_RULES = 1_000
+
+
+def new_warnings(snapshot: Snapshot, plan: Plan, *, quick: bool = False) -> list[Finding]:
+    """Warnings and errors that the plan adds, or makes wider."""
+    if not plan.outcome:
+        return []
+    quick = quick or not snapshot.complete or len(snapshot.documents) > _MOST_FOR_SLOW_RULES
+    before = audit(snapshot, strict=False, quick=quick)
+    after = audit(snapshot.with_documents(plan.outcome), strict=False, quick=quick)
+    origins = {change.path: change.moved_from for change in plan.changes if change.moved_from}
+    known = {finding.id: finding for finding in before.findings}
+    # A finding that only moved with its file, or changed its wording, is not new.
+    remaining = {finding.id for finding in after.findings}
+    gone = Counter((f.rule, f.path) for f in before.findings if f.id not in remaining and _warns(f))
+    added = []
+    for finding in filter(_warns, after.findings):
+        old = known.get(finding.id)
+        key = (finding.rule, origins.get(finding.path, finding.path))
+        if old is None and gone[key]:
+            gone[key] -= 1
+        elif old is None or not _warns(old) or len(finding.related) > len(old.related):
+            added.append(finding)
+    return added
+
+
+def _warns(finding: Finding) -> bool:
+    return finding.severity is not Severity.NOTE

@@ -1,0 +1,37 @@
+"""The rules by name, imported when first asked for."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+
+from memtend_engine.errors import Refusal
+from memtend_engine.findings import Rule
+from memtend_engine.plugins import module_names
+
+_PACKAGE = "memtend_engine.rules"
+
+
+@cache
+def rule_names() -> tuple[str, ...]:
+    return tuple(name.replace("_", "-") for name in module_names(_PACKAGE))
+
+
+@cache
+def rule_named(name: str) -> Rule:
+    require_known([name])
+    rule: Rule = import_module(f"{_PACKAGE}.{name.replace('-', '_')}").RULE
+    return rule
+
+
+def all_rules() -> list[Rule]:
+    return [rule_named(name) for name in rule_names()]
+
+
+def require_known(names: Iterable[str], where: str = "") -> None:
+    for name in names:
+        if name not in rule_names():
+            from difflib import get_close_matches
+
+            near = get_close_matches(name, rule_names(), 1)
+            hint = f"Did you mean {near[0]}?" if near else "`memtend rules` lists them."
+            raise Refusal(f"{where}There is no rule named “{name}”. {hint}")

@@ -1,0 +1,93 @@
+"""The result of an audit, and its findings grouped by cause."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import NamedTuple
+
+from memtend_engine.errors import Refusal
+from memtend_engine.findings import Finding, Severity
+from memtend_engine.memo import lazy
+from memtend_engine.model.snapshot import Snapshot
+
+_FEWEST_IN_GROUP = 3
+
+
+class Group(NamedTuple):
+    """Findings with one cause, or a single finding. `key` holds across scans."""
+
+    key: str
+    findings: tuple[Finding, ...]
+
+    @property
+    def first(self) -> Finding:
+        return self.findings[0]
+
+    @property
+    def is_single(self) -> bool:
+        return len(self.findings) == 1
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    snapshot: Snapshot
+    findings: tuple[Finding, ...]
+    dismissed: tuple[Finding, ...] = ()
+    hidden_conventions: int = 0
+    complete: bool = True
+    """False while the slow rules have yet to run."""
+
+    @lazy
+    def counts(self) -> Counter[Severity]:
+        return Counter(finding.severity for finding in self.findings)
+
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self.counts[Severity.ERROR] or self.counts[Severity.WARNING])
+
+    @lazy
+    def by_path(self) -> dict[str, list[Finding]]:
+        found: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            found.setdefault(finding.path, []).append(finding)
+        return found
+
+    @lazy
+    def groups(self) -> list[Group]:
+        return grouped(self.snapshot, self.findings)
+
+    def finding(self, key: str) -> Finding:
+        for finding in (*self.findings, *self.dismissed):
+            if finding.id == key:
+                return finding
+        raise Refusal(f"No finding has the id “{key}”. It may be mended already; `memtend audit` lists the ids.")
+
+
+def grouped(snapshot: Snapshot, findings: Iterable[Finding]) -> list[Group]:
+    """A group stands where its worst finding ranks."""
+    keyed = [(_cause_key(snapshot, finding), finding) for finding in findings]
+    sizes = Counter(key for key, _ in keyed)
+    members: dict[str, list[Finding]] = {}
+    for key, finding in keyed:
+        members.setdefault(key if sizes[key] >= _FEWEST_IN_GROUP else finding.id, []).append(finding)
+    return [Group(key, tuple(group)) for key, group in members.items()]
+
+
+def _cause_key(snapshot: Snapshot, finding: Finding) -> str:
+    if finding.cause is None:
+        return finding.id
+    document = snapshot.documents.get(finding.path)
+    return f"{finding.rule} {finding.severity} {document.store.path if document else ''} {finding.cause}"
+
+
+def digest(*parts: str, size: int = 6) -> str:
+    return blake2b("\0".join(parts).encode(errors="backslashreplace"), digest_size=size).hexdigest()
+
+
+def about_digest(snapshot: Snapshot, finding: Finding) -> str:
+    """What a dismissal remembers of the text, to notice when it changes."""
+    if finding.about is not None:
+        return digest(finding.about)
+    document = snapshot.documents.get(finding.path)
+    return digest(document.line(finding.line).strip() if document else finding.subject)

@@ -1,0 +1,93 @@
+"""Run the rules on a snapshot."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from fnmatch import fnmatch
+
+from memtend_engine.analysis.catalog import in_focus
+from memtend_engine.analysis.habits import habits
+from memtend_engine.audit.ranking import ranked
+from memtend_engine.audit.registry import require_known, rule_named, rule_names
+from memtend_engine.audit.report import Report, about_digest, digest
+from memtend_engine.findings import Finding, Rule
+from memtend_engine.memo import remembered
+from memtend_engine.model.settings import SETTINGS_NAME
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import StoreKind
+
+Progress = Callable[[str, int, int], None]
+"""Called with what is being done, and how much of how much. It may raise to stop the work."""
+
+
+def audit(
+    snapshot: Snapshot,
+    *,
+    strict: bool | None = None,
+    select: Collection[str] = (),
+    quick: bool = False,
+    count_hidden: bool = False,
+    progress: Progress | None = None,
+) -> Report:
+    """`strict` turns the convention rules on or off; None leaves that to the settings and the store."""
+    require_known(snapshot.settings.ignore, f"{SETTINGS_NAME}: ")
+    names = select or [name for name in rule_names() if name not in snapshot.settings.ignore]
+    rules = [rule for rule in map(rule_named, dict.fromkeys(names)) if not (quick and rule.slow)]
+    strict = True if select or (strict is None and snapshot.settings.strict) else strict
+    styled = {s for s in snapshot.stores if habits(snapshot, s).house_style} if strict is None else set()
+    if styled:
+        styled.update(snapshot.stores_of(StoreKind.INSTRUCTIONS))
+    shown: list[Finding] = []
+    dismissed: list[Finding] = []
+    hidden = 0
+    for done, rule in enumerate(rules):
+        optional = rule.convention and not strict
+        if optional and not styled and not count_hidden:
+            continue
+        if progress:
+            progress(f"Checking {rule.name}", done, len(rules))
+        for finding in _findings(snapshot, rule):
+            if optional and (not (found := snapshot.find(finding.path)) or found.store not in styled):
+                hidden += 1
+            else:
+                (dismissed if _is_dismissed(snapshot, finding) else shown).append(finding)
+    return Report(snapshot, tuple(ranked(snapshot, shown)), tuple(dismissed), hidden, not quick)
+
+
+@remembered
+def _results(snapshot: Snapshot) -> dict[str, list[Finding]]:
+    return {}
+
+
+def _findings(snapshot: Snapshot, rule: Rule) -> list[Finding]:
+    results = _results(snapshot)
+    if rule.name not in results:
+        results[rule.name] = [f for f in _identified(snapshot, rule) if _is_wanted(snapshot, f)]
+    return results[rule.name]
+
+
+def _identified(snapshot: Snapshot, rule: Rule) -> Iterator[Finding]:
+    occurrences: Counter[tuple[str, str]] = Counter()
+    for finding in rule.check(snapshot):
+        key = (snapshot.project.short(finding.path), finding.subject)
+        occurrences[key] += 1
+        document = snapshot.documents.get(finding.path)
+        yield finding._replace(
+            rule=rule.name,
+            id=digest(rule.name, *key, str(occurrences[key])),
+            severity=finding.severity or rule.severity,
+            fixes=() if document and document.store.read_only else finding.fixes,
+        )
+
+
+def _is_wanted(snapshot: Snapshot, finding: Finding) -> bool:
+    excluded = snapshot.settings.exclude
+    if excluded and any(fnmatch(snapshot.project.short(finding.path), pattern) for pattern in excluded):
+        return False
+    return in_focus(snapshot, finding.path) or any(in_focus(snapshot, p.path) for p in finding.related)
+
+
+def _is_dismissed(snapshot: Snapshot, finding: Finding) -> bool:
+    dismissals = snapshot.dismissals
+    return finding.id in dismissals.by_id and dismissals.hides(
+        finding.id, about_digest(snapshot, finding), snapshot.now
+    )

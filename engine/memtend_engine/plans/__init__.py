@@ -1,0 +1,1 @@
+"""Operations, each composed in memory on an `Edits`."""
