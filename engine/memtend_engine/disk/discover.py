@@ -1,0 +1,141 @@
+"""Finding a project's stores, and the files in each."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.disk.auto_memory import auto_memory_folder
+from memtend_engine.disk.kinds import detect
+from memtend_engine.disk.reader import Reader
+from memtend_engine.harnesses import all_harnesses
+from memtend_engine.model.document import Role
+from memtend_engine.model.paths import is_within, joined
+from memtend_engine.model.project import Project
+from memtend_engine.model.settings import Settings
+from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
+
+_USUAL_FOLDERS = (".agents/memory", "memory", ".memory", "wiki", "docs/wiki")
+_NOT_MEMORY = frozenset(
+    ".git .hg .venv venv node_modules site-packages __pycache__ dist build target vendor third_party "
+    ".cache .tox .next test tests testdata fixtures __tests__ worktrees".split()
+)
+_SEARCH_DEPTH = 4
+_MOST_FOLDERS_SEARCHED = 3_000
+_ROLES = {StoreKind.FACTS: Role.MEMORY, StoreKind.WIKI: Role.PAGE, StoreKind.NOTES: Role.NOTE}
+
+
+class Member(NamedTuple):
+    path: str
+    role: Role
+    store: Store
+    is_link: bool | None = None
+
+
+class Found(NamedTuple):
+    stores: list[Store]
+    members: list[Member]
+    searched: list[str]
+
+
+def discover(project: Project, settings: Settings, reader: Reader) -> Found:
+    auto_memory = auto_memory_folder(project, reader)
+    stores: dict[str, Store] = {}
+    for store in _candidates(project, settings, reader, auto_memory):
+        stores.setdefault(reader.real_folder(store.path), store)
+    instructions = Store(project.root, StoreKind.INSTRUCTIONS, "instructions")
+    members = {member.path: member for member in _instructions(instructions, reader)}
+    # A store inside another keeps its own files.
+    for store in sorted(stores.values(), key=lambda store: -len(store.path)):
+        for member in _members(store, reader):
+            members.setdefault(member.path, member)
+    focus = project.focus
+    if focus and focus not in members and not os.path.isdir(focus) and os.path.dirname(focus) != auto_memory:
+        alone = Store(os.path.dirname(focus), StoreKind.NOTES, project.short(os.path.dirname(focus)))
+        stores[focus], members[focus] = alone, Member(focus, Role.NOTE, alone)
+    used = {member.store for member in members.values()}
+    order = {store: n for n, store in enumerate([*stores.values(), instructions])}
+    searched = [
+        auto_memory,
+        *(joined(project.root, name) for name in (".claude/memory", ".claude/agent-memory", *_USUAL_FOLDERS)),
+    ]
+    return Found(
+        [store for store in order if store in used or store.path == auto_memory],
+        sorted(members.values(), key=lambda member: order[member.store]),
+        searched,
+    )
+
+
+def _candidates(project: Project, settings: Settings, reader: Reader, auto_memory: str) -> Iterator[Store]:
+    if os.path.isdir(auto_memory):
+        yield Store(auto_memory, StoreKind.FACTS, "auto memory", "claude-code")
+    for harness in all_harnesses():
+        for pattern, kind in harness.stores:
+            for folder in filter(os.path.isdir, reader.glob(project.root, pattern)):
+                agent = os.path.exists(f"{folder}/{INDEX_NAME}") and detect(folder, reader) == (
+                    StoreKind.AGENT,
+                    None,
+                )
+                yield Store(folder, StoreKind.AGENT if agent else kind, project.short(folder), harness.name)
+    named = [joined(project.root, folder) for folder in (*settings.stores, *_USUAL_FOLDERS)]
+    inside = [folder for folder in named if reader.watch(folder) and os.path.isdir(folder)]
+    inside = [
+        folder
+        for folder in inside
+        if folder not in named[: len(settings.stores)] or is_within(reader.real_folder(folder), project.root)
+    ]
+    focus = [project.focus] if project.focus and os.path.isdir(project.focus) else []
+    holders = list(_folders_with_index(project, reader))
+    workspaces = []
+    for folder in dict.fromkeys([*holders, *inside, *focus]):
+        is_root = folder == project.root and folder not in focus
+        if folder in workspaces or not (found := detect(folder, reader, is_root=is_root)):
+            continue
+        if found[0] is StoreKind.NOTES and folder in holders:
+            workspaces.append(f"{folder}/memory")
+        yield Store(folder, found[0], project.short(folder) if folder != project.root else project.name, found[1])
+
+
+def _folders_with_index(project: Project, reader: Reader) -> Iterator[str]:
+    """Breadth first and bounded, so that a huge repository costs little."""
+    depth_limit = 0 if is_within(project.home, project.root) else _SEARCH_DEPTH
+    waiting = [(project.root, 0)]
+    for folder, depth in waiting:
+        entries = reader.entries(folder, watch=depth == 0)
+        names = {entry.name for entry in entries}
+        if depth and ".git" in names:
+            continue
+        if INDEX_NAME in names:
+            yield folder
+        if depth < depth_limit and len(waiting) < _MOST_FOLDERS_SEARCHED:
+            waiting += [
+                (f"{folder}/{entry.name}", depth + 1)
+                for entry in entries
+                if entry.is_folder and not entry.is_link and entry.name not in _NOT_MEMORY
+            ]
+
+
+def _members(store: Store, reader: Reader) -> Iterator[Member]:
+    index = store.index_path
+    if store.kind is StoreKind.AGENT:
+        yield Member(index, Role.AGENT, store)
+        return
+    folder = store.path
+    if store.kind is StoreKind.NOTES and store.harness in (None, "openclaw") and os.path.lexists(index):
+        # A workspace: its long-term memory, and the daily notes below it.
+        yield Member(index, Role.NOTE, store)
+        folder = f"{folder}/memory"
+        if os.path.exists(f"{folder}/{INDEX_NAME}"):
+            return
+    for path, entry in reader.walk(folder):
+        if entry.name.endswith((".md", ".MD")) and entry.name[0] != ".":
+            is_index = store.kind is StoreKind.FACTS and path == index
+            yield Member(path, Role.INDEX if is_index else _ROLES[store.kind], store, entry.is_link)
+
+
+def _instructions(store: Store, reader: Reader) -> Iterator[Member]:
+    patterns = [(pattern, Role.INSTRUCTIONS) for h in all_harnesses() for pattern in h.instructions]
+    patterns += [(pattern, Role.SKILL) for h in all_harnesses() for pattern in h.skills]
+    for pattern, role in [*patterns, ("SKILL.md", Role.SKILL), ("automations/*.md", Role.AUTOMATION)]:
+        for path in reader.glob(store.path, pattern):
+            if not os.path.isdir(path):
+                yield Member(path, role, store)

@@ -1,0 +1,100 @@
+"""From a path on the command line to the project that it belongs to."""
+
+import os
+from collections.abc import Mapping
+
+from memtend_engine.disk.reader import read_file
+from memtend_engine.errors import Refusal
+from memtend_engine.model.paths import is_within
+from memtend_engine.model.project import Project
+from memtend_engine.model.store import INDEX_NAME
+
+_PROJECT_MARKS = (".git", ".claude", ".memtend.toml", "CLAUDE.md", "AGENTS.md", "SOUL.md")
+_HOLDERS = (".claude", ".agents", ".serena", ".cursor", ".aiox-core")
+
+
+def locate(path: str | None = None, environment: Mapping[str, str] | None = None, cwd: str | None = None) -> Project:
+    """`path` is a project, a folder in one, a memory folder or one file. By default, `cwd`."""
+    environment = dict(os.environ if environment is None else environment)
+    home = os.path.realpath(environment.get("HOME") or os.path.expanduser("~"))
+    cwd = _existing(cwd or ".")
+    if not os.path.isdir(cwd):
+        raise Refusal(f"{cwd} is not a folder")
+    target = _existing(os.path.join(cwd, path), path) if path else cwd
+    folder = target if os.path.isdir(target) else os.path.dirname(target)
+    focus = target if folder != target or _is_store(folder) else None
+    root = _git_root(folder, home)
+    in_git = root is not None
+    if root is None:
+        root = _root_outside_git(folder, cwd, home) if focus else folder
+    return Project(
+        root=root,
+        main_root=_main_root(root) if in_git else root,
+        cwd=cwd,
+        home=home,
+        in_git=in_git,
+        state_folder=_own_folder(environment, home, "XDG_STATE_HOME", ".local/state"),
+        cache_folder=_own_folder(environment, home, "XDG_CACHE_HOME", ".cache"),
+        focus=focus if path or focus == root else None,
+        environment=environment,
+    )
+
+
+def absolute(path: str, cwd: str) -> str:
+    """A path that a user typed, with its folder resolved. The file itself may be a symlink, or missing."""
+    folder, name = os.path.split(os.path.normpath(os.path.join(cwd, os.path.expanduser(path))))
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def _existing(path: str, typed: str | None = None) -> str:
+    try:
+        if os.path.isdir(path):
+            return os.path.realpath(path)
+        os.lstat(path)
+        return absolute(path, os.getcwd())
+    except (OSError, ValueError) as error:
+        raise Refusal(f"{typed or path}: {getattr(error, 'strerror', error)}") from None
+
+
+def _own_folder(environment: Mapping[str, str], home: str, variable: str, default: str) -> str:
+    base = environment.get(variable, "")
+    return os.path.join(base if os.path.isabs(base) else os.path.join(home, default), "memtend")
+
+
+def _git_root(folder: str, home: str) -> str | None:
+    start = folder
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == "/":
+            return None
+        folder = os.path.dirname(folder)
+    # A repository of dotfiles does not make every folder under the home folder one project.
+    return None if folder == home != start else folder
+
+
+def _main_root(root: str) -> str:
+    """A linked worktree shares the memory of the repository that it was made from."""
+    pointer = read_file(os.path.join(root, ".git"))[0]
+    if not pointer.startswith(b"gitdir:") or b"\0" in pointer:
+        return root
+    git_folder = os.path.join(root, os.fsdecode(pointer[7:].strip()))
+    common = read_file(os.path.join(git_folder, "commondir"))[0].strip()
+    if not common or b"\0" in common:
+        return root
+    return os.path.realpath(os.path.join(git_folder, os.fsdecode(common))).removesuffix("/.git")
+
+
+def _is_store(folder: str) -> bool:
+    if any(os.path.exists(os.path.join(folder, mark)) for mark in _PROJECT_MARKS):
+        return False
+    name = os.path.basename(folder)
+    if name in ("memory", "memories", "memory-bank", "agent-memory", "wiki"):
+        return True
+    return os.path.exists(os.path.join(folder, INDEX_NAME)) or "/agent-memory" in folder
+
+
+def _root_outside_git(folder: str, cwd: str, home: str) -> str:
+    parts = folder.split("/")
+    holder = next((n for n in reversed(range(len(parts))) if parts[n] in _HOLDERS), None)
+    if holder is not None and (owner := "/".join(parts[:holder]) or "/") != home:
+        return owner
+    return cwd if is_within(folder, cwd) and not is_within(home, cwd) else folder
