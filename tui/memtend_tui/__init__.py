@@ -1,0 +1,1 @@
+"""The app and the commands: two faces on `memtend_engine`."""

@@ -1,0 +1,1 @@
+"""The command line. It imports the app only to open it."""

@@ -1,0 +1,159 @@
+"""An audit as text, JSON, SARIF or Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from memtend_engine.audit.choices import safe_fix
+from memtend_engine.audit.registry import rule_named
+from memtend_engine.audit.report import Group, Report
+from memtend_engine.findings import Finding, Severity
+from memtend_engine.formats.words import counted, listed
+from memtend_engine.model.store import StoreKind
+from memtend_engine.version import VERSION
+from memtend_tui.cli.output import say, say_json, say_object, shown_path
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "blue"}
+_MEMBERS_SHOWN = 5
+
+
+def _stores(reports: Sequence[Report]) -> list[dict[str, Any]]:
+    return [
+        {"path": shown_path(store.path), "kind": store.kind, "memories": len(report.snapshot.memories(store))}
+        for report in reports
+        for store in report.snapshot.stores
+    ]
+
+
+def _findings(reports: Sequence[Report]) -> list[Finding]:
+    order = list(Severity)
+    return sorted((f for report in reports for f in report.findings), key=lambda f: order.index(f.severity))
+
+
+def as_json(reports: Sequence[Report]) -> None:
+    findings = [
+        {
+            "id": finding.id,
+            "rule": finding.rule,
+            "severity": finding.severity,
+            "path": shown_path(finding.path),
+            "line": finding.line,
+            "subject": finding.subject,
+            "message": finding.message,
+            "related": [{"path": shown_path(place.path), "line": place.line} for place in finding.related],
+            "fixes": [{"title": fix.title, "safe": fix.safe} for fix in finding.fixes],
+        }
+        for finding in _findings(reports)
+    ]
+    say_json(stores=_stores(reports), findings=findings)
+
+
+def as_sarif(reports: Sequence[Report]) -> None:
+    from urllib.parse import quote
+
+    def location(path: str, line: int) -> dict[str, Any]:
+        name = shown_path(path)
+        uri = ("file://" if name.startswith("/") else "") + quote(name, errors="surrogateescape")
+        return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}}
+
+    findings = _findings(reports)
+    rules = [
+        {"id": rule.name, "shortDescription": {"text": rule.summary}, "fullDescription": {"text": rule.why}}
+        for rule in map(rule_named, dict.fromkeys(finding.rule for finding in findings))
+    ]
+    results = [
+        {
+            "ruleId": finding.rule,
+            "level": finding.severity,
+            "message": {"text": finding.message},
+            "locations": [location(finding.path, finding.line)],
+            "relatedLocations": [{"id": n, **location(*place)} for n, place in enumerate(finding.related)],
+            "partialFingerprints": {"memtend/v1": finding.id},
+        }
+        for finding in findings
+    ]
+    run = {"tool": {"driver": {"name": "memtend", "version": VERSION, "rules": rules}}, "results": results}
+    say_object({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _place(finding: Finding) -> str:
+    return f"{shown_path(finding.path)}:{finding.line}"
+
+
+def as_text(reports: Sequence[Report]) -> None:
+    for report in reports:
+        if len(reports) > 1 and report.findings:
+            say((report.snapshot.project.root, "bold"))
+        for group in report.groups:
+            _say_group(group)
+        if report.findings:
+            say()
+    for line in _summary(reports):
+        say(line)
+
+
+def _say_group(group: Group) -> None:
+    first = group.first
+    head = (f"{first.severity:8}", _COLOURS[first.severity]), (f"{first.rule}  ", "bold")
+    if group.is_single:
+        say(*head, _place(first), (f"  {first.id}", "dim"))
+        say(f"        {first.message}")
+        for place in first.related[:_MEMBERS_SHOWN]:
+            say((f"        see {shown_path(place.path)}:{place.line}", "dim"))
+        return
+    say(*head, f"{len(group.findings):,} {first.cause}")
+    for finding in group.findings[:_MEMBERS_SHOWN]:
+        say(f"        {_place(finding)}  {finding.message}", (f"  {finding.id}", "dim"))
+    if len(group.findings) > _MEMBERS_SHOWN:
+        say(
+            (
+                f"        and {len(group.findings) - _MEMBERS_SHOWN:,} more; --format json lists them all",
+                "dim",
+            )
+        )
+
+
+def _summary(reports: Sequence[Report]) -> list[str]:
+    stores = _stores(reports)
+    findings = _findings(reports)
+    lines = []
+    if all(store["kind"] is StoreKind.INSTRUCTIONS for store in stores):
+        looked = [f"  {shown_path(path)}" for report in reports for path in report.snapshot.searched]
+        lines += [
+            "No agent memory found. Looked in:",
+            *looked,
+            "  and any folder of the project with a MEMORY.md",
+        ]
+        lines.append("Run `memtend` in a terminal to start a store, or `memtend demo` to see an example.")
+        if not stores:
+            return lines
+    counts = Counter(finding.severity for finding in findings)
+    totals = listed([counted(counts[severity], severity) for severity in Severity if counts[severity]])
+    files = counted(sum(store["memories"] for store in stores), "file")
+    lines.append(f"{totals or 'Nothing to mend'} in {files} ({counted(len(stores), 'store')}).")
+    if safe := sum(safe_fix(finding) is not None for finding in findings):
+        lines.append(f"`memtend fix` mends {safe:,} safely.")
+    if hidden := sum(report.hidden_conventions for report in reports):
+        lines.append(f"{counted(hidden, 'convention note')} hidden; --strict shows them.")
+    if dismissed := sum(len(report.dismissed) for report in reports):
+        lines.append(f"{dismissed:,} dismissed or snoozed.")
+    return lines
+
+
+def _cell(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~])", r"\\\1", " ".join(text.split()))
+
+
+def as_markdown(reports: Sequence[Report]) -> None:
+    from memtend_engine.formats.display import shown
+
+    say("# Memory audit\n")
+    say("\n".join(_summary(reports)))
+    if findings := _findings(reports):
+        say("\n| Level | Rule | Where | What |\n|---|---|---|---|")
+    for finding in findings:
+        say(f"| {finding.severity} | {finding.rule} | {_cell(_place(finding))} | {_cell(shown(finding.message))} |")
+
+
+FORMATS = {"text": as_text, "json": as_json, "sarif": as_sarif, "markdown": as_markdown}

@@ -1,0 +1,19 @@
+"""Forget the operations whose history holds a secret. They can no longer be undone."""
+
+from argparse import ArgumentParser, Namespace
+
+from memtend_engine.formats.words import counted
+from memtend_tui.cli.options import open_workspace
+from memtend_tui.cli.output import say
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="forget this project's whole history")
+
+
+def run(arguments: Namespace) -> int:
+    forgotten = open_workspace(arguments).history.purge(everything=arguments.all)
+    for operation in forgotten:
+        say(f"#{operation.id}  {operation.title}")
+    say(f"Forgot {counted(len(forgotten), 'operation')}.")
+    return 0

@@ -1,0 +1,19 @@
+"""Opening the app, or printing the audit where there is no terminal."""
+
+import os
+import sys
+
+from memtend_tui.cli.main import command_module, command_parser
+from memtend_tui.cli.options import open_at
+
+
+def launch(path: str | None, folder: str | None, *, strict: bool = False, mouse: bool = True) -> int:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        arguments = command_parser("audit").parse_args([])
+        arguments.path, arguments.folder, arguments.strict = path, folder, strict
+        status: int = command_module("audit").run(arguments)
+        return status
+    workspace = open_at(path, folder)
+    from memtend_tui.app import run_app
+
+    return run_app(workspace, strict=strict, mouse=mouse)

@@ -1,0 +1,95 @@
+"""Picks the command, and turns every failure into a message and an exit status."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from types import ModuleType
+
+from memtend_engine.errors import Refusal
+from memtend_engine.formats.display import shown
+from memtend_engine.plugins import module_names
+from memtend_engine.version import VERSION
+
+COMMANDS = "memtend_tui.cli.commands"
+REFUSED = 2
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # A scan makes many long-lived objects and few cycles; collecting as often as usual only costs time.
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print(f"memtend: {shown(str(refusal))}", file=sys.stderr)
+        return REFUSED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        print(f"memtend: {shown(str(error))}", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def command_module(name: str) -> ModuleType:
+    return import_module(f"{COMMANDS}.{name}")
+
+
+def command_parser(name: str) -> argparse.ArgumentParser:
+    module = command_module(name)
+    parser = argparse.ArgumentParser(prog=f"memtend {name}", description=module.__doc__)
+    _add_folder_option(parser)
+    module.configure(parser)
+    return parser
+
+
+def summary(name: str) -> str:
+    return (command_module(name).__doc__ or "").partition("\n")[0]
+
+
+def _add_folder_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-C", dest="folder", metavar="PATH", help="work on the project around PATH")
+
+
+def _run(arguments: list[str]) -> int:
+    names = module_names(COMMANDS)
+    at = 2 if arguments[:1] == ["-C"] else 0
+    if arguments[at : at + 1] and arguments[at] in names:
+        name = arguments.pop(at)
+        status: int = command_module(name).run(command_parser(name).parse_args(arguments))
+        return status
+    parser = argparse.ArgumentParser(
+        prog="memtend",
+        usage="memtend [PATH]\n       memtend COMMAND [-h] ...",
+        description="Tend the memory of AI coding agents. Without a command, opens the app.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    if {"-h", "--help"} & set(arguments):
+        parser.epilog = "commands:\n" + "\n".join(f"  {name:11} {summary(name)}" for name in names)
+    parser.add_argument("path", nargs="?", metavar="PATH", help="a project, a memory folder or one file")
+    _add_folder_option(parser)
+    parser.add_argument("--strict", action="store_true", help="turn the convention rules on")
+    parser.add_argument("--no-mouse", action="store_true", help="leave the mouse to the terminal")
+    parser.add_argument("--version", action="version", version=f"memtend {VERSION}")
+    options, unknown = parser.parse_known_args(arguments)
+    if options.path and not os.path.lexists(os.path.join(options.folder or ".", options.path)):
+        from difflib import get_close_matches
+
+        near = get_close_matches(options.path, names, 1)
+        raise Refusal(
+            f"{options.path} is not a command, file or folder." + "".join(f" Did you mean {n}?" for n in near)
+        )
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    from memtend_tui.cli.launch import launch
+
+    return launch(options.path, options.folder, strict=options.strict, mouse=not options.no_mouse)

@@ -1,0 +1,69 @@
+"""Printing. All text passes through here, so that no escape or secret gets out."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from memtend_engine.formats.display import shown
+from memtend_engine.formats.secrets import mask_secrets
+from memtend_engine.model.paths import relative
+
+SCHEMA = 1
+_COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
+
+
+def shown_path(path: str) -> str:
+    """Relative to the working directory when under it, else absolute."""
+    return relative(path, _working_directory())
+
+
+def _working_directory() -> str:
+    try:
+        return os.getcwd()
+    except OSError:
+        return "\0"
+
+
+@cache
+def _in_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def say(*parts: str | tuple[str, str]) -> None:
+    """One line. A part is text, or text and a colour."""
+    pieces = [(part, "") if isinstance(part, str) else part for part in parts]
+    print("".join(_painted(shown(text), colour) for text, colour in pieces).rstrip(" "))
+
+
+def _painted(text: str, colour: str) -> str:
+    return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if colour and _in_colour() else text
+
+
+def say_table(rows: Sequence[Sequence[str]]) -> None:
+    """Aligned columns; the last one runs free."""
+    widths = [min(48, max(map(len, column))) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(" ".join(cell.split()).ljust(width) for cell, width in zip(row, widths, strict=True)))
+
+
+def say_json(**fields: Any) -> None:
+    say_object({"schema": SCHEMA, **fields})
+
+
+def say_object(value: dict[str, Any]) -> None:
+    # Escaping all but ASCII keeps the output valid in any locale, and free of control characters.
+    print(json.dumps(_masked(value), indent=2 if sys.stdout.isatty() else None))
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, str):
+        return _masked_text(value) if len(value) > 12 else value
+    if isinstance(value, dict):
+        return {key: _masked(item) for key, item in value.items()}
+    return [_masked(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+_masked_text = cache(mask_secrets)

@@ -1,0 +1,104 @@
+"""What every command that writes does: plan, print the diff, apply."""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from memtend_engine.audit.foresight import new_warnings
+from memtend_engine.errors import Refusal
+from memtend_engine.model.operation import Operation
+from memtend_engine.model.paths import is_within
+from memtend_engine.model.plan import Guard, Guarded, Objection, Plan
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.plans.edits import Intent
+from memtend_engine.plans.preview import plan_diff
+from memtend_engine.workspace import Outcome, Workspace
+from memtend_tui.cli.output import say, shown_path
+
+_COLOURS = {"+": "green", "-": "red", " ": ""}
+_MOST_WARNINGS = 10
+
+
+def add_write_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
+    parser.add_argument("--follow-links", action="store_true", help="also write files that link out of the project")
+
+
+def write(
+    workspace: Workspace,
+    arguments: Namespace,
+    choose: Callable[[Snapshot], Intent],
+    *,
+    evidence: bool = False,
+) -> int:
+    """`choose` may run again, on a newer snapshot, if an agent writes meanwhile."""
+
+    def consent(objection: Objection) -> bool:
+        return objection.guard is Guard.OUTSIDE and arguments.follow_links
+
+    try:
+        if arguments.dry_run:
+            snapshot = workspace.scan(evidence=evidence)
+            outcome = Outcome(snapshot, choose(snapshot).plan(snapshot), None)
+            workspace.require_consent(snapshot, outcome.plan, consent)
+        else:
+            outcome = workspace.perform(choose, consent, evidence=evidence)
+    except Guarded as guarded:
+        if all(objection.guard is Guard.OUTSIDE for objection in guarded.objections):
+            raise Refusal(f"{guarded}\nPass --follow-links to write there all the same.") from None
+        raise
+    say_plan(workspace, outcome.plan)
+    warnings = new_warnings(outcome.snapshot, outcome.plan)
+    for finding in warnings[:_MOST_WARNINGS]:
+        say(
+            (f"New {finding.severity}: ", "yellow"),
+            f"{finding.rule} in {shown_path(finding.path)}: {finding.message}",
+        )
+    if len(warnings) > _MOST_WARNINGS:
+        say(f"And {len(warnings) - _MOST_WARNINGS} more new warnings.")
+    say_result(workspace, outcome.plan, outcome.operation, arguments.dry_run)
+    return 0
+
+
+def say_plan(workspace: Workspace, plan: Plan) -> None:
+    for diff in plan_diff(plan):
+        if is_within(diff.path, workspace.project.state_folder):
+            continue
+        say(
+            (
+                f"--- {'/dev/null' if diff.action == 'create' else shown_path(diff.moved_from or diff.path)}",
+                "bold",
+            )
+        )
+        say((f"+++ {'/dev/null' if diff.action == 'delete' else shown_path(diff.path)}", "bold"))
+        for hunk in diff.hunks:
+            old, new = (sum(line.sign != other for line in hunk) for other in "+-")
+            say(
+                (
+                    f"@@ -{hunk[0].old_number - (not old)},{old} +{hunk[0].new_number - (not new)},{new} @@",
+                    "cyan",
+                )
+            )
+            for line in hunk:
+                say((line.sign + line.text, _COLOURS[line.sign]))
+    for note in plan.notes:
+        say(note)
+
+
+def say_result(workspace: Workspace, plan: Plan, operation: Operation | None, dry_run: bool) -> None:
+    if operation:
+        project = workspace.project
+        elsewhere = (
+            ""
+            if shown_path(project.cwd) == "." and is_within(project.cwd, project.root)
+            else f" -C {shlex.quote(project.root)}"
+        )
+        way_back = "redo" if operation.undoes else "undo"
+        say(
+            (f"Applied #{operation.id}: {plan.title}. ", "green"),
+            f"`memtend {way_back}{elsewhere}` takes it back.",
+        )
+    elif plan.changes and dry_run:
+        say(f"Dry run, nothing written: {plan.title}.")
+    else:
+        say("Nothing to change.")

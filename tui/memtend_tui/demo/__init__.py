@@ -1,0 +1,1 @@
+"""An invented workspace with believable problems, for `memtend demo`, the screenshots and the tests."""
