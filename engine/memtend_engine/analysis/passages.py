@@ -1,0 +1,59 @@
+"""The parts of a file that are compared on their own: sentences, and the entries of a file of many facts."""
+
+import re
+from typing import NamedTuple
+
+from memtend_engine.formats.lines import line_at
+from memtend_engine.formats.sentences import Sentence, find_blocks, find_sentences
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document
+
+SEPARATOR = "§"
+_SECTION_SIGN_ENTRY = re.compile(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
+_RETIRED = re.compile(r"(?i)\b(?:archived?|promotion candidates|superseded|deprecated|history|timeline|changelog)\b")
+
+
+class Entry(NamedTuple):
+    """A bullet, a paragraph, or the text between two `§` lines."""
+
+    path: str
+    line: int
+    last_line: int
+    text: str
+
+
+@remembered
+def sentences(document: Document) -> list[Sentence]:
+    return find_sentences(document.text, document.header.end)
+
+
+def is_delimited(document: Document) -> bool:
+    return document.store.harness == "hermes" or f"\n{SEPARATOR}\n" in document.text
+
+
+@remembered
+def retired_lines(document: Document) -> frozenset[int]:
+    """Under a heading such as Archived, where a statement is a record and no longer a claim."""
+    if "## " not in document.text:
+        return frozenset()
+    retired = (s for s in document.sections if s.level > 1 and len(s.title) < 32 and _RETIRED.search(s.title))
+    return frozenset(line for section in retired for line in range(section.line, section.last_line + 1))
+
+
+@remembered
+def entries_of(document: Document) -> list[Entry]:
+    text = document.text
+    if is_delimited(document):
+        found = []
+        line, at = line_at(text, document.header.end), document.header.end
+        for match in _SECTION_SIGN_ENTRY.finditer(text, at):
+            if written := match[0].strip():
+                start = text.index(written, match.start())
+                line, at = line + text.count("\n", at, start), start
+                found.append(Entry(document.path, line, line + written.count("\n"), " ".join(written.split())))
+        return found
+    return [
+        Entry(document.path, line, line + text.count("\n", start, end), " ".join(text[start:end].split()))
+        for kind, _, start, end, line in find_blocks(text, document.header.end)
+        if kind in ("item", "paragraph") and line not in retired_lines(document)
+    ]
