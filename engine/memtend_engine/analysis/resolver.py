@@ -1,9 +1,11 @@
 """The one place that says which file a link means."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from memtend_engine.formats.links import Link, unquote_target
+from memtend_engine.formats.links import Link, field_links, unquote_target
 from memtend_engine.formats.words import fold
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.document import TYPES, Document, Role
@@ -13,6 +15,7 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
 
 _TYPE_PREFIXES = tuple(f"{kind}-" for kind in TYPES)
+_LINE_SUFFIX = re.compile(r":\d+(?:[-:]\d+)?$")
 
 
 def candidate_paths(project: Project, source: Document, link: Link) -> Iterator[str]:
@@ -22,12 +25,14 @@ def candidate_paths(project: Project, source: Document, link: Link) -> Iterator[
         yield joined(project.home, target[2:])
         return
     yield joined(source.folder, target)
-    target = target.replace("\\", "/").partition("?")[0]
+    target = _LINE_SUFFIX.sub("", target.replace("\\", "/").partition("?")[0])
     for form in dict.fromkeys((target, *(unicodedata.normalize(f, target) for f in ("NFC", "NFD")))):
         yield joined(source.folder, form)
         yield joined(project.root, form.lstrip("/"))
     if source.link:
         yield joined(source.real.rpartition("/")[0], target)
+    if not target.endswith((".md", "/")):
+        yield joined(source.folder, f"{target}.md")
 
 
 class _Names:
@@ -42,15 +47,20 @@ class _Names:
         if path := self._stems.get(name) or self._declared.get(name):
             return path
         folded = fold(name)
-        return self._folded.get(folded) or self._unprefixed.get(_without_type(folded))
+        return self._folded.get(folded) or self._unprefixed.get(without_type(folded))
 
     @lazy
     def _declared(self) -> dict[str, str]:
         names = {}
         for document in reversed(self._documents):
             inside = relative(document.path, document.store.path).removesuffix(".md")
-            for name in (*document.header.get_list("aliases"), document.name, inside):
-                names[name] = document.path
+            names[inside] = names[document.name] = document.path
+        # A real name outranks another file's alias or title.
+        for document in self._documents:
+            for field in document.header.fields:
+                if field.key in ("aliases", "alias", "title"):
+                    for name in filter(None, document.header.get_list(field.key)):
+                        names.setdefault(name, document.path)
         return names
 
     @lazy
@@ -59,10 +69,10 @@ class _Names:
 
     @lazy
     def _unprefixed(self) -> dict[str, str]:
-        return {_without_type(name): path for name, path in self._folded.items()}
+        return {without_type(name): path for name, path in self._folded.items()}
 
 
-def _without_type(folded: str) -> str:
+def without_type(folded: str) -> str:
     return folded.partition("-")[2] if folded.startswith(_TYPE_PREFIXES) else folded
 
 
@@ -79,7 +89,17 @@ class Resolver:
                 if snapshot.exists(path):
                     return snapshot.aliases.get(path, path)
             return None
-        return self.find_name(source.store, link.target)
+        return self.find_from(source, link.target, beside=link.kind != "serena")
+
+    def find_from(self, source: Document, name: str, *, beside: bool = True) -> str | None:
+        """What `[[name]]` means in `source`. Among namesakes, the one beside it wins."""
+        file = name if name.endswith(".md") else f"{name}.md"
+        if beside and (near := self._snapshot.find(joined(source.folder, file))):
+            return near.path
+        if (path := self.find_name(source.store, name)) or "/" not in name:
+            return path
+        far = self._snapshot.find(joined(self._snapshot.project.root, file.lstrip("/")))
+        return far.path if far else None
 
     def find_name(self, store: Store, name: str) -> str | None:
         """A store's own files come first, then the project's other stores."""
@@ -96,14 +116,39 @@ def resolver(snapshot: Snapshot) -> Resolver:
     return Resolver(snapshot)
 
 
+class Edge(NamedTuple):
+    source: Document
+    link: Link
+    target: str | None
+
+
+@remembered
+def references(document: Document) -> list[Link]:
+    """A file's links, and the names in header fields such as `superseded_by`."""
+    named = field_links(document.text, document.header, document.links)
+    return sorted([*named, *document.links], key=lambda link: link.start) if named else document.links
+
+
+@remembered
+def edges(snapshot: Snapshot) -> list[Edge]:
+    """Every link outside the indexes. A header field that names no file is a tag, not a link."""
+    resolve = resolver(snapshot).resolve
+    return [
+        Edge(document, link, target)
+        for document in snapshot.documents.values()
+        if document.role is not Role.INDEX
+        for link in references(document)
+        if (target := resolve(document, link)) or link.kind != "field"
+    ]
+
+
 @remembered
 def cited_by(snapshot: Snapshot) -> dict[str, list[str]]:
     """For each file, the other files that link to it. An index is a list, not a citation."""
-    resolve = resolver(snapshot).resolve
     citers: dict[str, list[str]] = {}
-    for document in snapshot.documents.values():
-        if document.links and document.role is not Role.INDEX:
-            for target in {resolve(document, link) for link in document.links}:
-                if target and target != document.path:
-                    citers.setdefault(target, []).append(document.path)
+    for source, _, target in edges(snapshot):
+        if target and target != source.path:
+            known = citers.setdefault(target, [])
+            if not known or known[-1] != source.path:
+                known.append(source.path)
     return citers

@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from memtend_engine.formats.code import Span, blank_out, code_spans
+from memtend_engine.formats.frontmatter import Header
 
 _LINK = re.compile(
     r"\[(?:\[([^\[\]\n]{1,300}+)\]\](?!\()"
@@ -15,12 +16,15 @@ _MARKDOWN_TARGET = re.compile(r"""\s*<?([^#>]*?)(?:#([^\s>]*))?>?(?:\s+(?:"[^"]*
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
 _SERENA = re.compile(r"`mem:([^`\s]+)`")
 _NEEDS_ESCAPE = re.compile(r"[\s()<>#%\\]")
+_NAMING_KEYS = frozenset(
+    ("superseded_by", "superseded-by", "replaced_by", "supersedes", "replaces", "relates_to", "related", "see_also")
+)
 
 
 class Link(NamedTuple):
     """`target` is as written, without anchor or label, and stands at `target_start`."""
 
-    kind: Literal["wiki", "markdown", "serena"]
+    kind: Literal["wiki", "markdown", "serena", "field"]
     target: str
     anchor: str
     label: str
@@ -71,6 +75,25 @@ def _link(text: str, match: re.Match[str], line: int) -> Link | None:
         return None
     label = text[match.start(2) : match.end(2)]
     return Link("markdown", parts[1], parts[2] or "", label, start, end, match.start(3) + parts.start(1), line)
+
+
+def field_links(text: str, header: Header, links: list[Link]) -> list[Link]:
+    """The plain names in header fields that list other memories. The key is the link's label."""
+    found = []
+    for field in header.fields:
+        if field.key not in _NAMING_KEYS or not field.value:
+            continue
+        lines = text[: header.end].split("\n")
+        at = text.index(":", sum(len(line) + 1 for line in lines[: field.line - 1]))
+        end = sum(len(line) + 1 for line in lines[: field.last_line])
+        for name in map(str.strip, field.value.split(",") if isinstance(field.value, str) else field.value):
+            start = text.find(name, at, end) if name else -1
+            if start < 0:
+                continue
+            at = start + len(name)
+            if not any(link.start < at and start < link.end for link in links):
+                found.append(Link("field", name, "", field.key, start, at, start, text.count("\n", 0, start) + 1))
+    return found
 
 
 def unquote_target(target: str) -> str:
