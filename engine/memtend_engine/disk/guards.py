@@ -3,7 +3,10 @@
 import os
 from collections.abc import Iterator
 
+from memtend_engine.analysis.ownership import framework_changes
 from memtend_engine.disk.files import target_of
+from memtend_engine.formats.encoding import NotText, decode
+from memtend_engine.formats.words import listed
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.plan import Change, Guard, Objection, Plan
 from memtend_engine.model.snapshot import Snapshot
@@ -13,7 +16,29 @@ def objections(snapshot: Snapshot, plan: Plan) -> list[Objection]:
     roots = (snapshot.project.root, *(store.path for store in snapshot.stores), *plan.opens)
     opened = [os.path.realpath(folder) for folder in roots]
     changes = [change for change in plan.changes if change.path != snapshot.dismissals.path]
-    return [objection for change in changes for objection in _against(snapshot, change, opened)]
+    moved = {change.moved_from: change.after for change in changes if change.moved_from}
+    return [
+        objection
+        for change in changes
+        for objection in (
+            *_against(snapshot, change, opened),
+            *_for_the_framework(snapshot, change.path, moved.get(change.path, change.after)),
+        )
+    ]
+
+
+def _for_the_framework(snapshot: Snapshot, path: str, after: bytes | None) -> Iterator[Objection]:
+    document = snapshot.find(path)
+    if document is None:
+        return
+    try:
+        text = decode(after or b"")
+    except NotText:
+        text = ""
+    if names := framework_changes(snapshot, document, text):
+        sections = listed([f"“{name}”" for name in names])
+        message = f"{sections} in {snapshot.project.short(path)} {'are' if names[1:] else 'is'} framework-owned"
+        yield Objection(Guard.FRAMEWORK, path, f"{message}: the installer overwrites changes there")
 
 
 def _against(snapshot: Snapshot, change: Change, opened: list[str]) -> Iterator[Objection]:
