@@ -1,13 +1,61 @@
-"""How old a memory is."""
+"""How old a memory is: by its frontmatter, else by git, else by the file's time."""
 
+import re
+import zlib
+from datetime import datetime
+from typing import NamedTuple
+
+from memtend_engine.formats.calendar import first_date
+from memtend_engine.formats.frontmatter import parse_header
+from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
+from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
 
 DAY = 86_400
+_KEYS = ("verified", "modified", "updated")
+_LINK_TARGET = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]|\]\([^()\n]{1,500}+\)")
+
+
+class Age(NamedTuple):
+    """`source` is a frontmatter key, "git" or "file"."""
+
+    time: float
+    source: str
+
+
+def essence(text: str) -> int:
+    """A digest that a repair of frontmatter, links or spacing leaves alone."""
+    body = _LINK_TARGET.sub("", text[parse_header(text).end :])
+    return zlib.crc32("".join(body.split()).encode(errors="replace"))
+
+
+@remembered
+def _stated(document: Document) -> list[Age]:
+    found = []
+    for field in document.header.fields:
+        if field.key in _KEYS and (day := first_date(str(field.value))) and day.year > 1970:
+            found.append(Age(datetime(day.year, day.month, day.day).timestamp(), field.key))
+    return sorted(found, reverse=True)
+
+
+def age_of(snapshot: Snapshot, document: Document) -> Age:
+    repository = snapshot.evidence(Repository)
+    written = repository.written.get(document.path) if repository else None
+    if written and written.raw != document.raw:
+        before = written.raw.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        written = written if essence(before) == essence(document.text) else None
+    for stated in _stated(document):
+        # A date in the future would keep a memory young for ever.
+        if stated.time <= snapshot.now + DAY:
+            edited_since = written and written.is_edit and written.time > stated.time + DAY
+            if stated.source != "verified" or not edited_since:
+                return stated
+    return Age(written.time, "git") if written else Age(document.mtime, "file")
 
 
 def changed_at(snapshot: Snapshot, document: Document) -> float:
-    return document.mtime
+    return age_of(snapshot, document).time
 
 
 def age_days(snapshot: Snapshot, document: Document) -> int:

@@ -1,0 +1,35 @@
+"""Whether a passage speaks of a thing as present, or as past, absent, planned or elsewhere."""
+
+import re
+
+_NOT_PRESENT = (
+    r"(?i)\b(?:remov(?:e|ed|al|ing)|delet(?:e|ed|ion|ing)|renam\w+|moved|relocated|replac(?:ed|es|ing)|dropped|gone"
+    r"|retired|deprecated|obsolete|supersed\w+|archived|legacy|former(?:ly)?|previous(?:ly)?|originally|old|dead"
+    r"|no longer|no more|used to|was|were|instead of|reverted|migrated|split (?:in)?to|merged into|folded into"
+    r"|(?:not|n't|never) (?:yet )?exists?|there is no|missing|absent|re-?(?:introduce|create|add)\w*"
+    r"|(?:other|another|separate|sibling|upstream) (?:repo|project)\w*"
+    r"|eliminad[oa]s?|removid[oa]s?|borrad[oa]s?|supprimée?s?|renommée?s?|entfernt|gelöscht|umbenannt)\b"
+    r"|n't exist|~~|삭제|제거|폐기|이전|删除|移除|废弃|削除|廃止|удал[её]н"
+)
+_IMAGINED = (
+    r"(?i)\b(?:e\.g|examples?|such as|like|creat\w+|generat\w+|writ(?:e|es|ten)|sav(?:e|es|ed)|output\w*|add|new"
+    r"|plan\w*|propos\w+|will|would|should|could|todo|future|optional\w*|if|when|no|not|never|untracked|branch)\b|\[ \]"
+)
+_BREAK = r"(?<!e\.g)(?<!i\.e)[.!?。]\**(?:\s|$)|\n\s*(?:\n|[-*+|#] |#|\d+[.)] )"
+_REACH = 400
+
+
+def sentence_around(text: str, start: int, end: int) -> str:
+    """The sentence, list item or table row that holds a span, without any inline code."""
+    before = re.split(_BREAK, text[max(0, start - _REACH) : start])[-1]
+    after = re.split(_BREAK, text[end : end + _REACH], maxsplit=1)[0]
+    return re.sub(r"`[^`\n]*`", "`", f"{before}…{after}")
+
+
+def says_gone(passage: str) -> bool:
+    return re.search(_NOT_PRESENT, passage) is not None
+
+
+def is_imagined(passage: str) -> bool:
+    """An example, a plan or a condition, in which a file need not exist."""
+    return re.search(_IMAGINED, passage) is not None
