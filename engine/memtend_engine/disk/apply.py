@@ -1,9 +1,11 @@
 """Writing a plan as one operation: all of it, or none. The caller holds the write lock."""
 
 import os
+import signal
 import stat
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.files import commit, current_bytes, is_torn, stage, stale, target_of
 from memtend_engine.disk.journal import Journal, Record
@@ -15,6 +17,17 @@ from memtend_engine.model.plan import Change, Plan
 from memtend_engine.plans.invert import Overlap, invert
 
 
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A hang-up or a request to stop takes effect once the write is whole."""
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP, signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+@_uninterrupted()
 def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoes: int | None = None) -> Operation:
     # Creations come first and deletions last, so that no text is ever in no file.
     changes = sorted(plan.changes, key=lambda change: (change.before is not None) + (change.after is None))
@@ -23,7 +36,8 @@ def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoe
             raise stale(change)
     paths = tuple(change.path for change in changes)
     operation = Operation(journal.next_id(), shown(plan.title), time.time(), paths, undoes, redoes)
-    record = Record(operation, "planned", os.urandom(4).hex(), _missing_folders(changes))
+    targets = {change.path: target for change in changes if (target := target_of(change)) != change.path}
+    record = Record(operation, "planned", os.urandom(4).hex(), _missing_folders(changes), targets)
     working_on = journal.folder
     try:
         make_private_folder(journal.folder)
@@ -43,7 +57,7 @@ def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoe
             sync_folder(folder)
         working_on = journal.folder
         journal.mark(record, "done")
-    except (OSError, Refusal, KeyboardInterrupt) as error:
+    except (OSError, Refusal) as error:
         outcome = _abandon(journal, record)
         if isinstance(error, OSError):
             raise Refusal(f"{working_on} cannot be written: {error.strerror or error}. {outcome}") from None
@@ -102,10 +116,8 @@ def roll_back(journal: Journal, record: Record) -> list[str]:
         except Overlap as overlap:
             notes.append(f"{overlap}, so it was left as it is.")
     for position, change in changes:
-        for leftover in (
-            _temporary(record, position, change),
-            f"{_temporary(record, position, change)}.back",
-        ):
+        temporary = _temporary(record, position, change)
+        for leftover in (temporary, f"{temporary}.back"):
             with suppress(FileNotFoundError, NotADirectoryError):
                 os.unlink(leftover)
     remove_empty_folders(record)
@@ -121,7 +133,7 @@ def _take_back(change: Change, temporary: str) -> None:
     now = current_bytes(change.path)
     if now == change.before:
         return
-    if is_torn(change, now):
+    if is_torn(change, now) or is_torn(change._replace(before=change.after, after=change.before), now):
         inverse = Change(change.path, now, change.before, change.mtime)
     elif change.after is None and now is not None:
         return  # never deleted, and edited since

@@ -3,8 +3,11 @@
 import errno
 import fcntl
 import os
+import signal
 import stat
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.reader import read_all, read_file
@@ -12,6 +15,9 @@ from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.formats.diff import merge_bytes
 from memtend_engine.model.plan import Change
 
+LOCK_WAIT_SECONDS = 10.0
+_WRITER_WAIT_SECONDS = 0.5
+_POLL_SECONDS = 0.005
 _ANY_SIZE = 1 << 30
 
 
@@ -109,17 +115,41 @@ def _replace(change: Change, temporary: str, target: str) -> None:
         if after is None:
             os.unlink(target)
         elif status.st_nlink > 1:
-            _overwrite(target, after, change.mtime)
+            # A roll-back takes a staged file that is still there to mean that nothing was written.
             os.unlink(temporary)
+            _overwrite(target, after, change.mtime)
             return
         else:
             os.replace(temporary, target)
         # Agents ignore our lock. One that wrote since the comparison wrote to the file we still hold.
+        _wait_until(lambda: not _is_open_for_writing(descriptor), _WRITER_WAIT_SECONDS)
         late = read_all(descriptor, len(before))
     finally:
         os.close(descriptor)
     if late != before:
-        _keep_late_write(target, before, after, late)
+        _keep_late_write(target, before, after, late, stat.S_IMODE(status.st_mode))
+
+
+def _wait_until(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True
+
+
+def _is_open_for_writing(descriptor: int) -> bool:
+    """Linux refuses a read lease while anyone has the file open to write. Elsewhere we cannot tell."""
+    if sys.platform == "linux":
+        try:
+            # A broken lease sends SIGIO, which kills; SIGURG is ignored.
+            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+        except OSError as error:
+            return error.errno == errno.EAGAIN
+    return False
 
 
 def _overwrite(target: str, raw: bytes, mtime: float | None) -> None:
@@ -142,7 +172,7 @@ def is_torn(change: Change, now: bytes | None) -> bool:
     return now[written:] == change.before[written:]
 
 
-def _keep_late_write(target: str, before: bytes, after: bytes | None, late: bytes) -> None:
+def _keep_late_write(target: str, before: bytes, after: bytes | None, late: bytes, mode: int) -> None:
     if after is not None and late.startswith(before):
         with open(target, "ab") as file:
             file.write(late[len(before) :])
@@ -153,8 +183,8 @@ def _keep_late_write(target: str, before: bytes, after: bytes | None, late: byte
         return
     # It cannot be merged, so both versions stay.
     stem, extension = os.path.splitext(target)
-    with open(f"{stem}.conflict-{os.urandom(2).hex()}{extension}", "xb") as file:
-        file.write(late)
+    beside = f"{stem}.conflict-{os.urandom(2).hex()}{extension}"
+    stage(Change(beside, None, late, mode=mode), beside)
 
 
 @contextmanager
@@ -166,7 +196,16 @@ def _harness_lock(target: str) -> Iterator[None]:
         yield
         return
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        if not _wait_until(lambda: _try_lock(descriptor), LOCK_WAIT_SECONDS):
+            raise Refusal(f"{target} is locked by another program; try again when it has finished")
         yield
     finally:
         os.close(descriptor)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

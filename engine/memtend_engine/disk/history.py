@@ -1,13 +1,14 @@
 """A project's operations: writing them, undoing and redoing them, and forgetting them."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from memtend_engine.disk.apply import apply_plan, remove_empty_folders, roll_back
-from memtend_engine.disk.files import current_bytes
-from memtend_engine.disk.journal import Journal
-from memtend_engine.disk.state import write_lock
+from memtend_engine.disk.files import current_bytes, target_of
+from memtend_engine.disk.journal import Journal, Record
+from memtend_engine.disk.state import project_cache, remove_files, write_lock
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.formats.encoding import NotText, decode
 from memtend_engine.formats.secrets import find_secrets
@@ -47,16 +48,23 @@ class History:
     def writing(self) -> Iterator[Plan | None]:
         """Hold the write lock, having first rolled back any operation that was cut short."""
         with write_lock(self._project):
-            rolled_back = None
-            if record := self._journal.cut_short():
-                try:
-                    notes = roll_back(self._journal, record)
-                except OSError as error:
-                    raise Refusal(
-                        f"“{record.operation.title}” was cut short, and cannot be rolled back: {error}"
-                    ) from None
-                rolled_back = Plan(f"Roll back “{record.operation.title}”, which was cut short", (), tuple(notes))
-            yield rolled_back
+            record = self._journal.cut_short()
+            yield self._roll_back(record) if record else None
+
+    def _roll_back(self, record: Record) -> Plan:
+        number, title, _, paths, *_ = record.operation
+        try:
+            self._journal.changes(number)
+        except Refusal as damage:
+            # Nothing will bring it back, and keeping the record would bar every later write.
+            self._journal.drop(number)
+            names = ", ".join(map(self._project.short, paths))
+            raise Refusal(f"“{title}” was cut short. {damage}, so check these by hand: {names}") from None
+        try:
+            notes = roll_back(self._journal, record)
+        except OSError as error:
+            raise Refusal(f"“{title}” was cut short, and cannot be rolled back: {error}") from None
+        return Plan(f"Roll back “{title}”, which was cut short", (), tuple(notes))
 
     def write(self, plan: Plan) -> Operation:
         """Only inside `writing`, and only after the guards."""
@@ -109,6 +117,9 @@ class History:
         changes = self._journal.changes(target.id)
         try:
             inverse = invert_all(changes, {change.path: current_bytes(change.path) for change in changes})
+            record = self._journal.record(target.id)
+            for change in inverse:
+                _require_as_it_was(change, record.targets.get(change.path, change.path) if record else change.path)
         except Overlap as overlap:
             name = self._project.short(overlap.path)
             raise Refusal(f"Cannot {verb.lower()} #{target.id} ({title}): {name} {overlap.what}") from None
@@ -117,11 +128,25 @@ class History:
     def purge(self, *, everything: bool = False) -> list[Operation]:
         """Forget each operation that holds a secret, or all of them. They can no longer be undone."""
         with self.writing():
+            remove_files(project_cache(self._project))
             return self._journal.purge(lambda changes: everything or any(map(_holds_secret, changes)))
 
 
+def _require_as_it_was(change: Change, target_then: str) -> None:
+    """The guards passed the operation, not what has become of its files since."""
+    target = target_of(change)
+    if target not in (change.path, target_then):
+        raise Overlap(change.path, f"now leads to {target}")
+    if change.before is not None and not change.link and not os.stat(target).st_mode & 0o222:
+        raise Overlap(change.path, "has been made read-only since")
+
+
 def _holds_secret(change: Change) -> bool:
+    return any(find_secrets(_as_text(raw)) for raw in (change.before, change.after) if raw)
+
+
+def _as_text(raw: bytes) -> str:
     try:
-        return any(find_secrets(decode(raw)) for raw in (change.before, change.after) if raw)
+        return decode(raw)
     except NotText:
-        return False
+        return raw.decode("latin-1")

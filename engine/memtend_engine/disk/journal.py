@@ -3,12 +3,12 @@
 import json
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, get_args
 
-from memtend_engine.disk.state import project_state, write_private
+from memtend_engine.disk.state import project_state, remove_files, write_private
 from memtend_engine.errors import Refusal
 from memtend_engine.model.operation import Operation
 from memtend_engine.model.plan import Change
@@ -29,6 +29,8 @@ class Record:
     status: Status
     token: str
     folders: tuple[str, ...] = ()
+    targets: Mapping[str, str] = field(default_factory=dict)
+    """Where the paths that went through a symlink led."""
 
 
 class Journal:
@@ -69,20 +71,13 @@ class Journal:
                 stored = json.load(file)
             if stored["version"] > FORMAT_VERSION:
                 raise Refusal(f"{path} was written by a newer memtend; upgrade to use this history")
-            fields = (
-                stored["title"],
-                stored["time"],
-                tuple(stored["paths"]),
-                stored["undoes"],
-                stored["redoes"],
-            )
-            return Record(Operation(number, *fields), stored["status"], stored["token"], tuple(stored["folders"]))
-        except (OSError, ValueError, KeyError, TypeError):
+            return _parsed(number, stored)
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return None
 
     def save(self, record: Record) -> None:
         stored = {"version": FORMAT_VERSION, **record.operation._asdict(), "status": record.status}
-        stored.update(token=record.token, folders=record.folders)
+        stored.update(token=record.token, folders=record.folders, targets=record.targets)
         write_private(self._path(record.operation.id, "json"), json.dumps(stored, indent=1).encode())
 
     def mark(self, record: Record, status: Status) -> Record:
@@ -143,7 +138,19 @@ class Journal:
             if drop:
                 self.drop(operation.id)
                 dropped.append(operation)
+        # A crash can leave contents that no record names.
+        kept = {self._path(operation.id, suffix) for operation in self.operations() for suffix in ("json", "data")}
+        remove_files(self.folder, but=kept)
         return dropped
+
+
+def _parsed(number: int, stored: dict[str, Any]) -> Record | None:
+    paths, folders, targets = tuple(stored["paths"]), tuple(stored["folders"]), dict(stored.get("targets", {}))
+    texts = (stored["title"], stored["token"], *paths, *folders, *targets.values())
+    if stored["status"] not in get_args(Status) or not all(isinstance(text, str) for text in texts):
+        return None
+    operation = Operation(number, stored["title"], float(stored["time"]), paths, stored["undoes"], stored["redoes"])
+    return Record(operation, stored["status"], stored["token"], folders, targets)
 
 
 def _length(raw: bytes | None) -> int | None:

@@ -2,7 +2,7 @@
 
 import fcntl
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from memtend_engine.audit.report import digest
@@ -47,6 +47,14 @@ def write_private(path: str, data: bytes, *, durable: bool = True) -> None:
         raise
     if durable:
         sync_folder(os.path.dirname(path))
+
+
+def remove_files(folder: str, but: Collection[str] = ()) -> None:
+    for parent, _, names in os.walk(folder):
+        for path in (os.path.join(parent, name) for name in names):
+            if path not in but:
+                with suppress(FileNotFoundError):
+                    os.unlink(path)
 
 
 def sync_folder(folder: str) -> None:
