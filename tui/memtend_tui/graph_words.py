@@ -1,0 +1,76 @@
+"""The words for the link graph, shared by the pane and the command."""
+
+from typing import NamedTuple
+
+from memtend_engine.analysis.graph import Branch, LinkGraph
+from memtend_engine.analysis.graph_overview import Overview
+from memtend_engine.analysis.superseded import marks
+from memtend_engine.formats.words import counted, listed
+
+
+class Row(NamedTuple):
+    node: str
+    text: str
+    note: str
+
+
+class Section(NamedTuple):
+    title: str
+    rows: list[Row]
+
+
+def summary(shape: Overview) -> str:
+    counts = (
+        (shape.islands, "island"),
+        (len(shape.orphans), "orphan"),
+        (len(shape.cycles), "cycle"),
+    )
+    parts = [counted(shape.files, "file"), counted(shape.links, "link"), *(counted(*c) for c in counts if c[0])]
+    if missing := len(shape.unwritten) + len(shape.broken):
+        parts.append(f"{missing:,} missing")
+    return ", ".join(parts)
+
+
+def overview_sections(graph: LinkGraph, shape: Overview) -> list[Section]:
+    def row(node: str, note: str) -> Row:
+        return Row(node, graph.name(node), note)
+
+    def names(nodes: list[str]) -> str:
+        return listed([graph.name(node) for node in nodes], 2)
+
+    def cycle(knot: list[str]) -> Row:
+        around = [*graph.shortest_cycle(knot[0]), knot[0]]
+        return Row(knot[0], " → ".join(map(graph.name, around)), f"knot of {len(knot):,}" if len(knot) > 2 else "")
+
+    sections = [
+        Section("Unwritten", [row(n, f"wanted by {len(graph.citers[n]):,}") for n in shape.unwritten]),
+        Section("Broken", [row(n, f"in {names(list(graph.citers[n]))}") for n in shape.broken]),
+        Section("Hubs", [row(n, f"cited by {len(graph.citers[n]):,}") for n in shape.hubs]),
+        Section("Clusters", [row(cluster[0], f"with {names(cluster[1:])}") for cluster in shape.clusters]),
+        Section(
+            "Superseded",
+            [Row(c[0], " ⇒ ".join(map(graph.name, c)), "" if c[1:] else "no successor") for c in shape.chains],
+        ),
+        Section("Cycles", [cycle(knot) for knot in shape.cycles]),
+        Section("Orphans", [row(n, graph.kind(n)) for n in shape.orphans]),
+    ]
+    return [section for section in sections if section.rows]
+
+
+def branch_prefix(branch: Branch) -> str:
+    stems = "".join("    " if last else "│   " for last in branch.lasts[:-1])
+    return f"{stems}{'└' if branch.lasts[-1] else '├'}{'<─' if branch.inward else '─>'} "
+
+
+def branch_note(graph: LinkGraph, branch: Branch) -> str:
+    node = branch.node
+    notes = [graph.kind(node)]
+    if node in graph.missing and len(graph.citers[node]) > 1:
+        notes.append(f"wanted by {len(graph.citers[node]):,}")
+    if node in marks(graph.snapshot):
+        notes.append("superseded")
+    if branch.closes_cycle:
+        notes.append("cycle")
+    elif branch.is_repeat and node not in graph.missing:
+        notes.append("also elsewhere")
+    return ", ".join(notes)
