@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 MAX_FIELD_CHARACTERS = 40_000
 MAX_BRACKETS = 500
+MAX_LINES = 2_000
 
 _OPENING = re.compile(r"(?:\s*+<!--.{0,2000}?-->)*+\s*+(?<![^\n])---[ \t]*\n", re.S)
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _KEY = re.compile(r"( *)([^\s:#\-\[{*>|][^:]{0,80}):(?:[ \t]+(.*))?$")
+# Typed or pasted without a plain space after the colon: a field to a person, but not to YAML.
+_RUN_ON_KEY = re.compile(r"( *)(name|description|type|\w+(?=:\xa0)):\xa0*+(\S.*)$")
 _INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`")
 _ALIAS = re.compile(r"(?:^|[\[,] ?)\*([\w-]+)(?:$|[\],])")
 _DELIBERATE_COMMENT = re.compile(r"\s\s# ")
@@ -89,9 +92,16 @@ def _header_at(text: str, offset: int) -> Header:
     line = text.count("\n", 0, opening.end())
     lines = text[opening.end() : closing.start()].split("\n") if closing.start() >= opening.end() else []
     first = next((line for line in lines if not _is_filler(line)), None)
-    if (first is None and any(lines)) or (first is not None and not _KEY.match(first)):
+    if (first is None and any(map(str.strip, lines))) or (first is not None and not _key(first)):
         return NO_HEADER  # prose between two rules
-    return Header(tuple(_fields(lines, line + 1, None)), line, line + len(lines) + 1, closing.end())
+    fields = list(_fields(lines[:MAX_LINES], line + 1, None))
+    if len(lines) > MAX_LINES and fields:
+        fields[-1] = fields[-1]._replace(value="", last_line=line + len(lines), fault=Fault.REFUSED)
+    return Header(tuple(fields), line, line + len(lines) + 1, closing.end())
+
+
+def _key(line: str) -> re.Match[str] | None:
+    return _KEY.match(line) or _RUN_ON_KEY.match(line)
 
 
 def _is_filler(line: str) -> bool:
@@ -102,7 +112,7 @@ def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[F
     starts: list[tuple[int, re.Match[str]]] = []
     depth = -1
     for n, line in enumerate(lines):
-        match = _KEY.match(line)
+        match = _key(line)
         if match and (depth < 0 or match.end(1) <= depth):
             starts.append((n, match))
             depth = match.end(1) if depth < 0 else depth
@@ -117,7 +127,7 @@ def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[F
             yield from _fields(rest, first_line + n + 1, key)
             continue
         value, fault = _value(key, written, rest, lines)
-        if match.end(1) != depth:
+        if match.end(1) != depth or match.re is _RUN_ON_KEY:
             fault = Fault.INVALID
         yield Field(key, value, first_line + n, first_line + end - 1, depth, parent, fault)
 
@@ -128,7 +138,7 @@ def _in_block(written: str, line: str) -> bool:
 
 def _opens_mapping(rest: list[str], key: str) -> bool:
     first = next((line for line in rest if not _is_filler(line)), "")
-    return key not in _PROSE_KEYS and _KEY.match(first) is not None
+    return key not in _PROSE_KEYS and _key(first) is not None
 
 
 def _value(key: str, written: str, rest: list[str], header: list[str]) -> tuple[str | tuple[str, ...], Fault | None]:
