@@ -60,6 +60,21 @@ def _add_folder_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-C", dest="folder", metavar="PATH", help="work on the project around PATH")
 
 
+def app_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="memtend",
+        usage="memtend [PATH]\n       memtend COMMAND [-h] ...",
+        description="Tend the memory of AI coding agents. Without a command, opens the app.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("path", nargs="?", metavar="PATH", help="a project, a memory folder or one file")
+    _add_folder_option(parser)
+    parser.add_argument("--strict", action="store_true", help="turn the convention rules on")
+    parser.add_argument("--no-mouse", action="store_true", help="leave the mouse to the terminal")
+    parser.add_argument("--version", action="version", version=f"memtend {VERSION}")
+    return parser
+
+
 def _run(arguments: list[str]) -> int:
     names = module_names(COMMANDS)
     at = 2 if arguments[:1] == ["-C"] else 0
@@ -67,19 +82,9 @@ def _run(arguments: list[str]) -> int:
         name = arguments.pop(at)
         status: int = command_module(name).run(command_parser(name).parse_args(arguments))
         return status
-    parser = argparse.ArgumentParser(
-        prog="memtend",
-        usage="memtend [PATH]\n       memtend COMMAND [-h] ...",
-        description="Tend the memory of AI coding agents. Without a command, opens the app.",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    parser = app_parser()
     if {"-h", "--help"} & set(arguments):
         parser.epilog = "commands:\n" + "\n".join(f"  {name:11} {summary(name)}" for name in names)
-    parser.add_argument("path", nargs="?", metavar="PATH", help="a project, a memory folder or one file")
-    _add_folder_option(parser)
-    parser.add_argument("--strict", action="store_true", help="turn the convention rules on")
-    parser.add_argument("--no-mouse", action="store_true", help="leave the mouse to the terminal")
-    parser.add_argument("--version", action="version", version=f"memtend {VERSION}")
     options, unknown = parser.parse_known_args(arguments)
     if options.path and not os.path.lexists(os.path.join(options.folder or ".", options.path)):
         from difflib import get_close_matches
