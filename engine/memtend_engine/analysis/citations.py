@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from memtend_engine.analysis.baseline import is_baseline
 from memtend_engine.analysis.ledger import tables
+from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.formats.lines import line_at
 from memtend_engine.formats.mentions import Kind, Mention, find_mentions, same_value
 from memtend_engine.formats.tense import says_gone, sentence_around
@@ -47,9 +48,9 @@ def is_record(document: Document) -> bool:
 def contradicting(repository: Repository, mention: Mention) -> Definition | None:
     """The code's definition, if it has just one value and that is not the one quoted."""
     defined = repository.values.get(mention.name, ())
-    if not defined or any(same_value(d.value, mention.value) or d.value != defined[0].value for d in defined):
+    if not defined or not all(d.value and same_value(d.value, defined[0].value) for d in defined):
         return None
-    return defined[0]
+    return None if same_value(defined[0].value, mention.value) else defined[0]
 
 
 def _state(repository: Repository, document: Document, mention: Mention) -> State:
@@ -84,12 +85,12 @@ def citing(snapshot: Snapshot) -> list[Document]:
     return [d for d in snapshot.documents.values() if mentions(d) and is_about_project(snapshot, d)]
 
 
-def asserted(document: Document, suspects: list[Mention]) -> Iterator[tuple[Mention, int]]:
+def asserted(snapshot: Snapshot, document: Document, suspects: list[Mention]) -> Iterator[tuple[Mention, int]]:
     """Those of `suspects` that the document takes to be present, with their lines.
 
     One sentence that calls a thing gone speaks for every mention of it. Ledger rows have their own rules.
     """
-    if not suspects or is_record(document):
+    if not suspects or is_record(document) or is_superseded(snapshot, document):
         return
     by_name: dict[str, list[Mention]] = {}
     for mention in suspects:

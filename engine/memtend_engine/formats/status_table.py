@@ -11,7 +11,10 @@ from memtend_engine.formats.sections import HEADING
 
 _DIVIDER = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
-_STATUS = r"(?i)(?<!http )(?<!exit )(?<!git )\b(?:status|ledger|statut|estado)\b(?! (?:codes?|values?|line|bar|legend|field))|状态|状況|상태"
+_STATUS = (
+    r"(?i)(?<!http )(?<!exit )(?<!git )\b(?:status|ledger|statut|estado)\b"
+    r"(?! (?:codes?|values?|line|bar|legend|field))|状态|状況|상태"
+)
 _DATE_HEAD = r"(?i)\b(?:date[ds]?|when|updated|as of|checked|verified|datum|fecha)\b|日期|日付|날짜"
 _VERDICT_HEADS = (r"(?i)verdict|decision", r"(?i)status|state|result|outcome|estado|statut|状态|상태")
 _GLOSSARY_HEAD = r"(?i)meaning|^\W*(?:code|value|symbol|icon|command)\W*$"

@@ -33,3 +33,11 @@ def says_gone(passage: str) -> bool:
 def is_imagined(passage: str) -> bool:
     """An example, a plan or a condition, in which a file need not exist."""
     return re.search(_IMAGINED, passage) is not None
+
+
+def is_setting(passage: str) -> bool:
+    """An instruction to set a value, or what happens if one does, which is no claim about its default."""
+    return (
+        re.search(r"(?i)\b(?:set|sett?ing|export|pass|try|run|overrid\w+|if|when|e\.g|would)\b|→|->", passage)
+        is not None
+    )

@@ -1,0 +1,135 @@
+"""Check what the documents cite against the working tree and its history."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+
+from memtend_engine.analysis.citations import citing, mentions
+from memtend_engine.analysis.ledger import artifacts_of, ledger_hosts, tables
+from memtend_engine.disk.git.log import MOST_COMMITS, Log, read_log
+from memtend_engine.disk.git.lost import likely_successor, read_removals
+from memtend_engine.disk.git.places import Places, walked
+from memtend_engine.disk.git.run import Git, GitFailed, Head
+from memtend_engine.disk.git.search import MOST_HOLDERS, holders, read_code
+from memtend_engine.disk.git.written import written_times
+from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.state import project_cache
+from memtend_engine.formats.definitions import is_code, values_in
+from memtend_engine.formats.mentions import Kind
+from memtend_engine.model.paths import is_within, joined, relative
+from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
+from memtend_engine.model.snapshot import Snapshot
+
+_WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
+
+
+def gather(snapshot: Snapshot, reader: Reader) -> Repository:
+    project = snapshot.project
+    cause = "This folder is not in a git repository"
+    if project.in_git:
+        try:
+            return _from_git(snapshot, reader)
+        except GitFailed as failure:
+            cause = f"Git could not be asked ({failure})"
+    cites = _cited_paths(snapshot, reader)
+    files = walked(project.root) if cites and not is_within(project.home, project.root) else []
+    return Repository((f"{cause}, {_WITHOUT_GIT}",), _path_facts(snapshot, cites, Places(project.root, files, None)))
+
+
+def _from_git(snapshot: Snapshot, reader: Reader) -> Repository:
+    git, cache = Git(snapshot.project), project_cache(snapshot.project)
+    head = git.head()
+    for name in ("HEAD", "logs/HEAD", "COMMIT_EDITMSG"):
+        reader.watch(f"{head.folder}/{name}")
+    log = read_log(git, head, cache)
+    cites = _cited_paths(snapshot, reader)
+    files = git.files() if cites or citing(snapshot) else []
+    paths = _path_facts(snapshot, cites, Places(git.root, files, log))
+    repository = Repository(
+        limits=_limits(head, log),
+        paths=_with_ignored(git, paths),
+        written=written_times(git, log, snapshot.documents.values(), cache),
+    )
+    return _with_code(repository, snapshot, git, head, [path for path in files if is_code(path)])
+
+
+def _limits(head: Head, log: Log) -> tuple[str, ...]:
+    if head.is_shallow:
+        return ("This is a shallow clone, so older moves and deletions go unnoticed, and memories may look younger.",)
+    return (f"Only the newest {MOST_COMMITS:,} commits were read.",) if len(log.commits) >= MOST_COMMITS else ()
+
+
+def _cited_paths(snapshot: Snapshot, reader: Reader) -> set[tuple[str, str]]:
+    """Each path as written, with the folder of the document that names it."""
+    cites = {(d.folder, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is Kind.PATH}
+    for host in ledger_hosts(snapshot):
+        for name in (name for table in tables(host) for row in table.rows for name in artifacts_of(row)):
+            cites.add((host.folder, name))
+            reader.watch(joined(host.folder, name))
+    return cites
+
+
+def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: Places) -> dict[str, PathFact]:
+    root = snapshot.project.root
+    facts = {name: places.fact(name) for name in sorted({name for _, name in cites})}
+    for folder, name in sorted(cite for cite in cites if not facts[cite[1]].exists and cite[1][0] != "/"):
+        beside = joined(folder, name)
+        if os.path.exists(beside):
+            inside = is_within(beside, root)
+            facts[f"{folder}/{name}"] = places.present(relative(beside, root)) if inside else PathFact(Presence.PRESENT)
+    return facts
+
+
+def _with_ignored(git: Git, facts: dict[str, PathFact]) -> dict[str, PathFact]:
+    """An ignored file is absent from many a healthy checkout, even if it was once committed."""
+    absent = {
+        name: fact.path + "/" * name.endswith("/")
+        for name, fact in facts.items()
+        if fact.presence in (Presence.GONE, Presence.MISSING)
+    }
+    # One path behind a symlink or a submodule would fail the whole batch.
+    plain = {path for path in absent.values() if _is_plain(git.root, path)}
+    ignored = set(absent.values()) - plain
+    with suppress(GitFailed):
+        ignored |= git.ignored(sorted(plain))
+    return {n: PathFact(Presence.IGNORED, f.path) if absent.get(n) in ignored else f for n, f in facts.items()}
+
+
+def _is_plain(root: str, path: str) -> bool:
+    folders = [f"{root}/{path[:n]}" for n, character in enumerate(path) if character == "/"]
+    return not any(os.path.islink(folder) or os.path.exists(f"{folder}/.git") for folder in folders)
+
+
+def _with_code(repository: Repository, snapshot: Snapshot, git: Git, head: Head, files: list[str]) -> Repository:
+    named = {(m.kind, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is not Kind.PATH}
+    if not named:
+        return repository
+    cache = project_cache(snapshot.project)
+    # Memories are no evidence for each other, whatever their file type.
+    code = [path for path in files if f"{git.root}/{path}" not in snapshot.documents]
+    held = holders(git.root, code, {name for _, name in named}, head.commit, cache)
+    values = {name: _definitions(git.root, name, held[name]) for kind, name in sorted(named) if kind is Kind.VALUE}
+    repository = replace(repository, symbols=frozenset(name for name in held if held[name]), values=values)
+    absent = sorted(name for name in held if not held[name])
+    if not absent or not head.commit:
+        return repository
+    removals = read_removals(git, head, cache)
+    lost = {}
+    for name in filter(removals.names.__contains__, absent):
+        id, time, path, added = removals.names[name]
+        successor = likely_successor(name, added)
+        if successor and (path not in code or successor.encode() not in read_code(git.root, path)):
+            successor = None
+        lost[name] = LostSymbol(Commit(id, time), path, successor)
+    partly = () if removals.is_whole else ("Only the newer commits could be searched for lost symbols.",)
+    return replace(repository, lost=lost, limits=repository.limits + partly)
+
+
+def _definitions(root: str, name: str, paths: list[str]) -> tuple[Definition, ...]:
+    if len(paths) >= MOST_HOLDERS:
+        return ()
+    return tuple(
+        Definition(f"{root}/{path}", line, value)
+        for path in sorted(paths)
+        for line, value in values_in(read_code(root, path).decode(errors="replace"), name)
+    )

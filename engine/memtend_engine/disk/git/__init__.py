@@ -1,0 +1,1 @@
+"""Asking git about the project, in batches, with answers cached by commit."""

@@ -1,0 +1,95 @@
+"""Every file's commits, moves and deletion, from one pass over the log. New commits extend the cache."""
+
+import os
+from dataclasses import dataclass, field
+from typing import Any
+
+from memtend_engine.disk.cache import load_cached, save_cached
+from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
+from memtend_engine.model.repository import Commit
+
+MOST_COMMITS = 100_000
+_CACHE, _FORMAT = "git-log", 1
+_KEPT_PER_FILE = 30
+
+
+@dataclass
+class Log:
+    """Commits are numbered from the oldest."""
+
+    head: str = ""
+    commits: list[Any] = field(default_factory=list)
+    touched: dict[str, list[int]] = field(default_factory=dict)
+    removed: dict[str, Any] = field(default_factory=dict)
+    """The commit that last took a path away, and where to."""
+    versions: dict[str, list[Any]] = field(default_factory=dict)
+    """The commit and blob of each version of a Markdown file, across its moves."""
+
+    def commit(self, number: int) -> Commit:
+        return Commit(*self.commits[number])
+
+    def followed(self, path: str) -> tuple[int, str | None]:
+        """The last commit in a removed path's chain of moves, and where the chain ends; None for a deletion."""
+        seen = {path}
+        number, target = self.removed[path]
+        while target in self.removed and target not in seen:
+            seen.add(target)
+            number, target = self.removed[target]
+        return number, target
+
+    def extend(self, output: bytes) -> None:
+        commits: list[tuple[str, list[tuple[str, str, str]]]] = []
+        fields = iter(os.fsdecode(output).split("\0"))
+        for item in fields:
+            if item.startswith(("\n:", ":")):
+                path = next(fields)
+                commits[-1][1].append((item, path, next(fields) if item[-4:-3] == "R" else path))
+            elif item.strip():
+                commits.append((item, []))
+        for heading, changes in reversed(commits):
+            id, _, time = heading.strip().partition(" ")
+            self.commits.append([id[:12], int(time) if time.isdecimal() and len(time) < 12 else 0])
+            for change in changes:
+                self._record(len(self.commits) - 1, *change)
+
+    def _record(self, number: int, summary: str, old: str, new: str) -> None:
+        if summary[-1] == "D" or old != new:
+            self.removed[old] = [number, new if old != new else None]
+            earlier = self.versions.pop(old, [])
+            self.touched.pop(old, None)
+            if old == new:
+                return
+            self.versions[new] = earlier
+        elif summary[-1] == "A":
+            self.removed.pop(new, None)
+        if old != new:
+            self.removed.pop(new, None)
+        touched = self.touched.setdefault(new, [])
+        touched.append(number)
+        del touched[:-_KEPT_PER_FILE]
+        if new.endswith((".md", ".mdc")):
+            versions = self.versions.setdefault(new, [])
+            versions.append([number, summary.split(" ")[3]])
+            del versions[:-_KEPT_PER_FILE]
+
+
+def read_log(git: Git, head: Head, cache: str) -> Log:
+    if not head.commit:
+        return Log()
+    key = f"{_FORMAT} {head.depth}"
+    log = Log(**(load_cached(cache, _CACHE, key) or {}))
+    if log.head == head.commit:
+        return log
+    if not git.is_ancestor(log.head, head.commit):
+        log = Log()
+    span = f"{log.head}..{head.commit}" if log.head else head.commit
+    asked = (*LOG, "--raw", "--no-abbrev", "-z", "--format=%H %at", f"-{MOST_COMMITS}")
+    try:
+        output = git.ask(*asked, "-M", span, "--")
+    except GitFailed:
+        # A clone without blobs can still match the files that moved unchanged.
+        output = git.ask(*asked, "-M100%", span, "--")
+    log.extend(output)
+    log.head = head.commit
+    save_cached(cache, _CACHE, key, vars(log))
+    return log

@@ -1,0 +1,137 @@
+"""The one place that starts git. Nothing that a repository configures is executed, and nothing is fetched."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, NamedTuple
+
+from memtend_engine.model.project import Project
+
+_SECONDS = 120
+_OVERRIDES = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "core.quotePath=false",
+    "log.showSignature=false",
+    "log.showRoot=true",
+    "log.follow=false",
+    "log.mailmap=false",
+    "diff.renameLimit=2000",
+)
+_ENVIRONMENT = {
+    "GIT_ALLOW_PROTOCOL": "none",  # a partial clone would otherwise run its remote's helper
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+_KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+LOG = ("log", "--date-order", "--no-ext-diff", "--no-textconv", "--no-color", "--no-notes", "--encoding=UTF-8")
+
+
+class GitFailed(Exception):
+    """The message completes "Git could not be asked: "."""
+
+
+class Head(NamedTuple):
+    """`commit` is empty before the first one. `depth` changes when a shallow clone is deepened."""
+
+    commit: str
+    folder: str
+    is_shallow: bool
+    depth: str
+
+
+class Git:
+    def __init__(self, project: Project) -> None:
+        self.root = project.root
+        own = {k: v for k, v in project.environment.items() if not k.startswith("GIT_") or k in _KEPT}
+        # A relative entry would find a program named git inside the project.
+        own["PATH"] = ":".join(filter(os.path.isabs, own.get("PATH", os.defpath).split(":"))) or os.defpath
+        self._environment = {**own, **_ENVIRONMENT, "GIT_WORK_TREE": project.root}
+
+    def _command(self, arguments: tuple[str, ...]) -> list[str]:
+        return ["git", "-C", self.root, "--no-pager", *(a for o in _OVERRIDES for a in ("-c", o)), *arguments]
+
+    def ask(self, *arguments: str, data: bytes = b"", allow: int = 0) -> bytes:
+        """Text from a document may go in `data`, never in `arguments`."""
+        import subprocess
+
+        try:
+            done = subprocess.run(
+                self._command(arguments), input=data, env=self._environment, capture_output=True, timeout=_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise GitFailed(f"it took over {_SECONDS} seconds") from None
+        except OSError as error:
+            raise GitFailed("it is not installed" if isinstance(error, FileNotFoundError) else str(error)) from None
+        if done.returncode not in (0, allow):
+            complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+            raise GitFailed(complaint.removeprefix("fatal: ") or f"it exited with {done.returncode}")
+        return done.stdout
+
+    @contextmanager
+    def stream(self, *arguments: str, seconds: float) -> Iterator[IO[bytes]]:
+        """For output too long to hold. Raises on leaving if git failed, ran out of time or was not read to the end."""
+        import subprocess
+        import threading
+
+        quiet = subprocess.DEVNULL
+        try:
+            process = subprocess.Popen(
+                self._command(arguments), env=self._environment, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet
+            )
+        except OSError as error:
+            raise GitFailed(str(error)) from None
+        timer = threading.Timer(seconds, process.kill)
+        timer.daemon = True
+        timer.start()
+        with process:
+            assert process.stdout
+            try:
+                yield process.stdout
+                process.stdout.close()
+                process.wait()
+            finally:
+                timer.cancel()
+                process.kill()
+        if process.returncode:
+            raise GitFailed("it stopped early")
+
+    def head(self) -> Head:
+        asked = ("--absolute-git-dir", "--git-path", "shallow", "--verify", "--quiet", "HEAD")
+        folder, shallow, commit, *_ = [*os.fsdecode(self.ask("rev-parse", *asked, allow=1)).split("\n"), "", ""]
+        depth = ""
+        with suppress(OSError):
+            depth = str(os.stat(os.path.join(self.root, shallow)).st_mtime_ns)
+        return Head(commit, folder, bool(depth), depth)
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        try:
+            return older.isalnum() and not self.ask("rev-list", "-1", f"{newer}..{older}", "--")
+        except GitFailed:
+            return False
+
+    def files(self) -> list[str]:
+        """Tracked files, and untracked ones that are not ignored."""
+        return names(self.ask("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+
+    def ignored(self, paths: list[str]) -> set[str]:
+        data = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
+        found = self.ask("check-ignore", "--no-index", "-z", "--stdin", data=data, allow=1) if paths else b""
+        return {name.removeprefix("./") for name in names(found)}
+
+    def blobs(self, ids: list[str]) -> Iterator[tuple[str, bytes]]:
+        output = self.ask("cat-file", "--batch", data="".join(f"{id}\n" for id in ids).encode()) if ids else b""
+        at = 0
+        while (end := output.find(b"\n", at)) >= 0:
+            id, *rest = output[at:end].decode().split()
+            at = end + 1
+            if len(rest) == 2:
+                yield id, output[at : at + int(rest[1])]
+                at += int(rest[1]) + 1
+
+
+def names(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]

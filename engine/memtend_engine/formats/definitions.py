@@ -1,0 +1,72 @@
+"""Telling, in any common language, that a line of code defines a name or gives it a value."""
+
+import re
+from collections.abc import Iterator
+
+from memtend_engine.formats.mentions import LITERAL
+
+NOT_CODE = ("md", "mdx", "mdc", "txt", "rst", "adoc", "log", "lock", "sum", "jsonl", "csv", "tsv", "svg", "map")
+NOT_CODE += ("patch", "diff", "snap", "min.js", "min.css", "ipynb")
+
+_MODIFIER = (
+    rb"(?:export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|async|abstract|final|sealed|open"
+    rb"|data|suspend|readonly|partial|unsafe|inline|virtual|const(?= val| fn| \w+ \w)|enum(?= class))"
+)
+_KEYWORD = rb"(?:def|function|func|fn|fun|class|struct|interface|enum|type|trait|module|record|object|\#define)"
+_NAME = rb"([A-Za-z_]\w{2,79})\b"
+_DEFINITION = (
+    rb"(?m)^[-+](?:[ \t]*+(?:%(modifier)s )*+%(keyword)s\*? (?:\([^)\n]{1,80}\) |self\.|<[^>\n]{1,40}> )?%(name)s"
+    rb"|(?:export )?(?:const|let|var|val) %(name)s"  # at the margin only, which leaves out local variables
+    rb"|[ \t]*+(?:%(modifier)s )++(?:[\w<>\[\],.?]{1,80}+ ){0,2}%(name)s ?[(=:;{]"
+    rb"|[ \t]*+(?:const |export )?([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)(?:: [^=\n]{1,60})? ?=(?!=)"
+    rb"|%(name)s\(\) \{"
+    rb"|[ \t]*+(?:-\w\|)?(--[a-z][a-z0-9-]{1,60})(?:=\*|\|-\w)?\))"
+) % {b"modifier": _MODIFIER, b"keyword": _KEYWORD, b"name": _NAME}
+_QUOTED_FLAG = rb"""["'](?:-\w, )?(--[a-z][a-z0-9-]{1,60})(?=["'=]| [<\[])"""
+_DECLARES_FLAGS = rb"(?i)add_?argument|option|flag|arg[sv]?\b[^\n]{0,20}(?:==|includes|index)|\bin (?:sys\.)?arg|case "
+_VARIABLE = (
+    rb"""(?:env\.|(?:[Ee]nv|ENV|environ|Variable)(?:\.get|\.fetch|::var)?[(\[]["'])([A-Z][A-Z0-9]*_[A-Z0-9_]+)"""
+)
+_SEPARATORS = bytes(c if c < 128 and (chr(c).isalnum() or c == ord("_")) else 32 for c in range(256))
+
+
+def is_code(path: str) -> bool:
+    return not path.lower().endswith(_ENDINGS)
+
+
+_ENDINGS = tuple(f".{extension}" for extension in NOT_CODE)
+
+
+def defined_in(diff: bytes) -> list[str]:
+    """The functions, classes, constants, flags and environment variables that lines of a diff define."""
+    found = [match[match.lastindex or 0] for match in re.finditer(_DEFINITION, diff)]
+    if b"--" in diff:
+        for line in diff.split(b"\n"):
+            if b"--" in line and len(line) < 400 and re.search(_DECLARES_FLAGS, line):
+                found += re.findall(_QUOTED_FLAG, line)
+    if b"nv" in diff or b"ENV" in diff:
+        found += re.findall(_VARIABLE, diff)
+    return [name.decode() for name in found]
+
+
+def words_in(code: bytes, words: frozenset[bytes], flags: frozenset[bytes]) -> frozenset[bytes]:
+    """Which of `words` and `flags` the code holds. Parsers often spell `--dry-run` as "dry-run" or dry_run."""
+    own = code.translate(_SEPARATORS).split()
+    found = words.intersection(own)
+    for flag in flags:
+        bare = flag[2:]
+        if bare in code and re.search(rb"""(?:--|["'])%s(?![\w-])""" % re.escape(bare), code):
+            found |= {flag}
+    return found
+
+
+def values_in(code: str, name: str) -> Iterator[tuple[int, str]]:
+    """The line and literal of each assignment to `name`. The literal is empty where the value is computed."""
+    assignment = (
+        rf"[\w \t<>\[\]?]{{0,80}}?\b{re.escape(name)}\b(?: ?: ?[\w\[\]<>.&' ]{{1,40}}?| \w+)?\s*:?=(?![=>~])\s*"
+    )
+    macro = rf"\s*#\s*define {re.escape(name)}\s+"
+    for number, line in enumerate(code.split("\n"), 1):
+        if name in line and len(line) < 400 and (match := re.match(assignment, line) or re.match(macro, line)):
+            literal = re.match(rf"{LITERAL}(?:\.freeze| as const)?\s*[;,]?\s*(?:#|//|/\*|$)", line[match.end() :])
+            yield number, literal[1] if literal else ""

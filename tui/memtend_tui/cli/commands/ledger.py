@@ -1,0 +1,64 @@
+"""Check the status table against the repository, or add a dated verdict to it."""
+
+from argparse import ArgumentParser, Namespace
+
+from memtend_engine.analysis.baseline import find_baseline
+from memtend_engine.analysis.ledger import ledger_rows
+from memtend_engine.formats.words import counted
+from memtend_engine.model.repository import Repository
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.plans.ledger import adding_verdict
+from memtend_engine.plans.recover import distrusted
+from memtend_tui.cli.options import add_format, open_workspace
+from memtend_tui.cli.output import say, say_json, shown_path
+from memtend_tui.cli.writing import add_write_options, write
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--add", nargs=2, metavar=("SUBJECT", "VERDICT"), help="add a row dated today")
+    add_format(parser)
+    add_write_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    workspace = open_workspace(arguments)
+    if arguments.add:
+        return write(workspace, arguments, lambda _: adding_verdict(*arguments.add))
+    snapshot = workspace.scan()
+    limits = (snapshot.evidence(Repository) or Repository()).limits
+    if arguments.format == "text":
+        _say_rows(snapshot)
+        for limit in limits:
+            say((limit, "dim"))
+        return 0
+    rows = [
+        {
+            "path": shown_path(row.path),
+            "line": row.line,
+            "subject": row.subject,
+            "date": row.date.isoformat() if row.date else None,
+            "verdict": row.verdict,
+            "trusted": row.trusted,
+            "reasons": row.reasons,
+        }
+        for row in ledger_rows(snapshot)
+    ]
+    baseline = find_baseline(snapshot)
+    say_json(rows=rows, baseline=shown_path(baseline.path) if baseline else None, limits=limits)
+    return 0
+
+
+def _say_rows(snapshot: Snapshot) -> None:
+    rows, doubted, baseline = ledger_rows(snapshot), distrusted(snapshot), find_baseline(snapshot)
+    if not rows:
+        say("No STATUS table in CLAUDE.md or AGENTS.md. `memtend ledger --add SUBJECT VERDICT` starts one.")
+    for row in rows:
+        mark = ("trusted ", "green") if row.trusted else ("DISTRUST", "red") if row.faults else ("replaced", "dim")
+        say(mark, f"  {row.date or 'no date'!s:10}  ", (row.subject, "bold"), f": {row.verdict}")
+        for fault in row.faults:
+            say((f"{'':22}{shown_path(row.path)}:{row.line}: ", "dim"), fault.reason)
+    if doubted:
+        verb = "refreshes" if baseline else "writes"
+        say(f"{counted(len(doubted), 'row')} to distrust. `memtend recover` {verb} the READ FIRST memory.")
+    elif baseline:
+        say(f"The ledger holds again. `memtend recover --retire` retires {baseline.file_name}.")
