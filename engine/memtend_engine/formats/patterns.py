@@ -193,3 +193,14 @@ def agent_template(name: str, persona: str = "") -> str:
         yield from ("\n".join(empty_section(stage)) for stage in HEADINGS)
 
     return "\n\n".join(blocks()) + "\n"
+
+
+def is_note(comment: str) -> bool:
+    return bool(_NOTE.fullmatch(comment))
+
+
+def with_status(line: str, status: str) -> str:
+    """A candidate's last line, with its Status set or added before any trailing notes."""
+    notes = [match[0] for match in _NOTE.finditer(line)]
+    bare = re.sub(r"\s*\|\s*Status:(?:(?!<!--)[^|])*$", "", _NOTE.sub("", line)).rstrip()
+    return " ".join([f"{bare} | Status: {status}", *notes])

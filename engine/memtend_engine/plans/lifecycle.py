@@ -1,11 +1,13 @@
 """A pattern's life inside one agent's file: captured, confirmed, archived, restored."""
 
-import re
-
-from memtend_engine.analysis.agents import agent_name, patterns_of
+from memtend_engine.analysis.agents import ARCHIVE_FOLDER, Entry, agent_name, patterns_of
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.lines import replace_lines
+from memtend_engine.formats.lines import append_block, replace_lines
+from memtend_engine.formats.code import code_spans
+from memtend_engine.plans import index
+from memtend_engine.plans.relink import retarget_links
 from memtend_engine.formats.patterns import (
+    Pattern,
     Stage,
     agent_template,
     archived_line,
@@ -14,7 +16,7 @@ from memtend_engine.formats.patterns import (
     stage_of,
     with_note,
 )
-from memtend_engine.formats.words import first_sentence, fold, shorten, slug
+from memtend_engine.formats.words import fold, shorten, slug
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined
 from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
@@ -24,6 +26,7 @@ from memtend_engine.plans.edits import Edits, Intent
 REASONS = ("superseded", "contradicted", "irrelevant")
 USUAL_AGENTS_FOLDER = ".aiox-core/development/agents"
 _KEPT_DAYS = 5
+_ARCHIVE_NOTE = "Archived: "
 
 
 def quoted(text: str) -> str:
@@ -34,37 +37,83 @@ def archive_pattern(
     edits: Edits, path: str, text: str, reason: str, *, stage: Stage | None = None, near: int = 0
 ) -> None:
     """Move the entry whose `Pattern.text` is `text` to Archived, with whatever is nested in it."""
-    reason = as_entry_text(reason)
-    if not reason:
-        raise Refusal(f"Archiving needs a reason: {', '.join(REASONS)}, or your own words")
-    if stage is Stage.ARCHIVED:
-        raise Refusal(f"{quoted(text)} is archived already")
+    reason = _reason(reason)
     pattern = find_entry(edits, path, text, *([stage] if stage else [Stage.ACTIVE, Stage.CANDIDATE]), near=near)
     document = edits.document(path)
-    written = "\n".join(document.lines[pattern.line - 1 : pattern.text_end])
-    comments = [c for c in re.findall(r"<!--.*?-->", written) if c not in text]
+    comments = bullet_comments(document, pattern)
     lines = [" ".join([archived_line(text, edits.snapshot.today, reason), *comments]), *nested_lines(document, pattern)]
     remove_entry(edits, path, pattern)
     add_entry(edits, path, Stage.ARCHIVED, lines)
 
 
-def archiving(path: str, text: str, reason: str, stage: Stage | None = None, near: int = 0) -> Intent:
-    return Intent(
-        f"Archive {quoted(text)}", lambda edits: archive_pattern(edits, path, text, reason, stage=stage, near=near)
-    )
+def archiving(path: str, text: str, reason: str) -> Intent:
+    return Intent(f"Archive {quoted(text)}", lambda edits: archive_pattern(edits, path, text, reason))
 
 
-def restoring(path: str, text: str, category: str = "") -> Intent:
-    def edit(edits: Edits) -> None:
-        pattern = find_entry(edits, path, text, Stage.ARCHIVED)
+def archive_entry(edits: Edits, entry: Entry, reason: str) -> None:
+    """A subagent's memory has no Archived section, so it leaves its index for the store's archive folder."""
+    document, pattern = entry.document, entry.pattern
+    if pattern.stage is Stage.ARCHIVED:
+        raise Refusal(f"{quoted(pattern.text)} is archived already")
+    if not entry.is_memory:
+        archive_pattern(edits, document.path, pattern.text, reason, stage=pattern.stage, near=pattern.line)
+        return
+    note = f"{_ARCHIVE_NOTE}{edits.snapshot.today} | Reason: {_reason(reason)}"
+    index.remove_entries(edits, document.path)
+    edits.write(document.path, append_block(edits.text(document.path), note), keep_age=True)
+    _move(edits, document, joined(document.store.path, ARCHIVE_FOLDER))
+
+
+def _move(edits: Edits, memory: Document, folder: str) -> str:
+    path = edits.free_path(folder, memory.stem)
+    edits.move(memory.path, path)
+    retarget_links(edits, memory.path, path)
+    return path
+
+
+def archiving_entry(entry: Entry, reason: str) -> Intent:
+    return Intent(f"Archive {quoted(entry.pattern.text)}", lambda edits: archive_entry(edits, entry, reason))
+
+
+def restoring(entry: Entry, category: str = "") -> Intent:
+    path, text = entry.document.path, entry.pattern.text
+
+    def restore_pattern(edits: Edits) -> None:
+        pattern = find_entry(edits, path, text, Stage.ARCHIVED, near=entry.pattern.line)
         document = edits.document(path)
+        nested = nested_lines(document, pattern)
         remove_entry(edits, path, pattern)
-        if not _holds(document, text):
-            comments = [c for c in re.findall(r"<!--.*?-->", document.line(pattern.text_end)) if c not in text]
-            lines = [" ".join(["-", text, *comments]), *nested_lines(document, pattern)]
+        if nested or not _holds(document, text):
+            lines = [" ".join(["-", text, *bullet_comments(document, pattern)]), *nested]
             add_entry(edits, path, Stage.ACTIVE, lines, _category(category))
 
-    return Intent(f"Restore {quoted(text)}", edit)
+    def restore_memory(edits: Edits) -> None:
+        memory = edits.document(path)
+        if entry.pattern.stage is not Stage.ARCHIVED or memory.folder == memory.store.path:
+            raise Refusal(f"{edits.short(path)} is not in an archive folder")
+        if memory.lines[-1].startswith(_ARCHIVE_NOTE):
+            edits.write(path, "\n".join(memory.lines[:-1]).rstrip("\n") + "\n", keep_age=True)
+        restored = _move(edits, memory, memory.store.path)
+        if not index.has_entry(edits, restored):
+            index.add_entry(edits, restored)
+
+    return Intent(f"Restore {quoted(text)}", restore_memory if entry.is_memory else restore_pattern)
+
+
+def _reason(typed: str) -> str:
+    if not typed.strip():
+        raise Refusal(f"Archiving needs a reason: {', '.join(REASONS)}, or your own words")
+    return as_entry_text(typed)
+
+
+def bullet_comments(document: Document, pattern: Pattern) -> list[str]:
+    """Those inside the bullet, which its text leaves out."""
+    written = "\n".join(document.lines[pattern.line - 1 :])
+    end = len("\n".join(document.lines[pattern.line - 1 : pattern.text_end]))
+    spans = [span for span in code_spans(written) if span.kind == "comment" and span.start < end]
+    if spans and spans[-1].end > end:
+        raise Refusal(f"{quoted(pattern.text)} ends in a comment of several lines; move that comment first")
+    return [" ".join(written[span.start : span.end].split()) for span in spans]
 
 
 def _holds(document: Document, text: str) -> bool:
@@ -90,11 +139,6 @@ def capturing(path: str, typed: str, category: str = "") -> Intent:
         add_entry(edits, path, Stage.ACTIVE, [f"- {text}"], _category(category))
 
     return Intent(f"Capture {quoted(text)}", edit)
-
-
-def gist(memory: Document) -> str:
-    """A one-fact memory as a pattern."""
-    return " ".join((memory.description or first_sentence(memory.body)).split())
 
 
 def confirming(path: str, text: str, stage: Stage = Stage.ACTIVE) -> Intent:

@@ -1,0 +1,199 @@
+"""A lesson is one pattern across all the agents that hold it: its stage, and its case for promotion."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from memtend_engine.analysis.agents import Entry, agent_entries
+from memtend_engine.analysis.elevation import Statement, stated_in_instructions
+from memtend_engine.analysis.usage import reading_sessions
+from memtend_engine.analysis.wording import Shortlist, covers, group_wordings, same_pattern, wording
+from memtend_engine.errors import Refusal
+from memtend_engine.formats.patterns import Stage
+from memtend_engine.formats.words import counted, first_sentence, listed, shorten
+from memtend_engine.memo import lazy, remembered
+from memtend_engine.model.confirmations import Confirmations, confirmation_key
+from memtend_engine.model.snapshot import Snapshot
+
+ENOUGH_AGENTS = 3
+ENOUGH_SESSIONS = 5
+_SUMMARY_SHARE = 0.6
+_CLAIMS_ELEVATION = re.compile(r"(?i)\W*(?:already (?:in|elevated|covered)|elevated|promoted to)\b")
+_FRAMEWORK_NAMES = re.compile(
+    r"(?i)\.aio[sx]-core/(?:core|infrastructure|development/(?:tasks|templates|checklists|workflows))\b[\w./-]*"
+    r"|\bconstitution\b|\bcore-config\.yaml|\.claude/(?:settings[\w.]*json|hooks|rules|agents)|\b(?:CLAUDE|AGENTS)\.md"
+    r"|\b(?:all|every) agents?\b"
+)
+
+
+class Criterion(StrEnum):
+    AGENTS = "agents"
+    SESSIONS = "sessions"
+    FRAMEWORK = "framework"
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """`copies` are active, the commonest wording first; `records` are its lines under Promotion Candidates."""
+
+    snapshot: Snapshot
+    copies: tuple[Entry, ...]
+    records: tuple[Entry, ...] = ()
+    archived: tuple[Entry, ...] = ()
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return (*self.copies, *self.records, *self.archived)
+
+    @property
+    def lead(self) -> Entry:
+        return self.entries[0]
+
+    @property
+    def text(self) -> str:
+        return self.lead.pattern.text
+
+    @lazy
+    def agents(self) -> list[str]:
+        return sorted({entry.agent for entry in self.copies})
+
+    @lazy
+    def sessions(self) -> int:
+        """A day with a confirmation by hand is a session, unless a hook counted one that day."""
+        confirmations = self.snapshot.evidence(Confirmations)
+        sessions: dict[str, str] = {}
+        days: set[str] = set()
+        for entry in (*self.copies, *self.records):
+            days.update(entry.pattern.verified)
+            if entry.is_memory:
+                # Opening a one-fact memory is using that fact; opening a file of fifty patterns says nothing of one.
+                sessions = dict.fromkeys(reading_sessions(self.snapshot, entry.document.path), "") | sessions
+                days.update(filter(None, [entry.document.header.get("verified")[:10]]))
+            if confirmations:
+                path = self.snapshot.project.short(entry.document.path)
+                key = confirmation_key(path, "" if entry.is_memory else entry.pattern.text)
+                sessions.update(confirmations.sessions.get(key, {}))
+        return len(sessions) + len(days - set(sessions.values()))
+
+    @lazy
+    def affects_framework(self) -> bool:
+        """As the user has set it."""
+        return any(
+            (e.document.header.get("impact") if e.is_memory else e.pattern.fields.get("impact")) == "framework"
+            for e in (*self.copies, *self.records)
+        )
+
+    @property
+    def framework_hint(self) -> str | None:
+        """What it names that suggests it affects the framework."""
+        match = _FRAMEWORK_NAMES.search(self.text)
+        return match[0] if match else None
+
+    @lazy
+    def criteria(self) -> list[Criterion]:
+        met = (len(self.agents) >= ENOUGH_AGENTS, self.sessions >= ENOUGH_SESSIONS, self.affects_framework)
+        return [criterion for criterion, is_met in zip(Criterion, met, strict=True) if is_met]
+
+    @lazy
+    def stated(self) -> Statement | None:
+        texts = dict.fromkeys(entry.pattern.text for entry in (*self.copies[:1], *self.records, *self.copies[1:4]))
+        return next(filter(None, (stated_in_instructions(self.snapshot, text) for text in texts)), None)
+
+    @property
+    def claimed(self) -> str | None:
+        """A candidate's Status that says it has been elevated, which may be in words that we cannot match."""
+        statuses = (record.pattern.fields.get("status", "") for record in self.records)
+        return next(filter(_CLAIMS_ELEVATION.match, statuses), None)
+
+    @lazy
+    def stage(self) -> Stage:
+        if self.archived:
+            return Stage.ARCHIVED
+        if self.claimed or self.stated:
+            return Stage.ELEVATED
+        return Stage.CANDIDATE if self.records else Stage.ACTIVE
+
+    @property
+    def is_promotable(self) -> bool:
+        return bool(self.criteria) and self.stage is Stage.ACTIVE
+
+    @property
+    def grounds(self) -> str:
+        said = {
+            Criterion.AGENTS: f"held by {counted(len(self.agents), 'agent')}",
+            Criterion.SESSIONS: f"confirmed in {counted(self.sessions, 'session')}",
+            Criterion.FRAMEWORK: "marked as affecting the framework",
+        }
+        return listed([said[criterion] for criterion in self.criteria])
+
+
+def _grouped(entries: list[Entry]) -> list[list[Entry]]:
+    return [[entries[n] for n in group] for group in group_wordings([entry.pattern.text for entry in entries])]
+
+
+def _joined_by_body(groups: list[list[Entry]]) -> list[list[Entry]]:
+    """Subagents describe one lesson each in its own way, and often open its body alike."""
+    loose = [g for g in groups if g[0].is_memory and len({entry.agent for entry in g}) < ENOUGH_AGENTS]
+    openings = [(group, first_sentence(group[0].document.body)) for group in loose]
+    openings = [(group, text) for group, text in openings if len(wording(text).words) > 3]
+    joined = []
+    for positions in group_wordings([text for _, text in openings]):
+        parts = [openings[n][0] for n in positions]
+        # A sentence that one agent opens several memories with is boilerplate.
+        agents = [part[0].agent for part in parts]
+        if len(parts) > 1 and len(set(agents)) == len(agents) and _related([part[0] for part in parts]):
+            joined.append([entry for part in parts for entry in part])
+    absorbed = {entry.document for group in joined for entry in group if entry.is_memory}
+    return [*joined, *(group for group in groups if group[0].document not in absorbed)]
+
+
+def _related(entries: list[Entry]) -> bool:
+    first, *others = (wording(entry.pattern.text) for entry in entries)
+    return all(first.words & other.words for other in others)
+
+
+@remembered
+def lessons(snapshot: Snapshot) -> list[Lesson]:
+    """The live ones, most widely held first, then each archived entry."""
+    by_stage: dict[Stage, list[Entry]] = {stage: [] for stage in Stage}
+    for entry in agent_entries(snapshot):
+        by_stage[entry.pattern.stage].append(entry)
+    groups = _joined_by_body(_grouped(by_stage[Stage.ACTIVE]))
+    groups.sort(key=lambda group: (-len({e.agent for e in group}), group[0].document.path, group[0].pattern.line))
+    records, unheld = _place_records(groups, by_stage[Stage.CANDIDATE])
+    return [
+        *(Lesson(snapshot, tuple(group), tuple(records.get(n, ()))) for n, group in enumerate(groups)),
+        *(Lesson(snapshot, (), tuple(group)) for group in _grouped(unheld)),
+        *(Lesson(snapshot, (), (), (entry,)) for entry in by_stage[Stage.ARCHIVED]),
+    ]
+
+
+def _place_records(groups: list[list[Entry]], candidates: list[Entry]) -> tuple[dict[int, list[Entry]], list[Entry]]:
+    """A candidate line often summarises its pattern, so it goes to the most widely held one that says it."""
+    placed: dict[int, list[Entry]] = {}
+    unheld = []
+    texts = {entry.pattern.text: n for n, group in enumerate(groups) for entry in group} if candidates else {}
+    homes, shortlist = list(texts.values()), Shortlist(map(wording, texts))
+    for record in candidates:
+        summary = wording(record.pattern.text)
+        fitting = [
+            (shortlist.wordings[n].words != summary.words, homes[n])
+            for n in shortlist.near(summary)
+            if same_pattern(shortlist.wordings[n], summary) or covers(shortlist.wordings[n], summary, _SUMMARY_SHARE)
+        ]
+        if fitting:
+            placed.setdefault(min(fitting)[1], []).append(record)
+        else:
+            unheld.append(record)
+    return placed, unheld
+
+
+def lesson_of(snapshot: Snapshot, path: str, text: str) -> tuple[Lesson, Entry]:
+    """The live lesson that a file holds in these words, and that copy of it."""
+    for lesson in lessons(snapshot):
+        for entry in lesson.entries:
+            if entry.document.path == path and entry.pattern.text == text:
+                if lesson.archived:
+                    raise Refusal(f"“{shorten(text, 60)}” is archived; restore it first")
+                return lesson, entry
+    raise Refusal(f"{snapshot.project.short(path)} no longer holds “{shorten(text, 60)}”")
