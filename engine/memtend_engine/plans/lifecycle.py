@@ -2,10 +2,8 @@
 
 from memtend_engine.analysis.agents import ARCHIVE_FOLDER, Entry, agent_name, patterns_of
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.lines import append_block, replace_lines
 from memtend_engine.formats.code import code_spans
-from memtend_engine.plans import index
-from memtend_engine.plans.relink import retarget_links
+from memtend_engine.formats.lines import append_block, replace_lines
 from memtend_engine.formats.patterns import (
     Pattern,
     Stage,
@@ -20,8 +18,10 @@ from memtend_engine.formats.words import fold, shorten, slug
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined
 from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
+from memtend_engine.plans import index
 from memtend_engine.plans.agent_file import add_entry, agent_file, find_entry, nested_lines, remove_entry
 from memtend_engine.plans.edits import Edits, Intent
+from memtend_engine.plans.relink import retarget_links
 
 REASONS = ("superseded", "contradicted", "irrelevant")
 USUAL_AGENTS_FOLDER = ".aiox-core/development/agents"

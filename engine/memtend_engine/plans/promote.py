@@ -1,10 +1,10 @@
 """Recording a pattern as a candidate for the whole project."""
 
 from memtend_engine.analysis.agents import Entry
-from memtend_engine.analysis.lessons import ENOUGH_AGENTS, ENOUGH_SESSIONS, Lesson, lesson_of
 from memtend_engine.analysis.elevation import says_all_of
+from memtend_engine.analysis.lessons import ENOUGH_AGENTS, ENOUGH_SESSIONS, Lesson, lesson_of
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.header_edit import set_field
+from memtend_engine.formats.header_edit import remove_field, set_field
 from memtend_engine.formats.patterns import Stage, candidate_line, is_note
 from memtend_engine.formats.words import listed
 from memtend_engine.plans.agent_file import add_entry, find_entry, nested_lines, remove_entry
@@ -17,7 +17,10 @@ def set_impact(edits: Edits, entry: Entry, affects: bool) -> None:
     if not entry.is_memory:
         set_note(edits, path, pattern.text, pattern.stage, "impact", "framework" if affects else "")
     elif affects or entry.document.header.get("impact") == "framework":
-        edits.write(path, set_field(edits.text(path), "impact", "framework" if affects else "agent"), keep_age=True)
+        text = edits.text(path)
+        edits.write(
+            path, set_field(text, "impact", "framework") if affects else remove_field(text, "impact"), keep_age=True
+        )
 
 
 def marking_impact(path: str, text: str, affects: bool) -> Intent:

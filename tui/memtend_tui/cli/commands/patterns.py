@@ -55,6 +55,7 @@ def _described(lesson: Lesson) -> dict[str, Any]:
         "framework_hint": lesson.framework_hint,
         "stated": {"path": shown_path(stated.path), "line": stated.line} if stated else None,
         "places": [
-            {"path": shown_path(e.document.path), "line": e.pattern.line, "text": e.pattern.text} for e in lesson.entries
+            {"path": shown_path(e.document.path), "line": e.pattern.line, "text": e.pattern.text}
+            for e in lesson.entries
         ],
     }
