@@ -1,16 +1,20 @@
 """Creating, saving and deleting one memory."""
 
+import re
+
+from memtend_engine.analysis.entries import entries
 from memtend_engine.analysis.habits import habits
 from memtend_engine.analysis.resolver import cited_by
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.diff import merge_text
 from memtend_engine.formats.header_edit import new_header
-from memtend_engine.formats.index import Priority
+from memtend_engine.formats.index import Priority, format_hook
 from memtend_engine.formats.words import first_sentence, listed, shorten
-from memtend_engine.model.document import Role
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
 from memtend_engine.plans.edits import Edits, Intent
-from memtend_engine.plans.index import add_entry, has_entry, remove_entries
+from memtend_engine.plans.index import add_entry, has_entry, hook_of, remove_entries, set_hook
 
 NEEDS_WHY = ("feedback", "project")
 _DESCRIPTION_LIMIT = 200
@@ -96,3 +100,21 @@ def saving_new(path: str, text: str, role: Role, store: Store) -> Intent:
             add_entry(edits, path)
 
     return Intent(f"Create {path.rpartition('/')[2]}", edit)
+
+
+def hook_refresh(snapshot: Snapshot, before: Document, after: Document) -> Intent | None:
+    """An offer to renew the index hook, where an edit has changed what the hook was made from."""
+    entry = entries(snapshot).get(after.path)
+    if (
+        not entry
+        or not entry.is_own_entry
+        or len(entry.line.links) > 1
+        or format_hook(hook_of(after)) == entry.line.hook
+    ):
+        return None
+    hook = entry.line.hook.rstrip("…")
+    numbers = set(re.findall(r"\d[\d,.]*\d|\d", hook))
+    quoted = any(part in before.text and part not in after.text for part in (hook, *numbers))
+    if not hook_of(after) or (before.description == after.description and not quoted):
+        return None
+    return Intent(f"Refresh the hook of {after.file_name}", lambda edits: set_hook(edits, after.path, hook_of(after)))

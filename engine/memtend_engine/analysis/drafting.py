@@ -1,0 +1,36 @@
+"""Help for a text that is being typed: link completion, and the link at the cursor."""
+
+import re
+from dataclasses import replace
+
+from memtend_engine.analysis.catalog import search
+from memtend_engine.analysis.resolver import resolver
+from memtend_engine.formats.links import find_links
+from memtend_engine.model.document import KNOWLEDGE, Document
+from memtend_engine.model.snapshot import Snapshot
+
+_OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
+
+
+def as_typed(document: Document, text: str) -> Document:
+    return replace(document, raw=text.encode(errors="replace"))
+
+
+def open_link(before_cursor: str) -> str | None:
+    """What has been typed of a `[[link]]` that is not closed yet."""
+    match = _OPEN_LINK.search(before_cursor[-100:])
+    return match[1] if match else None
+
+
+def completions(snapshot: Snapshot, source: Document, typed: str, limit: int) -> list[Document]:
+    others = [document for document in snapshot.with_role(*KNOWLEDGE) if document.path != source.path]
+    starting = [document for document in others if document.stem.casefold().startswith(typed.casefold())]
+    starting.sort(key=lambda document: document.store != source.store)
+    found = starting if len(starting) >= limit else [*starting, *search(others, typed)]
+    return list(dict.fromkeys(found))[:limit]
+
+
+def link_target_at(snapshot: Snapshot, source: Document, line: str, column: int) -> str | None:
+    """Where the link under the cursor leads, or else the line's nearest link."""
+    links = sorted(find_links(line), key=lambda link: max(link.start - column, column - link.end, 0))
+    return resolver(snapshot).resolve(source, links[0]) if links else None

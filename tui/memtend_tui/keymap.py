@@ -1,0 +1,115 @@
+"""Every key, once. The bindings, footer, help, palette and manual all come from here."""
+
+from typing import NamedTuple
+
+
+class Key(NamedTuple):
+    """`action` is a `do_<action>` method of the view, or else a module of `flows`."""
+
+    action: str
+    keys: tuple[str, ...]
+    title: str
+    where: str = ""
+    """Said when the key is pressed where it does not apply."""
+
+
+VIEWS = {
+    "triage": "Triage",
+    "index": "Index",
+    "dupes": "Dupes",
+    "graph": "Graph",
+    "route": "Route",
+    "load": "Load",
+    "agents": "Agents",
+    "ledger": "Ledger",
+}
+
+_TRIAGE, _INDEX, _AGENTS = "in Triage (1)", "in Index (2)", "in Agents (7)"
+
+GROUPS: dict[str, tuple[Key, ...]] = {
+    "Decide": (
+        Key("apply", ("a",), "Apply the change on screen", "where a change is shown"),
+        Key("apply_safe", ("A",), "Review all safe fixes"),
+        Key("next", ("]",), "Next fix or alternative", "where there are alternatives"),
+        Key("previous", ("[",), "Previous fix or alternative", "where there are alternatives"),
+        Key("tick", ("space",), "Tick, to act on several", "in Triage (1) and Dupes (3)"),
+        Key("skip", ("s",), "Skip for now", _TRIAGE),
+        Key("snooze", ("z",), "Snooze for a week", _TRIAGE),
+        Key("dismiss", ("x",), "Dismiss until the text changes", "in Triage (1) and Dupes (3)"),
+        Key("verify", ("v",), "Still true"),
+    ),
+    "Move": (
+        Key("down", ("j", "down"), "Down"),
+        Key("up", ("k", "up"), "Up"),
+        Key("right", ("l", "right", "tab"), "Next box"),
+        Key("left", ("h", "left", "shift+tab"), "Previous box"),
+        Key("top", ("g", "home"), "First"),
+        Key("bottom", ("G", "end"), "Last"),
+        Key("page_down", ("ctrl+d", "pagedown"), "Page down"),
+        Key("page_up", ("ctrl+u", "pageup"), "Page up"),
+        Key("open", ("enter",), "Open, or go on"),
+        Key("back", ("backspace",), "Back"),
+        Key("cancel", ("escape",), "Cancel"),
+        Key("filter", ("/",), "Filter and search", "in Triage (1) and Index (2)"),
+    ),
+    "Memory": (
+        Key("edit", ("e",), "Edit"),
+        Key("external_edit", ("E",), "Edit in $EDITOR"),
+        Key("new", ("n",), "New fact, through the wizard"),
+        Key("template", ("N",), "New memory from a template"),
+        Key("rename", ("r",), "Rename, with every link"),
+        Key("move", ("m",), "Move to another layer"),
+        Key("delete", ("d",), "Delete"),
+        Key("link", ("L",), "Add a link"),
+        Key("supersede", ("S",), "Supersede"),
+        Key("priority", ("*",), "Set the priority"),
+        Key("line_up", ("K",), "Move the index line up", _INDEX),
+        Key("line_down", ("J",), "Move the index line down", _INDEX),
+        Key("copy", ("y",), "Copy the path"),
+    ),
+    "Views": (
+        *(Key(f"view_{name}", (str(n),), f"Go to {title}") for n, (name, title) in enumerate(VIEWS.items(), 1)),
+        Key("swap", ("w",), "Swap sides", "in Dupes (3)"),
+        Key("more", ("+", "="), "More depth", "in Graph (4)"),
+        Key("less", ("-",), "Less depth", "in Graph (4)"),
+        Key("folder", ("f",), "Choose the folder", "in Load (6)"),
+        Key("add", ("c",), "Capture a pattern, or add a row", "in Agents (7) and Ledger (8)"),
+        Key("promote", ("p",), "Promote a pattern", _AGENTS),
+        Key("elevate", ("P",), "Elevate a pattern", _AGENTS),
+        Key("archive", ("X",), "Archive a pattern", _AGENTS),
+        Key("framework", ("F",), "It affects the framework", _AGENTS),
+        Key("audit", ("W",), "Walk through the agents' audit", _AGENTS),
+        Key("recover", ("B",), "Write the recovery baseline", "in Ledger (8)"),
+    ),
+    "App": (
+        Key("undo", ("u",), "Undo"),
+        Key("redo", ("U",), "Redo"),
+        Key("history", ("H",), "History"),
+        Key("changes", ("C",), "Changes since your last review"),
+        Key("dismissed", ("D",), "Dismissed and snoozed findings"),
+        Key("stores", ("o",), "Open another store"),
+        Key("conventions", ("!",), "Convention rules on or off"),
+        Key("rescan", ("R",), "Rescan"),
+        Key("palette", (":", "ctrl+p"), "Command palette"),
+        Key("help", ("?", "f1"), "Help"),
+        Key("quit", ("q", "ctrl+q"), "Quit"),
+    ),
+    "Typing": (
+        Key("save", ("ctrl+s",), "Save", "while editing"),
+        Key("follow", ("ctrl+o",), "Open the link at the cursor", "while editing"),
+    ),
+}
+
+BY_ACTION = {key.action: key for group in GROUPS.values() for key in group}
+BY_KEY = {name: key for key in BY_ACTION.values() for name in key.keys}
+WHILE_TYPING = frozenset({"escape", "f1", "ctrl+p", "ctrl+s", "ctrl+o", "ctrl+q"})
+_SHORT = {"escape": "esc", "backspace": "bksp", "f1": "F1"}
+
+
+def key_label(name: str) -> str:
+    return _SHORT.get(name, name.replace("ctrl+", "^"))
+
+
+def label_for(action: str) -> str:
+    """The key to show for an action. Anything else is shown as it is."""
+    return key_label(BY_ACTION[action].keys[0]) if action in BY_ACTION else action

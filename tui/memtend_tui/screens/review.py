@@ -1,0 +1,49 @@
+"""The whole of a change, before it is written."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import chain
+
+from textual.app import ComposeResult
+
+from memtend_engine.audit.foresight import new_warnings
+from memtend_engine.findings import Finding
+from memtend_engine.model.plan import Plan
+from memtend_engine.model.snapshot import Snapshot
+from memtend_tui.view import Dialog, Hints
+from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.diff import diff_lines, notice_lines, size_of, visible_diffs
+from memtend_tui.widgets.reader import Reader
+
+
+class Review(Dialog[bool]):
+    def __init__(self, snapshot: Snapshot, plan: Plan) -> None:
+        super().__init__()
+        self._snapshot, self._plan = snapshot, plan
+        self._diffs = visible_diffs(plan, snapshot.project)
+        self.reader = Reader(f"{plan.title} ({size_of(self._diffs)})")
+
+    def content(self) -> ComposeResult:
+        self._show(())
+        yield self.reader
+
+    def on_mount(self) -> None:
+        self.run_worker(self._foresee())
+
+    async def _foresee(self) -> None:
+        if warnings := await asyncio.to_thread(new_warnings, self._snapshot, self._plan):
+            self._show(warnings)
+
+    def _show(self, warnings: Sequence[Finding]) -> None:
+        self.reader.show(chain(notice_lines(self._plan, warnings), diff_lines(self._diffs, self._snapshot.project)))
+
+    def boxes(self) -> Sequence[Box]:
+        return (self.reader,)
+
+    def hints(self) -> Hints:
+        return (("apply", "apply"), ("j/k", "scroll"), ("cancel", "cancel"))
+
+    def do_apply(self) -> None:
+        self.dismiss(True)
+
+    do_open = do_apply

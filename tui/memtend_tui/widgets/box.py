@@ -1,0 +1,65 @@
+"""A titled box that draws line by line, and sends only the lines that changed."""
+
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.content import Content
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from memtend_engine.formats.display import shown
+
+
+def set_title(widget: Widget, title: str) -> None:
+    title = shown(title).replace("\n", " ")
+    if title != widget.__dict__.get("_plain_title"):
+        widget.__dict__["_plain_title"] = title
+        widget.border_title = Content(title)
+
+
+class Box(Widget):
+    """Classes: `open` has no bottom edge, to stack on another box; `bare` has no border."""
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Box { height: 1fr; width: 1fr; }"
+
+    def __init__(self, title: str = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.top = 0
+        self._drawn: dict[int, Strip] = {}
+        self.set_title(title)
+
+    def set_title(self, title: str) -> None:
+        set_title(self, title)
+
+    def text_at(self, y: int) -> Text:
+        raise NotImplementedError
+
+    def move(self, steps: int) -> None:
+        raise NotImplementedError
+
+    def _strip(self, y: int) -> Strip:
+        base, text = self.rich_style, self.text_at(y)
+        own = base + (Style.parse(text.style) if isinstance(text.style, str) and text.style else None)
+        segments = Segment.apply_style(text.render(self.app.console), own)
+        return Strip(segments).adjust_cell_length(self.size.width, base).simplify()
+
+    def render_line(self, y: int) -> Strip:
+        strip = self._drawn[y] = self._strip(y)
+        return strip
+
+    def redraw(self) -> None:
+        if not self.is_mounted:
+            return
+        width = self.size.width
+        changed = [y for y in range(self.size.height) if self._drawn.get(y) != self._strip(y)]
+        if changed:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
+        self.move(2)
+
+    def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
+        self.move(-2)

@@ -1,0 +1,81 @@
+"""A plan as coloured lines, with the words that change lit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
+
+from rich.text import Text
+
+from memtend_engine.findings import Finding
+from memtend_engine.formats.diff import opcodes
+from memtend_engine.formats.words import counted
+from memtend_engine.model.paths import is_within
+from memtend_engine.model.plan import Plan
+from memtend_engine.model.project import Project
+from memtend_engine.plans.preview import DiffLine, FileDiff, plan_diff
+from memtend_tui.text import BAD, CAUTION, GOOD, QUIET, line, starless
+from memtend_tui.widgets.reader import Hanging, Line
+
+_COLOURS = {"+": GOOD, "-": BAD, " ": QUIET}
+_ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the history", "edit": "", "move": ""}
+_WORD = re.compile(r"\w+|\W")
+_MOST_WARNINGS = 5
+
+
+def visible_diffs(plan: Plan, project: Project) -> list[FileDiff]:
+    return [diff for diff in plan_diff(plan) if not is_within(diff.path, project.state_folder)]
+
+
+def size_of(diffs: Sequence[FileDiff]) -> str:
+    added, removed = (sum(diff.count_of(sign) for diff in diffs) for sign in "+-")
+    return f"{counted(len(diffs), 'file')}, +{added} -{removed}"
+
+
+def plan_lines(plan: Plan, project: Project, warnings: Sequence[Finding] = ()) -> Iterator[Line]:
+    yield from notice_lines(plan, warnings)
+    yield from diff_lines(visible_diffs(plan, project), project)
+
+
+def notice_lines(plan: Plan, warnings: Sequence[Finding]) -> Iterator[Line]:
+    for finding in warnings[:_MOST_WARNINGS]:
+        name = finding.path.rpartition("/")[2]
+        yield line((f"Adds {finding.rule}: ", f"bold {CAUTION}"), (f"{name} {finding.message}", CAUTION))
+    if len(warnings) > _MOST_WARNINGS:
+        yield line((f"And {len(warnings) - _MOST_WARNINGS} more new warnings.", CAUTION))
+    for note in plan.notes:
+        yield line((note, CAUTION))
+
+
+def diff_lines(diffs: Sequence[FileDiff], project: Project) -> Iterator[Line]:
+    for diff in diffs:
+        origin = f"{project.short(diff.moved_from)} → " if diff.moved_from else ""
+        yield line((origin + project.short(diff.path), "bold"), (_ACTIONS[diff.action], QUIET))
+        for position, hunk in enumerate(diff.hunks):
+            if position:
+                yield Hanging(line(("    ⋮", QUIET)), line())
+            for changed, run in groupby(hunk, key=lambda row: row.sign != " "):
+                rows = list(run)
+                for row, text in zip(rows, _lit(rows), strict=True):
+                    number = row.old_number if row.sign == "-" else row.new_number
+                    gutter = line((f"{number:5} ", QUIET), (f"{row.sign} ", _COLOURS[row.sign]))
+                    yield Hanging(gutter, text, wrap=changed, essential=changed)
+
+
+def _lit(rows: list[DiffLine]) -> list[Text]:
+    texts = [line((starless(row.text), _COLOURS[row.sign])) for row in rows]
+    half = len(rows) // 2
+    if half <= 20 and [row.sign for row in rows] == ["-"] * half + ["+"] * half:
+        for old, new in zip(texts[:half], texts[half:], strict=True):
+            _light_words(old, new)
+    return texts
+
+
+def _light_words(old: Text, new: Text) -> None:
+    before, after = _WORD.findall(old.plain), _WORD.findall(new.plain)
+    changes = [code for code in opcodes(before, after) if not code.equal]
+    if len(changes) > 4 or sum(code.end - code.start for code in changes) * 2 > len(before):
+        return
+    old_at, new_at = ([0, *accumulate(map(len, words))] for words in (before, after))
+    for code in changes:
+        old.stylize("reverse", old_at[code.start], old_at[code.end])
+        new.stylize("reverse", new_at[code.new_start], new_at[code.new_end])

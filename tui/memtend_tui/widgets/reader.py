@@ -1,0 +1,87 @@
+"""Scrolling text, wrapped only as far as it is read."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from memtend_tui.text import line
+from memtend_tui.widgets.box import Box
+
+
+class Hanging(NamedTuple):
+    """A line whose wrapped part is indented past `gutter`. Without `wrap` it is cut instead."""
+
+    gutter: Text
+    text: Text
+    wrap: bool = True
+    essential: bool = True
+
+
+Line = Text | Hanging
+
+
+class Reader(Box):
+    def __init__(self, title: str = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(title, id=id, classes=classes)
+        self._source: Iterator[Line] = iter(())
+        self._taken: list[Line] = []
+        self._rows: list[tuple[Text, bool]] = []
+        self._wrapped = 0
+        self._width = 0
+
+    def show(self, lines: Iterable[Line], *, title: str | None = None, keep_place: bool = False) -> None:
+        """`lines` may be a generator; only what comes into view is taken from it."""
+        self._source, self._taken, self._rows, self._wrapped = iter(lines), [], [], 0
+        self.top = self.top if keep_place else 0
+        if title is not None:
+            self.set_title(title)
+        self.move(0)
+
+    @property
+    def shows_all(self) -> bool:
+        """Whether everything essential is on screen."""
+        self._extend(self.size.height + 20)
+        return self.top == 0 and not any(essential for _, essential in self._rows[self.size.height :])
+
+    def move(self, steps: int) -> None:
+        self._extend(self.top + steps + self.size.height)
+        self.top = max(0, min(self.top + steps, len(self._rows) - self.size.height))
+        self.redraw()
+
+    def _extend(self, rows: int) -> None:
+        if self._width != self.size.width:
+            self._width, self._rows, self._wrapped = self.size.width, [], 0
+        while len(self._rows) < rows and self._width:
+            if self._wrapped == len(self._taken):
+                if (item := next(self._source, None)) is None:
+                    return
+                self._taken.append(item)
+            self._rows += self._wrap(self._taken[self._wrapped])
+            self._wrapped += 1
+
+    def _wrap(self, item: Line) -> list[tuple[Text, bool]]:
+        gutter, text, wrap, essential = item if isinstance(item, Hanging) else Hanging(line(" "), item)
+        margin = cell_len(gutter.plain)
+        room = max(4, self._width - margin - 1)
+        if cell_len(text.plain) <= room:
+            parts = [text]
+        elif wrap:
+            parts = list(text.wrap(self.app.console, room, overflow="fold", no_wrap=False))
+        else:
+            parts = [text.copy()]
+            parts[0].truncate(room, overflow="ellipsis")
+        return [(line(" " * margin if n else gutter, part), essential) for n, part in enumerate(parts)]
+
+    def text_at(self, y: int) -> Text:
+        n = self.top + y
+        self._extend(n + 2)
+        if n >= len(self._rows):
+            return line()
+        row = self._rows[n][0]
+        if y == self.size.height - 1 and n + 1 < len(self._rows):
+            row = row.copy()
+            row.truncate(self._width - 1, pad=True)
+            row.append("↓", "cyan")
+        return row

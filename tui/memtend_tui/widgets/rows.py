@@ -1,0 +1,100 @@
+"""A list with a cursor. Only the rows on screen are ever drawn."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Generic, TypeVar
+
+from rich.text import Text
+from textual import events
+
+from memtend_tui.text import QUIET, line
+from memtend_tui.widgets.box import Box
+
+Item = TypeVar("Item")
+
+
+class RowList(Box, Generic[Item]):
+    """`draw(item, width)` gives a row. `key` keeps the cursor on its item when the list is refilled.
+
+    The cursor passes over items that are not `selectable`, such as dividers.
+    """
+
+    def __init__(
+        self,
+        draw: Callable[[Item, int], Text],
+        *,
+        title: str = "",
+        key: Callable[[Item], Hashable] | None = None,
+        selectable: Callable[[Item], bool] = lambda _: True,
+        moved: Callable[[], object] = lambda: None,
+        empty: str = "",
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(title, id=id, classes=classes)
+        self.items: Sequence[Item] = ()
+        self.cursor = 0
+        self.empty = empty
+        self.lit = True
+        self._draw, self._key, self._selectable, self._moved = draw, key, selectable, moved
+
+    @property
+    def current(self) -> Item | None:
+        return self.items[self.cursor] if self.items and self._selectable(self.items[self.cursor]) else None
+
+    def fill(self, items: Sequence[Item], *, keep: bool = True) -> None:
+        """Does not call `moved`."""
+        previous, self.items = self.current, items
+        at = self.cursor if keep else 0
+        if keep and previous is not None and self._key:
+            wanted = self._key(previous)
+            at = next((n for n, item in enumerate(items) if self._key(item) == wanted), at)
+        self._place(at, 1)
+
+    def go_to(self, matches: Callable[[Item], bool]) -> bool:
+        """Does not call `moved`."""
+        at = next((n for n, item in enumerate(self.items) if matches(item)), None)
+        if at is not None:
+            self._place(at, 1)
+        return at is not None
+
+    def move(self, steps: int) -> None:
+        before = self.cursor
+        self._place(self.cursor + steps, 1 if steps > 0 else -1)
+        if self.cursor != before:
+            self._moved()
+
+    def _place(self, at: int, direction: int) -> None:
+        count = len(self.items)
+        at = max(0, min(count - 1, at))
+        onward, backward = range(at, count), range(at, -1, -1)
+        ways = (onward, backward) if direction > 0 else (backward, onward)
+        self.cursor = next((n for way in ways for n in way if count and self._selectable(self.items[n])), 0)
+        self._reveal()
+        self.redraw()
+
+    def _reveal(self) -> None:
+        # Half a page at a time: scrolling by one row would resend the whole box at every step.
+        height = self.size.height
+        if height and not self.top <= self.cursor < self.top + height:
+            self.top = self.cursor - height // 2
+        self.top = 0 if self.cursor < min(3, height) else max(0, min(self.top, len(self.items) - height))
+
+    def on_resize(self) -> None:
+        self._reveal()
+        self.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        if offset := event.get_content_offset(self):
+            self.move(self.top + offset.y - self.cursor)
+
+    def text_at(self, y: int) -> Text:
+        n, width = self.top + y, self.size.width
+        if n >= len(self.items):
+            return line((f" {self.empty}", QUIET)) if n == 0 else line()
+        row = self._draw(self.items[n], width - 2)
+        if n != self.cursor or self.current is None:
+            return line("  ", row)
+        row = line("> ", row)
+        row.truncate(width, pad=True)
+        row.stylize("bold not dim reverse cyan" if self.lit else "bold")
+        return row
