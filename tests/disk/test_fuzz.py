@@ -132,3 +132,21 @@ def test_a_key_without_its_space_is_read_and_called_invalid(gap):
 def test_a_header_past_the_limit_keeps_its_first_fields():
     header = parse_header("---\nname: bins\n" + "a: *b\n" * 500_000 + "---\n")
     assert (header.get("name"), len(header.fields), header.fields[-1].fault) == ("bins", 2_000, "refused")
+
+
+TAIL = "a1B2c3D4e5F6g7H8i9J0" * 3
+PREFIXES = "ghp_ ghr_ github_pat_ glpat- sk- sk-ant- rk_live_ AIza xoxb- hf_ npm_ pypi-AgE".split()
+PREFIXES += [
+    "Bearer ",
+    "hooks.slack.com/services/T0/B0/",
+    f"eyJ{TAIL}.eyJ{TAIL}.",
+    "İ API key: ",
+    "secret_key=",
+    "pwd: ",
+]
+
+
+@pytest.mark.parametrize("secret", [*(prefix + TAIL for prefix in PREFIXES), "AKIA" + TAIL[:16].upper()])
+def test_no_shortcut_skips_a_kind_of_secret(secret):
+    assert secret not in mask_secrets(f"Use {secret} here.")
+    assert len(find_secrets(f"Use {secret} here.")) == 1

@@ -29,14 +29,31 @@ _TOKENS = (
     ("signed token", ("eyJ",), r"eyJ[\w-]{10,2000}+\.eyJ[\w-]{10,4000}+\.[\w-]{16,}"),
     ("bearer token", ("Bearer ",), r"Bearer ((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{24,}=*)"),
 )
-_CUES = re.compile("|".join(re.escape(cue) for _, cues, _ in _TOKENS for cue in cues))
+# A search that starts at one rare character is several times quicker than one for each cue.
+_ANY_CUE = tuple(
+    re.compile(pattern)
+    for pattern in (
+        "_(?:(?<=gh[pousr]_)|(?<=hf_)|(?<=npm_)|live_|pat_)",
+        "-(?:(?<=sk-)|(?<=glpat-)|(?<=xox.-)|AgE)",
+        "A(?:[KS]IA|Iza)",
+        "J(?<=eyJ)",
+        "Bearer ",
+        "/services/",
+    )
+)
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,8}-----\s*((?:[A-Za-z0-9+/=]{16,}+\s*+)++[\w+/=]*)"
 _IN_ADDRESS = r"://[^\s:/@]{0,64}:([^\s/@]{4,128})@([\w.-]*)"
-_LABELS = ("pass", "secret", "token", "key", "pwd", "密码", "パスワード")
-_ASSIGNED = (
-    r"(password|passwd|passphrase|pwd|密码|パスワード|secret(?:_access)?(?:_key)?|token|(?:api|access)[ _-]?key)"
-    r"""[*"'`]{0,3}(?: ?[:=：]| is(?= [`"']))[ *]{0,4}([`"']?)([!#-&(-+\--:<-_a-~]{6,200}+)"""
+# A pattern that starts with a literal is searched many times faster than one with alternatives.
+_LABELS = (
+    ("password", "pass", "(?:word|wd|phrase)"),
+    ("password", "pwd", ""),
+    ("password", "密码", ""),
+    ("password", "パスワード", ""),
+    ("key or token", "secret", "(?:_access)?(?:_key)?"),
+    ("key or token", "token", ""),
+    ("key or token", "key", "(?:(?<=apikey)|(?<=api[ _-]key)|(?<=accesskey)|(?<=access[ _-]key))"),
 )
+_ASSIGNED = r"""[*"'`]{0,3}(?: ?[:=：]| is(?= [`"']))[ *]{0,4}([`"']?)([!#-&(-+\--:<-_a-~]{6,200}+)"""
 _PLACEHOLDER = (
     r"(?i)x{4}|\*{3}|\.{3}|example|your|change.?(?:me|it)|placeholder|dummy|fake|redacted|sample"
     r"|^[$<{%\[(/~]|[(\[]|\$\{|://|^(?:my|test)?[_-]?(?:pass(?:word)?|secret|token|pwd|pw)(?:123\d*)?$"
@@ -63,7 +80,7 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def _tokens(text: str) -> Iterator[Secret]:
-    if not _CUES.search(text):
+    if not any(cue.search(text) for cue in _ANY_CUE):
         return
     for kind, cues, pattern in _TOKENS:
         if any(cue in text for cue in cues):
@@ -73,22 +90,24 @@ def _tokens(text: str) -> Iterator[Secret]:
 
 
 def _assigned(text: str) -> Iterator[Secret]:
-    lowered = text.lower()
-    if not any(label in lowered for label in _LABELS):
-        return
-    # Matching lowered text is several times faster, but only sound while offsets agree.
-    matches = re.finditer(_ASSIGNED, lowered) if len(lowered) == len(text) else re.finditer(_ASSIGNED, text, re.I)
-    for match in matches:
-        value = text[match.start(3) : match.end(3)]
-        value = value if match[2] else value.rstrip(".:)*|")
-        if re.search(_PLACEHOLDER, value) or re.fullmatch(_IDENTIFIER, value):
-            continue
-        has_digit = any(c.isdigit() for c in value)
-        if match[1].lower().startswith(("p", "密", "パ")):
-            if len(value) >= 6 and _variety(value) >= 2 and (has_digit or _variety(value) >= 3):
-                yield Secret("password", match.start(3), match.start(3) + len(value))
-        elif len(value) >= 16 and has_digit and _variety(value) >= 2 and len(set(value)) > 8:
-            yield Secret("key or token", match.start(3), match.start(3) + len(value))
+    # İ is the one letter that lowers to two, which would shift the offsets.
+    lowered = text.replace("İ", "I").lower()
+    for kind, cue, rest in _LABELS:
+        if cue in lowered:
+            for match in re.finditer(cue + rest + _ASSIGNED, lowered):
+                value = text[match.start(2) : match.end(2)]
+                value = value if match[1] else value.rstrip(".:)*|")
+                if _is_real(kind, value):
+                    yield Secret(kind, match.start(2), match.start(2) + len(value))
+
+
+def _is_real(kind: str, value: str) -> bool:
+    if re.search(_PLACEHOLDER, value) or re.fullmatch(_IDENTIFIER, value):
+        return False
+    has_digit, variety = any(c.isdigit() for c in value), _variety(value)
+    if kind == "password":
+        return len(value) >= 6 and variety >= 2 and (has_digit or variety >= 3)
+    return len(value) >= 16 and has_digit and variety >= 2 and len(set(value)) > 8
 
 
 def _variety(value: str) -> int:

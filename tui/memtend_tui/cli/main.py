@@ -1,6 +1,7 @@
 """Picks the command, and turns every failure into a message and an exit status."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -23,6 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     # A scan makes many long-lived objects and few cycles; collecting as often as usual only costs time.
     gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
     try:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
