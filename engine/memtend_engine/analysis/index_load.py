@@ -47,4 +47,6 @@ def index_load(index: Document, settings: Settings) -> IndexLoad:
         units += utf16_length(line.text) + ending
         if cut is None and (count > line_limit or units > unit_limit):
             cut = number
+    if index.store.harness not in (None, "claude-code"):
+        cut = None  # the limits are Claude Code's
     return IndexLoad(len(loaded), max(units, 0), line_limit, unit_limit, cut)

@@ -4,23 +4,29 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.analysis.load import working_folder
 from memtend_engine.disk.auto_memory import auto_memory_folder
 from memtend_engine.disk.kinds import detect
+from memtend_engine.disk.live_files import LiveFiles
 from memtend_engine.disk.reader import Reader
 from memtend_engine.harnesses import all_harnesses
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY
 from memtend_engine.model.document import Role
+from memtend_engine.model.harness import Start
+from memtend_engine.model.load import Loaded
 from memtend_engine.model.paths import is_within, joined
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import Settings
 from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
 
 _USUAL_FOLDERS = (".agents/memory", "memory", ".memory", "wiki", "docs/wiki")
-_NOT_MEMORY = frozenset(
+NOT_MEMORY = frozenset(
     ".git .hg .venv venv node_modules site-packages __pycache__ dist build target vendor third_party "
     ".cache .tox .next test tests testdata fixtures __tests__ worktrees".split()
 )
 _SEARCH_DEPTH = 4
 _MOST_FOLDERS_SEARCHED = 3_000
+_MOST_NESTED = 60
 _ROLES = {StoreKind.FACTS: Role.MEMORY, StoreKind.WIKI: Role.PAGE, StoreKind.NOTES: Role.NOTE}
 
 
@@ -48,6 +54,8 @@ def discover(project: Project, settings: Settings, reader: Reader) -> Found:
     for store in sorted(stores.values(), key=lambda store: -len(store.path)):
         for member in _members(store, reader):
             members.setdefault(member.path, member)
+    for path in _loaded_at_start(project, settings, reader):
+        members.setdefault(path, Member(path, Role.INSTRUCTIONS, instructions))
     focus = project.focus
     if focus and focus not in members and not os.path.isdir(focus) and os.path.dirname(focus) != auto_memory:
         alone = Store(os.path.dirname(focus), StoreKind.NOTES, project.short(os.path.dirname(focus)))
@@ -67,7 +75,9 @@ def discover(project: Project, settings: Settings, reader: Reader) -> Found:
 
 def _candidates(project: Project, settings: Settings, reader: Reader, auto_memory: str) -> Iterator[Store]:
     if os.path.isdir(auto_memory):
-        yield Store(auto_memory, StoreKind.FACTS, "auto memory", "claude-code")
+        yield Store(auto_memory, StoreKind.FACTS, AUTO_MEMORY, "claude-code")
+    if project.focus:
+        yield from (store for store in user_stores(project, reader) if is_within(project.focus, store.path))
     for harness in all_harnesses():
         for pattern, kind in harness.stores:
             for folder in filter(os.path.isdir, reader.glob(project.root, pattern)):
@@ -84,7 +94,7 @@ def _candidates(project: Project, settings: Settings, reader: Reader, auto_memor
         if folder not in named[: len(settings.stores)] or is_within(reader.real_folder(folder), project.root)
     ]
     focus = [project.focus] if project.focus and os.path.isdir(project.focus) else []
-    holders = list(_folders_with_index(project, reader))
+    holders = [folder for folder, names in _folders(project, reader) if INDEX_NAME in names]
     workspaces = []
     for folder in dict.fromkeys([*holders, *inside, *focus]):
         is_root = folder == project.root and folder not in focus
@@ -95,7 +105,33 @@ def _candidates(project: Project, settings: Settings, reader: Reader, auto_memor
         yield Store(folder, found[0], project.short(folder) if folder != project.root else project.name, found[1])
 
 
-def _folders_with_index(project: Project, reader: Reader) -> Iterator[str]:
+def user_stores(project: Project, reader: Reader) -> Iterator[Store]:
+    """The stores that harnesses keep for the user rather than for a project."""
+    for harness in all_harnesses():
+        for place in harness.user_stores:
+            base = reader.real_folder(project.folder_from(place.variable, place.default))
+            for folder in filter(os.path.isdir, reader.glob(base, place.pattern)):
+                label = f"~{folder.removeprefix(project.home)}" if is_within(folder, project.home) else folder
+                yield Store(folder, place.kind, label, harness.name, place.read_only)
+
+
+def nested_instructions(project: Project, reader: Reader) -> tuple[str, ...]:
+    wanted = {name for harness in all_harnesses() for name in harness.nested}
+    below = (item for item in _folders(project, reader) if "/." not in item[0].removeprefix(project.root))
+    paths = [f"{folder}/{name}" for folder, names in below if folder != project.root for name in sorted(names & wanted)]
+    return tuple(paths[:_MOST_NESTED])
+
+
+def _loaded_at_start(project: Project, settings: Settings, reader: Reader) -> Iterator[str]:
+    """Imported Markdown, and the files of the folders down to the working one, are instructions too."""
+    start = Start(project, settings, (), LiveFiles(project, reader), working_folder(project))
+    for harness in (harness for harness in all_harnesses() if harness.nested and project.root != project.home):
+        for step in harness.load(start):
+            if isinstance(step, Loaded) and not step.when and step.path.endswith(".md"):
+                yield from [step.path] if is_within(step.path, project.root) else []
+
+
+def _folders(project: Project, reader: Reader) -> Iterator[tuple[str, set[str]]]:
     """Breadth first and bounded, so that a huge repository costs little."""
     depth_limit = 0 if is_within(project.home, project.root) else _SEARCH_DEPTH
     waiting = [(project.root, 0)]
@@ -104,13 +140,12 @@ def _folders_with_index(project: Project, reader: Reader) -> Iterator[str]:
         names = {entry.name for entry in entries}
         if depth and ".git" in names:
             continue
-        if INDEX_NAME in names:
-            yield folder
+        yield folder, names
         if depth < depth_limit and len(waiting) < _MOST_FOLDERS_SEARCHED:
             waiting += [
                 (f"{folder}/{entry.name}", depth + 1)
                 for entry in entries
-                if entry.is_folder and not entry.is_link and entry.name not in _NOT_MEMORY
+                if entry.is_folder and not entry.is_link and entry.name not in NOT_MEMORY
             ]
 
 

@@ -1,3 +1,30 @@
-from memtend_engine.model.harness import Harness
+from collections.abc import Iterator
 
-HARNESS = Harness("gemini", "Gemini CLI", instructions=("GEMINI.md",))
+from memtend_engine.harnesses._imports import Importer
+from memtend_engine.harnesses._loading import dig, json_settings, strings
+from memtend_engine.model.harness import Harness, Start, UserStore
+from memtend_engine.model.load import Step
+from memtend_engine.model.paths import joined
+from memtend_engine.model.store import StoreKind
+
+_IMPORT_HOPS = 5
+
+
+def load(start: Start) -> Iterator[Step]:
+    home = f"{start.project.home}/.gemini"
+    layers = (json_settings(start, f"{folder}/settings.json") for folder in (f"{start.project.root}/.gemini", home))
+    names = next(filter(None, (strings(dig(layer, "context", "fileName")) for layer in layers)), ["GEMINI.md"])
+    importer = Importer(start, start.limit("gemini.import-hops", _IMPORT_HOPS))
+    for folder in (home, *start.folders_down()):
+        for name in (name for name in names if "/" not in name):
+            yield from importer.follow(start.files.read(joined(folder, name)))
+
+
+HARNESS = Harness(
+    "gemini",
+    "Gemini CLI",
+    load,
+    instructions=("GEMINI.md",),
+    user_stores=(UserStore("", ".gemini", "tmp/*/memory", StoreKind.FACTS),),
+    nested=("GEMINI.md",),
+)

@@ -1,5 +1,63 @@
-from memtend_engine.model.harness import Harness
+from collections.abc import Iterator
+
+from memtend_engine.formats.lines import line_at
+from memtend_engine.formats.words import utf16_length
+from memtend_engine.harnesses._loading import number_setting, setting, whole
+from memtend_engine.model.document import Document
+from memtend_engine.model.harness import Harness, Start
+from memtend_engine.model.load import Loaded
+from memtend_engine.model.paths import joined
+
+_FILES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEMORY.md")
+_FILE_CHARACTERS, _TOTAL_CHARACTERS, _USER_CHARACTERS = 20_000, 60_000, 4_000
+_HEAD_SHARE = 0.75
+_DAYS_EXCERPTED = 2
+
+
+def _config(start: Start) -> str:
+    return f"{start.project.home}/.openclaw/openclaw.json"
+
+
+def workspaces(start: Start) -> list[str]:
+    chosen = setting(start, _config(start), "workspace", r"""["']([^"'\n]+)""")
+    return [start.project.folder_from("OPENCLAW_WORKSPACE_DIR", chosen or ".openclaw/workspace")]
+
+
+def load(start: Start) -> Iterator[Loaded]:
+    read, config = start.files.read, _config(start)
+    marked = (f for f in reversed(start.folders_down()) if read(f"{f}/SOUL.md") or read(f"{f}/IDENTITY.md"))
+    folder = next(marked, None) or workspaces(start)[0]
+    each = start.limit("openclaw.file-characters", number_setting(start, config, "bootstrapMaxChars", _FILE_CHARACTERS))
+    user = start.limit("openclaw.user-characters", min(each, _USER_CHARACTERS))
+    total = number_setting(start, config, "bootstrapTotalMaxChars", _TOTAL_CHARACTERS)
+    room = start.limit("openclaw.total-characters", total)
+    for name in _FILES:
+        if document := read(joined(folder, name)):
+            loaded = _head_and_tail(document, min(room, user if name == "USER.md" else each))
+            room -= loaded.size - loaded.lost
+            yield loaded._replace(note="private sessions only") if name == "MEMORY.md" else loaded
+    for path in start.files.glob(f"{folder}/memory", "[0-9][0-9][0-9][0-9]-*.md")[-_DAYS_EXCERPTED:]:
+        if document := read(path):
+            yield whole(document, "in part, on its day and the next")
+
+
+def _head_and_tail(document: Document, room: int) -> Loaded:
+    text = document.text.rstrip()
+    loaded = Loaded(document, text, utf16_length(text), "characters", room)
+    if loaded.size <= room:
+        return loaded
+    kept = len(text) * room // loaded.size
+    head = int(kept * _HEAD_SHARE)
+    tail = len(text) - (kept - head)
+    cut = (line_at(text, head), line_at(text, tail - 1))
+    return loaded._replace(text=f"{text[:head]}\n…\n{text[tail:]}" if room else "", lost=loaded.size - room, cut=cut)
+
 
 HARNESS = Harness(
-    "openclaw", "OpenClaw", instructions=("SOUL.md", "IDENTITY.md", "USER.md"), skills=("skills/*/SKILL.md",)
+    "openclaw",
+    "OpenClaw",
+    load,
+    instructions=("SOUL.md", "IDENTITY.md", "USER.md"),
+    skills=("skills/*/SKILL.md",),
+    workspaces=workspaces,
 )

@@ -1,8 +1,64 @@
-"""What we know about one agent program: mostly where it keeps things."""
+"""What we know about one agent program: where it keeps things, and what it loads."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
-from memtend_engine.model.store import StoreKind
+from memtend_engine.model.document import Document
+from memtend_engine.model.load import Step
+from memtend_engine.model.paths import is_within
+from memtend_engine.model.project import Project
+from memtend_engine.model.settings import Settings
+from memtend_engine.model.store import Store, StoreKind
+
+
+class Files(Protocol):
+    """The disk during a scan, and afterwards what the scan saw of it."""
+
+    @property
+    def system_root(self) -> str: ...
+
+    def read(self, path: str) -> Document | None: ...
+
+    def is_missing(self, path: str) -> bool:
+        """False where that is not known."""
+
+    def glob(self, folder: str, pattern: str) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Start:
+    """An agent starting in `folder`. `nested` are the instruction files in the project's subfolders."""
+
+    project: Project
+    settings: Settings
+    stores: tuple[Store, ...]
+    files: Files
+    folder: str
+    nested: tuple[str, ...] = ()
+
+    def limit(self, name: str, default: int) -> int:
+        return self.settings.limits.get(name, default)
+
+    def folders_down(self, *, from_root: bool = True) -> list[str]:
+        """From the project's root, or else from the top of the machine, down to `folder`."""
+        parts = self.folder.split("/")
+        folders = dict.fromkeys("/".join(parts[:n]) or "/" for n in range(1, len(parts) + 1))
+        top = self.project.root if from_root else self.files.system_root
+        return [f for f in folders if is_within(f, top) or is_within(f, self.project.root)] or [self.folder]
+
+    def matching(self, folder: str, pattern: str) -> list[Document]:
+        return [document for path in self.files.glob(folder, pattern) if (document := self.files.read(path))]
+
+
+class UserStore(NamedTuple):
+    """Stores that belong to no project: `pattern` under the folder that `variable` names, or under `default`."""
+
+    variable: str
+    default: str
+    pattern: str
+    kind: StoreKind
+    read_only: bool = False
 
 
 class Harness(NamedTuple):
@@ -10,6 +66,23 @@ class Harness(NamedTuple):
 
     name: str
     title: str
+    load: Callable[[Start], Iterable[Step]]
     instructions: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     stores: tuple[tuple[str, StoreKind], ...] = ()
+    user_stores: tuple[UserStore, ...] = ()
+    nested: tuple[str, ...] = ()
+    """Names of instruction files that count in subfolders too."""
+    workspaces: Callable[[Start], Iterable[str]] | None = None
+    """Folders outside any repository that the harness works in."""
+
+
+class Surroundings(NamedTuple):
+    """What the harnesses looked at, beyond a snapshot's own documents."""
+
+    system_root: str
+    documents: Mapping[str, Document]
+    missing: frozenset[str]
+    """Missing, or in the snapshot: either way, gone if the snapshot lacks it."""
+    listings: Mapping[tuple[str, str], list[str]]
+    nested: tuple[str, ...]

@@ -1,0 +1,32 @@
+"""Which sessions read each of a snapshot's files."""
+
+import os
+
+from memtend_engine.analysis.usage import Usage
+from memtend_engine.disk.owners import projects_folder
+from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.state import project_cache
+from memtend_engine.disk.transcripts import sessions_by_file, transcripts_in
+from memtend_engine.harnesses.claude_code import SLUG_LIMIT, project_slugs
+from memtend_engine.model.snapshot import Snapshot
+
+
+def gather(snapshot: Snapshot, reader: Reader) -> Usage | None:
+    project = snapshot.project
+    top = projects_folder(project)
+    slugs = [slug[:SLUG_LIMIT] for root in (project.root, project.main_root) for slug in project_slugs(root)]
+    # Transcripts are filed by working directory, so those of subfolders have longer names.
+    below = () if project.root == project.home else tuple(f"{slug}-" for slug in slugs)
+    holders = {store.path.rpartition("/")[0] for store in snapshot.stores}
+    names = [entry.name for entry in reader.entries(top, watch=False)]
+    folders = [
+        f"{top}/{name}" for name in names if name in slugs or name.startswith(below) or f"{top}/{name}" in holders
+    ]
+    transcripts = [path for folder in folders for path in transcripts_in(folder, reader, subagents=True)]
+    if not transcripts:
+        return None
+    sessions: dict[str, frozenset[str]] = {}
+    for path, readers in sessions_by_file(transcripts, project_cache(project)).items():
+        if document := snapshot.find(path) or snapshot.find(os.path.realpath(path)):
+            sessions[document.path] = sessions.get(document.path, frozenset()) | readers
+    return Usage(sessions)

@@ -1,0 +1,163 @@
+"""Every store on the machine: finding, surveying and searching them, and moving memory between them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from memtend_engine.analysis.catalog import search
+from memtend_engine.analysis.load import is_ours, loads
+from memtend_engine.analysis.preferences import SharedPreference, shared_preferences
+from memtend_engine.audit.report import Report, digest
+from memtend_engine.audit.run import Progress, audit
+from memtend_engine.disk.auto_memory import auto_memory_folder
+from memtend_engine.disk.owners import store_folder
+from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.sites import find_sites as find_sites
+from memtend_engine.errors import Refusal
+from memtend_engine.findings import Severity
+from memtend_engine.formats.words import shorten
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
+from memtend_engine.model.document import Document
+from memtend_engine.model.load import Loaded
+from memtend_engine.model.project import Project
+from memtend_engine.model.site import Site
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.plans.dismiss import dismiss
+from memtend_engine.plans.edits import Intent
+from memtend_engine.plans.rehome import add_preference, rehome
+from memtend_engine.review import Review
+from memtend_engine.workspace import Workspace
+
+
+class Survey(NamedTuple):
+    """What one site holds. There is no report where `problem` kept it from being read."""
+
+    site: Site
+    report: Report | None = None
+    news: int | None = None
+    """Files changed since the last review, if there was one."""
+    problem: str = ""
+
+    @property
+    def stores(self) -> list[Store]:
+        snapshot = self.report.snapshot if self.report else None
+        return memory_stores(snapshot) if snapshot else []
+
+    @property
+    def is_worth_listing(self) -> bool:
+        return bool(self.problem or self.stores or (self.report and self.report.needs_attention))
+
+    @property
+    def memories(self) -> list[Document]:
+        return [d for store in self.stores for d in self.report.snapshot.memories(store)] if self.report else []
+
+    @property
+    def harnesses(self) -> list[str]:
+        return list(dict.fromkeys(store.harness or store.kind.value for store in self.stores))
+
+    @property
+    def fullest(self) -> Loaded | None:
+        """The file nearest to its limit, or furthest past it."""
+        if not self.report:
+            return None
+        snapshot = self.report.snapshot
+        items = (i for each in loads(snapshot).values() for load in each for i in (*load.at_start, *load.later))
+        limited = (item for item in items if item.limit is not None and is_ours(snapshot, item.path))
+        return max(limited, key=lambda item: item.share or 0, default=None)
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """Worst first: by the worst finding, then by how many decisions wait."""
+        groups = self.report.groups if self.report else []
+        errors, warnings = (
+            sum(g.first.severity is level for g in groups) for level in (Severity.ERROR, Severity.WARNING)
+        )
+        return not self.problem, -errors, not self.site.is_orphaned, -warnings, -(self.news or 0), -len(groups)
+
+
+def memory_stores(snapshot: Snapshot) -> list[Store]:
+    return [store for store in snapshot.stores if store.kind is not StoreKind.INSTRUCTIONS and snapshot.members(store)]
+
+
+def is_outside_project(snapshot: Snapshot) -> bool:
+    project = snapshot.project
+    return not project.focus and (project.root == project.home or not (project.in_git or snapshot.documents))
+
+
+def survey(
+    site: Site,
+    *,
+    quick: bool = False,
+    strict: bool | None = None,
+    select: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Survey:
+    """`quick` leaves out git, transcripts and the rules that compare texts."""
+    workspace = Workspace(site.project)
+    try:
+        snapshot = workspace.scan(evidence=not quick, progress=progress)
+        report = audit(snapshot, strict=strict, select=select, quick=quick, progress=progress)
+    except Refusal as refusal:
+        return Survey(site, problem=str(refusal))
+    return Survey(site, report, Review(workspace).news(snapshot))
+
+
+def without_repeats(surveys: Sequence[Survey]) -> list[Report]:
+    """Where sites share a store, its findings count for the first only. A stranded store's are its own."""
+    seen: dict[tuple[str, str, int, str], Site] = {}
+    reports = []
+    for one in sorted(surveys, key=lambda one: (not one.site.is_orphaned, one.rank)):
+        if report := one.report:
+            own = [
+                f for f in report.findings if seen.setdefault((f.rule, f.path, f.line, f.subject), one.site) is one.site
+            ]
+            reports.append((one.rank, replace(report, findings=tuple(own))))
+    return [report for _, report in sorted(reports, key=lambda pair: pair[0])]
+
+
+def search_everywhere(surveys: Sequence[Survey], query: str) -> list[tuple[Survey, Document]]:
+    homes = {document.path: (one, document) for one in reversed(surveys) for document in one.memories}
+    return [homes[document.path] for document in search([document for _, document in homes.values()], query)]
+
+
+def rehoming(store: str, project: Project) -> tuple[Workspace, Intent]:
+    """The workspace opens both stores, and keeps the operation in the project's history."""
+    store = store_folder(store, project)
+    target = Store(auto_memory_folder(project, Reader()), StoreKind.FACTS, AUTO_MEMORY, "claude-code")
+    intent = Intent(f"Rehome a store into {project.name}", lambda edits: rehome(edits, store, target))
+    return Workspace(replace(project, focus=store)), intent
+
+
+def likely_homes(stranded: Survey, surveys: Sequence[Survey], sites: Sequence[Site]) -> list[Site]:
+    """Projects by how much their names are like the lost one's, then those without memory first."""
+    from rapidfuzz import fuzz
+
+    filled = {one.site for one in surveys if one.stores}
+    projects = (site for site in sites if site.is_project and site.owner != site.project.home)
+    return sorted(projects, key=lambda site: (-fuzz.ratio(stranded.site.name, site.name), site in filled))
+
+
+class UserLevel:
+    """The instructions that Claude Code loads in every project."""
+
+    def __init__(self, here: Project) -> None:
+        reader = Reader()
+        self.path = f"{reader.real_folder(config_folder(here))}/CLAUDE.md"
+        home = replace(here, root=here.home, main_root=here.home, cwd=here.home, in_git=False)
+        self.workspace = Workspace(replace(home, focus=self.path if reader.watch(self.path) else None))
+
+    def offers(self, surveys: Sequence[Survey]) -> list[SharedPreference]:
+        own = self.workspace.scan(evidence=False)
+        document = own.find(self.path)
+        snapshots = [one.report.snapshot for one in surveys if one.report and not one.site.is_orphaned]
+        found = shared_preferences(snapshots, document.text if document else "")
+        return [p for p in found if not any(digest(d.description) in own.dismissals.by_id for _, d in p.sources)]
+
+    def accepting(self, preference: SharedPreference) -> Intent:
+        title = f"Add “{shorten(preference.text, 40)}” to your own instructions"
+        return Intent(title, lambda edits: add_preference(edits, self.path, preference.text))
+
+    def declining(self, preference: SharedPreference) -> Intent:
+        keys = {digest(document.description): "" for _, document in preference.sources}
+        return Intent(f"Stop offering “{shorten(preference.text, 40)}”", lambda edits: dismiss(edits, keys))
