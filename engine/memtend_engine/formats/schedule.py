@@ -1,0 +1,79 @@
+"""A recurrence in English, and its cron expression where it has exactly one."""
+
+import re
+
+_DAYS = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
+_DAY = "|".join(_DAYS)
+_RECURRENCE = (
+    rf"(?i)\b(?:(?:(?:at|on) the )?(?:(?:first|last|start|end|beginning|\d+(?:st|nd|rd|th))(?: \w+)? of )?"
+    rf"(?:every|each) (?:(?:other|second|\d+|two|three|four|five|six|ten|twelve|fifteen|thirty|few) )?"
+    rf"(?:minute|hour|day|night|morning|evening|weekday|weekend|week|fortnight|month|quarter|year|sprint|{_DAY})s?"
+    rf"(?:(?:,| and|, and) (?:{_DAY}))*|(?:on )?(?:{_DAY}|weekday)s(?:(?:,| and|, and) (?:{_DAY})s)*"
+    r"|(?:once|twice|\w+ times) (?:a|an|per) (?:hour|day|week|month|quarter|year)"
+    r"|hourly|daily|nightly|weekly|fortnightly|monthly|quarterly|yearly|annually)\b"
+)
+_TIME = (
+    r"(?i)\b(?:at (noon|midnight)|(?:at )?(\d{1,2})(?::(\d\d))? ?([ap])\.?m\b|(?:at )?(\d{1,2}):(\d\d)|at (\d{1,2})\b)"
+)
+_CRON = r"(?:[\d*][\d*/,-]* ){4}[\d*][\d*/,-]*"
+_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "twelve": 12, "fifteen": 15, "thirty": 30}
+_USUAL_HOURS = {"night": 2, "evening": 18}
+_USUAL_HOUR = 9
+_PERIODS = {
+    "weekday": "* * 1-5",
+    "weekend": "* * 6",
+    "week": "* * 1",
+    "month": "1 * *",
+    "quarter": "1 1,4,7,10 *",
+    "year": "1 1 *",
+    "annual": "1 1 *",
+}
+
+
+def recurrence_in(text: str) -> str:
+    """The words that say how often. In "every Friday, the weekly update" that is the longer phrase."""
+    return max((match[0] for match in re.finditer(_RECURRENCE, text)), key=len, default="")
+
+
+def time_in(text: str) -> tuple[int, int] | None:
+    match = re.search(_TIME, text)
+    if not match:
+        return None
+    if match[1]:
+        return (12 if match[1].lower() == "noon" else 0), 0
+    hour, minute = int(match[2] or match[5] or match[7]), int(match[3] or match[6] or 0)
+    if match[4]:
+        hour = hour % 12 + 12 * (match[4].lower() == "p")
+    elif match[7] and 5 < hour < 12 and re.search("(?i)evening|night", text):
+        hour += 12
+    return (hour, minute) if hour < 24 and minute < 60 else None
+
+
+def without_schedule(text: str) -> str:
+    task = re.sub(_TIME, "", text.replace(recurrence_in(text), "", 1), count=1)
+    return " ".join(task.split()).strip(" ,.:")
+
+
+def cron_for(text: str) -> str | None:
+    """None where cron cannot say it, as with "every other week" or "each sprint"."""
+    if re.fullmatch(_CRON, text.strip()):
+        return text.strip()
+    phrase = recurrence_in(text).lower()
+    if not phrase or re.search(r"other|second|few|twice|times|last|\bend|sprint|fortnight", phrase):
+        return None
+    step = re.search(rf"(?:every|each) (\d{{1,4}}|{'|'.join(_NUMBERS)}) ", phrase)
+    every = _NUMBERS.get(step[1]) or int(step[1]) if step else 1
+    for unit, cycle, form in (("minute", 60, "{} * * * *"), ("hour", 24, "0 {} * * *")):
+        if unit in phrase:
+            fits = 0 < every < cycle and not cycle % every
+            return form.format("*" if every == 1 else f"*/{every}") if fits else None
+    days = [str(n) for n, day in enumerate(_DAYS) if day in phrase or (day in text.lower() and "week" in phrase)]
+    if step or (" of " in phrase and re.search(r"\w+day of|\w+ day of (?!e\w+ month)|week of", phrase)):
+        return None
+    usual = next((hour for word, hour in _USUAL_HOURS.items() if word in text.lower()), _USUAL_HOUR)
+    hour, minute = time_in(text) or (usual, 0)
+    if days:
+        return f"{minute} {hour} * * {','.join(days)}"
+    if "month" in phrase and (nth := re.search(r"\b(\d{1,2})(?:st|nd|rd|th)\b", text)):
+        return f"{minute} {hour} {int(nth[1])} * *" if 0 < int(nth[1]) < 32 else None
+    return f"{minute} {hour} {next((days for word, days in _PERIODS.items() if word in phrase), '* * *')}"

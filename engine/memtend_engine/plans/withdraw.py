@@ -1,0 +1,84 @@
+"""Taking a fact from where it stands, so that it can be filed somewhere else."""
+
+from memtend_engine.analysis.entries import pointers, priority_of
+from memtend_engine.analysis.projections import projections_in, source_of
+from memtend_engine.errors import Refusal
+from memtend_engine.formats.lines import replace_lines
+from memtend_engine.formats.sentences import find_blocks
+from memtend_engine.formats.terms import terms
+from memtend_engine.formats.words import shorten
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.route import Case, Filing, Origin
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.plans.edits import Edits
+from memtend_engine.plans.index import remove_entries, title_of
+from memtend_engine.plans.relink import retarget_links
+
+_ONE_FACT = (Role.MEMORY, Role.PAGE, Role.SKILL, Role.AUTOMATION)
+
+
+def fact_at(snapshot: Snapshot, path: str, line: int | None = None) -> Filing:
+    """A file's fact, or the list item or paragraph at `line`. An index entry stands for its memory."""
+    document = snapshot.require(path)
+    if document.problem:
+        raise Refusal(f"{snapshot.project.short(path)} cannot be moved: {document.problem}")
+    if line and document.role is Role.INDEX:
+        for pointer in pointers(snapshot):
+            if (
+                (pointer.index_path, pointer.number) == (document.path, line)
+                and pointer.is_own_entry
+                and pointer.target
+            ):
+                return fact_at(snapshot, pointer.target)
+    if line:
+        return _passage(snapshot, document, line)
+    if document.role not in _ONE_FACT:
+        raise Refusal(f"{document.label} holds many facts; choose one of its lines")
+    return whole_fact(snapshot, document)
+
+
+def whole_fact(snapshot: Snapshot, document: Document) -> Filing:
+    text, title = document.body.strip(), title_of(document)
+    if text.startswith("# "):
+        title, text = document.sections[0].title if document.sections else title, text.partition("\n")[2].strip()
+    # The header does not travel, so what only the description says goes into the text.
+    if not set(terms(document.description)) <= set(terms(text)):
+        stop = "." * document.description[-1].isalnum()
+        text = f"{document.description}{stop}\n\n{text}".strip()
+    priority = priority_of(snapshot, document.path)
+    return Filing(text or title, Case.WORLD, priority=priority, title=title, origin=Origin(document.path))
+
+
+def _passage(snapshot: Snapshot, document: Document, line: int) -> Filing:
+    for copy in projections_in(document):
+        if copy.line <= line <= copy.last_line:
+            source = source_of(snapshot, copy)
+            raise Refusal(f"That line is generated from {source.label if source else 'a page'}; move the page instead")
+    for block in find_blocks(document.text, document.header.end):
+        lines = document.text[block.start : block.end].split("\n")
+        if block.line <= line < block.line + len(lines) and block.kind in ("item", "paragraph"):
+            margin = " " * (len(lines[0]) - len(lines[0].lstrip()) + 1)
+            while block.kind == "item" and document.line(block.line + len(lines)).startswith(margin):
+                lines.append(document.line(block.line + len(lines)))
+            lead = block.text_start - block.start
+            text = "\n".join([lines[0][lead:], *(rest.removeprefix(" " * lead) for rest in lines[1:])])
+            return Filing(text, Case.WORLD, origin=Origin(document.path, tuple(lines)))
+    raise Refusal(f"Line {line} of {document.label} is not a list item or a paragraph")
+
+
+def remove_passage(edits: Edits, origin: Origin) -> None:
+    document = edits.document(origin.path)
+    size = len(origin.lines)
+    first = next((n + 1 for n in range(len(document.lines)) if (*document.lines[n : n + size],) == origin.lines), 0)
+    if not first:
+        raise Refusal(f"“{shorten(origin.lines[0], 40)}” is no longer in {edits.short(origin.path)}")
+    last = first + size - 1
+    spare_blank = not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1)
+    edits.write(origin.path, replace_lines(document.text, first, last + spare_blank, []), keep_age=True)
+
+
+def remove_file(edits: Edits, path: str, new_path: str) -> None:
+    """`new_path` has its text by now, and takes over its links."""
+    retarget_links(edits, path, new_path)
+    remove_entries(edits, path)
+    edits.delete(path)
