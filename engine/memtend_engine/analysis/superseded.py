@@ -82,8 +82,9 @@ def _body_claims(document: Document) -> list[_Claim]:
             other = _successor_in(document, number)
             # A list item or a later paragraph has to be nothing but the notice.
             is_opening = seen < _OPENING_LINES - (not document.body.lstrip().startswith("#"))
-            if is_opening or (other and other.start < other.end and _ends_sentence(document, other) and line[0] != "-"):
-                claims.append(_Claim(number, other, needs_successor=bool(mark[1])))
+            is_notice = other and other.kind != "field" and _ends_sentence(document, other) and line[0] != "-"
+            if is_opening or is_notice:
+                claims.append(_Claim(number, other, needs_successor=bool(mark[1]) or line.startswith("##")))
         elif reverse := _REVERSE.match(line):
             link = next((link for link in document.links if link.line == number), None)
             if link and line.startswith("[", reverse.end()) and _ends_sentence(document, link):
