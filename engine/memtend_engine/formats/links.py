@@ -15,7 +15,7 @@ _WIKI_TARGET = re.compile(r"\s*([^#|^]*?)\s*(?:[#^]([^|]*?))?(?:\\?\|(.*))?$")
 _MARKDOWN_TARGET = re.compile(r"""\s*<?([^#>]*?)(?:#([^\s>]*))?>?(?:\s+(?:"[^"]*"|'[^']*'))?\s*$""")
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
 _SERENA = re.compile(r"`mem:([^`\s]+)`")
-_NEEDS_ESCAPE = re.compile(r"[\s()<>#%\\]")
+_NEEDS_ESCAPE = re.compile(r"[\s()<>#%\\`\[\]|⭐]")
 _NAMING_KEYS = frozenset(
     ("superseded_by", "superseded-by", "replaced_by", "supersedes", "replaces", "relates_to", "related", "see_also")
 )

@@ -22,7 +22,7 @@ from memtend_engine.model.document import TYPES, Document, Role
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.model.store import StoreKind
 from memtend_engine.plans.edits import Edits
-from memtend_engine.plans.index_place import below_pinned, entry_end, groups, place_for
+from memtend_engine.plans.index_place import below_pinned, block_end, entry_end, groups, indent, place_for
 
 
 def index_for(edits: Edits, path: str) -> Document | None:
@@ -160,21 +160,27 @@ def sink(edits: Edits, path: str) -> None:
     index, n = _entry(edits, path)
     lines = index.index_lines
     edits.write(index.path, replace_lines(index.text, n + 1, n + 1, [with_priority(lines[n], None)]))
-    last = max(m for m, line in enumerate(lines) if line.kind is Kind.ENTRY and _same_shape(line, lines[n]))
-    _move(edits, index.path, n, entry_end(lines, last))
+    # A nested entry stays under its parent.
+    outer = (m for m in range(n, len(lines)) if lines[m].text.strip() and indent(lines[m]) < indent(lines[n]))
+    last = max(m for m in range(n, next(outer, len(lines))) if _are_peers(lines[m], lines[n]))
+    _move(edits, index.path, n, block_end(lines, last))
 
 
 def move_entry(edits: Edits, path: str, steps: int) -> None:
     """Past `steps` other entries: down if positive."""
     index, n = _entry(edits, path)
     lines = index.index_lines
-    peers = [m for m, line in enumerate(lines) if line.kind is Kind.ENTRY and _same_shape(line, lines[n])]
+    peers = [m for m, line in enumerate(lines) if _are_peers(line, lines[n])]
     other = peers[max(0, min(len(peers) - 1, peers.index(n) + steps))]
     if other == n:
         raise Refusal(f"It is already {'last' if steps > 0 else 'first'} in the index")
     # One step over a heading lands just across it, so that the opposite step returns.
     crosses = abs(steps) == 1 and any(line.kind is Kind.HEADING for line in lines[min(n, other) : max(n, other)])
-    _move(edits, index.path, n, entry_end(lines, other) if (steps > 0) != crosses else other)
+    _move(edits, index.path, n, block_end(lines, other) if (steps > 0) != crosses else other)
+
+
+def _are_peers(line: IndexLine, entry: IndexLine) -> bool:
+    return line.kind is Kind.ENTRY and _same_shape(line, entry) and indent(line) == indent(entry)
 
 
 def _same_shape(line: IndexLine, other: IndexLine) -> bool:
@@ -183,7 +189,7 @@ def _same_shape(line: IndexLine, other: IndexLine) -> bool:
 
 def _move(edits: Edits, index_path: str, n: int, to: int) -> None:
     index = edits.document(index_path)
-    end = entry_end(index.index_lines, n)
+    end = block_end(index.index_lines, n)
     lines = index.lines
     if to < n:
         edits.write(index_path, join_like(index.text, [*lines[:to], *lines[n:end], *lines[to:n], *lines[end:]]))

@@ -41,6 +41,20 @@ def entry_end(lines: tuple[IndexLine, ...], n: int) -> int:
     return n
 
 
+def indent(line: IndexLine) -> int:
+    """A single space nests nothing."""
+    text = line.text.expandtabs(4)
+    return (len(text) - len(text.lstrip())) // 2
+
+
+def block_end(lines: tuple[IndexLine, ...], n: int) -> int:
+    """The position after the entry at `n` and all that is nested under it, which moves with it."""
+    end = entry_end(lines, n)
+    while end < len(lines) and lines[end].kind is not Kind.BLANK and indent(lines[end]) > indent(lines[n]):
+        end += 1
+    return end
+
+
 def place_for(edits: Edits, index: Document, memory: Document, priority: Priority | None) -> int | None:
     """The position to insert at: newest first, below what outranks it. None if there is no list yet."""
     lines = index.index_lines
@@ -58,7 +72,7 @@ def place_for(edits: Edits, index: Document, memory: Document, priority: Priorit
 
 def below_pinned(lines: tuple[IndexLine, ...], group: Group, priority: Priority | None) -> int:
     below = next((n for n in group.entries if rank(lines[n].priority) >= rank(priority)), None)
-    return entry_end(lines, group.entries[-1]) if below is None else below
+    return block_end(lines, group.entries[-1]) if below is None else below
 
 
 def _is_empty(lines: tuple[IndexLine, ...], group: Group) -> bool:

@@ -4,6 +4,7 @@ from functools import partial
 
 from memtend_engine.analysis.entries import entries, indexed
 from memtend_engine.analysis.resolver import cited_by
+from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.formats.words import listed
 from memtend_engine.model.document import Document, Role
@@ -14,7 +15,7 @@ from memtend_engine.plans.index import add_entry, has_entry
 from memtend_engine.plans.memory import deletion
 
 _PUT_AWAY = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|retired|superseded|attic)/|^memory[-_.]archive")
-_RETIRED = re.compile(r"(?i)^\W{0,8}(?:superseded|archived|deprecated|obsolete|retired)\b")
+_RETIRED = re.compile(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
 _URGENT = re.compile(r"CRITICAL|MANDATORY|IMPORTANT|NEVER|ALWAYS|⭐|🚨")
 
 
@@ -39,7 +40,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _graded(snapshot: Snapshot, memory: Document, finding: Finding) -> Finding:
-    if _is_archived(memory):
+    if _is_archived(memory) or is_superseded(snapshot, memory):
         message = "is archived, and not in the index"
         return finding._replace(severity=Severity.NOTE, message=message, cause="are archived, and not in the index")
     if urgent := _URGENT.search(f"{memory.name} {memory.description}"):
@@ -59,7 +60,6 @@ def _graded(snapshot: Snapshot, memory: Document, finding: Finding) -> Finding:
 def _is_archived(memory: Document) -> bool:
     return bool(
         _PUT_AWAY.search(relative(memory.path, memory.store.path))
-        or memory.header.get("superseded_by")
         or any(_RETIRED.match(text) for text in (memory.header.get("status"), memory.description, memory.body))
     )
 
