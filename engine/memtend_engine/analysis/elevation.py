@@ -56,4 +56,4 @@ def stated_in_instructions(snapshot: Snapshot, text: str) -> Statement | None:
 
 
 def says_all_of(statement: str, text: str) -> bool:
-    return covers(wording(statement), wording(text))
+    return covers(wording(statement), wording(text), padding=3)

@@ -7,17 +7,16 @@ from enum import StrEnum
 from memtend_engine.analysis.agents import Entry, agent_entries
 from memtend_engine.analysis.elevation import Statement, stated_in_instructions
 from memtend_engine.analysis.usage import reading_sessions
-from memtend_engine.analysis.wording import Shortlist, covers, group_wordings, same_pattern, wording
+from memtend_engine.analysis.wording import Shortlist, group_wordings, same_pattern, summarises, wording
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.patterns import Stage
-from memtend_engine.formats.words import counted, first_sentence, listed, shorten
+from memtend_engine.formats.words import counted, listed, shorten
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.confirmations import Confirmations, confirmation_key
 from memtend_engine.model.snapshot import Snapshot
 
 ENOUGH_AGENTS = 3
 ENOUGH_SESSIONS = 5
-_SUMMARY_SHARE = 0.6
 _CLAIMS_ELEVATION = re.compile(r"(?i)\W*(?:already (?:in|elevated|covered)|elevated|promoted to)\b")
 _FRAMEWORK_NAMES = re.compile(
     r"(?i)\.aio[sx]-core/(?:core|infrastructure|development/(?:tasks|templates|checklists|workflows))\b[\w./-]*"
@@ -132,24 +131,13 @@ def _grouped(entries: list[Entry]) -> list[list[Entry]]:
 
 
 def _joined_by_body(groups: list[list[Entry]]) -> list[list[Entry]]:
-    """Subagents describe one lesson each in its own way, and often open its body alike."""
-    loose = [g for g in groups if g[0].is_memory and len({entry.agent for entry in g}) < ENOUGH_AGENTS]
-    openings = [(group, first_sentence(group[0].document.body)) for group in loose]
-    openings = [(group, text) for group, text in openings if len(wording(text).words) > 3]
-    joined = []
-    for positions in group_wordings([text for _, text in openings]):
-        parts = [openings[n][0] for n in positions]
-        # A sentence that one agent opens several memories with is boilerplate.
-        agents = [part[0].agent for part in parts]
-        if len(parts) > 1 and len(set(agents)) == len(agents) and _related([part[0] for part in parts]):
-            joined.append([entry for part in parts for entry in part])
-    absorbed = {entry.document for group in joined for entry in group if entry.is_memory}
-    return [*joined, *(group for group in groups if group[0].document not in absorbed)]
-
-
-def _related(entries: list[Entry]) -> bool:
-    first, *others = (wording(entry.pattern.text) for entry in entries)
-    return all(first.words & other.words for other in others)
+    """Subagents describe one lesson each in its own way, so memories whose bodies match are one lesson too."""
+    memories = [group for group in groups if group[0].is_memory]
+    if len({group[0].agent for group in memories}) < 2:
+        return groups
+    bodies = [" ".join(group[0].document.body.split()) or group[0].document.path for group in memories]
+    joined = [[entry for n in positions for entry in memories[n]] for positions in group_wordings(bodies)]
+    return [*(group for group in groups if not group[0].is_memory), *joined]
 
 
 @remembered
@@ -179,7 +167,7 @@ def _place_records(groups: list[list[Entry]], candidates: list[Entry]) -> tuple[
         fitting = [
             (shortlist.wordings[n].words != summary.words, homes[n])
             for n in shortlist.near(summary)
-            if same_pattern(shortlist.wordings[n], summary) or covers(shortlist.wordings[n], summary, _SUMMARY_SHARE)
+            if same_pattern(shortlist.wordings[n], summary) or summarises(summary, shortlist.wordings[n])
         ]
         if fitting:
             placed.setdefault(min(fitting)[1], []).append(record)

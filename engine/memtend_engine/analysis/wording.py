@@ -24,6 +24,7 @@ _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*|\b(?:two|three|four|five|six|seve
 _DIGITS = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten".split(), 2)}
 _LONGEST = 600
 _SAME_WORD = 83
+_SUMMARY_SHARE = 0.75
 _MOST_POSTINGS = 200
 _MOST_COMPARED = 12
 
@@ -42,7 +43,8 @@ class Wording(NamedTuple):
 
 
 def _is_path(token: str) -> bool:
-    return token.endswith("/") or token[0] in ".~" or "." in token.rstrip(".") or token.count("/") > 1
+    has_extension = "." in token.rstrip(".")[-5:]
+    return token.endswith("/") or token[0] in ".~" or has_extension or token.count("/") > 1
 
 
 def _words(text: str) -> list[str]:
@@ -148,8 +150,8 @@ def same_pattern(a: Wording, b: Wording) -> bool:
     return alike and not _clash(a, b)
 
 
-def covers(longer: Wording, pattern: Wording, share: float = 1.0) -> bool:
-    """Whether `longer` says `pattern`, or that share of it, and perhaps more."""
+def covers(longer: Wording, pattern: Wording, share: float = 1.0, *, padding: int = 1) -> bool:
+    """Whether `longer` says that share of `pattern`, with at most `padding` words of its own for each shared."""
     if longer.text == pattern.text:
         return True
     if len(longer.words & pattern.words) < min(2, len(longer.words)) or not pattern.words:
@@ -157,11 +159,17 @@ def covers(longer: Wording, pattern: Wording, share: float = 1.0) -> bool:
     missing, extra = _own_words(pattern, longer), _own_words(longer, pattern)
     shared = len(pattern.words) - len(missing)
     # A long paragraph holds any three words by chance.
-    if shared < share * len(pattern.words) or len(extra) > shared * min(shared - 1, 4):
+    if shared < share * len(pattern.words) or len(extra) > shared * padding:
         return False
-    return not (len(missing) == len(extra) == 1 and _swaps(pattern, longer, missing, extra)) and not _clash(
-        longer, pattern
-    )
+    is_swap = len(missing) == len(extra) == 1 and _swaps(pattern, longer, missing, extra)
+    return not is_swap and not _clash(longer, pattern)
+
+
+def summarises(summary: Wording, pattern: Wording) -> bool:
+    """As “Conventional commits format” does its bullet: by its label, or by most of its own words."""
+    if len(pattern.label) > 1 and pattern.label <= summary.words and not summary.label:
+        return len(summary.words - pattern.words) <= 1 and not _clash(summary, pattern)
+    return covers(pattern, summary, _SUMMARY_SHARE, padding=3)
 
 
 def likeness(a: str, b: str) -> int:

@@ -115,14 +115,18 @@ def elevating(path: str, text: str, to: Destination, *, retire: bool = False) ->
         place, write = _writer(edits, to)
         statement = as_entry_text(text)
         nested = [] if entry.is_memory else nested_lines(entry.document, entry.pattern)
-        if stated := stated_in_instructions(edits.snapshot, text) or lesson.stated:
+        similar = stated_in_instructions(edits.snapshot, text) or lesson.stated
+        stated = similar if similar and says_all_of(similar.text, text) else None
+        if stated:
             place, statement, nested = f"`{edits.short(stated.path)}`", stated.text, []
             edits.note(f"It is already at {edits.short(stated.path)}:{stated.line}: {quoted(stated.text)}.")
         else:
             write([f"- {statement}", *nested])
             if any(find_links("\n".join([statement, *nested]), [])):
                 edits.note("Its links are copied as written; check that they hold from the new place.")
-            if lesson.claimed:
+            if similar:
+                edits.note(f"Part of it is at {edits.short(similar.path)}:{similar.line}: {quoted(similar.text)}.")
+            elif lesson.claimed:
                 edits.note(f"Its Status says “{lesson.claimed}”, though no line there is in these words.")
         if not (stated and lesson.claimed):
             for record in lesson.records:
