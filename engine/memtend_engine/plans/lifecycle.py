@@ -1,5 +1,7 @@
 """A pattern's life inside one agent's file: captured, confirmed, archived, restored."""
 
+from collections.abc import Sequence
+
 from memtend_engine.analysis.agents import ARCHIVE_FOLDER, Entry, agent_name, patterns_of
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.code import code_spans
@@ -22,6 +24,7 @@ from memtend_engine.plans import index
 from memtend_engine.plans.agent_file import add_entry, agent_file, find_entry, nested_lines, remove_entry
 from memtend_engine.plans.edits import Edits, Intent
 from memtend_engine.plans.relink import retarget_links
+from memtend_engine.plans.verify import verifying
 
 REASONS = ("superseded", "contradicted", "irrelevant")
 USUAL_AGENTS_FOLDER = ".aiox-core/development/agents"
@@ -71,8 +74,12 @@ def _move(edits: Edits, memory: Document, folder: str) -> str:
     return path
 
 
-def archiving_entry(entry: Entry, reason: str) -> Intent:
-    return Intent(f"Archive {quoted(entry.pattern.text)}", lambda edits: archive_entry(edits, entry, reason))
+def archiving_entries(entries: Sequence[Entry], reason: str) -> Intent:
+    def edit(edits: Edits) -> None:
+        for entry in entries:
+            archive_entry(edits, entry, reason)
+
+    return Intent(f"Archive {quoted(entries[0].pattern.text)}", edit)
 
 
 def restoring(entry: Entry, category: str = "") -> Intent:
@@ -141,8 +148,11 @@ def capturing(path: str, typed: str, category: str = "") -> Intent:
     return Intent(f"Capture {quoted(text)}", edit)
 
 
-def confirming(path: str, text: str, stage: Stage = Stage.ACTIVE) -> Intent:
+def confirming_entry(entry: Entry) -> Intent:
     """Today's confirmation, in a comment on the bullet, so that it travels with the file."""
+    path, text, stage = entry.document.path, entry.pattern.text, entry.pattern.stage
+    if entry.is_memory:
+        return verifying(path)
 
     def edit(edits: Edits) -> None:
         if stage is Stage.ARCHIVED:

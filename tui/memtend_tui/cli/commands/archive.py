@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.plans.lifecycle import REASONS, archiving_entry, restoring
+from memtend_engine.plans.lifecycle import REASONS, archiving_entries, restoring
 from memtend_tui.cli.pattern_argument import add_pattern, write_pattern
 
 
@@ -17,4 +17,4 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.restore:
         return write_pattern(arguments, lambda entry: restoring(entry, arguments.category))
-    return write_pattern(arguments, lambda entry: archiving_entry(entry, arguments.reason))
+    return write_pattern(arguments, lambda entry: archiving_entries([entry], arguments.reason))

@@ -6,9 +6,8 @@ from memtend_engine.analysis.agents import entry_at
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.patterns import Stage
 from memtend_engine.model.document import Role
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.lifecycle import confirming, quoted
-from memtend_engine.plans.verify import verify_memory
+from memtend_engine.plans.lifecycle import confirming_entry, quoted
+from memtend_engine.plans.verify import verifying
 from memtend_engine.sessions import confirm_in_session
 from memtend_tui.cli.options import find_line, open_workspace
 from memtend_tui.cli.output import say
@@ -25,13 +24,13 @@ def run(arguments: Namespace) -> int:
     workspace = open_workspace(arguments)
     snapshot = workspace.scan(evidence=False)
     document, line = find_line(workspace, snapshot, arguments.place)
-    pattern = entry_at(snapshot, document, line).pattern if document.role is Role.AGENT else None
+    entry = entry_at(snapshot, document, line) if document.role is Role.AGENT else None
+    pattern = entry.pattern if entry else None
     name = quoted(pattern.text) if pattern else document.label
     if pattern and pattern.stage is Stage.ARCHIVED:
         raise Refusal(f"{name} is archived; restore it first")
     if arguments.session is None:
-        whole = Intent(f"Verify {name}", lambda edits: verify_memory(edits, document.path))
-        intent = confirming(document.path, pattern.text, pattern.stage) if pattern else whole
+        intent = confirming_entry(entry) if entry else verifying(document.path)
         return write(workspace, arguments, lambda _: intent)
     if arguments.dry_run:
         say(f"Dry run, nothing written: confirm {name} in this session.")
