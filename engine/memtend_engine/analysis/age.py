@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from memtend_engine.formats.calendar import first_date
@@ -13,6 +13,7 @@ from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
 
 DAY = 86_400
+_LATEST = 1e11  # the year 5138; a file system may hold any time at all
 _KEYS = ("verified", "modified", "updated")
 _LINK_TARGET = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]|\]\([^()\n]{1,500}+\)")
 
@@ -47,11 +48,11 @@ def age_of(snapshot: Snapshot, document: Document) -> Age:
         written = written if essence(before) == essence(document.text) else None
     for stated in _stated(document):
         # A date in the future would keep a memory young for ever.
-        if stated.time <= snapshot.now + DAY:
+        if (date.fromtimestamp(stated.time) - snapshot.today).days <= 1:
             edited_since = written and written.is_edit and written.time > stated.time + DAY
             if stated.source != "verified" or not edited_since:
                 return stated
-    return Age(written.time, "git") if written else Age(document.mtime, "file")
+    return Age(written.time, "git") if written else Age(min(max(document.mtime, 0), _LATEST), "file")
 
 
 def changed_at(snapshot: Snapshot, document: Document) -> float:
@@ -59,4 +60,5 @@ def changed_at(snapshot: Snapshot, document: Document) -> float:
 
 
 def age_days(snapshot: Snapshot, document: Document) -> int:
-    return max(0, int((snapshot.now - changed_at(snapshot, document)) // DAY))
+    """In calendar days, so that ages change only at midnight."""
+    return max(0, (snapshot.today - date.fromtimestamp(changed_at(snapshot, document))).days)

@@ -9,7 +9,7 @@ from memtend_engine.analysis.ledger import tables
 from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.formats.lines import line_at
 from memtend_engine.formats.mentions import Kind, Mention, find_mentions, same_value
-from memtend_engine.formats.tense import says_gone, sentence_around
+from memtend_engine.formats.tense import is_set_elsewhere, says_gone, sentence_around
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.paths import is_within
@@ -68,7 +68,8 @@ def _state(repository: Repository, document: Document, mention: Mention) -> Stat
 
 def cited_things(snapshot: Snapshot, document: Document) -> list[Cited]:
     """Each thing once, in order. What a draft newly cites is unknown until it is saved."""
-    repository = (is_about_project(snapshot, document) and snapshot.evidence(Repository)) or Repository()
+    evidence = snapshot.evidence(Repository)
+    repository = evidence if evidence and is_about_project(snapshot, document) else Repository()
     found: dict[str, Cited] = {}
     line, at = 1, 0
     for mention in mentions(document):
@@ -104,4 +105,5 @@ def asserted(snapshot: Snapshot, document: Document, suspects: list[Mention]) ->
 
 def _knows(document: Document, mention: Mention, line: int) -> bool:
     heading = next((s.title for s in reversed(document.sections) if s.line <= line), "")
-    return says_gone(sentence_around(document.text, mention.start, mention.end)) or says_gone(heading)
+    sentence = sentence_around(document.text, mention.start, mention.end)
+    return says_gone(sentence) or says_gone(heading) or is_set_elsewhere(document.text, mention.start)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from memtend_engine.formats.mentions import LITERAL
 
-NOT_CODE = ("md", "mdx", "mdc", "txt", "rst", "adoc", "log", "lock", "sum", "jsonl", "csv", "tsv", "svg", "map")
-NOT_CODE += ("patch", "diff", "snap", "min.js", "min.css", "ipynb")
+NOT_CODE = """md mdx mdc txt rst adoc log lock sum jsonl csv tsv svg map patch diff snap min.js min.css ipynb
+    png jpg jpeg gif webp ico pdf mp3 mp4 mov wav webm woff woff2 ttf otf zip gz jar exe dll so wasm bin db""".split()
 
 _MODIFIER = (
     rb"(?:export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|async|abstract|final|sealed|open"
@@ -27,6 +27,9 @@ _DECLARES_FLAGS = rb"(?i)add_?argument|option|flag|arg[sv]?\b[^\n]{0,20}(?:==|in
 _VARIABLE = (
     rb"""(?:env\.|(?:[Ee]nv|ENV|environ|Variable)(?:\.get|\.fetch|::var)?[(\[]["'])([A-Z][A-Z0-9]*_[A-Z0-9_]+)"""
 )
+_OCCASIONAL = (
+    r"(?i)(?:^|[/_.-])(?:tests?|specs?|examples?|samples?|fixtures?|testdata|mocks?)[/_.-]|[./]env(?:$|\.(?!py|[jt]s))"
+)
 _SEPARATORS = bytes(c if c < 128 and (chr(c).isalnum() or c == ord("_")) else 32 for c in range(256))
 
 
@@ -35,6 +38,11 @@ def is_code(path: str) -> bool:
 
 
 _ENDINGS = tuple(f".{extension}" for extension in NOT_CODE)
+
+
+def sets_defaults(path: str) -> bool:
+    """Tests, examples and env files give a name some value for one occasion."""
+    return re.search(_OCCASIONAL, path) is None
 
 
 def defined_in(diff: bytes) -> list[str]:

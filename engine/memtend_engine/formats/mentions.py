@@ -45,6 +45,7 @@ _PLACEHOLDER = re.compile(
 _SYMBOL = re.compile(r"(?:[A-Za-z_$][\w$]*+(?:\.|::|#|->))*+([A-Za-z_]\w{2,79})[?!]?(\([^`]*\))?", re.A)
 _DISTINCTIVE = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]|^_[a-z]")
 _FLAG = re.compile(r"(--[a-z][a-z0-9]++(?:-[a-z0-9]++)*+)(?:[= ]\S+)?")
+_ANY_TOOLS_FLAGS = frozenset("all check debug diff dry-run fix force help json quiet verbose version watch yes".split())
 _VALUE = re.compile(rf"(?:(?:const|let|var|val) |\w+\.)?([A-Za-z_]\w{{2,79}}) ?[=:] ?{LITERAL};?", re.A)
 _BARE_VALUE = re.compile(
     rf"\b([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)(?:`? ?= ?`?|` is `?){LITERAL}(?![\w%]|[.,]\d| ?[*×/+-] ?\d)"
@@ -55,7 +56,8 @@ _LONGEST = 300
 
 def has_extension(path: str) -> bool:
     stem, _, extension = path.rpartition(".")
-    return bool(stem) and extension.lower() in EXTENSIONS
+    is_product = extension == "js" and stem.istitle() and stem.isalnum()  # such as Node.js
+    return bool(stem) and extension.lower() in EXTENSIONS and not is_product
 
 
 def as_path(token: str) -> str | None:
@@ -80,7 +82,7 @@ def _in_code(token: str) -> tuple[Mention, ...]:
         if " " in token and (paths := tuple(_paths_in(token, 0, len(token)))):
             return paths
     if match := _FLAG.fullmatch(token):
-        return (Mention(Kind.SYMBOL, match[1], 0),)
+        return () if match[1][2:] in _ANY_TOOLS_FLAGS else (Mention(Kind.SYMBOL, match[1], 0),)
     if (match := _VALUE.fullmatch(token)) and match[1].isupper() and "_" in match[1]:
         return (Mention(Kind.VALUE, match[1], match.start(1), False, match[2], match.start(2)),)
     if (match := _SYMBOL.fullmatch(token)) and (match[2] or _DISTINCTIVE.search(match[1])):

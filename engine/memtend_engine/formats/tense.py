@@ -7,14 +7,18 @@ _NOT_PRESENT = (
     r"|retired|deprecated|obsolete|supersed\w+|archived|legacy|former(?:ly)?|previous(?:ly)?|originally|old|dead"
     r"|no longer|no more|used to|was|were|instead of|reverted|migrated|split (?:in)?to|merged into|folded into"
     r"|(?:not|n't|never) (?:yet )?exists?|there is no|missing|absent|re-?(?:introduce|create|add)\w*"
+    r"|built|had|abandoned"
     r"|(?:other|another|separate|sibling|upstream) (?:repo|project)\w*"
     r"|eliminad[oa]s?|removid[oa]s?|borrad[oa]s?|supprimée?s?|renommée?s?|entfernt|gelöscht|umbenannt)\b"
-    r"|n't exist|~~|삭제|제거|폐기|이전|删除|移除|废弃|削除|廃止|удал[её]н"
+    r"|n't exist|~~"
+    r"|\b구 |삭제|제거|폐기|이전|删除|移除|废弃|削除|廃止|удал[её]н"
 )
 _IMAGINED = (
     r"(?i)\b(?:e\.g|examples?|such as|like|creat\w+|generat\w+|writ(?:e|es|ten)|sav(?:e|es|ed)|output\w*|add|new"
-    r"|plan\w*|propos\w+|will|would|should|could|todo|future|optional\w*|if|when|no|not|never|untracked|branch)\b|\[ \]"
+    r"|plan\w*|propos\w+|will|would|should|could|todo|future|worth"
+    r"|optional\w*|if|when|no|not|never|untracked|branch)\b|\[ \]"
 )
+_ELSEWHERE = r"(?i)\b(?:other|another|separate|sibling|upstream|different) (?:repo|project)"
 _BREAK = r"(?<!e\.g)(?<!i\.e)[.!?。]\**(?:\s|$)|\n\s*(?:\n|[-*+|#] |#|\d+[.)] )"
 _REACH = 400
 
@@ -24,6 +28,12 @@ def sentence_around(text: str, start: int, end: int) -> str:
     before = re.split(_BREAK, text[max(0, start - _REACH) : start])[-1]
     after = re.split(_BREAK, text[end : end + _REACH], maxsplit=1)[0]
     return re.sub(r"`[^`\n]*`", "`", f"{before}…{after}")
+
+
+def is_set_elsewhere(text: str, start: int) -> bool:
+    """Whether the paragraph or list item that holds `start` has turned to another repository."""
+    item = re.split(r"\n\s*(?:\n|[-*+|#] |\d+[.)] )", text[max(0, start - 2 * _REACH) : start])[-1]
+    return re.search(_ELSEWHERE, item) is not None
 
 
 def says_gone(passage: str) -> bool:

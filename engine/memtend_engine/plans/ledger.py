@@ -1,6 +1,6 @@
 """Additions to the status ledger. A row that is there is never rewritten."""
 
-from memtend_engine.analysis.ledger import ledger_hosts, tables
+from memtend_engine.analysis.ledger import Doubt, Row, ledger_hosts, tables
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.lines import append_block, insert_lines
 from memtend_engine.formats.status_table import NEW_TABLE
@@ -19,6 +19,9 @@ def add_verdict(edits: Edits, subject: str, verdict: str) -> None:
     places = [(host, table) for host in hosts for table in tables(host)]
     same = [(*place, row.line) for place in places for row in place[1].rows if fold(row.subject) == fold(subject)]
     host, table, after = same[-1] if same else (*places[0], places[0][1].last_line)
+    if any(r.line == after and (r.date, r.verdict) == (edits.snapshot.today, verdict) for r in table.rows if same):
+        edits.note("The ledger already says so, with today's date.")
+        return
     row = table.format_row(subject, edits.snapshot.today, verdict)
     edits.write(host.path, insert_lines(host.text, after + 1, [row]))
 
@@ -34,6 +37,13 @@ def _started(edits: Edits) -> Document:
     if not tables(edits.document(path)):
         raise Refusal(f"{edits.short(path)} ends inside a code block, so a table cannot be added to it")
     return edits.document(path)
+
+
+def confirming(row: Row) -> Intent:
+    """The same verdict again, dated today."""
+    if missing := [fault.reason for fault in row.faults if fault.doubt is Doubt.MISSING]:
+        raise Refusal(f"That cannot be true: {missing[0]}. Record a new verdict instead.")
+    return adding_verdict(row.subject, row.verdict)._replace(title="Confirm it with today's date")
 
 
 def adding_verdict(subject: str, verdict: str) -> Intent:

@@ -19,7 +19,7 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.plans.edits import Edits, Intent
 from memtend_engine.plans.index import has_entry, set_priority, sink
-from memtend_engine.plans.memory import create_memory, delete_memory
+from memtend_engine.plans.memory import create_memory, delete_memory, saving
 
 _VERSION = "v1"
 _CLOSING = "<!-- /memtend:baseline"
@@ -132,6 +132,31 @@ def retire(edits: Edits) -> None:
 
 def recovery(snapshot: Snapshot) -> Intent:
     return Intent(f"{'Refresh' if find_baseline(snapshot) else 'Write'} the READ FIRST baseline", recover)
+
+
+def proposal(snapshot: Snapshot) -> Document | None:
+    """The baseline as recovery would leave it; None if the ledger needs none."""
+    if not distrusted(snapshot):
+        return None
+    edits = Edits(snapshot)
+    recover(edits)
+    return find_baseline(edits.result())
+
+
+def is_current(saved: Document, proposed: Document) -> bool:
+    """Whether a refresh would find nothing new. The first digest is of the line with the date."""
+    before, after = (next(line for line in d.lines if line.startswith(_CLOSING)).split()[3:] for d in (saved, proposed))
+    return before == after
+
+
+def edited_recovery(snapshot: Snapshot, proposed: Document, text: str) -> Intent:
+    """Recovery, with the user's version of what `proposal` gave."""
+
+    def edit(edits: Edits) -> None:
+        recover(edits)
+        saving(proposed.path, proposed.text, text, merge=True).edit(edits)
+
+    return recovery(snapshot)._replace(edit=edit)
 
 
 def retirement() -> Intent:

@@ -70,7 +70,8 @@ def updating_value(path: str, quoted: Mention, value: str) -> Intent:
 def correcting(path: str, statement: str) -> Intent:
     def edit(edits: Edits) -> None:
         correction = f"**Correction ({edits.snapshot.today}):** {as_inert_text(statement)}"
-        edits.write(path, append_block(edits.text(path), correction), keep_age=True)
+        if correction not in edits.text(path):
+            edits.write(path, append_block(edits.text(path), correction), keep_age=True)
 
     return Intent("Add a dated correction", edit)
 

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from memtend_engine.analysis.ledger import Doubt, ledger_rows
 from memtend_engine.findings import Check, Finding
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.ledger import adding_verdict
+from memtend_engine.plans.ledger import adding_verdict, confirming
 from memtend_engine.plans.recover import recovery
 from memtend_engine.plans.stale import is_writable
 
 
 def rows_with(doubt: Doubt, cause: str | None = None) -> Check:
     def check(snapshot: Snapshot) -> Iterator[Finding]:
+        recovering = recovery(snapshot) if ledger_rows(snapshot) else None
         for row in ledger_rows(snapshot):
             for fault in (fault for fault in row.faults if fault.doubt is doubt):
                 if doubt is Doubt.UNDATED:
-                    fixes = [adding_verdict(row.subject, row.verdict)._replace(title="Confirm it with today's date")]
+                    fixes = [] if any(f.doubt is Doubt.MISSING for f in row.faults) else [confirming(row)]
                 else:
-                    fixes = [] if doubt is Doubt.PATH else [recovery(snapshot)]
+                    fixes = [recovering] if recovering and doubt is not Doubt.PATH else []
                 if fault.moved_to and is_writable(fault.moved_to) and fault.subject in row.verdict:
                     restated = adding_verdict(row.subject, row.verdict.replace(fault.subject, fault.moved_to))
                     fixes.insert(0, restated._replace(title=f"Restate it today with {fault.moved_to}"))

@@ -35,8 +35,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             everywhere = list(files.get(name, ()))
             scopes = [[document.path], everywhere] if len(everywhere) > 1 else [[document.path]]
             fixes[:0] = [renaming_mentions(paths, name, new) for paths in scopes]
-        message = f"{name} {fate} in {fact.commit}"
-        yield Finding(document.path, line, name, message, tuple(fixes), cause=message, weight=0.3 * bool(new))
+        message, cause = f"{name} {fate} in {fact.commit}", f"mention {name}, which {fate}"
+        yield Finding(document.path, line, name, message, tuple(fixes), cause=cause, weight=0.3 * bool(new))
 
 
 def _is_suspect(repository: Repository, document: Document, mention: Mention) -> bool:

@@ -15,7 +15,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             fate = f"was removed from {path} in {commit}" + (f"; it is probably {successor} now" if successor else "")
             renaming = [renaming_mentions([document.path], name, successor)] if successor else []
             fixes = (*renaming, *answers(snapshot, document, f"`{name}` {fate}."))
-            yield Finding(document.path, line, name, f"{name} {fate}", fixes, cause=f"{name} {fate}")
+            yield Finding(document.path, line, name, f"{name} {fate}", fixes, cause=f"mention {name}, which is gone")
 
 
 RULE = Rule(

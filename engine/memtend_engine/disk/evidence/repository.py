@@ -14,7 +14,7 @@ from memtend_engine.disk.git.search import MOST_HOLDERS, holders, read_code
 from memtend_engine.disk.git.written import written_times
 from memtend_engine.disk.reader import Reader
 from memtend_engine.disk.state import project_cache
-from memtend_engine.formats.definitions import is_code, values_in
+from memtend_engine.formats.definitions import is_code, sets_defaults, values_in
 from memtend_engine.formats.mentions import Kind
 from memtend_engine.model.paths import is_within, joined, relative
 from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
@@ -130,6 +130,6 @@ def _definitions(root: str, name: str, paths: list[str]) -> tuple[Definition, ..
         return ()
     return tuple(
         Definition(f"{root}/{path}", line, value)
-        for path in sorted(paths)
+        for path in sorted(filter(sets_defaults, paths))
         for line, value in values_in(read_code(root, path).decode(errors="replace"), name)
     )

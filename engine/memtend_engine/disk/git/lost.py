@@ -23,7 +23,8 @@ class Removals(NamedTuple):
 
 def read_removals(git: Git, head: Head, cache: str) -> Removals:
     key = f"{_FORMAT} {head.depth}"
-    earlier, known, is_whole = load_cached(cache, _CACHE, key) or ("", {}, True)
+    known: dict[str, Any]
+    earlier, known, is_whole = load_cached(cache, _CACHE, key) or ["", {}, True]
     if earlier == head.commit:
         return Removals(known, is_whole)
     if not git.is_ancestor(earlier, head.commit):
