@@ -250,7 +250,7 @@ class Shell(App[None], inherit_bindings=False):
     def _guarded(self, call: Callable[[], object]) -> None:
         try:
             result = call()
-        except Refusal as refusal:
+        except (Refusal, OSError) as refusal:
             self.say(str(refusal), error=True)
         else:
             if inspect.isawaitable(result):
@@ -259,7 +259,7 @@ class Shell(App[None], inherit_bindings=False):
     async def _awaited(self, work: Awaitable[object]) -> None:
         try:
             await work
-        except Refusal as refusal:
+        except (Refusal, OSError) as refusal:
             self.say(str(refusal), error=True)
         if self.screen_stack:
             self.show_hints()

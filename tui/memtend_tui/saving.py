@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memtend_engine.analysis.drafting import as_typed
+from memtend_engine.analysis.drafting import as_typed, new_duplicate
 from memtend_engine.formats.diff import merge_text
+from memtend_engine.formats.words import shorten
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.draft import Draft
 from memtend_engine.model.paths import is_within
@@ -37,6 +38,8 @@ async def save_draft(shell: "Shell", draft: Draft, saved: Callable[[str], None])
     if before and before.text == draft.text:
         saved(draft.text)
         return
+    if not await _despite_duplicate(shell, before, typed):
+        return
     if before is None:
         intent = saving_new(draft.path, draft.text, typed.role, typed.store)
     else:
@@ -50,6 +53,18 @@ async def save_draft(shell: "Shell", draft: Draft, saved: Callable[[str], None])
         saved(after.text)
         if before and (offer := hook_refresh(shell.report.snapshot, before, after)):
             await shell.review(offer)
+
+
+async def _despite_duplicate(shell: "Shell", before: Document | None, typed: Document) -> bool:
+    match = new_duplicate(shell.report.snapshot, before, typed)
+    if match is None:
+        return True
+    name = match.path.rpartition("/")[2]
+    choices = [(f"Update {name} instead\tthis draft is kept", "update"), ("Save it all the same", "save")]
+    answer = await shell.choose("Already written down?", choices, f"{name} says: {shorten(match.text, 200)}")
+    if answer == "update":
+        await shell.edit(match.path, match.line)
+    return answer == "save"
 
 
 async def _reconcile(shell: "Shell", draft: Draft) -> bool:

@@ -1,5 +1,7 @@
 """Styled lines. Only the terminal's own sixteen colours are used, so any theme or background suits."""
 
+import re
+
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
@@ -44,6 +46,11 @@ def fit(text: str, width: int) -> str:
     if width > 0 and cell_len(text) > width:
         return set_cell_size(text, width - 1) + "…"
     return set_cell_size(text, max(width, 0))
+
+
+def unprefixed(name: str) -> str:
+    """Where room is short, a type prefix would be all that shows of every name."""
+    return re.sub(r"^(?:user|feedback|project|reference)[_-](?=.{6})", "", name)
 
 
 def meter(share: float, width: int) -> Text:

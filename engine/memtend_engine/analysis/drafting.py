@@ -1,19 +1,35 @@
-"""Help for a text that is being typed: link completion, and the link at the cursor."""
+"""Help for a text that is being typed: its likely duplicate, link completion, and the link at the cursor."""
 
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from memtend_engine.analysis.catalog import search
 from memtend_engine.analysis.resolver import resolver
 from memtend_engine.formats.links import find_links
-from memtend_engine.model.document import KNOWLEDGE, Document
+from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from memtend_engine.analysis.similar import Match
 
 _OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
 
 
 def as_typed(document: Document, text: str) -> Document:
     return replace(document, raw=text.encode(errors="replace"))
+
+
+def new_duplicate(snapshot: Snapshot, before: Document | None, draft: Document) -> "Match | None":
+    """A place that already says what the draft says, unless it did before this edit too."""
+    from memtend_engine.analysis.similar import similar_to
+
+    def same_as(document: Document) -> list["Match"]:
+        return [match for match in similar_to(snapshot, document.text, exclude=[draft.path]) if match.is_same]
+
+    matches = same_as(draft) if draft.role in (Role.MEMORY, Role.PAGE) else []
+    known = {match.path for match in same_as(before)} if before and matches else set()
+    return next((match for match in matches if match.path not in known), None)
 
 
 def open_link(before_cursor: str) -> str | None:

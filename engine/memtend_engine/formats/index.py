@@ -13,7 +13,7 @@ from memtend_engine.formats.sections import HEADING, heading_title
 from memtend_engine.formats.words import shorten
 
 HOOK_LIMIT = 150
-STARS = re.compile(r"((?:⭐\ufe0f?)+) ?(READ FIRST|ACTIVE|PREF|FEEDBACK)?\b:? *|((?:⭐\ufe0f?)+) *")
+STARS = re.compile(r"((?:⭐\ufe0f?)+)\s?(?:(READ\sFIRST|ACTIVE|PREF|FEEDBACK)\b:?)?\s*")
 _BARE_NAME = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+[*`]*([\w./-]+\.md)\b[*`]*")
 _ANY_POINTER = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\W{0,8}\[[^\]]*\]\(")
 _SEPARATOR = re.compile(r"[*_`]*\s*(?:[—–:|]|-{1,2}(?=\s))?\s*")
@@ -134,9 +134,9 @@ def _leads(text: str, links: tuple[Link, ...]) -> bool:
 
 
 def _priority(stars: re.Match[str]) -> Priority:
-    if stars[2] == "READ FIRST":
+    if (stars[2] or "").startswith("READ"):
         return Priority.READ_FIRST
-    if (stars[1] or stars[3]).count("⭐") > 1:
+    if stars[1].count("⭐") > 1:
         return Priority.FRONTIER
     return Priority(f"⭐ {stars[2] or 'ACTIVE'}")
 

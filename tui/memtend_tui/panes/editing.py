@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from memtend_engine.analysis.drafting import as_typed, completions, link_target_at, open_link
+from memtend_engine.analysis.ownership import framework_lines
 from memtend_engine.audit.live import draft_findings
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding
@@ -36,6 +38,7 @@ class Editing:
         self._pane, self._facts = pane, facts
         self._opened: str | None = None
         self._offer = 0
+        self._checked: Document | None = None
         self._findings: Sequence[Finding] = ()
 
     @property
@@ -73,9 +76,10 @@ class Editing:
 
             self._shell.say("It is very long or has unusual line breaks, so it opens in $EDITOR.")
             return external_edit.run(self._shell)
-        self.document, self._opened = document, draft.opened
+        self.document, self._opened, self._checked = document, draft.opened, None
         self._findings = self._shell.report.by_path.get(document.path, [])
         self.area.header_lines = document.header.last_line
+        self.area.guarded = framework_lines(self._shell.snapshot, as_typed(document, draft.text))
         self.area.load_text(draft.text)
         # At the very top, a stray key would break the header.
         first = document.body_line + (not document.line(document.body_line))
@@ -84,7 +88,8 @@ class Editing:
         self.area.move_cursor((row, 0))
         self.area.call_after_refresh(self.area.scroll_cursor_visible, center=True)
         self._pane.screen.set_focus(self.area)
-        self._shell.say("Letters type text here. Esc returns to the list and keeps the draft.")
+        guarded = "Dimmed sections belong to the framework, which may overwrite them." if self.area.guarded else ""
+        self._shell.say(guarded or "Letters type text here. Esc returns to the list and keeps the draft.")
         self.refresh()
         return None
 
@@ -106,7 +111,7 @@ class Editing:
         except Refusal as refusal:
             self._shell.say(str(refusal), error=True)
         self._show()
-        self._pane.run_worker(self._check(self.document), group="live", exclusive=True)
+        self._pane.run_worker(partial(self._check, self.document), group="live", exclusive=True)
 
     async def _check(self, document: Document) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
@@ -115,7 +120,9 @@ class Editing:
             self._findings = await asyncio.to_thread(draft_findings, shell.snapshot, draft, shell.scanner.strict)
         else:
             self._findings = shell.report.by_path.get(document.path, [])
+        self._checked = draft
         self.area.header_lines = draft.header.last_line
+        self.area.guarded = framework_lines(shell.snapshot, draft)
         self._show()
 
     def refresh(self) -> None:
@@ -146,7 +153,8 @@ class Editing:
         warning = (
             [line(("Changed on disk since you opened it. Saving will show how, and ask.", BAD))] if outside else []
         )
-        self._facts.show(chain(warning, fact_lines(shell.report.snapshot, document, self._findings)), title="This file")
+        facts = fact_lines(shell.report.snapshot, self._checked or document, self._findings)
+        self._facts.show(chain(warning, facts), title="This file")
 
     def _before_cursor(self) -> str:
         row, column = self.area.cursor_location

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from memtend_engine.analysis.age import age_days
 from memtend_engine.analysis.catalog import in_load_order
+from memtend_engine.analysis.citations import cited_things
 from memtend_engine.analysis.entries import entries, indexed, priority_of
 from memtend_engine.analysis.index_load import IndexLoad, index_load
 from memtend_engine.analysis.resolver import cited_by
@@ -18,8 +19,23 @@ from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
-from memtend_tui.text import ACCENT, BAD, CAUTION, QUIET, SEVERITY, TYPE_COLOURS, age, fit, line, meter
+from memtend_tui.text import (
+    ACCENT,
+    BAD,
+    CAUTION,
+    GOOD,
+    QUIET,
+    SEVERITY,
+    TYPE_COLOURS,
+    age,
+    fit,
+    line,
+    meter,
+    unprefixed,
+)
 from memtend_tui.widgets.reader import Hanging, Line
+
+_STATES = {"gone": ("gone:", BAD), "unknown": ("unknown:", QUIET), "verified": ("✓", GOOD)}
 
 
 class Divider(NamedTuple):
@@ -75,7 +91,7 @@ def draw_row(report: Report, row: Row, width: int, has_draft: bool) -> Text:
     priority = priority_of(snapshot, row.path)
     worst = next(iter(report.by_path.get(row.path, ())), None)
     mark = ("+", "bold green") if has_draft else ("!", SEVERITY[worst.severity][1]) if worst else (" ", "")
-    name = row.stem if row.role in (Role.MEMORY, Role.PAGE) else row.label
+    name = unprefixed(row.stem) if row.role in (Role.MEMORY, Role.PAGE) else row.label
     details = line(
         (f" {fit(row.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(row.type, QUIET)),
         (f"{age(age_days(snapshot, row)):>5}", QUIET),
@@ -96,6 +112,9 @@ def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Findin
     if sessions := reads(snapshot, document.path):
         facts.append(f"read in {counted(sessions, 'session')}")
     yield Hanging(line(" "), line((" · ".join(facts), QUIET)), wrap=False)
+    if cited := sorted(cited_things(snapshot, document), key=lambda thing: list(_STATES).index(thing.state)):
+        marks = (line((f"{_STATES[c.state][0]} {c.subject}  ", _STATES[c.state][1])) for c in cited[:20])
+        yield Hanging(line((" cites ", QUIET)), line(*marks), wrap=False)
     for finding in findings:
         label, colour = SEVERITY[finding.severity]
         where = f"line {finding.line}: " if finding.line > 1 else ""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 
 from rich.text import Text
@@ -29,10 +30,11 @@ _REST_SECONDS = 0.08
 
 class TriagePane(Pane):
     DEFAULT_CSS = """
-    TriagePane #queue { height: 9fr; }
-    TriagePane #detail { height: 12fr; }
+    TriagePane #queue { height: 8fr; }
+    TriagePane #detail { height: 13fr; }
     TriagePane #why { height: 4; }
-    .wide TriagePane #queue, .wide TriagePane #detail { height: 1fr; width: 1fr; }
+    .wide TriagePane #queue { height: 1fr; width: 11fr; }
+    .wide TriagePane #detail { height: 1fr; width: 9fr; }
     .wide TriagePane #why { height: 7; }
     .narrow TriagePane #why { display: none; }
     """
@@ -60,7 +62,7 @@ class TriagePane(Pane):
                 yield from (self.why, self.fix)
 
     def boxes(self) -> Sequence[Box]:
-        return (self.rows, self.fix)
+        return (self.rows, self.fix, self.why)
 
     def hints(self) -> Hints:
         group = self.rows.current
@@ -140,7 +142,7 @@ class TriagePane(Pane):
             plan = self._preview(group, self._plan(group), keep_place=keep_place)
         elif not keep_place:
             self.fix.show((), title=first.fixes[self._choice].title)
-        self.run_worker(self._preview_later(group, plan, keep_place), group="preview")
+        self.run_worker(partial(self._preview_later, group, plan, keep_place), group="preview")
 
     def _intent(self, findings: Sequence[Finding], choice: int) -> Intent:
         chosen = [(f, f.fixes[min(choice, len(f.fixes) - 1)]) for f in findings if f.fixes]
@@ -176,8 +178,9 @@ class TriagePane(Pane):
         if isinstance(plan, Refusal):
             self.fix.show([line((str(plan), BAD))], title=f"{heading}: {fixes[self._choice].title}")
             return None
-        diffs = visible_diffs(plan, project)
-        title = fixes[self._choice].title + ("" if group.is_single else f", and {len(group.findings) - 1:,} like it")
+        diffs = visible_diffs(plan, project, context=2 if self.fix.size.height > 10 else 1)
+        heading += "" if group.is_single else f" for all {len(group.findings):,}"
+        title = fixes[self._choice].title + ("" if group.is_single else ", and so on")
         lines = chain(notice_lines(plan, warnings), diff_lines(diffs, project))
         self.fix.show(lines, title=f"{heading}: {title} ({size_of(diffs)})", keep_place=keep_place)
         self._previewed = (group.key, self._choice)

@@ -12,7 +12,7 @@ from memtend_engine.findings import Finding, Place, Severity
 from memtend_engine.formats.words import counted, listed
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import StoreKind
-from memtend_tui.text import ACCENT, GOOD, QUIET, SEVERITY, fit, line
+from memtend_tui.text import ACCENT, GOOD, QUIET, SEVERITY, fit, line, unprefixed
 from memtend_tui.widgets.markdown import source_lines
 from memtend_tui.widgets.reader import Line
 
@@ -33,14 +33,17 @@ def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, ne
         where = f"▸ {len(group.findings):,} in {place_name(snapshot, Place(first.path))}" if one_file else ""
         where, what = where or f"▸ {counted(len(group.findings), 'file')}", first.cause or ""
     tag = ("safe", GOOD) if first.fixes and first.fixes[0].safe else ("new", ACCENT) if new else ("", "")
-    rule_width = 0 if nested or width < 60 else 17 if width < 100 else 24
+    rule_width = 0 if nested or width < 70 else 17 if width < 100 else 24
     where_width = min(44, (width - 6 - rule_width) * 2 // 5)
     rest = width - 6 - rule_width - where_width - (len(tag[0]) + 1 if tag[0] else 0)
     return line(
         (label, colour),
         ("✓", f"bold {GOOD}") if ticked else " ",
         (fit(first.rule, rule_width - 1) + " " if rule_width else "", QUIET),
-        (fit(where, where_width), "bold" if not group.is_single else ""),
+        (
+            fit(where if len(where) <= where_width else unprefixed(where), where_width),
+            "bold" if not group.is_single else "",
+        ),
         " ",
         fit(what, rest),
         (f" {tag[0]}" if tag[0] else "", tag[1]),
@@ -57,6 +60,9 @@ def why_lines(snapshot: Snapshot, group: Group) -> Iterator[Line]:
     reasons = list(why_it_ranks(snapshot, first.path)) if group.is_single else []
     lifted = f" Ranked higher because {listed(reasons)}." if reasons else ""
     yield line((rule_named(first.rule).why + lifted, QUIET))
+    if others := [place_name(snapshot, place) for place in first.related[:4]] if group.is_single else []:
+        more = f" and {len(first.related) - 4:,} more" if len(first.related) > 4 else ""
+        yield line(("See also ", QUIET), ", ".join(others) + more)
 
 
 def evidence_lines(snapshot: Snapshot, finding: Finding) -> Iterator[Line]:

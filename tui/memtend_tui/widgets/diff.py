@@ -22,8 +22,8 @@ _WORD = re.compile(r"\w+|\W")
 _MOST_WARNINGS = 5
 
 
-def visible_diffs(plan: Plan, project: Project) -> list[FileDiff]:
-    return [diff for diff in plan_diff(plan) if not is_within(diff.path, project.state_folder)]
+def visible_diffs(plan: Plan, project: Project, context: int = 2) -> list[FileDiff]:
+    return [diff for diff in plan_diff(plan, context) if not is_within(diff.path, project.state_folder)]
 
 
 def size_of(diffs: Sequence[FileDiff]) -> str:
