@@ -49,6 +49,11 @@ class Survey(NamedTuple):
         return bool(self.problem or self.stores or (self.report and self.report.needs_attention))
 
     @property
+    def needs_attention(self) -> bool:
+        report = self.report
+        return bool(self.problem or self.news or self.site.is_orphaned or (report and report.needs_attention))
+
+    @property
     def memories(self) -> list[Document]:
         return [d for store in self.stores for d in self.report.snapshot.memories(store)] if self.report else []
 

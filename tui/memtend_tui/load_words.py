@@ -15,6 +15,17 @@ def loss_of(item: Loaded) -> str:
     return f"line {first:,} is cut" if first == last else f"lines {first:,} to {last:,} are cut"
 
 
+def brief_amount(item: Loaded) -> str:
+    return item.amount.replace("characters", "chars")
+
+
+def fit_path(path: str, width: int) -> str:
+    """Exactly `width` cells. A path loses its beginning, since the end tells files apart."""
+    from memtend_tui.text import fit
+
+    return fit(path if len(path) <= width else f"…{path[len(path) - width + 1 :]}", width)
+
+
 def tally(survey: Survey) -> tuple[int, int, int]:
     """Errors, warnings and notes, counting findings with one cause once, as triage does."""
     levels = [group.first.severity for group in survey.report.groups] if survey.report else []

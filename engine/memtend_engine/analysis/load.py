@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtend_engine.analysis.index_load import index_load
 from memtend_engine.formats.index import Kind
 from memtend_engine.formats.words import estimate_tokens, utf16_length
-from memtend_engine.harnesses import all_harnesses
+from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.harness import Files, Harness, Start, Surroundings
@@ -91,11 +91,22 @@ def is_ours(snapshot: Snapshot, path: str) -> bool:
 
 
 def loads_in_use(snapshot: Snapshot) -> list[Load]:
-    """For each harness that has something to load, what it loads in the working folder."""
-    in_use = []
-    for each in loads(snapshot).values():
-        in_use += [load for load in each if load.at_start or load.later][:1]
-    return in_use
+    """For each harness that has something to load, what it loads nearest to the working folder."""
+    filled = ([load for load in each if load.at_start or load.later] for each in loads(snapshot).values())
+    return [each[0] for each in filled if each]
+
+
+def harnesses_in_use(snapshot: Snapshot) -> list[str]:
+    """Those with something to load: first the ones that load files of this project."""
+    owners = {store.harness for store in snapshot.stores}
+    counts = {
+        name: max(sum(is_ours(snapshot, item.path) for item in load.at_start) for load in each)
+        for name, each in loads(snapshot).items()
+        if any(load.at_start or load.later for load in each)
+    }
+    return sorted(
+        counts, key=lambda name: (not counts[name], name not in owners, name != DEFAULT_HARNESS, -counts[name])
+    )
 
 
 def _cut_index(snapshot: Snapshot, item: Loaded) -> Loaded:

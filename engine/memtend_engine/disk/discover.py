@@ -8,6 +8,7 @@ from memtend_engine.analysis.load import working_folder
 from memtend_engine.disk.auto_memory import auto_memory_folder
 from memtend_engine.disk.kinds import detect
 from memtend_engine.disk.live_files import LiveFiles
+from memtend_engine.disk.owners import projects_folder
 from memtend_engine.disk.reader import Reader
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY
@@ -77,6 +78,10 @@ def _candidates(project: Project, settings: Settings, reader: Reader, auto_memor
     if os.path.isdir(auto_memory):
         yield Store(auto_memory, StoreKind.FACTS, AUTO_MEMORY, "claude-code")
     if project.focus:
+        projects = projects_folder(project)
+        name = project.focus.removeprefix(f"{projects}/").partition("/")[0]
+        if name and is_within(project.focus, other := f"{projects}/{name}/memory"):
+            yield Store(other, StoreKind.FACTS, f"{AUTO_MEMORY} of {name}", "claude-code")
         yield from (store for store in user_stores(project, reader) if is_within(project.focus, store.path))
     for harness in all_harnesses():
         for pattern, kind in harness.stores:

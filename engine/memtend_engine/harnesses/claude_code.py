@@ -111,7 +111,7 @@ def _indexes(start: Start, settings: dict[str, Any], importer: Importer) -> Iter
         if not index or importer.has_loaded(index) or store.kind not in (StoreKind.FACTS, StoreKind.AGENT):
             continue
         when: str | None = "only if the agent is told to read it"
-        if store.path in chosen if chosen else store.label == AUTO_MEMORY:
+        if store.path in chosen if chosen else store.label.startswith(AUTO_MEMORY):
             when = "never: auto memory is off" if switched_off or settings.get("autoMemoryEnabled") is False else None
         elif "/agent-memory" in store.path:
             when = f"when subagent {store.path.rpartition('/')[2]} starts"
