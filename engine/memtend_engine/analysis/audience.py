@@ -100,5 +100,5 @@ def readers_of(snapshot: Snapshot, document: Document) -> list[str]:
 def seen_by(snapshot: Snapshot, document: Document) -> str:
     readers = [] if document.role is Role.PAGE else readers_of(snapshot, document)
     if not readers:
-        return "any harness, on demand"
+        return "any harness"
     return f"{readers[0]} only" if len(readers) == 1 else listed(readers, 6)

@@ -8,15 +8,15 @@ _VERBS = frozenset(
     compile compress confirm consider consult convert copy cover create cut declare default define delegate delete
     deploy describe disable do document double-check draft drop edit email enable end enforce ensure err escalate
     exclude explain export favor favour fetch file fill find finish fix flag focus follow forget format generate get
-    give go group handle hold ignore implement import include indent install keep label lead leave let limit link lint
-    list load log look make mark match measure mention merge message mirror mock move name note notify omit open pass
-    pause pick pin ping place plan poll post prefer prefix prepare present preserve print produce propose provide
-    prune publish pull push put quote raise read rebase rebuild record redact refer refresh refuse regenerate register
-    reject remind remove rename repeat replace reply report request require reset respect respond restart retry
-    return reuse review rewrite rotate round route run save say scan schedule search send set ship show sign skip sort
-    speak spell split squash start state stay stick stop store style submit suggest summarise summarize sweep switch
-    sync tag take talk target tell test think throw track treat trust try turn update upload use validate verify wait warn
-    watch work wrap write""".split()
+    give go group handle hold ignore implement import include indent install keep label lead leave let limit link
+    lint list load log look make mark match measure mention merge message mirror mock move name note notify omit
+    open pass pause pick pin ping place plan poll post prefer prefix prepare present preserve print produce propose
+    provide prune publish pull push put quote raise read rebase rebuild record redact refer refresh refuse
+    regenerate register reject remind remove rename repeat replace reply report request require reset respect
+    respond restart retry return reuse review rewrite rotate round route run save say scan schedule search send set
+    ship show sign skip sort speak spell split squash start state stay stick stop store style submit suggest
+    summarise summarize sweep switch sync tag take talk target tell test think throw track treat trust try turn
+    update upload use validate verify wait warn watch work wrap write""".split()
 )
 _CLOSED = frozenset(
     """a about above across after against all although among an and any around as at because before behind below

@@ -90,7 +90,7 @@ def _page_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Itera
     own = [page for page in kin if fold(page.stem) == subject]
     new = [Option(f"A new page in {short(folder)}/", filing._replace(folder=folder)) for folder in folders]
     added = [Option(f"Add to {short(page.path)}", filing._replace(into=page.path)) for page in dict.fromkeys(own + kin)]
-    first, *rest = [*added[: len(own)], new[0], *added[len(own) :], *new[1:]]
+    first, *rest = added[: len(own)] + new[:1] + added[len(own) :] + new[1:]
     yield first
     if case is Case.TOOL:
         yield Option(f"{first.label}, projected to each harness", first.filing._replace(also=True))

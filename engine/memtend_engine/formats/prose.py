@@ -6,7 +6,7 @@ from memtend_engine.formats.code import blank_out, code_spans
 from memtend_engine.formats.lines import splice
 from memtend_engine.formats.links import as_inert_text
 from memtend_engine.formats.secrets import mask_secrets
-from memtend_engine.formats.words import first_sentence, shorten
+from memtend_engine.formats.words import first_sentence, shorten, slug
 
 _SMALL_WORDS = frozenset(
     """a after all an and any are as at before but by each every for from has in into is it its more my of on or our
@@ -61,6 +61,10 @@ def title_for(text: str) -> str:
         words.pop()
     title = shorten(" ".join(words), 60)
     return title[:1].upper() + title[1:]
+
+
+def stem_for(title: str) -> str:
+    return slug(re.sub(r"(?i)\b(?:a|an|the) ", "", title), 6) or "note"
 
 
 def subject_of(text: str) -> str:

@@ -12,13 +12,13 @@ from memtend_engine.errors import Refusal
 from memtend_engine.formats.header_edit import set_field
 from memtend_engine.formats.lines import insert_lines
 from memtend_engine.formats.links import as_inert_text
-from memtend_engine.formats.prose import bullet, contained, inert, subject_of, summary, title_for
+from memtend_engine.formats.prose import bullet, contained, inert, stem_for, subject_of, summary, title_for
 from memtend_engine.formats.schedule import without_schedule
 from memtend_engine.formats.secrets import mask_secrets
 from memtend_engine.formats.words import fold, listed, shorten, slug
 from memtend_engine.model.document import Role
 from memtend_engine.model.paths import is_within, joined
-from memtend_engine.model.route import Case, Filing
+from memtend_engine.model.route import Case, Filing, Origin
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.plans.automation import create_automation
@@ -81,15 +81,14 @@ def file_fact(edits: Edits, filing: Filing) -> str:
             raise Refusal(f"{path} is outside the workspace")
     if filing.title and not slug(filing.title):
         raise Refusal("A title needs a letter or a digit.")
-    return _move(edits, filing) if filing.origin else _write(edits, filing)
+    return _move(edits, filing, filing.origin) if filing.origin else _write(edits, filing)
 
 
-def _move(edits: Edits, filing: Filing) -> str:
-    assert filing.origin
-    old = edits.document(filing.origin.path)
+def _move(edits: Edits, filing: Filing, origin: Origin) -> str:
+    old = edits.document(origin.path)
     filing = filing._replace(source=filing.source or f"moved from {old.file_name}")
-    if filing.origin.lines:
-        remove_passage(edits, filing.origin)
+    if origin.lines:
+        remove_passage(edits, origin)
         return _write(edits, filing)
     if holders := holders_of(edits, old.path):
         raise Refusal(
@@ -260,7 +259,7 @@ def _plain_rule(edits: Edits, filing: Filing) -> str:
     """Without a wiki there is no source to project from."""
     if setting := _setting(filing):
         _pointer(edits, setting)
-    paths = rule_files(edits.snapshot, slug(title_of(filing)) or "rule")
+    paths = rule_files(edits.snapshot, stem_for(title_of(filing)))
     for path in paths:
         add_block(edits, path, bullet(_body(filing, path.rpartition("/")[0])))
     return paths[0]

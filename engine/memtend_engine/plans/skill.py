@@ -6,7 +6,7 @@ from memtend_engine.analysis.layout import page_called
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.header_edit import yaml_scalar
 from memtend_engine.formats.links import as_inert_text
-from memtend_engine.formats.prose import contained, summary
+from memtend_engine.formats.prose import contained, stem_for, summary
 from memtend_engine.formats.words import fold, slug
 from memtend_engine.model.document import Role
 from memtend_engine.model.paths import joined
@@ -20,10 +20,10 @@ _LONGEST_NAME = 64
 
 def skill_name(title: str) -> str:
     """The specification allows only lower-case ASCII letters, digits and single hyphens."""
-    name = slug(unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode())[:_LONGEST_NAME].strip("-")
-    if not name:
+    latin = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
+    if not slug(latin):
         raise Refusal("A skill's name needs Latin letters or digits. Give it a title that has some.")
-    return name
+    return stem_for(latin)[:_LONGEST_NAME].strip("-")
 
 
 def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:

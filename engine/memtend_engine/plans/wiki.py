@@ -10,8 +10,8 @@ from memtend_engine.formats.header_edit import set_field, yaml_scalar
 from memtend_engine.formats.index import format_link
 from memtend_engine.formats.lines import append_block, insert_lines
 from memtend_engine.formats.links import as_inert_text
+from memtend_engine.formats.prose import stem_for
 from memtend_engine.formats.sections import Section
-from memtend_engine.formats.words import slug
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.plans.edits import Edits
@@ -21,7 +21,7 @@ _TABLE_RULE = re.compile(r"\|[\s:|-]+")
 
 
 def unused_path(edits: Edits, folder: str, title: str) -> str:
-    stem = slug(title) or "note"
+    stem = stem_for(title)
     path = joined(folder, f"{stem}.md")
     if edits.free_path(folder, stem) != path:
         raise name_clash(edits, path)

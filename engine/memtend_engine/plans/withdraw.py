@@ -1,7 +1,7 @@
 """Taking a fact from where it stands, so that it can be filed somewhere else."""
 
 from memtend_engine.analysis.entries import pointers, priority_of
-from memtend_engine.analysis.projections import projections_in, source_of
+from memtend_engine.analysis.projections import projected_lines, projections_in, source_of
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.lines import replace_lines
 from memtend_engine.formats.sentences import find_blocks
@@ -35,6 +35,12 @@ def fact_at(snapshot: Snapshot, path: str, line: int | None = None) -> Filing:
     if document.role not in _ONE_FACT:
         raise Refusal(f"{document.label} holds many facts; choose one of its lines")
     return whole_fact(snapshot, document)
+
+
+def movable_lines(document: Document) -> list[int]:
+    """Where each fact starts in a file that holds many. Empty for a file that is one fact."""
+    blocks = [] if document.role in _ONE_FACT else find_blocks(document.text, document.header.end)
+    return [b.line for b in blocks if b.kind in ("item", "paragraph") and b.line not in projected_lines(document)]
 
 
 def whole_fact(snapshot: Snapshot, document: Document) -> Filing:

@@ -1,7 +1,10 @@
 import re
 from collections.abc import Iterator
+from functools import partial
 
+from memtend_engine.analysis.entries import priority_of
 from memtend_engine.analysis.layout import wiki_of
+from memtend_engine.analysis.mood import command_in
 from memtend_engine.analysis.route_cues import cues_in
 from memtend_engine.analysis.suggestion import Suggestion, weigh
 from memtend_engine.analysis.superseded import is_superseded
@@ -15,8 +18,9 @@ from memtend_engine.plans.edits import Edits, Intent
 from memtend_engine.plans.memory import deletion
 
 # A long memory that mentions "this session" has something else to say as well.
-_LONGEST_ONE_OFF = 300
+_LONGEST_REMARK = 300
 _MOMENT = re.compile(r"this (?:conversation|chat|turn)|right now|just (?:attached|pasted)|currently (?:discuss|look)")
+_HOW_TO = re.compile(r"[Hh]ow to|[Ss]teps?\b|rocedure|hecklist|[Ww]orkflow")
 _WORKING_MEMORY = ("feedback", "user")
 
 
@@ -28,13 +32,15 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             yield Finding(
                 memory.path, memory.body_line, memory.stem, message, (deletion(memory.path),), about=memory.body
             )
-        elif has_wiki and memory.store.harness and _is_world_knowledge(memory) and not is_superseded(snapshot, memory):
+        elif has_wiki and memory.store.harness and _is_world_knowledge(snapshot, memory):
+            if is_superseded(snapshot, memory):
+                continue
             yield Finding(
                 memory.path,
                 memory.body_line,
                 memory.stem,
                 "world knowledge that only one harness can see; the wiki is shared",
-                (_moving(memory.path, _reading(memory).case),),
+                (Intent("Move it to the wiki", partial(_to_wiki, path=memory.path)),),
                 about=memory.body,
                 cause="memories hold world knowledge outside the wiki",
             )
@@ -46,29 +52,28 @@ def _reading(memory: Document) -> Suggestion:
 
 
 def _is_one_off(memory: Document) -> bool:
-    if len(memory.text) - memory.header.end > _LONGEST_ONE_OFF or not _MOMENT.search(memory.text.lower()):
+    if len(memory.text) - memory.header.end > _LONGEST_REMARK or not _MOMENT.search(memory.text.lower()):
         return False
     return _reading(memory).sure and _reading(memory).case is Case.ONE_OFF
 
 
-def _is_world_knowledge(memory: Document) -> bool:
-    """A project memory is the working state, which decays; only its decisions last."""
-    if memory.type in _WORKING_MEMORY or "/agent-memory" in memory.path:
+def _is_world_knowledge(snapshot: Snapshot, memory: Document) -> bool:
+    if memory.type in _WORKING_MEMORY or "/agent-memory" in memory.path or priority_of(snapshot, memory.path):
         return False
-    reading = _reading(memory)
-    if memory.type == "project":
-        return reading.sure and reading.case is Case.DECISION
-    return reading.case.layer is Layer.WIKI and (reading.sure or memory.type == "reference")
+    if memory.type == "reference":
+        return not (_HOW_TO.search(memory.description) or command_in(memory.description))
+    # Other memories are mostly working state, which decays, so they count only when short and plain.
+    is_short = len(memory.text) - memory.header.end <= _LONGEST_REMARK
+    return is_short and _reading(memory).sure and _reading(memory).case.layer is Layer.WIKI
 
 
-def _moving(path: str, case: Case) -> Intent:
-    def edit(edits: Edits) -> None:
-        from memtend_engine.plans.route import file_fact
-        from memtend_engine.plans.withdraw import whole_fact
+def _to_wiki(edits: Edits, path: str) -> None:
+    from memtend_engine.plans.route import file_fact
+    from memtend_engine.plans.withdraw import whole_fact
 
-        file_fact(edits, whole_fact(edits.snapshot, edits.document(path))._replace(case=case))
-
-    return Intent("Move it to the wiki", edit)
+    memory = edits.document(path)
+    case = _reading(memory).case
+    file_fact(edits, whole_fact(edits.snapshot, memory)._replace(case=case if case.layer is Layer.WIKI else Case.WORLD))
 
 
 RULE = Rule(

@@ -1,0 +1,17 @@
+"""Take the selected memory, or one line of the selected file, through the routing wizard."""
+
+from memtend_engine.plans.withdraw import fact_at, movable_lines
+from memtend_tui.app import Shell
+from memtend_tui.panes.route import RoutePane
+
+
+async def run(shell: Shell) -> None:
+    document, number = shell.document, None
+    if lines := sorted(movable_lines(document), key=lambda n: n != shell.selected_line):
+        number = await shell.choose(f"Move which line of {document.label}?", [(document.line(n), n) for n in lines])
+        if number is None:
+            return
+    filing = fact_at(shell.snapshot, document.path, number)
+    pane = await shell.open_view("route")
+    assert isinstance(pane, RoutePane)
+    pane.begin(filing)
