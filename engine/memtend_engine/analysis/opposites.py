@@ -15,7 +15,7 @@ _QUALIFIER = re.compile(r"\b(?:without|unless|until|except|only|just|if|when|whi
 _CLAUSE_END = re.compile(r"[,;:()—–→，。]|\.(?:\s|$)| -+ |\b(?:but|because|so|since|and (?=always|use))\b")
 _LABEL = re.compile(r"^\W*(?:why|how to apply|rule|note|important|critical)\W*:")
 _MARKS = str.maketrans("", "", "*`")
-NUMBER = re.compile(r"(?<![\w.,#/:§$@=+–-])(\d+(?:,\d{3})*(?:\.\d+)*)(%|[a-z]{1,3}\b)?(?![\w/–+]|[.,:-]\d)")
+NUMBER = re.compile(r"(?<![\w.,#/:§$@=+–↔-])(\d+(?:,\d{3})*(?:\.\d+)*)(%|[a-z]{1,3}\b)?(?![\w/–+↔]|[.,:-]\d)")
 _MOST = re.compile(r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$")
 _ORDINAL = re.compile(
     r"\b(?:step|phase|round|sprint|issue|pr|task|ticket|item|stage|part|layer|tier|level|option|case|scenario|line|"
@@ -23,7 +23,9 @@ _ORDINAL = re.compile(
     r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
     r"dec\w*)s? $"
 )
-_NEXT_WORD = re.compile(r"[ -]?([^\W\d]+)")
+_PROHIBITION = re.compile(r"\b(?:stop|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|wrong|bad|risky)\b")
+_DEMAND = re.compile(r"\b(?:always|must|use|required?)\b")
+_NEXT_WORD = re.compile(r"(?: / [\d,]+)?[ -]?([^\W\d]+)")
 _ANTONYMS = [
     (re.compile(rf"\b(?:{one})\b"), re.compile(rf"\b(?:{other})\b"))
     for one, other in (
@@ -56,6 +58,10 @@ class Claim(NamedTuple):
     qualifiers: frozenset[str]
     quantities: tuple[Quantity, ...]
 
+    @property
+    def governed(self) -> frozenset[str]:
+        return frozenset[str]().union(*(governed for _, governed in self.denied))
+
 
 def plain(text: str) -> str:
     return _LABEL.sub("", text.lower().translate(_MARKS))
@@ -66,7 +72,7 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
     found = []
     for match in NUMBER.finditer(text):
         lead = text[max(0, match.start() - 24) : match.start()]
-        if _ORDINAL.search(lead) or re.fullmatch(r"20[123]\d", match[0]):
+        if _ORDINAL.search(lead) or lead.endswith((" / ", "→", "→ ")) or re.fullmatch(r"20[123]\d", match[0]):
             continue
         following = _NEXT_WORD.match(text, match.end())
         unit = match[2] or (next(terms(following[1]), "") if following else "")
@@ -114,9 +120,13 @@ def opposes(a: str, b: str) -> str | None:
 
 
 def _denial(negative: Claim, positive: Claim) -> str | None:
-    denied_too = frozenset[str]().union(*(governed for _, governed in positive.denied))
+    if _PROHIBITION.search(positive.text):
+        return None
     for word, governed in negative.denied:
-        if governed <= positive.affirmed and not governed <= negative.affirmed and not governed & denied_too:
+        # "No cache" beside "the cache" is a heading or an aside more often than a denial.
+        if word == "no" and not positive.denied and not _DEMAND.search(positive.text):
+            continue
+        if governed <= positive.affirmed and not governed <= negative.affirmed and not governed & positive.governed:
             if negative.subject - positive.subject and positive.subject - negative.subject:
                 continue
             return word
@@ -133,6 +143,8 @@ def _other_number(one: Claim, other: Claim) -> str | None:
     if bool(one.denied) != bool(other.denied):
         return None
     ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
+    if len(ours - theirs) > 2:  # two tallies, taken at different times
+        return None
     for first in one.quantities:
         for second in other.quantities:
             same_slot = first.unit == second.unit and (first.unit or first.before == second.before)
@@ -150,3 +162,18 @@ def _antonyms(one: Claim, other: Claim) -> str | None:
             if first and second and list(terms(left.sub("", one.text))) == list(terms(right.sub("", other.text))):
                 return f'"{first[0]}" against "{second[0]}"'
     return None
+
+
+def agrees(a: str, b: str) -> bool:
+    """Whether two texts with much the same terms also have the same sense: no number or negation differs."""
+    one, other = claim(a), claim(b)
+    ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
+    if ours - theirs and theirs - ours:
+        return False
+    if _antonyms(one, other):
+        return False
+    return not any(
+        (negative.subject - negative.affirmed) & (positive.affirmed - positive.governed)
+        and not any(governed & positive.governed for _, governed in negative.denied)
+        for negative, positive in ((one, other), (other, one))
+    )

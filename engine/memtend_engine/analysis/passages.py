@@ -3,10 +3,12 @@
 import re
 from typing import NamedTuple
 
+from memtend_engine.formats.index import Kind
 from memtend_engine.formats.lines import line_at
-from memtend_engine.formats.sentences import Sentence, find_blocks, find_sentences
+from memtend_engine.formats.sentences import Block, Sentence, find_blocks, sentences_of
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.store import INDEX_NAME, StoreKind
 
 SEPARATOR = "§"
 _SECTION_SIGN_ENTRY = re.compile(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
@@ -24,7 +26,33 @@ class Entry(NamedTuple):
 
 @remembered
 def sentences(document: Document) -> list[Sentence]:
-    return find_sentences(document.text, document.header.end)
+    return [sentence for block in _blocks(document) for sentence in sentences_of(document.text, block)]
+
+
+@remembered
+def _blocks(document: Document) -> list[Block]:
+    if document.role is not Role.INDEX:
+        return find_blocks(document.text, document.header.end)
+    content = {n for n, line in enumerate(document.index_lines, 1) if line.kind is Kind.CONTENT}
+    return [block for block in find_blocks(document.text) if block.line in content] if content else []
+
+
+def holds_entries(document: Document) -> bool:
+    """Whether the file is a list of separate facts, rather than one text."""
+    if document.role is Role.NOTE:
+        return document.file_name in (INDEX_NAME, "USER.md") or is_delimited(document)
+    return document.role in (Role.AGENT, Role.INDEX)
+
+
+def owner(document: Document) -> str | None:
+    """The one agent that reads this file, if it is not for all of them."""
+    is_private = document.store.kind is StoreKind.AGENT or "/agent-memory" in document.store.path
+    return document.store.path.rpartition("/")[2] if is_private else None
+
+
+def are_read_apart(a: Document, b: Document) -> bool:
+    """No agent sees both, so they can neither repeat nor contradict each other."""
+    return len({owner(a), owner(b)} - {None}) == 2
 
 
 def is_delimited(document: Document) -> bool:
@@ -54,6 +82,6 @@ def entries_of(document: Document) -> list[Entry]:
         return found
     return [
         Entry(document.path, line, line + text.count("\n", start, end), " ".join(text[start:end].split()))
-        for kind, _, start, end, line in find_blocks(text, document.header.end)
+        for kind, _, start, end, line in _blocks(document)
         if kind in ("item", "paragraph") and line not in retired_lines(document)
     ]

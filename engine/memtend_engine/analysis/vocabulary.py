@@ -1,21 +1,29 @@
 """Which files use which terms, and how much each term tells."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import log
 
 from memtend_engine.formats.code import blank_out
+from memtend_engine.formats.index import Kind
 from memtend_engine.formats.terms import terms
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 
+_WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]")
 
+
+@remembered
 def said(document: Document) -> str:
-    """The body without its comments, which are a template's words and not the author's."""
-    if "<!--" not in document.text:
-        return document.body
-    return blank_out(document.text, [span for span in document.code if span.kind == "comment"])[document.header.end :]
+    """The file's own words. Comments are a template's, links are other files' names, and so are an index's entries."""
+    if document.role is Role.INDEX:
+        return "\n".join(line.text for line in document.index_lines if line.kind is Kind.CONTENT)
+    text = document.text
+    if "<!--" in text:
+        text = blank_out(text, [span for span in document.code if span.kind == "comment"])
+    return _WIKI_LINK.sub("", text[document.header.end :])
 
 
 @remembered
@@ -41,4 +49,4 @@ class Vocabulary:
 
 @remembered
 def vocabulary(snapshot: Snapshot) -> Vocabulary:
-    return Vocabulary([d for d in snapshot.documents.values() if d.role is not Role.INDEX and not d.problem])
+    return Vocabulary([d for d in snapshot.documents.values() if not d.problem])

@@ -1,0 +1,228 @@
+"""Places that disagree, gathered by subject."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from memtend_engine.analysis.age import changed_at
+from memtend_engine.analysis.opposites import Quantity, claim, opposes, overlap, plain, quantities_in
+from memtend_engine.analysis.passages import are_read_apart, holds_entries
+from memtend_engine.analysis.precedence import precedence
+from memtend_engine.analysis.probes import suspects
+from memtend_engine.analysis.statements import Statement, hook_of, is_standing, own_statements, statements
+from memtend_engine.analysis.superseded import is_superseded
+from memtend_engine.formats.terms import terms, word_for
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import KNOWLEDGE, Document, Role
+from memtend_engine.model.snapshot import Snapshot
+
+_DATED = re.compile(r"\d{4}[-_]?\d\d[-_]?\d\d")
+_LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
+_LIMIT = re.compile(r"(?:max(?:imum)?(?: of)?|at most|up to|more than|capped at|limited to|limit of)[:*~ ]{1,5}\d")
+_LIMIT_WORDS = frozenset(terms("max maximum up capped limited limit"))
+_MEASURES = frozenset(
+    terms(
+        "ms sec seconds min minutes h hours days weeks kb mb gb k x px bytes chars characters words lines tokens times"
+    )
+) | {"", "%", "s", "m"}
+_CLAUSES = re.compile(r"[;()—–+]|[,.] ")
+_MOST_RIVALS = 40
+
+
+class Clash(NamedTuple):
+    """`numbers` are the two values as written, when that is how they differ."""
+
+    one: Statement
+    other: Statement
+    reason: str
+    numbers: tuple[Quantity, Quantity] | None = None
+
+
+class Stance(NamedTuple):
+    """A statement in a conflict. Those with the same `side` agree."""
+
+    statement: Statement
+    side: str
+    number: Quantity | None
+
+
+class Conflict(NamedTuple):
+    """The stances are in order of precedence, and then newest first."""
+
+    subject: str
+    reason: str
+    stances: tuple[Stance, ...]
+
+    @property
+    def paths(self) -> set[str]:
+        return {stance.statement.about for stance in self.stances}
+
+    @property
+    def sides(self) -> list[Stance]:
+        """The foremost stance of each side."""
+        first: dict[str, Stance] = {}
+        for stance in self.stances:
+            first.setdefault(stance.side, stance)
+        return list(first.values())
+
+
+@remembered
+def conflicts(snapshot: Snapshot) -> list[Conflict]:
+    files = snapshot.with_role(*sorted(KNOWLEDGE), Role.INSTRUCTIONS, Role.INDEX)
+    documents = [d for d in files if not _DATED.search(d.stem)]
+    clashes = [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents), *_in_hooks(snapshot, documents)]
+    found = [_conflict(snapshot, group) for group in _by_subject([c for c in clashes if _matters(snapshot, c)])]
+    return sorted(found, key=lambda conflict: (-len(conflict.stances), conflict.stances[0].statement))
+
+
+def _matters(snapshot: Snapshot, clash: Clash) -> bool:
+    one, other = clash.one, clash.other
+    a, b = snapshot.documents[one.about], snapshot.documents[other.about]
+    if is_superseded(snapshot, a) or is_superseded(snapshot, b) or are_read_apart(a, b):
+        return False
+    if one.path == other.path and a is b:
+        if a.role is Role.INSTRUCTIONS and clash.numbers and not clash.numbers[0].is_most:
+            return False
+        # Within one text, the headings and the story around a sentence tell its cases apart.
+        return (
+            (holds_entries(a) or a.role is Role.INSTRUCTIONS)
+            and one.heading == other.heading
+            and one.line != other.line
+        )
+    return True
+
+
+def _clash(one: Statement, other: Statement) -> Clash | None:
+    if not (reason := opposes(one.text, other.text)):
+        return None
+    pairs = ((x, y) for x in claim(one.text).quantities for y in claim(other.text).quantities)
+    return Clash(
+        one, other, reason, next((p for p in pairs if reason == f"{p[0].written} against {p[1].written}"), None)
+    )
+
+
+def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+    for one, other in suspects(snapshot, documents):
+        if clash := _clash(one, other):
+            yield clash
+
+
+@remembered
+def _states_a_limit(document: Document) -> bool:
+    text = document.text.lower()
+    return any(cue in text for cue in _LIMIT_CUES) and bool(_LIMIT.search(text))
+
+
+def _limits(statement: Statement) -> Iterator[tuple[Quantity, frozenset[str]]]:
+    """Each upper limit on a count of things, with the other terms of its clause."""
+    if _LIMIT.search(text := plain(statement.text)):
+        for clause in _CLAUSES.split(text):
+            for limit in quantities_in(clause):
+                if limit.is_most and limit.unit not in _MEASURES:
+                    yield limit, frozenset(terms(clause)) - _LIMIT_WORDS - {limit.unit, limit.value}
+
+
+def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+    """ "Max 4 devs as teammates" and "spawn up to 8 dev teammates" share few words, but limit one thing."""
+    by_unit: dict[str, list[tuple[Statement, Quantity, frozenset[str]]]] = {}
+    for document in filter(_states_a_limit, documents):
+        for statement in statements(snapshot, document):
+            for limit, context in _limits(statement):
+                by_unit.setdefault(limit.unit, []).append((statement, limit, context))
+    for found in by_unit.values():
+        rivals = [
+            (one, other)
+            for n, one in enumerate(found)
+            for other in found[max(0, n - _MOST_RIVALS) : n]
+            if one[1].value != other[1].value and one[0].about != other[0].about
+        ]
+        at_odds = {(x[0].about, y[0].about) for x, y in rivals if x[2] and y[2] and (x[2] <= y[2] or y[2] <= x[2])}
+        for x, y in rivals:
+            # Once two files are at odds, each of their wordings of the limit needs the same mending.
+            if (x[0].about, y[0].about) in at_odds:
+                yield Clash(x[0], y[0], f"{x[1].written} against {y[1].written}", (x[1], y[1]))
+
+
+def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+    """A hook is about its file, so a number that the file has another value for needs no more context."""
+    for document in documents:
+        hook = hook_of(snapshot, document)
+        if not hook or not any(map(str.isdigit, hook.text)) or not is_standing(hook.text):
+            continue
+        text = document.text.replace(",", "")
+        for ours in quantities_in(plain(hook.text)):
+            if not ours.unit or re.search(rf"(?<![\d.]){re.escape(ours.value)}(?!\d)", text):
+                continue
+            rivals = [
+                Clash(hook, statement, f"{ours.written} against {theirs.written}", (ours, theirs))
+                for statement in own_statements(document)
+                for theirs in claim(statement.text).quantities
+                if theirs.unit == ours.unit and overlap(claim(hook.text).subject, claim(statement.text).subject) >= 0.4
+            ]
+            if len({clash.reason for clash in rivals}) == 1:
+                yield from rivals
+
+
+def _by_subject(clashes: list[Clash]) -> list[list[Clash]]:
+    """Clashes that share a statement, and the number in it, are one subject."""
+    groups: dict[tuple[Statement, str | None], list[Clash]] = {}
+
+    def keys(clash: Clash) -> list[tuple[Statement, str | None]]:
+        return [(side, clash.numbers[0].unit if clash.numbers else None) for side in (clash.one, clash.other)]
+
+    for clash in clashes:
+        smaller, larger = sorted((groups.setdefault(key, []) for key in keys(clash)), key=len)
+        if smaller is not larger:
+            larger += smaller
+        larger.append(clash)
+        for moved in (clash, *(smaller if smaller is not larger else ())):
+            groups.update(dict.fromkeys(keys(moved), larger))
+    return list({id(group): group for group in groups.values()}.values())
+
+
+def _conflict(snapshot: Snapshot, clashes: list[Clash]) -> Conflict:
+    numbers = {s: c.numbers[n] if c.numbers else None for c in clashes for n, s in enumerate((c.one, c.other))}
+
+    def order(statement: Statement) -> tuple[object, ...]:
+        document = snapshot.documents[statement.path]
+        return precedence(snapshot, document), -changed_at(snapshot, document), statement
+
+    ordered = sorted(numbers, key=order)
+    first = ordered[0]
+    stances = [
+        Stance(s, number.value, number) if (number := numbers[s]) else Stance(s, _side(first, s, clashes), None)
+        for s in ordered
+    ]
+    if number := numbers[first]:
+        values = dict.fromkeys(stance.number.written for stance in stances if stance.number)
+        reason = " against ".join(values)
+    else:
+        reason = next(filter(None, (opposes(first.text, s.text) for s in ordered)), clashes[0].reason)
+    return Conflict(_subject(ordered, number), reason, tuple(stances))
+
+
+def _side(first: Statement, statement: Statement, clashes: list[Clash]) -> str:
+    rivals = {c.other if c.one == first else c.one for c in clashes if first in (c.one, c.other)}
+    opposed = {c.other if c.one == statement else c.one for c in clashes if statement in (c.one, c.other)}
+    return "for" if opposed & rivals and statement not in rivals else "against"
+
+
+def _subject(found: list[Statement], number: Quantity | None) -> str:
+    """The words that every place has, spelt as in the shortest."""
+    common = frozenset.intersection(*(claim(statement.text).subject for statement in found)) - _LIMIT_WORDS
+    text = min((statement.text for statement in found), key=lambda text: (len(text), text))
+    words = dict.fromkeys(word_for(term, text) for term in terms(text) if term in common)
+    return " ".join(list(words)[:5]).lower() or (number.unit if number else "") or "one subject"
+
+
+@remembered
+def disputed_pairs(snapshot: Snapshot) -> dict[frozenset[str], Conflict]:
+    """The pairs of files that stand on different sides of a conflict."""
+    pairs: dict[frozenset[str], Conflict] = {}
+    for conflict in conflicts(snapshot):
+        sides = {(stance.statement.about, stance.side) for stance in conflict.stances}
+        for (one, ours), (other, theirs) in combinations(sorted(sides), 2):
+            if ours != theirs and one != other:
+                pairs.setdefault(frozenset((one, other)), conflict)
+    return pairs

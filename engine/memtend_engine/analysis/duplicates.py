@@ -1,0 +1,153 @@
+"""Pairs of files that say the same thing, or nearly."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from math import log, sqrt
+from typing import NamedTuple
+
+from memtend_engine.analysis.neighbours import Vector, candidates
+from memtend_engine.analysis.passages import are_read_apart, holds_entries, owner
+from memtend_engine.analysis.resolver import cited_by
+from memtend_engine.analysis.superseded import is_superseded
+from memtend_engine.analysis.vocabulary import said, term_counts
+from memtend_engine.formats.terms import terms, word_for
+from memtend_engine.formats.words import fold
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import TYPES, Document, Role
+from memtend_engine.model.snapshot import Snapshot
+
+SURE = 75
+_SURE_OF_PAGES = 88
+LEAST = 30
+_MOST_FOR_ONE_FILE = 4
+_TITLE_WEIGHT = 3
+_OPENING_WEIGHT = 1.5
+_OPENING = 400
+_TYPICAL_TERMS = 60
+_COPY = 0.9
+_DIGITS = re.compile(r"\d+")
+_TITLE = re.compile(r"\s*# (.*)")
+_DAMPED = [0.0, *(1 + log(count) for count in range(1, 64))]
+
+
+class Likeness(NamedTuple):
+    """`caveat` says why the two may be apart on purpose, which keeps them from being a warning."""
+
+    a: Document
+    b: Document
+    score: float
+    shared: tuple[str, ...]
+    caveat: str | None
+
+    @property
+    def is_sure(self) -> bool:
+        """Pages and notes cover many topics and overlap by design, so they must be near copies."""
+        are_facts = Role.MEMORY in (self.a.role, self.b.role)
+        return self.score >= (SURE if are_facts else _SURE_OF_PAGES) and not self.caveat
+
+
+@remembered
+def _emphasis(document: Document) -> dict[str, float]:
+    """A memory states its point in its name, its description and its first lines; the rest is evidence."""
+    text = said(document)
+    weights = {term: _DAMPED[count] if count < 64 else _DAMPED[-1] for term, count in term_counts(document).items()}
+    for term in weights.keys() & terms(text[:_OPENING]):
+        weights[term] *= _OPENING_WEIGHT
+    summary = document.description or (title[1] if (title := _TITLE.match(text)) else "")
+    name = document.stem.replace("_", " ").replace("-", " ").split()
+    for term in set(terms(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary]))):
+        weights[term] = weights.get(term, 1) * _TITLE_WEIGHT
+    return weights
+
+
+def _vectors(documents: list[Document], step: Callable[[int], None]) -> list[Vector]:
+    users: Counter[str] = Counter()
+    for n, document in enumerate(documents):
+        if not n % 256:
+            step(n)
+        users.update(_emphasis(document).keys())
+    # The added 20 keeps a store of three files on the same scale as one of three hundred.
+    rarities = {count: log((len(documents) + 20) / (count + 1)) for count in {1, *users.values()}}
+    rarity = {term: rarities[count] for term, count in users.items() if count > 1}
+    vectors = []
+    for emphasis in map(_emphasis, documents):
+        lone = sqrt(sum([emphasis[term] ** 2 for term in emphasis if term not in rarity])) * rarities[1]
+        vectors.append(Vector({t: weight * rarity[t] for t, weight in emphasis.items() if t in rarity}, lone))
+    return vectors
+
+
+def _are_numbered_apart(a: Document, b: Document) -> bool:
+    """Dated logs, sprints and ticket notes share a template, and differ in the number in their names."""
+    ours, theirs = _DIGITS.findall(a.stem), _DIGITS.findall(b.stem)
+    if not ours or not theirs or ours == theirs:
+        return False
+    return set(ours).isdisjoint(theirs) or len(ours) == len(theirs)
+
+
+def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tuple[float, str | None]:
+    caveat = f"kept by two agents, {owner(a)} and {owner(b)}" if are_read_apart(a, b) else None
+    if said(a).split() == said(b).split() and len(said(a).split()) > 3 and not _are_numbered_apart(a, b):
+        return max(cosine, _COPY), caveat
+    if _are_numbered_apart(a, b):
+        is_series = _DIGITS.sub("", a.stem) == _DIGITS.sub("", b.stem)
+        cosine *= 0.3 if is_series and cosine < _COPY else 0.7
+        caveat = caveat or "numbered or dated apart"
+    citers = cited_by(snapshot)
+    if a.path in citers.get(b.path, ()) or b.path in citers.get(a.path, ()):
+        cosine *= 0.85
+        caveat = caveat or ("one cites the other" if cosine < 0.6 else None)
+    if not caveat and cosine < 0.6 and (a.file_name in b.text or b.file_name in a.text):
+        caveat = "one names the other"
+    # Long texts on one project share words by chance.
+    sizes = max(len(term_counts(a)), _TYPICAL_TERMS) * max(len(term_counts(b)), _TYPICAL_TERMS)
+    return cosine * (sizes / _TYPICAL_TERMS**2) ** (-0.1 * (1 - cosine)), caveat
+
+
+@remembered
+def _found(snapshot: Snapshot) -> list[list[Likeness]]:
+    return []
+
+
+def alike_files(snapshot: Snapshot, progress: Callable[[str, int, int], None] | None = None) -> list[Likeness]:
+    """Best first. A pair is listed only while one of its files has few better ones."""
+    if not (found := _found(snapshot)):
+        found.append(_compare(snapshot, progress or (lambda *_: None)))
+    return found[0]
+
+
+def _compare(snapshot: Snapshot, progress: Callable[[str, int, int], None]) -> list[Likeness]:
+    files = snapshot.with_role(Role.MEMORY, Role.PAGE, Role.NOTE)
+    documents = sorted((d for d in files if not holds_entries(d) and term_counts(d)), key=lambda d: d.path)
+    vectors = _vectors(documents, lambda n: progress("Reading words", n, len(documents)))
+    scored = []
+    for i, j in candidates(vectors, lambda n: progress("Comparing memories", n, len(documents))):
+        cosine, a, b = vectors[i].cosine(vectors[j]), documents[i], documents[j]
+        if 100 * sqrt(cosine) >= LEAST and a.real != b.real:
+            cosine, caveat = _judged(snapshot, a, b, min(cosine, 1))
+            if (score := round(100 * sqrt(cosine), 1)) >= LEAST:
+                scored.append((score, i, j, caveat))
+    listed: Counter[int] = Counter()
+    pairs = []
+    for score, i, j, caveat in sorted(scored, key=lambda item: (-item[0], item[1], item[2])):
+        a, b = documents[i], documents[j]
+        if min(listed[i], listed[j]) < _MOST_FOR_ONE_FILE and not (
+            is_superseded(snapshot, a) or is_superseded(snapshot, b)
+        ):
+            listed.update((i, j))
+            pairs.append(Likeness(a, b, score, tuple(vectors[i].strongest_shared(vectors[j], 6)), caveat))
+    return pairs
+
+
+def reasons_for(pair: Likeness) -> list[str]:
+    from rapidfuzz.fuzz import token_sort_ratio
+
+    a, b = pair.a, pair.b
+    text = f"{a.description} {said(a)[:4000]} {a.stem}"
+    words = list(dict.fromkeys(word_for(term, text) for term in pair.shared))[:4]
+    reasons = ["the same text"] if said(a).split() == said(b).split() != [] else [f"both on {', '.join(words)}"]
+    for field, ours, theirs in (("names", a.name, b.name), ("descriptions", a.description, b.description)):
+        ratio = token_sort_ratio(*(fold(side[:400]).replace("-", " ") for side in (ours, theirs)))
+        if ours and theirs and ratio >= 70:
+            reasons.append(f"{field} {ratio:.0f}% alike")
+    return [*reasons, pair.caveat] if pair.caveat else reasons

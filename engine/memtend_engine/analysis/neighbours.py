@@ -1,0 +1,47 @@
+"""Each text's nearest others, found through its most telling terms and not by comparing all pairs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from math import hypot
+
+_SMALL = 400
+_EARLIER_USERS = 24
+_CANDIDATES = 12
+
+
+class Vector:
+    """Weighted terms. `lone` is the weight of those that no other text has, which can never match."""
+
+    __slots__ = ("length", "weights")
+
+    def __init__(self, weights: dict[str, float], lone: float = 0) -> None:
+        self.weights = weights
+        self.length = hypot(lone, *weights.values()) or 1
+
+    def cosine(self, other: "Vector") -> float:
+        ours, theirs = self.weights, other.weights
+        return sum([ours[term] * theirs[term] for term in ours.keys() & theirs.keys()]) / self.length / other.length
+
+    def strongest_shared(self, other: "Vector", most: int) -> list[str]:
+        shared = self.weights.keys() & other.weights.keys()
+        return sorted(shared, key=lambda term: (-self.weights[term] * other.weights[term], term))[:most]
+
+
+def candidates(vectors: Sequence[Vector], step: Callable[[int], None] | None = None) -> Iterator[tuple[int, int]]:
+    """Positions of the pairs worth scoring, earlier first. The work for each text is bounded."""
+    # A small store can afford to look at faint likenesses too.
+    width, fewest = (60, 2) if len(vectors) <= _SMALL else (20, 4)
+    users: defaultdict[str, list[int]] = defaultdict(list)
+    for n, vector in enumerate(vectors):
+        if step and not n % 256:
+            step(n)
+        weights = vector.weights
+        lists = [users[term] for term in sorted(weights, key=weights.__getitem__, reverse=True)[:width]]
+        shared = Counter(chain.from_iterable([found[-_EARLIER_USERS:] for found in lists]))
+        for found in lists:
+            found.append(n)
+        needed = min(fewest, len(lists))
+        close = [(-count, earlier) for earlier, count in shared.items() if count >= needed]
+        for _, earlier in sorted(close)[:_CANDIDATES]:
+            yield earlier, n

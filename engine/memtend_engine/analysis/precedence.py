@@ -1,0 +1,55 @@
+"""Which layer wins when one instruction stands in several."""
+
+from enum import IntEnum
+
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.paths import is_within
+from memtend_engine.model.snapshot import Snapshot
+
+_PROJECT_DOCS = ("AGENTS", "CLAUDE", "GEMINI", "copilot-instructions")
+
+
+class Layer(IntEnum):
+    """Lower wins."""
+
+    RUNTIME = 0
+    PROJECT = 1
+    WIKI_META = 2
+    CONFIG = 3
+    MEMORY = 4
+    INDEX = 5
+
+    @property
+    def label(self) -> str:
+        return ("system instructions", "project instructions", "wiki meta page", "config and rules", "memory", "index")[
+            self
+        ]
+
+
+def layer_of(snapshot: Snapshot, document: Document) -> Layer:
+    project = snapshot.project
+    if document.role is Role.INSTRUCTIONS:
+        if is_within(document.path, project.root):
+            return Layer.PROJECT if document.file_name.startswith(_PROJECT_DOCS) else Layer.CONFIG
+        is_managed = document.store.read_only and not is_within(document.path, project.home)
+        return Layer.RUNTIME if is_managed else Layer.CONFIG
+    if document.role is Role.PAGE and "/meta/" in document.path[len(document.store.path) :]:
+        return Layer.WIKI_META
+    return Layer.INDEX if document.role is Role.INDEX else Layer.MEMORY
+
+
+def precedence(snapshot: Snapshot, document: Document) -> tuple[Layer, int]:
+    """A sort key. Among project instructions, the nearest comes first."""
+    layer = layer_of(snapshot, document)
+    is_nested = layer is Layer.PROJECT and "/." not in document.path[len(snapshot.project.root) :]
+    return layer, -document.path.count("/") + snapshot.project.root.count("/") + 1 if is_nested else 0
+
+
+def verdict(snapshot: Snapshot, paths: list[str]) -> str | None:
+    """Which of the files wins, in words. None if the foremost are equals, as a memory and an index are."""
+    ranked = sorted((precedence(snapshot, snapshot.documents[path]), path) for path in paths)
+    (first, path), (second, _) = ranked[:2]
+    if first == second or first[0] >= Layer.MEMORY:
+        return None
+    loser = "those further out" if first[0] is second[0] else second[0].label
+    return f"{snapshot.project.short(path)} wins: {first[0].label} over {loser}"
