@@ -84,21 +84,30 @@ def overlaps(snapshot: Snapshot, progress: Progress | None = None) -> list[Overl
         hidden = finding.id in dismissals.by_id and dismissals.hides(
             finding.id, about_digest(snapshot, finding), snapshot.now
         )
-        if not hidden and any(in_focus(snapshot, place.path) for place in (finding, *finding.related)):
+        if not hidden and any(in_focus(snapshot, place.path) for place in (item.a, item.b, *finding.related)):
             found.append(item._replace(finding=finding))
-    return sorted(found, key=lambda item: (_ORDER.index(item.verdict), bool(item.dispute), -item.score))
+    return sorted(found, key=_rank)
+
+
+def _rank(item: Overlap) -> tuple[int, float]:
+    """A conflict has a row of its own, so the files in it rank by their likeness alone."""
+    verdict = item.verdict
+    if item.dispute and isinstance(item.source, Likeness):
+        verdict = "duplicate" if item.source.is_sure else "related"
+    return _ORDER.index(verdict), -item.score
 
 
 def pairs(snapshot: Snapshot) -> list[Overlap]:
     """Each two places once: a pair of files that are alike as well as in conflict keeps its score as a whole."""
     found = overlaps(snapshot)
     alike = {frozenset((item.a.path, item.b.path)) for item in found if isinstance(item.source, Likeness)}
-    return [
+    listed = [
         item
         for item in found
         if not isinstance(item.source, Repeat)
         and not (isinstance(item.source, Conflict) and frozenset((item.a.path, item.b.path)) in alike)
     ]
+    return sorted(listed, key=lambda item: (_ORDER.index(item.verdict), -item.score))
 
 
 def dismissing(snapshot: Snapshot, item: Overlap) -> Intent:

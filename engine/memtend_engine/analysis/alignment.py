@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.analysis.opposites import opposes
+from memtend_engine.analysis.opposites import agrees, opposes
 from memtend_engine.formats.sentences import Block, Sentence, find_blocks, sentences_of
 from memtend_engine.formats.terms import terms
 from memtend_engine.model.document import Document
@@ -13,12 +13,17 @@ LABEL = re.compile(r"\**(Why|How to apply)\**:\**\s*", re.I)
 _ALIKE = 72
 _MOST_COMPARED = 250_000
 _WORD = re.compile(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/]|(?<!\w)[-!~]+(?=\w)")
+_SENSE = re.compile(
+    r"\b(?:not|no|never|cannot|only|before|after|until|if|when|with|without|or|all|some|most|more|may|might|must|should"
+    r"|from|on|was|were|will)\b|n['’]t\b|[<>=≤≥≠]|`[^`]*`|(?<!\w)-\d"
+)
 _FILLERS = frozenset(("a", "an", "the"))
 
 
 class Standing(StrEnum):
     ONLY = "only"
     SHARED = "shared"  # word for word on the other side
+    COVERED = "covered"  # reworded, with nothing of its own
     ALIKE = "alike"  # reworded, so perhaps with something of its own
     OPPOSED = "opposed"
 
@@ -61,6 +66,16 @@ def words_of(sentence: Sentence) -> tuple[str, ...]:
     return tuple(word for word in words if word not in _FILLERS) or (sentence.text,)
 
 
+def _standing(text: str, twin: str) -> Standing:
+    if opposes(text, twin):
+        return Standing.OPPOSED
+    # In the same order, since "the API before the workers" is not "the workers before the API".
+    remaining = terms(LABEL.sub("", twin))
+    is_within = all(term in remaining for term in terms(LABEL.sub("", text)))
+    same_sense = _SENSE.findall(text.lower()) == _SENSE.findall(twin.lower()) and agrees(text, twin)
+    return Standing.COVERED if is_within and same_sense else Standing.ALIKE
+
+
 def align(ours: list[Sentence], theirs: list[Sentence]) -> list[Piece]:
     """Each of `ours` with its standing among `theirs`."""
     from rapidfuzz import fuzz, process
@@ -77,6 +92,6 @@ def align(ours: list[Sentence], theirs: list[Sentence]) -> list[Piece]:
             best = process.extractOne(wanted, stems, scorer=fuzz.token_sort_ratio, score_cutoff=_ALIKE)
             if best:
                 twin = prose[best[2]]
-                piece = Piece(sentence, Standing.OPPOSED if opposes(sentence.text, twin) else Standing.ALIKE, twin)
+                piece = Piece(sentence, _standing(sentence.text, twin), twin)
         pieces.append(piece)
     return pieces

@@ -145,7 +145,7 @@ def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]
 
 
 def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
-    """A hook is about its file, so a number that the file has another value for needs no more context."""
+    """A hook is about its file, so a number that the file has another value for needs less context."""
     for document in documents:
         hook = hook_of(snapshot, document)
         if not hook or not any(map(str.isdigit, hook.text)) or not is_standing(hook.text):
@@ -154,11 +154,13 @@ def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
         for ours in quantities_in(plain(hook.text)):
             if not ours.unit or re.search(rf"(?<![\d.]){re.escape(ours.value)}(?!\d)", text):
                 continue
+            needed = 0.7 if ours.unit in _MEASURES else 0.4
             rivals = [
                 Clash(hook, statement, f"{ours.written} against {theirs.written}", (ours, theirs))
                 for statement in own_statements(document)
                 for theirs in claim(statement.text).quantities
-                if theirs.unit == ours.unit and overlap(claim(hook.text).subject, claim(statement.text).subject) >= 0.4
+                if theirs.unit == ours.unit
+                and overlap(claim(hook.text).subject, claim(statement.text).subject) >= needed
             ]
             if len({clash.reason for clash in rivals}) == 1:
                 yield from rivals

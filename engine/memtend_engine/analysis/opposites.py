@@ -13,7 +13,7 @@ _NEGATOR = re.compile(
 # These turn a negation round or narrow it: "never push without tests" agrees with "test, then push".
 _QUALIFIER = re.compile(r"\b(?:without|unless|until|except|only|just|if|when|while|forget|skip|yet|alone)\b")
 _CLAUSE_END = re.compile(r"[,;:()—–→，。]|\.(?:\s|$)| -+ |\b(?:but|because|so|since|and (?=always|use))\b")
-_LABEL = re.compile(r"^\W*(?:why|how to apply|rule|note|important|critical)\W*:")
+_LABEL = re.compile(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
 _MARKS = str.maketrans("", "", "*`")
 NUMBER = re.compile(r"(?<![\w.,#/:§$@=+–↔-])(\d+(?:,\d{3})*(?:\.\d+)*)(%|[a-z]{1,3}\b)?(?![\w/–+↔]|[.,:-]\d)")
 _MOST = re.compile(r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$")
@@ -23,7 +23,8 @@ _ORDINAL = re.compile(
     r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
     r"dec\w*)s? $"
 )
-_PROHIBITION = re.compile(r"\b(?:stop|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|wrong|bad|risky)\b")
+_PROHIBITION = re.compile(r"\b(?:stop|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b")
+_CODE = re.compile(r"`([^`]+)`")
 _DEMAND = re.compile(r"\b(?:always|must|use|required?)\b")
 _NEXT_WORD = re.compile(r"(?: / [\d,]+)?[ -]?([^\W\d]+)")
 _ANTONYMS = [
@@ -36,6 +37,13 @@ _ANTONYMS = [
     )
 ]
 SAME_SUBJECT = 0.75
+SENSE_TERMS = frozenset(
+    terms(
+        "avoid longer enable disable allowed permitted forbidden banned prohibited required mandatory optional "
+        "nicht nie niemals kein keine keinen jamais pas nunca não jangan не никогда"
+    )
+)
+"""Terms that give a statement its sense and not its subject."""
 
 
 class Quantity(NamedTuple):
@@ -165,12 +173,13 @@ def _antonyms(one: Claim, other: Claim) -> str | None:
 
 
 def agrees(a: str, b: str) -> bool:
-    """Whether two texts with much the same terms also have the same sense: no number or negation differs."""
+    """Whether two texts with much the same terms also have the same sense: no number, code or negation differs."""
     one, other = claim(a), claim(b)
     ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
     if ours - theirs and theirs - ours:
         return False
-    if _antonyms(one, other):
+    our_code, their_code = set(_CODE.findall(a)), set(_CODE.findall(b))
+    if _antonyms(one, other) or (our_code and their_code and our_code.isdisjoint(their_code)):
         return False
     return not any(
         (negative.subject - negative.affirmed) & (positive.affirmed - positive.governed)

@@ -17,7 +17,7 @@ from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 
-_SAME = 72
+_SAME = 75
 _FEWEST_TERMS = 3
 _MOST_USERS = 60
 

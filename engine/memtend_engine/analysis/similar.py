@@ -1,11 +1,10 @@
 """Where a piece of text is already written down, in any layer."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from math import sqrt
 from typing import NamedTuple
 
-from memtend_engine.analysis.opposites import opposes
+from memtend_engine.analysis.opposites import agrees, opposes
 from memtend_engine.analysis.passages import entries_of, retired_lines, sentences
 from memtend_engine.analysis.vocabulary import Vocabulary, term_counts, vocabulary
 from memtend_engine.formats.frontmatter import parse_header
@@ -18,7 +17,6 @@ from memtend_engine.model.snapshot import Snapshot
 _LEAST = 30
 _SAME = 72
 _FILES_READ = 25
-_TERMS_SOUGHT = 24
 
 
 class Match(NamedTuple):
@@ -37,18 +35,16 @@ def similar_to(snapshot: Snapshot, text: str, *, exclude: Collection[str] = (), 
     body = text[header.end :]
     wanted = frozenset(terms(f"{header.get('description')}\n{body}"))
     known = vocabulary(snapshot)
-    shared: Counter[Document] = Counter()
-    for term in known.rarest(wanted & known.users.keys())[:_TERMS_SOUGHT]:
-        shared.update(dict.fromkeys(known.users[term], round(100 * known.rarity(term))))
     statements = [header.get("description"), *(sentence.text for sentence in find_sentences(body)[:8])]
     matches = []
-    for document, _ in shared.most_common(_FILES_READ + len(exclude)):
+    for document in known.sharing(wanted, _FILES_READ + len(exclude)):
         if document.path in exclude:
             continue
         places = [(likeness(known, wanted, found), line, quote) for line, quote, found in _places(document)]
         score, line, quote = max(places, key=lambda place: place[0], default=(0, 1, ""))
         if score >= _LEAST:
             is_same = score >= _SAME and len(wanted) > 1 and not any(opposes(s, quote) for s in statements)
+            is_same = is_same and (header.present or agrees(body, quote))
             matches.append(Match(document.path, line, score, quote, is_same))
     return sorted(matches, key=lambda match: (-match.score, match.path))[:limit]
 

@@ -1,8 +1,9 @@
 """Which files use which terms, and how much each term tells."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from math import log
 
 from memtend_engine.formats.code import blank_out
@@ -12,6 +13,11 @@ from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 
+RoughSentence = tuple[str, tuple[str, ...]]
+"""A text and its terms."""
+
+_TERMS_SOUGHT = 24
+_WRAP = re.compile(r"\n(?<!\n\n)[ \t]*+(?=[a-z])")
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]")
 
 
@@ -26,25 +32,38 @@ def said(document: Document) -> str:
     return _WIKI_LINK.sub("", text[document.header.end :])
 
 
+def rough_split(text: str) -> list[RoughSentence]:
+    """Far quicker than parsing, and close enough to count and to look things up by."""
+    pieces = _WRAP.sub(" ", text).replace(". ", "\n").replace("。", "\n").split("\n")
+    return [(piece, tuple(terms(piece))) for piece in pieces if piece]
+
+
+@remembered
+def rough_sentences(document: Document) -> list[RoughSentence]:
+    return rough_split(f"{document.description}\n\n{said(document)}")
+
+
 @remembered
 def term_counts(document: Document) -> Counter[str]:
-    return Counter(terms(f"{document.description}\n{said(document)}"))
+    return Counter(chain.from_iterable([found for _, found in rough_sentences(document)]))
 
 
 class Vocabulary:
     def __init__(self, documents: list[Document]) -> None:
         self.documents = documents
-        users: defaultdict[str, list[Document]] = defaultdict(list)
-        for document in documents:
-            for term in term_counts(document):
-                users[term].append(document)
-        self.users = dict(users)
+        self.sizes = Counter(chain.from_iterable(map(term_counts, documents)))
+        """How many files use each term."""
 
     def rarity(self, term: str) -> float:
-        return log((len(self.documents) + 20) / (len(self.users.get(term, ())) + 1))
+        return log((len(self.documents) + 20) / (self.sizes[term] + 1))
 
-    def rarest(self, wanted: Iterable[str]) -> list[str]:
-        return sorted(wanted, key=lambda term: (len(self.users.get(term, ())), term))
+    def sharing(self, wanted: Iterable[str], most: int) -> list[Document]:
+        """The files that have the most of the rarest of these terms."""
+        rarest = sorted(filter(self.sizes.get, wanted), key=lambda term: (self.sizes[term], term))[:_TERMS_SOUGHT]
+        weights = {term: self.rarity(term) for term in rarest}
+        shared = ((d, weights.keys() & term_counts(d).keys()) for d in self.documents)
+        scored = [(-sum(map(weights.__getitem__, sorted(common))), d.path, d) for d, common in shared if common]
+        return [document for _, _, document in sorted(scored, key=lambda item: item[:2])[:most]]
 
 
 @remembered

@@ -81,6 +81,11 @@ def sides(snapshot: Snapshot, keep: Document, other: Document) -> tuple[Document
     return _with_text(keep, ours), _with_text(other, rebased(theirs, other.folder, keep.folder))
 
 
+def usual_choice(theirs: list[Piece]) -> Choice:
+    """Everything is kept but what the survivor already says in other words."""
+    return Choice(left_out=frozenset(p.sentence.text for p in theirs if p.standing is Standing.COVERED))
+
+
 def _taken(pieces: list[Piece], choice: Choice) -> list[Sentence]:
     once: dict[object, Sentence] = {}
     for sentence, standing, _ in pieces:
@@ -115,11 +120,12 @@ def require_mergeable(keep: Document, other: Document) -> None:
             raise Refusal(f"{document.label} is not a single memory or page, so it cannot be merged as a whole")
 
 
-def merge(edits: Edits, keep_path: str, other_path: str, choice: Choice, draft: Draft | None = None) -> None:
+def merge(edits: Edits, keep_path: str, other_path: str, choice: Choice | None, draft: Draft | None) -> None:
     keep, other = edits.document(keep_path), edits.document(other_path)
     require_mergeable(keep, other)
     if is_superseded(edits.snapshot, keep) != is_superseded(edits.snapshot, other):
         raise Refusal(f"One of {keep.file_name} and {other.file_name} is superseded; merging would mix old with new")
+    choice = choice or usual_choice(compared(*sides(edits.snapshot, keep, other))[1])
     text = merged_text(edits.snapshot, keep, other, choice)
     if draft and draft.opened != text:
         raise Refusal(f"{keep.file_name} or {other.file_name} has changed since you edited their merge")
@@ -149,9 +155,11 @@ def _note_losses(edits: Edits, keep: Document, other: Document, choice: Choice |
         edits.note(f"The header of {other.file_name} goes with it, including {listed(fields)}.")
     if choice is None:
         return
-    if lost := len(choice.dropped) + len(choice.left_out):
+    theirs = compared(*sides(edits.snapshot, keep, other))[1]
+    covered = {p.sentence.text for p in theirs if p.standing is Standing.COVERED and p.twin not in choice.dropped}
+    if lost := len(choice.dropped) + len(choice.left_out - covered):
         edits.note(f"{counted(lost, 'unticked sentence')} will be dropped.")
-    for sentence, standing, twin in compared(*sides(edits.snapshot, keep, other))[1]:
+    for sentence, standing, twin in theirs:
         if standing is Standing.OPPOSED and sentence.text not in choice.left_out and twin not in choice.dropped:
             edits.note(f"Both stay, and they disagree: “{shorten(twin, 60)}” and “{shorten(sentence.text, 60)}”")
 
@@ -159,4 +167,4 @@ def _note_losses(edits: Edits, keep: Document, other: Document, choice: Choice |
 def merging(keep: str, other: str, choice: Choice | None = None, draft: Draft | None = None) -> Intent:
     """Without a choice, the survivor gains every sentence that it lacks."""
     title = f"Merge {other.rpartition('/')[2]} into {keep.rpartition('/')[2]}"
-    return Intent(title, lambda edits: merge(edits, keep, other, choice or Choice(), draft))
+    return Intent(title, lambda edits: merge(edits, keep, other, choice, draft))

@@ -21,6 +21,7 @@ from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.edits import Edits, Intent
 from memtend_engine.plans.lifecycle import archive_pattern
+from memtend_engine.plans.projection import refresh_unedited
 from memtend_engine.plans.supersede import supersede
 
 
@@ -44,6 +45,8 @@ def _rewrite(edits: Edits, statement: Statement, change: Callable[[str], str]) -
     # The last on its line, since an index line's title may have the same words as its hook.
     match = min(reversed(matches), key=lambda m: abs(line_at(document.text, m.start()) - statement.line))
     edits.write(document.path, splice(document.text, [(*match.span(), change(match[0]))]))
+    if document.role is Role.PAGE:
+        refresh_unedited(edits, document.path)
 
 
 def _renumbered(text: str, old: Quantity, new: Quantity) -> str:

@@ -21,7 +21,7 @@ def _retirement(snapshot: Snapshot, repeat: Repeat) -> Intent:
     document = snapshot.documents[memory.path]
     if document.role is Role.AGENT and (pattern := pattern_at(document, memory.line)):
         reason = f"superseded by {snapshot.project.short(repeat.places[0].path)}"
-        return archiving(memory.path, pattern.text, reason, near=pattern.line)
+        return archiving(memory.path, pattern.text, reason)
     if holds_entries(document):
         return removal(memory.path, memory.text, memory.line)
     rest = "" if repeat.adds_nothing else ", with what else it says"
