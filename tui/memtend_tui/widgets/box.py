@@ -12,6 +12,9 @@ from textual.widget import Widget
 from memtend_engine.formats.display import shown
 
 
+_JOINTS = str.maketrans("╭╮", "├┤")
+
+
 def set_title(widget: Widget, title: str) -> None:
     title = shown(title).replace("\n", " ")
     if title != widget.__dict__.get("_plain_title"):
@@ -49,6 +52,19 @@ class Box(Widget):
     def render_line(self, y: int) -> Strip:
         strip = self._drawn[y] = self._strip(y)
         return strip
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strips = super().render_lines(crop)
+        if crop.y == 0 and strips and self._hangs_from_open_box():
+            joined = [Segment(segment.text.translate(_JOINTS), segment.style) for segment in strips[0]]
+            return [Strip(joined, strips[0].cell_length), *strips[1:]]
+        return strips
+
+    def _hangs_from_open_box(self) -> bool:
+        above = next(self.screen.get_widgets_at(self.region.x, self.region.y - 1), None)
+        if above is None or not above[0].has_class("open") or above[0].styles.border_bottom[0] not in ("", "none"):
+            return False
+        return above[1].width == self.region.width
 
     def redraw(self) -> None:
         if not self.is_mounted:
