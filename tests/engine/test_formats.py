@@ -1,6 +1,7 @@
 """What is read and written back is what was there, and an edit changes only what it names."""
 
 import codecs
+from itertools import pairwise
 
 import pytest
 import yaml
@@ -63,7 +64,7 @@ def test_parsing_an_index_keeps_every_line(text):
 @given(markdown)
 def test_spans_and_links_stand_where_they_say(text):
     spans = code_spans(text)
-    assert all(a.end <= b.start for a, b in zip(spans, spans[1:], strict=False))
+    assert all(a.end <= b.start for a, b in pairwise(spans))
     assert [len(line) for line in blank_out(text, spans).split("\n")] == [len(line) for line in text.split("\n")]
     for link in find_links(text):
         assert text[link.target_start : link.target_end] == link.target

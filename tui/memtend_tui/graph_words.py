@@ -19,7 +19,7 @@ class Section(NamedTuple):
     rows: list[Row]
 
 
-def summary(shape: Overview) -> str:
+def summary(shape: Overview) -> list[str]:
     counts = (
         (shape.islands, "island"),
         (len(shape.orphans), "orphan"),
@@ -28,7 +28,7 @@ def summary(shape: Overview) -> str:
     parts = [counted(shape.files, "file"), counted(shape.links, "link"), *(counted(*c) for c in counts if c[0])]
     if missing := len(shape.unwritten) + len(shape.broken):
         parts.append(f"{missing:,} missing")
-    return ", ".join(parts)
+    return parts
 
 
 def overview_sections(graph: LinkGraph, shape: Overview) -> list[Section]:
@@ -49,7 +49,7 @@ def overview_sections(graph: LinkGraph, shape: Overview) -> list[Section]:
         Section("Clusters", [row(cluster[0], f"with {names(cluster[1:])}") for cluster in shape.clusters]),
         Section(
             "Superseded",
-            [Row(c[0], " ⇒ ".join(map(graph.name, c)), "" if c[1:] else "no successor") for c in shape.chains],
+            [Row(c[0], " → ".join(map(graph.name, c)), "" if c[1:] else "no successor") for c in shape.chains],
         ),
         Section("Cycles", [cycle(knot) for knot in shape.cycles]),
         Section("Orphans", [row(n, graph.kind(n)) for n in shape.orphans]),
@@ -72,5 +72,5 @@ def branch_note(graph: LinkGraph, branch: Branch) -> str:
     if branch.closes_cycle:
         notes.append("cycle")
     elif branch.is_repeat and node not in graph.missing:
-        notes.append("also elsewhere")
+        notes.append("again")
     return ", ".join(notes)

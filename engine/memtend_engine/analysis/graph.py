@@ -19,8 +19,9 @@ class Branch(NamedTuple):
     """One row of an outline. `lasts` says, for each level down to this one, whether it is the last child."""
 
     node: str
-    lasts: tuple[bool, ...]
+    parent: str
     inward: bool
+    lasts: tuple[bool, ...]
     closes_cycle: bool
     is_repeat: bool
 
@@ -35,7 +36,7 @@ class LinkGraph:
     cites: dict[str, dict[str, Link]] = field(default_factory=dict)
     citers: dict[str, dict[str, Link]] = field(default_factory=dict)
 
-    def __contains__(self, node: str) -> bool:
+    def __contains__(self, node: object) -> bool:
         return node in self.snapshot.documents or node in self.missing
 
     def name(self, node: str) -> str:
@@ -55,6 +56,10 @@ class LinkGraph:
 
     def degree(self, node: str) -> int:
         return len(self.cites.get(node, ())) + len(self.citers.get(node, ()))
+
+    @lazy
+    def busiest(self) -> str | None:
+        return max(self.documents, key=self.degree, default=None)
 
     def outline(self, node: str, depth: int) -> Iterator[Branch]:
         """What `node` cites, then what cites it. Each node is opened once in each direction."""
@@ -76,7 +81,7 @@ class LinkGraph:
         seen.update(children)
         for position, child in enumerate(children, 1):
             here = (*lasts, position == len(children) and not more_below)
-            yield Branch(child, here, inward, child in trail, child not in fresh)
+            yield Branch(child, trail[-1], inward, here, child in trail, child not in fresh)
             if child in fresh and len(here) < depth:
                 yield from self._branches(arcs, (*trail, child), here, depth, seen)
 

@@ -19,7 +19,8 @@ from memtend_engine.plans.relink import link_to, wiki_name
 from memtend_engine.plans.rename import checked_stem
 
 _SEE_ALSO = re.compile(r"(?i)[*_]*(?:see also|related)[*_]*:.*(?:\]\]|\)|`)(\.?)$")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*(?:[-*+>|#]|\d+\.|\w+: ))")
+_REACH = 400
 _MOST_QUOTES = 5
 
 
@@ -118,8 +119,10 @@ def _stub(edits: Edits, wanted: Dangling) -> str:
 
 def context_of(source: Document, link: Link) -> str:
     """The sentence around a link, as plain text."""
-    line = source.line(link.line)
-    sentence = next((part for part in _SENTENCE_BREAK.split(line) if link.target in part), line)
+    before = _SENTENCE_BREAK.split(source.text[max(0, link.start - _REACH) : link.start])[-1]
+    after = _SENTENCE_BREAK.split(source.text[link.end : link.end + _REACH])[0]
+    lead = before if len(before) <= 80 else "…" + before[-80:].partition(" ")[2]
+    sentence = lead + source.text[link.start : link.end] + after
     return shorten(as_inert_text(sentence).lstrip("-*+> ").replace("**", ""), 200)
 
 

@@ -33,11 +33,15 @@ def checked_stem(typed: str) -> str:
     return stem
 
 
+def require_renameable(snapshot: Snapshot, document: Document) -> None:
+    if document.role not in _RENAMEABLE or document.stem.lower() in _RESERVED:
+        raise Refusal(f"{snapshot.project.short(document.path)} is found by its file name, so it cannot be renamed")
+
+
 def rename(edits: Edits, path: str, typed: str) -> str:
     """Returns the new path."""
     old = edits.document(path)
-    if old.role not in _RENAMEABLE or old.stem.lower() in _RESERVED:
-        raise Refusal(f"{edits.short(path)} is found by its file name, so it cannot be renamed")
+    require_renameable(edits.snapshot, old)
     stem = checked_stem(typed)
     new_path = joined(old.folder, stem + old.file_name[len(old.stem) :])
     _require_unused(edits, old, stem)

@@ -18,7 +18,7 @@ _SHAPES = {"project": "box", "feedback": "note", "user": "house"}
 
 def say_overview(graph: LinkGraph) -> None:
     shape = overview(graph.snapshot)
-    say(summary(shape))
+    say(", ".join(summary(shape)))
     for section in overview_sections(graph, shape):
         say()
         say((f"{section.title} ({len(section.rows):,})", "bold"))
