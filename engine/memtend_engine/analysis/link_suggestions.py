@@ -35,7 +35,7 @@ def related_to(snapshot: Snapshot, source: Document, *, unlinked: bool = False) 
     prose = f"-{fold(source.body[:20_000])}-"
     for document in others:
         name = fold(document.stem)
-        if "-" in name and f"-{name}-" in prose:
+        if "-" in name and document.path not in cites and f"-{name}-" in prose:
             evidence.setdefault(document.path, []).append((_NAMED, "named in the text"))
     for match in similar_to(snapshot, source.text, exclude=(source.path,), limit=12):
         evidence.setdefault(match.path, []).append((match.score, f"{match.score}% alike"))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from textual.app import ComposeResult
@@ -102,7 +103,7 @@ class GraphPane(Pane):
         if self._centre is None or self._centre not in graph:
             self._centre = self._selected() or (self._trail.pop() if self._trail else graph.busiest)
         self._draw()
-        self.run_worker(self._fill_overview(graph), group="overview", exclusive=True)
+        self.run_worker(partial(self._fill_overview, graph), group="overview", exclusive=True)
 
     def _selected(self) -> str | None:
         return self.shell.selected if self.shell.selected in self.graph.documents else None
