@@ -127,6 +127,7 @@ class _Comment(NamedTuple):
     first_line: int
     last_line: int
     text: str
+    opens_line: bool
 
 
 def _comments(text: str) -> Iterator[_Comment]:
@@ -134,7 +135,8 @@ def _comments(text: str) -> Iterator[_Comment]:
     for span in code_spans(text) if "<!--" in text else ():
         if span.kind == "comment":
             line, at = line + text.count("\n", at, span.start), span.start
-            yield _Comment(line, line + text.count("\n", at, span.end), text[at : span.end])
+            opens_line = not text[max(at - 80, 0) : at].rpartition("\n")[2].strip()
+            yield _Comment(line, line + text.count("\n", at, span.end), text[at : span.end], opens_line)
 
 
 def _annotations(
@@ -168,7 +170,8 @@ def _blocks(comments: list[_Comment], line_count: int) -> Iterator[Region]:
         if not (edge := _BLOCK_EDGE.match(comment.text)):
             continue
         if (edge[1] or edge[2]).lower() != "end":
-            opened.append(Region(" ".join(comment.text[4:-3].split()), comment.first_line, line_count))
+            if comment.opens_line:  # else a sentence only mentions the marker
+                opened.append(Region(" ".join(comment.text[4:-3].split()), comment.first_line, line_count))
         elif opened:
             yield opened.pop()._replace(last_line=comment.last_line)
     yield from opened

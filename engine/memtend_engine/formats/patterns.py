@@ -143,9 +143,10 @@ def _unwrap(said: str, stage: Stage) -> tuple[str, dict[str, str], bool]:
     if stage not in _MARKS:
         return said, {}, True
     mark = _MARKS[stage]
-    starts = [match.start() for match in _FIELD.finditer(said)]
+    matches = sorted(_FIELD.finditer(said), key=lambda match: match[1].lower() != _REQUIRED[stage][0])
+    starts = [match.start() for match in matches]
     # The pattern itself may hold something that looks like a field.
-    cut = next((at for at in starts if mark in said[max(at - 4, 0) : at]), starts[0] if starts else len(said))
+    cut = next((at for at in starts if mark in said[max(at - 4, 0) : at]), min(starts, default=len(said)))
     head, parts = said[:cut].strip(), _FIELD.split(said[cut:])[1:]
     fields = {name.lower(): value.strip() for name, value in reversed(list(zip(parts[::2], parts[1::2], strict=True)))}
     is_marked = len(head) > 4 and head.startswith(mark) and head.endswith(mark)

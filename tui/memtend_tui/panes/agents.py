@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Container
 
 from memtend_engine.analysis.agent_audit import audit_status, is_due
 from memtend_engine.analysis.agents import agent_stores, entry_at
@@ -40,31 +40,41 @@ _INTRODUCTION = (
 )
 
 
+class PatternList(RowList[Row]):
+    """With `has_header`, the first row stays on screen while the rest scrolls under it."""
+
+    has_header = False
+
+    def text_at(self, y: int) -> Text:
+        if self.has_header and self.items and not y:
+            return line("  ", self._draw(self.items[0], self.size.width - 2))
+        return super().text_at(y)
+
+    def _reveal(self) -> None:
+        super()._reveal()
+        if self.has_header and self.cursor == self.top:
+            self.top = max(0, self.top - self.size.height // 2)
+
+
 class AgentsPane(Pane):
     COMMANDS_HERE: ClassVar[dict[str, str]] = {"new_agent": "New agent from the template"}
     DEFAULT_CSS = """
     AgentsPane #patterns { height: 12fr; }
     AgentsPane #evidence { height: 9fr; }
-    AgentsPane #columns { height: 2; }
-    AgentsPane #columns, AgentsPane.matrix #list { border-left: round ansi_cyan; border-right: round ansi_cyan; }
-    AgentsPane.matrix #list { border-top: none; }
     .wide AgentsPane #patterns { height: 1fr; width: 3fr; }
     .wide AgentsPane #evidence { height: 1fr; width: 2fr; }
-    .wide AgentsPane #list { border-bottom: round ansi_bright_black; }
-    .wide AgentsPane #list.active { border-bottom: round ansi_cyan; }
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.pages = Bar()
-        self.columns = Reader("Patterns by agent", id="columns", classes="open active")
-        self.rows: RowList[Row] = RowList(
+        self.rows = PatternList(
             self._draw,
             key=draw.key_of,
             selectable=lambda row: not isinstance(row, Divider),
             moved=self._show_evidence,
             empty="Scanning…",
-            id="list",
+            id="patterns",
             classes="open",
         )
         self.evidence = Reader("Evidence", id="evidence")
@@ -74,12 +84,9 @@ class AgentsPane(Pane):
         self._agents: Sequence[str] = ()
 
     def compose(self) -> ComposeResult:
-        self.columns.display = False
         yield self.pages
         with Container(classes="split"):
-            with Vertical(id="patterns"):
-                yield from (self.columns, self.rows)
-            yield self.evidence
+            yield from (self.rows, self.evidence)
 
     def boxes(self) -> Sequence[Box]:
         return (self.rows, self.evidence)
@@ -99,7 +106,7 @@ class AgentsPane(Pane):
             return (("archive", "restore"), *always)
         first = ("promote", "promote") if row.stage is Stage.ACTIVE else ("move", "move")
         return (
-            *([first] if row.copies and not row.stated and not row.lead.is_memory else []),
+            *([first] if row.copies and row.stage is not Stage.ELEVATED and not row.lead.is_memory else []),
             ("elevate", "retire" if row.stated and row.copies else "elevate"),
             ("archive", "archive"),
             *always[:3],
@@ -109,19 +116,19 @@ class AgentsPane(Pane):
     # Showing
 
     def _draw(self, row: Row, width: int) -> Text:
-        if isinstance(row, Lesson) and self.has_class("matrix"):
-            return draw.draw_matrix_row(row, draw.matrix_columns(self._agents, width), width)
+        if self.rows.has_header:
+            agents = draw.matrix_columns(self._agents, width)
+            if isinstance(row, Lesson):
+                return draw.draw_matrix_row(row, agents, width)
+            return draw.matrix_header(agents, len(self._agents) - len(agents), width)
         return draw.draw_row(row, width)
 
     def refill(self, keep: bool = True) -> None:
-        is_matrix = self.page == MATRIX and not self.step
-        self.set_class(is_matrix, "matrix")
-        self.columns.display = is_matrix
+        self.rows.has_header = self.page == MATRIX and not self.step
         title, rows, self.rows.empty = self._content()
         self.rows.set_title(title + (f" · /{self._query}" if self._query and not self.step else ""))
         self.rows.fill(rows, keep=keep)
         self._show_header()
-        self.call_after_refresh(self._show_header)
         self._show_evidence()
 
     def _content(self) -> tuple[str, Sequence[Row], str]:
@@ -145,13 +152,12 @@ class AgentsPane(Pane):
         shared = Counter(agent for lesson in found if lesson.agents[1:] for agent in lesson.agents)
         # Those who share the most come first, so that a narrow screen cuts the least.
         self._agents = sorted(holdings, key=lambda agent: (-shared[agent], agent))
-        rows += draw.by_stage(found) if self.page == STAGES else [lesson for lesson in found if not lesson.archived]
+        if self.page == STAGES:
+            rows = draw.by_stage(found)
+        elif live := [lesson for lesson in found if not lesson.archived]:
+            rows = [Divider("Agents", len(holdings)), *live]
         title = f"{counted(len(found), 'pattern')} in {counted(len(holdings), 'agent')}"
         return title, rows, "Nothing matches." if words else "No agent has a pattern yet."
-
-    def on_resize(self) -> None:
-        if self.shell.ready:
-            self.call_after_refresh(self._show_header)
 
     def _show_header(self) -> None:
         snapshot = self.shell.report.snapshot
@@ -162,12 +168,6 @@ class AgentsPane(Pane):
         if snapshot.complete and agent_stores(snapshot) and not self.step:
             status = line((f"{audit_status(snapshot)} ", CAUTION if is_due(snapshot) else QUIET))
         self.pages.show(line(" Audit: " if self.step else " ", *tabs), status)
-        if self.columns.display:
-            width = self.rows.size.width - 2
-            agents = draw.matrix_columns(self._agents, width)
-            cut = f", {len(agents)} of {len(self._agents)} agents" if len(agents) < len(self._agents) else ""
-            query = f" · /{self._query}" if self._query else ""
-            self.columns.show([draw.matrix_header(agents, width)], title=f"Patterns by agent{cut}{query}")
 
     def _show_evidence(self) -> None:
         row = self.rows.current

@@ -1,5 +1,6 @@
 """The rows of the Agents view, and the evidence shown for each."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -87,20 +88,21 @@ def _cell_width(agents: Sequence[str], width: int) -> int:
 
 
 def _short_names(agents: Sequence[str], size: int) -> list[str]:
-    """Names that would be cut alike keep their last letters, or failing that a number."""
+    """Names that would be cut alike lose their vowels, or failing that get a number."""
     names: list[str] = []
     for n, agent in enumerate(agents, 1):
-        options = (agent[:size], agent[0] + agent.rpartition("-")[2][: size - 1], agent[0] + agent[1 - size :])
+        options = (agent[:size], (agent[0] + re.sub("[aeiou_-]", "", agent[1:]))[:size], agent[-size:])
         rivals = [other[:size] for other in agents if other != agent]
         free = (option for option in options if option not in names and (option == agent or option not in rivals))
         names.append(next(free, str(n)))
     return names
 
 
-def matrix_header(agents: Sequence[str], width: int) -> Text:
+def matrix_header(agents: Sequence[str], left_out: int, width: int) -> Text:
     cell = _cell_width(agents, width)
     names = "".join(fit(name, cell) for name in _short_names(agents, cell - 1))
-    return line("  ", (fit("● active  + candidate", width - cell * len(agents)), QUIET), (names, "bold"))
+    legend = f"{counted(left_out, 'agent')} not shown" if left_out else "● active  + candidate"
+    return line((fit(legend, width - cell * len(agents)), QUIET), (names, "bold"))
 
 
 def draw_matrix_row(lesson: Lesson, agents: Sequence[str], width: int) -> Text:
