@@ -18,13 +18,14 @@ from textual.message import Message
 from memtend_engine.audit.carry import without
 from memtend_engine.audit.report import Report
 from memtend_engine.errors import Refusal
+from memtend_engine.formats.words import counted
 from memtend_engine.model.document import Document
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.edits import Intent
 from memtend_engine.workspace import Workspace
 from memtend_tui.keymap import BY_ACTION, BY_KEY, WHILE_TYPING
-from memtend_tui.scanner import Scanner
+from memtend_tui.scanner import News, Result, Scanner
 from memtend_tui.terminal import AsciiOnly, is_utf8
 from memtend_tui.text import ACCENT, BAD, QUIET, line
 from memtend_tui.view import Actions, Dialog, Pane
@@ -39,7 +40,7 @@ _SILENT = ("cancel", "back", "open")
 
 
 class Scanned(Message):
-    def __init__(self, scanner: Scanner, number: int, result: Report | str | Exception) -> None:
+    def __init__(self, scanner: Scanner, number: int, result: Result) -> None:
         super().__init__()
         self.scanner, self.number, self.result = scanner, number, result
 
@@ -59,6 +60,7 @@ class Shell(App[None], inherit_bindings=False):
         self.view = "triage"
         self.panes: dict[str, Pane] = {}
         self.said = ""
+        self.launched_on = workspace
         self._tabs, self._status, self._keys = Bar(id="tabs"), Bar(id="status"), Bar(id="keys")
         self._views = Container(id="views")
         self._work_on(workspace, strict or None)
@@ -146,6 +148,9 @@ class Shell(App[None], inherit_bindings=False):
             self._show_report(result)
             if first:
                 self.act("welcome")
+        elif isinstance(result, News):
+            if result.files and not self.said:
+                self.say(f"{counted(result.files, 'file')} changed since your last review. C shows them.")
         elif isinstance(result, str):
             self._status.show(right=line((f" {result} ", QUIET)))
         else:

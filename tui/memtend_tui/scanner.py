@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from memtend_engine.audit.carry import with_earlier
 from memtend_engine.audit.report import Report
@@ -15,20 +16,29 @@ _IDLE_SHARE = 25
 _REFRESH_SECONDS = 3_600
 
 
+class News(NamedTuple):
+    """How many files others have changed since the last review."""
+
+    files: int
+
+
+Result = Report | News | str | Exception
+
+
 class _Overtaken(Exception):
     """A newer scan has been asked for."""
 
 
 class Scanner:
-    """`deliver` gets the request's number and a report, a line of progress, or a failure."""
+    """`deliver` gets the request's number and a report, news, a line of progress, or a failure."""
 
-    def __init__(self, workspace: Workspace, deliver: Callable[[int, Report | str | Exception], object]) -> None:
+    def __init__(self, workspace: Workspace, deliver: Callable[[int, Result], object]) -> None:
         self.workspace = workspace
         self.strict: bool | None = None
         self.latest = 0
         self._deliver = deliver
         self._wanted = threading.Event()
-        self._stopped = False
+        self._stopped = self._reviewed = False
         self._report: Report | None = None
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -80,6 +90,16 @@ class Scanner:
         snapshot = self.workspace.gather(snapshot, progress)
         self._report = audit(snapshot, strict=self.strict, count_hidden=True, progress=progress)
         self._deliver(number, _grouped(self._report))
+        if not self._reviewed:
+            self._reviewed = True
+            self._deliver(number, News(self._news(self._report)))
+
+    def _news(self, report: Report) -> int:
+        from memtend_engine.review import Review
+
+        review = Review(self.workspace)
+        review.begin(report)
+        return review.news(report.snapshot) or 0
 
 
 def _grouped(report: Report) -> Report:

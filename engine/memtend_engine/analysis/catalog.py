@@ -28,6 +28,11 @@ def in_focus(snapshot: Snapshot, path: str) -> bool:
     return snapshot.project.focus is None or is_within(path, snapshot.project.focus)
 
 
+def is_outside_project(snapshot: Snapshot) -> bool:
+    project = snapshot.project
+    return not project.focus and (project.root == project.home or not (project.in_git or snapshot.documents))
+
+
 @remembered
 def _searchable(document: Document) -> tuple[str, str, str]:
     names = f"{document.stem} {document.name}".casefold().replace("_", " ").replace("-", " ")

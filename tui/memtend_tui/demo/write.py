@@ -36,7 +36,8 @@ def write_demo(root: str, home: str | None = None) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refusal(f"{root} already exists and is not an empty folder")
     story = Story(root, home, date.today())
-    for chapter in modules("memtend_tui.demo.chapters"):
+    chapters = modules("memtend_tui.demo.chapters")
+    for chapter in chapters:
         chapter.tell(story)
     events = story.all_events()
     now = int(time.time())
@@ -49,6 +50,9 @@ def write_demo(root: str, home: str | None = None) -> None:
         _write(folder / path, text, now)
     for path, text in story.home_files.items() if home else ():
         _write(Path(home or "") / path, text, now - _DAY)
+    for chapter in chapters:
+        if home and hasattr(chapter, "after"):
+            chapter.after(root, scratch_environment(home))
 
 
 def _write(file: Path, text: str, when: int) -> None:

@@ -9,6 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
+from memtend_engine.analysis.review import is_new
 from memtend_engine.audit.choices import SNOOZE_DAYS, dismissal
 from memtend_engine.audit.report import Group
 from memtend_engine.errors import Refusal
@@ -16,6 +17,7 @@ from memtend_engine.findings import Finding
 from memtend_engine.formats.words import counted
 from memtend_engine.model.plan import Plan
 from memtend_engine.plans.edits import Intent
+from memtend_tui.keymap import VIEWS
 from memtend_tui.panes.triage_rows import draw_group, empty_lines, evidence_lines, has_memory, totals, why_lines
 from memtend_tui.text import BAD, QUIET, line
 from memtend_tui.view import Hints, Pane
@@ -79,8 +81,9 @@ class TriagePane(Pane):
         )
 
     def _draw(self, group: Group, width: int) -> Text:
-        ticked = group.first.id in self._ticked
-        return draw_group(self.shell.report.snapshot, group, width, ticked=ticked, new=False, nested=bool(self._opened))
+        snapshot, ticked = self.shell.report.snapshot, group.first.id in self._ticked
+        new = any(is_new(snapshot, finding.id) for finding in group.findings[:50])
+        return draw_group(snapshot, group, width, ticked=ticked, new=new, nested=bool(self._opened))
 
     def refill(self) -> None:
         report = self.shell.report
@@ -243,6 +246,8 @@ class TriagePane(Pane):
             self._opened, self._touched = group.key, False
             self.refill()
             self.shell.say(f"{counted(len(group.findings), 'finding')} with one cause. Backspace goes back.")
+        elif group.first.view and group.first.view not in VIEWS:
+            self.shell.act(group.first.view)
         elif group.first.view:
             (await self.shell.open_view(group.first.view)).reveal(group.first)
         else:

@@ -32,7 +32,7 @@ def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, ne
         one_file = first.path == group.findings[-1].path
         where = f"▸ {len(group.findings):,} in {place_name(snapshot, Place(first.path))}" if one_file else ""
         where, what = where or f"▸ {counted(len(group.findings), 'file')}", first.cause or ""
-    tag = ("safe", GOOD) if first.fixes and first.fixes[0].safe else ("new", ACCENT) if new else ("", "")
+    tag = ("new", ACCENT) if new else ("safe", GOOD) if first.fixes and first.fixes[0].safe else ("", "")
     rule_width = 0 if nested or width < 70 else 17 if width < 100 else 24
     where_width = min(44, (width - 6 - rule_width) * 2 // 5)
     rest = width - 6 - rule_width - where_width - (len(tag[0]) + 1 if tag[0] else 0)
