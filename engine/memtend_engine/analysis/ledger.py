@@ -19,7 +19,7 @@ from memtend_engine.model.snapshot import Snapshot
 
 LEDGER_FILES = ("CLAUDE.md", "AGENTS.md", "CLAUDE.local.md", "GEMINI.md")
 _POINTED_AT = r"(?:→|->|=>)\s*`?([\w./-]+\.[A-Za-z]\w{1,11})(?![\w(/])"
-_BARE_FILE = r"(?<![\w./`\[(:-])\w++[_-][\w-]++\.\w++(?![/(\]])"
+_BARE_FILE = r"(?<![\w./`\[(:-])[^\W_]++[_-][\w-]++\.\w++(?![/(\]])"
 _ABSENT = r"(?i)\b(?:removed|deleted|dropped|retired|gone|missing|lost|no longer|planned|not started|todo|will)\b|~~"
 _BARE_STATUS = r"(?i)\b(?:production|ready|ship\w*|done|complete\w*|final|see|in|at|from|is|the)\b"
 

@@ -66,7 +66,7 @@ def as_path(token: str) -> str | None:
     if not match or "://" in token:
         return None
     path = match[1].rstrip(".")
-    if _PLACEHOLDER.search(path) or not path.strip("./"):
+    if _PLACEHOLDER.search(match[1]) or not path.strip("./"):
         return None
     return path if "/" in path or has_extension(path) else None
 
@@ -104,7 +104,7 @@ def _paths_in(text: str, start: int, end: int, in_fence: bool = False) -> Iterat
                 token = word[0]
                 if token.startswith("**") and token.rstrip(".:").endswith("**"):
                     token, at = token[2:].rstrip(".:")[:-2], at + 2
-                if (path := as_path(token.rstrip(".:!?"))) and has_extension(path):
+                if (path := as_path(token.rstrip(":!?"))) and has_extension(path):
                     yield Mention(Kind.PATH, path, at, in_fence)
             break
 

@@ -5,9 +5,10 @@ import re
 _NOT_PRESENT = (
     r"(?i)\b(?:remov(?:e|ed|al|ing)|delet(?:e|ed|ion|ing)|renam\w+|moved|relocated|replac(?:ed|es|ing)|dropped|gone"
     r"|retired|deprecated|obsolete|supersed\w+|archived|legacy|former(?:ly)?|previous(?:ly)?|originally|old|dead"
-    r"|no longer|no more|used to|was|were|instead of|reverted|migrated|split (?:in)?to|merged into|folded into"
+    r"|no longer|no more|(?:is|are) now|used to|was|were|instead of|reverted|migrated"
+    r"|split (?:in)?to|merged into|folded into"
     r"|(?:not|n't|never) (?:yet )?exists?|there is no|missing|absent|re-?(?:introduce|create|add)\w*"
-    r"|built|had|abandoned"
+    r"|built|had|abandoned|became"
     r"|(?:other|another|separate|sibling|upstream) (?:repo|project)\w*"
     r"|eliminad[oa]s?|removid[oa]s?|borrad[oa]s?|supprimée?s?|renommée?s?|entfernt|gelöscht|umbenannt)\b"
     r"|n't exist|~~"
@@ -19,7 +20,7 @@ _IMAGINED = (
     r"|optional\w*|if|when|no|not|never|untracked|branch)\b|\[ \]"
 )
 _ELSEWHERE = r"(?i)\b(?:other|another|separate|sibling|upstream|different) (?:repo|project)"
-_BREAK = r"(?<!e\.g)(?<!i\.e)[.!?。]\**(?:\s|$)|\n\s*(?:\n|[-*+|#] |#|\d+[.)] )"
+_BREAK = r"(?<!e\.g)(?<!i\.e)[.!?。]\**\s|\n\s*(?:\n|[-*+|#] |#|\d+[.)] )"
 _REACH = 400
 
 

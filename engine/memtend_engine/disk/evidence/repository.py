@@ -56,6 +56,8 @@ def _from_git(snapshot: Snapshot, reader: Reader) -> Repository:
 def _limits(head: Head, log: Log) -> tuple[str, ...]:
     if head.is_shallow:
         return ("This is a shallow clone, so older moves and deletions go unnoticed, and memories may look younger.",)
+    if log.lacks_blobs:
+        return ("This clone lacks some old file contents, so a move may be reported as a deletion.",)
     return (f"Only the newest {MOST_COMMITS:,} commits were read.",) if len(log.commits) >= MOST_COMMITS else ()
 
 

@@ -9,8 +9,12 @@ from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
 from memtend_engine.model.repository import Commit
 
 MOST_COMMITS = 100_000
-_CACHE, _FORMAT = "git-log", 1
+_CACHE, _FORMAT = "git-log", 2
 _KEPT_PER_FILE = 30
+_COMMON = ("", *"__init__ config index lib main memory mod package page readme route skill types utils".split())
+
+Change = tuple[str, str, str]
+"""Git's raw summary, the path before and the path after."""
 
 
 @dataclass
@@ -18,6 +22,7 @@ class Log:
     """Commits are numbered from the oldest."""
 
     head: str = ""
+    lacks_blobs: bool = False
     commits: list[Any] = field(default_factory=list)
     touched: dict[str, list[int]] = field(default_factory=dict)
     removed: dict[str, Any] = field(default_factory=dict)
@@ -38,7 +43,7 @@ class Log:
         return number, target
 
     def extend(self, output: bytes) -> None:
-        commits: list[tuple[str, list[tuple[str, str, str]]]] = []
+        commits: list[tuple[str, list[Change]]] = []
         fields = iter(os.fsdecode(output).split("\0"))
         for item in fields:
             if item.startswith(("\n:", ":")):
@@ -49,7 +54,7 @@ class Log:
         for heading, changes in reversed(commits):
             id, _, time = heading.strip().partition(" ")
             self.commits.append([id[:12], int(time) if time.isdecimal() and len(time) < 12 else 0])
-            for change in changes:
+            for change in _with_rewrites_paired(changes):
                 self._record(len(self.commits) - 1, *change)
 
     def _record(self, number: int, summary: str, old: str, new: str) -> None:
@@ -60,9 +65,7 @@ class Log:
             if old == new:
                 return
             self.versions[new] = earlier
-        elif summary[-1] == "A":
-            self.removed.pop(new, None)
-        if old != new:
+        if old != new or summary[-1] == "A":
             self.removed.pop(new, None)
         touched = self.touched.setdefault(new, [])
         touched.append(number)
@@ -71,6 +74,21 @@ class Log:
             versions = self.versions.setdefault(new, [])
             versions.append([number, summary.split(" ")[3]])
             del versions[:-_KEPT_PER_FILE]
+
+
+def _with_rewrites_paired(changes: list[Change]) -> list[Change]:
+    """A file that was rewritten as it moved is known by its name, if no other in the commit has that name."""
+    by_name: dict[str, list[Change]] = {}
+    for change in changes:
+        if change[0][-1] in "AD":
+            by_name.setdefault(change[1].rpartition("/")[2], []).append(change)
+    origins = {}
+    for name, alike in by_name.items():
+        if len(alike) == 2 and alike[0][0][-1] != alike[1][0][-1] and name.partition(".")[0].lower() not in _COMMON:
+            added, deleted = sorted(alike, key=lambda change: change[0][-1])
+            origins[added[1]] = deleted[1]
+    moved = set(origins.values())
+    return [(summary, origins.get(old, old), new) for summary, old, new in changes if old not in moved]
 
 
 def read_log(git: Git, head: Head, cache: str) -> Log:
@@ -89,6 +107,7 @@ def read_log(git: Git, head: Head, cache: str) -> Log:
     except GitFailed:
         # A clone without blobs can still match the files that moved unchanged.
         output = git.ask(*asked, "-M100%", span, "--")
+        log.lacks_blobs = True
     log.extend(output)
     log.head = head.commit
     save_cached(cache, _CACHE, key, vars(log))

@@ -125,7 +125,8 @@ class Places:
         leavers = [path for path in inside if log.removed[path][0] == last]
         targets: Counter[str] = Counter()
         for path in leavers:
-            target, tail = log.followed(path)[1], path[len(folder) :]
+            target, tail = log.removed[path][1], path[len(folder) :]
             if target and target.endswith(tail):
                 targets[target.removesuffix(tail)] += 1
-        return last, next((target for target, count in targets.items() if count * 2 > len(leavers)), None)
+        target = next((target for target, count in targets.items() if count * 2 > len(leavers)), None)
+        return last, target if target and self.exists(target) else None

@@ -1,0 +1,140 @@
+from datetime import date
+
+import pytest
+
+from memtend_engine.formats.calendar import first_date
+from memtend_engine.formats.status_table import find_tables
+from support import INDEX, MEMORY
+
+HEAD = "# Orchard\n\n## Status\n\n| Part | Date | Verdict |\n|---|---|---|\n"
+DRIFTED = HEAD + "| Trellis | 2026-03-01 | Four wires |\n| Pump | 2026-04-02 | SHIP → `pump_v3.step` |\n\nThe end.\n"
+BASELINE = f"{MEMORY}/recovery-baseline.md"
+
+
+def rows(box):
+    return box.json("ledger")["rows"]
+
+
+@pytest.fixture
+def drifted(store):
+    store.write("CLAUDE.md", DRIFTED)
+    store.commit()
+    return store
+
+
+@pytest.mark.parametrize(
+    "text", ["2026-05-03", "2026/5/3", "20260503", "3.5.2026", "3rd May 2026", "May 3, 2026", "2026年5月3日"]
+)
+def test_date_spellings(text):
+    assert first_date(f"on {text}.") == date(2026, 5, 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#### 📊 Project status\nVerdict | Area | Updated\n:--|--|--:\nDone | **Pump** | 3 May 2026\n",
+        "# Progress\n| # | Date | Phase | Verdict |\n|-|-|-|-|\n| 1 | 2026-05-03 | Pump | Done |\n",
+        "## STATUS\n### Now\n| A | B | C |\n|-|-|-|\n| Pump | 05/03/2026 | Done |\n| Fan | 05/30/2026 | No |\n",
+    ],
+)
+def test_any_heading_level_and_column_order(text):
+    [table] = find_tables(text)
+    assert table.rows[0][1:4] == ("Pump", date(2026, 5, 3), "Done")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Status codes\n| Code | Result |\n|-|-|\n| 200 | Fine |\n",
+        "## Status\n| Status | Meaning |\n|-|-|\n| open | Not done |\n",
+        f"```\n{DRIFTED}```\n",
+        "## Releases\n| Version | Date |\n|-|-|\n| 1 | 2026-05-03 |\n",
+    ],
+)
+def test_other_tables_are_no_ledger(text):
+    assert list(find_tables(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("verdict", "reason"),
+    [
+        ("Four wires at even spacing; see `plans/wire.md`", None),
+        ("Runs on `Node.js` v20.1, calls `json.loads` and `/api/rows`", None),
+        ("The `plans/first.md` draft was deleted", None),
+        ("Done: `wire.md`", "cites a path"),
+        ("Quantities agreed with the supplier in `parts.csv`", "never committed"),
+        ("Quantities agreed with the supplier in `out/list.csv`", "never committed"),
+        ("Quantities agreed with the supplier in [the list](plans/list.md)", "does not exist"),
+        ("Quantities agreed with the supplier in parts_v2.csv", "does not exist"),
+    ],
+)
+def test_why_a_row_is_distrusted(store, verdict, reason):
+    store.write("AGENTS.md", f"{HEAD}| Trellis | 2026-03-01 | {verdict} |\n")
+    for name in ("plans/wire.md", "out/list.csv", ".gitignore"):
+        store.write(name, "out/\n")
+    store.commit()
+    store.write("parts.csv", "wire\n")
+    store.git("add", "parts.csv")
+    [row] = rows(store)
+    assert row["trusted"] == (reason is None) and [reason in said for said in row["reasons"]] == [True] * bool(reason)
+
+
+def test_a_new_verdict_replaces_the_old_without_touching_it(drifted):
+    drifted.run("ledger", "--add", "pump", "Cancelled | for\nnow")
+    added = f"| pump | {date.today()} | Cancelled \\| for now |\n"
+    assert drifted.read("CLAUDE.md") == DRIFTED.replace("\n\nThe end", f"\n{added}\nThe end")
+    assert [row["trusted"] for row in rows(drifted)] == [True, False, True]
+    assert drifted.findings("ledger-missing-artifact") == []
+
+
+def test_a_ledger_can_be_started(store):
+    assert "no STATUS table" in store.run("recover", status=2).err
+    assert "needs a subject" in store.run("ledger", "--add", " ", "Done", status=2).err
+    store.run("ledger", "--add", "Pump", "Ordered")
+    assert [(row["path"], row["trusted"]) for row in rows(store)] == [("CLAUDE.md", True)]
+
+
+def test_refreshing_keeps_what_the_user_wrote_anywhere(drifted):
+    drifted.run("recover")
+    assert "Nothing to change" in drifted.run("recover").out
+    drifted.write(
+        BASELINE, drifted.read(BASELINE).replace("**Trust:**\n", "**Trust:**\n- The shed diary.\n") + "Ask.\n"
+    )
+    drifted.write("CLAUDE.md", DRIFTED.replace("Pump", "Well"))
+    drifted.run("recover")
+    drifted.run("recover")
+    text = drifted.read(BASELINE)
+    assert "Well" in text and "Pump" not in text and text.count("shed diary") == text.count("Ask.") == 1
+    assert drifted.read(INDEX).count("READ FIRST") == 1
+
+
+@pytest.mark.parametrize("addition", ["", "The well is dry.\n"])
+def test_retiring_waits_for_a_true_ledger_and_discards_no_prose(drifted, addition):
+    drifted.run("recover")
+    drifted.append(BASELINE, addition)
+    assert "still needed" in drifted.run("recover", "--retire", status=2).err
+    drifted.run("ledger", "--add", "Pump", "Cancelled")
+    assert "--retire" in drifted.run("recover").out
+    drifted.run("recover", "--retire")
+    left = drifted.contents().get(BASELINE, b"").decode()
+    assert left.endswith(addition) and bool(left) == bool(addition) and "READ FIRST" not in drifted.read(INDEX)
+
+
+def test_a_memory_that_the_user_pinned_takes_the_baseline_in(drifted):
+    drifted.memory("start", "Start here", "Mind the bees.", star="⭐⭐ READ FIRST: ")
+    drifted.run("recover")
+    text = drifted.read(f"{MEMORY}/start.md")
+    assert "Mind the bees." in text and "pump_v3.step" in text and BASELINE not in drifted.contents()
+
+
+@pytest.mark.parametrize(("old", "new", "cause"), [(" v1:", " v9:", "newer"), ("<!-- /", "", "closing")])
+def test_a_baseline_that_cannot_be_refreshed_safely_is_refused(drifted, old, new, cause):
+    drifted.run("recover")
+    drifted.write(BASELINE, drifted.read(BASELINE).replace(old, new))
+    assert cause in drifted.run("recover", status=2).err
+
+
+def test_recovery_without_git_or_a_store(box):
+    box.write("CLAUDE.md", DRIFTED)
+    box.run("recover")
+    assert box.json("ledger")["baseline"] == BASELINE and box.read("CLAUDE.md") == DRIFTED
