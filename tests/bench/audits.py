@@ -1,0 +1,69 @@
+"""The cost of a whole audit, ours and the peers'."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from typing import NamedTuple
+
+from site_under_test import MEMTEND
+
+PYTHON_PEERS = ["amagi-vaultgraph==0.1.0", "agnix==0.59.3", "claude-memory-lint==0.4.0"]
+CTXLINT_CHECKS = "session-stale-memory,session-duplicate-memory,session-memory-index-overflow"
+
+
+class Cost(NamedTuple):
+    """CPU counts the command's own children, such as git."""
+
+    seconds: float
+    megabytes: float
+
+
+def install_peers(folder):
+    if not (folder / "venv/bin/cml").exists():
+        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+        subprocess.run([folder / "venv/bin/pip", "install", "--quiet", *PYTHON_PEERS], check=True)
+    if not (folder / "node_modules/@yawlabs/ctxlint").exists():
+        subprocess.run(["npm", "install", "--silent", "--prefix", folder, "@yawlabs/ctxlint@0.14.1"], check=True)
+
+
+def peer_commands(folder, site):
+    """Two of the peers take half a minute or more on 10,000 memories, so they stop at 1,000."""
+    tools, ctxlint = folder / "venv/bin", folder / "node_modules/@yawlabs/ctxlint/dist/index.js"
+    commands = {
+        "ctxlint": ["node", ctxlint, site.repo, "--session-only", "--format", "json", "--checks", CTXLINT_CHECKS],
+        "agnix": [tools / "agnix", "--max-files", "20000", "--format", "json", site.store],
+    }
+    if site.size <= 1_000:
+        commands["vaultgraph"] = [tools / "vaultgraph", site.store, "--no-html", "-q", "--json", site.home / "out.json"]
+        commands["claude-memory-lint"] = [tools / "cml", "check", "--dangling-links", "--format", "json", site.store]
+    return commands
+
+
+def run(site, command):
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(command, cwd=site.repo, env=site.environment, stdout=out, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        errors.seek(0)
+        complaint = errors.read()
+        if process.returncode not in (0, 1) or b"Traceback" in complaint:
+            sys.exit(f"{command} failed with {process.returncode}: {complaint.decode()}")
+        peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+        return Cost(usage.ru_utime + usage.ru_stime, peak), out.read()
+
+
+def measure_audits(site, peers, runs):
+    """The least of `runs` for each tool. The tools take turns, so that a busy spell hits them all."""
+    audit = [*MEMTEND, "audit", "--strict", "--format", "json"]
+    costs = {}
+    for _ in range(runs):
+        site.forget_caches()
+        (cold, first), (warm, second) = run(site, audit), run(site, audit)
+        if first != second:
+            sys.exit(f"The warm audit of {site.size} memories differs from the cold one")
+        theirs = {name: run(site, command)[0] for name, command in peer_commands(peers, site).items()}
+        for name, cost in {"memtend, cold": cold, "memtend, unchanged": warm, **theirs}.items():
+            costs[name] = min(cost, costs.get(name, cost))
+    return costs

@@ -1,0 +1,107 @@
+"""Measure memtend beside its peers on generated stores, and print the tables as Markdown.
+
+Needs Linux, git, Node.js and a few quiet minutes. Everything is written to a scratch folder.
+"""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from audits import install_peers, measure_audits
+from sessions import measure_keys, measure_launches
+from site_under_test import Site
+
+SIZES = SMALL, MEDIUM, LARGE = 100, 1_000, 10_000
+COLD, WARM = "memtend, cold", "memtend, unchanged"
+
+
+def against(measure, ours, unit, most, base, what):
+    digits = 2 if unit == "s" else 0
+    measured = f"{ours:,.{digits}f} {unit}, {ours / base:.2f}×"
+    return measure, measured, f"{most:g}× {what} ({base:,.{digits}f} {unit})", ours <= most * base
+
+
+def within(measure, ours, unit, most):
+    return measure, f"{ours:,.0f} {unit}", f"{most:,} {unit}", ours <= most
+
+
+def audit_rows(costs):
+    medium, large = ({name: cost.seconds for name, cost in costs[size].items()} for size in (MEDIUM, LARGE))
+    yield against("Cold audit of 1,000, CPU", medium[COLD], "s", 1, medium["vaultgraph"], "vaultgraph")
+    yield against("Cold audit of 10,000, CPU", large[COLD], "s", 2.5, large["ctxlint"], "ctxlint")
+    yield against("Cold audit of 10,000, CPU", large[COLD], "s", 12, medium[COLD], "our 1,000")
+    yield within("Cold audit of 10,000, memory", costs[LARGE][COLD].megabytes, "MB", 400)
+    yield against("Unchanged audit of 10,000, CPU", large[WARM], "s", 1, large["ctxlint"], "ctxlint")
+
+
+def app_rows(small, large):
+    yield against("Launch to a usable queue, 100", small["queue"], "ms", 2, small["empty"], "an empty app")
+    yield against("First frame, 10,000", large["frame"], "ms", 1.5, large["empty"], "an empty app")
+    progress = "with progress" if large["progress"] else "without progress"
+    yield (
+        "Launch to a usable queue, 10,000",
+        f"{large['queue']:,.0f} ms, {progress}",
+        "progress shown",
+        large["progress"],
+    )
+    for view in ("triage", "index"):
+        measure, move = f"Cursor move in {view.title()}, 10,000", f"{view} move"
+        yield against(measure, large[move], "ms", 1.5, small[move], "at 100")
+        yield within(measure, large[move], "ms", 16)
+    yield within("Filter key in Index, 10,000", large["filter key"], "ms", 50)
+    yield within("Apply to next finding, 10,000", large["apply"], "ms", 200)
+    yield within("Most sent for a move and its preview", max(small["move bytes"], large["move bytes"]), "bytes", 4096)
+    yield within("Sent in 3 idle seconds", max(small["idle bytes"], large["idle bytes"]), "bytes", 0)
+
+
+def print_table(head, rows):
+    for row in (head, ["---"] * len(head), *rows):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+def print_costs(costs):
+    def cell(cost):
+        return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB" if cost else "not run"
+
+    rows = [[tool, *(cell(costs[size].get(tool)) for size in SIZES)] for tool in costs[SMALL]]
+    print_table(["CPU and peak memory", *(f"{size:,} memories" for size in SIZES)], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--generator",
+        type=Path,
+        default=Path(__file__).with_name("generate.py"),
+        help="a script run as SCRIPT DIR N --repo REPO",
+    )
+    parser.add_argument("--peers", type=Path, help="install the peers here, or reuse them")
+    parser.add_argument("--runs", type=int, default=3, help="audits report the least of these, launches the median")
+    parser.add_argument("--only", choices=("audit", "app"))
+    options = parser.parse_args()
+    machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    print(f"{machine}, load {os.getloadavg()[0]:.1f}\n")
+    rows = []
+    with tempfile.TemporaryDirectory(prefix="memtend-bench-") as folder:
+        scratch = Path(folder).resolve()
+        sites = {size: Site(scratch / str(size), size, options.generator.resolve()) for size in SIZES}
+        if options.only != "app":
+            peers = (options.peers or scratch / "peers").resolve()
+            install_peers(peers)
+            costs = {size: measure_audits(site, peers, options.runs) for size, site in sites.items()}
+            print_costs(costs)
+            rows += audit_rows(costs)
+        if options.only != "audit":
+            small = measure_launches(sites[SMALL], 2 * options.runs + 1) | measure_keys(sites[SMALL], 0)
+            large = measure_launches(sites[LARGE], options.runs) | measure_keys(sites[LARGE], options.runs)
+            rows += app_rows(small, large)
+    print_table(["Measure", "Result", "Target, at most", "Met"], [[*row, "yes" if met else "no"] for *row, met in rows])
+    return int(not all(row[-1] for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
