@@ -13,8 +13,8 @@ from memtend_engine.model.snapshot import Snapshot
 _LONGEST = 400
 # A report of one moment, a question or a quoted mistake is not a standing claim.
 _NOT_STANDING = re.compile(
-    r"(?i)\d{4}-\d\d-\d\d|~~|❌|^[│├└]|\?\W*$|\b(?:was|were|had|did|didn't|wasn't|previously|formerly|used to|originally|"
-    r"e\.g|for example)\b|^\W*(?:bad|wrong|before|old|example|symptom)\W*:"
+    r"(?i)\d{4}-\d\d-\d\d|~~|❌|^[│├└]|\?\W*$|\b(?:was|were|had|did|didn't|wasn't|previously|formerly|used to|"
+    r"originally|e\.g|for example)\b|^\W*(?:bad|wrong|before|old|example|symptom)\W*:"
 )
 _NEGATIVE_LEAD = re.compile(
     r"(?i)\b(?:not|never|don['’]?ts?|avoid|anti-?patterns?|forbidden|prohibited|banned|blocked|bad|wrong|mistakes?|"

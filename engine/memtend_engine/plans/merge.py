@@ -68,7 +68,7 @@ def _unlinked(snapshot: Snapshot, source: Document, text: str, paths: tuple[str,
             del lines[number - 1 - is_apart : number]
         elif is_list:
             bare = splice(line, [(k.start, k.end, "\0") for k in going])
-            lines[number - 1] = re.sub(r"\0[,;]\s*|(?:[,;]| and)?\s*\0", "", bare)
+            lines[number - 1] = re.sub(r"(?:[,;]| and)?\s*\0", "", re.sub(r"\0(?:[,;]| and)\s*", "", bare))
         else:
             lines[number - 1] = splice(line, [(k.start, k.end, k.label or "this memory") for k in going])
     return "\n".join(lines)
@@ -97,10 +97,17 @@ def _taken(pieces: list[Piece], choice: Choice) -> list[Sentence]:
 
 
 def _summary(keep: Document, other: Document) -> str:
-    """The other's description, where it is more than a summary of what the two say."""
-    wanted = set(terms(other.description))
-    missing = wanted.difference(terms(f"{keep.description} {keep.body} {other.body}"))
-    return other.description if keep.description and len(missing) * 2 > len(wanted) else ""
+    """The other's title and description, where they are more than a summary of what the two say."""
+    first, _, rest = other.body.lstrip().partition("\n")
+    title, body = (first[2:], rest) if first.startswith("# ") else ("", other.body)
+    known = set(terms(f"{keep.description or other.description} {keep.body} {body}"))
+    found = []
+    for text in (other.description, title):
+        wanted = set(terms(text))
+        if len(wanted - known) * 2 > len(wanted) and (len(wanted) > 2 or not body.strip()):
+            found.append(text.strip())
+            known |= wanted
+    return "\n\n".join(found)
 
 
 def merged_text(snapshot: Snapshot, keep: Document, other: Document, choice: Choice) -> str:

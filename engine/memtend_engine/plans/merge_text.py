@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from memtend_engine.analysis.alignment import LABEL, pieces_of
 from memtend_engine.formats.lines import splice
 from memtend_engine.formats.sentences import Block, Sentence
+from memtend_engine.formats.terms import terms
 from memtend_engine.formats.words import fold
 from memtend_engine.model.document import Document
 
@@ -29,6 +30,12 @@ def _written(text: str, block: Block, chosen: list[Sentence]) -> str:
     return (lead if lead.strip() else text[block.start : block.text_start]) + "".join(parts)
 
 
+def _as_sentence(text: str) -> str:
+    """After a label it may start in lower case. Only a common word is safe to capitalise: `pnpm` is a name."""
+    first = text.partition(" ")[0]
+    return text[0].upper() + text[1:] if first.isalpha() and not any(terms(first)) else text
+
+
 def without(document: Document, dropped: Collection[str]) -> str:
     text = document.text
     changes = []
@@ -40,7 +47,7 @@ def without(document: Document, dropped: Collection[str]) -> str:
             changes.append((block.start, block.end + 1 + stands_apart, ""))
         elif kept != found:
             changes.append((block.start, block.end, _written(text, block, kept)))
-    return splice(text, changes)
+    return splice(text, changes).rstrip("\n") + "\n" if changes else text
 
 
 class _Layout:
@@ -80,13 +87,17 @@ def combined(keep: Document, other: Document, taken: list[Sentence], summary: st
     at: int | None = layout.opening
     waiting: list[Block] = []
     blocks = list(dict.fromkeys(sentence.block for sentence in pieces_of(other)))
-    for block in blocks:
+    for block, below in zip_longest(blocks, blocks[1:]):
         label = _label(text, block)
         if block.kind == "heading":
             is_title = block is blocks[0] and text.startswith("# ", block.start)
             at = layout.opening if is_title else layout.sections.get(fold(text[block.text_start : block.end]))
             depth = block.text_start - block.start
             waiting = [*(b for b in waiting if b.text_start - b.start < depth), block] if at is None else []
+            is_empty = below is None or (below.kind == "heading" and below.text_start - below.start <= depth)
+            if is_empty and waiting:  # it is all that its section says
+                closing += "".join(f"\n\n{text[b.start : b.end]}" for b in waiting)
+                waiting, last_kind[-1] = [], "heading"
             continue
         if label:
             at = layout.labels[label].end if label in layout.labels else None
@@ -94,7 +105,7 @@ def combined(keep: Document, other: Document, taken: list[Sentence], summary: st
             continue
         written = _written(text, block, chosen[block])
         if label and at is not None and at not in layout.item_ends:
-            joined[at] = f"{joined.get(at, '')} {LABEL.sub('', written, count=1)}".rstrip()
+            joined[at] = f"{joined.get(at, '')} {_as_sentence(LABEL.sub('', written, count=1))}".rstrip()
             continue
         gap = "\n" if block.kind == "item" == last_kind.get(-1 if at is None else at) and not waiting else "\n\n"
         last_kind[-1 if at is None else at] = block.kind

@@ -101,8 +101,8 @@ def updating(conflict: Conflict, winner: Stance) -> Intent:
             else:
                 reword(edits, [loser.statement], winner.statement.text, winner.statement.path)
 
-    holds = winner.number.written if winner.number else f"“{shorten(winner.statement.text, 36)}”"
-    return Intent(f"{holds} holds: update {_names([loser.statement.path for loser in losers])}", edit)
+    what = f"Make it {winner.number.written}" if winner.number else f"Say “{shorten(winner.statement.text, 36)}”"
+    return Intent(f"{what} in {_names([loser.statement.path for loser in losers])}", edit)
 
 
 def pattern_at(document: Document, line: int) -> Pattern | None:
@@ -132,7 +132,7 @@ def retiring(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> Intent |
     archive = [f"archive “{shorten(text, 30)}”" for _, text in list(patterns)[:1]]
     actions = [f"archive {len(patterns)} patterns"] if len(patterns) > 1 else archive
     actions += [f"supersede {_names(list(files))}"] if files else []
-    return Intent(f"{successor.label} holds: {' and '.join(actions)}", edit) if actions else None
+    return Intent(f"Follow {successor.label}: {' and '.join(actions)}", edit) if actions else None
 
 
 def remove_entry(edits: Edits, path: str, text: str, near: int, *, twin: tuple[str, str] | None = None) -> None:

@@ -1,0 +1,145 @@
+import pytest
+
+from memtend_engine.analysis.opposites import opposes
+from memtend_engine.errors import Refusal
+from support import INDEX, MEMORY
+
+AGENTS = ".aiox-core/development/agents"
+OPPOSED = [
+    ("Always rebase feature branches", "Never rebase feature branches"),
+    ("Indent with tabs, not spaces", "Indent with spaces, not tabs"),
+    ("Push to main", "Don't push to main"),
+    ("Rebase shared feature branches before review", "Do not rebase feature branches before review"),
+    ("The upload timeout is 30 seconds", "The upload timeout is 90 seconds"),
+    ("Builds need Node 18", "Builds need Node 20"),
+    ("Run migrations before the deploy", "Run migrations after the deploy"),
+    ("Query logging is enabled on staging", "Query logging is disabled on staging"),
+    ("Ветки перед слиянием сжимать", "Ветки перед слиянием не сжимать"),
+]
+
+
+def agent(box, name, *patterns):
+    bullets = "".join(f"- {pattern}\n" for pattern in patterns)
+    return box.write(
+        f"{AGENTS}/{name}/MEMORY.md", f"## Active Patterns\n{bullets}\n## Promotion Candidates\n\n## Archived\n"
+    )
+
+
+def fix(finding, words):
+    return next(intent for intent in finding.fixes if words in intent.title)
+
+
+@pytest.mark.parametrize(("one", "other"), OPPOSED)
+def test_opposites_are_one_conflict_and_either_side_can_settle_it(box, one, other):
+    for holds in (0, -1):
+        box.write(INDEX, "")
+        box.memory("first", one, f"{one}.")
+        box.memory("second", other, f"{other}.")
+        [finding] = box.findings("conflict")
+        assert not box.findings("duplicate") and not any(intent.safe for intent in finding.fixes)
+        box.do([intent for intent in finding.fixes if "supersede" not in intent.title][holds])
+        assert not box.findings("conflict")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Never push without running tests", "Always push, running tests"),
+        ("Never push to main", "Push to your branch"),
+        ("The staging cluster runs 4 worker nodes", "The production cluster runs 8 worker nodes"),
+        ("Step 2 builds the image", "Step 3 builds the image"),
+        ("Released the parser on 2026-01-02", "Released the parser on 2026-03-04"),
+        ("Stop polling the build queue", "Don't poll the build queue"),
+        ("Use async/await over callbacks", "Use async/await (never callbacks)"),
+        ("Install with pnpm, never npm", "Install with pnpm, not npm"),
+        ("Fixed the parser crash in #12", "Fixed the parser crash in #14"),
+        ("", "never"),
+    ],
+)
+def test_statements_that_can_both_hold(one, other):
+    assert opposes(one, other) is None and opposes(other, one) is None
+
+
+def test_layers_are_listed_by_precedence_and_one_plan_updates_them_all(box):
+    rule = "Keep at most {} release branches open."
+    box.write("CLAUDE.md", f"# Rules\n\n- {rule.format(2)}\n")
+    box.write(".claude/rules/git.md", rule.format(3) + "\r\n")
+    box.write("wiki/meta/git.md", f"# Git\n\n{rule.format(3)}\n")
+    box.memory("branches", "Branch habits", "Keep at most **5** release\nbranches open. Tags live 5 years.")
+    [finding] = box.findings("conflict")
+    layers = ["CLAUDE.md", "wiki/meta/git.md", ".claude/rules/git.md"]
+    assert [place.path for place in finding.related] == [box.path(name) for name in layers]
+    assert "CLAUDE.md wins" in finding.message
+    box.do(finding.fixes[0])
+    assert box.read(".claude/rules/git.md") == rule.format(2) + "\r\n" and rule.format(2) in box.read(
+        "wiki/meta/git.md"
+    )
+    assert "at most **2** release\nbranches open. Tags live 5 years." in box.read(f"{MEMORY}/branches.md")
+
+
+def test_one_limit_in_different_words(box):
+    box.memory("crew", "Crew size", "Max 4 devs as teammates.")
+    box.memory("setup", "Setup", "Spawn up to 8 dev teammates for the nightly refactoring sweep.")
+    box.memory("upload", "Uploads", "Max 3 retries for upload requests.")
+    box.memory("hooks", "Webhooks", "Max 5 retries for webhook requests.")
+    [finding] = box.findings("conflict")
+    assert {finding.path, finding.related[0].path} == {box.path(f"{MEMORY}/{name}.md") for name in ("crew", "setup")}
+
+
+def test_a_hook_against_its_file(box):
+    box.memory("suite", "Suite", "The browser suite has 2,448 passing tests today.", indexed=False)
+    box.write(INDEX, "- [Suite](suite.md) — 1,601 passing tests\n")
+    box.do(box.findings("conflict")[0].fixes[0])
+    assert box.read(INDEX) == "- [Suite](suite.md) — 2,448 passing tests\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Never:\n\n- Rebase feature branches",
+        "```\nRebase feature branches\n```",
+        "## History\n\nRebase feature branches",
+        "SUPERSEDED by [[first]]\n\nRebase feature branches",
+    ],
+)
+def test_what_is_not_a_standing_claim(box, body):
+    box.memory("first", "Git habits", "Never rebase feature branches.")
+    box.memory("second", "Old ways", body)
+    assert not box.findings("conflict")
+
+
+def test_a_contradicted_pattern_can_be_archived(box):
+    box.write("CLAUDE.md", "- Never rebase feature branches\n")
+    path = agent(box, "dev", "Always rebase feature branches")
+    box.do(fix(box.findings("conflict")[0], "archive"))
+    assert "contradicted by CLAUDE.md" in box.read(path).partition("## Archived")[2]
+    assert not box.findings("conflict")
+
+
+def test_two_agents_may_differ_but_one_may_not(box):
+    agent(box, "dev", "Never push release tags")
+    agent(box, "ops", "Always push release tags")
+    assert not box.findings("conflict")
+    agent(box, "dev", "Never push release tags", "Always push release tags")
+    assert len(box.findings("conflict")) == 1
+
+
+def test_a_fix_refuses_once_the_line_has_changed(box):
+    box.write("CLAUDE.md", "- Never rebase feature branches\n")
+    box.memory("git", "Git habits", "Always rebase feature branches.")
+    [finding] = box.findings("conflict")
+    box.memory("git", "Git habits", "Something else.", indexed=False)
+    with pytest.raises(Refusal, match="no longer says"):
+        box.do(finding.fixes[0])
+
+
+def test_repeats_of_the_instructions(box):
+    box.write("CLAUDE.md", "- Store prices in whole pence, never floats.\n- Templates live in `web/mail`.\n")
+    box.write(".claude/rules/web.md", "---\npaths: web/**\n---\nLabel every form field clearly.\n")
+    path = box.memory("pence", "Prices", "Store prices in whole pence, not floats.")
+    box.memory("forms", "Forms", "Label every form field clearly.")
+    box.memory("mail", "Mail", "Templates live in `web/mail/old`.")
+    [finding] = box.findings("repeats-instructions")
+    assert (finding.path, finding.related[0].line) == (path, 1)
+    box.do(finding.fixes[0])
+    assert "pence" not in box.read(INDEX)
