@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.analysis.catalog import search
 from memtend_engine.analysis.load import is_ours, loads
-from memtend_engine.analysis.preferences import SharedPreference, shared_preferences
+from memtend_engine.analysis.preferences import SharedPreference, shared_preferences, statement
 from memtend_engine.audit.report import Report, digest
 from memtend_engine.audit.run import Progress, audit
 from memtend_engine.disk.auto_memory import auto_memory_folder
@@ -54,8 +54,11 @@ class Survey(NamedTuple):
         return bool(self.problem or self.news or self.site.is_orphaned or (report and report.needs_attention))
 
     @property
-    def memories(self) -> list[Document]:
-        return [d for store in self.stores for d in self.report.snapshot.memories(store)] if self.report else []
+    def files(self) -> list[Document]:
+        return [d for store in self.stores for d in self.files_of(store) if not d.problem]
+
+    def files_of(self, store: Store) -> list[Document]:
+        return self.report.snapshot.members(store) if self.report else []
 
     @property
     def harnesses(self) -> list[str]:
@@ -122,7 +125,7 @@ def without_repeats(surveys: Sequence[Survey]) -> list[Report]:
 
 
 def search_everywhere(surveys: Sequence[Survey], query: str) -> list[tuple[Survey, Document]]:
-    homes = {document.path: (one, document) for one in reversed(surveys) for document in one.memories}
+    homes = {document.path: (one, document) for one in reversed(surveys) for document in one.files}
     return [homes[document.path] for document in search([document for _, document in homes.values()], query)]
 
 
@@ -157,12 +160,12 @@ class UserLevel:
         document = own.find(self.path)
         snapshots = [one.report.snapshot for one in surveys if one.report and not one.site.is_orphaned]
         found = shared_preferences(snapshots, document.text if document else "")
-        return [p for p in found if not any(digest(d.description) in own.dismissals.by_id for _, d in p.sources)]
+        return [p for p in found if not any(digest(statement(d)) in own.dismissals.by_id for _, d in p.sources)]
 
     def accepting(self, preference: SharedPreference) -> Intent:
         title = f"Add “{shorten(preference.text, 40)}” to your own instructions"
         return Intent(title, lambda edits: add_preference(edits, self.path, preference.text))
 
     def declining(self, preference: SharedPreference) -> Intent:
-        keys = {digest(document.description): "" for _, document in preference.sources}
+        keys = {digest(statement(document)): "" for _, document in preference.sources}
         return Intent(f"Stop offering “{shorten(preference.text, 40)}”", lambda edits: dismiss(edits, keys))

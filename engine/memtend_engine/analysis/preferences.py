@@ -6,13 +6,13 @@ from typing import NamedTuple
 from memtend_engine.analysis.opposites import opposes
 from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.formats.secrets import find_secrets
-from memtend_engine.formats.words import fold
+from memtend_engine.formats.words import first_sentence, fold
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 
 _PERSONAL = ("user", "feedback")
 _SAME = 85
-_FEWEST_WORDS = 3
+_FEWEST_WORDS = 4
 
 
 class SharedPreference(NamedTuple):
@@ -21,8 +21,13 @@ class SharedPreference(NamedTuple):
     """A project's name and its memory, one to a project."""
 
 
+def statement(memory: Document) -> str:
+    """A user memory's description tends to be a label, such as "Who the user is", which says nothing."""
+    return first_sentence(memory.body) if memory.type == "user" else memory.description
+
+
 def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[SharedPreference]:
-    """Judged by descriptions. What `user_text` already says is left out."""
+    """What `user_text` already says is left out."""
     from rapidfuzz import fuzz, process
 
     stated = {
@@ -30,11 +35,11 @@ def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[Sh
         for snapshot in snapshots
         for document in snapshot.with_role(Role.MEMORY)
         if document.type in _PERSONAL
-        and len(document.description.split()) >= _FEWEST_WORDS
+        and len(statement(document).split()) >= _FEWEST_WORDS
         and not is_superseded(snapshot, document)
     }
     items = list(stated.values())
-    words = {n: _words(document.description) for n, (_, document) in enumerate(items)}
+    words = {n: _words(statement(document)) for n, (_, document) in enumerate(items)}
     said = [_words(line) for line in user_text.split("\n")]
     found = []
     for n, (project, document) in enumerate(items):
@@ -43,12 +48,12 @@ def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[Sh
         sources = {project.root: (project.name, document)}
         for _, _, m in process.extract(own, words, scorer=fuzz.ratio, score_cutoff=_SAME, limit=None):
             other_project, other = items[m]
-            if not opposes(document.description, other.description):
+            if not opposes(statement(document), statement(other)):
                 sources.setdefault(other_project.root, (other_project.name, other))
                 del words[m]
         is_news = len(sources) > 1 and not process.extractOne(own, said, scorer=fuzz.ratio, score_cutoff=_SAME)
-        if is_news and not find_secrets(document.description):
-            found.append(SharedPreference(document.description, tuple(sources.values())))
+        if is_news and not find_secrets(statement(document)):
+            found.append(SharedPreference(statement(document), tuple(sources.values())))
     return sorted(found, key=lambda preference: -len(preference.sources))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.analysis.preferences import SharedPreference
+from memtend_engine.analysis.preferences import SharedPreference, statement
 from memtend_engine.formats.words import counted
 from memtend_engine.machine import Survey
 from memtend_engine.model.document import Document
@@ -86,7 +86,7 @@ def _draw_survey(one: Survey, width: int, here: str) -> Text:
         load = line(" ", meter(share, gauge), (f"{min(share, 9.99):5.0%} ", BAD if share > 1 else QUIET))
     harnesses = (fit(", ".join(one.harnesses), harness_width) if harness_width else "", QUIET)
     return line(
-        *(name, " ", harnesses, f"{len(one.memories):6,}", load),
+        *(name, " ", harnesses, f"{len(one.files):6,}", load),
         (f"{errors:4}", f"bold {BAD}") if errors else ("   ·", QUIET),
         (f"{warnings:5}", CAUTION) if warnings else ("    ·", QUIET),
         (f"{one.news:7}", ACCENT) if one.news else ("      ·", QUIET),
@@ -100,7 +100,7 @@ def details_of(item: Item) -> tuple[str, list[Detail]]:
         lines = [text for text in item.document.body.split("\n", 60)[:60] if text.strip()]
         return item.document.path, [Detail(("", ""), text, path=item.document.path) for text in lines]
     if isinstance(item, SharedPreference):
-        rows = [Detail((f"{name}  ", ACCENT), document.description) for name, document in item.sources]
+        rows = [Detail((f"{name}  ", ACCENT), statement(document)) for name, document in item.sources]
         return "Each of these learned it; your own instructions would tell them all", rows
     return "", []
 
@@ -125,10 +125,10 @@ def _survey_details(one: Survey) -> Iterator[Detail]:
     if fullest := one.fullest:
         yield Detail(("load ", QUIET), f"{fullest.document.label} is {brief_amount(fullest)}")
     for store in one.stores:
-        members = snapshot.memories(store)
+        members = one.files_of(store)
         aside = f"{store.harness or store.kind}{', read-only' * store.read_only}, {counted(len(members), 'file')}"
         label = store.label if one.site.is_project else fit_path(one.site.place, 40).rstrip()
-        yield Detail(("open ", ACCENT), label, aside, (members or snapshot.members(store))[0].path)
+        yield Detail(("open ", ACCENT), label, aside, (snapshot.memories(store) or members)[0].path)
 
 
 def draw_detail(detail: Detail, width: int) -> Text:

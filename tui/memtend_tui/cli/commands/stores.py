@@ -31,19 +31,7 @@ def run(arguments: Namespace) -> int:
         return 0
     for one in surveys:
         say((one.site.name, "bold"), f"  {state_of(one)}", (f"  {one.site.place}", "dim"))
-        if one.report:
-            count = one.report.snapshot.memories
-            say_table(
-                [
-                    (
-                        "",
-                        s.label if one.site.is_project else "store",
-                        s.harness or s.kind,
-                        counted(len(count(s)), "file"),
-                    )
-                    for s in one.stores
-                ]
-            )
+        say_table([("", s.label, s.harness or s.kind, counted(len(one.files_of(s)), "file")) for s in one.stores])
     for offer in offers:
         say(f"\n“{offer.text}” is in {listed([name for name, _ in offer.sources])}.")
     if offers:
