@@ -17,7 +17,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.findings import Severity
 from memtend_engine.formats.words import shorten
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
-from memtend_engine.model.document import Document
+from memtend_engine.model.document import Document, Role
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.project import Project
 from memtend_engine.model.site import Site
@@ -125,7 +125,12 @@ def without_repeats(surveys: Sequence[Survey]) -> list[Report]:
 
 
 def search_everywhere(surveys: Sequence[Survey], query: str) -> list[tuple[Survey, Document]]:
-    homes = {document.path: (one, document) for one in reversed(surveys) for document in one.files}
+    homes = {
+        document.path: (one, document)
+        for one in reversed(surveys)
+        for document in one.files
+        if document.role is not Role.INDEX
+    }
     return [homes[document.path] for document in search([document for _, document in homes.values()], query)]
 
 

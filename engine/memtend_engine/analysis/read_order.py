@@ -10,7 +10,7 @@ from memtend_engine.analysis.ledger import Row, ledger_rows
 from memtend_engine.analysis.load import Load, is_ours
 from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.formats.index import Priority
-from memtend_engine.model.document import Document, Role
+from memtend_engine.model.document import Document
 from memtend_engine.model.paths import joined
 from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
@@ -34,15 +34,22 @@ def read_order(snapshot: Snapshot, load: Load) -> list[Reading]:
     memories = sorted((d for d in memories if not is_superseded(snapshot, d)), key=lambda d: -changed_at(snapshot, d))
     first = [d for d in memories if priority_of(snapshot, d.path) is Priority.READ_FIRST]
     frontier = [d for d in memories if priority_of(snapshot, d.path) is Priority.FRONTIER][:_FRONTIER]
-    loaded = [item.document for item in load.at_start if is_ours(snapshot, item.path)]
-    instructions = [d for d in loaded if d.role is not Role.INDEX and "/rules/" not in d.path]
+    loaded = [item for item in load.at_start if is_ours(snapshot, item.path) and not item.is_index]
+    instructions = [item.document for item in loaded if not item.depth and "/rules/" not in item.path]
     doubted = [row for row in ledger_rows(snapshot) if not row.trusted]
     readings = [
         *(Reading(index.path, "the index") for store in stores if (index := snapshot.index_of(store))),
         *(Reading(d.path, "READ FIRST") for d in first),
         *(Reading(d.path, "newest ACTIVE") for d in frontier),
-        *(Reading(d.path, "instructions", tuple(row for row in doubted if row.path == d.path)) for d in instructions),
-        *(Reading(path, "source of truth") for d in (*first, *instructions) for path in _sources(snapshot, d)),
+        *(
+            Reading(d.path, "loaded at the start", tuple(row for row in doubted if row.path == d.path))
+            for d in instructions
+        ),
+        *(
+            Reading(path, "source of truth")
+            for d in (*first, *(i.document for i in loaded))
+            for path in _sources(snapshot, d)
+        ),
     ]
     once: dict[str, Reading] = {}
     for reading in readings:

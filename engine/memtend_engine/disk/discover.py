@@ -128,12 +128,17 @@ def nested_instructions(project: Project, reader: Reader) -> tuple[str, ...]:
 
 
 def _loaded_at_start(project: Project, settings: Settings, reader: Reader) -> Iterator[str]:
-    """Imported Markdown, and the files of the folders down to the working one, are instructions too."""
-    start = Start(project, settings, (), LiveFiles(project, reader), working_folder(project))
-    for harness in (harness for harness in all_harnesses() if harness.nested and project.root != project.home):
-        for step in harness.load(start):
-            if isinstance(step, Loaded) and not step.when and step.path.endswith(".md"):
-                yield from [step.path] if is_within(step.path, project.root) else []
+    """Instructions that no pattern names: imports, those down to the working folder, and any that is cut."""
+    if project.root == project.home:
+        return
+    files, here, nested = LiveFiles(project, reader), working_folder(project), nested_instructions(project, reader)
+    for harness in (harness for harness in all_harnesses() if harness.nested):
+        below = (folder for folder, name in map(os.path.split, nested) if name in harness.nested)
+        for folder in dict.fromkeys([here, *below]):
+            steps = harness.load(Start(project, settings, (), files, folder))
+            loaded = (step for step in steps if isinstance(step, Loaded) and not step.when)
+            paths = (item.path for item in loaded if folder == here or item.cut)
+            yield from (path for path in paths if path.endswith(".md") and is_within(path, project.root))
 
 
 def _folders(project: Project, reader: Reader) -> Iterator[tuple[str, set[str]]]:

@@ -136,13 +136,13 @@ class LoadPane(Pane):
         for number, reading in enumerate(read_order(self.shell.report.snapshot, load), 1):
             yield Row(reading.path, reading.why, number=number)
             for row in reading.distrusted:
-                yield Row(row.path, f"   distrust {row.subject}: {'; '.join(row.reasons)}", CAUTION, row.line)
+                yield Row(row.path, f"    distrust {row.subject}: {'; '.join(row.reasons)}", CAUTION, row.line)
 
     def _draw(self, row: Row, width: int) -> Text:
         short = self.shell.workspace.project.short
         if row.number:
             return line(
-                (f"{row.number}. ", ACCENT), fit_path(short(row.path or ""), width - 20), (f" {row.text}", QUIET)
+                (f"{row.number:2}. ", ACCENT), fit_path(short(row.path or ""), width - 25), (f" {row.text}", QUIET)
             )
         item = row.item
         if item is None:
