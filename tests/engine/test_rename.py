@@ -79,6 +79,19 @@ def test_a_link_from_another_store_steps_around_a_namesake(store):
     assert store.findings("link-unwritten") + store.findings("link-broken") == []
 
 
+def test_a_link_is_not_left_to_a_title_that_two_pages_share(box):
+    box.write("wiki/index.md", "[[Cold Store]] [[fridge]]\n")
+    box.write("wiki/a.md", "---\ntitle: Cold Store\n---\n")
+    box.do(renaming(box.write("wiki/Cold Store.md", "---\ntitle: Cold Store\naliases: [fridge]\n---\n"), "Chiller"))
+    assert box.read("wiki/index.md") == "[[Chiller]] [[fridge]]\n"
+
+
+def test_a_name_that_would_break_a_header_is_refused(store):
+    store.write(f"{MEMORY}/hub.md", "---\nrelated: '[[press-day]]'\n---\n")
+    with pytest.raises(Refusal, match="valid YAML"):
+        store.do(renaming(store.path(PRESS), "presser's day"))
+
+
 def test_a_moved_file_keeps_its_own_relative_links(store):
     hub = store.memory("hub", "Start here", "[a](press-day.md) [me](hub.md)")
     new = store.path(f"{MEMORY}/guides/hub.md")

@@ -11,6 +11,7 @@ _LINK = re.compile(
     r"|((?:[^\[\]\\\n]++|\\.|\[[^\[\]\n]{0,200}+\]){0,200}+)\]"
     r"\(((?:[^()\n]{1,500}+|\([^()\n]{0,100}+\)){1,20}+)\))"
 )
+_PLAIN_NAME = re.compile(r"[\w./-]++")
 _WIKI_TARGET = re.compile(r"\s*([^#|^]*?)\s*(?:[#^]([^|]*?))?(?:\\?\|(.*))?$")
 _MARKDOWN_TARGET = re.compile(r"""\s*<?([^#>]*?)(?:#([^\s>]*))?>?(?:\s+(?:"[^"]*"|'[^']*'))?\s*$""")
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
@@ -65,6 +66,8 @@ def _link(text: str, match: re.Match[str], line: int) -> Link | None:
     if text[start - 1 : start] == "\\":
         return None
     if match[1] is not None:
+        if _PLAIN_NAME.fullmatch(match[1]):
+            return Link("wiki", match[1], "", "", start, end, start + 2, line)
         parts = _WIKI_TARGET.match(match[1])
         if not parts or not parts[1]:
             return None

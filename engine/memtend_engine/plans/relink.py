@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from memtend_engine.analysis.entries import pointers
 from memtend_engine.analysis.resolver import edges, references, resolver
+from memtend_engine.errors import Refusal
 from memtend_engine.formats.code import without_blocks
+from memtend_engine.formats.frontmatter import Header, parse_header
 from memtend_engine.formats.index import STARS
 from memtend_engine.formats.lines import splice
 from memtend_engine.formats.links import Link, quote_target, unquote_target
@@ -44,9 +46,15 @@ def retarget_links(edits: Edits, old_path: str, new_path: str) -> None:
         if text != source.text and source.store.read_only:
             edits.note(f"{edits.short(path)} is read-only, and still links to {old.file_name}.")
         elif text != source.text:
+            if _faults(parse_header(text)) > _faults(source.header):
+                raise Refusal(f"A link to {new.file_name} would not be valid YAML in the header of {edits.short(path)}")
             edits.write(path, text, keep_age=True)
     if old.file_name != new.file_name:
         _note_mentions(edits, old)
+
+
+def _faults(header: Header) -> int:
+    return sum(field.fault is not None for field in header.fields)
 
 
 def wiki_name(edits: Edits, source: Document, target: Document, formerly: str | None = None) -> str:
@@ -154,7 +162,8 @@ def _name_like(edits: Edits, source: Document, link: Link, old: Document, new: D
     if link.kind == "serena" or ("/" in bare and source.store == new.store):
         return relative(new.path, new.store.path).removesuffix(".md") + suffix
     kept_names = (new.name, new.header.get("title"), *new.header.get_list("aliases"))
-    if bare in kept_names and source.store == new.store:
+    # A title that was also the file name may be another page's title too, which would then take the link.
+    if bare in kept_names and bare != old.stem and source.store == new.store:
         return link.target
     return wiki_name(edits, source, new, old.path) + suffix
 
