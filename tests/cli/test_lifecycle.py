@@ -113,3 +113,11 @@ def test_each_report_lists_what_is_new_since_the_last(box):
     assert "4 active patterns across 3 agents" in first and f"candidates\n\n- {TAG} (dev, {today})" in first
     assert "candidates\n\nNone." in second and f"- Seed every random generator (dev, {today}, irrelevant)" in second
     assert "Elevate or archive the candidate" in second and audit_status(box.snapshot()) == "last audit today"
+
+
+def test_a_shared_preamble_or_a_vague_description_joins_no_memories(box):
+    preamble = "<!-- " + "Written by the subagent during its session, and kept for the next one. " * 12 + "-->\n"
+    facts = ("Tax is rounded per line.", "The printer drops its first job.", "Probes drift while cold.")
+    for name, fact in zip("abc", facts, strict=True):
+        box.memory(f"note-{name}", "About the user", preamble + fact, folder=f".claude/agent-memory/{name}")
+    assert stages(box) == {}

@@ -108,7 +108,16 @@ def test_archiving_carries_nested_lines_and_comments_there_and_back(box):
 
 
 @pytest.mark.parametrize(
-    "typed", ["Mind <!-- this", "```js", "a\n## Archived\n- b", "x ~~y~~ | Reason: z", "`<!--` opens one"]
+    "typed",
+    [
+        "Mind <!-- this",
+        "```js",
+        "~/.cache is safe to clear",
+        "~~Struck~~",
+        "a\n## Archived\n- b",
+        "x ~~y~~ | Reason: z",
+        "`<!--` opens one",
+    ],
 )
 def test_typed_text_stays_one_entry(box, typed):
     path = box.path(agent(box, "dev", "Keep me"))
@@ -163,3 +172,10 @@ def test_a_malformed_entry_is_completed_only_on_request(box):
     assert not finding.fixes[0].safe
     box.do(finding.fixes[0])
     assert "(last spring) | Reason: not recorded" in box.read(path) and box.findings("agent-format") == []
+
+
+def test_nothing_is_archived_into_an_open_fence(box):
+    path = agent(box, "dev", "Keep me")
+    box.append(path, "```\nnever closed\n")
+    with pytest.raises(Refusal, match="left open"):
+        box.do(archiving_entries([entry(box, "Keep me")], "irrelevant"))

@@ -4,15 +4,18 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from memtend_engine.analysis.agents import Entry, agent_entries
+from memtend_engine.analysis.agents import Entry, agent_entries, gist
+from memtend_engine.analysis.duplicates import SURE, alike_files
 from memtend_engine.analysis.elevation import Statement, stated_in_instructions
+from memtend_engine.analysis.opposites import opposes
 from memtend_engine.analysis.usage import reading_sessions
 from memtend_engine.analysis.wording import Shortlist, group_wordings, same_pattern, summarises, wording
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.patterns import Stage
-from memtend_engine.formats.words import counted, listed, shorten
+from memtend_engine.formats.words import counted, first_sentence, listed, shorten
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.confirmations import Confirmations, confirmation_key
+from memtend_engine.model.document import Document
 from memtend_engine.model.snapshot import Snapshot
 
 ENOUGH_AGENTS = 3
@@ -130,14 +133,36 @@ def _grouped(entries: list[Entry]) -> list[list[Entry]]:
     return [[entries[n] for n in group] for group in group_wordings([entry.pattern.text for entry in entries])]
 
 
-def _joined_by_body(groups: list[list[Entry]]) -> list[list[Entry]]:
-    """Subagents describe one lesson each in its own way, so memories whose bodies match are one lesson too."""
-    memories = [group for group in groups if group[0].is_memory]
-    if len({group[0].agent for group in memories}) < 2:
+def _active_groups(snapshot: Snapshot, entries: list[Entry]) -> list[list[Entry]]:
+    # “About the user” describes a memory without saying what is in it.
+    vague = {e.document for e in entries if e.is_memory and len(wording(e.pattern.text).words) < 2}
+    groups = _grouped([entry for entry in entries if entry.document not in vague])
+    groups += [[entry] for entry in entries if entry.document in vague]
+    if len({entry.agent for entry in entries if entry.is_memory}) < 2:
         return groups
-    bodies = [" ".join(group[0].document.body.split()) or group[0].document.path for group in memories]
-    joined = [[entry for n in positions for entry in memories[n]] for positions in group_wordings(bodies)]
-    return [*(group for group in groups if not group[0].is_memory), *joined]
+    return _joined_by_body(snapshot, groups)
+
+
+def _joined_by_body(snapshot: Snapshot, groups: list[list[Entry]]) -> list[list[Entry]]:
+    """Subagents describe one lesson each in its own way, so memories that are duplicates are one lesson too."""
+    group_of = {entry.document: n for n, group in enumerate(groups) for entry in group if entry.is_memory}
+    alike: dict[int, set[int]] = {}
+    for a, b, score, *_ in alike_files(snapshot):
+        if score >= SURE and a in group_of and b in group_of and a.store != b.store and not _at_odds(a, b):
+            alike.setdefault(group_of[a], set()).add(group_of[b])
+            alike.setdefault(group_of[b], set()).add(group_of[a])
+    home: dict[int, list[int]] = {}
+    for n in sorted(alike):
+        # Two links into a group, so that one memory between two subjects does not chain them.
+        near = (home[other] for other in sorted(alike[n]) if other in home)
+        home[n] = next((parts for parts in near if len(alike[n].intersection(parts)) >= min(2, len(parts))), [])
+        home[n].append(n)
+    joined = [home.get(n, [n]) for n in range(len(groups))]
+    return [[entry for part in parts for entry in groups[part]] for n, parts in enumerate(joined) if parts[0] == n]
+
+
+def _at_odds(a: Document, b: Document) -> bool:
+    return any(opposes(say(a), say(b)) for say in (gist, lambda memory: first_sentence(memory.body)))
 
 
 @remembered
@@ -146,7 +171,7 @@ def lessons(snapshot: Snapshot) -> list[Lesson]:
     by_stage: dict[Stage, list[Entry]] = {stage: [] for stage in Stage}
     for entry in agent_entries(snapshot):
         by_stage[entry.pattern.stage].append(entry)
-    groups = _joined_by_body(_grouped(by_stage[Stage.ACTIVE]))
+    groups = _active_groups(snapshot, by_stage[Stage.ACTIVE])
     groups.sort(key=lambda group: (-len({e.agent for e in group}), group[0].document.path, group[0].pattern.line))
     records, unheld = _place_records(groups, by_stage[Stage.CANDIDATE])
     return [

@@ -76,7 +76,7 @@ def _actions(snapshot: Snapshot) -> Iterator[str]:
             where = snapshot.project.short(lesson.stated.path)
             yield f"Retire the agents' copies of “{lesson.text}”, which is in {where}."
     for finding in steps[Step.STALE][:_MOST_LISTED]:
-        yield f"Update or archive {snapshot.project.short(finding.path)}:{finding.line}: {finding.message}."
+        yield f"Update or archive {snapshot.project.short(finding.path)}:{finding.line}: {finding.message.rstrip('.')}."
     if rest := steps[Step.STALE][_MOST_LISTED:]:
         yield f"Review {counted(len(rest), 'more stale entry')}."
     for rule, number in Counter(finding.rule for finding in steps[Step.HYGIENE]).most_common():

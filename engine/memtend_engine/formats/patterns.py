@@ -150,7 +150,8 @@ def _unwrap(said: str, stage: Stage) -> tuple[str, dict[str, str], bool]:
     head, parts = said[:cut].strip(), _FIELD.split(said[cut:])[1:]
     fields = {name.lower(): value.strip() for name, value in reversed(list(zip(parts[::2], parts[1::2], strict=True)))}
     is_marked = len(head) > 4 and head.startswith(mark) and head.endswith(mark)
-    return head[2:-2] if is_marked else head, fields, is_marked
+    text = head[2:-2] if is_marked else head
+    return text[1:] if text.startswith("\\~") else text, fields, is_marked
 
 
 def as_entry_text(typed: str) -> str:
@@ -175,7 +176,9 @@ def _without_bold(text: str) -> str:
 
 
 def archived_line(text: str, day: date, reason: str) -> str:
-    return f"- ~~{text}~~ | Archived: {day} | Reason: {reason}"
+    # A third tilde, as in `~/.config`, would open a code fence.
+    escaped = f"\\{text}" if text.startswith("~") else text
+    return f"- ~~{escaped}~~ | Archived: {day} | Reason: {reason}"
 
 
 def with_note(line: str, name: str, value: str) -> str:

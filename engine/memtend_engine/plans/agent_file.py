@@ -1,5 +1,6 @@
 """Finding, adding and removing entries in a per-agent file. Every other line stays as it is."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from memtend_engine.analysis.agents import patterns_of
@@ -73,6 +74,13 @@ def _insert_block(edits: Edits, document: Document, before: int, block: Sequence
 
 def add_entry(edits: Edits, path: str, stage: Stage, lines: Sequence[str], category: str = "") -> None:
     """At the end of the stage's own list, or of a category, which is created if need be."""
+    before = Counter(pattern.stage for pattern in patterns_of(agent_file(edits, path)))
+    _insert_entry(edits, path, stage, lines, category)
+    if Counter(pattern.stage for pattern in patterns_of(edits.document(path))) != before + Counter([stage]):
+        raise Refusal(f"{edits.short(path)} would not read back right; look for a code fence or comment left open")
+
+
+def _insert_entry(edits: Edits, path: str, stage: Stage, lines: Sequence[str], category: str) -> None:
     section = add_section(edits, path, stage)
     document = edits.document(path)
     if category:
