@@ -27,8 +27,9 @@ _CLOSED = frozenset(
     with within without yesterday yet you your""".split()
 )
 _FRONTING = frozenset(
-    """after as at before by during each every for from here if in inside on once throughout to twice under unless
-    until upon when whenever where wherever while with within without daily weekly monthly nightly hourly""".split()
+    """after as at before by during each every for from here if in just on once throughout to twice under unless
+    inside until upon when whenever where wherever while with within without
+    daily weekly monthly nightly hourly""".split()
 )
 _OBJECT_START = frozenset("a all an any anything each every everything it me my our the them these this your".split())
 _FINITE = frozenset(

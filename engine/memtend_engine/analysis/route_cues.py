@@ -102,8 +102,10 @@ _IN_COMMANDS = (
 )  # fmt: skip
 _IN_STATEMENTS = (
     (Case.TOOL, 2.5, "it says what a tool does", _any(
-        r"cli|api|sdk|tool|library|plugin|extension|framework|utility|linter|database|compiler|supports",
-        r"lets|can(?:not|'t)? \w+|automatically|by default|out of the box|built-in|flag|open[- ]source")),
+        r"cli|api|sdk|tool|library|plugin|extension|framework|utility|linter|database|compiler",
+        r"^\S+ (?:lets|supports|can(?:not|'t)?)|automatically|by default|out of the box|built-in|flag|open[- ]source")),
+    (Case.TOOL, 1, "it says what a named thing does",
+        r"^(?!(?:The|Our|My|This|That|It|He|She)\b)\S*[^s\s] [a-z]{3,}s(?= (?!are|were|have|is|do|go|can|will))"),
     (Case.BELIEF, 2, "it makes a general judgement", _any(
         r"good|great|best|bad|virtue|worth|beauty|taste|craft|honest\w*|simplicity|clarity|the (?:enemy|point|key)")),
     (Case.WORLD, 1.5, "it is about people or business", _any(

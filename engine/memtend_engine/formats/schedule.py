@@ -61,6 +61,8 @@ def cron_for(text: str) -> str | None:
     phrase = recurrence_in(text).lower()
     if not phrase or re.search(r"other|second|few|twice|times|last|\bend|sprint|fortnight", phrase):
         return None
+    if re.search("year|annual|quarter", phrase) and re.search(r"\b(?:in|on) (?:the )?[A-Z\d]", text):
+        return None
     step = re.search(rf"(?:every|each) (\d{{1,4}}|{'|'.join(_NUMBERS)}) ", phrase)
     every = _NUMBERS.get(step[1]) or int(step[1]) if step else 1
     for unit, cycle, form in (("minute", 60, "{} * * * *"), ("hour", 24, "0 {} * * *")):

@@ -2,14 +2,15 @@
 
 import re
 
-from memtend_engine.analysis.audience import first_present, rule_files
+from memtend_engine.analysis.audience import first_present, project_instructions, rule_files
 from memtend_engine.analysis.habits import main_store
 from memtend_engine.analysis.harness_settings import setting_files, setting_in
-from memtend_engine.analysis.layout import case_of_page, page_called, page_folders, wiki_of
+from memtend_engine.analysis.layout import case_of_page, page_called, page_folders, page_title, wiki_of
 from memtend_engine.analysis.places import places
 from memtend_engine.analysis.projections import RULE_HEADING, rebased, rule_span
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.header_edit import set_field
+from memtend_engine.formats.index import format_link
 from memtend_engine.formats.lines import insert_lines
 from memtend_engine.formats.links import as_inert_text
 from memtend_engine.formats.prose import bullet, contained, inert, stem_for, subject_of, summary, title_for
@@ -17,7 +18,7 @@ from memtend_engine.formats.schedule import without_schedule
 from memtend_engine.formats.secrets import mask_secrets
 from memtend_engine.formats.words import fold, listed, shorten, slug
 from memtend_engine.model.document import Role
-from memtend_engine.model.paths import is_within, joined
+from memtend_engine.model.paths import is_within, joined, path_from
 from memtend_engine.model.route import Case, Filing, Origin
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
@@ -140,7 +141,19 @@ def _write(edits: Edits, filing: Filing) -> str:
     else:
         return _plain_rule(edits, filing)
     _companions(edits, path, filing)
+    if edits.document(path).role is Role.PAGE and filing.case is not Case.RULE:
+        _point_to_wiki(edits, edits.document(path).store, is_new=filing.start_wiki)
     return path
+
+
+def _point_to_wiki(edits: Edits, wiki: Store, *, is_new: bool) -> None:
+    """No harness loads a wiki, so an agent looks there only if its instructions say so."""
+    name = edits.short(wiki.path)
+    if not any(f"{name}/" in document.text for document in edits.snapshot.with_role(Role.INSTRUCTIONS)):
+        if is_new:
+            add_block(edits, project_instructions(edits.snapshot), [f"- Look in `{name}/` for lasting knowledge."])
+        else:
+            edits.note(f"No instruction file mentions {name}/, so agents may not look there.")
 
 
 def _memory_store(edits: Edits) -> Store:
@@ -243,10 +256,10 @@ def _wiki_reference(edits: Edits, path: str, filing: Filing) -> None:
     if wiki is None:
         raise Refusal("There is no wiki to hold a reference")
     name = snapshot.project.name
-    page = page_called(snapshot, fold(name))
+    page = page_called(snapshot, fold(name), fold(page_title(edits.document(path))))
     folder = next(f for f in page_folders(snapshot, wiki.path, Case.WORLD) if f.lower().endswith("/projects"))
     home = page.path if page else joined(folder, f"{slug(name) or 'project'}.md")
-    link = link_to(home.rpartition("/")[0], edits.document(path))
+    link = format_link(edits.short(path), path_from(home.rpartition("/")[0], path))
     reference = f"See {link} for the instruction “{as_inert_text(title_of(filing))}”."
     if edits.find(home):
         add_paragraph(edits, home, reference)

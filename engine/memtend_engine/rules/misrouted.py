@@ -72,8 +72,9 @@ def _to_wiki(edits: Edits, path: str) -> None:
     from memtend_engine.plans.withdraw import whole_fact
 
     memory = edits.document(path)
-    case = _reading(memory).case
-    file_fact(edits, whole_fact(edits.snapshot, memory)._replace(case=case if case.layer is Layer.WIKI else Case.WORLD))
+    reading = _reading(memory)
+    case = reading.case if reading.sure and reading.case.layer is Layer.WIKI else Case.WORLD
+    file_fact(edits, whole_fact(edits.snapshot, memory)._replace(case=case))
 
 
 RULE = Rule(

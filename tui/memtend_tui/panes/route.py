@@ -31,6 +31,7 @@ _DETAILS = {
     "schedule": ("How often?", "every Friday at 9, or 0 9 * * 5"),
     "source": ("Source", "for the Timeline line"),
 }
+_WIDE = 120
 _TYPING_PAUSE = 0.08
 
 
@@ -53,8 +54,6 @@ class RoutePane(Pane):
     RoutePane FactEditor, RoutePane FactEditor:focus { height: auto; min-height: 3; max-height: 5; padding: 0 1; }
     RoutePane #asking { height: auto; }
     .wide RoutePane #asking { width: 68; height: 1fr; }
-    .wide RoutePane #asking > Box.last { height: 1fr !important; border-bottom: round ansi_bright_black; }
-    .wide RoutePane #asking > Box.last.active { border-bottom: round ansi_cyan; }
     """
     COMMANDS_HERE = {"write_long": "Write the fact on several lines"}  # noqa: RUF012
 
@@ -100,8 +99,11 @@ class RoutePane(Pane):
             return (("edit", "type"), ("open", "next"), ("cancel", "clear"), ("undo", "undo"), ("1-8", "views"))
         if step is Step.REVIEW:
             return (("open", "apply"), ("j/k", "scroll"), ("rename", "title"), ("edit", "details"), ("back", "back"))
-        update = [("tab", "update one instead")] if self.matches.display and self.box is not self.matches else []
-        going_on = "update this one" if self.box is self.matches else "next"
+        can_update = step is Step.LAYER and self.matches.display
+        update = [("tab", "update one instead")] if can_update and self.box is not self.matches else []
+        if can_update and self.box is self.matches:
+            update = [("shift+tab", "file it anew")]
+        going_on = "update this one" if can_update and self.box is self.matches else "next"
         return (("j/k", "choose"), ("open", going_on), *update, ("back", "back"), ("cancel", "cancel"))
 
     # Drawing
@@ -151,7 +153,6 @@ class RoutePane(Pane):
             asked = question(self.shell.snapshot, state, reading.suggestion)
             rows: list[Answer | None] = [*([None] if asked.chosen is None else []), *asked.answers]
             self.answers.set_title(asked.title)
-            self.answers.styles.height = min(len(rows), 9) + 1
             self.answers.fill(rows, keep=False)
             chosen = rows[min(self._cursors.get(len(self._trail), asked.chosen or 0), len(rows) - 1)]
             self.answers.go_to(lambda row: row is chosen)
@@ -163,9 +164,7 @@ class RoutePane(Pane):
         similar = self._reading.similar if self._reading and state.step in (Step.FACT, Step.LAYER) else []
         self.matches.fill([state.match] if state.match else similar, keep=False)
         self.matches.display = bool(self.matches.items)
-        self.matches.styles.height = len(self.matches.items) + 1
-        self.matches.set_class(self.matches.display, "last")
-        self.answers.set_class(not self.matches.display, "last")
+        self.on_resize()
         self._asking.display = self.answers.display or self.matches.display
         is_repeat = state.step is Step.LAYER and bool(similar) and similar[0].is_same
         self.activate(self.matches if is_repeat else self.boxes()[0])
@@ -173,6 +172,14 @@ class RoutePane(Pane):
             self.matches.lit = False
             for box in self.boxes():
                 box.remove_class("active")
+
+    def on_resize(self) -> None:
+        """The lists take only the rows they need, unless they have a column to themselves."""
+        last = self.matches if self.matches.display else self.answers
+        for box in (self.answers, self.matches):
+            fills_column = box is last and self.size.width >= _WIDE
+            box.styles.height = "1fr" if fills_column else max(2, min(len(box.items) + 1, self.size.height // 2))
+            box.set_class(not fills_column, "open")
 
     def on_text_area_changed(self) -> None:
         if self._state.step is Step.FACT:

@@ -53,7 +53,7 @@ def crumbs(step: Step) -> str:
 def draw_answer(answer: Answer | None, width: int) -> Text:
     if answer is None:
         return line((fit("Choose with j and k", width), QUIET))
-    left = width if not answer.aside else min(width, 46 if len(answer.aside) < 13 and width > 50 else 33)
+    left = width if not answer.aside or width < 58 else 46 if answer.then.step is Step.KIND else 33
     return line(fit(answer.label, left), (fit(answer.aside, width - left), QUIET))
 
 
