@@ -6,7 +6,7 @@ import yaml
 from memtend_engine.audit.choices import safe_fix
 from support import INDEX, MEMORY
 
-RULES_BLOCK = "## House rules\n\n" + "".join(f"- Never prune row {n} in the rain.\n" for n in range(4))
+RULES_BLOCK = "## House rules\n\n- Never prune in rain.\n- Always shut the gate.\n- Never stack crates.\n- Wear gloves.\n"
 TOPICS = "".join(f"## {topic}\n\n{f'All about {topic}. ' * 12}\n\n" for topic in ("Pears", "Plums", "Quinces"))
 
 

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.worker import Worker
 
 from memtend_engine.analysis.graph import Branch, LinkGraph, link_graph
 from memtend_engine.analysis.graph_overview import overview
@@ -103,7 +103,7 @@ class GraphPane(Pane):
         if self._centre is None or self._centre not in graph:
             self._centre = self._selected() or (self._trail.pop() if self._trail else graph.busiest)
         self._draw()
-        self.run_worker(partial(self._fill_overview, graph), group="overview", exclusive=True)
+        _: Worker[None] = self.run_worker(partial(self._fill_overview, graph), group="overview", exclusive=True)
 
     def _selected(self) -> str | None:
         return self.shell.selected if self.shell.selected in self.graph.documents else None
@@ -235,7 +235,9 @@ class GraphPane(Pane):
     async def do_new(self) -> None:
         items = self.graph.missing.get(self._node or "")
         if not items:
-            await import_module("memtend_tui.flows.new").run(self.shell)
+            from memtend_tui.flows import new
+
+            await new.run(self.shell)
             return
         wanted = items[0]
         body = await self.shell.edit_text(f"What {wanted.name} says (leave it empty for a stub)", "")
