@@ -126,7 +126,7 @@ def measure_keys(site, applies):
         app.press("").quiet(3)
         measured = {"idle bytes": len(app.received)}
         measured["triage move"], triage_bytes = _moves(app, "jk" * 6)
-        app.press("2").settle()
+        app.press("2g").settle()
         measured["index move"], index_bytes = _moves(app, "j" * 24)
         measured["move bytes"] = max(triage_bytes, index_bytes)
         app.press("/").settle()

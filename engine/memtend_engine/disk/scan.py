@@ -26,7 +26,7 @@ _PROGRESS_EVERY = 500
 
 
 def read_snapshot(project: Project, reader: Reader, progress: Progress | None = None) -> Snapshot:
-    """The files alone, without evidence."""
+    """The files, with only the evidence that is marked `QUICK`."""
     settings = _settings(project, reader)
     found = discover(project, settings, reader)
     if len(found.members) > MAX_FILES:
@@ -34,7 +34,7 @@ def read_snapshot(project: Project, reader: Reader, progress: Progress | None = 
         raise Refusal(f"{store.path} has {count:,} files; a project's limit is {MAX_FILES:,}")
     documents, aliases = _documents(found.members, reader, progress)
     dismissals = os.path.join(project_state(project), "dismissals.jsonl")
-    return Snapshot(
+    snapshot = Snapshot(
         project=project,
         settings=settings,
         now=time.time(),
@@ -46,17 +46,22 @@ def read_snapshot(project: Project, reader: Reader, progress: Progress | None = 
         searched=tuple(found.searched),
         complete=False,
     )
+    return replace(snapshot, gathered=_gather(snapshot, reader, None, quick=True))
 
 
 def with_evidence(snapshot: Snapshot, reader: Reader, progress: Progress | None = None) -> Snapshot:
-    gatherers = modules("memtend_engine.disk.evidence")
-    gathered: dict[type, object] = {}
+    return replace(snapshot, gathered=_gather(snapshot, reader, progress, quick=False), complete=True)
+
+
+def _gather(snapshot: Snapshot, reader: Reader, progress: Progress | None, *, quick: bool) -> dict[type, object]:
+    gatherers = [m for m in modules("memtend_engine.disk.evidence") if getattr(m, "QUICK", False) == quick]
+    gathered = dict(snapshot.gathered)
     for done, module in enumerate(gatherers):
         if progress:
             progress(f"Reading {module.__name__.rpartition('.')[2].replace('_', ' ')}", done, len(gatherers))
         if (value := module.gather(snapshot, reader)) is not None:
             gathered[type(value)] = value
-    return replace(snapshot, gathered=gathered, complete=True)
+    return gathered
 
 
 def _settings(project: Project, reader: Reader) -> Settings:
