@@ -129,6 +129,10 @@ def test_a_warning_gives_its_proof_and_a_correction_settles_it(repo, body, messa
         "Their kit is a separate repo. It has `src/old_scale.py`.",
         "## Legacy\n\n- `src/old_scale.py`",
         "Create `src/planned.py` next.",
+        "It has no `src/old_scale.py`.",
+        "The build generates `src/old_scale.py`.",
+        "Examples:\n\n- Edit src/old_scale.py",
+        "| 2024-01 | Added `grade_bin()` |",
         "Call `never_here()`, or set `MIN_BRIX = 9` for cider.",
         "It has `MIN_BRIX = 12.0`.",
     ],
@@ -261,6 +265,11 @@ def test_frontmatter_dates_win_unless_they_lie_ahead(store, days_ago, expected):
 def test_what_speaks_of_the_moment_decays_sooner(store, body, days, is_aged):
     store.memory("note", "Grafting", body, kind="project", days_ago=days)
     assert bool(store.findings("aged")) == is_aged
+
+
+def test_a_sessions_confirmation_renews_a_memory(store):
+    store.run("verify", store.memory("note", "Grafting", kind="project", days_ago=60), "--session", "one")
+    assert age(store) == 0
 
 
 def test_churn_and_the_setting_move_the_threshold(store):

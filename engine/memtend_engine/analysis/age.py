@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memtend_engine.formats.calendar import first_date
 from memtend_engine.formats.frontmatter import parse_header
 from memtend_engine.memo import remembered
+from memtend_engine.model.confirmations import Confirmations, confirmation_key
 from memtend_engine.model.document import Document
 from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
@@ -19,7 +20,7 @@ _LINK_TARGET = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]|\]\([^()\n]{1,500}+\)")
 
 
 class Age(NamedTuple):
-    """`source` is a frontmatter key, "git" or "file"."""
+    """`source` is a frontmatter key, "session", "git" or "file"."""
 
     time: float
     source: str
@@ -41,6 +42,17 @@ def _stated(document: Document) -> list[Age]:
 
 
 def age_of(snapshot: Snapshot, document: Document) -> Age:
+    """A session that has since confirmed the memory renews it too."""
+    age = _recorded(snapshot, document)
+    confirmations = snapshot.evidence(Confirmations)
+    if confirmations and confirmations.sessions:
+        days = confirmations.sessions.get(confirmation_key(snapshot.project.short(document.path)), {}).values()
+        if (day := first_date(max(days, default=""))) and date.fromtimestamp(age.time) < day <= snapshot.today:
+            return Age(datetime(day.year, day.month, day.day).timestamp(), "session")
+    return age
+
+
+def _recorded(snapshot: Snapshot, document: Document) -> Age:
     repository = snapshot.evidence(Repository)
     written = repository.written.get(document.path) if repository else None
     if written and written.raw != document.raw:

@@ -9,7 +9,7 @@ from memtend_engine.analysis.ledger import tables
 from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.formats.lines import line_at
 from memtend_engine.formats.mentions import Kind, Mention, find_mentions, same_value
-from memtend_engine.formats.tense import is_set_elsewhere, says_gone, sentence_around
+from memtend_engine.formats.tense import is_aside, is_set_elsewhere, says_gone, sentence_around
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.paths import is_within
@@ -100,7 +100,10 @@ def asserted(snapshot: Snapshot, document: Document, suspects: list[Mention]) ->
         lines = [(mention, line_at(document.text, mention.start)) for mention in repeats[:_MOST_REPEATS]]
         if not any(_knows(document, mention, line) for mention, line in lines):
             ledgers = tables(document)
-            yield from ((m, line) for m, line in lines if not any(t.line < line <= t.last_line for t in ledgers))
+            for mention, line in lines:
+                in_ledger = any(table.line < line <= table.last_line for table in ledgers)
+                if not in_ledger and not is_aside(document.text, mention.start, mention.end):
+                    yield mention, line
 
 
 def _knows(document: Document, mention: Mention, line: int) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from memtend_engine.formats.mentions import LITERAL
 
-NOT_CODE = """md mdx mdc txt rst adoc log lock sum jsonl csv tsv svg map patch diff snap min.js min.css ipynb
+_NOT_CODE = """md mdx mdc txt rst adoc log lock sum jsonl csv tsv svg map patch diff snap min.js min.css ipynb
     png jpg jpeg gif webp ico pdf mp3 mp4 mov wav webm woff woff2 ttf otf zip gz jar exe dll so wasm bin db""".split()
 
+_ENDINGS = tuple(f".{extension}" for extension in _NOT_CODE)
 _MODIFIER = (
     rb"(?:export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|async|abstract|final|sealed|open"
     rb"|data|suspend|readonly|partial|unsafe|inline|virtual|const(?= val| fn| \w+ \w)|enum(?= class))"
@@ -35,9 +36,6 @@ _SEPARATORS = bytes(c if c < 128 and (chr(c).isalnum() or c == ord("_")) else 32
 
 def is_code(path: str) -> bool:
     return not path.lower().endswith(_ENDINGS)
-
-
-_ENDINGS = tuple(f".{extension}" for extension in NOT_CODE)
 
 
 def sets_defaults(path: str) -> bool:

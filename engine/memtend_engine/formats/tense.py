@@ -20,6 +20,8 @@ _IMAGINED = (
     r"|optional\w*|if|when|no|not|never|untracked|branch)\b|\[ \]"
 )
 _ELSEWHERE = r"(?i)\b(?:other|another|separate|sibling|upstream|different) (?:repo|project)"
+_ASIDE = r"(?i)(?:\bno|\be\.g\.,?|\b(?:creates|generates|writes|produces|emits)(?: to)?|\bexample:?,?) \W{0,3}$"
+_LOG_ENTRY = r"\s*[|*-] \W{0,3}\d{4}-\d\d"
 _BREAK = r"(?<!e\.g)(?<!i\.e)[.!?。]\**\s|\n\s*(?:\n|[-*+|#] |#|\d+[.)] )"
 _REACH = 400
 
@@ -39,6 +41,19 @@ def is_set_elsewhere(text: str, start: int) -> bool:
 
 def says_gone(passage: str) -> bool:
     return re.search(_NOT_PRESENT, passage) is not None
+
+
+def is_aside(text: str, start: int, end: int) -> bool:
+    """This one mention is denied, given as an example, made at run time, or part of a dated log entry."""
+    opening = text.rfind("\n", 0, start) + 1
+    before = re.split(_BREAK, text[max(opening, start - _REACH) : start])[-1]
+    lead_in = text[max(0, opening - 40) : opening]
+    return bool(
+        re.search(_ASIDE, before)
+        or re.match(_LOG_ENTRY, text[opening : opening + 40])
+        or re.search(r"(?i)\bexamples?:\W*$", lead_in)
+        or re.search(r"\.local\.|_history$|\.(?:pid|tmp)$", text[start:end])
+    )
 
 
 def is_imagined(passage: str) -> bool:

@@ -1,9 +1,10 @@
 """Say that the selected memory is still true."""
 
+from memtend_engine.analysis.agents import entry_at
 from memtend_engine.audit.choices import dismissal
-from memtend_engine.errors import Refusal
 from memtend_engine.model.document import KNOWLEDGE, Role
 from memtend_engine.plans.edits import Edits, Intent
+from memtend_engine.plans.lifecycle import confirming_entry
 from memtend_engine.plans.verify import verify_memory, verifying
 from memtend_tui.app import Shell
 
@@ -17,7 +18,8 @@ async def run(shell: Shell) -> None:
     ]
     has_age = document.role in KNOWLEDGE - {Role.AGENT}
     if not overruled and document.role is Role.AGENT:
-        raise Refusal("Patterns are confirmed one at a time, in Agents (7).")
+        await shell.review(confirming_entry(entry_at(shell.snapshot, document, shell.selected_line)))
+        return
 
     def edit(edits: Edits) -> None:
         if overruled:

@@ -6,13 +6,14 @@ from typing import IO, Any, NamedTuple
 
 from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
-from memtend_engine.formats.definitions import NOT_CODE, defined_in
+from memtend_engine.formats.definitions import defined_in, is_code
 
 _CACHE, _FORMAT = "git-definitions", 1
 _SECONDS = 30
 _LARGEST_PATCH = 2_000_000
 _LEAST_LIKENESS = 0.6
-_SKIPPED = (*(f"*.{extension}" for extension in (*NOT_CODE, "json")), "*node_modules/*", "vendor/*", "*-lock.yaml")
+# Git tries every pattern on every path, so only the bulky kinds are left out there.
+_BULKY = "md json jsonl lock log txt csv svg png jpg gif webp mp4 wasm".split()
 
 
 class Removals(NamedTuple):
@@ -32,11 +33,12 @@ def read_removals(git: Git, head: Head, cache: str) -> Removals:
     found: dict[str, Any] = {}
     shape = ("-p", "-U0", "-M", "--diff-filter=MDR", "--no-prefix", "--submodule=short", "--format=%x00%h %at")
     span = f"{earlier}..{head.commit}" if earlier else head.commit
-    excluded = [f":(exclude){pattern}" for pattern in _SKIPPED]
+    excluded = [f":(exclude)*.{extension}" for extension in _BULKY]
     try:
         with git.stream(*LOG, *shape, "--abbrev=12", span, "--", *excluded, seconds=_SECONDS) as output:
             for id, time, path, hunks in _patches(output):
-                for name, added in _taken_away(hunks):
+                is_own = is_code(path) and not path.startswith("vendor/") and "node_modules/" not in path
+                for name, added in _taken_away(hunks) if is_own else ():
                     found.setdefault(name, [id, time, path, added])
     except GitFailed:
         is_whole = False
