@@ -158,7 +158,9 @@ def _point_to_wiki(edits: Edits, wiki: Store, *, is_new: bool) -> None:
 
 def _memory_store(edits: Edits) -> Store:
     snapshot = edits.snapshot
-    if store := main_store(snapshot):
+    store = main_store(snapshot)
+    # One subagent's store is no place for a general fact, unless it is the store that was opened.
+    if store and ("/agent-memory" not in store.path or store.path == snapshot.project.focus):
         return store
     # Claude Code's own folder is the one store that it finds with no setting.
     edits.open(snapshot.searched[0])

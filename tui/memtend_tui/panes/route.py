@@ -187,7 +187,8 @@ class RoutePane(Pane):
 
     def _preview(self, pause: float = 0) -> None:
         if self.shell.ready:
-            self.run_worker(partial(self._foresee, pause), group="preview", exclusive=True)
+            work: Any = partial(self._foresee, pause)  # Not a coroutine, which would warn if cancelled unstarted.
+            self.run_worker(work, group="preview", exclusive=True)
 
     async def _foresee(self, pause: float) -> None:
         await asyncio.sleep(pause)
