@@ -88,11 +88,6 @@ def memory_stores(snapshot: Snapshot) -> list[Store]:
     return [store for store in snapshot.stores if store.kind is not StoreKind.INSTRUCTIONS and snapshot.members(store)]
 
 
-def is_outside_project(snapshot: Snapshot) -> bool:
-    project = snapshot.project
-    return not project.focus and (project.root == project.home or not (project.in_git or snapshot.documents))
-
-
 def survey(
     site: Site,
     *,

@@ -53,6 +53,12 @@ class Review:
             with suppress(Refusal):
                 self.mark(report.snapshot)
 
+    def absorb_history(self) -> None:
+        """Fold our own operations into the stored copy. Call it before any of them is forgotten."""
+        with write_lock(self._project), suppress(Damaged):
+            if baseline := self._baseline():
+                save_baseline(self._project, baseline)
+
     def mark(self, snapshot: Snapshot) -> None:
         """Take the snapshot's files and findings as seen."""
         report = audit(snapshot, strict=True)

@@ -1,6 +1,7 @@
 import pytest
 
 from memtend_engine.analysis.review import is_new
+from memtend_engine.review import Review
 from support import INDEX, MEMORY
 
 FANS, BINS = f"{MEMORY}/frost-fans.md", f"{MEMORY}/bin-labels.md"
@@ -64,6 +65,13 @@ def test_only_later_findings_are_new(store):
     assert [f.path for f in store.findings("not-indexed") if is_new(snapshot, f.id)] == [
         store.path(f"{MEMORY}/fresh.md")
     ]
+
+
+def test_our_own_edits_stay_ours_once_the_history_is_gone(reviewed):
+    reviewed.run("delete", FANS)
+    Review(reviewed.workspace()).absorb_history()
+    reviewed.run("purge", "--all")
+    assert changes(reviewed) == {}
 
 
 def test_a_damaged_review_is_named_and_can_start_again(reviewed):

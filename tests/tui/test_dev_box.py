@@ -34,7 +34,7 @@ def test_a_stranded_store_is_rehomed_from_the_picker(store):
         await user.press("g", "m")
         await user.sees("Where is orchard-old now?")
         await user.press("enter")
-        await user.sees("1 memory moved")
+        await user.sees("orchard gains 1 memory")
         await user.press("a")
         await user.sees("u undoes it")
 

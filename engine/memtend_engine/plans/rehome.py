@@ -36,7 +36,7 @@ def rehome(edits: Edits, source_path: str, target: Store) -> None:
         edits.move(path, target.path + path.removeprefix(source.path), role=Role.MEMORY, store=target)
     if edits.find(source.index_path):
         _merge_index(edits, source, target)
-    edits.note(f"{counted(sum(map(bool, places)), 'memory')} moved to {edits.short(target.path)}.")
+    edits.note(f"{snapshot.project.name} gains {counted(sum(map(bool, places)), 'memory')}.")
 
 
 def _make_way(edits: Edits, memory: Document, target: Store) -> str | None:

@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend_engine.analysis.review import OutsideChange
+from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.words import counted
 from memtend_engine.plans.preview import FileDiff, file_diff
@@ -100,7 +101,8 @@ class ChangesScreen(Dialog[str]):
         # One key is enough where the diff on screen, reversed, is all that will be written.
         plan = intent.plan(snapshot)
         is_on_screen = [(c.path, c.before) for c in plan.changes] == [(self._change.path, self._change.after)]
-        if await (self.shell.apply if is_on_screen and self.diff.shows_all else self.shell.review)(intent):
+        is_plain = is_on_screen and self.diff.shows_all and not new_warnings(snapshot, plan, quick=True)
+        if await (self.shell.apply if is_plain else self.shell.review)(intent):
             self._refill(self.shell)
 
     def do_edit(self) -> None:
