@@ -94,6 +94,7 @@ ENTRIES = [
     "1. [Pears](./pears.md) -- keep cold",
     "| [Pears](pears.md) | keep cold |",
     "- [[pears]] – keep cold",
+    "- `pears.md` - keep cold",
 ]
 
 

@@ -1,9 +1,6 @@
 """The shell: it holds the current report, routes keys, and lends the panes their dialogs."""
 
 import inspect
-import os
-import signal
-import sys
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -60,6 +57,7 @@ class Shell(App[None], inherit_bindings=False):
         self.view = "triage"
         self.panes: dict[str, Pane] = {}
         self.said = ""
+        self.failure: BaseException | None = None
         self.launched_on = workspace
         self._tabs, self._status, self._keys = Bar(id="tabs"), Bar(id="status"), Bar(id="keys")
         self._views = Container(id="views")
@@ -85,6 +83,14 @@ class Shell(App[None], inherit_bindings=False):
 
     def on_unmount(self) -> None:
         self.scanner.stop()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual would print every local variable, and with them the user's text and secrets."""
+        self.failure = getattr(error, "error", error)
+        if self.is_headless:
+            super()._handle_exception(error)
+        else:
+            self._close_messages_no_wait()
 
     def on_resize(self) -> None:
         self.call_later(self.show_hints)
@@ -315,23 +321,3 @@ class Shell(App[None], inherit_bindings=False):
         self.select(path, line)
         await self.open_view("index")
         self.act("edit")
-
-
-def run_app(workspace: Workspace, *, strict: bool = False, mouse: bool = True) -> int:
-    # The scan shares the interpreter with the screen, which must not wait long for its turn.
-    sys.setswitchinterval(0.001)
-    shell = Shell(workspace, strict=strict)
-
-    def leave(number: int, _: object) -> None:
-        if number == signal.SIGHUP:
-            # The terminal is gone. Drafts are on disk, and an apply that is under way finishes first.
-            shell.call_later(os._exit, 128 + number)
-        else:
-            shell.call_later(shell.exit, return_code=128 + number)
-        if shell._loop:
-            shell._loop.call_soon_threadsafe(lambda: None)
-
-    for number in (signal.SIGHUP, signal.SIGTERM):
-        signal.signal(number, leave)
-    shell.run(mouse=mouse)
-    return shell.return_code or 0

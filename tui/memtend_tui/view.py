@@ -1,7 +1,7 @@
 """What panes and dialogs share: they answer actions, and say which keys matter now."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from collections.abc import Callable, Coroutine, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -31,6 +31,10 @@ class Actions:
     @property
     def shell(self) -> "Shell":
         return cast("Shell", cast(Widget, self).app)
+
+    def in_background(self, group: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Start `work`, and cancel what is still running in its group."""
+        cast(Widget, self).run_worker(work, group=group, exclusive=True)
 
     def hints(self) -> Hints:
         """(action, word) pairs for the footer, most useful first."""

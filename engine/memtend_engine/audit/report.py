@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.memo import lazy
+from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
 
 _FEWEST_IN_GROUP = 3
@@ -45,6 +46,12 @@ class Report:
     @property
     def needs_attention(self) -> bool:
         return bool(self.counts[Severity.ERROR] or self.counts[Severity.WARNING])
+
+    @property
+    def limits(self) -> tuple[str, ...]:
+        """Why less was checked than usual, such as a shallow clone."""
+        repository = self.snapshot.evidence(Repository)
+        return tuple(repository.limits) if repository else ()
 
     @lazy
     def by_path(self) -> dict[str, list[Finding]]:

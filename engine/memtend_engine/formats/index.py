@@ -14,7 +14,7 @@ from memtend_engine.formats.words import shorten
 
 HOOK_LIMIT = 150
 STARS = re.compile(r"((?:⭐\ufe0f?)+)\s?(?:(READ\sFIRST|ACTIVE|PREF|FEEDBACK)\b:?)?\s*")
-_BARE_NAME = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+[*`]*([\w./-]+\.md)\b[*`]*")
+_BARE_NAME = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\**(?:⭐[⭐\ufe0fA-Z ]{0,16}:? )?[*`]*([\w./-]+\.md)\b[*`]*")
 _ANY_POINTER = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\W{0,8}\[[^\]]*\]\(")
 _SEPARATOR = re.compile(r"[*_`]*\s*(?:[—–:|]|-{1,2}(?=\s))?\s*")
 _RULE = re.compile(r"[\s|:*_=-]*")

@@ -32,6 +32,10 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str)
 
 
+def _is_owner(value: object) -> bool:
+    return isinstance(value, str) and value.lower() in ("l1", "l2", "l3", "l4", "framework", "project")
+
+
 def _is_inside(value: object) -> bool:
     """A cloned project's settings must not widen where we write."""
     if not isinstance(value, str) or not value or "\0" in value:
@@ -56,7 +60,7 @@ _EXPECTED: dict[str, tuple[Callable[[object], bool], str]] = {
     "audit_days": (_is_count, "a number of days above 0"),
     "limits": (_table_of(_is_count), "a table of whole numbers above 0"),
     "routes": (_table_of(_is_inside), "a table of paths inside the project, never outside it"),
-    "ownership": (_table_of(_is_text), "a table of headings and their layers"),
+    "ownership": (_table_of(_is_owner), "a table of headings, each L1 to L4, framework or project"),
 }
 
 

@@ -138,6 +138,7 @@ def _summary(reports: Sequence[Report]) -> list[str]:
         lines.append(f"{counted(hidden, 'convention note')} hidden; --strict shows them.")
     if dismissed := sum(len(report.dismissed) for report in reports):
         lines.append(f"{dismissed:,} dismissed or snoozed.")
+    lines += dict.fromkeys(limit for report in reports for limit in report.limits)
     return lines
 
 

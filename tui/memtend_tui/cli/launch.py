@@ -14,6 +14,6 @@ def launch(path: str | None, folder: str | None, *, strict: bool = False, mouse:
         status: int = command_module("audit").run(arguments)
         return status
     workspace = open_at(path, folder)
-    from memtend_tui.app import run_app
+    from memtend_tui.running import run_app
 
     return run_app(workspace, strict=strict, mouse=mouse)

@@ -111,7 +111,7 @@ class Editing:
         except Refusal as refusal:
             self._shell.say(str(refusal), error=True)
         self._show()
-        self._pane.run_worker(partial(self._check, self.document), group="live", exclusive=True)
+        self._pane.in_background("live", partial(self._check, self.document))
 
     async def _check(self, document: Document) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)

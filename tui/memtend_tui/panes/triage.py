@@ -145,7 +145,7 @@ class TriagePane(Pane):
             plan = self._preview(group, self._plan(group), keep_place=keep_place)
         elif not keep_place:
             self.fix.show((), title=first.fixes[self._choice].title)
-        self.run_worker(partial(self._preview_later, group, plan, keep_place), group="preview")
+        self.in_background("preview", partial(self._preview_later, group, plan, keep_place))
 
     def _intent(self, findings: Sequence[Finding], choice: int) -> Intent:
         chosen = [(f, f.fixes[min(choice, len(f.fixes) - 1)]) for f in findings if f.fixes]

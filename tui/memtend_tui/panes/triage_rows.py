@@ -91,5 +91,6 @@ def empty_lines(report: Report) -> Iterator[Line]:
         return
     for store in snapshot.stores:
         yield line(("✓ ", GOOD), store.label, (f"  {counted(len(snapshot.memories(store)), 'file')}", QUIET))
+    yield from (line((limit, QUIET)) for limit in report.limits)
     if report.dismissed:
         yield line((f"{len(report.dismissed):,} dismissed or snoozed; D shows them.", QUIET))

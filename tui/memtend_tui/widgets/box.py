@@ -11,7 +11,6 @@ from textual.widget import Widget
 
 from memtend_engine.formats.display import shown
 
-
 _JOINTS = str.maketrans("╭╮", "├┤")
 
 
@@ -61,7 +60,7 @@ class Box(Widget):
         return strips
 
     def _hangs_from_open_box(self) -> bool:
-        above = next(self.screen.get_widgets_at(self.region.x, self.region.y - 1), None)
+        above = next(iter(self.screen.get_widgets_at(self.region.x, self.region.y - 1)), None)
         if above is None or not above[0].has_class("open") or above[0].styles.border_bottom[0] not in ("", "none"):
             return False
         return above[1].width == self.region.width
