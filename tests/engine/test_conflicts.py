@@ -143,3 +143,8 @@ def test_repeats_of_the_instructions(box):
     assert (finding.path, finding.related[0].line) == (path, 1)
     box.do(finding.fixes[0])
     assert "pence" not in box.read(INDEX)
+
+
+def test_numbered_siblings_are_a_list(box):
+    agent(box, "dev", *(f"Never prune terrace {n} in the rain" for n in range(4)))
+    assert not box.findings("conflict") and not box.findings("duplicate")

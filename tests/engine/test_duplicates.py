@@ -128,6 +128,8 @@ def test_similar_text_is_found_but_its_opposite_is_not_the_same(box):
         ("Fact.", "## Empty heading with a fact", "Fact.\n\n## Empty heading with a fact"),
         ("Fact.", "# Lifts close during storms\n\nFact.", "Fact.\n\nLifts close during storms"),
         ("", "Fact.", "Fact."),
+        ("A.\n\n**Why:** b.", "## C\n\n**Why:** d.", "A.\n\n**Why:** b.\n\n## C\n\n**Why:** d."),
+        ("## B\n\nRed.", "## C\n\n### B\n\nPink.", "## B\n\nRed.\n\n## C\n\n### B\n\nPink."),
     ],
 )
 def test_what_a_merge_writes(box, one, other, result):

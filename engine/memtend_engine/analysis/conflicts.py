@@ -73,7 +73,13 @@ def conflicts(snapshot: Snapshot) -> list[Conflict]:
     documents = [d for d in files if not _DATED.search(d.stem)]
     clashes = [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents), *_in_hooks(snapshot, documents)]
     found = [_conflict(snapshot, group) for group in _by_subject([c for c in clashes if _matters(snapshot, c)])]
+    found = [conflict for conflict in found if not _is_enumeration(conflict)]
     return sorted(found, key=lambda conflict: (-len(conflict.stances), conflict.stances[0].statement))
+
+
+def _is_enumeration(conflict: Conflict) -> bool:
+    """Three values in one file are labels in a list, as in "aisle 1", "aisle 2", "aisle 3"."""
+    return len(conflict.paths) == 1 and len(conflict.sides) > 2
 
 
 def _matters(snapshot: Snapshot, clash: Clash) -> bool:

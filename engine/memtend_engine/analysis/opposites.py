@@ -19,6 +19,7 @@ NUMBER = re.compile(r"(?<![\w.,#/:§$@=+–↔-])(\d+(?:,\d{3})*(?:\.\d+)*)(%|[a
 _MOST = re.compile(r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$")
 _ORDINAL = re.compile(
     r"\b(?:step|phase|round|sprint|issue|pr|task|ticket|item|stage|part|layer|tier|level|option|case|scenario|line|"
+    r"row|column|slot|no|number|id|"
     r"lines|section|chapter|page|figure|table|rule|wave|pass|batch|week|day|session|episode|ep|story|epic|milestone|"
     r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
     r"dec\w*)s? $"

@@ -88,11 +88,13 @@ def usual_choice(theirs: list[Piece]) -> Choice:
 
 def _taken(pieces: list[Piece], choice: Choice) -> list[Sentence]:
     once: dict[object, Sentence] = {}
+    section = 0
     for sentence, standing, _ in pieces:
+        section += sentence.block.kind == "heading"
         if standing is not Standing.SHARED and sentence.text not in choice.left_out:
-            # A closing "done" may stand in two lists; only prose of some length is said twice.
+            # Under another heading, or as short as "Done", the same words say something else.
             words = words_of(sentence)
-            once.setdefault(words if len(words) > 3 else sentence, sentence)
+            once.setdefault((section, words) if len(words) > 3 else sentence, sentence)
     return list(once.values())
 
 

@@ -86,13 +86,16 @@ def combined(keep: Document, other: Document, taken: list[Sentence], summary: st
     closing = ""
     at: int | None = layout.opening
     waiting: list[Block] = []
+    new_depth = 0  # inside a section that the survivor lacks, everything stays together
     blocks = list(dict.fromkeys(sentence.block for sentence in pieces_of(other)))
     for block, below in zip_longest(blocks, blocks[1:]):
-        label = _label(text, block)
+        label = "" if new_depth else _label(text, block)
         if block.kind == "heading":
             is_title = block is blocks[0] and text.startswith("# ", block.start)
-            at = layout.opening if is_title else layout.sections.get(fold(text[block.text_start : block.end]))
             depth = block.text_start - block.start
+            if not new_depth or depth <= new_depth:
+                at = layout.opening if is_title else layout.sections.get(fold(text[block.text_start : block.end]))
+                new_depth = depth if at is None else 0
             waiting = [*(b for b in waiting if b.text_start - b.start < depth), block] if at is None else []
             is_empty = below is None or (below.kind == "heading" and below.text_start - below.start <= depth)
             if is_empty and waiting:  # it is all that its section says

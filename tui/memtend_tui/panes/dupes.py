@@ -1,7 +1,7 @@
 """Conflicts and duplicates: pick what holds, or merge by ticking sentences."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -123,7 +123,10 @@ class DupesPane(Pane):
     def refill(self) -> None:
         snapshot = self.shell.report.snapshot
         if snapshot is not self._listed:
-            self.run_worker(partial(self._compare, snapshot), group="compare", exclusive=True)
+            self._start("compare", partial(self._compare, snapshot))
+
+    def _start(self, group: str, work: Callable[[], Coroutine[None, None, None]]) -> None:
+        self.run_worker(work, group=group, exclusive=True)
 
     async def _compare(self, snapshot: Snapshot) -> None:
         loop = asyncio.get_running_loop()
@@ -240,7 +243,7 @@ class DupesPane(Pane):
     def _preview(self) -> None:
         self.workers.cancel_group(self, "preview")
         if self.rows.current:
-            self.run_worker(partial(self._plan_later, self._intent(), self._snapshot, self._is_pair), group="preview")
+            self._start("preview", partial(self._plan_later, self._intent(), self._snapshot, self._is_pair))
 
     async def _plan_later(self, intent: Intent, snapshot: Snapshot, is_pair: bool) -> None:
         count = len(self._intents())
