@@ -166,10 +166,10 @@ def test_a_hook_gets_a_pointer_and_no_setting_is_written(wiki):
 def test_the_workspaces_layout_and_settings_decide(wiki):
     wiki.write("wiki/ADR/one.md", "# One\n")
     assert file(wiki, "We chose tea.", Case.DECISION) == {"wiki/ADR/chose-tea.md"}
-    wiki.write(".memtend.toml", '[routes]\ndecision = "wiki/log.md"\n')
+    wiki.write(".memtend.toml", '[routes]\ndecision = "docs/log.md"\n')
     for text in ("We chose milk.", "We chose sugar."):
-        assert file(wiki, text, Case.DECISION) == {"wiki/log.md"}
-    assert "We chose milk.\n\nWe chose sugar." in wiki.read("wiki/log.md")
+        assert file(wiki, text, Case.DECISION) == {"docs/log.md"}
+    assert "We chose milk.\n\nWe chose sugar." in wiki.read("docs/log.md")
 
 
 def test_starting_a_wiki_tells_the_agents(box):

@@ -10,6 +10,7 @@ from memtend_engine.disk.kinds import detect
 from memtend_engine.disk.live_files import LiveFiles
 from memtend_engine.disk.owners import projects_folder
 from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.routed import routed_files
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY
 from memtend_engine.model.document import Role
@@ -57,6 +58,9 @@ def discover(project: Project, settings: Settings, reader: Reader) -> Found:
             members.setdefault(member.path, member)
     for path in _loaded_at_start(project, settings, reader):
         members.setdefault(path, Member(path, Role.INSTRUCTIONS, instructions))
+    for path, role, store in routed_files(project, settings, reader, instructions):
+        if members.setdefault(path, Member(path, role, store)).store is store and store != instructions:
+            stores.setdefault(store.path, store)
     focus = project.focus
     if focus and focus not in members and not os.path.isdir(focus) and os.path.dirname(focus) != auto_memory:
         alone = Store(os.path.dirname(focus), StoreKind.NOTES, project.short(os.path.dirname(focus)))
