@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from memtend_engine.formats.words import counted
+from memtend_engine.review import Review
 from memtend_tui.cli.options import open_workspace
 from memtend_tui.cli.output import say
 
@@ -12,7 +13,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    forgotten = open_workspace(arguments).history.purge(everything=arguments.all)
+    workspace = open_workspace(arguments)
+    # The copy kept for reviews must take in the redaction before the history forgets it.
+    Review(workspace).absorb_history()
+    forgotten = workspace.history.purge(everything=arguments.all)
     for operation in forgotten:
         say(f"#{operation.id}  {operation.title}")
     say(f"Forgot {counted(len(forgotten), 'operation')}.")
