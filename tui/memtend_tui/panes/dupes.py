@@ -1,7 +1,7 @@
 """Conflicts and duplicates: pick what holds, or merge by ticking sentences."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -123,10 +123,7 @@ class DupesPane(Pane):
     def refill(self) -> None:
         snapshot = self.shell.report.snapshot
         if snapshot is not self._listed:
-            self._start("compare", partial(self._compare, snapshot))
-
-    def _start(self, group: str, work: Callable[[], Coroutine[None, None, None]]) -> None:
-        self.run_worker(work, group=group, exclusive=True)
+            self.in_background("compare", partial(self._compare, snapshot))
 
     async def _compare(self, snapshot: Snapshot) -> None:
         loop = asyncio.get_running_loop()
@@ -243,7 +240,7 @@ class DupesPane(Pane):
     def _preview(self) -> None:
         self.workers.cancel_group(self, "preview")
         if self.rows.current:
-            self._start("preview", partial(self._plan_later, self._intent(), self._snapshot, self._is_pair))
+            self.in_background("preview", partial(self._plan_later, self._intent(), self._snapshot, self._is_pair))
 
     async def _plan_later(self, intent: Intent, snapshot: Snapshot, is_pair: bool) -> None:
         count = len(self._intents())

@@ -5,23 +5,21 @@ from memtend_tui.demo.story import Story
 
 def tell(story: Story) -> None:
     story.memory(
-        "hold-sweeper",
+        "lost-property",
         "project",
-        "Unpaid seat holds are released by the sweeper",
-        "The sweeper releases unpaid seat holds after a quarter of an hour. "
-        "A hold on a vehicle space is released together with its passengers.\n\n"
-        "**Why:** abandoned baskets made summer sailings look sold out.\n\n"
-        "**How to apply:** never free a hold by hand.",
+        "Lost property is logged by the purser",
+        "The purser logs lost property before the vessel turns round. Bicycles stay in the cage on the quay.\n\n"
+        "**Why:** owners ring the wrong harbour.\n\n"
+        "**How to apply:** never show an owner's address.",
         days_ago=12,
     )
     story.memory(
-        "abandoned-baskets",
+        "purser-log",
         "project",
-        "The sweeper releases unpaid seat holds in abandoned baskets",
-        "The sweeper releases unpaid seat holds after a quarter of an hour. "
-        "Coach parties keep their hold overnight.\n\n"
-        "**Why:** abandoned baskets made the summer sailings look sold out by breakfast.\n\n"
-        "**How to apply:** warn the customer before a hold lapses.",
+        "The purser keeps the log of lost property",
+        "The purser logs lost property before the vessel turns round. Passports go to the police that evening.\n\n"
+        "**Why:** owners often ring the wrong harbour office.\n\n"
+        "**How to apply:** search by vessel, then by day.",
         days_ago=5,
     )
     story.section(
