@@ -150,3 +150,9 @@ PREFIXES += [
 def test_no_shortcut_skips_a_kind_of_secret(secret):
     assert secret not in mask_secrets(f"Use {secret} here.")
     assert len(find_secrets(f"Use {secret} here.")) == 1
+
+
+@given(values, st.sampled_from(["", '"']), st.sampled_from(["", "metadata:\n  "]))
+def test_the_usual_header_reads_as_any_other(value, quote, nested):
+    text = f"---\nname: bins\ndescription: {quote}{value}{quote}\n{nested}type: user\n---\n"
+    assert parse_header(text).fields == parse_header(text.replace("name: ", "name:  ")).fields

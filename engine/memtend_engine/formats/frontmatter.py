@@ -17,6 +17,10 @@ _RUN_ON_KEY = re.compile(r"( *)(name|description|type|\w+(?=:\xa0)):\xa0*+(\S.*)
 _INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`")
 _ALIAS = re.compile(r"(?:^|[\[,] ?)\*([\w-]+)(?:$|[\],])")
 _DELIBERATE_COMMENT = re.compile(r"\s\s# ")
+# What harnesses write: name, description and type, each on one line. It skips the general reader.
+_USUAL = re.compile(
+    r'---\nname: (\w[\w-]*+)\ndescription: (?:"([^"\\\n]*+)"|(\S.*+)(?<! ))\n(metadata:\n  )?type: (\w++)\n---\n'
+)
 _PROSE_KEYS = ("name", "description")
 
 
@@ -76,12 +80,26 @@ NO_HEADER = Header()
 
 
 def parse_header(text: str) -> Header:
-    header = _header_at(text, 0)
+    header = _usual_header(text) or _header_at(text, 0)
     if header.present and text[header.end : header.end + 12].lstrip().startswith("---"):
         second = _header_at(text, header.end)
         if any(field.key in (*_PROSE_KEYS, "type") for field in second.fields):
             return header._replace(second=second, end=second.end)
     return header
+
+
+def _usual_header(text: str) -> Header | None:
+    if not (match := _USUAL.match(text)):
+        return None
+    name, quoted, plain, nested, kind = match.groups()
+    description = plain or quoted
+    if not description.isprintable() or (plain and not is_plain(plain)):
+        return None
+    fields = (Field("name", name, 2, 2, 0, None, None), Field("description", description, 3, 3, 0, None, None))
+    if not nested:
+        return Header((*fields, Field("type", kind, 4, 4, 0, None, None)), 1, 5, match.end())
+    below = (Field("metadata", "", 4, 5, 0, None, None), Field("type", kind, 5, 5, 2, "metadata", None))
+    return Header(fields + below, 1, 6, match.end())
 
 
 def _header_at(text: str, offset: int) -> Header:
