@@ -6,7 +6,9 @@ import yaml
 from memtend_engine.audit.choices import safe_fix
 from support import INDEX, MEMORY
 
-RULES_BLOCK = "## House rules\n\n- Never prune in rain.\n- Always shut the gate.\n- Never stack crates.\n- Wear gloves.\n"
+RULES_BLOCK = (
+    "## House rules\n\n- Never prune in rain.\n- Always shut the gate.\n- Never stack crates.\n- Wear gloves.\n"
+)
 TOPICS = "".join(f"## {topic}\n\n{f'All about {topic}. ' * 12}\n\n" for topic in ("Pears", "Plums", "Quinces"))
 
 
@@ -128,3 +130,13 @@ def test_the_first_fix_brings_an_index_under_its_limit(box, count, line):
     box.write(INDEX, "".join(line.format(f"m{n}") for n in range(count)))
     box.do(box.findings("index-overflow")[0].fixes[0])
     assert box.findings("index-overflow") + box.findings("not-indexed") == []
+
+
+def test_a_rule_that_cites_a_memory_is_not_a_second_entry(store):
+    store.append(INDEX, "- Never prune in frost (see [fans](frost-fans.md)), whoever asks.\n")
+    assert store.findings("index-repeat") == []
+
+
+def test_an_archived_log_needs_no_header(store):
+    store.write(f"{MEMORY}/archive/monday.md", "We pressed.\n")
+    assert store.findings("frontmatter-missing") == []

@@ -50,6 +50,7 @@ STARRED = A.replace("[A", "[⭐ PREF: A")
         (f"## User\n{A}## Feedback\n", f"## User\n{A}## Feedback\n{D}"),
         (f"## Now\n{A}## Archive\n{C}", f"## Now\n{D}{A}## Archive\n{C}"),
         (A.replace("-", "*", 1), (D + A).replace("- ", "* ")),
+        (A.replace("-", "1.", 1), (D + A).replace("- ", "1. ")),
         (A.replace("\n", "\r\n"), (D + A).replace("\n", "\r\n")),
         (TABLE, TABLE.replace("| [A]", "| [D](d.md) | feedback | about d |\n| [A]")),
     ],
@@ -62,7 +63,9 @@ def test_a_new_line_goes_where_it_belongs(edited, before, after):
     ("before", "after"),
     [
         (f"{A}  wrapped on\n{B}", B),
-        (f"{A}  {B}{C}", f"  {B}{C}"),
+        (f"{C}{A}  {B}    - a detail\n{D}", f"{C}{B}  - a detail\n{D}"),
+        ("- Never prune in frost (see [A](a.md)), ever.\n", "- Never prune in frost (see A), ever.\n"),
+        ("- Notes on pruning in [A](a.md) — about a\n", ""),
         ("- [A](a.md), [B](b.md) — both\n", "- A, [B](b.md) — both\n"),
         (f"{B}\nWhen in doubt, read [the first](a.md) twice.\n", f"{B}\nWhen in doubt, read the first twice.\n"),
         (f"<!--\n{A}-->\n{A}", f"<!--\n{A}-->\n"),
@@ -98,6 +101,37 @@ def test_a_step_over_a_heading_can_be_retraced(edited):
 
 def test_a_hook_is_only_ever_one_line_of_text(edited):
     assert edited(A + B, set_hook, "a", "new\n- [x](c.md) <!--") == "- [A](a.md) — new - x <! --\n" + B
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("| [A](a.md) | user | about a |", "| [A](a.md) | user | x \\| y |"),
+        ("| [A](a.md) | old \\| older | 3 |", "| [A](a.md) | x \\| y | 3 |"),
+        ("| [A](a.md) | |", "| [A](a.md) | x \\| y |"),
+        ("| user | [A](a.md) |", "| user | [A](a.md) — x \\| y |"),
+        ("| [A](a.md) — about a | user |", "| [A](a.md) — x \\| y | user |"),
+        ("- [A](a.md) —", "- [A](a.md) — x | y"),
+    ],
+)
+def test_a_new_hook_keeps_the_shape_of_its_line(edited, before, after):
+    assert edited(before, set_hook, "a", "x | y") == after
+
+
+@pytest.mark.parametrize(
+    ("body", "hook"),
+    [
+        (
+            "# Fans\nThe fans start when the\nlow field freezes. Then stop.",
+            " — The fans start when the low field freezes.",
+        ),
+        ("```sh\nmake fans\n```\nStart them by hand.", " — Start them by hand."),
+        ("**Why:** \n\n**How to apply:** ", ""),
+    ],
+)
+def test_a_hook_made_from_the_body_is_a_whole_sentence(edited, box, body, hook):
+    box.write(f"{MEMORY}/e.md", body)
+    assert edited("", add_entry, "e") == f"- [E](e.md){hook}\n"
 
 
 OPERATIONS = [

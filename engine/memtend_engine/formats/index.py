@@ -17,6 +17,9 @@ STARS = re.compile(r"((?:⭐\ufe0f?)+)\s?(?:(READ\sFIRST|ACTIVE|PREF|FEEDBACK)\b
 _BARE_NAME = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\**(?:⭐[⭐\ufe0fA-Z ]{0,16}:? )?[*`]*([\w./-]+\.md)\b[*`]*")
 _ANY_POINTER = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\W{0,8}\[[^\]]*\]\(")
 _SEPARATOR = re.compile(r"[*_`]*\s*(?:[—–:|]|-{1,2}(?=\s))?\s*")
+_CELL = re.compile(r"((?:\\.|[^|])*)\|")
+# “Never push to main (see [git](git.md))” is a rule that cites a memory, not that memory's entry.
+_CITING = re.compile(r"(?:[^\W\d]+\W+){2}(?:[^\W\d]+\W*\(|(?:see|per|in|from|to|and|of) )$", re.IGNORECASE)
 _RULE = re.compile(r"[\s|:*_=-]*")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 # A link this far into a line is a mention in a sentence, not what the line is for.
@@ -128,9 +131,17 @@ def _parse_line(text: str) -> IndexLine:
 
 def _leads(text: str, links: tuple[Link, ...]) -> bool:
     listed = text.lstrip().startswith("|") or _LIST_ITEM.match(text)
+    if links[0].start > 12 and text.lstrip()[0] != "|" and _is_citation(text, links[0]):
+        return False
     if links[0].start <= (_LONGEST_PREFIX if listed else 3):
         return True
     return bool(listed) and len(text) < 200 and not text[links[-1].end :].strip(" .)|")
+
+
+def _is_citation(text: str, link: Link) -> bool:
+    before = text[max(0, link.start - 80) : link.start]
+    after = text[link.end :].lstrip()
+    return bool(_CITING.search(before)) and after[:1] not in "—–-:" and any(c.isalpha() for c in after)
 
 
 def _priority(stars: re.Match[str]) -> Priority:
@@ -169,7 +180,21 @@ def with_priority(line: IndexLine, priority: Priority | None) -> str:
 
 
 def with_hook(line: IndexLine, hook: str) -> str:
+    if line.text.lstrip().startswith("|"):
+        return _with_hook_cell(line, hook.replace("|", "\\|"))
     if not line.hook:
-        return f"{line.text.rstrip()} — {hook}"
-    hook = hook.replace("|", "\\|") if line.text.lstrip().startswith("|") else hook
+        return f"{line.text.rstrip(' —–:-')} — {hook}"
     return line.text[: line.hook_start] + hook + line.text[line.hook_start + len(line.hook) :]
+
+
+def _with_hook_cell(line: IndexLine, hook: str) -> str:
+    """The hook is the widest cell after the link, or the last of equals. A row never gains or loses a cell."""
+    text, link_end = line.text, line.links[0].end
+    own, *cells = _CELL.finditer(text.rstrip().removesuffix("|") + "|", link_end)
+    beside = text[line.hook_start : own.end(1)].strip()
+    if beside and all(len(beside) > len(cell[1].strip()) for cell in cells):
+        return f"{text[: line.hook_start]}{hook} {text[own.end(1) :]}"
+    if not cells:
+        return f"{text[: own.end(1)].rstrip(' —–:-')} — {hook} {text[own.end(1) :]}"
+    widest = max(reversed(cells), key=lambda cell: len(cell[1].strip()))
+    return f"{text[: widest.start()]} {hook} {text[widest.end(1) :]}"

@@ -3,9 +3,14 @@
 import re
 import unicodedata
 
+from memtend_engine.formats.code import without_blocks
+
 _SEPARATORS = re.compile(r"[\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[^a-z])|(?<=[。！？])")
 _LIST_MARKER = re.compile(r"^\s*(?:[-*+>]|#{1,6}|\d+[.)])\s+")
+_HEADING_LINE = re.compile(r"(?m)^#.*")
+_BARE_LABEL = re.compile(r"(?m)^\*\*[^*\n]{1,30}(?::\*\*|\*\*:)[ \t]*$")
+_WRAP = re.compile(r"(?<=[^\s:|])[ \t]?\n[ \t]{0,8}(?=[a-z(])")
 _NAME_BYTES = 120
 
 
@@ -44,6 +49,13 @@ def first_sentence(text: str) -> str:
     if not prose:
         return ""
     return _SENTENCE_END.split(_LIST_MARKER.sub("", prose[0]).replace("**", ""), maxsplit=1)[0].strip()
+
+
+def opening(text: str) -> str:
+    """The first sentence as a summary: whole where it is wrapped, and never code or a bare label."""
+    prose = _BARE_LABEL.sub("", without_blocks(text[:4000]))
+    paragraphs = _HEADING_LINE.sub(r"\g<0>\n", prose)
+    return first_sentence(_WRAP.sub(" ", paragraphs))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -1,5 +1,6 @@
 """Edits to an index. Each touches only its own lines: an index is never regenerated."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from memtend_engine.analysis.resolver import resolver
@@ -17,12 +18,14 @@ from memtend_engine.formats.index import (
 )
 from memtend_engine.formats.lines import append_block, insert_lines, join_like, replace_lines
 from memtend_engine.formats.links import Link, unquote_target
-from memtend_engine.formats.words import first_sentence
+from memtend_engine.formats.words import opening
 from memtend_engine.model.document import TYPES, Document, Role
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.model.store import StoreKind
 from memtend_engine.plans.edits import Edits
 from memtend_engine.plans.index_place import below_pinned, block_end, entry_end, groups, indent, place_for
+
+_MARKER = re.compile(r"(?:[*+]|\d+[.)])(?= )")
 
 
 def index_for(edits: Edits, path: str) -> Document | None:
@@ -56,7 +59,7 @@ def title_of(memory: Document) -> str:
 
 
 def hook_of(memory: Document) -> str:
-    return memory.description or first_sentence(memory.body)
+    return memory.description or opening(memory.body)
 
 
 def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: str | None = None) -> None:
@@ -77,8 +80,8 @@ def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: 
     model = next((line for line in index.index_lines[max(at - 1, 0) : at + 1] if line.kind is Kind.ENTRY), None)
     if model and model.text.startswith("|") and model.links:
         entry = _table_row(model, format_link(title, target, priority), memory)
-    elif model and model.text.startswith(("* ", "+ ")):
-        entry = model.text[0] + entry[1:]
+    elif model and (marker := _MARKER.match(model.text)):
+        entry = marker[0] + entry[1:]
     edits.write(index.path, insert_lines(index.text, at + 1, [entry]))
 
 
@@ -103,18 +106,29 @@ def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool]
     """An entry goes with its only link. In any other line the link becomes its label, and the prose stays."""
     index = edits.document(index_path)
     lines, kept = index.index_lines, list(index.lines)
+    gone: set[int] = set()
     for n in reversed(range(len(lines))):
         line = lines[n]
         going = [link for link in line.links if unwanted(link)] if line.links else None
         if not going:
             continue
         if line.kind is Kind.ENTRY and len(going) == len(line.links):
-            del kept[n : entry_end(lines, n)]
+            # What was nested under it moves up, or it would read as part of the entry above.
+            end = entry_end(lines, n)
+            nested = range(end, block_end(lines, n))
+            spare = min((_margin(kept[m]) for m in nested), default=0) - _margin(line.text)
+            for m in nested:
+                kept[m] = kept[m][max(spare, 0) :]
+            gone.update(range(n, end))
             continue
         for link in reversed(going):
             label = link.label if link.label and not link.label.endswith(".md") else link.target.removesuffix(".md")
             kept[n] = kept[n][: link.start] + label + kept[n][link.end :]
-    edits.write(index_path, join_like(index.text, kept))
+    edits.write(index_path, join_like(index.text, [text for n, text in enumerate(kept) if n not in gone]))
+
+
+def _margin(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _entry(edits: Edits, path: str) -> tuple[Document, int]:

@@ -9,7 +9,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.formats.diff import merge_text
 from memtend_engine.formats.header_edit import new_header
 from memtend_engine.formats.index import Priority, format_hook
-from memtend_engine.formats.words import first_sentence, listed, shorten
+from memtend_engine.formats.words import listed, opening, shorten
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
@@ -50,7 +50,7 @@ def create_memory(
     """Write a typed memory in the store's habits, with its index line. Returns its path."""
     customs = habits(edits.snapshot, store)
     path = edits.free_path(store.path, stem or customs.stem_for(title, kind))
-    summary = shorten(description or first_sentence(body) or title, _DESCRIPTION_LIMIT)
+    summary = shorten(description or opening(body) or title, _DESCRIPTION_LIMIT)
     name = path.rpartition("/")[2].removesuffix(".md")
     header = new_header(name, summary, kind, nested=customs.nested_type)
     # A body that opens with a rule would read as a second header.
@@ -70,6 +70,8 @@ def start_store(store: Store) -> Intent:
 
 
 def delete_memory(edits: Edits, path: str) -> None:
+    if (document := edits.find(path)) and document.role is Role.INDEX and not document.problem:
+        raise Refusal(f"{edits.short(path)} is the index itself, not a memory")
     remove_entries(edits, path)
     edits.delete(path)
     if citers := cited_by(edits.snapshot).get(path):

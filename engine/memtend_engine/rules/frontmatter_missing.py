@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.analysis.entries import entries
+from memtend_engine.analysis.entries import entries, is_archived
 from memtend_engine.analysis.habits import habits
 from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.formats.frontmatter import Fault
 from memtend_engine.formats.header_edit import set_field
-from memtend_engine.formats.words import first_sentence, listed, shorten
+from memtend_engine.formats.words import listed, opening, shorten
 from memtend_engine.model.document import TYPES, Document
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import StoreKind
@@ -32,6 +32,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         for memory, keys in lacking.items():
             if not memory.header.present and memory.text.startswith("---\nname:"):
                 continue  # an unclosed header, which frontmatter-invalid reports
+            if is_archived(memory) and memory.path not in entries(snapshot):
+                continue
             yield Finding(
                 memory.path,
                 1,
@@ -55,7 +57,7 @@ def _fill(edits: Edits, path: str, keys: list[str], kind: str) -> None:
     memory = edits.document(path)
     entry = entries(edits.snapshot).get(path)
     hook = entry.line.hook if entry and entry.is_own_entry and len(entry.line.links) == 1 else ""
-    description = shorten(hook or first_sentence(memory.body) or memory.stem, 200)
+    description = shorten(hook or opening(memory.body) or memory.stem, 200)
     values = {"name": memory.stem, "description": description, "type": kind}
     text = memory.text
     for key in keys:

@@ -2,20 +2,17 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.analysis.entries import entries, indexed
+from memtend_engine.analysis.entries import entries, indexed, is_archived
 from memtend_engine.analysis.resolver import cited_by
 from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.formats.words import listed
 from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import relative
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.edits import Edits, Intent
 from memtend_engine.plans.index import add_entry, has_entry
 from memtend_engine.plans.memory import deletion
 
-_PUT_AWAY = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|retired|superseded|attic)/|^memory[-_.]archive")
-_RETIRED = re.compile(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
 _URGENT = re.compile(r"CRITICAL|MANDATORY|IMPORTANT|NEVER|ALWAYS|⭐|🚨")
 
 
@@ -40,7 +37,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _graded(snapshot: Snapshot, memory: Document, finding: Finding) -> Finding:
-    if _is_archived(memory) or is_superseded(snapshot, memory):
+    if is_archived(memory) or is_superseded(snapshot, memory):
         message = "is archived, and not in the index"
         return finding._replace(severity=Severity.NOTE, message=message, cause="are archived, and not in the index")
     if urgent := _URGENT.search(f"{memory.name} {memory.description}"):
@@ -54,13 +51,6 @@ def _graded(snapshot: Snapshot, memory: Document, finding: Finding) -> Finding:
         severity=Severity.NOTE,
         message=f"is reached only through {listed([citer.rpartition('/')[2] for citer in citers], 2)}",
         cause="are reached only through other memories",
-    )
-
-
-def _is_archived(memory: Document) -> bool:
-    return bool(
-        _PUT_AWAY.search(relative(memory.path, memory.store.path))
-        or any(_RETIRED.match(text) for text in (memory.header.get("status"), memory.description, memory.body))
     )
 
 
