@@ -99,3 +99,13 @@ def test_an_audit_loads_no_heavy_library(store):
     code = "import sys; from memtend_tui.cli.main import main; main(['audit']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"textual", "rich", "networkx", "yaml"} & set(loaded)
+
+
+def test_fix_says_what_it_left_and_how_to_go_on(store):
+    store.memory("odd", "An odd one", indexed=False)
+    assert "Left 1 finding whose fix needs a look" in store.run("fix").out
+    assert "--choice needs --id" in store.run("fix", "--choice", 2, status=2).err
+
+
+def test_the_index_is_not_a_memory_to_delete(store):
+    assert "the index itself" in store.run("delete", ".claude/memory/MEMORY.md", status=2).err

@@ -40,8 +40,8 @@ def selected_rules(arguments: Namespace) -> list[str]:
 
 
 def count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    if not text.isdecimal() or len(text) > 6 or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 999,999")
     return int(text)
 
 
