@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model.plan import Guard, Guarded, Objection, Plan
@@ -12,6 +12,7 @@ from memtend_tui.screens.review import Review
 
 if TYPE_CHECKING:
     from memtend_tui.app import Shell
+    from memtend_tui.panes.index import IndexPane
 
 _ATTEMPTS = 5
 
@@ -45,9 +46,27 @@ async def carry_out(
                 plan = replace(plan, notes=("A file changed since the preview; this is the new plan.", *plan.notes))
             continue
         shell.say(f"Applied #{operation.id if operation else 0}: {plan.title}. u undoes it.")
+        _move_drafts(shell, plan)
         shell.applied(plan, snapshot, settles)
         return True
     raise Refusal("The files keep changing, so nothing was written. Try again when the agent is done.")
+
+
+def _move_drafts(shell: "Shell", plan: Plan) -> None:
+    """A draft left under the old name would bring that file back when it was saved."""
+    moves = [(change.moved_from, change.path) for change in plan.changes if change.moved_from]
+    if not moves:
+        return
+    pane = cast("IndexPane | None", shell.panes.get("index"))
+    stored = shell.workspace.drafts
+    drafts = pane.editing.drafts if pane else {}
+    waiting = stored.load()
+    for old_path, path in moves:
+        if old_path in waiting and path not in waiting:
+            drafts[path] = waiting[old_path]._replace(path=path)
+            stored.save(drafts[path])
+            stored.discard(old_path)
+            drafts.pop(old_path, None)
 
 
 def _changed_lines(plan: Plan) -> list[tuple[str, str, str]]:

@@ -41,6 +41,9 @@ async def save_draft(shell: "Shell", draft: Draft, saved: Callable[[str], None])
     if not await _despite_duplicate(shell, before, typed):
         return
     if before is None:
+        gone = f"{typed.file_name} was deleted or moved after you opened it. Esc keeps your draft and writes nothing."
+        if draft.opened is not None and not await shell.confirm("Gone from disk", gone, "Write it again"):
+            return
         intent = saving_new(draft.path, draft.text, typed.role, typed.store)
     else:
         intent = saving(draft.path, draft.opened or "", draft.text)

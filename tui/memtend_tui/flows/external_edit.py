@@ -12,24 +12,30 @@ from textual.app import SuspendNotSupported
 
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.encoding import NotText, decode
-from memtend_engine.model.draft import Draft
 from memtend_tui.app import Shell
 from memtend_tui.panes.index import IndexPane
+from memtend_tui.saving import draft_document
 
 _TAKES_A_LINE = ("vi", "vim", "nvim", "nano", "emacs", "micro", "kak")
+# Unless told to wait, these return at once, and the copy would be gone before it was edited.
+_WAIT_FLAGS = {
+    **dict.fromkeys(("code", "code-insiders", "codium", "cursor", "windsurf", "zed", "subl", "mate"), ("--wait", "-w")),
+    **dict.fromkeys(("gvim", "mvim"), ("-f", "--nofork")),
+    "kate": ("--block", "-b"),
+}
 
 
 async def run(shell: Shell) -> None:
-    document, line = shell.document, shell.selected_line
-    if document.problem:
-        raise Refusal(f"{document.file_name} cannot be edited: {document.problem}")
+    line = shell.selected_line
+    unsaved = shell.workspace.drafts.load().get(shell.selected or "")
+    document = draft_document(shell.snapshot, unsaved) if unsaved else shell.document
     editing = cast(IndexPane, await shell.open_view("index")).editing
-    draft = editing.drafts.get(document.path) or Draft(document.path, document.text, document.text)
+    draft = editing.draft_of(document)
     editing.keep(draft._replace(text=_edited(shell, document.file_name, draft.text, line)))
     await editing.save(document.path)
 
 
-def _edited(shell: Shell, name: str, text: str, line: int) -> str:
+def editor_command(line: int) -> list[str]:
     chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
     try:
         command = shlex.split(chosen)
@@ -37,13 +43,21 @@ def _edited(shell: Shell, name: str, text: str, line: int) -> str:
         command = []
     if not command or not shutil.which(command[0]):
         raise Refusal(f"The editor “{chosen}” was not found. Set $EDITOR.")
-    command += [f"+{line}"] if os.path.basename(command[0]) in _TAKES_A_LINE else []
+    program = os.path.basename(command[0])
+    if (flags := _WAIT_FLAGS.get(program)) and not set(flags) & set(command):
+        command.append(flags[0])
+    return [*command, f"+{line}"] if program in _TAKES_A_LINE else command
+
+
+def _edited(shell: Shell, name: str, text: str, line: int) -> str:
+    command, given = editor_command(line), text.encode(errors="replace")
     folder = tempfile.mkdtemp(prefix="memtend-")
     copy = Path(folder, name)
-    copy.write_bytes(text.encode(errors="replace"))
+    copy.write_bytes(given)
     failure = _run_suspended(shell, [*command, str(copy)])
     try:
-        edited = decode(copy.read_bytes())
+        returned = copy.read_bytes()
+        edited = text if returned == given else decode(returned)
     except (OSError, NotText) as error:
         raise Refusal(f"{copy} cannot be read back: {error}") from None
     if failure and edited != text:

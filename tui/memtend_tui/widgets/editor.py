@@ -11,11 +11,23 @@ class Editor(TextArea):
     def __init__(self, text: str = "", *, numbered: bool = True, id: str | None = None) -> None:
         self.header_lines = 0
         self.guarded: frozenset[int] = frozenset()
+        self._masked: list[str] | None = None
         super().__init__(text, show_line_numbers=numbered, highlight_cursor_line=False, id=id)
         self.cursor_blink = False
 
+    def _build_highlight_map(self) -> None:
+        """Textual calls this after each change to the text."""
+        super()._build_highlight_map()
+        # A private key is recognised only as a whole, not line by line.
+        self._masked = shown(self.text).split("\n") if "PRIVATE KEY" in self.text else None
+
+    def _recompute_cursor_offset(self) -> None:
+        """An undo resizes the view before it moves the cursor, which may then be past the end."""
+        self._cursor_offset = self.wrapped_document.location_to_offset(self.clamp_visitable(self.cursor_location))
+
     def get_line(self, line_index: int) -> Text:
-        text = Text(shown(self.document.get_line(line_index)), end="", no_wrap=True)
+        masked = self._masked[line_index : line_index + 1] if self._masked else None
+        text = Text(masked[0] if masked else shown(self.document.get_line(line_index)), end="", no_wrap=True)
         if line_index + 1 in self.guarded:
             text.stylize("dim italic")
             return text
