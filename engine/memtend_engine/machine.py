@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from memtend_engine.analysis.audience import harnesses_in_use
 from memtend_engine.analysis.catalog import search
 from memtend_engine.analysis.load import is_ours, loads
 from memtend_engine.analysis.preferences import SharedPreference, shared_preferences, statement
@@ -62,7 +63,10 @@ class Survey(NamedTuple):
 
     @property
     def harnesses(self) -> list[str]:
-        return list(dict.fromkeys(store.harness or store.kind.value for store in self.stores))
+        """Those with a store or instructions here; failing any, the kinds of store."""
+        named = [store.harness for store in self.stores if store.harness]
+        named += harnesses_in_use(self.report.snapshot) if self.report else []
+        return list(dict.fromkeys(named or [store.kind.value for store in self.stores]))
 
     @property
     def fullest(self) -> Loaded | None:

@@ -153,3 +153,42 @@ def test_the_read_order_ends_with_the_sources_of_truth(store):
 
 def test_an_unknown_harness_is_refused(box):
     assert "claude-code" in box.run("context", "--harness", "nope", status=2).err
+
+
+def test_cursor_reads_agents_md_in_subfolders(box):
+    box.write("AGENTS.md", "All"), box.write("web/AGENTS.md", "Web")
+    box.write(".cursor/rules/a.mdc", "---\nglobs:\n  - '*.ts'\n  - '*.tsx'\n---\nRule\n")
+    top, web = loads(box.snapshot())["cursor"]
+    assert [item.when for item in top.later] == ["with files like *.ts, *.tsx", "with files in web/"]
+    assert names(box, web.at_start) == ["AGENTS.md", "web/AGENTS.md"]
+
+
+def test_serena_follows_its_patterns_but_not_a_costly_one(box):
+    for name in ("_old/plan", "style", "a" * 40):
+        box.write(f".serena/memories/{name}.md", "Text")
+    box.write(box.home / ".serena/memories/global/me.md", "Text")
+    box.write(".serena/project.yml", 'ignored_memory_patterns:\n# ours\n- "_old/.*"\n- "(a+)+b"\n- "["\nother: 1\n')
+    box.write(box.home / ".serena/serena_config.yml", "read_only_memory_patterns: [global/.*]\n")
+    whens = {item.document.stem: item.when for item in load_of(box, "serena").later}
+    assert whens["plan"].startswith("never") and "may not change" in whens["me"]
+    assert whens["style"] == whens["a" * 40] and "only its name" in whens["style"]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        '{"url": "https://a.invalid/#b", "agents": {"defaults": {"bootstrapMaxChars": 100}}}',
+        "{\n/* was:\nbootstrapMaxChars: 5,\n*/\n// bootstrapMaxChars: 6\nbootstrapMaxChars: 100 }",
+    ],
+)
+def test_a_harness_setting_is_found_in_any_layout(box, config):
+    box.write("SOUL.md", "Calm"), box.write(box.home / ".openclaw/openclaw.json", config)
+    assert load_of(box, "openclaw").at_start[0].limit == 100
+
+
+def test_every_openclaw_workspace_is_listed(box):
+    folders = [".openclaw/workspace", ".openclaw/workspace-ops", ".openclaw-work/workspace", ".bots/a", ".bots/b"]
+    for folder in folders:
+        box.write(box.home / folder / "SOUL.md", "Calm"), box.write(box.home / folder / "MEMORY.md", "A fact")
+    box.write(box.home / ".openclaw/openclaw.json", "{a: {workspace: '~/.bots/a'}, b: {workspace: '~/.bots/b'}}")
+    assert {store["path"] for store in box.json("stores")["stores"]} == {str(box.home / name) for name in folders}

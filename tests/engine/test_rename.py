@@ -191,3 +191,21 @@ def test_superseding_again_replaces_the_notice_and_cannot_loop(store):
     assert store.read(INDEX).count("SUPERSEDED") == 1 and "⭐" not in store.read(INDEX)
     for pair in ((PRESS, old), (old, old), (INDEX, old)):
         store.run("supersede", *pair, status=2)
+
+
+def test_an_import_follows_through_a_name_with_spaces(box):
+    box.memory("pruning", "Prune in winter")
+    box.write("CLAUDE.md", "See @.claude/memory/pruning.md.\n")
+    box.run("rename", "pruning", "winter cuts")
+    assert box.read("CLAUDE.md") == "See @.claude/memory/winter\\ cuts.md.\n"
+    assert "cannot name" in box.run("rename", "winter cuts", "cuts (winter)", status=2).err
+    box.run("rename", "winter cuts", "cuts")
+    assert box.read("CLAUDE.md") == "See @.claude/memory/cuts.md.\n"
+
+
+@pytest.mark.parametrize("link", ["[how](../.claude/memory/{}.md)", "[[{}]]", "@../.claude/memory/{}.md"])
+def test_a_subfolders_instructions_follow_too(box, link):
+    box.memory("pruning", "Prune in winter")
+    box.write("web/CLAUDE.md", link.format("pruning"))
+    box.run("rename", "pruning", "cuts")
+    assert box.read("web/CLAUDE.md") == link.format("cuts")

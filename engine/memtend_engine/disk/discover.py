@@ -4,31 +4,22 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.analysis.load import working_folder
 from memtend_engine.disk.auto_memory import auto_memory_folder
+from memtend_engine.disk.folders import project_folders
+from memtend_engine.disk.instructions import other_instructions
 from memtend_engine.disk.kinds import detect
-from memtend_engine.disk.live_files import LiveFiles
 from memtend_engine.disk.owners import projects_folder
 from memtend_engine.disk.reader import Reader
 from memtend_engine.disk.routed import routed_files
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY
 from memtend_engine.model.document import Role
-from memtend_engine.model.harness import Start
-from memtend_engine.model.load import Loaded
 from memtend_engine.model.paths import is_within, joined
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import Settings
 from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
 
 _USUAL_FOLDERS = (".agents/memory", "memory", ".memory", "wiki", "docs/wiki")
-NOT_MEMORY = frozenset(
-    ".git .hg .venv venv node_modules site-packages __pycache__ dist build target vendor third_party "
-    ".cache .tox .next test tests testdata fixtures __tests__ worktrees".split()
-)
-_SEARCH_DEPTH = 4
-_MOST_FOLDERS_SEARCHED = 3_000
-_MOST_NESTED = 60
 _ROLES = {StoreKind.FACTS: Role.MEMORY, StoreKind.WIKI: Role.PAGE, StoreKind.NOTES: Role.NOTE}
 
 
@@ -56,7 +47,8 @@ def discover(project: Project, settings: Settings, reader: Reader) -> Found:
     for store in sorted(stores.values(), key=lambda store: -len(store.path)):
         for member in _members(store, reader):
             members.setdefault(member.path, member)
-    for path in _loaded_at_start(project, settings, reader):
+    kept = {path for path, member in members.items() if member.store is not instructions}
+    for path in other_instructions(project, settings, reader, kept):
         members.setdefault(path, Member(path, Role.INSTRUCTIONS, instructions))
     for path, role, store in routed_files(project, settings, reader, instructions):
         if members.setdefault(path, Member(path, role, store)).store is store and store != instructions:
@@ -103,7 +95,7 @@ def _candidates(project: Project, settings: Settings, reader: Reader, auto_memor
         if folder not in named[: len(settings.stores)] or is_within(reader.real_folder(folder), project.root)
     ]
     focus = [project.focus] if project.focus and os.path.isdir(project.focus) else []
-    holders = [folder for folder, names in _folders(project, reader) if INDEX_NAME in names]
+    holders = [folder for folder, names in project_folders(project, reader) if INDEX_NAME in names]
     workspaces = []
     for folder in dict.fromkeys([*holders, *inside, *focus]):
         is_root = folder == project.root and folder not in focus
@@ -122,45 +114,6 @@ def user_stores(project: Project, reader: Reader) -> Iterator[Store]:
             for folder in filter(os.path.isdir, reader.glob(base, place.pattern)):
                 label = f"~{folder.removeprefix(project.home)}" if is_within(folder, project.home) else folder
                 yield Store(folder, place.kind, label, harness.name, place.read_only)
-
-
-def nested_instructions(project: Project, reader: Reader) -> tuple[str, ...]:
-    wanted = {name for harness in all_harnesses() for name in harness.nested}
-    below = (item for item in _folders(project, reader) if "/." not in item[0].removeprefix(project.root))
-    paths = [f"{folder}/{name}" for folder, names in below if folder != project.root for name in sorted(names & wanted)]
-    return tuple(paths[:_MOST_NESTED])
-
-
-def _loaded_at_start(project: Project, settings: Settings, reader: Reader) -> Iterator[str]:
-    """Instructions that no pattern names: imports, those down to the working folder, and any that is cut."""
-    if project.root == project.home:
-        return
-    files, here, nested = LiveFiles(project, reader), working_folder(project), nested_instructions(project, reader)
-    for harness in (harness for harness in all_harnesses() if harness.nested):
-        below = (folder for folder, name in map(os.path.split, nested) if name in harness.nested)
-        for folder in dict.fromkeys([here, *below]):
-            steps = harness.load(Start(project, settings, (), files, folder))
-            loaded = (step for step in steps if isinstance(step, Loaded) and not step.when)
-            paths = (item.path for item in loaded if folder == here or item.cut)
-            yield from (path for path in paths if path.endswith(".md") and is_within(path, project.root))
-
-
-def _folders(project: Project, reader: Reader) -> Iterator[tuple[str, set[str]]]:
-    """Breadth first and bounded, so that a huge repository costs little."""
-    depth_limit = 0 if is_within(project.home, project.root) else _SEARCH_DEPTH
-    waiting = [(project.root, 0)]
-    for folder, depth in waiting:
-        entries = reader.entries(folder, watch=depth == 0)
-        names = {entry.name for entry in entries}
-        if depth and ".git" in names:
-            continue
-        yield folder, names
-        if depth < depth_limit and len(waiting) < _MOST_FOLDERS_SEARCHED:
-            waiting += [
-                (f"{folder}/{entry.name}", depth + 1)
-                for entry in entries
-                if entry.is_folder and not entry.is_link and entry.name not in NOT_MEMORY
-            ]
 
 
 def _members(store: Store, reader: Reader) -> Iterator[Member]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from memtend_engine.disk.discover import NOT_MEMORY, user_stores
+from memtend_engine.disk.discover import user_stores
+from memtend_engine.disk.folders import NOT_MEMORY
 from memtend_engine.disk.live_files import LiveFiles
 from memtend_engine.disk.locate import locate
 from memtend_engine.disk.owners import Records

@@ -10,6 +10,7 @@ from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import BrokenImport, Import, Loaded, Step
 from memtend_engine.model.paths import is_within, joined
+from memtend_engine.model.project import Project
 
 _IMPORT = re.compile(r"@(?<!\S@)((?:\\ |[\w./~+-]){1,500})")
 # Prose is full of @handles, @decorators, @scoped/packages and @/aliases, which were never meant as imports.
@@ -29,6 +30,17 @@ def imports_in(document: Document) -> list[Import]:
         if target := match[1].rstrip("."):
             found.append(Import(target, line, at))
     return found
+
+
+def import_path(project: Project, source: Document, written: Import) -> str:
+    name = written.target.replace("\\ ", " ")
+    return joined(project.home, name[2:]) if name.startswith("~/") else joined(source.folder, name)
+
+
+def as_import(path: str) -> str | None:
+    """How to write `path` after an `@`; None if an import cannot hold it."""
+    written = path.replace(" ", "\\ ")
+    return written if _IMPORT.fullmatch(f"@{written}") else None
 
 
 class Importer:
@@ -61,11 +73,10 @@ class Importer:
         yield loaded._replace(depth=depth)
         project, files = self._start.project, self._start.files
         for written in imports_in(document) if loaded.text else ():
-            name = written.target.replace("\\ ", " ")
-            path = joined(project.home, name[2:]) if name.startswith("~/") else joined(document.folder, name)
+            path = import_path(project, document, written)
             target = files.read(path)
             if target is None:
-                if files.is_missing(path) and _MEANT_AS_FILE.search(name):
+                if files.is_missing(path) and _MEANT_AS_FILE.search(written.target):
                     yield BrokenImport(document, written, path)
             elif depth >= self._most_hops:
                 yield BrokenImport(document, written, path, self._most_hops)

@@ -2,12 +2,16 @@
 
 import json
 import re
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from memtend_engine.formats.lines import line_at
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Loaded
+from memtend_engine.model.paths import is_within
+
+_STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|(?:#|//).*|(?<!\S)/\*(?s:.*?)(?:\*/|\Z)""")
 
 
 def whole(document: Document, when: str | None = None) -> Loaded:
@@ -30,10 +34,23 @@ def scope_of(document: Document, key: str) -> str | None:
     return None if not globs or {"**", "**/*"} & set(globs) else f"with files like {', '.join(globs)}"
 
 
+def below(start: Start, names: Collection[str]) -> Iterator[tuple[Document, str]]:
+    """Instructions in subfolders, which load once the agent works there."""
+    for path in start.nested:
+        folder, _, name = path.rpartition("/")
+        is_below = folder != start.folder and is_within(folder, start.folder)
+        if name in names and is_below and (document := start.files.read(path)):
+            yield document, f"with files in {start.project.short(folder)}/"
+
+
 def json_settings(start: Start, path: str) -> dict[str, Any]:
     document = start.files.read(path)
+    return json_object(document.text) if document else {}
+
+
+def json_object(text: str | bytes) -> dict[str, Any]:
     try:
-        values = json.loads(document.text) if document else {}
+        values = json.loads(text)
     except (ValueError, RecursionError):
         return {}
     return values if isinstance(values, dict) else {}
@@ -49,12 +66,17 @@ def strings(value: object) -> list[str]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
-def setting(start: Start, path: str, key: str, value: str) -> str | None:
-    """One key of a TOML, YAML or JSON5 file, found by pattern so that no parser has to load."""
+def settings(start: Start, path: str, key: str, value: str) -> list[str]:
+    """Each value of a key in a TOML, YAML or JSON5 file, found by pattern so that no parser has to load."""
     document = start.files.read(path)
-    pattern = rf"""(?m)^(?:[^#/\n]{{0,500}}[\s{{,.])?["']?{key}["']?\s*[:=]\s*{value}"""
-    match = re.search(pattern, document.text) if document and key in document.text else None
-    return match[1] if match else None
+    if not document or key not in document.text:
+        return []
+    text = _STRING_OR_COMMENT.sub(lambda match: match[1] or "", document.text)
+    return re.findall(rf"""(?<![\w-]){key}["']?\s*[:=]\s*{value}""", text)
+
+
+def setting(start: Start, path: str, key: str, value: str) -> str | None:
+    return next(iter(settings(start, path, key, value)), None)
 
 
 def number_setting(start: Start, path: str, key: str, default: int) -> int:

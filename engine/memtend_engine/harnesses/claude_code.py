@@ -7,17 +7,18 @@ from typing import Any
 from memtend_engine.formats.lines import splice
 from memtend_engine.formats.words import utf16_length
 from memtend_engine.harnesses._imports import Importer
-from memtend_engine.harnesses._loading import dig, json_settings, scope_of, strings, whole
+from memtend_engine.harnesses._loading import below, dig, json_settings, scope_of, strings, whole
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded, Step
-from memtend_engine.model.paths import is_within, joined
+from memtend_engine.model.paths import joined
 from memtend_engine.model.project import Project
-from memtend_engine.model.store import StoreKind
+from memtend_engine.model.store import INDEX_NAME, StoreKind
 
 SLUG_LIMIT = 200
 AUTO_MEMORY = "auto memory"
+SHARED_SETTINGS, LOCAL_SETTINGS = ".claude/settings.json", ".claude/settings.local.json"
 _FILE_BYTES = 4 << 20
 _IMPORT_HOPS = 4
 _MANAGED = ("etc/claude-code/CLAUDE.md", "Library/Application Support/ClaudeCode/CLAUDE.md")
@@ -36,9 +37,16 @@ def project_slugs(path: str) -> list[str]:
     return list(dict.fromkeys([by_unit, re.sub("[^a-zA-Z0-9]", "-", path)]))
 
 
+def chosen_memory_folder(project: Project, settings: dict[str, Any]) -> str | None:
+    folder = settings.get("autoMemoryDirectory")
+    if not isinstance(folder, str) or not folder.startswith(("/", "~/")) or not folder.isprintable():
+        return None
+    return joined(project.home, folder.removeprefix("~/"))
+
+
 def load(start: Start) -> Iterator[Step]:
     root, config = start.project.root, config_folder(start.project)
-    paths = (f"{config}/settings.json", f"{root}/.claude/settings.json", f"{root}/.claude/settings.local.json")
+    paths = (f"{config}/settings.json", f"{root}/{SHARED_SETTINGS}", f"{root}/{LOCAL_SETTINGS}")
     layers = [json_settings(start, path) for path in paths]
     excluded = [glob for layer in layers for glob in strings(layer.get("claudeMdExcludes"))]
     most_bytes = start.limit("claude-code.file-bytes", _FILE_BYTES)
@@ -57,7 +65,8 @@ def load(start: Start) -> Iterator[Step]:
         elif not importer.has_loaded(document):
             yield whole(document, when)
     yield from _indexes(start, {key: value for layer in layers for key, value in layer.items()}, importer)
-    for skill in start.matching(root, ".claude/skills/*/SKILL.md"):
+    skills = (*start.matching(root, ".claude/skills/*/SKILL.md"), *start.matching(config, "skills/*/SKILL.md"))
+    for skill in dict.fromkeys(skills):
         yield whole(skill, "when the skill is used")
 
 
@@ -79,10 +88,7 @@ def _instructions(start: Start, config: str, mode: object) -> Iterator[tuple[Doc
                 yield document, shared_when if name in _SHARED_NAMES else None
         rules = joined(folder, ".claude/rules")
         yield from ((rule, scope_of(rule, "paths")) for rule in start.matching(rules, "**/*.md"))
-    for path in start.nested:
-        folder, _, name = path.rpartition("/")
-        if name in _OWN_NAMES and is_within(folder, start.folder) and (document := read(path)):
-            yield document, f"with files in {start.project.short(folder)}/"
+    yield from below(start, _OWN_NAMES)
 
 
 def _prepared(document: Document, when: str | None, most_bytes: int) -> Loaded:
@@ -103,15 +109,17 @@ def _without_comments(document: Document) -> str:
 def _indexes(start: Start, settings: dict[str, Any], importer: Importer) -> Iterator[Loaded]:
     project = start.project
     switched_off = project.environment.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1"
-    chosen = [
-        joined(project.home, folder.removeprefix("~/")) for folder in strings(settings.get("autoMemoryDirectory"))
-    ]
+    chosen = chosen_memory_folder(project, settings)
+    is_opened = any(store.path == chosen for store in start.stores)
+    if chosen and not is_opened and (index := start.files.read(f"{chosen}/{INDEX_NAME}")):
+        note = "the project's settings lead outside it, so this store is not opened here"
+        yield whole(index, "once you trust the project")._replace(note=note)
     for store in start.stores:
         index = start.files.read(store.index_path)
         if not index or importer.has_loaded(index) or store.kind not in (StoreKind.FACTS, StoreKind.AGENT):
             continue
         when: str | None = "only if the agent is told to read it"
-        if store.path in chosen if chosen else store.label.startswith(AUTO_MEMORY):
+        if store.path == chosen if chosen else store.label.startswith(AUTO_MEMORY):
             when = "never: auto memory is off" if switched_off or settings.get("autoMemoryEnabled") is False else None
         elif "/agent-memory" in store.path:
             when = f"when subagent {store.path.rpartition('/')[2]} starts"

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memtend_engine.harnesses._imports import Importer
-from memtend_engine.harnesses._loading import dig, json_settings, strings
+from memtend_engine.harnesses._loading import below, dig, json_settings, strings
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Step
 from memtend_engine.model.paths import joined
@@ -18,6 +18,8 @@ def load(start: Start) -> Iterator[Step]:
     for folder in (home, *start.folders_down()):
         for name in (name for name in names if "/" not in name):
             yield from importer.follow(start.files.read(joined(folder, name)))
+    for document, when in below(start, names):
+        yield from importer.follow(document, when)
 
 
 HARNESS = Harness(

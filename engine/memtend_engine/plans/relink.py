@@ -12,6 +12,7 @@ from memtend_engine.formats.index import STARS
 from memtend_engine.formats.lines import splice
 from memtend_engine.formats.links import Link, quote_target, unquote_target
 from memtend_engine.formats.words import fold, listed
+from memtend_engine.harnesses._imports import as_import, import_path, imports_in
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import is_within, joined, path_from, relative
@@ -41,7 +42,11 @@ def retarget_links(edits: Edits, old_path: str, new_path: str) -> None:
             continue
         # The links of a moved file were written for where it used to be.
         origin = old if moved and path == new.path else source
-        changes = [*_link_changes(edits, source, origin, old, new), *_mention_changes(edits, source, old, new)]
+        changes = [
+            *_link_changes(edits, source, origin, old, new),
+            *_import_changes(edits, source, old, new),
+            *_mention_changes(edits, source, old, new),
+        ]
         text = splice(source.text, _apart(changes))
         if text != source.text and source.store.read_only:
             edits.note(f"{edits.short(path)} is read-only, and still links to {old.file_name}.")
@@ -85,6 +90,11 @@ def _incoming(snapshot: Snapshot) -> dict[str | None, set[tuple[str, str]]]:
         found.setdefault(edge.target, set()).add((edge.source.path, edge.link.target))
     for pointer in pointers(snapshot):
         found.setdefault(pointer.target, set()).add((pointer.index_path, pointer.link.target))
+    for document in snapshot.documents.values():
+        for written in imports_in(document):
+            found.setdefault(import_path(snapshot.project, document, written), set()).add(
+                (document.path, written.target)
+            )
     return found
 
 
@@ -178,17 +188,32 @@ def _label_change(source: Document, link: Link, old: Document, new: Document) ->
         yield at, at + len(label), _NOT_IN_WIKI_LINK.sub(" ", names[label])
 
 
+def _import_changes(edits: Edits, source: Document, old: Document, new: Document) -> Iterator[Replacement]:
+    """An import escapes its spaces, where a link would quote them."""
+    if old.path == new.path or (source.role is Role.INDEX and edits.find(old.path)):
+        return
+    for written in imports_in(source):
+        if import_path(edits.snapshot.project, source, written) == old.path:
+            start, was = written.start + 1, quote_target(written.target.replace("\\ ", " "))
+            link = Link("markdown", was, "", "", start, start + len(written.target), start, 0)
+            path = as_import(unquote_target(path_like(edits, source, source, link, old.path, new.path)))
+            if path is None:
+                raise Refusal(f"{edits.short(source.path)} imports it, and an @import cannot name {new.file_name}")
+            yield start, link.end, path
+
+
 def _mention_changes(edits: Edits, source: Document, old: Document, new: Document) -> Iterator[Replacement]:
-    """Paths that are followed without being links: in an index, an `@import` or a link definition."""
+    """Paths that are followed without being links: in an index or a link definition."""
     if old.path == new.path or old.file_name not in source.text or (source.role is Role.INDEX and edits.find(old.path)):
         return
     prose, project = without_blocks(source.text), edits.snapshot.project
     links = [(link.start, link.end) for link in placed_links(source)]
+    links += [(written.start, written.start + 1 + len(written.target)) for written in imports_in(source)]
     for match in _MENTION.finditer(prose):
         written, start = match[0], match.start()
         if not written.endswith(old.file_name) or any(first <= start < last for first, last in links):
             continue
-        followed = source.role is Role.INDEX or prose.endswith(("@", "]: "), 0, start)
+        followed = source.role is Role.INDEX or prose.endswith("]: ", 0, start)
         path = joined(project.home, written[2:]) if written.startswith("~/") else joined(source.folder, written)
         if followed and path == old.path:
             link = Link("markdown", written, "", "", start, match.end(), start, 0)

@@ -1,7 +1,7 @@
 """The files that harnesses load or consult, beyond the project's own stores."""
 
 from memtend_engine.analysis.load import starts
-from memtend_engine.disk.discover import nested_instructions
+from memtend_engine.disk.instructions import nested_instructions
 from memtend_engine.disk.live_files import LiveFiles
 from memtend_engine.disk.reader import Reader
 from memtend_engine.harnesses import all_harnesses

@@ -1,0 +1,32 @@
+"""The folders of a project that are worth a look."""
+
+from collections.abc import Iterator
+
+from memtend_engine.disk.reader import Reader
+from memtend_engine.model.paths import is_within
+from memtend_engine.model.project import Project
+
+NOT_MEMORY = frozenset(
+    ".git .hg .venv venv node_modules site-packages __pycache__ dist build target vendor third_party "
+    ".cache .tox .next test tests testdata fixtures __tests__ worktrees".split()
+)
+_SEARCH_DEPTH = 4
+_MOST_FOLDERS_SEARCHED = 3_000
+
+
+def project_folders(project: Project, reader: Reader) -> Iterator[tuple[str, set[str]]]:
+    """Breadth first and bounded, so that a huge repository costs little."""
+    depth_limit = 0 if is_within(project.home, project.root) else _SEARCH_DEPTH
+    waiting = [(project.root, 0)]
+    for folder, depth in waiting:
+        entries = reader.entries(folder, watch=depth == 0)
+        names = {entry.name for entry in entries}
+        if depth and ".git" in names:
+            continue
+        yield folder, names
+        if depth < depth_limit and len(waiting) < _MOST_FOLDERS_SEARCHED:
+            waiting += [
+                (f"{folder}/{entry.name}", depth + 1)
+                for entry in entries
+                if entry.is_folder and not entry.is_link and entry.name not in NOT_MEMORY
+            ]
