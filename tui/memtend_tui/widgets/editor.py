@@ -1,9 +1,11 @@
 """The text area, with highlighting and with nothing unsafe on screen."""
 
 from rich.text import Text
+from textual.events import Key
 from textual.widgets import TextArea
 
 from memtend_engine.formats.display import shown
+from memtend_tui.widgets.key_order import act_in_turn
 from memtend_tui.widgets.markdown import highlight
 
 
@@ -14,6 +16,9 @@ class Editor(TextArea):
         self._masked: list[str] | None = None
         super().__init__(text, show_line_numbers=numbered, highlight_cursor_line=False, id=id)
         self.cursor_blink = False
+
+    async def on_key(self, event: Key) -> None:
+        await act_in_turn(self, event)
 
     def _build_highlight_map(self) -> None:
         """Textual calls this after each change to the text."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from textual.events import Key
 from textual.widgets import Input
 
 from memtend_engine.formats.display import visible
+from memtend_tui.widgets.key_order import act_in_turn
 
 
 class Field(Input):
@@ -14,6 +16,9 @@ class Field(Input):
         super().__init__(visible(value), placeholder, compact=True, select_on_focus=False)
         self.cursor_blink = False
         self._changed = changed
+
+    async def on_key(self, event: Key) -> None:
+        await act_in_turn(self, event)
 
     def replace(self, text: str, start: int, end: int) -> None:
         super().replace(visible(text), start, end)
