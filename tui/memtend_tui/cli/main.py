@@ -39,6 +39,12 @@ def main(arguments: list[str] | None = None) -> int:
         return REFUSED
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        if os.environ.get("MEMTEND_DEBUG"):
+            raise
+        cause = shown(f"{type(error).__name__}: {error}").partition("\n")[0]
+        print(f"memtend: internal error: {cause}; MEMTEND_DEBUG=1 prints the traceback", file=sys.stderr)
+        return REFUSED
     return status
 
 
