@@ -38,3 +38,10 @@ def test_exports_escape_names_and_heed_the_depth(linked, form, label, arrow):
 
 def test_an_empty_project_has_an_empty_graph(box):
     assert box.json("graph") == {"schema": 1, "nodes": [], "edges": []}
+
+
+def test_namesakes_say_where_they_are(box):
+    for folder in (".claude/memory", "memory", ".claude/memory/figs"):
+        box.memory("pruning", "Prune", folder=folder)
+    out = box.run("graph").out
+    assert all(f"pruning ({where})" in out for where in (".claude/memory", "memory", "figs"))

@@ -96,3 +96,10 @@ def test_rehome_refuses_what_is_not_another_store(box):
     assert "already" in box.run("rehome", own, ".", status=2).err
     assert "not a folder" in box.run("rehome", "nowhere", ".", status=2).err
     assert "own folder" in box.run("rehome", own, own, status=2).err
+
+
+def test_rehoming_names_the_attachments_that_stay(box):
+    store = auto_memory(box, project(box, "lost", exists=False))
+    box.write(store / "img/row.png", b"\x89PNG"), box.append(store / "pruning.md", "[The row](img/row.png)\n")
+    assert "links to img/row.png break" in box.run("rehome", store, box.root).out
+    assert "holds no memories" in box.run("rehome", store, box.root, status=2).err

@@ -199,3 +199,13 @@ def test_the_overview_and_the_outline(store):
         ("press-day", 1, False),
         ("wanted", 1, False),
     ]
+
+
+def test_a_missing_memory_in_a_subfolder_gets_a_header_and_an_index_line(box):
+    box.memory("pears", "Pears")
+    box.memory("figs/roots", "Roots", "See [[root rot]].")
+    fix = box.findings("link-unwritten")[0].fixes[0]
+    box.do(fix)
+    assert "root-rot.md" in fix.title
+    assert box.read(".claude/memory/figs/root-rot.md").startswith("---\nname: root-rot\n")
+    assert "(figs/root-rot.md)" in box.read(".claude/memory/MEMORY.md") and not box.findings("link-unwritten")

@@ -209,3 +209,11 @@ def test_a_subfolders_instructions_follow_too(box, link):
     box.write("web/CLAUDE.md", link.format("pruning"))
     box.run("rename", "pruning", "cuts")
     assert box.read("web/CLAUDE.md") == link.format("cuts")
+
+
+def test_a_path_to_a_namesake_is_no_leftover_mention(box):
+    path = box.memory("pruning", "Prune in winter")
+    box.memory("pruning", "Prune figs", folder="memory")
+    box.memory("figs", "Figs", "See [how](pruning.md).", folder="memory")
+    box.memory("pears", "Pears", "As `pruning.md` says.")
+    assert "outside any link, in pears.md." in box.run("rename", path, "cuts").out

@@ -10,6 +10,7 @@ from memtend_engine.analysis.superseded import is_succession
 from memtend_engine.formats.links import Link
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
+from memtend_engine.model.paths import is_within
 from memtend_engine.model.snapshot import Snapshot
 
 _MISSING = "?"
@@ -40,12 +41,28 @@ class LinkGraph:
         return node in self.snapshot.documents or node in self.missing
 
     def name(self, node: str) -> str:
+        """Namesakes also say where they are."""
         if node in self.missing:
             return self.missing[node][0].name
         document = self.snapshot.documents[node]
-        if document.role is Role.INSTRUCTIONS or document.label != document.file_name:
-            return document.label
-        return document.stem
+        name = _plain_name(document)
+        namesakes = self._by_name.get(name, ())
+        if len(namesakes) < 2:
+            return name
+        project, store = self.snapshot.project, document.store
+        if not is_within(node, project.root):
+            return f"{name} ({store.label})"
+        tail = f"/{document.folder.rpartition('/')[2]}"
+        is_enough = sum(other.folder.endswith(tail) for other in namesakes) == 1
+        where = tail[1:] if is_enough else project.short(document.folder)
+        return name if document.folder == project.root else f"{name} ({where})"
+
+    @lazy
+    def _by_name(self) -> dict[str, list[Document]]:
+        found: dict[str, list[Document]] = {}
+        for document in self.documents.values():
+            found.setdefault(_plain_name(document), []).append(document)
+        return found
 
     def kind(self, node: str) -> str:
         """A memory's type, else its role; `unwritten` or `broken` where there is no file."""
@@ -120,6 +137,12 @@ class LinkGraph:
                     came_from[target] = node
                     queue.append(target)
         return []
+
+
+def _plain_name(document: Document) -> str:
+    return (
+        document.label if document.role is Role.INSTRUCTIONS or document.label != document.file_name else document.stem
+    )
 
 
 @remembered

@@ -77,11 +77,16 @@ def unlink(edits: Edits, path: str, like: Link) -> None:
     edits.write(path, splice(source.text, changes), keep_age=True)
 
 
+def _stem_for(wanted: Dangling) -> str:
+    """A Markdown link reaches only the exact name; the others find a folded one."""
+    title = wanted.name.rpartition("/")[2]
+    is_exact = wanted.link.kind == "markdown" or wanted.source.store.kind is StoreKind.WIKI
+    return title if is_exact or " " not in title else fold(title)
+
+
 def write_missing(edits: Edits, wanted: Dangling, body: str = "") -> str:
     """Create what a link asks for. Without a `body`, it is a stub that quotes what others say of it."""
-    source = wanted.source
-    title = wanted.name.rpartition("/")[2]
-    stem = checked_stem(title if source.store.kind is StoreKind.WIKI or " " not in title else fold(title))
+    source, stem = wanted.source, checked_stem(_stem_for(wanted))
     store = source.store
     if store.kind in (StoreKind.AGENT, StoreKind.INSTRUCTIONS):
         store = main_store(edits.snapshot) or store
@@ -98,14 +103,15 @@ def write_missing(edits: Edits, wanted: Dangling, body: str = "") -> str:
         raise Refusal(f"{edits.short(path)} already exists")
     text = body or _stub(edits, wanted)
     words = stem.replace("_", " ").replace("-", " ")
-    if store.kind is StoreKind.FACTS and folder == store.path:
+    if store.kind is StoreKind.FACTS:
         kind = next((kind for kind in TYPES if fold(stem).startswith(f"{kind}-")), "reference")
         words = words.removeprefix(f"{kind} ")
         description = None if body else f"Still to be written: {words}"
+        inside = relative(path, store.path).removesuffix(".md")
         return create_memory(
-            edits, store, words[:1].upper() + words[1:], text, kind, description=description, stem=stem
+            edits, store, words[:1].upper() + words[1:], text, kind, description=description, stem=inside
         )
-    role = {StoreKind.FACTS: Role.MEMORY, StoreKind.WIKI: Role.PAGE}.get(store.kind, Role.NOTE)
+    role = Role.PAGE if store.kind is StoreKind.WIKI else Role.NOTE
     edits.create(path, f"# {words[:1].upper() + words[1:]}\n\n{text.strip()}\n", role, store)
     return path
 
@@ -127,7 +133,7 @@ def context_of(source: Document, link: Link) -> str:
 
 
 def writing_missing(wanted: Dangling, body: str = "") -> Intent:
-    title = f"Write {wanted.name.rpartition('/')[2]}.md" + ("" if body else " as a stub")
+    title = f"Write {_stem_for(wanted)}.md" + ("" if body else " as a stub")
     return Intent(title, lambda edits: write_missing(edits, wanted, body))
 
 

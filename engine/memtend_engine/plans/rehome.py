@@ -6,9 +6,10 @@ from memtend_engine.formats.header_edit import set_field
 from memtend_engine.formats.index import Kind
 from memtend_engine.formats.lines import append_block, insert_lines
 from memtend_engine.formats.links import as_inert_text
-from memtend_engine.formats.words import counted, fold
+from memtend_engine.formats.words import counted, fold, listed
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.owners import StoreOwners
+from memtend_engine.model.paths import is_within, relative
 from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.plans.edits import Edits
 from memtend_engine.plans.index import has_entry, remove_entries
@@ -23,7 +24,9 @@ def rehome(edits: Edits, source_path: str, target: Store) -> None:
     source = next((store for store in snapshot.stores if store.path == source_path), None)
     known = snapshot.evidence(StoreOwners)
     owners = known.by_store.get(source_path) if known else None
-    if source is None or source.read_only or not (owners or source.kind is StoreKind.FACTS):
+    if source is None:
+        raise Refusal(f"{edits.short(source_path)} holds no memories")
+    if source.read_only or not (owners or source.kind is StoreKind.FACTS):
         raise Refusal(f"{edits.short(source_path)} is not a store of memories")
     if source.path == target.path:
         raise Refusal(f"{edits.short(source_path)} is already the store of {snapshot.project.name}")
@@ -36,6 +39,8 @@ def rehome(edits: Edits, source_path: str, target: Store) -> None:
         edits.move(path, target.path + path.removeprefix(source.path), role=Role.MEMORY, store=target)
     if edits.find(source.index_path):
         _merge_index(edits, source, target)
+    if left := sorted(relative(path, source.path) for path in snapshot.present if is_within(path, source.path)):
+        edits.note(f"Only Markdown moves, so links to {listed(left, 6)} break until you copy what they name.")
     edits.note(f"{snapshot.project.name} gains {counted(sum(map(bool, places)), 'memory')}.")
 
 

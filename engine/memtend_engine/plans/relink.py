@@ -230,12 +230,13 @@ def _apart(changes: list[Replacement]) -> list[Replacement]:
 
 def _note_mentions(edits: Edits, old: Document) -> None:
     now = (edits.find(d.path) for d in _documents_naming(edits.snapshot, old) if d.path != old.path)
-    names = [
-        d.label
-        for d in now
-        if d
-        and d.role is not Role.INDEX
-        and any(mention.rpartition("/")[2] == old.file_name for mention in _MENTION.findall(d.text))
-    ]
+    names = [d.label for d in now if d and d.role is not Role.INDEX and _still_names(edits, d, old)]
     if names:
         edits.note(f"{old.file_name} is still named, outside any link, in {listed(names, 6)}.")
+
+
+def _still_names(edits: Edits, source: Document, old: Document) -> bool:
+    """A path that leads to a namesake is not about the old file."""
+    written = (mention for mention in _MENTION.findall(source.text) if mention.rpartition("/")[2] == old.file_name)
+    bases = (source.folder, edits.snapshot.project.root)
+    return any(not any(edits.exists(p) for base in bases if (p := joined(base, name)) != old.path) for name in written)

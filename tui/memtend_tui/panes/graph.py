@@ -6,7 +6,6 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.worker import Worker
 
 from memtend_engine.analysis.graph import Branch, LinkGraph, link_graph
 from memtend_engine.analysis.graph_overview import overview
@@ -103,7 +102,7 @@ class GraphPane(Pane):
         if self._centre is None or self._centre not in graph:
             self._centre = self._selected() or (self._trail.pop() if self._trail else graph.busiest)
         self._draw()
-        _: Worker[None] = self.run_worker(partial(self._fill_overview, graph), group="overview", exclusive=True)
+        self.in_background("overview", partial(self._fill_overview, graph))
 
     def _selected(self) -> str | None:
         return self.shell.selected if self.shell.selected in self.graph.documents else None

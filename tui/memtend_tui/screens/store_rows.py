@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from memtend_engine.analysis.preferences import SharedPreference, statement
-from memtend_engine.formats.words import counted
+from memtend_engine.formats.words import counted, first_sentence
 from memtend_engine.machine import Survey
 from memtend_engine.model.document import Document
 from memtend_tui.load_words import brief_amount, fit_path, tally
@@ -58,9 +58,8 @@ def draw_item(item: Item, width: int, here: str) -> Text:
         return line((item, QUIET)) if item else column_heads(width)
     if isinstance(item, Hit):
         name, document = fit(item.survey.site.name, width // 5), item.document
-        return line(
-            (name, ACCENT), " ", fit(document.stem, width // 3), " ", (fit(document.description, width // 2), QUIET)
-        )
+        about = document.description or first_sentence(document.body[:600])
+        return line((name, ACCENT), " ", fit(document.stem, width // 3), " ", (fit(about, width // 2), QUIET))
     if isinstance(item, SharedPreference):
         return line(fit(item.text, width - 13), (f" {len(item.sources):>2} projects", ACCENT))
     return _draw_survey(item, width, here)

@@ -131,6 +131,7 @@ class StoresScreen(Dialog[Destination]):
 
     def _search(self, query: str) -> None:
         self._query, self._steered = query.strip(), False
+        self.shell.say("")
         self._refill()
 
     def do_right(self) -> None:
