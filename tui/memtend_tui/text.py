@@ -1,6 +1,7 @@
 """Styled lines. Only the terminal's own sixteen colours are used, so any theme or background suits."""
 
 import re
+from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -31,8 +32,13 @@ def line(*parts: Part) -> Text:
             text.append_text(part)
         else:
             content, style = (part, "") if isinstance(part, str) else part
-            text.append(shown(content).replace("\n", " ").replace("\t", "    "), style or None)
+            text.append(_one_line(content), style or None)
     return text
+
+
+@lru_cache(maxsize=4096)
+def _one_line(text: str) -> str:
+    return shown(text).replace("\n", " ").replace("\t", "    ")
 
 
 def starless(text: str) -> str:
@@ -42,7 +48,7 @@ def starless(text: str) -> str:
 
 def fit(text: str, width: int) -> str:
     """Exactly `width` cells, padded or cut with an ellipsis."""
-    text = starless(shown(text[: width * 4 + 200])).replace("\n", " ").replace("\t", " ")
+    text = starless(_one_line(text[: width * 4 + 200]))
     if width > 0 and cell_len(text) > width:
         return set_cell_size(text, width - 1) + "…"
     return set_cell_size(text, max(width, 0))

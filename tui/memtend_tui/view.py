@@ -32,9 +32,9 @@ class Actions:
     def shell(self) -> "Shell":
         return cast("Shell", cast(Widget, self).app)
 
-    def in_background(self, group: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    def in_background(self, group: str, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
         """Start `work`, and cancel what is still running in its group."""
-        cast(Widget, self).run_worker(work, group=group, exclusive=True)
+        _: object = cast(Widget, self).run_worker(work, group=group, exclusive=True)
 
     def hints(self) -> Hints:
         """(action, word) pairs for the footer, most useful first."""

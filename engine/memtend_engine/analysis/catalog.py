@@ -11,6 +11,7 @@ from memtend_engine.model.store import Store
 
 _FUZZY_BELOW = 20
 _FUZZY_SCORE = 80
+_SHORTEST_FUZZY = 4
 
 
 def in_load_order(snapshot: Snapshot, store: Store) -> list[Document]:
@@ -33,37 +34,52 @@ def is_outside_project(snapshot: Snapshot) -> bool:
     return not project.focus and (project.root == project.home or not (project.in_git or snapshot.documents))
 
 
+def _spaced(text: str) -> str:
+    return text.casefold().replace("_", " ").replace("-", " ")
+
+
 @remembered
 def _searchable(document: Document) -> tuple[str, str, str]:
-    names = f"{document.stem} {document.name}".casefold().replace("_", " ").replace("-", " ")
-    return names, f"{names} {document.description.casefold()}", f"{names} {document.text.casefold()}"
+    names = _spaced(document.stem if document.name == document.stem else f"{document.stem} {document.name}")
+    return names, f"{names} {_spaced(document.description)}", document.text.casefold()
+
+
+class Finder:
+    """Search over a fixed list, prepared once so that each keystroke is cheap."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._documents = documents
+        texts = [_searchable(document) for document in documents]
+        self._names, self._summaries, self._bodies = ([text[n] for text in texts] for n in range(3))
+
+    def find(self, query: str) -> list[Document]:
+        """Best first: every word in the name, in the description, in the text, then near misses."""
+        words = sorted(query.casefold().split(), key=len, reverse=True)
+        found: Sequence[int] = range(len(self._documents))
+        summaries, bodies = self._summaries, self._bodies
+        for word, spaced in zip(words, map(_spaced, words), strict=True):
+            found = [n for n in found if spaced in summaries[n] or word in bodies[n]]
+        parts = _spaced(query).split()
+        described = _having(parts, summaries, found)
+        ranked = dict.fromkeys([*_having(parts, self._names, described), *described, *found])
+        if len(ranked) < _FUZZY_BELOW and len(query.strip()) >= _SHORTEST_FUZZY:
+            ranked.update(dict.fromkeys(self._near_misses(_spaced(query))))
+        return [self._documents[n] for n in ranked]
+
+    def _near_misses(self, wanted: str) -> list[int]:
+        from rapidfuzz import fuzz, process
+
+        matches = process.extract(
+            wanted, self._names, scorer=fuzz.partial_ratio, score_cutoff=_FUZZY_SCORE, limit=_FUZZY_BELOW
+        )
+        return [n for name, _, n in matches if len(name) >= len(wanted) - 1]
+
+
+def _having(words: list[str], texts: list[str], among: Sequence[int]) -> Sequence[int]:
+    for word in words:
+        among = [n for n in among if word in texts[n]]
+    return among
 
 
 def search(documents: Sequence[Document], query: str) -> list[Document]:
-    """Best first: every word in the name, in the description, in the text, then near misses."""
-    words = sorted(query.casefold().split(), key=len, reverse=True)
-    if not words:
-        return list(documents)
-    found = [(document, _searchable(document)) for document in documents]
-    everything = found
-    for word in words:
-        spaced = word.replace("_", " ").replace("-", " ")
-        found = [item for item in found if word in item[1][2] or spaced in item[1][0]]
-    phrase = " ".join(words).replace("_", " ").replace("-", " ").split()
-    tiers: list[list[Document]] = [[], [], []]
-    for document, (names, summary, _) in found:
-        tier = 2 if not all(w in summary for w in phrase) else 0 if all(w in names for w in phrase) else 1
-        tiers[tier].append(document)
-    exact = [document for tier in tiers for document in tier]
-    if len(exact) >= _FUZZY_BELOW or len(query) < 4:
-        return exact
-    return list(dict.fromkeys([*exact, *_near_misses(everything, query)]))
-
-
-def _near_misses(items: list[tuple[Document, tuple[str, str, str]]], query: str) -> list[Document]:
-    from rapidfuzz import fuzz, process
-
-    wanted = query.casefold().replace("_", " ").replace("-", " ")
-    names = [texts[0] for _, texts in items]
-    matches = process.extract(wanted, names, scorer=fuzz.partial_ratio, score_cutoff=_FUZZY_SCORE, limit=_FUZZY_BELOW)
-    return [items[position][0] for name, _, position in matches if len(name) >= len(wanted)]
+    return Finder(documents).find(query) if query.strip() else list(documents)

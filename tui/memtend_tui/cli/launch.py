@@ -14,6 +14,8 @@ def launch(path: str | None, folder: str | None, *, strict: bool = False, mouse:
         status: int = command_module("audit").run(arguments)
         return status
     workspace = open_at(path, folder)
+    # At Textual's usual 60 frames a second, a key would wait up to 16 ms for its frame.
+    os.environ.setdefault("TEXTUAL_FPS", "500")
     from memtend_tui.running import run_app
 
     return run_app(workspace, strict=strict, mouse=mouse)

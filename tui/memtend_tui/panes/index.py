@@ -13,7 +13,7 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.plans.edits import Intent
 from memtend_engine.plans.index import move_entry
 from memtend_tui.panes.editing import Editing
-from memtend_tui.panes.index_rows import Row, all_rows, draw_row, fact_lines
+from memtend_tui.panes.index_rows import Row, all_rows, draw_row, fact_lines, finder
 from memtend_tui.text import BAD, line
 from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.box import Box, set_title
@@ -93,9 +93,8 @@ class IndexPane(Pane):
 
     def refill(self, keep: bool = True) -> None:
         snapshot = self.shell.report.snapshot
-        rows: Sequence[Row] = [*self.editing.unborn(), *all_rows(snapshot)]
-        if self._query:
-            rows = search([row for row in rows if isinstance(row, Document)], self._query)
+        found = finder(snapshot).find(self._query) if self._query else all_rows(snapshot)
+        rows: Sequence[Row] = [*search(self.editing.unborn(), self._query), *found]
         self.rows.empty = "Nothing matches." if self._query else "No memories yet; N starts one."
         self.rows.fill(rows, keep=keep)
         if keep and self.shell.selected != self._path:
@@ -148,6 +147,7 @@ class IndexPane(Pane):
         self.field.display = True
         self.activate(self.rows)
         self.screen.set_focus(self.field)
+        self.call_after_refresh(finder, self.shell.report.snapshot)
 
     def do_open(self) -> Awaitable[None] | None:
         if self.screen.focused is self.field:

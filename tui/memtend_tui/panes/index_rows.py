@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from memtend_engine.analysis.age import age_days
-from memtend_engine.analysis.catalog import in_load_order
+from memtend_engine.analysis.catalog import Finder, in_load_order
 from memtend_engine.analysis.citations import cited_things
 from memtend_engine.analysis.entries import entries, indexed, priority_of
 from memtend_engine.analysis.index_load import IndexLoad, index_load
@@ -52,6 +52,11 @@ def all_rows(snapshot: Snapshot) -> list[Row]:
     focus = snapshot.project.focus
     stores = sorted(snapshot.stores, key=lambda store: store.path != focus)
     return [row for store in stores for row in _store_rows(snapshot, store)]
+
+
+@remembered
+def finder(snapshot: Snapshot) -> Finder:
+    return Finder([row for row in all_rows(snapshot) if isinstance(row, Document)])
 
 
 def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[Row]:

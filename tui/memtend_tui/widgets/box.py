@@ -1,24 +1,28 @@
 """A titled box that draws line by line, and sends only the lines that changed."""
 
+from collections.abc import Iterable
+
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
 from memtend_engine.formats.display import shown
 
+_PLAIN = Style(color="default", bgcolor="default")
 _JOINTS = str.maketrans("╭╮", "├┤")
 
 
 def set_title(widget: Widget, title: str) -> None:
-    title = shown(title).replace("\n", " ")
-    if title != widget.__dict__.get("_plain_title"):
-        widget.__dict__["_plain_title"] = title
-        widget.border_title = Content(title)
+    content = Content(shown(title).replace("\n", " "))
+    if widget._border_title is None or content.plain != widget._border_title.plain:
+        # Setting `border_title` would resend the whole box for the sake of its top edge.
+        widget._border_title = content if title else None
+        widget.refresh(Region(-widget.content_offset.x, -1, widget.outer_size.width, 1))
 
 
 class Box(Widget):
@@ -30,7 +34,8 @@ class Box(Widget):
     def __init__(self, title: str = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.top = 0
-        self._drawn: dict[int, Strip] = {}
+        self._drawn: dict[int, Text] = {}
+        self._waiting: dict[int, Text] = {}
         self.set_title(title)
 
     def set_title(self, title: str) -> None:
@@ -42,15 +47,11 @@ class Box(Widget):
     def move(self, steps: int) -> None:
         raise NotImplementedError
 
-    def _strip(self, y: int) -> Strip:
-        base, text = self.rich_style, self.text_at(y)
-        own = base + (Style.parse(text.style) if isinstance(text.style, str) and text.style else None)
-        segments = Segment.apply_style(text.render(self.app.console), own)
-        return Strip(segments).adjust_cell_length(self.size.width, base).simplify()
-
     def render_line(self, y: int) -> Strip:
-        strip = self._drawn[y] = self._strip(y)
-        return strip
+        text = self._drawn[y] = self._waiting.pop(y) if y in self._waiting else self.text_at(y)
+        own = _PLAIN + Style.parse(text.style) if isinstance(text.style, str) and text.style else _PLAIN
+        segments = Segment.apply_style(text.render(self.app.console), own)
+        return Strip(segments).adjust_cell_length(self.size.width, _PLAIN).simplify()
 
     def render_lines(self, crop: Region) -> list[Strip]:
         strips = super().render_lines(crop)
@@ -65,13 +66,26 @@ class Box(Widget):
             return False
         return above[1].width == self.region.width
 
-    def redraw(self) -> None:
+    def redraw(self, rows: Iterable[int] | None = None) -> None:
+        """Send what has changed, of `rows` or of the whole box."""
         if not self.is_mounted:
             return
-        width = self.size.width
-        changed = [y for y in range(self.size.height) if self._drawn.get(y) != self._strip(y)]
-        if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+        width, height = self.size
+        regions = []
+        for y in range(height) if rows is None else rows:
+            old, new = self._drawn.get(y), self.text_at(y)
+            self._waiting.pop(y, None)
+            if old is None or old != new or old.style != new.style:
+                self._waiting[y] = new
+                used = width if old is None else max(old.cell_len, new.cell_len)
+                regions.append(Region(0, y, min(width, used), 1))
+        if regions:
+            self.refresh(*regions)
+
+    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
+        if changed := super()._size_updated(size, virtual_size, container_size, layout):
+            self._waiting.clear()
+        return changed
 
     def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
         self.move(2)

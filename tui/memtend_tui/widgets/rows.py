@@ -48,29 +48,33 @@ class RowList(Box, Generic[Item]):
         if keep and previous is not None and self._key:
             wanted = self._key(previous)
             at = next((n for n, item in enumerate(items) if self._key(item) == wanted), at)
-        self._place(at, 1)
+        self._place(at)
 
     def go_to(self, matches: Callable[[Item], bool]) -> bool:
         """Does not call `moved`."""
         at = next((n for n, item in enumerate(self.items) if matches(item)), None)
         if at is not None:
-            self._place(at, 1)
+            self._place(at)
         return at is not None
 
     def move(self, steps: int) -> None:
-        before = self.cursor
-        self._place(self.cursor + steps, 1 if steps > 0 else -1)
+        before, top = self.cursor, self.top
+        self._seek(self.cursor + steps, 1 if steps > 0 else -1)
+        self.redraw({before - top, self.cursor - top} if top == self.top else None)
         if self.cursor != before:
             self._moved()
 
-    def _place(self, at: int, direction: int) -> None:
+    def _place(self, at: int) -> None:
+        self._seek(at, 1)
+        self.redraw()
+
+    def _seek(self, at: int, direction: int) -> None:
         count = len(self.items)
         at = max(0, min(count - 1, at))
         onward, backward = range(at, count), range(at, -1, -1)
         ways = (onward, backward) if direction > 0 else (backward, onward)
         self.cursor = next((n for way in ways for n in way if count and self._selectable(self.items[n])), 0)
         self._reveal()
-        self.redraw()
 
     def _reveal(self) -> None:
         # Half a page at a time: scrolling by one row would resend the whole box at every step.
