@@ -12,6 +12,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.workspace import Workspace
 
 _POLL_SECONDS = 1.0
+_DRAWING_SECONDS = 0.08
 _IDLE_SHARE = 25
 _REFRESH_SECONDS = 3_600
 
@@ -80,13 +81,16 @@ class Scanner:
             nonlocal told
             if self._wanted.is_set() or self._stopped:
                 raise _Overtaken
-            if time.monotonic() - told > 0.25:
+            if total and time.monotonic() - told > 0.25:
                 told = time.monotonic()
                 self._deliver(number, f"{doing} {done:,}/{total:,}")
 
         snapshot = self.workspace.scan(evidence=False, progress=progress)
         quick = audit(snapshot, strict=self.strict, quick=True, progress=progress)
         self._deliver(number, _grouped(with_earlier(quick, self._report)))
+        # The slow rules would compete with drawing what has just been delivered.
+        self._wanted.wait(_DRAWING_SECONDS)
+        progress("Checking", 0, 0)
         snapshot = self.workspace.gather(snapshot, progress)
         self._report = audit(snapshot, strict=self.strict, count_hidden=True, progress=progress)
         self._deliver(number, _grouped(self._report))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from memtend_engine.audit.run import audit
+from memtend_engine.audit.run import Progress, audit
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
@@ -11,13 +11,15 @@ from memtend_engine.model.snapshot import Snapshot
 _MOST_FOR_SLOW_RULES = 1_000
 
 
-def new_warnings(snapshot: Snapshot, plan: Plan, *, quick: bool = False) -> list[Finding]:
+def new_warnings(
+    snapshot: Snapshot, plan: Plan, *, quick: bool = False, progress: Progress | None = None
+) -> list[Finding]:
     """Warnings and errors that the plan adds, or makes wider."""
     if not plan.outcome:
         return []
     quick = quick or not snapshot.complete or len(snapshot.documents) > _MOST_FOR_SLOW_RULES
-    before = audit(snapshot, strict=False, quick=quick)
-    after = audit(snapshot.with_documents(plan.outcome), strict=False, quick=quick)
+    before = audit(snapshot, strict=False, quick=quick, progress=progress)
+    after = audit(snapshot.with_documents(plan.outcome), strict=False, quick=quick, progress=progress)
     origins = {change.path: change.moved_from for change in plan.changes if change.moved_from}
     known = {finding.id: finding for finding in before.findings}
     # A finding that only moved with its file, or changed its wording, is not new.

@@ -1,9 +1,6 @@
 """The queue: worst first, with why it matters and the diff that mends it."""
 
-import asyncio
 from collections.abc import Sequence
-from functools import partial
-from itertools import chain
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -15,19 +12,15 @@ from memtend_engine.audit.report import Group
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding
 from memtend_engine.formats.words import counted
-from memtend_engine.model.plan import Plan
 from memtend_engine.plans.edits import Intent
 from memtend_tui.keymap import VIEWS
+from memtend_tui.panes.triage_preview import FixPreview
 from memtend_tui.panes.triage_rows import draw_group, empty_lines, evidence_lines, has_memory, totals, why_lines
-from memtend_tui.text import BAD, QUIET, line
+from memtend_tui.text import QUIET, line
 from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
-
-# Planning waits until the cursor rests, where it would otherwise slow each move.
-_PLAN_AT_ONCE_BELOW = 400
-_REST_SECONDS = 0.08
 
 
 class TriagePane(Pane):
@@ -47,15 +40,14 @@ class TriagePane(Pane):
             self._draw, title="Findings", key=lambda g: g.key, moved=self._moved, empty="Scanning…", id="queue"
         )
         self.why = Reader("Why", id="why", classes="open")
-        self.fix = Reader("Fix")
+        self.preview = FixPreview(self)
+        self.fix = self.preview.box
         self._opened: str | None = None
         self._query = ""
         self._ticked: set[str] = set()
         self._skipped: dict[str, None] = {}
         self._choice = 0
         self._touched = False
-        self._previewed: tuple[str, int] | None = None
-        self._warned: bool | None = None
 
     def compose(self) -> ComposeResult:
         with Container(classes="split"):
@@ -127,8 +119,7 @@ class TriagePane(Pane):
 
     def _show_detail(self, keep_place: bool = False) -> None:
         group, report = self.rows.current, self.shell.report
-        self._previewed = self._warned = None
-        self.workers.cancel_group(self, "preview")
+        self.preview.clear()
         if group is None:
             self.why.show([line(("Findings appear here as soon as a file changes.", QUIET))], title="Why")
             self.fix.show(empty_lines(report), title="Stores")
@@ -140,54 +131,13 @@ class TriagePane(Pane):
             self.fix.show(evidence_lines(report.snapshot, first), title="No automatic fix; e edits")
             return
         self._choice %= len(first.fixes)
-        plan = None
-        if len(report.snapshot.documents) < _PLAN_AT_ONCE_BELOW and len(group.findings) < 10:
-            plan = self._preview(group, self._plan(group), keep_place=keep_place)
-        elif not keep_place:
-            self.fix.show((), title=first.fixes[self._choice].title)
-        self.in_background("preview", partial(self._preview_later, group, plan, keep_place))
+        self.preview.show(group, self._choice, self._intent(group.findings, self._choice), keep_place=keep_place)
 
     def _intent(self, findings: Sequence[Finding], choice: int) -> Intent:
         chosen = [(f, f.fixes[min(choice, len(f.fixes) - 1)]) for f in findings if f.fixes]
         if not chosen:
             raise Refusal("There is no automatic fix for this. e edits the file, and x dismisses it.")
         return chosen[0][1] if len(chosen) == 1 else self.shell.workspace.bulk(chosen)
-
-    def _plan(self, group: Group) -> Plan | Refusal:
-        try:
-            return self._intent(group.findings, self._choice).plan(self.shell.snapshot)
-        except Refusal as refusal:
-            return refusal
-
-    async def _preview_later(self, group: Group, plan: Plan | None, keep_place: bool) -> None:
-        from memtend_engine.audit.foresight import new_warnings
-
-        await asyncio.sleep(_REST_SECONDS)
-        plan = plan or self._preview(group, await asyncio.to_thread(self._plan, group), keep_place=keep_place)
-        if plan and self.shell.report.complete:
-            await asyncio.sleep(_REST_SECONDS * 3)
-            warnings = await asyncio.to_thread(new_warnings, self.shell.snapshot, plan)
-            self._warned = bool(warnings)
-            if warnings:
-                self._preview(group, plan, warnings, keep_place=True)
-
-    def _preview(
-        self, group: Group, plan: Plan | Refusal, warnings: Sequence[Finding] = (), *, keep_place: bool
-    ) -> Plan | None:
-        from memtend_tui.widgets.diff import diff_lines, notice_lines, size_of, visible_diffs
-
-        fixes, project = group.first.fixes, self.shell.workspace.project
-        heading = f"Fix {self._choice + 1}/{len(fixes)}" if len(fixes) > 1 else "Fix"
-        if isinstance(plan, Refusal):
-            self.fix.show([line((str(plan), BAD))], title=f"{heading}: {fixes[self._choice].title}")
-            return None
-        diffs = visible_diffs(plan, project, context=2 if self.fix.size.height > 10 else 1)
-        heading += "" if group.is_single else f" for all {len(group.findings):,}"
-        title = fixes[self._choice].title + ("" if group.is_single else ", and so on")
-        lines = chain(notice_lines(plan, warnings), diff_lines(diffs, project))
-        self.fix.show(lines, title=f"{heading}: {title} ({size_of(diffs)})", keep_place=keep_place)
-        self._previewed = (group.key, self._choice)
-        return plan
 
     def _chosen(self) -> list[Finding]:
         self._touched = True
@@ -198,13 +148,9 @@ class TriagePane(Pane):
         return list(self.rows.current.findings)
 
     async def do_apply(self) -> None:
-        findings, group = self._chosen(), self.rows.current
+        findings = self._chosen()
         intent = self._intent(findings, 0 if self._ticked else self._choice)
-        on_screen = not self._ticked and group and self._previewed == (group.key, self._choice) and self.fix.shows_all
-        if on_screen and self._warned is None and len(self.shell.snapshot.documents) < _PLAN_AT_ONCE_BELOW:
-            from memtend_engine.audit.foresight import new_warnings
-
-            on_screen = not new_warnings(self.shell.snapshot, intent.plan(self.shell.snapshot), quick=True)
+        on_screen = not self._ticked and self.preview.is_complete()
         await (self.shell.apply if on_screen else self.shell.review)(intent, [f.id for f in findings if f.fixes])
 
     def do_next(self, step: int = 1) -> None:
