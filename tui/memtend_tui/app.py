@@ -1,5 +1,6 @@
 """The shell: it holds the current report, routes keys, and lends the panes their dialogs."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import replace
@@ -27,6 +28,7 @@ from memtend_tui.terminal import AsciiOnly, is_utf8
 from memtend_tui.text import ACCENT, BAD, QUIET, line
 from memtend_tui.view import Actions, Dialog, Pane
 from memtend_tui.widgets.bar import Bar, key_hints, tabs
+from memtend_tui.widgets.key_order import caught_up
 
 if TYPE_CHECKING:
     from memtend_tui.widgets.reader import Line
@@ -218,11 +220,14 @@ class Shell(App[None], inherit_bindings=False):
         # Taken here, before Textual routes it, so that a key which opens a field does so before the next.
         if not isinstance(event, events.Key) or event.is_forwarded or not self.panes:
             return await super().on_event(event)
+        await self._until_ready_for_keys()
         name = event.character if event.is_printable and event.character != " " else event.key
         # tmux sends Escape and a quick next key as one alt+key.
         name = "escape" if event.key.startswith("alt+") and len(event.key) == 5 else name or ""
         if self.focused and name not in WHILE_TYPING and name not in self._target.typing_keys():
             return await super().on_event(event)
+        if self.focused:
+            await caught_up(self.focused)
         if name == "ctrl+c":
             self.say("Press q to quit.")
         elif key := BY_KEY.get(name):
@@ -231,6 +236,16 @@ class Shell(App[None], inherit_bindings=False):
             else:
                 self.act(key.action)
         return None
+
+    async def _until_ready_for_keys(self) -> None:
+        """Let the last key open its editor or dialog, or letters typed ahead would act as commands."""
+        for _ in range(200):
+            if isinstance(self.screen, Dialog):
+                if self.screen.takes_keys:
+                    return
+            elif not any(worker.group == "action" and not worker.is_finished for worker in self.workers):
+                return
+            await asyncio.sleep(0.005)
 
     @property
     def _target(self) -> Actions:
@@ -265,7 +280,7 @@ class Shell(App[None], inherit_bindings=False):
             self.say(str(refusal), error=True)
         else:
             if inspect.isawaitable(result):
-                self.run_worker(self._awaited(result))
+                self.run_worker(self._awaited(result), group="action")
 
     async def _awaited(self, work: Awaitable[object]) -> None:
         try:

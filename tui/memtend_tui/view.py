@@ -8,6 +8,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
+from memtend_engine.memo import lazy
 from memtend_tui.widgets.bar import Bar, key_hints
 from memtend_tui.widgets.box import Box
 
@@ -114,6 +115,23 @@ class Dialog(Actions, ModalScreen[Answer | None]):
     """Fills the screen unless it has the class `small`. Escape answers None."""
 
     AUTO_FOCUS = "Input, TextArea"
+    _resumed = False
+
+    @lazy
+    def status(self) -> Bar:
+        return Bar(id="status")
+
+    @lazy
+    def keys(self) -> Bar:
+        return Bar(id="keys")
+
+    @property
+    def takes_keys(self) -> bool:
+        """Drawn, and with the cursor in its field if it opens with one."""
+        return self.is_mounted and self._resumed
+
+    def on_screen_resume(self) -> None:
+        self.call_next(setattr, self, "_resumed", True)
 
     def content(self) -> ComposeResult:
         yield from ()
@@ -121,8 +139,6 @@ class Dialog(Actions, ModalScreen[Answer | None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield from self.content()
-        self.status = Bar(id="status")
-        self.keys = Bar(id="keys")
         with Vertical(classes="foot"):
             yield self.status
             yield self.keys
