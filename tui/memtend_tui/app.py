@@ -195,6 +195,10 @@ class Shell(App[None], inherit_bindings=False):
         self.scanner.request()
 
     async def open_view(self, name: str) -> Pane:
+        with self.batch_update():
+            return await self._switch_to(name)
+
+    async def _switch_to(self, name: str) -> Pane:
         pane = self.panes.get(name)
         if pane is None:
             pane = getattr(import_module(f"memtend_tui.panes.{name}"), f"{name.capitalize()}Pane")()

@@ -1,5 +1,6 @@
 """The queue: worst first, with why it matters and the diff that mends it."""
 
+import time
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -12,6 +13,7 @@ from memtend_engine.audit.report import Group
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding
 from memtend_engine.formats.words import counted
+from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.edits import Intent
 from memtend_tui.keymap import VIEWS
 from memtend_tui.panes.triage_preview import FixPreview
@@ -21,6 +23,8 @@ from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
+
+_READING_SECONDS = 0.5
 
 
 class TriagePane(Pane):
@@ -48,6 +52,8 @@ class TriagePane(Pane):
         self._skipped: dict[str, None] = {}
         self._choice = 0
         self._touched = False
+        self._listed: Snapshot | None = None
+        self._swapped_at = 0.0
 
     def compose(self) -> ComposeResult:
         with Container(classes="split"):
@@ -103,6 +109,9 @@ class TriagePane(Pane):
         current = self.rows.current
         same = before is not None and current is not None and before.key == current.key
         self._choice = self._choice if same else 0
+        if before and not same and report.snapshot is not self._listed:
+            self._swapped_at = time.monotonic()
+        self._listed = report.snapshot
         self._show_detail(keep_place=same)
 
     def on_resize(self) -> None:
@@ -150,7 +159,9 @@ class TriagePane(Pane):
     async def do_apply(self) -> None:
         findings = self._chosen()
         intent = self._intent(findings, 0 if self._ticked else self._choice)
-        on_screen = not self._ticked and self.preview.is_complete()
+        # A key pressed just as a scan changed the row was meant for the row before.
+        seen = time.monotonic() - self._swapped_at > _READING_SECONDS
+        on_screen = seen and not self._ticked and self.preview.is_complete()
         await (self.shell.apply if on_screen else self.shell.review)(intent, [f.id for f in findings if f.fixes])
 
     def do_next(self, step: int = 1) -> None:
