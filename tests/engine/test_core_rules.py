@@ -140,3 +140,12 @@ def test_a_rule_that_cites_a_memory_is_not_a_second_entry(store):
 def test_an_archived_log_needs_no_header(store):
     store.write(f"{MEMORY}/archive/monday.md", "We pressed.\n")
     assert store.findings("frontmatter-missing") == []
+
+
+def test_a_repeated_line_with_notes_of_its_own_needs_a_look_and_keeps_them(store):
+    before = store.read(INDEX)
+    store.append(INDEX, before.split("\n")[0] + "\n  - only in April\n")
+    (finding,) = store.findings("index-repeat")
+    assert not finding.fixes[0].safe
+    store.do(finding.fixes[0])
+    assert store.read(INDEX) == before + "- only in April\n"

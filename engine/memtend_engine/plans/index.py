@@ -102,12 +102,12 @@ def remove_entries(edits: Edits, path: str) -> None:
         remove_links(edits, index.path, lambda link: leads_to(edits, index, link, path))
 
 
-def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool]) -> None:
+def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool], only: int | None = None) -> None:
     """An entry goes with its only link. In any other line the link becomes its label, and the prose stays."""
     index = edits.document(index_path)
     lines, kept = index.index_lines, list(index.lines)
     gone: set[int] = set()
-    for n in reversed(range(len(lines))):
+    for n in reversed(range(len(lines))) if only is None else [only]:
         line = lines[n]
         going = [link for link in line.links if unwanted(link)] if line.links else None
         if not going:

@@ -4,13 +4,12 @@ from functools import partial
 from memtend_engine.analysis.entries import Pointer, pointers
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Place, Rule, Severity
-from memtend_engine.formats.index import Kind
 from memtend_engine.formats.lines import replace_lines
 from memtend_engine.model.document import Document
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.edits import Edits, Intent
-from memtend_engine.plans.index import own_entries
-from memtend_engine.plans.index_place import entry_end
+from memtend_engine.plans.index import own_entries, remove_links
+from memtend_engine.plans.index_place import block_end
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -42,9 +41,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _whole(index: Document, n: int) -> list[str]:
+    """With what is nested under it: two lines are the same only if that is too."""
     lines = index.index_lines
-    wrapped = n + 1 < len(lines) and lines[n + 1].kind is Kind.WRAPPED
-    return [line.text.strip() for line in lines[n : entry_end(lines, n) if wrapped else n + 1]]
+    return [line.text.strip() for line in lines[n : block_end(lines, n)]]
 
 
 def _drop(edits: Edits, index_path: str, path: str, entry: list[str]) -> None:
@@ -53,7 +52,11 @@ def _drop(edits: Edits, index_path: str, path: str, entry: list[str]) -> None:
     matching = [n for n in positions if _whole(index, n) == entry]
     if len(positions) < 2 or not matching:
         raise Refusal("That line is no longer repeated")
-    edits.write(index_path, replace_lines(index.text, matching[-1] + 1, matching[-1] + len(entry), []))
+    n = matching[-1]
+    if len(matching) > 1:
+        edits.write(index_path, replace_lines(index.text, n + 1, n + len(entry), []))
+    else:
+        remove_links(edits, index_path, lambda _: True, only=n)
 
 
 RULE = Rule(
