@@ -70,14 +70,18 @@ class Choose(Dialog[tuple[Value]], Generic[Value]):
         self._choices, self._message = choices, message
         self.field = Field(placeholder="type to filter", changed=self._filter) if len(choices) >= _FILTER_FROM else None
         self.rows: RowList[tuple[str, Value]] = RowList(_draw_choice, empty="Nothing matches.")
-        self.rows.styles.height = max(1, min(len(choices), 12)) + 2
         self._note = Reader(classes="open")
         set_title(self._note if message else self.field or self.rows, title)
 
     def content(self) -> ComposeResult:
+        # The choices are never pushed off a small screen, where the cursor could not be seen.
+        room = self.app.size.height - 4 - 2 * bool(self.field)
+        shown = max(1, min(len(self._choices), 12, room - 3 * bool(self._message)))
+        self.rows.styles.height = shown + 2
         if self._message:
             width = max(20, min(76, self.app.size.width) - 12)
-            self._note.styles.height = 1 + sum(1 + len(part) // width for part in self._message.split("\n"))
+            needed = 1 + sum(1 + len(part) // width for part in self._message.split("\n"))
+            self._note.styles.height = max(2, min(needed, room - shown))
             self._note.show([line(part) for part in self._message.split("\n")])
             yield self._note
         if self.field:
