@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.analysis.layout import case_of_page, wiki_of
 from memtend_engine.analysis.places import USUAL_STAR, places
-from memtend_engine.analysis.projections import projected_lines
+from memtend_engine.analysis.projections import projected_lines, projections_in, source_of
 from memtend_engine.analysis.similar import Match, similar_to
 from memtend_engine.analysis.suggestion import Suggestion, suggest
 from memtend_engine.formats.index import Priority
@@ -90,8 +90,18 @@ _STARS = {
 
 
 def read_fact(snapshot: Snapshot, filing: Filing) -> Reading:
-    similar = similar_to(snapshot, filing.text, exclude=[filing.origin.path] if filing.origin else (), limit=4)
+    found = similar_to(snapshot, filing.text, exclude=[filing.origin.path] if filing.origin else (), limit=10)
+    similar = [match for match in found if not _is_listed_copy(snapshot, match, found)][:4]
     return Reading(suggest(snapshot, filing.text, similar), similar)
+
+
+def _is_listed_copy(snapshot: Snapshot, match: Match, found: list[Match]) -> bool:
+    """A generated copy gives way to its source, which is the place to update."""
+    copies = [
+        copy for copy in projections_in(snapshot.documents[match.path]) if copy.line <= match.line <= copy.last_line
+    ]
+    source = source_of(snapshot, copies[0]) if copies else None
+    return any(source and other.path == source.path and other.is_same >= match.is_same for other in found)
 
 
 def question(snapshot: Snapshot, state: State, suggestion: Suggestion) -> Question:

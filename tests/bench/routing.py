@@ -38,6 +38,9 @@ def report(name, rows, show_misses=False):
     sure = [is_right for is_right, (answer, _) in zip(right, answers, strict=True) if answer.sure]
     cases = [answer.case == row["case"] for answer, row in answers if "case" in row]
     shares = {"layer": right, "sure": [answer.sure for answer, _ in answers], "right when sure": sure, "case": cases}
+    shares["case within a right layer"] = [
+        a.case == row["case"] for a, row in answers if a.case.layer == row["layer"] and "case" in row
+    ]
     print(f"{name}: {len(rows)} statements", *(f"{k} {sum(v) / len(v):.2f}" for k, v in shares.items() if v), sep=", ")
     for answer, row in answers if show_misses else ():
         if answer.case.layer != row["layer"] or answer.case != row.get("case", answer.case):

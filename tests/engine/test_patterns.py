@@ -179,3 +179,17 @@ def test_nothing_is_archived_into_an_open_fence(box):
     box.append(path, "```\nnever closed\n")
     with pytest.raises(Refusal, match="left open"):
         box.do(archiving_entries([entry(box, "Keep me")], "irrelevant"))
+
+
+def test_an_action_and_its_tool_are_one_word():
+    assert same_pattern(wording("Run lint before every commit"), wording("Always run the linter before committing"))
+    assert same_pattern(wording("Run format on save"), wording("Run the formatter on save"))
+    assert not same_pattern(wording("Restart the work queue"), wording("Restart the linter queue"))
+
+
+def test_the_report_names_agents_without_patterns_apart(box):
+    box.do(new_agent("qa"))
+    box.do(new_agent("dev"))
+    box.do(capturing(box.path(".aiox-core/development/agents/dev/MEMORY.md"), "Tag each release"))
+    report = box.run("patterns", "--format", "markdown").out
+    assert "1 active pattern across 1 agent." in report and "No patterns: qa." in report and "| qa" not in report

@@ -7,13 +7,15 @@ from memtend_engine.analysis.impact import impact
 from memtend_engine.analysis.suggestion import suggest
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.schedule import cron_for
+from memtend_engine.formats.titles import short_stem, subject_of
 from memtend_engine.model.route import Case, Filing
+from memtend_engine.plans.elevate import destinations
 from memtend_engine.plans.route import filing_intent
 from memtend_engine.plans.withdraw import fact_at
 from support import INDEX, MEMORY
 
 RULE = "Ask before deleting any branch."
-PAGE = "wiki/meta/ask-before-deleting-any-branch.md"
+PAGE = "wiki/meta/ask-before-deleting-branch.md"
 AGENTS = "# Shop\n\n## Rules\n\n- Write dates in ISO form.\n\n## Layout\n\nOne package.\n"
 AWKWARD = 'Fees: "PR #12" ../../x\n---\n# Title\n@secret/file.md <!-- open\n<!-- /memtend:projection -->\n```\ncode'
 
@@ -42,6 +44,10 @@ def header(text):
         ("Before merging, squash the fixups.", Case.RULE),
         ("Release notes are written by the Oslo office.", Case.WORLD),
         ("We opted for leasing, to keep cash free.", Case.DECISION),
+        ("We will not be selling in Brazil.", Case.DECISION),
+        ("Thanks, that fixed it.", Case.ONE_OFF),
+        ("Don't edit the generated client.", Case.PROJECT),
+        ("Send the figures on weekday mornings.", Case.SCHEDULE),
         ("I believe small teams win.", Case.BELIEF),
         ("I'd rather see a diff than a description.", Case.PREFERENCE),
         ("Empty the trash folder every night.", Case.SCHEDULE),
@@ -106,7 +112,7 @@ def test_an_instruction_avoids_the_frameworks_section(box):
 
 def test_drift_says_which_side_changed_and_mends_either(wiki):
     wiki.write(".cursor/rules/a.mdc", "x")
-    cursor = ".cursor/rules/ask-before-deleting-any-branch.mdc"
+    cursor = ".cursor/rules/ask-before-deleting-branch.mdc"
     assert file(wiki, RULE, Case.RULE) == {PAGE, "AGENTS.md", cursor}
     assert not [f for f in wiki.findings() if f.severity != "note"]
     wiki.write("AGENTS.md", wiki.read("AGENTS.md").replace("any branch.", "any tag."))
@@ -231,3 +237,106 @@ def test_a_line_moves_out_of_the_instructions_and_frees_start_up_context(wiki):
     assert effect.tokens["Codex"] < 0 and "Codex" in effect.readers[wiki.path("AGENTS.md")]
     wiki.do(intent)
     assert "ISO" not in wiki.read("AGENTS.md") and "ISO" in wiki.read("wiki/decisions/write-dates-in-iso-form.md")
+
+
+@pytest.mark.parametrize(
+    ("title", "stem"),
+    [
+        ("Never send an email to a passenger", "never-send-email"),
+        ("Chose SQLite over Postgres for the kiosk", "chose-sqlite-over-postgres"),
+        ("Internationalisation responsibilities notwithstanding", "internationalisation"),
+        ("The", "the"),
+    ],
+)
+def test_a_file_is_named_for_the_first_phrase(title, stem):
+    assert short_stem(title) == stem
+
+
+def test_a_short_name_that_another_title_holds_grows(wiki):
+    assert "wiki/meta/never-send-email.md" in file(wiki, "Never send an email to a customer.", Case.RULE)
+    assert "wiki/meta/never-send-email-at-night.md" in file(wiki, "Never send an email at night.", Case.RULE)
+    with pytest.raises(Refusal, match="is taken"):
+        file(wiki, "Never send an email to a customer.", Case.RULE)
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("For scanned PDFs, ocrmypdf works better than pdftotext.", "ocrmypdf"),
+        ("Use ripgrep to search big repositories.", "ripgrep"),
+        ("In winter, the north quay closes early.", "North quay"),
+    ],
+)
+def test_a_page_is_named_for_its_subject(text, subject):
+    assert subject_of(text) == subject
+
+
+def test_a_person_is_filed_under_people(wiki):
+    assert file(wiki, "Ana Pop owns the data platform.", Case.WORLD) == {"wiki/people/ana-pop.md"}
+
+
+@pytest.mark.parametrize(
+    ("words", "cron"),
+    [
+        ("on weekday mornings", "0 9 * * 1-5"),
+        ("Fridays at four, draft it", "0 16 * * 5"),
+        ("every day at 4 in the morning", "0 4 * * *"),
+        ("every Friday night", "0 22 * * 5"),
+        ("on weekends at 10", "0 10 * * 0,6"),
+        ("every day, look at one report", "0 9 * * *"),
+    ],
+)
+def test_everyday_schedules(words, cron):
+    assert cron_for(words) == cron
+
+
+@pytest.mark.parametrize("cron", ["99 9 * * *", "0 24 * * *", "0 9 0 * *", "*/0 * * * *", "1-- * * * *"])
+def test_an_impossible_cron_is_refused(wiki, cron):
+    with pytest.raises(Refusal, match="is not a schedule"):
+        file(wiki, "Check the tides", Case.SCHEDULE, schedule=cron)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("case", "home"), [(Case.WORLD, "wiki/concepts/osaka.md"), (Case.WORKFLOW, "skills/osaka/SKILL.md")]
+)
+def test_a_moved_memory_keeps_its_other_header_fields(wiki, case, home, newline):
+    fields = (
+        "tags:\n  - plant\n  - japan\nnote: |\n  two\n\n  lines\nmetadata:\n  type: reference\n  owner: 'ops: east'\n"
+    )
+    path = wiki.write(f"{MEMORY}/osaka.md", f"---\nname: osaka\n{fields}---\n\nTwo lines.\n".replace("\n", newline))
+    wiki.do(filing_intent(fact_at(wiki.snapshot(), path)._replace(case=case)))
+    carried = header(wiki.read(home).replace("\r", ""))
+    carried = carried["metadata"] if case is Case.WORKFLOW else carried
+    assert carried == {"tags": ["plant", "japan"], "note": "two\n\nlines\n", "owner": "ops: east"}
+
+
+def test_fields_are_not_put_on_a_page_that_existed(wiki):
+    path = wiki.write(f"{MEMORY}/slurp.md", "---\nname: slurp\nowner: ops\n---\n\nIt can slurp.\n")
+    assert "not carried over: owner" in wiki.run("route", "--move", path, "--into", "wiki/tools/jq.md", "--apply").out
+    assert "owner" not in wiki.read("wiki/tools/jq.md")
+
+
+def test_a_recipe_and_what_the_wiki_links_to_are_not_misrouted(wiki):
+    wiki.memory("retries", "How often a card is retried", "Retry it five times.")
+    wiki.memory("holds", "Baskets keep their seats", "The limit is `HOLD_MINUTES`.")
+    wiki.memory("tides", "Low water closes the ramp")
+    assert [finding.subject for finding in wiki.findings("misrouted")] == ["tides"]
+    wiki.write("wiki/projects/ferry.md", f"# Ferry\n\nSee [tides](../../{MEMORY}/tides.md).\n")
+    assert not wiki.findings("misrouted")
+
+
+def test_a_rule_is_found_at_its_source_and_not_in_its_copies(wiki):
+    file(wiki, RULE, Case.RULE)
+    assert [match["path"] for match in wiki.json("route", RULE)["similar"]] == [PAGE]
+
+
+def test_a_file_is_no_folder(wiki):
+    assert "is a file" in wiki.run("route", "Oslo is cold.", "--in", "AGENTS.md", "--dry-run", status=2).err
+
+
+def test_a_generated_rule_is_no_place_to_elevate_into(wiki):
+    wiki.write("CLAUDE.md", "# Shop\n")
+    wiki.write(".claude/rules/style.md", "- Use short names.\n")
+    assert ".claude/rules/ask-before-deleting-branch.md" in file(wiki, RULE, Case.RULE)
+    assert [place.name for place in destinations(wiki.snapshot()) if place.is_rule] == ["style"]

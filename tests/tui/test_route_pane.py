@@ -1,6 +1,7 @@
 import pytest
 
 from driving import drive
+from memtend_tui.panes.route_lines import file_lines
 from support import INDEX, MEMORY
 
 
@@ -106,3 +107,11 @@ def test_m_moves_a_memory_into_the_instructions(box):
 
     drive(box, script)
     assert box.read("CLAUDE.md") == "# Shop\n\n- Ask before deleting a branch.\n" and box.read(INDEX) == ""
+
+
+def test_a_files_readers_are_never_split_across_lines():
+    def drawn(name, readers):
+        return [row.gutter.plain + row.text.plain for row in file_lines("create", name, readers, 60, 78)]
+
+    assert [len(row) for row in drawn("wiki/meta/a.md", "Claude Code only")] == [77]
+    assert drawn("x" * 60, "Codex and Cursor") == [" create " + "x" * 60, "        seen by Codex and Cursor"]

@@ -16,8 +16,8 @@ from memtend_engine.analysis.layout import (
     wiki_of,
 )
 from memtend_engine.formats.index import Priority
-from memtend_engine.formats.prose import subject_of
 from memtend_engine.formats.terms import terms
+from memtend_engine.formats.titles import subject_of
 from memtend_engine.formats.words import fold
 from memtend_engine.model.document import Role
 from memtend_engine.model.paths import joined
@@ -26,7 +26,11 @@ from memtend_engine.model.snapshot import Snapshot
 
 _VOICE = r"(?i)\b(?:tone|voice|personality|humou?r|warm|blunt|friendly|formal|polite|calm|sarcas\w+|flatter\w*|sound)\b"
 _SUBJECT_FOLDERS = (
-    (r"(?i)\b(?:he|she|works (?:at|for|on)|reports to|leads|manager|colleague|engineer|founder|ceo|cto)\b", "people"),
+    (r"^(?!The |Our |Project )(?:[A-Z]\w+ ){1,3}(?:owns|manages|heads|joined|left|lives|speaks|prefers)\b", "people"),
+    (
+        r"(?i)\b(?:he|she|works (?:at|for|on|from)|reports to|leads|manager|colleague|engineer|founder|ceo|cto)\b",
+        "people",
+    ),
     (r"(?i)\b(?:company|customer|client|supplier|vendor|competitor)\b", "companies"),
     (r"(?i)\b(?:project|product|launch\w*|roadmap|milestone|prototype|rollout)\b", "projects"),
     ("", "concepts"),

@@ -14,8 +14,7 @@ _SURE_SCORE = 2.25
 _SURE_MARGIN = 2
 _NEIGHBOUR_SCORE = 50
 _CASE_OF_ROLE = {Role.SKILL: Case.WORKFLOW, Role.AUTOMATION: Case.SCHEDULE, Role.INSTRUCTIONS: Case.PROJECT}
-# Any command or statement gives these, so a more particular cue of the same layer outranks them.
-_GENERAL = (Case.RULE, Case.WORLD)
+_GENERAL_UP_TO = {Case.RULE: 3, Case.WORLD: 2}
 
 
 class Suggestion(NamedTuple):
@@ -41,9 +40,14 @@ def weigh(found: Iterable[Cue]) -> Suggestion:
 
     best, second = sorted(Layer, key=score, reverse=True)[:2]
     own = [cue for cue in cues if cue.case in CASES[best]]
-    leading = max(own, key=lambda cue: cue.weight - 1.25 * (cue.case in _GENERAL and cue.weight <= 3))
+    leading = max(own, key=lambda cue: cue.weight - 1.25 * _is_general(cue))
     sure = score(best) >= _SURE_SCORE and score(best) - score(second) >= _SURE_MARGIN
     return Suggestion(leading.case, sure, leading.reason)
+
+
+def _is_general(cue: Cue) -> bool:
+    """Any command or statement gives these, so a more particular cue of the same layer outranks them."""
+    return cue.weight <= _GENERAL_UP_TO.get(cue.case, 0)
 
 
 def _workspace_cues(snapshot: Snapshot, text: str, similar: Sequence[Match]) -> Iterator[Cue]:

@@ -22,6 +22,7 @@ _TURNING = re.compile(r"(?i)\b(?:before|after|on|off|all|only|some|up|down|with|
 _RIVALS = ({"before", "after"}, {"on", "off"}, {"all", "only"}, {"all", "some"}, {"up", "down"}, {"with", "without"})
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b")
 _DIGITS = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten".split(), 2)}
+_TOOL_ACTIONS = ("lint", "format", "debug", "check", "typecheck", "scan")
 _LONGEST = 600
 _SAME_WORD = 85
 _SUMMARY_SHARE = 0.75
@@ -91,7 +92,13 @@ def _own_words(a: Wording, b: Wording) -> frozenset[str]:
         word
         for word in a.words - b.words
         if not (len(word) > 4 and any(word[:2] == other[:2] and ratio(word, other) >= _SAME_WORD for other in others))
+        and not any(_names_its_tool(word, other) or _names_its_tool(other, word) for other in others)
     )
+
+
+def _names_its_tool(action: str, tool: str) -> bool:
+    """“Run lint” and “run the linter” ask for one thing."""
+    return action in _TOOL_ACTIONS and tool.removesuffix("er") in (action, action + action[-1])
 
 
 def _clash(a: Wording, b: Wording) -> bool:

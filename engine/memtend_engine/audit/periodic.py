@@ -84,10 +84,12 @@ def _actions(snapshot: Snapshot) -> Iterator[str]:
 
 
 def report_text(snapshot: Snapshot) -> str:
-    agents = dict.fromkeys(map(agent_name, agent_stores(snapshot)))
+    agents = list(dict.fromkeys(map(agent_name, agent_stores(snapshot))))
     if not agents:
         raise Refusal("This project has no per-agent memory to audit")
     totals = Counter((entry.agent, entry.pattern.stage) for entry in agent_entries(snapshot))
+    empty = [_plain(agent) for agent in agents if not any(totals[agent, stage] for stage in Stage)]
+    agents = [agent for agent in agents if any(totals[agent, stage] for stage in Stage)]
     stages = (Stage.ACTIVE, Stage.CANDIDATE, Stage.ARCHIVED)
     rows = [[_plain(agent).replace("|", "\\|"), *(totals[agent, stage] for stage in stages)] for agent in agents]
     active = sum(totals[agent, Stage.ACTIVE] for agent in agents)
@@ -104,6 +106,7 @@ def report_text(snapshot: Snapshot) -> str:
         "| Agent | Active | Candidates | Archived |",
         "|---|--:|--:|--:|",
         *(f"| {' | '.join(map(str, row))} |" for row in rows),
+        *(["", f"No patterns: {', '.join(empty)}."] if empty else []),
     ]
     for title, items in (
         ("New promotion candidates", _new_entries(snapshot, Stage.CANDIDATE)),

@@ -8,7 +8,7 @@ from memtend_engine.formats.frontmatter import parse_header
 from memtend_engine.formats.header_edit import yaml_scalar
 from memtend_engine.formats.links import as_inert_text
 from memtend_engine.formats.prose import contained, summary
-from memtend_engine.formats.schedule import cron_for, recurrence_in, time_in
+from memtend_engine.formats.schedule import cron_fault, cron_for, recurrence_in, time_in
 from memtend_engine.formats.sections import find_sections
 from memtend_engine.formats.words import listed
 from memtend_engine.model.document import Document, Role
@@ -22,7 +22,7 @@ _TASK_HEADING = r"(?i)task|prompt|steps|instructions|procedure|what"
 
 
 def create_automation(edits: Edits, folder: str, title: str, filing: Filing) -> str:
-    path = unused_path(edits, folder, title)
+    path = unused_path(edits, folder, title, in_full=bool(filing.title))
     schema = page_called(edits.snapshot, "automation-schema", "automations-schema")
     fields, headings = _shape(schema) if schema else ([], [])
     fields = fields or ["name", "description"]
@@ -48,6 +48,8 @@ def create_automation(edits: Edits, folder: str, title: str, filing: Filing) -> 
 
 def _schedule(edits: Edits, filing: Filing) -> str:
     written = filing.schedule or filing.text
+    if fault := cron_fault(written):
+        raise Refusal(f"“{written}” is not a schedule: {fault}.")
     if cron := cron_for(written):
         if cron != written and cron.split()[1].isdecimal() and not time_in(written):
             edits.note(f"No time of day was given, so it is set for {cron.split()[1]}:00.")

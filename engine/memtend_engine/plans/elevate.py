@@ -35,10 +35,11 @@ class Destination(NamedTuple):
 
 
 def destinations(snapshot: Snapshot) -> list[Destination]:
-    """The sections that may be written, then the rules that exist."""
+    """The sections that may be written, then the rules that are not generated."""
     sections = [s.heading for d in main_instructions(snapshot) for s in outline(snapshot, d) if not is_framework(s)]
     folder = joined(snapshot.project.root, RULES_FOLDER)
-    rules = [document.path[len(folder) + 1 :].removesuffix(".md") for document in rule_files(snapshot)]
+    writable = [document for document in rule_files(snapshot) if not projected_lines(document)]
+    rules = [document.path[len(folder) + 1 :].removesuffix(".md") for document in writable]
     return [*map(Destination, dict.fromkeys(sections)), *(Destination(rule, True) for rule in rules)]
 
 

@@ -13,9 +13,10 @@ from memtend_engine.formats.header_edit import set_field
 from memtend_engine.formats.index import format_link
 from memtend_engine.formats.lines import insert_lines
 from memtend_engine.formats.links import as_inert_text
-from memtend_engine.formats.prose import bullet, contained, inert, stem_for, subject_of, summary, title_for
+from memtend_engine.formats.prose import bullet, contained, inert, summary
 from memtend_engine.formats.schedule import without_schedule
 from memtend_engine.formats.secrets import mask_secrets
+from memtend_engine.formats.titles import short_stem, stem_for, subject_of, title_for
 from memtend_engine.formats.words import fold, listed, shorten, slug
 from memtend_engine.model.document import Role
 from memtend_engine.model.paths import is_within, joined, path_from
@@ -38,7 +39,7 @@ from memtend_engine.plans.wiki import (
     name_clash,
     unused_path,
 )
-from memtend_engine.plans.withdraw import remove_file, remove_passage, whole_fact
+from memtend_engine.plans.withdraw import carry_fields, remove_file, remove_passage, whole_fact
 
 LONGEST_FACT = 100_000
 _TOOL_LISTINGS = (("capability-routing-map", "capability-map"), ("skill-resolver",))
@@ -80,6 +81,8 @@ def file_fact(edits: Edits, filing: Filing) -> str:
     for path in filter(None, (filing.into, filing.folder)):
         if not is_within(path, edits.snapshot.project.root) and not edits.find(path):
             raise Refusal(f"{path} is outside the workspace")
+    if filing.folder and edits.find(filing.folder):
+        raise Refusal(f"{edits.short(filing.folder)} is a file, not a folder")
     if filing.title and not slug(filing.title):
         raise Refusal("A title needs a letter or a digit.")
     return _move(edits, filing, filing.origin) if filing.origin else _write(edits, filing)
@@ -100,8 +103,7 @@ def _move(edits: Edits, filing: Filing, origin: Origin) -> str:
     if filing.into == old.path or filing.folder == old.folder:
         raise Refusal(f"{old.label} is there already")
     path = _write(edits, filing)
-    if lost := [f.key for f in old.header.fields if f.key not in ("name", "description", "type", "metadata", "title")]:
-        edits.note(f"Header fields that are not carried over: {listed(lost, 6)}.")
+    carry_fields(edits, old, path)
     remove_file(edits, old.path, path)
     return path
 
@@ -137,7 +139,7 @@ def _write(edits: Edits, filing: Filing) -> str:
         body = _body(filing, filing.folder)
         return create_automation(edits, filing.folder, title_of(filing), filing._replace(text=body))
     elif filing.folder:
-        path = _page(edits, unused_path(edits, filing.folder, title_of(filing)), filing)
+        path = _page(edits, unused_path(edits, filing.folder, title_of(filing), in_full=bool(filing.title)), filing)
     else:
         return _plain_rule(edits, filing)
     _companions(edits, path, filing)
@@ -274,7 +276,7 @@ def _plain_rule(edits: Edits, filing: Filing) -> str:
     """Without a wiki there is no source to project from."""
     if setting := _setting(filing):
         _pointer(edits, setting)
-    paths = rule_files(edits.snapshot, stem_for(title_of(filing)))
+    paths = rule_files(edits.snapshot, stem_for(filing.title) if filing.title else short_stem(title_of(filing)))
     for path in paths:
         add_block(edits, path, bullet(_body(filing, path.rpartition("/")[0])))
     return paths[0]

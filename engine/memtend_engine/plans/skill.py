@@ -6,7 +6,8 @@ from memtend_engine.analysis.layout import page_called
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.header_edit import yaml_scalar
 from memtend_engine.formats.links import as_inert_text
-from memtend_engine.formats.prose import contained, stem_for, summary
+from memtend_engine.formats.prose import contained, summary
+from memtend_engine.formats.titles import stem_for
 from memtend_engine.formats.words import fold, slug
 from memtend_engine.model.document import Role
 from memtend_engine.model.paths import joined
@@ -36,6 +37,7 @@ def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
     text = f"{header}\n# {as_inert_text(title)}\n\n{contained(filing.text)}\n"
     edits.create(path, text, Role.SKILL, instruction_store(edits.snapshot))
     registry = page_called(edits.snapshot, "skill-registry", "skills-registry")
-    for listing in filter(None, (registry, edits.find(filing.family))):
-        list_on(edits, listing, path, name, as_inert_text(title), filing.source)
+    for listing, purpose in ((registry, summary(filing.text)), (edits.find(filing.family), as_inert_text(title))):
+        if listing:
+            list_on(edits, listing, path, name, purpose, filing.source)
     return path

@@ -10,8 +10,8 @@ from memtend_engine.formats.header_edit import set_field, yaml_scalar
 from memtend_engine.formats.index import format_link
 from memtend_engine.formats.lines import append_block, insert_lines
 from memtend_engine.formats.links import as_inert_text
-from memtend_engine.formats.prose import stem_for
 from memtend_engine.formats.sections import Section
+from memtend_engine.formats.titles import short_stem, stem_for
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.plans.edits import Edits
@@ -20,8 +20,12 @@ _DATED = re.compile(r"[-*] \W{0,2}(\d{4}-\d\d-\d\d)")
 _TABLE_RULE = re.compile(r"\|[\s:|-]+")
 
 
-def unused_path(edits: Edits, folder: str, title: str) -> str:
-    stem = stem_for(title)
+def unused_path(edits: Edits, folder: str, title: str, *, in_full: bool) -> str:
+    """A short name, unless a page with another title has it."""
+    stem = short_stem(title)
+    holder = edits.find(joined(folder, f"{stem}.md"))
+    if in_full or (holder and stem_for(page_title(holder)) != stem_for(title)):
+        stem = stem_for(title)
     path = joined(folder, f"{stem}.md")
     if edits.free_path(folder, stem) != path:
         raise name_clash(edits, path)

@@ -3,10 +3,12 @@
 from memtend_engine.analysis.entries import pointers, priority_of
 from memtend_engine.analysis.projections import projected_lines, projections_in, source_of
 from memtend_engine.errors import Refusal
+from memtend_engine.formats.frontmatter import Field, parse_header
+from memtend_engine.formats.header_edit import set_field
 from memtend_engine.formats.lines import replace_lines
 from memtend_engine.formats.sentences import find_blocks
 from memtend_engine.formats.terms import terms
-from memtend_engine.formats.words import shorten
+from memtend_engine.formats.words import listed, shorten
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.route import Case, Filing, Origin
 from memtend_engine.model.snapshot import Snapshot
@@ -15,6 +17,7 @@ from memtend_engine.plans.index import remove_entries, title_of
 from memtend_engine.plans.relink import retarget_links
 
 _ONE_FACT = (Role.MEMORY, Role.PAGE, Role.SKILL, Role.AUTOMATION)
+_REWRITTEN = ("name", "description", "type", "metadata", "title", "updated")
 
 
 def fact_at(snapshot: Snapshot, path: str, line: int | None = None) -> Filing:
@@ -47,7 +50,7 @@ def whole_fact(snapshot: Snapshot, document: Document) -> Filing:
     text, title = document.body.strip(), title_of(document)
     if text.startswith("# "):
         title, text = document.sections[0].title if document.sections else title, text.partition("\n")[2].strip()
-    # The header does not travel, so what only the description says goes into the text.
+    # The description does not travel, so what only it says goes into the text.
     if not set(terms(document.description)) <= set(terms(text)):
         stop = "." * document.description[-1].isalnum()
         text = f"{document.description}{stop}\n\n{text}".strip()
@@ -81,6 +84,37 @@ def remove_passage(edits: Edits, origin: Origin) -> None:
     last = first + size - 1
     spare_blank = not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1)
     edits.write(origin.path, replace_lines(document.text, first, last + spare_blank, []), keep_age=True)
+
+
+def carry_fields(edits: Edits, old: Document, path: str) -> None:
+    """A new file takes over the other header fields as written. They would misdescribe one that existed."""
+    fields = [*old.header.fields, *(old.header.second.fields if old.header.second else ())]
+    role = edits.document(path).role
+    is_new = role in _ONE_FACT and not edits.snapshot.find(path)
+    lost = []
+    for field in fields:
+        if field.key in _REWRITTEN or field.parent not in (None, "metadata"):
+            continue
+        own = edits.document(path).header.field(field.key)
+        if own and own.value == field.value:
+            continue
+        if is_new and not field.fault and (not own or not own.value or field.key in ("created", "date")):
+            # A skill may have fields of its own only under `metadata`.
+            nested = role is Role.SKILL or (role is Role.MEMORY and bool(field.parent))
+            edits.write(path, _with_field(edits.text(path), old, field, nested=nested))
+        else:
+            lost.append(field.key)
+    if lost:
+        edits.note(f"Header fields that are not carried over: {listed(lost, 6)}.")
+
+
+def _with_field(text: str, old: Document, field: Field, *, nested: bool) -> str:
+    marked = set_field(text, field.key, "x", nested=nested)
+    slot = parse_header(marked).field(field.key)
+    if slot is None:
+        raise Refusal(f"The header field “{field.key}” of {old.label} cannot be carried over; rename or remove it")
+    written = (line.removeprefix(" " * field.indent) for line in old.lines[field.line - 1 : field.last_line])
+    return replace_lines(marked, slot.line, slot.last_line, [line and " " * slot.indent + line for line in written])
 
 
 def remove_file(edits: Edits, path: str, new_path: str) -> None:

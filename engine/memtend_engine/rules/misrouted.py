@@ -5,6 +5,7 @@ from functools import partial
 from memtend_engine.analysis.entries import priority_of
 from memtend_engine.analysis.layout import wiki_of
 from memtend_engine.analysis.mood import command_in
+from memtend_engine.analysis.resolver import cited_by
 from memtend_engine.analysis.route_cues import cues_in
 from memtend_engine.analysis.suggestion import Suggestion, weigh
 from memtend_engine.analysis.superseded import is_superseded
@@ -12,6 +13,7 @@ from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.formats.words import first_sentence
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
+from memtend_engine.model.paths import is_within
 from memtend_engine.model.route import Case, Layer
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.edits import Edits, Intent
@@ -20,7 +22,8 @@ from memtend_engine.plans.memory import deletion
 # A long memory that mentions "this session" has something else to say as well.
 _LONGEST_REMARK = 300
 _MOMENT = re.compile(r"this (?:conversation|chat|turn)|right now|just (?:attached|pasted)|currently (?:discuss|look)")
-_HOW_TO = re.compile(r"[Hh]ow to|[Ss]teps?\b|rocedure|hecklist|[Ww]orkflow")
+_HOW_TO = re.compile(r"[Hh]ow to|[Ww]hat to do|[Ss]teps?\b|rocedure|hecklist|[Ww]orkflow")
+_ABOUT_CODE = re.compile(r"```|`[^`\n]{0,80}(?:\(\)|_|/\w+\.\w)[^`\n]{0,80}`|\bPR #\d")
 _WORKING_MEMORY = ("feedback", "user")
 
 
@@ -60,11 +63,26 @@ def _is_one_off(memory: Document) -> bool:
 def _is_world_knowledge(snapshot: Snapshot, memory: Document) -> bool:
     if memory.type in _WORKING_MEMORY or "/agent-memory" in memory.path or priority_of(snapshot, memory.path):
         return False
+    if _is_reached_from_wiki(snapshot, memory):
+        return False
     if memory.type == "reference":
-        return not (_HOW_TO.search(memory.description) or command_in(memory.description))
+        return not _is_recipe(memory)
     # Other memories are mostly working state, which decays, so they count only when short and plain.
     is_short = len(memory.text) - memory.header.end <= _LONGEST_REMARK
     return is_short and _reading(memory).sure and _reading(memory).case.layer is Layer.WIKI
+
+
+def _is_recipe(memory: Document) -> bool:
+    """What tells an agent what to do, or is about the code, belongs with the agent that works on it."""
+    if _HOW_TO.search(memory.description) or _ABOUT_CODE.search(f"{memory.description} {memory.body[:2000]}"):
+        return True
+    return bool(command_in(memory.description) or command_in(first_sentence(memory.body)))
+
+
+def _is_reached_from_wiki(snapshot: Snapshot, memory: Document) -> bool:
+    """Any harness can follow a page's link to a file in the project."""
+    citers = cited_by(snapshot).get(memory.path, ()) if is_within(memory.path, snapshot.project.root) else ()
+    return any(snapshot.documents[path].role is Role.PAGE for path in citers)
 
 
 def _to_wiki(edits: Edits, path: str) -> None:

@@ -32,6 +32,11 @@ from memtend_tui.widgets.rows import RowList
 
 STAGES, MATRIX, SECTIONS = PAGES = ("Stages", "Matrix", "Sections")
 _STEPS = list(Step)
+_STEP_AIMS = {
+    Step.CANDIDATES: "Patterns that meet a criterion for promotion, and are neither candidates nor elevated.",
+    Step.STALE: "Patterns that name code which has changed, have aged, or contradict another.",
+    Step.HYGIENE: "Missing sections, malformed entries, and what the instructions already say.",
+}
 _INTRODUCTION = (
     "An agent's MEMORY.md lists its Active Patterns, Promotion Candidates and Archived ones. A pattern that three "
     "agents hold, or five sessions confirm, can be elevated into CLAUDE.md or a rule.",
@@ -180,6 +185,8 @@ class AgentsPane(Pane):
         elif isinstance(row, Finding):
             self.shell.select(row.path, row.line)
             self.evidence.show(draw.finding_lines(self.shell.report.snapshot, row), title="Evidence")
+        elif self.step:
+            self.evidence.show([line(_STEP_AIMS[self.step])], title=self.step)
         else:
             self.evidence.show([line(text) for text in _INTRODUCTION], title="Agents")
 

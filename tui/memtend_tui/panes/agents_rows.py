@@ -167,5 +167,5 @@ def finding_lines(snapshot: Snapshot, finding: Finding) -> Iterator[Text]:
         document = snapshot.find(path)
         if document:
             yield line((f"{document.label}:{number}  ", QUIET), document.line(number).strip())
-    if finding.fixes:
-        yield line((counted(len(finding.fixes), "fix", "fixes") + ": ", ACCENT), finding.fixes[0].title)
+    for n, fix in enumerate(finding.fixes):
+        yield line((" or: " if n else "Fix: ", ACCENT), fix.title)

@@ -187,8 +187,7 @@ class RoutePane(Pane):
 
     def _preview(self, pause: float = 0) -> None:
         if self.shell.ready:
-            work: Any = partial(self._foresee, pause)  # Not a coroutine, which would warn if cancelled unstarted.
-            self.run_worker(work, group="preview", exclusive=True)
+            self.in_background("preview", partial(self._foresee, pause))
 
     async def _foresee(self, pause: float) -> None:
         await asyncio.sleep(pause)
@@ -202,7 +201,7 @@ class RoutePane(Pane):
             self.result.show(INTRODUCTION, title="Where will the next agent look?")
             return
         suggestion, answer = self._reading.suggestion, self.answers.current if self.answers.display else None
-        is_review = state.step is Step.REVIEW
+        is_review, width = state.step is Step.REVIEW, self.result.size.width
 
         def lines() -> list[Line]:
             lead: list[Line] = [suggestion_line(suggestion)] if state.step is Step.LAYER else []
@@ -212,7 +211,7 @@ class RoutePane(Pane):
                 end = outcome(snapshot, answer.then if answer else state, suggestion)
             except Refusal as refusal:
                 return [*lead, line((str(refusal), QUIET))]
-            return [*lead, *outcome_lines(snapshot, end, is_review=is_review)]
+            return [*lead, *outcome_lines(snapshot, end, width, is_review=is_review)]
 
         title = filing_intent(state.filing).title if is_review else "Would go to"
         self.result.show(await asyncio.to_thread(lines), title=title)

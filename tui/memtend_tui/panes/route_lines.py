@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from memtend_engine.analysis.impact import impact
@@ -69,7 +70,19 @@ def suggestion_line(suggestion: Suggestion) -> Text:
     return line(lead, f"{_LAYERS[suggestion.case.layer]}, because {suggestion.reason}.")
 
 
-def outcome_lines(snapshot: Snapshot, state: State, *, is_review: bool) -> Iterator[Line]:
+def file_lines(action: str, name: str, readers: str, column: int, width: int) -> Iterator[Hanging]:
+    """The readers stand in a column, or as near it as they fit, or else whole on the next line."""
+    gutter = line((f" {action:<7}", {"create": GOOD, "delete": BAD}.get(action, CAUTION)))
+    room = width - len(gutter) - 3 - cell_len(readers)
+    if cell_len(name) <= room:
+        yield Hanging(gutter, line(fit(name, min(column, room)), (f"  {readers}", QUIET)))
+        return
+    yield Hanging(gutter, line(name))
+    if readers:
+        yield Hanging(line(" " * len(gutter)), line((f"seen by {readers}", QUIET)))
+
+
+def outcome_lines(snapshot: Snapshot, state: State, width: int, *, is_review: bool) -> Iterator[Line]:
     """The files, who sees each, the start-up cost and then the diff."""
     if state.step is not Step.REVIEW:
         case = state.filing.case
@@ -83,11 +96,8 @@ def outcome_lines(snapshot: Snapshot, state: State, *, is_review: bool) -> Itera
         return
     effect, diffs = impact(snapshot, plan), visible_diffs(plan, snapshot.project)
     names = [snapshot.project.short(diff.path) for diff in diffs]
-    column = min(52, max(map(len, names), default=0))
     for diff, name in zip(diffs, names, strict=True):
-        colour = {"create": GOOD, "delete": BAD}.get(diff.action, CAUTION)
-        readers = (f"  {effect.readers.get(diff.path, '')}", QUIET)
-        yield Hanging(line((f" {diff.action:<7}", colour)), line(name.ljust(column), readers))
+        yield from file_lines(diff.action, name, effect.readers.get(diff.path, ""), max(map(cell_len, names)), width)
     yield line((effect.start_up, ACCENT))
     yield from notice_lines(plan, new_warnings(snapshot, plan) if is_review else ())
     yield line()

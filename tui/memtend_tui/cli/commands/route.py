@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from memtend_engine.analysis.impact import impact
 from memtend_engine.analysis.places import usual_type
-from memtend_engine.analysis.similar import Match, similar_to
-from memtend_engine.analysis.suggestion import Suggestion, suggest
+from memtend_engine.analysis.similar import Match
+from memtend_engine.analysis.suggestion import Suggestion
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.index import Priority
 from memtend_engine.formats.words import shorten
@@ -17,6 +17,7 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.edits import Intent
 from memtend_engine.plans.route import checked, filing_intent
 from memtend_engine.plans.withdraw import fact_at
+from memtend_engine.wizard import read_fact
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.options import add_format, find_line, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
@@ -87,8 +88,7 @@ def _read(workspace: Workspace, snapshot: Snapshot, arguments: Namespace) -> tup
         filing = fact_at(snapshot, document.path, line)
     else:
         filing = Filing(checked(arguments.text), Case.WORLD)
-    similar = similar_to(snapshot, filing.text, exclude=[filing.origin.path] if filing.origin else ())
-    suggestion = suggest(snapshot, filing.text, similar)
+    suggestion, similar = read_fact(snapshot, filing)
     if arguments.case:
         suggestion = Suggestion(Case(arguments.case), True, "you chose it")
     filing = filing._replace(

@@ -1,14 +1,16 @@
 """Ferryline's wiki, skills and automations, with one rule whose generated copy has fallen behind."""
 
 from memtend_engine.analysis.projections import checksum
-from memtend_tui.demo.story import Story
+from memtend_tui.demo.story import MEMORY, Story
 
 _OLD_RULE = "Get the duty officer's approval before cancelling a sailing."
 _RULE = "Get the duty officer's approval before cancelling or diverting a sailing."
+_NOTES = ("tide-tables", "livestock-crossings", "islander-fares", "manifest-deadline", "release-bot")
 _PAGES = {
     "projects/ferryline": (
         "Ferryline",
-        "Sells crossings to four islands, on behalf of the council that owns the boats.",
+        "Sells crossings to four islands, on behalf of the council that owns the boats.\n\n## Working notes\n\n"
+        + "\n".join(f"- [{name.replace('-', ' ').capitalize()}](../../{MEMORY}/{name}.md)" for name in _NOTES),
     ),
     "people/harbour-master": ("Harbour master", "Has the last word on whether a boat leaves, and answers by radio."),
     "concepts/lane-metres": ("Lane metres", "The measure of a car deck: one metre of one lane."),
