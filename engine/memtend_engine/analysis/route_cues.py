@@ -71,7 +71,8 @@ _ALWAYS = (
         r"(?:i'm|i am|we're|we are) (?:currently |still |now |just )?(?:\w+ing|about to|halfway|in the middle|on step)",
         r"let's|let me|(?:is|are) still (?:running|open|building|loading)")),
     (Case.ONE_OFF, 4.5, "it is a turn in a conversation", _any(
-        r"^(?:thanks|thank you|ok(?:ay)?|yes|yep|sorry|oops|great|perfect|wait)(?=[,.!])|(?:carry on|go ahead)(?=[.!]|$)",
+        r"^(?:thanks|thank you|ok(?:ay)?|yes|yep|sorry|oops|great|perfect|wait)(?=[,.!])",
+        r"(?:carry on|go ahead)(?=[.!]|$)",
         r"^(?:can|could|would|did) you|^(?:that|it) (?:looks|worked|works|failed|didn't)|you (?:saw|found|mentioned)")),
     (Case.ONE_OFF, 1.5, "it is about the present", _any("currently|today|again|so far")),
     (Case.DECISION, 4, "it records a choice", _any(
