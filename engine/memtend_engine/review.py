@@ -68,7 +68,8 @@ class Review:
             with suppress(Damaged):
                 baseline = self._baseline()
             if baseline is None:
-                files = {path: d.raw for path, d in snapshot.documents.items() if not d.read_error}
+                own = (d for d in snapshot.documents.values() if not d.store.is_inherited)
+                files = {d.path: d.raw for d in own if not d.read_error}
                 save_baseline(self._project, Baseline(files, self._latest_operation()))
             else:
                 self._keep(baseline, self._changes(snapshot, baseline))

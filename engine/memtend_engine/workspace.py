@@ -83,6 +83,7 @@ class Workspace:
         if document := snapshot.find(self.absolute(typed)):
             return document
         named = [d for d in snapshot.documents.values() if typed in (d.file_name, d.stem, d.name)]
+        named = [d for d in named if not d.store.is_inherited]
         if len(named) > 1:
             raise Refusal(f"{typed} could be {' or '.join(self.project.short(d.path) for d in named[:4])}")
         return named[0] if named else snapshot.require(self.absolute(typed))

@@ -155,11 +155,12 @@ def link_graph(snapshot: Snapshot) -> LinkGraph:
         graph.citers.setdefault(target, {}).setdefault(source.path, link)
 
     for source, link, target in edges(snapshot):
-        if target and target != source.path and (document := snapshot.documents.get(target)):
+        document = snapshot.documents.get(target or "")
+        if target and document and document is not source and not source.store.is_inherited:
             graph.documents[target] = document
             connect(source, target, link)
     for item in dangling(snapshot):
-        if node := missing_node(item):
+        if not item.source.store.is_inherited and (node := missing_node(item)):
             graph.missing.setdefault(node, []).append(item)
             connect(item.source, node, item.link)
     return graph

@@ -87,7 +87,9 @@ def loads(snapshot: Snapshot) -> dict[str, list[Load]]:
 def is_ours(snapshot: Snapshot, path: str) -> bool:
     """Whether this project answers for a file, rather than the user's own level."""
     project = snapshot.project
-    return path in snapshot.documents or (is_within(path, project.root) and project.root != project.home)
+    if document := snapshot.documents.get(path):
+        return not document.store.is_inherited
+    return is_within(path, project.root) and project.root != project.home
 
 
 def loads_in_use(snapshot: Snapshot) -> list[Load]:

@@ -53,7 +53,7 @@ def outside_changes(snapshot: Snapshot, files: Mapping[str, bytes], gone: Iterab
     changes += [
         OutsideChange(path, files.get(path), document.raw)
         for path, document in snapshot.documents.items()
-        if files.get(path) != document.raw and not document.read_error
+        if files.get(path) != document.raw and not document.read_error and not document.store.is_inherited
     ]
     order = ("deleted", "edited", "added")
     return sorted((c for c in changes if in_focus(snapshot, c.path)), key=lambda c: (order.index(c.kind), c.path))

@@ -80,6 +80,8 @@ def _identified(snapshot: Snapshot, rule: Rule) -> Iterator[Finding]:
 
 
 def _is_wanted(snapshot: Snapshot, finding: Finding) -> bool:
+    if (document := snapshot.documents.get(finding.path)) and document.store.is_inherited:
+        return False
     excluded = snapshot.settings.exclude
     if excluded and any(fnmatch(snapshot.project.short(finding.path), pattern) for pattern in excluded):
         return False

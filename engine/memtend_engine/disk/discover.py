@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from memtend_engine.disk.auto_memory import auto_memory_folder
 from memtend_engine.disk.folders import project_folders
-from memtend_engine.disk.instructions import other_instructions
+from memtend_engine.disk.instructions import inherited_instructions, other_instructions
 from memtend_engine.disk.kinds import detect
 from memtend_engine.disk.owners import projects_folder
 from memtend_engine.disk.reader import Reader
 from memtend_engine.disk.routed import routed_files
-from memtend_engine.harnesses import all_harnesses
-from memtend_engine.harnesses.claude_code import AUTO_MEMORY
+from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.model.document import Role
 from memtend_engine.model.paths import is_within, joined
 from memtend_engine.model.project import Project
@@ -63,11 +63,23 @@ def discover(project: Project, settings: Settings, reader: Reader) -> Found:
         auto_memory,
         *(joined(project.root, name) for name in (".claude/memory", ".claude/agent-memory", *_USUAL_FOLDERS)),
     ]
+    own = sorted(members.values(), key=lambda member: order[member.store])
     return Found(
         [store for store in order if store in used or store.path == auto_memory],
-        sorted(members.values(), key=lambda member: order[member.store]),
+        [*own, *_inherited(project, settings, reader, members)],
         searched,
     )
+
+
+def _inherited(project: Project, settings: Settings, reader: Reader, members: dict[str, Member]) -> list[Member]:
+    """Their store is not one of the project's, so they are not listed and their folder is not opened."""
+    own = [path for path, member in members.items() if member.role is Role.INSTRUCTIONS]
+    uses_claude = any(path.endswith("/CLAUDE.md") for path in own)
+    if not uses_claude and all(member.store.harness != DEFAULT_HARNESS for member in members.values()):
+        return []
+    store = Store(config_folder(project), StoreKind.INSTRUCTIONS, "inherited", read_only=True)
+    paths = inherited_instructions(project, settings, reader, own)
+    return [Member(path, Role.INSTRUCTIONS, store) for path in paths if path not in members]
 
 
 def _candidates(project: Project, settings: Settings, reader: Reader, auto_memory: str) -> Iterator[Store]:

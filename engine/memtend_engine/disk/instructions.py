@@ -9,7 +9,7 @@ from memtend_engine.disk.folders import project_folders
 from memtend_engine.disk.live_files import LiveFiles
 from memtend_engine.disk.reader import Reader
 from memtend_engine.formats.words import fold
-from memtend_engine.harnesses import all_harnesses
+from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
 from memtend_engine.harnesses._imports import import_path, imports_in
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Start
@@ -43,6 +43,17 @@ def other_instructions(project: Project, settings: Settings, reader: Reader, kep
     documents = list(filter(None, map(files.read, nested)))
     stems = {fold(os.path.basename(path)[:-3]) for path in kept} if any("[[" in d.text for d in documents) else set()
     yield from (document.path for document in documents if _cites(project, document, kept, stems))
+
+
+def inherited_instructions(project: Project, settings: Settings, reader: Reader, own: Collection[str]) -> Iterator[str]:
+    """What Claude Code loads from above the project, unless one of its `own` files is a symlink to that."""
+    start = Start(project, settings, (), LiveFiles(project, reader), project.root)
+    linked = set(map(os.path.realpath, own))
+    for step in harness_named(DEFAULT_HARNESS).load(start):
+        if isinstance(step, Loaded) and not step.when and not step.document.problem and step.path.endswith(".md"):
+            real = step.document.real
+            if real not in linked and not is_within(step.path, project.root) and not is_within(real, project.root):
+                yield step.path
 
 
 def _cites(project: Project, document: Document, paths: Collection[str], stems: set[str]) -> bool:

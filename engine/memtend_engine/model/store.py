@@ -26,3 +26,8 @@ class Store(NamedTuple):
     def index_path(self) -> str:
         """Where a store of facts has its index, or would have it."""
         return os.path.join(self.path, INDEX_NAME)
+
+    @property
+    def is_inherited(self) -> bool:
+        """Instructions from above the project, such as the user's own: compared with, but not audited or written."""
+        return self.kind is StoreKind.INSTRUCTIONS and self.read_only

@@ -192,8 +192,11 @@ class LoadPane(Pane):
         row = self._row
         if row is None or row.path is None:
             raise Refusal("There is nothing to edit.")
-        if not self.shell.snapshot.find(row.path):
-            raise Refusal(f"It is not in this project's stores. `memtend {row.path}` opens it.")
+        document = self.shell.snapshot.find(row.path)
+        if document is None or document.store.is_inherited:
+            raise Refusal(
+                f"Not this project's file. `memtend {self.shell.workspace.project.short(row.path)}` opens it."
+            )
         return self.shell.edit(row.path, row.line)
 
     def do_next(self) -> None:

@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
         listed = [{"path": shown_path(change.path), "kind": change.kind} for change in changes]
         say_json(changes=listed, reviewed=when and when.isoformat(timespec="seconds"))
     elif arguments.reviewed:
-        say(f"Marked {counted(len(snapshot.documents), 'file')} as reviewed.")
+        say(f"Marked {counted(sum(len(snapshot.members(s)) for s in snapshot.stores), 'file')} as reviewed.")
     elif when is None:
         say("Not reviewed yet. `memtend changes --reviewed` starts from now.")
     else:
