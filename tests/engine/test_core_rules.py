@@ -27,7 +27,6 @@ FAULTS = {
     "frontmatter-invalid": lambda box: with_header(box, "name: odd\ndescription: Rule: keep cold\ntype: user"),
     "frontmatter-missing": lambda box: with_header(box, "name: odd"),
     "type-unknown": lambda box: box.memory("odd", "An odd one", kind="gotcha"),
-    "why-missing": lambda box: box.memory("odd", "An odd one", "Do it.", kind="feedback"),
     "many-facts": lambda box: box.memory("fruit", "Three things", TOPICS),
     "name-mismatch": lambda box: with_header(box, "name: Odd One Out\ndescription: Odd\ntype: user"),
     "secret": lambda box: box.memory("login", "The portal", "password: Qu1nce" + "-Jelly!"),
@@ -107,6 +106,15 @@ def test_a_store_without_headers_is_not_told_to_have_them(box):
 @pytest.mark.parametrize("body", ["**Why**: a\n**How to apply**: b", "## Why\na\n## How to apply\nb"])
 def test_why_is_found_in_its_other_spellings(store, body):
     store.memory("odd", "An odd one", body, kind="feedback")
+    assert store.findings("why-missing") == []
+
+
+def test_why_labels_count_only_once_they_are_filled_in(store):
+    path = store.memory("odd", "An odd one", "Do it.", kind="feedback")
+    store.do(store.findings("why-missing")[0].fixes[0])
+    [finding] = store.findings("why-missing")
+    assert finding.fixes == ()
+    store.write(path, store.read(path).replace(":** ", ":** Because."))
     assert store.findings("why-missing") == []
 
 

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
+from textual.worker import Worker
 
 from memtend_engine.memo import lazy
 from memtend_tui.widgets.bar import Bar, key_hints
@@ -35,7 +36,7 @@ class Actions:
 
     def in_background(self, group: str, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
         """Start `work`, and cancel what is still running in its group."""
-        _: object = cast(Widget, self).run_worker(work, group=group, exclusive=True)
+        _: Worker[Any] = cast(Widget, self).run_worker(work, group=group, exclusive=True)
 
     def hints(self) -> Hints:
         """(action, word) pairs for the footer, most useful first."""

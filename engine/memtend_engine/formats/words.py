@@ -5,6 +5,7 @@ import unicodedata
 
 from memtend_engine.formats.code import without_blocks
 
+_KEBAB = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
 _SEPARATORS = re.compile(r"[\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[^a-z])|(?<=[。！？])")
 _LIST_MARKER = re.compile(r"^\s*(?:[-*+>]|#{1,6}|\d+[.)])\s+")
@@ -16,6 +17,8 @@ _NAME_BYTES = 120
 
 def fold(text: str) -> str:
     """The form in which names are compared: case, separators and Unicode spelling do not count."""
+    if _KEBAB.fullmatch(text):
+        return text
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     return _SEPARATORS.sub("-", text.casefold()).strip("-")
@@ -23,6 +26,8 @@ def fold(text: str) -> str:
 
 def slug(text: str, most_words: int = 8) -> str:
     """A kebab-case file name, in the text's own script. Empty if the text has no letter or digit."""
+    if len(text) <= _NAME_BYTES and text.count("-") < most_words and _KEBAB.fullmatch(text):
+        return text
     kept = (c if c.isalnum() or unicodedata.category(c)[0] == "M" else " " for c in text.replace("'", ""))
     words = unicodedata.normalize("NFC", "".join(kept)).lower().split()[:most_words]
     return "-".join(words).encode()[:_NAME_BYTES].decode(errors="ignore").strip("-")

@@ -23,15 +23,23 @@ def _missing(memory: Document) -> list[str]:
     return [name for name, label in _LABELS.items() if f"**{name}" not in memory.text and not label.search(memory.body)]
 
 
+def _left_empty(memory: Document) -> list[str]:
+    """As a template leaves them."""
+    return re.findall(r"\*\*(Why|How to apply):\*\*\s*+(?=\*\*How to apply:|\Z)", memory.text)
+
+
 def check(memory: Document) -> Iterator[Finding]:
-    if memory.type in NEEDS_WHY and (missing := _missing(memory)):
+    if memory.type not in NEEDS_WHY:
+        return
+    absent = _missing(memory)
+    if missing := absent or _left_empty(memory):
         fix = Intent(f"Add {' and '.join(missing)}, to fill in", partial(_add_labels, path=memory.path))
         yield Finding(
             memory.path,
             min(memory.body_line, len(memory.lines)),
             memory.file_name,
             f"is {memory.type} without {' or '.join(missing)}",
-            (fix,),
+            (fix,) if absent else (),
             about=memory.body,
             cause="lack Why or How to apply",
         )

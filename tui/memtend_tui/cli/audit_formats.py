@@ -138,7 +138,7 @@ def _summary(reports: Sequence[Report]) -> list[str]:
         lines.append(f"{counted(hidden, 'convention note')} hidden; --strict shows them.")
     if dismissed := sum(len(report.dismissed) for report in reports):
         lines.append(f"{dismissed:,} dismissed or snoozed.")
-    lines += dict.fromkeys(limit for report in reports for limit in report.limits)
+    lines += reports[0].limits if len(reports) == 1 else ()
     return lines
 
 

@@ -6,12 +6,14 @@ import sys
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
+from unicodedata import east_asian_width
 
 from memtend_engine.formats.display import shown
 from memtend_engine.formats.secrets import mask_secrets
 from memtend_engine.model.paths import relative
 
 SCHEMA = 1
+_WIDEST_COLUMN = 72
 _COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 
 
@@ -44,9 +46,14 @@ def _painted(text: str, colour: str) -> str:
 
 def say_table(rows: Sequence[Sequence[str]]) -> None:
     """Aligned columns; the last one runs free."""
-    widths = [min(48, max(map(len, column))) for column in zip(*rows, strict=True)]
-    for row in rows:
-        say("  ".join(" ".join(cell.split()).ljust(width) for cell, width in zip(row, widths, strict=True)))
+    cells = [[" ".join(cell.split()) for cell in row] for row in rows]
+    widths = [min(_WIDEST_COLUMN, max(map(_width, column))) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)))
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
 
 
 def say_json(**fields: Any) -> None:
