@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from memtend_engine.analysis.neighbours import Vector, candidates
+from memtend_engine.analysis.neighbours import candidates
 from memtend_engine.analysis.similar import similar_to
 from memtend_engine.errors import Refusal
 from memtend_engine.overlaps import dismissing, overlaps
@@ -56,8 +56,8 @@ def test_copies_kept_by_two_agents_are_only_a_suggestion(box):
 
 def test_the_work_for_each_text_is_bounded():
     chance = random.Random(1)
-    vectors = [Vector({str(chance.randrange(30)): 1.0 for _ in range(20)}) for _ in range(600)]
-    assert 0 < len(list(candidates(vectors))) <= 12 * len(vectors)
+    vectors = [[str(n) for n in chance.sample(range(30), 15)] for _ in range(600)]
+    assert 0 < len(list(candidates(vectors, len(vectors)))) <= 12 * len(vectors)
 
 
 def test_not_duplicates_is_remembered_until_the_text_changes(box):

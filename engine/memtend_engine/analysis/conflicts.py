@@ -12,14 +12,22 @@ from memtend_engine.analysis.precedence import precedence
 from memtend_engine.analysis.probes import suspects
 from memtend_engine.analysis.statements import Statement, hook_of, is_standing, own_statements, statements
 from memtend_engine.analysis.superseded import is_superseded
+from memtend_engine.analysis.vocabulary import terms_of, words_of
 from memtend_engine.formats.terms import terms, word_for
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.snapshot import Snapshot
 
 _DATED = re.compile(r"\d{4}[-_]?\d\d[-_]?\d\d")
+# One pattern for each opening, since a search for a fixed word is many times quicker than one for a choice.
+_LIMITS = [
+    re.compile(rf"{cue}[:*~ ]{{1,5}}\d")
+    for cue in ("max(?:imum)?(?: of)?", "at most", "up to", "more than", "capped at", "limit(?:ed to| of)")
+]
 _LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
-_LIMIT = re.compile(r"(?:max(?:imum)?(?: of)?|at most|up to|more than|capped at|limited to|limit of)[:*~ ]{1,5}\d")
+_DIGIT = re.compile(r"\d")
+_JOINED_UNIT = re.compile(r"\d(%|[a-z]{1,3}\b)")
+_NUMBERS = re.compile(r"(?<![\d.])\d[\d.]*")
 _LIMIT_WORDS = frozenset(terms("max maximum up capped limited limit"))
 _MEASURES = frozenset(
     terms(
@@ -116,13 +124,16 @@ def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Cla
 
 @remembered
 def _states_a_limit(document: Document) -> bool:
-    text = document.text.lower()
-    return any(cue in text for cue in _LIMIT_CUES) and bool(_LIMIT.search(text))
+    return _has_limit(document.text.lower())
+
+
+def _has_limit(text: str) -> bool:
+    return any(map(text.__contains__, _LIMIT_CUES)) and any(limit.search(text) for limit in _LIMITS)
 
 
 def _limits(statement: Statement) -> Iterator[tuple[Quantity, frozenset[str]]]:
     """Each upper limit on a count of things, with the other terms of its clause."""
-    if _LIMIT.search(text := plain(statement.text)):
+    if _has_limit(text := plain(statement.text)):
         for clause in _CLAUSES.split(text):
             for limit in quantities_in(clause):
                 if limit.is_most and limit.unit not in _MEASURES:
@@ -150,23 +161,34 @@ def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]
                 yield Clash(x[0], y[0], f"{x[1].written} against {y[1].written}", (x[1], y[1]))
 
 
+def _may_count(document: Document, unit: str) -> bool:
+    """Whether a sentence has both a number and the unit, as a word or joined as in "30s"."""
+    if any(unit in row and _DIGIT.search("".join(row)) for row in words_of(document).by_sentence):
+        return True
+    return unit in _JOINED_UNIT.findall(document.text.lower()) if len(unit) <= 3 else False
+
+
 def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
     """A hook is about its file, so a number that the file has another value for needs less context."""
     for document in documents:
         hook = hook_of(snapshot, document)
-        if not hook or not any(map(str.isdigit, hook.text)) or not is_standing(hook.text):
+        if not hook or not _DIGIT.search(hook.text) or not is_standing(hook.text):
             continue
-        text = document.text.replace(",", "")
         for ours in quantities_in(plain(hook.text)):
-            if not ours.unit or re.search(rf"(?<![\d.]){re.escape(ours.value)}(?!\d)", text):
+            if not ours.unit or not _may_count(document, ours.unit):
+                continue
+            if any(f"{n}.".startswith(f"{ours.value}.") for n in _NUMBERS.findall(document.text.replace(",", ""))):
                 continue
             needed = 0.7 if ours.unit in _MEASURES else 0.4
+            subject = claim(hook.text).subject
+            if overlap(subject, subject.intersection(terms_of(document))) < needed:
+                continue
             rivals = [
                 Clash(hook, statement, f"{ours.written} against {theirs.written}", (ours, theirs))
                 for statement in own_statements(document)
+                if _DIGIT.search(statement.text)
                 for theirs in claim(statement.text).quantities
-                if theirs.unit == ours.unit
-                and overlap(claim(hook.text).subject, claim(statement.text).subject) >= needed
+                if theirs.unit == ours.unit and overlap(subject, claim(statement.text).subject) >= needed
             ]
             if len({clash.reason for clash in rivals}) == 1:
                 yield from rivals

@@ -1,16 +1,20 @@
 """Pairs of files that say the same thing, or nearly."""
 
 import re
+from array import array
 from collections import Counter
-from collections.abc import Callable
-from math import log, sqrt
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain, compress, filterfalse, repeat
+from math import hypot, log, sqrt
+from operator import gt, mul
 from typing import NamedTuple
 
 from memtend_engine.analysis.neighbours import Vector, candidates
 from memtend_engine.analysis.passages import are_read_apart, holds_entries, owner
 from memtend_engine.analysis.resolver import cited_by
 from memtend_engine.analysis.superseded import is_superseded
-from memtend_engine.analysis.vocabulary import said, term_counts
+from memtend_engine.analysis.vocabulary import said, terms_of, words_of
 from memtend_engine.formats.terms import terms, word_for
 from memtend_engine.formats.words import fold
 from memtend_engine.memo import remembered
@@ -26,9 +30,12 @@ _OPENING_WEIGHT = 1.5
 _OPENING = 400
 _TYPICAL_TERMS = 60
 _COPY = 0.9
+_VECTORS_KEPT = 2000
+_MOST_COUNTED = 63
 _DIGITS = re.compile(r"\d+")
 _TITLE = re.compile(r"\s*# (.*)")
-_DAMPED = [0.0, *(1 + log(count) for count in range(1, 64))]
+
+Progress = Callable[[str, int, int], None]
 
 
 class Likeness(NamedTuple):
@@ -48,33 +55,51 @@ class Likeness(NamedTuple):
 
 
 @remembered
-def _emphasis(document: Document) -> dict[str, float]:
+def _emphasis(document: Document) -> tuple[tuple[str, ...], Sequence[float]]:
     """A memory states its point in its name, its description and its first lines; the rest is evidence."""
     text = said(document)
-    weights = {term: _DAMPED[count] if count < 64 else _DAMPED[-1] for term, count in term_counts(document).items()}
+    _, distinct, counts = words_of(document)
+    weights = dict.fromkeys(distinct, 1.0)
+    for term, count in compress(zip(distinct, counts, strict=True), map(gt, counts, repeat(1))):
+        weights[term] += log(min(count, _MOST_COUNTED))
     for term in weights.keys() & terms(text[:_OPENING]):
         weights[term] *= _OPENING_WEIGHT
     summary = document.description or (title[1] if (title := _TITLE.match(text)) else "")
     name = document.stem.replace("_", " ").replace("-", " ").split()
-    for term in set(terms(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary]))):
+    for term in dict.fromkeys(terms(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary]))):
         weights[term] = weights.get(term, 1) * _TITLE_WEIGHT
-    return weights
+    return distinct if len(weights) == len(distinct) else tuple(weights), array("d", list(weights.values()))
 
 
-def _vectors(documents: list[Document], step: Callable[[int], None]) -> list[Vector]:
-    users: Counter[str] = Counter()
+class _Weights:
+    """TF-IDF. A whole vector is built only for a file that turns out to have a neighbour."""
+
+    def __init__(self, documents: list[Document]) -> None:
+        users = Counter(chain.from_iterable([found for found, _ in map(_emphasis, documents)]))
+        # The added 20 keeps a store of three files on the same scale as one of three hundred.
+        rarities = {count: log((len(documents) + 20) / (count + 1)) for count in {1, *users.values()}}
+        self._lone_rarity, rarities[1] = rarities[1], 0.0
+        self._rarity = dict(zip(users, map(rarities.__getitem__, users.values()), strict=True))
+        self.vector = lru_cache(_VECTORS_KEPT)(self._vector)
+
+    def telling(self, document: Document) -> list[str]:
+        """The terms that another file has too, heaviest first."""
+        found, emphasis = _emphasis(document)
+        weights = list(map(mul, emphasis, map(self._rarity.__getitem__, found)))
+        # `sorted` asks for each key once and in order, so the weights need no lookup.
+        return sorted(compress(found, weights), key=partial(next, filter(None, weights)), reverse=True)
+
+    def _vector(self, document: Document) -> Vector:
+        rarity, emphasis = self._rarity, list(zip(*_emphasis(document), strict=True))
+        lone = hypot(*[weight for term, weight in emphasis if not rarity[term]]) * self._lone_rarity
+        return Vector({term: weight * rarity[term] for term, weight in emphasis if rarity[term]}, lone)
+
+
+def _reported(documents: list[Document], label: str, progress: Progress) -> Iterator[Document]:
     for n, document in enumerate(documents):
         if not n % 256:
-            step(n)
-        users.update(_emphasis(document).keys())
-    # The added 20 keeps a store of three files on the same scale as one of three hundred.
-    rarities = {count: log((len(documents) + 20) / (count + 1)) for count in {1, *users.values()}}
-    rarity = {term: rarities[count] for term, count in users.items() if count > 1}
-    vectors = []
-    for emphasis in map(_emphasis, documents):
-        lone = sqrt(sum([emphasis[term] ** 2 for term in emphasis if term not in rarity])) * rarities[1]
-        vectors.append(Vector({t: weight * rarity[t] for t, weight in emphasis.items() if t in rarity}, lone))
-    return vectors
+            progress(label, n, len(documents))
+        yield document
 
 
 def _are_numbered_apart(a: Document, b: Document) -> bool:
@@ -87,7 +112,7 @@ def _are_numbered_apart(a: Document, b: Document) -> bool:
 
 def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tuple[float, str | None]:
     caveat = f"kept by two agents, {owner(a)} and {owner(b)}" if are_read_apart(a, b) else None
-    if said(a).split() == said(b).split() and len(said(a).split()) > 3 and not _are_numbered_apart(a, b):
+    if len(words := said(a).split()) > 3 and words == said(b).split() and not _are_numbered_apart(a, b):
         return max(cosine, _COPY), caveat
     if _are_numbered_apart(a, b):
         is_series = _DIGITS.sub("", a.stem) == _DIGITS.sub("", b.stem)
@@ -100,7 +125,7 @@ def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tupl
     if not caveat and cosine < 0.6 and (a.file_name in b.text or b.file_name in a.text):
         caveat = "one names the other"
     # Long texts on one project share words by chance.
-    sizes = max(len(term_counts(a)), _TYPICAL_TERMS) * max(len(term_counts(b)), _TYPICAL_TERMS)
+    sizes = max(len(terms_of(a)), _TYPICAL_TERMS) * max(len(terms_of(b)), _TYPICAL_TERMS)
     return cosine * (sizes / _TYPICAL_TERMS**2) ** (-0.1 * (1 - cosine)), caveat
 
 
@@ -109,20 +134,23 @@ def _found(snapshot: Snapshot) -> list[list[Likeness]]:
     return []
 
 
-def alike_files(snapshot: Snapshot, progress: Callable[[str, int, int], None] | None = None) -> list[Likeness]:
+def alike_files(snapshot: Snapshot, progress: Progress | None = None) -> list[Likeness]:
     """Best first. A pair is listed only while one of its files has few better ones."""
     if not (found := _found(snapshot)):
         found.append(_compare(snapshot, progress or (lambda *_: None)))
     return found[0]
 
 
-def _compare(snapshot: Snapshot, progress: Callable[[str, int, int], None]) -> list[Likeness]:
+def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
     files = snapshot.with_role(Role.MEMORY, Role.PAGE, Role.NOTE)
-    documents = sorted((d for d in files if not holds_entries(d) and term_counts(d)), key=lambda d: d.path)
-    vectors = _vectors(documents, lambda n: progress("Reading words", n, len(documents)))
+    files = sorted(filterfalse(holds_entries, files), key=lambda d: d.path)
+    documents = [d for d in _reported(files, "Reading words", progress) if terms_of(d) and _emphasis(d)]
+    weights = _Weights(documents)
+    vector = weights.vector
     scored = []
-    for i, j in candidates(vectors, lambda n: progress("Comparing memories", n, len(documents))):
-        cosine, a, b = vectors[i].cosine(vectors[j]), documents[i], documents[j]
+    for i, j in candidates(map(weights.telling, _reported(documents, "Comparing memories", progress)), len(documents)):
+        a, b = documents[i], documents[j]
+        cosine = vector(a).cosine(vector(b))
         if 100 * sqrt(cosine) >= LEAST and a.real != b.real:
             cosine, caveat = _judged(snapshot, a, b, min(cosine, 1))
             if (score := round(100 * sqrt(cosine), 1)) >= LEAST:
@@ -135,7 +163,7 @@ def _compare(snapshot: Snapshot, progress: Callable[[str, int, int], None]) -> l
             is_superseded(snapshot, a) or is_superseded(snapshot, b)
         ):
             listed.update((i, j))
-            pairs.append(Likeness(a, b, score, tuple(vectors[i].strongest_shared(vectors[j], 6)), caveat))
+            pairs.append(Likeness(a, b, score, tuple(vector(a).strongest_shared(vector(b), 6)), caveat))
     return pairs
 
 

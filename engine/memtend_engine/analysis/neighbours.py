@@ -1,8 +1,7 @@
 """Each text's nearest others, found through its most telling terms and not by comparing all pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 from math import hypot
 
 _SMALL = 400
@@ -28,20 +27,23 @@ class Vector:
         return sorted(shared, key=lambda term: (-self.weights[term] * other.weights[term], term))[:most]
 
 
-def candidates(vectors: Sequence[Vector], step: Callable[[int], None] | None = None) -> Iterator[tuple[int, int]]:
-    """Positions of the pairs worth scoring, earlier first. The work for each text is bounded."""
+def candidates(ranked: Iterable[Sequence[str]], total: int) -> Iterator[tuple[int, int]]:
+    """Positions of the pairs worth scoring, earlier first, from each text's terms with the most telling first.
+
+    The work for each text is bounded.
+    """
     # A small store can afford to look at faint likenesses too.
-    width, fewest = (60, 2) if len(vectors) <= _SMALL else (20, 4)
+    width, fewest = (60, 2) if total <= _SMALL else (20, 4)
     users: defaultdict[str, list[int]] = defaultdict(list)
-    for n, vector in enumerate(vectors):
-        if step and not n % 256:
-            step(n)
-        weights = vector.weights
-        lists = [users[term] for term in sorted(weights, key=weights.__getitem__, reverse=True)[:width]]
-        shared = Counter(chain.from_iterable([found[-_EARLIER_USERS:] for found in lists]))
-        for found in lists:
+    for n, terms in enumerate(ranked):
+        met: list[int] = []
+        for found in map(users.__getitem__, terms[:width]):
+            met += found
             found.append(n)
-        needed = min(fewest, len(lists))
-        close = [(-count, earlier) for earlier, count in shared.items() if count >= needed]
-        for _, earlier in sorted(close)[:_CANDIDATES]:
-            yield earlier, n
+            if len(found) > _EARLIER_USERS:
+                del found[0]
+        needed = min(fewest, len(terms))
+        if met and max((shared := Counter(met)).values()) >= needed:
+            close = [(-count, earlier) for earlier, count in shared.items() if count >= needed]
+            for _, earlier in sorted(close)[:_CANDIDATES]:
+                yield earlier, n

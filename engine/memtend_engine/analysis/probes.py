@@ -4,61 +4,106 @@ In a conflict, one sentence has all the terms of the other and at most a few mor
 the shorter are among the four rarest of the longer, and a table of those pairs finds it without parsing a file.
 """
 
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, product
+from functools import cache
+from itertools import combinations, compress, count, product
+from operator import ne
 
 from memtend_engine.analysis.opposites import SAME_SUBJECT, SENSE_TERMS, claim, opposes, overlap
 from memtend_engine.analysis.statements import Statement, hook_of, statements
-from memtend_engine.analysis.vocabulary import RoughSentence, rough_sentences, rough_split, vocabulary
-from memtend_engine.formats.terms import terms
+from memtend_engine.analysis.vocabulary import rough_text, sentence_to_a_line, vocabulary, words_of
+from memtend_engine.formats.terms import terms, terms_by_line
 from memtend_engine.model.document import Document
 from memtend_engine.model.snapshot import Snapshot
 
 _MOST_RIVALS = 40
+_RAREST = 4
+_NO_SUBJECT = 1 << 29
 
 
-def _alike(
-    snapshot: Snapshot, documents: list[Document]
-) -> Iterator[tuple[Document, RoughSentence, Document, RoughSentence]]:
-    sizes = vocabulary(snapshot).sizes
-    subjects = [term for term in sizes if term not in SENSE_TERMS and not term[0].isdigit()]
-    rank = {term: n for n, term in enumerate(sorted(subjects, key=sizes.__getitem__), 1)}.get
-    rows: list[tuple[list[int], Document, RoughSentence]] = []
-    table: dict[tuple[int, ...], list[int]] = {}
+class _Ranks(dict[str, int]):
+    """Rarest first. Numbers and terms of sense come last, all as one."""
+
+    def __missing__(self, term: str) -> int:
+        return _NO_SUBJECT
+
+
+def _nested(rows: list[tuple[str, ...]], sizes: Counter[str]) -> Iterator[tuple[int, int]]:
+    """Positions of a sentence, and of one whose subject is most of its own. The passes over all rows run in C."""
+    subjects = [t for t in sorted(sizes, key=sizes.__getitem__) if t not in SENSE_TERMS and not t[0].isdigit()]
+    rank = _Ranks(zip(subjects, count())).__getitem__
+    padding = [_NO_SUBJECT] * _RAREST
+    rarest: list[int] = []
+    for row in rows:
+        ranks = sorted({*map(rank, row)})
+        rarest += ranks[:_RAREST] if len(ranks) >= _RAREST else (ranks + padding)[:_RAREST]
+    columns = [rarest[n::_RAREST] for n in range(_RAREST)]
+
+    def keys(first: int = 0, second: int = 1) -> Iterator[tuple[int, int]]:
+        return zip(columns[first], columns[second], strict=True)
+
+    # A row of fewer than two terms is filed, but nothing looks for it.
+    earliest: dict[tuple[int, int], int] = {}
+    heads = list(map(earliest.setdefault, keys(), count()))
+    buckets: dict[int, list[int]] = {}
+    for n in compress(count(), map(ne, heads, count())):
+        if len(bucket := buckets.setdefault(heads[n], [heads[n]])) < _MOST_RIVALS:
+            bucket.append(n)
+    third = columns[2]
+    for first, second in combinations(range(_RAREST), 2):
+        met = map(earliest.__contains__, keys(first, second)) if second > 1 else map(buckets.__contains__, heads)
+        for n in compress(count(), met):
+            if columns[second][n] != _NO_SUBJECT:
+                head = earliest[columns[first][n], columns[second][n]]
+                for m in buckets.get(head, (head,)):
+                    if m != n and (third[m] == _NO_SUBJECT or subjects[third[m]] in rows[n]):
+                        ours, theirs = ({*map(rank, rows[side])} - {_NO_SUBJECT} for side in (n, m))
+                        if theirs <= ours and len(theirs) >= len(ours) * 0.6:
+                            yield n, m
+
+
+def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Document, str, Document, str]]:
+    rows: list[tuple[str, ...]] = []
+    starts = []
+    hooks = {}
     for document in documents:
-        found = rough_sentences(document)
+        starts.append(len(rows))
+        rows += words_of(document).by_sentence
         if (hook := hook_of(snapshot, document)) and hook.text != document.description:
-            found = found + rough_split(hook.text)
-        for sentence in found:
-            ranks = sorted(filter(None, set(map(rank, sentence[1]))))
-            if len(ranks) > 1:
-                table.setdefault((ranks[0], ranks[1]), []).append(len(rows))
-                rows.append((ranks, document, sentence))
-    for n, (ranks, document, sentence) in enumerate(rows):
-        for bucket in filter(None, map(table.get, combinations(ranks[:4], 2))):
-            for m in bucket[:_MOST_RIVALS]:
-                if m != n:
-                    fewer, other, theirs = rows[m]
-                    is_close = len(ranks) * 0.6 <= len(fewer) <= len(ranks) and set(ranks).issuperset(fewer)
-                    if is_close and sentence[0] != theirs[0]:
-                        yield document, sentence, other, theirs
+            hooks[document] = sentence_to_a_line(hook.text)
+            rows += terms_by_line(hooks[document])
+
+    @cache
+    def lines(document: Document) -> list[str]:
+        return list(filter(None, f"{rough_text(document)}\n{hooks.get(document, '')}".split("\n")))
+
+    def written(row: int) -> tuple[Document, str]:
+        n = bisect_right(starts, row) - 1
+        return documents[n], lines(documents[n])[row - starts[n]]
+
+    for n, m in _nested(rows, vocabulary(snapshot).sizes):
+        (a, ours), (b, theirs) = written(n), written(m)
+        if ours != theirs:
+            yield a, ours, b, theirs
 
 
 def suspects(snapshot: Snapshot, documents: list[Document]) -> list[tuple[Statement, Statement]]:
     by_term: dict[Document, dict[str, list[Statement]]] = {}
 
-    def written_as(document: Document, sentence: RoughSentence) -> list[Statement]:
+    def written_as(document: Document, sentence: str) -> list[Statement]:
         if document not in by_term:
             by_term[document] = {}
             for statement in statements(snapshot, document):
                 for term in set(terms(statement.text)):
                     by_term[document].setdefault(term, []).append(statement)
-        fewest = min(filter(None, map(by_term[document].get, sentence[1])), key=len, default=[])
-        wanted = claim(sentence[0]).subject
+        fewest = min(filter(None, map(by_term[document].get, terms(sentence))), key=len, default=[])
+        wanted = claim(sentence).subject
         return [s for s in fewest[:_MOST_RIVALS] if overlap(wanted, claim(s.text).subject) >= SAME_SUBJECT]
 
     pairs: set[tuple[Statement, Statement]] = set()
     for a, ours, b, theirs in _alike(snapshot, documents):
-        if opposes(ours[0], theirs[0]):
+        if opposes(ours, theirs):
             pairs.update((min(pair), max(pair)) for pair in product(written_as(a, ours), written_as(b, theirs)))
     return sorted(pairs)

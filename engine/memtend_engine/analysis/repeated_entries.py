@@ -4,7 +4,7 @@ import re
 from math import sqrt
 from typing import NamedTuple
 
-from memtend_engine.analysis.neighbours import Vector, candidates
+from memtend_engine.analysis.neighbours import candidates
 from memtend_engine.analysis.opposites import agrees, opposes, overlap
 from memtend_engine.analysis.passages import Entry, entries_of, holds_entries, is_delimited
 from memtend_engine.formats.terms import terms
@@ -45,7 +45,7 @@ def _within(files: list[Document]) -> list[Twins]:
         and not entry.text.rstrip("*").endswith(":")
     ]
     best: dict[Entry, Twins] = {}
-    for i, j in candidates([Vector(dict.fromkeys(sorted(has), 1.0)) for _, _, has in found]):
+    for i, j in candidates([sorted(has) for _, _, has in found], len(found)):
         (first_file, first, ours), (second_file, second, theirs) = found[i], found[j]
         shared = overlap(ours, theirs)
         if shared < _LEAST or opposes(first.text, second.text) or not agrees(first.text, second.text):

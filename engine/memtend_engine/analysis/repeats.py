@@ -10,7 +10,7 @@ from memtend_engine.analysis.precedence import Layer, layer_of, precedence
 from memtend_engine.analysis.similar import likeness
 from memtend_engine.analysis.statements import Statement, own_statements
 from memtend_engine.analysis.superseded import is_superseded
-from memtend_engine.analysis.vocabulary import said, term_counts, vocabulary
+from memtend_engine.analysis.vocabulary import said, terms_of, vocabulary
 from memtend_engine.formats.terms import terms
 from memtend_engine.formats.words import first_sentence
 from memtend_engine.memo import remembered
@@ -89,7 +89,7 @@ def repeats(snapshot: Snapshot) -> list[Repeat]:
             own = _statement(document, text) if any(file.role is Role.INSTRUCTIONS for file in files) else None
             if own is None or is_superseded(snapshot, document):
                 continue
-            has = wanted if holds_entries(document) else term_counts(document).keys()
+            has = wanted if holds_entries(document) else terms_of(document)
             missing = set(has).difference(*(terms(statement.text) for statement, _ in matches))
             places = tuple(statement for statement, _ in matches)
             found.append(Repeat(own, places, max(score for _, score in matches), len(missing) <= len(has) / 5))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.analysis.opposites import agrees, opposes
 from memtend_engine.analysis.passages import entries_of, retired_lines, sentences
-from memtend_engine.analysis.vocabulary import Vocabulary, term_counts, vocabulary
+from memtend_engine.analysis.vocabulary import Vocabulary, terms_of, vocabulary
 from memtend_engine.formats.frontmatter import parse_header
 from memtend_engine.formats.sentences import find_sentences
 from memtend_engine.formats.terms import terms
@@ -69,4 +69,4 @@ def _places(document: Document) -> Iterator[tuple[int, str, frozenset[str]]]:
         yield field.line, document.description, frozenset(terms(document.description))
     if document.role in (Role.MEMORY, Role.PAGE):
         summary = document.description or first_sentence(document.body)
-        yield field.line if field else document.body_line, summary, frozenset(term_counts(document))
+        yield field.line if field else document.body_line, summary, frozenset(terms_of(document))

@@ -5,23 +5,29 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 from math import log
+from typing import NamedTuple
 
 from memtend_engine.formats.code import blank_out
 from memtend_engine.formats.index import Kind
-from memtend_engine.formats.terms import terms
+from memtend_engine.formats.terms import terms_by_line
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
-
-RoughSentence = tuple[str, tuple[str, ...]]
-"""A text and its terms."""
 
 _TERMS_SOUGHT = 24
 _WRAP = re.compile(r"\n(?<!\n\n)[ \t]*+(?=[a-z])")
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]")
 
 
-@remembered
+class Words(NamedTuple):
+    """A file's terms, in flat tuples because ten thousand dictionaries take too much room."""
+
+    by_sentence: list[tuple[str, ...]]
+    """One for each line, but the empty ones, of `rough_text`."""
+    distinct: tuple[str, ...]
+    counts: tuple[int, ...]
+
+
 def said(document: Document) -> str:
     """The file's own words. Comments are a template's, links are other files' names, and so are an index's entries."""
     if document.role is Role.INDEX:
@@ -32,26 +38,30 @@ def said(document: Document) -> str:
     return _WIKI_LINK.sub("", text[document.header.end :])
 
 
-def rough_split(text: str) -> list[RoughSentence]:
+def sentence_to_a_line(text: str) -> str:
     """Far quicker than parsing, and close enough to count and to look things up by."""
-    pieces = _WRAP.sub(" ", text).replace(". ", "\n").replace("。", "\n").split("\n")
-    return [(piece, tuple(terms(piece))) for piece in pieces if piece]
+    return _WRAP.sub(" ", text).replace(". ", "\n").replace("。", "\n")
+
+
+def rough_text(document: Document) -> str:
+    return sentence_to_a_line(f"{document.description}\n\n{said(document)}")
 
 
 @remembered
-def rough_sentences(document: Document) -> list[RoughSentence]:
-    return rough_split(f"{document.description}\n\n{said(document)}")
+def words_of(document: Document) -> Words:
+    by_sentence = terms_by_line(rough_text(document))
+    counts = Counter(chain.from_iterable(by_sentence))
+    return Words(by_sentence, tuple(counts), tuple(counts.values()))
 
 
-@remembered
-def term_counts(document: Document) -> Counter[str]:
-    return Counter(chain.from_iterable([found for _, found in rough_sentences(document)]))
+def terms_of(document: Document) -> tuple[str, ...]:
+    return words_of(document).distinct
 
 
 class Vocabulary:
     def __init__(self, documents: list[Document]) -> None:
         self.documents = documents
-        self.sizes = Counter(chain.from_iterable(map(term_counts, documents)))
+        self.sizes = Counter(chain.from_iterable(map(terms_of, documents)))
         """How many files use each term."""
 
     def rarity(self, term: str) -> float:
@@ -61,7 +71,7 @@ class Vocabulary:
         """The files that have the most of the rarest of these terms."""
         rarest = sorted(filter(self.sizes.get, wanted), key=lambda term: (self.sizes[term], term))[:_TERMS_SOUGHT]
         weights = {term: self.rarity(term) for term in rarest}
-        shared = ((d, weights.keys() & term_counts(d).keys()) for d in self.documents)
+        shared = ((d, weights.keys() & terms_of(d)) for d in self.documents)
         scored = [(-sum(map(weights.__getitem__, sorted(common))), d.path, d) for d, common in shared if common]
         return [document for _, _, document in sorted(scored, key=lambda item: item[:2])[:most]]
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import chain
+from sys import intern
 
 _COMMON = """a about after again all also always am an and any are aren as at be because been before being both but by
 can cannot could d did didn do does doesn doing don each either else etc even ever every for from had has have he her
@@ -15,9 +16,11 @@ will with within without won would yet you your"""
 _STOP_WORDS = frozenset(_COMMON.split())
 # Every byte but letters, digits, `_` and those of other scripts ends a token.
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
-_UNSPACED = re.compile("([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)")
+_SPACED_BY_LINE = _SPACED[:10] + b"\n" + _SPACED[11:]
+# Not compiled until needed: a class this wide takes milliseconds.
+_UNSPACED = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
 _PARTS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_ENDING = re.compile(r"(?<=...)(?:ation|ating|ated|ate|ment|ness|ing|ion|ed|ly|e)$")
+_ENDINGS = ("ation", "ating", "ated", "ment", "ness", "ate", "ing", "ion", "ed", "ly", "e")
 _LONGEST_STEM = 7
 _MOST_CACHED = 300_000
 
@@ -28,7 +31,11 @@ def stem(word: str) -> str:
         return word
     if len(word) > 3 and word[-1] == "s" and word[-2] not in "su":
         word = word[:-3] + "y" if word.endswith("ies") else word[:-1]
-    word = _ENDING.sub("", word)
+    if word.endswith(_ENDINGS):
+        for ending in _ENDINGS:
+            if word.endswith(ending, 3):
+                word = word[: -len(ending)]
+                break
     if len(word) > 3 and word[-1] == word[-2]:
         word = word[:-1]
     return word.removesuffix("y" if len(word) > 4 else "")[:_LONGEST_STEM]
@@ -43,10 +50,11 @@ def _ascii_terms(token: str) -> Iterator[str]:
 
 def _token_terms(token: str) -> Iterator[str]:
     letters = (c if c == "_" or (unicodedata.category(c)[0] in "LMN" and c != "\ufe0f") else " " for c in token)
-    for word in _UNSPACED.sub(r" \1 ", "".join(letters)).split():
+    text = "".join(letters)
+    for word in (text if text.isascii() else re.sub(_UNSPACED, r" \1 ", text)).split():
         if word.isascii():
             yield from _ascii_terms(word)
-        elif _UNSPACED.match(word):
+        elif re.match(_UNSPACED, word):
             yield from (word[n : n + 2] for n in range(max(1, len(word) - 1)))
         else:
             yield word.casefold()[: _LONGEST_STEM - 1]
@@ -61,7 +69,16 @@ class _Lexicon(dict[bytes, tuple[str, ...]]):
         word = token.decode(errors="replace")
         if token.isalpha() and (token.islower() or token.istitle()):
             word = word.lower()
-            found: tuple[str, ...] = () if word in _STOP_WORDS else (stem(word),)
+            found: tuple[str, ...] = () if word in _STOP_WORDS else (intern(stem(word)),)
+        elif token.isdigit():
+            found = (word,)
+        elif (
+            token.islower()
+            and token.replace(b"_", b"").isalpha()
+            and len(parts := token.split(b"_")) > 1
+            and all(parts)
+        ):
+            found = (word, *chain.from_iterable(map(self.__getitem__, parts)))
         else:
             found = tuple(_ascii_terms(word) if word.isascii() else _token_terms(unicodedata.normalize("NFKC", word)))
         self[token] = found
@@ -74,6 +91,13 @@ _terms_of = _Lexicon().__getitem__
 def terms(text: str) -> Iterator[str]:
     """In order, without the commonest English words. An identifier counts whole and by its parts."""
     return chain.from_iterable(map(_terms_of, text.encode(errors="replace").translate(_SPACED).split()))
+
+
+def terms_by_line(text: str) -> list[tuple[str, ...]]:
+    """Empty lines are passed over."""
+    lines = filter(None, text.encode(errors="replace").translate(_SPACED_BY_LINE).split(b"\n"))
+    flat = chain.from_iterable
+    return [tuple(flat(map(_terms_of, tokens))) for tokens in map(bytes.split, lines)]
 
 
 def word_for(term: str, text: str) -> str:
