@@ -25,7 +25,9 @@ def check(index: Document) -> Iterator[Finding]:
         )
         size = counted(sum(bool(line.strip()) for line in block.content), "line")
         message = f"“{subject}” is {size} of {'standing rules' if block.is_rules else 'content'}"
-        yield Finding(index.path, block.first, subject, message, fixes, about=text)
+        yield Finding(
+            index.path, block.first, subject, message, fixes, about=text, cause="blocks of content, not pointers"
+        )
 
 
 RULE = Rule(
