@@ -14,6 +14,15 @@ OPPOSED = [
     ("Builds need Node 18", "Builds need Node 20"),
     ("Run migrations before the deploy", "Run migrations after the deploy"),
     ("Query logging is enabled on staging", "Query logging is disabled on staging"),
+    ("The API timeout is 30 seconds", "Set the API timeout to 60s"),
+    ("The dev server runs on port 3000", "Dev server listens on port 8080"),
+    ("Always squash commits before merging", "Never squash commits when merging"),
+    ("Run at most four workers in CI", "Run at most 8 workers in CI"),
+    ("Always use semicolons", "Never use semicolons"),
+    ("Strict mode is on in the compiler", "Strict mode is off in the compiler"),
+    ("Set strict to true in tsconfig", "Set strict to false in tsconfig"),
+    ("The hosting budget is $50 a month", "The hosting budget is $80 a month"),
+    ("请求的超时时间是30秒", "请求的超时时间是60秒"),
     ("Ветки перед слиянием сжимать", "Ветки перед слиянием не сжимать"),
 ]
 
@@ -53,6 +62,10 @@ def test_opposites_are_one_conflict_and_either_side_can_settle_it(box, one, othe
         ("Use async/await over callbacks", "Use async/await (never callbacks)"),
         ("Install with pnpm, never npm", "Install with pnpm, not npm"),
         ("Fixed the parser crash in #12", "Fixed the parser crash in #14"),
+        ("Run four workers in CI", "Run 4 workers in CI"),
+        ("The cache lives 60 minutes", "The cache lives 1 hour"),
+        ("Always rebase branches", "Never rebase branches when shared"),
+        ("Two things to carry forward.", "Three things to carry forward."),
         ("", "never"),
     ],
 )
@@ -145,6 +158,23 @@ def test_repeats_of_the_instructions(box):
     assert "pence" not in box.read(INDEX)
 
 
-def test_numbered_siblings_are_a_list(box):
-    agent(box, "dev", *(f"Never prune terrace {n} in the rain" for n in range(4)))
+@pytest.mark.parametrize("numbers", [(1, 2), (2, 5), (11, 12), range(4)])
+def test_numbered_siblings_are_a_list(box, numbers):
+    agent(box, "dev", *(f"Never prune terrace {n} in the rain" for n in numbers))
     assert not box.findings("conflict") and not box.findings("duplicate")
+
+
+def test_a_hook_that_abbreviates_a_limit_is_mended_with_it(box):
+    box.write("CLAUDE.md", "Spawn up to 8 dev teammates.\n")
+    box.memory("crew", "Crew size", "Max 4 devs as teammates.", indexed=False)
+    box.write(INDEX, "- [Crew](crew.md) — Team: 4 devs\n")
+    [finding] = box.findings("conflict")
+    box.do(finding.fixes[0])
+    assert box.read(INDEX) == "- [Crew](crew.md) — Team: 8 devs\n"
+
+
+def test_a_timeline_does_not_make_pages_alike(box):
+    timeline = "\n\n## Timeline\n- 2026-01-02 Added the release checklist: bump, tag, build wheels, upload them\n"
+    box.write("wiki/meta/skills.md", f"# Skills{timeline}")
+    box.write("wiki/meta/operations.md", f"# Operations{timeline}")
+    assert not box.json("dupes")["pairs"]

@@ -26,7 +26,6 @@ _LIMITS = [
 ]
 _LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
 _DIGIT = re.compile(r"\d")
-_JOINED_UNIT = re.compile(r"\d(%|[a-z]{1,3}\b)")
 _NUMBERS = re.compile(r"(?<![\d.])\d[\d.]*")
 _LIMIT_WORDS = frozenset(terms("max maximum up capped limited limit"))
 _MEASURES = frozenset(
@@ -90,6 +89,14 @@ def _is_enumeration(conflict: Conflict) -> bool:
     return len(conflict.paths) == 1 and len(conflict.sides) > 2
 
 
+def _are_labels(one: Quantity, other: Quantity) -> bool:
+    """Side by side in one list, "aisle 1" and "aisle 2" name two things."""
+    if one.is_most or not (one.value + other.value).isdecimal() or len(one.value + other.value) > 12:
+        return False
+    values = int(one.value), int(other.value)
+    return one.unit not in _MEASURES - {""} and (abs(values[0] - values[1]) == 1 or (not one.unit and max(values) < 10))
+
+
 def _matters(snapshot: Snapshot, clash: Clash) -> bool:
     one, other = clash.one, clash.other
     a, b = snapshot.documents[one.about], snapshot.documents[other.about]
@@ -97,6 +104,8 @@ def _matters(snapshot: Snapshot, clash: Clash) -> bool:
         return False
     if one.path == other.path and a is b:
         if a.role is Role.INSTRUCTIONS and clash.numbers and not clash.numbers[0].is_most:
+            return False
+        if clash.numbers and _are_labels(*clash.numbers):
             return False
         # Within one text, the headings and the story around a sentence tell its cases apart.
         return (
@@ -144,9 +153,13 @@ def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]
     """ "Max 4 devs as teammates" and "spawn up to 8 dev teammates" share few words, but limit one thing."""
     by_unit: dict[str, list[tuple[Statement, Quantity, frozenset[str]]]] = {}
     for document in filter(_states_a_limit, documents):
-        for statement in statements(snapshot, document):
-            for limit, context in _limits(statement):
-                by_unit.setdefault(limit.unit, []).append((statement, limit, context))
+        limits = [(s, limit, context) for s in statements(snapshot, document) for limit, context in _limits(s)]
+        # A hook abbreviates its file's limit: "Team: 4 devs".
+        if limits and (hook := hook_of(snapshot, document)) and limits[-1][0] != hook and is_standing(hook.text):
+            stated = {(limit.value, limit.unit) for _, limit, _ in limits}
+            limits += [(hook, q, frozenset()) for q in quantities_in(plain(hook.text)) if (q.value, q.unit) in stated]
+        for place in limits:
+            by_unit.setdefault(place[1].unit, []).append(place)
     for found in by_unit.values():
         rivals = [
             (one, other)
@@ -165,7 +178,7 @@ def _may_count(document: Document, unit: str) -> bool:
     """Whether a sentence has both a number and the unit, as a word or joined as in "30s"."""
     if any(unit in row and _DIGIT.search("".join(row)) for row in words_of(document).by_sentence):
         return True
-    return unit in _JOINED_UNIT.findall(document.text.lower()) if len(unit) <= 3 else False
+    return (len(unit) <= 3 or unit in _MEASURES) and any(q.unit == unit for q in quantities_in(plain(document.body)))
 
 
 def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
@@ -175,7 +188,7 @@ def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
         if not hook or not _DIGIT.search(hook.text) or not is_standing(hook.text):
             continue
         for ours in quantities_in(plain(hook.text)):
-            if not ours.unit or not _may_count(document, ours.unit):
+            if not ours.unit or not ours.written[0].isdigit() or not _may_count(document, ours.unit):
                 continue
             if any(f"{n}.".startswith(f"{ours.value}.") for n in _NUMBERS.findall(document.text.replace(",", ""))):
                 continue
@@ -188,7 +201,9 @@ def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
                 for statement in own_statements(document)
                 if _DIGIT.search(statement.text)
                 for theirs in claim(statement.text).quantities
-                if theirs.unit == ours.unit and overlap(subject, claim(statement.text).subject) >= needed
+                if theirs.unit == ours.unit
+                and theirs.value != ours.value
+                and overlap(subject, claim(statement.text).subject) >= needed
             ]
             if len({clash.reason for clash in rivals}) == 1:
                 yield from rivals

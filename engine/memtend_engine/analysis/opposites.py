@@ -15,7 +15,18 @@ _QUALIFIER = re.compile(r"\b(?:without|unless|until|except|only|just|if|when|whi
 _CLAUSE_END = re.compile(r"[,;:()—–→，。]|\.(?:\s|$)| -+ |\b(?:but|because|so|since|and (?=always|use))\b")
 _LABEL = re.compile(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
 _MARKS = str.maketrans("", "", "*`")
-NUMBER = re.compile(r"(?<![\w.,#/:§$@=+–↔-])(\d+(?:,\d{3})*(?:\.\d+)*)(%|[a-z]{1,3}\b)?(?![\w/–+↔]|[.,:-]\d)")
+_IN_WORDS = "two three four five six seven eight nine ten eleven twelve"
+_SPELT = {word: str(n) for n, word in enumerate(_IN_WORDS.split(), 2)}
+# A letter of a spaced script makes the digits part of a name; Chinese and Japanese run straight on.
+NUMBER = re.compile(
+    rf"(?<![0-9A-Za-z_À-ԯ.,#/:§@=+–↔-])(\d+(?:,\d{{3}})*(?:\.\d+)*|(?:{'|'.join(_SPELT)})\b)(%|[a-z]{{1,3}}\b)?"
+    r"(?![0-9A-Za-z_À-ԯ/–+↔]|[.,:-]\d)"
+)
+_UNITS = {
+    spelling: next(terms(unit))
+    for unit, short in {"seconds": "s sec", "minutes": "min", "hours": "h hr hrs", "days": "d", "ms": "millise"}.items()
+    for spelling in short.split()
+}
 _MOST = re.compile(r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$")
 _ORDINAL = re.compile(
     r"\b(?:step|phase|round|sprint|issue|pr|task|ticket|item|stage|part|layer|tier|level|option|case|scenario|line|"
@@ -35,16 +46,20 @@ _ANTONYMS = [
         ("enabled?", "disabled?"),
         ("allowed|permitted", "forbidden|banned|prohibited"),
         ("required|mandatory", "optional"),
+        ("true", "false"),
+        ("on", "off"),
     )
 ]
 SAME_SUBJECT = 0.75
 SENSE_TERMS = frozenset(
     terms(
         "avoid longer enable disable allowed permitted forbidden banned prohibited required mandatory optional "
-        "nicht nie niemals kein keine keinen jamais pas nunca não jangan не никогда"
+        "nicht nie niemals kein keine keinen jamais pas nunca não jangan не никогда true false off " + _IN_WORDS
     )
 )
 """Terms that give a statement its sense and not its subject."""
+LIGHT_TERMS = frozenset(terms("set run listen keep need require take currently seconds minutes hours days"))
+"""Terms that only carry a number: "runs on port 80" and "listens on port 81" are about one thing."""
 
 
 class Quantity(NamedTuple):
@@ -83,10 +98,13 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
         lead = text[max(0, match.start() - 24) : match.start()]
         if _ORDINAL.search(lead) or lead.endswith((" / ", "→", "→ ")) or re.fullmatch(r"20[123]\d", match[0]):
             continue
+        if match[1] in _SPELT and (text.rstrip().endswith(":") or not any(map(str.isalpha, lead))):
+            continue  # "Two things to know" counts what follows
         following = _NEXT_WORD.match(text, match.end())
         unit = match[2] or (next(terms(following[1]), "") if following else "")
         before = ["", *terms(lead)][-1]
-        found.append(Quantity(match[1].replace(",", ""), match[0], unit, before, bool(_MOST.search(lead))))
+        value = _SPELT.get(match[1]) or match[1].replace(",", "")
+        found.append(Quantity(value, match[0], _UNITS.get(unit, unit), before, bool(_MOST.search(lead))))
     return tuple(found)
 
 
@@ -111,13 +129,23 @@ def overlap(a: frozenset[str], b: frozenset[str]) -> float:
     return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0
 
 
+def _have_one_subject(a: frozenset[str], b: frozenset[str]) -> bool:
+    return len(a & b) > 1 and (a <= b or b <= a) and overlap(a, b) >= SAME_SUBJECT
+
+
 def opposes(a: str, b: str) -> str | None:
     """Why two statements cannot both hold, or None. Meant for a sentence or a bullet each."""
     one, other = claim(a), claim(b)
-    if len(one.subject & other.subject) < 2 or overlap(one.subject, other.subject) < SAME_SUBJECT:
+    qualifiers = one.qualifiers ^ other.qualifiers
+    if qualifiers and not (qualifiers <= {"when", "while"} and one.subject == other.subject):
         return None
-    if one.qualifiers != other.qualifiers:
-        return None
+    if _have_one_subject(one.subject - LIGHT_TERMS, other.subject - LIGHT_TERMS) and (
+        reason := _other_number(one, other)
+    ):
+        return reason
+    is_bare_order = one.subject == other.subject and all(_DEMAND.search(side.text) for side in (one, other))
+    if len(one.subject & other.subject) < 2 - is_bare_order or overlap(one.subject, other.subject) < SAME_SUBJECT:
+        return _antonyms(one, other) if len(one.subject & other.subject) > 1 else None
     if word := _denial(one, other):
         return f'"{word}" against {_affirmation(other, word)}'
     if word := _denial(other, one):
@@ -164,6 +192,8 @@ def _other_number(one: Claim, other: Claim) -> str | None:
 
 def _antonyms(one: Claim, other: Claim) -> str | None:
     if one.denied or other.denied:
+        return None
+    if not (one.subject ^ other.subject) <= SENSE_TERMS:
         return None
     for pair in _ANTONYMS:
         for left, right in (pair, pair[::-1]):

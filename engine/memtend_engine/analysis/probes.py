@@ -4,21 +4,24 @@ In a conflict, one sentence has all the terms of the other and at most a few mor
 the shorter are among the four rarest of the longer, and a table of those pairs finds it without parsing a file.
 """
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, compress, count, product
-from operator import ne
+from itertools import combinations, compress, count, filterfalse, product
+from operator import ne, not_
 
-from memtend_engine.analysis.opposites import SAME_SUBJECT, SENSE_TERMS, claim, opposes, overlap
+from memtend_engine.analysis.opposites import LIGHT_TERMS, SAME_SUBJECT, SENSE_TERMS, claim, opposes, overlap
 from memtend_engine.analysis.statements import Statement, hook_of, statements
 from memtend_engine.analysis.vocabulary import rough_text, sentence_to_a_line, vocabulary, words_of
 from memtend_engine.formats.terms import terms, terms_by_line
+from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.snapshot import Snapshot
 
 _MOST_RIVALS = 40
+_USE_ONE_THING = re.compile(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.) )")
 _RAREST = 4
 _NO_SUBJECT = 1 << 29
 
@@ -36,6 +39,10 @@ def _nested(rows: list[tuple[str, ...]], sizes: Counter[str]) -> Iterator[tuple[
     rank = _Ranks(zip(subjects, count())).__getitem__
     padding = [_NO_SUBJECT] * _RAREST
     rarest: list[int] = []
+    for n in compress(count(), map(not_, map(LIGHT_TERMS.isdisjoint, rows))):
+        lean = tuple(filterfalse(LIGHT_TERMS.__contains__, rows[n]))
+        if any(term[0].isdigit() for term in lean) and sum(rank(term) != _NO_SUBJECT for term in lean) > 1:
+            rows[n] = lean
     for row in rows:
         ranks = sorted({*map(rank, row)})
         rarest += ranks[:_RAREST] if len(ranks) >= _RAREST else (ranks + padding)[:_RAREST]
@@ -89,6 +96,30 @@ def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Docu
             yield a, ours, b, theirs
 
 
+@remembered
+def _bare_orders(document: Document) -> list[tuple[tuple[str, ...], bool]]:
+    """What the file says to use, and whether it says not to."""
+    text = document.text
+    return [
+        (thing, text.endswith(("ever u", "not u", "n't u", "n’t u"), 0, match.start()))
+        for match in _USE_ONE_THING.finditer(text)
+        if len(thing := tuple(terms(match[1]))) == 1
+    ]
+
+
+def _of_one_term(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Statement, Statement]]:
+    """ "Never use semicolons" has too few terms for the table."""
+    senses: dict[tuple[str, ...], dict[bool, list[Document]]] = {}
+    for document in documents:
+        for thing, is_denied in _bare_orders(document):
+            senses.setdefault(thing, {}).setdefault(is_denied, []).append(document)
+    for thing, sides in senses.items():
+        if len(sides) == 2:
+            files = dict.fromkeys(d for side in sides.values() for d in side[:_MOST_RIVALS])
+            found = [s for d in files for s in statements(snapshot, d) if claim(s.text).subject == set(thing)]
+            yield from combinations(sorted(found[: 2 * _MOST_RIVALS]), 2)
+
+
 def suspects(snapshot: Snapshot, documents: list[Document]) -> list[tuple[Statement, Statement]]:
     by_term: dict[Document, dict[str, list[Statement]]] = {}
 
@@ -102,7 +133,7 @@ def suspects(snapshot: Snapshot, documents: list[Document]) -> list[tuple[Statem
         wanted = claim(sentence).subject
         return [s for s in fewest[:_MOST_RIVALS] if overlap(wanted, claim(s.text).subject) >= SAME_SUBJECT]
 
-    pairs: set[tuple[Statement, Statement]] = set()
+    pairs = set(_of_one_term(snapshot, documents))
     for a, ours, b, theirs in _alike(snapshot, documents):
         if opposes(ours, theirs):
             pairs.update((min(pair), max(pair)) for pair in product(written_as(a, ours), written_as(b, theirs)))

@@ -16,6 +16,7 @@ from memtend_engine.model.snapshot import Snapshot
 
 _TERMS_SOUGHT = 24
 _WRAP = re.compile(r"\n(?<!\n\n)[ \t]*+(?=[a-z])")
+_TIMELINE = re.compile(r"\n## Timeline[ \t]*(?:\n(?!##? ).*)*")
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]")
 
 
@@ -29,13 +30,14 @@ class Words(NamedTuple):
 
 
 def said(document: Document) -> str:
-    """The file's own words. Comments are a template's, links are other files' names, and so are an index's entries."""
+    """The file's own words. Not comments, a page's timeline, links or an index's entries."""
     if document.role is Role.INDEX:
         return "\n".join(line.text for line in document.index_lines if line.kind is Kind.CONTENT)
     text = document.text
     if "<!--" in text:
         text = blank_out(text, [span for span in document.code if span.kind == "comment"])
-    return _WIKI_LINK.sub("", text[document.header.end :])
+    text = text[document.header.end :]
+    return _WIKI_LINK.sub("", _TIMELINE.sub("", text) if document.role is Role.PAGE else text)
 
 
 def sentence_to_a_line(text: str) -> str:

@@ -20,6 +20,7 @@ _SPACED_BY_LINE = _SPACED[:10] + b"\n" + _SPACED[11:]
 # Not compiled until needed: a class this wide takes milliseconds.
 _UNSPACED = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
 _PARTS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_SNAKE_CASE = re.compile(rb"[a-z]+(?:_[a-z]+)+")
 _ENDINGS = ("ation", "ating", "ated", "ment", "ness", "ate", "ing", "ion", "ed", "ly", "e")
 _LONGEST_STEM = 7
 _MOST_CACHED = 300_000

@@ -55,7 +55,7 @@ def _renumbered(text: str, old: Quantity, new: Quantity) -> str:
         marked = splice(text, [(*match.span(1), "987654321")])
         found = quantities_in(plain(" ".join(marked.split())))
         if match[0].lower() == old.written and any(q.value == "987654321" and q.unit == old.unit for q in found):
-            return splice(text, [(*match.span(1), new.written.rstrip("%abcdefghijklmnopqrstuvwxyz"))])
+            return splice(text, [(*match.span(1), new.written.rstrip("%abcdefghijklmnopqrstuvwxyz") or new.value)])
     raise Refusal(f"“{shorten(text, 60)}” no longer has {old.written}")
 
 
