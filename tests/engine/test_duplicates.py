@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from memtend_engine.analysis import vocabulary
 from memtend_engine.analysis.neighbours import candidates
 from memtend_engine.analysis.similar import similar_to
 from memtend_engine.errors import Refusal
@@ -58,6 +59,18 @@ def test_the_work_for_each_text_is_bounded():
     chance = random.Random(1)
     vectors = [[str(n) for n in chance.sample(range(30), 15)] for _ in range(600)]
     assert 0 < len(list(candidates(vectors, len(vectors)))) <= 12 * len(vectors)
+
+
+def test_a_rescan_reads_the_words_of_the_edited_file_only(box, monkeypatch):
+    _, other = twins(box)
+    workspace = box.workspace()
+    overlaps(workspace.scan())
+    read = []
+    split = vocabulary.terms_by_line
+    monkeypatch.setattr(vocabulary, "terms_by_line", lambda text: read.append(text) or split(text))
+    box.append(other, "One more thing.\n")
+    assert overlaps(workspace.scan())
+    assert ["One more thing" in text for text in read] == [True]
 
 
 def test_not_duplicates_is_remembered_until_the_text_changes(box):

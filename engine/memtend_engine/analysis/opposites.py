@@ -129,6 +129,14 @@ def overlap(a: frozenset[str], b: frozenset[str]) -> float:
     return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0
 
 
+def may_oppose(a: str, b: str) -> bool:
+    """Far cheaper than `opposes`, and false for most pairs that have no number, negation or word of sense."""
+    text = f"{a} {b}".lower()
+    if "before" in text or not SENSE_TERMS.isdisjoint(terms(text)):
+        return True
+    return any(pattern.search(text.translate(_MARKS)) for pattern in (NUMBER, _NEGATOR))
+
+
 def _have_one_subject(a: frozenset[str], b: frozenset[str]) -> bool:
     return len(a & b) > 1 and (a <= b or b <= a) and overlap(a, b) >= SAME_SUBJECT
 

@@ -9,10 +9,18 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, compress, count, filterfalse, product
-from operator import ne, not_
+from itertools import combinations, compress, count, filterfalse, product, repeat
+from operator import add, mul, ne, not_
 
-from memtend_engine.analysis.opposites import LIGHT_TERMS, SAME_SUBJECT, SENSE_TERMS, claim, opposes, overlap
+from memtend_engine.analysis.opposites import (
+    LIGHT_TERMS,
+    SAME_SUBJECT,
+    SENSE_TERMS,
+    claim,
+    may_oppose,
+    opposes,
+    overlap,
+)
 from memtend_engine.analysis.statements import Statement, hook_of, statements
 from memtend_engine.analysis.vocabulary import rough_text, sentence_to_a_line, vocabulary, words_of
 from memtend_engine.formats.terms import terms, terms_by_line
@@ -22,8 +30,9 @@ from memtend_engine.model.snapshot import Snapshot
 
 _MOST_RIVALS = 40
 _USE_ONE_THING = re.compile(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.) )")
+_DIGIT = re.compile(r"\d")
 _RAREST = 4
-_NO_SUBJECT = 1 << 29
+_NO_SUBJECT = 999_999_937
 
 
 class _Ranks(dict[str, int]):
@@ -34,26 +43,26 @@ class _Ranks(dict[str, int]):
 
 
 def _nested(rows: list[tuple[str, ...]], sizes: Counter[str]) -> Iterator[tuple[int, int]]:
-    """Positions of a sentence, and of one whose subject is most of its own. The passes over all rows run in C."""
+    """Positions of a sentence, and of one whose subject is most of its own. Most passes over the rows run in C."""
     subjects = [t for t in sorted(sizes, key=sizes.__getitem__) if t not in SENSE_TERMS and not t[0].isdigit()]
     rank = _Ranks(zip(subjects, count())).__getitem__
-    padding = [_NO_SUBJECT] * _RAREST
-    rarest: list[int] = []
     for n in compress(count(), map(not_, map(LIGHT_TERMS.isdisjoint, rows))):
         lean = tuple(filterfalse(LIGHT_TERMS.__contains__, rows[n]))
-        if any(term[0].isdigit() for term in lean) and sum(rank(term) != _NO_SUBJECT for term in lean) > 1:
+        if _DIGIT.search("".join(lean)) and len({*map(rank, lean), _NO_SUBJECT}) > 2:
             rows[n] = lean
+    padding = [_NO_SUBJECT] * _RAREST
+    rarest: list[int] = []
     for row in rows:
         ranks = sorted({*map(rank, row)})
         rarest += ranks[:_RAREST] if len(ranks) >= _RAREST else (ranks + padding)[:_RAREST]
     columns = [rarest[n::_RAREST] for n in range(_RAREST)]
 
-    def keys(first: int = 0, second: int = 1) -> Iterator[tuple[int, int]]:
-        return zip(columns[first], columns[second], strict=True)
+    def keys(first: int, second: int) -> Iterator[int]:
+        """Two ranks as one number, which is smaller and quicker to look up than a pair."""
+        return map(add, map(mul, columns[first], repeat(_NO_SUBJECT + 2)), columns[second])
 
-    # A row of fewer than two terms is filed, but nothing looks for it.
-    earliest: dict[tuple[int, int], int] = {}
-    heads = list(map(earliest.setdefault, keys(), count()))
+    earliest: dict[int, int] = {}
+    heads = list(map(earliest.setdefault, keys(0, 1), count()))
     buckets: dict[int, list[int]] = {}
     for n in compress(count(), map(ne, heads, count())):
         if len(bucket := buckets.setdefault(heads[n], [heads[n]])) < _MOST_RIVALS:
@@ -62,13 +71,15 @@ def _nested(rows: list[tuple[str, ...]], sizes: Counter[str]) -> Iterator[tuple[
     for first, second in combinations(range(_RAREST), 2):
         met = map(earliest.__contains__, keys(first, second)) if second > 1 else map(buckets.__contains__, heads)
         for n in compress(count(), met):
-            if columns[second][n] != _NO_SUBJECT:
-                head = earliest[columns[first][n], columns[second][n]]
-                for m in buckets.get(head, (head,)):
-                    if m != n and (third[m] == _NO_SUBJECT or subjects[third[m]] in rows[n]):
-                        ours, theirs = ({*map(rank, rows[side])} - {_NO_SUBJECT} for side in (n, m))
-                        if theirs <= ours and len(theirs) >= len(ours) * 0.6:
-                            yield n, m
+            if columns[second][n] == _NO_SUBJECT:
+                continue
+            head, ours = earliest[columns[first][n] * (_NO_SUBJECT + 2) + columns[second][n]], None
+            for m in buckets.get(head, (head,)):
+                if m != n and (third[m] == _NO_SUBJECT or subjects[third[m]] in rows[n]):
+                    ours = ours or {*map(rank, rows[n]), _NO_SUBJECT}
+                    theirs = {*map(rank, rows[m]), _NO_SUBJECT}
+                    if theirs <= ours and len(theirs) - 1 >= (len(ours) - 1) * 0.6:
+                        yield n, m
 
 
 def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Document, str, Document, str]]:
@@ -135,6 +146,6 @@ def suspects(snapshot: Snapshot, documents: list[Document]) -> list[tuple[Statem
 
     pairs = set(_of_one_term(snapshot, documents))
     for a, ours, b, theirs in _alike(snapshot, documents):
-        if opposes(ours, theirs):
+        if may_oppose(ours, theirs) and opposes(ours, theirs):
             pairs.update((min(pair), max(pair)) for pair in product(written_as(a, ours), written_as(b, theirs)))
     return sorted(pairs)

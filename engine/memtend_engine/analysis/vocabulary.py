@@ -1,8 +1,9 @@
 """Which files use which terms, and how much each term tells."""
 
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from math import log
 from typing import NamedTuple
@@ -26,7 +27,7 @@ class Words(NamedTuple):
     by_sentence: list[tuple[str, ...]]
     """One for each line, but the empty ones, of `rough_text`."""
     distinct: tuple[str, ...]
-    counts: tuple[int, ...]
+    counts: Sequence[int]
 
 
 def said(document: Document) -> str:
@@ -53,7 +54,7 @@ def rough_text(document: Document) -> str:
 def words_of(document: Document) -> Words:
     by_sentence = terms_by_line(rough_text(document))
     counts = Counter(chain.from_iterable(by_sentence))
-    return Words(by_sentence, tuple(counts), tuple(counts.values()))
+    return Words(by_sentence, tuple(counts), array("I", list(counts.values())))
 
 
 def terms_of(document: Document) -> tuple[str, ...]:
