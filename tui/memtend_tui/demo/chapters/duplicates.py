@@ -5,7 +5,7 @@ from memtend_tui.demo.story import Story
 
 def tell(story: Story) -> None:
     story.memory(
-        "lost-property",
+        "lost-items",
         "project",
         "Lost property is logged by the purser",
         "The purser logs lost property before the vessel turns round. Bicycles stay in the cage on the quay.\n\n"
