@@ -61,6 +61,9 @@ def test_other_tables_are_no_ledger(text):
         ("Four wires at even spacing; see `plans/wire.md`", None),
         ("Runs on `Node.js` v20.1, calls `json.loads` and `/api/rows`", None),
         ("The `plans/first.md` draft was deleted", None),
+        ("Drawn with `chart.js` on `feat/wire`, serving `/api/v1/`", None),
+        ("Fixed the missing posts, and will ship from `plans/list.md`", "does not exist"),
+        ("Quantities agreed with the supplier in parts.csv", "never committed"),
         ("Done: `wire.md`", "cites a path"),
         ("Quantities agreed with the supplier in `parts.csv`", "never committed"),
         ("Quantities agreed with the supplier in `out/list.csv`", "never committed"),
@@ -85,6 +88,30 @@ def test_a_new_verdict_replaces_the_old_without_touching_it(drifted):
     assert drifted.read("CLAUDE.md") == DRIFTED.replace("\n\nThe end", f"\n{added}\nThe end")
     assert [row["trusted"] for row in rows(drifted)] == [True, False, True]
     assert drifted.findings("ledger-missing-artifact") == []
+
+
+@pytest.mark.parametrize("title", ["Status\n======", "**STATUS**", "Status:", "## Статус"])
+@pytest.mark.parametrize(
+    "day", ["3/5/26", "03-May-26", "3 mai 2026", "3. Mai 2026", "3 de mayo de 2026", "2026-May-03"]
+)
+def test_other_titles_and_dates(title, day):
+    [table] = find_tables(f"{title}\n\n| Part | When | State |\n|-|-|-|\n| Pump | {day} | Done |\n")
+    assert table.rows[0].date == date(2026, 5, 3)
+
+
+def test_rows_of_one_day_do_not_replace_each_other_without_a_subject_column(store):
+    store.write("CLAUDE.md", "| Date | Verdict |\n|-|-|\n| 2026-03-01 | Pump: in `a/b.step` |\n| 2026-03-01 | Dug |\n")
+    assert [(row["subject"], row["trusted"]) for row in rows(store)] == [("Pump", False), ("Dug", True)]
+    store.run("ledger", "--add", "Pump", "Cancelled")
+    assert f"| {date.today()} | Pump: Cancelled |" in store.read("CLAUDE.md")
+    assert store.findings("ledger-missing-artifact") == []
+
+
+def test_neither_a_future_date_nor_an_earlier_row_hides_a_later_verdict(store):
+    store.write("CLAUDE.md", f"{HEAD}| Pump | 2099-03-01 | Ordered |\n| Pump | | Redrawn as `a/b.step` |\n")
+    assert len(store.findings("ledger-missing-artifact")) == 1
+    store.run("ledger", "--add", "Pump", "Cancelled")
+    assert [row["trusted"] for row in rows(store)] == [False, False, True]
 
 
 def test_a_ledger_can_be_started(store):

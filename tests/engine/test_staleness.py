@@ -55,7 +55,11 @@ def age(box, name=NOTE):
     ("text", "names"),
     [
         ("See `a/b.py:12`, (c/d.md) and **e/f.ts**.", ["a/b.py", "c/d.md", "e/f.ts"]),
-        ("Run `python tools/x.py --fast`, then a/b.md.", ["tools/x.py", "a/b.md"]),
+        ("Run `python tools/x.py --fast`, then a/b.md.", ["tools/x.py", "--fast", "a/b.md"]),
+        ("`bash set_up.sh --wet | sort --stable` `git push --mirror`", ["set_up.sh", "--wet"]),
+        ("`a/[id]/b.tsx` `a/My Notes.md` `a\\b.py`", ["a/[id]/b.tsx", "a/My Notes.md", "a\\b.py"]),
+        ("See *a/b.py* and load_it().\n設定はc/d.pyにあります。", ["a/b.py", "load_it", "c/d.py"]),
+        ("`${A_KEY}` `B_KEY=abc` `Ledger` `f(n_jobs=2)x` `n_jobs=2`", ["A_KEY", "B_KEY", "Ledger"]),
         ("`a/b.py::run_it` `Api.getUser(id)` `--dry-ish=1`", ["a/b.py", "run_it", "getUser", "--dry-ish"]),
         ("`MAX_N` is 3 and MIN_N = 2.", ["MAX_N", "MIN_N"]),
         ("`a/*.py` `a/<n>/b.md` `a/b/...` a/{x}/c.md https://h.example/a.md [a](b/c.md) `Node.js` `--help`", []),
@@ -78,6 +82,10 @@ def test_what_counts_as_a_mention(text, names):
         "    private static List<int> the_name(int a)",
         "    private suspend fun the_name() {",
         "the_name() {",
+        "the_name () {",
+        "the_name: int = 3",
+        "  the_name(id: string): void {",
+        "macro_rules! the_name {",
     ],
 )
 def test_definitions_in_several_languages(line):
@@ -109,6 +117,10 @@ def test_a_chain_of_moves_is_rewritten_in_every_file_without_renewing_them(repo)
         ("Call `grade_bin()`.", "probably grade_one_bin"),
         ("Pass `--skip-bruised`.", "removed from src/grader.py"),
         ("We pick at `MIN_BRIX = 11`.", "is 12 in src/grader.py:1"),
+        ("`MIN_BRIX` is set to 11.", "is 12"),
+        ("`MIN_BRIX` (11) holds when it rains.", "is 12"),
+        ("Use `src/old_scale.py` instead of guessing; it handles missing weights.", "was deleted in"),
+        ("See `src/old_scale.py` and lib/legacy/fax.py.", "was deleted in"),
     ],
 )
 def test_a_warning_gives_its_proof_and_a_correction_settles_it(repo, body, message):
@@ -135,6 +147,12 @@ def test_a_warning_gives_its_proof_and_a_correction_settles_it(repo, body, messa
         "| 2024-01 | Added `grade_bin()` |",
         "Call `never_here()`, or set `MIN_BRIX = 9` for cider.",
         "It has `MIN_BRIX = 12.0`.",
+        "`MIN_BRIX` is 3 times that of cider.",
+        "`docs/spray.md` → `docs/sprays.md`",
+        "`grade_bin()` -> `grade_one_bin()`",
+        "In the acme/press repository, see `src/old_scale.py`.",
+        "On branch `cider`, see `src/old_scale.py`.",
+        "Pages are like `src/[slug].py`, and `src/run grader.py` runs.",
     ],
 )
 def test_what_only_looks_stale(repo, body):
@@ -150,6 +168,45 @@ def test_a_file_rewritten_as_it_moved_is_followed_by_name(repo):
     repo.write("guide/sprays.md", "Nothing alike.\n")
     repo.commit()
     assert "moved to guide/sprays.md" in stale(repo, "See `docs/sprays.md`.")[0].message
+
+
+def test_a_folder_is_followed_through_two_moves(repo):
+    repo.git("mv", "tools/scales", "tools/mass")
+    repo.commit()
+    assert "moved to tools/mass" in stale(repo, "Look in `tools/weigh/`.")[0].message
+
+
+@pytest.mark.parametrize(("old", "new"), [("./sort.sh", "./tools/sort_v2.sh"), ("sort_it.sh", "tools/sort_v2.sh")])
+def test_a_script_that_left_the_root_is_rewritten_with_its_folder(repo, old, new):
+    repo.write(old, "echo sorting\n")
+    repo.commit()
+    repo.git("mv", old, new)
+    repo.commit()
+    fix(repo, stale(repo, f"Run `bash {old}`.")[0], "Rewrite")
+    assert f"`bash {new}`" in repo.read(NOTE)
+
+
+@pytest.mark.parametrize(
+    ("file", "before", "after", "body", "message"),
+    [
+        ("a.py", "def get_conn(url):\n  pass", "def open_db(url):\n  pass", "`get_conn()`", "probably open_db"),
+        ("a.py", "def parse(x):", "", "`a.parse()`", "was removed"),
+        ("a.py", "def parse(x):", "", "`json.parse()`", None),
+        ("a.py", "batch_size = 8", "batch_size = 16", "`batch_size = 8`", "is 16"),
+        ("a.py", "", "def f():\n    batch_size = 16", "`batch_size = 8`", None),
+        ("a.py", "", "WAIT_MS = 30000", "`WAIT_MS` is 30 seconds.", None),
+        ("a.go", "const (\n\tMaxBins = 3\n)", "const (\n)", "`MaxBins`", "was removed"),
+        ("a.go", "const (\n\tMaxBins = 3\n)", "const (\n\tMaxBins = 4\n)", "`MaxBins = 3`", "is 4"),
+        ("a.go", 'v := flag.Bool("no-tare", false, "")', "", "`--no-tare`", "was removed"),
+        ("a.rs", "  #[arg(long)]\n  no_tare: bool,", "", "`--no-tare`", "was removed"),
+        ("a.rs", 'flag("--no-tare")', "  #[arg(long)]\n  no_tare: bool,", "`--no-tare`", None),
+    ],
+)
+def test_changes_in_several_languages(store, file, before, after, body, message):
+    for code in (before, after):
+        store.write(file, f"{code}\n")
+        store.commit()
+    assert [message in finding.message for finding in stale(store, body)] == [True] * bool(message)
 
 
 def test_the_working_tree_wins_over_the_cache(repo):

@@ -93,17 +93,26 @@ def asserted(snapshot: Snapshot, document: Document, suspects: list[Mention]) ->
     """
     if not suspects or is_record(document) or is_superseded(snapshot, document):
         return
+    repository = snapshot.evidence(Repository) or Repository()
     by_name: dict[str, list[Mention]] = {}
     for mention in suspects:
         by_name.setdefault(mention.name, []).append(mention)
     for repeats in by_name.values():
         lines = [(mention, line_at(document.text, mention.start)) for mention in repeats[:_MOST_REPEATS]]
-        if not any(_knows(document, mention, line) for mention, line in lines):
+        if not any(_knows(document, m, line) or _names_successor(repository, document, m) for m, line in lines):
             ledgers = tables(document)
             for mention, line in lines:
                 in_ledger = any(table.line < line <= table.last_line for table in ledgers)
                 if not in_ledger and not is_aside(document.text, mention.start, mention.end):
                     yield mention, line
+
+
+def _names_successor(repository: Repository, document: Document, mention: Mention) -> bool:
+    """As in "`old` → `new`": the very next thing named is what this one became."""
+    lost = repository.lost.get(mention.name)
+    new = lost.successor if lost else repository.path_fact(document.folder, mention.name).moved_to
+    following = document.text[mention.end : mention.end + 300]
+    return bool(new and re.match(rf"(?:\(\))?`?,? ?(?:→|-+>|=>|use|now) ?`?{re.escape(new)}(?!\w)", following))
 
 
 def _knows(document: Document, mention: Mention, line: int) -> bool:

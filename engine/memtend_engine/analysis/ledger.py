@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memtend_engine.formats.code import code_spans
 from memtend_engine.formats.links import find_links, unquote_target
-from memtend_engine.formats.mentions import Kind, as_path, find_mentions, has_extension
+from memtend_engine.formats.mentions import Kind, as_path, find_mentions, has_extension, is_sure_path
 from memtend_engine.formats.status_table import Table, TableRow, find_tables
 from memtend_engine.formats.words import fold
 from memtend_engine.memo import remembered
@@ -19,8 +19,11 @@ from memtend_engine.model.snapshot import Snapshot
 
 LEDGER_FILES = ("CLAUDE.md", "AGENTS.md", "CLAUDE.local.md", "GEMINI.md")
 _POINTED_AT = r"(?:→|->|=>)\s*`?([\w./-]+\.[A-Za-z]\w{1,11})(?![\w(/])"
-_BARE_FILE = r"(?<![\w./`\[(:-])[^\W_]++[_-][\w-]++\.\w++(?![/(\]])"
-_ABSENT = r"(?i)\b(?:removed|deleted|dropped|retired|gone|missing|lost|no longer|planned|not started|todo|will)\b|~~"
+_BARE_FILE = r"(?<![\w./`\[(:-])[^\W_][\w-]++\.\w++(?![/(\]])"
+_ABSENT = (
+    r"(?i)\b(?:removed|deleted|dropped|retired|gone|no longer|planned|not started|todo"
+    r"|(?:missing|lost)(?! (?!in\b|from\b|since\b)\w)|will (?:be|go|live|write|create|add|generate))\b|~~"
+)
 _BARE_STATUS = r"(?i)\b(?:production|ready|ship\w*|done|complete\w*|final|see|in|at|from|is|the)\b"
 
 
@@ -65,17 +68,34 @@ def ledger_hosts(snapshot: Snapshot) -> list[Document]:
     return sorted(own, key=lambda d: (not tables(d), d.path.count("/"), LEDGER_FILES.index(d.file_name)))
 
 
-def artifacts_of(row: TableRow) -> list[str]:
-    """The files that a row rests on. One that calls its files gone or yet to come rests on none."""
+def artifacts_of(row: TableRow) -> dict[str, bool]:
+    """The files that a row rests on, and whether each is surely a file. `chart.js` or `feat/x` need not be.
+
+    A row that calls its files gone or yet to come rests on none.
+    """
     text = row.text
     if re.search(_ABSENT, re.sub(r"`[^`]*`", "", row.verdict)):
-        return []
+        return {}
     named = [m.name for m in find_mentions(text, code_spans(text)) if m.kind is Kind.PATH]
-    named += filter(has_extension, re.findall(_BARE_FILE, text))
-    files = [name for name in named if has_extension(name) or name.endswith("/")]
-    files += [name for name in re.findall(_POINTED_AT, text) if as_path(name) or f"`{name}`" in text]
-    files += [unquote_target(link.target) for link in find_links(text) if link.kind == "markdown"]
-    return list(dict.fromkeys(files))
+    found = {name: _is_sure(name) for name in named if name[0] != "/" or has_extension(name)}
+    found |= {name: _is_sure(name) and bool(re.search("[_-]", name)) for name in _bare_files(text) if name not in found}
+    found |= {name: True for name in re.findall(_POINTED_AT, text) if as_path(name) or f"`{name}`" in text}
+    return found | {unquote_target(link.target): True for link in find_links(text) if link.kind == "markdown"}
+
+
+def _bare_files(text: str) -> Iterator[str]:
+    return filter(has_extension, re.findall(_BARE_FILE, re.sub(r"`[^`]*`|\[[^\[\]]*\]\([^()]*\)", "`", text)))
+
+
+def _is_sure(name: str) -> bool:
+    return name.endswith("/") or (is_sure_path(name) and not re.fullmatch(r"[a-z0-9]+\.js", name))
+
+
+def _rested_on(repository: Repository, document: Document, row: TableRow) -> list[tuple[str, PathFact]]:
+    """A doubtful name counts only if it is or was a file, and an old name does not count beside its new one."""
+    named = artifacts_of(row)
+    facts = ((name, repository.path_fact(document.folder, name)) for name in named)
+    return [(n, f) for n, f in facts if (named[n] or f.exists or f.commit) and f.moved_to not in named]
 
 
 def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[Fault]:
@@ -99,14 +119,16 @@ def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[Fa
 
 def _rows(snapshot: Snapshot, document: Document, table: Table) -> Iterator[Row]:
     repository = snapshot.evidence(Repository) or Repository()
-    ordered = sorted(table.rows, key=lambda row: (row.date or date.min, row.line))
+    # A date in the future is a slip, and must not outrank every verdict until then.
+    ordered = sorted(table.rows, key=lambda row: (min(row.date or date.min, snapshot.today), row.line))
     latest = {fold(row.subject): row for row in ordered if row.date and fold(row.subject)}
     for row in table.rows:
         start = document.path, row.line, row.subject, row.date
-        if (newest := latest.get(fold(row.subject), row)) is not row:
+        newest = latest.get(fold(row.subject), row)
+        if newest is not row and (row.date or row.line < newest.line):
             yield Row(*start, False, (f"replaced by the verdict of {newest.date}",), row.verdict)
         elif row.subject or row.verdict:
-            artifacts = [(name, repository.path_fact(document.folder, name)) for name in artifacts_of(row)]
+            artifacts = _rested_on(repository, document, row)
             faults = tuple(_faults(row, artifacts))
             yield Row(*start, not faults, tuple(f.reason for f in faults), row.verdict, faults, tuple(artifacts))
 

@@ -4,18 +4,30 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+_MONTHS = (
+    "january januar janvier enero",
+    "february februar février febrero",
+    "march märz mars marzo",
+    "april avril abril",
+    "may mai mayo",
+    "june juni juin junio",
+    "july juli juillet julio",
+    "august août agosto",
+    "september sept septembre septiembre",
+    "october oktober octobre octubre",
+    "november novembre noviembre",
+    "december dezember décembre diciembre",
 )
+_NUMBERS = {spelling: number for number, names in enumerate(_MONTHS, 1) for spelling in (names[:3], *names.split())}
+_MONTH = rf"({'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\.?"
 _YEAR = r"((?:19|20)\d\d)"
 _DATE = (
     rf"(?i)(?<![0-9a-z])(?:{_YEAR}(?:[-/.]|[年년] ?)(\d\d?)(?:[-/.]|[月월] ?)(\d\d?)"
     rf"|{_YEAR}(\d\d)(\d\d)"
     rf"|(\d\d?)[-/.](\d\d?)[-/.]{_YEAR}"
-    rf"|(\d\d?)(?:st|nd|rd|th)?[ -]{_MONTH},?[ -]{_YEAR}"
-    rf"|{_MONTH} (?:(\d\d?)(?:st|nd|rd|th)?,? )?{_YEAR})(?!\d)"
+    rf"|(\d\d?)(?:st|nd|rd|th|er|\.| de| of)?[ /-]?{_MONTH}(?:,| de)?[ /-]?{_YEAR}"
+    rf"|{_MONTH} (?:(\d\d?)(?:st|nd|rd|th)?,? )?{_YEAR}"
+    rf"|{_YEAR}[ -]{_MONTH}[ -](\d\d?))(?!\d)"
 )
 
 
@@ -31,8 +43,10 @@ def find_dates(text: str, *, month_first: bool = False) -> Iterator[date]:
                 day, month = month, day
         elif parts[9]:
             day, month, year = int(parts[9]), _month(parts[10]), int(parts[11])
-        else:
+        elif parts[12]:
             month, day, year = _month(parts[12]), int(parts[13] or 1), int(parts[14])
+        else:
+            year, month, day = int(parts[15]), _month(parts[16]), int(parts[17])
         try:
             yield date(year, month, day)
         except ValueError:
@@ -40,7 +54,15 @@ def find_dates(text: str, *, month_first: bool = False) -> Iterator[date]:
 
 
 def _month(name: str) -> int:
-    return next((n for n, month in enumerate(_MONTHS, 1) if name.casefold().startswith(month)), 0)
+    return _NUMBERS.get(name.casefold(), 0)
+
+
+def spelled_out(cell: str) -> str:
+    """Where a date is expected, 3/5/26, 03-May-26 and 2026-05 are dates too, and not versions or ranges."""
+    if short := re.fullmatch(r"\W*(\d\d?([-/.])\w{1,9}\2)(\d\d)\W*", cell):
+        return f"{short[1]}20{short[3]}"
+    month = re.fullmatch(rf"\W*{_YEAR}[-/](\d\d)\W*", cell)
+    return f"{month[1]}-{month[2]}-01" if month else cell
 
 
 def first_date(text: str, *, month_first: bool = False) -> date | None:

@@ -46,10 +46,18 @@ _SYMBOL = re.compile(r"(?:[A-Za-z_$][\w$]*+(?:\.|::|#|->))*+([A-Za-z_]\w{2,79})[
 _DISTINCTIVE = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]|^_[a-z]")
 _FLAG = re.compile(r"(--[a-z][a-z0-9]++(?:-[a-z0-9]++)*+)(?:[= ]\S+)?")
 _ANY_TOOLS_FLAGS = frozenset("all check debug diff dry-run fix force help json quiet verbose version watch yes".split())
-_VALUE = re.compile(rf"(?:(?:const|let|var|val) |\w+\.)?([A-Za-z_]\w{{2,79}}) ?[=:] ?{LITERAL};?", re.A)
+_ASSIGNMENT = re.compile(rf"(?:(?:const|let|var|val|export) |\w+\.)?([A-Za-z_]\w{{2,79}})( ?[=:] ?){LITERAL};?", re.A)
+_CONSTANT = r"([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)"
+_VARIABLE = re.compile(rf"(?:\$\{{?|export )?{_CONSTANT}(?:\}}|=\S*)?")
+_SCALED = r"(?i:times|x|k|percent|ms|s|[kmg]i?b|(?:milli)?sec\w*|min\w*|hours?|days?)\b"
 _BARE_VALUE = re.compile(
-    rf"\b([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)(?:`? ?= ?`?|` is `?){LITERAL}(?![\w%]|[.,]\d| ?[*×/+-] ?\d)"
+    rf"\b{_CONSTANT}(?:`? ?= ?|`: |` \((?=`?[\d.]+`?\))|`? (?:is(?: set to| currently)?|defaults to) )`?"
+    rf"{LITERAL}(?![\w%]|[.,]\d| ?[*×/+–-] ?\d|`? {_SCALED})"
 )
+_CONSTANT_HINT = re.compile(r"_[A-Z0-9]++(?:`? ?=|`:|` \(|`? is |`? defaults )")
+_ODD_PATH = re.compile(r"[\w.-]++[/\\](?:[\w.@+()\[\]/\\-]| (?=[\w(]))++")
+_UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af：]"
+_AMID_UNSPACED = rf"(?:(?<={_UNSPACED})|^)[A-Za-z.][!-~]*/[!-~]+\.[a-z]+(?={_UNSPACED}|$)"
 _WORD = re.compile(r"[^\s`\"'()\[\],;|（）、，。]++")
 _LONGEST = 300
 
@@ -71,23 +79,45 @@ def as_path(token: str) -> str | None:
     return path if "/" in path or has_extension(path) else None
 
 
+def is_sure_path(name: str) -> bool:
+    """Whether `name` can only be a file. Any other might be a command, a branch or a placeholder."""
+    return has_extension(name) and not any(character in name for character in " [(\\")
+
+
 @lru_cache(maxsize=20_000)
 def _in_code(token: str) -> tuple[Mention, ...]:
     if len(token) > _LONGEST:
         return ()
-    if "." in token or "/" in token:
-        if path := as_path(token):
-            member = _SYMBOL.fullmatch(token, len(path) + 2) if token.startswith("::", len(path)) else None
-            return Mention(Kind.PATH, path, 0), *([Mention(Kind.SYMBOL, member[1], member.start(1))] if member else [])
-        if " " in token and (paths := tuple(_paths_in(token, 0, len(token)))):
-            return paths
+    if ("." in token or "/" in token) and (files := _files_in_code(token)):
+        return files
     if match := _FLAG.fullmatch(token):
         return () if match[1][2:] in _ANY_TOOLS_FLAGS else (Mention(Kind.SYMBOL, match[1], 0),)
-    if (match := _VALUE.fullmatch(token)) and match[1].isupper() and "_" in match[1]:
-        return (Mention(Kind.VALUE, match[1], match.start(1), False, match[2], match.start(2)),)
-    if (match := _SYMBOL.fullmatch(token)) and (match[2] or _DISTINCTIVE.search(match[1])):
+    # Unspaced and in lower case, it is an argument to some call.
+    if (match := _ASSIGNMENT.fullmatch(token)) and (
+        match[1].isupper() or (match[2] == " = " and _DISTINCTIVE.search(match[1]))
+    ):
+        return (Mention(Kind.VALUE, match[1], match.start(1), False, match[3], match.start(3)),)
+    if match := _VARIABLE.fullmatch(token):
+        return (Mention(Kind.SYMBOL, match[1], match.start(1)),)
+    if (match := _SYMBOL.fullmatch(token)) and (match[2] or _DISTINCTIVE.search(match[1]) or token.istitle()):
         return (Mention(Kind.SYMBOL, match[1], match.start(1)),)
     return ()
+
+
+def _files_in_code(token: str) -> tuple[Mention, ...]:
+    if path := as_path(token):
+        member = _SYMBOL.fullmatch(token, len(path) + 2) if token.startswith("::", len(path)) else None
+        return Mention(Kind.PATH, path, 0), *([Mention(Kind.SYMBOL, member[1], member.start(1))] if member else [])
+    found = list(_paths_in(token, 0, len(token))) if " " in token else []
+    if not found and _ODD_PATH.fullmatch(token) and has_extension(token) and not _PLACEHOLDER.search(token):
+        return (Mention(Kind.PATH, token, 0),)
+    # Only the flags given to a script can be this project's.
+    if script := re.match(r"(?:(?:python3?|node|tsx|ruby|bash|sh) )?([\w./-]+\.(?:py|[mc]?js|ts|rb|sh))(?= |$)", token):
+        if "/" not in script[1] and as_path(script[1]):
+            found.append(Mention(Kind.PATH, script[1], script.start(1)))
+        flags = re.finditer(r"(?<= )--([a-z][a-z0-9-]++)", re.split(r"[|;&]", token)[0])
+        found += (Mention(Kind.SYMBOL, flag[0], flag.start()) for flag in flags if flag[1] not in _ANY_TOOLS_FLAGS)
+    return tuple(sorted(found, key=lambda mention: mention.start))
 
 
 def _paths_in(text: str, start: int, end: int, in_fence: bool = False) -> Iterator[Mention]:
@@ -102,8 +132,10 @@ def _paths_in(text: str, start: int, end: int, in_fence: bool = False) -> Iterat
             start, at = word.end(), word.start()
             if "." in word[0] and not text.endswith(("](", "[", "]", ")"), 0, at) and text[start : start + 1] != "[":
                 token = word[0]
-                if token.startswith("**") and token.rstrip(".:").endswith("**"):
-                    token, at = token[2:].rstrip(".:")[:-2], at + 2
+                if token[0] == "*" and (stressed := re.fullmatch(r"(\*\*?)([^*]+)\1[.:]*", token)):
+                    token, at = stressed[2], at + stressed.start(2)
+                elif not token.isascii() and (inner := re.search(_AMID_UNSPACED, token)):
+                    token, at = inner[0], at + inner.start()
                 if (path := as_path(token.rstrip(":!?"))) and has_extension(path):
                     yield Mention(Kind.PATH, path, at, in_fence)
             break
@@ -122,10 +154,14 @@ def find_mentions(text: str, spans: Sequence[Span]) -> list[Mention]:
         elif kind == "inline" and not text.startswith("](", end):
             token = text[start:end].strip("`")
             offset = start + (end - start - len(token)) // 2
-            for m in _in_code(token):
-                found.append(Mention(m.kind, m.name, offset + m.start, False, m.value, offset + m.value_start))
+            for what, name, begins, _, value, value_begins in _in_code(token):
+                found.append(Mention(what, name, offset + begins, False, value, offset + value_begins))
     found += _paths_in(text, at, len(text))
-    return _with_bare_values(text, spans, found) if "_" in text and ("=" in text or "` is " in text) else found
+    if "()" in text and text.count("()") > text.count("()`"):
+        calls = re.finditer(r"(?<![\w.])([A-Za-z_]\w{2,79}+)\(\)", blank_out(text, list(spans)))
+        found += (Mention(Kind.SYMBOL, call[1], call.start()) for call in calls if _DISTINCTIVE.search(call[1]))
+        found.sort(key=lambda mention: mention.start)
+    return _with_bare_values(text, spans, found) if _CONSTANT_HINT.search(text) else found
 
 
 def _with_bare_values(text: str, spans: Sequence[Span], found: list[Mention]) -> list[Mention]:

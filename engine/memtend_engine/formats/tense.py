@@ -19,28 +19,41 @@ _IMAGINED = (
     r"|plan\w*|propos\w+|will|would|should|could|todo|future|worth"
     r"|optional\w*|if|when|no|not|never|untracked|branch)\b|\[ \]"
 )
-_ELSEWHERE = r"(?i)\b(?:other|another|separate|sibling|upstream|different) (?:repo|project)"
+_HERE = "\ue000"
+_ELSEWHERE = (
+    r"(?i)\b(?:other|another|separate|sibling|upstream|different) (?:repo|project)"
+    r"|\b(?:in|from) (?:the )?`?[\w.]+[/-][\w./-]+`? repo(?:sitory)?\b(?! root)"
+    r"|\bon (?:branch `(?!main|master)[\w./-]+`|the `(?!main|master)[\w./-]+` branch)"
+)
+# Words of the past that here tell what the thing does, or what it is to be preferred to.
+_DESCRIBING = (
+    r"(?i)\b(?:is|are) built\b|\binstead of (?=\w)|\bto (?:remove|delete)(?: old| dead)? (?!it\b|th)(?=\w)"
+    r"|\b(?:handles|detects|reports|finds|fills(?: in)?|skips|removes|deletes|prunes|for) (?:missing|old|dead)\b"
+)
 _ASIDE = r"(?i)(?:\bno|\be\.g\.,?|\b(?:creates|generates|writes|produces|emits)(?: to)?|\bexample:?,?) \W{0,3}$"
 _LOG_ENTRY = r"\s*[|*-] \W{0,3}\d{4}-\d\d"
-_BREAK = r"(?<!e\.g)(?<!i\.e)[.!?。]\**\s|\n\s*(?:\n|[-*+|#] |#|\d+[.)] )"
+_BREAK = r"[.!?。](?<!e\.g\.)(?<!i\.e\.)\**\s|\n\s*(?:\n|[-*+|#] |#|\d+[.)] )"
 _REACH = 400
 
 
 def sentence_around(text: str, start: int, end: int) -> str:
-    """The sentence, list item or table row that holds a span, without any inline code."""
+    """The sentence, list item or table row that holds a span, without code or paths and with the span marked."""
     before = re.split(_BREAK, text[max(0, start - _REACH) : start])[-1]
     after = re.split(_BREAK, text[end : end + _REACH], maxsplit=1)[0]
-    return re.sub(r"`[^`\n]*`", "`", f"{before}…{after}")
+    prose = re.sub(r"`[^`\n]*`", lambda code: _HERE if _HERE in code[0] else "`", before + _HERE + after)
+    # The words of a neighbouring path, as in src/legacy/fax.py, say nothing about this one.
+    return re.sub(r"(?a)(?<![\w.-])[\w.-]*+/[\w./-]*\.\w+", "`", prose) if "/" in prose else prose
 
 
 def is_set_elsewhere(text: str, start: int) -> bool:
-    """Whether the paragraph or list item that holds `start` has turned to another repository."""
+    """Whether the paragraph or list item that holds `start` has turned to another repository or branch."""
     item = re.split(r"\n\s*(?:\n|[-*+|#] |\d+[.)] )", text[max(0, start - 2 * _REACH) : start])[-1]
     return re.search(_ELSEWHERE, item) is not None
 
 
 def says_gone(passage: str) -> bool:
-    return re.search(_NOT_PRESENT, passage) is not None
+    before, here, after = passage.partition(_HERE)
+    return re.search(_NOT_PRESENT, before + here + re.sub(_DESCRIBING, "", after)) is not None
 
 
 def is_aside(text: str, start: int, end: int) -> bool:
@@ -63,7 +76,10 @@ def is_imagined(passage: str) -> bool:
 
 def is_setting(passage: str) -> bool:
     """An instruction to set a value, or what happens if one does, which is no claim about its default."""
-    return (
-        re.search(r"(?i)\b(?:set|sett?ing|export|pass|try|run|overrid\w+|if|when|e\.g|would)\b|→|->", passage)
-        is not None
+    before, _, after = passage.partition(_HERE)
+    return bool(
+        re.search(r"(?i)\b(?:(?<!is )set|sett?ing|export|pass|try|run|use|overrid\w+|if|when|e\.g)\b|→|->", before)
+        or re.search(
+            r"(?i)\b(?:would|overrid\w+|(?:if|when) (?:you|\w+ing)|(?:en|dis)ables?|is set(?! to))\b|→|->", after
+        )
     )

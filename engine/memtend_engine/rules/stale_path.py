@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.analysis.citations import asserted, citing, mentions
 from memtend_engine.findings import Finding, Rule, Severity
-from memtend_engine.formats.mentions import Kind, Mention, has_extension
+from memtend_engine.formats.mentions import Kind, Mention, is_sure_path
 from memtend_engine.formats.tense import is_imagined, sentence_around
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.repository import PathFact, Presence, Repository
@@ -44,7 +44,7 @@ def _is_suspect(repository: Repository, document: Document, mention: Mention) ->
     if mention.kind is not Kind.PATH or presence is not Presence.MISSING:
         return presence is Presence.GONE
     # With no history to go on, skills, code blocks and plans name too many files that need not exist.
-    if mention.in_fence or document.role in (Role.SKILL, Role.PAGE, Role.AUTOMATION) or not has_extension(mention.name):
+    if mention.in_fence or document.role in (Role.SKILL, Role.PAGE, Role.AUTOMATION) or not is_sure_path(mention.name):
         return False
     return not is_imagined(sentence_around(document.text, mention.start, mention.end))
 
@@ -53,8 +53,9 @@ def _as_written(snapshot: Snapshot, old: str, fact: PathFact) -> str | None:
     """The new place, in the style of the old mention."""
     if not fact.moved_to or not is_writable(fact.moved_to):
         return None
-    if "/" not in old:
-        return fact.moved_to.rpartition("/")[2]
+    folder, _, name = fact.moved_to.rpartition("/")
+    if "/" not in old and folder == fact.path.rpartition("/")[0]:
+        return name
     lead = next((lead for lead in ("./", f"{snapshot.project.root}/") if old.startswith(lead)), "")
     return lead + fact.moved_to + "/" * old.endswith("/")
 

@@ -8,7 +8,7 @@ from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
 from memtend_engine.formats.definitions import defined_in, is_code
 
-_CACHE, _FORMAT = "git-definitions", 1
+_CACHE, _FORMAT = "git-definitions", 2
 _SECONDS = 30
 _LARGEST_PATCH = 2_000_000
 _LEAST_LIKENESS = 0.6
@@ -18,7 +18,7 @@ _BULKY = "md json jsonl lock log txt csv svg png jpg gif webp mp4 wasm".split()
 
 class Removals(NamedTuple):
     names: dict[str, Any]
-    """The last commit to take each name away: its id and time, the file, and the names it put in its place."""
+    """The last commit to take each name away: its id and time, the file, and its likely successors."""
     is_whole: bool
 
 
@@ -69,19 +69,27 @@ def _patches(output: IO[bytes]) -> Iterator[tuple[str, int, str, list[bytes]]]:
     yield id, time, path, [b"".join(hunk) for hunk in hunks]
 
 
-def _taken_away(hunks: list[bytes]) -> Iterator[tuple[str, list[str]]]:
+def _taken_away(hunks: list[bytes]) -> Iterator[tuple[str, str | list[str]]]:
     """With no context, a hunk is its removed lines and then its added ones."""
     halves = [hunk.partition(b"\n+") for hunk in hunks if hunk.startswith(b"-")]
-    old = [(defined_in(removed), added) for removed, _, added in halves]
-    every_old = {name for names, _ in old for name in names}
-    for names, added in old:
+    old = [(defined_in(removed), removed, added) for removed, _, added in halves]
+    every_old = {name for names, _, _ in old for name in names}
+    for names, removed, added in old:
         if names:
             new = defined_in(b"+" + added)
             fresh = [name for name in new if name not in every_old][:5]
-            yield from ((name, fresh) for name in names if name not in new)
+            # One line, changed in nothing but its name, is a renaming however unlike the names are.
+            is_renaming = len(names) == len(fresh) == 1 and b"(" in removed and b"\n" not in removed
+            is_renaming = is_renaming and removed[1:].replace(names[0].encode(), fresh[0].encode()) == added.rstrip(
+                b"\n"
+            )
+            yield from ((name, fresh[0] if is_renaming else fresh) for name in names if name not in new)
 
 
-def likely_successor(name: str, added: list[str]) -> str | None:
+def likely_successor(name: str, added: str | list[str]) -> str | None:
+    """`added` is the one name that certainly replaced it, or the names that might have."""
+    if isinstance(added, str):
+        return added
     from difflib import get_close_matches
 
     alike = [other for other in added if other.startswith("-") == name.startswith("-")]

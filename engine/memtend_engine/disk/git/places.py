@@ -81,7 +81,7 @@ class Places:
         return PathFact(Presence.PRESENT if any(p in log.touched for p in parents) else Presence.UNCOMMITTED, path)
 
     def fact(self, written: str) -> PathFact:
-        path = os.path.normpath(written.removeprefix(f"{self._root}/"))
+        path = os.path.normpath(written.removeprefix(f"{self._root}/").replace("\\", "/"))
         if path.startswith(("/", "..", "~")) or "\0" in path:
             return PathFact(Presence.UNKNOWN)
         if self.exists(path):
@@ -89,7 +89,7 @@ class Places:
         deeper = next(filter(self.exists, self._now.ending(path)), None)
         former = self._former
         # `docs/a.md` is gone even if it now lies at `site/docs/a.md`, but a bare name holds wherever it is.
-        was_here = path in former.files and ("/" in path or not deeper)
+        was_here = path in former.files and ("/" in written or not deeper)
         if deeper and not (was_here and self._log and self._log.followed(path)[1] == deeper):
             return self.present(deeper)
         once = [path] if was_here or path in former.folders else former.ending(path)
@@ -103,7 +103,7 @@ class Places:
         """A bare `index.ts`, `yarn.lock` or `lib/` may well mean some other project's, or any at all."""
         if "/" in path:
             return True
-        if written.endswith("/"):
+        if "/" in written:
             return path == former
         return bool(_OWN_NAME.search(path)) and not _TOOL_FILE.search(path)
 
@@ -119,14 +119,12 @@ class Places:
         return PathFact(Presence.GONE, path, log.commit(number), target)
 
     def _folder_fate(self, log: Log, folder: str) -> tuple[int, str | None]:
-        """A folder moved if most of the files that left it last went to one place."""
+        """A folder moved if most of the files that left it last have ended up in one place."""
         inside = [path for path in log.removed if path.startswith(f"{folder}/")]
         last = max(log.removed[path][0] for path in inside)
         leavers = [path for path in inside if log.removed[path][0] == last]
         targets: Counter[str] = Counter()
         for path in leavers:
-            target, tail = log.removed[path][1], path[len(folder) :]
-            if target and target.endswith(tail):
-                targets[target.removesuffix(tail)] += 1
-        target = next((target for target, count in targets.items() if count * 2 > len(leavers)), None)
-        return last, target if target and self.exists(target) else None
+            tail, first, final = path[len(folder) :], log.removed[path][1], log.followed(path)[1]
+            targets.update(dict.fromkeys((t.removesuffix(tail) for t in (first, final) if t and t.endswith(tail)), 1))
+        return last, next((t for t, count in targets.items() if count * 2 > len(leavers) and self.exists(t)), None)
