@@ -205,6 +205,7 @@ def test_visible_text_keeps_its_length_and_has_no_escape(text):
     [
         ("push with ", "ghp" + "_Zk3Vn8Qw1Rt6Yp0Lc5Hb9Md2Xs7Fg4JaUe", "."),
         ("password: `", "Qu1nce" + "-Jelly!", "`"),
+        ("The admin password is ", "hunter" + "2!Xq", ""),
         ("postgres://app:", "m3dlar" + "Tree9", "@db.internal/orchard"),
     ],
 )
@@ -214,6 +215,15 @@ def test_a_secret_is_masked_in_place(before, value, after):
     assert masked.startswith(before) and masked.endswith(after)
 
 
-@pytest.mark.parametrize("text", ["password: $DB_PASSWORD", "api_key = your-key-here", "token: settings.api_token"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "password: $DB_PASSWORD",
+        "api_key = your-key-here",
+        "token: settings.api_token",
+        "The password is bcrypt-hashed.",
+        "The password is base64-encoded.",
+    ],
+)
 def test_a_placeholder_is_no_secret(text):
     assert find_secrets(text) == []

@@ -1,15 +1,14 @@
-"""The shell: it holds the current report, routes keys, and lends the panes their dialogs."""
+"""The shell: it holds the current report, and routes keys to the panes."""
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, TypeVar
 
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.containers import Container
 from textual.message import Message
 
@@ -22,6 +21,7 @@ from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.edits import Intent
 from memtend_engine.workspace import Workspace
+from memtend_tui.asking import Asking
 from memtend_tui.keymap import BY_ACTION, BY_KEY, WHILE_TYPING
 from memtend_tui.scanner import News, Result, Scanner
 from memtend_tui.terminal import AsciiOnly, is_utf8
@@ -30,10 +30,6 @@ from memtend_tui.view import Actions, Dialog, Pane
 from memtend_tui.widgets.bar import Bar, key_hints, tabs
 from memtend_tui.widgets.key_order import caught_up
 
-if TYPE_CHECKING:
-    from memtend_tui.widgets.reader import Line
-
-Value = TypeVar("Value")
 _ALWAYS = ("help", "palette", "quit", "stores", "rescan", "history", "undo", "redo")
 _SILENT = ("cancel", "back", "open")
 
@@ -44,7 +40,7 @@ class Scanned(Message):
         self.scanner, self.number, self.result = scanner, number, result
 
 
-class Shell(App[None], inherit_bindings=False):
+class Shell(Asking, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
@@ -294,35 +290,7 @@ class Shell(App[None], inherit_bindings=False):
         if self.screen_stack:
             self.show_hints()
 
-    # Dialogs and writes
-
-    async def ask(self, dialog: Dialog[Value]) -> Value | None:
-        return await self.push_screen_wait(dialog)
-
-    async def ask_text(self, title: str, value: str = "", placeholder: str = "") -> str | None:
-        from memtend_tui.screens.ask import AskText
-
-        return await self.ask(AskText(title, value, placeholder))
-
-    async def edit_text(self, title: str, text: str) -> str | None:
-        from memtend_tui.screens.ask import EditText
-
-        return await self.ask(EditText(title, text))
-
-    async def choose(self, title: str, choices: Sequence[tuple[str, Value]], message: str = "") -> Value | None:
-        """`choices` are (label, value) pairs; in a label, what follows a tab is an aside."""
-        from memtend_tui.screens.ask import Choose
-
-        answer = await self.ask(Choose(title, choices, message))
-        return answer[0] if answer else None
-
-    async def confirm(self, title: str, message: str, yes: str) -> bool:
-        return bool(await self.choose(title, [("Cancel", False), (yes, True)], message))
-
-    async def read(self, title: str, lines: Iterable["Line"]) -> None:
-        from memtend_tui.screens.page import Page
-
-        await self.ask(Page(title, lines))
+    # Writes
 
     async def review(self, intent: Intent, settles: Collection[str] = ()) -> bool:
         """Show the diff, and apply it if the user agrees. `settles` are the ids of findings that it mends."""

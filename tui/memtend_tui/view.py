@@ -36,7 +36,8 @@ class Actions:
 
     def in_background(self, group: str, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
         """Start `work`, and cancel what is still running in its group."""
-        _: Worker[Any] = cast(Widget, self).run_worker(work, group=group, exclusive=True)
+        # Without a description Textual takes the repr of `work`, which can be a whole snapshot.
+        _: Worker[Any] = cast(Widget, self).run_worker(work, group=group, description=group, exclusive=True)
 
     def hints(self) -> Hints:
         """(action, word) pairs for the footer, most useful first."""

@@ -15,7 +15,7 @@ from memtend_engine.model.store import Store
 
 _LEAST = 0.7
 _SURE = 0.8
-_COMMENT = re.compile(r"<!--.*?-->")
+_COMMENT = re.compile(r"<!--.{0,300}?-->")
 
 
 class Twins(NamedTuple):

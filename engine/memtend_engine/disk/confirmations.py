@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state import project_state, write_lock, write_private
@@ -14,7 +15,8 @@ _LARGEST = 100_000_000
 
 
 def confirmations_path(project: Project) -> str:
-    return os.path.join(project_state(project), "confirmations.json")
+    """Shared by a repository's worktrees, as its auto memory is."""
+    return os.path.join(project_state(replace(project, root=project.main_root)), "confirmations.json")
 
 
 def read_confirmations(path: str) -> dict[str, dict[str, str]]:

@@ -53,7 +53,9 @@ _LABELS = (
     ("key or token", "token", ""),
     ("key or token", "key", "(?:(?<=apikey)|(?<=api[ _-]key)|(?<=accesskey)|(?<=access[ _-]key))"),
 )
-_ASSIGNED = r"""[*"'`]{0,3}(?: ?[:=：]| is(?= [`"']))[ *]{0,4}([`"']?)([!#-&(-+\--:<-_a-~]{6,200}+)"""
+_ASSIGNED = (
+    r"""[*"'`]{0,3}(?: ?[:=：]| is(?= [`"']| \w{1,40}+[!#$%&@]))[ *]{0,4}([`"']?)([!#-&(-+\--:<-_a-~]{6,200}+)"""
+)
 _PLACEHOLDER = (
     r"(?i)x{4}|\*{3}|\.{3}|example|your|change.?(?:me|it)|placeholder|dummy|fake|redacted|sample"
     r"|^[$<{%\[(/~]|[(\[]|\$\{|://|^(?:my|test)?[_-]?(?:pass(?:word)?|secret|token|pwd|pw)(?:123\d*)?$"

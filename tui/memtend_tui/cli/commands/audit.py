@@ -1,12 +1,25 @@
 """Report what is wrong, worst first."""
 
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from memtend_engine.formats.display import shown
 from memtend_engine.reporting import audit_to_print
 from memtend_tui.cli.audit_formats import FORMATS
 from memtend_tui.cli.options import add_format, add_path, add_select, open_workspace, selected_rules
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Nearly all that one audit builds lives until it ends, so looking for garbage finds none."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,6 +34,11 @@ def run(arguments: Namespace) -> int:
     select = selected_rules(arguments)
     if arguments.all:
         return _run_everywhere(arguments, select)
+    with without_collecting():
+        return _run_here(arguments, select)
+
+
+def _run_here(arguments: Namespace, select: list[str]) -> int:
     snapshot = open_workspace(arguments).scan()
     for_people = arguments.format in ("text", "markdown")
     report = audit_to_print(snapshot, strict=arguments.strict or None, select=select, count_hidden=for_people)
