@@ -10,7 +10,9 @@ import pytest
 
 from memtend_engine.disk import journal
 from memtend_engine.disk.cache import load_cached, save_cached
+from memtend_engine.disk.confirmations import read_confirmations
 from memtend_engine.disk.state import project_cache, project_state
+from memtend_engine.review import Review
 from support import INDEX, MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"
@@ -132,6 +134,17 @@ def test_version_1_drafts_and_dismissals_are_read(box):
     install(box, "dismissals-1.jsonl", "dismissals.jsonl")
     assert box.workspace().drafts.load()[box.path(INDEX)].text == "Unsaved\n"
     assert box.snapshot().dismissals.hides("0123456789ab", "ba9876543210", 0)
+
+
+def test_version_1_reviews_and_confirmations_are_read(box):
+    box.write(INDEX, "New\n")
+    install(box, "review-1.json", "review.json")
+    install(box, "review-files-1", "review-files", zlib.compress)
+    install(box, "confirmations-1.json", "confirmations.json")
+    review = Review(box.workspace())
+    assert review.last == (1_700_000_000, {"0123456789ab"})
+    assert [(change.before, change.after) for change in review.changes(box.snapshot())] == [(b"Old\n", b"New\n")]
+    assert read_confirmations(str(state(box) / "confirmations.json")) == {"0a1b2c3d4e5f": {"first": "2026-01-05"}}
 
 
 def test_a_cache_that_is_stale_damaged_or_unwritable_is_a_miss(tmp_path):
