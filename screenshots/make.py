@@ -1,0 +1,64 @@
+"""Regenerate the pictures from the example workspace: `python screenshots/make.py [NAME...]`."""
+
+import asyncio
+import os
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from svg import Frame, picture
+
+from memtend_engine.workspace import Workspace
+from memtend_tui.app import Shell
+from memtend_tui.demo.write import scratch_environment, write_demo
+
+SMALL, LARGE = (80, 24), (140, 36)
+FACT = "Always run the timetable checks before deploying."
+# Each picture: the window, and the keys that lead to it.
+STILLS = {
+    "triage": (SMALL, ["j", "j"]),
+    "triage-wide": (LARGE, ["j", "j"]),
+    "index": (SMALL, ["2", "g"]),
+    "editor": (SMALL, ["2", "g", "e", "end", *" See [[t"]),
+    "dupes": (SMALL, ["3"]),
+    "merge": (SMALL, ["3", "j"]),
+    "graph": (SMALL, ["2", "g", "4"]),
+    "route": (SMALL, ["5", *FACT]),
+    "load": (SMALL, ["6"]),
+    "agents": (SMALL, ["7"]),
+    "ledger": (SMALL, ["8"]),
+    "stores": (SMALL, ["o"]),
+    "changes": (SMALL, ["C"]),
+}
+TOUR = [[], ["a"], ["A"], ["a"], ["2", "g"], ["3"], ["2", "g", "4"], ["5", *FACT], ["escape", "6"], ["7"], ["8"]]
+
+
+async def record(size: tuple[int, int], steps: Sequence[Sequence[str]]) -> list[Frame]:
+    with tempfile.TemporaryDirectory() as scratch:
+        home = os.path.realpath(scratch)
+        root = f"{home}/code/ferryline"
+        write_demo(root, home)
+        shell = Shell(Workspace.open(cwd=root, environment=scratch_environment(home)))
+        frames: list[Frame] = []
+        async with shell.run_test(size=size) as pilot:
+            for keys in [[], *steps]:
+                await pilot.press(*keys)
+                await pilot.pause(0.5)
+                while not (shell.ready and shell.report.complete):
+                    await pilot.pause(0.1)
+                await pilot.pause(0.6)
+                frames.append([list(strip) for strip in shell.screen._compositor.render_strips()])
+        return frames[1:]
+
+
+async def main() -> None:
+    os.environ.pop("NO_COLOR", None)
+    os.environ["LC_ALL"] = "C.UTF-8"
+    scenes = {name: (size, [keys]) for name, (size, keys) in STILLS.items()} | {"tour": (SMALL, TOUR)}
+    for name in sys.argv[1:] or scenes:
+        Path(__file__).with_name(f"{name}.svg").write_text(picture(await record(*scenes[name])), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
