@@ -95,6 +95,13 @@ def test_the_demo_has_work_and_overwrites_nothing(box):
     assert "example" in box.run("demo", "--write", "example", status=2).err
 
 
+def test_file_names_are_utf8_in_any_locale(store, monkeypatch):
+    store.memory("café", "Lunch orders close early", "Before eleven.")
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    assert b"Nothing to mend in 4 files" in subprocess.check_output([sys.executable, "-m", "memtend_tui", "audit"])
+
+
 def test_an_audit_loads_no_heavy_library(store):
     code = "import sys; from memtend_tui.cli.main import main; main(['audit']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

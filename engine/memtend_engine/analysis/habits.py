@@ -28,7 +28,11 @@ class Habits(NamedTuple):
 
 @remembered
 def _all_habits(snapshot: Snapshot) -> dict[Store, Habits]:
-    starred = {p.index_path for p in pointers(snapshot) if p.line.priority and p.line.priority in p.line.text}
+    starred = {
+        p.index_path
+        for p in pointers(snapshot)
+        if p.line.priority and p.line.priority in p.line.text.replace("\xa0", " ")
+    }
     return {
         store: _habits(snapshot.memories(store)[:_SAMPLE], store.index_path in starred)
         for store in snapshot.stores_of(StoreKind.FACTS)

@@ -19,6 +19,8 @@ REFUSED = 2
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None and "utf8" not in sys._xoptions and sys.getfilesystemencoding() != "utf-8":
+        _restart_in_utf8()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -46,6 +48,12 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"memtend: internal error: {cause}; MEMTEND_DEBUG=1 prints the traceback", file=sys.stderr)
         return REFUSED
     return status
+
+
+def _restart_in_utf8() -> None:
+    """Agents name files in UTF-8 whatever the locale. Read any other way, a link to one would look dead."""
+    os.environ.setdefault("PYTHONIOENCODING", sys.getfilesystemencoding())
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def command_module(name: str) -> ModuleType:
