@@ -13,6 +13,7 @@ from memtend_engine.analysis.probes import suspects
 from memtend_engine.analysis.statements import Statement, hook_of, is_standing, own_statements, statements
 from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.analysis.vocabulary import terms_of, words_of
+from memtend_engine.formats.term_ids import id_of, spelt
 from memtend_engine.formats.terms import terms, word_for
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
@@ -137,7 +138,7 @@ def _states_a_limit(document: Document) -> bool:
 
 
 def _has_limit(text: str) -> bool:
-    return any(map(text.__contains__, _LIMIT_CUES)) and any(limit.search(text) for limit in _LIMITS)
+    return any(limit.search(text) for limit in _LIMITS) and any(map(text.__contains__, _LIMIT_CUES))
 
 
 def _limits(statement: Statement) -> Iterator[tuple[Quantity, frozenset[str]]]:
@@ -176,21 +177,33 @@ def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]
 
 def _may_count(document: Document, unit: str) -> bool:
     """Whether a sentence has both a number and the unit, as a word or joined as in "30s"."""
-    if any(unit in row and _DIGIT.search("".join(row)) for row in words_of(document).by_sentence):
+    wanted = id_of(unit)
+    if any(wanted in row and _DIGIT.search("".join(spelt(row))) for row in words_of(document).by_sentence):
         return True
     return (len(unit) <= 3 or unit in _MEASURES) and any(q.unit == unit for q in quantities_in(plain(document.body)))
+
+
+def _has_number(document: Document, value: str) -> bool:
+    """Whole, or as the start of a longer version such as 3.11 for 3."""
+    text = document.text.replace(",", "")
+    at = text.find(value)
+    while at >= 0:
+        if (number := _NUMBERS.match(text, at)) and f"{number[0]}.".startswith(f"{value}."):
+            return True
+        at = text.find(value, at + 1)
+    return False
 
 
 def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
     """A hook is about its file, so a number that the file has another value for needs less context."""
     for document in documents:
         hook = hook_of(snapshot, document)
-        if not hook or not _DIGIT.search(hook.text) or not is_standing(hook.text):
+        if not hook or not _DIGIT.search(hook.text):
             continue
         for ours in quantities_in(plain(hook.text)):
-            if not ours.unit or not ours.written[0].isdigit() or not _may_count(document, ours.unit):
+            if not ours.unit or not ours.written[0].isdigit() or _has_number(document, ours.value):
                 continue
-            if any(f"{n}.".startswith(f"{ours.value}.") for n in _NUMBERS.findall(document.text.replace(",", ""))):
+            if not is_standing(hook.text) or not _may_count(document, ours.unit):
                 continue
             needed = 0.7 if ours.unit in _MEASURES else 0.4
             subject = claim(hook.text).subject

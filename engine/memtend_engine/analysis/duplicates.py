@@ -5,17 +5,18 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain, compress, filterfalse, repeat
+from itertools import chain, compress, filterfalse
 from math import hypot, log, sqrt
-from operator import gt, mul
+from operator import mul
 from typing import NamedTuple
 
 from memtend_engine.analysis.neighbours import Vector, candidates
 from memtend_engine.analysis.passages import are_read_apart, holds_entries, owner
 from memtend_engine.analysis.resolver import cited_by
 from memtend_engine.analysis.superseded import is_superseded
-from memtend_engine.analysis.vocabulary import said, terms_of, words_of
-from memtend_engine.formats.terms import terms, word_for
+from memtend_engine.analysis.vocabulary import said, words_of
+from memtend_engine.formats.term_ids import TermId, ids_given, term_ids
+from memtend_engine.formats.terms import word_for
 from memtend_engine.formats.words import fold
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import TYPES, Document, Role
@@ -32,6 +33,7 @@ _TYPICAL_TERMS = 60
 _COPY = 0.9
 _VECTORS_KEPT = 500
 _MOST_COUNTED = 63
+_BY_COUNT = [0.0, *(1 + log(count) for count in range(1, _MOST_COUNTED + 1))]
 _DIGITS = re.compile(r"\d+")
 _TITLE = re.compile(r"\s*# (.*)")
 
@@ -55,18 +57,19 @@ class Likeness(NamedTuple):
 
 
 @remembered
-def _emphasis(document: Document) -> tuple[tuple[str, ...], Sequence[float]]:
+def _emphasis(document: Document) -> tuple[tuple[TermId, ...], Sequence[float]]:
     """A memory states its point in its name, its description and its first lines; the rest is evidence."""
     text = said(document)
     _, distinct, counts = words_of(document)
-    weights = dict.fromkeys(distinct, 1.0)
-    for term, count in compress(zip(distinct, counts, strict=True), map(gt, counts, repeat(1))):
-        weights[term] += log(min(count, _MOST_COUNTED))
-    for term in weights.keys() & terms(text[:_OPENING]):
-        weights[term] *= _OPENING_WEIGHT
+    opening = set(term_ids(text[:_OPENING]))
+    weights = {
+        term: (_BY_COUNT[count] if count < _MOST_COUNTED else _BY_COUNT[-1])
+        * (_OPENING_WEIGHT if term in opening else 1.0)
+        for term, count in zip(distinct, counts, strict=True)
+    }
     summary = document.description or (title[1] if (title := _TITLE.match(text)) else "")
     name = document.stem.replace("_", " ").replace("-", " ").split()
-    for term in dict.fromkeys(terms(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary]))):
+    for term in dict.fromkeys(term_ids(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary]))):
         weights[term] = weights.get(term, 1) * _TITLE_WEIGHT
     return distinct if len(weights) == len(distinct) else tuple(weights), array("d", list(weights.values()))
 
@@ -79,10 +82,12 @@ class _Weights:
         # The added 20 keeps a store of three files on the same scale as one of three hundred.
         rarities = {count: log((len(documents) + 20) / (count + 1)) for count in {1, *users.values()}}
         self._lone_rarity, rarities[1] = rarities[1], 0.0
-        self._rarity = dict(zip(users, map(rarities.__getitem__, users.values()), strict=True))
+        self._rarity = [0.0] * ids_given()
+        for term, count in users.items():
+            self._rarity[term] = rarities[count]
         self.vector = lru_cache(_VECTORS_KEPT)(self._vector)
 
-    def telling(self, document: Document) -> list[str]:
+    def telling(self, document: Document) -> list[TermId]:
         """The terms that another file has too, heaviest first."""
         found, emphasis = _emphasis(document)
         weights = list(map(mul, emphasis, map(self._rarity.__getitem__, found)))
@@ -125,7 +130,7 @@ def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tupl
     if not caveat and cosine < 0.6 and (a.file_name in b.text or b.file_name in a.text):
         caveat = "one names the other"
     # Long texts on one project share words by chance.
-    sizes = max(len(terms_of(a)), _TYPICAL_TERMS) * max(len(terms_of(b)), _TYPICAL_TERMS)
+    sizes = max(len(words_of(a).distinct), _TYPICAL_TERMS) * max(len(words_of(b).distinct), _TYPICAL_TERMS)
     return cosine * (sizes / _TYPICAL_TERMS**2) ** (-0.1 * (1 - cosine)), caveat
 
 
@@ -144,7 +149,7 @@ def alike_files(snapshot: Snapshot, progress: Progress | None = None) -> list[Li
 def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
     files = snapshot.with_role(Role.MEMORY, Role.PAGE, Role.NOTE)
     files = sorted(filterfalse(holds_entries, files), key=lambda d: d.path)
-    documents = [d for d in _reported(files, "Reading words", progress) if terms_of(d) and _emphasis(d)]
+    documents = [d for d in _reported(files, "Reading words", progress) if words_of(d).distinct and _emphasis(d)]
     weights = _Weights(documents)
     vector = weights.vector
     scored = []

@@ -1,8 +1,10 @@
 """Each text's nearest others, found through its most telling terms and not by comparing all pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import hypot
+
+from memtend_engine.formats.term_ids import TermId, spelt
 
 _SMALL = 400
 _EARLIER_USERS = 24
@@ -14,7 +16,7 @@ class Vector:
 
     __slots__ = ("length", "weights")
 
-    def __init__(self, weights: dict[str, float], lone: float = 0) -> None:
+    def __init__(self, weights: dict[TermId, float], lone: float = 0) -> None:
         self.weights = weights
         self.length = hypot(lone, *weights.values()) or 1
 
@@ -24,17 +26,18 @@ class Vector:
 
     def strongest_shared(self, other: "Vector", most: int) -> list[str]:
         shared = self.weights.keys() & other.weights.keys()
-        return sorted(shared, key=lambda term: (-self.weights[term] * other.weights[term], term))[:most]
+        strengths = [-self.weights[term] * other.weights[term] for term in shared]
+        return [term for _, term in sorted(zip(strengths, spelt(shared), strict=True))[:most]]
 
 
-def candidates(ranked: Iterable[Sequence[str]], total: int) -> Iterator[tuple[int, int]]:
+def candidates(ranked: Iterable[Sequence[Hashable]], total: int) -> Iterator[tuple[int, int]]:
     """Positions of the pairs worth scoring, earlier first, from each text's terms with the most telling first.
 
     The work for each text is bounded.
     """
     # A small store can afford to look at faint likenesses too.
     width, fewest = (60, 2) if total <= _SMALL else (20, 4)
-    users: defaultdict[str, list[int]] = defaultdict(list)
+    users: defaultdict[Hashable, list[int]] = defaultdict(list)
     for n, terms in enumerate(ranked):
         met: list[int] = []
         for found in map(users.__getitem__, terms[:width]):

@@ -9,8 +9,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, compress, count, filterfalse, product, repeat
-from operator import add, mul, ne, not_
+from itertools import combinations, filterfalse, product
 
 from memtend_engine.analysis.opposites import (
     LIGHT_TERMS,
@@ -23,7 +22,8 @@ from memtend_engine.analysis.opposites import (
 )
 from memtend_engine.analysis.statements import Statement, hook_of, statements
 from memtend_engine.analysis.vocabulary import rough_text, sentence_to_a_line, vocabulary, words_of
-from memtend_engine.formats.terms import terms, terms_by_line
+from memtend_engine.formats.term_ids import TermId, id_of, ids_given, spelt, terms_by_line
+from memtend_engine.formats.terms import terms
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.snapshot import Snapshot
@@ -31,59 +31,72 @@ from memtend_engine.model.snapshot import Snapshot
 _MOST_RIVALS = 40
 _USE_ONE_THING = re.compile(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.) )")
 _DIGIT = re.compile(r"\d")
-_RAREST = 4
-_NO_SUBJECT = 999_999_937
+_LEAST_SHARE = 0.6
+
+Row = tuple[TermId, ...]
 
 
-class _Ranks(dict[str, int]):
-    """Rarest first. Numbers and terms of sense come last, all as one."""
+class _Subjects:
+    """What each sentence is about, as the ranks of its terms, rarest first."""
 
-    def __missing__(self, term: str) -> int:
-        return _NO_SUBJECT
+    def __init__(self, rows: list[Row], users: Counter[TermId]) -> None:
+        self.none = len(users)
+        """The last rank, which all numbers and terms of sense share."""
+        light = set(map(id_of, LIGHT_TERMS))
+        ranks = [self.none] * ids_given()
+        self._in_order = in_order = sorted(users, key=users.__getitem__)
+        for rank, (term_id, term) in enumerate(zip(in_order, spelt(in_order), strict=True)):
+            if term not in SENSE_TERMS and not term[0].isdigit():
+                ranks[term_id] = rank
+        self._rank = ranks.__getitem__
+        self._rows = [row if light.isdisjoint(row) else self._lean(row, light) for row in rows]
+
+    def _lean(self, row: Row, light: set[TermId]) -> Row:
+        """Beside a number, the light terms go, unless too few would be left."""
+        if not _DIGIT.search("".join(spelt(row))):
+            return row
+        lean = tuple(filterfalse(light.__contains__, row))
+        return lean if len({*map(self._rank, lean), self.none}) > 2 else row
+
+    def has(self, n: int, rank: int) -> bool:
+        return rank == self.none or self._in_order[rank] in self._rows[n]
+
+    def is_most_of(self, part: int, whole: int) -> bool:
+        theirs, ours = {*map(self._rank, self._rows[part]), self.none}, {*map(self._rank, self._rows[whole]), self.none}
+        return theirs <= ours and len(theirs) - 1 >= (len(ours) - 1) * _LEAST_SHARE
+
+    def rarest(self) -> Iterator[tuple[int, int, int, int]]:
+        """Four ranks for each sentence, made up with `none`."""
+        rank, padding = self._rank, [self.none] * 4
+        for row in self._rows:
+            ranks = sorted(map(rank, row))
+            if len(ranks) < 4 or not ranks[0] < ranks[1] < ranks[2] < ranks[3]:
+                ranks = sorted(set(ranks)) + padding
+            yield ranks[0], ranks[1], ranks[2], ranks[3]
 
 
-def _nested(rows: list[tuple[str, ...]], sizes: Counter[str]) -> Iterator[tuple[int, int]]:
-    """Positions of a sentence, and of one whose subject is most of its own. Most passes over the rows run in C."""
-    subjects = [t for t in sorted(sizes, key=sizes.__getitem__) if t not in SENSE_TERMS and not t[0].isdigit()]
-    rank = _Ranks(zip(subjects, count())).__getitem__
-    for n in compress(count(), map(not_, map(LIGHT_TERMS.isdisjoint, rows))):
-        lean = tuple(filterfalse(LIGHT_TERMS.__contains__, rows[n]))
-        if _DIGIT.search("".join(lean)) and len({*map(rank, lean), _NO_SUBJECT}) > 2:
-            rows[n] = lean
-    padding = [_NO_SUBJECT] * _RAREST
-    rarest: list[int] = []
-    for row in rows:
-        ranks = sorted({*map(rank, row)})
-        rarest += ranks[:_RAREST] if len(ranks) >= _RAREST else (ranks + padding)[:_RAREST]
-    columns = [rarest[n::_RAREST] for n in range(_RAREST)]
-
-    def keys(first: int, second: int) -> Iterator[int]:
-        """Two ranks as one number, which is smaller and quicker to look up than a pair."""
-        return map(add, map(mul, columns[first], repeat(_NO_SUBJECT + 2)), columns[second])
-
-    earliest: dict[int, int] = {}
-    heads = list(map(earliest.setdefault, keys(0, 1), count()))
-    buckets: dict[int, list[int]] = {}
-    for n in compress(count(), map(ne, heads, count())):
-        if len(bucket := buckets.setdefault(heads[n], [heads[n]])) < _MOST_RIVALS:
-            bucket.append(n)
-    third = columns[2]
-    for first, second in combinations(range(_RAREST), 2):
-        met = map(earliest.__contains__, keys(first, second)) if second > 1 else map(buckets.__contains__, heads)
-        for n in compress(count(), met):
-            if columns[second][n] == _NO_SUBJECT:
-                continue
-            head, ours = earliest[columns[first][n] * (_NO_SUBJECT + 2) + columns[second][n]], None
-            for m in buckets.get(head, (head,)):
-                if m != n and (third[m] == _NO_SUBJECT or subjects[third[m]] in rows[n]):
-                    ours = ours or {*map(rank, rows[n]), _NO_SUBJECT}
-                    theirs = {*map(rank, rows[m]), _NO_SUBJECT}
-                    if theirs <= ours and len(theirs) - 1 >= (len(ours) - 1) * 0.6:
-                        yield n, m
+def _nested(subjects: _Subjects) -> Iterator[tuple[int, int]]:
+    """Positions of a sentence, and of one whose subject is most of its own."""
+    rarest, none = list(subjects.rarest()), subjects.none
+    # `led_by[a][b]` is the sentences whose rarest term is `a` and whose next is `b`.
+    led_by: list[dict[int, tuple[int, ...]]] = [{} for _ in range(none + 1)]
+    for m, (a, b, _, _) in enumerate(rarest):
+        if b != none and len(rivals := led_by[a].get(b, ())) < _MOST_RIVALS:
+            led_by[a][b] = (*rivals, m)
+    for n, (a, b, c, d) in enumerate(rarest):
+        if b == none:
+            continue
+        first, second = led_by[a], led_by[b]
+        met = first[b]
+        if c in first or d in first or c in second or d in second or d in led_by[c]:
+            met += first.get(c, ()) + first.get(d, ()) + second.get(c, ()) + second.get(d, ()) + led_by[c].get(d, ())
+        for m in met:
+            if m != n and subjects.has(n, rarest[m][2]) and subjects.is_most_of(m, n):
+                yield n, m
 
 
 def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Document, str, Document, str]]:
-    rows: list[tuple[str, ...]] = []
+    rows: list[Row] = []
     starts = []
     hooks = {}
     for document in documents:
@@ -101,7 +114,7 @@ def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Docu
         n = bisect_right(starts, row) - 1
         return documents[n], lines(documents[n])[row - starts[n]]
 
-    for n, m in _nested(rows, vocabulary(snapshot).sizes):
+    for n, m in _nested(_Subjects(rows, vocabulary(snapshot).users)):
         (a, ours), (b, theirs) = written(n), written(m)
         if ours != theirs:
             yield a, ours, b, theirs

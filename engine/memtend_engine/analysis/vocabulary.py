@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from memtend_engine.formats.code import blank_out
 from memtend_engine.formats.index import Kind
-from memtend_engine.formats.terms import terms_by_line
-from memtend_engine.memo import remembered
+from memtend_engine.formats.term_ids import TermId, id_of, spelt, terms_by_line
+from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 
@@ -24,9 +24,9 @@ _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]")
 class Words(NamedTuple):
     """A file's terms, in flat tuples because ten thousand dictionaries take too much room."""
 
-    by_sentence: list[tuple[str, ...]]
+    by_sentence: list[tuple[TermId, ...]]
     """One for each line, but the empty ones, of `rough_text`."""
-    distinct: tuple[str, ...]
+    distinct: tuple[TermId, ...]
     counts: Sequence[int]
 
 
@@ -57,15 +57,20 @@ def words_of(document: Document) -> Words:
     return Words(by_sentence, tuple(counts), array("I", list(counts.values())))
 
 
-def terms_of(document: Document) -> tuple[str, ...]:
-    return words_of(document).distinct
+def terms_of(document: Document) -> list[str]:
+    return spelt(words_of(document).distinct)
 
 
 class Vocabulary:
     def __init__(self, documents: list[Document]) -> None:
         self.documents = documents
-        self.sizes = Counter(chain.from_iterable(map(terms_of, documents)))
-        """How many files use each term."""
+        self.users = Counter(chain.from_iterable(words_of(document).distinct for document in documents))
+        """How many files use each term, by its id."""
+
+    @lazy
+    def sizes(self) -> Counter[str]:
+        """The same by the term itself."""
+        return Counter(dict(zip(spelt(self.users), self.users.values(), strict=True)))
 
     def rarity(self, term: str) -> float:
         return log((len(self.documents) + 20) / (self.sizes[term] + 1))
@@ -74,8 +79,9 @@ class Vocabulary:
         """The files that have the most of the rarest of these terms."""
         rarest = sorted(filter(self.sizes.get, wanted), key=lambda term: (self.sizes[term], term))[:_TERMS_SOUGHT]
         weights = {term: self.rarity(term) for term in rarest}
-        shared = ((d, weights.keys() & terms_of(d)) for d in self.documents)
-        scored = [(-sum(map(weights.__getitem__, sorted(common))), d.path, d) for d, common in shared if common]
+        ids = set(map(id_of, rarest))
+        shared = ((d, ids.intersection(words_of(d).distinct)) for d in self.documents)
+        scored = [(-sum(map(weights.__getitem__, sorted(spelt(common)))), d.path, d) for d, common in shared if common]
         return [document for _, _, document in sorted(scored, key=lambda item: item[:2])[:most]]
 
 

@@ -23,7 +23,7 @@ _PARTS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _SNAKE_CASE = re.compile(rb"[a-z]+(?:_[a-z]+)+")
 _ENDINGS = ("ation", "ating", "ated", "ment", "ness", "ate", "ing", "ion", "ed", "ly", "e")
 _LONGEST_STEM = 7
-_MOST_CACHED = 300_000
+MOST_CACHED = 300_000
 
 
 def stem(word: str) -> str:
@@ -65,7 +65,7 @@ class _Lexicon(dict[bytes, tuple[str, ...]]):
     """Each distinct token is analysed once, so that a text costs one pass at the speed of C."""
 
     def __missing__(self, token: bytes) -> tuple[str, ...]:
-        if len(self) > _MOST_CACHED:
+        if len(self) > MOST_CACHED:
             self.clear()
         word = token.decode(errors="replace")
         if token.isalpha() and (token.islower() or token.istitle()):
@@ -86,23 +86,24 @@ class _Lexicon(dict[bytes, tuple[str, ...]]):
         return found
 
 
-_terms_of = _Lexicon().__getitem__
+terms_of_token = _Lexicon().__getitem__
+
+
+def tokens(text: str) -> list[bytes]:
+    return text.encode(errors="replace").translate(_SPACED).split()
+
+
+def token_lines(text: str) -> Iterator[list[bytes]]:
+    """Empty lines are passed over."""
+    return map(bytes.split, filter(None, text.encode(errors="replace").translate(_SPACED_BY_LINE).split(b"\n")))
 
 
 def terms(text: str) -> Iterator[str]:
     """In order, without the commonest English words. An identifier counts whole and by its parts."""
-    return chain.from_iterable(map(_terms_of, text.encode(errors="replace").translate(_SPACED).split()))
-
-
-def terms_by_line(text: str) -> list[tuple[str, ...]]:
-    """Empty lines are passed over."""
-    lines = filter(None, text.encode(errors="replace").translate(_SPACED_BY_LINE).split(b"\n"))
-    flat = chain.from_iterable
-    return [tuple(flat(map(_terms_of, tokens))) for tokens in map(bytes.split, lines)]
+    return chain.from_iterable(map(terms_of_token, tokens(text)))
 
 
 def word_for(term: str, text: str) -> str:
     """A term as `text` spells it."""
-    tokens = text.encode(errors="replace").translate(_SPACED).split()
-    token = next((token for token in tokens if term in _terms_of(token)), term.encode())
+    token = next((token for token in tokens(text) if term in terms_of_token(token)), term.encode())
     return next((word for word in re.findall(r"\w+", token.decode()) if term in terms(word)), term)
