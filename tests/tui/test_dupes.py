@@ -39,9 +39,9 @@ def test_swap_and_edit_the_result(box):
 
     async def script(user):
         await user.press("3")
-        await user.sees("KEEP thumbnails")
+        await user.sees("Keep thumbnails")
         await user.press("w")
-        await user.sees("KEEP purge")
+        await user.sees("Keep purge")
         await user.press("e")
         await user.sees("purge.md, merged")
         await user.press("pagedown", "end")

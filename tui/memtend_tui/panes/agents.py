@@ -1,6 +1,5 @@
 """Patterns by stage and by agent, who owns CLAUDE.md, and the guided audit."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -11,26 +10,32 @@ from textual.containers import Container
 from memtend_engine.analysis.agent_audit import audit_status, is_due
 from memtend_engine.analysis.agents import agent_stores, entry_at
 from memtend_engine.analysis.lessons import Lesson, lessons
-from memtend_engine.analysis.ownership import main_instructions, outline
-from memtend_engine.audit.periodic import SAVING_REPORT, Step, agenda
+from memtend_engine.audit.periodic import SAVING_REPORT, Step
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding
 from memtend_engine.formats.owners import Basis
 from memtend_engine.formats.patterns import Stage
-from memtend_engine.formats.words import counted
 from memtend_engine.plans.lifecycle import confirming_entry
 from memtend_engine.plans.promote import marking_impact, promoting
 from memtend_tui.panes import agents_dialogs as dialogs
 from memtend_tui.panes import agents_rows as draw
+from memtend_tui.panes.agents_pages import (
+    MATRIX,
+    PAGES,
+    SECTIONS,
+    STAGES,
+    PatternList,
+    is_at,
+    page_listing,
+    step_listing,
+)
 from memtend_tui.panes.agents_rows import Divider, Row, SectionRow
 from memtend_tui.text import ACCENT, CAUTION, QUIET, line
 from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.bar import Bar
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.reader import Reader
-from memtend_tui.widgets.rows import RowList
 
-STAGES, MATRIX, SECTIONS = PAGES = ("Stages", "Matrix", "Sections")
 _STEPS = list(Step)
 _STEP_AIMS = {
     Step.CANDIDATES: "Patterns that meet a criterion for promotion, and are neither candidates nor elevated.",
@@ -43,22 +48,6 @@ _INTRODUCTION = (
     "",
     "c captures a pattern, or starts an agent from the template.",
 )
-
-
-class PatternList(RowList[Row]):
-    """With `has_header`, the first row stays on screen while the rest scrolls under it."""
-
-    has_header = False
-
-    def text_at(self, y: int) -> Text:
-        if self.has_header and self.items and not y:
-            return line("  ", self._draw(self.items[0], self.size.width - 2))
-        return super().text_at(y)
-
-    def _reveal(self) -> None:
-        super()._reveal()
-        if self.has_header and self.cursor == self.top:
-            self.top = max(0, self.top - self.size.height // 2)
 
 
 class AgentsPane(Pane):
@@ -102,7 +91,7 @@ class AgentsPane(Pane):
             onward = ("open", "report" if self.step is _STEPS[-1] else "next step")
             acts = (("apply", "fix"), ("archive", "archive"), ("edit", "edit")) if row else ()
             return (*acts, onward, ("back", "back"), ("cancel", "stop"), ("undo", "undo"))
-        always = (("next", "page"), ("add", "capture"), ("audit", "audit"), ("filter", "search"), ("edit", "edit"))
+        always = (("next", "page"), ("add", "capture"), ("audit", "audit"), ("filter", "filter"), ("edit", "edit"))
         if isinstance(row, SectionRow):
             return (*([("apply", "annotate")] if row.section.basis in (None, Basis.TABLE) else []), *always)
         if not isinstance(row, Lesson):
@@ -130,39 +119,15 @@ class AgentsPane(Pane):
 
     def refill(self, keep: bool = True) -> None:
         self.rows.has_header = self.page == MATRIX and not self.step
-        title, rows, self.rows.empty = self._content()
-        self.rows.set_title(title + (f" · /{self._query}" if self._query and not self.step else ""))
+        report = self.shell.report
+        listing = (
+            step_listing(report, self.step) if self.step else page_listing(report.snapshot, self.page, self._query)
+        )
+        title, rows, self.rows.empty, self._agents = listing
+        self.rows.set_title(title, f" · /{self._query}" if self._query and not self.step else "")
         self.rows.fill(rows, keep=keep)
         self._show_header()
         self._show_evidence()
-
-    def _content(self) -> tuple[str, Sequence[Row], str]:
-        """The list's title, its rows, and what to say if there are none."""
-        report = self.shell.report
-        snapshot = report.snapshot
-        if self.step:
-            findings = agenda(snapshot, report.findings)[self.step]
-            idle = "Nothing here. Enter goes on." if report.complete else "Still checking…"
-            return f"{self.step}: {len(findings):,} to look at", findings, idle
-        words = self._query.casefold().split()
-        rows: list[Row] = []
-        if self.page == SECTIONS:
-            for document in main_instructions(snapshot):
-                sections = [s for s in outline(snapshot, document) if all(w in s.heading.casefold() for w in words)]
-                rows.append(Divider(snapshot.project.short(document.path), len(sections)))
-                rows += [SectionRow(document, section) for section in sections]
-            return "Who owns each section", rows, "This project has no CLAUDE.md or AGENTS.md."
-        found = [lesson for lesson in lessons(snapshot) if _matches(lesson, words)]
-        holdings = Counter(entry.agent for lesson in found for entry in lesson.copies)
-        shared = Counter(agent for lesson in found if lesson.agents[1:] for agent in lesson.agents)
-        # Those who share the most come first, so that a narrow screen cuts the least.
-        self._agents = sorted(holdings, key=lambda agent: (-shared[agent], agent))
-        if self.page == STAGES:
-            rows = draw.by_stage(found)
-        elif live := [lesson for lesson in found if not lesson.archived]:
-            rows = [Divider("Agents", len(holdings)), *live]
-        title = f"{counted(len(found), 'pattern')} in {counted(len(holdings), 'agent')}"
-        return title, rows, "Nothing matches." if words else "No agent has a pattern yet."
 
     def _show_header(self) -> None:
         snapshot = self.shell.report.snapshot
@@ -193,12 +158,12 @@ class AgentsPane(Pane):
     def entered(self) -> None:
         path, number = self.shell.selected, self.shell.selected_line
         if not self.step:
-            self.rows.go_to(lambda row: _is_at(row, path, number))
+            self.rows.go_to(lambda row: is_at(row, path, number))
         self._show_evidence()
 
     def reveal(self, finding: Finding) -> None:
         self._turn_to(SECTIONS if finding.rule == "ownership-unmarked" else STAGES)
-        self.rows.go_to(lambda row: _is_at(row, finding.path, finding.line))
+        self.rows.go_to(lambda row: is_at(row, finding.path, finding.line))
         self._show_evidence()
 
     # Moving about
@@ -305,14 +270,3 @@ class AgentsPane(Pane):
             fixes = [(fix.title, fix) for fix in row.fixes]
             if fix := await self.shell.choose("Which fix?", fixes) if fixes[1:] else row.fixes[0]:
                 await self.shell.review(fix, [row.id])
-
-
-def _matches(lesson: Lesson, words: list[str]) -> bool:
-    text = " ".join(f"{e.agent} {e.pattern.category} {e.pattern.text}" for e in lesson.entries) if words else ""
-    return all(word in text.casefold() for word in words)
-
-
-def _is_at(row: Row, path: str | None, number: int) -> bool:
-    if isinstance(row, Lesson):
-        return any(e.document.path == path and e.pattern.line <= number <= e.pattern.last_line for e in row.entries)
-    return isinstance(row, SectionRow) and (row.document.path, row.section.line) == (path, number)

@@ -7,30 +7,20 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from memtend_engine.analysis.alignment import Piece, Standing
-from memtend_engine.analysis.conflicts import Conflict
 from memtend_engine.analysis.duplicates import Likeness
-from memtend_engine.analysis.precedence import verdict
-from memtend_engine.analysis.repeats import Repeat
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding
 from memtend_engine.formats.words import counted
-from memtend_engine.model.document import Document
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.overlaps import Overlap, dismissing, overlaps
 from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.merge import Choice, Draft, compared, merged_text, merging, sides, usual_choice
-from memtend_engine.plans.restate import retiring, rewording, updating
-from memtend_engine.plans.supersede import superseding
-from memtend_engine.rules.duplicate import keep_and_other
+from memtend_tui.panes.dupes_pair import Pair
+from memtend_tui.panes.dupes_places import Places
 from memtend_tui.panes.dupes_rows import (
-    ParagraphList,
     brief_lines,
     draw_overlap,
-    place_paragraphs,
+    kind_of,
     places_of,
-    sentence_paragraph,
-    side_title,
 )
 from memtend_tui.text import BAD, QUIET, line
 from memtend_tui.view import Hints, Pane
@@ -40,20 +30,7 @@ from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 
 _REST_SECONDS = 0.06
-_MOST_PIECES = 400
-
-
-class _Merge:
-    """The user's work on one pair, kept while they look at others."""
-
-    def __init__(self, snapshot: Snapshot, keep: Document, other: Document) -> None:
-        self.keep, self.other = keep, other
-        self.ours, self.theirs = compared(*sides(snapshot, keep, other))
-        self.choice = usual_choice(self.theirs)
-        self.draft: Draft | None = None
-
-    def holds_in(self, snapshot: Snapshot) -> bool:
-        return all(snapshot.documents[document.path].raw == document.raw for document in (self.keep, self.other))
+_NOUNS = {"conflict": "conflict", "duplicate": "duplicate", "repeat": "repeat", "related": "suggestion"}
 
 
 class DupesPane(Pane):
@@ -69,56 +46,49 @@ class DupesPane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.rows: RowList[Overlap] = RowList(
-            lambda item, width: draw_overlap(self._snapshot, item, width),
+            lambda item, width: draw_overlap(self.snapshot, item, width),
             title="Pairs",
             key=lambda item: item.finding.id,
-            moved=self._show_detail,
+            moved=self.show_detail,
             empty="Comparing…",
             id="pairs",
             classes="open",
         )
-        self.keep, self.other = ParagraphList(id="keep"), ParagraphList(id="other")
-        self.places = ParagraphList(self._place_moved, id="places").add_class("snug")
+        self.pair, self.places = Pair(self), Places(self)
         self.plan = Reader("Plan", id="plan")
+        self._sides = Horizontal(*self.pair.boxes, id="sides")
+        self._sides.display = False
         self._listed: Snapshot | None = None
-        self._merges: dict[str, _Merge] = {}
+        self._found: Sequence[Overlap] = ()
         self._wanted: str | None = None
-        self._option = 0
+        self._query = ""
 
     @property
-    def _snapshot(self) -> Snapshot:
+    def snapshot(self) -> Snapshot:
         """The one that the rows came from."""
         return self._listed or self.shell.snapshot
 
     @property
-    def _is_pair(self) -> bool:
-        return bool(self.rows.current and isinstance(self.rows.current.source, Likeness))
+    def item(self) -> Overlap:
+        if self.rows.current is None:
+            raise Refusal("There is no pair here")
+        return self.rows.current
+
+    @property
+    def _detail(self) -> Pair | Places:
+        return self.pair if self.rows.current and isinstance(self.rows.current.source, Likeness) else self.places
 
     def compose(self) -> ComposeResult:
-        yield self.rows
-        with Horizontal(id="sides"):
-            yield from (self.keep, self.other)
-        yield from (self.places, self.plan)
-
-    def on_mount(self) -> None:
-        self.query_one("#sides").display = False
+        yield from (self.rows, self._sides, self.places.lines, self.plan)
 
     def boxes(self) -> Sequence[Box]:
-        return (self.rows, self.keep, self.other, self.plan) if self._is_pair else (self.rows, self.places, self.plan)
+        return (self.rows, *self._detail.boxes, self.plan)
 
     def hints(self) -> Hints:
-        item = self.rows.current
-        if item is None:
-            return (("view_triage", "triage"), ("dismissed", "dismissed"), ("undo", "undo"))
-        if self._is_pair:
-            return (
-                *(("apply", "merge"), ("right", "box"), ("tick", "tick"), ("edit", "edit"), ("swap", "swap")),
-                *(("dismiss", "not duplicates"), ("supersede", "supersede"), ("undo", "undo")),
-            )
-        return (
-            *(("apply", "apply"), ("next", "next plan"), ("right", "pick a line"), ("edit", "reword all")),
-            *(("dismiss", "dismiss"), ("open", "open"), ("undo", "undo")),
-        )
+        if self.rows.current:
+            return self._detail.HINTS
+        way_on = ("cancel", "clear the filter") if self._query else ("view_triage", "triage")
+        return (way_on, ("dismissed", "dismissed"), ("undo", "undo"))
 
     def refill(self) -> None:
         snapshot = self.shell.report.snapshot
@@ -132,120 +102,70 @@ class DupesPane(Pane):
             if done:
                 loop.call_soon_threadsafe(self.rows.set_title, f"{doing}… {done:,} of {total:,}")
 
-        found = await asyncio.to_thread(overlaps, snapshot, progress)
-        before, self._listed = self.rows.current, snapshot
-        self.rows.empty = "No two memories are alike, and none disagree."
+        self._found = await asyncio.to_thread(overlaps, snapshot, progress)
+        self._listed = snapshot
+        self._fill(follow=not self.rows.current or bool(self._wanted))
+
+    def _fill(self, *, follow: bool = False) -> None:
+        if self._listed is None:
+            return
+        before, words = self.rows.current, self._query.casefold().split()
+        found = [item for item in self._found if _matches(self.snapshot, item, words)] if words else self._found
+        self.rows.empty = "Nothing matches." if words else "No two memories are alike, and none disagree."
         self.rows.fill(found)
         self.rows.styles.max_height = max(2, len(found)) + 1
         verdicts = ["related" if item.dispute else item.verdict for item in found]
-        nouns = {"conflict": "conflict", "duplicate": "duplicate", "repeat": "repeat", "related": "suggestion"}
-        totals = [counted(verdicts.count(word), noun) for word, noun in nouns.items() if word in verdicts]
-        self.rows.set_title(", ".join(totals) or "Pairs")
-        if not before or self._wanted:
+        totals = [counted(verdicts.count(word), noun) for word, noun in _NOUNS.items() if word in verdicts]
+        self.rows.set_title(", ".join(totals) or "Pairs", f" · /{self._query}" if words else "")
+        if follow:
             self._follow()
         after = self.rows.current
-        self._show_detail(keep=bool(before and after and before.finding.id == after.finding.id))
+        self.show_detail(keep=bool(before and after and before.finding.id == after.finding.id))
 
     def entered(self) -> None:
         if self._listed:
             before = self.rows.current
             self._follow()
-            self._show_detail(keep=before is self.rows.current)
+            self.show_detail(keep=before is self.rows.current)
 
     def reveal(self, finding: Finding) -> None:
-        self._wanted = finding.id
+        self._wanted, self._query = finding.id, ""
         if self._listed is self.shell.report.snapshot:
-            self.entered()
+            self._fill(follow=True)
 
     def _follow(self) -> None:
+        """To the finding asked for, else to a pair at the selected line, else to one in the selected file."""
         wanted, self._wanted = self._wanted, None
-        selected, current = self.shell.selected, self.rows.current
+        path, number, current = self.shell.selected, self.shell.selected_line, self.rows.current
         if wanted:
             self.rows.go_to(lambda item: item.finding.id == wanted)
-        elif not current or selected not in (current.a.path, current.b.path):
-            self.rows.go_to(lambda item: item.verdict != "related" and selected in (item.a.path, item.b.path))
+        elif not (current and _concerns(current, path, number)):
+            found = self.rows.go_to(lambda item: item.verdict != "related" and _concerns(item, path, number))
+            if not found and not (current and _concerns(current, path)):
+                self.rows.go_to(lambda item: item.verdict != "related" and _concerns(item, path))
 
-    def _current(self) -> Overlap:
-        if self.rows.current is None:
-            raise Refusal("There is no pair here")
-        return self.rows.current
-
-    def _merge(self) -> _Merge:
-        item = self._current()
-        if not isinstance(item.source, Likeness):
-            raise Refusal("That is for a pair of whole memories. Here, pick the line that holds.")
-        merge = self._merges.get(item.finding.id)
-        if merge is None or not merge.holds_in(self._snapshot):
-            merge = self._merges[item.finding.id] = _Merge(self._snapshot, *keep_and_other(self._snapshot, item.source))
-        return merge
-
-    def _show_detail(self, keep: bool = False) -> None:
-        item, snapshot = self.rows.current, self._snapshot
-        self.query_one("#sides").display = self._is_pair
-        self.places.display = not self._is_pair
+    def show_detail(self, keep: bool = False) -> None:
+        self._sides.display = self._detail is self.pair
+        self.places.lines.display = self._detail is self.places
         if not keep:
-            self._option = 0
             self.activate(self.rows)
-        if item is None:
-            self.places.show((), keep=False)
-            self.places.set_title("Places")
-            self.plan.show([line(("Pairs appear here as soon as a file changes.", QUIET))], title="Plan")
-        elif self._is_pair:
-            merge = self._merge()
-            self._show_side(self.keep, "KEEP", merge.keep, merge.ours, merge.choice.dropped, keep)
-            self._show_side(self.other, "FOLD IN", merge.other, merge.theirs, merge.choice.left_out, keep)
-            self.shell.select(merge.keep.path, 1)
+        if self.rows.current:
+            self._detail.show(keep)
         else:
-            self.places.show(list(place_paragraphs(snapshot, item)), keep=keep)
-            self.places.set_title(_ruling(snapshot, item))
-            self._select_place()
+            self.places.lines.show((), keep=False)
+            self.places.lines.set_title("Places")
+            self.plan.show([line(("Pairs appear here as soon as a file changes.", QUIET))], title="Plan")
         self.shell.show_hints()
-        self._preview()
+        self.preview()
 
-    def _show_side(
-        self, box: ParagraphList, role: str, document: Document, pieces: list[Piece], off: frozenset[str], keep: bool
-    ) -> None:
-        box.show([sentence_paragraph(p, p.sentence.text not in off) for p in pieces[:_MOST_PIECES]], keep=keep)
-        cut = f" · first {_MOST_PIECES} sentences" if len(pieces) > _MOST_PIECES else ""
-        box.set_title(side_title(self._snapshot, role, document) + cut)
-
-    def _select_place(self) -> None:
-        place = places_of(self._current())[self.places.position or 0]
-        self.shell.select(place.path, place.line)
-
-    def _place_moved(self) -> None:
-        self._option = 0
-        self._select_place()
-        self._preview()
-
-    def _intents(self) -> list[Intent]:
-        """What can be done if the line at the cursor is the one that holds."""
-        item, at = self._current(), self.places.position or 0
-        source = item.source
-        if isinstance(source, Likeness):
-            merge = self._merge()
-            return [merging(merge.keep.path, merge.other.path, merge.choice, merge.draft)]
-        if isinstance(source, Conflict):
-            winner = source.stances[at]
-            return list(filter(None, (updating(source, winner), retiring(self._snapshot, source, winner))))
-        if isinstance(source, Repeat):
-            places = places_of(item)
-            return [rewording(places, places[at].text, places[at].path)] if at else list(item.finding.fixes)
-        return [item.finding.fixes[at]]
-
-    def _intent(self) -> Intent:
-        intents = self._intents()
-        return intents[self._option % len(intents)]
-
-    def _preview(self) -> None:
+    def preview(self) -> None:
         self.workers.cancel_group(self, "preview")
         if self.rows.current:
-            self.in_background("preview", partial(self._plan_later, self._intent(), self._snapshot, self._is_pair))
+            intent = self._detail.intent()
+            title = f"{self._detail.heading()}: {intent.title}"
+            self.in_background("preview", partial(self._plan_later, intent, self.snapshot, title))
 
-    async def _plan_later(self, intent: Intent, snapshot: Snapshot, is_pair: bool) -> None:
-        count = len(self._intents())
-        title = (f"Plan {self._option % count + 1}/{count}: " if count > 1 else "") + intent.title
-        title += ", as you edited it" if is_pair and self._merge().draft else ""
+    async def _plan_later(self, intent: Intent, snapshot: Snapshot, title: str) -> None:
         await asyncio.sleep(_REST_SECONDS)
         try:
             plan = await asyncio.to_thread(intent.plan, snapshot)
@@ -253,114 +173,57 @@ class DupesPane(Pane):
             self.plan.show([line((str(refusal), BAD))], title=title)
             return
         lines = brief_lines(snapshot, plan)
-        self.plan.show(lines, title=f"{title} ({size_of(visible_diffs(plan, snapshot.project))})")
+        self.plan.show(lines, title=title, aside=f" ({size_of(visible_diffs(plan, snapshot.project))})")
 
-    async def _review(self, intent: Intent) -> None:
-        await self.shell.review(intent, [self._current().finding.id])
+    async def review(self, intent: Intent) -> None:
+        await self.shell.review(intent, [self.item.finding.id])
 
     async def do_apply(self) -> None:
-        await self._review(self._intent())
+        await self.review(self._detail.intent())
 
-    def do_next(self, step: int = 1) -> None:
-        """Through each line's plans in turn."""
-        if self._is_pair:
-            raise Refusal("w swaps the sides, and S supersedes instead of merging")
-        self._option += step
-        if not 0 <= self._option < len(self._intents()):
-            at = ((self.places.position or 0) + step) % len(places_of(self._current()))
-            self.places.go_to(lambda row: row[0] == at)
-            self._option = 0 if step > 0 else len(self._intents()) - 1
-            self._select_place()
-        self._preview()
+    def do_next(self) -> None:
+        self._detail.turn(1)
 
     def do_previous(self) -> None:
-        self.do_next(-1)
-
-    async def _may_forget_draft(self, merge: _Merge) -> bool:
-        message = "You have edited the merged text by hand, and this builds it again from the ticks."
-        return not merge.draft or await self.shell.confirm("Discard your edit?", message, "Discard it")
+        self._detail.turn(-1)
 
     async def do_tick(self) -> None:
-        merge = self._merge()
-        box = self.keep if self.box is self.keep else self.other
-        pieces = merge.ours if box is self.keep else merge.theirs
-        if self.box is not box:
-            self.activate(box)
-            first = next((n for n, piece in enumerate(pieces) if _is_tickable(piece)), 0)
-            box.go_to(lambda row: row[0] == first)
-            self.shell.say("Space ticks a sentence. An unticked one is left out of the merge.")
-            return
-        if box.position is None or not _is_tickable(piece := pieces[box.position]):
-            raise Refusal("A heading follows its text, and what both say is kept once")
-        if await self._may_forget_draft(merge):
-            dropped, left_out = merge.choice
-            flipped = {piece.sentence.text}
-            merge.choice = (
-                Choice(dropped ^ flipped, left_out) if box is self.keep else Choice(dropped, left_out ^ flipped)
-            )
-            merge.draft = None
-            self._show_detail(keep=True)
+        await self.pair.tick()
 
     async def do_swap(self) -> None:
-        merge, key = self._merge(), self._current().finding.id
-        if await self._may_forget_draft(merge):
-            self._merges[key] = _Merge(self._snapshot, merge.other, merge.keep)
-            self._show_detail()
+        await self.pair.swap()
 
     async def do_edit(self) -> None:
-        if not self._is_pair:
-            places = places_of(self._current())
-            chosen = places[self.places.position or 0]
-            if wording := await self.shell.ask_text(f"One wording for all {len(places)} places", chosen.text):
-                await self._review(rewording(places, wording, chosen.path))
-            return
-        merge = self._merge()
-        opened = merged_text(self._snapshot, merge.keep, merge.other, merge.choice)
-        text = await self.shell.edit_text(
-            f"{merge.keep.file_name}, merged", merge.draft.text if merge.draft else opened
-        )
-        if text is not None:
-            merge.draft = None if text == opened else Draft(opened, text)
-            self._preview()
-            await self._review(merging(merge.keep.path, merge.other.path, merge.choice, merge.draft))
+        await self._detail.edit()
 
     async def do_supersede(self) -> None:
-        source = self._current().source
-        if not isinstance(source, Conflict):
-            merge = self._merge()
-            await self._review(superseding(merge.other.path, merge.keep.path))
-        elif intent := retiring(self._snapshot, source, source.stances[self.places.position or 0]):
-            await self._review(intent)
-        else:
-            raise Refusal("No memory or pattern stands against this line. a updates the others instead.")
+        await self.review(self._detail.superseding())
 
     async def do_dismiss(self) -> None:
-        item = self._current()
-        await self.shell.apply(dismissing(self._snapshot, item), [item.finding.id])
+        await self.shell.apply(dismissing(self.snapshot, self.item), [self.item.finding.id])
 
     async def do_open(self) -> None:
-        if self._is_pair:
-            merge = self._merge()
-            await self.shell.edit((merge.other if self.box is self.other else merge.keep).path)
-        else:
-            place = places_of(self._current())[self.places.position or 0]
-            await self.shell.edit(place.path, place.line)
+        await self._detail.open()
+
+    async def do_filter(self) -> None:
+        self._query = await self.shell.ask_text("Show only pairs with", self._query, "a kind, file or word") or ""
+        self._fill()
 
     def do_cancel(self) -> None:
+        if self.box is self.rows and self._query:
+            self._query = ""
+            self._fill()
         self.activate(self.rows)
 
 
-def _is_tickable(piece: Piece) -> bool:
-    return piece.standing is not Standing.SHARED and not piece.is_heading
+def _concerns(item: Overlap, path: str | None, number: int | None = None) -> bool:
+    if isinstance(item.source, Likeness):
+        return path in (item.a.path, item.b.path) and number in (None, 1)
+    return any(place.path == path and number in (None, place.line) for place in places_of(item))
 
 
-def _ruling(snapshot: Snapshot, item: Overlap) -> str:
-    source = item.source
-    if isinstance(source, Conflict):
-        return (
-            verdict(snapshot, [side.statement.path for side in source.sides])
-            or "Neither outranks the other: which holds?"
-        )
-    if isinstance(source, Repeat):
-        return verdict(snapshot, [source.places[0].path, source.memory.path]) or "Said in several layers"
-    return "Which one stays?"
+def _matches(snapshot: Snapshot, item: Overlap, words: list[str]) -> bool:
+    places = (item.a, item.b) if isinstance(item.source, Likeness) else places_of(item)
+    names = (snapshot.documents[place.path].label for place in places)
+    text = " ".join((kind_of(item), *names, *item.reasons)).casefold()
+    return all(word in text for word in words)

@@ -19,7 +19,7 @@ from memtend_engine.model.document import Document
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.overlaps import Overlap
-from memtend_tui.text import BAD, CAUTION, GOOD, QUIET, age, fit, line, starless
+from memtend_tui.text import BAD, CAUTION, GOOD, QUIET, age, fit, line, starless, unprefixed
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.rows import RowList
@@ -72,23 +72,27 @@ class ParagraphList(RowList[tuple[int, bool, Text]]):
         self.top = max(self.top, self.cursor + rows - self.size.height) if self.size.height else 0
 
 
+def kind_of(item: Overlap) -> str:
+    return "disagree" if item.dispute else item.verdict
+
+
 def draw_overlap(snapshot: Snapshot, item: Overlap, width: int) -> Text:
     names = [snapshot.documents[place.path].label.removesuffix(".md") for place in (item.a, item.b)]
     if not isinstance(item.source, Likeness):
         names = [f"{name}:{place.line}" for name, place in zip(names, (item.a, item.b), strict=True)]
     column = max(8, min(30, (width - 16) * 2 // 7))
     score = "    " if isinstance(item.source, Conflict) else f"{item.score:3.0f}%"
-    word = "disagree" if item.dispute else item.verdict
+    names = [name if len(name) <= column else unprefixed(name) for name in names]
     return line(
-        (f"{word:9} ", CAUTION if item.dispute else _COLOURS[item.verdict]),
+        (f"{kind_of(item):9} ", CAUTION if item.dispute else _COLOURS[item.verdict]),
         f"{score} {fit(names[0], column)} {fit(names[1], column)} ",
         (fit("; ".join(item.reasons), width - 17 - 2 * column), QUIET),
     )
 
 
-def side_title(snapshot: Snapshot, role: str, document: Document) -> str:
+def side_facts(snapshot: Snapshot, document: Document) -> str:
     citers = len(cited_by(snapshot).get(document.path, ()))
-    return f"{role} {document.stem} · {citers} in · {age(age_days(snapshot, document))}"
+    return f" · {age(age_days(snapshot, document))}" + (f" · cited by {citers:,}" if citers else "")
 
 
 def _lit(text: str, twin: str, style: str) -> Text:

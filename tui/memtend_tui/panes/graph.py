@@ -73,7 +73,7 @@ class GraphPane(Pane):
         node = self._node if self.shell.ready else None
         if node and node in self.graph.missing:
             mend = ("new", "write it") if self.graph.kind(node) == "unwritten" else ("apply", "mend")
-            return (mend, ("open", "centre"), ("back", "back"), ("h/l", "across"), ("next", "next problem"))
+            return (mend, ("open", "centre"), ("back", "back"), ("h/l", "across"), ("next", "problem"))
         on_section = self.box is self.whole and isinstance(self.whole.current, Section)
         is_centred = self.box is self.drawing and node == self._centre
         return (

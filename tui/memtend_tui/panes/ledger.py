@@ -16,6 +16,7 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.plans.ledger import adding_verdict, confirming
 from memtend_engine.plans.recover import distrusted, edited_recovery, is_current, proposal, recovery, retirement
 from memtend_tui.panes.ledger_rows import baseline_lines, draw_row, empty_lines, why_lines
+from memtend_tui.screens.ask import EditText
 from memtend_tui.text import BAD, QUIET, line
 from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.box import Box
@@ -61,7 +62,7 @@ class LedgerPane(Pane):
     def hints(self) -> Hints:
         offer = [("recover", self._offer)] if self._offer else []
         if self.rows.current is None:
-            return (("add", "start a ledger"), *offer, ("undo", "undo"), ("quit", "quit"))
+            return (("add", "start a ledger"), *offer, ("undo", "undo"))
         return (*offer, ("add", "new verdict"), ("verify", "still true"), ("edit", "edit"), ("undo", "undo"))
 
     def _draw(self, row: Row, width: int) -> Text:
@@ -139,7 +140,7 @@ class LedgerPane(Pane):
         proposed = proposal(snapshot)
         if proposed is None:
             await self.do_apply()
-        elif (text := await self.shell.edit_text(proposed.file_name, proposed.text)) is not None:
+        elif (text := await self.shell.ask(EditText(proposed.file_name, proposed.text, proposed))) is not None:
             await self.shell.review(edited_recovery(snapshot, proposed, text))
 
     async def do_apply(self) -> None:

@@ -1,19 +1,18 @@
 """The routing wizard: a fact, its layer, its kind, its place, and the review."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Sequence
 from functools import partial
-from typing import Any
 
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from memtend_engine.analysis.similar import Match
 from memtend_engine.errors import Refusal
 from memtend_engine.model.route import Case, Filing
-from memtend_engine.plans.route import checked, filing_intent, title_of
+from memtend_engine.plans.route import checked, filing_intent
 from memtend_engine.wizard import Answer, Reading, State, Step, open_details, outcome, question, read_fact
+from memtend_tui.panes.route_input import FactEditor, ask_detail, ask_open_details
 from memtend_tui.panes.route_lines import INTRODUCTION, crumbs, draw_answer, draw_match, outcome_lines, suggestion_line
 from memtend_tui.text import QUIET, line
 from memtend_tui.view import Hints, Pane
@@ -24,29 +23,8 @@ from memtend_tui.widgets.rows import RowList
 
 _BLANK = State(Step.FACT, Filing("", Case.WORLD))
 _PROMPT = "Type or paste a fact"
-_DETAILS = {
-    "title": ("Title", "names the new file"),
-    "why": ("Why?", "the reason; Enter skips"),
-    "how": ("How to apply it?", "Enter skips"),
-    "schedule": ("How often?", "every Friday at 9, or 0 9 * * 5"),
-    "source": ("Source", "for the Timeline line"),
-}
 _WIDE = 120
 _TYPING_PAUSE = 0.08
-
-
-class FactEditor(Editor):
-    """Enter is taken here, in turn with the letters, so that it never overtakes the end of the fact."""
-
-    def __init__(self, submitted: Callable[[], object]) -> None:
-        super().__init__(numbered=False)
-        self._submitted = submitted
-
-    async def _on_key(self, event: events.Key) -> None:
-        if event.key == "enter":
-            event.stop()
-            event.prevent_default()
-            self._submitted()
 
 
 class RoutePane(Pane):
@@ -265,23 +243,13 @@ class RoutePane(Pane):
         return None
 
     async def _complete(self, state: State) -> None:
-        filing: Filing | None = state.filing
-        for field in open_details(state.filing):
-            filing = filing and await self._ask_detail(filing, field)
-        if filing:
+        if filing := await ask_open_details(self.shell, state.filing):
             self._go(state._replace(filing=filing))
-
-    async def _ask_detail(self, filing: Filing, field: str) -> Filing | None:
-        title, hint = _DETAILS[field]
-        value = await self.shell.ask_text(title, title_of(filing) if field == "title" else getattr(filing, field), hint)
-        change: dict[str, Any] = {field: value}
-        return None if value is None else filing._replace(**change)
 
     async def _change_detail(self, field: str | None) -> None:
         if self._state.step is not Step.REVIEW:
             raise Refusal("The title and the other details are changed at the review.")
-        field = field or await self.shell.choose("Change", [(title, name) for name, (title, _) in _DETAILS.items()])
-        if field and (filing := await self._ask_detail(self._state.filing, field)):
+        if filing := await ask_detail(self.shell, self._state.filing, field):
             self._trail[-1] = self._state._replace(filing=filing)
             self._preview()
 

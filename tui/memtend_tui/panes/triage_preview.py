@@ -100,7 +100,7 @@ class FixPreview:
         lines = chain(notice_lines(planned.plan, planned.warnings or ()), diff_lines(planned.diffs, project))
         files = len(planned.plan.changes)
         size = size_of(planned.diffs) if files <= _MOST_FILES else f"{files:,} files"
-        self.box.show(lines, title=f"{_heading(group, choice)} ({size})", keep_place=keep_place)
+        self.box.show(lines, title=_heading(group, choice), aside=f" ({size})", keep_place=keep_place)
 
 
 def _key(group: Group, choice: int) -> tuple[str, int, int]:

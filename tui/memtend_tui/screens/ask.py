@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from rich.text import Text
 from textual.app import ComposeResult
 
+from memtend_engine.model.document import Document
 from memtend_tui.text import QUIET, fit, line
 from memtend_tui.view import Dialog, Hints
 from memtend_tui.widgets.box import Box, set_title
@@ -37,13 +38,20 @@ class AskText(Dialog[str]):
 
 
 class EditText(Dialog[str]):
-    def __init__(self, title: str, text: str) -> None:
+    """Given the `document` that the text will be, it starts below the header, which a stray key would break."""
+
+    def __init__(self, title: str, text: str, document: Document | None = None) -> None:
         from memtend_tui.widgets.editor import Editor
 
         super().__init__()
         self.editor = Editor(text)
         self._original = text
+        self._start = document.body_line + (not document.line(document.body_line)) if document else 1
+        self.editor.header_lines = document.header.last_line if document else 0
         set_title(self.editor, title)
+
+    def on_mount(self) -> None:
+        self.editor.move_cursor((min(self._start, self.editor.document.line_count) - 1, 0))
 
     def content(self) -> ComposeResult:
         yield self.editor

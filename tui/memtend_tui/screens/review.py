@@ -21,7 +21,8 @@ class Review(Dialog[bool]):
         super().__init__()
         self._snapshot, self._plan = snapshot, plan
         self._diffs = visible_diffs(plan, snapshot.project)
-        self.reader = Reader(f"{plan.title} ({size_of(self._diffs)})")
+        self.reader = Reader()
+        self.reader.set_title(plan.title, f" ({size_of(self._diffs)})")
 
     def content(self) -> ComposeResult:
         self._show(())

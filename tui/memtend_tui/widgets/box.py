@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
@@ -12,8 +13,11 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from memtend_engine.formats.display import shown
+from memtend_tui.text import fit
 
 _PLAIN = Style(color="default", bgcolor="default")
+_TITLE_MARGINS = 6
+_LEAST_TITLE = 16
 _JOINTS = str.maketrans("╭╮", "├┤")
 
 
@@ -38,8 +42,13 @@ class Box(Widget):
         self._waiting: dict[int, Text] = {}
         self.set_title(title)
 
-    def set_title(self, title: str) -> None:
-        set_title(self, title)
+    def set_title(self, title: str, aside: str = "") -> None:
+        """Where both do not fit, the title is cut so that `aside` stays whole."""
+        self._heading = title, aside
+        room = self.outer_size.width - _TITLE_MARGINS - cell_len(aside)
+        if aside and _LEAST_TITLE <= room < cell_len(title):
+            title = fit(title, room)
+        set_title(self, title + aside)
 
     def text_at(self, y: int) -> Text:
         raise NotImplementedError
@@ -85,6 +94,8 @@ class Box(Widget):
     def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
         if changed := super()._size_updated(size, virtual_size, container_size, layout):
             self._waiting.clear()
+            if self._heading[1]:
+                self.set_title(*self._heading)
         return changed
 
     def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:

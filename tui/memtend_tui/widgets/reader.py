@@ -31,12 +31,14 @@ class Reader(Box):
         self._wrapped = 0
         self._width = 0
 
-    def show(self, lines: Iterable[Line], *, title: str | None = None, keep_place: bool = False) -> None:
+    def show(
+        self, lines: Iterable[Line], *, title: str | None = None, aside: str = "", keep_place: bool = False
+    ) -> None:
         """`lines` may be a generator; only what comes into view is taken from it."""
         self._source, self._taken, self._rows, self._wrapped = iter(lines), [], [], 0
         self.top = self.top if keep_place else 0
         if title is not None:
-            self.set_title(title)
+            self.set_title(title, aside)
         self.move(0)
 
     @property
