@@ -8,12 +8,14 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from memtend_engine.analysis.duplicates import Likeness
+from memtend_engine.audit.run import Progress
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding
 from memtend_engine.formats.words import counted
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.overlaps import Overlap, dismissing, overlaps
 from memtend_engine.plans.edits import Intent
+from memtend_tui.background import computed
 from memtend_tui.panes.dupes_pair import Pair
 from memtend_tui.panes.dupes_places import Places
 from memtend_tui.panes.dupes_rows import (
@@ -30,6 +32,7 @@ from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 
 _REST_SECONDS = 0.06
+_LARGE_STORE = 2_000
 _NOUNS = {"conflict": "conflict", "duplicate": "duplicate", "repeat": "repeat", "related": "suggestion"}
 
 
@@ -57,7 +60,7 @@ class DupesPane(Pane):
         self.pair, self.places = Pair(self), Places(self)
         self.plan = Reader("Plan", id="plan")
         self._sides = Horizontal(*self.pair.boxes, id="sides")
-        self._sides.display = False
+        self._sides.display = self.places.lines.display = False
         self._listed: Snapshot | None = None
         self._found: Sequence[Overlap] = ()
         self._wanted: str | None = None
@@ -82,7 +85,7 @@ class DupesPane(Pane):
         yield from (self.rows, self._sides, self.places.lines, self.plan)
 
     def boxes(self) -> Sequence[Box]:
-        return (self.rows, *self._detail.boxes, self.plan)
+        return (self.rows, *(self._detail.boxes if self.rows.current else ()), self.plan)
 
     def hints(self) -> Hints:
         if self.rows.current:
@@ -91,18 +94,24 @@ class DupesPane(Pane):
         return (way_on, ("dismissed", "dismissed"), ("undo", "undo"))
 
     def refill(self) -> None:
-        snapshot = self.shell.report.snapshot
-        if snapshot is not self._listed:
-            self.in_background("compare", partial(self._compare, snapshot))
+        report = self.shell.report
+        # The scan is about to compare a large store itself, and two comparisons at once would starve the keys.
+        waits = not report.complete and len(report.snapshot.documents) >= _LARGE_STORE
+        if report.snapshot is not self._listed and not waits:
+            self.in_background("compare", partial(self._compare, report.snapshot))
 
     async def _compare(self, snapshot: Snapshot) -> None:
         loop = asyncio.get_running_loop()
 
-        def progress(doing: str, done: int, total: int) -> None:
-            if done:
-                loop.call_soon_threadsafe(self.rows.set_title, f"{doing}… {done:,} of {total:,}")
+        def compare(still_wanted: Progress) -> list[Overlap]:
+            def progress(doing: str, done: int, total: int) -> None:
+                still_wanted(doing, done, total)
+                if done:
+                    loop.call_soon_threadsafe(self.rows.set_title, f"{doing}… {done:,} of {total:,}")
 
-        self._found = await asyncio.to_thread(overlaps, snapshot, progress)
+            return overlaps(snapshot, progress)
+
+        self._found = await computed(compare)
         self._listed = snapshot
         self._fill(follow=not self.rows.current or bool(self._wanted))
 
@@ -146,14 +155,12 @@ class DupesPane(Pane):
 
     def show_detail(self, keep: bool = False) -> None:
         self._sides.display = self._detail is self.pair
-        self.places.lines.display = self._detail is self.places
+        self.places.lines.display = bool(self.rows.current) and self._detail is self.places
         if not keep:
             self.activate(self.rows)
         if self.rows.current:
             self._detail.show(keep)
         else:
-            self.places.lines.show((), keep=False)
-            self.places.lines.set_title("Places")
             self.plan.show([line(("Pairs appear here as soon as a file changes.", QUIET))], title="Plan")
         self.shell.show_hints()
         self.preview()
@@ -176,7 +183,14 @@ class DupesPane(Pane):
         self.plan.show(lines, title=title, aside=f" ({size_of(visible_diffs(plan, snapshot.project))})")
 
     async def review(self, intent: Intent) -> None:
-        await self.shell.review(intent, [self.item.finding.id])
+        item = self.item
+        if await self.shell.review(intent, [item.finding.id]):
+            self._settle(item)
+
+    def _settle(self, item: Overlap) -> None:
+        """Go on to the next pair without waiting for the scan."""
+        self._found = [other for other in self._found if other is not item]
+        self._fill()
 
     async def do_apply(self) -> None:
         await self.review(self._detail.intent())
@@ -200,7 +214,9 @@ class DupesPane(Pane):
         await self.review(self._detail.superseding())
 
     async def do_dismiss(self) -> None:
-        await self.shell.apply(dismissing(self.snapshot, self.item), [self.item.finding.id])
+        item = self.item
+        if await self.shell.apply(dismissing(self.snapshot, item), [item.finding.id]):
+            self._settle(item)
 
     async def do_open(self) -> None:
         await self._detail.open()

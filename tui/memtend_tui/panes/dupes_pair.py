@@ -72,7 +72,7 @@ class Pair:
     ) -> None:
         box.show([sentence_paragraph(p, p.sentence.text not in off) for p in pieces[:_MOST_PIECES]], keep=keep)
         cut = f" · first {_MOST_PIECES} sentences" if len(pieces) > _MOST_PIECES else ""
-        box.set_title(f"{role} {unprefixed(document.stem)}", side_facts(self._pane.snapshot, document) + cut)
+        box.set_title(f"{role} {unprefixed(document.stem)}{side_facts(self._pane.snapshot, document)}{cut}")
 
     def intent(self) -> Intent:
         merge = self._merge

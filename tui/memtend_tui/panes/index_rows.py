@@ -110,7 +110,7 @@ def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Findin
     days = age_days(snapshot, document)
     facts = [
         document.type or str(document.role),
-        "new today" if days == 0 else f"{counted(days, 'day')} old",
+        "changed today" if days == 0 else f"{counted(days, 'day')} old",
         f"about {estimate_tokens(document.text):,} tokens",
         f"{counted(len(cited_by(snapshot).get(document.path, ())), 'link')} in, {len(document.links)} out",
     ]

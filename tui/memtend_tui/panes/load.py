@@ -48,7 +48,7 @@ class LoadPane(Pane):
         super().__init__()
         self._harness: str | None = None
         self._folder: str | None = None
-        self._largest = 1
+        self._largest = self._amount_width = 1
         self.files, self.order = self._list("files", "open"), self._list("order", None)
         self.order.set_title("Read order for a fresh session")
         self.files.empty, self.order.empty = "No harness finds anything to load here.", "Nothing to read."
@@ -113,6 +113,7 @@ class LoadPane(Pane):
         position = f"{names.index(load.harness.name) + 1}/{len(names)}"
         self.files.set_title(f"{load.harness.title} ({position}) loads {amount} at the start{where}")
         self._largest = max((len(item.text) for item in load.at_start), default=1) or 1
+        self._amount_width = 1 + max((len(brief_amount(item)) for item in load.at_start), default=0)
         self.files.fill(list(_file_rows(load)), keep=keep)
         self.order.fill(list(self._order_rows(load)), keep=keep)
         self.order.styles.height = max(1, len(self.order.items)) + 2
@@ -157,11 +158,11 @@ class LoadPane(Pane):
             )
         if width < 60:
             return line(name, tokens)
-        bar_width = width - name_width - 32
+        bar_width = max(1, width - name_width - 13 - self._amount_width)
         size = line(("━" * max(1, len(item.text) * bar_width // self._largest), "blue"))
         bar = size if item.share is None else meter(item.share, bar_width)
         bar.truncate(bar_width, pad=True)
-        amount = (f"{brief_amount(item):>19}", BAD if (item.share or 0) > 1 else QUIET)
+        amount = (f"{brief_amount(item):>{self._amount_width}}", BAD if (item.share or 0) > 1 else QUIET)
         return line(name, bar, amount, " ", tokens, (" tok", QUIET))
 
     def _follow(self) -> None:

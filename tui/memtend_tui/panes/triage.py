@@ -66,6 +66,8 @@ class TriagePane(Pane):
 
     def hints(self) -> Hints:
         group = self.rows.current
+        if group is None and self._query:
+            return (("cancel", "clear the filter"), ("filter", "filter"), ("undo", "undo"))
         if group is None:
             return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
         fixes = group.first.fixes
