@@ -15,6 +15,7 @@ from memtend_engine.analysis.superseded import is_superseded
 from memtend_engine.analysis.vocabulary import terms_of, words_of
 from memtend_engine.formats.term_ids import id_of, spelt
 from memtend_engine.formats.terms import terms, word_for
+from memtend_engine.formats.words import listed
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.snapshot import Snapshot
@@ -253,11 +254,20 @@ def _conflict(snapshot: Snapshot, clashes: list[Clash]) -> Conflict:
         for s in ordered
     ]
     if number := numbers[first]:
-        values = dict.fromkeys(stance.number.written for stance in stances if stance.number)
-        reason = " against ".join(values)
+        reason = _who_says_what(snapshot, stances)
     else:
         reason = next(filter(None, (opposes(first.text, s.text) for s in ordered)), clashes[0].reason)
     return Conflict(_subject(ordered, number), reason, tuple(stances))
+
+
+def _who_says_what(snapshot: Snapshot, stances: list[Stance]) -> str:
+    """Each value, with the foremost file that gives it."""
+    said: dict[str, str] = {}
+    for statement, side, number in stances:
+        if number:
+            said.setdefault(side, f"{number.written} in {snapshot.documents[statement.path].label}")
+    first, *others = said.values()
+    return f"{first}, but {listed(others)}" if others else first
 
 
 def _side(first: Statement, statement: Statement, clashes: list[Clash]) -> str:

@@ -13,6 +13,7 @@ from memtend_engine.model.snapshot import Snapshot
 if TYPE_CHECKING:
     from memtend_engine.analysis.similar import Match
 
+_MOST_ADDED = 20
 _OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
 
 
@@ -22,14 +23,30 @@ def as_typed(document: Document, text: str) -> Document:
 
 def new_duplicate(snapshot: Snapshot, before: Document | None, draft: Document) -> "Match | None":
     """A place that already says what the draft says, unless it did before this edit too."""
+    from memtend_engine.analysis.passages import sentences
     from memtend_engine.analysis.similar import similar_to
 
     def same_as(document: Document) -> list["Match"]:
         return [match for match in similar_to(snapshot, document.text, exclude=[draft.path]) if match.is_same]
 
     matches = same_as(draft) if draft.role in (Role.MEMORY, Role.PAGE) else []
+    if before and draft.role in (Role.MEMORY, Role.PAGE):
+        # A fact added to a longer file hardly changes what the file as a whole is like.
+        had = {sentence.text for sentence in sentences(before)}
+        added = [s.text for s in sentences(draft) if s.text not in had and s.block.kind not in ("verbatim", "heading")]
+        for text in added[:_MOST_ADDED]:
+            alike = similar_to(snapshot, text, exclude=[draft.path])
+            if not any(match.is_same for match in alike) or _rewords(text, had):
+                continue
+            matches += [m for m in alike if m.is_same and snapshot.documents[m.path].role is not Role.INDEX]
     known = {match.path for match in same_as(before)} if before and matches else set()
     return next((match for match in matches if match.path not in known), None)
+
+
+def _rewords(text: str, earlier: set[str]) -> bool:
+    from rapidfuzz.fuzz import ratio
+
+    return any(ratio(text, other) >= 80 for other in earlier)
 
 
 def open_link(before_cursor: str) -> str | None:

@@ -1,0 +1,21 @@
+from memtend_engine.analysis.drafting import as_typed, new_duplicate
+
+FACT = "The purser logs lost property before the vessel turns round."
+FREIGHT = "Standing freight orders hold the centre lanes until noon. Hauliers reserve lane metres a season ahead."
+
+
+def test_a_conflict_says_which_file_gives_which_number(box):
+    box.write("CLAUDE.md", "- Retry a declined card at most 2 times.\n")
+    box.memory("cards", "Card payments", "Retry a declined card at most 5 times.")
+    assert "2 in CLAUDE.md, but 5 in cards.md" in box.findings("conflict")[0].message
+
+
+def test_a_fact_added_to_another_memory_is_noticed_once(box):
+    purser = box.memory("purser", "Lost property", FACT)
+    freight = box.memory("freight", "Freight slots", FREIGHT)
+    snapshot = box.snapshot()
+    before = snapshot.require(freight)
+    draft = as_typed(before, f"{before.text}\n{FACT}\n")
+    assert new_duplicate(snapshot, before, draft).path == purser
+    assert new_duplicate(snapshot, draft, as_typed(draft, draft.text.replace("turns round", "turns around"))) is None
+    assert new_duplicate(snapshot, before, as_typed(before, f"{before.text}\nTankers sail on Sundays only.\n")) is None
