@@ -15,7 +15,7 @@ from textual.message import Message
 from memtend_engine.audit.carry import without
 from memtend_engine.audit.report import Report
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.words import counted
+from memtend_engine.formats.words import counted, shorten
 from memtend_engine.model.document import Document
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
@@ -124,7 +124,10 @@ class Shell(Asking, inherit_bindings=False):
     def select(self, path: str | None, line: int = 1) -> None:
         self.selected, self.selected_line = path, line
 
-    def say(self, text: str, *, error: bool = False) -> None:
+    def say(self, text: str, *, error: bool = False, then: str = "") -> None:
+        """`then` is a closing sentence that stays in view however long `text` is."""
+        if then:
+            text = f"{shorten(text, max(20, self.size.width - len(then) - 4)).rstrip('.')}. {then}".replace("….", "…")
         self.said = text
         for bar in (self._status, *([self.screen.status] if isinstance(self.screen, Dialog) else [])):
             bar.show(line((f" {text}", BAD if error else "")))

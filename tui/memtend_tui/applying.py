@@ -45,7 +45,7 @@ async def carry_out(
             if review:
                 plan = replace(plan, notes=("A file changed since the preview; this is the new plan.", *plan.notes))
             continue
-        shell.say(f"Applied #{operation.id if operation else 0}: {plan.title}. u undoes it.")
+        shell.say(f"Applied #{operation.id if operation else 0}: {plan.title}", then="u undoes it.")
         _move_drafts(shell, plan)
         shell.applied(plan, snapshot, settles)
         return True

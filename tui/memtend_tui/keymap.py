@@ -50,7 +50,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("open", ("enter",), "Open, or go on"),
         Key("back", ("backspace",), "Back"),
         Key("cancel", ("escape",), "Cancel"),
-        Key("filter", ("/",), "Filter and search", "in Triage (1) and Index (2)"),
+        Key("filter", ("/",), "Filter and search", "in views 1 to 4 and 7"),
     ),
     "Memory": (
         Key("edit", ("e",), "Edit"),

@@ -36,6 +36,7 @@ _MEASURES = frozenset(
     )
 ) | {"", "%", "s", "m"}
 _CLAUSES = re.compile(r"[;()—–+]|[,.] ")
+_LONGEST_SUBJECT = 10
 _MOST_RIVALS = 40
 
 
@@ -277,9 +278,14 @@ def _side(first: Statement, statement: Statement, clashes: list[Clash]) -> str:
 
 
 def _subject(found: list[Statement], number: Quantity | None) -> str:
-    """The words that every place has, spelt as in the shortest."""
+    """The phrase around the words that every place has, as the shortest puts it; else just those words."""
     common = frozenset.intersection(*(claim(statement.text).subject for statement in found)) - _LIMIT_WORDS
     text = min((statement.text for statement in found), key=lambda text: (len(text), text))
+    written = plain(text).split()
+    shared = [n for n, word in enumerate(written) if not common.isdisjoint(terms(word))]
+    if len(shared) > 1 and shared[-1] - shared[0] < _LONGEST_SUBJECT:
+        phrase = ("N" if number and word[0].isdigit() else word for word in written[shared[0] : shared[-1] + 1])
+        return " ".join(phrase).rstrip(".,;:!")
     words = dict.fromkeys(word_for(term, text) for term in terms(text) if term in common)
     return " ".join(list(words)[:5]).lower() or (number.unit if number else "") or "one subject"
 

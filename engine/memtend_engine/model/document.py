@@ -121,7 +121,11 @@ class Document:
     @property
     def label(self) -> str:
         """The shortest name that tells this file from its namesakes in other folders."""
-        if self.role in (Role.AGENT, Role.SKILL) or (self.role is Role.INDEX and "agent-memory" in self.path):
+        if (
+            self.role in (Role.AGENT, Role.SKILL)
+            or self.path.endswith("/.claude/CLAUDE.md")
+            or (self.role is Role.INDEX and "agent-memory" in self.path)
+        ):
             return "/".join(self.path.split("/")[-2:])
         return self.file_name
 

@@ -78,7 +78,7 @@ def _instead(new: str, _: str) -> str:
 
 
 def rewording(places: Sequence[Statement], wording: str, source: str | None = None) -> Intent:
-    title = f"Say “{shorten(wording, 40)}” in all {len(places)} places"
+    title = f"Say “{shorten(wording, 40)}” in {'both' if len(places) == 2 else f'all {len(places)}'} places"
     return Intent(title, lambda edits: reword(edits, places, wording, source))
 
 

@@ -72,7 +72,9 @@ def placed(snapshot: Snapshot, filing: Filing) -> Filing:
 def filing_intent(filing: Filing) -> Intent:
     verb = "Move" if filing.origin else "File"
     where = f"a {filing.type} memory" if filing.type else filing.case
-    return Intent(f"{verb} “{shorten(title_of(filing), 40)}” as {where}", lambda edits: file_fact(edits, filing))
+    return Intent(
+        f"{verb} “{shorten(title_of(filing), 40)}” as {where.replace('-', ' ')}", lambda edits: file_fact(edits, filing)
+    )
 
 
 def file_fact(edits: Edits, filing: Filing) -> str:

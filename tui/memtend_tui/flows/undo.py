@@ -8,4 +8,4 @@ async def run(shell: Shell, number: int | None = None, *, redo: bool = False) ->
     plan, _ = history.redo() if redo else history.undo(number)
     shell.workspace.forget([change.path for change in plan.changes])
     shell.scanner.request()
-    shell.say(" ".join([f"{plan.title}.", *plan.notes, "u undoes it." if redo else "U redoes it."]))
+    shell.say(". ".join([plan.title, *plan.notes]), then="u undoes it." if redo else "U redoes it.")

@@ -19,6 +19,7 @@ def without_collecting() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # or the next allocation would search all of it
         gc.enable()
 
 
