@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from memtend_engine.analysis.entries import pointers
 from memtend_engine.formats.words import slug
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import TYPES, Document
 from memtend_engine.model.snapshot import Snapshot
@@ -52,6 +53,11 @@ def _habits(memories: list[Document], starred: bool) -> Habits:
 
 def habits(snapshot: Snapshot, store: Store) -> Habits:
     return _all_habits(snapshot).get(store, Habits())
+
+
+def auto_memory_store(snapshot: Snapshot) -> Store:
+    """Claude Code's own store for the project, whether or not it exists yet."""
+    return Store(snapshot.searched[0], StoreKind.FACTS, AUTO_MEMORY, "claude-code")
 
 
 def main_store(snapshot: Snapshot) -> Store | None:

@@ -3,7 +3,7 @@
 import re
 
 from memtend_engine.analysis.audience import first_present, project_instructions, rule_files
-from memtend_engine.analysis.habits import main_store
+from memtend_engine.analysis.habits import auto_memory_store, main_store
 from memtend_engine.analysis.harness_settings import setting_files, setting_in
 from memtend_engine.analysis.layout import case_of_page, page_called, page_folders, page_title, wiki_of
 from memtend_engine.analysis.places import places
@@ -22,7 +22,7 @@ from memtend_engine.model.document import Role
 from memtend_engine.model.paths import is_within, joined, path_from
 from memtend_engine.model.route import Case, Filing, Origin
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model.store import Store
 from memtend_engine.plans.automation import create_automation
 from memtend_engine.plans.edits import Edits, Intent
 from memtend_engine.plans.index import set_priority
@@ -167,9 +167,10 @@ def _memory_store(edits: Edits) -> Store:
     if store and ("/agent-memory" not in store.path or store.path == snapshot.project.focus):
         return store
     # Claude Code's own folder is the one store that it finds with no setting.
-    edits.open(snapshot.searched[0])
-    edits.note(f"This starts a store in {edits.short(snapshot.searched[0])}.")
-    return Store(snapshot.searched[0], StoreKind.FACTS, "auto memory", "claude-code")
+    store = auto_memory_store(snapshot)
+    edits.open(store.path)
+    edits.note(f"This starts a store in {edits.short(store.path)}.")
+    return store
 
 
 def _memory(edits: Edits, filing: Filing) -> str:

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from memtend_engine.analysis.habits import habits, main_store
+from memtend_engine.analysis.habits import auto_memory_store, habits, main_store
 from memtend_engine.errors import Refusal
 from memtend_engine.formats.words import slug
 from memtend_engine.model.draft import Draft
@@ -43,7 +43,7 @@ async def run(shell: Shell) -> None:
 
 async def _start_store(shell: Shell) -> Store | None:
     snapshot = shell.snapshot
-    own = Store(snapshot.searched[0], StoreKind.FACTS, "auto memory", "claude-code")
+    own = auto_memory_store(snapshot)
     shared = Store(joined(snapshot.project.root, ".claude/memory"), StoreKind.FACTS, ".claude/memory", "claude-code")
     choices = [
         ("Claude Code's auto memory\tyours alone; loads by itself", own),
