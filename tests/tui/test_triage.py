@@ -1,3 +1,4 @@
+import asyncio
 import os
 
 from driving import drive
@@ -84,6 +85,22 @@ def test_a_fix_that_brings_a_warning_says_so(store):
 
     async def script(user):
         await user.sees("Adds index-overflow")
+
+    drive(store, script)
+
+
+def test_a_review_opens_with_its_warnings_already_on_screen(store, monkeypatch):
+    async def never(_):
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr("memtend_tui.screens.review.computed", never)
+    store.write(".memtend.toml", '[limits]\n"claude-code.index-lines" = 3\n')
+    stray(store)
+
+    async def script(user):
+        await user.press("space", "a")
+        await user.sees("esc cancel")
+        assert "Adds index-overflow" in user.screen()
 
     drive(store, script)
 

@@ -9,6 +9,12 @@ from memtend_engine.model.snapshot import Snapshot
 
 # Above this, comparing every text again would take longer than a user waits for a preview.
 _MOST_FOR_SLOW_RULES = 1_000
+SMALL_STORE = 400
+
+
+def evident_warnings(snapshot: Snapshot, plan: Plan) -> list[Finding] | None:
+    """Those that can be had without a noticeable wait; None where the store is too large for that."""
+    return new_warnings(snapshot, plan, quick=True) if len(snapshot.documents) < SMALL_STORE else None
 
 
 def new_warnings(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-from memtend_engine.audit.foresight import new_warnings
+from memtend_engine.audit.foresight import SMALL_STORE, evident_warnings, new_warnings
 from memtend_engine.audit.report import Group
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding
@@ -21,7 +21,6 @@ from memtend_tui.widgets.diff import diff_lines, notice_lines, size_of, visible_
 from memtend_tui.widgets.reader import Reader
 
 # In a large store, work waits until the cursor rests, so that it never slows a move.
-_SMALL_STORE = 400
 _SMALL_GROUP = 10
 _MOST_FILES = 50
 _REST_SECONDS = 0.06
@@ -53,7 +52,7 @@ class FixPreview:
         if snapshot is not self._snapshot:
             self._snapshot, self._known = snapshot, {}
         key = _key(group, choice)
-        if key not in self._known and len(snapshot.documents) < _SMALL_STORE and len(group.findings) < _SMALL_GROUP:
+        if key not in self._known and len(snapshot.documents) < SMALL_STORE and len(group.findings) < _SMALL_GROUP:
             self._known[key] = self._plan(snapshot, intent)
         if key in self._known:
             self._draw(group, choice, self._known[key], keep_place)
@@ -66,9 +65,7 @@ class FixPreview:
         planned, snapshot = self._on_screen, self._snapshot
         if planned is None or snapshot is None or isinstance(planned.plan, Refusal) or not self.box.shows_all:
             return False
-        if planned.warnings is None and len(snapshot.documents) < _SMALL_STORE:
-            return not new_warnings(snapshot, planned.plan, quick=True)
-        return planned.warnings is not None
+        return planned.warnings is not None or evident_warnings(snapshot, planned.plan) == []
 
     def _plan(self, snapshot: Snapshot, intent: Intent) -> _Planned:
         try:

@@ -1,15 +1,15 @@
 """The whole of a change, before it is written."""
 
-import asyncio
 from collections.abc import Sequence
 from itertools import chain
 
 from textual.app import ComposeResult
 
-from memtend_engine.audit.foresight import new_warnings
+from memtend_engine.audit.foresight import evident_warnings, new_warnings
 from memtend_engine.findings import Finding
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
+from memtend_tui.background import computed
 from memtend_tui.view import Dialog, Hints
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import diff_lines, notice_lines, size_of, visible_diffs
@@ -25,14 +25,14 @@ class Review(Dialog[bool]):
         self.reader.set_title(plan.title, f" ({size_of(self._diffs)})")
 
     def content(self) -> ComposeResult:
-        self._show(())
+        self._show(evident_warnings(self._snapshot, self._plan) or ())
         yield self.reader
 
     def on_mount(self) -> None:
         self.run_worker(self._foresee())
 
     async def _foresee(self) -> None:
-        if warnings := await asyncio.to_thread(new_warnings, self._snapshot, self._plan):
+        if warnings := await computed(lambda progress: new_warnings(self._snapshot, self._plan, progress=progress)):
             self._show(warnings)
 
     def _show(self, warnings: Sequence[Finding]) -> None:
