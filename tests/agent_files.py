@@ -1,6 +1,6 @@
 """Per-agent files and an annotated CLAUDE.md for tests."""
 
-from memtend_engine.formats.patterns import agent_template
+from memtend_engine.text.patterns import agent_template
 
 CLAUDE = ".claude/CLAUDE.md"
 OWNED = "<!-- FRAMEWORK-OWNED: installer -->\n## Constitution\n\nStories first.\n\n### Articles\n\n- Be brief.\n\n"

@@ -4,30 +4,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from memtend_engine.analysis.audience import harnesses_in_use
-from memtend_engine.analysis.catalog import search
-from memtend_engine.analysis.load import is_ours, loads
-from memtend_engine.analysis.preferences import SharedPreference, shared_preferences, statement
+from memtend_engine.audit.dismiss import dismiss
 from memtend_engine.audit.report import Report, digest
 from memtend_engine.audit.run import Progress, audit
-from memtend_engine.disk.auto_memory import auto_memory_folder
-from memtend_engine.disk.owners import store_folder
 from memtend_engine.disk.reader import Reader
-from memtend_engine.disk.sites import find_sites as find_sites
+from memtend_engine.disk.scan.auto_memory import auto_memory_folder
+from memtend_engine.disk.scan.sites import find_sites as find_sites
+from memtend_engine.disk.scan.store_owners import store_folder
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Severity
-from memtend_engine.formats.words import shorten
+from memtend_engine.features.machine.preferences import SharedPreference, shared_preferences, statement
+from memtend_engine.features.machine.rehome import add_preference, rehome
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
+from memtend_engine.instructions.audience import harnesses_in_use
+from memtend_engine.instructions.load import is_ours, loads
 from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Intent
+from memtend_engine.model.finding import Severity
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.project import Project
 from memtend_engine.model.site import Site
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
-from memtend_engine.plans.dismiss import dismiss
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.rehome import add_preference, rehome
 from memtend_engine.review import Review
+from memtend_engine.store.search import search
+from memtend_engine.text.words import shorten
 from memtend_engine.workspace import Workspace
 
 

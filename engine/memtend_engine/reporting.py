@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
-from memtend_engine.disk.reports import KeptReport
+from memtend_engine.disk.state.kept_report import KeptReport
 from memtend_engine.model.snapshot import Snapshot
 
 

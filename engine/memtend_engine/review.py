@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from memtend_engine.analysis.review import OutsideChange, Reviewed, outside_changes, with_own_changes
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
-from memtend_engine.disk.locate import absolute
-from memtend_engine.disk.review_state import (
+from memtend_engine.disk.scan.locate import absolute
+from memtend_engine.disk.state.files import write_lock
+from memtend_engine.disk.state.reviewed_files import (
     Baseline,
     Damaged,
     baseline_path,
@@ -17,12 +17,12 @@ from memtend_engine.disk.review_state import (
     save_baseline,
     save_mark,
 )
-from memtend_engine.disk.state import write_lock
 from memtend_engine.errors import Refusal
+from memtend_engine.features.machine.outside_changes import OutsideChange, Reviewed, outside_changes, with_own_changes
+from memtend_engine.features.machine.restore import restore
 from memtend_engine.model.document import Role
+from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Edits, Intent
-from memtend_engine.plans.restore import restore
 from memtend_engine.workspace import Workspace
 
 

@@ -1,6 +1,6 @@
 """Recording that a session confirmed a pattern or a memory."""
 
-from memtend_engine.disk.confirmations import record_confirmation
+from memtend_engine.disk.state.confirmations import record_confirmation
 from memtend_engine.errors import Refusal
 from memtend_engine.model.confirmations import confirmation_key
 from memtend_engine.model.document import Document

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.audit.choices import together
 from memtend_engine.audit.run import Progress
-from memtend_engine.disk.locate import absolute, locate
 from memtend_engine.disk.reader import Reader
-from memtend_engine.disk.scan import read_snapshot, with_evidence
+from memtend_engine.disk.scan.locate import absolute, locate
+from memtend_engine.disk.snapshots import read_snapshot, with_evidence
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.findings import Finding
 from memtend_engine.model.document import Document
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.operation import Operation
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.plan import Guard, Guarded, Objection, Plan
 from memtend_engine.model.project import Project
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Edits, Intent
 
 if TYPE_CHECKING:
-    from memtend_engine.disk.drafts import Drafts
-    from memtend_engine.disk.history import History
+    from memtend_engine.disk.state.drafts import Drafts
+    from memtend_engine.disk.write.history import History
 
 _ATTEMPTS = 8
 
@@ -53,7 +53,7 @@ class Workspace:
         """`path` is a project, a memory folder or one file; by default, the project around `cwd`."""
         project = locate(path, environment, cwd)
         if project.focus and not is_within(project.focus, project.cwd):
-            from memtend_engine.disk.auto_memory import auto_memory_folder
+            from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 
             here = locate(None, environment, cwd)
             if is_within(project.focus, auto_memory_folder(here, Reader())):
@@ -89,7 +89,7 @@ class Workspace:
         return named[0] if named else snapshot.require(self.absolute(typed))
 
     def objections(self, snapshot: Snapshot, plan: Plan) -> list[Objection]:
-        from memtend_engine.disk.guards import objections
+        from memtend_engine.disk.write.guards import objections
 
         return objections(snapshot, plan)
 
@@ -141,12 +141,12 @@ class Workspace:
 
     @property
     def history(self) -> "History":
-        from memtend_engine.disk.history import History
+        from memtend_engine.disk.write.history import History
 
         return History(self.project)
 
     @property
     def drafts(self) -> "Drafts":
-        from memtend_engine.disk.drafts import Drafts
+        from memtend_engine.disk.state.drafts import Drafts
 
         return Drafts(self.project)

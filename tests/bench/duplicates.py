@@ -10,8 +10,8 @@ import random
 import tempfile
 from pathlib import Path
 
-from memtend_engine.analysis.duplicates import Likeness
-from memtend_engine.overlaps import pairs
+from memtend_engine.features.overlaps.listing import pairs
+from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.workspace import Workspace
 
 

@@ -9,9 +9,9 @@ import argparse
 import csv
 from pathlib import Path
 
-from memtend_engine.analysis.route_cues import cues_in
-from memtend_engine.analysis.suggestion import weigh
-from memtend_engine.formats.frontmatter import parse_header
+from memtend_engine.features.routing.cues import cues_in
+from memtend_engine.features.routing.suggestion import weigh
+from memtend_engine.text.frontmatter import parse_header
 
 FRESH = Path(__file__).with_name("routing_fresh.tsv")
 LAYER_OF_TYPE = {"feedback": "config", "reference": "wiki"}

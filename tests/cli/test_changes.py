@@ -1,6 +1,6 @@
 import pytest
 
-from memtend_engine.analysis.review import is_new
+from memtend_engine.features.machine.outside_changes import is_new
 from memtend_engine.review import Review
 from support import INDEX, MEMORY
 

@@ -12,7 +12,7 @@ import pytest
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model.document import Role
-from memtend_engine.plans.edits import Intent
+from memtend_engine.model.edits import Intent
 from support import INDEX, MEMORY
 
 CALLS = (os.open, os.replace, os.link, os.symlink, os.unlink, os.mkdir, os.rmdir, os.fsync, os.fchmod, os.utime)
@@ -128,7 +128,7 @@ def test_killed_at_every_step_of_a_roll_back(store, apply, monkeypatch):
     before, history = tree(store), store.workspace().history
 
     def apply_all_but_the_last_mark():
-        from memtend_engine.disk.journal import Journal
+        from memtend_engine.disk.write.journal import Journal
 
         mark = Journal.mark
         Journal.mark = lambda self, record, status: os._exit(0) if status == "done" else mark(self, record, status)

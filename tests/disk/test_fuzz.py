@@ -5,17 +5,17 @@ import yaml
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from memtend_engine.formats.code import blank_out, code_spans
-from memtend_engine.formats.diff import merge, opcodes
-from memtend_engine.formats.display import shown
-from memtend_engine.formats.encoding import NotText, decode, encode_like
-from memtend_engine.formats.frontmatter import parse_header
-from memtend_engine.formats.header_edit import new_header, remove_field, set_field
-from memtend_engine.formats.index import parse_index
-from memtend_engine.formats.lines import split_lines
-from memtend_engine.formats.links import find_links
-from memtend_engine.formats.secrets import find_secrets, mask_secrets
-from memtend_engine.formats.sections import find_sections
+from memtend_engine.text.code import blank_out, code_spans
+from memtend_engine.text.diff import merge, opcodes
+from memtend_engine.text.display import shown
+from memtend_engine.text.encoding import NotText, decode, encode_like
+from memtend_engine.text.frontmatter import parse_header
+from memtend_engine.text.header_edit import new_header, remove_field, set_field
+from memtend_engine.text.index import parse_index
+from memtend_engine.text.lines import split_lines
+from memtend_engine.text.links import find_links
+from memtend_engine.text.secrets import find_secrets, mask_secrets
+from memtend_engine.text.sections import find_sections
 
 PIECES = [
     *"[]()`*#|>:-'\"\\&!{},?%@ \t\n\n\né⭐\x1b\x85\u2028İ",

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from memtend_engine.disk import files
+from memtend_engine.disk.write import files
 from memtend_engine.errors import Refusal, StalePlan
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.plan import Guarded
-from memtend_engine.plans.edits import Intent
 from support import INDEX, MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

@@ -1,7 +1,7 @@
 import pytest
 
-from memtend_engine.analysis.opposites import opposes
 from memtend_engine.errors import Refusal
+from memtend_engine.matching.opposites import opposes
 from support import INDEX, MEMORY
 
 AGENTS = ".aiox-core/development/agents"

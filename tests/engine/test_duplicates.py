@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from memtend_engine.analysis import vocabulary
-from memtend_engine.analysis.neighbours import candidates
-from memtend_engine.analysis.similar import similar_to
 from memtend_engine.errors import Refusal
-from memtend_engine.overlaps import dismissing, overlaps
-from memtend_engine.plans.merge import Choice, Draft, merging
+from memtend_engine.features.overlaps.listing import dismissing, overlaps
+from memtend_engine.features.overlaps.merge import Choice, Draft, merging
+from memtend_engine.matching import vocabulary
+from memtend_engine.matching.already_written import similar_to
+from memtend_engine.matching.candidates import candidates
 from support import INDEX, MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."

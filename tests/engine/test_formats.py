@@ -8,18 +8,18 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtend_engine.formats.code import blank_out, code_spans
-from memtend_engine.formats.diff import merge_text, opcodes
-from memtend_engine.formats.display import visible
-from memtend_engine.formats.encoding import NotText, decode, encode_like
-from memtend_engine.formats.frontmatter import Fault, parse_header
-from memtend_engine.formats.header_edit import join_headers, new_header, remove_field, set_field
-from memtend_engine.formats.index import Kind, Priority, format_entry, parse_index, with_hook, with_priority
-from memtend_engine.formats.lines import join_like, split_lines
-from memtend_engine.formats.links import as_inert_text, find_links, quote_target, unquote_target
-from memtend_engine.formats.secrets import find_secrets, mask_secrets
-from memtend_engine.formats.sections import find_sections
-from memtend_engine.formats.words import shorten, slug
+from memtend_engine.text.code import blank_out, code_spans
+from memtend_engine.text.diff import merge_text, opcodes
+from memtend_engine.text.display import visible
+from memtend_engine.text.encoding import NotText, decode, encode_like
+from memtend_engine.text.frontmatter import Fault, parse_header
+from memtend_engine.text.header_edit import join_headers, new_header, remove_field, set_field
+from memtend_engine.text.index import Kind, Priority, format_entry, parse_index, with_hook, with_priority
+from memtend_engine.text.lines import join_like, split_lines
+from memtend_engine.text.links import as_inert_text, find_links, quote_target, unquote_target
+from memtend_engine.text.secrets import find_secrets, mask_secrets
+from memtend_engine.text.sections import find_sections
+from memtend_engine.text.words import shorten, slug
 
 PIECES = [
     *"[]()`#|*:\"'\\>-&{ \n\n\n\t",

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.index import Priority
-from memtend_engine.plans.edits import Edits
-from memtend_engine.plans.index import add_entry, move_entry, remove_entries, set_hook, set_priority, sink
-from memtend_engine.plans.links import add_link
-from memtend_engine.plans.memory import create_memory, delete_memory
-from memtend_engine.plans.rename import rename
-from memtend_engine.plans.supersede import supersede
+from memtend_engine.features.links.edits import add_link
+from memtend_engine.features.links.rename import rename
+from memtend_engine.model.edits import Edits
+from memtend_engine.store.index_edits import add_entry, move_entry, remove_entries, set_hook, set_priority, sink
+from memtend_engine.store.memory_edits import create_memory, delete_memory
+from memtend_engine.store.supersede import supersede
+from memtend_engine.text.index import Priority
 from support import INDEX, MEMORY
 
 A, B, C, D = (f"- [{stem.upper()}]({stem}.md) — about {stem}\n" for stem in "abcd")

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from memtend_engine.formats.calendar import first_date
-from memtend_engine.formats.status_table import find_tables
+from memtend_engine.features.staleness.status_table import find_tables
+from memtend_engine.text.dates import first_date
 from support import INDEX, MEMORY
 
 HEAD = "# Orchard\n\n## Status\n\n| Part | Date | Verdict |\n|---|---|---|\n"

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtend_engine.analysis.graph import link_graph, strong_components
-from memtend_engine.analysis.graph_overview import overview
-from memtend_engine.analysis.link_suggestions import related_to
-from memtend_engine.analysis.resolver import edges
 from memtend_engine.errors import Refusal
-from memtend_engine.plans.links import linking
+from memtend_engine.features.links.edits import linking
+from memtend_engine.features.links.graph import link_graph, strong_components
+from memtend_engine.features.links.graph_overview import overview
+from memtend_engine.features.links.suggestions import related_to
+from memtend_engine.store.resolver import edges
 from support import INDEX, MEMORY
 
 

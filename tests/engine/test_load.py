@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from memtend_engine.analysis.load import loads
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.harnesses.claude_code import project_slugs
-from memtend_engine.plans.edits import Intent
+from memtend_engine.instructions.load import loads
+from memtend_engine.model.edits import Intent
 
 
 def load_of(box, harness="claude-code"):

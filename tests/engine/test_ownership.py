@@ -1,7 +1,7 @@
 import pytest
 
 from agent_files import CLAUDE, OURS, OWNED
-from memtend_engine.analysis.ownership import framework_lines
+from memtend_engine.instructions.ownership import framework_lines
 from memtend_engine.model.plan import Guard, Guarded
 
 BLOCK = "<!-- AIOX-MANAGED-START: core -->\n## Core\n\n- Managed.\n<!-- AIOX-MANAGED-END: core -->\n"

@@ -3,11 +3,11 @@ import random
 import pytest
 
 from agent_files import agent, agent_path
-from memtend_engine.analysis.agents import agent_entries
-from memtend_engine.analysis.wording import group_wordings, same_pattern, wording
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.patterns import Stage, agent_template, parse_patterns
-from memtend_engine.plans.lifecycle import archiving_entries, capturing, new_agent, restoring
+from memtend_engine.features.patterns.holdings import agent_entries
+from memtend_engine.features.patterns.lifecycle import archiving_entries, capturing, new_agent, restoring
+from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wording
+from memtend_engine.text.patterns import Stage, agent_template, parse_patterns
 
 REAL = """# Dev Agent Memory (Dex)
 

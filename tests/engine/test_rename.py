@@ -4,11 +4,11 @@ import os
 
 import pytest
 
-from memtend_engine.analysis.superseded import is_superseded, successor_of
 from memtend_engine.errors import Refusal
-from memtend_engine.plans.relink import retarget_links
-from memtend_engine.plans.rename import renaming
-from memtend_engine.plans.supersede import superseding
+from memtend_engine.features.links.rename import renaming
+from memtend_engine.store.relink import retarget_links
+from memtend_engine.store.supersede import superseding
+from memtend_engine.store.superseded import is_superseded, successor_of
 from support import INDEX, MEMORY
 
 PRESS = f"{MEMORY}/press-day.md"

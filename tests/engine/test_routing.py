@@ -3,15 +3,15 @@ import re
 import pytest
 import yaml
 
-from memtend_engine.analysis.impact import impact
-from memtend_engine.analysis.suggestion import suggest
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.schedule import cron_for
-from memtend_engine.formats.titles import short_stem, subject_of
-from memtend_engine.model.route import Case, Filing
-from memtend_engine.plans.elevate import destinations
-from memtend_engine.plans.route import filing_intent
-from memtend_engine.plans.withdraw import fact_at
+from memtend_engine.features.patterns.elevate import destinations
+from memtend_engine.features.routing.file_fact import filing_intent
+from memtend_engine.features.routing.filing import Case, Filing
+from memtend_engine.features.routing.schedule import cron_for
+from memtend_engine.features.routing.suggestion import suggest
+from memtend_engine.features.routing.titles import short_stem, subject_of
+from memtend_engine.features.routing.withdraw import fact_at
+from memtend_engine.instructions.impact import impact
 from support import INDEX, MEMORY
 
 RULE = "Ask before deleting any branch."

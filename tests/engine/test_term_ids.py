@@ -1,5 +1,5 @@
-from memtend_engine.formats import term_ids as ids
-from memtend_engine.formats.terms import terms
+from memtend_engine.text import term_ids as ids
+from memtend_engine.text.terms import terms
 
 TEXT = "Never call retryCount() on max_pool_size\n\nthe of\nПорт 8080 不要删除"
 

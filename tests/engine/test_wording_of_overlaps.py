@@ -1,4 +1,4 @@
-from memtend_engine.analysis.drafting import as_typed, new_duplicate
+from memtend_engine.features.links.drafting import as_typed, new_duplicate
 
 FACT = "The purser logs lost property before the vessel turns round."
 FREIGHT = "Standing freight orders hold the centre lanes until noon. Hauliers reserve lane metres a season ahead."

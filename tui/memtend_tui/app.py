@@ -15,11 +15,11 @@ from textual.message import Message
 from memtend_engine.audit.carry import without
 from memtend_engine.audit.report import Report
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.words import counted, shorten
 from memtend_engine.model.document import Document
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
+from memtend_engine.text.words import counted, shorten
 from memtend_engine.workspace import Workspace
 from memtend_tui.asking import Asking
 from memtend_tui.keymap import BY_ACTION, BY_KEY, WHILE_TYPING

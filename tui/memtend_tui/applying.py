@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from memtend_engine.errors import Refusal, StalePlan
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.plan import Guard, Guarded, Objection, Plan
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.preview import plan_diff
+from memtend_engine.model.plan_diff import plan_diff
 from memtend_tui.screens.review import Review
 
 if TYPE_CHECKING:

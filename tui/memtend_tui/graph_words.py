@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from memtend_engine.analysis.graph import Branch, LinkGraph
-from memtend_engine.analysis.graph_overview import Overview
-from memtend_engine.analysis.superseded import marks
-from memtend_engine.formats.words import counted, listed
+from memtend_engine.features.links.graph import Branch, LinkGraph
+from memtend_engine.features.links.graph_overview import Overview
+from memtend_engine.store.superseded import marks
+from memtend_engine.text.words import counted, listed
 
 
 class Row(NamedTuple):

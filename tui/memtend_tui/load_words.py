@@ -1,9 +1,9 @@
 """Words and meters for loads and surveys, shared by the commands and the app."""
 
-from memtend_engine.findings import Severity
-from memtend_engine.formats.words import counted
 from memtend_engine.machine import Survey
+from memtend_engine.model.finding import Severity
 from memtend_engine.model.load import Loaded
+from memtend_engine.text.words import counted
 
 
 def loss_of(item: Loaded) -> str:

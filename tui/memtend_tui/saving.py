@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memtend_engine.analysis.drafting import as_typed, new_duplicate
-from memtend_engine.formats.diff import merge_text
-from memtend_engine.formats.words import shorten
+from memtend_engine.features.links.drafting import as_typed, new_duplicate
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.draft import Draft
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.memory import ChangedOutside, hook_refresh, saving, saving_new
+from memtend_engine.store.memory_edits import ChangedOutside, hook_refresh, saving, saving_new
+from memtend_engine.text.diff import merge_text
+from memtend_engine.text.words import shorten
 from memtend_tui.applying import carry_out
 
 if TYPE_CHECKING:

@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable
 
-from memtend_engine.analysis.preferences import SharedPreference
+from memtend_engine.disk.scan.sites import find_sites
 from memtend_engine.errors import Refusal
-from memtend_engine.machine import Survey, UserLevel, find_sites, survey
+from memtend_engine.features.machine.preferences import SharedPreference
+from memtend_engine.machine import Survey, UserLevel, survey
 from memtend_engine.model.project import Project
 from memtend_engine.model.site import Site
 

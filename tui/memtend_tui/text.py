@@ -6,8 +6,8 @@ from functools import lru_cache
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from memtend_engine.findings import Severity
-from memtend_engine.formats.display import shown
+from memtend_engine.model.finding import Severity
+from memtend_engine.text.display import shown
 
 ACCENT = "cyan"
 QUIET = "dim"

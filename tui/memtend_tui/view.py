@@ -14,7 +14,7 @@ from memtend_tui.widgets.bar import Bar, key_hints
 from memtend_tui.widgets.box import Box
 
 if TYPE_CHECKING:
-    from memtend_engine.findings import Finding
+    from memtend_engine.model.finding import Finding
     from memtend_tui.app import Shell
 
 Answer = TypeVar("Answer")

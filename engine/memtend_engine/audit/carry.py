@@ -6,7 +6,7 @@ from dataclasses import replace
 from memtend_engine.audit.ranking import ranked
 from memtend_engine.audit.registry import rule_named
 from memtend_engine.audit.report import Report
-from memtend_engine.findings import Finding
+from memtend_engine.model.finding import Finding
 
 
 def with_earlier(quick: Report, earlier: Report | None) -> Report:

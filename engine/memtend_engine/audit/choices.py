@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from memtend_engine.audit.dismiss import dismiss
 from memtend_engine.audit.report import about_digest
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding
-from memtend_engine.formats.words import counted, listed
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.dismiss import dismiss
-from memtend_engine.plans.edits import Edits, Intent
+from memtend_engine.text.words import counted, listed
 
 SNOOZE_DAYS = 7
 Vet = Callable[[Edits], None]

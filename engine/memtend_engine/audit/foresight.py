@@ -3,7 +3,7 @@
 from collections import Counter
 
 from memtend_engine.audit.run import Progress, audit
-from memtend_engine.findings import Finding, Severity
+from memtend_engine.model.finding import Finding, Severity
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
 

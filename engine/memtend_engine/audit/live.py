@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from memtend_engine.audit.run import audit
-from memtend_engine.findings import Finding
 from memtend_engine.model.document import Document
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
 
 

@@ -5,21 +5,26 @@ from functools import cache
 from importlib import import_module
 
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Rule
-from memtend_engine.plugins import module_names
+from memtend_engine.model.finding import Rule
+from memtend_engine.plugins import module_names, package_names
 
-_PACKAGE = "memtend_engine.rules"
+
+@cache
+def _modules() -> dict[str, str]:
+    """Each rule's name, and the module that defines it."""
+    packages = [f"memtend_engine.features.{name}.rules" for name in package_names("memtend_engine.features")]
+    return {name.replace("_", "-"): f"{package}.{name}" for package in packages for name in module_names(package)}
 
 
 @cache
 def rule_names() -> tuple[str, ...]:
-    return tuple(name.replace("_", "-") for name in module_names(_PACKAGE))
+    return tuple(sorted(_modules()))
 
 
 @cache
 def rule_named(name: str) -> Rule:
     require_known([name])
-    rule: Rule = import_module(f"{_PACKAGE}.{name.replace('-', '_')}").RULE
+    rule: Rule = import_module(_modules()[name]).RULE
     return rule
 
 

@@ -7,8 +7,8 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding, Severity
 from memtend_engine.memo import lazy
+from memtend_engine.model.finding import Finding, Severity
 from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
 

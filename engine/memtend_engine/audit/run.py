@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from fnmatch import fnmatch
 
-from memtend_engine.analysis.catalog import in_focus
-from memtend_engine.analysis.habits import habits
 from memtend_engine.audit.ranking import ranked
 from memtend_engine.audit.registry import require_known, rule_named, rule_names
 from memtend_engine.audit.report import Report, about_digest, digest
-from memtend_engine.findings import Finding, Rule
 from memtend_engine.memo import remembered
+from memtend_engine.model.finding import Finding, Rule
 from memtend_engine.model.settings import SETTINGS_NAME
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import StoreKind
+from memtend_engine.store.habits import habits
+from memtend_engine.store.search import in_focus
 
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, and how much of how much. It may raise to stop the work."""

@@ -11,7 +11,7 @@ DEFAULT_HARNESS = "claude-code"
 
 @cache
 def all_harnesses() -> tuple[Harness, ...]:
-    return tuple(module.HARNESS for module in modules(__name__))
+    return tuple(module.HARNESS for module in modules(__name__) if hasattr(module, "HARNESS"))
 
 
 def harness_named(name: str) -> Harness:

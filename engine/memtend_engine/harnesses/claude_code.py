@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any
 
-from memtend_engine.formats.lines import splice
-from memtend_engine.formats.words import utf16_length
-from memtend_engine.harnesses._imports import Importer
-from memtend_engine.harnesses._loading import below, dig, json_settings, scope_of, strings, whole
+from memtend_engine.harnesses.imports import Importer
+from memtend_engine.harnesses.loading import below, dig, json_settings, scope_of, strings, whole
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Harness, Start, UserStore
@@ -15,6 +13,8 @@ from memtend_engine.model.load import Loaded, Step
 from memtend_engine.model.paths import joined
 from memtend_engine.model.project import Project
 from memtend_engine.model.store import INDEX_NAME, StoreKind
+from memtend_engine.text.lines import splice
+from memtend_engine.text.words import utf16_length
 
 SLUG_LIMIT = 200
 AUTO_MEMORY = "auto memory"

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from memtend_engine.harnesses._loading import scope_of, whole
+from memtend_engine.harnesses.loading import scope_of, whole
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.paths import joined

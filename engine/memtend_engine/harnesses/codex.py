@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from memtend_engine.harnesses._loading import head_only, number_setting, setting, whole
+from memtend_engine.harnesses.loading import head_only, number_setting, setting, whole
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from memtend_engine.harnesses._loading import below, whole
+from memtend_engine.harnesses.loading import below, whole
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from memtend_engine.harnesses._imports import Importer
-from memtend_engine.harnesses._loading import below, dig, json_settings, strings
+from memtend_engine.harnesses.imports import Importer
+from memtend_engine.harnesses.loading import below, dig, json_settings, strings
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Step
 from memtend_engine.model.paths import joined

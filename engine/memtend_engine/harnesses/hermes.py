@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from memtend_engine.harnesses._loading import number_setting, whole
+from memtend_engine.harnesses.loading import number_setting, whole
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.store import StoreKind

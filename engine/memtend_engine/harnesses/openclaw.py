@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from memtend_engine.formats.lines import line_at
-from memtend_engine.formats.words import utf16_length
-from memtend_engine.harnesses._loading import number_setting, settings, whole
+from memtend_engine.harnesses.loading import number_setting, settings, whole
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.paths import joined
+from memtend_engine.text.lines import line_at
+from memtend_engine.text.words import utf16_length
 
 _FILES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEMORY.md")
 _FORMER_FILES = ("TOOLS.md", "HEARTBEAT.md")

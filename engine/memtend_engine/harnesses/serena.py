@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memtend_engine.harnesses._loading import dig, strings, whole
+from memtend_engine.harnesses.loading import dig, strings, whole
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.paths import relative

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from memtend_engine.formats.words import fold
+from memtend_engine.text.words import fold
 
 
 class Confirmations(NamedTuple):

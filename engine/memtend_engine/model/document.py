@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from memtend_engine.formats.code import Span, code_spans
-from memtend_engine.formats.encoding import NotText, decode
-from memtend_engine.formats.frontmatter import Header, parse_header
-from memtend_engine.formats.index import IndexLine, parse_index
-from memtend_engine.formats.lines import split_lines
-from memtend_engine.formats.links import Link, find_links
-from memtend_engine.formats.sections import Section, find_sections
 from memtend_engine.memo import lazy
 from memtend_engine.model.store import Store
+from memtend_engine.text.code import Span, code_spans
+from memtend_engine.text.encoding import NotText, decode
+from memtend_engine.text.frontmatter import Header, parse_header
+from memtend_engine.text.index import IndexLine, parse_index
+from memtend_engine.text.lines import split_lines
+from memtend_engine.text.links import Link, find_links
+from memtend_engine.text.sections import Section, find_sections
 
 TYPES = ("user", "feedback", "project", "reference")
 

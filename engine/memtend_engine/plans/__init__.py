@@ -1,1 +1,1 @@
-"""Operations, each composed in memory on an `Edits`."""
+"""Released import paths, kept for programs that were written against them."""

@@ -8,9 +8,9 @@ from typing import Any
 from memtend_engine.audit.choices import safe_fix
 from memtend_engine.audit.registry import rule_named
 from memtend_engine.audit.report import Group, Report
-from memtend_engine.findings import Finding, Severity
-from memtend_engine.formats.words import counted, listed
+from memtend_engine.model.finding import Finding, Severity
 from memtend_engine.model.store import StoreKind
+from memtend_engine.text.words import counted, listed
 from memtend_engine.version import VERSION
 from memtend_tui.cli.output import say, say_json, say_object, shown_path
 
@@ -147,7 +147,7 @@ def _cell(text: str) -> str:
 
 
 def as_markdown(reports: Sequence[Report]) -> None:
-    from memtend_engine.formats.display import shown
+    from memtend_engine.text.display import shown
 
     say("# Memory audit\n")
     say("\n".join(_summary(reports)))

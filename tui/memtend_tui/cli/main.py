@@ -10,8 +10,8 @@ from importlib import import_module
 from types import ModuleType
 
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.display import shown
 from memtend_engine.plugins import module_names
+from memtend_engine.text.display import shown
 from memtend_engine.version import VERSION
 
 COMMANDS = "memtend_tui.cli.commands"

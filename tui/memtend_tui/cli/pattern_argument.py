@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from memtend_engine.analysis.agents import Entry, entry_at
-from memtend_engine.plans.edits import Intent
+from memtend_engine.features.patterns.holdings import Entry, entry_at
+from memtend_engine.model.edits import Intent
 from memtend_tui.cli.options import find_line, open_workspace
 from memtend_tui.cli.writing import add_write_options, write
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.operation import Operation
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.plan import Guard, Guarded, Objection, Plan
+from memtend_engine.model.plan_diff import plan_diff
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.preview import plan_diff
 from memtend_engine.workspace import Outcome, Workspace
 from memtend_tui.cli.output import say, shown_path
 

@@ -1,6 +1,6 @@
 """Delete the selected memory."""
 
-from memtend_engine.plans.memory import deletion
+from memtend_engine.store.memory_edits import deletion
 from memtend_tui.app import Shell
 
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from memtend_engine.audit.dismiss import bring_back
 from memtend_engine.errors import Refusal
-from memtend_engine.plans.dismiss import bring_back
-from memtend_engine.plans.edits import Intent
+from memtend_engine.model.edits import Intent
 from memtend_tui.app import Shell
 
 

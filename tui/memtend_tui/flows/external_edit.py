@@ -11,7 +11,7 @@ from typing import cast
 from textual.app import SuspendNotSupported
 
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.encoding import NotText, decode
+from memtend_engine.text.encoding import NotText, decode
 from memtend_tui.app import Shell
 from memtend_tui.panes.index import IndexPane
 from memtend_tui.saving import draft_document

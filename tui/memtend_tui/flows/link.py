@@ -1,6 +1,6 @@
 """Add a link from the selected memory, choosing among related ones."""
 
-from memtend_engine.plans.links import linking
+from memtend_engine.features.links.edits import linking
 from memtend_tui.app import Shell
 from memtend_tui.screens.related import choose_related
 

@@ -1,6 +1,6 @@
 """Take the selected memory, or one line of the selected file, through the routing wizard."""
 
-from memtend_engine.plans.withdraw import fact_at, movable_lines
+from memtend_engine.features.routing.withdraw import fact_at, movable_lines
 from memtend_tui.app import Shell
 from memtend_tui.panes.route import RoutePane
 

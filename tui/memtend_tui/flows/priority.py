@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from memtend_engine.formats.index import Priority
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.index import set_priority, sink
+from memtend_engine.model.edits import Intent
+from memtend_engine.store.index_edits import set_priority, sink
+from memtend_engine.text.index import Priority
 from memtend_tui.app import Shell
 
 _MEANINGS = {

@@ -1,6 +1,6 @@
 """Leave, asking first if a draft is unsaved."""
 
-from memtend_engine.formats.words import listed
+from memtend_engine.text.words import listed
 from memtend_tui.app import Shell
 
 

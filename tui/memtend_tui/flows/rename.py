@@ -1,7 +1,7 @@
 """Rename the selected memory, with every link to it."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.plans.rename import renaming, require_renameable
+from memtend_engine.features.links.rename import renaming, require_renameable
 from memtend_tui.app import Shell
 
 

@@ -1,6 +1,6 @@
 """Choose among the machine's stores, and open one."""
 
-from memtend_engine.analysis.catalog import is_outside_project
+from memtend_engine.store.search import is_outside_project
 from memtend_engine.workspace import Workspace
 from memtend_tui.app import Shell
 from memtend_tui.screens.stores import StoresScreen

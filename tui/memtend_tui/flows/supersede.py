@@ -1,6 +1,6 @@
 """Mark the selected memory as replaced by another."""
 
-from memtend_engine.plans.supersede import superseding
+from memtend_engine.store.supersede import superseding
 from memtend_tui.app import Shell
 from memtend_tui.screens.related import choose_related
 

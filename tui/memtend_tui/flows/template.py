@@ -2,14 +2,14 @@
 
 from typing import cast
 
-from memtend_engine.analysis.habits import auto_memory_store, habits, main_store
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.words import slug
 from memtend_engine.model.draft import Draft
+from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined
 from memtend_engine.model.store import Store, StoreKind
-from memtend_engine.plans.edits import Edits
-from memtend_engine.plans.memory import start_store, template
+from memtend_engine.store.habits import auto_memory_store, habits, main_store
+from memtend_engine.store.memory_edits import start_store, template
+from memtend_engine.text.words import slug
 from memtend_tui.app import Shell
 from memtend_tui.panes.index import IndexPane
 

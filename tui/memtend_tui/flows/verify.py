@@ -1,11 +1,11 @@
 """Say that the selected memory is still true."""
 
-from memtend_engine.analysis.agents import entry_at
 from memtend_engine.audit.choices import dismissal
+from memtend_engine.features.patterns.holdings import entry_at
+from memtend_engine.features.patterns.lifecycle import confirming_entry
 from memtend_engine.model.document import KNOWLEDGE, Role
-from memtend_engine.plans.edits import Edits, Intent
-from memtend_engine.plans.lifecycle import confirming_entry
-from memtend_engine.plans.verify import verify_memory, verifying
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.store.verify import verify_memory, verifying
 from memtend_tui.app import Shell
 
 

@@ -1,7 +1,7 @@
 """What to say or open once the first scan is in."""
 
-from memtend_engine.analysis.catalog import is_outside_project
-from memtend_engine.formats.words import listed
+from memtend_engine.store.search import is_outside_project
+from memtend_engine.text.words import listed
 from memtend_tui.app import Shell
 
 

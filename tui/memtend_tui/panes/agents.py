@@ -7,16 +7,16 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from memtend_engine.analysis.agent_audit import audit_status, is_due
-from memtend_engine.analysis.agents import agent_stores, entry_at
-from memtend_engine.analysis.lessons import Lesson, lessons
-from memtend_engine.audit.periodic import SAVING_REPORT, Step
+from memtend_engine.audit.agents_report import SAVING_REPORT, Step
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding
-from memtend_engine.formats.owners import Basis
-from memtend_engine.formats.patterns import Stage
-from memtend_engine.plans.lifecycle import confirming_entry
-from memtend_engine.plans.promote import marking_impact, promoting
+from memtend_engine.features.patterns.audit_dates import audit_status, is_due
+from memtend_engine.features.patterns.holdings import agent_stores, entry_at
+from memtend_engine.features.patterns.lifecycle import confirming_entry
+from memtend_engine.features.patterns.promote import marking_impact, promoting
+from memtend_engine.features.patterns.shared_patterns import Lesson, lessons
+from memtend_engine.model.finding import Finding
+from memtend_engine.text.ownership import Basis
+from memtend_engine.text.patterns import Stage
 from memtend_tui.panes import agents_dialogs as dialogs
 from memtend_tui.panes import agents_rows as draw
 from memtend_tui.panes.agents_pages import (

@@ -2,15 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from memtend_engine.analysis.agents import Entry, agent_name, categories, gist, patterns_of
-from memtend_engine.analysis.lessons import Lesson
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.owners import Basis, Owner
-from memtend_engine.formats.words import counted, slug
+from memtend_engine.features.patterns.annotate import annotating
+from memtend_engine.features.patterns.elevate import Destination, destinations, elevating, retiring
+from memtend_engine.features.patterns.holdings import Entry, agent_name, categories, gist, patterns_of
+from memtend_engine.features.patterns.lifecycle import (
+    REASONS,
+    archiving_entries,
+    capturing,
+    new_agent,
+    quoted,
+    restoring,
+)
+from memtend_engine.features.patterns.shared_patterns import Lesson
 from memtend_engine.model.document import Document, Role
-from memtend_engine.plans.annotate import annotating
-from memtend_engine.plans.elevate import Destination, destinations, elevating, retiring
-from memtend_engine.plans.lifecycle import REASONS, archiving_entries, capturing, new_agent, quoted, restoring
+from memtend_engine.text.ownership import Basis, Owner
+from memtend_engine.text.words import counted, slug
 from memtend_tui.panes.agents_rows import SectionRow
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.analysis.lessons import Lesson, lessons
-from memtend_engine.analysis.ownership import main_instructions, outline
-from memtend_engine.audit.periodic import Step, agenda
+from memtend_engine.audit.agents_report import Step, agenda
 from memtend_engine.audit.report import Report
-from memtend_engine.formats.words import counted
+from memtend_engine.features.patterns.shared_patterns import Lesson, lessons
+from memtend_engine.instructions.ownership import main_instructions, outline
 from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.text.words import counted
 from memtend_tui.panes import agents_rows as draw
 from memtend_tui.panes.agents_rows import Divider, Row, SectionRow
 from memtend_tui.text import line

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.analysis.agents import Entry
-from memtend_engine.analysis.lessons import ENOUGH_AGENTS, ENOUGH_SESSIONS, Criterion, Lesson
-from memtend_engine.analysis.wording import likeness
-from memtend_engine.findings import Finding
-from memtend_engine.formats.owners import Basis, OwnedSection, Owner
-from memtend_engine.formats.patterns import Stage
-from memtend_engine.formats.words import counted, listed
+from memtend_engine.features.patterns.holdings import Entry
+from memtend_engine.features.patterns.shared_patterns import ENOUGH_AGENTS, ENOUGH_SESSIONS, Criterion, Lesson
+from memtend_engine.matching.paraphrase import likeness
 from memtend_engine.model.document import Document
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.text.ownership import Basis, OwnedSection, Owner
+from memtend_engine.text.patterns import Stage
+from memtend_engine.text.words import counted, listed
 from memtend_tui.text import ACCENT, CAUTION, GOOD, QUIET, SEVERITY, fit, line
 
 _LAYERS = {"L1": "framework core", "L2": "framework templates", "L3": "project config", "L4": "project runtime"}

@@ -7,14 +7,14 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from memtend_engine.analysis.duplicates import Likeness
 from memtend_engine.audit.run import Progress
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding
-from memtend_engine.formats.words import counted
+from memtend_engine.features.overlaps.listing import Overlap, dismissing, overlaps
+from memtend_engine.matching.alike_files import Likeness
+from memtend_engine.model.edits import Intent
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.overlaps import Overlap, dismissing, overlaps
-from memtend_engine.plans.edits import Intent
+from memtend_engine.text.words import counted
 from memtend_tui.background import computed
 from memtend_tui.panes.dupes_pair import Pair
 from memtend_tui.panes.dupes_places import Places

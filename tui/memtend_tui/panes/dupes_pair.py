@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from memtend_engine.analysis.alignment import Piece, Standing
-from memtend_engine.analysis.drafting import as_typed
-from memtend_engine.analysis.duplicates import Likeness
 from memtend_engine.errors import Refusal
+from memtend_engine.features.links.drafting import as_typed
+from memtend_engine.features.overlaps.alignment import Piece, Standing
+from memtend_engine.features.overlaps.merge import Choice, Draft, compared, merged_text, merging, sides, usual_choice
+from memtend_engine.features.overlaps.rules.duplicate import keep_and_other
+from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.model.document import Document
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.merge import Choice, Draft, compared, merged_text, merging, sides, usual_choice
-from memtend_engine.plans.supersede import superseding
-from memtend_engine.rules.duplicate import keep_and_other
+from memtend_engine.store.supersede import superseding
 from memtend_tui.panes.dupes_rows import (
     ParagraphList,
     sentence_paragraph,

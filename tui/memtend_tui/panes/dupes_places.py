@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from memtend_engine.analysis.conflicts import Conflict
-from memtend_engine.analysis.precedence import verdict
-from memtend_engine.analysis.repeats import Repeat
-from memtend_engine.analysis.statements import Statement
 from memtend_engine.errors import Refusal
+from memtend_engine.features.overlaps.conflicts import Conflict
+from memtend_engine.features.overlaps.listing import Overlap
+from memtend_engine.features.overlaps.repeats import Repeat
+from memtend_engine.features.overlaps.restate import retiring, rewording, updating
+from memtend_engine.matching.statements import Statement
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.overlaps import Overlap
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.restate import retiring, rewording, updating
+from memtend_engine.store.precedence import verdict
 from memtend_tui.panes.dupes_rows import (
     ParagraphList,
     place_paragraphs,

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.analysis.age import age_days
-from memtend_engine.analysis.alignment import Piece, Standing
-from memtend_engine.analysis.conflicts import Conflict
-from memtend_engine.analysis.duplicates import Likeness
-from memtend_engine.analysis.precedence import layer_of
-from memtend_engine.analysis.repeats import Repeat
-from memtend_engine.analysis.resolver import cited_by
-from memtend_engine.analysis.statements import Statement
-from memtend_engine.formats.words import counted
+from memtend_engine.features.overlaps.alignment import Piece, Standing
+from memtend_engine.features.overlaps.conflicts import Conflict
+from memtend_engine.features.overlaps.listing import Overlap
+from memtend_engine.features.overlaps.repeats import Repeat
+from memtend_engine.matching.alike_files import Likeness
+from memtend_engine.matching.statements import Statement
 from memtend_engine.model.document import Document
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.overlaps import Overlap
+from memtend_engine.store.age import age_days
+from memtend_engine.store.precedence import layer_of
+from memtend_engine.store.resolver import cited_by
+from memtend_engine.text.words import counted
 from memtend_tui.text import BAD, CAUTION, GOOD, QUIET, age, fit, line, starless, unprefixed
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Hanging, Line

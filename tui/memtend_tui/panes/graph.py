@@ -7,12 +7,12 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from memtend_engine.analysis.graph import Branch, LinkGraph, link_graph
-from memtend_engine.analysis.graph_overview import overview
-from memtend_engine.analysis.resolver import resolver
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding
-from memtend_engine.plans.links import fixes_for, writing_missing
+from memtend_engine.features.links.edits import fixes_for, writing_missing
+from memtend_engine.features.links.graph import Branch, LinkGraph, link_graph
+from memtend_engine.features.links.graph_overview import overview
+from memtend_engine.model.finding import Finding
+from memtend_engine.store.resolver import resolver
 from memtend_tui.graph_words import Row, Section, overview_sections, summary
 from memtend_tui.panes.graph_rows import Entry, detail_lines, draw_branch, draw_entry, folded
 from memtend_tui.view import Hints, Pane

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_engine.analysis.graph import Branch, LinkGraph
-from memtend_engine.analysis.superseded import chain_from
-from memtend_engine.formats.words import counted, first_sentence
-from memtend_engine.plans.links import context_of
+from memtend_engine.features.links.edits import context_of
+from memtend_engine.features.links.graph import Branch, LinkGraph
+from memtend_engine.store.superseded import chain_from
+from memtend_engine.text.words import counted, first_sentence
 from memtend_tui.graph_words import Row, Section, branch_note, branch_prefix
 from memtend_tui.text import ACCENT, CAUTION, QUIET, fit, line
 from memtend_tui.widgets.neighbourhood import short_name, type_mark

@@ -7,11 +7,11 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from memtend_engine.analysis.catalog import search
 from memtend_engine.errors import Refusal
 from memtend_engine.model.document import Document, Role
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.index import move_entry
+from memtend_engine.model.edits import Intent
+from memtend_engine.store.index_edits import move_entry
+from memtend_engine.store.search import search
 from memtend_tui.panes.editing import Editing
 from memtend_tui.panes.index_rows import Row, all_rows, draw_row, fact_lines, finder
 from memtend_tui.text import BAD, line

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.analysis.age import age_days
-from memtend_engine.analysis.catalog import Finder, in_load_order
-from memtend_engine.analysis.citations import cited_things
-from memtend_engine.analysis.entries import entries, indexed, priority_of
-from memtend_engine.analysis.index_load import IndexLoad, index_load
-from memtend_engine.analysis.resolver import cited_by
-from memtend_engine.analysis.usage import reads
 from memtend_engine.audit.report import Report
-from memtend_engine.findings import Finding
-from memtend_engine.formats.words import counted, estimate_tokens
+from memtend_engine.features.staleness.citations import cited_things
+from memtend_engine.instructions.index_load import IndexLoad, index_load
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.store.age import age_days
+from memtend_engine.store.entries import entries, indexed, priority_of
+from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.search import Finder, in_load_order
+from memtend_engine.store.usage import reads
+from memtend_engine.text.words import counted, estimate_tokens
 from memtend_tui.text import (
     ACCENT,
     BAD,

@@ -7,14 +7,21 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from memtend_engine.analysis.baseline import find_baseline
-from memtend_engine.analysis.ledger import Row, ledger_rows
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding
-from memtend_engine.formats.words import counted
+from memtend_engine.features.staleness.baseline import find_baseline
+from memtend_engine.features.staleness.ledger import Row, ledger_rows
+from memtend_engine.features.staleness.ledger_edits import adding_verdict, confirming
+from memtend_engine.features.staleness.recover import (
+    distrusted,
+    edited_recovery,
+    is_current,
+    proposal,
+    recovery,
+    retirement,
+)
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.ledger import adding_verdict, confirming
-from memtend_engine.plans.recover import distrusted, edited_recovery, is_current, proposal, recovery, retirement
+from memtend_engine.text.words import counted
 from memtend_tui.panes.ledger_rows import baseline_lines, draw_row, empty_lines, why_lines
 from memtend_tui.screens.ask import EditText
 from memtend_tui.text import BAD, QUIET, line

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from memtend_engine.analysis.ledger import Doubt, Row
+from memtend_engine.features.staleness.ledger import Doubt, Row
 from memtend_engine.model.document import Document
 from memtend_engine.model.repository import Presence, Repository
 from memtend_engine.model.snapshot import Snapshot

@@ -7,14 +7,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from memtend_engine.analysis.load import Load, harnesses_in_use, loads
-from memtend_engine.analysis.read_order import read_order
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding
-from memtend_engine.formats.display import shown
-from memtend_engine.formats.words import estimate_tokens
+from memtend_engine.features.staleness.read_order import read_order
 from memtend_engine.harnesses import DEFAULT_HARNESS
+from memtend_engine.instructions.load import Load, harnesses_in_use, loads
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.load import Loaded
+from memtend_engine.text.display import shown
+from memtend_engine.text.words import estimate_tokens
 from memtend_tui.load_words import brief_amount, fit_path, loss_of
 from memtend_tui.text import ACCENT, BAD, CAUTION, QUIET, fit, line, meter, starless
 from memtend_tui.view import Hints, Pane

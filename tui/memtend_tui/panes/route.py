@@ -7,11 +7,20 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from memtend_engine.analysis.similar import Match
 from memtend_engine.errors import Refusal
-from memtend_engine.model.route import Case, Filing
-from memtend_engine.plans.route import checked, filing_intent
-from memtend_engine.wizard import Answer, Reading, State, Step, open_details, outcome, question, read_fact
+from memtend_engine.features.routing.file_fact import checked, filing_intent
+from memtend_engine.features.routing.filing import Case, Filing
+from memtend_engine.features.routing.wizard import (
+    Answer,
+    Reading,
+    State,
+    Step,
+    open_details,
+    outcome,
+    question,
+    read_fact,
+)
+from memtend_engine.matching.already_written import Match
 from memtend_tui.panes.route_input import FactEditor, ask_detail, ask_open_details
 from memtend_tui.panes.route_lines import INTRODUCTION, crumbs, draw_answer, draw_match, outcome_lines, suggestion_line
 from memtend_tui.text import QUIET, line

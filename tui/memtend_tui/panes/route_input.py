@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from textual import events
 
-from memtend_engine.model.route import Filing
-from memtend_engine.plans.route import title_of
-from memtend_engine.wizard import open_details
+from memtend_engine.features.routing.file_fact import title_of
+from memtend_engine.features.routing.filing import Filing
+from memtend_engine.features.routing.wizard import open_details
 from memtend_tui.widgets.editor import Editor
 
 if TYPE_CHECKING:

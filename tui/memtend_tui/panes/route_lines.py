@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_engine.analysis.impact import impact
-from memtend_engine.analysis.similar import Match
-from memtend_engine.analysis.suggestion import Suggestion
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
-from memtend_engine.model.route import NOT_WRITTEN, Case, Layer
+from memtend_engine.features.routing.file_fact import filing_intent
+from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Layer
+from memtend_engine.features.routing.suggestion import Suggestion
+from memtend_engine.features.routing.wizard import Answer, State, Step
+from memtend_engine.instructions.impact import impact
+from memtend_engine.matching.already_written import Match
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.route import filing_intent
-from memtend_engine.wizard import Answer, State, Step
 from memtend_tui.text import ACCENT, BAD, CAUTION, GOOD, QUIET, fit, line
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Hanging, Line

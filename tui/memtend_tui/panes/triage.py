@@ -7,14 +7,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from memtend_engine.analysis.review import is_new
 from memtend_engine.audit.choices import SNOOZE_DAYS, dismissal
 from memtend_engine.audit.report import Group
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding
-from memtend_engine.formats.words import counted
+from memtend_engine.features.machine.outside_changes import is_new
+from memtend_engine.model.edits import Intent
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
+from memtend_engine.text.words import counted
 from memtend_tui.keymap import VIEWS
 from memtend_tui.panes.triage_preview import FixPreview
 from memtend_tui.panes.triage_rows import draw_group, empty_lines, evidence_lines, has_memory, totals, why_lines

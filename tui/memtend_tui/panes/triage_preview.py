@@ -9,11 +9,11 @@ from itertools import chain
 from memtend_engine.audit.foresight import SMALL_STORE, evident_warnings, new_warnings
 from memtend_engine.audit.report import Group
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding
+from memtend_engine.model.edits import Intent
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.plan import Plan
+from memtend_engine.model.plan_diff import FileDiff
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.preview import FileDiff
 from memtend_tui.background import computed
 from memtend_tui.text import BAD, line
 from memtend_tui.view import Pane

@@ -8,10 +8,10 @@ from rich.text import Text
 from memtend_engine.audit.ranking import why_it_ranks
 from memtend_engine.audit.registry import rule_named
 from memtend_engine.audit.report import Group, Report
-from memtend_engine.findings import Finding, Place, Severity
-from memtend_engine.formats.words import counted, listed
+from memtend_engine.model.finding import Finding, Place, Severity
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import StoreKind
+from memtend_engine.text.words import counted, listed
 from memtend_tui.text import ACCENT, GOOD, QUIET, SEVERITY, fit, line, unprefixed
 from memtend_tui.widgets.markdown import source_lines
 from memtend_tui.widgets.reader import Line

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from memtend_engine.analysis.link_suggestions import Suggestion, related_to
 from memtend_engine.errors import Refusal
+from memtend_engine.features.links.suggestions import Suggestion, related_to
 from memtend_engine.model.document import Document, Role
 from memtend_tui.app import Shell
 

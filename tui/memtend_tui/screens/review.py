@@ -6,7 +6,7 @@ from itertools import chain
 from textual.app import ComposeResult
 
 from memtend_engine.audit.foresight import evident_warnings, new_warnings
-from memtend_engine.findings import Finding
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
 from memtend_tui.background import computed

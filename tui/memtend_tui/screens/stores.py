@@ -7,12 +7,12 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 from textual.message import Message
 
-from memtend_engine.analysis.preferences import SharedPreference
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.words import counted
+from memtend_engine.features.machine.preferences import SharedPreference
 from memtend_engine.machine import Survey, UserLevel, likely_homes, rehoming, search_everywhere
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.project import Project
-from memtend_engine.plans.edits import Intent
+from memtend_engine.text.words import counted
 from memtend_engine.workspace import Workspace, never
 from memtend_tui.load_words import state_of
 from memtend_tui.screens.review import Review

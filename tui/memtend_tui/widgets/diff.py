@@ -6,13 +6,13 @@ from itertools import accumulate, groupby
 
 from rich.text import Text
 
-from memtend_engine.findings import Finding
-from memtend_engine.formats.diff import opcodes
-from memtend_engine.formats.words import counted
+from memtend_engine.model.finding import Finding
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.plan import Plan
+from memtend_engine.model.plan_diff import DiffLine, FileDiff, plan_diff
 from memtend_engine.model.project import Project
-from memtend_engine.plans.preview import DiffLine, FileDiff, plan_diff
+from memtend_engine.text.diff import opcodes
+from memtend_engine.text.words import counted
 from memtend_tui.text import BAD, CAUTION, GOOD, QUIET, line, starless
 from memtend_tui.widgets.reader import Hanging, Line
 

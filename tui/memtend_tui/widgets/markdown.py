@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from rich.text import Text
 
-from memtend_engine.formats.display import shown
 from memtend_engine.model.document import Document
+from memtend_engine.text.display import shown
 from memtend_tui.text import QUIET, line, starless
 from memtend_tui.widgets.reader import Hanging
 

@@ -2,8 +2,8 @@
 
 import re
 
-from memtend_engine.analysis.agent_audit import REPORTS_FOLDER, PastAudits
 from memtend_engine.disk.reader import Reader
+from memtend_engine.features.patterns.audit_dates import REPORTS_FOLDER, PastAudits
 from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
 

@@ -1,7 +1,7 @@
 """The hook and MCP files that a workspace keeps under config/."""
 
-from memtend_engine.analysis.harness_settings import ConfigFiles, setting_in
 from memtend_engine.disk.reader import Reader
+from memtend_engine.instructions.harness_settings import ConfigFiles, setting_in
 from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
 

@@ -1,7 +1,7 @@
 """Which sessions have confirmed which patterns."""
 
-from memtend_engine.disk.confirmations import confirmations_path, read_confirmations
 from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.state.confirmations import confirmations_path, read_confirmations
 from memtend_engine.errors import Refusal
 from memtend_engine.model.confirmations import Confirmations
 from memtend_engine.model.snapshot import Snapshot

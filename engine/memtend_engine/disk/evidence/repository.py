@@ -4,18 +4,18 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 
-from memtend_engine.analysis.citations import citing, mentions
-from memtend_engine.analysis.ledger import artifacts_of, ledger_hosts, tables
 from memtend_engine.disk.git.log import MOST_COMMITS, Log, read_log
-from memtend_engine.disk.git.lost import likely_successor, read_removals
-from memtend_engine.disk.git.places import Places, walked
+from memtend_engine.disk.git.path_fates import Places, walked
+from memtend_engine.disk.git.removed_names import likely_successor, read_removals
 from memtend_engine.disk.git.run import Git, GitFailed, Head
 from memtend_engine.disk.git.search import MOST_HOLDERS, holders, read_code
 from memtend_engine.disk.git.written import written_times
 from memtend_engine.disk.reader import Reader
-from memtend_engine.disk.state import project_cache
-from memtend_engine.formats.definitions import is_code, sets_defaults, values_in
-from memtend_engine.formats.mentions import Kind
+from memtend_engine.disk.state.files import project_cache
+from memtend_engine.features.staleness.citations import citing, mentions
+from memtend_engine.features.staleness.definitions import is_code, sets_defaults, values_in
+from memtend_engine.features.staleness.ledger import artifacts_of, ledger_hosts, tables
+from memtend_engine.features.staleness.mentions import Kind
 from memtend_engine.model.paths import is_within, joined, relative
 from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
 from memtend_engine.model.snapshot import Snapshot

@@ -1,8 +1,8 @@
 """The findings that stood at the last review."""
 
-from memtend_engine.analysis.review import Reviewed
 from memtend_engine.disk.reader import Reader
-from memtend_engine.disk.review_state import load_mark, mark_path
+from memtend_engine.disk.state.reviewed_files import load_mark, mark_path
+from memtend_engine.features.machine.outside_changes import Reviewed
 from memtend_engine.model.snapshot import Snapshot
 
 QUICK = True

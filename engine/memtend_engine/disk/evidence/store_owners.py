@@ -1,10 +1,10 @@
 """Which projects claim a snapshot's auto memory, and what a move may have left behind."""
 
-from memtend_engine.disk.owners import Records
 from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.scan.store_owners import Records
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, project_slugs
-from memtend_engine.model.owners import StoreOwners
 from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store_owners import StoreOwners
 
 
 def gather(snapshot: Snapshot, reader: Reader) -> StoreOwners | None:

@@ -1,10 +1,10 @@
 """The files that harnesses load or consult, beyond the project's own stores."""
 
-from memtend_engine.analysis.load import starts
-from memtend_engine.disk.instructions import nested_instructions
-from memtend_engine.disk.live_files import LiveFiles
 from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.scan.instructions import nested_instructions
+from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.harnesses import all_harnesses
+from memtend_engine.instructions.load import starts
 from memtend_engine.model.harness import Surroundings
 from memtend_engine.model.snapshot import Snapshot
 

@@ -2,13 +2,13 @@
 
 import os
 
-from memtend_engine.analysis.usage import Usage
-from memtend_engine.disk.owners import projects_folder
 from memtend_engine.disk.reader import Reader
-from memtend_engine.disk.state import project_cache
-from memtend_engine.disk.transcripts import sessions_by_file, transcripts_in
+from memtend_engine.disk.scan.store_owners import projects_folder
+from memtend_engine.disk.scan.transcripts import sessions_by_file, transcripts_in
+from memtend_engine.disk.state.files import project_cache
 from memtend_engine.harnesses.claude_code import SLUG_LIMIT, project_slugs
 from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.usage import Usage
 
 
 def gather(snapshot: Snapshot, reader: Reader) -> Usage | None:

@@ -5,9 +5,9 @@ import stat
 import time
 from collections.abc import Collection, Iterable
 
-from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.reader import read_file
-from memtend_engine.formats.definitions import words_in
+from memtend_engine.disk.state.cache import load_cached, save_cached
+from memtend_engine.features.staleness.definitions import words_in
 
 MOST_HOLDERS = 25
 _CACHE, _FORMAT = "code-names", 1

@@ -4,14 +4,14 @@ import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
 
-from memtend_engine.analysis.age import essence
-from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.run import Git, GitFailed
-from memtend_engine.formats.encoding import NotText, decode
+from memtend_engine.disk.state.cache import load_cached, save_cached
 from memtend_engine.model.document import Document
 from memtend_engine.model.paths import relative
 from memtend_engine.model.repository import Written
+from memtend_engine.store.age import essence
+from memtend_engine.text.encoding import NotText, decode
 
 _CACHE, _FORMAT = "git-essences", "1"
 _BATCH = 2_000

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.plans.lifecycle import REASONS, archiving_entries, restoring
+from memtend_engine.features.patterns.lifecycle import REASONS, archiving_entries, restoring
 from memtend_tui.cli.pattern_argument import add_pattern, write_pattern
 
 

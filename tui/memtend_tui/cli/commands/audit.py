@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memtend_engine.formats.display import shown
 from memtend_engine.reporting import audit_to_print
+from memtend_engine.text.display import shown
 from memtend_tui.cli.audit_formats import FORMATS
 from memtend_tui.cli.options import add_format, add_path, add_select, open_workspace, selected_rules
 
@@ -49,7 +49,8 @@ def _run_here(arguments: Namespace, select: list[str]) -> int:
 
 def _run_everywhere(arguments: Namespace, select: list[str]) -> int:
     """A project that cannot be read is named on standard error, and the rest are still audited."""
-    from memtend_engine.machine import find_sites, survey, without_repeats
+    from memtend_engine.disk.scan.sites import find_sites
+    from memtend_engine.machine import survey, without_repeats
 
     sites = find_sites(open_workspace(arguments).project)
     surveys = [survey(site, strict=arguments.strict or None, select=select) for site in sites]

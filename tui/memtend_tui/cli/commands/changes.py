@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from memtend_engine.formats.words import counted
 from memtend_engine.model.plan import Change, Plan
 from memtend_engine.review import Review
+from memtend_engine.text.words import counted
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import say_plan

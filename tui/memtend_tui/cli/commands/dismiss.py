@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from memtend_engine.audit.choices import dismissal
 from memtend_engine.audit.run import audit
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
 from memtend_tui.cli.options import count, open_workspace
 from memtend_tui.cli.writing import add_write_options, write
 

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.analysis.duplicates import Likeness
-from memtend_engine.findings import Place
-from memtend_engine.overlaps import Overlap, pairs
+from memtend_engine.features.overlaps.listing import Overlap, pairs
+from memtend_engine.matching.alike_files import Likeness
+from memtend_engine.model.finding import Place
 from memtend_tui.cli.options import add_format, count, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.plans.elevate import Destination, elevating
+from memtend_engine.features.patterns.elevate import Destination, elevating
 from memtend_tui.cli.pattern_argument import add_pattern, write_pattern
 
 

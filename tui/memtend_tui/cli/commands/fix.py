@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from memtend_engine.audit.choices import safe_fix
 from memtend_engine.audit.run import audit
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.words import counted
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
+from memtend_engine.text.words import counted
 from memtend_tui.cli.options import add_path, add_select, count, open_workspace, selected_rules
 from memtend_tui.cli.output import say
 from memtend_tui.cli.writing import add_write_options, write

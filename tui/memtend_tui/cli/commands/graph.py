@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.analysis.catalog import in_focus
-from memtend_engine.analysis.graph import link_graph
+from memtend_engine.features.links.graph import link_graph
+from memtend_engine.store.search import in_focus
 from memtend_tui.cli import graph_formats
 from memtend_tui.cli.options import add_format, count, find_file, open_workspace
 

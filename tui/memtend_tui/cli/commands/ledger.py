@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.analysis.baseline import find_baseline
-from memtend_engine.analysis.ledger import ledger_rows
-from memtend_engine.formats.words import counted
+from memtend_engine.features.staleness.baseline import find_baseline
+from memtend_engine.features.staleness.ledger import ledger_rows
+from memtend_engine.features.staleness.ledger_edits import adding_verdict
+from memtend_engine.features.staleness.recover import distrusted
 from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.ledger import adding_verdict
-from memtend_engine.plans.recover import distrusted
+from memtend_engine.text.words import counted
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, write

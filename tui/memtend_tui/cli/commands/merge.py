@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memtend_engine.features.overlaps.merge import merging
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.merge import merging
 from memtend_tui.cli.options import find_file, open_workspace
 from memtend_tui.cli.writing import add_write_options, write
 

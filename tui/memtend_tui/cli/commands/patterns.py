@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from memtend_engine.analysis.agent_audit import audit_status
-from memtend_engine.analysis.agents import agent_stores
-from memtend_engine.analysis.lessons import Lesson, lessons
-from memtend_engine.audit.periodic import SAVING_REPORT, report_text
-from memtend_engine.formats.words import counted
+from memtend_engine.audit.agents_report import SAVING_REPORT, report_text
+from memtend_engine.features.patterns.audit_dates import audit_status
+from memtend_engine.features.patterns.holdings import agent_stores
+from memtend_engine.features.patterns.shared_patterns import Lesson, lessons
+from memtend_engine.text.words import counted
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, write

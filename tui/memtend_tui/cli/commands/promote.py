@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.plans.promote import promoting
+from memtend_engine.features.patterns.promote import promoting
 from memtend_tui.cli.pattern_argument import add_pattern, write_pattern
 
 

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.formats.words import counted
 from memtend_engine.review import Review
+from memtend_engine.text.words import counted
 from memtend_tui.cli.options import open_workspace
 from memtend_tui.cli.output import say
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.plans.recover import recovery, retirement
+from memtend_engine.features.staleness.recover import recovery, retirement
 from memtend_tui.cli.options import open_workspace
 from memtend_tui.cli.writing import add_write_options, write
 

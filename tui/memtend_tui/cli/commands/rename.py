@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.plans.rename import renaming
+from memtend_engine.features.links.rename import renaming
 from memtend_tui.cli.options import find_file, open_workspace
 from memtend_tui.cli.writing import add_write_options, write
 

@@ -3,21 +3,21 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.analysis.impact import impact
-from memtend_engine.analysis.places import usual_type
-from memtend_engine.analysis.similar import Match
-from memtend_engine.analysis.suggestion import Suggestion
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.index import Priority
-from memtend_engine.formats.words import shorten
+from memtend_engine.features.routing.destinations import usual_type
+from memtend_engine.features.routing.file_fact import checked, filing_intent
+from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing
+from memtend_engine.features.routing.suggestion import Suggestion
+from memtend_engine.features.routing.withdraw import fact_at
+from memtend_engine.features.routing.wizard import read_fact
+from memtend_engine.instructions.impact import impact
+from memtend_engine.matching.already_written import Match
 from memtend_engine.model.document import TYPES
+from memtend_engine.model.edits import Intent
 from memtend_engine.model.plan import Plan
-from memtend_engine.model.route import NOT_WRITTEN, Case, Filing
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plans.edits import Intent
-from memtend_engine.plans.route import checked, filing_intent
-from memtend_engine.plans.withdraw import fact_at
-from memtend_engine.wizard import read_fact
+from memtend_engine.text.index import Priority
+from memtend_engine.text.words import shorten
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.options import add_format, find_line, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path

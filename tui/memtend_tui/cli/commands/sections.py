@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.analysis.ownership import main_instructions, outline
+from memtend_engine.instructions.ownership import main_instructions, outline
 from memtend_tui.cli.options import add_format, find_file, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from memtend_engine.formats.words import counted, listed
-from memtend_engine.machine import Survey, UserLevel, find_sites, search_everywhere, survey
+from memtend_engine.disk.scan.sites import find_sites
+from memtend_engine.machine import Survey, UserLevel, search_everywhere, survey
+from memtend_engine.text.words import counted, listed
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.load_words import state_of

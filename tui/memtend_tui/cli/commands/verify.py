@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.analysis.agents import entry_at
 from memtend_engine.errors import Refusal
-from memtend_engine.formats.patterns import Stage
+from memtend_engine.features.patterns.holdings import entry_at
+from memtend_engine.features.patterns.lifecycle import confirming_entry, quoted
 from memtend_engine.model.document import Role
-from memtend_engine.plans.lifecycle import confirming_entry, quoted
-from memtend_engine.plans.verify import verifying
 from memtend_engine.sessions import confirm_in_session
+from memtend_engine.store.verify import verifying
+from memtend_engine.text.patterns import Stage
 from memtend_tui.cli.options import find_line, open_workspace
 from memtend_tui.cli.output import say
 from memtend_tui.cli.writing import add_write_options, write

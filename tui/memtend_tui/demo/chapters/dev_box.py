@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from memtend_engine.formats.header_edit import new_header
-from memtend_engine.formats.index import format_entry
 from memtend_engine.harnesses.claude_code import project_slugs
 from memtend_engine.review import Review
+from memtend_engine.text.header_edit import new_header
+from memtend_engine.text.index import format_entry
 from memtend_engine.workspace import Workspace
 from memtend_tui.demo.story import MEMORY, Story
 

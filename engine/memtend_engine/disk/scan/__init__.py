@@ -1,0 +1,1 @@
+"""Finding a project's stores and reading them into a snapshot."""

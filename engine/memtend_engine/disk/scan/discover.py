@@ -1,0 +1,155 @@
+"""Finding a project's stores, and the files in each."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.scan.auto_memory import auto_memory_folder
+from memtend_engine.disk.scan.folders import project_folders
+from memtend_engine.disk.scan.instructions import inherited_instructions, other_instructions
+from memtend_engine.disk.scan.routed import routed_files
+from memtend_engine.disk.scan.store_kinds import detect
+from memtend_engine.disk.scan.store_owners import projects_folder
+from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
+from memtend_engine.model.document import Role
+from memtend_engine.model.paths import is_within, joined
+from memtend_engine.model.project import Project
+from memtend_engine.model.settings import Settings
+from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
+
+_USUAL_FOLDERS = (".agents/memory", "memory", ".memory", "wiki", "docs/wiki")
+_ROLES = {StoreKind.FACTS: Role.MEMORY, StoreKind.WIKI: Role.PAGE, StoreKind.NOTES: Role.NOTE}
+
+
+class Member(NamedTuple):
+    path: str
+    role: Role
+    store: Store
+    is_link: bool | None = None
+
+
+class Found(NamedTuple):
+    stores: list[Store]
+    members: list[Member]
+    searched: list[str]
+
+
+def discover(project: Project, settings: Settings, reader: Reader) -> Found:
+    auto_memory = auto_memory_folder(project, reader)
+    stores: dict[str, Store] = {}
+    for store in _candidates(project, settings, reader, auto_memory):
+        stores.setdefault(reader.real_folder(store.path), store)
+    instructions = Store(project.root, StoreKind.INSTRUCTIONS, "instructions")
+    members = {member.path: member for member in _instructions(instructions, reader)}
+    # A store inside another keeps its own files.
+    for store in sorted(stores.values(), key=lambda store: -len(store.path)):
+        for member in _members(store, reader):
+            members.setdefault(member.path, member)
+    kept = {path for path, member in members.items() if member.store is not instructions}
+    for path in other_instructions(project, settings, reader, kept):
+        members.setdefault(path, Member(path, Role.INSTRUCTIONS, instructions))
+    for path, role, store in routed_files(project, settings, reader, instructions):
+        if members.setdefault(path, Member(path, role, store)).store is store and store != instructions:
+            stores.setdefault(store.path, store)
+    focus = project.focus
+    if focus and focus not in members and not os.path.isdir(focus) and os.path.dirname(focus) != auto_memory:
+        alone = Store(os.path.dirname(focus), StoreKind.NOTES, project.short(os.path.dirname(focus)))
+        stores[focus], members[focus] = alone, Member(focus, Role.NOTE, alone)
+    used = {member.store for member in members.values()}
+    order = {store: n for n, store in enumerate([*stores.values(), instructions])}
+    searched = [
+        auto_memory,
+        *(joined(project.root, name) for name in (".claude/memory", ".claude/agent-memory", *_USUAL_FOLDERS)),
+    ]
+    own = sorted(members.values(), key=lambda member: order[member.store])
+    return Found(
+        [store for store in order if store in used or store.path == auto_memory],
+        [*own, *_inherited(project, settings, reader, members)],
+        searched,
+    )
+
+
+def _inherited(project: Project, settings: Settings, reader: Reader, members: dict[str, Member]) -> list[Member]:
+    """Their store is not one of the project's, so they are not listed and their folder is not opened."""
+    own = [path for path, member in members.items() if member.role is Role.INSTRUCTIONS]
+    uses_claude = any(path.endswith("/CLAUDE.md") for path in own)
+    if not uses_claude and all(member.store.harness != DEFAULT_HARNESS for member in members.values()):
+        return []
+    store = Store(config_folder(project), StoreKind.INSTRUCTIONS, "inherited", read_only=True)
+    paths = inherited_instructions(project, settings, reader, own)
+    return [Member(path, Role.INSTRUCTIONS, store) for path in paths if path not in members]
+
+
+def _candidates(project: Project, settings: Settings, reader: Reader, auto_memory: str) -> Iterator[Store]:
+    if os.path.isdir(auto_memory):
+        yield Store(auto_memory, StoreKind.FACTS, AUTO_MEMORY, "claude-code")
+    if project.focus:
+        projects = projects_folder(project)
+        name = project.focus.removeprefix(f"{projects}/").partition("/")[0]
+        if name and is_within(project.focus, other := f"{projects}/{name}/memory"):
+            yield Store(other, StoreKind.FACTS, f"{AUTO_MEMORY} of {name}", "claude-code")
+        yield from (store for store in user_stores(project, reader) if is_within(project.focus, store.path))
+    for harness in all_harnesses():
+        for pattern, kind in harness.stores:
+            for folder in filter(os.path.isdir, reader.glob(project.root, pattern)):
+                agent = os.path.exists(f"{folder}/{INDEX_NAME}") and detect(folder, reader) == (
+                    StoreKind.AGENT,
+                    None,
+                )
+                yield Store(folder, StoreKind.AGENT if agent else kind, project.short(folder), harness.name)
+    named = [joined(project.root, folder) for folder in (*settings.stores, *_USUAL_FOLDERS)]
+    inside = [folder for folder in named if reader.watch(folder) and os.path.isdir(folder)]
+    inside = [
+        folder
+        for folder in inside
+        if folder not in named[: len(settings.stores)] or is_within(reader.real_folder(folder), project.root)
+    ]
+    focus = [project.focus] if project.focus and os.path.isdir(project.focus) else []
+    holders = [folder for folder, names in project_folders(project, reader) if INDEX_NAME in names]
+    workspaces = []
+    for folder in dict.fromkeys([*holders, *inside, *focus]):
+        is_root = folder == project.root and folder not in focus
+        if folder in workspaces or not (found := detect(folder, reader, is_root=is_root)):
+            continue
+        if found[0] is StoreKind.NOTES and folder in holders:
+            workspaces.append(f"{folder}/memory")
+        yield Store(folder, found[0], project.short(folder) if folder != project.root else project.name, found[1])
+
+
+def user_stores(project: Project, reader: Reader) -> Iterator[Store]:
+    """The stores that harnesses keep for the user rather than for a project."""
+    for harness in all_harnesses():
+        for place in harness.user_stores:
+            base = reader.real_folder(project.folder_from(place.variable, place.default))
+            for folder in filter(os.path.isdir, reader.glob(base, place.pattern)):
+                label = f"~{folder.removeprefix(project.home)}" if is_within(folder, project.home) else folder
+                yield Store(folder, place.kind, label, harness.name, place.read_only)
+
+
+def _members(store: Store, reader: Reader) -> Iterator[Member]:
+    index = store.index_path
+    if store.kind is StoreKind.AGENT:
+        yield Member(index, Role.AGENT, store)
+        return
+    folder = store.path
+    if store.kind is StoreKind.NOTES and store.harness in (None, "openclaw") and os.path.lexists(index):
+        # A workspace: its long-term memory, and the daily notes below it.
+        yield Member(index, Role.NOTE, store)
+        folder = f"{folder}/memory"
+        if os.path.exists(f"{folder}/{INDEX_NAME}"):
+            return
+    for path, entry in reader.walk(folder):
+        if entry.name.endswith((".md", ".MD")) and entry.name[0] != ".":
+            is_index = store.kind is StoreKind.FACTS and path == index
+            yield Member(path, Role.INDEX if is_index else _ROLES[store.kind], store, entry.is_link)
+
+
+def _instructions(store: Store, reader: Reader) -> Iterator[Member]:
+    patterns = [(pattern, Role.INSTRUCTIONS) for h in all_harnesses() for pattern in h.instructions]
+    patterns += [(pattern, Role.SKILL) for h in all_harnesses() for pattern in h.skills]
+    for pattern, role in [*patterns, ("SKILL.md", Role.SKILL), ("automations/*.md", Role.AUTOMATION)]:
+        for path in reader.glob(store.path, pattern):
+            if not os.path.isdir(path):
+                yield Member(path, role, store)

@@ -1,0 +1,53 @@
+"""Telling from its files what kind of store a folder is."""
+
+import os
+import re
+
+from memtend_engine.disk.reader import Reader, read_file
+from memtend_engine.model.store import INDEX_NAME, StoreKind
+from memtend_engine.text.encoding import NotText, decode
+from memtend_engine.text.frontmatter import parse_header
+
+_AGENT_SECTIONS = re.compile(r"(?im)^#{1,3} \W{0,4}(?:Active Patterns|Promotion Candidates)\s*$")
+_SAMPLE = 12
+
+
+def detect(folder: str, reader: Reader, *, is_root: bool = False) -> tuple[StoreKind, str | None] | None:
+    """The kind of store and the harness that its format belongs to, or None if the folder is no store."""
+    names = {entry.name for entry in reader.entries(folder)}
+    siblings = sorted(name for name in names if name.endswith(".md") and name != INDEX_NAME)
+    about_memory = "memor" in "/".join(folder.lower().split("/")[-2:]) and not is_root
+    if os.path.basename(folder) == "wiki" and not is_root:
+        return StoreKind.WIKI, None
+    if INDEX_NAME not in names:
+        if not siblings:
+            return None
+        return (StoreKind.FACTS if _mostly_typed(folder, siblings) else StoreKind.NOTES), None
+    index = _text(os.path.join(folder, INDEX_NAME))
+    if _AGENT_SECTIONS.search(index) or "/development/agents/" in folder:
+        return StoreKind.AGENT, None
+    if "\n§\n" in index or (os.path.basename(folder) == "memories" and set(siblings) <= {"USER.md"}):
+        return StoreKind.NOTES, "hermes"
+    if names & {"SOUL.md", "IDENTITY.md"}:
+        return StoreKind.NOTES, "openclaw"
+    if _mostly_typed(folder, siblings) or about_memory:
+        return StoreKind.FACTS, None
+    if (
+        not is_root
+        and siblings
+        and sum(f"({name})" in index for name in siblings[:_SAMPLE]) * 2 > len(siblings[:_SAMPLE])
+    ):
+        return StoreKind.FACTS, None
+    return (StoreKind.NOTES, None) if is_root or "agent" in folder.lower().split("/")[-2] else None
+
+
+def _text(path: str) -> str:
+    try:
+        return decode(read_file(path)[0])
+    except NotText:
+        return ""
+
+
+def _mostly_typed(folder: str, names: list[str]) -> bool:
+    headers = [parse_header(_text(os.path.join(folder, name))) for name in names[:_SAMPLE]]
+    return sum(bool(header.get("name") and header.get("description")) for header in headers) * 2 > len(headers)

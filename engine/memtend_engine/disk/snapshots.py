@@ -1,0 +1,110 @@
+"""Disk to snapshot."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from memtend_engine.audit.run import Progress
+from memtend_engine.disk.reader import Reader, read_file
+from memtend_engine.disk.scan.discover import Member, discover
+from memtend_engine.disk.state.files import project_state
+from memtend_engine.errors import Refusal
+from memtend_engine.model.dismissals import Dismissals
+from memtend_engine.model.document import Document
+from memtend_engine.model.paths import joined
+from memtend_engine.model.project import Project
+from memtend_engine.model.settings import SETTINGS_NAME, Settings, parse_settings
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.plugins import modules
+from memtend_engine.store.resolver import candidate_paths
+from memtend_engine.text.encoding import NotText, decode
+
+MAX_FILES = 100_000
+_PROGRESS_EVERY = 500
+
+
+def read_snapshot(project: Project, reader: Reader, progress: Progress | None = None) -> Snapshot:
+    """The files, with only the evidence that is marked `QUICK`."""
+    settings = _settings(project, reader)
+    found = discover(project, settings, reader)
+    if len(found.members) > MAX_FILES:
+        [(store, count)] = Counter(member.store for member in found.members).most_common(1)
+        raise Refusal(f"{store.path} has {count:,} files; a project's limit is {MAX_FILES:,}")
+    documents, aliases = _documents(found.members, reader, progress)
+    dismissals = os.path.join(project_state(project), "dismissals.jsonl")
+    snapshot = Snapshot(
+        project=project,
+        settings=settings,
+        now=time.time(),
+        stores=tuple(found.stores),
+        documents=documents,
+        dismissals=Dismissals(dismissals, reader.small_file(dismissals)),
+        aliases=aliases,
+        present=frozenset(_present(project, documents, reader)),
+        searched=tuple(found.searched),
+        complete=False,
+    )
+    return replace(snapshot, gathered=_gather(snapshot, reader, None, quick=True))
+
+
+def with_evidence(snapshot: Snapshot, reader: Reader, progress: Progress | None = None) -> Snapshot:
+    return replace(snapshot, gathered=_gather(snapshot, reader, progress, quick=False), complete=True)
+
+
+def _gather(snapshot: Snapshot, reader: Reader, progress: Progress | None, *, quick: bool) -> dict[type, object]:
+    gatherers = [m for m in modules("memtend_engine.disk.evidence") if getattr(m, "QUICK", False) == quick]
+    gathered = dict(snapshot.gathered)
+    for done, module in enumerate(gatherers):
+        if progress:
+            progress(f"Reading {module.__name__.rpartition('.')[2].replace('_', ' ')}", done, len(gatherers))
+        if (value := module.gather(snapshot, reader)) is not None:
+            gathered[type(value)] = value
+    return gathered
+
+
+def _settings(project: Project, reader: Reader) -> Settings:
+    path = joined(project.root, SETTINGS_NAME)
+    if not reader.watch(path):
+        return Settings()
+    raw, _, error = read_file(path)
+    try:
+        if error:
+            raise NotText(error)
+        return parse_settings(decode(raw), path)
+    except NotText as fault:
+        raise Refusal(f"{path} cannot be read: {fault}") from None
+
+
+def _documents(
+    members: list[Member], reader: Reader, progress: Progress | None
+) -> tuple[dict[str, Document], dict[str, str]]:
+    """One document for each real file, under its own name rather than a symlink's."""
+    by_real: dict[str, Document] = {}
+    read = []
+    for done, member in enumerate(members):
+        if progress and done % _PROGRESS_EVERY == 0:
+            progress("Reading files", done, len(members))
+        document = reader.document(*member)
+        read.append(document)
+        if by_real.setdefault(document.real, document).link and not document.link:
+            by_real[document.real] = document
+    aliases = {d.path: by_real[d.real].path for d in read if by_real[d.real] is not d}
+    aliases.update({real: d.path for real, d in by_real.items() if real != d.path})
+    return {document.path: document for document in by_real.values()}, aliases
+
+
+def _present(project: Project, documents: dict[str, Document], reader: Reader) -> Iterable[str]:
+    for document in documents.values():
+        if "](" not in document.text:
+            continue
+        for link in document.links:
+            if link.kind != "markdown":
+                continue
+            for path in candidate_paths(project, document, link):
+                if path in documents:
+                    break
+                if os.path.exists(path):
+                    yield path
+                    break

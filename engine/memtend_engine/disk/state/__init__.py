@@ -1,0 +1,1 @@
+"""Our own files under the user's state and cache folders."""

@@ -1,0 +1,83 @@
+"""Our own files, under the user's state and cache folders, private to the user."""
+
+import fcntl
+import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+
+from memtend_engine.audit.report import digest
+from memtend_engine.errors import Refusal
+from memtend_engine.model.project import Project
+from memtend_engine.text.words import slug
+
+
+def _key(project: Project) -> str:
+    return f"{slug(project.name)[:40]}-{digest(project.root)}"
+
+
+def project_state(project: Project) -> str:
+    return os.path.join(project.state_folder, "projects", _key(project))
+
+
+def project_cache(project: Project) -> str:
+    return os.path.join(project.cache_folder, "projects", _key(project))
+
+
+def make_private_folder(folder: str) -> None:
+    if not os.path.isdir(folder):
+        make_private_folder(os.path.dirname(folder))
+        with suppress(FileExistsError):
+            os.mkdir(folder, 0o700)
+
+
+def write_private(path: str, data: bytes, *, durable: bool = True) -> None:
+    """Replace a file of ours whole or not at all."""
+    make_private_folder(os.path.dirname(path))
+    temporary = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(data)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise
+    if durable:
+        sync_folder(os.path.dirname(path))
+
+
+def remove_files(folder: str, but: Collection[str] = ()) -> None:
+    for parent, _, names in os.walk(folder):
+        for path in (os.path.join(parent, name) for name in names):
+            if path not in but:
+                with suppress(FileNotFoundError):
+                    os.unlink(path)
+
+
+def sync_folder(folder: str) -> None:
+    with suppress(OSError):  # not every file system can
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def write_lock(project: Project) -> Iterator[None]:
+    """One writer for each user, since two projects can share a store. Rivals wait their turn."""
+    try:
+        make_private_folder(project.state_folder)
+        descriptor = os.open(os.path.join(project.state_folder, "lock"), os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError as error:
+        raise Refusal(
+            f"Nothing was written: the history in {project.state_folder} cannot be kept ({error.strerror})"
+        ) from None
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

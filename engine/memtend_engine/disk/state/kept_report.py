@@ -1,0 +1,107 @@
+"""The last audit, kept under a digest of its whole input.
+
+Rules are pure functions of the snapshot and the day, so an equal digest means an equal report.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from datetime import date
+from hashlib import blake2b
+from typing import Any
+
+import memtend_engine
+from memtend_engine.audit.report import Report, digest
+from memtend_engine.disk.reader import signature
+from memtend_engine.disk.state.cache import load_cached, save_cached
+from memtend_engine.disk.state.files import project_cache
+from memtend_engine.errors import Refusal
+from memtend_engine.model.edits import Intent
+from memtend_engine.model.finding import Finding, Place, Severity
+from memtend_engine.model.snapshot import Snapshot
+
+# These differ from one login or command to the next, and no rule reads them.
+_PASSING_VARIABLES = ("_", "OLDPWD", "SHLVL", "SSH_", "TMUX", "TERM", "XDG_SESSION")
+_SCALARS = (str, int, float, bytes, date, range, type, type(None))
+
+
+class KeptReport:
+    """`options` are the audit's own. They pick one of 16 files, so the cache stays small."""
+
+    def __init__(self, snapshot: Snapshot, options: object) -> None:
+        self._snapshot = snapshot
+        self._folder = project_cache(snapshot.project)
+        self._name = f"audit-{digest(repr(options), size=1)[0]}"
+        try:
+            self._key = _fingerprint(snapshot, options)
+        except TypeError:
+            self._key = ""
+
+    def load(self) -> Report | None:
+        if not self._key or not (kept := load_cached(self._folder, self._name, self._key)):
+            return None
+        shown, dismissed, hidden = kept
+        return Report(self._snapshot, tuple(map(_finding, shown)), tuple(map(_finding, dismissed)), hidden)
+
+    def save(self, report: Report) -> None:
+        if self._key:
+            kept = [[*map(_stored, report.findings)], [*map(_stored, report.dismissed)], report.hidden_conventions]
+            save_cached(self._folder, self._name, self._key, kept)
+
+
+def _stored(finding: Finding) -> list[Any]:
+    path, line, subject, message, fixes, related, severity, _about, *rest = finding
+    return [path, line, subject, message, [(fix.title, fix.safe) for fix in fixes], related, severity, *rest]
+
+
+def _finding(stored: list[Any]) -> Finding:
+    path, line, subject, message, fixes, related, severity, *rest = stored
+    intents = tuple(Intent(title, _only_a_name, safe) for title, safe in fixes)
+    places = tuple(Place(*place) for place in related)
+    return Finding(path, line, subject, message, intents, places, Severity(severity), None, *rest)
+
+
+def _only_a_name(_: object) -> None:
+    raise Refusal("A kept report only names its fixes; run a fresh audit to apply one")
+
+
+def _fingerprint(snapshot: Snapshot, options: object) -> str:
+    """Raises TypeError if some evidence is not plain data."""
+    hashed = blake2b()
+    for d in snapshot.documents.values():
+        hashed.update(
+            f"{(d.path, d.real, d.link, d.mtime, len(d.raw), d.size, d.read_error, d.store.path)}{d.role}".encode()
+        )
+        hashed.update(d.raw)
+    others = {
+        field.name: getattr(snapshot, field.name)
+        for field in fields(snapshot)
+        if field.name not in ("documents", "now")
+    }
+    snoozed = [key for key, d in snapshot.dismissals.by_id.items() if d.until and d.until > snapshot.now]
+    environment = {k: v for k, v in snapshot.project.environment.items() if not k.startswith(_PASSING_VARIABLES)}
+    others["project"] = {**vars(snapshot.project), "environment": environment}
+    hashed.update(_canonical([others, snoozed, snapshot.today, options, list(_own_code())]).encode())
+    return hashed.hexdigest()
+
+
+def _canonical(value: Any) -> str:
+    """Like `repr`, but the same in every process, where sets iterate in different orders."""
+    if isinstance(value, _SCALARS):
+        return repr(value)
+    if isinstance(value, (tuple, list)):
+        return f"[{','.join(map(_canonical, value))}]"
+    if isinstance(value, (set, frozenset)):
+        return f"{{{','.join(sorted(map(_canonical, value)))}}}"
+    if isinstance(value, Mapping):
+        return _canonical(frozenset(map(_canonical, value.items())))
+    if is_dataclass(value):
+        return _canonical([getattr(value, field.name) for field in fields(value)])
+    raise TypeError(f"{type(value)} is not plain data")
+
+
+def _own_code() -> Iterator[object]:
+    """The rules can change while the version does not, as in a checkout."""
+    for folder, folders, names in os.walk(memtend_engine.__path__[0]):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        yield from (signature(os.path.join(folder, name)) for name in sorted(names))

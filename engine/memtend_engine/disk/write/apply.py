@@ -1,0 +1,151 @@
+"""Writing a plan as one operation: all of it, or none. The caller holds the write lock."""
+
+import os
+import signal
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from memtend_engine.disk.state.files import make_private_folder, sync_folder
+from memtend_engine.disk.write.files import commit, current_bytes, is_torn, stage, stale, target_of
+from memtend_engine.disk.write.invert import Overlap, invert
+from memtend_engine.disk.write.journal import Journal, Record
+from memtend_engine.errors import Refusal
+from memtend_engine.model.operation import Operation
+from memtend_engine.model.plan import Change, Plan
+from memtend_engine.text.display import shown
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A hang-up or a request to stop takes effect once the write is whole."""
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP, signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+@_uninterrupted()
+def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoes: int | None = None) -> Operation:
+    # Creations come first and deletions last, so that no text is ever in no file.
+    changes = sorted(plan.changes, key=lambda change: (change.before is not None) + (change.after is None))
+    for change in changes:
+        if current_bytes(change.path) != change.before:
+            raise stale(change)
+    paths = tuple(change.path for change in changes)
+    operation = Operation(journal.next_id(), shown(plan.title), time.time(), paths, undoes, redoes)
+    targets = {change.path: target for change in changes if (target := target_of(change)) != change.path}
+    record = Record(operation, "planned", os.urandom(4).hex(), _missing_folders(changes), targets)
+    working_on = journal.folder
+    try:
+        make_private_folder(journal.folder)
+        journal.save_changes(operation.id, [_as_found(change) for change in changes])
+        journal.save(record)
+        for position, change in enumerate(changes):
+            working_on = change.path
+            if change.before is None:
+                os.makedirs(os.path.dirname(change.path), exist_ok=True)
+            stage(change, _temporary(record, position, change))
+        working_on = journal.folder
+        record = journal.mark(record, "writing")
+        for position, change in enumerate(changes):
+            working_on = change.path
+            commit(change, _temporary(record, position, change))
+        for folder in {os.path.dirname(target_of(change)) for change in changes}:
+            sync_folder(folder)
+        working_on = journal.folder
+        journal.mark(record, "done")
+    except (OSError, Refusal) as error:
+        outcome = _abandon(journal, record)
+        if isinstance(error, OSError):
+            raise Refusal(f"{working_on} cannot be written: {error.strerror or error}. {outcome}") from None
+        raise
+    journal.trim()
+    return operation
+
+
+def _abandon(journal: Journal, record: Record) -> str:
+    try:
+        if journal.record(record.operation.id) is None:
+            journal.drop(record.operation.id)
+            return "Nothing was changed."
+        return " ".join(roll_back(journal, record)) or "Nothing was changed."
+    except (OSError, Refusal):
+        return "The change is half done; `memtend undo` will take it back."
+
+
+def _as_found(change: Change) -> Change:
+    if change.before is None:
+        return change._replace(mtime=None, mode=None)
+    if change.link:
+        return change
+    status = os.stat(change.path)
+    return change._replace(mtime=status.st_mtime, mode=stat.S_IMODE(status.st_mode))
+
+
+def _temporary(record: Record, position: int, change: Change) -> str:
+    return os.path.join(os.path.dirname(target_of(change)), f".memtend-{record.token}-{position}.tmp")
+
+
+def _missing_folders(changes: list[Change]) -> tuple[str, ...]:
+    missing = set()
+    for change in changes:
+        folder = os.path.dirname(change.path)
+        while not os.path.lexists(folder):
+            missing.add(folder)
+            folder = os.path.dirname(folder)
+    return tuple(sorted(missing, reverse=True))
+
+
+def remove_empty_folders(record: Record) -> None:
+    for folder in record.folders:
+        with suppress(OSError):
+            os.rmdir(folder)
+
+
+def roll_back(journal: Journal, record: Record) -> list[str]:
+    """Take back an operation that was cut short. Safe to cut short itself. Returns what had to stay."""
+    notes = []
+    changes = list(enumerate(journal.changes(record.operation.id)))
+    for position, change in reversed(changes) if record.status == "writing" else ():
+        temporary = _temporary(record, position, change)
+        try:
+            _take_back(change, temporary)
+        except Overlap as overlap:
+            notes.append(f"{overlap}, so it was left as it is.")
+    for position, change in changes:
+        temporary = _temporary(record, position, change)
+        for leftover in (temporary, f"{temporary}.back"):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                os.unlink(leftover)
+    remove_empty_folders(record)
+    if notes:
+        # What could not be taken back stays in the history, where the earlier text can still be had.
+        journal.mark(record, "done")
+    else:
+        journal.drop(record.operation.id)
+    return notes
+
+
+def _take_back(change: Change, temporary: str) -> None:
+    now = current_bytes(change.path)
+    if now == change.before:
+        return
+    if is_torn(change, now) or is_torn(change._replace(before=change.after, after=change.before), now):
+        inverse = Change(change.path, now, change.before, change.mtime)
+    elif change.after is None and now is not None:
+        return  # never deleted, and edited since
+    elif os.path.lexists(temporary) and not _was_linked(temporary, change.path):
+        return  # never put in place, so whatever differs is someone else's
+    else:
+        inverse = invert(change, now)
+    with suppress(FileNotFoundError):
+        os.unlink(f"{temporary}.back")
+    stage(inverse, f"{temporary}.back")
+    commit(inverse, f"{temporary}.back")
+
+
+def _was_linked(temporary: str, path: str) -> bool:
+    return os.path.lexists(path) and os.lstat(temporary).st_ino == os.lstat(path).st_ino

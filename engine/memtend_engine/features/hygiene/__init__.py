@@ -1,0 +1,1 @@
+"""Faults inside one file: its header, its encoding, its secrets and its shape."""

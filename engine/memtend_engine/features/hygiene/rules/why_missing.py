@@ -1,0 +1,61 @@
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.store.memory_edits import NEEDS_WHY
+from memtend_engine.text.lines import append_block
+
+
+def _label(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?im)(?:^[ >*_-]{{0,6}}|\*\*)(?:{words})[^\n:：]{{0,30}}[:：]|^#+ (?:{words})|\*\*(?:{words})")
+
+
+_LABELS = {
+    "Why": _label("why|reason|rationale|pourquoi|warum|por ?qu[eéê]|为什么|理由|原因"),
+    "How to apply": _label("how to apply|how to use|comment appliquer|c[oó]mo aplicar|anwendung|如何应用|適用"),
+}
+
+
+def _missing(memory: Document) -> list[str]:
+    return [name for name, label in _LABELS.items() if f"**{name}" not in memory.text and not label.search(memory.body)]
+
+
+def _left_empty(memory: Document) -> list[str]:
+    """As a template leaves them."""
+    return re.findall(r"\*\*(Why|How to apply):\*\*\s*+(?=\*\*How to apply:|\Z)", memory.text)
+
+
+def check(memory: Document) -> Iterator[Finding]:
+    if memory.type not in NEEDS_WHY:
+        return
+    absent = _missing(memory)
+    if missing := absent or _left_empty(memory):
+        fix = Intent(f"Add {' and '.join(missing)}, to fill in", partial(_add_labels, path=memory.path))
+        yield Finding(
+            memory.path,
+            min(memory.body_line, len(memory.lines)),
+            memory.file_name,
+            f"is {memory.type} without {' or '.join(missing)}",
+            (fix,) if absent else (),
+            about=memory.body,
+            cause="lack Why or How to apply",
+        )
+
+
+def _add_labels(edits: Edits, path: str) -> None:
+    for name in _missing(edits.document(path)):
+        edits.write(path, append_block(edits.text(path), f"**{name}:** "), keep_age=True)
+
+
+RULE = Rule(
+    "why-missing",
+    Severity.NOTE,
+    harm=25,
+    summary="A feedback or project memory lacks Why or How to apply",
+    why="Without the reason, the agent cannot tell when the memory applies and when it does not.",
+    check=each_document([Role.MEMORY], check),
+    convention=True,
+)

@@ -1,0 +1,1 @@
+"""The index: its size, its order, and whether it reaches every memory."""

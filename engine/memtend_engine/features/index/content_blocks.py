@@ -1,0 +1,80 @@
+"""Stretches of an index that are content rather than pointers."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document
+from memtend_engine.text.index import Kind
+
+_FEWEST_LINES = 4
+_FEWEST_CHARACTERS = 600
+_COMMAND = re.compile(r"(?i)\b(?:always|never|must|do not|don't|before every)\b")
+
+
+class Block(NamedTuple):
+    """`first` is the heading's line where the block is all that the heading holds."""
+
+    title: str
+    first: int
+    last: int
+    lines: tuple[str, ...]
+    owns_heading: bool
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        return self.lines[self.owns_heading :]
+
+    @property
+    def is_rules(self) -> bool:
+        filled = [line for line in self.content if line.strip()]
+        return sum(bool(_COMMAND.search(line)) for line in filled) * 3 >= len(filled)
+
+
+@remembered
+def content_blocks(index: Document) -> list[Block]:
+    blocks = []
+    lines = index.index_lines
+    for first, last in _runs(index):
+        filled = [line.text for line in lines[first : last + 1] if line.kind is Kind.CONTENT]
+        if len(filled) < _FEWEST_LINES and sum(map(len, filled)) < _FEWEST_CHARACTERS:
+            continue
+        above = next((n for n in range(first - 1, -1, -1) if lines[n].kind is not Kind.BLANK), None)
+        below = next((n for n in range(last + 1, len(lines)) if lines[n].kind not in _NEUTRAL), None)
+        heading = above if above is not None and lines[above].kind is Kind.HEADING else None
+        title = lines[heading].title if heading is not None else ""
+        owns = heading is not None and _level(lines[heading].text) > 1
+        if heading is not None and below is not None:
+            owns &= lines[below].kind is Kind.HEADING and _level(lines[below].text) <= _level(lines[heading].text)
+        start = heading if owns and heading is not None else first
+        texts = tuple(line.text for line in lines[start : last + 1])
+        blocks.append(Block(title, start + 1, last + 1, texts, owns))
+    return blocks
+
+
+_NEUTRAL = (Kind.BLANK, Kind.FRAME, Kind.HIDDEN)
+
+
+def _level(heading: str) -> int:
+    return len(heading.split()[0])
+
+
+def _runs(index: Document) -> Iterator[tuple[int, int]]:
+    """A content line that links to a memory is that memory's way in, so it ends a run and stays."""
+    first = last = None
+    table_start = None
+    for n, line in enumerate(index.index_lines):
+        if line.kind is Kind.CONTENT and not line.links:
+            if first is None:
+                first = n if table_start is None else table_start
+            last = n
+        elif line.kind is Kind.FRAME and "|" in line.text:
+            table_start = n if table_start is None else table_start
+            continue
+        elif line.kind not in (Kind.BLANK, Kind.FRAME) and first is not None and last is not None:
+            yield first, last
+            first = None
+        table_start = None
+    if first is not None and last is not None:
+        yield first, last

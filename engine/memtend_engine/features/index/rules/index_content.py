@@ -1,0 +1,40 @@
+from collections.abc import Iterator
+from functools import partial
+
+from memtend_engine.features.index.content_blocks import content_blocks
+from memtend_engine.features.index.trim import extract_block, move_block_to_instructions
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Intent
+from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.text.words import counted, first_sentence, shorten
+
+
+def check(index: Document) -> Iterator[Finding]:
+    for block in content_blocks(index):
+        text = "\n".join(block.content)
+        subject = block.title if block.owns_heading else shorten(first_sentence(text), 40)
+        fixes = (
+            Intent(
+                "Make a memory of it, which will no longer load at start",
+                partial(extract_block, index_path=index.path, block=block),
+            ),
+            Intent(
+                "Move it to the instructions, which load at start",
+                partial(move_block_to_instructions, index_path=index.path, block=block),
+            ),
+        )
+        size = counted(sum(bool(line.strip()) for line in block.content), "line")
+        message = f"“{subject}” is {size} of {'standing rules' if block.is_rules else 'content'}"
+        yield Finding(
+            index.path, block.first, subject, message, fixes, about=text, cause="blocks of content, not pointers"
+        )
+
+
+RULE = Rule(
+    "index-content",
+    Severity.NOTE,
+    harm=50,
+    summary="The index holds a block of content",
+    why="Content in the index uses up the lines that load, and has no file, type or age of its own.",
+    check=each_document([Role.INDEX], check),
+)

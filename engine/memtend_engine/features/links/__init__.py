@@ -1,0 +1,1 @@
+"""Links between memories: the graph, broken links and renaming."""

@@ -1,0 +1,202 @@
+"""Who cites whom, one neighbourhood at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from memtend_engine.features.links.dangling import Dangling, dangling
+from memtend_engine.memo import lazy, remembered
+from memtend_engine.model.document import KNOWLEDGE, Document, Role
+from memtend_engine.model.paths import is_within
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.resolver import edges
+from memtend_engine.store.superseded import is_succession
+from memtend_engine.text.links import Link
+
+_MISSING = "?"
+
+
+class Branch(NamedTuple):
+    """One row of an outline. `lasts` says, for each level down to this one, whether it is the last child."""
+
+    node: str
+    parent: str
+    inward: bool
+    lasts: tuple[bool, ...]
+    closes_cycle: bool
+    is_repeat: bool
+
+
+@dataclass(eq=False)
+class LinkGraph:
+    """A node is a document's path, or a key of `missing`. Each arc keeps the first link that makes it."""
+
+    snapshot: Snapshot
+    documents: dict[str, Document] = field(default_factory=dict)
+    missing: dict[str, list[Dangling]] = field(default_factory=dict)
+    cites: dict[str, dict[str, Link]] = field(default_factory=dict)
+    citers: dict[str, dict[str, Link]] = field(default_factory=dict)
+
+    def __contains__(self, node: object) -> bool:
+        return node in self.snapshot.documents or node in self.missing
+
+    def name(self, node: str) -> str:
+        """Namesakes also say where they are."""
+        if node in self.missing:
+            return self.missing[node][0].name
+        document = self.snapshot.documents[node]
+        name = _plain_name(document)
+        namesakes = self._by_name.get(name, ())
+        if len(namesakes) < 2:
+            return name
+        project, store = self.snapshot.project, document.store
+        if not is_within(node, project.root):
+            return f"{name} ({store.label})"
+        tail = f"/{document.folder.rpartition('/')[2]}"
+        is_enough = sum(other.folder.endswith(tail) for other in namesakes) == 1
+        where = tail[1:] if is_enough else project.short(document.folder)
+        return name if document.folder == project.root else f"{name} ({where})"
+
+    @lazy
+    def _by_name(self) -> dict[str, list[Document]]:
+        found: dict[str, list[Document]] = {}
+        for document in self.documents.values():
+            found.setdefault(_plain_name(document), []).append(document)
+        return found
+
+    def kind(self, node: str) -> str:
+        """A memory's type, else its role; `unwritten` or `broken` where there is no file."""
+        if node in self.missing:
+            return "unwritten" if self.missing[node][0].is_wish else "broken"
+        document = self.snapshot.documents[node]
+        return document.type or document.role.value
+
+    def degree(self, node: str) -> int:
+        return len(self.cites.get(node, ())) + len(self.citers.get(node, ()))
+
+    @lazy
+    def busiest(self) -> str | None:
+        return max(self.documents, key=self.degree, default=None)
+
+    def outline(self, node: str, depth: int) -> Iterator[Branch]:
+        """What `node` cites, then what cites it. Each node is opened once in each direction."""
+        for arcs in (self.cites, self.citers):
+            yield from self._branches(arcs, (node,), (), depth, {node, *arcs.get(node, ())})
+
+    def _branches(
+        self,
+        arcs: dict[str, dict[str, Link]],
+        trail: tuple[str, ...],
+        lasts: tuple[bool, ...],
+        depth: int,
+        seen: set[str],
+    ) -> Iterator[Branch]:
+        inward = arcs is self.citers
+        children = list(arcs.get(trail[-1], ()))
+        more_below = not lasts and not inward and trail[0] in self.citers
+        fresh = {child for child in children if not lasts or child not in seen}
+        seen.update(children)
+        for position, child in enumerate(children, 1):
+            here = (*lasts, position == len(children) and not more_below)
+            yield Branch(child, trail[-1], inward, here, child in trail, child not in fresh)
+            if child in fresh and len(here) < depth:
+                yield from self._branches(arcs, (*trail, child), here, depth, seen)
+
+    @lazy
+    def memory_arcs(self) -> dict[str, list[str]]:
+        """Citations between memories. A supersede notice and its answer are not a cycle."""
+        memories = {memory.path for memory in self.snapshot.with_role(Role.MEMORY)}
+        return {
+            source: [t for t in targets if t in memories and not is_succession(self.snapshot, source, t)]
+            for source, targets in self.cites.items()
+            if source in memories
+        }
+
+    @lazy
+    def knots(self) -> list[list[str]]:
+        """The groups of memories in which each leads to every other, largest first."""
+        return sorted(strong_components(self.memory_arcs), key=lambda knot: (-len(knot), knot))
+
+    @lazy
+    def knot_of(self) -> dict[str, int]:
+        return {path: number for number, knot in enumerate(self.knots) for path in knot}
+
+    def shortest_cycle(self, start: str) -> list[str]:
+        """From `start` to the last memory before it returns; empty if it is in no knot."""
+        knot = self.knot_of.get(start)
+        came_from = {start: start}
+        queue = [] if knot is None else [start]
+        for node in queue:
+            for target in self.memory_arcs.get(node, ()):
+                if target == start:
+                    cycle = [node]
+                    while cycle[-1] != start:
+                        cycle.append(came_from[cycle[-1]])
+                    return cycle[::-1]
+                if target not in came_from and self.knot_of.get(target) == knot:
+                    came_from[target] = node
+                    queue.append(target)
+        return []
+
+
+def _plain_name(document: Document) -> str:
+    return (
+        document.label if document.role is Role.INSTRUCTIONS or document.label != document.file_name else document.stem
+    )
+
+
+@remembered
+def link_graph(snapshot: Snapshot) -> LinkGraph:
+    graph = LinkGraph(snapshot, {d.path: d for d in snapshot.with_role(*sorted(KNOWLEDGE))})
+
+    def connect(source: Document, target: str, link: Link) -> None:
+        graph.documents[source.path] = source
+        graph.cites.setdefault(source.path, {}).setdefault(target, link)
+        graph.citers.setdefault(target, {}).setdefault(source.path, link)
+
+    for source, link, target in edges(snapshot):
+        document = snapshot.documents.get(target or "")
+        if target and document and document is not source and not source.store.is_inherited:
+            graph.documents[target] = document
+            connect(source, target, link)
+    for item in dangling(snapshot):
+        if not item.source.store.is_inherited and (node := missing_node(item)):
+            graph.missing.setdefault(node, []).append(item)
+            connect(item.source, node, item.link)
+    return graph
+
+
+def missing_node(item: Dangling) -> str | None:
+    """None for a dead link to code or a picture, which would never be part of the graph."""
+    if item.link.kind != "markdown":
+        return _MISSING + item.key
+    return f"{_MISSING}{item.key}.md" if item.link.target.endswith(".md") else None
+
+
+def strong_components(arcs: dict[str, list[str]]) -> Iterator[list[str]]:
+    """Kosaraju's algorithm. networkx has it, but takes longer to import than an audit takes to run."""
+    finished: list[str] = []
+    reverse: dict[str, list[str]] = {}
+    seen: set[str] = set()
+    for root in arcs:
+        stack = [] if root in seen else [(root, iter(arcs[root]))]
+        seen.add(root)
+        while stack:
+            node, targets = stack[-1]
+            for target in targets:
+                reverse.setdefault(target, []).append(node)
+                if target not in seen:
+                    seen.add(target)
+                    stack.append((target, iter(arcs.get(target, ()))))
+                    break
+            else:
+                finished.append(stack.pop()[0])
+    for root in reversed(finished):
+        component = [root] if root in seen else []
+        seen.discard(root)
+        for node in component:
+            sources = [source for source in reverse.get(node, ()) if source in seen]
+            seen.difference_update(sources)
+            component += sources
+        if len(component) > 1:
+            yield sorted(component)

@@ -1,0 +1,102 @@
+"""Renaming a memory: its file, its `name`, its index line and every link to it."""
+
+import re
+import unicodedata
+
+from memtend_engine.errors import Refusal
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.paths import joined
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.entries import pointers
+from memtend_engine.store.relink import retarget_links
+from memtend_engine.store.resolver import edges, resolver, without_type
+from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.links import Link
+from memtend_engine.text.words import fold
+
+_RENAMEABLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
+# These end a link, a path or a header value, or cannot be checked out on Windows.
+_UNFIT = re.compile(r"""[/\\\[\]#|^<>:"?*`,]""")
+_RESERVED = ("memory", "claude", "agents", "gemini", "skill")
+
+
+def checked_stem(typed: str) -> str:
+    stem = unicodedata.normalize("NFC", typed.strip().removesuffix(".md").strip())
+    if unfit := _UNFIT.search(stem):
+        raise Refusal(f"A memory's name cannot hold {unfit[0]}")
+    if not fold(stem) or not stem.isprintable() or stem.startswith((".", "-")):
+        raise Refusal("A memory's name is printable, has a letter or digit, and starts with neither . nor -")
+    if stem.lower() in _RESERVED:
+        raise Refusal(f"{stem}.md has a meaning of its own to agents; choose another name")
+    return stem
+
+
+def require_renameable(snapshot: Snapshot, document: Document) -> None:
+    if document.role not in _RENAMEABLE or document.stem.lower() in _RESERVED:
+        raise Refusal(f"{snapshot.project.short(document.path)} is found by its file name, so it cannot be renamed")
+
+
+def rename(edits: Edits, path: str, typed: str) -> str:
+    """Returns the new path."""
+    old = edits.document(path)
+    require_renameable(edits.snapshot, old)
+    stem = checked_stem(typed)
+    new_path = joined(old.folder, stem + old.file_name[len(old.stem) :])
+    _require_unused(edits, old, stem)
+    if new_path != old.path:
+        edits.move(old.path, new_path)
+    if old.header.field("name") and old.name != stem:
+        edits.write(new_path, set_field(old.text, "name", stem), keep_age=True)
+        if " " in old.name and fold(old.name) != fold(stem):
+            edits.note(f"The name “{old.name}” is replaced.")
+    _require_no_capture(edits, old, stem)
+    retarget_links(edits, old.path, new_path)
+    return new_path
+
+
+@remembered
+def _holders(snapshot: Snapshot) -> dict[str, list[Document]]:
+    found: dict[str, list[Document]] = {}
+    for document in snapshot.documents.values():
+        for name in {fold(document.stem), fold(document.name)}:
+            found.setdefault(name, []).append(document)
+    return found
+
+
+def _require_unused(edits: Edits, old: Document, stem: str) -> None:
+    """Case and separators do not count: links ignore them, and some file systems ignore case."""
+    if stem == old.stem:
+        return
+    for other in _holders(edits.snapshot).get(fold(stem), ()):
+        if other.path != old.path and other.folder == old.folder and edits.exists(other.path):
+            raise Refusal(f"{edits.short(other.path)} already has the name {stem}")
+
+
+@remembered
+def _links_by_name(snapshot: Snapshot) -> dict[str, list[tuple[Document, Link, str]]]:
+    listed = [(snapshot.documents[p.index_path], p.link, p.target) for p in pointers(snapshot)]
+    found: dict[str, list[tuple[Document, Link, str]]] = {}
+    for source, link, target in (*edges(snapshot), *listed):
+        if target and link.kind != "markdown":
+            found.setdefault(without_type(fold(link.target.removesuffix(".md"))), []).append((source, link, target))
+    return found
+
+
+def _require_no_capture(edits: Edits, old: Document, stem: str) -> None:
+    """The new name must not draw a link away from the file that it leads to now."""
+    alike = _links_by_name(edits.snapshot).get(without_type(fold(stem)), ())
+    at_risk = [(source, link, target) for source, link, target in alike if target != old.path and edits.exists(target)]
+    after = resolver(edits.result()) if at_risk else None
+    for source, link, target in at_risk:
+        if after and after.resolve(source, link) != target:
+            raise Refusal(
+                f"[[{link.target}]] in {source.label} leads to {edits.short(target)}, "
+                f"and would lead here instead; choose another name"
+            )
+
+
+def renaming(path: str, typed: str, title: str = "", *, safe: bool = False) -> Intent:
+    title = title or f"Rename {path.rpartition('/')[2]} to {typed.strip().removesuffix('.md')}"
+    return Intent(title, lambda edits: rename(edits, path, typed), safe)

@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from functools import partial
+
+from memtend_engine.model.document import Role
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.finding import Finding, Place, Rule, Severity
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.entries import entries, indexed, priority_of
+from memtend_engine.store.index_edits import has_entry, remove_entries
+from memtend_engine.store.supersede import index_successor, retire_entry
+from memtend_engine.store.superseded import chain_from, marks
+
+
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    for path, mark in marks(snapshot).items():
+        if path not in indexed(snapshot):
+            continue
+        chain = chain_from(snapshot, path)
+        heir = snapshot.documents[chain[-1]]
+        is_starred = priority_of(snapshot, path) is not None
+        is_heir_hidden = heir.role is Role.MEMORY and heir.path not in indexed(snapshot)
+        if not is_starred and not is_heir_hidden:
+            continue
+        by = f" by {heir.stem}" if len(chain) > 1 else ""
+        if is_heir_hidden:
+            message = f"is in the index, but {heir.stem}, which supersedes it, is not"
+        else:
+            message = f"is superseded{by}, but still starred"
+        mend = partial(_mend, path=path, heir=heir.path)
+        title = f"Index {heir.stem} and sink this one" if is_heir_hidden else "Take its stars and sink it"
+        entry = entries(snapshot).get(path)
+        related = [Place(entry.index_path, entry.number)] if entry else []
+        yield Finding(
+            path,
+            mark.line if mark.path == path else 1,
+            snapshot.documents[path].file_name,
+            message,
+            (Intent(title, mend), Intent("Take it out of the index", partial(mend, remove=True))),
+            tuple(related + [Place(heir.path)] * (len(chain) > 1)),
+        )
+
+
+def _mend(edits: Edits, path: str, heir: str, remove: bool = False) -> None:
+    index_successor(edits, heir)
+    if remove:
+        remove_entries(edits, path)
+    elif has_entry(edits, path):
+        retire_entry(edits, path)
+
+
+RULE = Rule(
+    "superseded-active",
+    Severity.WARNING,
+    harm=75,
+    summary="A superseded memory is starred, or indexed while its successor is not",
+    why="The agent starts from the index, so it acts on the plan that was given up.",
+    check=check,
+)

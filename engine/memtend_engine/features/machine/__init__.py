@@ -1,0 +1,1 @@
+"""Stores across the machine: stranded ones, shared preferences, and changes since the last review."""

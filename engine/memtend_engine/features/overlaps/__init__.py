@@ -1,0 +1,1 @@
+"""What is said twice or said both ways: duplicates, conflicts and merging."""

@@ -1,0 +1,183 @@
+"""Pairs of statements that disagree: in their sentences, on a limit, or between a hook and its file."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.features.overlaps.conflict_suspects import suspects
+from memtend_engine.matching.opposites import Quantity, claim, opposes, overlap, plain, quantities_in
+from memtend_engine.matching.passages import are_read_apart, holds_entries
+from memtend_engine.matching.statements import Statement, hook_of, is_standing, own_statements, statements
+from memtend_engine.matching.vocabulary import terms_of, words_of
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import KNOWLEDGE, Document, Role
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.superseded import is_superseded
+from memtend_engine.text.term_ids import id_of, spelt
+from memtend_engine.text.terms import terms
+
+_DATED = re.compile(r"\d{4}[-_]?\d\d[-_]?\d\d")
+# One pattern for each opening, since a search for a fixed word is many times quicker than one for a choice.
+_LIMITS = [
+    re.compile(rf"{cue}[:*~ ]{{1,5}}\d")
+    for cue in ("max(?:imum)?(?: of)?", "at most", "up to", "more than", "capped at", "limit(?:ed to| of)")
+]
+_LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
+_DIGIT = re.compile(r"\d")
+_NUMBERS = re.compile(r"(?<![\d.])\d[\d.]*")
+LIMIT_WORDS = frozenset(terms("max maximum up capped limited limit"))
+_MEASURES = frozenset(
+    terms(
+        "ms sec seconds min minutes h hours days weeks kb mb gb k x px bytes chars characters words lines tokens times"
+    )
+) | {"", "%", "s", "m"}
+_CLAUSES = re.compile(r"[;()—–+]|[,.] ")
+_MOST_RIVALS = 40
+
+
+class Clash(NamedTuple):
+    """`numbers` are the two values as written, when that is how they differ."""
+
+    one: Statement
+    other: Statement
+    reason: str
+    numbers: tuple[Quantity, Quantity] | None = None
+
+
+def find_clashes(snapshot: Snapshot) -> list[Clash]:
+    files = snapshot.with_role(*sorted(KNOWLEDGE), Role.INSTRUCTIONS, Role.INDEX)
+    documents = [d for d in files if not _DATED.search(d.stem)]
+    clashes = [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents), *_in_hooks(snapshot, documents)]
+    return [clash for clash in clashes if _matters(snapshot, clash)]
+
+
+def _are_labels(one: Quantity, other: Quantity) -> bool:
+    """Side by side in one list, "aisle 1" and "aisle 2" name two things."""
+    if one.is_most or not (one.value + other.value).isdecimal() or len(one.value + other.value) > 12:
+        return False
+    values = int(one.value), int(other.value)
+    return one.unit not in _MEASURES - {""} and (abs(values[0] - values[1]) == 1 or (not one.unit and max(values) < 10))
+
+
+def _matters(snapshot: Snapshot, clash: Clash) -> bool:
+    one, other = clash.one, clash.other
+    a, b = snapshot.documents[one.about], snapshot.documents[other.about]
+    if is_superseded(snapshot, a) or is_superseded(snapshot, b) or are_read_apart(a, b):
+        return False
+    if one.path == other.path and a is b:
+        if a.role is Role.INSTRUCTIONS and clash.numbers and not clash.numbers[0].is_most:
+            return False
+        if clash.numbers and _are_labels(*clash.numbers):
+            return False
+        # Within one text, the headings and the story around a sentence tell its cases apart.
+        return (
+            (holds_entries(a) or a.role is Role.INSTRUCTIONS)
+            and one.heading == other.heading
+            and one.line != other.line
+        )
+    return True
+
+
+def _clash(one: Statement, other: Statement) -> Clash | None:
+    if not (reason := opposes(one.text, other.text)):
+        return None
+    pairs = ((x, y) for x in claim(one.text).quantities for y in claim(other.text).quantities)
+    return Clash(
+        one, other, reason, next((p for p in pairs if reason == f"{p[0].written} against {p[1].written}"), None)
+    )
+
+
+def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+    for one, other in suspects(snapshot, documents):
+        if clash := _clash(one, other):
+            yield clash
+
+
+@remembered
+def _states_a_limit(document: Document) -> bool:
+    return _has_limit(document.text.lower())
+
+
+def _has_limit(text: str) -> bool:
+    return any(limit.search(text) for limit in _LIMITS) and any(map(text.__contains__, _LIMIT_CUES))
+
+
+def _limits(statement: Statement) -> Iterator[tuple[Quantity, frozenset[str]]]:
+    """Each upper limit on a count of things, with the other terms of its clause."""
+    if _has_limit(text := plain(statement.text)):
+        for clause in _CLAUSES.split(text):
+            for limit in quantities_in(clause):
+                if limit.is_most and limit.unit not in _MEASURES:
+                    yield limit, frozenset(terms(clause)) - LIMIT_WORDS - {limit.unit, limit.value}
+
+
+def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+    """ "Max 4 devs as teammates" and "spawn up to 8 dev teammates" share few words, but limit one thing."""
+    by_unit: dict[str, list[tuple[Statement, Quantity, frozenset[str]]]] = {}
+    for document in filter(_states_a_limit, documents):
+        limits = [(s, limit, context) for s in statements(snapshot, document) for limit, context in _limits(s)]
+        # A hook abbreviates its file's limit: "Team: 4 devs".
+        if limits and (hook := hook_of(snapshot, document)) and limits[-1][0] != hook and is_standing(hook.text):
+            stated = {(limit.value, limit.unit) for _, limit, _ in limits}
+            limits += [(hook, q, frozenset()) for q in quantities_in(plain(hook.text)) if (q.value, q.unit) in stated]
+        for place in limits:
+            by_unit.setdefault(place[1].unit, []).append(place)
+    for found in by_unit.values():
+        rivals = [
+            (one, other)
+            for n, one in enumerate(found)
+            for other in found[max(0, n - _MOST_RIVALS) : n]
+            if one[1].value != other[1].value and one[0].about != other[0].about
+        ]
+        at_odds = {(x[0].about, y[0].about) for x, y in rivals if x[2] and y[2] and (x[2] <= y[2] or y[2] <= x[2])}
+        for x, y in rivals:
+            # Once two files are at odds, each of their wordings of the limit needs the same mending.
+            if (x[0].about, y[0].about) in at_odds:
+                yield Clash(x[0], y[0], f"{x[1].written} against {y[1].written}", (x[1], y[1]))
+
+
+def _may_count(document: Document, unit: str) -> bool:
+    """Whether a sentence has both a number and the unit, as a word or joined as in "30s"."""
+    wanted = id_of(unit)
+    if any(wanted in row and _DIGIT.search("".join(spelt(row))) for row in words_of(document).by_sentence):
+        return True
+    return (len(unit) <= 3 or unit in _MEASURES) and any(q.unit == unit for q in quantities_in(plain(document.body)))
+
+
+def _has_number(document: Document, value: str) -> bool:
+    """Whole, or as the start of a longer version such as 3.11 for 3."""
+    text = document.text.replace(",", "")
+    at = text.find(value)
+    while at >= 0:
+        if (number := _NUMBERS.match(text, at)) and f"{number[0]}.".startswith(f"{value}."):
+            return True
+        at = text.find(value, at + 1)
+    return False
+
+
+def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+    """A hook is about its file, so a number that the file has another value for needs less context."""
+    for document in documents:
+        hook = hook_of(snapshot, document)
+        if not hook or not _DIGIT.search(hook.text):
+            continue
+        for ours in quantities_in(plain(hook.text)):
+            if not ours.unit or not ours.written[0].isdigit() or _has_number(document, ours.value):
+                continue
+            if not is_standing(hook.text) or not _may_count(document, ours.unit):
+                continue
+            needed = 0.7 if ours.unit in _MEASURES else 0.4
+            subject = claim(hook.text).subject
+            if overlap(subject, subject.intersection(terms_of(document))) < needed:
+                continue
+            rivals = [
+                Clash(hook, statement, f"{ours.written} against {theirs.written}", (ours, theirs))
+                for statement in own_statements(document)
+                if _DIGIT.search(statement.text)
+                for theirs in claim(statement.text).quantities
+                if theirs.unit == ours.unit
+                and theirs.value != ours.value
+                and overlap(subject, claim(statement.text).subject) >= needed
+            ]
+            if len({clash.reason for clash in rivals}) == 1:
+                yield from rivals

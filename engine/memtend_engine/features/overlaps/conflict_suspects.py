@@ -1,0 +1,164 @@
+"""Narrowing all sentences down to the few pairs that could disagree.
+
+In a conflict, one sentence has all the terms of the other and at most a few more. So the two rarest terms of
+the shorter are among the four rarest of the longer, and a table of those pairs finds it without parsing a file.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations, filterfalse, product
+
+from memtend_engine.matching.opposites import (
+    LIGHT_TERMS,
+    SAME_SUBJECT,
+    SENSE_TERMS,
+    claim,
+    may_oppose,
+    opposes,
+    overlap,
+)
+from memtend_engine.matching.statements import Statement, hook_of, statements
+from memtend_engine.matching.vocabulary import rough_text, sentence_to_a_line, vocabulary, words_of
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.text.term_ids import TermId, id_of, ids_given, spelt, terms_by_line
+from memtend_engine.text.terms import terms
+
+_MOST_RIVALS = 40
+_USE_ONE_THING = re.compile(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.) )")
+_DIGIT = re.compile(r"\d")
+_LEAST_SHARE = 0.6
+
+Row = tuple[TermId, ...]
+
+
+class _Subjects:
+    """What each sentence is about, as the ranks of its terms, rarest first."""
+
+    def __init__(self, rows: list[Row], users: Counter[TermId]) -> None:
+        self.none = len(users)
+        """The last rank, which all numbers and terms of sense share."""
+        light = set(map(id_of, LIGHT_TERMS))
+        ranks = [self.none] * ids_given()
+        self._in_order = in_order = sorted(users, key=users.__getitem__)
+        for rank, (term_id, term) in enumerate(zip(in_order, spelt(in_order), strict=True)):
+            if term not in SENSE_TERMS and not term[0].isdigit():
+                ranks[term_id] = rank
+        self._rank = ranks.__getitem__
+        self._rows = [row if light.isdisjoint(row) else self._lean(row, light) for row in rows]
+
+    def _lean(self, row: Row, light: set[TermId]) -> Row:
+        """Beside a number, the light terms go, unless too few would be left."""
+        if not _DIGIT.search("".join(spelt(row))):
+            return row
+        lean = tuple(filterfalse(light.__contains__, row))
+        return lean if len({*map(self._rank, lean), self.none}) > 2 else row
+
+    def has(self, n: int, rank: int) -> bool:
+        return rank == self.none or self._in_order[rank] in self._rows[n]
+
+    def is_most_of(self, part: int, whole: int) -> bool:
+        theirs, ours = {*map(self._rank, self._rows[part]), self.none}, {*map(self._rank, self._rows[whole]), self.none}
+        return theirs <= ours and len(theirs) - 1 >= (len(ours) - 1) * _LEAST_SHARE
+
+    def rarest(self) -> Iterator[tuple[int, int, int, int]]:
+        """Four ranks for each sentence, made up with `none`."""
+        rank, padding = self._rank, [self.none] * 4
+        for row in self._rows:
+            ranks = sorted(map(rank, row))
+            if len(ranks) < 4 or not ranks[0] < ranks[1] < ranks[2] < ranks[3]:
+                ranks = sorted(set(ranks)) + padding
+            yield ranks[0], ranks[1], ranks[2], ranks[3]
+
+
+def _nested(subjects: _Subjects) -> Iterator[tuple[int, int]]:
+    """Positions of a sentence, and of one whose subject is most of its own."""
+    rarest, none = list(subjects.rarest()), subjects.none
+    # `led_by[a][b]` is the sentences whose rarest term is `a` and whose next is `b`.
+    led_by: list[dict[int, tuple[int, ...]]] = [{} for _ in range(none + 1)]
+    for m, (a, b, _, _) in enumerate(rarest):
+        if b != none and len(rivals := led_by[a].get(b, ())) < _MOST_RIVALS:
+            led_by[a][b] = (*rivals, m)
+    for n, (a, b, c, d) in enumerate(rarest):
+        if b == none:
+            continue
+        first, second = led_by[a], led_by[b]
+        met = first[b]
+        if c in first or d in first or c in second or d in second or d in led_by[c]:
+            met += first.get(c, ()) + first.get(d, ()) + second.get(c, ()) + second.get(d, ()) + led_by[c].get(d, ())
+        for m in met:
+            if m != n and subjects.has(n, rarest[m][2]) and subjects.is_most_of(m, n):
+                yield n, m
+
+
+def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Document, str, Document, str]]:
+    rows: list[Row] = []
+    starts = []
+    hooks = {}
+    for document in documents:
+        starts.append(len(rows))
+        rows += words_of(document).by_sentence
+        if (hook := hook_of(snapshot, document)) and hook.text != document.description:
+            hooks[document] = sentence_to_a_line(hook.text)
+            rows += terms_by_line(hooks[document])
+
+    @cache
+    def lines(document: Document) -> list[str]:
+        return list(filter(None, f"{rough_text(document)}\n{hooks.get(document, '')}".split("\n")))
+
+    def written(row: int) -> tuple[Document, str]:
+        n = bisect_right(starts, row) - 1
+        return documents[n], lines(documents[n])[row - starts[n]]
+
+    for n, m in _nested(_Subjects(rows, vocabulary(snapshot).users)):
+        (a, ours), (b, theirs) = written(n), written(m)
+        if ours != theirs:
+            yield a, ours, b, theirs
+
+
+@remembered
+def _bare_orders(document: Document) -> list[tuple[tuple[str, ...], bool]]:
+    """What the file says to use, and whether it says not to."""
+    text = document.text
+    return [
+        (thing, text.endswith(("ever u", "not u", "n't u", "n’t u"), 0, match.start()))
+        for match in _USE_ONE_THING.finditer(text)
+        if len(thing := tuple(terms(match[1]))) == 1
+    ]
+
+
+def _of_one_term(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Statement, Statement]]:
+    """ "Never use semicolons" has too few terms for the table."""
+    senses: dict[tuple[str, ...], dict[bool, list[Document]]] = {}
+    for document in documents:
+        for thing, is_denied in _bare_orders(document):
+            senses.setdefault(thing, {}).setdefault(is_denied, []).append(document)
+    for thing, sides in senses.items():
+        if len(sides) == 2:
+            files = dict.fromkeys(d for side in sides.values() for d in side[:_MOST_RIVALS])
+            found = [s for d in files for s in statements(snapshot, d) if claim(s.text).subject == set(thing)]
+            yield from combinations(sorted(found[: 2 * _MOST_RIVALS]), 2)
+
+
+def suspects(snapshot: Snapshot, documents: list[Document]) -> list[tuple[Statement, Statement]]:
+    by_term: dict[Document, dict[str, list[Statement]]] = {}
+
+    def written_as(document: Document, sentence: str) -> list[Statement]:
+        if document not in by_term:
+            by_term[document] = {}
+            for statement in statements(snapshot, document):
+                for term in set(terms(statement.text)):
+                    by_term[document].setdefault(term, []).append(statement)
+        fewest = min(filter(None, map(by_term[document].get, terms(sentence))), key=len, default=[])
+        wanted = claim(sentence).subject
+        return [s for s in fewest[:_MOST_RIVALS] if overlap(wanted, claim(s.text).subject) >= SAME_SUBJECT]
+
+    pairs = set(_of_one_term(snapshot, documents))
+    for a, ours, b, theirs in _alike(snapshot, documents):
+        if may_oppose(ours, theirs) and opposes(ours, theirs):
+            pairs.update((min(pair), max(pair)) for pair in product(written_as(a, ours), written_as(b, theirs)))
+    return sorted(pairs)

@@ -1,0 +1,117 @@
+"""Everything that is said twice or said both ways, as one ranked list for the app and the command."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memtend_engine.audit.dismiss import dismiss
+from memtend_engine.audit.report import about_digest, digest
+from memtend_engine.audit.run import Progress
+from memtend_engine.features.overlaps.conflicts import Conflict, conflicts, disputed_pairs
+from memtend_engine.features.overlaps.repeated_entries import Twins, repeated_entries
+from memtend_engine.features.overlaps.repeats import Repeat, repeats
+from memtend_engine.features.overlaps.rules.conflict import of_conflict
+from memtend_engine.features.overlaps.rules.duplicate import of_entries, of_files
+from memtend_engine.features.overlaps.rules.repeats_instructions import of_repeat
+from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for
+from memtend_engine.matching.opposites import claim, overlap
+from memtend_engine.model.edits import Intent
+from memtend_engine.model.finding import Finding, Place
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.search import in_focus
+
+Verdict = Literal["conflict", "duplicate", "repeat", "related"]
+_ORDER = ("conflict", "duplicate", "repeat", "related")
+
+
+class Overlap(NamedTuple):
+    """`finding` has the id that the audit gives it, or would, so one dismissal serves both."""
+
+    a: Place
+    b: Place
+    score: float
+    verdict: Verdict
+    source: Likeness | Twins | Conflict | Repeat
+    finding: Finding
+    dispute: Conflict | None = None
+    """For two files that are alike and also disagree."""
+
+    @property
+    def reasons(self) -> list[str]:
+        source = self.source
+        if isinstance(source, Likeness):
+            return [f"{c.subject}: {c.reason}" for c in (self.dispute,) if c] + reasons_for(source)
+        if isinstance(source, Conflict):
+            return [f"{source.subject}: {source.reason}"]
+        if isinstance(source, Repeat):
+            return ["the instructions already say it"]
+        return ["one entry says it again" if source.is_sure else "entries with much the same words"]
+
+
+def _of_files(snapshot: Snapshot, progress: Progress | None) -> Iterator[Overlap]:
+    for pair in alike_files(snapshot, progress):
+        dispute = disputed_pairs(snapshot).get(frozenset((pair.a.path, pair.b.path)))
+        verdict: Verdict = "conflict" if dispute else "duplicate" if pair.is_sure else "related"
+        finding = of_files(snapshot, pair)._replace(rule="duplicate")
+        yield Overlap(Place(pair.a.path), Place(pair.b.path), pair.score, verdict, pair, finding, dispute)
+
+
+def _of_lines(snapshot: Snapshot) -> Iterator[Overlap]:
+    for conflict in conflicts(snapshot):
+        one, other = (stance.statement for stance in conflict.sides[:2])
+        score = round(100 * overlap(claim(one.text).subject, claim(other.text).subject), 1)
+        finding = of_conflict(snapshot, conflict)._replace(rule="conflict")
+        yield Overlap(Place(*one[:2]), Place(*other[:2]), score, "conflict", conflict, finding)
+    for twins in sorted(repeated_entries(snapshot), key=lambda twins: not twins.is_sure):
+        finding = of_entries(twins)._replace(rule="duplicate")
+        verdict: Verdict = "duplicate" if twins.is_sure else "related"
+        yield Overlap(Place(*twins.fuller[:2]), Place(*twins.lesser[:2]), twins.score, verdict, twins, finding)
+    for repeat in repeats(snapshot):
+        finding = of_repeat(snapshot, repeat)._replace(rule="repeats-instructions")
+        yield Overlap(Place(*repeat.places[0][:2]), Place(*repeat.memory[:2]), repeat.score, "repeat", repeat, finding)
+
+
+def overlaps(snapshot: Snapshot, progress: Progress | None = None) -> list[Overlap]:
+    """Conflicts first, then by how sure. What the user has dismissed is left out."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    found = []
+    for item in (*_of_files(snapshot, progress), *_of_lines(snapshot)):
+        finding = item.finding
+        key = (finding.rule, snapshot.project.short(finding.path), finding.subject)
+        seen[key] += 1
+        finding = finding._replace(id=digest(*key, str(seen[key])))
+        dismissals = snapshot.dismissals
+        hidden = finding.id in dismissals.by_id and dismissals.hides(
+            finding.id, about_digest(snapshot, finding), snapshot.now
+        )
+        if not hidden and any(in_focus(snapshot, place.path) for place in (item.a, item.b, *finding.related)):
+            found.append(item._replace(finding=finding))
+    return sorted(found, key=_rank)
+
+
+def _rank(item: Overlap) -> tuple[int, float]:
+    """A conflict has a row of its own, so the files in it rank by their likeness alone."""
+    verdict = item.verdict
+    if item.dispute and isinstance(item.source, Likeness):
+        verdict = "duplicate" if item.source.is_sure else "related"
+    return _ORDER.index(verdict), -item.score
+
+
+def pairs(snapshot: Snapshot) -> list[Overlap]:
+    """Each two places once: a pair of files that are alike as well as in conflict keeps its score as a whole."""
+    found = overlaps(snapshot)
+    alike = {frozenset((item.a.path, item.b.path)) for item in found if isinstance(item.source, Likeness)}
+    listed = [
+        item
+        for item in found
+        if not isinstance(item.source, Repeat)
+        and not (isinstance(item.source, Conflict) and frozenset((item.a.path, item.b.path)) in alike)
+    ]
+    return sorted(listed, key=lambda item: (_ORDER.index(item.verdict), -item.score))
+
+
+def dismissing(snapshot: Snapshot, item: Overlap) -> Intent:
+    what = "Not a conflict" if isinstance(item.source, Conflict) else "Not duplicates"
+    names = " and ".join(dict.fromkeys(place.path.rpartition("/")[2] for place in (item.a, item.b)))
+    about = {item.finding.id: about_digest(snapshot, item.finding)}
+    return Intent(f"{what}: {names}", lambda edits: dismiss(edits, about))

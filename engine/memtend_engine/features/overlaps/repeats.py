@@ -1,0 +1,104 @@
+"""Memories that say what the instructions already say."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.matching.already_written import likeness
+from memtend_engine.matching.opposites import agrees, opposes
+from memtend_engine.matching.passages import entries_of, holds_entries
+from memtend_engine.matching.statements import Statement, own_statements
+from memtend_engine.matching.vocabulary import said, terms_of, vocabulary
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.precedence import Layer, layer_of, precedence
+from memtend_engine.store.superseded import is_superseded
+from memtend_engine.text.terms import terms
+from memtend_engine.text.words import first_sentence
+
+_SAME = 75
+_FEWEST_TERMS = 3
+_MOST_USERS = 60
+
+
+class Repeat(NamedTuple):
+    """`places` are the other layers that say it, the one that wins first."""
+
+    memory: Statement
+    places: tuple[Statement, ...]
+    score: int
+    adds_nothing: bool
+    """Whether those places hold nearly all of the memory's terms."""
+
+
+def _is_always_loaded(document: Document) -> bool:
+    header = document.header
+    is_scoped = any(header.get(key) not in ("", "**") for key in ("paths", "globs", "applyTo"))
+    return header.get("alwaysApply").lower() == "true" or not (is_scoped or header.get("alwaysApply"))
+
+
+@remembered
+def _points(document: Document) -> list[tuple[str, frozenset[str]]]:
+    """What a file is for: each of its entries, or its description and opening sentence."""
+    if holds_entries(document):
+        texts = [entry.text for entry in entries_of(document)]
+    else:
+        texts = [first_sentence(said(document)[:600]), document.description]
+    return [(text, has) for text in texts if len(has := frozenset(terms(text))) >= _FEWEST_TERMS]
+
+
+class _Instructions:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        files = [d for d in snapshot.with_role(Role.INSTRUCTIONS) if _is_always_loaded(d)]
+        files += [d for d in snapshot.with_role(Role.PAGE) if layer_of(snapshot, d) is Layer.WIKI_META] if files else []
+        self._statements = [
+            (statement, frozenset(terms(statement.text)))
+            for document in sorted(files, key=lambda d: (precedence(snapshot, d), d.path))
+            for statement in own_statements(document)
+        ]
+        self.users: dict[str, list[int]] = {}
+        for n, (_, has) in enumerate(self._statements):
+            for term in has:
+                self.users.setdefault(term, []).append(n)
+
+    def saying(self, text: str, wanted: frozenset[str]) -> Iterator[tuple[Statement, int]]:
+        """In order of precedence."""
+        known = wanted & self.users.keys()
+        if len(known) < len(wanted) / 2:
+            return
+        shared = Counter(n for term in known for n in self.users[term][:_MOST_USERS])
+        for n in sorted(n for n, count in shared.items() if count >= max(_FEWEST_TERMS, len(wanted) / 2)):
+            statement, has = self._statements[n]
+            score = likeness(vocabulary(self._snapshot), wanted, has)
+            if score >= _SAME and agrees(text, statement.text) and not opposes(text, statement.text):
+                yield statement, score
+
+
+@remembered
+def repeats(snapshot: Snapshot) -> list[Repeat]:
+    instructions = _Instructions(snapshot)
+    if not instructions.users:
+        return []
+    found = []
+    for document in snapshot.with_role(Role.MEMORY, Role.AGENT, Role.NOTE, Role.INDEX):
+        for text, wanted in _points(document):
+            matches = list(instructions.saying(text, wanted))
+            files = [snapshot.documents[statement.path] for statement, _ in matches]
+            own = _statement(document, text) if any(file.role is Role.INSTRUCTIONS for file in files) else None
+            if own is None or is_superseded(snapshot, document):
+                continue
+            has = wanted if holds_entries(document) else terms_of(document)
+            missing = set(has).difference(*(terms(statement.text) for statement, _ in matches))
+            places = tuple(statement for statement, _ in matches)
+            found.append(Repeat(own, places, max(score for _, score in matches), len(missing) <= len(has) / 5))
+            if not holds_entries(document):
+                break
+    return found
+
+
+def _statement(document: Document, text: str) -> Statement | None:
+    if holds_entries(document):
+        return next(Statement(e.path, e.line, text, e.path) for e in entries_of(document) if e.text == text)
+    return next((s for s in own_statements(document) if s.text.replace("**", "").startswith(text)), None)

@@ -1,0 +1,165 @@
+"""Changing or removing one statement where it stands, and bringing several into line."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.overlaps.alignment import LABEL
+from memtend_engine.features.overlaps.conflicts import Conflict, Stance
+from memtend_engine.features.patterns.holdings import patterns_of
+from memtend_engine.features.patterns.lifecycle import archive_pattern
+from memtend_engine.features.routing.projection import refresh_unedited
+from memtend_engine.matching.opposites import NUMBER, Quantity, plain, quantities_in
+from memtend_engine.matching.passages import SEPARATOR, entries_of, holds_entries, is_delimited
+from memtend_engine.matching.statements import Statement
+from memtend_engine.model.document import KNOWLEDGE, Document, Role
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.projections import rebased
+from memtend_engine.store.supersede import supersede
+from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.index import format_hook
+from memtend_engine.text.lines import line_at, replace_lines, splice
+from memtend_engine.text.patterns import Pattern, Stage
+from memtend_engine.text.words import listed, shorten
+
+
+def _gone(document: Document, text: str) -> Refusal:
+    return Refusal(f"{document.label} no longer says “{shorten(text, 60)}”")
+
+
+def _rewrite(edits: Edits, statement: Statement, change: Callable[[str], str]) -> None:
+    document = edits.document(statement.path)
+    if document.store.read_only:
+        edits.note(f"{edits.short(document.path)} is read-only, and stays as it is.")
+        return
+    field = document.header.field("description")
+    if field and field.line == statement.line and document.description == statement.text:
+        edits.write(document.path, set_field(document.text, "description", change(statement.text)))
+        return
+    pattern = re.compile(r"\s+".join(map(re.escape, statement.text.split())))
+    matches = list(pattern.finditer(document.text, document.header.end))
+    if not matches:
+        raise _gone(document, statement.text)
+    # The last on its line, since an index line's title may have the same words as its hook.
+    match = min(reversed(matches), key=lambda m: abs(line_at(document.text, m.start()) - statement.line))
+    edits.write(document.path, splice(document.text, [(*match.span(), change(match[0]))]))
+    if document.role is Role.PAGE:
+        refresh_unedited(edits, document.path)
+
+
+def _renumbered(text: str, old: Quantity, new: Quantity) -> str:
+    """Only the number that is in dispute, should the same digits stand twice."""
+    for match in re.finditer(NUMBER.pattern, text, re.I):
+        marked = splice(text, [(*match.span(1), "987654321")])
+        found = quantities_in(plain(" ".join(marked.split())))
+        if match[0].lower() == old.written and any(q.value == "987654321" and q.unit == old.unit for q in found):
+            return splice(text, [(*match.span(1), new.written.rstrip("%abcdefghijklmnopqrstuvwxyz") or new.value)])
+    raise Refusal(f"“{shorten(text, 60)}” no longer has {old.written}")
+
+
+def reword(edits: Edits, places: Sequence[Statement], wording: str, source: str | None = None) -> None:
+    """Every place says `wording`, which was written for the file `source`. Labels such as Why stay."""
+    wording = LABEL.sub("", " ".join(wording.split()), count=1)
+    if not wording:
+        raise Refusal("The new wording is empty")
+    for place in sorted(places, key=lambda place: -place.line):
+        folder = place.path.rpartition("/")[0]
+        text = rebased(wording, source.rpartition("/")[0], folder) if source else wording
+        if place.path != place.about:
+            text = format_hook(text).replace("|", "\\|")
+        label = LABEL.match(place.text)
+        _rewrite(edits, place, partial(_instead, (label[0] if label else "") + text))
+
+
+def _instead(new: str, _: str) -> str:
+    return new
+
+
+def rewording(places: Sequence[Statement], wording: str, source: str | None = None) -> Intent:
+    title = f"Say “{shorten(wording, 40)}” in {'both' if len(places) == 2 else f'all {len(places)}'} places"
+    return Intent(title, lambda edits: reword(edits, places, wording, source))
+
+
+def _losers(conflict: Conflict, winner: Stance) -> list[Stance]:
+    return [stance for stance in conflict.stances if stance.side != winner.side]
+
+
+def _names(paths: Sequence[str]) -> str:
+    return listed(list(dict.fromkeys(path.rpartition("/")[2] for path in paths)), 2)
+
+
+def updating(conflict: Conflict, winner: Stance) -> Intent:
+    """One plan for every layer that disagrees with `winner`."""
+    losers = _losers(conflict, winner)
+
+    def edit(edits: Edits) -> None:
+        for loser in sorted(losers, key=lambda stance: -stance.statement.line):
+            if winner.number and loser.number:
+                _rewrite(edits, loser.statement, partial(_renumbered, old=loser.number, new=winner.number))
+            else:
+                reword(edits, [loser.statement], winner.statement.text, winner.statement.path)
+
+    what = f"Make it {winner.number.written}" if winner.number else f"Say “{shorten(winner.statement.text, 36)}”"
+    return Intent(f"{what} in {_names([loser.statement.path for loser in losers])}", edit)
+
+
+def pattern_at(document: Document, line: int) -> Pattern | None:
+    return next((p for p in patterns_of(document) if p.stage is Stage.ACTIVE and p.line <= line <= p.last_line), None)
+
+
+def retiring(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> Intent | None:
+    """Archive the patterns and supersede the memories that disagree with `winner`; None if there are none."""
+    successor = snapshot.documents[winner.statement.about]
+    agreeing = {stance.statement.about for stance in conflict.stances if stance.side == winner.side}
+    patterns: dict[tuple[str, str], int] = {}
+    files: dict[str, None] = {}
+    for statement, _, _ in _losers(conflict, winner):
+        document = snapshot.documents[statement.about]
+        if pattern := pattern_at(document, statement.line):
+            patterns[document.path, pattern.text] = pattern.line
+        is_whole = document.role in KNOWLEDGE and not holds_entries(document) and not document.store.read_only
+        if is_whole and document.path not in agreeing and successor.role is not Role.INDEX:
+            files[document.path] = None
+
+    def edit(edits: Edits) -> None:
+        for (path, text), line in patterns.items():
+            archive_pattern(edits, path, text, f"contradicted by {edits.short(successor.path)}", near=line)
+        for path in files:
+            supersede(edits, path, successor.path)
+
+    archive = [f"archive “{shorten(text, 30)}”" for _, text in list(patterns)[:1]]
+    actions = [f"archive {len(patterns)} patterns"] if len(patterns) > 1 else archive
+    actions += [f"supersede {_names(list(files))}"] if files else []
+    return Intent(f"Follow {successor.label}: {' and '.join(actions)}", edit) if actions else None
+
+
+def remove_entry(edits: Edits, path: str, text: str, near: int, *, twin: tuple[str, str] | None = None) -> None:
+    """`twin` is the file and text of the entry that makes this one needless, and must still be there."""
+    document = edits.document(path)
+    found = [entry for entry in entries_of(document) if entry.text == text]
+    if not found:
+        raise _gone(document, text)
+    entry = min(found, key=lambda entry: abs(entry.line - near))
+    if twin and not any(e.text == twin[1] and e != entry for e in entries_of(edits.document(twin[0]))):
+        raise Refusal(f"“{shorten(text, 60)}” is no longer repeated")
+    first, last = entry.line, entry.last_line
+    if is_delimited(document):
+        marks = [n for n, line in enumerate(document.lines, 1) if line.strip() == SEPARATOR]
+        after, before = [n for n in marks if n > last], [n for n in marks if n < first]
+        first, last = (first, after[0]) if after else (before[-1] if before else first, last)
+    elif _indent(document.line(last + 1)) > _indent(document.line(first)):
+        raise Refusal(f"{document.label}:{first} has lines nested under it; edit the file to keep them")
+    elif not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1).strip():
+        last += 1
+    edits.write(path, replace_lines(document.text, first, last, []), keep_age=True)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip()) if line.strip() else 0
+
+
+def removal(path: str, text: str, near: int, twin: tuple[str, str] | None = None) -> Intent:
+    title = f"Remove line {near}, “{shorten(text, 40)}”"
+    return Intent(title, lambda edits: remove_entry(edits, path, text, near, twin=twin))

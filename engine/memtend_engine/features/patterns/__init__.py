@@ -1,0 +1,1 @@
+"""The lessons that each agent keeps, and their promotion to the whole project."""

@@ -1,0 +1,59 @@
+"""Where the project's own instructions already state a pattern."""
+
+import re
+from typing import NamedTuple
+
+from memtend_engine.instructions.ownership import main_instructions
+from memtend_engine.matching.paraphrase import Shortlist, covers, wording
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.paths import is_within, joined
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.text.code import without_blocks
+from memtend_engine.text.patterns import parse_patterns
+
+RULES_FOLDER = ".claude/rules"
+_MOST_OF_IT = 0.8
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+class Statement(NamedTuple):
+    path: str
+    line: int
+    text: str
+
+
+def rule_files(snapshot: Snapshot) -> list[Document]:
+    folder = joined(snapshot.project.root, RULES_FOLDER)
+    return [document for document in snapshot.with_role(Role.INSTRUCTIONS) if is_within(document.path, folder)]
+
+
+@remembered
+def _statements(document: Document) -> list[Statement]:
+    """Bullets whole, however they wrap, and other prose by the sentence."""
+    bullets = parse_patterns(document.text)
+    found = [Statement(document.path, bullet.line, bullet.text) for bullet in bullets]
+    taken = {n for bullet in bullets for n in range(bullet.line, bullet.text_end + 1)}
+    for number, line in enumerate(without_blocks(document.text).split("\n"), 1):
+        if number >= document.body_line and number not in taken and line.strip() and line[0] != "#":
+            found += [Statement(document.path, number, part) for part in _SENTENCE_END.split(line.strip(" -*"))]
+    return found
+
+
+@remembered
+def _everything_stated(snapshot: Snapshot) -> tuple[list[Statement], Shortlist]:
+    documents = [*main_instructions(snapshot), *rule_files(snapshot)]
+    statements = [statement for document in documents for statement in _statements(document)]
+    return statements, Shortlist(wording(statement.text) for statement in statements)
+
+
+def stated_in_instructions(snapshot: Snapshot, text: str) -> Statement | None:
+    statements, shortlist = _everything_stated(snapshot)
+    pattern = wording(text)
+    return next(
+        (statements[n] for n in shortlist.near(pattern) if covers(shortlist.wordings[n], pattern, _MOST_OF_IT)), None
+    )
+
+
+def says_all_of(statement: str, text: str) -> bool:
+    return covers(wording(statement), wording(text), padding=3)

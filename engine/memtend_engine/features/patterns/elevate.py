@@ -1,0 +1,182 @@
+"""Making a pattern project-wide: into a section of CLAUDE.md, or a file in .claude/rules/."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.patterns.already_stated import (
+    RULES_FOLDER,
+    rule_files,
+    says_all_of,
+    stated_in_instructions,
+)
+from memtend_engine.features.patterns.holdings import Entry
+from memtend_engine.features.patterns.lifecycle import archive_entry, quoted
+from memtend_engine.features.patterns.shared_patterns import Lesson, lesson_of
+from memtend_engine.instructions.ownership import framework_lines, is_framework, main_instructions, outline, ownership
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.paths import joined
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.store.agent_files import find_entry, last_filled, nested_lines
+from memtend_engine.store.projections import projected_lines
+from memtend_engine.text.code import without_blocks
+from memtend_engine.text.lines import append_block, insert_lines, replace_lines
+from memtend_engine.text.links import find_links
+from memtend_engine.text.ownership import OwnedSection, heading_key
+from memtend_engine.text.patterns import Stage, as_entry_text, parse_patterns, with_status
+from memtend_engine.text.words import counted, listed
+
+_RULE_NAME = re.compile(r"\w[\w.-]{0,99}(?:/\w[\w.-]{0,99})*")
+
+
+class Destination(NamedTuple):
+    """A section's heading, or a rule's name."""
+
+    name: str
+    is_rule: bool = False
+
+
+def destinations(snapshot: Snapshot) -> list[Destination]:
+    """The sections that may be written, then the rules that are not generated."""
+    sections = [s.heading for d in main_instructions(snapshot) for s in outline(snapshot, d) if not is_framework(s)]
+    folder = joined(snapshot.project.root, RULES_FOLDER)
+    writable = [document for document in rule_files(snapshot) if not projected_lines(document)]
+    rules = [document.path[len(folder) + 1 :].removesuffix(".md") for document in writable]
+    return [*map(Destination, dict.fromkeys(sections)), *(Destination(rule, True) for rule in rules)]
+
+
+def _section_named(snapshot: Snapshot, title: str) -> tuple[Document, OwnedSection]:
+    documents = main_instructions(snapshot)
+    if not documents:
+        raise Refusal("This project has no CLAUDE.md or AGENTS.md, so no section; elevate into a rule instead")
+    for document in documents:
+        named = [s for s in ownership(snapshot, document).sections if heading_key(s.heading) == heading_key(title)]
+        if named:
+            section = min(named, key=lambda section: (is_framework(section), section.level))
+            if is_framework(section):
+                raise Refusal(
+                    f"“{section.heading}” in {snapshot.project.short(document.path)} is framework-owned "
+                    f"({section.layer}), so the installer would overwrite it. Choose a project section, or a rule"
+                )
+            return document, section
+    names = [f"“{choice.name}”" for choice in destinations(snapshot) if not choice.is_rule]
+    others = f"The project's own are {listed(names, 12)}" if names else "Elevate into a rule instead"
+    raise Refusal(f"{snapshot.project.short(documents[0].path)} has no section “{title}”. {others}")
+
+
+def _add_to_section(edits: Edits, document: Document, section: OwnedSection, lines: Sequence[str]) -> None:
+    """In the section's own text, above its sub-headings, since those have subjects of their own."""
+    later = [s.first_line - 1 for s in ownership(edits.snapshot, document).sections if s.line > section.line]
+    managed = [n - 1 for n in framework_lines(edits.snapshot, document) if n > section.line]
+    _add_after(edits, document, last_filled(document, section.line, min([section.last_line, *later, *managed])), lines)
+
+
+def _add_after(edits: Edits, document: Document, after: int, lines: Sequence[str]) -> None:
+    last = document.line(after)
+    marker = last[0] if last[:2] in ("- ", "* ", "+ ") else ""
+    below = [""] if document.line(after + 1).strip() else []
+    block = [(marker or "-") + lines[0][1:], *lines[1:], *below]
+    text = insert_lines(document.text, after + 1, block if marker else ["", *block])
+    if not without_blocks(text).split("\n")[after + (not marker)].strip():
+        raise Refusal(f"{edits.short(document.path)} has a code fence that is never closed; close it first")
+    edits.write(document.path, text)
+
+
+def _rule_path(snapshot: Snapshot, name: str) -> str:
+    stem = name.strip().removesuffix(".md")
+    if not _RULE_NAME.fullmatch(stem):
+        raise Refusal(f"“{name}” is not a rule's name: use letters, digits, dots and dashes, as in git-habits")
+    return joined(snapshot.project.root, f"{RULES_FOLDER}/{stem}.md")
+
+
+def _add_to_rule(edits: Edits, path: str, lines: Sequence[str]) -> None:
+    if not edits.exists(path):
+        title = path.rpartition("/")[2].removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
+        store = Store(edits.snapshot.project.root, StoreKind.INSTRUCTIONS, "instructions")
+        edits.create(path, append_block(f"# {title}\n", "\n".join(lines)), Role.INSTRUCTIONS, store)
+        return
+    document = edits.document(path)
+    if projected_lines(document):
+        raise Refusal(f"{edits.short(path)} is generated from a wiki page; add the pattern there, or to another rule")
+    if "\npaths:" in document.text[: document.header.end]:
+        edits.note(f"{edits.short(path)} loads only for the files that its `paths` names.")
+    _add_after(edits, document, max(last_filled(document, 0, len(document.lines)), document.body_line - 1), lines)
+
+
+def _writer(edits: Edits, to: Destination) -> tuple[str, Callable[[Sequence[str]], None]]:
+    """The place's name, and how to write there. A bad destination is refused before anything else."""
+    if to.is_rule:
+        path = _rule_path(edits.snapshot, to.name)
+        return f"`{edits.short(path)}`", lambda lines: _add_to_rule(edits, path, lines)
+    document, section = _section_named(edits.snapshot, to.name)
+    return f"{document.file_name} ({section.heading})", lambda lines: _add_to_section(edits, document, section, lines)
+
+
+def elevating(path: str, text: str, to: Destination, *, retire: bool = False) -> Intent:
+    def edit(edits: Edits) -> None:
+        lesson, entry = lesson_of(edits.snapshot, path, text)
+        place, write = _writer(edits, to)
+        statement = as_entry_text(text)
+        nested = [] if entry.is_memory else nested_lines(entry.document, entry.pattern)
+        similar = stated_in_instructions(edits.snapshot, text) or lesson.stated
+        stated = similar if similar and says_all_of(similar.text, text) else None
+        if stated:
+            place, statement, nested = f"`{edits.short(stated.path)}`", stated.text, []
+            edits.note(f"It is already at {edits.short(stated.path)}:{stated.line}: {quoted(stated.text)}.")
+        else:
+            write([f"- {statement}", *nested])
+            if any(find_links("\n".join([statement, *nested]), [])):
+                edits.note("Its links are copied as written; check that they hold from the new place.")
+            if similar:
+                edits.note(f"Part of it is at {edits.short(similar.path)}:{similar.line}: {quoted(similar.text)}.")
+            elif lesson.claimed:
+                edits.note(f"Its Status says “{lesson.claimed}”, though no line there is in these words.")
+        if not (stated and lesson.claimed):
+            for record in lesson.records:
+                _set_status(edits, record, f"Elevated to {place}")
+        if retire:
+            _retire(edits, lesson, statement, nested, place)
+        elif lesson.copies:
+            edits.note(f"Still held by {counted(len(lesson.agents), 'agent')}, whose copies can be retired.")
+
+    return Intent(f"Elevate {quoted(text)}", edit)
+
+
+def _set_status(edits: Edits, record: Entry, status: str) -> None:
+    path = record.document.path
+    number = find_entry(edits, path, record.pattern.text, Stage.CANDIDATE, near=record.pattern.line).text_end
+    document = edits.document(path)
+    line = with_status(document.line(number), status)
+    edits.write(path, replace_lines(document.text, number, number, [line]), keep_age=True)
+
+
+def retiring(path: str, text: str) -> Intent:
+    def edit(edits: Edits) -> None:
+        lesson, _ = lesson_of(edits.snapshot, path, text)
+        if not lesson.stated:
+            raise Refusal(f"No line of the instructions says {quoted(text)}; elevate it before retiring its copies")
+        if not lesson.copies:
+            raise Refusal(f"No agent has an active copy of {quoted(text)}")
+        stated = lesson.stated
+        home = edits.document(stated.path)
+        nested = next((nested_lines(home, p) for p in parse_patterns(home.text) if p.line == stated.line), [])
+        _retire(edits, lesson, stated.text, nested, f"`{edits.short(stated.path)}`")
+
+    return Intent(f"Retire the copies of {quoted(text)}", edit)
+
+
+def _retire(edits: Edits, lesson: Lesson, statement: str, nested: Sequence[str], place: str) -> None:
+    """Copies are archived, not deleted; a bullet that says more than the instructions stays active."""
+    staying = []
+    for copy in lesson.copies:
+        if copy.is_memory or (
+            says_all_of(statement, copy.pattern.text) and set(nested_lines(copy.document, copy.pattern)) <= set(nested)
+        ):
+            archive_entry(edits, copy, f"elevated to {place}")
+        else:
+            staying.append(copy.place)
+    if staying:
+        edits.note(f"Left active, since the instructions do not say all of it: {listed(staying, 6)}.")

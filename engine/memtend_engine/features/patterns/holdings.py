@@ -1,0 +1,89 @@
+"""The project's agents, and what each one holds."""
+
+import re
+from typing import NamedTuple
+
+from memtend_engine.errors import Refusal
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.store.superseded import is_superseded
+from memtend_engine.text.patterns import Pattern, Stage, parse_patterns
+from memtend_engine.text.words import first_sentence
+
+ARCHIVE_FOLDER = "archive"
+_SUBAGENT_FOLDERS = ("agent-memory", "agent-memory-local")
+_PUT_AWAY = re.compile(r"(?i)/[._]?(?:archived?s?|retired)/")
+
+
+class Entry(NamedTuple):
+    """One agent's copy of a pattern: a bullet of its MEMORY.md, or a whole one-fact memory of a subagent."""
+
+    agent: str
+    document: Document
+    pattern: Pattern
+
+    @property
+    def is_memory(self) -> bool:
+        return self.document.role is not Role.AGENT
+
+    @property
+    def place(self) -> str:
+        return f"{self.agent}/{self.document.file_name}" + ("" if self.is_memory else f":{self.pattern.line}")
+
+
+@remembered
+def patterns_of(document: Document) -> list[Pattern]:
+    return parse_patterns(document.text) if document.role is Role.AGENT else []
+
+
+def agent_name(store: Store) -> str:
+    return store.path.rpartition("/")[2]
+
+
+def is_subagent_store(store: Store) -> bool:
+    return store.kind is StoreKind.FACTS and store.path.rpartition("/")[0].rpartition("/")[2] in _SUBAGENT_FOLDERS
+
+
+def agent_stores(snapshot: Snapshot) -> list[Store]:
+    return [store for store in snapshot.stores if store.kind is StoreKind.AGENT or is_subagent_store(store)]
+
+
+def gist(memory: Document) -> str:
+    """A one-fact memory as a pattern."""
+    return " ".join((memory.description or first_sentence(memory.body)).split())
+
+
+@remembered
+def agent_entries(snapshot: Snapshot) -> list[Entry]:
+    found = []
+    for store in agent_stores(snapshot):
+        for document in snapshot.memories(store):
+            if document.role is Role.AGENT:
+                found += [Entry(agent_name(store), document, pattern) for pattern in patterns_of(document)]
+            elif text := gist(document):
+                put_away = _PUT_AWAY.search(document.path, len(store.path)) or is_superseded(snapshot, document)
+                stage = Stage.ARCHIVED if put_away else Stage.ACTIVE
+                found.append(Entry(agent_name(store), document, Pattern(text, 1, len(document.lines), stage, "")))
+    return found
+
+
+def entry_at(snapshot: Snapshot, document: Document, line: int | None) -> Entry:
+    if document.problem:
+        raise Refusal(f"{document.label} cannot be read: {document.problem}")
+    own = [entry for entry in agent_entries(snapshot) if entry.document is document]
+    if document.role is not Role.AGENT:
+        if not own:
+            raise Refusal(f"{document.label} holds no pattern: it is not an agent's MEMORY.md or a subagent's memory")
+        return own[0]
+    if line is None:
+        raise Refusal(f"Name the pattern's line, as {document.label}:LINE")
+    for entry in own:
+        if entry.pattern.line <= line <= entry.pattern.last_line:
+            return entry
+    raise Refusal(f"Line {line} of {document.label} is not a pattern. A pattern is a bullet outside comments and code")
+
+
+def categories(document: Document) -> list[str]:
+    return list(dict.fromkeys(p.category for p in patterns_of(document) if p.stage is Stage.ACTIVE and p.category))

@@ -1,0 +1,84 @@
+"""Recording a pattern as a candidate for the whole project."""
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.patterns.already_stated import says_all_of
+from memtend_engine.features.patterns.holdings import Entry
+from memtend_engine.features.patterns.lifecycle import bullet_comments, quoted, set_note
+from memtend_engine.features.patterns.shared_patterns import ENOUGH_AGENTS, ENOUGH_SESSIONS, Lesson, lesson_of
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.store.agent_files import add_entry, find_entry, nested_lines, remove_entry
+from memtend_engine.text.header_edit import remove_field, set_field
+from memtend_engine.text.patterns import Stage, candidate_line, is_note
+from memtend_engine.text.words import listed
+
+
+def set_impact(edits: Edits, entry: Entry, affects: bool) -> None:
+    path, pattern = entry.document.path, entry.pattern
+    if not entry.is_memory:
+        set_note(edits, path, pattern.text, pattern.stage, "impact", "framework" if affects else "")
+    elif affects or entry.document.header.get("impact") == "framework":
+        text = edits.text(path)
+        edits.write(
+            path, set_field(text, "impact", "framework") if affects else remove_field(text, "impact"), keep_age=True
+        )
+
+
+def marking_impact(path: str, text: str, affects: bool) -> Intent:
+    def edit(edits: Edits) -> None:
+        lesson, entry = lesson_of(edits.snapshot, path, text)
+        for each in [entry] if affects else lesson.entries:
+            set_impact(edits, each, affects)
+
+    return Intent(f"Mark {quoted(text)} as {'' if affects else 'not '}affecting the framework", edit)
+
+
+def promoting(path: str, text: str, *, move: bool = False, framework: bool = False) -> Intent:
+    """The active bullets stay unless `move`, so that no agent loses the pattern while it waits."""
+
+    def edit(edits: Edits) -> None:
+        lesson, entry = lesson_of(edits.snapshot, path, text)
+        if framework:
+            set_impact(edits, entry, True)
+        if lesson.records:
+            edits.note(f"It is a candidate already, at {lesson.records[0].place}.")
+        else:
+            _record(edits, lesson, entry)
+            if not lesson.criteria and not framework:
+                edits.note(
+                    f"It meets no criterion yet: {len(lesson.agents)} of {ENOUGH_AGENTS} agents, "
+                    f"{lesson.sessions} of {ENOUGH_SESSIONS} sessions."
+                )
+        if lesson.stated:
+            edits.note(f"It is stated already, at {edits.short(lesson.stated.path)}:{lesson.stated.line}.")
+        if move:
+            _leave_active(edits, lesson, lesson.records[0] if lesson.records else entry)
+
+    return Intent(f"{'Move to candidates' if move else 'Promote'} {quoted(text)}", edit)
+
+
+def _record(edits: Edits, lesson: Lesson, entry: Entry) -> None:
+    keeper = next((copy for copy in (entry, *lesson.copies) if not copy.is_memory), None)
+    if keeper is None:
+        raise Refusal(f"{entry.place} is in a store with no Promotion Candidates section; elevate it directly")
+    sources = [entry.agent, *(agent for agent in lesson.agents if agent != entry.agent)]
+    line = candidate_line(entry.pattern.text, sources, edits.snapshot.today)
+    add_entry(edits, keeper.document.path, Stage.CANDIDATE, [line])
+
+
+def _leave_active(edits: Edits, lesson: Lesson, kept: Entry) -> None:
+    """A copy goes only if the candidate line says all of it."""
+    staying = []
+    for copy in lesson.copies:
+        path = copy.document.path
+        if copy.is_memory or not says_all_of(kept.pattern.text, copy.pattern.text):
+            staying.append(copy.place)
+            continue
+        pattern = find_entry(edits, path, copy.pattern.text, Stage.ACTIVE)
+        document = edits.document(path)
+        own_comments = [c for c in bullet_comments(document, pattern) if not is_note(c)]
+        if nested_lines(document, pattern) or own_comments:
+            staying.append(copy.place)
+        else:
+            remove_entry(edits, path, pattern)
+    if staying:
+        edits.note(f"Left active, since the candidate line does not say all of it: {listed(staying)}.")

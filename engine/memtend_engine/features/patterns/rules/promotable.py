@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+
+from memtend_engine.features.patterns.holdings import agent_stores
+from memtend_engine.model.finding import Finding, Place, Rule, Severity
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.text.words import slug
+
+
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    if not agent_stores(snapshot):
+        return
+    from memtend_engine.features.patterns.elevate import Destination, elevating
+    from memtend_engine.features.patterns.lifecycle import quoted
+    from memtend_engine.features.patterns.promote import promoting
+    from memtend_engine.features.patterns.shared_patterns import lessons
+
+    for lesson in lessons(snapshot):
+        if not lesson.is_promotable:
+            continue
+        lead, *others = lesson.copies
+        path, text = lead.document.path, lesson.text
+        rule = slug(lead.pattern.category) or "shared-patterns"
+        elevate = elevating(path, text, Destination(rule, is_rule=True))
+        fixes = [elevate._replace(title=f"Elevate it into .claude/rules/{rule}.md")]
+        if not all(copy.is_memory for copy in lesson.copies):
+            fixes.insert(0, promoting(path, text))
+        yield Finding(
+            path,
+            lead.pattern.line,
+            text,
+            f"{quoted(text)} is {lesson.grounds}",
+            tuple(fixes),
+            tuple(Place(copy.document.path, copy.pattern.line) for copy in others),
+            about=text,
+            weight=len(lesson.agents) / 10,
+            view="agents",
+        )
+
+
+RULE = Rule(
+    "promotable",
+    Severity.NOTE,
+    harm=40,
+    summary="A pattern qualifies for promotion",
+    why="A lesson that several agents keep, or that has held for long, belongs where every agent reads it, once.",
+    check=check,
+    slow=True,
+)

@@ -1,0 +1,1 @@
+"""Where a new fact belongs, and filing it there."""

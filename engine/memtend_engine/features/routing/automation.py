@@ -1,0 +1,76 @@
+"""A recurring task as a file under automations/, in the shape that the schema page gives."""
+
+import re
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.index.trim import instruction_store
+from memtend_engine.features.routing.filing import Filing
+from memtend_engine.features.routing.layout import page_called
+from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
+from memtend_engine.features.routing.wiki import link_to, table_cells, unused_path
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Edits
+from memtend_engine.text.frontmatter import parse_header
+from memtend_engine.text.header_edit import yaml_scalar
+from memtend_engine.text.links import as_inert_text
+from memtend_engine.text.prose import contained, summary
+from memtend_engine.text.sections import find_sections
+from memtend_engine.text.words import listed
+
+_TIMING_FIELDS = ("schedule", "cron", "cadence", "frequency", "when", "trigger")
+_TASK_HEADING = r"(?i)task|prompt|steps|instructions|procedure|what"
+
+
+def create_automation(edits: Edits, folder: str, title: str, filing: Filing) -> str:
+    path = unused_path(edits, folder, title, in_full=bool(filing.title))
+    schema = page_called(edits.snapshot, "automation-schema", "automations-schema")
+    fields, headings = _shape(schema) if schema else ([], [])
+    fields = fields or ["name", "description"]
+    name, today = path.rpartition("/")[2].removesuffix(".md"), edits.snapshot.today.isoformat()
+    known = {"name": name, "id": name, "slug": name, "title": title, "created": today, "updated": today}
+    known |= {"description": summary(filing.text, 200), "prompt": filing.text, "status": "active"}
+    timing = next((field for field in fields if field.lower() in _TIMING_FIELDS), "schedule")
+    known[timing.lower()] = _schedule(edits, filing)
+    values = {key: yaml_scalar(value) for key, value in known.items()} | {"enabled": "true"}
+    header = "".join(
+        f"{key}: {values.get(key.lower(), '')}".rstrip() + "\n" for key in dict.fromkeys([*fields, timing])
+    )
+    task = next((heading for heading in headings if re.search(_TASK_HEADING, heading)), "".join(headings[:1]))
+    parts = [f"---\n{header}---", f"# {as_inert_text(title)}", *([] if task else [contained(filing.text)])]
+    parts += [f"## {heading}" + (f"\n\n{contained(filing.text)}" if heading == task else "") for heading in headings]
+    if schema:
+        parts.append(f"Follows {link_to(folder, schema)}.")
+    if blank := [key for key in fields if key.lower() not in values] + [h for h in headings if h != task]:
+        edits.note(f"Left for you to fill in: {listed(blank, 6)}.")
+    edits.create(path, "\n\n".join(parts) + "\n", Role.AUTOMATION, instruction_store(edits.snapshot))
+    return path
+
+
+def _schedule(edits: Edits, filing: Filing) -> str:
+    written = filing.schedule or filing.text
+    if fault := cron_fault(written):
+        raise Refusal(f"“{written}” is not a schedule: {fault}.")
+    if cron := cron_for(written):
+        if cron != written and cron.split()[1].isdecimal() and not time_in(written):
+            edits.note(f"No time of day was given, so it is set for {cron.split()[1]}:00.")
+        return cron
+    if words := filing.schedule or recurrence_in(written):
+        edits.note(f"“{words}” has no cron form, so the schedule stays in words.")
+        return words
+    raise Refusal("An automation needs a schedule, such as “every Friday at 9” or “0 9 * * 5”.")
+
+
+def _shape(schema: Document) -> tuple[list[str], list[str]]:
+    """The header fields and headings of the page's example, else the fields that its table or list names."""
+    for span in schema.code:
+        if span.kind == "fence":
+            example = "\n".join(schema.text[span.start : span.end].split("\n")[1:-1]) + "\n"
+            header = parse_header(example if example.startswith("---") else f"---\n{example}---\n")
+            if fields := [field.key for field in header.fields if not field.parent]:
+                return fields, [section.title for section in find_sections(example) if section.level == 2]
+    firsts = (table_cells(line.removeprefix("- "))[0] for line in schema.lines if line.startswith(("|", "- `")))
+    return [match[1] for cell in firsts if (match := re.match(r"`([\w-]+):?`", cell) or _bare(cell))], []
+
+
+def _bare(cell: str) -> re.Match[str] | None:
+    return None if cell in ("field", "key") else re.fullmatch(r"([a-z][a-z_-]*)", cell)

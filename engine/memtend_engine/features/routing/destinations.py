@@ -1,0 +1,134 @@
+"""The places that a workspace offers for a fact of a given case, best first."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.features.routing.filing import Case, Filing, Layer
+from memtend_engine.features.routing.layout import (
+    case_of_page,
+    family_pages,
+    page_folders,
+    pages_named_in,
+    personal_files,
+    remapped,
+    skills_folder,
+    wiki_of,
+)
+from memtend_engine.features.routing.titles import subject_of
+from memtend_engine.instructions.audience import first_present, project_instructions
+from memtend_engine.model.document import Role
+from memtend_engine.model.paths import joined
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.text.index import Priority
+from memtend_engine.text.terms import terms
+from memtend_engine.text.words import fold
+
+_VOICE = r"(?i)\b(?:tone|voice|personality|humou?r|warm|blunt|friendly|formal|polite|calm|sarcas\w+|flatter\w*|sound)\b"
+_SUBJECT_FOLDERS = (
+    (r"^(?!The |Our |Project )(?:[A-Z]\w+ ){1,3}(?:owns|manages|heads|joined|left|lives|speaks|prefers)\b", "people"),
+    (
+        r"(?i)\b(?:he|she|works (?:at|for|on|from)|reports to|leads|manager|colleague|engineer|founder|ceo|cto)\b",
+        "people",
+    ),
+    (r"(?i)\b(?:company|customer|client|supplier|vendor|competitor)\b", "companies"),
+    (r"(?i)\b(?:project|product|launch\w*|roadmap|milestone|prototype|rollout)\b", "projects"),
+    ("", "concepts"),
+)
+_TYPES = {Case.WORLD: "reference", Case.TOOL: "reference", Case.DECISION: "project", Case.BELIEF: "user"}
+USUAL_STAR = {"user": Priority.PREF, "feedback": Priority.FEEDBACK, "project": Priority.ACTIVE}
+
+
+class Option(NamedTuple):
+    label: str
+    filing: Filing
+
+
+def usual_type(case: Case) -> str:
+    others = {Case.PREFERENCE: "user", Case.ONE_OFF: "project", Case.DERIVABLE: "reference", Case.WORKFLOW: "reference"}
+    return {**_TYPES, **others}.get(case, "feedback")
+
+
+def places(snapshot: Snapshot, filing: Filing) -> list[Option]:
+    """`filing` has its case but no place yet. A typed memory is always among the options."""
+    kind = usual_type(filing.case)
+    memory = Option(f"A {kind} memory, with its index line", filing._replace(type=kind))
+    options = list(_places(snapshot, filing)) if filing.case.is_written else []
+    if filing.origin and not filing.origin.lines:
+        options = [option for option in options if option.filing.into != filing.origin.path]
+    if wiki_of(snapshot) or (filing.case.layer is not Layer.WIKI and filing.case is not Case.RULE):
+        return [*options, memory]
+    started = filing._replace(start_wiki=True)
+    first = next(option for option in _places(snapshot, started) if option.filing.folder or option.filing.into)
+    offer = [] if remapped(snapshot, filing.case) else [Option("Start a wiki with this page", first.filing)]
+    return [*options, memory, *offer]
+
+
+def _places(snapshot: Snapshot, filing: Filing) -> Iterator[Option]:
+    short, case = snapshot.project.short, filing.case
+    route = remapped(snapshot, case)
+    if route and route.endswith(".md"):
+        yield Option(f"Add to {short(route)}", filing._replace(into=route))
+    elif case in (Case.PREFERENCE, Case.PROJECT):
+        yield from _instruction_places(snapshot, filing, route)
+    elif case is Case.WORKFLOW:
+        yield from _skill_places(snapshot, filing._replace(folder=route or skills_folder(snapshot)))
+    elif case is Case.SCHEDULE:
+        folder = route or joined(snapshot.project.root, "automations")
+        yield Option(f"A new automation in {short(folder)}/", filing._replace(folder=folder))
+    elif route or wiki_of(snapshot) or filing.start_wiki:
+        yield from _page_places(snapshot, filing, route)
+    elif case is Case.RULE:
+        yield Option("Straight into each harness's instructions", filing)
+
+
+def _page_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Iterator[Option]:
+    short, case, wiki = snapshot.project.short, filing.case, wiki_of(snapshot)
+    folders = [route] if route else page_folders(snapshot, wiki.path if wiki else f"{snapshot.project.root}/wiki", case)
+    wanted = [name for pattern, name in _SUBJECT_FOLDERS if re.search(pattern, filing.text[:600])]
+    rank = {name: n for n, name in enumerate(wanted)}
+    folders.sort(key=lambda folder: rank.get(folder.rpartition("/")[2].lower(), len(rank)))
+    named = pages_named_in(snapshot, f"{filing.title} {filing.text}")
+    kin = [page for page in named if page.folder == route or (not route and case_of_page(page) is case)][:3]
+    subject = fold(filing.title or subject_of(filing.text))
+    own = [page for page in kin if fold(page.stem) == subject]
+    new = [Option(f"A new page in {short(folder)}/", filing._replace(folder=folder)) for folder in folders]
+    added = [Option(f"Add to {short(page.path)}", filing._replace(into=page.path)) for page in dict.fromkeys(own + kin)]
+    first, *rest = added[: len(own)] + new[:1] + added[len(own) :] + new[1:]
+    yield first
+    if case is Case.TOOL:
+        yield Option(f"{first.label}, projected to each harness", first.filing._replace(also=True))
+    if case is Case.BELIEF and first_present(snapshot, "USER.md"):
+        yield Option(f"{first.label}, and a line in USER.md", first.filing._replace(also=True))
+    yield from rest
+
+
+def _instruction_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Iterator[Option]:
+    paths = [project_instructions(snapshot)]
+    if filing.case is Case.PREFERENCE:
+        paths = [*personal_files(snapshot, is_about_voice=bool(re.search(_VOICE, filing.text))), *paths]
+    if route:
+        paths = [joined(route, "USER.md" if filing.case is Case.PREFERENCE else "AGENTS.md")]
+    elif filing.case is Case.PROJECT:
+        paths += [file.path for name in ("AGENTS.md", "SKILL.md") if (file := first_present(snapshot, name))]
+    scopes = {"USER.md": ": about you", "SOUL.md": ": the agent's manner"}
+    for n, path in enumerate(dict.fromkeys(paths)):
+        label = f"Add to {snapshot.project.short(path)}"
+        yield Option(label + scopes.get(path.rpartition("/")[2], ""), filing._replace(into=path))
+        if not n and filing.case is Case.PROJECT and wiki_of(snapshot):
+            yield Option(f"{label}, with a reference in the wiki", filing._replace(into=path, also=True))
+
+
+def _skill_places(snapshot: Snapshot, filing: Filing) -> Iterator[Option]:
+    wanted = set(terms(filing.text))
+    overlap = {page: len(wanted & set(terms(f"{page.stem} {page.body}"))) for page in family_pages(snapshot)}
+    label = f"A new skill in {snapshot.project.short(filing.folder)}/"
+    ranked: list[tuple[float, Option]] = [
+        (count, Option(f"{label}, family {p.stem}", filing._replace(family=p.path))) for p, count in overlap.items()
+    ]
+    # A page that shares no word with the workflow is offered, but is not the default unless it is the only one.
+    ranked.append((0.5 if len(overlap) > 1 else -1, Option(label, filing)))
+    yield from (option for _, option in sorted(ranked, key=lambda pair: -pair[0]))
+    for skill in snapshot.with_role(Role.SKILL):
+        if (name := set(terms(skill.name.replace("-", " ")))) and name <= wanted:
+            yield Option(f"Add to {skill.label}", filing._replace(folder="", into=skill.path))

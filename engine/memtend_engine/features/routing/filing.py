@@ -1,0 +1,80 @@
+"""The routing protocol's layers and cases, and a fact on its way to one of them."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from memtend_engine.text.index import Priority
+
+
+class Layer(StrEnum):
+    WIKI = "wiki"
+    CONFIG = "config"
+    SESSION = "session"
+    SKIP = "skip"
+
+
+class Case(StrEnum):
+    WORLD = "world"
+    DECISION = "decision"
+    BELIEF = "belief"
+    TOOL = "tool"
+    PREFERENCE = "preference"
+    RULE = "rule"
+    WORKFLOW = "workflow"
+    SCHEDULE = "schedule"
+    PROJECT = "project-instruction"
+    ONE_OFF = "one-off"
+    DERIVABLE = "derivable"
+
+    @property
+    def layer(self) -> Layer:
+        return next(layer for layer, cases in CASES.items() if self in cases)
+
+    @property
+    def is_written(self) -> bool:
+        return self.layer in (Layer.WIKI, Layer.CONFIG)
+
+
+CASES = {
+    Layer.WIKI: (Case.WORLD, Case.DECISION, Case.BELIEF, Case.TOOL),
+    Layer.CONFIG: (Case.RULE, Case.PREFERENCE, Case.PROJECT, Case.WORKFLOW, Case.SCHEDULE),
+    Layer.SESSION: (Case.ONE_OFF,),
+    Layer.SKIP: (Case.DERIVABLE,),
+}
+NOT_WRITTEN = {
+    Case.ONE_OFF: "It matters only to this conversation, so nothing is written.",
+    Case.DERIVABLE: "The repository already records it, so nothing is written. What was not obvious about it?",
+}
+
+
+class Origin(NamedTuple):
+    """Where a fact stands now: these lines of a file or, without lines, the whole file."""
+
+    path: str
+    lines: tuple[str, ...] = ()
+
+
+class Filing(NamedTuple):
+    """Every choice about one fact. What is left empty follows from the text and the workspace."""
+
+    text: str
+    case: Case
+    type: str = ""
+    """Makes it a typed memory, whatever the case."""
+    priority: Priority | None = None
+    into: str = ""
+    """The file to add to."""
+    replaces: str = ""
+    """The line of `into` that the fact takes the place of."""
+    folder: str = ""
+    """Where a new page goes."""
+    also: bool = False
+    """The case's optional extra: a belief's line in USER.md, a tool's projection, an instruction's wiki page."""
+    family: str = ""
+    start_wiki: bool = False
+    title: str = ""
+    why: str = ""
+    how: str = ""
+    schedule: str = ""
+    source: str = ""
+    origin: Origin | None = None

@@ -1,0 +1,116 @@
+"""Where this workspace keeps each kind of thing."""
+
+import os
+from collections import Counter
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.routing.filing import Case
+from memtend_engine.instructions.audience import first_present, harnesses_in_use
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.paths import is_within, joined, relative
+from memtend_engine.model.settings import SETTINGS_NAME
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.text.words import fold
+
+# The protocol's name for each folder, then other names that a wiki may already use for it.
+FOLDERS = {
+    Case.DECISION: ("decisions", "decision", "adr", "adrs"),
+    Case.BELIEF: ("philosophies", "philosophy", "beliefs", "principles"),
+    Case.TOOL: ("tools", "tool", "tooling"),
+    Case.RULE: ("meta", "policies"),
+}
+_NOT_SUBJECTS = {name for names in FOLDERS.values() for name in names} | {"skills", "skill-families", "templates"}
+
+
+def wiki_of(snapshot: Snapshot) -> Store | None:
+    return next((store for store in snapshot.stores_of(StoreKind.WIKI) if store.path.endswith("/wiki")), None)
+
+
+def remapped(snapshot: Snapshot, case: Case) -> str | None:
+    """The folder or Markdown file that the settings give for a case."""
+    routes = snapshot.settings.routes
+    known = [other.value for other in Case if other.is_written]
+    if unknown := [name for name in routes if name not in known]:
+        raise Refusal(f"{SETTINGS_NAME}: `routes` has no case `{unknown[0]}`. There are: {', '.join(known)}")
+    return joined(snapshot.project.root, routes[case]) if case in routes else None
+
+
+@remembered
+def _top_folders(snapshot: Snapshot) -> list[str]:
+    """The wiki's folders, fullest first."""
+    wiki = wiki_of(snapshot)
+    inside = [relative(page.path, wiki.path) for page in snapshot.members(wiki)] if wiki else []
+    return [name for name, _ in Counter(path.partition("/")[0] for path in inside if "/" in path).most_common()]
+
+
+def page_folders(snapshot: Snapshot, wiki: str, case: Case) -> list[str]:
+    """The folders of the wiki at `wiki` in which a page of this case may go."""
+    have = _top_folders(snapshot)
+    if case in FOLDERS:
+        return [joined(wiki, next((name for name in have if name.lower() in FOLDERS[case]), FOLDERS[case][0]))]
+    names = {name.lower(): name for name in (*have, "concepts", "projects", "people")[::-1]}
+    return [joined(wiki, name) for key, name in reversed(names.items()) if key not in _NOT_SUBJECTS]
+
+
+def case_of_page(page: Document) -> Case:
+    top = relative(page.folder, page.store.path).partition("/")[0].lower()
+    return next((case for case, names in FOLDERS.items() if top in names), Case.WORLD)
+
+
+def page_title(page: Document) -> str:
+    return page.header.get("title") or next((s.title for s in page.sections[:1] if s.level == 1), page.name)
+
+
+def page_called(snapshot: Snapshot, *names: str) -> Document | None:
+    """A standing page such as the skill registry, in any folder and any spelling."""
+    return next(filter(None, map(_by_stem(snapshot).get, names)), None)
+
+
+@remembered
+def _by_stem(snapshot: Snapshot) -> dict[str, Document]:
+    return {fold(page.stem): page for page in reversed(snapshot.with_role(Role.PAGE, Role.AUTOMATION))}
+
+
+def pages_named_in(snapshot: Snapshot, text: str) -> list[Document]:
+    """The pages whose name the text uses, earliest first."""
+    words = fold(text[:2000]).split("-")
+    runs = ("-".join(words[at : at + size]) for at in range(len(words)) for size in (4, 3, 2, 1))
+    pages = filter(None, map(_by_stem(snapshot).get, runs))
+    return [page for page in dict.fromkeys(pages) if page.role is Role.PAGE and page.folder != page.store.path]
+
+
+def family_pages(snapshot: Snapshot) -> list[Document]:
+    def is_family(page: Document) -> bool:
+        words = fold(relative(page.path, page.store.path)).split("-")
+        return bool({"skill", "skills"} & {*words}) and not {"registry", "resolver", "index", "readme"} & {*words}
+
+    return [page for page in snapshot.with_role(Role.PAGE) if is_family(page)]
+
+
+def skills_folder(snapshot: Snapshot) -> str:
+    root = snapshot.project.root
+    used = Counter(os.path.dirname(skill.folder) for skill in snapshot.with_role(Role.SKILL) if skill.folder != root)
+    if used:
+        return used.most_common(1)[0][0]
+    harnesses = harnesses_in_use(snapshot)
+    if wiki_of(snapshot) or "openclaw" in harnesses or "claude-code" not in harnesses:
+        return joined(root, "skills")
+    return joined(root, ".claude/skills")
+
+
+def personal_files(snapshot: Snapshot, *, is_about_voice: bool) -> list[str]:
+    """USER.md is about the person and SOUL.md about the agent's manner. The better fit comes first."""
+    names = ("SOUL.md", "USER.md") if is_about_voice else ("USER.md", "SOUL.md")
+    return [document.path for name in names if (document := first_present(snapshot, name))]
+
+
+def store_at(snapshot: Snapshot, folder: str) -> Store:
+    """The store that a new page in `folder` belongs to."""
+    if not is_within(folder, snapshot.project.root):
+        raise Refusal(f"{folder} is outside the workspace")
+    wikis = [store for store in snapshot.stores_of(StoreKind.WIKI) if is_within(folder, store.path)]
+    started = joined(snapshot.project.root, "wiki")
+    path = started if is_within(folder, started) else folder
+    return wikis[0] if wikis else Store(path, StoreKind.WIKI, snapshot.project.short(path))

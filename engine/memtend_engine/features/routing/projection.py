@@ -1,0 +1,76 @@
+"""Keeping a rule's page and its generated copies the same. Only lines between the markers are rewritten."""
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.routing.wiki import add_timeline
+from memtend_engine.instructions.additions import add_block
+from memtend_engine.instructions.audience import rule_files
+from memtend_engine.model.edits import Edits
+from memtend_engine.store.projections import (
+    Projection,
+    checksum,
+    projection_lines,
+    projections_by_source,
+    projections_in,
+    rebased,
+    rule_span,
+    rule_text,
+)
+from memtend_engine.store.resolver import resolver
+from memtend_engine.text.lines import replace_lines
+
+
+def _copies(edits: Edits, path: str, source: str) -> list[Projection]:
+    holder = edits.document(path)
+    resolve = resolver(edits.result()).resolve
+    return [copy for copy in projections_in(holder) if resolve(holder, copy.source) == source]
+
+
+def holders_of(edits: Edits, source: str) -> list[str]:
+    return list(dict.fromkeys(copy.path for copy in projections_by_source(edits.result()).get(source, ())))
+
+
+def project(edits: Edits, source: str) -> None:
+    """Give each harness in use a copy, unless the page is projected already."""
+    page = edits.document(source)
+    if holders_of(edits, source):
+        refresh_unedited(edits, source)
+        return
+    for path in rule_files(edits.snapshot, page.stem):
+        add_block(edits, path, projection_lines(page, path.rpartition("/")[0]))
+
+
+def refresh(edits: Edits, path: str, source: str) -> None:
+    lines = projection_lines(edits.document(source), edits.document(path).folder)
+    for copy in reversed(_copies(edits, path, source)):
+        edits.write(path, replace_lines(edits.text(path), copy.line, copy.last_line, lines))
+
+
+def refresh_unedited(edits: Edits, source: str) -> None:
+    for path in holders_of(edits, source):
+        wanted = checksum(rule_text(edits.document(source), edits.document(path).folder))
+        if all(checksum(copy.text) in (copy.checksum, wanted) for copy in _copies(edits, path, source)):
+            refresh(edits, path, source)
+        else:
+            edits.note(f"{edits.short(path)} has an edit of its own, so it is not refreshed.")
+
+
+def carry_back(edits: Edits, path: str, source: str, text: str) -> None:
+    """Make the copy that reads `text` the page's rule, and pass it on to the other copies."""
+    if not any(copy.text == text for copy in _copies(edits, path, source)):
+        raise Refusal(f"The generated rule in {edits.short(path)} has changed since it was found")
+    page = edits.document(source)
+    lines = rebased(text, edits.document(path).folder, page.folder).split("\n")
+    edits.write(source, replace_lines(page.text, *rule_span(page), lines))
+    if checksum(rule_text(edits.document(source), page.folder)) != checksum(text):
+        raise Refusal(f"The edit in {edits.short(path)} adds a heading, so make it in {edits.short(source)} itself")
+    add_timeline(edits, source, "Rule changed", f"an edit in {edits.short(path)}")
+    refresh_unedited(edits, source)
+
+
+def release(edits: Edits, path: str, text: str, *, keep_text: bool) -> None:
+    """Take away the markers of the copy that reads `text`."""
+    holder = edits.document(path)
+    copy = next((copy for copy in projections_in(holder) if copy.text == text), None)
+    if copy is None:
+        raise Refusal(f"The generated rule in {edits.short(path)} has changed since it was found")
+    edits.write(path, replace_lines(holder.text, copy.line, copy.last_line, text.split("\n") if keep_text else []))

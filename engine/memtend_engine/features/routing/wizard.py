@@ -1,0 +1,180 @@
+"""The routing wizard's questions. Each answer is the next question, so going back is only forgetting one."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from memtend_engine.features.routing.destinations import USUAL_STAR, places
+from memtend_engine.features.routing.filing import CASES, Case, Filing, Layer
+from memtend_engine.features.routing.layout import case_of_page, wiki_of
+from memtend_engine.features.routing.schedule import recurrence_in
+from memtend_engine.features.routing.suggestion import Suggestion, suggest
+from memtend_engine.matching.already_written import Match, similar_to
+from memtend_engine.model.document import Role
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.memory_edits import NEEDS_WHY
+from memtend_engine.store.projections import projected_lines, projections_in, source_of
+from memtend_engine.text.index import Priority
+
+
+class Step(StrEnum):
+    FACT = "fact"
+    LAYER = "layer"
+    KIND = "kind"
+    UPDATE = "update"
+    PLACE = "place"
+    STAR = "star"
+    REVIEW = "review"
+    # These three leave the wizard's path.
+    UNWRITTEN = "unwritten"
+    REPHRASE = "rephrase"
+    EDIT = "edit"
+
+
+class State(NamedTuple):
+    step: Step
+    filing: Filing
+    match: Match | None = None
+
+
+class Answer(NamedTuple):
+    label: str
+    aside: str
+    then: State
+
+
+class Question(NamedTuple):
+    """`chosen` is None where the user has to choose."""
+
+    title: str
+    answers: list[Answer]
+    chosen: int | None = 0
+
+
+class Reading(NamedTuple):
+    suggestion: Suggestion
+    similar: list[Match]
+
+
+LAYER_NAMES = {
+    Layer.WIKI: "The world: a person, tool, project, decision",
+    Layer.CONFIG: "How agents should behave",
+    Layer.SESSION: "Only this conversation",
+    Layer.SKIP: "Something the repository already records",
+}
+_CASE_NAMES = {
+    Case.WORLD: ("Knowledge", "a person, project or concept"),
+    Case.DECISION: ("A decision", "and its reason"),
+    Case.BELIEF: ("A belief", "or a philosophy"),
+    Case.TOOL: ("A tool", "and what it can do"),
+    Case.RULE: ("A rule for every agent", "or a hook, or an MCP setting"),
+    Case.PREFERENCE: ("A preference", "about style or manner"),
+    Case.PROJECT: ("A project instruction", "for this repository only"),
+    Case.WORKFLOW: ("A repeatable workflow", "becomes a skill"),
+    Case.SCHEDULE: ("A recurring task", "becomes an automation"),
+}
+_TYPES = {
+    "user": "about you or your machine",
+    "feedback": "a correction, with its why",
+    "project": "the current frontier; it decays",
+    "reference": "a stable recipe or gotcha",
+}
+_STARS = {
+    None: "reference",
+    Priority.FEEDBACK: "how to work",
+    Priority.PREF: "a lasting preference",
+    Priority.ACTIVE: "work in progress",
+    Priority.FRONTIER: "the current frontier",
+    Priority.READ_FIRST: "the recovery baseline",
+}
+
+
+def read_fact(snapshot: Snapshot, filing: Filing) -> Reading:
+    found = similar_to(snapshot, filing.text, exclude=[filing.origin.path] if filing.origin else (), limit=10)
+    similar = [match for match in found if not _is_listed_copy(snapshot, match, found)][:4]
+    return Reading(suggest(snapshot, filing.text, similar), similar)
+
+
+def _is_listed_copy(snapshot: Snapshot, match: Match, found: list[Match]) -> bool:
+    """A generated copy gives way to its source, which is the place to update."""
+    copies = [
+        copy for copy in projections_in(snapshot.documents[match.path]) if copy.line <= match.line <= copy.last_line
+    ]
+    source = source_of(snapshot, copies[0]) if copies else None
+    return any(source and other.path == source.path and other.is_same >= match.is_same for other in found)
+
+
+def question(snapshot: Snapshot, state: State, suggestion: Suggestion) -> Question:
+    filing = state.filing
+    if state.step is Step.LAYER:
+        return _layers(snapshot, filing, suggestion)
+    if state.step is Step.KIND:
+        return _kinds(filing)
+    if state.step is Step.UPDATE and state.match:
+        return Question("Update it how?", list(_updates(snapshot, filing, state.match)))
+    if state.step is Step.STAR:
+        stars = [
+            Answer(star or "No star", meaning, State(Step.REVIEW, filing._replace(priority=star)))
+            for star, meaning in _STARS.items()
+        ]
+        usual = filing.priority if filing.origin else USUAL_STAR.get(filing.type)
+        return Question("How early should it be read?", stars, list(_STARS).index(usual))
+    options = places(snapshot, filing)
+    return Question(
+        "Where?", [Answer(o.label, "", State(Step.STAR if o.filing.type else Step.REVIEW, o.filing)) for o in options]
+    )
+
+
+def _layers(snapshot: Snapshot, filing: Filing, suggestion: Suggestion) -> Question:
+    homes = {Layer.WIKI: "the wiki" if wiki_of(snapshot) else "a memory", Layer.CONFIG: "agent config"}
+    answers = []
+    for layer, name in LAYER_NAMES.items():
+        case = suggestion.case if suggestion.case.layer is layer else CASES[layer][0]
+        answers.append(Answer(name, homes.get(layer, "not written"), State(Step.KIND, filing._replace(case=case))))
+    return Question("What is it about?", answers, list(Layer).index(suggestion.case.layer) if suggestion.sure else None)
+
+
+def _kinds(filing: Filing) -> Question:
+    leave = Answer("Leave it where it is" if filing.origin else "Leave it unwritten", "", State(Step.UNWRITTEN, filing))
+    if filing.case is Case.ONE_OFF:
+        insist = Answer(
+            "Keep it all the same", "as a project memory", State(Step.STAR, filing._replace(type="project"))
+        )
+        return Question("It ends with this conversation", [leave, insist])
+    if filing.case is Case.DERIVABLE:
+        rephrase = Answer("Write down what was not obvious", "the why, or the gotcha", State(Step.REPHRASE, filing))
+        return Question("What was not obvious about it?", [rephrase, leave])
+    cases = CASES[filing.case.layer]
+    answers = [Answer(*_CASE_NAMES[case], State(Step.PLACE, filing._replace(case=case))) for case in cases]
+    answers += [Answer(f"Memory: {t}", about, State(Step.STAR, filing._replace(type=t))) for t, about in _TYPES.items()]
+    return Question("What kind?", answers, cases.index(filing.case))
+
+
+def _updates(snapshot: Snapshot, filing: Filing, match: Match) -> Iterator[Answer]:
+    document = snapshot.find(match.path)
+    if document and match.line not in projected_lines(document):
+        case = case_of_page(document) if document.role is Role.PAGE else Case.PROJECT
+        into = filing._replace(case=case, into=document.path)
+        yield Answer(f"Open {document.label} in the editor", "", State(Step.EDIT, filing, match))
+        if document.role not in (Role.INDEX, Role.AGENT):
+            if match.line >= document.body_line and document.body.count(match.text) == 1:
+                yield Answer("Replace that sentence", "", State(Step.REVIEW, into._replace(replaces=match.text)))
+            yield Answer(f"Add the fact to {document.label}", "", State(Step.REVIEW, into))
+    yield Answer("Leave it as it is", "", State(Step.UNWRITTEN, filing))
+
+
+def outcome(snapshot: Snapshot, state: State, suggestion: Suggestion) -> State:
+    """Where Enter alone leads from here."""
+    while state.step in (Step.LAYER, Step.KIND, Step.PLACE, Step.STAR):
+        asked = question(snapshot, state, suggestion)
+        state = asked.answers[asked.chosen or 0].then
+    return state
+
+
+def open_details(filing: Filing) -> Sequence[str]:
+    """The fields that the fact's destination wants and its text does not give."""
+    if filing.type in NEEDS_WHY:
+        marks = {"why": "**Why", "how": "**How to apply"}
+        return [field for field, mark in marks.items() if mark not in filing.text]
+    wants_schedule = filing.case is Case.SCHEDULE and filing.folder and not filing.type
+    return ["schedule"] if wants_schedule and not recurrence_in(filing.text) else []

@@ -1,0 +1,1 @@
+"""Memories and status rows that the repository has overtaken."""

@@ -1,0 +1,139 @@
+"""The status ledger against reality: which rows can be trusted, and why not."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+from memtend_engine.features.staleness.mentions import Kind, as_path, find_mentions, has_extension, is_sure_path
+from memtend_engine.features.staleness.status_table import Table, TableRow, find_tables
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.paths import is_within
+from memtend_engine.model.repository import PathFact, Presence, Repository
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.text.code import code_spans
+from memtend_engine.text.links import find_links, unquote_target
+from memtend_engine.text.words import fold
+
+LEDGER_FILES = ("CLAUDE.md", "AGENTS.md", "CLAUDE.local.md", "GEMINI.md")
+_POINTED_AT = r"(?:→|->|=>)\s*`?([\w./-]+\.[A-Za-z]\w{1,11})(?![\w(/])"
+_BARE_FILE = r"(?<![\w./`\[(:-])[^\W_][\w-]++\.\w++(?![/(\]])"
+_ABSENT = (
+    r"(?i)\b(?:removed|deleted|dropped|retired|gone|no longer|planned|not started|todo"
+    r"|(?:missing|lost)(?! (?!in\b|from\b|since\b)\w)|will (?:be|go|live|write|create|add|generate))\b|~~"
+)
+_BARE_STATUS = r"(?i)\b(?:production|ready|ship\w*|done|complete\w*|final|see|in|at|from|is|the)\b"
+
+
+class Doubt(StrEnum):
+    MISSING = "ledger-missing-artifact"
+    UNCOMMITTED = "ledger-uncommitted"
+    UNDATED = "ledger-undated"
+    PATH = "ledger-path"
+
+
+class Fault(NamedTuple):
+    doubt: Doubt
+    subject: str
+    reason: str
+    moved_to: str | None = None
+
+
+class Row(NamedTuple):
+    """A row that a later one on the same subject has replaced is history: neither trusted nor at fault."""
+
+    path: str
+    line: int
+    subject: str
+    date: date | None
+    trusted: bool
+    reasons: tuple[str, ...]
+    verdict: str = ""
+    faults: tuple[Fault, ...] = ()
+    artifacts: tuple[tuple[str, PathFact], ...] = ()
+
+
+@remembered
+def tables(document: Document) -> list[Table]:
+    is_host = document.role is Role.INSTRUCTIONS and document.file_name in LEDGER_FILES
+    return list(find_tables(document.text)) if is_host else []
+
+
+def ledger_hosts(snapshot: Snapshot) -> list[Document]:
+    """The project's own instruction files that hold a ledger or could, the likeliest first."""
+    found = [d for d in snapshot.with_role(Role.INSTRUCTIONS) if d.file_name in LEDGER_FILES]
+    own = [d for d in found if is_within(d.path, snapshot.project.root)]
+    return sorted(own, key=lambda d: (not tables(d), d.path.count("/"), LEDGER_FILES.index(d.file_name)))
+
+
+def artifacts_of(row: TableRow) -> dict[str, bool]:
+    """The files that a row rests on, and whether each is surely a file. `chart.js` or `feat/x` need not be.
+
+    A row that calls its files gone or yet to come rests on none.
+    """
+    text = row.text
+    if re.search(_ABSENT, re.sub(r"`[^`]*`", "", row.verdict)):
+        return {}
+    named = [m.name for m in find_mentions(text, code_spans(text)) if m.kind is Kind.PATH]
+    found = {name: _is_sure(name) for name in named if name[0] != "/" or has_extension(name)}
+    found |= {name: _is_sure(name) and bool(re.search("[_-]", name)) for name in _bare_files(text) if name not in found}
+    found |= {name: True for name in re.findall(_POINTED_AT, text) if as_path(name) or f"`{name}`" in text}
+    return found | {unquote_target(link.target): True for link in find_links(text) if link.kind == "markdown"}
+
+
+def _bare_files(text: str) -> Iterator[str]:
+    return filter(has_extension, re.findall(_BARE_FILE, re.sub(r"`[^`]*`|\[[^\[\]]*\]\([^()]*\)", "`", text)))
+
+
+def _is_sure(name: str) -> bool:
+    return name.endswith("/") or (is_sure_path(name) and not re.fullmatch(r"[a-z0-9]+\.js", name))
+
+
+def _rested_on(repository: Repository, document: Document, row: TableRow) -> list[tuple[str, PathFact]]:
+    """A doubtful name counts only if it is or was a file, and an old name does not count beside its new one."""
+    named = artifacts_of(row)
+    facts = ((name, repository.path_fact(document.folder, name)) for name in named)
+    return [(n, f) for n, f in facts if (named[n] or f.exists or f.commit) and f.moved_to not in named]
+
+
+def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[Fault]:
+    for name, fact in artifacts:
+        if fact.presence is Presence.UNCOMMITTED:
+            yield Fault(Doubt.UNCOMMITTED, name, f"{name} was never committed")
+        elif fact.presence is Presence.GONE:
+            fate = f"moved to {fact.moved_to}" if fact.moved_to else "was deleted"
+            yield Fault(Doubt.MISSING, name, f"{name} {fate} in {fact.commit}", fact.moved_to)
+        elif not fact.exists and fact.path:
+            yield Fault(Doubt.MISSING, name, f"{name} does not exist")
+    if row.date is None:
+        yield Fault(Doubt.UNDATED, row.subject, "the verdict has no date")
+    if cited := [name for name, _ in artifacts if name in row.verdict]:
+        rest = row.verdict
+        for name in cited:
+            rest = rest.replace(name, "")
+        if sum(map(len, re.findall(r"[^\W_]+", re.sub(_BARE_STATUS, "", rest)))) < 12:
+            yield Fault(Doubt.PATH, cited[0], "the verdict cites a path rather than a decision")
+
+
+def _rows(snapshot: Snapshot, document: Document, table: Table) -> Iterator[Row]:
+    repository = snapshot.evidence(Repository) or Repository()
+    # A date in the future is a slip, and must not outrank every verdict until then.
+    ordered = sorted(table.rows, key=lambda row: (min(row.date or date.min, snapshot.today), row.line))
+    latest = {fold(row.subject): row for row in ordered if row.date and fold(row.subject)}
+    for row in table.rows:
+        start = document.path, row.line, row.subject, row.date
+        newest = latest.get(fold(row.subject), row)
+        if newest is not row and (row.date or row.line < newest.line):
+            yield Row(*start, False, (f"replaced by the verdict of {newest.date}",), row.verdict)
+        elif row.subject or row.verdict:
+            artifacts = _rested_on(repository, document, row)
+            faults = tuple(_faults(row, artifacts))
+            yield Row(*start, not faults, tuple(f.reason for f in faults), row.verdict, faults, tuple(artifacts))
+
+
+@remembered
+def ledger_rows(snapshot: Snapshot) -> list[Row]:
+    """Artifacts are judged only once the snapshot has its evidence."""
+    return [row for host in ledger_hosts(snapshot) for table in tables(host) for row in _rows(snapshot, host, table)]

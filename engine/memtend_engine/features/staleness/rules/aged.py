@@ -1,0 +1,89 @@
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from memtend_engine.features.staleness.citations import is_record, mentions
+from memtend_engine.features.staleness.fixes import putting_away
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.finding import Finding, Rule, Severity
+from memtend_engine.model.repository import Repository
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.age import age_days, changed_at
+from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.supersede import superseding
+from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.verify import verifying
+from memtend_engine.text.dates import find_dates
+
+_PASSING = (
+    r"\b(?:next (?:steps?|up|actions?|session|week|sprint)|(?:is|are) next|next(?=:)|current(?:ly)?|in progress"
+    r"|this (?:week|sprint)|right now|for now|tomorrow)\b"
+)
+_MANY_COMMITS = 5
+
+
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    limit = snapshot.settings.aged_days
+    for memory in snapshot.with_role(Role.MEMORY):
+        if memory.type != "project" or (days := age_days(snapshot, memory)) * 2 < limit:
+            continue
+        haste = _haste(snapshot, memory) if days < limit else ""
+        if (days < limit and not haste) or is_record(memory) or is_superseded(snapshot, memory):
+            continue
+        newer = _newer_citer(snapshot, memory)
+        yield Finding(
+            memory.path,
+            1,
+            memory.file_name,
+            f"not changed or verified for {days} days" + (f", and {haste}" if haste else ""),
+            (
+                verifying(memory.path),
+                *([superseding(memory.path, newer)] if newer else []),
+                *putting_away(snapshot, memory),
+            ),
+            about=memory.body,
+            cause="describe project state that may have passed",
+            weight=min(days / limit / 10, 0.5),
+        )
+
+
+@remembered
+def _passing_word(memory: Document) -> str | None:
+    match = re.search(_PASSING, memory.text.lower())
+    return match[0] if match else None
+
+
+def _haste(snapshot: Snapshot, memory: Document) -> str | None:
+    """Why this memory decays in half the time."""
+    since = changed_at(snapshot, memory)
+    written = date.fromtimestamp(since)
+    if str(written.year) in memory.text or str(snapshot.today.year) in memory.text:
+        dates = find_dates(f"{memory.description}\n{memory.body}")
+        if due := next((day for day in dates if (day - written).days > 1 and day < snapshot.today), None):
+            return f"{due} has passed since"
+    repository = snapshot.evidence(Repository) or Repository()
+    for mention in mentions(memory):
+        commits = sum(time > since for time in repository.path_fact(memory.folder, mention.name).changes)
+        if commits >= _MANY_COMMITS:
+            return f"{commits} commits have changed {mention.name} since"
+    word = _passing_word(memory)
+    return f'it says "{word}"' if word else None
+
+
+def _newer_citer(snapshot: Snapshot, memory: Document) -> str | None:
+    """A later project memory that cites this one is its likeliest successor."""
+    citers = [snapshot.documents[path] for path in cited_by(snapshot).get(memory.path, ())]
+    later = [d for d in citers if d.type == "project" and age_days(snapshot, d) < age_days(snapshot, memory)]
+    return min(later, key=lambda d: age_days(snapshot, d)).path if later else None
+
+
+RULE = Rule(
+    "aged",
+    Severity.NOTE,
+    harm=35,
+    summary="A project memory has not been changed or verified for a long time",
+    why="It records one moment of the project, and the agent reads it as today's state.",
+    check=check,
+    slow=True,
+)

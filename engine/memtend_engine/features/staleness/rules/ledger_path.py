@@ -1,0 +1,13 @@
+from memtend_engine.features.staleness.ledger import Doubt
+from memtend_engine.features.staleness.ledger_findings import rows_with
+from memtend_engine.model.finding import Rule, Severity
+
+RULE = Rule(
+    "ledger-path",
+    Severity.NOTE,
+    harm=22,
+    summary="A verdict cites a path rather than a decision",
+    why="Files move and go; a decision can still be checked afterwards. Say what was settled.",
+    check=rows_with(Doubt.PATH, "verdicts cite a path rather than a decision"),
+    convention=True,
+)

@@ -1,0 +1,13 @@
+from memtend_engine.features.staleness.ledger import Doubt
+from memtend_engine.features.staleness.ledger_findings import rows_with
+from memtend_engine.model.finding import Rule, Severity
+
+RULE = Rule(
+    "ledger-undated",
+    Severity.NOTE,
+    harm=20,
+    summary="A status row has no date",
+    why="Without a date, nobody can tell whether the verdict came before or after a change.",
+    check=rows_with(Doubt.UNDATED, "status rows have no date"),
+    convention=True,
+)

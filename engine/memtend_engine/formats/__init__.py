@@ -1,1 +1,0 @@
-"""Text to values with positions, and back."""

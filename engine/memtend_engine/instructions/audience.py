@@ -1,0 +1,104 @@
+"""Which harnesses see a file, and so which files a rule has to be in."""
+
+import re
+from fnmatch import fnmatch
+
+from memtend_engine.harnesses import all_harnesses
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.paths import joined
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.text.words import listed
+
+_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
+# Readers of a file that another harness owns.
+_GUESTS = {"AGENTS.md": ("cursor", "copilot", "openclaw"), "CLAUDE.md": ("copilot",), "GEMINI.md": ("copilot",)}
+
+
+def first_present(snapshot: Snapshot, *names: str) -> Document | None:
+    return next(filter(None, (snapshot.find(joined(snapshot.project.root, name)) for name in names)), None)
+
+
+def _owners(name: str) -> list[str]:
+    return [
+        harness.name
+        for harness in all_harnesses()
+        if any(fnmatch(name, pattern.replace("**/", "")) for pattern in (*harness.instructions, *harness.skills))
+    ]
+
+
+@remembered
+def harnesses_in_use(snapshot: Snapshot) -> list[str]:
+    """Those that have a store or an instruction file of their own here."""
+    paths = [*(document.path for document in snapshot.with_role(Role.INSTRUCTIONS)), *snapshot.aliases]
+    used = {owner for path in paths for owner in _owners(snapshot.project.short(path))}
+    used.update(store.harness for store in snapshot.stores if store.harness)
+    return [harness.name for harness in all_harnesses() if harness.name in used]
+
+
+def _leads_to_agents(snapshot: Snapshot, document: Document) -> bool:
+    is_same = document is first_present(snapshot, "AGENTS.md")
+    return is_same or bool(re.search(r"(?<!\S)@(?:\.\.?/)?AGENTS\.md\b", document.text))
+
+
+def _claude_reads_agents(snapshot: Snapshot) -> bool:
+    own = [d for name in (*_CLAUDE_FILES, "CLAUDE.local.md") if (d := first_present(snapshot, name))]
+    return not own or any(_leads_to_agents(snapshot, document) for document in own)
+
+
+def project_instructions(snapshot: Snapshot) -> str:
+    """The file that is really loaded. A CLAUDE.md is created only where AGENTS.md is switched off already."""
+    shared = first_present(snapshot, "AGENTS.md", ".claude/AGENTS.md")
+    own = first_present(snapshot, *_CLAUDE_FILES)
+    if own and not (shared and _claude_reads_agents(snapshot)):
+        return own.path
+    found = first_present(snapshot, "AGENTS.override.md") or shared
+    name = "AGENTS.md" if _claude_reads_agents(snapshot) else "CLAUDE.md"
+    return found.path if found else joined(snapshot.project.root, name)
+
+
+def rule_files(snapshot: Snapshot, name: str) -> list[str]:
+    """The files in which the rule `name` reaches every harness in use."""
+    root = snapshot.project.root
+    written = [snapshot.project.short(document.path) for document in snapshot.with_role(Role.INSTRUCTIONS)]
+
+    def in_folder(folder: str, suffix: str = ".md") -> str | None:
+        return joined(root, f"{folder}/{name}{suffix}") if any(w.startswith(f"{folder}/") for w in written) else None
+
+    def single(*names: str) -> str | None:
+        document = first_present(snapshot, *names)
+        return document.path if document and not (agents and _leads_to_agents(snapshot, document)) else None
+
+    agents, override = first_present(snapshot, "AGENTS.md"), first_present(snapshot, "AGENTS.override.md")
+    paths = [agents.path if agents else None, override.path if override else None]
+    if not (agents and _claude_reads_agents(snapshot)):
+        paths.append(in_folder(".claude/rules") or single(*_CLAUDE_FILES, ".claude/AGENTS.md"))
+        if not paths[-1] and "claude-code" in harnesses_in_use(snapshot):
+            paths.append(joined(root, f".claude/rules/{name}.md"))
+    paths += [
+        in_folder(".cursor/rules", ".mdc") or single(".cursorrules"),
+        in_folder(".clinerules") or single(".clinerules"),
+        single("GEMINI.md"),
+        None if agents else single(".github/copilot-instructions.md"),
+    ]
+    return list(dict.fromkeys(filter(None, paths))) or [project_instructions(snapshot)]
+
+
+def readers_of(snapshot: Snapshot, document: Document) -> list[str]:
+    """The titles of the harnesses that find the file by themselves."""
+    names = [document.path, *(alias for alias, path in snapshot.aliases.items() if path == document.path)]
+    readers = {document.store.harness}
+    for name in map(snapshot.project.short, names):
+        readers.update(_owners(name), _GUESTS.get(name, ()))
+        if name == "AGENTS.md" and _claude_reads_agents(snapshot):
+            readers.add("claude-code")
+        if name == "AGENTS.md" and first_present(snapshot, "AGENTS.override.md"):
+            readers.discard("codex")
+    return [harness.title for harness in all_harnesses() if harness.name in readers]
+
+
+def seen_by(snapshot: Snapshot, document: Document) -> str:
+    readers = [] if document.role is Role.PAGE else readers_of(snapshot, document)
+    if not readers:
+        return "any harness"
+    return f"{readers[0]} only" if len(readers) == 1 else listed(readers, 6)

@@ -1,0 +1,186 @@
+"""Pairs of files that say the same thing, or nearly."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain, compress, filterfalse
+from math import hypot, log, sqrt
+from operator import mul
+from typing import NamedTuple
+
+from memtend_engine.matching.candidates import Vector, candidates
+from memtend_engine.matching.passages import are_read_apart, holds_entries, owner
+from memtend_engine.matching.vocabulary import said, words_of
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import TYPES, Document, Role
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.superseded import is_superseded
+from memtend_engine.text.term_ids import TermId, ids_given, term_ids
+from memtend_engine.text.terms import word_for
+from memtend_engine.text.words import fold
+
+SURE = 75
+_SURE_OF_PAGES = 88
+LEAST = 30
+_MOST_FOR_ONE_FILE = 4
+_TITLE_WEIGHT = 3
+_OPENING_WEIGHT = 1.5
+_OPENING = 400
+_TYPICAL_TERMS = 60
+_COPY = 0.9
+_VECTORS_KEPT = 500
+_MOST_COUNTED = 63
+_BY_COUNT = [0.0, *(1 + log(count) for count in range(1, _MOST_COUNTED + 1))]
+_DIGITS = re.compile(r"\d+")
+_TITLE = re.compile(r"\s*# (.*)")
+
+Progress = Callable[[str, int, int], None]
+
+
+class Likeness(NamedTuple):
+    """`caveat` says why the two may be apart on purpose, which keeps them from being a warning."""
+
+    a: Document
+    b: Document
+    score: float
+    shared: tuple[str, ...]
+    caveat: str | None
+
+    @property
+    def is_sure(self) -> bool:
+        """Pages and notes cover many topics and overlap by design, so they must be near copies."""
+        are_facts = Role.MEMORY in (self.a.role, self.b.role)
+        return self.score >= (SURE if are_facts else _SURE_OF_PAGES) and not self.caveat
+
+
+@remembered
+def _emphasis(document: Document) -> tuple[tuple[TermId, ...], Sequence[float]]:
+    """A memory states its point in its name, its description and its first lines; the rest is evidence."""
+    text = said(document)
+    _, distinct, counts = words_of(document)
+    opening = set(term_ids(text[:_OPENING]))
+    weights = {
+        term: (_BY_COUNT[count] if count < _MOST_COUNTED else _BY_COUNT[-1])
+        * (_OPENING_WEIGHT if term in opening else 1.0)
+        for term, count in zip(distinct, counts, strict=True)
+    }
+    summary = document.description or (title[1] if (title := _TITLE.match(text)) else "")
+    name = document.stem.replace("_", " ").replace("-", " ").split()
+    for term in dict.fromkeys(term_ids(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary]))):
+        weights[term] = weights.get(term, 1) * _TITLE_WEIGHT
+    return distinct if len(weights) == len(distinct) else tuple(weights), array("d", list(weights.values()))
+
+
+class _Weights:
+    """TF-IDF. A whole vector is built only for a file that turns out to have a neighbour."""
+
+    def __init__(self, documents: list[Document]) -> None:
+        users = Counter(chain.from_iterable([found for found, _ in map(_emphasis, documents)]))
+        # The added 20 keeps a store of three files on the same scale as one of three hundred.
+        rarities = {count: log((len(documents) + 20) / (count + 1)) for count in {1, *users.values()}}
+        self._lone_rarity, rarities[1] = rarities[1], 0.0
+        self._rarity = [0.0] * ids_given()
+        for term, count in users.items():
+            self._rarity[term] = rarities[count]
+        self.vector = lru_cache(_VECTORS_KEPT)(self._vector)
+
+    def telling(self, document: Document) -> list[TermId]:
+        """The terms that another file has too, heaviest first."""
+        found, emphasis = _emphasis(document)
+        weights = list(map(mul, emphasis, map(self._rarity.__getitem__, found)))
+        # `sorted` asks for each key once and in order, so the weights need no lookup.
+        return sorted(compress(found, weights), key=partial(next, filter(None, weights)), reverse=True)
+
+    def _vector(self, document: Document) -> Vector:
+        rarity, emphasis = self._rarity, list(zip(*_emphasis(document), strict=True))
+        lone = hypot(*[weight for term, weight in emphasis if not rarity[term]]) * self._lone_rarity
+        return Vector({term: weight * rarity[term] for term, weight in emphasis if rarity[term]}, lone)
+
+
+def _reported(documents: list[Document], label: str, progress: Progress) -> Iterator[Document]:
+    for n, document in enumerate(documents):
+        if not n % 256:
+            progress(label, n, len(documents))
+        yield document
+
+
+def _are_numbered_apart(a: Document, b: Document) -> bool:
+    """Dated logs, sprints and ticket notes share a template, and differ in the number in their names."""
+    ours, theirs = _DIGITS.findall(a.stem), _DIGITS.findall(b.stem)
+    if not ours or not theirs or ours == theirs:
+        return False
+    return set(ours).isdisjoint(theirs) or len(ours) == len(theirs)
+
+
+def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tuple[float, str | None]:
+    caveat = f"kept by two agents, {owner(a)} and {owner(b)}" if are_read_apart(a, b) else None
+    if len(words := said(a).split()) > 3 and words == said(b).split() and not _are_numbered_apart(a, b):
+        return max(cosine, _COPY), caveat
+    if _are_numbered_apart(a, b):
+        is_series = _DIGITS.sub("", a.stem) == _DIGITS.sub("", b.stem)
+        cosine *= 0.3 if is_series and cosine < _COPY else 0.7
+        caveat = caveat or "numbered or dated apart"
+    citers = cited_by(snapshot)
+    if a.path in citers.get(b.path, ()) or b.path in citers.get(a.path, ()):
+        cosine *= 0.85
+        caveat = caveat or ("one cites the other" if cosine < 0.6 else None)
+    if not caveat and cosine < 0.6 and (a.file_name in b.text or b.file_name in a.text):
+        caveat = "one names the other"
+    # Long texts on one project share words by chance.
+    sizes = max(len(words_of(a).distinct), _TYPICAL_TERMS) * max(len(words_of(b).distinct), _TYPICAL_TERMS)
+    return cosine * (sizes / _TYPICAL_TERMS**2) ** (-0.1 * (1 - cosine)), caveat
+
+
+@remembered
+def _found(snapshot: Snapshot) -> list[list[Likeness]]:
+    return []
+
+
+def alike_files(snapshot: Snapshot, progress: Progress | None = None) -> list[Likeness]:
+    """Best first. A pair is listed only while one of its files has few better ones."""
+    if not (found := _found(snapshot)):
+        found.append(_compare(snapshot, progress or (lambda *_: None)))
+    return found[0]
+
+
+def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
+    files = snapshot.with_role(Role.MEMORY, Role.PAGE, Role.NOTE)
+    files = sorted(filterfalse(holds_entries, files), key=lambda d: d.path)
+    documents = [d for d in _reported(files, "Reading words", progress) if words_of(d).distinct and _emphasis(d)]
+    weights = _Weights(documents)
+    vector = weights.vector
+    scored = []
+    for i, j in candidates(map(weights.telling, _reported(documents, "Comparing memories", progress)), len(documents)):
+        a, b = documents[i], documents[j]
+        cosine = vector(a).cosine(vector(b))
+        if 100 * sqrt(cosine) >= LEAST and a.real != b.real:
+            cosine, caveat = _judged(snapshot, a, b, min(cosine, 1))
+            if (score := round(100 * sqrt(cosine), 1)) >= LEAST:
+                scored.append((score, i, j, caveat))
+    listed: Counter[int] = Counter()
+    pairs = []
+    for score, i, j, caveat in sorted(scored, key=lambda item: (-item[0], item[1], item[2])):
+        a, b = documents[i], documents[j]
+        if min(listed[i], listed[j]) < _MOST_FOR_ONE_FILE and not (
+            is_superseded(snapshot, a) or is_superseded(snapshot, b)
+        ):
+            listed.update((i, j))
+            pairs.append(Likeness(a, b, score, tuple(vector(a).strongest_shared(vector(b), 6)), caveat))
+    return pairs
+
+
+def reasons_for(pair: Likeness) -> list[str]:
+    from rapidfuzz.fuzz import token_sort_ratio
+
+    a, b = pair.a, pair.b
+    text = f"{a.description} {said(a)[:4000]} {a.stem}"
+    words = list(dict.fromkeys(word_for(term, text) for term in pair.shared))[:4]
+    reasons = ["the same text"] if said(a).split() == said(b).split() != [] else [f"both on {', '.join(words)}"]
+    for field, ours, theirs in (("names", a.name, b.name), ("descriptions", a.description, b.description)):
+        ratio = token_sort_ratio(*(fold(side[:400]).replace("-", " ") for side in (ours, theirs)))
+        if ours and theirs and ratio >= 70:
+            reasons.append(f"{field} {ratio:.0f}% alike")
+    return [*reasons, pair.caveat] if pair.caveat else reasons

@@ -1,0 +1,227 @@
+"""Whether two statements disagree: one subject, with another number or the opposite sense."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from memtend_engine.text.terms import terms
+
+_NEGATOR = re.compile(
+    r"(?<![\w/-])(never|do not|must not|should not|cannot|not|no longer|no|\w+n['’]t|avoid|instead of|rather than"
+    r"|nicht|niemals|nie|keine?n?|jamais|pas|nunca|não|jangan|не|никогда)(?![\w/-])|(不要|禁止|不得)"
+)
+# These turn a negation round or narrow it: "never push without tests" agrees with "test, then push".
+_QUALIFIER = re.compile(r"\b(?:without|unless|until|except|only|just|if|when|while|forget|skip|yet|alone)\b")
+_CLAUSE_END = re.compile(r"[,;:()—–→，。]|\.(?:\s|$)| -+ |\b(?:but|because|so|since|and (?=always|use))\b")
+_LABEL = re.compile(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
+_MARKS = str.maketrans("", "", "*`")
+_IN_WORDS = "two three four five six seven eight nine ten eleven twelve"
+_SPELT = {word: str(n) for n, word in enumerate(_IN_WORDS.split(), 2)}
+# A letter of a spaced script makes the digits part of a name; Chinese and Japanese run straight on.
+NUMBER = re.compile(
+    rf"(?<![0-9A-Za-z_À-ԯ.,#/:§@=+–↔-])(\d+(?:,\d{{3}})*(?:\.\d+)*|(?:{'|'.join(_SPELT)})\b)(%|[a-z]{{1,3}}\b)?"
+    r"(?![0-9A-Za-z_À-ԯ/–+↔]|[.,:-]\d)"
+)
+_UNITS = {
+    spelling: next(terms(unit))
+    for unit, short in {"seconds": "s sec", "minutes": "min", "hours": "h hr hrs", "days": "d", "ms": "millise"}.items()
+    for spelling in short.split()
+}
+_MOST = re.compile(r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$")
+_ORDINAL = re.compile(
+    r"\b(?:step|phase|round|sprint|issue|pr|task|ticket|item|stage|part|layer|tier|level|option|case|scenario|line|"
+    r"row|column|slot|no|number|id|"
+    r"lines|section|chapter|page|figure|table|rule|wave|pass|batch|week|day|session|episode|ep|story|epic|milestone|"
+    r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
+    r"dec\w*)s? $"
+)
+_PROHIBITION = re.compile(r"\b(?:stop|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b")
+_CODE = re.compile(r"`([^`]+)`")
+_DEMAND = re.compile(r"\b(?:always|must|use|required?)\b")
+_NEXT_WORD = re.compile(r"(?: / [\d,]+)?[ -]?([^\W\d]+)")
+_ANTONYMS = [
+    (re.compile(rf"\b(?:{one})\b"), re.compile(rf"\b(?:{other})\b"))
+    for one, other in (
+        ("before", "after"),
+        ("enabled?", "disabled?"),
+        ("allowed|permitted", "forbidden|banned|prohibited"),
+        ("required|mandatory", "optional"),
+        ("true", "false"),
+        ("on", "off"),
+    )
+]
+SAME_SUBJECT = 0.75
+SENSE_TERMS = frozenset(
+    terms(
+        "avoid longer enable disable allowed permitted forbidden banned prohibited required mandatory optional "
+        "nicht nie niemals kein keine keinen jamais pas nunca não jangan не никогда true false off " + _IN_WORDS
+    )
+)
+"""Terms that give a statement its sense and not its subject."""
+LIGHT_TERMS = frozenset(terms("set run listen keep need require take currently seconds minutes hours days"))
+"""Terms that only carry a number: "runs on port 80" and "listens on port 81" are about one thing."""
+
+
+class Quantity(NamedTuple):
+    """`unit` is the stem of the word after the number. `is_most` marks an upper limit."""
+
+    value: str
+    written: str
+    unit: str
+    before: str
+    is_most: bool
+
+
+class Claim(NamedTuple):
+    text: str
+    subject: frozenset[str]
+    """Every term but the quantities."""
+    affirmed: frozenset[str]
+    denied: tuple[tuple[str, frozenset[str]], ...]
+    """Each negating word, and what it governs."""
+    qualifiers: frozenset[str]
+    quantities: tuple[Quantity, ...]
+
+    @property
+    def governed(self) -> frozenset[str]:
+        return frozenset[str]().union(*(governed for _, governed in self.denied))
+
+
+def plain(text: str) -> str:
+    return _LABEL.sub("", text.lower().translate(_MARKS))
+
+
+def quantities_in(text: str) -> tuple[Quantity, ...]:
+    """Of a `plain` text. Dates, ranges and numbers that name something, such as "step 2", are not quantities."""
+    found = []
+    for match in NUMBER.finditer(text):
+        lead = text[max(0, match.start() - 24) : match.start()]
+        if _ORDINAL.search(lead) or lead.endswith((" / ", "→", "→ ")) or re.fullmatch(r"20[123]\d", match[0]):
+            continue
+        if match[1] in _SPELT and (text.rstrip().endswith(":") or not any(map(str.isalpha, lead))):
+            continue  # "Two things to know" counts what follows
+        following = _NEXT_WORD.match(text, match.end())
+        unit = match[2] or (next(terms(following[1]), "") if following else "")
+        before = ["", *terms(lead)][-1]
+        value = _SPELT.get(match[1]) or match[1].replace(",", "")
+        found.append(Quantity(value, match[0], _UNITS.get(unit, unit), before, bool(_MOST.search(lead))))
+    return tuple(found)
+
+
+@lru_cache(maxsize=20_000)
+def claim(written: str) -> Claim:
+    text = plain(written)
+    quantities = quantities_in(text)
+    values = {quantity.written for quantity in quantities}
+    wordy = NUMBER.sub(lambda match: "" if match[0] in values else match[0], text) if values else text
+    affirmed: set[str] = set()
+    denied = []
+    for clause in _CLAUSE_END.split(wordy.replace("no more than", "at most")):
+        negator = _NEGATOR.search(clause)
+        affirmed.update(terms(clause[: negator.start()] if negator else clause))
+        if negator and (governed := frozenset(terms(_NEGATOR.sub(" ", clause[negator.end() :])))):
+            denied.append((negator[0], governed))
+    subject = frozenset(affirmed.union(*(governed for _, governed in denied)))
+    return Claim(text, subject, frozenset(affirmed), tuple(denied), frozenset(_QUALIFIER.findall(text)), quantities)
+
+
+def overlap(a: frozenset[str], b: frozenset[str]) -> float:
+    return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0
+
+
+def may_oppose(a: str, b: str) -> bool:
+    """Far cheaper than `opposes`, and false for most pairs that have no number, negation or word of sense."""
+    text = f"{a} {b}".lower()
+    if "before" in text or not SENSE_TERMS.isdisjoint(terms(text)):
+        return True
+    return any(pattern.search(text.translate(_MARKS)) for pattern in (NUMBER, _NEGATOR))
+
+
+def _have_one_subject(a: frozenset[str], b: frozenset[str]) -> bool:
+    return len(a & b) > 1 and (a <= b or b <= a) and overlap(a, b) >= SAME_SUBJECT
+
+
+def opposes(a: str, b: str) -> str | None:
+    """Why two statements cannot both hold, or None. Meant for a sentence or a bullet each."""
+    one, other = claim(a), claim(b)
+    qualifiers = one.qualifiers ^ other.qualifiers
+    if qualifiers and not (qualifiers <= {"when", "while"} and one.subject == other.subject):
+        return None
+    if _have_one_subject(one.subject - LIGHT_TERMS, other.subject - LIGHT_TERMS) and (
+        reason := _other_number(one, other)
+    ):
+        return reason
+    is_bare_order = one.subject == other.subject and all(_DEMAND.search(side.text) for side in (one, other))
+    if len(one.subject & other.subject) < 2 - is_bare_order or overlap(one.subject, other.subject) < SAME_SUBJECT:
+        return _antonyms(one, other) if len(one.subject & other.subject) > 1 else None
+    if word := _denial(one, other):
+        return f'"{word}" against {_affirmation(other, word)}'
+    if word := _denial(other, one):
+        return f'{_affirmation(one, word)} against "{word}"'
+    # With a word of its own on each side, they are about two things: "staging has 4", "production has 8".
+    if one.subject - other.subject and other.subject - one.subject:
+        return _antonyms(one, other)
+    return _other_number(one, other) or _antonyms(one, other)
+
+
+def _denial(negative: Claim, positive: Claim) -> str | None:
+    if _PROHIBITION.search(positive.text):
+        return None
+    for word, governed in negative.denied:
+        # "No cache" beside "the cache" is a heading or an aside more often than a denial.
+        if word == "no" and not positive.denied and not _DEMAND.search(positive.text):
+            continue
+        if governed <= positive.affirmed and not governed <= negative.affirmed and not governed & positive.governed:
+            if negative.subject - positive.subject and positive.subject - negative.subject:
+                continue
+            return word
+    return None
+
+
+def _affirmation(positive: Claim, word: str) -> str:
+    if positive.denied:
+        return "its reverse"
+    return '"always"' if "always" in positive.text else f'the same without "{word}"'
+
+
+def _other_number(one: Claim, other: Claim) -> str | None:
+    if bool(one.denied) != bool(other.denied):
+        return None
+    ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
+    if len(ours - theirs) > 2:  # two tallies, taken at different times
+        return None
+    for first in one.quantities:
+        for second in other.quantities:
+            same_slot = first.unit == second.unit and (first.unit or first.before == second.before)
+            if same_slot and first.is_most == second.is_most and first.value not in theirs and second.value not in ours:
+                return f"{first.written} against {second.written}"
+    return None
+
+
+def _antonyms(one: Claim, other: Claim) -> str | None:
+    if one.denied or other.denied:
+        return None
+    if not (one.subject ^ other.subject) <= SENSE_TERMS:
+        return None
+    for pair in _ANTONYMS:
+        for left, right in (pair, pair[::-1]):
+            first, second = left.search(one.text), right.search(other.text)
+            if first and second and list(terms(left.sub("", one.text))) == list(terms(right.sub("", other.text))):
+                return f'"{first[0]}" against "{second[0]}"'
+    return None
+
+
+def agrees(a: str, b: str) -> bool:
+    """Whether two texts with much the same terms also have the same sense: no number, code or negation differs."""
+    one, other = claim(a), claim(b)
+    ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
+    if ours - theirs and theirs - ours:
+        return False
+    our_code, their_code = set(_CODE.findall(a)), set(_CODE.findall(b))
+    if _antonyms(one, other) or (our_code and their_code and our_code.isdisjoint(their_code)):
+        return False
+    return not any(
+        (negative.subject - negative.affirmed) & (positive.affirmed - positive.governed)
+        and not any(governed & positive.governed for _, governed in negative.denied)
+        for negative, positive in ((one, other), (other, one))
+    )

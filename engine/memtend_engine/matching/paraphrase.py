@@ -1,0 +1,228 @@
+"""Whether two short statements are one pattern in other words. A miss costs less than a false match."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from memtend_engine.matching.opposites import opposes
+from memtend_engine.text.terms import terms
+
+_PATH = re.compile(r"(?<![\w/.@~{}*-])(?:[\w.@~{}*-]+/)++[\w.{}*-]*")
+_NEGATOR = re.compile(
+    r"(?i)(?<![\w/-])(?:never|not|cannot|no|\w+n['’]t|avoid|without|instead of|rather than|forbidden|nunca|não|nao"
+    r"|sem|nicht|nie|jamais|не)(?![\w/-])"
+)
+_CLAUSE_END = re.compile(r"[,;:()—–]|\.\s| - |\bbut\b")
+_LABEL_END = re.compile(r":\s| [—–-] ")
+_PIVOT = re.compile(r"(?i)\b(?:before|after|over|than|then|from|into)\b|→|->|>")
+_TURNING = re.compile(r"(?i)\b(?:before|after|on|off|all|only|some|up|down|with|without)\b")
+_RIVALS = ({"before", "after"}, {"on", "off"}, {"all", "only"}, {"all", "some"}, {"up", "down"}, {"with", "without"})
+_NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b")
+_DIGITS = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten".split(), 2)}
+_TOOL_ACTIONS = ("lint", "format", "debug", "check", "typecheck", "scan")
+_LONGEST = 600
+_SAME_WORD = 85
+_SUMMARY_SHARE = 0.75
+_MOST_POSTINGS = 200
+_MOST_COMPARED = 12
+
+
+class Wording(NamedTuple):
+    text: str
+    sequence: tuple[str, ...]
+    words: frozenset[str]
+    """Stems, and each path whole: `docs/stories/` shares nothing with `docs/stories/epics/`."""
+    paths: frozenset[str]
+    numbers: frozenset[str]
+    denied: frozenset[str]
+    affirmed: frozenset[str]
+    label: frozenset[str]
+    """What stands before a colon or a dash."""
+
+
+def _is_path(token: str) -> bool:
+    has_extension = "." in token.rstrip(".")[-5:]
+    return token.endswith("/") or token[0] in ".~" or has_extension or token.count("/") > 1
+
+
+def _words(text: str) -> list[str]:
+    words: list[str] = []
+    at = 0
+    for match in _PATH.finditer(text) if "/" in text else ():
+        if _is_path(match[0]):
+            words += [*terms(text[at : match.start()]), match[0].removeprefix("./").rstrip("./") + "/"]
+            at = match.end()
+    return [_DIGITS.get(word, word) for word in (*words, *terms(text[at:]))]
+
+
+@lru_cache(maxsize=50_000)
+def wording(written: str) -> Wording:
+    text = written[:_LONGEST].lower()
+    denied: list[str] = []
+    affirmed: list[str] = []
+    sequence = tuple(_words(_NEGATOR.sub(" ", text)))
+    for clause in _CLAUSE_END.split(text) if _NEGATOR.search(text) else ():
+        lead, *governed = _NEGATOR.split(clause)
+        after = _words(" ".join(governed))
+        # In “force pushes are forbidden” the negation governs what precedes it.
+        (denied if governed and not after else affirmed).extend(_words(lead))
+        denied += after
+    head, *rest = _LABEL_END.split(text, maxsplit=1)
+    return Wording(
+        text,
+        sequence,
+        frozenset(sequence),
+        frozenset(word for word in sequence if word[-1] == "/"),
+        frozenset(_DIGITS.get(number, number) for number in _NUMBER.findall(text)),
+        frozenset(denied),
+        frozenset(affirmed if denied else sequence),
+        frozenset(_words(head) if rest else ()),
+    )
+
+
+def _own_words(a: Wording, b: Wording) -> frozenset[str]:
+    """The words of `a` that `b` lacks, even misspelt."""
+    from rapidfuzz.fuzz import ratio
+
+    others = [word for word in b.words - a.words if word.isalpha()]
+    return frozenset(
+        word
+        for word in a.words - b.words
+        if not (len(word) > 4 and any(word[:2] == other[:2] and ratio(word, other) >= _SAME_WORD for other in others))
+        and not any(_names_its_tool(word, other) or _names_its_tool(other, word) for other in others)
+    )
+
+
+def _names_its_tool(action: str, tool: str) -> bool:
+    """“Run lint” and “run the linter” ask for one thing."""
+    return action in _TOOL_ACTIONS and tool.removesuffix("er") in (action, action + action[-1])
+
+
+def _clash(a: Wording, b: Wording) -> bool:
+    """Whether something small makes them say different things, however alike they read."""
+    if (a.paths - b.paths and b.paths - a.paths) or (a.numbers - b.numbers and b.numbers - a.numbers):
+        return True
+    for one, other in ((a, b), (b, a)):
+        if (one.denied - one.affirmed) & (other.affirmed - other.denied):
+            return True
+    ours, theirs = (set(_TURNING.findall(side.text)) for side in (a, b))
+    if any(pair & (ours - theirs) and pair & (theirs - ours) for pair in _RIVALS):
+        return True
+    return _is_reversed(a, b) or bool(opposes(a.text, b.text))
+
+
+def _is_reversed(a: Wording, b: Wording) -> bool:
+    """“Tabs over spaces” has the words of “spaces over tabs”."""
+    for pivot in set(_PIVOT.findall(a.text)) & set(_PIVOT.findall(b.text)):
+        a_left, a_right, b_left, b_right = (set(_words(part)) for side in (a, b) for part in side.text.split(pivot, 1))
+        if (a_left - a_right) & (b_right - b_left) and (a_right - a_left) & (b_left - b_right):
+            return True
+    return False
+
+
+def _swaps(a: Wording, b: Wording, ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    """Whether each has a word of its own in one slot, as “install with pnpm” and “install with yarn” do."""
+
+    def slots(side: Wording, own: frozenset[str]) -> set[int]:
+        shared_so_far, found = 0, set()
+        for word in side.sequence:
+            if word in own:
+                found.add(shared_so_far)
+            else:
+                shared_so_far += 1
+        return found
+
+    in_a, in_b = slots(a, ours), slots(b, theirs)
+    return bool(in_a and in_b) and (in_a <= in_b or in_b <= in_a)
+
+
+def same_pattern(a: Wording, b: Wording) -> bool:
+    if a.text == b.text:
+        return True
+    if not a.words & b.words:
+        return False
+    ours, theirs = _own_words(a, b), _own_words(b, a)
+    shared = len(a.words) - len(ours)
+    smaller, larger = sorted((len(a.words), len(b.words)))
+    if a.label and a.label == b.label and (len(a.label) > 1 or a.label <= a.paths) and shared > len(a.label):
+        # Under one label, agents list different examples; one word for another is a different value.
+        alike = a.label <= a.paths or not (len(ours) == len(theirs) == 1)
+    elif ours and theirs:
+        alike = shared >= max(4, 0.7 * smaller, 0.5 * larger) and not (shared < 8 and _swaps(a, b, ours, theirs))
+    else:
+        alike = shared == larger or shared >= max(2, larger / 2) or shared >= max(3, larger / 3)
+    return alike and not _clash(a, b)
+
+
+def covers(longer: Wording, pattern: Wording, share: float = 1.0, *, padding: int = 1) -> bool:
+    """Whether `longer` says that share of `pattern`, with at most `padding` words of its own for each shared."""
+    if longer.text == pattern.text:
+        return True
+    if len(longer.words & pattern.words) < min(2, len(longer.words)) or not pattern.words:
+        return False
+    missing, extra = _own_words(pattern, longer), _own_words(longer, pattern)
+    shared = len(pattern.words) - len(missing)
+    # A long paragraph holds any three words by chance.
+    if shared < share * len(pattern.words) or len(extra) > shared * padding:
+        return False
+    is_swap = len(missing) == len(extra) == 1 and _swaps(pattern, longer, missing, extra)
+    return not is_swap and not _clash(longer, pattern)
+
+
+def summarises(summary: Wording, pattern: Wording) -> bool:
+    """As “Conventional commits format” does its bullet: by its label, or by most of its own words."""
+    if len(pattern.label) > 1 and pattern.label <= summary.words and not summary.label:
+        return len(summary.words - pattern.words) <= 1 and not _clash(summary, pattern)
+    return covers(pattern, summary, _SUMMARY_SHARE, padding=3)
+
+
+def likeness(a: str, b: str) -> int:
+    """From 0 to 100, to show beside a match."""
+    from rapidfuzz.fuzz import token_sort_ratio
+    from rapidfuzz.utils import default_process
+
+    return round(token_sort_ratio(a[:_LONGEST], b[:_LONGEST], processor=default_process))
+
+
+class Shortlist:
+    """Finds the few wordings that share the most words with another, without trying every pair."""
+
+    def __init__(self, wordings: Iterable[Wording] = ()) -> None:
+        self.wordings: list[Wording] = []
+        self._postings: dict[str, list[int]] = {}
+        for item in wordings:
+            self.add(item)
+
+    def add(self, item: Wording) -> None:
+        for key in (*item.words, f" {item.text}"):
+            self._postings.setdefault(key, []).append(len(self.wordings))
+        self.wordings.append(item)
+
+    def near(self, item: Wording) -> list[int]:
+        postings = sorted((self._postings.get(word, []) for word in sorted(item.words)), key=len)
+        rare = [posting for posting in postings if len(posting) <= _MOST_POSTINGS]
+        counts = Counter(chain.from_iterable(rare))
+        needed = max(1, min(len(item.words), max(2, len(item.words) // 3)) - (len(postings) - len(rare)))
+        best = [n for n, count in counts.most_common(_MOST_COMPARED) if count >= needed]
+        return list(dict.fromkeys([*self._postings.get(f" {item.text}", [])[:_MOST_COMPARED], *best]))
+
+
+def group_wordings(texts: Sequence[str]) -> list[list[int]]:
+    """Positions in `texts`, commonest wording first. Each member matches every other, so nothing chains."""
+    holders: dict[str, list[int]] = {}
+    for n, text in enumerate(texts):
+        holders.setdefault(text.lower(), []).append(n)
+    groups: list[list[str]] = []
+    leaders = Shortlist()
+    for text in sorted(holders, key=lambda text: (-len(holders[text]), -len(text), text)):
+        item = wording(text)
+        fitting = (n for n in leaders.near(item) if all(same_pattern(item, wording(t)) for t in groups[n]))
+        if (home := next(fitting, None)) is None:
+            groups.append([text])
+            leaders.add(item)
+        else:
+            groups[home].append(text)
+    return [[n for text in group for n in holders[text]] for group in groups]

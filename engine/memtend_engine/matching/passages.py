@@ -1,0 +1,87 @@
+"""The parts of a file that are compared on their own: sentences, and the entries of a file of many facts."""
+
+import re
+from typing import NamedTuple
+
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.store import INDEX_NAME, StoreKind
+from memtend_engine.text.index import Kind
+from memtend_engine.text.lines import line_at
+from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
+
+SEPARATOR = "§"
+_SECTION_SIGN_ENTRY = re.compile(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
+_RETIRED = re.compile(r"(?i)\b(?:archived?|promotion candidates|superseded|deprecated|history|timeline|changelog)\b")
+
+
+class Entry(NamedTuple):
+    """A bullet, a paragraph, or the text between two `§` lines."""
+
+    path: str
+    line: int
+    last_line: int
+    text: str
+
+
+@remembered
+def sentences(document: Document) -> list[Sentence]:
+    return [sentence for block in _blocks(document) for sentence in sentences_of(document.text, block)]
+
+
+@remembered
+def _blocks(document: Document) -> list[Block]:
+    if document.role is not Role.INDEX:
+        return find_blocks(document.text, document.header.end)
+    content = {n for n, line in enumerate(document.index_lines, 1) if line.kind is Kind.CONTENT}
+    return [block for block in find_blocks(document.text) if block.line in content] if content else []
+
+
+def holds_entries(document: Document) -> bool:
+    """Whether the file is a list of separate facts, rather than one text."""
+    if document.role is Role.NOTE:
+        return document.file_name in (INDEX_NAME, "USER.md") or is_delimited(document)
+    return document.role in (Role.AGENT, Role.INDEX)
+
+
+def owner(document: Document) -> str | None:
+    """The one agent that reads this file, if it is not for all of them."""
+    is_private = document.store.kind is StoreKind.AGENT or "/agent-memory" in document.store.path
+    return document.store.path.rpartition("/")[2] if is_private else None
+
+
+def are_read_apart(a: Document, b: Document) -> bool:
+    """No agent sees both, so they can neither repeat nor contradict each other."""
+    return len({owner(a), owner(b)} - {None}) == 2
+
+
+def is_delimited(document: Document) -> bool:
+    return document.store.harness == "hermes" or f"\n{SEPARATOR}\n" in document.text
+
+
+@remembered
+def retired_lines(document: Document) -> frozenset[int]:
+    """Under a heading such as Archived, where a statement is a record and no longer a claim."""
+    if "## " not in document.text:
+        return frozenset()
+    retired = (s for s in document.sections if s.level > 1 and len(s.title) < 32 and _RETIRED.search(s.title))
+    return frozenset(line for section in retired for line in range(section.line, section.last_line + 1))
+
+
+@remembered
+def entries_of(document: Document) -> list[Entry]:
+    text = document.text
+    if is_delimited(document):
+        found = []
+        line, at = line_at(text, document.header.end), document.header.end
+        for match in _SECTION_SIGN_ENTRY.finditer(text, at):
+            if written := match[0].strip():
+                start = text.index(written, match.start())
+                line, at = line + text.count("\n", at, start), start
+                found.append(Entry(document.path, line, line + written.count("\n"), " ".join(written.split())))
+        return found
+    return [
+        Entry(document.path, line, line + text.count("\n", start, end), " ".join(text[start:end].split()))
+        for kind, _, start, end, line in _blocks(document)
+        if kind in ("item", "paragraph") and line not in retired_lines(document)
+    ]

@@ -1,0 +1,69 @@
+"""The sentences by which a file claims that something holds now."""
+
+import re
+from typing import NamedTuple
+
+from memtend_engine.matching.passages import retired_lines, sentences
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import Document
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.entries import entries
+from memtend_engine.store.projections import projected_lines
+
+_LONGEST = 400
+# A report of one moment, a question or a quoted mistake is not a standing claim.
+_NOT_STANDING = re.compile(
+    r"(?i)\d{4}-\d\d-\d\d|~~|❌|^[│├└]|\?\W*$|\b(?:was|were|had|did|didn't|wasn't|previously|formerly|used to|"
+    r"originally|e\.g|for example)\b|^\W*(?:bad|wrong|before|old|example|symptom)\W*:"
+)
+_NEGATIVE_LEAD = re.compile(
+    r"(?i)\b(?:not|never|don['’]?ts?|avoid|anti-?patterns?|forbidden|prohibited|banned|blocked|bad|wrong|mistakes?|"
+    r"pitfalls?|rejected|out of scope|non-goals?|examples?)\b"
+)
+
+
+class Statement(NamedTuple):
+    """`about` is the file that makes the claim; for an index hook, that is the memory and not `path`."""
+
+    path: str
+    line: int
+    text: str
+    about: str
+    heading: str = ""
+
+
+def is_standing(text: str) -> bool:
+    return len(text) <= _LONGEST and not _NOT_STANDING.search(text)
+
+
+@remembered
+def own_statements(document: Document) -> list[Statement]:
+    path = document.path
+    found = []
+    if (field := document.header.field("description")) and is_standing(document.description):
+        found.append(Statement(path, field.line, document.description, path))
+    skipped = retired_lines(document) | projected_lines(document)
+    heading = lead_in = ""
+    for sentence in sentences(document):
+        kind, text = sentence.block.kind, sentence.text
+        if kind == "heading":
+            heading = lead_in = text
+        elif kind == "paragraph":
+            lead_in = text if text.rstrip("*").endswith(":") or text.endswith("**") else ""
+        # The items under "Never:" mean the opposite of what they say.
+        is_inverted = kind == "item" and _NEGATIVE_LEAD.search(lead_in)
+        if kind in ("paragraph", "item") and not is_inverted and sentence.line not in skipped and is_standing(text):
+            found.append(Statement(path, sentence.line, text, path, heading))
+    return found
+
+
+def hook_of(snapshot: Snapshot, document: Document) -> Statement | None:
+    entry = entries(snapshot).get(document.path)
+    if entry and entry.is_own_entry and len(entry.line.links) == 1 and entry.line.hook:
+        return Statement(entry.index_path, entry.number, entry.line.hook, document.path)
+    return None
+
+
+def statements(snapshot: Snapshot, document: Document) -> list[Statement]:
+    hook = hook_of(snapshot, document)
+    return [*own_statements(document), hook] if hook and is_standing(hook.text) else own_statements(document)

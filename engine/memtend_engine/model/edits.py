@@ -1,0 +1,197 @@
+"""A scratch copy of a snapshot's files, on which operations compose into one plan."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from memtend_engine.errors import Refusal
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.paths import joined, path_from
+from memtend_engine.model.plan import Change, Plan
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store
+from memtend_engine.text.encoding import encode_like, encoding_of
+from memtend_engine.text.words import fold
+
+_LONGEST_NAME_BYTES = 255
+
+
+class Edits:
+    """Reads see earlier writes. Text has `\\n` endings; each file keeps its own encoding and endings.
+
+    An edit finds its place by content, never by a line number from an earlier scan, so that it
+    still works after other edits and after an agent has written to the file.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.dismissals = snapshot.dismissals
+        self._changed: dict[str, Document | None] = {}
+        self._origins: dict[str, str] = {}
+        self._notes: list[str] = []
+        self._opens: list[str] = []
+        self._before_attempt: dict[str, Document | None] = {}
+
+    def find(self, path: str) -> Document | None:
+        path = self.snapshot.aliases.get(path, path)
+        return self._changed[path] if path in self._changed else self.snapshot.documents.get(path)
+
+    def document(self, path: str) -> Document:
+        document = self._existing(path)
+        if document.problem:
+            raise Refusal(f"{self.short(path)} cannot be edited: {document.problem}")
+        return document
+
+    def text(self, path: str) -> str:
+        return self.document(path).text
+
+    def exists(self, path: str) -> bool:
+        return self.find(path) is not None or (path not in self._changed and path in self.snapshot.present)
+
+    def short(self, path: str) -> str:
+        return self.snapshot.project.short(path)
+
+    def result(self) -> Snapshot:
+        """The snapshot with the edits so far."""
+        return self.snapshot.with_documents(self._changed) if self._changed else self.snapshot
+
+    def write(self, path: str, text: str, *, keep_age: bool = False) -> None:
+        """`keep_age` is for mechanical changes, which say nothing new about the fact."""
+        document = self.document(path)
+        if text != document.text:
+            raw = self._encoded(path, document.raw, text)
+            if encoding_of(raw) != encoding_of(document.raw) and not raw.isascii():
+                self.note(f"{document.file_name} is saved as UTF-8, to hold the new text.")
+            self.write_bytes(path, raw, keep_age=keep_age)
+
+    def write_bytes(self, path: str, raw: bytes, *, keep_age: bool = False) -> None:
+        document = self._existing(path)
+        mtime = document.mtime if keep_age else self.snapshot.now
+        self._changed[document.path] = replace(document, raw=raw, size=len(raw), mtime=mtime)
+
+    def create(self, path: str, content: str | bytes, role: Role, store: Store) -> None:
+        self._require_free(path)
+        raw = content if isinstance(content, bytes) else self._encoded(path, b"", content)
+        self._changed[path] = Document(path, raw, role, store, path, self.snapshot.now, len(raw))
+
+    def delete(self, path: str) -> None:
+        self._changed[self._existing(path).path] = None
+
+    def move(self, path: str, new_path: str, *, role: Role | None = None, store: Store | None = None) -> None:
+        """The file keeps its age and mode, and a symlink stays one. Links to it are not touched."""
+        document = self._existing(path)
+        self._require_free(new_path)
+        link = document.link
+        if link and not link.startswith("/"):
+            link = path_from(new_path.rpartition("/")[0], joined(document.folder, link))
+        self._changed[document.path] = None
+        self._origins[new_path] = self._origins.pop(document.path, document.path)
+        self._changed[new_path] = replace(
+            document,
+            path=new_path,
+            real=document.real if link else new_path,
+            link=link,
+            role=role or document.role,
+            store=store or document.store,
+        )
+
+    def free_path(self, folder: str, stem: str) -> str:
+        """`stem.md` in `folder`, numbered if a name like it is taken."""
+        paths = (*self.snapshot.documents, *self._changed)
+        taken = {fold(path[len(folder) :]) for path in paths if path.startswith(folder) and self.exists(path)}
+        taken.add("memory-md")
+        names = (f"{stem}.md" if n == 1 else f"{stem}-{n}.md" for n in range(1, len(taken) + 2))
+        return joined(folder, next(name for name in names if fold(name) not in taken))
+
+    def note(self, text: str) -> None:
+        if text not in self._notes:
+            self._notes.append(text)
+
+    def open(self, path: str) -> None:
+        """Allow writes at or under a path outside the project that the user has named."""
+        self._opens.append(path)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """All or nothing: a refusal inside leaves the edits as they were."""
+        saved = (
+            dict(self._changed),
+            dict(self._origins),
+            list(self._notes),
+            list(self._opens),
+            self.dismissals,
+        )
+        self._before_attempt = saved[0]
+        try:
+            yield
+        except Refusal:
+            self._changed, self._origins, self._notes, self._opens, self.dismissals = saved
+            raise
+
+    def attempted(self) -> Plan:
+        """The changes to the files that the current attempt has touched."""
+        earlier = self._before_attempt
+        paths = [path for path, d in self._changed.items() if path not in earlier or earlier[path] is not d]
+        changes = tuple(change for path in paths for change in self._changes_at(path))
+        return Plan("", changes, opens=tuple(self._opens))
+
+    def plan(self, title: str) -> Plan:
+        changes = [change for path in self._changed for change in self._changes_at(path)]
+        before = self.snapshot.dismissals
+        changes.append(Change(before.path, before.raw, self.dismissals.raw, mode=0o600))
+        effective = tuple(change for change in changes if change.before != change.after)
+        return Plan(title, effective, tuple(self._notes), dict(self._changed), tuple(self._opens))
+
+    def _changes_at(self, path: str) -> Iterator[Change]:
+        old, new = self.snapshot.documents.get(path), self._changed[path]
+        if new is None:
+            if old:
+                yield Change(path, old.raw, None, link=old.link)
+            return
+        mtime = None if new.mtime == self.snapshot.now else new.mtime
+        origin = self.snapshot.documents.get(self._origins.get(path, ""))
+        if old or not origin:
+            yield Change(path, old.raw if old else None, new.raw, mtime)
+            return
+        yield Change(path, None, new.raw, mtime, origin.path, new.link)
+        if new.link:
+            yield Change(new.real, origin.raw, new.raw, mtime)
+
+    def _existing(self, path: str) -> Document:
+        document = self.find(path)
+        if document is None:
+            raise Refusal(f"{self.short(path)} is not a file in any of this project's stores")
+        if document.read_error:
+            raise Refusal(f"{self.short(path)} cannot be changed, since {document.read_error}")
+        return document
+
+    def _require_free(self, path: str) -> None:
+        if self.exists(path):
+            raise Refusal(f"{self.short(path)} already exists")
+        if "\0" in path or len(path.rpartition("/")[2].encode(errors="replace")) > _LONGEST_NAME_BYTES:
+            raise Refusal(f"{self.short(path)} is not a possible file name")
+
+    def _encoded(self, path: str, like: bytes, text: str) -> bytes:
+        if "\0" in text:
+            raise Refusal(f"The text for {self.short(path)} holds a NUL character")
+        try:
+            return encode_like(like, text)
+        except UnicodeEncodeError:
+            raise Refusal(f"The text for {self.short(path)} is not valid Unicode") from None
+
+
+class Intent(NamedTuple):
+    """Something to do, which can be planned again on any later snapshot.
+
+    A safe intent neither guesses nor discards prose.
+    """
+
+    title: str
+    edit: Callable[[Edits], object]
+    safe: bool = False
+
+    def plan(self, snapshot: Snapshot) -> Plan:
+        edits = Edits(snapshot)
+        self.edit(edits)
+        return edits.plan(self.title)

@@ -1,0 +1,73 @@
+"""What a rule is, and what it reports."""
+
+from collections.abc import Callable, Collection, Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Intent
+from memtend_engine.model.snapshot import Snapshot
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+class Place(NamedTuple):
+    path: str
+    line: int = 1
+
+
+class Finding(NamedTuple):
+    """A rule fills in what it knows; the audit adds `rule`, `id` and the rule's usual severity."""
+
+    path: str
+    line: int
+    subject: str
+    """The link, path or symbol concerned, as written. With the rule and path it makes the id."""
+    message: str
+    fixes: tuple[Intent, ...] = ()
+    related: tuple[Place, ...] = ()
+    severity: Severity = None  # type: ignore[assignment]
+    about: str | None = None
+    """The text whose change ends a dismissal. By default, the line."""
+    cause: str | None = None
+    """Findings of one rule and store with the same cause are one row, and this is its text."""
+    weight: float = 0
+    """Lifts the finding among those of its rule; 1 is about as much as a star on the file."""
+    view: str | None = None
+    """The pane that deals with it best, where Enter goes. By default, the editor."""
+    rule: str = ""
+    id: str = ""
+
+
+Check = Callable[[Snapshot], Iterable[Finding]]
+
+
+class Rule(NamedTuple):
+    name: str
+    severity: Severity
+    harm: int
+    """From 0 to 100; orders the rules of one severity."""
+    summary: str
+    why: str
+    check: Check
+    convention: bool = False
+    slow: bool = False
+    """Needs git or compares texts, so the app runs it after it has shown the rest."""
+
+
+def each_document(roles: Collection[Role], check: Callable[[Document], Iterable[Finding]]) -> Check:
+    """For a check that needs only the file. Its findings are kept until the file changes."""
+    key = f"{check.__module__}.{check.__qualname__}"
+
+    def check_all(snapshot: Snapshot) -> Iterable[Finding]:
+        for document in snapshot.with_role(*roles):
+            results = document.__dict__
+            if key not in results:
+                results[key] = tuple(check(document))
+            yield from results[key]
+
+    return check_all

@@ -1,1 +1,0 @@
-"""One rule to a file. Each defines `RULE`, and is named after it."""

@@ -1,0 +1,71 @@
+"""The customs of a store, so that we judge it by them and write in them."""
+
+from typing import NamedTuple
+
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY
+from memtend_engine.memo import remembered
+from memtend_engine.model.document import TYPES, Document
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.store.entries import pointers
+from memtend_engine.text.words import slug
+
+_SAMPLE = 300
+
+
+class Habits(NamedTuple):
+    nested_type: bool = True
+    snake_case: bool = False
+    type_prefix: bool = False
+    house_style: bool = False
+    """The index uses star priorities, and most names match their files."""
+
+    def stem_for(self, title: str, kind: str) -> str:
+        stem = slug(title, 6) or "note"
+        if self.type_prefix and not stem.startswith(kind):
+            stem = f"{kind}-{stem}"
+        return stem.replace("-", "_") if self.snake_case else stem
+
+
+@remembered
+def _all_habits(snapshot: Snapshot) -> dict[Store, Habits]:
+    starred = {
+        p.index_path
+        for p in pointers(snapshot)
+        if p.line.priority and p.line.priority in p.line.text.replace("\xa0", " ")
+    }
+    return {
+        store: _habits(snapshot.memories(store)[:_SAMPLE], store.index_path in starred)
+        for store in snapshot.stores_of(StoreKind.FACTS)
+    }
+
+
+def _habits(memories: list[Document], starred: bool) -> Habits:
+    half = len(memories) / 2
+    types = [field for memory in memories if (field := memory.header.field("type"))]
+    return Habits(
+        nested_type=sum(field.parent is not None for field in types) >= len(types) / 2,
+        snake_case=sum("_" in memory.stem and "-" not in memory.stem for memory in memories) > half,
+        type_prefix=sum(memory.stem.startswith(TYPES) for memory in memories) > half,
+        house_style=starred and sum(memory.header.get("name") == memory.stem for memory in memories) > half,
+    )
+
+
+def habits(snapshot: Snapshot, store: Store) -> Habits:
+    return _all_habits(snapshot).get(store, Habits())
+
+
+def auto_memory_store(snapshot: Snapshot) -> Store:
+    """Claude Code's own store for the project, whether or not it exists yet."""
+    return Store(snapshot.searched[0], StoreKind.FACTS, AUTO_MEMORY, "claude-code")
+
+
+def main_store(snapshot: Snapshot) -> Store | None:
+    """Where a new memory goes: the fullest store of facts that is not one subagent's own."""
+    stores = [s for s in snapshot.stores_of(StoreKind.FACTS) if not s.read_only]
+    focus = snapshot.project.focus
+    return max(
+        stores,
+        key=lambda s: (s.path == focus, "/agent-memory" not in s.path, len(snapshot.members(s))),
+        default=None,
+    )

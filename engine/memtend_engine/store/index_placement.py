@@ -1,0 +1,102 @@
+"""Where a new line belongs in an index."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from memtend_engine.model.document import Document
+from memtend_engine.model.edits import Edits
+from memtend_engine.model.paths import joined
+from memtend_engine.text.index import IndexLine, Kind, Priority, rank
+from memtend_engine.text.words import fold
+
+_BURIED = re.compile(r"(?i)archiv|supersed|stale|retired|obsolete|histor")
+_SAMPLE = 60
+
+
+@dataclass
+class Group:
+    """A heading, and the positions of the entries directly under it."""
+
+    title: str
+    heading: int | None
+    entries: list[int] = field(default_factory=list)
+
+
+def groups(lines: tuple[IndexLine, ...]) -> list[Group]:
+    found = [Group("", None)]
+    for n, line in enumerate(lines):
+        if line.kind is Kind.HEADING:
+            found.append(Group(line.title, n))
+        elif line.kind is Kind.ENTRY and not line.text.startswith(("  ", "\t")):
+            found[-1].entries.append(n)
+    return found
+
+
+def entry_end(lines: tuple[IndexLine, ...], n: int) -> int:
+    """The position after the entry at `n` and the lines that it wraps onto."""
+    n += 1
+    while n < len(lines) and lines[n].kind is Kind.WRAPPED:
+        n += 1
+    return n
+
+
+def indent(line: IndexLine) -> int:
+    """A single space nests nothing."""
+    text = line.text.expandtabs(4)
+    return (len(text) - len(text.lstrip())) // 2
+
+
+def block_end(lines: tuple[IndexLine, ...], n: int) -> int:
+    """The position after the entry at `n` and all that is nested under it, which moves with it."""
+    end = entry_end(lines, n)
+    while end < len(lines) and lines[end].kind is not Kind.BLANK and indent(lines[end]) > indent(lines[n]):
+        end += 1
+    return end
+
+
+def place_for(edits: Edits, index: Document, memory: Document, priority: Priority | None) -> int | None:
+    """The position to insert at: newest first, below what outranks it. None if there is no list yet."""
+    lines = index.index_lines
+    every = groups(lines)
+    filled = [group for group in every if group.entries]
+    if priority is not None and priority.stars > 1 and filled:
+        return below_pinned(lines, filled[0], priority)
+    waiting = [g for g in every if not g.entries and _is_empty(lines, g) and _names_type(g, memory)]
+    if waiting and not any(_names_type(group, memory) for group in filled):
+        return (waiting[0].heading or 0) + 1
+    if len(filled) > 1:
+        filled = [max(filled, key=lambda group: _affinity(edits, index, group, memory))]
+    return below_pinned(lines, filled[0], priority) if filled else None
+
+
+def below_pinned(lines: tuple[IndexLine, ...], group: Group, priority: Priority | None) -> int:
+    below = next((n for n in group.entries if rank(lines[n].priority) >= rank(priority)), None)
+    return block_end(lines, group.entries[-1]) if below is None else below
+
+
+def _is_empty(lines: tuple[IndexLine, ...], group: Group) -> bool:
+    if group.heading is None or lines[group.heading].text.startswith("# "):
+        return False
+    after = next((line for line in lines[group.heading + 1 :] if line.kind is not Kind.BLANK), None)
+    return after is None or after.text.split()[0] == lines[group.heading].text.split()[0]
+
+
+def _names_type(group: Group, memory: Document) -> bool:
+    return bool(memory.type) and memory.type in group.title.lower()
+
+
+def _words(text: str) -> set[str]:
+    return {word[:6] for word in fold(text).split("-") if len(word) > 2}
+
+
+def _affinity(edits: Edits, index: Document, group: Group, memory: Document) -> float:
+    if _BURIED.search(group.title):
+        return -1
+    lines = [index.index_lines[n] for n in group.entries[:_SAMPLE]]
+    neighbours = [edits.find(joined(index.folder, line.links[0].target)) for line in lines if line.links]
+    same_type = sum(other is not None and other.type == memory.type for other in neighbours) / len(lines)
+    own = _words(f"{memory.stem} {memory.description}") - _words(memory.type)
+    used = Counter(word for line in lines for word in _words(line.text) & own)
+    topical = sum(min(count, 3) for count in used.values()) / (len(lines) + 8)
+    return 2 * same_type + _names_type(group, memory) + 0.6 * len(own & _words(group.title)) + topical

@@ -1,0 +1,122 @@
+"""Creating, saving and deleting one memory."""
+
+import re
+
+from memtend_engine.errors import Refusal
+from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store
+from memtend_engine.store.entries import entries
+from memtend_engine.store.habits import habits
+from memtend_engine.store.index_edits import add_entry, has_entry, hook_of, remove_entries, set_hook
+from memtend_engine.store.resolver import cited_by
+from memtend_engine.text.diff import merge_text
+from memtend_engine.text.header_edit import new_header
+from memtend_engine.text.index import Priority, format_hook
+from memtend_engine.text.words import listed, opening, shorten
+
+NEEDS_WHY = ("feedback", "project")
+_DESCRIPTION_LIMIT = 200
+_PROMPTS = {
+    "user": "",
+    "feedback": "\n\n**Why:** \n\n**How to apply:** ",
+    "project": "\n\n**Why:** \n\n**How to apply:** ",
+    "reference": "",
+}
+
+
+class ChangedOutside(Refusal):
+    """The file changed while a draft of it was open."""
+
+
+def template(name: str, kind: str, *, nested: bool = True) -> str:
+    """The text that the editor starts a new memory from."""
+    return new_header(name, "", kind, nested=nested).replace('""', "") + f"\n{_PROMPTS.get(kind, '')}\n"
+
+
+def create_memory(
+    edits: Edits,
+    store: Store,
+    title: str,
+    body: str,
+    kind: str,
+    *,
+    description: str | None = None,
+    priority: Priority | None = None,
+    stem: str | None = None,
+    indexed: bool = True,
+) -> str:
+    """Write a typed memory in the store's habits, with its index line. Returns its path."""
+    customs = habits(edits.snapshot, store)
+    path = edits.free_path(store.path, stem or customs.stem_for(title, kind))
+    summary = shorten(description or opening(body) or title, _DESCRIPTION_LIMIT)
+    name = path.rpartition("/")[2].removesuffix(".md")
+    header = new_header(name, summary, kind, nested=customs.nested_type)
+    # A body that opens with a rule would read as a second header.
+    lead = f"# {shorten(title, 80)}\n\n" if body.lstrip().startswith("---") else ""
+    edits.create(path, f"{header}\n{lead}{body.rstrip()}\n", Role.MEMORY, store)
+    if indexed:
+        add_entry(edits, path, priority, title)
+    return path
+
+
+def start_store(store: Store) -> Intent:
+    def edit(edits: Edits) -> None:
+        edits.open(store.path)
+        edits.create(store.index_path, "# Memory index\n", Role.INDEX, store)
+
+    return Intent(f"Start a store in {store.label}", edit)
+
+
+def delete_memory(edits: Edits, path: str) -> None:
+    if (document := edits.find(path)) and document.role is Role.INDEX and not document.problem:
+        raise Refusal(f"{edits.short(path)} is the index itself, not a memory")
+    remove_entries(edits, path)
+    edits.delete(path)
+    if citers := cited_by(edits.snapshot).get(path):
+        edits.note(f"Still cited by {listed([citer.rpartition('/')[2] for citer in citers], 8)}.")
+
+
+def deletion(path: str, title: str = "") -> Intent:
+    return Intent(title or f"Delete {path.rpartition('/')[2]}", lambda edits: delete_memory(edits, path))
+
+
+def saving(path: str, opened: str, draft: str, *, merge: bool = False) -> Intent:
+    """Save `draft`, which was made from `opened`. An outside change refuses unless `merge` can keep it."""
+
+    def edit(edits: Edits) -> None:
+        current = edits.text(path)
+        text = draft if current in (opened, draft) else merge_text(opened, draft, current) if merge else None
+        if text is None:
+            raise ChangedOutside(f"{edits.short(path)} has changed on disk since you opened it")
+        edits.write(path, text)
+
+    return Intent(f"Edit {path.rpartition('/')[2]}", edit)
+
+
+def saving_new(path: str, text: str, role: Role, store: Store) -> Intent:
+    def edit(edits: Edits) -> None:
+        edits.create(path, text, role, store)
+        if role is Role.MEMORY and not has_entry(edits, path):
+            add_entry(edits, path)
+
+    return Intent(f"Create {path.rpartition('/')[2]}", edit)
+
+
+def hook_refresh(snapshot: Snapshot, before: Document, after: Document) -> Intent | None:
+    """An offer to renew the index hook, where an edit has changed what the hook was made from."""
+    entry = entries(snapshot).get(after.path)
+    if (
+        not entry
+        or not entry.is_own_entry
+        or len(entry.line.links) > 1
+        or format_hook(hook_of(after)) == entry.line.hook
+    ):
+        return None
+    hook = entry.line.hook.rstrip("…")
+    numbers = set(re.findall(r"\d[\d,.]*\d|\d", hook))
+    quoted = any(part in before.text and part not in after.text for part in (hook, *numbers))
+    if not hook_of(after) or (before.description == after.description and not quoted):
+        return None
+    return Intent(f"Refresh the hook of {after.file_name}", lambda edits: set_hook(edits, after.path, hook_of(after)))

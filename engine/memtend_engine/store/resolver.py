@@ -1,0 +1,154 @@
+"""The one place that says which file a link means."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.memo import lazy, remembered
+from memtend_engine.model.document import TYPES, Document, Role
+from memtend_engine.model.paths import joined, relative
+from memtend_engine.model.project import Project
+from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store
+from memtend_engine.text.links import Link, field_links, unquote_target
+from memtend_engine.text.words import fold
+
+_TYPE_PREFIXES = tuple(f"{kind}-" for kind in TYPES)
+_LINE_SUFFIX = re.compile(r":\d+(?:[-:]\d+)?$")
+
+
+def candidate_paths(project: Project, source: Document, link: Link) -> Iterator[str]:
+    """Where a Markdown link may lead, likeliest first."""
+    target = unquote_target(link.target)
+    if target.startswith("~/"):
+        yield joined(project.home, target[2:])
+        return
+    yield joined(source.folder, target)
+    target = _LINE_SUFFIX.sub("", target.replace("\\", "/").partition("?")[0])
+    for form in dict.fromkeys((target, *(unicodedata.normalize(f, target) for f in ("NFC", "NFD")))):
+        yield joined(source.folder, form)
+        yield joined(project.root, form.lstrip("/"))
+    if source.link:
+        yield joined(source.real.rpartition("/")[0], target)
+    if not target.endswith((".md", "/")):
+        yield joined(source.folder, f"{target}.md")
+
+
+class _Names:
+    """The names that one store's files answer to. Looser tables are built only when needed."""
+
+    def __init__(self, documents: list[Document]) -> None:
+        self._documents = documents
+        self._stems = {document.stem: document.path for document in reversed(documents)}
+
+    def find(self, name: str) -> str | None:
+        name = name.removesuffix(".md")
+        if path := self._stems.get(name) or self._declared.get(name):
+            return path
+        folded = fold(name)
+        return self._folded.get(folded) or self._unprefixed.get(without_type(folded))
+
+    @lazy
+    def _declared(self) -> dict[str, str]:
+        names = {}
+        for document in reversed(self._documents):
+            inside = relative(document.path, document.store.path).removesuffix(".md")
+            names[inside] = names[document.name] = document.path
+        # A real name outranks another file's alias or title.
+        for document in self._documents:
+            for field in document.header.fields:
+                if field.key in ("aliases", "alias", "title"):
+                    for name in filter(None, document.header.get_list(field.key)):
+                        names.setdefault(name, document.path)
+        return names
+
+    @lazy
+    def _folded(self) -> dict[str, str]:
+        return {fold(name): path for name, path in (*self._declared.items(), *self._stems.items()) if fold(name)}
+
+    @lazy
+    def _unprefixed(self) -> dict[str, str]:
+        return {without_type(name): path for name, path in self._folded.items()}
+
+
+def without_type(folded: str) -> str:
+    return folded.partition("-")[2] if folded.startswith(_TYPE_PREFIXES) else folded
+
+
+class Resolver:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._names: dict[Store, _Names] = {}
+
+    def resolve(self, source: Document, link: Link) -> str | None:
+        """The path that `link` leads to, which need not be a document; None if it leads nowhere."""
+        snapshot = self._snapshot
+        if link.kind == "markdown":
+            for path in candidate_paths(snapshot.project, source, link):
+                if snapshot.exists(path):
+                    return snapshot.aliases.get(path, path)
+            return None
+        return self.find_from(source, link.target, beside=link.kind != "serena")
+
+    def find_from(self, source: Document, name: str, *, beside: bool = True) -> str | None:
+        """What `[[name]]` means in `source`. Among namesakes, the one beside it wins."""
+        file = name if name.endswith(".md") else f"{name}.md"
+        if beside and (near := self._snapshot.find(joined(source.folder, file))):
+            return near.path
+        if (path := self.find_name(source.store, name)) or "/" not in name:
+            return path
+        far = self._snapshot.find(joined(self._snapshot.project.root, file.lstrip("/")))
+        return far.path if far else None
+
+    def find_name(self, store: Store, name: str) -> str | None:
+        """A store's own files come first, then the project's other stores."""
+        for other in (store, *self._snapshot.stores):
+            if other not in self._names:
+                self._names[other] = _Names(self._snapshot.members(other))
+            if path := self._names[other].find(name):
+                return path
+        return None
+
+
+@remembered
+def resolver(snapshot: Snapshot) -> Resolver:
+    return Resolver(snapshot)
+
+
+class Edge(NamedTuple):
+    source: Document
+    link: Link
+    target: str | None
+
+
+@remembered
+def references(document: Document) -> list[Link]:
+    """A file's links, and the names in header fields such as `superseded_by`."""
+    named = field_links(document.text, document.header, document.links)
+    return sorted([*named, *document.links], key=lambda link: link.start) if named else document.links
+
+
+@remembered
+def edges(snapshot: Snapshot) -> list[Edge]:
+    """Every link outside the indexes. A header field that names no file is a tag, not a link."""
+    resolve = resolver(snapshot).resolve
+    return [
+        Edge(document, link, target)
+        for document in snapshot.documents.values()
+        if document.role is not Role.INDEX
+        for link in references(document)
+        if (target := resolve(document, link)) or link.kind != "field"
+    ]
+
+
+@remembered
+def cited_by(snapshot: Snapshot) -> dict[str, list[str]]:
+    """For each file, the other files that link to it. An index is a list, not a citation."""
+    citers: dict[str, list[str]] = {}
+    for source, _, target in edges(snapshot):
+        if target and target != source.path:
+            known = citers.setdefault(target, [])
+            if not known or known[-1] != source.path:
+                known.append(source.path)
+    return citers

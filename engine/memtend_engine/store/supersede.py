@@ -1,0 +1,74 @@
+"""Retiring one memory in favour of another."""
+
+import re
+
+from memtend_engine.errors import Refusal
+from memtend_engine.model.document import KNOWLEDGE, Document, Role
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.store.entries import indexed
+from memtend_engine.store.index_edits import add_entry, has_entry, index_for, own_entries, sink
+from memtend_engine.store.relink import link_to, wiki_name
+from memtend_engine.store.superseded import chain_from
+from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.index import with_hook
+from memtend_engine.text.lines import replace_lines
+
+_OUR_NOTICE = re.compile(r"\A\n*SUPERSEDED by (?:\[\[[^\]\n]+\]\]|\[[^\]\n]*\]\([^)\n]+\)|`mem:[^`\n]+`)(?:\n+|\Z)")
+
+
+def supersede(edits: Edits, old: str, new: str) -> None:
+    """Mark the file at `old`, take its stars and sink it. Its text stays, and `new` is made sure of a line."""
+    older, newer = edits.document(old), edits.document(new)
+    if older.path == newer.path:
+        raise Refusal(f"{older.file_name} cannot supersede itself")
+    if older.role not in KNOWLEDGE or older.role is Role.AGENT:
+        raise Refusal(f"{edits.short(old)} is not a single memory or page, so it cannot be superseded as a whole")
+    if newer.role is Role.INDEX:
+        raise Refusal(f"{edits.short(new)} is an index, so it cannot replace a memory")
+    chain = chain_from(edits.snapshot, newer.path)
+    if older.path in chain:
+        raise Refusal(f"{newer.file_name} is itself superseded by {older.file_name}")
+    if len(chain) > 1:
+        edits.note(f"{newer.file_name} is itself superseded, by {chain[-1].rpartition('/')[2]}.")
+    edits.write(old, _marked(edits, older, newer), keep_age=True)
+    if has_entry(edits, old):
+        index_successor(edits, new)
+        retire_entry(edits, old)
+
+
+def _marked(edits: Edits, older: Document, newer: Document) -> str:
+    head = older.text[: older.header.end]
+    head = head.removesuffix("\n") + "\n\n" if head else ""
+    body = _OUR_NOTICE.sub("", older.body).lstrip("\n")
+    text = f"{head}SUPERSEDED by {link_to(edits, older, newer)}\n" + (f"\n{body}" if body else "")
+    if older.header.field("superseded_by"):
+        return set_field(text, "superseded_by", wiki_name(edits, older, newer))
+    return text
+
+
+def index_successor(edits: Edits, path: str) -> None:
+    if edits.document(path).role is Role.MEMORY and path not in indexed(edits.snapshot) and not has_entry(edits, path):
+        add_entry(edits, path)
+
+
+def retire_entry(edits: Edits, path: str) -> None:
+    """The hook says so too, since the index is all that an agent sees at start."""
+    index = index_for(edits, path)
+    if index is None or not (positions := own_entries(edits, index, path)):
+        raise Refusal(f"{edits.short(path)} has no index line of its own")
+    line = index.index_lines[positions[0]]
+    if len(line.links) > 1 and not line.priority:
+        edits.note(f"Its line in {index.file_name} also lists other memories, so it stays where it is.")
+        return
+    if "superseded" not in f"{line.title} {line.hook}".lower():
+        at = line.hook_start
+        marked = f"{line.text[:at]}SUPERSEDED: {line.text[at:]}" if line.hook else line.text
+        if not line.hook and not line.text.lstrip().startswith("|"):
+            marked = with_hook(line, "SUPERSEDED")
+        edits.write(index.path, replace_lines(index.text, positions[0] + 1, positions[0] + 1, [marked]))
+    sink(edits, path)
+
+
+def superseding(old: str, new: str) -> Intent:
+    title = f"Supersede {old.rpartition('/')[2]} by {new.rpartition('/')[2]}"
+    return Intent(title, lambda edits: supersede(edits, old, new))

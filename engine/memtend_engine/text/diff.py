@@ -1,0 +1,79 @@
+"""Line differences, and the three-way merge that undo rests on."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, TypeVar
+
+Line = TypeVar("Line", bound=Hashable)
+# Aligning takes a bit for each pair of lines; past this, the differing middle counts as replaced whole.
+_MOST_PAIRS = 1_000_000_000
+
+
+class Opcode(NamedTuple):
+    equal: bool
+    start: int
+    end: int
+    new_start: int
+    new_end: int
+
+
+def opcodes(old: Sequence[Line], new: Sequence[Line]) -> list[Opcode]:
+    """Alternating equal and changed stretches that cover both sides."""
+    shortest = min(len(old), len(new))
+    head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
+    tail = next((n for n in range(shortest - head) if old[-1 - n] != new[-1 - n]), shortest - head)
+    middle = _matches(old[head : len(old) - tail], new[head : len(new) - tail])
+    matches = [(0, 0, head), *((a + head, b + head, size) for a, b, size in middle)]
+    codes: list[Opcode] = []
+    at = new_at = 0
+    for start, new_start, size in [*matches, (len(old) - tail, len(new) - tail, tail)]:
+        if start > at or new_start > new_at:
+            codes.append(Opcode(False, at, start, new_at, new_start))
+        at, new_at = start + size, new_start + size
+        if size:
+            codes.append(Opcode(True, start, at, new_start, new_at))
+    return codes
+
+
+def _matches(old: Sequence[Line], new: Sequence[Line]) -> list[tuple[int, int, int]]:
+    if not old or not new or len(old) == len(new) == 1 or len(old) * len(new) > _MOST_PAIRS:
+        return []
+    from rapidfuzz.distance import Indel
+
+    # Numbering the lines rules out the hash collisions that rapidfuzz would take for equality.
+    numbers: dict[Line, int] = {}
+    left, right = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
+    return [(m.a, m.b, m.size) for m in Indel.opcodes(left, right).as_matching_blocks() if m.size]
+
+
+def merge(base: Sequence[Line], ours: Sequence[Line], theirs: Sequence[Line]) -> list[Line] | None:
+    """Both sides' changes to `base`, or None where they change the same lines differently."""
+    hunks = sorted(dict.fromkeys([*_hunks(base, ours), *_hunks(base, theirs)]), key=lambda hunk: (hunk[0], hunk[1]))
+    merged: list[Line] = []
+    at = 0
+    for start, end, lines in hunks:
+        if start < at:
+            return None
+        merged += [*base[at:start], *lines]
+        at = end
+    return [*merged, *base[at:]]
+
+
+def _hunks(base: Sequence[Line], side: Sequence[Line]) -> list[tuple[int, int, tuple[Line, ...]]]:
+    changed = [code for code in opcodes(base, side) if not code.equal]
+    return [(code.start, code.end, tuple(side[code.new_start : code.new_end])) for code in changed]
+
+
+def merge_text(base: str, ours: str, theirs: str) -> str | None:
+    merged = merge(base.split("\n"), ours.split("\n"), theirs.split("\n"))
+    return None if merged is None else "\n".join(merged)
+
+
+def merge_bytes(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
+    """Like `merge_text`, saved in the encoding and line endings of `theirs`."""
+    from memtend_engine.text.encoding import NotText, decode, encode_like
+
+    try:
+        merged = merge_text(decode(base), decode(ours), decode(theirs))
+    except NotText:
+        return None
+    return None if merged is None else encode_like(theirs, merged)

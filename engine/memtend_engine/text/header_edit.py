@@ -1,0 +1,80 @@
+"""Changes to one header field that leave every other byte alone."""
+
+import json
+import re
+
+from memtend_engine.text.frontmatter import Field, Header, is_plain, parse_header
+from memtend_engine.text.lines import insert_lines, replace_lines, split_lines
+
+# YAML would read these as a boolean, null, number or time rather than as text.
+_NOT_TEXT = re.compile(r"(?i:y|n|yes|no|on|off|true|false|null|~|=|<<)|[+.\d][\w.:+-]*")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_COMMENT = re.compile(r"""^[^"'#]*?(\s\s+# .*)$""")
+
+
+def yaml_scalar(value: str) -> str:
+    plain = is_plain(value) and value.isprintable() and value == value.strip()
+    if plain and (_DATE.fullmatch(value) or not _NOT_TEXT.fullmatch(value)):
+        return value
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def new_header(name: str, description: str, kind: str, *, nested: bool = True) -> str:
+    type_lines = f"metadata:\n  type: {yaml_scalar(kind)}" if nested else f"type: {yaml_scalar(kind)}"
+    return f"---\nname: {yaml_scalar(name)}\ndescription: {yaml_scalar(description)}\n{type_lines}\n---\n"
+
+
+def set_field(text: str, key: str, value: str, *, nested: bool = False) -> str:
+    """Change `key` where it stands, or add it: under `metadata` if `nested`, and with a header if none."""
+    header = parse_header(text)
+    if not header.present:
+        return set_field("---\n---\n" + ("\n" if text[:1] not in ("", "\n") else "") + text, key, value, nested=nested)
+    if field := header.field(key):
+        return rewrite_field(text, field, value)
+    line = f"{key}: {yaml_scalar(value)}"
+    children = [field for field in header.fields if field.parent == "metadata"]
+    if nested and children:
+        return insert_lines(text, children[-1].last_line + 1, [" " * children[0].indent + line])
+    margin = " " * header.fields[0].indent if header.fields else ""
+    if nested and not header.field("metadata"):
+        return insert_lines(text, header.last_line, [f"{margin}metadata:", f"{margin}  {line}"])
+    return insert_lines(text, _place_for(header, key), [margin + line])
+
+
+def _place_for(header: Header, key: str) -> int:
+    name = next((field for field in header.fields if field.key == "name" and not field.parent), None)
+    if key == "description" and name:
+        return name.last_line + 1
+    return header.line + 1 if key in ("name", "description") else header.last_line
+
+
+def rewrite_field(text: str, field: Field, value: str) -> str:
+    comment = None if field.fault else _COMMENT.match(split_lines(text)[field.line - 1])
+    line = f"{' ' * field.indent}{field.key}: {yaml_scalar(value)}{comment[1] if comment else ''}"
+    return replace_lines(text, field.line, field.last_line, [line])
+
+
+def remove_field(text: str, key: str) -> str:
+    field = parse_header(text).field(key)
+    return replace_lines(text, field.line, field.last_line, []) if field else text
+
+
+def clashing_keys(header: Header) -> list[str]:
+    """The top-level keys that both headers of a doubled file have."""
+    first = {field.key for field in header.fields if not field.parent}
+    second = header.second.fields if header.second else ()
+    return [field.key for field in second if not field.parent and field.key in first]
+
+
+def join_headers(text: str) -> str:
+    """Make one header of two. Where both have a key, the second, which a person wrote, wins."""
+    header = parse_header(text)
+    if header.second is None:
+        return text
+    clashes = clashing_keys(header)
+    text = replace_lines(text, header.last_line, header.second.line, [])
+    for field in reversed(header.fields):
+        if field.key in clashes and not field.parent:
+            text = replace_lines(text, field.line, field.last_line, [])
+    return text

@@ -1,0 +1,92 @@
+"""Markdown as blocks and sentences, each with its place in the text."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memtend_engine.text.code import code_spans
+
+BlockKind = Literal["paragraph", "item", "heading", "row", "verbatim"]
+
+_MARKER = re.compile(r"[ \t>]*+(?:(?P<item>(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)|(?P<heading>#{1,6}[ \t]+))?")
+_RULE = re.compile(r"[\s|:*_=§>-]*")
+_END = re.compile(r"[.!?](?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[)\"'”*_]{0,3}(?=\s+[^\sa-z])|[。！？]")
+_WRAPS_FROM = 55
+
+
+class Block(NamedTuple):
+    """`start` is where its first line starts, and `text_start` is after the bullet or hashes."""
+
+    kind: BlockKind
+    start: int
+    text_start: int
+    end: int
+    line: int
+
+
+class Sentence(NamedTuple):
+    """`text` is on one line; `start` and `end` are offsets of it as written."""
+
+    text: str
+    start: int
+    end: int
+    line: int
+    block: Block
+
+
+def find_blocks(text: str, start: int = 0) -> list[Block]:
+    """Code fences and comments are verbatim. Blank lines and rules belong to no block."""
+    spans = code_spans(text) if "```" in text or "<!--" in text or "~~~" in text else []
+    closes = {span.start: span.end for span in spans if span.kind != "inline"}
+    blocks: list[Block] = []
+    at, number, verbatim_until, previous = start, text.count("\n", 0, start), 0, ""
+    for line in text[start:].split("\n"):
+        end, number = at + len(line), number + 1
+        marker = _MARKER.match(line)
+        assert marker
+        if at < verbatim_until:
+            blocks[-1] = blocks[-1]._replace(end=end)
+        elif close := closes.get(at) or closes.get(end - len(line.lstrip())):
+            blocks.append(Block("verbatim", at, at, end, number))
+            verbatim_until = close
+        elif not _RULE.fullmatch(line):
+            kind: BlockKind = "item" if marker["item"] else "heading" if marker["heading"] else "paragraph"
+            kind = "row" if line.lstrip().startswith("|") else kind
+            if kind == "paragraph" and blocks and blocks[-1].end == at - 1 and _continues(blocks[-1], previous, line):
+                blocks[-1] = blocks[-1]._replace(end=end)
+            else:
+                blocks.append(Block(kind, at, at + marker.end(), end, number))
+        at, previous = end + 1, line
+    return blocks
+
+
+def _continues(block: Block, previous: str, line: str) -> bool:
+    if block.kind not in ("paragraph", "item") or line.startswith(("**Why", "**How to apply")):
+        return False
+    return len(previous) >= _WRAPS_FROM or line[0] in " \t" or line.lstrip("> ")[:1].islower()
+
+
+def sentences_of(text: str, block: Block) -> Iterator[Sentence]:
+    """A heading, a table row and a verbatim block are one sentence each."""
+    at, line = block.text_start, block.line
+    ends = []
+    if block.kind in ("paragraph", "item"):
+        ticks = bold = 0
+        counted = at
+        for match in _END.finditer(text, at, block.end):
+            ticks += text.count("`", counted, match.end())
+            bold += text.count("**", counted, match.end())
+            counted = match.end()
+            if not ticks % 2 and not bold % 2:
+                ends.append(counted)
+    for end in (*ends, block.end):
+        written = text[at:end]
+        if words := written.split():
+            lead = len(written) - len(written.lstrip())
+            first_line = line + written.count("\n", 0, lead)
+            yield Sentence(" ".join(words), at + lead, at + len(written.rstrip()), first_line, block)
+        at, line = end, line + written.count("\n")
+
+
+def find_sentences(text: str, start: int = 0) -> list[Sentence]:
+    return [sentence for block in find_blocks(text, start) for sentence in sentences_of(text, block)]
