@@ -5,7 +5,7 @@ from pathlib import Path  # noqa: TID251
 from memtend_engine.audit.ranking import SEVERITY_ORDER
 from memtend_engine.audit.registry import all_rules
 from memtend_engine.plugins import module_names
-from memtend_tui.cli.main import COMMANDS, command_parser, summary
+from memtend_tui.cli.main import COMMANDS, command_parser, command_summary
 from memtend_tui.keymap import GROUPS
 
 NOTICE = "<!-- Written by docs/generate.py. -->"
@@ -52,7 +52,7 @@ def commands() -> list[str]:
     rows = []
     for name in module_names(COMMANDS):
         usage = " ".join(command_parser(name).format_usage().split()[2:])
-        rows.append((f"`{usage.replace(' [-h] [-C PATH]', '')}`", summary(name)))
+        rows.append((f"`{usage.replace(' [-h] [-C PATH]', '')}`", command_summary(name)))
     return [
         "# Commands",
         "`memtend [PATH]` opens the app, or prints the audit where there is no terminal. PATH is a project, a memory "

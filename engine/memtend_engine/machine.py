@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from memtend_engine.audit.dismiss import dismiss
-from memtend_engine.audit.report import Report, digest
-from memtend_engine.audit.run import Progress, audit
-from memtend_engine.disk.reader import Reader
+from memtend_engine.audit.report import Report
+from memtend_engine.audit.run import audit
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 from memtend_engine.disk.scan.sites import find_sites as find_sites
 from memtend_engine.disk.scan.store_owners import store_folder
+from memtend_engine.disk.state.reviews import Review
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.preferences import SharedPreference, shared_preferences, statement
 from memtend_engine.features.machine.rehome import add_preference, rehome
@@ -18,14 +18,12 @@ from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import is_ours, loads
 from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Severity
+from memtend_engine.model.edits import Intent, dismiss
+from memtend_engine.model.finding import Severity, digest
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.project import Project
-from memtend_engine.model.site import Site
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.project import Project, Site
+from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.model.store import Store, StoreKind
-from memtend_engine.review import Review
 from memtend_engine.store.search import search
 from memtend_engine.text.words import shorten
 from memtend_engine.workspace import Workspace
@@ -136,7 +134,7 @@ def search_everywhere(surveys: Sequence[Survey], query: str) -> list[tuple[Surve
 def rehoming(store: str, project: Project) -> tuple[Workspace, Intent]:
     """The workspace opens both stores, and keeps the operation in the project's history."""
     store = store_folder(store, project)
-    target = Store(auto_memory_folder(project, Reader()), StoreKind.FACTS, AUTO_MEMORY, "claude-code")
+    target = Store(auto_memory_folder(project, DiskReader()), StoreKind.FACTS, AUTO_MEMORY, "claude-code")
     intent = Intent(f"Rehome a store into {project.name}", lambda edits: rehome(edits, store, target))
     return Workspace(replace(project, focus=store)), intent
 
@@ -154,7 +152,7 @@ class UserLevel:
     """The instructions that Claude Code loads in every project."""
 
     def __init__(self, here: Project) -> None:
-        reader = Reader()
+        reader = DiskReader()
         self.path = f"{reader.real_folder(config_folder(here))}/CLAUDE.md"
         home = replace(here, root=here.home, main_root=here.home, cwd=here.home, in_git=False)
         self.workspace = Workspace(replace(home, focus=self.path if reader.watch(self.path) else None))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Generic, TypeVar
 
-Owner = TypeVar("Owner")
+Holder = TypeVar("Holder")
 Value = TypeVar("Value")
 
 
@@ -22,12 +22,12 @@ class lazy(Generic[Value]):
         return value
 
 
-def remembered(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
+def remembered(compute: Callable[[Holder], Value]) -> Callable[[Holder], Value]:
     """Compute once per document or snapshot. An unchanged document keeps its results across scans."""
     key = f"{compute.__module__}.{compute.__qualname__}"
 
     @wraps(compute)
-    def lookup(owner: Owner) -> Value:
+    def lookup(owner: Holder) -> Value:
         results = owner.__dict__
         if key not in results:
             results[key] = compute(owner)

@@ -5,19 +5,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.audit.choices import together
-from memtend_engine.audit.run import Progress
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot, with_evidence
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model.document import Document
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.finding import Finding
-from memtend_engine.model.operation import Operation
 from memtend_engine.model.paths import is_within
-from memtend_engine.model.plan import Guard, Guarded, Objection, Plan
+from memtend_engine.model.plan import Guard, Guarded, Objection, Operation, Plan
 from memtend_engine.model.project import Project
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.snapshot import Progress, Snapshot
 
 if TYPE_CHECKING:
     from memtend_engine.disk.state.drafts import Drafts
@@ -44,7 +42,7 @@ class Outcome(NamedTuple):
 class Workspace:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._reader = Reader()
+        self._reader = DiskReader()
 
     @classmethod
     def open(
@@ -56,13 +54,13 @@ class Workspace:
             from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 
             here = locate(None, environment, cwd)
-            if is_within(project.focus, auto_memory_folder(here, Reader())):
+            if is_within(project.focus, auto_memory_folder(here, DiskReader())):
                 project = replace(here, focus=project.focus)
         return cls(project)
 
     def scan(self, *, evidence: bool = True, progress: Progress | None = None) -> Snapshot:
         """Without `evidence`, git and transcripts are not consulted, which is quicker."""
-        reader = Reader(self._reader)
+        reader = DiskReader(self._reader)
         snapshot = read_snapshot(self.project, reader, progress)
         self._reader = reader
         return self.gather(snapshot, progress) if evidence else snapshot

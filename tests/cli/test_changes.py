@@ -1,7 +1,7 @@
 import pytest
 
+from memtend_engine.disk.state.reviews import Review
 from memtend_engine.features.machine.outside_changes import is_new
-from memtend_engine.review import Review
 from support import INDEX, MEMORY
 
 FANS, BINS = f"{MEMORY}/frost-fans.md", f"{MEMORY}/bin-labels.md"

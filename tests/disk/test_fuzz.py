@@ -6,15 +6,14 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from memtend_engine.text.code import blank_out, code_spans
-from memtend_engine.text.diff import merge, opcodes
-from memtend_engine.text.display import shown
+from memtend_engine.text.diff import merge_lines, opcodes
 from memtend_engine.text.encoding import NotText, decode, encode_like
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import new_header, remove_field, set_field
 from memtend_engine.text.index import parse_index
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.links import find_links
-from memtend_engine.text.secrets import find_secrets, mask_secrets
+from memtend_engine.text.secrets import find_secrets, mask_secrets, shown
 from memtend_engine.text.sections import find_sections
 
 PIECES = [
@@ -114,8 +113,8 @@ def test_opcodes_rebuild_the_new_side(old, new):
 
 @given(lines, lines, st.integers(0, 10))
 def test_a_merge_never_loses_the_other_sides_new_line(base, ours, at):
-    assert merge(base, ours, base) == merge(base, base, ours) == merge(base, ours, ours) == ours
-    merged = merge(base, ours, [*base[:at], "theirs", *base[at:]])
+    assert merge_lines(base, ours, base) == merge_lines(base, base, ours) == merge_lines(base, ours, ours) == ours
+    merged = merge_lines(base, ours, [*base[:at], "theirs", *base[at:]])
     assert merged is None or (merged.count("theirs") == 1 and [line for line in merged if line != "theirs"] == ours)
 
 

@@ -11,8 +11,8 @@ import pytest
 from memtend_engine.disk.state.cache import load_cached, save_cached
 from memtend_engine.disk.state.confirmations import read_confirmations
 from memtend_engine.disk.state.files import project_cache, project_state
+from memtend_engine.disk.state.reviews import Review
 from memtend_engine.disk.write import journal
-from memtend_engine.review import Review
 from support import INDEX, MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

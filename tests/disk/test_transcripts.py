@@ -2,7 +2,7 @@ import tracemalloc
 import zlib
 
 from machine import auto_memory, record
-from memtend_engine.store.usage import reading_sessions
+from memtend_engine.model.evidence import reading_sessions
 from support import MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

@@ -4,7 +4,7 @@ import pytest
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.listing import dismissing, overlaps
-from memtend_engine.features.overlaps.merge import Choice, Draft, merging
+from memtend_engine.features.overlaps.merge import EditedMerge, MergeChoice, merging
 from memtend_engine.matching import vocabulary
 from memtend_engine.matching.already_written import similar_to
 from memtend_engine.matching.candidates import candidates
@@ -158,7 +158,7 @@ def test_a_merge_takes_the_star_moves_links_and_is_one_undo(box):
     assert "⭐" in next(line for line in box.read(INDEX).splitlines() if "thumbnail-cache" in line)
     box.run("undo")
     assert box.contents() == before
-    box.do(merging(keep, other, Choice(frozenset({"Originals stay on disk."}))))
+    box.do(merging(keep, other, MergeChoice(frozenset({"Originals stay on disk."}))))
     assert box.read(keep).endswith(f"{SHARED}\n\nPurging takes ten minutes.\n")
 
 
@@ -168,7 +168,7 @@ def test_merges_that_are_refused(box):
     assert "itself" in box.run("merge", keep, keep, status=2).err
     assert "not a single memory" in box.run("merge", keep, INDEX, status=2).err
     with pytest.raises(Refusal, match="has changed"):
-        box.do(merging(keep, other, draft=Draft("an older merge", "mine")))
+        box.do(merging(keep, other, draft=EditedMerge("an older merge", "mine")))
     assert box.contents() == before
 
 

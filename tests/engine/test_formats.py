@@ -10,14 +10,13 @@ from hypothesis import strategies as st
 
 from memtend_engine.text.code import blank_out, code_spans
 from memtend_engine.text.diff import merge_text, opcodes
-from memtend_engine.text.display import visible
 from memtend_engine.text.encoding import NotText, decode, encode_like
-from memtend_engine.text.frontmatter import Fault, parse_header
+from memtend_engine.text.frontmatter import FieldFault, parse_header
 from memtend_engine.text.header_edit import join_headers, new_header, remove_field, set_field
-from memtend_engine.text.index import Kind, Priority, format_entry, parse_index, with_hook, with_priority
+from memtend_engine.text.index import LineKind, Priority, format_entry, parse_index, with_hook, with_priority
 from memtend_engine.text.lines import join_like, split_lines
 from memtend_engine.text.links import as_inert_text, find_links, quote_target, unquote_target
-from memtend_engine.text.secrets import find_secrets, mask_secrets
+from memtend_engine.text.secrets import find_secrets, mask_secrets, visible
 from memtend_engine.text.sections import find_sections
 from memtend_engine.text.words import shorten, slug
 
@@ -80,7 +79,7 @@ def test_inert_text_is_one_line_without_links(text):
 @given(phrases, phrases.filter(lambda name: name and "\0" not in name), phrases, st.sampled_from([None, *Priority]))
 def test_an_entry_reads_back_whatever_its_words(title, stem, hook, priority):
     [line] = parse_index(format_entry(title, f"{stem}.md", hook, priority))
-    assert (line.kind, line.priority) == (Kind.ENTRY, priority)
+    assert (line.kind, line.priority) == (LineKind.ENTRY, priority)
     assert [unquote_target(link.target).removeprefix("./") for link in line.links] == [f"{stem.removeprefix('./')}.md"]
 
 
@@ -101,7 +100,7 @@ ENTRIES = [
 @pytest.mark.parametrize("text", ENTRIES)
 def test_every_shape_of_entry_has_a_hook_and_takes_stars(text):
     [line] = parse_index(text)
-    assert (line.kind, line.hook) == (Kind.ENTRY, "keep cold")
+    assert (line.kind, line.hook) == (LineKind.ENTRY, "keep cold")
     assert with_hook(line, "keep dry") == text.replace("cold", "dry")
     for priority in Priority:
         [starred] = parse_index(with_priority(line, priority))
@@ -142,11 +141,11 @@ def test_adding_then_removing_a_field_leaves_every_byte(value, nested):
         ("no", "no", None),
         ('"a \\"b\\""', 'a "b"', None),
         (">-\n  one\n  two", "one two", None),
-        ("Rule: keep cold", "Rule: keep cold", Fault.INVALID),
-        ("`cold` store", "`cold` store", Fault.INVALID),
-        ("Fixed in #12 today", "Fixed in #12 today", Fault.CUT),
+        ("Rule: keep cold", "Rule: keep cold", FieldFault.INVALID),
+        ("`cold` store", "`cold` store", FieldFault.INVALID),
+        ("Fixed in #12 today", "Fixed in #12 today", FieldFault.CUT),
         ("cold  # a comment", "cold", None),
-        ("[" * 600, "", Fault.REFUSED),
+        ("[" * 600, "", FieldFault.REFUSED),
     ],
 )
 def test_one_bad_field_costs_only_itself(written, value, fault):

@@ -4,7 +4,7 @@ import pytest
 
 from agent_files import agent, agent_path
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.holdings import agent_entries
+from memtend_engine.features.patterns.holdings import holdings
 from memtend_engine.features.patterns.lifecycle import archiving_entries, capturing, new_agent, restoring
 from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wording
 from memtend_engine.text.patterns import Stage, agent_template, parse_patterns
@@ -93,7 +93,7 @@ def test_a_short_wording_does_not_chain_two_longer_ones():
 
 
 def entry(box, text):
-    return next(entry for entry in agent_entries(box.snapshot()) if entry.pattern.text == text)
+    return next(entry for entry in holdings(box.snapshot()) if entry.pattern.text == text)
 
 
 def test_archiving_carries_nested_lines_and_comments_there_and_back(box):
@@ -122,10 +122,10 @@ def test_archiving_carries_nested_lines_and_comments_there_and_back(box):
 def test_typed_text_stays_one_entry(box, typed):
     path = box.path(agent(box, "dev", "Keep me"))
     box.do(capturing(path, typed, "New kind"))
-    _, captured = agent_entries(box.snapshot())
+    _, captured = holdings(box.snapshot())
     assert (captured.pattern.stage, captured.pattern.category) == (Stage.ACTIVE, "New kind")
     box.do(archiving_entries([captured], typed))
-    _, archived = agent_entries(box.snapshot())
+    _, archived = holdings(box.snapshot())
     assert (archived.pattern.text, archived.pattern.faults) == (captured.pattern.text, [])
     assert box.findings("agent-format") == []
 

@@ -10,7 +10,7 @@ from memtend_engine.features.staleness.definitions import defined_in, values_in
 from memtend_engine.features.staleness.mentions import find_mentions
 from memtend_engine.model.repository import Repository
 from memtend_engine.store.age import age_days
-from memtend_engine.store.verify import verifying
+from memtend_engine.store.memory_edits import verifying
 from memtend_engine.text.code import code_spans
 from support import INDEX, MEMORY
 

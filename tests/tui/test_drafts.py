@@ -8,7 +8,7 @@ from textual.events import Paste
 
 from driving import drive
 from memtend_engine.features.links.rename import renaming
-from memtend_engine.model.draft import Draft
+from memtend_engine.model.document import Draft
 from memtend_tui.flows.external_edit import editor_command
 from support import MEMORY
 

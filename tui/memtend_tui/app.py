@@ -12,8 +12,8 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.message import Message
 
-from memtend_engine.audit.carry import without
 from memtend_engine.audit.report import Report
+from memtend_engine.audit.run import without_settled
 from memtend_engine.errors import Refusal
 from memtend_engine.model.document import Document
 from memtend_engine.model.edits import Intent
@@ -177,7 +177,7 @@ class Shell(Asking, inherit_bindings=False):
                 self.select(change.path)
         self.scanner.request()
         if settles:
-            self._show_report(without(self.report, set(settles)))
+            self._show_report(without_settled(self.report, set(settles)))
 
     def catch_up(self) -> Snapshot:
         """Read the files now, for a plan that cannot wait for the scan."""

@@ -8,7 +8,7 @@ from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.plan import Guard, Guarded, Objection, Plan
 from memtend_engine.model.plan_diff import plan_diff
-from memtend_tui.screens.review import Review
+from memtend_tui.screens.review import PlanReview
 
 if TYPE_CHECKING:
     from memtend_tui.app import Shell
@@ -31,7 +31,7 @@ async def carry_out(
         objections = [o for o in shell.workspace.objections(snapshot, plan) if o not in accepted]
         if any(o.guard is Guard.FORBIDDEN or (o.guard is Guard.FRAMEWORK and not typed_by_user) for o in objections):
             raise Guarded(objections)
-        if review and not await shell.ask(Review(snapshot, plan)):
+        if review and not await shell.ask(PlanReview(snapshot, plan)):
             return False
         if objections and not await shell.confirm("Write it?", str(Guarded(objections)), "Write it all the same"):
             return False

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from memtend_engine.audit.run import Progress
+from memtend_engine.model.snapshot import Progress
 
 Value = TypeVar("Value")
 _turn = threading.Lock()

@@ -8,18 +8,18 @@ from memtend_engine.store.superseded import marks
 from memtend_engine.text.words import counted, listed
 
 
-class Row(NamedTuple):
+class OverviewRow(NamedTuple):
     node: str
     text: str
     note: str
 
 
-class Section(NamedTuple):
+class OverviewSection(NamedTuple):
     title: str
-    rows: list[Row]
+    rows: list[OverviewRow]
 
 
-def summary(shape: Overview) -> list[str]:
+def overview_summary(shape: Overview) -> list[str]:
     counts = (
         (shape.islands, "island"),
         (len(shape.orphans), "orphan"),
@@ -31,28 +31,30 @@ def summary(shape: Overview) -> list[str]:
     return parts
 
 
-def overview_sections(graph: LinkGraph, shape: Overview) -> list[Section]:
-    def row(node: str, note: str) -> Row:
-        return Row(node, graph.name(node), note)
+def overview_sections(graph: LinkGraph, shape: Overview) -> list[OverviewSection]:
+    def row(node: str, note: str) -> OverviewRow:
+        return OverviewRow(node, graph.name(node), note)
 
     def names(nodes: list[str]) -> str:
         return listed([graph.name(node) for node in nodes], 2)
 
-    def cycle(knot: list[str]) -> Row:
+    def cycle(knot: list[str]) -> OverviewRow:
         around = [*graph.shortest_cycle(knot[0]), knot[0]]
-        return Row(knot[0], " → ".join(map(graph.name, around)), f"knot of {len(knot):,}" if len(knot) > 2 else "")
+        return OverviewRow(
+            knot[0], " → ".join(map(graph.name, around)), f"knot of {len(knot):,}" if len(knot) > 2 else ""
+        )
 
     sections = [
-        Section("Unwritten", [row(n, f"wanted by {len(graph.citers[n]):,}") for n in shape.unwritten]),
-        Section("Broken", [row(n, f"in {names(list(graph.citers[n]))}") for n in shape.broken]),
-        Section("Hubs", [row(n, f"cited by {len(graph.citers[n]):,}") for n in shape.hubs]),
-        Section("Clusters", [row(cluster[0], f"with {names(cluster[1:])}") for cluster in shape.clusters]),
-        Section(
+        OverviewSection("Unwritten", [row(n, f"wanted by {len(graph.citers[n]):,}") for n in shape.unwritten]),
+        OverviewSection("Broken", [row(n, f"in {names(list(graph.citers[n]))}") for n in shape.broken]),
+        OverviewSection("Hubs", [row(n, f"cited by {len(graph.citers[n]):,}") for n in shape.hubs]),
+        OverviewSection("Clusters", [row(cluster[0], f"with {names(cluster[1:])}") for cluster in shape.clusters]),
+        OverviewSection(
             "Superseded",
-            [Row(c[0], " → ".join(map(graph.name, c)), "" if c[1:] else "no successor") for c in shape.chains],
+            [OverviewRow(c[0], " → ".join(map(graph.name, c)), "" if c[1:] else "no successor") for c in shape.chains],
         ),
-        Section("Cycles", [cycle(knot) for knot in shape.cycles]),
-        Section("Orphans", [row(n, graph.kind(n)) for n in shape.orphans]),
+        OverviewSection("Cycles", [cycle(knot) for knot in shape.cycles]),
+        OverviewSection("Orphans", [row(n, graph.kind(n)) for n in shape.orphans]),
     ]
     return [section for section in sections if section.rows]
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from memtend_engine.features.links.drafting import as_typed, new_duplicate
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.draft import Draft
+from memtend_engine.model.document import Document, Draft, Role
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.snapshot import Snapshot

@@ -5,9 +5,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memtend_engine.audit.carry import with_earlier
 from memtend_engine.audit.report import Report
-from memtend_engine.audit.run import audit
+from memtend_engine.audit.run import audit, with_earlier
 from memtend_engine.errors import Refusal
 from memtend_engine.workspace import Workspace
 
@@ -99,7 +98,7 @@ class Scanner:
             self._deliver(number, News(self._news(self._report)))
 
     def _news(self, report: Report) -> int:
-        from memtend_engine.review import Review
+        from memtend_engine.disk.state.reviews import Review
 
         review = Review(self.workspace)
         review.begin(report)

@@ -7,8 +7,7 @@ from memtend_engine.disk.scan.sites import find_sites
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.preferences import SharedPreference
 from memtend_engine.machine import Survey, UserLevel, survey
-from memtend_engine.model.project import Project
-from memtend_engine.model.site import Site
+from memtend_engine.model.project import Project, Site
 
 
 class _Stopped(Exception):

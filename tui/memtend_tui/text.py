@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from memtend_engine.model.finding import Severity
-from memtend_engine.text.display import shown
+from memtend_engine.text.secrets import shown
 
 ACCENT = "cyan"
 QUIET = "dim"

@@ -8,7 +8,7 @@ from itertools import count
 from memtend_engine.audit.run import audit
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.audit_dates import REPORTS_FOLDER, PastAudits, last_audit
-from memtend_engine.features.patterns.holdings import Entry, agent_entries, agent_name, agent_stores
+from memtend_engine.features.patterns.holdings import Holding, agent_name, agent_stores, holdings
 from memtend_engine.features.patterns.shared_patterns import lessons
 from memtend_engine.model.document import Role
 from memtend_engine.model.edits import Edits, Intent
@@ -24,20 +24,26 @@ _STALE_RULES = ("stale-path", "stale-symbol", "stale-value", "aged", "conflict",
 _MOST_LISTED = 20
 
 
-class Step(StrEnum):
+class AuditStep(StrEnum):
     CANDIDATES = "Candidates"
     STALE = "Stale entries"
     HYGIENE = "Hygiene"
 
 
-def agenda(snapshot: Snapshot, findings: Sequence[Finding]) -> dict[Step, list[Finding]]:
+def agenda(snapshot: Snapshot, findings: Sequence[Finding]) -> dict[AuditStep, list[Finding]]:
     """The findings that concern an agent, by the step that deals with them."""
     paths = {document.path for store in agent_stores(snapshot) for document in snapshot.members(store)}
-    steps: dict[Step, list[Finding]] = {step: [] for step in Step}
+    steps: dict[AuditStep, list[Finding]] = {step: [] for step in AuditStep}
     for finding in findings:
         if finding.path in paths or any(place.path in paths for place in finding.related):
             is_stale = finding.rule in _STALE_RULES
-            step = Step.CANDIDATES if finding.rule == "promotable" else Step.STALE if is_stale else Step.HYGIENE
+            step = (
+                AuditStep.CANDIDATES
+                if finding.rule == "promotable"
+                else AuditStep.STALE
+                if is_stale
+                else AuditStep.HYGIENE
+            )
             steps[step].append(finding)
     return steps
 
@@ -50,7 +56,7 @@ def _new_entries(snapshot: Snapshot, stage: Stage) -> list[str]:
     """Dates have no time of day, so on the last audit's own day its report says what it had seen."""
     last, past = last_audit(snapshot), snapshot.evidence(PastAudits)
     lines = []
-    for entry in agent_entries(snapshot):
+    for entry in holdings(snapshot):
         day = entry.pattern.date
         if entry.pattern.stage is stage and (not last or (day and day >= last)):
             line = _entry_line(entry)
@@ -59,7 +65,7 @@ def _new_entries(snapshot: Snapshot, stage: Stage) -> list[str]:
     return lines
 
 
-def _entry_line(entry: Entry) -> str:
+def _entry_line(entry: Holding) -> str:
     fields = entry.pattern.fields
     details = [entry.agent, str(entry.pattern.date or ""), fields.get("reason", "")]
     return _plain(f"{entry.pattern.text} ({', '.join(filter(None, details))})")
@@ -67,7 +73,7 @@ def _entry_line(entry: Entry) -> str:
 
 def _actions(snapshot: Snapshot) -> Iterator[str]:
     steps = agenda(snapshot, audit(snapshot).findings)
-    for finding in steps[Step.CANDIDATES]:
+    for finding in steps[AuditStep.CANDIDATES]:
         yield f"Promote “{finding.subject}”, {finding.message.rpartition('” is ')[2]}."
     for lesson in lessons(snapshot):
         if lesson.records and lesson.stage is Stage.CANDIDATE:
@@ -75,11 +81,11 @@ def _actions(snapshot: Snapshot) -> Iterator[str]:
         elif lesson.copies and (lesson.records or lesson.criteria) and lesson.stated:
             where = snapshot.project.short(lesson.stated.path)
             yield f"Retire the agents' copies of “{lesson.text}”, which is in {where}."
-    for finding in steps[Step.STALE][:_MOST_LISTED]:
+    for finding in steps[AuditStep.STALE][:_MOST_LISTED]:
         yield f"Update or archive {snapshot.project.short(finding.path)}:{finding.line}: {finding.message.rstrip('.')}."
-    if rest := steps[Step.STALE][_MOST_LISTED:]:
+    if rest := steps[AuditStep.STALE][_MOST_LISTED:]:
         yield f"Review {counted(len(rest), 'more stale entry')}."
-    for rule, number in Counter(finding.rule for finding in steps[Step.HYGIENE]).most_common():
+    for rule, number in Counter(finding.rule for finding in steps[AuditStep.HYGIENE]).most_common():
         yield f"Review {counted(number, f'`{rule}` finding')}: `memtend audit --select {rule}`."
 
 
@@ -87,7 +93,7 @@ def report_text(snapshot: Snapshot) -> str:
     agents = list(dict.fromkeys(map(agent_name, agent_stores(snapshot))))
     if not agents:
         raise Refusal("This project has no per-agent memory to audit")
-    totals = Counter((entry.agent, entry.pattern.stage) for entry in agent_entries(snapshot))
+    totals = Counter((entry.agent, entry.pattern.stage) for entry in holdings(snapshot))
     empty = [_plain(agent) for agent in agents if not any(totals[agent, stage] for stage in Stage)]
     agents = [agent for agent in agents if any(totals[agent, stage] for stage in Stage)]
     stages = (Stage.ACTIVE, Stage.CANDIDATE, Stage.ARCHIVED)

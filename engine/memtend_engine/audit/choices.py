@@ -1,12 +1,10 @@
-"""From chosen findings to one intent."""
+"""From chosen findings to one intent: fixing them together, or putting them away."""
 
 from collections.abc import Callable, Sequence
 
-from memtend_engine.audit.dismiss import dismiss
-from memtend_engine.audit.report import about_digest
 from memtend_engine.errors import Refusal
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding
+from memtend_engine.model.edits import Edits, Intent, dismiss
+from memtend_engine.model.finding import Finding, about_digest
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.words import counted, listed
 

@@ -1,11 +1,13 @@
-"""The warnings that a plan would bring, so that none arrives unannounced."""
+"""The findings that a plan or a draft would bring, so that none arrives unannounced."""
 
 from collections import Counter
+from dataclasses import replace
 
-from memtend_engine.audit.run import Progress, audit
+from memtend_engine.audit.run import audit
+from memtend_engine.model.document import Document
 from memtend_engine.model.finding import Finding, Severity
 from memtend_engine.model.plan import Plan
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.snapshot import Progress, Snapshot
 
 # Above this, comparing every text again would take longer than a user waits for a preview.
 _MOST_FOR_SLOW_RULES = 1_000
@@ -44,3 +46,10 @@ def new_warnings(
 
 def _warns(finding: Finding) -> bool:
     return finding.severity is not Severity.NOTE
+
+
+def draft_findings(snapshot: Snapshot, draft: Document, strict: bool | None) -> list[Finding]:
+    after = replace(snapshot.with_documents({draft.path: draft}), project=replace(snapshot.project, focus=draft.path))
+    # Saving a new memory gives it its index line.
+    expected = () if draft.path in snapshot.documents else ("not-indexed",)
+    return [f for f in audit(after, strict=strict, quick=True).by_path.get(draft.path, ()) if f.rule not in expected]

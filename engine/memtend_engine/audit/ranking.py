@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from memtend_engine.audit.registry import rule_named
+from memtend_engine.model.evidence import reads
 from memtend_engine.model.finding import Finding, Severity
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.usage import reads
 from memtend_engine.text.words import counted
 
 SEVERITY_ORDER = {severity: position for position, severity in enumerate(Severity)}

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import blake2b
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
@@ -86,15 +85,3 @@ def _cause_key(snapshot: Snapshot, finding: Finding) -> str:
         return finding.id
     document = snapshot.documents.get(finding.path)
     return f"{finding.rule} {finding.severity} {document.store.path if document else ''} {finding.cause}"
-
-
-def digest(*parts: str, size: int = 6) -> str:
-    return blake2b("\0".join(parts).encode(errors="backslashreplace"), digest_size=size).hexdigest()
-
-
-def about_digest(snapshot: Snapshot, finding: Finding) -> str:
-    """What a dismissal remembers of the text, to notice when it changes."""
-    if finding.about is not None:
-        return digest(finding.about)
-    document = snapshot.documents.get(finding.path)
-    return digest(document.line(finding.line).strip() if document else finding.subject)

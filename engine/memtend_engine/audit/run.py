@@ -1,22 +1,20 @@
 """Run the rules on a snapshot."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from fnmatch import fnmatch
 
 from memtend_engine.audit.ranking import ranked
 from memtend_engine.audit.registry import require_known, rule_named, rule_names
-from memtend_engine.audit.report import Report, about_digest, digest
+from memtend_engine.audit.report import Report
 from memtend_engine.memo import remembered
-from memtend_engine.model.finding import Finding, Rule
+from memtend_engine.model.finding import Finding, Rule, about_digest, digest
 from memtend_engine.model.settings import SETTINGS_NAME
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.model.store import StoreKind
 from memtend_engine.store.habits import habits
 from memtend_engine.store.search import in_focus
-
-Progress = Callable[[str, int, int], None]
-"""Called with what is being done, and how much of how much. It may raise to stop the work."""
 
 
 def audit(
@@ -93,3 +91,25 @@ def _is_dismissed(snapshot: Snapshot, finding: Finding) -> bool:
     return finding.id in dismissals.by_id and dismissals.hides(
         finding.id, about_digest(snapshot, finding), snapshot.now
     )
+
+
+def with_earlier(quick: Report, earlier: Report | None) -> Report:
+    """The quick findings, and the earlier slow ones whose files have not changed."""
+    if earlier is None:
+        return quick
+    old, new = earlier.snapshot, quick.snapshot
+
+    def holds(finding: Finding) -> bool:
+        paths = (finding.path, *(place.path for place in finding.related))
+        unchanged = all(old.documents.get(path) is new.documents.get(path) for path in paths)
+        return rule_named(finding.rule).slow and unchanged and finding.id not in new.dismissals.by_id
+
+    # The earlier evidence keeps ages and read counts steady until the new evidence is in.
+    snapshot = replace(new, gathered=old.gathered)
+    findings = ranked(snapshot, [*quick.findings, *filter(holds, earlier.findings)])
+    return Report(snapshot, tuple(findings), quick.dismissed, earlier.hidden_conventions, complete=False)
+
+
+def without_settled(report: Report, settled: Collection[str]) -> Report:
+    """The report less the findings that were just dealt with."""
+    return replace(report, findings=tuple(f for f in report.findings if f.id not in settled), complete=False)

@@ -15,7 +15,7 @@ MAX_DEPTH = 12
 Signature = tuple[int, int, int, int] | None
 
 
-class Entry(NamedTuple):
+class FolderEntry(NamedTuple):
     name: str
     is_folder: bool
     is_link: bool
@@ -32,14 +32,14 @@ def _signature(status: os.stat_result) -> Signature:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-class Reader:
+class DiskReader:
     """One scan's view of the disk. A file that has not changed since `earlier` is not read again."""
 
-    def __init__(self, earlier: "Reader | None" = None) -> None:
+    def __init__(self, earlier: "DiskReader | None" = None) -> None:
         self.witnesses: dict[str, Signature] = {}
         self._documents: dict[str, tuple[Signature, Document]] = {}
         self._earlier = earlier._documents if earlier else {}
-        self._listings: dict[str, list[Entry]] = {}
+        self._listings: dict[str, list[FolderEntry]] = {}
         self._real_folders: dict[str, str] = {}
 
     def has_changed(self) -> bool:
@@ -53,19 +53,19 @@ class Reader:
         """Rescan when `path` changes, appears or goes. Returns whether it exists."""
         return self.witnesses.setdefault(path, signature(path)) is not None
 
-    def entries(self, folder: str, *, watch: bool = True) -> list[Entry]:
+    def entries(self, folder: str, *, watch: bool = True) -> list[FolderEntry]:
         """Sorted by name; empty for what is not a readable folder."""
         if watch:
             self.watch(folder)
         if folder not in self._listings:
             try:
                 with os.scandir(folder) as listing:
-                    self._listings[folder] = sorted(Entry(e.name, _is_folder(e), e.is_symlink()) for e in listing)
+                    self._listings[folder] = sorted(FolderEntry(e.name, _is_folder(e), e.is_symlink()) for e in listing)
             except (OSError, ValueError):
                 self._listings[folder] = []
         return self._listings[folder]
 
-    def walk(self, folder: str) -> Iterator[tuple[str, Entry]]:
+    def walk(self, folder: str) -> Iterator[tuple[str, FolderEntry]]:
         """Every file below `folder`, but for hidden folders, and with no folder entered twice."""
         seen = {self.real_folder(folder)}
         waiting = [(folder, 0)]

@@ -3,21 +3,26 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from memtend_engine.audit.run import Progress
-from memtend_engine.disk.reader import Reader, read_file
+from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.disk.scan.discover import Member, discover
+from memtend_engine.disk.scan.instructions import nested_instructions
+from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.disk.state.files import project_state
+from memtend_engine.disk.state.reviewed_files import load_mark, mark_path
 from memtend_engine.errors import Refusal
+from memtend_engine.features.machine.outside_changes import Reviewed
+from memtend_engine.harnesses import all_harnesses
+from memtend_engine.instructions.load import starts
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.model.document import Document
+from memtend_engine.model.harness import Surroundings
 from memtend_engine.model.paths import joined
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import SETTINGS_NAME, Settings, parse_settings
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.plugins import modules
+from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.store.resolver import candidate_paths
 from memtend_engine.text.encoding import NotText, decode
 
@@ -25,8 +30,8 @@ MAX_FILES = 100_000
 _PROGRESS_EVERY = 500
 
 
-def read_snapshot(project: Project, reader: Reader, progress: Progress | None = None) -> Snapshot:
-    """The files, with only the evidence that is marked `QUICK`."""
+def read_snapshot(project: Project, reader: DiskReader, progress: Progress | None = None) -> Snapshot:
+    """The files, with only the evidence that is quick to gather."""
     settings = _settings(project, reader)
     found = discover(project, settings, reader)
     if len(found.members) > MAX_FILES:
@@ -46,25 +51,26 @@ def read_snapshot(project: Project, reader: Reader, progress: Progress | None = 
         searched=tuple(found.searched),
         complete=False,
     )
-    return replace(snapshot, gathered=_gather(snapshot, reader, None, quick=True))
+    return _with(snapshot, [gather_last_review(snapshot, reader), gather_surroundings(snapshot, reader)])
 
 
-def with_evidence(snapshot: Snapshot, reader: Reader, progress: Progress | None = None) -> Snapshot:
-    return replace(snapshot, gathered=_gather(snapshot, reader, progress, quick=False), complete=True)
+def with_evidence(snapshot: Snapshot, reader: DiskReader, progress: Progress | None = None) -> Snapshot:
+    from memtend_engine.disk.evidence import GATHERERS
 
-
-def _gather(snapshot: Snapshot, reader: Reader, progress: Progress | None, *, quick: bool) -> dict[type, object]:
-    gatherers = [m for m in modules("memtend_engine.disk.evidence") if getattr(m, "QUICK", False) == quick]
-    gathered = dict(snapshot.gathered)
-    for done, module in enumerate(gatherers):
+    found = []
+    for done, (name, gather) in enumerate(GATHERERS.items()):
         if progress:
-            progress(f"Reading {module.__name__.rpartition('.')[2].replace('_', ' ')}", done, len(gatherers))
-        if (value := module.gather(snapshot, reader)) is not None:
-            gathered[type(value)] = value
-    return gathered
+            progress(f"Reading {name}", done, len(GATHERERS))
+        found.append(gather(snapshot, reader))
+    return replace(_with(snapshot, found), complete=True)
 
 
-def _settings(project: Project, reader: Reader) -> Settings:
+def _with(snapshot: Snapshot, evidence: Sequence[object]) -> Snapshot:
+    found = {type(value): value for value in evidence if value is not None}
+    return replace(snapshot, gathered={**snapshot.gathered, **found})
+
+
+def _settings(project: Project, reader: DiskReader) -> Settings:
     path = joined(project.root, SETTINGS_NAME)
     if not reader.watch(path):
         return Settings()
@@ -78,7 +84,7 @@ def _settings(project: Project, reader: Reader) -> Settings:
 
 
 def _documents(
-    members: list[Member], reader: Reader, progress: Progress | None
+    members: list[Member], reader: DiskReader, progress: Progress | None
 ) -> tuple[dict[str, Document], dict[str, str]]:
     """One document for each real file, under its own name rather than a symlink's."""
     by_real: dict[str, Document] = {}
@@ -95,7 +101,7 @@ def _documents(
     return {document.path: document for document in by_real.values()}, aliases
 
 
-def _present(project: Project, documents: dict[str, Document], reader: Reader) -> Iterable[str]:
+def _present(project: Project, documents: dict[str, Document], reader: DiskReader) -> Iterable[str]:
     for document in documents.values():
         if "](" not in document.text:
             continue
@@ -108,3 +114,18 @@ def _present(project: Project, documents: dict[str, Document], reader: Reader) -
                 if os.path.exists(path):
                     yield path
                     break
+
+
+def gather_last_review(snapshot: Snapshot, reader: DiskReader) -> Reviewed | None:
+    """The findings that stood at the last review."""
+    return load_mark(snapshot.project) if reader.watch(mark_path(snapshot.project)) else None
+
+
+def gather_surroundings(snapshot: Snapshot, reader: DiskReader) -> Surroundings:
+    """The files that harnesses load or consult, beyond the project's own stores."""
+    files = LiveFiles(snapshot.project, reader, snapshot.find)
+    nested = nested_instructions(snapshot.project, reader)
+    for harness in all_harnesses():
+        for start in starts(snapshot, harness, files, nested):
+            list(harness.load(start))
+    return Surroundings(files.system_root, files.documents, frozenset(files.missing), files.listings, nested)

@@ -9,7 +9,7 @@ from memtend_engine.harnesses.loading import below, dig, json_settings, scope_of
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Harness, Start, UserStore
-from memtend_engine.model.load import Loaded, Step
+from memtend_engine.model.load import Loaded, LoadStep
 from memtend_engine.model.paths import joined
 from memtend_engine.model.project import Project
 from memtend_engine.model.store import INDEX_NAME, StoreKind
@@ -44,7 +44,7 @@ def chosen_memory_folder(project: Project, settings: dict[str, Any]) -> str | No
     return joined(project.home, folder.removeprefix("~/"))
 
 
-def load(start: Start) -> Iterator[Step]:
+def load(start: Start) -> Iterator[LoadStep]:
     root, config = start.project.root, config_folder(start.project)
     paths = (f"{config}/settings.json", f"{root}/{SHARED_SETTINGS}", f"{root}/{LOCAL_SETTINGS}")
     layers = [json_settings(start, path) for path in paths]

@@ -3,14 +3,14 @@ from collections.abc import Iterator
 from memtend_engine.harnesses.imports import Importer
 from memtend_engine.harnesses.loading import below, dig, json_settings, strings
 from memtend_engine.model.harness import Harness, Start, UserStore
-from memtend_engine.model.load import Step
+from memtend_engine.model.load import LoadStep
 from memtend_engine.model.paths import joined
 from memtend_engine.model.store import StoreKind
 
 _IMPORT_HOPS = 5
 
 
-def load(start: Start) -> Iterator[Step]:
+def load(start: Start) -> Iterator[LoadStep]:
     home = f"{start.project.home}/.gemini"
     layers = (json_settings(start, f"{folder}/settings.json") for folder in (f"{start.project.root}/.gemini", home))
     names = next(filter(None, (strings(dig(layer, "context", "fileName")) for layer in layers)), ["GEMINI.md"])

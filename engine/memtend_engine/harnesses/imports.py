@@ -7,7 +7,7 @@ from memtend_engine.harnesses.loading import whole
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Start
-from memtend_engine.model.load import BrokenImport, Import, Loaded, Step
+from memtend_engine.model.load import BrokenImport, Import, Loaded, LoadStep
 from memtend_engine.model.paths import is_within, joined
 from memtend_engine.model.project import Project
 from memtend_engine.text.code import blank_out
@@ -53,7 +53,7 @@ class Importer:
     def has_loaded(self, document: Document) -> bool:
         return document.real in self._seen
 
-    def follow(self, document: Document | None, when: str | None = None) -> Iterator[Step]:
+    def follow(self, document: Document | None, when: str | None = None) -> Iterator[LoadStep]:
         too_deep = []
         for step in self._follow(document, when, 0) if document else ():
             if isinstance(step, BrokenImport) and step.most_hops:
@@ -65,7 +65,7 @@ class Importer:
             if (target := self._start.files.read(step.target_path)) and not self.has_loaded(target):
                 yield step
 
-    def _follow(self, document: Document, when: str | None, depth: int) -> Iterator[Step]:
+    def _follow(self, document: Document, when: str | None, depth: int) -> Iterator[LoadStep]:
         if self.has_loaded(document):
             return
         self._seen.add(document.real)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memtend_engine.features.index.trim import instruction_store
+from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.instructions.ownership import framework_changes, is_framework, ownership
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits

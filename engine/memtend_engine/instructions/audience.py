@@ -8,6 +8,7 @@ from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.text.words import listed
 
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
@@ -102,3 +103,9 @@ def seen_by(snapshot: Snapshot, document: Document) -> str:
     if not readers:
         return "any harness"
     return f"{readers[0]} only" if len(readers) == 1 else listed(readers, 6)
+
+
+def instruction_store(snapshot: Snapshot) -> Store:
+    root = snapshot.project.root
+    own = (store for store in snapshot.stores_of(StoreKind.INSTRUCTIONS) if store.path == root)
+    return next(own, Store(root, StoreKind.INSTRUCTIONS, "instructions"))

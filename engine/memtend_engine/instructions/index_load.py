@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memtend_engine.model.document import Document
 from memtend_engine.model.settings import Settings
-from memtend_engine.text.index import Kind
+from memtend_engine.text.index import LineKind
 from memtend_engine.text.words import utf16_length
 
 INDEX_LINES = 200
@@ -38,8 +38,8 @@ class IndexLoad(NamedTuple):
 def index_load(index: Document, settings: Settings) -> IndexLoad:
     line_limit = settings.limits.get("claude-code.index-lines", INDEX_LINES)
     unit_limit = settings.limits.get("claude-code.index-characters", INDEX_UNITS)
-    loaded = [(n, line) for n, line in enumerate(index.index_lines, 1) if line.kind is not Kind.HIDDEN]
-    filled = [position for position, (_, line) in enumerate(loaded) if line.kind is not Kind.BLANK]
+    loaded = [(n, line) for n, line in enumerate(index.index_lines, 1) if line.kind is not LineKind.HIDDEN]
+    filled = [position for position, (_, line) in enumerate(loaded) if line.kind is not LineKind.BLANK]
     loaded = loaded[filled[0] : filled[-1] + 1] if filled else []
     ending = 2 if b"\r\n" in index.raw else 1
     units, cut = -ending, None

@@ -13,7 +13,7 @@ from memtend_engine.model.load import BrokenImport, Loaded
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.project import Project
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.text.index import Kind
+from memtend_engine.text.index import LineKind
 from memtend_engine.text.words import estimate_tokens, utf16_length
 
 
@@ -115,7 +115,7 @@ def _cut_index(snapshot: Snapshot, item: Loaded) -> Loaded:
     index = item.document
     load = index_load(index, snapshot.settings)
     kept = index.index_lines[: load.cut - 1 if load.cut else None]
-    text = "\n".join(line.text for line in kept if line.kind is not Kind.HIDDEN).lstrip("\n")
+    text = "\n".join(line.text for line in kept if line.kind is not LineKind.HIDDEN).lstrip("\n")
     item = item._replace(text=text, cut=(load.cut, len(index.lines)) if load.cut else None)
     if load.by_lines:
         lost = load.lines - text.count("\n") - bool(text) if load.cut else 0

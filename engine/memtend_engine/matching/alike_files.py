@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain, compress, filterfalse
 from math import hypot, log, sqrt
@@ -11,11 +11,11 @@ from operator import mul
 from typing import NamedTuple
 
 from memtend_engine.matching.candidates import Vector, candidates
-from memtend_engine.matching.passages import are_read_apart, holds_entries, owner
+from memtend_engine.matching.passages import are_read_apart, holds_entries, private_to
 from memtend_engine.matching.vocabulary import said, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import TYPES, Document, Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.superseded import is_superseded
 from memtend_engine.text.term_ids import TermId, ids_given, term_ids
@@ -36,8 +36,6 @@ _MOST_COUNTED = 63
 _BY_COUNT = [0.0, *(1 + log(count) for count in range(1, _MOST_COUNTED + 1))]
 _DIGITS = re.compile(r"\d+")
 _TITLE = re.compile(r"\s*# (.*)")
-
-Progress = Callable[[str, int, int], None]
 
 
 class Likeness(NamedTuple):
@@ -116,7 +114,7 @@ def _are_numbered_apart(a: Document, b: Document) -> bool:
 
 
 def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tuple[float, str | None]:
-    caveat = f"kept by two agents, {owner(a)} and {owner(b)}" if are_read_apart(a, b) else None
+    caveat = f"kept by two agents, {private_to(a)} and {private_to(b)}" if are_read_apart(a, b) else None
     if len(words := said(a).split()) > 3 and words == said(b).split() and not _are_numbered_apart(a, b):
         return max(cosine, _COPY), caveat
     if _are_numbered_apart(a, b):

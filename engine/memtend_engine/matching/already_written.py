@@ -5,7 +5,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from memtend_engine.matching.opposites import agrees, opposes
-from memtend_engine.matching.passages import entries_of, retired_lines, sentences
+from memtend_engine.matching.passages import passages_of, retired_lines, sentences
 from memtend_engine.matching.vocabulary import Vocabulary, terms_of, vocabulary
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
@@ -62,7 +62,7 @@ def _places(document: Document) -> Iterator[tuple[int, str, frozenset[str]]]:
     for sentence in sentences(document):
         if sentence.block.kind not in ("verbatim", "heading") and sentence.line not in retired_lines(document):
             yield sentence.line, sentence.text, frozenset(terms(sentence.text))
-    for entry in entries_of(document):
+    for entry in passages_of(document):
         yield entry.line, entry.text, frozenset(terms(entry.text))
     field = document.header.field("description")
     if field:

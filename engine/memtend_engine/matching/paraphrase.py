@@ -179,7 +179,7 @@ def summarises(summary: Wording, pattern: Wording) -> bool:
     return covers(pattern, summary, _SUMMARY_SHARE, padding=3)
 
 
-def likeness(a: str, b: str) -> int:
+def spelling_score(a: str, b: str) -> int:
     """From 0 to 100, to show beside a match."""
     from rapidfuzz.fuzz import token_sort_ratio
     from rapidfuzz.utils import default_process

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.store import INDEX_NAME, StoreKind
-from memtend_engine.text.index import Kind
+from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
 
@@ -15,7 +15,7 @@ _SECTION_SIGN_ENTRY = re.compile(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
 _RETIRED = re.compile(r"(?i)\b(?:archived?|promotion candidates|superseded|deprecated|history|timeline|changelog)\b")
 
 
-class Entry(NamedTuple):
+class Passage(NamedTuple):
     """A bullet, a paragraph, or the text between two `§` lines."""
 
     path: str
@@ -33,7 +33,7 @@ def sentences(document: Document) -> list[Sentence]:
 def _blocks(document: Document) -> list[Block]:
     if document.role is not Role.INDEX:
         return find_blocks(document.text, document.header.end)
-    content = {n for n, line in enumerate(document.index_lines, 1) if line.kind is Kind.CONTENT}
+    content = {n for n, line in enumerate(document.index_lines, 1) if line.kind is LineKind.CONTENT}
     return [block for block in find_blocks(document.text) if block.line in content] if content else []
 
 
@@ -44,7 +44,7 @@ def holds_entries(document: Document) -> bool:
     return document.role in (Role.AGENT, Role.INDEX)
 
 
-def owner(document: Document) -> str | None:
+def private_to(document: Document) -> str | None:
     """The one agent that reads this file, if it is not for all of them."""
     is_private = document.store.kind is StoreKind.AGENT or "/agent-memory" in document.store.path
     return document.store.path.rpartition("/")[2] if is_private else None
@@ -52,7 +52,7 @@ def owner(document: Document) -> str | None:
 
 def are_read_apart(a: Document, b: Document) -> bool:
     """No agent sees both, so they can neither repeat nor contradict each other."""
-    return len({owner(a), owner(b)} - {None}) == 2
+    return len({private_to(a), private_to(b)} - {None}) == 2
 
 
 def is_delimited(document: Document) -> bool:
@@ -69,7 +69,7 @@ def retired_lines(document: Document) -> frozenset[int]:
 
 
 @remembered
-def entries_of(document: Document) -> list[Entry]:
+def passages_of(document: Document) -> list[Passage]:
     text = document.text
     if is_delimited(document):
         found = []
@@ -78,10 +78,10 @@ def entries_of(document: Document) -> list[Entry]:
             if written := match[0].strip():
                 start = text.index(written, match.start())
                 line, at = line + text.count("\n", at, start), start
-                found.append(Entry(document.path, line, line + written.count("\n"), " ".join(written.split())))
+                found.append(Passage(document.path, line, line + written.count("\n"), " ".join(written.split())))
         return found
     return [
-        Entry(document.path, line, line + text.count("\n", start, end), " ".join(text[start:end].split()))
+        Passage(document.path, line, line + text.count("\n", start, end), " ".join(text[start:end].split()))
         for kind, _, start, end, line in _blocks(document)
         if kind in ("item", "paragraph") and line not in retired_lines(document)
     ]

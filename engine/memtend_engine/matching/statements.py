@@ -57,7 +57,7 @@ def own_statements(document: Document) -> list[Statement]:
     return found
 
 
-def hook_of(snapshot: Snapshot, document: Document) -> Statement | None:
+def hook_statement(snapshot: Snapshot, document: Document) -> Statement | None:
     entry = entries(snapshot).get(document.path)
     if entry and entry.is_own_entry and len(entry.line.links) == 1 and entry.line.hook:
         return Statement(entry.index_path, entry.number, entry.line.hook, document.path)
@@ -65,5 +65,5 @@ def hook_of(snapshot: Snapshot, document: Document) -> Statement | None:
 
 
 def statements(snapshot: Snapshot, document: Document) -> list[Statement]:
-    hook = hook_of(snapshot, document)
+    hook = hook_statement(snapshot, document)
     return [*own_statements(document), hook] if hook and is_standing(hook.text) else own_statements(document)

@@ -12,7 +12,7 @@ from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.code import blank_out
-from memtend_engine.text.index import Kind
+from memtend_engine.text.index import LineKind
 from memtend_engine.text.term_ids import TermId, id_of, spelt, terms_by_line
 
 _TERMS_SOUGHT = 24
@@ -33,7 +33,7 @@ class Words(NamedTuple):
 def said(document: Document) -> str:
     """The file's own words. Not comments, a page's timeline, links or an index's entries."""
     if document.role is Role.INDEX:
-        return "\n".join(line.text for line in document.index_lines if line.kind is Kind.CONTENT)
+        return "\n".join(line.text for line in document.index_lines if line.kind is LineKind.CONTENT)
     text = document.text
     if "<!--" in text:
         text = blank_out(text, [span for span in document.code if span.kind == "comment"])

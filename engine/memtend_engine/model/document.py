@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from memtend_engine.memo import lazy
 from memtend_engine.model.store import Store
@@ -131,3 +132,11 @@ class Document:
 
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+
+
+class Draft(NamedTuple):
+    """`opened` is the file's text when editing began, and None for a file that does not exist yet."""
+
+    path: str
+    opened: str | None
+    text: str

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
+from memtend_engine.model.dismissals import Dismissal
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.model.plan import Change, Plan
@@ -195,3 +196,13 @@ class Intent(NamedTuple):
         edits = Edits(snapshot)
         self.edit(edits)
         return edits.plan(self.title)
+
+
+def dismiss(edits: Edits, about_by_id: dict[str, str], days: float | None = None) -> None:
+    until = None if days is None else edits.snapshot.now + days * 86_400
+    added = [Dismissal(key, about, until) for key, about in about_by_id.items()]
+    edits.dismissals = edits.dismissals.changed(added, [])
+
+
+def bring_back(edits: Edits, ids: list[str]) -> None:
+    edits.dismissals = edits.dismissals.changed([], ids)

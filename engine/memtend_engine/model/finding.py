@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from enum import StrEnum
+from hashlib import blake2b
 from typing import NamedTuple
 
 from memtend_engine.model.document import Document, Role
@@ -71,3 +72,15 @@ def each_document(roles: Collection[Role], check: Callable[[Document], Iterable[
             yield from results[key]
 
     return check_all
+
+
+def digest(*parts: str, size: int = 6) -> str:
+    return blake2b("\0".join(parts).encode(errors="backslashreplace"), digest_size=size).hexdigest()
+
+
+def about_digest(snapshot: Snapshot, finding: Finding) -> str:
+    """What a dismissal remembers of the text, to notice when it changes."""
+    if finding.about is not None:
+        return digest(finding.about)
+    document = snapshot.documents.get(finding.path)
+    return digest(document.line(finding.line).strip() if document else finding.subject)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from memtend_engine.model.document import Document
-from memtend_engine.model.load import Step
+from memtend_engine.model.load import LoadStep
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import Settings
@@ -66,7 +66,7 @@ class Harness(NamedTuple):
 
     name: str
     title: str
-    load: Callable[[Start], Iterable[Step]]
+    load: Callable[[Start], Iterable[LoadStep]]
     instructions: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     stores: tuple[tuple[str, StoreKind], ...] = ()

@@ -55,4 +55,4 @@ class BrokenImport(NamedTuple):
     """Set where the file exists, but too many imports away."""
 
 
-Step = Loaded | BrokenImport
+LoadStep = Loaded | BrokenImport

@@ -1,6 +1,6 @@
-"""A change described in full before anything is written."""
+"""A change described in full before anything is written, and the history of those that were."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -52,3 +52,28 @@ class Guarded(Refusal):
     def __init__(self, objections: list[Objection]) -> None:
         super().__init__("\n".join(objection.message for objection in objections))
         self.objections = objections
+
+
+class Operation(NamedTuple):
+    """Undo and redo add to the history; `undoes` and `redoes` name the operation that they invert."""
+
+    id: int
+    title: str
+    time: float
+    paths: tuple[str, ...]
+    undoes: int | None = None
+    redoes: int | None = None
+
+
+def stacks(history: Sequence[Operation]) -> tuple[list[Operation], list[Operation]]:
+    """The operations in force and the undos that can be taken back, each with the latest last."""
+    in_force: list[Operation] = []
+    undos: list[Operation] = []
+    for operation in history:
+        if operation.undoes is not None:
+            in_force = [other for other in in_force if other.id != operation.undoes]
+            undos.append(operation)
+        else:
+            undos = [other for other in undos if operation.redoes not in (None, other.id)]
+            in_force.append(operation)
+    return in_force, undos

@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 from memtend_engine.model.plan import Plan
 from memtend_engine.text.diff import opcodes
-from memtend_engine.text.display import shown
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.lines import split_lines
+from memtend_engine.text.secrets import shown
 
 Action = Literal["create", "edit", "delete", "move"]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from memtend_engine.model.paths import is_within, joined, relative
 
@@ -34,3 +35,29 @@ class Project:
         if is_within(path, self.root):
             return relative(path, self.root)
         return f"~/{relative(path, self.home)}" if is_within(path, self.home) else path
+
+
+class Site(NamedTuple):
+    """`owner` is the project folder that its stores belong to, or once did."""
+
+    project: Project
+    owner: str | None
+    is_orphaned: bool = False
+
+    @property
+    def is_project(self) -> bool:
+        return self.project.focus is None
+
+    @property
+    def name(self) -> str:
+        project = self.project
+        if self.owner == project.home:
+            return "~"
+        if self.owner:
+            return self.owner.rpartition("/")[2] or "/"
+        return project.root.split("/")[-2] if self.is_orphaned else self.place
+
+    @property
+    def place(self) -> str:
+        root, home = self.project.root, self.project.home
+        return f"~{root[len(home) :]}" if f"{root}/".startswith(f"{home}/") else root

@@ -1,6 +1,6 @@
 """Everything that was read, at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TypeVar
@@ -15,6 +15,8 @@ from memtend_engine.model.settings import Settings
 from memtend_engine.model.store import Store, StoreKind
 
 Evidence = TypeVar("Evidence")
+Progress = Callable[[str, int, int], None]
+"""Called with what is being done, and how much of how much. It may raise to stop the work."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Snapshot:
     """False until the slow evidence, such as git history, is in."""
 
     def evidence(self, kind: type[Evidence]) -> Evidence | None:
-        """What a module of `disk.evidence` gathered, or None if it has not run or had nothing."""
+        """What was gathered of this kind, or None if it has not been gathered or there was nothing."""
         value = self.gathered.get(kind)
         return value if isinstance(value, kind) else None
 

@@ -6,8 +6,8 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model.confirmations import Confirmations, confirmation_key
 from memtend_engine.model.document import Document
+from memtend_engine.model.evidence import Confirmations, confirmation_key
 from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.dates import first_date

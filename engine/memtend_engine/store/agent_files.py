@@ -4,14 +4,26 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.holdings import patterns_of
+from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
+from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import insert_lines, replace_lines
 from memtend_engine.text.ownership import heading_key
-from memtend_engine.text.patterns import HEADINGS, Pattern, Stage, empty_section, stage_sections
+from memtend_engine.text.patterns import (
+    HEADINGS,
+    Pattern,
+    Stage,
+    archived_line,
+    as_entry_text,
+    empty_section,
+    parse_patterns,
+    stage_sections,
+)
 from memtend_engine.text.sections import Section
-from memtend_engine.text.words import shorten
+from memtend_engine.text.words import quoted, shorten
+
+REASONS = ("superseded", "contradicted", "irrelevant")
 
 
 def agent_file(edits: Edits, path: str) -> Document:
@@ -21,7 +33,7 @@ def agent_file(edits: Edits, path: str) -> Document:
     return document
 
 
-def find_entry(edits: Edits, path: str, text: str, *stages: Stage, near: int = 0) -> Pattern:
+def find_pattern(edits: Edits, path: str, text: str, *stages: Stage, near: int = 0) -> Pattern:
     """By its text, in the first of `stages` that has it. `near` chooses among twins."""
     patterns = patterns_of(agent_file(edits, path))
     for stage in stages:
@@ -34,7 +46,7 @@ def nested_lines(document: Document, pattern: Pattern) -> list[str]:
     return document.lines[pattern.text_end : pattern.last_line]
 
 
-def remove_entry(edits: Edits, path: str, pattern: Pattern) -> None:
+def remove_pattern(edits: Edits, path: str, pattern: Pattern) -> None:
     edits.write(path, replace_lines(edits.text(path), pattern.line, pattern.last_line, []), keep_age=True)
 
 
@@ -72,7 +84,7 @@ def _insert_block(edits: Edits, document: Document, before: int, block: Sequence
     edits.write(document.path, insert_lines(document.text, before, [*above, *block, *below]), keep_age=True)
 
 
-def add_entry(edits: Edits, path: str, stage: Stage, lines: Sequence[str], category: str = "") -> None:
+def add_pattern(edits: Edits, path: str, stage: Stage, lines: Sequence[str], category: str = "") -> None:
     """At the end of the stage's own list, or of a category, which is created if need be."""
     before = Counter(pattern.stage for pattern in patterns_of(agent_file(edits, path)))
     _insert_entry(edits, path, stage, lines, category)
@@ -105,3 +117,41 @@ def _insert_entry(edits: Edits, path: str, stage: Stage, lines: Sequence[str], c
 def last_filled(document: Document, first: int, last: int) -> int:
     """The last line that is neither blank nor a rule between sections."""
     return next((n for n in range(last, first, -1) if document.line(n).strip() not in ("", "---", "***")), first)
+
+
+@remembered
+def patterns_of(document: Document) -> list[Pattern]:
+    return parse_patterns(document.text) if document.role is Role.AGENT else []
+
+
+def archive_pattern(
+    edits: Edits, path: str, text: str, reason: str, *, stage: Stage | None = None, near: int = 0
+) -> None:
+    """Move the entry whose `Pattern.text` is `text` to Archived, with whatever is nested in it."""
+    reason = checked_reason(reason)
+    pattern = find_pattern(edits, path, text, *([stage] if stage else [Stage.ACTIVE, Stage.CANDIDATE]), near=near)
+    document = edits.document(path)
+    comments = bullet_comments(document, pattern)
+    lines = [" ".join([archived_line(text, edits.snapshot.today, reason), *comments]), *nested_lines(document, pattern)]
+    remove_pattern(edits, path, pattern)
+    add_pattern(edits, path, Stage.ARCHIVED, lines)
+
+
+def archiving_pattern(path: str, text: str, reason: str) -> Intent:
+    return Intent(f"Archive {quoted(text)}", lambda edits: archive_pattern(edits, path, text, reason))
+
+
+def checked_reason(typed: str) -> str:
+    if not typed.strip():
+        raise Refusal(f"Archiving needs a reason: {', '.join(REASONS)}, or your own words")
+    return as_entry_text(typed)
+
+
+def bullet_comments(document: Document, pattern: Pattern) -> list[str]:
+    """Those inside the bullet, which its text leaves out."""
+    written = "\n".join(document.lines[pattern.line - 1 :])
+    end = len("\n".join(document.lines[pattern.line - 1 : pattern.text_end]))
+    spans = [span for span in code_spans(written) if span.kind == "comment" and span.start < end]
+    if spans and spans[-1].end > end:
+        raise Refusal(f"{quoted(pattern.text)} ends in a comment of several lines; move that comment first")
+    return [" ".join(written[span.start : span.end].split()) for span in spans]

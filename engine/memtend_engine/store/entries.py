@@ -9,7 +9,7 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined, relative
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.resolver import resolver
-from memtend_engine.text.index import IndexLine, Kind, Priority
+from memtend_engine.text.index import IndexLine, LineKind, Priority
 from memtend_engine.text.links import Link
 
 _PUT_AWAY = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|retired|superseded|attic)/|^memory[-_.]archive")
@@ -29,7 +29,7 @@ class Pointer(NamedTuple):
     @property
     def is_own_entry(self) -> bool:
         """Whether the line exists to point at this target."""
-        return self.line.kind is Kind.ENTRY and self.link is self.line.links[0]
+        return self.line.kind is LineKind.ENTRY and self.link is self.line.links[0]
 
 
 def pointers_in(snapshot: Snapshot, index: Document) -> Iterator[Pointer]:
@@ -63,7 +63,7 @@ def indexed(snapshot: Snapshot) -> frozenset[str]:
         joined(index.folder, name)
         for index in snapshot.with_role(Role.INDEX)
         for line in index.index_lines
-        if line.kind is not Kind.HIDDEN and line.text.count(".md") > len(line.links)
+        if line.kind is not LineKind.HIDDEN and line.text.count(".md") > len(line.links)
         for name in _MENTION.findall(line.text)
     }
     return frozenset(named.union(entries(snapshot)))

@@ -8,11 +8,11 @@ from memtend_engine.model.document import TYPES, Document, Role
 from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.model.store import StoreKind
-from memtend_engine.store.index_placement import below_pinned, block_end, entry_end, groups, indent, place_for
+from memtend_engine.store.index_placement import below_pinned, block_end, entry_end, indent, index_sections, place_for
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import (
     IndexLine,
-    Kind,
+    LineKind,
     Priority,
     format_entry,
     format_hook,
@@ -45,7 +45,7 @@ def own_entries(edits: Edits, index: Document, path: str) -> list[int]:
     return [
         n
         for n, line in enumerate(index.index_lines)
-        if line.kind is Kind.ENTRY and line.links and leads_to(edits, index, line.links[0], path)
+        if line.kind is LineKind.ENTRY and line.links and leads_to(edits, index, line.links[0], path)
     ]
 
 
@@ -77,7 +77,7 @@ def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: 
     if at is None:
         edits.write(index.path, append_block(index.text, entry))
         return
-    model = next((line for line in index.index_lines[max(at - 1, 0) : at + 1] if line.kind is Kind.ENTRY), None)
+    model = next((line for line in index.index_lines[max(at - 1, 0) : at + 1] if line.kind is LineKind.ENTRY), None)
     if model and model.text.startswith("|") and model.links:
         entry = _table_row(model, format_link(title, target, priority), memory)
     elif model and (marker := _MARKER.match(model.text)):
@@ -112,7 +112,7 @@ def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool]
         going = [link for link in line.links if unwanted(link)] if line.links else None
         if not going:
             continue
-        if line.kind is Kind.ENTRY and len(going) == len(line.links):
+        if line.kind is LineKind.ENTRY and len(going) == len(line.links):
             # What was nested under it moves up, or it would read as part of the entry above.
             end = entry_end(lines, n)
             nested = range(end, block_end(lines, n))
@@ -158,7 +158,7 @@ def set_priority(edits: Edits, path: str, priority: Priority | None) -> None:
     index, n = _entry(edits, path)
     lines = index.index_lines
     edits.write(index.path, replace_lines(index.text, n + 1, n + 1, [with_priority(lines[n], priority)]))
-    filled = [group for group in groups(lines) if group.entries]
+    filled = [group for group in index_sections(lines) if group.entries]
     group = next((group for group in filled if n in group.entries), None)
     if group is None or rank(priority) == rank(lines[n].priority):
         return
@@ -189,12 +189,12 @@ def move_entry(edits: Edits, path: str, steps: int) -> None:
     if other == n:
         raise Refusal(f"It is already {'last' if steps > 0 else 'first'} in the index")
     # One step over a heading lands just across it, so that the opposite step returns.
-    crosses = abs(steps) == 1 and any(line.kind is Kind.HEADING for line in lines[min(n, other) : max(n, other)])
+    crosses = abs(steps) == 1 and any(line.kind is LineKind.HEADING for line in lines[min(n, other) : max(n, other)])
     _move(edits, index.path, n, block_end(lines, other) if (steps > 0) != crosses else other)
 
 
 def _are_peers(line: IndexLine, entry: IndexLine) -> bool:
-    return line.kind is Kind.ENTRY and _same_shape(line, entry) and indent(line) == indent(entry)
+    return line.kind is LineKind.ENTRY and _same_shape(line, entry) and indent(line) == indent(entry)
 
 
 def _same_shape(line: IndexLine, other: IndexLine) -> bool:
@@ -217,10 +217,10 @@ def reorder(edits: Edits, index_path: str, key: Callable[[IndexLine], Sequence[f
     lines = index.index_lines
     ordered: list[str] = []
     run: list[tuple[Sequence[float], list[str]]] = []
-    for line in (*lines, IndexLine("", Kind.BLANK)):
-        if run and line.text[:1] in (" ", "\t") and line.kind is not Kind.BLANK:
+    for line in (*lines, IndexLine("", LineKind.BLANK)):
+        if run and line.text[:1] in (" ", "\t") and line.kind is not LineKind.BLANK:
             run[-1][1].append(line.text)
-        elif line.kind is Kind.ENTRY:
+        elif line.kind is LineKind.ENTRY:
             run.append((tuple(key(line)), [line.text]))
         else:
             ordered += [text for _, texts in sorted(run, key=lambda item: tuple(item[0])) for text in texts]

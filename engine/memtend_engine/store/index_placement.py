@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from memtend_engine.model.document import Document
 from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined
-from memtend_engine.text.index import IndexLine, Kind, Priority, rank
+from memtend_engine.text.index import IndexLine, LineKind, Priority, rank
 from memtend_engine.text.words import fold
 
 _BURIED = re.compile(r"(?i)archiv|supersed|stale|retired|obsolete|histor")
@@ -15,7 +15,7 @@ _SAMPLE = 60
 
 
 @dataclass
-class Group:
+class IndexSection:
     """A heading, and the positions of the entries directly under it."""
 
     title: str
@@ -23,12 +23,12 @@ class Group:
     entries: list[int] = field(default_factory=list)
 
 
-def groups(lines: tuple[IndexLine, ...]) -> list[Group]:
-    found = [Group("", None)]
+def index_sections(lines: tuple[IndexLine, ...]) -> list[IndexSection]:
+    found = [IndexSection("", None)]
     for n, line in enumerate(lines):
-        if line.kind is Kind.HEADING:
-            found.append(Group(line.title, n))
-        elif line.kind is Kind.ENTRY and not line.text.startswith(("  ", "\t")):
+        if line.kind is LineKind.HEADING:
+            found.append(IndexSection(line.title, n))
+        elif line.kind is LineKind.ENTRY and not line.text.startswith(("  ", "\t")):
             found[-1].entries.append(n)
     return found
 
@@ -36,7 +36,7 @@ def groups(lines: tuple[IndexLine, ...]) -> list[Group]:
 def entry_end(lines: tuple[IndexLine, ...], n: int) -> int:
     """The position after the entry at `n` and the lines that it wraps onto."""
     n += 1
-    while n < len(lines) and lines[n].kind is Kind.WRAPPED:
+    while n < len(lines) and lines[n].kind is LineKind.WRAPPED:
         n += 1
     return n
 
@@ -50,7 +50,7 @@ def indent(line: IndexLine) -> int:
 def block_end(lines: tuple[IndexLine, ...], n: int) -> int:
     """The position after the entry at `n` and all that is nested under it, which moves with it."""
     end = entry_end(lines, n)
-    while end < len(lines) and lines[end].kind is not Kind.BLANK and indent(lines[end]) > indent(lines[n]):
+    while end < len(lines) and lines[end].kind is not LineKind.BLANK and indent(lines[end]) > indent(lines[n]):
         end += 1
     return end
 
@@ -58,7 +58,7 @@ def block_end(lines: tuple[IndexLine, ...], n: int) -> int:
 def place_for(edits: Edits, index: Document, memory: Document, priority: Priority | None) -> int | None:
     """The position to insert at: newest first, below what outranks it. None if there is no list yet."""
     lines = index.index_lines
-    every = groups(lines)
+    every = index_sections(lines)
     filled = [group for group in every if group.entries]
     if priority is not None and priority.stars > 1 and filled:
         return below_pinned(lines, filled[0], priority)
@@ -70,19 +70,19 @@ def place_for(edits: Edits, index: Document, memory: Document, priority: Priorit
     return below_pinned(lines, filled[0], priority) if filled else None
 
 
-def below_pinned(lines: tuple[IndexLine, ...], group: Group, priority: Priority | None) -> int:
+def below_pinned(lines: tuple[IndexLine, ...], group: IndexSection, priority: Priority | None) -> int:
     below = next((n for n in group.entries if rank(lines[n].priority) >= rank(priority)), None)
     return block_end(lines, group.entries[-1]) if below is None else below
 
 
-def _is_empty(lines: tuple[IndexLine, ...], group: Group) -> bool:
+def _is_empty(lines: tuple[IndexLine, ...], group: IndexSection) -> bool:
     if group.heading is None or lines[group.heading].text.startswith("# "):
         return False
-    after = next((line for line in lines[group.heading + 1 :] if line.kind is not Kind.BLANK), None)
+    after = next((line for line in lines[group.heading + 1 :] if line.kind is not LineKind.BLANK), None)
     return after is None or after.text.split()[0] == lines[group.heading].text.split()[0]
 
 
-def _names_type(group: Group, memory: Document) -> bool:
+def _names_type(group: IndexSection, memory: Document) -> bool:
     return bool(memory.type) and memory.type in group.title.lower()
 
 
@@ -90,7 +90,7 @@ def _words(text: str) -> set[str]:
     return {word[:6] for word in fold(text).split("-") if len(word) > 2}
 
 
-def _affinity(edits: Edits, index: Document, group: Group, memory: Document) -> float:
+def _affinity(edits: Edits, index: Document, group: IndexSection, memory: Document) -> float:
     if _BURIED.search(group.title):
         return -1
     lines = [index.index_lines[n] for n in group.entries[:_SAMPLE]]

@@ -1,9 +1,9 @@
-"""Creating, saving and deleting one memory."""
+"""Creating, saving, verifying and deleting one memory."""
 
 import re
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import Document, Role
+from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
@@ -12,7 +12,7 @@ from memtend_engine.store.habits import habits
 from memtend_engine.store.index_edits import add_entry, has_entry, hook_of, remove_entries, set_hook
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.diff import merge_text
-from memtend_engine.text.header_edit import new_header
+from memtend_engine.text.header_edit import new_header, set_field
 from memtend_engine.text.index import Priority, format_hook
 from memtend_engine.text.words import listed, opening, shorten
 
@@ -120,3 +120,19 @@ def hook_refresh(snapshot: Snapshot, before: Document, after: Document) -> Inten
     if not hook_of(after) or (before.description == after.description and not quoted):
         return None
     return Intent(f"Refresh the hook of {after.file_name}", lambda edits: set_hook(edits, after.path, hook_of(after)))
+
+
+def verify_memory(edits: Edits, path: str) -> None:
+    """Write today's date as `verified`, beside the type, which restarts the memory's age."""
+    document = edits.document(path)
+    if document.role not in KNOWLEDGE:
+        raise Refusal(f"{edits.short(path)} is not a memory, so it has no age to renew")
+    if document.store.harness == "hermes":
+        raise Refusal(f"{edits.short(path)} is in a format that has no place for a date")
+    kind = document.header.field("type")
+    today = edits.snapshot.today.isoformat()
+    edits.write(path, set_field(document.text, "verified", today, nested=bool(kind and kind.parent)))
+
+
+def verifying(path: str) -> Intent:
+    return Intent(f"Mark {path.rpartition('/')[2]} as still true", lambda edits: verify_memory(edits, path))

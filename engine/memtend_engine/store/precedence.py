@@ -9,7 +9,7 @@ from memtend_engine.model.snapshot import Snapshot
 _PROJECT_DOCS = ("AGENTS", "CLAUDE", "GEMINI", "copilot-instructions")
 
 
-class Layer(IntEnum):
+class Authority(IntEnum):
     """Lower wins."""
 
     RUNTIME = 0
@@ -26,30 +26,30 @@ class Layer(IntEnum):
         ]
 
 
-def layer_of(snapshot: Snapshot, document: Document) -> Layer:
+def authority_of(snapshot: Snapshot, document: Document) -> Authority:
     project = snapshot.project
     if document.role is Role.INSTRUCTIONS:
         if is_within(document.path, project.root):
-            return Layer.PROJECT if document.file_name.startswith(_PROJECT_DOCS) else Layer.CONFIG
+            return Authority.PROJECT if document.file_name.startswith(_PROJECT_DOCS) else Authority.CONFIG
         is_managed = document.store.read_only and not is_within(document.path, project.home)
-        return Layer.RUNTIME if is_managed else Layer.CONFIG
+        return Authority.RUNTIME if is_managed else Authority.CONFIG
     if document.role is Role.PAGE and "/meta/" in document.path[len(document.store.path) :]:
-        return Layer.WIKI_META
-    return Layer.INDEX if document.role is Role.INDEX else Layer.MEMORY
+        return Authority.WIKI_META
+    return Authority.INDEX if document.role is Role.INDEX else Authority.MEMORY
 
 
-def precedence(snapshot: Snapshot, document: Document) -> tuple[Layer, int]:
+def precedence(snapshot: Snapshot, document: Document) -> tuple[Authority, int]:
     """A sort key. Among project instructions, the nearest comes first."""
-    layer = layer_of(snapshot, document)
-    is_nested = layer is Layer.PROJECT and "/." not in document.path[len(snapshot.project.root) :]
+    layer = authority_of(snapshot, document)
+    is_nested = layer is Authority.PROJECT and "/." not in document.path[len(snapshot.project.root) :]
     return layer, -document.path.count("/") + snapshot.project.root.count("/") + 1 if is_nested else 0
 
 
-def verdict(snapshot: Snapshot, paths: list[str]) -> str | None:
+def who_wins(snapshot: Snapshot, paths: list[str]) -> str | None:
     """Which of the files wins, in words. None if the foremost are equals, as a memory and an index are."""
     ranked = sorted((precedence(snapshot, snapshot.documents[path]), path) for path in paths)
     (first, path), (second, _) = ranked[:2]
-    if first == second or first[0] >= Layer.MEMORY:
+    if first == second or first[0] >= Authority.MEMORY:
         return None
     loser = "those further out" if first[0] is second[0] else second[0].label
     return f"{snapshot.project.short(path)} wins: {first[0].label} over {loser}"

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import blank_out
-from memtend_engine.text.lines import splice
+from memtend_engine.text.lines import replace_lines, splice
 from memtend_engine.text.links import Link, find_links, quote_target, unquote_target
 
 RULE_HEADING = "Rule"
@@ -118,3 +119,28 @@ def projection_lines(page: Document, folder: str) -> list[str]:
     text = rule_text(page, folder)
     credit = f"{_CREDIT}[the wiki]({quote_target(path_from(folder, page.path))}); edit it there."
     return [f"<!-- memtend:projection v1 {checksum(text)} -->", *text.split("\n"), "", credit, _CLOSING]
+
+
+def copies_in(edits: Edits, path: str, source: str) -> list[Projection]:
+    holder = edits.document(path)
+    resolve = resolver(edits.result()).resolve
+    return [copy for copy in projections_in(holder) if resolve(holder, copy.source) == source]
+
+
+def holders_of(edits: Edits, source: str) -> list[str]:
+    return list(dict.fromkeys(copy.path for copy in projections_by_source(edits.result()).get(source, ())))
+
+
+def refresh(edits: Edits, path: str, source: str) -> None:
+    lines = projection_lines(edits.document(source), edits.document(path).folder)
+    for copy in reversed(copies_in(edits, path, source)):
+        edits.write(path, replace_lines(edits.text(path), copy.line, copy.last_line, lines))
+
+
+def refresh_unedited(edits: Edits, source: str) -> None:
+    for path in holders_of(edits, source):
+        wanted = checksum(rule_text(edits.document(source), edits.document(path).folder))
+        if all(checksum(copy.text) in (copy.checksum, wanted) for copy in copies_in(edits, path, source)):
+            refresh(edits, path, source)
+        else:
+            edits.note(f"{edits.short(path)} has an edit of its own, so it is not refreshed.")

@@ -16,14 +16,12 @@ from memtend_engine.store.resolver import edges, references, resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import STARS
-from memtend_engine.text.lines import splice
+from memtend_engine.text.lines import Replacement, splice
 from memtend_engine.text.links import Link, quote_target, unquote_target
 from memtend_engine.text.words import fold, listed
 
 _MENTION = re.compile(r"(?<![\w./~-])[\w./~-]{1,300}\.md\b")
 _NOT_IN_WIKI_LINK = re.compile(r"[\[\]#|^]")
-
-Replacement = tuple[int, int, str]
 
 
 def retarget_links(edits: Edits, old_path: str, new_path: str) -> None:

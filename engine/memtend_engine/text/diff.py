@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple, TypeVar
 
-Line = TypeVar("Line", bound=Hashable)
+Element = TypeVar("Element", bound=Hashable)
 # Aligning takes a bit for each pair of lines; past this, the differing middle counts as replaced whole.
 _MOST_PAIRS = 1_000_000_000
 
@@ -16,7 +16,7 @@ class Opcode(NamedTuple):
     new_end: int
 
 
-def opcodes(old: Sequence[Line], new: Sequence[Line]) -> list[Opcode]:
+def opcodes(old: Sequence[Element], new: Sequence[Element]) -> list[Opcode]:
     """Alternating equal and changed stretches that cover both sides."""
     shortest = min(len(old), len(new))
     head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
@@ -34,21 +34,21 @@ def opcodes(old: Sequence[Line], new: Sequence[Line]) -> list[Opcode]:
     return codes
 
 
-def _matches(old: Sequence[Line], new: Sequence[Line]) -> list[tuple[int, int, int]]:
+def _matches(old: Sequence[Element], new: Sequence[Element]) -> list[tuple[int, int, int]]:
     if not old or not new or len(old) == len(new) == 1 or len(old) * len(new) > _MOST_PAIRS:
         return []
     from rapidfuzz.distance import Indel
 
     # Numbering the lines rules out the hash collisions that rapidfuzz would take for equality.
-    numbers: dict[Line, int] = {}
+    numbers: dict[Element, int] = {}
     left, right = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
     return [(m.a, m.b, m.size) for m in Indel.opcodes(left, right).as_matching_blocks() if m.size]
 
 
-def merge(base: Sequence[Line], ours: Sequence[Line], theirs: Sequence[Line]) -> list[Line] | None:
+def merge_lines(base: Sequence[Element], ours: Sequence[Element], theirs: Sequence[Element]) -> list[Element] | None:
     """Both sides' changes to `base`, or None where they change the same lines differently."""
     hunks = sorted(dict.fromkeys([*_hunks(base, ours), *_hunks(base, theirs)]), key=lambda hunk: (hunk[0], hunk[1]))
-    merged: list[Line] = []
+    merged: list[Element] = []
     at = 0
     for start, end, lines in hunks:
         if start < at:
@@ -58,13 +58,13 @@ def merge(base: Sequence[Line], ours: Sequence[Line], theirs: Sequence[Line]) ->
     return [*merged, *base[at:]]
 
 
-def _hunks(base: Sequence[Line], side: Sequence[Line]) -> list[tuple[int, int, tuple[Line, ...]]]:
+def _hunks(base: Sequence[Element], side: Sequence[Element]) -> list[tuple[int, int, tuple[Element, ...]]]:
     changed = [code for code in opcodes(base, side) if not code.equal]
     return [(code.start, code.end, tuple(side[code.new_start : code.new_end])) for code in changed]
 
 
 def merge_text(base: str, ours: str, theirs: str) -> str | None:
-    merged = merge(base.split("\n"), ours.split("\n"), theirs.split("\n"))
+    merged = merge_lines(base.split("\n"), ours.split("\n"), theirs.split("\n"))
     return None if merged is None else "\n".join(merged)
 
 

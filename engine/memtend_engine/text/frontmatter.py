@@ -24,26 +24,26 @@ _USUAL = re.compile(
 _PROSE_KEYS = ("name", "description")
 
 
-class Fault(StrEnum):
+class FieldFault(StrEnum):
     INVALID = "invalid"
     CUT = "cut"
     REFUSED = "refused"
 
 
-class Field(NamedTuple):
+class HeaderField(NamedTuple):
     key: str
     value: str | tuple[str, ...]
     line: int
     last_line: int
     indent: int
     parent: str | None
-    fault: Fault | None
+    fault: FieldFault | None
 
 
 class Header(NamedTuple):
     """`line` and `last_line` are the two rules, and 0 without a header. The body starts at `end`."""
 
-    fields: tuple[Field, ...] = ()
+    fields: tuple[HeaderField, ...] = ()
     line: int = 0
     last_line: int = 0
     end: int = 0
@@ -53,7 +53,7 @@ class Header(NamedTuple):
     def present(self) -> bool:
         return self.line > 0
 
-    def field(self, key: str) -> Field | None:
+    def field(self, key: str) -> HeaderField | None:
         """Harnesses move keys under `metadata`, so either place counts; a filled one wins."""
         found = None
         for field in self.fields:
@@ -95,10 +95,13 @@ def _usual_header(text: str) -> Header | None:
     description = plain or quoted
     if not description.isprintable() or (plain and not is_plain(plain)):
         return None
-    fields = (Field("name", name, 2, 2, 0, None, None), Field("description", description, 3, 3, 0, None, None))
+    fields = (
+        HeaderField("name", name, 2, 2, 0, None, None),
+        HeaderField("description", description, 3, 3, 0, None, None),
+    )
     if not nested:
-        return Header((*fields, Field("type", kind, 4, 4, 0, None, None)), 1, 5, match.end())
-    below = (Field("metadata", "", 4, 5, 0, None, None), Field("type", kind, 5, 5, 2, "metadata", None))
+        return Header((*fields, HeaderField("type", kind, 4, 4, 0, None, None)), 1, 5, match.end())
+    below = (HeaderField("metadata", "", 4, 5, 0, None, None), HeaderField("type", kind, 5, 5, 2, "metadata", None))
     return Header(fields + below, 1, 6, match.end())
 
 
@@ -114,7 +117,7 @@ def _header_at(text: str, offset: int) -> Header:
         return NO_HEADER  # prose between two rules
     fields = list(_fields(lines[:MAX_LINES], line + 1, None))
     if len(lines) > MAX_LINES and fields:
-        fields[-1] = fields[-1]._replace(value="", last_line=line + len(lines), fault=Fault.REFUSED)
+        fields[-1] = fields[-1]._replace(value="", last_line=line + len(lines), fault=FieldFault.REFUSED)
     return Header(tuple(fields), line, line + len(lines) + 1, closing.end())
 
 
@@ -126,7 +129,7 @@ def _is_filler(line: str) -> bool:
     return line.lstrip()[:1] in ("", "#")
 
 
-def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[Field]:
+def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[HeaderField]:
     starts: list[tuple[int, re.Match[str]]] = []
     depth = -1
     for n, line in enumerate(lines):
@@ -141,13 +144,13 @@ def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[F
             end -= 1
         rest = lines[n + 1 : end]
         if rest and parent is None and written[:1] in ("", "#") and _opens_mapping(rest, key):
-            yield Field(key, "", first_line + n, first_line + end - 1, depth, None, None)
+            yield HeaderField(key, "", first_line + n, first_line + end - 1, depth, None, None)
             yield from _fields(rest, first_line + n + 1, key)
             continue
         value, fault = _value(key, written, rest, lines)
         if match.end(1) != depth or match.re is _RUN_ON_KEY:
-            fault = Fault.INVALID
-        yield Field(key, value, first_line + n, first_line + end - 1, depth, parent, fault)
+            fault = FieldFault.INVALID
+        yield HeaderField(key, value, first_line + n, first_line + end - 1, depth, parent, fault)
 
 
 def _in_block(written: str, line: str) -> bool:
@@ -159,7 +162,9 @@ def _opens_mapping(rest: list[str], key: str) -> bool:
     return key not in _PROSE_KEYS and _key(first) is not None
 
 
-def _value(key: str, written: str, rest: list[str], header: list[str]) -> tuple[str | tuple[str, ...], Fault | None]:
+def _value(
+    key: str, written: str, rest: list[str], header: list[str]
+) -> tuple[str | tuple[str, ...], FieldFault | None]:
     if not rest and written.isprintable():
         if is_plain(written) or not written:
             return written, None
@@ -173,13 +178,13 @@ def _value(key: str, written: str, rest: list[str], header: list[str]) -> tuple[
         or whole.count("[") + whole.count("{") > MAX_BRACKETS
         or (alias and any(f"&{alias[1]}" in line for line in header[:MAX_BRACKETS]))
     ):
-        return "", Fault.REFUSED
+        return "", FieldFault.REFUSED
     loaded = _load("\n".join([f"key: {written}", *rest]))
     if loaded is None:
-        return _unquoted(whole), Fault.INVALID
+        return _unquoted(whole), FieldFault.INVALID
     cut = written[:1] not in ("'", '"', "|", ">", "[") and " #" in f" {whole}"
     if key in _PROSE_KEYS and cut and not _DELIBERATE_COMMENT.search(written):
-        return whole, Fault.CUT
+        return whole, FieldFault.CUT
     return (whole if key in _PROSE_KEYS and not isinstance(loaded, str) else loaded), None
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from memtend_engine.text.frontmatter import Field, Header, is_plain, parse_header
+from memtend_engine.text.frontmatter import Header, HeaderField, is_plain, parse_header
 from memtend_engine.text.lines import insert_lines, replace_lines, split_lines
 
 # YAML would read these as a boolean, null, number or time rather than as text.
@@ -49,7 +49,7 @@ def _place_for(header: Header, key: str) -> int:
     return header.line + 1 if key in ("name", "description") else header.last_line
 
 
-def rewrite_field(text: str, field: Field, value: str) -> str:
+def rewrite_field(text: str, field: HeaderField, value: str) -> str:
     comment = None if field.fault else _COMMENT.match(split_lines(text)[field.line - 1])
     line = f"{' ' * field.indent}{field.key}: {yaml_scalar(value)}{comment[1] if comment else ''}"
     return replace_lines(text, field.line, field.last_line, [line])

@@ -43,7 +43,7 @@ def rank(priority: Priority | None) -> int:
     return 3 if priority is None else 0 if priority is Priority.READ_FIRST else 3 - priority.stars
 
 
-class Kind(Enum):
+class LineKind(Enum):
     BLANK = "blank"
     HIDDEN = "hidden"  # frontmatter and comments, which are never loaded
     HEADING = "heading"
@@ -57,7 +57,7 @@ class IndexLine(NamedTuple):
     """One line. Link offsets and `hook_start` are columns; for a heading, `title` is its text."""
 
     text: str
-    kind: Kind
+    kind: LineKind
     links: tuple[Link, ...] = ()
     title: str = ""
     hook: str = ""
@@ -74,15 +74,15 @@ def parse_index(text: str) -> tuple[IndexLine, ...]:
         for line, bare in zip(written, prose.split("\n"), strict=False)
     ]
     for n in _hidden_lines(text, prose is not text):
-        lines[n] = IndexLine(written[n], Kind.HIDDEN)
+        lines[n] = IndexLine(written[n], LineKind.HIDDEN)
     for n, line in enumerate(lines):
-        if line.kind is Kind.CONTENT:
+        if line.kind is LineKind.CONTENT:
             below = lines[n + 1] if n + 1 < len(lines) else line
             wraps = line.text[0] in " \t" and not _LIST_ITEM.match(line.text)
-            if wraps and n and lines[n - 1].kind in (Kind.ENTRY, Kind.WRAPPED):
-                lines[n] = line._replace(kind=Kind.WRAPPED)
-            elif "|" in line.text and below.kind is Kind.FRAME and "|" in below.text:
-                lines[n] = line._replace(kind=Kind.FRAME)
+            if wraps and n and lines[n - 1].kind in (LineKind.ENTRY, LineKind.WRAPPED):
+                lines[n] = line._replace(kind=LineKind.WRAPPED)
+            elif "|" in line.text and below.kind is LineKind.FRAME and "|" in below.text:
+                lines[n] = line._replace(kind=LineKind.FRAME)
     return tuple(lines)
 
 
@@ -101,7 +101,7 @@ def _hidden_lines(text: str, has_blocks: bool) -> list[int]:
 
 def _partly_blanked(line: str, bare: str) -> IndexLine:
     if not bare.strip():
-        return IndexLine(line, Kind.CONTENT if line.strip() else Kind.BLANK)
+        return IndexLine(line, LineKind.CONTENT if line.strip() else LineKind.BLANK)
     return _parse_line(bare)._replace(text=line)
 
 
@@ -109,10 +109,10 @@ def _partly_blanked(line: str, bare: str) -> IndexLine:
 @lru_cache(maxsize=1 << 16)
 def _parse_line(text: str) -> IndexLine:
     if not text.strip():
-        return IndexLine(text, Kind.BLANK)
+        return IndexLine(text, LineKind.BLANK)
     links = tuple(find_links(text))
     if heading := HEADING.match(text):
-        return IndexLine(text, Kind.HEADING, links, heading_title(heading[2]))
+        return IndexLine(text, LineKind.HEADING, links, heading_title(heading[2]))
     if not links and (bare := _BARE_NAME.match(text)) and "/" not in bare[1]:
         links = (Link("markdown", bare[1], "", bare[1], *bare.span(1), bare.start(1), 1),)
     if links and _leads(text, links):
@@ -123,10 +123,10 @@ def _parse_line(text: str) -> IndexLine:
         if "⭐" in text and (stars := STARS.search(text, 0, first.end)):
             title, priority = STARS.sub("", title, count=1), _priority(stars)
         hook = text[hook_start:].rstrip(" \t|" if text.lstrip().startswith("|") else None)
-        return IndexLine(text, Kind.ENTRY, links, title, hook, hook_start, priority)
+        return IndexLine(text, LineKind.ENTRY, links, title, hook, hook_start, priority)
     if not links and _ANY_POINTER.match(text):
-        return IndexLine(text, Kind.ENTRY)
-    return IndexLine(text, Kind.FRAME if _RULE.fullmatch(text) else Kind.CONTENT, links)
+        return IndexLine(text, LineKind.ENTRY)
+    return IndexLine(text, LineKind.FRAME if _RULE.fullmatch(text) else LineKind.CONTENT, links)
 
 
 def _leads(text: str, links: tuple[Link, ...]) -> bool:

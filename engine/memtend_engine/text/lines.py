@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+Replacement = tuple[int, int, str]
+
 
 def split_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []

@@ -1,17 +1,10 @@
-"""Keys, tokens and passwords: found by their shape, and masked for display."""
+"""Keys, tokens and passwords, found by their shape; and text made safe to show, without them or terminal escapes."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.text.lines import splice
-
-
-class Secret(NamedTuple):
-    kind: str
-    start: int
-    end: int
-
 
 # Each shape has literal cues, so that most texts are cleared without running a pattern.
 _TOKENS = (
@@ -62,6 +55,14 @@ _PLACEHOLDER = (
 )
 _IDENTIFIER = r"[A-Za-z_][a-z_]*(?:[./-]\w+)+|[A-Z]+(?:_[A-Z0-9]+)+|[a-z]+\d*(?:_[a-z0-9]+)+"
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "example.com", "host", "db", "postgres")
+# C0 but tab and newline, DEL, C1, line separators, direction overrides, and undecodable file name bytes.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Secret(NamedTuple):
+    kind: str
+    start: int
+    end: int
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -125,3 +126,12 @@ def mask(value: str) -> str:
 def mask_secrets(text: str) -> str:
     secrets = find_secrets(text)
     return splice(text, [(s.start, s.end, mask(text[s.start : s.end])) for s in secrets]) if secrets else text
+
+
+def visible(text: str) -> str:
+    """One character for one, so that positions hold."""
+    return _CONTROL.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
+
+
+def shown(text: str) -> str:
+    return visible(mask_secrets(text))

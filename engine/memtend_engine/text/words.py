@@ -82,3 +82,7 @@ def utf16_length(text: str) -> int:
 def estimate_tokens(text: str) -> int:
     """About four bytes of UTF-8 to a token, which holds roughly across scripts."""
     return (len(text.encode(errors="replace")) + 3) // 4
+
+
+def quoted(text: str) -> str:
+    return f"“{shorten(text, 44)}”"

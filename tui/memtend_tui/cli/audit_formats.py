@@ -147,7 +147,7 @@ def _cell(text: str) -> str:
 
 
 def as_markdown(reports: Sequence[Report]) -> None:
-    from memtend_engine.text.display import shown
+    from memtend_engine.text.secrets import shown
 
     say("# Memory audit\n")
     say("\n".join(_summary(reports)))

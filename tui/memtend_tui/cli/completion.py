@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from memtend_engine.audit.registry import rule_names
 from memtend_engine.plugins import module_names
-from memtend_tui.cli.main import COMMANDS, app_parser, command_parser, summary
+from memtend_tui.cli.main import COMMANDS, app_parser, command_parser, command_summary
 
 _PATHS = ("PATH", "DIR", "FILE")
 
 
-class Option(NamedTuple):
+class Flag(NamedTuple):
     flag: str
     help: str
     takes_value: bool
@@ -25,7 +25,7 @@ class Command(NamedTuple):
 
     name: str
     help: str
-    options: list[Option]
+    options: list[Flag]
     words: list[str]
 
 
@@ -37,13 +37,13 @@ def _described(name: str, help: str, parser: ArgumentParser) -> Command:
             command.words.extend(choices)
         elif action.help != SUPPRESS:
             details = (action.help or "", action.nargs != 0, action.metavar in _PATHS, choices)
-            command.options.extend(Option(flag, *details) for flag in action.option_strings)
+            command.options.extend(Flag(flag, *details) for flag in action.option_strings)
     return command
 
 
 def commands() -> list[Command]:
     """The app comes last."""
-    named = [_described(name, summary(name), command_parser(name)) for name in module_names(COMMANDS)]
+    named = [_described(name, command_summary(name), command_parser(name)) for name in module_names(COMMANDS)]
     return [*named, _described("", "", app_parser())]
 
 

@@ -11,7 +11,7 @@ from types import ModuleType
 
 from memtend_engine.errors import Refusal
 from memtend_engine.plugins import module_names
-from memtend_engine.text.display import shown
+from memtend_engine.text.secrets import shown
 from memtend_engine.version import VERSION
 
 COMMANDS = "memtend_tui.cli.commands"
@@ -68,7 +68,7 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     return parser
 
 
-def summary(name: str) -> str:
+def command_summary(name: str) -> str:
     return (command_module(name).__doc__ or "").partition("\n")[0]
 
 
@@ -100,7 +100,7 @@ def _run(arguments: list[str]) -> int:
         return status
     parser = app_parser()
     if {"-h", "--help"} & set(arguments):
-        parser.epilog = "commands:\n" + "\n".join(f"  {name:11} {summary(name)}" for name in names)
+        parser.epilog = "commands:\n" + "\n".join(f"  {name:11} {command_summary(name)}" for name in names)
     options, unknown = parser.parse_known_args(arguments)
     if options.path and not os.path.lexists(os.path.join(options.folder or ".", options.path)):
         from difflib import get_close_matches

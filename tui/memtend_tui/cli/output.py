@@ -9,8 +9,7 @@ from typing import Any
 from unicodedata import east_asian_width
 
 from memtend_engine.model.paths import relative
-from memtend_engine.text.display import shown
-from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.secrets import mask_secrets, shown
 
 SCHEMA = 1
 _WIDEST_COLUMN = 72

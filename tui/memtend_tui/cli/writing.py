@@ -7,9 +7,8 @@ from collections.abc import Callable
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
 from memtend_engine.model.edits import Intent
-from memtend_engine.model.operation import Operation
 from memtend_engine.model.paths import is_within
-from memtend_engine.model.plan import Guard, Guarded, Objection, Plan
+from memtend_engine.model.plan import Guard, Guarded, Objection, Operation, Plan
 from memtend_engine.model.plan_diff import plan_diff
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.workspace import Outcome, Workspace

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from memtend_engine.audit.dismiss import bring_back
 from memtend_engine.errors import Refusal
-from memtend_engine.model.edits import Intent
+from memtend_engine.model.edits import Intent, bring_back
 from memtend_tui.app import Shell
 
 

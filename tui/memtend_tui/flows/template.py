@@ -3,7 +3,7 @@
 from typing import cast
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.draft import Draft
+from memtend_engine.model.document import Draft
 from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined
 from memtend_engine.model.store import Store, StoreKind

@@ -1,11 +1,11 @@
 """Say that the selected memory is still true."""
 
 from memtend_engine.audit.choices import dismissal
-from memtend_engine.features.patterns.holdings import entry_at
+from memtend_engine.features.patterns.holdings import holding_at
 from memtend_engine.features.patterns.lifecycle import confirming_entry
 from memtend_engine.model.document import KNOWLEDGE, Role
 from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.store.verify import verify_memory, verifying
+from memtend_engine.store.memory_edits import verify_memory, verifying
 from memtend_tui.app import Shell
 
 
@@ -18,7 +18,7 @@ async def run(shell: Shell) -> None:
     ]
     has_age = document.role in KNOWLEDGE - {Role.AGENT}
     if not overruled and document.role is Role.AGENT:
-        await shell.review(confirming_entry(entry_at(shell.snapshot, document, shell.selected_line)))
+        await shell.review(confirming_entry(holding_at(shell.snapshot, document, shell.selected_line)))
         return
 
     def edit(edits: Edits) -> None:

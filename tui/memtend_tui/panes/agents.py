@@ -7,10 +7,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from memtend_engine.audit.agents_report import SAVING_REPORT, Step
+from memtend_engine.audit.agents_report import SAVING_REPORT, AuditStep
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.audit_dates import audit_status, is_due
-from memtend_engine.features.patterns.holdings import agent_stores, entry_at
+from memtend_engine.features.patterns.holdings import agent_stores, holding_at
 from memtend_engine.features.patterns.lifecycle import confirming_entry
 from memtend_engine.features.patterns.promote import marking_impact, promoting
 from memtend_engine.features.patterns.shared_patterns import Lesson, lessons
@@ -29,18 +29,18 @@ from memtend_tui.panes.agents_pages import (
     page_listing,
     step_listing,
 )
-from memtend_tui.panes.agents_rows import Divider, Row, SectionRow
+from memtend_tui.panes.agents_rows import AgentsRow, SectionRow, StageDivider
 from memtend_tui.text import ACCENT, CAUTION, QUIET, line
 from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.bar import Bar
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.reader import Reader
 
-_STEPS = list(Step)
+_STEPS = list(AuditStep)
 _STEP_AIMS = {
-    Step.CANDIDATES: "Patterns that meet a criterion for promotion, and are neither candidates nor elevated.",
-    Step.STALE: "Patterns that name code which has changed, have aged, or contradict another.",
-    Step.HYGIENE: "Missing sections, malformed entries, and what the instructions already say.",
+    AuditStep.CANDIDATES: "Patterns that meet a criterion for promotion, and are neither candidates nor elevated.",
+    AuditStep.STALE: "Patterns that name code which has changed, have aged, or contradict another.",
+    AuditStep.HYGIENE: "Missing sections, malformed entries, and what the instructions already say.",
 }
 _INTRODUCTION = (
     "An agent's MEMORY.md lists its Active Patterns, Promotion Candidates and Archived ones. A pattern that three "
@@ -65,7 +65,7 @@ class AgentsPane(Pane):
         self.rows = PatternList(
             self._draw,
             key=draw.key_of,
-            selectable=lambda row: not isinstance(row, Divider),
+            selectable=lambda row: not isinstance(row, StageDivider),
             moved=self._show_evidence,
             empty="Scanning…",
             id="patterns",
@@ -73,7 +73,7 @@ class AgentsPane(Pane):
         )
         self.evidence = Reader("Evidence", id="evidence")
         self.page = STAGES
-        self.step: Step | None = None
+        self.step: AuditStep | None = None
         self._query = ""
         self._agents: Sequence[str] = ()
 
@@ -109,7 +109,7 @@ class AgentsPane(Pane):
 
     # Showing
 
-    def _draw(self, row: Row, width: int) -> Text:
+    def _draw(self, row: AgentsRow, width: int) -> Text:
         if self.rows.has_header:
             agents = draw.matrix_columns(self._agents, width)
             if isinstance(row, Lesson):
@@ -168,7 +168,7 @@ class AgentsPane(Pane):
 
     # Moving about
 
-    def _turn_to(self, page: str, step: Step | None = None, query: str = "") -> None:
+    def _turn_to(self, page: str, step: AuditStep | None = None, query: str = "") -> None:
         keep = SECTIONS not in (page, self.page) and not step and not self.step and query == self._query
         self.page, self.step, self._query = page, step, query
         self.refill(keep)
@@ -219,7 +219,7 @@ class AgentsPane(Pane):
     def _lesson(self) -> Lesson:
         row, snapshot = self.rows.current, self.shell.report.snapshot
         if isinstance(row, Finding):
-            entry = entry_at(snapshot, snapshot.require(row.path), row.line)
+            entry = holding_at(snapshot, snapshot.require(row.path), row.line)
             row = next(lesson for lesson in lessons(snapshot) if entry in lesson.entries)
         if not isinstance(row, Lesson):
             raise Refusal("Select a pattern first")

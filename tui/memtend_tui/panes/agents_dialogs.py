@@ -4,20 +4,14 @@ from typing import TYPE_CHECKING
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.annotate import annotating
-from memtend_engine.features.patterns.elevate import Destination, destinations, elevating, retiring
-from memtend_engine.features.patterns.holdings import Entry, agent_name, categories, gist, patterns_of
-from memtend_engine.features.patterns.lifecycle import (
-    REASONS,
-    archiving_entries,
-    capturing,
-    new_agent,
-    quoted,
-    restoring,
-)
+from memtend_engine.features.patterns.elevate import Destination, destinations, elevating, retiring_copies
+from memtend_engine.features.patterns.holdings import Holding, agent_name, categories, gist
+from memtend_engine.features.patterns.lifecycle import archiving_entries, capturing, new_agent, restoring
 from memtend_engine.features.patterns.shared_patterns import Lesson
 from memtend_engine.model.document import Document, Role
+from memtend_engine.store.agent_files import REASONS, patterns_of
 from memtend_engine.text.ownership import Basis, Owner
-from memtend_engine.text.words import counted, slug
+from memtend_engine.text.words import counted, quoted, slug
 from memtend_tui.panes.agents_rows import SectionRow
 
 if TYPE_CHECKING:
@@ -73,7 +67,7 @@ async def elevate(shell: "Shell", lesson: Lesson) -> None:
         ways = [*([("Retire the agents' copies", True)] if lesson.copies else []), ("Choose a place even so", False)]
         retire = await shell.choose("It is there already", ways, message)
         if retire:
-            await shell.review(retiring(path, text))
+            await shell.review(retiring_copies(path, text))
         if retire is not False:
             return
     places = [(f"{to.name}\t{'rule' if to.is_rule else 'section'}", to) for to in destinations(shell.snapshot)]
@@ -91,7 +85,7 @@ async def elevate(shell: "Shell", lesson: Lesson) -> None:
         await shell.review(elevating(path, text, to, retire=retire))
 
 
-async def archive(shell: "Shell", entries: tuple[Entry, ...]) -> None:
+async def archive(shell: "Shell", entries: tuple[Holding, ...]) -> None:
     if len(entries) > 1:
         each = [(f"{entry.place}\t{entry.pattern.text}", (entry,)) for entry in entries]
         entries = await shell.choose("Archive which?", [(f"All {len(entries)}", entries), *each]) or ()
@@ -104,7 +98,7 @@ async def archive(shell: "Shell", entries: tuple[Entry, ...]) -> None:
             await shell.review(archiving_entries(entries, reason))
 
 
-async def restore(shell: "Shell", entry: Entry) -> None:
+async def restore(shell: "Shell", entry: Holding) -> None:
     category = "" if entry.is_memory else await _category(shell, entry.document)
     if category is not None:
         await shell.review(restoring(entry, category))

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.audit.agents_report import Step, agenda
+from memtend_engine.audit.agents_report import AuditStep, agenda
 from memtend_engine.audit.report import Report
 from memtend_engine.features.patterns.shared_patterns import Lesson, lessons
 from memtend_engine.instructions.ownership import main_instructions, outline
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.words import counted
 from memtend_tui.panes import agents_rows as draw
-from memtend_tui.panes.agents_rows import Divider, Row, SectionRow
+from memtend_tui.panes.agents_rows import AgentsRow, SectionRow, StageDivider
 from memtend_tui.text import line
 from memtend_tui.widgets.rows import RowList
 
@@ -22,12 +22,12 @@ STAGES, MATRIX, SECTIONS = PAGES = ("Stages", "Matrix", "Sections")
 
 class Listing(NamedTuple):
     title: str
-    rows: Sequence[Row]
+    rows: Sequence[AgentsRow]
     if_empty: str
     agents: Sequence[str] = ()
 
 
-class PatternList(RowList[Row]):
+class PatternList(RowList[AgentsRow]):
     """With `has_header`, the first row stays on screen while the rest scrolls under it."""
 
     has_header = False
@@ -43,7 +43,7 @@ class PatternList(RowList[Row]):
             self.top = max(0, self.top - self.size.height // 2)
 
 
-def step_listing(report: Report, step: Step) -> Listing:
+def step_listing(report: Report, step: AuditStep) -> Listing:
     findings = agenda(report.snapshot, report.findings)[step]
     idle = "Nothing here. Enter goes on." if report.complete else "Still checking…"
     return Listing(f"{step}: {len(findings):,} to look at", findings, idle)
@@ -51,11 +51,11 @@ def step_listing(report: Report, step: Step) -> Listing:
 
 def page_listing(snapshot: Snapshot, page: str, query: str) -> Listing:
     words = query.casefold().split()
-    rows: list[Row] = []
+    rows: list[AgentsRow] = []
     if page == SECTIONS:
         for document in main_instructions(snapshot):
             sections = [s for s in outline(snapshot, document) if all(w in s.heading.casefold() for w in words)]
-            rows.append(Divider(snapshot.project.short(document.path), len(sections)))
+            rows.append(StageDivider(snapshot.project.short(document.path), len(sections)))
             rows += [SectionRow(document, section) for section in sections]
         return Listing("Who owns each section", rows, "This project has no CLAUDE.md or AGENTS.md.")
     found = [lesson for lesson in lessons(snapshot) if _matches(lesson, words)]
@@ -66,7 +66,7 @@ def page_listing(snapshot: Snapshot, page: str, query: str) -> Listing:
     if page == STAGES:
         rows = draw.by_stage(found)
     elif live := [lesson for lesson in found if not lesson.archived]:
-        rows = [Divider("Agents", len(holdings)), *live]
+        rows = [StageDivider("Agents", len(holdings)), *live]
     title = f"{counted(len(found), 'pattern')} in {counted(len(holdings), 'agent')}" if found else "Patterns"
     return Listing(title, rows, "Nothing matches." if words else "No agent has a pattern yet.", agents)
 
@@ -76,7 +76,7 @@ def _matches(lesson: Lesson, words: list[str]) -> bool:
     return all(word in text.casefold() for word in words)
 
 
-def is_at(row: Row, path: str | None, number: int) -> bool:
+def is_at(row: AgentsRow, path: str | None, number: int) -> bool:
     if isinstance(row, Lesson):
         return any(e.document.path == path and e.pattern.line <= number <= e.pattern.last_line for e in row.entries)
     return isinstance(row, SectionRow) and (row.document.path, row.section.line) == (path, number)

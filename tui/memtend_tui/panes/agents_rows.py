@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.features.patterns.holdings import Entry
+from memtend_engine.features.patterns.holdings import Holding
 from memtend_engine.features.patterns.shared_patterns import ENOUGH_AGENTS, ENOUGH_SESSIONS, Criterion, Lesson
-from memtend_engine.matching.paraphrase import likeness
+from memtend_engine.matching.paraphrase import spelling_score
 from memtend_engine.model.document import Document
 from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
@@ -23,7 +23,7 @@ _CELL = 4
 _LEAST_TEXT = 26
 
 
-class Divider(NamedTuple):
+class StageDivider(NamedTuple):
     title: str
     size: int
 
@@ -33,18 +33,18 @@ class SectionRow(NamedTuple):
     section: OwnedSection
 
 
-Row = Divider | Lesson | SectionRow | Finding
+AgentsRow = StageDivider | Lesson | SectionRow | Finding
 
 
-def key_of(row: Row) -> tuple[str, ...]:
+def key_of(row: AgentsRow) -> tuple[str, ...]:
     if isinstance(row, Lesson):
         return row.text, row.lead.agent if row.archived else ""
     if isinstance(row, SectionRow):
         return row.document.path, row.section.heading
-    return (row.title,) if isinstance(row, Divider) else (row.id,)
+    return (row.title,) if isinstance(row, StageDivider) else (row.id,)
 
 
-def by_stage(lessons: Sequence[Lesson]) -> list[Row]:
+def by_stage(lessons: Sequence[Lesson]) -> list[AgentsRow]:
     """What waits for a decision comes first, and the long list of plain active patterns after it."""
     active = [lesson for lesson in lessons if lesson.stage is Stage.ACTIVE]
     groups = {
@@ -54,14 +54,14 @@ def by_stage(lessons: Sequence[Lesson]) -> list[Row]:
         "Active": [lesson for lesson in active if not lesson.criteria],
         "Archived": [lesson for lesson in lessons if lesson.archived],
     }
-    rows: list[Row] = []
+    rows: list[AgentsRow] = []
     for title, group in groups.items():
-        rows += [Divider(title, len(group)), *group] if group else []
+        rows += [StageDivider(title, len(group)), *group] if group else []
     return rows
 
 
-def draw_row(row: Row, width: int) -> Text:
-    if isinstance(row, Divider):
+def draw_row(row: AgentsRow, width: int) -> Text:
+    if isinstance(row, StageDivider):
         return line((row.title, f"bold {ACCENT}"), (f" {row.size:,} " + "─" * width, QUIET))
     if isinstance(row, Lesson):
         aside = f"{len(row.agents)} agents" if len(row.agents) > 1 else row.lead.agent
@@ -136,13 +136,13 @@ def lesson_lines(lesson: Lesson) -> Iterator[Text]:
     for record in lesson.records:
         status = record.pattern.fields.get("status", "")
         yield line((f"Candidate at {record.place}", ACCENT), f"  {status or record.pattern.date or ''}")
-    wordings: dict[str, list[Entry]] = {}
+    wordings: dict[str, list[Holding]] = {}
     for copy in lesson.copies:
         wordings.setdefault(copy.pattern.text, []).append(copy)
     for text, copies in wordings.items():
         places = listed([copy.place.replace("/MEMORY.md", "") for copy in copies], 8)
         if text != lesson.text:
-            yield line((f"{likeness(text, lesson.text)}% alike at {places}  ", QUIET), text)
+            yield line((f"{spelling_score(text, lesson.text)}% alike at {places}  ", QUIET), text)
         else:
             under = f", under {lead.pattern.category}" if lead.pattern.category and not copies[1:] else ""
             yield line((f"In these words at {places}{under}", QUIET))

@@ -7,13 +7,12 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from memtend_engine.audit.run import Progress
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.listing import Overlap, dismissing, overlaps
 from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.finding import Finding
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.text.words import counted
 from memtend_tui.background import computed
 from memtend_tui.panes.dupes_pair import Pair

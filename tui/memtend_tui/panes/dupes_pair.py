@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.drafting import as_typed
 from memtend_engine.features.overlaps.alignment import Piece, Standing
-from memtend_engine.features.overlaps.merge import Choice, Draft, compared, merged_text, merging, sides, usual_choice
-from memtend_engine.features.overlaps.rules.duplicate import keep_and_other
+from memtend_engine.features.overlaps.findings import keep_and_other
+from memtend_engine.features.overlaps.merge import (
+    EditedMerge,
+    MergeChoice,
+    compared,
+    merged_text,
+    merging,
+    sides,
+    usual_choice,
+)
 from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.model.document import Document
 from memtend_engine.model.edits import Intent
@@ -34,7 +42,7 @@ class _Merge:
         self.keep, self.other = keep, other
         self.ours, self.theirs = compared(*sides(snapshot, keep, other))
         self.choice = usual_choice(self.theirs)
-        self.draft: Draft | None = None
+        self.draft: EditedMerge | None = None
 
     def holds_in(self, snapshot: Snapshot) -> bool:
         return all(snapshot.documents[document.path].raw == document.raw for document in (self.keep, self.other))
@@ -104,7 +112,9 @@ class Pair:
             dropped, left_out = merge.choice
             flipped = {piece.sentence.text}
             merge.choice = (
-                Choice(dropped ^ flipped, left_out) if box is self.keep else Choice(dropped, left_out ^ flipped)
+                MergeChoice(dropped ^ flipped, left_out)
+                if box is self.keep
+                else MergeChoice(dropped, left_out ^ flipped)
             )
             merge.draft = None
             self._pane.show_detail(keep=True)
@@ -121,7 +131,7 @@ class Pair:
         start = merge.draft.text if merge.draft else opened
         text = await pane.shell.ask(EditText(f"{merge.keep.file_name}, merged", start, as_typed(merge.keep, start)))
         if text is not None:
-            merge.draft = None if text == opened else Draft(opened, text)
+            merge.draft = None if text == opened else EditedMerge(opened, text)
             pane.preview()
             await pane.review(merging(merge.keep.path, merge.other.path, merge.choice, merge.draft))
 

@@ -6,11 +6,11 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.conflicts import Conflict
 from memtend_engine.features.overlaps.listing import Overlap
 from memtend_engine.features.overlaps.repeats import Repeat
-from memtend_engine.features.overlaps.restate import retiring, rewording, updating
+from memtend_engine.features.overlaps.restate import retiring_losers, rewording, updating
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.precedence import verdict
+from memtend_engine.store.precedence import who_wins
 from memtend_tui.panes.dupes_rows import (
     ParagraphList,
     place_paragraphs,
@@ -63,7 +63,7 @@ class Places:
         source = item.source
         if isinstance(source, Conflict):
             winner = source.stances[at]
-            return list(filter(None, (updating(source, winner), retiring(self._pane.snapshot, source, winner))))
+            return list(filter(None, (updating(source, winner), retiring_losers(self._pane.snapshot, source, winner))))
         if isinstance(source, Repeat):
             places = places_of(item)
             return [rewording(places, places[at].text, places[at].path)] if at else list(item.finding.fixes)
@@ -97,7 +97,7 @@ class Places:
         source = self._pane.item.source
         if not isinstance(source, Conflict):
             raise Refusal("These lines agree, so neither supersedes the other. ] shows each plan.")
-        if intent := retiring(self._pane.snapshot, source, source.stances[self._at]):
+        if intent := retiring_losers(self._pane.snapshot, source, source.stances[self._at]):
             return intent
         raise Refusal("No memory or pattern stands against this line. a updates the others instead.")
 
@@ -109,9 +109,9 @@ def _ruling(snapshot: Snapshot, item: Overlap) -> str:
     source = item.source
     if isinstance(source, Conflict):
         return (
-            verdict(snapshot, [side.statement.path for side in source.sides])
+            who_wins(snapshot, [side.statement.path for side in source.sides])
             or "Neither outranks the other: which holds?"
         )
     if isinstance(source, Repeat):
-        return verdict(snapshot, [source.places[0].path, source.memory.path]) or "Said in several layers"
+        return who_wins(snapshot, [source.places[0].path, source.memory.path]) or "Said in several layers"
     return "Which one stays?"

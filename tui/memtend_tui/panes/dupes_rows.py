@@ -16,7 +16,7 @@ from memtend_engine.model.document import Document
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.age import age_days
-from memtend_engine.store.precedence import layer_of
+from memtend_engine.store.precedence import authority_of
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.words import counted
 from memtend_tui.text import BAD, CAUTION, GOOD, QUIET, age, fit, line, starless, unprefixed
@@ -144,7 +144,9 @@ def place_paragraphs(snapshot: Snapshot, item: Overlap) -> Iterator[Paragraph]:
         else:
             text = _lit(place.text, places[1 if n == 0 else 0].text, f"underline {CAUTION}")
         days = age_days(snapshot, document)
-        about = f"  {layer_of(snapshot, document).label}, changed {counted(days, 'day') + ' ago' if days else 'today'}"
+        about = (
+            f"  {authority_of(snapshot, document).label}, changed {counted(days, 'day') + ' ago' if days else 'today'}"
+        )
         yield Paragraph(
             line((f"{n + 1:<2} ", QUIET)), text, line((f"{document.label}:{place.line}", "bold"), (about, QUIET))
         )

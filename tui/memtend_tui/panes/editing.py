@@ -6,13 +6,12 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from memtend_engine.audit.live import draft_findings
+from memtend_engine.audit.foresight import draft_findings
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.drafting import as_typed, completions, link_target_at, open_link
 from memtend_engine.instructions.ownership import framework_lines
 from memtend_engine.memo import lazy
-from memtend_engine.model.document import Document
-from memtend_engine.model.draft import Draft
+from memtend_engine.model.document import Document, Draft
 from memtend_engine.model.finding import Finding
 from memtend_tui.panes.index_rows import fact_lines
 from memtend_tui.saving import draft_document, save_draft

@@ -13,8 +13,8 @@ from memtend_engine.features.links.graph import Branch, LinkGraph, link_graph
 from memtend_engine.features.links.graph_overview import overview
 from memtend_engine.model.finding import Finding
 from memtend_engine.store.resolver import resolver
-from memtend_tui.graph_words import Row, Section, overview_sections, summary
-from memtend_tui.panes.graph_rows import Entry, detail_lines, draw_branch, draw_entry, folded
+from memtend_tui.graph_words import OverviewRow, OverviewSection, overview_sections, overview_summary
+from memtend_tui.panes.graph_rows import OverviewItem, detail_lines, draw_branch, draw_entry, folded
 from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.neighbourhood import CITERS, CITES, Neighbourhood, short_name
@@ -46,10 +46,10 @@ class GraphPane(Pane):
             empty="No links yet; L adds one.",
             classes="open",
         )
-        self.whole: RowList[Entry] = RowList(
+        self.whole: RowList[OverviewItem] = RowList(
             lambda entry, width: draw_entry(self.graph, entry, width, self._opened),
             title="Whole store",
-            key=lambda entry: entry.title if isinstance(entry, Section) else entry,
+            key=lambda entry: entry.title if isinstance(entry, OverviewSection) else entry,
             moved=self._follow_cursor,
             empty="Working…",
             classes="open",
@@ -58,7 +58,7 @@ class GraphPane(Pane):
         self._centre: str | None = None
         self._trail: list[str] = []
         self._depth = 2
-        self._sections: list[Section] = []
+        self._sections: list[OverviewSection] = []
         self._opened: set[str] = set()
 
     def compose(self) -> ComposeResult:
@@ -74,7 +74,7 @@ class GraphPane(Pane):
         if node and node in self.graph.missing:
             mend = ("new", "write it") if self.graph.kind(node) == "unwritten" else ("apply", "mend")
             return (mend, ("open", "centre"), ("back", "back"), ("h/l", "across"), ("next", "problem"))
-        on_section = self.box is self.whole and isinstance(self.whole.current, Section)
+        on_section = self.box is self.whole and isinstance(self.whole.current, OverviewSection)
         is_centred = self.box is self.drawing and node == self._centre
         return (
             ("open", "fold" if on_section else "edit" if is_centred else "centre"),
@@ -92,7 +92,7 @@ class GraphPane(Pane):
         if self.box is self.drawing:
             return self.drawing.current
         row = self.outline.current if self.box is self.outline else self.whole.current
-        return row.node if isinstance(row, Branch | Row) and row.node in self.graph else None
+        return row.node if isinstance(row, Branch | OverviewRow) and row.node in self.graph else None
 
     # Showing
 
@@ -124,9 +124,9 @@ class GraphPane(Pane):
             self._follow_cursor()
 
     async def _fill_overview(self, graph: LinkGraph) -> None:
-        def compute() -> tuple[str, list[Section]]:
+        def compute() -> tuple[str, list[OverviewSection]]:
             shape = overview(graph.snapshot)
-            return ", ".join(summary(shape)[:3]), overview_sections(graph, shape)
+            return ", ".join(overview_summary(shape)[:3]), overview_sections(graph, shape)
 
         title, self._sections = await asyncio.to_thread(compute)
         self.whole.empty = "Nothing here."
@@ -182,7 +182,7 @@ class GraphPane(Pane):
 
     async def do_open(self) -> None:
         entry, node = self.whole.current, self._node
-        if self.box is self.whole and isinstance(entry, Section):
+        if self.box is self.whole and isinstance(entry, OverviewSection):
             self._opened ^= {entry.title}
             self.whole.fill(folded(self._sections, self._opened))
         elif node and (node != self._centre or self.box is not self.drawing):

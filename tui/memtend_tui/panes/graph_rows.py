@@ -9,7 +9,7 @@ from memtend_engine.features.links.edits import context_of
 from memtend_engine.features.links.graph import Branch, LinkGraph
 from memtend_engine.store.superseded import chain_from
 from memtend_engine.text.words import counted, first_sentence
-from memtend_tui.graph_words import Row, Section, branch_note, branch_prefix
+from memtend_tui.graph_words import OverviewRow, OverviewSection, branch_note, branch_prefix
 from memtend_tui.text import ACCENT, CAUTION, QUIET, fit, line
 from memtend_tui.widgets.neighbourhood import short_name, type_mark
 from memtend_tui.widgets.reader import Hanging, Line
@@ -17,7 +17,7 @@ from memtend_tui.widgets.reader import Hanging, Line
 _ROWS_UNFOLDED = 4
 _ROOM_FOR_NOTES = 14
 
-Entry = Section | Row
+OverviewItem = OverviewSection | OverviewRow
 
 
 def draw_branch(graph: LinkGraph, branch: Branch, width: int) -> Text:
@@ -27,17 +27,17 @@ def draw_branch(graph: LinkGraph, branch: Branch, width: int) -> Text:
     return line((prefix, QUIET), type_mark(graph, branch.node), " ", name, (f" ({note})" if note else "", QUIET))
 
 
-def folded(sections: list[Section], opened: set[str]) -> list[Entry]:
+def folded(sections: list[OverviewSection], opened: set[str]) -> list[OverviewItem]:
     """Each section's first few rows, or all of them once it has been opened."""
-    entries: list[Entry] = []
+    entries: list[OverviewItem] = []
     for section in sections:
         entries.append(section)
         entries += section.rows if section.title in opened else section.rows[:_ROWS_UNFOLDED]
     return entries
 
 
-def draw_entry(graph: LinkGraph, entry: Entry, width: int, opened: set[str]) -> Text:
-    if isinstance(entry, Section):
+def draw_entry(graph: LinkGraph, entry: OverviewItem, width: int, opened: set[str]) -> Text:
+    if isinstance(entry, OverviewSection):
         hidden = 0 if entry.title in opened else len(entry.rows) - _ROWS_UNFOLDED
         title = f"{entry.title} {len(entry.rows):,} "
         more = f" +{hidden:,}" if hidden > 0 else ""

@@ -13,7 +13,7 @@ from memtend_engine.model.edits import Intent
 from memtend_engine.store.index_edits import move_entry
 from memtend_engine.store.search import search
 from memtend_tui.panes.editing import Editing
-from memtend_tui.panes.index_rows import Row, all_rows, draw_row, fact_lines, finder
+from memtend_tui.panes.index_rows import IndexRow, all_rows, draw_row, fact_lines, finder
 from memtend_tui.text import BAD, line
 from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.box import Box, set_title
@@ -39,7 +39,7 @@ class IndexPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: RowList[Row] = RowList(
+        self.rows: RowList[IndexRow] = RowList(
             self._draw,
             title="Index",
             key=lambda row: row.path if isinstance(row, Document) else row,
@@ -88,13 +88,13 @@ class IndexPane(Pane):
     def _path(self) -> str | None:
         return self.rows.current.path if isinstance(self.rows.current, Document) else None
 
-    def _draw(self, row: Row, width: int) -> Text:
+    def _draw(self, row: IndexRow, width: int) -> Text:
         return draw_row(self.shell.report, row, width, isinstance(row, Document) and row.path in self.editing.drafts)
 
     def refill(self, keep: bool = True) -> None:
         snapshot = self.shell.report.snapshot
         found = finder(snapshot).find(self._query) if self._query else all_rows(snapshot)
-        rows: Sequence[Row] = [*search(self.editing.unborn(), self._query), *found]
+        rows: Sequence[IndexRow] = [*search(self.editing.unborn(), self._query), *found]
         self.rows.empty = "Nothing matches." if self._query else "No memories yet; N starts one."
         self.rows.fill(rows, keep=keep)
         if keep and self.shell.selected != self._path:

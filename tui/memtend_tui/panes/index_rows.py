@@ -10,6 +10,7 @@ from memtend_engine.features.staleness.citations import cited_things
 from memtend_engine.instructions.index_load import IndexLoad, index_load
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
+from memtend_engine.model.evidence import reads
 from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
@@ -17,7 +18,6 @@ from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import entries, indexed, priority_of
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.search import Finder, in_load_order
-from memtend_engine.store.usage import reads
 from memtend_engine.text.words import counted, estimate_tokens
 from memtend_tui.text import (
     ACCENT,
@@ -44,11 +44,11 @@ class Divider(NamedTuple):
     load: IndexLoad | None = None
 
 
-Row = Document | Divider
+IndexRow = Document | Divider
 
 
 @remembered
-def all_rows(snapshot: Snapshot) -> list[Row]:
+def all_rows(snapshot: Snapshot) -> list[IndexRow]:
     focus = snapshot.project.focus
     stores = sorted(snapshot.stores, key=lambda store: store.path != focus)
     return [row for store in stores for row in _store_rows(snapshot, store)]
@@ -59,7 +59,7 @@ def finder(snapshot: Snapshot) -> Finder:
     return Finder([row for row in all_rows(snapshot) if isinstance(row, Document)])
 
 
-def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[Row]:
+def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
     index = snapshot.index_of(store)
     load = index_load(index, snapshot.settings) if index else None
     yield Divider(store.label, f"bold {ACCENT}")
@@ -83,7 +83,7 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[Row]:
     yield from (document for document in snapshot.members(store) if document.problem and document is not index)
 
 
-def draw_row(report: Report, row: Row, width: int, has_draft: bool) -> Text:
+def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool) -> Text:
     if isinstance(row, Divider):
         if row.load:
             figure = f" {row.load}".replace("characters", "chars")

@@ -9,7 +9,7 @@ from textual.containers import Container
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.baseline import find_baseline
-from memtend_engine.features.staleness.ledger import Row, ledger_rows
+from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.features.staleness.ledger_edits import adding_verdict, confirming
 from memtend_engine.features.staleness.recover import (
     distrusted,
@@ -45,7 +45,7 @@ class LedgerPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: RowList[Row] = RowList(
+        self.rows: RowList[LedgerRow] = RowList(
             self._draw,
             title="Status",
             key=lambda row: (row.path, row.line),
@@ -72,7 +72,7 @@ class LedgerPane(Pane):
             return (("add", "start a ledger"), *offer, ("undo", "undo"))
         return (*offer, ("add", "new verdict"), ("verify", "still true"), ("edit", "edit"), ("undo", "undo"))
 
-    def _draw(self, row: Row, width: int) -> Text:
+    def _draw(self, row: LedgerRow, width: int) -> Text:
         return draw_row(row, width, self._subject_width, self.shell.report.snapshot.complete)
 
     def refill(self) -> None:
@@ -137,7 +137,7 @@ class LedgerPane(Pane):
             raise Refusal("Still checking the rows against git")
         return self.shell.snapshot
 
-    def _row(self) -> Row:
+    def _row(self) -> LedgerRow:
         if self.rows.current is None:
             raise Refusal("There is no ledger yet. c starts one.")
         return self.rows.current

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from memtend_engine.features.staleness.ledger import Doubt, Row
+from memtend_engine.features.staleness.ledger import Doubt, LedgerRow
 from memtend_engine.model.document import Document
 from memtend_engine.model.repository import Presence, Repository
 from memtend_engine.model.snapshot import Snapshot
@@ -25,7 +25,7 @@ _REMEDIES = {
 }
 
 
-def _standing(row: Row, checked: bool) -> tuple[str, str]:
+def _standing(row: LedgerRow, checked: bool) -> tuple[str, str]:
     if row.artifacts and not checked:
         return "checking…", QUIET
     if row.faults:
@@ -33,7 +33,7 @@ def _standing(row: Row, checked: bool) -> tuple[str, str]:
     return ("trusted", GOOD) if row.trusted else ("replaced", QUIET)
 
 
-def draw_row(row: Row, width: int, subject_width: int, checked: bool) -> Text:
+def draw_row(row: LedgerRow, width: int, subject_width: int, checked: bool) -> Text:
     word, colour = _standing(row, checked)
     tone = "" if row.trusted or row.faults else QUIET
     subject = min(subject_width, width // 3)
@@ -45,7 +45,7 @@ def draw_row(row: Row, width: int, subject_width: int, checked: bool) -> Text:
     )
 
 
-def why_lines(snapshot: Snapshot, row: Row) -> Iterator[Line]:
+def why_lines(snapshot: Snapshot, row: LedgerRow) -> Iterator[Line]:
     yield line((row.verdict, "italic"))
     for fault in row.faults:
         mark = line((" ✗ ", _STANDINGS[fault.doubt][1]))

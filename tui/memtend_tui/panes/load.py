@@ -13,7 +13,7 @@ from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.instructions.load import Load, harnesses_in_use, loads
 from memtend_engine.model.finding import Finding
 from memtend_engine.model.load import Loaded
-from memtend_engine.text.display import shown
+from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import estimate_tokens
 from memtend_tui.load_words import brief_amount, fit_path, loss_of
 from memtend_tui.text import ACCENT, BAD, CAUTION, QUIET, fit, line, meter, starless
@@ -24,7 +24,7 @@ from memtend_tui.widgets.reader import Line, Reader
 from memtend_tui.widgets.rows import RowList
 
 
-class Row(NamedTuple):
+class LoadRow(NamedTuple):
     """A file, a remark on one of its lines, or without a path a divider."""
 
     path: str | None
@@ -54,7 +54,7 @@ class LoadPane(Pane):
         self.files.empty, self.order.empty = "No harness finds anything to load here.", "Nothing to read."
         self.text = Reader(id="text")
 
-    def _list(self, name: str, classes: str | None) -> RowList[Row]:
+    def _list(self, name: str, classes: str | None) -> RowList[LoadRow]:
         return RowList(
             self._draw,
             key=lambda row: (row.path, row.line, row.item is None),
@@ -102,7 +102,7 @@ class LoadPane(Pane):
         return next((load for load in self._choices if load.folder == self._folder), next(filled, self._choices[0]))
 
     @property
-    def _row(self) -> Row | None:
+    def _row(self) -> LoadRow | None:
         return (self.order if self.box is self.order else self.files).current
 
     def refill(self, *, keep: bool = True) -> None:
@@ -133,13 +133,13 @@ class LoadPane(Pane):
         self.files.go_to(lambda row: row.path == finding.path)
         self.activate(self.files)
 
-    def _order_rows(self, load: Load) -> Iterator[Row]:
+    def _order_rows(self, load: Load) -> Iterator[LoadRow]:
         for number, reading in enumerate(read_order(self.shell.report.snapshot, load), 1):
-            yield Row(reading.path, reading.why, number=number)
+            yield LoadRow(reading.path, reading.why, number=number)
             for row in reading.distrusted:
-                yield Row(row.path, f"    distrust {row.subject}: {'; '.join(row.reasons)}", CAUTION, row.line)
+                yield LoadRow(row.path, f"    distrust {row.subject}: {'; '.join(row.reasons)}", CAUTION, row.line)
 
-    def _draw(self, row: Row, width: int) -> Text:
+    def _draw(self, row: LoadRow, width: int) -> Text:
         short = self.shell.workspace.project.short
         if row.number:
             return line(
@@ -176,7 +176,7 @@ class LoadPane(Pane):
         title, lines = self._text_of(row) if row else ("", iter(()))
         self.text.show(lines, title=title)
 
-    def _text_of(self, row: Row) -> tuple[str, Iterator[Line]]:
+    def _text_of(self, row: LoadRow) -> tuple[str, Iterator[Line]]:
         name = self.shell.workspace.project.short(row.path or "")
         if row.item:
             return f"{name}, as the agent gets it", _as_loaded(row.item)
@@ -225,20 +225,24 @@ class LoadPane(Pane):
             self._follow()
 
 
-def _file_rows(load: Load) -> Iterator[Row]:
-    def rows(item: Loaded) -> Iterator[Row]:
-        yield Row(item.path, item=item)
+def _file_rows(load: Load) -> Iterator[LoadRow]:
+    def rows(item: Loaded) -> Iterator[LoadRow]:
+        yield LoadRow(item.path, item=item)
         if item.cut:
-            yield Row(item.path, f"  ╌╌ {loss_of(item)}: {item.lost:,} {item.unit} lost " + "╌" * 6, BAD, item.cut[0])
+            yield LoadRow(
+                item.path, f"  ╌╌ {loss_of(item)}: {item.lost:,} {item.unit} lost " + "╌" * 6, BAD, item.cut[0]
+            )
         if item.note:
-            yield Row(None, f"  {item.note}", CAUTION if (item.share or 0) > 1 else QUIET)
+            yield LoadRow(None, f"  {item.note}", CAUTION if (item.share or 0) > 1 else QUIET)
         for broken in (broken for broken in load.broken if broken.source is item.document):
             fault = "too deep to load" if broken.most_hops else "no such file"
-            yield Row(item.path, f"{'  ' * item.depth}└ @{broken.written.target}: {fault}", BAD, broken.written.line)
+            yield LoadRow(
+                item.path, f"{'  ' * item.depth}└ @{broken.written.target}: {fault}", BAD, broken.written.line
+            )
 
     yield from (row for item in load.at_start for row in rows(item))
     if load.later:
-        yield Row(None, "── not at the start ──", QUIET)
+        yield LoadRow(None, "── not at the start ──", QUIET)
     yield from (row for item in load.later for row in rows(item))
 
 

@@ -11,10 +11,10 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.file_fact import checked, filing_intent
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.wizard import (
-    Answer,
-    Reading,
-    State,
-    Step,
+    FactReading,
+    WizardAnswer,
+    WizardState,
+    WizardStep,
     open_details,
     outcome,
     question,
@@ -30,7 +30,7 @@ from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.reader import Line, Reader
 from memtend_tui.widgets.rows import RowList
 
-_BLANK = State(Step.FACT, Filing("", Case.WORLD))
+_BLANK = WizardState(WizardStep.FACT, Filing("", Case.WORLD))
 _PROMPT = "Type or paste a fact"
 _WIDE = 120
 _TYPING_PAUSE = 0.08
@@ -48,7 +48,7 @@ class RoutePane(Pane):
         super().__init__()
         self.fact = FactEditor(lambda: self.shell.act("open"))
         self.fact.placeholder = _PROMPT
-        self.answers: RowList[Answer | None] = RowList(draw_answer, moved=self._preview, classes="open")
+        self.answers: RowList[WizardAnswer | None] = RowList(draw_answer, moved=self._preview, classes="open")
         self.matches: RowList[Match] = RowList(
             lambda match, width: draw_match(self.shell.snapshot, match, width),
             title="Already written down?",
@@ -58,8 +58,8 @@ class RoutePane(Pane):
         self._asking = Vertical(self.answers, self.matches, id="asking")
         self._trail = [_BLANK]
         self._cursors: dict[int, int] = {}
-        self._reading: Reading | None = None
-        self._previewed: State | None = None
+        self._reading: FactReading | None = None
+        self._previewed: WizardState | None = None
         self._busy = False
 
     def compose(self) -> ComposeResult:
@@ -68,7 +68,7 @@ class RoutePane(Pane):
             yield from (self._asking, self.result)
 
     @property
-    def _state(self) -> State:
+    def _state(self) -> WizardState:
         return self._trail[-1]
 
     @property
@@ -80,13 +80,13 @@ class RoutePane(Pane):
 
     def hints(self) -> Hints:
         step = self._state.step
-        if step is Step.FACT and self._is_typing:
+        if step is WizardStep.FACT and self._is_typing:
             return (("open", "next"), ("cancel", "stop typing"))
-        if step is Step.FACT:
+        if step is WizardStep.FACT:
             return (("edit", "type"), ("open", "next"), ("cancel", "clear"), ("undo", "undo"), ("1-8", "views"))
-        if step is Step.REVIEW:
+        if step is WizardStep.REVIEW:
             return (("open", "apply"), ("j/k", "scroll"), ("rename", "title"), ("edit", "details"), ("back", "back"))
-        can_update = step is Step.LAYER and self.matches.display
+        can_update = step is WizardStep.LAYER and self.matches.display
         update = [("tab", "update one instead")] if can_update and self.box is not self.matches else []
         if can_update and self.box is self.matches:
             update = [("shift+tab", "file it anew")]
@@ -102,7 +102,7 @@ class RoutePane(Pane):
 
     def entered(self) -> None:
         self._show()
-        if self._state.step is Step.FACT:
+        if self._state.step is WizardStep.FACT:
             self.screen.set_focus(self.fact)
 
     def refill(self) -> None:
@@ -112,7 +112,7 @@ class RoutePane(Pane):
         """Start afresh, or from something that is already written."""
         if filing and not Editor.can_hold(filing.text):
             raise Refusal("That text has line breaks which the wizard would change; use `memtend route --move`")
-        self._trail, self._reading = [State(Step.FACT, filing) if filing else _BLANK], None
+        self._trail, self._reading = [WizardState(WizardStep.FACT, filing) if filing else _BLANK], None
         self.fact.placeholder = _PROMPT
         self.fact.text = self._state.filing.text
         if filing:
@@ -134,11 +134,11 @@ class RoutePane(Pane):
         set_title(
             self.fact, crumbs(state.step) + (f" · moving from {origin.path.rpartition('/')[2]}" if origin else "")
         )
-        self.fact.can_focus = state.step is Step.FACT
-        self.answers.display = state.step not in (Step.FACT, Step.REVIEW)
+        self.fact.can_focus = state.step is WizardStep.FACT
+        self.answers.display = state.step not in (WizardStep.FACT, WizardStep.REVIEW)
         if self.answers.display and reading:
             asked = question(self.shell.snapshot, state, reading.suggestion)
-            rows: list[Answer | None] = [*([None] if asked.chosen is None else []), *asked.answers]
+            rows: list[WizardAnswer | None] = [*([None] if asked.chosen is None else []), *asked.answers]
             self.answers.set_title(asked.title)
             self.answers.fill(rows, keep=False)
             chosen = rows[min(self._cursors.get(len(self._trail), asked.chosen or 0), len(rows) - 1)]
@@ -148,14 +148,14 @@ class RoutePane(Pane):
 
     def _show_matches(self) -> None:
         state = self._state
-        similar = self._reading.similar if self._reading and state.step in (Step.FACT, Step.LAYER) else []
+        similar = self._reading.similar if self._reading and state.step in (WizardStep.FACT, WizardStep.LAYER) else []
         self.matches.fill([state.match] if state.match else similar, keep=False)
         self.matches.display = bool(self.matches.items)
         self.on_resize()
         self._asking.display = self.answers.display or self.matches.display
-        is_repeat = state.step is Step.LAYER and bool(similar) and similar[0].is_same
+        is_repeat = state.step is WizardStep.LAYER and bool(similar) and similar[0].is_same
         self.activate(self.matches if is_repeat else self.boxes()[0])
-        if state.step is Step.FACT:
+        if state.step is WizardStep.FACT:
             self.matches.lit = False
             for box in self.boxes():
                 box.remove_class("active")
@@ -169,7 +169,7 @@ class RoutePane(Pane):
             box.set_class(not fills_column, "open")
 
     def on_text_area_changed(self) -> None:
-        if self._state.step is Step.FACT:
+        if self._state.step is WizardStep.FACT:
             self._preview(_TYPING_PAUSE)
 
     def _preview(self, pause: float = 0) -> None:
@@ -179,20 +179,20 @@ class RoutePane(Pane):
     async def _foresee(self, pause: float) -> None:
         await asyncio.sleep(pause)
         snapshot, state = self.shell.snapshot, self._state
-        if state.step is Step.FACT:
+        if state.step is WizardStep.FACT:
             filing = state.filing._replace(text=self.fact.text)
             self._reading = await asyncio.to_thread(read_fact, snapshot, filing) if filing.text.strip() else None
             self._show_matches()
-            state = State(Step.LAYER, filing)
+            state = WizardState(WizardStep.LAYER, filing)
         if self._reading is None:
             self.result.show(INTRODUCTION, title="Where will the next agent look?")
             return
         suggestion, answer = self._reading.suggestion, self.answers.current if self.answers.display else None
-        is_review, width = state.step is Step.REVIEW, self.result.size.width
+        is_review, width = state.step is WizardStep.REVIEW, self.result.size.width
 
         def lines() -> list[Line]:
-            lead: list[Line] = [suggestion_line(suggestion)] if state.step is Step.LAYER else []
-            if state.step is Step.LAYER and not (answer or suggestion.sure):
+            lead: list[Line] = [suggestion_line(suggestion)] if state.step is WizardStep.LAYER else []
+            if state.step is WizardStep.LAYER and not (answer or suggestion.sure):
                 return lead
             try:
                 end = outcome(snapshot, answer.then if answer else state, suggestion)
@@ -208,14 +208,14 @@ class RoutePane(Pane):
 
     def do_open(self) -> Awaitable[None] | None:
         state = self._state
-        if state.step is Step.FACT and not self.fact.text.strip() and not self._is_typing:
+        if state.step is WizardStep.FACT and not self.fact.text.strip() and not self._is_typing:
             self.entered()
-        elif state.step is Step.FACT:
+        elif state.step is WizardStep.FACT:
             self._accept_fact()
-        elif state.step is Step.REVIEW:
+        elif state.step is WizardStep.REVIEW:
             return self.do_apply()
-        elif self.box is self.matches and state.step is Step.LAYER:
-            self._go(State(Step.UPDATE, state.filing, self.matches.current))
+        elif self.box is self.matches and state.step is WizardStep.LAYER:
+            self._go(WizardState(WizardStep.UPDATE, state.filing, self.matches.current))
         elif answer := self.answers.current:
             return self._answer(answer.then)
         else:
@@ -226,24 +226,24 @@ class RoutePane(Pane):
         filing = self._state.filing._replace(text=checked(self.fact.text))
         self._reading, self._cursors = read_fact(self.shell.snapshot, filing), {}
         self.screen.set_focus(None)
-        self._go(State(Step.LAYER, filing))
+        self._go(WizardState(WizardStep.LAYER, filing))
 
-    def _go(self, state: State) -> None:
+    def _go(self, state: WizardState) -> None:
         self._cursors = {n: at for n, at in self._cursors.items() if n < len(self._trail)}
         self._cursors[len(self._trail)] = self.answers.cursor
         self._trail.append(state)
         self.shell.say("Nothing is written until you apply the review.")
         self._show()
 
-    def _answer(self, state: State) -> Awaitable[None] | None:
-        if state.step is Step.EDIT and state.match:
+    def _answer(self, state: WizardState) -> Awaitable[None] | None:
+        if state.step is WizardStep.EDIT and state.match:
             return self.shell.edit(state.match.path, state.match.line)
-        if state.step is Step.REVIEW and open_details(state.filing):
+        if state.step is WizardStep.REVIEW and open_details(state.filing):
             return self._complete(state)
-        if state.step is Step.UNWRITTEN:
+        if state.step is WizardStep.UNWRITTEN:
             self._finish()
             self.shell.say("Nothing was written.")
-        elif state.step is Step.REPHRASE:
+        elif state.step is WizardStep.REPHRASE:
             self.begin()
             self.fact.placeholder = "What was not obvious about it?"
             self.shell.say(f"The repository records: {state.filing.text}")
@@ -251,12 +251,12 @@ class RoutePane(Pane):
             self._go(state)
         return None
 
-    async def _complete(self, state: State) -> None:
+    async def _complete(self, state: WizardState) -> None:
         if filing := await ask_open_details(self.shell, state.filing):
             self._go(state._replace(filing=filing))
 
     async def _change_detail(self, field: str | None) -> None:
-        if self._state.step is not Step.REVIEW:
+        if self._state.step is not WizardStep.REVIEW:
             raise Refusal("The title and the other details are changed at the review.")
         if filing := await ask_detail(self.shell, self._state.filing, field):
             self._trail[-1] = self._state._replace(filing=filing)
@@ -266,7 +266,7 @@ class RoutePane(Pane):
         await self._change_detail("title")
 
     def do_edit(self) -> Awaitable[None] | None:
-        if self._state.step is Step.REVIEW:
+        if self._state.step is WizardStep.REVIEW:
             return self._change_detail(None)
         del self._trail[1:]
         self.entered()
@@ -280,7 +280,7 @@ class RoutePane(Pane):
 
     async def do_apply(self) -> None:
         state, shell = self._state, self.shell
-        if state.step is not Step.REVIEW:
+        if state.step is not WizardStep.REVIEW:
             raise Refusal("There is nothing to apply before the review.")
         if self._busy:
             return

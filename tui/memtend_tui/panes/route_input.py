@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual import events
 
-from memtend_engine.features.routing.file_fact import title_of
+from memtend_engine.features.routing.file_fact import fact_title
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.wizard import open_details
 from memtend_tui.widgets.editor import Editor
@@ -42,7 +42,7 @@ async def ask_detail(shell: "Shell", filing: Filing, field: str | None) -> Filin
     if not field:
         return None
     title, hint = _DETAILS[field]
-    value = await shell.ask_text(title, title_of(filing) if field == "title" else getattr(filing, field), hint)
+    value = await shell.ask_text(title, fact_title(filing) if field == "title" else getattr(filing, field), hint)
     change: dict[str, Any] = {field: value}
     return None if value is None else filing._replace(**change)
 

@@ -9,9 +9,9 @@ from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Layer
+from memtend_engine.features.routing.impact import impact
 from memtend_engine.features.routing.suggestion import Suggestion
-from memtend_engine.features.routing.wizard import Answer, State, Step
-from memtend_engine.instructions.impact import impact
+from memtend_engine.features.routing.wizard import WizardAnswer, WizardState, WizardStep
 from memtend_engine.matching.already_written import Match
 from memtend_engine.model.snapshot import Snapshot
 from memtend_tui.text import ACCENT, BAD, CAUTION, GOOD, QUIET, fit, line
@@ -19,11 +19,11 @@ from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Hanging, Line
 
 _CRUMBS = {
-    "Fact": (Step.FACT,),
-    "Layer": (Step.LAYER,),
-    "Kind": (Step.KIND, Step.UPDATE),
-    "Place": (Step.PLACE, Step.STAR),
-    "Review": (Step.REVIEW,),
+    "Fact": (WizardStep.FACT,),
+    "Layer": (WizardStep.LAYER,),
+    "Kind": (WizardStep.KIND, WizardStep.UPDATE),
+    "Place": (WizardStep.PLACE, WizardStep.STAR),
+    "Review": (WizardStep.REVIEW,),
 }
 _LAYERS = {
     Layer.WIKI: "about the world",
@@ -47,14 +47,14 @@ INTRODUCTION: tuple[Line, ...] = (
 )
 
 
-def crumbs(step: Step) -> str:
+def crumbs(step: WizardStep) -> str:
     return " › ".join(f"[{name}]" if step in steps else name for name, steps in _CRUMBS.items())
 
 
-def draw_answer(answer: Answer | None, width: int) -> Text:
+def draw_answer(answer: WizardAnswer | None, width: int) -> Text:
     if answer is None:
         return line((fit("Choose with j and k", width), QUIET))
-    left = width if not answer.aside or width < 58 else 46 if answer.then.step is Step.KIND else 33
+    left = width if not answer.aside or width < 58 else 46 if answer.then.step is WizardStep.KIND else 33
     return line(fit(answer.label, left), (fit(answer.aside, width - left), QUIET))
 
 
@@ -82,11 +82,15 @@ def file_lines(action: str, name: str, readers: str, column: int, width: int) ->
         yield Hanging(line(" " * len(gutter)), line((f"seen by {readers}", QUIET)))
 
 
-def outcome_lines(snapshot: Snapshot, state: State, width: int, *, is_review: bool) -> Iterator[Line]:
+def outcome_lines(snapshot: Snapshot, state: WizardState, width: int, *, is_review: bool) -> Iterator[Line]:
     """The files, who sees each, the start-up cost and then the diff."""
-    if state.step is not Step.REVIEW:
+    if state.step is not WizardStep.REVIEW:
         case = state.filing.case
-        said = NOT_WRITTEN[case] if case is Case.ONE_OFF or state.step is Step.REPHRASE else "Nothing is written here."
+        said = (
+            NOT_WRITTEN[case]
+            if case is Case.ONE_OFF or state.step is WizardStep.REPHRASE
+            else "Nothing is written here."
+        )
         yield line((said, QUIET))
         return
     try:

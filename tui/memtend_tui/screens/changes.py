@@ -11,10 +11,10 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend_engine.audit.foresight import new_warnings
+from memtend_engine.disk.state.reviews import Review
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import OutsideChange
 from memtend_engine.model.plan_diff import FileDiff, file_diff
-from memtend_engine.review import Review
 from memtend_engine.text.words import counted
 from memtend_tui.load_words import fit_path
 from memtend_tui.text import BAD, CAUTION, GOOD, line

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.operation import Operation, stacks
+from memtend_engine.model.plan import Operation, stacks
 from memtend_engine.workspace import Workspace
 from memtend_tui.text import BAD, QUIET, fit, line
 from memtend_tui.view import Dialog, Hints

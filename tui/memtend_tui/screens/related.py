@@ -3,7 +3,7 @@
 import asyncio
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.links.suggestions import Suggestion, related_to
+from memtend_engine.features.links.suggestions import LinkSuggestion, related_to
 from memtend_engine.model.document import Document, Role
 from memtend_tui.app import Shell
 
@@ -17,7 +17,7 @@ async def choose_related(shell: Shell, title: str, source: Document, *, unlinked
     return await shell.choose(title, [(_label(source, item), item.document.path) for item in suggestions])
 
 
-def _label(source: Document, item: Suggestion) -> str:
+def _label(source: Document, item: LinkSuggestion) -> str:
     document = item.document
     where = "" if document.store == source.store else f"in {document.store.label}"
     return f"{document.stem}\t{' · '.join(filter(None, (item.reason, where, document.description)))}"

@@ -16,7 +16,7 @@ from memtend_tui.widgets.diff import diff_lines, notice_lines, size_of, visible_
 from memtend_tui.widgets.reader import Reader
 
 
-class Review(Dialog[bool]):
+class PlanReview(Dialog[bool]):
     def __init__(self, snapshot: Snapshot, plan: Plan) -> None:
         super().__init__()
         self._snapshot, self._plan = snapshot, plan

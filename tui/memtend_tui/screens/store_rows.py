@@ -30,10 +30,10 @@ class Detail(NamedTuple):
     path: str | None = None
 
 
-Item = Survey | Hit | SharedPreference | str
+StoreItem = Survey | Hit | SharedPreference | str
 
 
-def key_of(item: Item) -> object:
+def key_of(item: StoreItem) -> object:
     if isinstance(item, Survey):
         return item.site
     return item.document.path if isinstance(item, Hit) else item if isinstance(item, str) else item.text
@@ -53,7 +53,7 @@ def column_heads(width: int) -> Text:
     )
 
 
-def draw_item(item: Item, width: int, here: str) -> Text:
+def draw_item(item: StoreItem, width: int, here: str) -> Text:
     if isinstance(item, str):
         return line((item, QUIET)) if item else column_heads(width)
     if isinstance(item, Hit):
@@ -92,7 +92,7 @@ def _draw_survey(one: Survey, width: int, here: str) -> Text:
     )
 
 
-def details_of(item: Item) -> tuple[str, list[Detail]]:
+def details_of(item: StoreItem) -> tuple[str, list[Detail]]:
     if isinstance(item, Survey):
         return item.site.place, list(_survey_details(item))
     if isinstance(item, Hit):

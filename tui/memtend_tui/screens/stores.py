@@ -15,8 +15,8 @@ from memtend_engine.model.project import Project
 from memtend_engine.text.words import counted
 from memtend_engine.workspace import Workspace, never
 from memtend_tui.load_words import state_of
-from memtend_tui.screens.review import Review
-from memtend_tui.screens.store_rows import Detail, Hit, Item, details_of, draw_detail, draw_item, key_of
+from memtend_tui.screens.review import PlanReview
+from memtend_tui.screens.store_rows import Detail, Hit, StoreItem, details_of, draw_detail, draw_item, key_of
 from memtend_tui.surveyor import Surveyor
 from memtend_tui.view import Dialog, Hints
 from memtend_tui.widgets.box import Box, set_title
@@ -24,7 +24,7 @@ from memtend_tui.widgets.field import Field
 from memtend_tui.widgets.rows import RowList
 
 
-class Destination(NamedTuple):
+class Chosen(NamedTuple):
     project: Project
     path: str | None = None
     message: str = ""
@@ -35,7 +35,7 @@ class Surveyed(Message):
         return isinstance(message, Surveyed)
 
 
-class StoresScreen(Dialog[Destination]):
+class StoresScreen(Dialog[Chosen]):
     """`first` is for a start outside any project, where there is nothing to go back to."""
 
     AUTO_FOCUS = ""
@@ -52,7 +52,7 @@ class StoresScreen(Dialog[Destination]):
         self.field = Field(placeholder="any words", changed=self._search)
         self.field.display = False
         set_title(self.field, "Search every store")
-        self.rows: RowList[Item] = RowList(
+        self.rows: RowList[StoreItem] = RowList(
             lambda item, width: draw_item(item, width, here.main_root),
             key=key_of,
             selectable=lambda item: not isinstance(item, str),
@@ -97,7 +97,7 @@ class StoresScreen(Dialog[Destination]):
 
     def _refill(self) -> None:
         surveys, doing = self._surveys, self._surveyor.doing
-        items: list[Item]
+        items: list[StoreItem]
         if self._query:
             items = [Hit(*found) for found in search_everywhere(surveys, self._query)]
             title = counted(len(items), "match", "matches")
@@ -159,9 +159,9 @@ class StoresScreen(Dialog[Destination]):
     async def do_open(self) -> None:
         item, detail = self.rows.current, self.details.current if self.box is self.details else None
         if isinstance(item, Hit):
-            self.dismiss(Destination(item.survey.site.project, item.document.path))
+            self.dismiss(Chosen(item.survey.site.project, item.document.path))
         elif isinstance(item, Survey):
-            self.dismiss(Destination(item.site.project, detail.path if detail else None))
+            self.dismiss(Chosen(item.site.project, detail.path if detail else None))
         elif item:
             await self.do_apply()
 
@@ -179,7 +179,7 @@ class StoresScreen(Dialog[Destination]):
         here = self._here
         project = Workspace.open(cwd=Workspace(here).absolute(folder), environment=dict(here.environment)).project
         if title := await self._carry_out(*rehoming(stranded.site.project.root, project)):
-            self.dismiss(Destination(project, message=f"Applied: {title}. u undoes it."))
+            self.dismiss(Chosen(project, message=f"Applied: {title}. u undoes it."))
 
     async def do_apply(self) -> None:
         offer = self.rows.current
@@ -210,6 +210,6 @@ class StoresScreen(Dialog[Destination]):
         snapshot = await asyncio.to_thread(workspace.scan)
         plan = intent.plan(snapshot)
         workspace.require_consent(snapshot, plan, never)
-        if review and not await self.shell.ask(Review(snapshot, plan)):
+        if review and not await self.shell.ask(PlanReview(snapshot, plan)):
             return None
         return plan.title if workspace.apply(snapshot, plan) else None

@@ -12,7 +12,7 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from memtend_engine.text.display import shown
+from memtend_engine.text.secrets import shown
 from memtend_tui.text import fit
 
 _PLAIN = Style(color="default", bgcolor="default")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.events import Key
 from textual.widgets import Input
 
-from memtend_engine.text.display import visible
+from memtend_engine.text.secrets import visible
 from memtend_tui.widgets.key_order import act_in_turn
 
 

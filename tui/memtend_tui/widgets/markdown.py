@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from rich.text import Text
 
 from memtend_engine.model.document import Document
-from memtend_engine.text.display import shown
+from memtend_engine.text.secrets import shown
 from memtend_tui.text import QUIET, line, starless
 from memtend_tui.widgets.reader import Hanging
 

@@ -10,7 +10,7 @@ from textual import events
 from memtend_engine.features.links.graph import LinkGraph
 from memtend_engine.store.age import age_days
 from memtend_engine.store.superseded import marks
-from memtend_engine.text.display import shown
+from memtend_engine.text.secrets import shown
 from memtend_tui.text import ACCENT, BAD, CAUTION, QUIET, TYPE_COLOURS, age, fit, line
 from memtend_tui.widgets.box import Box
 

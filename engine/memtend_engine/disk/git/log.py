@@ -13,7 +13,7 @@ _CACHE, _FORMAT = "git-log", 2
 _KEPT_PER_FILE = 30
 _COMMON = ("", *"__init__ config index lib main memory mod package page readme route skill types utils".split())
 
-Change = tuple[str, str, str]
+LoggedChange = tuple[str, str, str]
 """Git's raw summary, the path before and the path after."""
 
 
@@ -43,7 +43,7 @@ class Log:
         return number, target
 
     def extend(self, output: bytes) -> None:
-        commits: list[tuple[str, list[Change]]] = []
+        commits: list[tuple[str, list[LoggedChange]]] = []
         fields = iter(os.fsdecode(output).split("\0"))
         for item in fields:
             if item.startswith(("\n:", ":")):
@@ -76,9 +76,9 @@ class Log:
             del versions[:-_KEPT_PER_FILE]
 
 
-def _with_rewrites_paired(changes: list[Change]) -> list[Change]:
+def _with_rewrites_paired(changes: list[LoggedChange]) -> list[LoggedChange]:
     """A file that was rewritten as it moved is known by its name, if no other in the commit has that name."""
-    by_name: dict[str, list[Change]] = {}
+    by_name: dict[str, list[LoggedChange]] = {}
     for change in changes:
         if change[0][-1] in "AD":
             by_name.setdefault(change[1].rpartition("/")[2], []).append(change)

@@ -47,7 +47,7 @@ def walked(root: str) -> list[str]:
     return found
 
 
-class Places:
+class PathFates:
     """`log` is None without git. Paths are relative to `root`."""
 
     def __init__(self, root: str, files: list[str], log: Log | None) -> None:

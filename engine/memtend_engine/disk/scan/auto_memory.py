@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from memtend_engine.disk.git.run import Git, GitFailed, names
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.harnesses.claude_code import (
     LOCAL_SETTINGS,
     SHARED_SETTINGS,
@@ -18,7 +18,7 @@ from memtend_engine.model.paths import is_within
 from memtend_engine.model.project import Project
 
 
-def auto_memory_folder(project: Project, reader: Reader) -> str:
+def auto_memory_folder(project: Project, reader: DiskReader) -> str:
     """The folder in use, or the one that would be."""
     config = os.path.realpath(config_folder(project))
     if chosen := _chosen_by_project(project, reader) or _chosen_in(f"{config}/settings.json", project, reader):
@@ -34,11 +34,11 @@ def auto_memory_folder(project: Project, reader: Reader) -> str:
     return next((folder for folder in folders if reader.watch(folder)), folders[0])
 
 
-def _chosen_in(path: str, project: Project, reader: Reader) -> str | None:
+def _chosen_in(path: str, project: Project, reader: DiskReader) -> str | None:
     return chosen_memory_folder(project, json_object(reader.small_file(path) or b""))
 
 
-def _chosen_by_project(project: Project, reader: Reader) -> str | None:
+def _chosen_by_project(project: Project, reader: DiskReader) -> str | None:
     """A clone could aim the setting anywhere, so only a file that did not come with it may leave the project."""
     for name in (LOCAL_SETTINGS, SHARED_SETTINGS):
         if folder := _chosen_in(f"{project.root}/{name}", project, reader):

@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 from memtend_engine.disk.scan.folders import project_folders
-from memtend_engine.disk.scan.instructions import inherited_instructions, other_instructions
-from memtend_engine.disk.scan.routed import routed_files
+from memtend_engine.disk.scan.instructions import inherited_instructions, other_instructions, routed_files
 from memtend_engine.disk.scan.store_kinds import detect
 from memtend_engine.disk.scan.store_owners import projects_folder
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
@@ -36,7 +35,7 @@ class Found(NamedTuple):
     searched: list[str]
 
 
-def discover(project: Project, settings: Settings, reader: Reader) -> Found:
+def discover(project: Project, settings: Settings, reader: DiskReader) -> Found:
     auto_memory = auto_memory_folder(project, reader)
     stores: dict[str, Store] = {}
     for store in _candidates(project, settings, reader, auto_memory):
@@ -71,7 +70,7 @@ def discover(project: Project, settings: Settings, reader: Reader) -> Found:
     )
 
 
-def _inherited(project: Project, settings: Settings, reader: Reader, members: dict[str, Member]) -> list[Member]:
+def _inherited(project: Project, settings: Settings, reader: DiskReader, members: dict[str, Member]) -> list[Member]:
     """Their store is not one of the project's, so they are not listed and their folder is not opened."""
     own = [path for path, member in members.items() if member.role is Role.INSTRUCTIONS]
     uses_claude = any(path.endswith("/CLAUDE.md") for path in own)
@@ -82,7 +81,7 @@ def _inherited(project: Project, settings: Settings, reader: Reader, members: di
     return [Member(path, Role.INSTRUCTIONS, store) for path in paths if path not in members]
 
 
-def _candidates(project: Project, settings: Settings, reader: Reader, auto_memory: str) -> Iterator[Store]:
+def _candidates(project: Project, settings: Settings, reader: DiskReader, auto_memory: str) -> Iterator[Store]:
     if os.path.isdir(auto_memory):
         yield Store(auto_memory, StoreKind.FACTS, AUTO_MEMORY, "claude-code")
     if project.focus:
@@ -118,7 +117,7 @@ def _candidates(project: Project, settings: Settings, reader: Reader, auto_memor
         yield Store(folder, found[0], project.short(folder) if folder != project.root else project.name, found[1])
 
 
-def user_stores(project: Project, reader: Reader) -> Iterator[Store]:
+def user_stores(project: Project, reader: DiskReader) -> Iterator[Store]:
     """The stores that harnesses keep for the user rather than for a project."""
     for harness in all_harnesses():
         for place in harness.user_stores:
@@ -128,7 +127,7 @@ def user_stores(project: Project, reader: Reader) -> Iterator[Store]:
                 yield Store(folder, place.kind, label, harness.name, place.read_only)
 
 
-def _members(store: Store, reader: Reader) -> Iterator[Member]:
+def _members(store: Store, reader: DiskReader) -> Iterator[Member]:
     index = store.index_path
     if store.kind is StoreKind.AGENT:
         yield Member(index, Role.AGENT, store)
@@ -146,7 +145,7 @@ def _members(store: Store, reader: Reader) -> Iterator[Member]:
             yield Member(path, Role.INDEX if is_index else _ROLES[store.kind], store, entry.is_link)
 
 
-def _instructions(store: Store, reader: Reader) -> Iterator[Member]:
+def _instructions(store: Store, reader: DiskReader) -> Iterator[Member]:
     patterns = [(pattern, Role.INSTRUCTIONS) for h in all_harnesses() for pattern in h.instructions]
     patterns += [(pattern, Role.SKILL) for h in all_harnesses() for pattern in h.skills]
     for pattern, role in [*patterns, ("SKILL.md", Role.SKILL), ("automations/*.md", Role.AUTOMATION)]:

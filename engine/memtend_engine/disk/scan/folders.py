@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.project import Project
 
@@ -14,7 +14,7 @@ _SEARCH_DEPTH = 4
 _MOST_FOLDERS_SEARCHED = 3_000
 
 
-def project_folders(project: Project, reader: Reader) -> Iterator[tuple[str, set[str]]]:
+def project_folders(project: Project, reader: DiskReader) -> Iterator[tuple[str, set[str]]]:
     """Breadth first and bounded, so that a huge repository costs little."""
     depth_limit = 0 if is_within(project.home, project.root) else _SEARCH_DEPTH
     waiting = [(project.root, 0)]

@@ -1,34 +1,38 @@
-"""Instruction files that no harness's patterns name."""
+"""Files that no harness's patterns name: imported and nested instructions, and the settings' destinations."""
 
 import os
 from collections.abc import Collection, Iterator
 
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.folders import project_folders
 from memtend_engine.disk.scan.live_files import LiveFiles
+from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
 from memtend_engine.harnesses.imports import import_path, imports_in
 from memtend_engine.instructions.load import working_folder
-from memtend_engine.model.document import Document
+from memtend_engine.model.document import Document, Role
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.paths import is_within
+from memtend_engine.model.paths import is_within, joined
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import Settings
+from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.resolver import candidate_paths
 from memtend_engine.text.words import fold
 
 _MOST_NESTED = 60
 
 
-def nested_instructions(project: Project, reader: Reader) -> tuple[str, ...]:
+def nested_instructions(project: Project, reader: DiskReader) -> tuple[str, ...]:
     wanted = {name for harness in all_harnesses() for name in harness.nested}
     below = (item for item in project_folders(project, reader) if "/." not in item[0].removeprefix(project.root))
     paths = [f"{folder}/{name}" for folder, names in below if folder != project.root for name in sorted(names & wanted)]
     return tuple(paths[:_MOST_NESTED])
 
 
-def other_instructions(project: Project, settings: Settings, reader: Reader, kept: Collection[str]) -> Iterator[str]:
+def other_instructions(
+    project: Project, settings: Settings, reader: DiskReader, kept: Collection[str]
+) -> Iterator[str]:
     """Imports, those down to the working folder, any that is cut, and any that cites one of the `kept` files."""
     if project.root == project.home:
         return
@@ -45,7 +49,9 @@ def other_instructions(project: Project, settings: Settings, reader: Reader, kep
     yield from (document.path for document in documents if _cites(project, document, kept, stems))
 
 
-def inherited_instructions(project: Project, settings: Settings, reader: Reader, own: Collection[str]) -> Iterator[str]:
+def inherited_instructions(
+    project: Project, settings: Settings, reader: DiskReader, own: Collection[str]
+) -> Iterator[str]:
     """What Claude Code loads from above the project, unless one of its `own` files is a symlink to that."""
     start = Start(project, settings, (), LiveFiles(project, reader), project.root)
     linked = set(map(os.path.realpath, own))
@@ -64,3 +70,24 @@ def _cites(project: Project, document: Document, paths: Collection[str], stems: 
         elif any(path in paths for path in candidate_paths(project, document, link)):
             return True
     return any(import_path(project, document, written) in paths for written in imports_in(document))
+
+
+_ROLES: dict[str, Role] = {
+    Case.WORKFLOW: Role.SKILL,
+    Case.SCHEDULE: Role.AUTOMATION,
+    Case.PREFERENCE: Role.INSTRUCTIONS,
+    Case.PROJECT: Role.INSTRUCTIONS,
+}
+
+
+def routed_files(
+    project: Project, settings: Settings, reader: DiskReader, instructions: Store
+) -> Iterator[tuple[str, Role, Store]]:
+    for case, route in settings.routes.items():
+        role, place = _ROLES.get(case, Role.PAGE), joined(project.root, route)
+        folder, pattern = os.path.split(place) if place.endswith(".md") else (place, "*.md")
+        if role is Role.SKILL and folder == place:
+            pattern = "*/SKILL.md"
+        if is_within(reader.real_folder(folder), project.root):
+            store = Store(folder, StoreKind.WIKI, project.short(folder)) if role is Role.PAGE else instructions
+            yield from ((path, role, store) for path in reader.glob(folder, pattern) if not os.path.isdir(path))

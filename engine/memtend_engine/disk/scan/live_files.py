@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.project import Project
@@ -18,7 +18,7 @@ def system_root(project: Project) -> str:
 
 class LiveFiles:
     def __init__(
-        self, project: Project, reader: Reader, known: Callable[[str], Document | None] = lambda _: None
+        self, project: Project, reader: DiskReader, known: Callable[[str], Document | None] = lambda _: None
     ) -> None:
         self.system_root = system_root(project)
         self.documents: dict[str, Document] = {}

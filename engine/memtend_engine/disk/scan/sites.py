@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.discover import user_stores
 from memtend_engine.disk.scan.folders import NOT_MEMORY
 from memtend_engine.disk.scan.live_files import LiveFiles
@@ -15,9 +15,8 @@ from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.model.harness import Start
 from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project
+from memtend_engine.model.project import Project, Site
 from memtend_engine.model.settings import Settings
-from memtend_engine.model.site import Site
 
 _MARKS = frozenset(
     ".git .claude .serena .agents .memtend.toml CLAUDE.md AGENTS.md SOUL.md MEMORY.md memory-bank".split()
@@ -28,7 +27,7 @@ _MOST_FOLDERS = 4_000
 
 
 def find_sites(here: Project) -> list[Site]:
-    reader = Reader()
+    reader = DiskReader()
     records = Records(here, reader)
     folders, alone = [here.root], []
     for name in records.names():
@@ -64,7 +63,7 @@ def _store_alone(here: Project, path: str) -> Project:
     return replace(here, root=path, main_root=path, cwd=path, focus=path, in_git=False)
 
 
-def _marked_folders(top: str, reader: Reader) -> Iterator[str]:
+def _marked_folders(top: str, reader: DiskReader) -> Iterator[str]:
     """Breadth first and bounded. A repository is not searched for more projects."""
     waiting = [(top, 0)] if top != "/" else []
     for folder, depth in waiting:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from memtend_engine.disk.reader import Reader, read_file
+from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.model.store import INDEX_NAME, StoreKind
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import parse_header
@@ -12,7 +12,7 @@ _AGENT_SECTIONS = re.compile(r"(?im)^#{1,3} \W{0,4}(?:Active Patterns|Promotion 
 _SAMPLE = 12
 
 
-def detect(folder: str, reader: Reader, *, is_root: bool = False) -> tuple[StoreKind, str | None] | None:
+def detect(folder: str, reader: DiskReader, *, is_root: bool = False) -> tuple[StoreKind, str | None] | None:
     """The kind of store and the harness that its format belongs to, or None if the folder is no store."""
     names = {entry.name for entry in reader.entries(folder)}
     siblings = sorted(name for name in names if name.endswith(".md") and name != INDEX_NAME)

@@ -4,13 +4,13 @@ import json
 import os
 from collections.abc import Iterator
 
-from memtend_engine.disk.reader import Reader, read_file
+from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.disk.scan.transcripts import prompted_in, started_in, transcripts_in
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.claude_code import SLUG_LIMIT, config_folder, project_slugs
 from memtend_engine.memo import lazy
+from memtend_engine.model.evidence import Owners
 from memtend_engine.model.project import Project
-from memtend_engine.model.store_owners import Owners
 
 _MOST_TRANSCRIPTS = 200
 _LARGEST_REGISTRY = 50_000_000
@@ -44,7 +44,7 @@ def _and_parents(folder: str) -> Iterator[str]:
 class Records:
     """What Claude Code has recorded about where it ran."""
 
-    def __init__(self, project: Project, reader: Reader) -> None:
+    def __init__(self, project: Project, reader: DiskReader) -> None:
         self._project, self._reader = project, reader
         self.top = projects_folder(project)
 

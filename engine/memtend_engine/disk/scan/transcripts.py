@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.state.cache import load_cached, save_cached
 
 _LONGEST_RECORD = 1 << 20
@@ -14,7 +14,7 @@ _HEAD_RECORDS = 40
 _CACHE = ("transcripts", "1")
 
 
-def transcripts_in(folder: str, reader: Reader, *, subagents: bool = False) -> Iterator[str]:
+def transcripts_in(folder: str, reader: DiskReader, *, subagents: bool = False) -> Iterator[str]:
     """Not watched: a live session appends all the time, and that is no reason to scan again."""
     for entry in reader.entries(folder, watch=False):
         if not entry.is_folder and entry.name.endswith(".jsonl"):

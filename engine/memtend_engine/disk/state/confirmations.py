@@ -7,11 +7,15 @@ from dataclasses import replace
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import project_state, write_lock, write_private
 from memtend_engine.errors import Refusal
+from memtend_engine.model.document import Document
+from memtend_engine.model.evidence import confirmation_key
 from memtend_engine.model.project import Project
+from memtend_engine.model.snapshot import Snapshot
 
 FORMAT_VERSION = 1
 _MOST_SESSIONS = 50
 _LARGEST = 100_000_000
+_LONGEST_ID = 200
 
 
 def confirmations_path(project: Project) -> str:
@@ -45,3 +49,11 @@ def record_confirmation(project: Project, key: str, session: str, day: str) -> b
         except OSError as error:
             raise Refusal(f"The confirmation cannot be kept in {path}: {error.strerror}") from None
     return True
+
+
+def confirm_in_session(snapshot: Snapshot, document: Document, pattern: str, session: str) -> bool:
+    """`pattern` is empty for a whole memory. Returns whether this session had not confirmed it before."""
+    if not 0 < len(session.strip()) <= _LONGEST_ID:
+        raise Refusal(f"A session's id has 1 to {_LONGEST_ID} characters")
+    key = confirmation_key(snapshot.project.short(document.path), pattern)
+    return record_confirmation(snapshot.project, key, session.strip(), snapshot.today.isoformat())

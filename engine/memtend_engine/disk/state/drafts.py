@@ -4,11 +4,11 @@ import json
 import os
 from contextlib import suppress
 
-from memtend_engine.audit.report import digest
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import project_state, write_private
 from memtend_engine.errors import Refusal
-from memtend_engine.model.draft import Draft
+from memtend_engine.model.document import Draft
+from memtend_engine.model.finding import digest
 from memtend_engine.model.project import Project
 
 FORMAT_VERSION = 1

@@ -5,8 +5,8 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
-from memtend_engine.audit.report import digest
 from memtend_engine.errors import Refusal
+from memtend_engine.model.finding import digest
 from memtend_engine.model.project import Project
 from memtend_engine.text.words import slug
 

@@ -4,20 +4,21 @@ Rules are pure functions of the snapshot and the day, so an equal digest means a
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from datetime import date
 from hashlib import blake2b
 from typing import Any
 
 import memtend_engine
-from memtend_engine.audit.report import Report, digest
+from memtend_engine.audit.report import Report
+from memtend_engine.audit.run import audit
 from memtend_engine.disk.reader import signature
 from memtend_engine.disk.state.cache import load_cached, save_cached
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.errors import Refusal
 from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Place, Severity
+from memtend_engine.model.finding import Finding, Place, Severity, digest
 from memtend_engine.model.snapshot import Snapshot
 
 # These differ from one login or command to the next, and no rule reads them.
@@ -105,3 +106,14 @@ def _own_code() -> Iterator[object]:
     for folder, folders, names in os.walk(memtend_engine.__path__[0]):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         yield from (signature(os.path.join(folder, name)) for name in sorted(names))
+
+
+def audit_to_print(
+    snapshot: Snapshot, *, strict: bool | None = None, select: Collection[str] = (), count_hidden: bool = False
+) -> Report:
+    """As `audit`, but its findings may only be shown: to fix or dismiss one, use `audit`."""
+    kept = KeptReport(snapshot, (strict, tuple(select), count_hidden))
+    if (report := kept.load()) is None:
+        report = audit(snapshot, strict=strict, select=select, count_hidden=count_hidden)
+        kept.save(report)
+    return report

@@ -9,12 +9,11 @@ from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.state.files import make_private_folder, sync_folder
 from memtend_engine.disk.write.files import commit, current_bytes, is_torn, stage, stale, target_of
-from memtend_engine.disk.write.invert import Overlap, invert
+from memtend_engine.disk.write.invert import ChangedSince, invert
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal
-from memtend_engine.model.operation import Operation
-from memtend_engine.model.plan import Change, Plan
-from memtend_engine.text.display import shown
+from memtend_engine.model.plan import Change, Operation, Plan
+from memtend_engine.text.secrets import shown
 
 
 @contextmanager
@@ -113,7 +112,7 @@ def roll_back(journal: Journal, record: Record) -> list[str]:
         temporary = _temporary(record, position, change)
         try:
             _take_back(change, temporary)
-        except Overlap as overlap:
+        except ChangedSince as overlap:
             notes.append(f"{overlap}, so it was left as it is.")
     for position, change in changes:
         temporary = _temporary(record, position, change)

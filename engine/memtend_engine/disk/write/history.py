@@ -8,11 +8,10 @@ from typing import NamedTuple
 from memtend_engine.disk.state.files import project_cache, remove_files, write_lock
 from memtend_engine.disk.write.apply import apply_plan, remove_empty_folders, roll_back
 from memtend_engine.disk.write.files import current_bytes, target_of
-from memtend_engine.disk.write.invert import Overlap, invert_all
+from memtend_engine.disk.write.invert import ChangedSince, invert_all
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model.operation import Operation, stacks
-from memtend_engine.model.plan import Change, Plan
+from memtend_engine.model.plan import Change, Operation, Plan, stacks
 from memtend_engine.model.project import Project
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.secrets import find_secrets
@@ -120,7 +119,7 @@ class History:
             record = self._journal.record(target.id)
             for change in inverse:
                 _require_as_it_was(change, record.targets.get(change.path, change.path) if record else change.path)
-        except Overlap as overlap:
+        except ChangedSince as overlap:
             name = self._project.short(overlap.path)
             raise Refusal(f"Cannot {verb.lower()} #{target.id} ({title}): {name} {overlap.what}") from None
         return Plan(f"{verb}: {title}", tuple(inverse))
@@ -136,9 +135,9 @@ def _require_as_it_was(change: Change, target_then: str) -> None:
     """The guards passed the operation, not what has become of its files since."""
     target = target_of(change)
     if target not in (change.path, target_then):
-        raise Overlap(change.path, f"now leads to {target}")
+        raise ChangedSince(change.path, f"now leads to {target}")
     if change.before is not None and not change.link and not os.stat(target).st_mode & 0o222:
-        raise Overlap(change.path, "has been made read-only since")
+        raise ChangedSince(change.path, "has been made read-only since")
 
 
 def _holds_secret(change: Change) -> bool:

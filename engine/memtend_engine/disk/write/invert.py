@@ -7,7 +7,7 @@ from memtend_engine.model.plan import Change
 from memtend_engine.text.diff import merge_bytes
 
 
-class Overlap(Refusal):
+class ChangedSince(Refusal):
     def __init__(self, path: str, what: str) -> None:
         super().__init__(f"{path} {what}")
         self.path, self.what = path, what
@@ -31,7 +31,7 @@ def invert_all(changes: Sequence[Change], current: Mapping[str, bytes | None]) -
 def _move_back(deletion: Change, now: bytes | None, creation: Change, moved_now: bytes | None) -> Change:
     """Later edits to a moved file go back with it."""
     if now is not None:
-        raise Overlap(deletion.path, "has been created again since")
+        raise ChangedSince(deletion.path, "has been created again since")
     edit = creation._replace(before=deletion.before, mtime=deletion.mtime)
     back = invert(edit, creation.after if moved_now is None else moved_now)
     return Change(deletion.path, None, back.after, back.mtime, creation.path, mode=deletion.mode)
@@ -43,11 +43,11 @@ def invert(change: Change, now: bytes | None) -> Change:
     if now in (change.after, change.before):
         return Change(change.path, now, change.before, change.mtime, link=change.link, mode=change.mode)
     if now is None:
-        raise Overlap(change.path, "has been deleted since")
+        raise ChangedSince(change.path, "has been deleted since")
     if change.after is None:
-        raise Overlap(change.path, "has been created again since")
+        raise ChangedSince(change.path, "has been created again since")
     # Taking our lines out of a file that we created keeps what others have added to it.
     merged = merge_bytes(change.after, change.before or b"", now)
     if merged is None or (change.before is None and change.after.startswith(b"---")):
-        raise Overlap(change.path, "has been edited since, in the same lines")
+        raise ChangedSince(change.path, "has been edited since, in the same lines")
     return Change(change.path, now, merged)

@@ -10,8 +10,7 @@ from typing import Any, Literal, get_args
 
 from memtend_engine.disk.state.files import project_state, remove_files, write_private
 from memtend_engine.errors import Refusal
-from memtend_engine.model.operation import Operation
-from memtend_engine.model.plan import Change
+from memtend_engine.model.plan import Change, Operation
 from memtend_engine.model.project import Project
 
 FORMAT_VERSION = 1

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
-from memtend_engine.text.index import Kind
+from memtend_engine.text.index import LineKind
 
 _FEWEST_LINES = 4
 _FEWEST_CHARACTERS = 600
 _COMMAND = re.compile(r"(?i)\b(?:always|never|must|do not|don't|before every)\b")
 
 
-class Block(NamedTuple):
+class ContentBlock(NamedTuple):
     """`first` is the heading's line where the block is all that the heading holds."""
 
     title: str
@@ -33,27 +33,27 @@ class Block(NamedTuple):
 
 
 @remembered
-def content_blocks(index: Document) -> list[Block]:
+def content_blocks(index: Document) -> list[ContentBlock]:
     blocks = []
     lines = index.index_lines
     for first, last in _runs(index):
-        filled = [line.text for line in lines[first : last + 1] if line.kind is Kind.CONTENT]
+        filled = [line.text for line in lines[first : last + 1] if line.kind is LineKind.CONTENT]
         if len(filled) < _FEWEST_LINES and sum(map(len, filled)) < _FEWEST_CHARACTERS:
             continue
-        above = next((n for n in range(first - 1, -1, -1) if lines[n].kind is not Kind.BLANK), None)
+        above = next((n for n in range(first - 1, -1, -1) if lines[n].kind is not LineKind.BLANK), None)
         below = next((n for n in range(last + 1, len(lines)) if lines[n].kind not in _NEUTRAL), None)
-        heading = above if above is not None and lines[above].kind is Kind.HEADING else None
+        heading = above if above is not None and lines[above].kind is LineKind.HEADING else None
         title = lines[heading].title if heading is not None else ""
         owns = heading is not None and _level(lines[heading].text) > 1
         if heading is not None and below is not None:
-            owns &= lines[below].kind is Kind.HEADING and _level(lines[below].text) <= _level(lines[heading].text)
+            owns &= lines[below].kind is LineKind.HEADING and _level(lines[below].text) <= _level(lines[heading].text)
         start = heading if owns and heading is not None else first
         texts = tuple(line.text for line in lines[start : last + 1])
-        blocks.append(Block(title, start + 1, last + 1, texts, owns))
+        blocks.append(ContentBlock(title, start + 1, last + 1, texts, owns))
     return blocks
 
 
-_NEUTRAL = (Kind.BLANK, Kind.FRAME, Kind.HIDDEN)
+_NEUTRAL = (LineKind.BLANK, LineKind.FRAME, LineKind.HIDDEN)
 
 
 def _level(heading: str) -> int:
@@ -65,14 +65,14 @@ def _runs(index: Document) -> Iterator[tuple[int, int]]:
     first = last = None
     table_start = None
     for n, line in enumerate(index.index_lines):
-        if line.kind is Kind.CONTENT and not line.links:
+        if line.kind is LineKind.CONTENT and not line.links:
             if first is None:
                 first = n if table_start is None else table_start
             last = n
-        elif line.kind is Kind.FRAME and "|" in line.text:
+        elif line.kind is LineKind.FRAME and "|" in line.text:
             table_start = n if table_start is None else table_start
             continue
-        elif line.kind not in (Kind.BLANK, Kind.FRAME) and first is not None and last is not None:
+        elif line.kind not in (LineKind.BLANK, LineKind.FRAME) and first is not None and last is not None:
             yield first, last
             first = None
         table_start = None

@@ -1,29 +1,29 @@
 """Ways to make an index smaller without losing what it says."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.index.content_blocks import Block, content_blocks
+from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
+from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.index_edits import hook_of
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.resolver import resolver
-from memtend_engine.text.index import HOOK_LIMIT, Kind, Priority, format_entry, with_hook
+from memtend_engine.text.index import HOOK_LIMIT, LineKind, Priority, format_entry, with_hook
 from memtend_engine.text.lines import append_block, join_like, replace_lines
 from memtend_engine.text.links import find_links
 from memtend_engine.text.words import first_sentence, shorten
 
 
-def _locate(index: Document, block: Block) -> Block:
+def _locate(index: Document, block: ContentBlock) -> ContentBlock:
     for other in content_blocks(index):
         if other.content == block.content:
             return other
     raise Refusal(f"That block of {index.file_name} has changed since it was found")
 
 
-def extract_block(edits: Edits, index_path: str, block: Block) -> None:
+def extract_block(edits: Edits, index_path: str, block: ContentBlock) -> None:
     """Move a block into a memory of its own, and leave a pointer where it stood."""
     index = edits.document(index_path)
     block = _locate(index, block)
@@ -46,7 +46,7 @@ def instructions_for_rules(snapshot: Snapshot) -> str:
     return next((document.path for path in paths if (document := snapshot.find(path))), paths[0])
 
 
-def move_block_to_instructions(edits: Edits, index_path: str, block: Block) -> None:
+def move_block_to_instructions(edits: Edits, index_path: str, block: ContentBlock) -> None:
     index = edits.document(index_path)
     block = _locate(index, block)
     path = instructions_for_rules(edits.snapshot)
@@ -58,18 +58,12 @@ def move_block_to_instructions(edits: Edits, index_path: str, block: Block) -> N
     edits.write(index_path, replace_lines(index.text, block.first, block.last + spare_blank, []))
 
 
-def instruction_store(snapshot: Snapshot) -> Store:
-    root = snapshot.project.root
-    own = (store for store in snapshot.stores_of(StoreKind.INSTRUCTIONS) if store.path == root)
-    return next(own, Store(root, StoreKind.INSTRUCTIONS, "instructions"))
-
-
 def shorten_hooks(edits: Edits, index_path: str, limit: int = HOOK_LIMIT, only: str | None = None) -> None:
     """Cut long hooks, or just the hook `only`. One that its memory does not repeat is added to it first."""
     index = edits.document(index_path)
     lines = list(index.lines)
     for n, line in enumerate(index.index_lines):
-        if line.kind is not Kind.ENTRY or len(line.hook) <= limit or only not in (None, line.hook):
+        if line.kind is not LineKind.ENTRY or len(line.hook) <= limit or only not in (None, line.hook):
             continue
         memory = edits.find(resolver(edits.snapshot).resolve(index, line.links[0]) or "")
         if not memory or memory.problem or memory.role is not Role.MEMORY or not is_cuttable(line.text, line.hook):

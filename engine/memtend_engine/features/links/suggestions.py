@@ -15,14 +15,14 @@ _CITES_IT = 25
 _PER_NEIGHBOUR = 12
 
 
-class Suggestion(NamedTuple):
+class LinkSuggestion(NamedTuple):
     """`reason` is empty where nothing speaks for the choice."""
 
     document: Document
     reason: str
 
 
-def related_to(snapshot: Snapshot, source: Document, *, unlinked: bool = False) -> list[Suggestion]:
+def related_to(snapshot: Snapshot, source: Document, *, unlinked: bool = False) -> list[LinkSuggestion]:
     """Every other memory and page, the most closely related first. Superseded ones come last."""
     graph = link_graph(snapshot)
     cites, citers = graph.cites.get(source.path, {}), graph.citers.get(source.path, {})
@@ -52,6 +52,6 @@ def related_to(snapshot: Snapshot, source: Document, *, unlinked: bool = False) 
         return is_superseded(snapshot, document), -score, document.store != source.store, document.path
 
     return [
-        Suggestion(d, "superseded" if is_superseded(snapshot, d) else max(evidence.get(d.path, [(0, "")]))[1])
+        LinkSuggestion(d, "superseded" if is_superseded(snapshot, d) else max(evidence.get(d.path, [(0, "")]))[1])
         for d in sorted(others, key=position)
     ]

@@ -3,14 +3,14 @@
 from memtend_engine.errors import Refusal
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits
+from memtend_engine.model.evidence import StoreOwners
 from memtend_engine.model.paths import is_within, relative
 from memtend_engine.model.store import Store, StoreKind
-from memtend_engine.model.store_owners import StoreOwners
 from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.header_edit import set_field
-from memtend_engine.text.index import Kind
+from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.words import counted, fold, listed
@@ -79,7 +79,8 @@ def _merge_index(edits: Edits, source: Store, target: Store) -> None:
     kept = [
         line.text
         for line in lines
-        if line.text not in have or not (line.kind is Kind.ENTRY or (line.kind is Kind.HEADING and line.text[1] == " "))
+        if line.text not in have
+        or not (line.kind is LineKind.ENTRY or (line.kind is LineKind.HEADING and line.text[1] == " "))
     ]
     if block := "\n".join(kept).strip("\n"):
         continues_list = block.startswith("- ") and ours.lines and ours.lines[-1].startswith("- ")

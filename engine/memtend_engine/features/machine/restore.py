@@ -8,7 +8,7 @@ from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.index_edits import add_entry, has_entry, leads_to
 from memtend_engine.store.memory_edits import delete_memory
 from memtend_engine.text.encoding import NotText, decode
-from memtend_engine.text.index import Kind, parse_index
+from memtend_engine.text.index import LineKind, parse_index
 from memtend_engine.text.lines import insert_lines
 
 _ROLES = {
@@ -56,7 +56,7 @@ def _restore_entry(edits: Edits, path: str, store: Store, old_index: bytes) -> N
         add_entry(edits, path)
         return
     for n, line in enumerate(old):
-        if line.kind is Kind.ENTRY and line.links and leads_to(edits, index, line.links[0], path):
+        if line.kind is LineKind.ENTRY and line.links and leads_to(edits, index, line.links[0], path):
             numbers = {text: number for number, text in enumerate(index.lines, 1) if text.strip()}
             below = next((numbers[other.text] for other in old[n + 1 : n + 2] if other.text in numbers), None)
             above = next((numbers[other.text] for other in reversed(old[:n]) if other.text in numbers), 0)

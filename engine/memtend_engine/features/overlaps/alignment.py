@@ -57,7 +57,7 @@ def pieces_of(document: Document) -> list[Sentence]:
     return [sentence for block in blocks for sentence in sentences_of(text, block)]
 
 
-def words_of(sentence: Sentence) -> tuple[str, ...]:
+def comparable_words(sentence: Sentence) -> tuple[str, ...]:
     """Blind to case, emphasis, articles and punctuation, except in code."""
     if sentence.block.kind == "verbatim":
         return (sentence.text,)
@@ -80,13 +80,13 @@ def align(ours: list[Sentence], theirs: list[Sentence]) -> list[Piece]:
     """Each of `ours` with its standing among `theirs`."""
     from rapidfuzz import fuzz, process
 
-    exact = {words_of(sentence): sentence.text for sentence in theirs}
+    exact = {comparable_words(sentence): sentence.text for sentence in theirs}
     prose = [sentence.text for sentence in theirs if sentence.block.kind in ("paragraph", "item")]
     stems = [" ".join(terms(text[:1000])) for text in prose] if len(ours) * len(prose) <= _MOST_COMPARED else []
     pieces = []
     for sentence in ours:
         piece = Piece(sentence, Standing.ONLY)
-        if twin := exact.get(words_of(sentence)):
+        if twin := exact.get(comparable_words(sentence)):
             piece = Piece(sentence, Standing.SHARED, twin)
         elif sentence.block.kind in ("paragraph", "item") and (wanted := " ".join(terms(sentence.text[:1000]))):
             best = process.extractOne(wanted, stems, scorer=fuzz.token_sort_ratio, score_cutoff=_ALIKE)

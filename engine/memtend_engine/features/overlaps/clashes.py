@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtend_engine.features.overlaps.conflict_suspects import suspects
 from memtend_engine.matching.opposites import Quantity, claim, opposes, overlap, plain, quantities_in
 from memtend_engine.matching.passages import are_read_apart, holds_entries
-from memtend_engine.matching.statements import Statement, hook_of, is_standing, own_statements, statements
+from memtend_engine.matching.statements import Statement, hook_statement, is_standing, own_statements, statements
 from memtend_engine.matching.vocabulary import terms_of, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
@@ -117,7 +117,7 @@ def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]
     for document in filter(_states_a_limit, documents):
         limits = [(s, limit, context) for s in statements(snapshot, document) for limit, context in _limits(s)]
         # A hook abbreviates its file's limit: "Team: 4 devs".
-        if limits and (hook := hook_of(snapshot, document)) and limits[-1][0] != hook and is_standing(hook.text):
+        if limits and (hook := hook_statement(snapshot, document)) and limits[-1][0] != hook and is_standing(hook.text):
             stated = {(limit.value, limit.unit) for _, limit, _ in limits}
             limits += [(hook, q, frozenset()) for q in quantities_in(plain(hook.text)) if (q.value, q.unit) in stated]
         for place in limits:
@@ -158,7 +158,7 @@ def _has_number(document: Document, value: str) -> bool:
 def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
     """A hook is about its file, so a number that the file has another value for needs less context."""
     for document in documents:
-        hook = hook_of(snapshot, document)
+        hook = hook_statement(snapshot, document)
         if not hook or not _DIGIT.search(hook.text):
             continue
         for ours in quantities_in(plain(hook.text)):

@@ -20,7 +20,7 @@ from memtend_engine.matching.opposites import (
     opposes,
     overlap,
 )
-from memtend_engine.matching.statements import Statement, hook_of, statements
+from memtend_engine.matching.statements import Statement, hook_statement, statements
 from memtend_engine.matching.vocabulary import rough_text, sentence_to_a_line, vocabulary, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
@@ -33,13 +33,13 @@ _USE_ONE_THING = re.compile(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.
 _DIGIT = re.compile(r"\d")
 _LEAST_SHARE = 0.6
 
-Row = tuple[TermId, ...]
+SentenceTerms = tuple[TermId, ...]
 
 
 class _Subjects:
     """What each sentence is about, as the ranks of its terms, rarest first."""
 
-    def __init__(self, rows: list[Row], users: Counter[TermId]) -> None:
+    def __init__(self, rows: list[SentenceTerms], users: Counter[TermId]) -> None:
         self.none = len(users)
         """The last rank, which all numbers and terms of sense share."""
         light = set(map(id_of, LIGHT_TERMS))
@@ -51,7 +51,7 @@ class _Subjects:
         self._rank = ranks.__getitem__
         self._rows = [row if light.isdisjoint(row) else self._lean(row, light) for row in rows]
 
-    def _lean(self, row: Row, light: set[TermId]) -> Row:
+    def _lean(self, row: SentenceTerms, light: set[TermId]) -> SentenceTerms:
         """Beside a number, the light terms go, unless too few would be left."""
         if not _DIGIT.search("".join(spelt(row))):
             return row
@@ -96,13 +96,13 @@ def _nested(subjects: _Subjects) -> Iterator[tuple[int, int]]:
 
 
 def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Document, str, Document, str]]:
-    rows: list[Row] = []
+    rows: list[SentenceTerms] = []
     starts = []
     hooks = {}
     for document in documents:
         starts.append(len(rows))
         rows += words_of(document).by_sentence
-        if (hook := hook_of(snapshot, document)) and hook.text != document.description:
+        if (hook := hook_statement(snapshot, document)) and hook.text != document.description:
             hooks[document] = sentence_to_a_line(hook.text)
             rows += terms_by_line(hooks[document])
 

@@ -4,20 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memtend_engine.audit.dismiss import dismiss
-from memtend_engine.audit.report import about_digest, digest
-from memtend_engine.audit.run import Progress
 from memtend_engine.features.overlaps.conflicts import Conflict, conflicts, disputed_pairs
+from memtend_engine.features.overlaps.findings import of_conflict, of_entries, of_files, of_repeat
 from memtend_engine.features.overlaps.repeated_entries import Twins, repeated_entries
 from memtend_engine.features.overlaps.repeats import Repeat, repeats
-from memtend_engine.features.overlaps.rules.conflict import of_conflict
-from memtend_engine.features.overlaps.rules.duplicate import of_entries, of_files
-from memtend_engine.features.overlaps.rules.repeats_instructions import of_repeat
 from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for
 from memtend_engine.matching.opposites import claim, overlap
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Place
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.edits import Intent, dismiss
+from memtend_engine.model.finding import Finding, Place, about_digest, digest
+from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.store.search import in_focus
 
 Verdict = Literal["conflict", "duplicate", "repeat", "related"]

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.overlaps.alignment import Piece, Standing, align, pieces_of, words_of
-from memtend_engine.features.overlaps.merge_text import combined, without
-from memtend_engine.matching.passages import are_read_apart, holds_entries, owner
+from memtend_engine.features.overlaps.alignment import Piece, Standing, align, comparable_words, pieces_of
+from memtend_engine.features.overlaps.merge_text import combined, without_sentences
+from memtend_engine.matching.passages import are_read_apart, holds_entries, private_to
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.snapshot import Snapshot
@@ -29,7 +29,7 @@ _POINTER_WORDS = frozenset(terms("see related relates link links cf"))
 _OWN_FIELDS = ("name", "description", "type", "metadata", "title")
 
 
-class Choice(NamedTuple):
+class MergeChoice(NamedTuple):
     """Sentences by their text, so that a choice still holds when lines shift."""
 
     dropped: frozenset[str] = frozenset()
@@ -38,7 +38,7 @@ class Choice(NamedTuple):
     """Of the other."""
 
 
-class Draft(NamedTuple):
+class EditedMerge(NamedTuple):
     """The user's rewrite of the merged text, and the text that it was made from."""
 
     opened: str
@@ -81,19 +81,19 @@ def sides(snapshot: Snapshot, keep: Document, other: Document) -> tuple[Document
     return _with_text(keep, ours), _with_text(other, rebased(theirs, other.folder, keep.folder))
 
 
-def usual_choice(theirs: list[Piece]) -> Choice:
+def usual_choice(theirs: list[Piece]) -> MergeChoice:
     """Everything is kept but what the survivor already says in other words."""
-    return Choice(left_out=frozenset(p.sentence.text for p in theirs if p.standing is Standing.COVERED))
+    return MergeChoice(left_out=frozenset(p.sentence.text for p in theirs if p.standing is Standing.COVERED))
 
 
-def _taken(pieces: list[Piece], choice: Choice) -> list[Sentence]:
+def _taken(pieces: list[Piece], choice: MergeChoice) -> list[Sentence]:
     once: dict[object, Sentence] = {}
     section = 0
     for sentence, standing, _ in pieces:
         section += sentence.block.kind == "heading"
         if standing is not Standing.SHARED and sentence.text not in choice.left_out:
             # Under another heading, or as short as "Done", the same words say something else.
-            words = words_of(sentence)
+            words = comparable_words(sentence)
             once.setdefault((section, words) if len(words) > 3 else sentence, sentence)
     return list(once.values())
 
@@ -112,10 +112,10 @@ def _summary(keep: Document, other: Document) -> str:
     return "\n\n".join(found)
 
 
-def merged_text(snapshot: Snapshot, keep: Document, other: Document, choice: Choice) -> str:
+def merged_text(snapshot: Snapshot, keep: Document, other: Document, choice: MergeChoice) -> str:
     keep, other = sides(snapshot, keep, other)
     taken = _taken(compared(keep, other)[1], choice)
-    text = combined(_with_text(keep, without(keep, choice.dropped)), other, taken, _summary(keep, other))
+    text = combined(_with_text(keep, without_sentences(keep, choice.dropped)), other, taken, _summary(keep, other))
     if other.description and not keep.description:
         return set_field(text, "description", other.description)
     return text
@@ -129,7 +129,9 @@ def require_mergeable(keep: Document, other: Document) -> None:
             raise Refusal(f"{document.label} is not a single memory or page, so it cannot be merged as a whole")
 
 
-def merge(edits: Edits, keep_path: str, other_path: str, choice: Choice | None, draft: Draft | None) -> None:
+def merge_into(
+    edits: Edits, keep_path: str, other_path: str, choice: MergeChoice | None, draft: EditedMerge | None
+) -> None:
     keep, other = edits.document(keep_path), edits.document(other_path)
     require_mergeable(keep, other)
     if is_superseded(edits.snapshot, keep) != is_superseded(edits.snapshot, other):
@@ -156,9 +158,9 @@ def _inherit_entry(edits: Edits, keep: Document, other: Document) -> None:
         set_priority(edits, keep.path, theirs)
 
 
-def _note_losses(edits: Edits, keep: Document, other: Document, choice: Choice | None) -> None:
+def _note_losses(edits: Edits, keep: Document, other: Document, choice: MergeChoice | None) -> None:
     if are_read_apart(keep, other):
-        edits.note(f"{owner(other)} will no longer load this: it reads only its own store.")
+        edits.note(f"{private_to(other)} will no longer load this: it reads only its own store.")
     fields = [f.key for f in other.header.fields if f.key not in _OWN_FIELDS and not keep.header.field(f.key)]
     if fields:
         edits.note(f"The header of {other.file_name} goes with it, including {listed(fields)}.")
@@ -173,7 +175,7 @@ def _note_losses(edits: Edits, keep: Document, other: Document, choice: Choice |
             edits.note(f"Both stay, and they disagree: “{shorten(twin, 60)}” and “{shorten(sentence.text, 60)}”")
 
 
-def merging(keep: str, other: str, choice: Choice | None = None, draft: Draft | None = None) -> Intent:
+def merging(keep: str, other: str, choice: MergeChoice | None = None, draft: EditedMerge | None = None) -> Intent:
     """Without a choice, the survivor gains every sentence that it lacks."""
     title = f"Merge {other.rpartition('/')[2]} into {keep.rpartition('/')[2]}"
-    return Intent(title, lambda edits: merge(edits, keep, other, choice, draft))
+    return Intent(title, lambda edits: merge_into(edits, keep, other, choice, draft))

@@ -36,7 +36,7 @@ def _as_sentence(text: str) -> str:
     return text[0].upper() + text[1:] if first.isalpha() and not any(terms(first)) else text
 
 
-def without(document: Document, dropped: Collection[str]) -> str:
+def without_sentences(document: Document, dropped: Collection[str]) -> str:
     text = document.text
     changes = []
     for block, group in groupby(pieces_of(document), key=lambda sentence: sentence.block):

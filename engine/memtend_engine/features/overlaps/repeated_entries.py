@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.matching.candidates import candidates
 from memtend_engine.matching.opposites import agrees, opposes, overlap
-from memtend_engine.matching.passages import Entry, entries_of, holds_entries, is_delimited
+from memtend_engine.matching.passages import Passage, holds_entries, is_delimited, passages_of
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
@@ -21,8 +21,8 @@ _COMMENT = re.compile(r"<!--.{0,300}?-->")
 class Twins(NamedTuple):
     """`fuller` says at least as much as `lesser`, if `is_sure`."""
 
-    fuller: Entry
-    lesser: Entry
+    fuller: Passage
+    lesser: Passage
     score: float
     is_sure: bool
 
@@ -40,11 +40,11 @@ def _within(files: list[Document]) -> list[Twins]:
     found = [
         (document, entry, has)
         for document in files
-        for entry in entries_of(document)
+        for entry in passages_of(document)
         if len(has := frozenset(terms(_COMMENT.sub("", entry.text)))) > (not is_delimited(document))
         and not entry.text.rstrip("*").endswith(":")
     ]
-    best: dict[Entry, Twins] = {}
+    best: dict[Passage, Twins] = {}
     for i, j in candidates([sorted(has) for _, _, has in found], len(found)):
         (first_file, first, ours), (second_file, second, theirs) = found[i], found[j]
         shared = overlap(ours, theirs)
@@ -61,7 +61,7 @@ def _within(files: list[Document]) -> list[Twins]:
     return list(best.values())
 
 
-def _context(document: Document, entry: Entry) -> int:
+def _context(document: Document, entry: Passage) -> int:
     """The line of the heading or bullet that an entry hangs from."""
     if document.line(entry.line)[:1] in " \t":
         return next((n for n in range(entry.line, 0, -1) if document.line(n)[:1] not in " \t"), 0)

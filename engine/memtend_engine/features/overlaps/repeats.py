@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from memtend_engine.matching.already_written import likeness
 from memtend_engine.matching.opposites import agrees, opposes
-from memtend_engine.matching.passages import entries_of, holds_entries
+from memtend_engine.matching.passages import holds_entries, passages_of
 from memtend_engine.matching.statements import Statement, own_statements
 from memtend_engine.matching.vocabulary import said, terms_of, vocabulary
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.precedence import Layer, layer_of, precedence
+from memtend_engine.store.precedence import Authority, authority_of, precedence
 from memtend_engine.store.superseded import is_superseded
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import first_sentence
@@ -42,7 +42,7 @@ def _is_always_loaded(document: Document) -> bool:
 def _points(document: Document) -> list[tuple[str, frozenset[str]]]:
     """What a file is for: each of its entries, or its description and opening sentence."""
     if holds_entries(document):
-        texts = [entry.text for entry in entries_of(document)]
+        texts = [entry.text for entry in passages_of(document)]
     else:
         texts = [first_sentence(said(document)[:600]), document.description]
     return [(text, has) for text in texts if len(has := frozenset(terms(text))) >= _FEWEST_TERMS]
@@ -52,7 +52,11 @@ class _Instructions:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         files = [d for d in snapshot.with_role(Role.INSTRUCTIONS) if _is_always_loaded(d)]
-        files += [d for d in snapshot.with_role(Role.PAGE) if layer_of(snapshot, d) is Layer.WIKI_META] if files else []
+        files += (
+            [d for d in snapshot.with_role(Role.PAGE) if authority_of(snapshot, d) is Authority.WIKI_META]
+            if files
+            else []
+        )
         self._statements = [
             (statement, frozenset(terms(statement.text)))
             for document in sorted(files, key=lambda d: (precedence(snapshot, d), d.path))
@@ -100,5 +104,5 @@ def repeats(snapshot: Snapshot) -> list[Repeat]:
 
 def _statement(document: Document, text: str) -> Statement | None:
     if holds_entries(document):
-        return next(Statement(e.path, e.line, text, e.path) for e in entries_of(document) if e.text == text)
+        return next(Statement(e.path, e.line, text, e.path) for e in passages_of(document) if e.text == text)
     return next((s for s in own_statements(document) if s.text.replace("**", "").startswith(text)), None)

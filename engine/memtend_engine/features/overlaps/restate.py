@@ -7,16 +7,14 @@ from functools import partial
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import LABEL
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
-from memtend_engine.features.patterns.holdings import patterns_of
-from memtend_engine.features.patterns.lifecycle import archive_pattern
-from memtend_engine.features.routing.projection import refresh_unedited
 from memtend_engine.matching.opposites import NUMBER, Quantity, plain, quantities_in
-from memtend_engine.matching.passages import SEPARATOR, entries_of, holds_entries, is_delimited
+from memtend_engine.matching.passages import SEPARATOR, holds_entries, is_delimited, passages_of
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.projections import rebased
+from memtend_engine.store.agent_files import archive_pattern, patterns_of
+from memtend_engine.store.projections import rebased, refresh_unedited
 from memtend_engine.store.supersede import supersede
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_hook
@@ -109,7 +107,7 @@ def pattern_at(document: Document, line: int) -> Pattern | None:
     return next((p for p in patterns_of(document) if p.stage is Stage.ACTIVE and p.line <= line <= p.last_line), None)
 
 
-def retiring(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> Intent | None:
+def retiring_losers(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> Intent | None:
     """Archive the patterns and supersede the memories that disagree with `winner`; None if there are none."""
     successor = snapshot.documents[winner.statement.about]
     agreeing = {stance.statement.about for stance in conflict.stances if stance.side == winner.side}
@@ -135,14 +133,14 @@ def retiring(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> Intent |
     return Intent(f"Follow {successor.label}: {' and '.join(actions)}", edit) if actions else None
 
 
-def remove_entry(edits: Edits, path: str, text: str, near: int, *, twin: tuple[str, str] | None = None) -> None:
+def remove_repeat(edits: Edits, path: str, text: str, near: int, *, twin: tuple[str, str] | None = None) -> None:
     """`twin` is the file and text of the entry that makes this one needless, and must still be there."""
     document = edits.document(path)
-    found = [entry for entry in entries_of(document) if entry.text == text]
+    found = [entry for entry in passages_of(document) if entry.text == text]
     if not found:
         raise _gone(document, text)
     entry = min(found, key=lambda entry: abs(entry.line - near))
-    if twin and not any(e.text == twin[1] and e != entry for e in entries_of(edits.document(twin[0]))):
+    if twin and not any(e.text == twin[1] and e != entry for e in passages_of(edits.document(twin[0]))):
         raise Refusal(f"“{shorten(text, 60)}” is no longer repeated")
     first, last = entry.line, entry.last_line
     if is_delimited(document):
@@ -162,4 +160,4 @@ def _indent(line: str) -> int:
 
 def removal(path: str, text: str, near: int, twin: tuple[str, str] | None = None) -> Intent:
     title = f"Remove line {near}, “{shorten(text, 40)}”"
-    return Intent(title, lambda edits: remove_entry(edits, path, text, near, twin=twin))
+    return Intent(title, lambda edits: remove_repeat(edits, path, text, near, twin=twin))

@@ -17,37 +17,37 @@ _MOST_OF_IT = 0.8
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
-class Statement(NamedTuple):
+class StatedAt(NamedTuple):
     path: str
     line: int
     text: str
 
 
-def rule_files(snapshot: Snapshot) -> list[Document]:
+def existing_rules(snapshot: Snapshot) -> list[Document]:
     folder = joined(snapshot.project.root, RULES_FOLDER)
     return [document for document in snapshot.with_role(Role.INSTRUCTIONS) if is_within(document.path, folder)]
 
 
 @remembered
-def _statements(document: Document) -> list[Statement]:
+def _statements(document: Document) -> list[StatedAt]:
     """Bullets whole, however they wrap, and other prose by the sentence."""
     bullets = parse_patterns(document.text)
-    found = [Statement(document.path, bullet.line, bullet.text) for bullet in bullets]
+    found = [StatedAt(document.path, bullet.line, bullet.text) for bullet in bullets]
     taken = {n for bullet in bullets for n in range(bullet.line, bullet.text_end + 1)}
     for number, line in enumerate(without_blocks(document.text).split("\n"), 1):
         if number >= document.body_line and number not in taken and line.strip() and line[0] != "#":
-            found += [Statement(document.path, number, part) for part in _SENTENCE_END.split(line.strip(" -*"))]
+            found += [StatedAt(document.path, number, part) for part in _SENTENCE_END.split(line.strip(" -*"))]
     return found
 
 
 @remembered
-def _everything_stated(snapshot: Snapshot) -> tuple[list[Statement], Shortlist]:
-    documents = [*main_instructions(snapshot), *rule_files(snapshot)]
+def _everything_stated(snapshot: Snapshot) -> tuple[list[StatedAt], Shortlist]:
+    documents = [*main_instructions(snapshot), *existing_rules(snapshot)]
     statements = [statement for document in documents for statement in _statements(document)]
     return statements, Shortlist(wording(statement.text) for statement in statements)
 
 
-def stated_in_instructions(snapshot: Snapshot, text: str) -> Statement | None:
+def stated_in_instructions(snapshot: Snapshot, text: str) -> StatedAt | None:
     statements, shortlist = _everything_stated(snapshot)
     pattern = wording(text)
     return next(

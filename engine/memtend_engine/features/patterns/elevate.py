@@ -7,12 +7,12 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.already_stated import (
     RULES_FOLDER,
-    rule_files,
+    existing_rules,
     says_all_of,
     stated_in_instructions,
 )
-from memtend_engine.features.patterns.holdings import Entry
-from memtend_engine.features.patterns.lifecycle import archive_entry, quoted
+from memtend_engine.features.patterns.holdings import Holding
+from memtend_engine.features.patterns.lifecycle import archive_entry
 from memtend_engine.features.patterns.shared_patterns import Lesson, lesson_of
 from memtend_engine.instructions.ownership import framework_lines, is_framework, main_instructions, outline, ownership
 from memtend_engine.model.document import Document, Role
@@ -20,14 +20,14 @@ from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
-from memtend_engine.store.agent_files import find_entry, last_filled, nested_lines
+from memtend_engine.store.agent_files import find_pattern, last_filled, nested_lines
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.lines import append_block, insert_lines, replace_lines
 from memtend_engine.text.links import find_links
 from memtend_engine.text.ownership import OwnedSection, heading_key
 from memtend_engine.text.patterns import Stage, as_entry_text, parse_patterns, with_status
-from memtend_engine.text.words import counted, listed
+from memtend_engine.text.words import counted, listed, quoted
 
 _RULE_NAME = re.compile(r"\w[\w.-]{0,99}(?:/\w[\w.-]{0,99})*")
 
@@ -43,7 +43,7 @@ def destinations(snapshot: Snapshot) -> list[Destination]:
     """The sections that may be written, then the rules that are not generated."""
     sections = [s.heading for d in main_instructions(snapshot) for s in outline(snapshot, d) if not is_framework(s)]
     folder = joined(snapshot.project.root, RULES_FOLDER)
-    writable = [document for document in rule_files(snapshot) if not projected_lines(document)]
+    writable = [document for document in existing_rules(snapshot) if not projected_lines(document)]
     rules = [document.path[len(folder) + 1 :].removesuffix(".md") for document in writable]
     return [*map(Destination, dict.fromkeys(sections)), *(Destination(rule, True) for rule in rules)]
 
@@ -145,15 +145,15 @@ def elevating(path: str, text: str, to: Destination, *, retire: bool = False) ->
     return Intent(f"Elevate {quoted(text)}", edit)
 
 
-def _set_status(edits: Edits, record: Entry, status: str) -> None:
+def _set_status(edits: Edits, record: Holding, status: str) -> None:
     path = record.document.path
-    number = find_entry(edits, path, record.pattern.text, Stage.CANDIDATE, near=record.pattern.line).text_end
+    number = find_pattern(edits, path, record.pattern.text, Stage.CANDIDATE, near=record.pattern.line).text_end
     document = edits.document(path)
     line = with_status(document.line(number), status)
     edits.write(path, replace_lines(document.text, number, number, [line]), keep_age=True)
 
 
-def retiring(path: str, text: str) -> Intent:
+def retiring_copies(path: str, text: str) -> Intent:
     def edit(edits: Edits) -> None:
         lesson, _ = lesson_of(edits.snapshot, path, text)
         if not lesson.stated:

@@ -8,8 +8,9 @@ from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.store.agent_files import patterns_of
 from memtend_engine.store.superseded import is_superseded
-from memtend_engine.text.patterns import Pattern, Stage, parse_patterns
+from memtend_engine.text.patterns import Pattern, Stage
 from memtend_engine.text.words import first_sentence
 
 ARCHIVE_FOLDER = "archive"
@@ -17,7 +18,7 @@ _SUBAGENT_FOLDERS = ("agent-memory", "agent-memory-local")
 _PUT_AWAY = re.compile(r"(?i)/[._]?(?:archived?s?|retired)/")
 
 
-class Entry(NamedTuple):
+class Holding(NamedTuple):
     """One agent's copy of a pattern: a bullet of its MEMORY.md, or a whole one-fact memory of a subagent."""
 
     agent: str
@@ -31,11 +32,6 @@ class Entry(NamedTuple):
     @property
     def place(self) -> str:
         return f"{self.agent}/{self.document.file_name}" + ("" if self.is_memory else f":{self.pattern.line}")
-
-
-@remembered
-def patterns_of(document: Document) -> list[Pattern]:
-    return parse_patterns(document.text) if document.role is Role.AGENT else []
 
 
 def agent_name(store: Store) -> str:
@@ -56,23 +52,23 @@ def gist(memory: Document) -> str:
 
 
 @remembered
-def agent_entries(snapshot: Snapshot) -> list[Entry]:
+def holdings(snapshot: Snapshot) -> list[Holding]:
     found = []
     for store in agent_stores(snapshot):
         for document in snapshot.memories(store):
             if document.role is Role.AGENT:
-                found += [Entry(agent_name(store), document, pattern) for pattern in patterns_of(document)]
+                found += [Holding(agent_name(store), document, pattern) for pattern in patterns_of(document)]
             elif text := gist(document):
                 put_away = _PUT_AWAY.search(document.path, len(store.path)) or is_superseded(snapshot, document)
                 stage = Stage.ARCHIVED if put_away else Stage.ACTIVE
-                found.append(Entry(agent_name(store), document, Pattern(text, 1, len(document.lines), stage, "")))
+                found.append(Holding(agent_name(store), document, Pattern(text, 1, len(document.lines), stage, "")))
     return found
 
 
-def entry_at(snapshot: Snapshot, document: Document, line: int | None) -> Entry:
+def holding_at(snapshot: Snapshot, document: Document, line: int | None) -> Holding:
     if document.problem:
         raise Refusal(f"{document.label} cannot be read: {document.problem}")
-    own = [entry for entry in agent_entries(snapshot) if entry.document is document]
+    own = [entry for entry in holdings(snapshot) if entry.document is document]
     if document.role is not Role.AGENT:
         if not own:
             raise Refusal(f"{document.label} holds no pattern: it is not an agent's MEMORY.md or a subagent's memory")

@@ -3,57 +3,42 @@
 from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.holdings import ARCHIVE_FOLDER, Entry, agent_name, patterns_of
+from memtend_engine.features.patterns.holdings import ARCHIVE_FOLDER, Holding, agent_name
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.paths import joined
 from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
 from memtend_engine.store import index_edits as index
-from memtend_engine.store.agent_files import add_entry, agent_file, find_entry, nested_lines, remove_entry
+from memtend_engine.store.agent_files import (
+    add_pattern,
+    agent_file,
+    archive_pattern,
+    bullet_comments,
+    checked_reason,
+    find_pattern,
+    nested_lines,
+    patterns_of,
+    remove_pattern,
+)
+from memtend_engine.store.memory_edits import verifying
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.store.verify import verifying
-from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import append_block, replace_lines
 from memtend_engine.text.patterns import (
-    Pattern,
     Stage,
     agent_template,
-    archived_line,
     as_entry_text,
     parse_patterns,
     stage_of,
     with_note,
 )
-from memtend_engine.text.words import fold, shorten, slug
+from memtend_engine.text.words import fold, quoted, slug
 
-REASONS = ("superseded", "contradicted", "irrelevant")
 USUAL_AGENTS_FOLDER = ".aiox-core/development/agents"
 _KEPT_DAYS = 5
 _ARCHIVE_NOTE = "Archived: "
 
 
-def quoted(text: str) -> str:
-    return f"“{shorten(text, 44)}”"
-
-
-def archive_pattern(
-    edits: Edits, path: str, text: str, reason: str, *, stage: Stage | None = None, near: int = 0
-) -> None:
-    """Move the entry whose `Pattern.text` is `text` to Archived, with whatever is nested in it."""
-    reason = _reason(reason)
-    pattern = find_entry(edits, path, text, *([stage] if stage else [Stage.ACTIVE, Stage.CANDIDATE]), near=near)
-    document = edits.document(path)
-    comments = bullet_comments(document, pattern)
-    lines = [" ".join([archived_line(text, edits.snapshot.today, reason), *comments]), *nested_lines(document, pattern)]
-    remove_entry(edits, path, pattern)
-    add_entry(edits, path, Stage.ARCHIVED, lines)
-
-
-def archiving(path: str, text: str, reason: str) -> Intent:
-    return Intent(f"Archive {quoted(text)}", lambda edits: archive_pattern(edits, path, text, reason))
-
-
-def archive_entry(edits: Edits, entry: Entry, reason: str) -> None:
+def archive_entry(edits: Edits, entry: Holding, reason: str) -> None:
     """A subagent's memory has no Archived section, so it leaves its index for the store's archive folder."""
     document, pattern = entry.document, entry.pattern
     if pattern.stage is Stage.ARCHIVED:
@@ -61,7 +46,7 @@ def archive_entry(edits: Edits, entry: Entry, reason: str) -> None:
     if not entry.is_memory:
         archive_pattern(edits, document.path, pattern.text, reason, stage=pattern.stage, near=pattern.line)
         return
-    note = f"{_ARCHIVE_NOTE}{edits.snapshot.today} | Reason: {_reason(reason)}"
+    note = f"{_ARCHIVE_NOTE}{edits.snapshot.today} | Reason: {checked_reason(reason)}"
     index.remove_entries(edits, document.path)
     edits.write(document.path, append_block(edits.text(document.path), note), keep_age=True)
     _move(edits, document, joined(document.store.path, ARCHIVE_FOLDER))
@@ -74,7 +59,7 @@ def _move(edits: Edits, memory: Document, folder: str) -> str:
     return path
 
 
-def archiving_entries(entries: Sequence[Entry], reason: str) -> Intent:
+def archiving_entries(entries: Sequence[Holding], reason: str) -> Intent:
     def edit(edits: Edits) -> None:
         for entry in entries:
             archive_entry(edits, entry, reason)
@@ -82,17 +67,17 @@ def archiving_entries(entries: Sequence[Entry], reason: str) -> Intent:
     return Intent(f"Archive {quoted(entries[0].pattern.text)}", edit)
 
 
-def restoring(entry: Entry, category: str = "") -> Intent:
+def restoring(entry: Holding, category: str = "") -> Intent:
     path, text = entry.document.path, entry.pattern.text
 
     def restore_pattern(edits: Edits) -> None:
-        pattern = find_entry(edits, path, text, Stage.ARCHIVED, near=entry.pattern.line)
+        pattern = find_pattern(edits, path, text, Stage.ARCHIVED, near=entry.pattern.line)
         document = edits.document(path)
         nested = nested_lines(document, pattern)
-        remove_entry(edits, path, pattern)
+        remove_pattern(edits, path, pattern)
         if nested or not _holds(document, text):
             lines = [" ".join(["-", text, *bullet_comments(document, pattern)]), *nested]
-            add_entry(edits, path, Stage.ACTIVE, lines, _category(category))
+            add_pattern(edits, path, Stage.ACTIVE, lines, _category(category))
 
     def restore_memory(edits: Edits) -> None:
         memory = edits.document(path)
@@ -105,22 +90,6 @@ def restoring(entry: Entry, category: str = "") -> Intent:
             index.add_entry(edits, restored)
 
     return Intent(f"Restore {quoted(text)}", restore_memory if entry.is_memory else restore_pattern)
-
-
-def _reason(typed: str) -> str:
-    if not typed.strip():
-        raise Refusal(f"Archiving needs a reason: {', '.join(REASONS)}, or your own words")
-    return as_entry_text(typed)
-
-
-def bullet_comments(document: Document, pattern: Pattern) -> list[str]:
-    """Those inside the bullet, which its text leaves out."""
-    written = "\n".join(document.lines[pattern.line - 1 :])
-    end = len("\n".join(document.lines[pattern.line - 1 : pattern.text_end]))
-    spans = [span for span in code_spans(written) if span.kind == "comment" and span.start < end]
-    if spans and spans[-1].end > end:
-        raise Refusal(f"{quoted(pattern.text)} ends in a comment of several lines; move that comment first")
-    return [" ".join(written[span.start : span.end].split()) for span in spans]
 
 
 def _holds(document: Document, text: str) -> bool:
@@ -143,12 +112,12 @@ def capturing(path: str, typed: str, category: str = "") -> Intent:
             raise Refusal("There is no pattern to capture: give it some words")
         if _holds(document, text):
             raise Refusal(f"{agent_name(document.store)} already holds {quoted(text)}")
-        add_entry(edits, path, Stage.ACTIVE, [f"- {text}"], _category(category))
+        add_pattern(edits, path, Stage.ACTIVE, [f"- {text}"], _category(category))
 
     return Intent(f"Capture {quoted(text)}", edit)
 
 
-def confirming_entry(entry: Entry) -> Intent:
+def confirming_entry(entry: Holding) -> Intent:
     """Today's confirmation, in a comment on the bullet, so that it travels with the file."""
     path, text, stage = entry.document.path, entry.pattern.text, entry.pattern.stage
     if entry.is_memory:
@@ -157,14 +126,14 @@ def confirming_entry(entry: Entry) -> Intent:
     def edit(edits: Edits) -> None:
         if stage is Stage.ARCHIVED:
             raise Refusal(f"{quoted(text)} is archived; restore it first")
-        days = {*find_entry(edits, path, text, stage).verified, edits.snapshot.today.isoformat()}
+        days = {*find_pattern(edits, path, text, stage).verified, edits.snapshot.today.isoformat()}
         set_note(edits, path, text, stage, "verified", ", ".join(sorted(days)[-_KEPT_DAYS:]))
 
     return Intent(f"Verify {quoted(text)}", edit)
 
 
 def set_note(edits: Edits, path: str, text: str, stage: Stage, name: str, value: str) -> None:
-    number = find_entry(edits, path, text, stage).text_end
+    number = find_pattern(edits, path, text, stage).text_end
     document = edits.document(path)
     line = with_note(document.line(number), name, value)
     edits.write(path, replace_lines(document.text, number, number, [line]), keep_age=True)

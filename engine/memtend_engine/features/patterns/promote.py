@@ -2,17 +2,17 @@
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.already_stated import says_all_of
-from memtend_engine.features.patterns.holdings import Entry
-from memtend_engine.features.patterns.lifecycle import bullet_comments, quoted, set_note
+from memtend_engine.features.patterns.holdings import Holding
+from memtend_engine.features.patterns.lifecycle import set_note
 from memtend_engine.features.patterns.shared_patterns import ENOUGH_AGENTS, ENOUGH_SESSIONS, Lesson, lesson_of
 from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.store.agent_files import add_entry, find_entry, nested_lines, remove_entry
+from memtend_engine.store.agent_files import add_pattern, bullet_comments, find_pattern, nested_lines, remove_pattern
 from memtend_engine.text.header_edit import remove_field, set_field
 from memtend_engine.text.patterns import Stage, candidate_line, is_note
-from memtend_engine.text.words import listed
+from memtend_engine.text.words import listed, quoted
 
 
-def set_impact(edits: Edits, entry: Entry, affects: bool) -> None:
+def set_impact(edits: Edits, entry: Holding, affects: bool) -> None:
     path, pattern = entry.document.path, entry.pattern
     if not entry.is_memory:
         set_note(edits, path, pattern.text, pattern.stage, "impact", "framework" if affects else "")
@@ -56,16 +56,16 @@ def promoting(path: str, text: str, *, move: bool = False, framework: bool = Fal
     return Intent(f"{'Move to candidates' if move else 'Promote'} {quoted(text)}", edit)
 
 
-def _record(edits: Edits, lesson: Lesson, entry: Entry) -> None:
+def _record(edits: Edits, lesson: Lesson, entry: Holding) -> None:
     keeper = next((copy for copy in (entry, *lesson.copies) if not copy.is_memory), None)
     if keeper is None:
         raise Refusal(f"{entry.place} is in a store with no Promotion Candidates section; elevate it directly")
     sources = [entry.agent, *(agent for agent in lesson.agents if agent != entry.agent)]
     line = candidate_line(entry.pattern.text, sources, edits.snapshot.today)
-    add_entry(edits, keeper.document.path, Stage.CANDIDATE, [line])
+    add_pattern(edits, keeper.document.path, Stage.CANDIDATE, [line])
 
 
-def _leave_active(edits: Edits, lesson: Lesson, kept: Entry) -> None:
+def _leave_active(edits: Edits, lesson: Lesson, kept: Holding) -> None:
     """A copy goes only if the candidate line says all of it."""
     staying = []
     for copy in lesson.copies:
@@ -73,12 +73,12 @@ def _leave_active(edits: Edits, lesson: Lesson, kept: Entry) -> None:
         if copy.is_memory or not says_all_of(kept.pattern.text, copy.pattern.text):
             staying.append(copy.place)
             continue
-        pattern = find_entry(edits, path, copy.pattern.text, Stage.ACTIVE)
+        pattern = find_pattern(edits, path, copy.pattern.text, Stage.ACTIVE)
         document = edits.document(path)
         own_comments = [c for c in bullet_comments(document, pattern) if not is_note(c)]
         if nested_lines(document, pattern) or own_comments:
             staying.append(copy.place)
         else:
-            remove_entry(edits, path, pattern)
+            remove_pattern(edits, path, pattern)
     if staying:
         edits.note(f"Left active, since the candidate line does not say all of it: {listed(staying)}.")

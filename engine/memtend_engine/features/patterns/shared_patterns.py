@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.already_stated import Statement, stated_in_instructions
-from memtend_engine.features.patterns.holdings import Entry, agent_entries, gist
+from memtend_engine.features.patterns.already_stated import StatedAt, stated_in_instructions
+from memtend_engine.features.patterns.holdings import Holding, gist, holdings
 from memtend_engine.matching.alike_files import SURE, alike_files
 from memtend_engine.matching.opposites import opposes
 from memtend_engine.matching.paraphrase import Shortlist, group_wordings, same_pattern, summarises, wording
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model.confirmations import Confirmations, confirmation_key
 from memtend_engine.model.document import Document
+from memtend_engine.model.evidence import Confirmations, confirmation_key, reading_sessions
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.usage import reading_sessions
 from memtend_engine.text.patterns import Stage
 from memtend_engine.text.words import counted, first_sentence, listed, shorten
 
@@ -39,16 +38,16 @@ class Lesson:
     """`copies` are active, the commonest wording first; `records` are its lines under Promotion Candidates."""
 
     snapshot: Snapshot
-    copies: tuple[Entry, ...]
-    records: tuple[Entry, ...] = ()
-    archived: tuple[Entry, ...] = ()
+    copies: tuple[Holding, ...]
+    records: tuple[Holding, ...] = ()
+    archived: tuple[Holding, ...] = ()
 
     @property
-    def entries(self) -> tuple[Entry, ...]:
+    def entries(self) -> tuple[Holding, ...]:
         return (*self.copies, *self.records, *self.archived)
 
     @property
-    def lead(self) -> Entry:
+    def lead(self) -> Holding:
         return self.entries[0]
 
     @property
@@ -97,7 +96,7 @@ class Lesson:
         return [criterion for criterion, is_met in zip(Criterion, met, strict=True) if is_met]
 
     @lazy
-    def stated(self) -> Statement | None:
+    def stated(self) -> StatedAt | None:
         texts = dict.fromkeys(entry.pattern.text for entry in (*self.copies[:1], *self.records, *self.copies[1:4]))
         return next(filter(None, (stated_in_instructions(self.snapshot, text) for text in texts)), None)
 
@@ -129,11 +128,11 @@ class Lesson:
         return listed([said[criterion] for criterion in self.criteria])
 
 
-def _grouped(entries: list[Entry]) -> list[list[Entry]]:
+def _grouped(entries: list[Holding]) -> list[list[Holding]]:
     return [[entries[n] for n in group] for group in group_wordings([entry.pattern.text for entry in entries])]
 
 
-def _active_groups(snapshot: Snapshot, entries: list[Entry]) -> list[list[Entry]]:
+def _active_groups(snapshot: Snapshot, entries: list[Holding]) -> list[list[Holding]]:
     # “About the user” describes a memory without saying what is in it.
     vague = {e.document for e in entries if e.is_memory and len(wording(e.pattern.text).words) < 2}
     groups = _grouped([entry for entry in entries if entry.document not in vague])
@@ -143,7 +142,7 @@ def _active_groups(snapshot: Snapshot, entries: list[Entry]) -> list[list[Entry]
     return _joined_by_body(snapshot, groups)
 
 
-def _joined_by_body(snapshot: Snapshot, groups: list[list[Entry]]) -> list[list[Entry]]:
+def _joined_by_body(snapshot: Snapshot, groups: list[list[Holding]]) -> list[list[Holding]]:
     """Subagents describe one lesson each in its own way, so memories that are duplicates are one lesson too."""
     group_of = {entry.document: n for n, group in enumerate(groups) for entry in group if entry.is_memory}
     alike: dict[int, set[int]] = {}
@@ -168,8 +167,8 @@ def _at_odds(a: Document, b: Document) -> bool:
 @remembered
 def lessons(snapshot: Snapshot) -> list[Lesson]:
     """The live ones, most widely held first, then each archived entry."""
-    by_stage: dict[Stage, list[Entry]] = {stage: [] for stage in Stage}
-    for entry in agent_entries(snapshot):
+    by_stage: dict[Stage, list[Holding]] = {stage: [] for stage in Stage}
+    for entry in holdings(snapshot):
         by_stage[entry.pattern.stage].append(entry)
     groups = _active_groups(snapshot, by_stage[Stage.ACTIVE])
     groups.sort(key=lambda group: (-len({e.agent for e in group}), group[0].document.path, group[0].pattern.line))
@@ -181,9 +180,11 @@ def lessons(snapshot: Snapshot) -> list[Lesson]:
     ]
 
 
-def _place_records(groups: list[list[Entry]], candidates: list[Entry]) -> tuple[dict[int, list[Entry]], list[Entry]]:
+def _place_records(
+    groups: list[list[Holding]], candidates: list[Holding]
+) -> tuple[dict[int, list[Holding]], list[Holding]]:
     """A candidate line often summarises its pattern, so it goes to the most widely held one that says it."""
-    placed: dict[int, list[Entry]] = {}
+    placed: dict[int, list[Holding]] = {}
     unheld = []
     texts = {entry.pattern.text: n for n, group in enumerate(groups) for entry in group} if candidates else {}
     homes, shortlist = list(texts.values()), Shortlist(map(wording, texts))
@@ -201,7 +202,7 @@ def _place_records(groups: list[list[Entry]], candidates: list[Entry]) -> tuple[
     return placed, unheld
 
 
-def lesson_of(snapshot: Snapshot, path: str, text: str) -> tuple[Lesson, Entry]:
+def lesson_of(snapshot: Snapshot, path: str, text: str) -> tuple[Lesson, Holding]:
     """The live lesson that a file holds in these words, and that copy of it."""
     for lesson in lessons(snapshot):
         for entry in lesson.entries:

@@ -3,11 +3,11 @@
 import re
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.index.trim import instruction_store
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.layout import page_called
 from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
-from memtend_engine.features.routing.wiki import link_to, table_cells, unused_path
+from memtend_engine.features.routing.wiki import page_link, table_cells, unused_path
+from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits
 from memtend_engine.text.frontmatter import parse_header
@@ -39,7 +39,7 @@ def create_automation(edits: Edits, folder: str, title: str, filing: Filing) -> 
     parts = [f"---\n{header}---", f"# {as_inert_text(title)}", *([] if task else [contained(filing.text)])]
     parts += [f"## {heading}" + (f"\n\n{contained(filing.text)}" if heading == task else "") for heading in headings]
     if schema:
-        parts.append(f"Follows {link_to(folder, schema)}.")
+        parts.append(f"Follows {page_link(folder, schema)}.")
     if blank := [key for key in fields if key.lower() not in values] + [h for h in headings if h != task]:
         edits.note(f"Left for you to fill in: {listed(blank, 6)}.")
     edits.create(path, "\n\n".join(parts) + "\n", Role.AUTOMATION, instruction_store(edits.snapshot))

@@ -179,14 +179,14 @@ _IN_STATEMENTS = (
 _LONGEST_READ = 600
 
 
-def plain(text: str) -> str:
+def _opening_line(text: str) -> str:
     """The opening of a fact on one line, without emphasis or a leading "remember that"."""
     line = " ".join(text[:_LONGEST_READ].replace("’", "'").replace("**", "").split()).lstrip("-*> ")
     return re.sub(r"(?i)^(?:please )?(?:remember|note|keep in mind|fyi)(?: that | to |[:,] )", "", line)
 
 
 def cues_in(text: str) -> Iterator[Cue]:
-    line = plain(text)
+    line = _opening_line(text)
     command = command_in(line)
     for case, weight, reason, pattern in (*_ALWAYS, *(_IN_COMMANDS if command else _IN_STATEMENTS)):
         if match := re.search(pattern, line):

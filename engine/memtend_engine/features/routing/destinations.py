@@ -39,7 +39,7 @@ _TYPES = {Case.WORLD: "reference", Case.TOOL: "reference", Case.DECISION: "proje
 USUAL_STAR = {"user": Priority.PREF, "feedback": Priority.FEEDBACK, "project": Priority.ACTIVE}
 
 
-class Option(NamedTuple):
+class Placement(NamedTuple):
     label: str
     filing: Filing
 
@@ -49,10 +49,10 @@ def usual_type(case: Case) -> str:
     return {**_TYPES, **others}.get(case, "feedback")
 
 
-def places(snapshot: Snapshot, filing: Filing) -> list[Option]:
+def placements(snapshot: Snapshot, filing: Filing) -> list[Placement]:
     """`filing` has its case but no place yet. A typed memory is always among the options."""
     kind = usual_type(filing.case)
-    memory = Option(f"A {kind} memory, with its index line", filing._replace(type=kind))
+    memory = Placement(f"A {kind} memory, with its index line", filing._replace(type=kind))
     options = list(_places(snapshot, filing)) if filing.case.is_written else []
     if filing.origin and not filing.origin.lines:
         options = [option for option in options if option.filing.into != filing.origin.path]
@@ -60,29 +60,29 @@ def places(snapshot: Snapshot, filing: Filing) -> list[Option]:
         return [*options, memory]
     started = filing._replace(start_wiki=True)
     first = next(option for option in _places(snapshot, started) if option.filing.folder or option.filing.into)
-    offer = [] if remapped(snapshot, filing.case) else [Option("Start a wiki with this page", first.filing)]
+    offer = [] if remapped(snapshot, filing.case) else [Placement("Start a wiki with this page", first.filing)]
     return [*options, memory, *offer]
 
 
-def _places(snapshot: Snapshot, filing: Filing) -> Iterator[Option]:
+def _places(snapshot: Snapshot, filing: Filing) -> Iterator[Placement]:
     short, case = snapshot.project.short, filing.case
     route = remapped(snapshot, case)
     if route and route.endswith(".md"):
-        yield Option(f"Add to {short(route)}", filing._replace(into=route))
+        yield Placement(f"Add to {short(route)}", filing._replace(into=route))
     elif case in (Case.PREFERENCE, Case.PROJECT):
         yield from _instruction_places(snapshot, filing, route)
     elif case is Case.WORKFLOW:
         yield from _skill_places(snapshot, filing._replace(folder=route or skills_folder(snapshot)))
     elif case is Case.SCHEDULE:
         folder = route or joined(snapshot.project.root, "automations")
-        yield Option(f"A new automation in {short(folder)}/", filing._replace(folder=folder))
+        yield Placement(f"A new automation in {short(folder)}/", filing._replace(folder=folder))
     elif route or wiki_of(snapshot) or filing.start_wiki:
         yield from _page_places(snapshot, filing, route)
     elif case is Case.RULE:
-        yield Option("Straight into each harness's instructions", filing)
+        yield Placement("Straight into each harness's instructions", filing)
 
 
-def _page_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Iterator[Option]:
+def _page_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Iterator[Placement]:
     short, case, wiki = snapshot.project.short, filing.case, wiki_of(snapshot)
     folders = [route] if route else page_folders(snapshot, wiki.path if wiki else f"{snapshot.project.root}/wiki", case)
     wanted = [name for pattern, name in _SUBJECT_FOLDERS if re.search(pattern, filing.text[:600])]
@@ -92,18 +92,20 @@ def _page_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Itera
     kin = [page for page in named if page.folder == route or (not route and case_of_page(page) is case)][:3]
     subject = fold(filing.title or subject_of(filing.text))
     own = [page for page in kin if fold(page.stem) == subject]
-    new = [Option(f"A new page in {short(folder)}/", filing._replace(folder=folder)) for folder in folders]
-    added = [Option(f"Add to {short(page.path)}", filing._replace(into=page.path)) for page in dict.fromkeys(own + kin)]
+    new = [Placement(f"A new page in {short(folder)}/", filing._replace(folder=folder)) for folder in folders]
+    added = [
+        Placement(f"Add to {short(page.path)}", filing._replace(into=page.path)) for page in dict.fromkeys(own + kin)
+    ]
     first, *rest = added[: len(own)] + new[:1] + added[len(own) :] + new[1:]
     yield first
     if case is Case.TOOL:
-        yield Option(f"{first.label}, projected to each harness", first.filing._replace(also=True))
+        yield Placement(f"{first.label}, projected to each harness", first.filing._replace(also=True))
     if case is Case.BELIEF and first_present(snapshot, "USER.md"):
-        yield Option(f"{first.label}, and a line in USER.md", first.filing._replace(also=True))
+        yield Placement(f"{first.label}, and a line in USER.md", first.filing._replace(also=True))
     yield from rest
 
 
-def _instruction_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Iterator[Option]:
+def _instruction_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Iterator[Placement]:
     paths = [project_instructions(snapshot)]
     if filing.case is Case.PREFERENCE:
         paths = [*personal_files(snapshot, is_about_voice=bool(re.search(_VOICE, filing.text))), *paths]
@@ -114,21 +116,21 @@ def _instruction_places(snapshot: Snapshot, filing: Filing, route: str | None) -
     scopes = {"USER.md": ": about you", "SOUL.md": ": the agent's manner"}
     for n, path in enumerate(dict.fromkeys(paths)):
         label = f"Add to {snapshot.project.short(path)}"
-        yield Option(label + scopes.get(path.rpartition("/")[2], ""), filing._replace(into=path))
+        yield Placement(label + scopes.get(path.rpartition("/")[2], ""), filing._replace(into=path))
         if not n and filing.case is Case.PROJECT and wiki_of(snapshot):
-            yield Option(f"{label}, with a reference in the wiki", filing._replace(into=path, also=True))
+            yield Placement(f"{label}, with a reference in the wiki", filing._replace(into=path, also=True))
 
 
-def _skill_places(snapshot: Snapshot, filing: Filing) -> Iterator[Option]:
+def _skill_places(snapshot: Snapshot, filing: Filing) -> Iterator[Placement]:
     wanted = set(terms(filing.text))
     overlap = {page: len(wanted & set(terms(f"{page.stem} {page.body}"))) for page in family_pages(snapshot)}
     label = f"A new skill in {snapshot.project.short(filing.folder)}/"
-    ranked: list[tuple[float, Option]] = [
-        (count, Option(f"{label}, family {p.stem}", filing._replace(family=p.path))) for p, count in overlap.items()
+    ranked: list[tuple[float, Placement]] = [
+        (count, Placement(f"{label}, family {p.stem}", filing._replace(family=p.path))) for p, count in overlap.items()
     ]
     # A page that shares no word with the workflow is offered, but is not the default unless it is the only one.
-    ranked.append((0.5 if len(overlap) > 1 else -1, Option(label, filing)))
+    ranked.append((0.5 if len(overlap) > 1 else -1, Placement(label, filing)))
     yield from (option for _, option in sorted(ranked, key=lambda pair: -pair[0]))
     for skill in snapshot.with_role(Role.SKILL):
         if (name := set(terms(skill.name.replace("-", " ")))) and name <= wanted:
-            yield Option(f"Add to {skill.label}", filing._replace(folder="", into=skill.path))
+            yield Placement(f"Add to {skill.label}", filing._replace(folder="", into=skill.path))

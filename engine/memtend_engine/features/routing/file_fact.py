@@ -4,10 +4,11 @@ import re
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.automation import create_automation
-from memtend_engine.features.routing.destinations import places
+from memtend_engine.features.routing.destinations import placements
 from memtend_engine.features.routing.filing import Case, Filing, Origin
+from memtend_engine.features.routing.harness_settings import setting_files, setting_in
 from memtend_engine.features.routing.layout import case_of_page, page_called, page_folders, page_title, wiki_of
-from memtend_engine.features.routing.projection import holders_of, project, refresh_unedited
+from memtend_engine.features.routing.projection import project
 from memtend_engine.features.routing.schedule import without_schedule
 from memtend_engine.features.routing.skill import create_skill
 from memtend_engine.features.routing.titles import short_stem, stem_for, subject_of, title_for
@@ -15,15 +16,14 @@ from memtend_engine.features.routing.wiki import (
     add_paragraph,
     add_timeline,
     create_page,
-    link_to,
     list_on,
     name_clash,
+    page_link,
     unused_path,
 )
 from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage, whole_fact
 from memtend_engine.instructions.additions import PREFERENCES, RULES, add_block
 from memtend_engine.instructions.audience import first_present, project_instructions, rule_files
-from memtend_engine.instructions.harness_settings import setting_files, setting_in
 from memtend_engine.model.document import Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.paths import is_within, joined, path_from
@@ -32,7 +32,7 @@ from memtend_engine.model.store import Store
 from memtend_engine.store.habits import auto_memory_store, main_store
 from memtend_engine.store.index_edits import set_priority
 from memtend_engine.store.memory_edits import NEEDS_WHY, create_memory
-from memtend_engine.store.projections import RULE_HEADING, rebased, rule_span
+from memtend_engine.store.projections import RULE_HEADING, holders_of, rebased, refresh_unedited, rule_span
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_link
 from memtend_engine.text.lines import insert_lines
@@ -54,7 +54,7 @@ def checked(text: str) -> str:
     return text
 
 
-def title_of(filing: Filing) -> str:
+def fact_title(filing: Filing) -> str:
     if filing.title:
         return " ".join(mask_secrets(filing.title).split())
     if filing.case in (Case.WORLD, Case.TOOL) and not filing.type:
@@ -66,14 +66,15 @@ def placed(snapshot: Snapshot, filing: Filing) -> Filing:
     """With the workspace's best place, unless it has one."""
     if filing.type or filing.into or filing.folder:
         return filing
-    return places(snapshot, filing)[0].filing
+    return placements(snapshot, filing)[0].filing
 
 
 def filing_intent(filing: Filing) -> Intent:
     verb = "Move" if filing.origin else "File"
     where = f"a {filing.type} memory" if filing.type else filing.case
     return Intent(
-        f"{verb} “{shorten(title_of(filing), 40)}” as {where.replace('-', ' ')}", lambda edits: file_fact(edits, filing)
+        f"{verb} “{shorten(fact_title(filing), 40)}” as {where.replace('-', ' ')}",
+        lambda edits: file_fact(edits, filing),
     )
 
 
@@ -136,12 +137,12 @@ def _write(edits: Edits, filing: Filing) -> str:
         path = _add(edits, filing)
     elif filing.case is Case.WORKFLOW:
         body = _body(filing, joined(filing.folder, "skill"))
-        return create_skill(edits, filing.folder, title_of(filing), filing._replace(text=body))
+        return create_skill(edits, filing.folder, fact_title(filing), filing._replace(text=body))
     elif filing.case is Case.SCHEDULE:
         body = _body(filing, filing.folder)
-        return create_automation(edits, filing.folder, title_of(filing), filing._replace(text=body))
+        return create_automation(edits, filing.folder, fact_title(filing), filing._replace(text=body))
     elif filing.folder:
-        path = _page(edits, unused_path(edits, filing.folder, title_of(filing), in_full=bool(filing.title)), filing)
+        path = _page(edits, unused_path(edits, filing.folder, fact_title(filing), in_full=bool(filing.title)), filing)
     else:
         return _plain_rule(edits, filing)
     _companions(edits, path, filing)
@@ -174,7 +175,7 @@ def _memory_store(edits: Edits) -> Store:
 
 
 def _memory(edits: Edits, filing: Filing) -> str:
-    store, title = _memory_store(edits), title_of(filing)
+    store, title = _memory_store(edits), fact_title(filing)
     if filing.title and (taken := [d for d in edits.snapshot.members(store) if fold(d.stem) == fold(slug(title, 6))]):
         raise name_clash(edits, taken[0].path)
     if filing.type in NEEDS_WHY:
@@ -208,7 +209,7 @@ def _page(edits: Edits, path: str, filing: Filing) -> str:
         body = f"## {RULE_HEADING}\n\n{rule}" + (f"\n\n## Background\n\n{reasons}" if reasons else "")
     elif body.startswith("---"):
         body = inert(body)
-    create_page(edits, path, title_of(filing), body, filing.source)
+    create_page(edits, path, fact_title(filing), body, filing.source)
     return path
 
 
@@ -234,7 +235,7 @@ def _add(edits: Edits, filing: Filing) -> str:
         add_paragraph(edits, document.path, inert(body))
     if document and document.role is Role.PAGE:
         event = "Replaced" if filing.replaces else "Added"
-        add_timeline(edits, document.path, f"{event} a note on {as_inert_text(title_of(filing))}", filing.source)
+        add_timeline(edits, document.path, f"{event} a note on {as_inert_text(fact_title(filing))}", filing.source)
         refresh_unedited(edits, document.path)
     return document.path if document else filing.into
 
@@ -250,11 +251,11 @@ def _companions(edits: Edits, path: str, filing: Filing) -> None:
     elif filing.case is Case.RULE or (filing.also and filing.case is Case.TOOL):
         project(edits, path)
     elif filing.also and filing.case is Case.BELIEF and (user := first_present(snapshot, "USER.md")):
-        add_block(edits, user.path, [f"- Believes: {link_to(user.folder, home)}"], PREFERENCES)
+        add_block(edits, user.path, [f"- Believes: {page_link(user.folder, home)}"], PREFERENCES)
     if home.role is Role.PAGE and Case.TOOL in (filing.case, case_of_page(home)):
         for listing in filter(None, (page_called(snapshot, *names) for names in _TOOL_LISTINGS)):
             if listing.path != path:
-                list_on(edits, listing, path, title_of(filing), summary(filing.text), filing.source)
+                list_on(edits, listing, path, fact_title(filing), summary(filing.text), filing.source)
 
 
 def _wiki_reference(edits: Edits, path: str, filing: Filing) -> None:
@@ -267,7 +268,7 @@ def _wiki_reference(edits: Edits, path: str, filing: Filing) -> None:
     folder = next(f for f in page_folders(snapshot, wiki.path, Case.WORLD) if f.lower().endswith("/projects"))
     home = page.path if page else joined(folder, f"{slug(name) or 'project'}.md")
     link = format_link(edits.short(path), path_from(home.rpartition("/")[0], path))
-    reference = f"See {link} for the instruction “{as_inert_text(title_of(filing))}”."
+    reference = f"See {link} for the instruction “{as_inert_text(fact_title(filing))}”."
     if edits.find(home):
         add_paragraph(edits, home, reference)
         add_timeline(edits, home, "Referred to a new project instruction", filing.source)
@@ -279,7 +280,7 @@ def _plain_rule(edits: Edits, filing: Filing) -> str:
     """Without a wiki there is no source to project from."""
     if setting := _setting(filing):
         _pointer(edits, setting)
-    paths = rule_files(edits.snapshot, stem_for(filing.title) if filing.title else short_stem(title_of(filing)))
+    paths = rule_files(edits.snapshot, stem_for(filing.title) if filing.title else short_stem(fact_title(filing)))
     for path in paths:
         add_block(edits, path, bullet(_body(filing, path.rpartition("/")[0])))
     return paths[0]

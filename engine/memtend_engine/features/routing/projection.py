@@ -6,27 +6,17 @@ from memtend_engine.instructions.additions import add_block
 from memtend_engine.instructions.audience import rule_files
 from memtend_engine.model.edits import Edits
 from memtend_engine.store.projections import (
-    Projection,
     checksum,
+    copies_in,
+    holders_of,
     projection_lines,
-    projections_by_source,
     projections_in,
     rebased,
+    refresh_unedited,
     rule_span,
     rule_text,
 )
-from memtend_engine.store.resolver import resolver
 from memtend_engine.text.lines import replace_lines
-
-
-def _copies(edits: Edits, path: str, source: str) -> list[Projection]:
-    holder = edits.document(path)
-    resolve = resolver(edits.result()).resolve
-    return [copy for copy in projections_in(holder) if resolve(holder, copy.source) == source]
-
-
-def holders_of(edits: Edits, source: str) -> list[str]:
-    return list(dict.fromkeys(copy.path for copy in projections_by_source(edits.result()).get(source, ())))
 
 
 def project(edits: Edits, source: str) -> None:
@@ -39,24 +29,9 @@ def project(edits: Edits, source: str) -> None:
         add_block(edits, path, projection_lines(page, path.rpartition("/")[0]))
 
 
-def refresh(edits: Edits, path: str, source: str) -> None:
-    lines = projection_lines(edits.document(source), edits.document(path).folder)
-    for copy in reversed(_copies(edits, path, source)):
-        edits.write(path, replace_lines(edits.text(path), copy.line, copy.last_line, lines))
-
-
-def refresh_unedited(edits: Edits, source: str) -> None:
-    for path in holders_of(edits, source):
-        wanted = checksum(rule_text(edits.document(source), edits.document(path).folder))
-        if all(checksum(copy.text) in (copy.checksum, wanted) for copy in _copies(edits, path, source)):
-            refresh(edits, path, source)
-        else:
-            edits.note(f"{edits.short(path)} has an edit of its own, so it is not refreshed.")
-
-
 def carry_back(edits: Edits, path: str, source: str, text: str) -> None:
     """Make the copy that reads `text` the page's rule, and pass it on to the other copies."""
-    if not any(copy.text == text for copy in _copies(edits, path, source)):
+    if not any(copy.text == text for copy in copies_in(edits, path, source)):
         raise Refusal(f"The generated rule in {edits.short(path)} has changed since it was found")
     page = edits.document(source)
     lines = rebased(text, edits.document(path).folder, page.folder).split("\n")

@@ -3,11 +3,11 @@
 import unicodedata
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.index.trim import instruction_store
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.layout import page_called
 from memtend_engine.features.routing.titles import stem_for
 from memtend_engine.features.routing.wiki import list_on, name_clash
+from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.model.document import Role
 from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined

@@ -96,7 +96,7 @@ def add_timeline(edits: Edits, path: str, event: str, source: str) -> None:
         edits.write(path, insert_lines(page.text, filled[-1] + 1, [entry] if dated else ["", entry]))
 
 
-def link_to(folder: str, target: Document) -> str:
+def page_link(folder: str, target: Document) -> str:
     return format_link(page_title(target), path_from(folder, target.path))
 
 

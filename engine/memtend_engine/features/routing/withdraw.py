@@ -9,7 +9,7 @@ from memtend_engine.store.entries import pointers, priority_of
 from memtend_engine.store.index_edits import remove_entries, title_of
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.text.frontmatter import Field, parse_header
+from memtend_engine.text.frontmatter import HeaderField, parse_header
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.sentences import find_blocks
@@ -108,7 +108,7 @@ def carry_fields(edits: Edits, old: Document, path: str) -> None:
         edits.note(f"Header fields that are not carried over: {listed(lost, 6)}.")
 
 
-def _with_field(text: str, old: Document, field: Field, *, nested: bool) -> str:
+def _with_field(text: str, old: Document, field: HeaderField, *, nested: bool) -> str:
     marked = set_field(text, field.key, "x", nested=nested)
     slot = parse_header(marked).field(field.key)
     if slot is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.features.routing.destinations import USUAL_STAR, places
+from memtend_engine.features.routing.destinations import USUAL_STAR, placements
 from memtend_engine.features.routing.filing import CASES, Case, Filing, Layer
 from memtend_engine.features.routing.layout import case_of_page, wiki_of
 from memtend_engine.features.routing.schedule import recurrence_in
@@ -17,7 +17,7 @@ from memtend_engine.store.projections import projected_lines, projections_in, so
 from memtend_engine.text.index import Priority
 
 
-class Step(StrEnum):
+class WizardStep(StrEnum):
     FACT = "fact"
     LAYER = "layer"
     KIND = "kind"
@@ -31,27 +31,27 @@ class Step(StrEnum):
     EDIT = "edit"
 
 
-class State(NamedTuple):
-    step: Step
+class WizardState(NamedTuple):
+    step: WizardStep
     filing: Filing
     match: Match | None = None
 
 
-class Answer(NamedTuple):
+class WizardAnswer(NamedTuple):
     label: str
     aside: str
-    then: State
+    then: WizardState
 
 
 class Question(NamedTuple):
     """`chosen` is None where the user has to choose."""
 
     title: str
-    answers: list[Answer]
+    answers: list[WizardAnswer]
     chosen: int | None = 0
 
 
-class Reading(NamedTuple):
+class FactReading(NamedTuple):
     suggestion: Suggestion
     similar: list[Match]
 
@@ -89,10 +89,10 @@ _STARS = {
 }
 
 
-def read_fact(snapshot: Snapshot, filing: Filing) -> Reading:
+def read_fact(snapshot: Snapshot, filing: Filing) -> FactReading:
     found = similar_to(snapshot, filing.text, exclude=[filing.origin.path] if filing.origin else (), limit=10)
     similar = [match for match in found if not _is_listed_copy(snapshot, match, found)][:4]
-    return Reading(suggest(snapshot, filing.text, similar), similar)
+    return FactReading(suggest(snapshot, filing.text, similar), similar)
 
 
 def _is_listed_copy(snapshot: Snapshot, match: Match, found: list[Match]) -> bool:
@@ -104,24 +104,28 @@ def _is_listed_copy(snapshot: Snapshot, match: Match, found: list[Match]) -> boo
     return any(source and other.path == source.path and other.is_same >= match.is_same for other in found)
 
 
-def question(snapshot: Snapshot, state: State, suggestion: Suggestion) -> Question:
+def question(snapshot: Snapshot, state: WizardState, suggestion: Suggestion) -> Question:
     filing = state.filing
-    if state.step is Step.LAYER:
+    if state.step is WizardStep.LAYER:
         return _layers(snapshot, filing, suggestion)
-    if state.step is Step.KIND:
+    if state.step is WizardStep.KIND:
         return _kinds(filing)
-    if state.step is Step.UPDATE and state.match:
+    if state.step is WizardStep.UPDATE and state.match:
         return Question("Update it how?", list(_updates(snapshot, filing, state.match)))
-    if state.step is Step.STAR:
+    if state.step is WizardStep.STAR:
         stars = [
-            Answer(star or "No star", meaning, State(Step.REVIEW, filing._replace(priority=star)))
+            WizardAnswer(star or "No star", meaning, WizardState(WizardStep.REVIEW, filing._replace(priority=star)))
             for star, meaning in _STARS.items()
         ]
         usual = filing.priority if filing.origin else USUAL_STAR.get(filing.type)
         return Question("How early should it be read?", stars, list(_STARS).index(usual))
-    options = places(snapshot, filing)
+    options = placements(snapshot, filing)
     return Question(
-        "Where?", [Answer(o.label, "", State(Step.STAR if o.filing.type else Step.REVIEW, o.filing)) for o in options]
+        "Where?",
+        [
+            WizardAnswer(o.label, "", WizardState(WizardStep.STAR if o.filing.type else WizardStep.REVIEW, o.filing))
+            for o in options
+        ],
     )
 
 
@@ -130,42 +134,57 @@ def _layers(snapshot: Snapshot, filing: Filing, suggestion: Suggestion) -> Quest
     answers = []
     for layer, name in LAYER_NAMES.items():
         case = suggestion.case if suggestion.case.layer is layer else CASES[layer][0]
-        answers.append(Answer(name, homes.get(layer, "not written"), State(Step.KIND, filing._replace(case=case))))
+        answers.append(
+            WizardAnswer(
+                name, homes.get(layer, "not written"), WizardState(WizardStep.KIND, filing._replace(case=case))
+            )
+        )
     return Question("What is it about?", answers, list(Layer).index(suggestion.case.layer) if suggestion.sure else None)
 
 
 def _kinds(filing: Filing) -> Question:
-    leave = Answer("Leave it where it is" if filing.origin else "Leave it unwritten", "", State(Step.UNWRITTEN, filing))
+    leave = WizardAnswer(
+        "Leave it where it is" if filing.origin else "Leave it unwritten", "", WizardState(WizardStep.UNWRITTEN, filing)
+    )
     if filing.case is Case.ONE_OFF:
-        insist = Answer(
-            "Keep it all the same", "as a project memory", State(Step.STAR, filing._replace(type="project"))
+        insist = WizardAnswer(
+            "Keep it all the same", "as a project memory", WizardState(WizardStep.STAR, filing._replace(type="project"))
         )
         return Question("It ends with this conversation", [leave, insist])
     if filing.case is Case.DERIVABLE:
-        rephrase = Answer("Write down what was not obvious", "the why, or the gotcha", State(Step.REPHRASE, filing))
+        rephrase = WizardAnswer(
+            "Write down what was not obvious", "the why, or the gotcha", WizardState(WizardStep.REPHRASE, filing)
+        )
         return Question("What was not obvious about it?", [rephrase, leave])
     cases = CASES[filing.case.layer]
-    answers = [Answer(*_CASE_NAMES[case], State(Step.PLACE, filing._replace(case=case))) for case in cases]
-    answers += [Answer(f"Memory: {t}", about, State(Step.STAR, filing._replace(type=t))) for t, about in _TYPES.items()]
+    answers = [
+        WizardAnswer(*_CASE_NAMES[case], WizardState(WizardStep.PLACE, filing._replace(case=case))) for case in cases
+    ]
+    answers += [
+        WizardAnswer(f"Memory: {t}", about, WizardState(WizardStep.STAR, filing._replace(type=t)))
+        for t, about in _TYPES.items()
+    ]
     return Question("What kind?", answers, cases.index(filing.case))
 
 
-def _updates(snapshot: Snapshot, filing: Filing, match: Match) -> Iterator[Answer]:
+def _updates(snapshot: Snapshot, filing: Filing, match: Match) -> Iterator[WizardAnswer]:
     document = snapshot.find(match.path)
     if document and match.line not in projected_lines(document):
         case = case_of_page(document) if document.role is Role.PAGE else Case.PROJECT
         into = filing._replace(case=case, into=document.path)
-        yield Answer(f"Open {document.label} in the editor", "", State(Step.EDIT, filing, match))
+        yield WizardAnswer(f"Open {document.label} in the editor", "", WizardState(WizardStep.EDIT, filing, match))
         if document.role not in (Role.INDEX, Role.AGENT):
             if match.line >= document.body_line and document.body.count(match.text) == 1:
-                yield Answer("Replace that sentence", "", State(Step.REVIEW, into._replace(replaces=match.text)))
-            yield Answer(f"Add the fact to {document.label}", "", State(Step.REVIEW, into))
-    yield Answer("Leave it as it is", "", State(Step.UNWRITTEN, filing))
+                yield WizardAnswer(
+                    "Replace that sentence", "", WizardState(WizardStep.REVIEW, into._replace(replaces=match.text))
+                )
+            yield WizardAnswer(f"Add the fact to {document.label}", "", WizardState(WizardStep.REVIEW, into))
+    yield WizardAnswer("Leave it as it is", "", WizardState(WizardStep.UNWRITTEN, filing))
 
 
-def outcome(snapshot: Snapshot, state: State, suggestion: Suggestion) -> State:
+def outcome(snapshot: Snapshot, state: WizardState, suggestion: Suggestion) -> WizardState:
     """Where Enter alone leads from here."""
-    while state.step in (Step.LAYER, Step.KIND, Step.PLACE, Step.STAR):
+    while state.step in (WizardStep.LAYER, WizardStep.KIND, WizardStep.PLACE, WizardStep.STAR):
         asked = question(snapshot, state, suggestion)
         state = asked.answers[asked.chosen or 0].then
     return state

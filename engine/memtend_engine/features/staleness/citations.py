@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from memtend_engine.features.staleness.baseline import is_baseline
 from memtend_engine.features.staleness.ledger import tables
-from memtend_engine.features.staleness.mentions import Kind, Mention, find_mentions, same_value
+from memtend_engine.features.staleness.mentions import Mention, MentionKind, find_mentions, same_value
 from memtend_engine.features.staleness.tense import is_aside, is_set_elsewhere, says_gone, sentence_around
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
@@ -17,7 +17,7 @@ from memtend_engine.model.store import StoreKind
 from memtend_engine.store.superseded import is_superseded
 from memtend_engine.text.lines import line_at
 
-State = Literal["verified", "gone", "unknown"]
+CitedState = Literal["verified", "gone", "unknown"]
 _RECORD = re.compile(r"(?i)(?:^|/)(?:_?archived?|logs?|sessions|raw|sources)/|(?:^|/)(?:\d{4}-\d\d-\d\d[^/]*|log\.md)$")
 _MOST_REPEATS = 20
 
@@ -25,7 +25,7 @@ _MOST_REPEATS = 20
 class Cited(NamedTuple):
     subject: str
     line: int
-    state: State
+    state: CitedState
 
 
 @remembered
@@ -53,13 +53,13 @@ def contradicting(repository: Repository, mention: Mention) -> Definition | None
     return None if same_value(defined[0].value, mention.value) else defined[0]
 
 
-def _state(repository: Repository, document: Document, mention: Mention) -> State:
-    if mention.kind is Kind.PATH:
+def _state(repository: Repository, document: Document, mention: Mention) -> CitedState:
+    if mention.kind is MentionKind.PATH:
         fact = repository.path_fact(document.folder, mention.name)
         return "verified" if fact.exists else "gone" if fact.presence is Presence.GONE else "unknown"
     if mention.name in repository.lost:
         return "gone"
-    if mention.kind is Kind.SYMBOL:
+    if mention.kind is MentionKind.SYMBOL:
         return "verified" if mention.name in repository.symbols else "unknown"
     if any(same_value(d.value, mention.value) for d in repository.values.get(mention.name, ())):
         return "verified"
@@ -74,7 +74,7 @@ def cited_things(snapshot: Snapshot, document: Document) -> list[Cited]:
     line, at = 1, 0
     for mention in mentions(document):
         line, at = line + document.text.count("\n", at, mention.start), mention.start
-        subject = f"{mention.name} = {mention.value}" if mention.kind is Kind.VALUE else mention.name
+        subject = f"{mention.name} = {mention.value}" if mention.kind is MentionKind.VALUE else mention.name
         if subject not in found:
             found[subject] = Cited(subject, line, _state(repository, document, mention))
     return list(found.values())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.citations import mentions
 from memtend_engine.features.staleness.ledger import tables
-from memtend_engine.features.staleness.mentions import Kind, Mention
+from memtend_engine.features.staleness.mentions import Mention, MentionKind
 from memtend_engine.features.staleness.tense import says_gone, sentence_around
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
@@ -15,10 +15,9 @@ from memtend_engine.store.entries import entries
 from memtend_engine.store.index_edits import remove_entries, sink
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.text.lines import append_block, line_at, splice
+from memtend_engine.text.lines import Replacement, append_block, line_at, splice
 from memtend_engine.text.links import as_inert_text
 
-Replacement = tuple[int, int, str]
 _PLAIN = re.compile(r"[\w./@+-]+")
 
 
@@ -54,7 +53,7 @@ def renaming_mentions(paths: list[str], old: str, new: str) -> Intent:
 
 def updating_value(path: str, quoted: Mention, value: str) -> Intent:
     def replacement(m: Mention) -> Replacement | None:
-        same = m.kind is Kind.VALUE and (m.name, m.value) == (quoted.name, quoted.value)
+        same = m.kind is MentionKind.VALUE and (m.name, m.value) == (quoted.name, quoted.value)
         return (m.value_start, m.value_start + len(m.value), value) if same else None
 
     def edit(edits: Edits) -> None:

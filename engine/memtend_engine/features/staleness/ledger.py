@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.features.staleness.mentions import Kind, as_path, find_mentions, has_extension, is_sure_path
+from memtend_engine.features.staleness.mentions import MentionKind, as_path, find_mentions, has_extension, is_sure_path
 from memtend_engine.features.staleness.status_table import Table, TableRow, find_tables
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
@@ -34,14 +34,14 @@ class Doubt(StrEnum):
     PATH = "ledger-path"
 
 
-class Fault(NamedTuple):
+class RowFault(NamedTuple):
     doubt: Doubt
     subject: str
     reason: str
     moved_to: str | None = None
 
 
-class Row(NamedTuple):
+class LedgerRow(NamedTuple):
     """A row that a later one on the same subject has replaced is history: neither trusted nor at fault."""
 
     path: str
@@ -51,7 +51,7 @@ class Row(NamedTuple):
     trusted: bool
     reasons: tuple[str, ...]
     verdict: str = ""
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[RowFault, ...] = ()
     artifacts: tuple[tuple[str, PathFact], ...] = ()
 
 
@@ -76,7 +76,7 @@ def artifacts_of(row: TableRow) -> dict[str, bool]:
     text = row.text
     if re.search(_ABSENT, re.sub(r"`[^`]*`", "", row.verdict)):
         return {}
-    named = [m.name for m in find_mentions(text, code_spans(text)) if m.kind is Kind.PATH]
+    named = [m.name for m in find_mentions(text, code_spans(text)) if m.kind is MentionKind.PATH]
     found = {name: _is_sure(name) for name in named if name[0] != "/" or has_extension(name)}
     found |= {name: _is_sure(name) and bool(re.search("[_-]", name)) for name in _bare_files(text) if name not in found}
     found |= {name: True for name in re.findall(_POINTED_AT, text) if as_path(name) or f"`{name}`" in text}
@@ -98,26 +98,26 @@ def _rested_on(repository: Repository, document: Document, row: TableRow) -> lis
     return [(n, f) for n, f in facts if (named[n] or f.exists or f.commit) and f.moved_to not in named]
 
 
-def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[Fault]:
+def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[RowFault]:
     for name, fact in artifacts:
         if fact.presence is Presence.UNCOMMITTED:
-            yield Fault(Doubt.UNCOMMITTED, name, f"{name} was never committed")
+            yield RowFault(Doubt.UNCOMMITTED, name, f"{name} was never committed")
         elif fact.presence is Presence.GONE:
             fate = f"moved to {fact.moved_to}" if fact.moved_to else "was deleted"
-            yield Fault(Doubt.MISSING, name, f"{name} {fate} in {fact.commit}", fact.moved_to)
+            yield RowFault(Doubt.MISSING, name, f"{name} {fate} in {fact.commit}", fact.moved_to)
         elif not fact.exists and fact.path:
-            yield Fault(Doubt.MISSING, name, f"{name} does not exist")
+            yield RowFault(Doubt.MISSING, name, f"{name} does not exist")
     if row.date is None:
-        yield Fault(Doubt.UNDATED, row.subject, "the verdict has no date")
+        yield RowFault(Doubt.UNDATED, row.subject, "the verdict has no date")
     if cited := [name for name, _ in artifacts if name in row.verdict]:
         rest = row.verdict
         for name in cited:
             rest = rest.replace(name, "")
         if sum(map(len, re.findall(r"[^\W_]+", re.sub(_BARE_STATUS, "", rest)))) < 12:
-            yield Fault(Doubt.PATH, cited[0], "the verdict cites a path rather than a decision")
+            yield RowFault(Doubt.PATH, cited[0], "the verdict cites a path rather than a decision")
 
 
-def _rows(snapshot: Snapshot, document: Document, table: Table) -> Iterator[Row]:
+def _rows(snapshot: Snapshot, document: Document, table: Table) -> Iterator[LedgerRow]:
     repository = snapshot.evidence(Repository) or Repository()
     # A date in the future is a slip, and must not outrank every verdict until then.
     ordered = sorted(table.rows, key=lambda row: (min(row.date or date.min, snapshot.today), row.line))
@@ -126,14 +126,14 @@ def _rows(snapshot: Snapshot, document: Document, table: Table) -> Iterator[Row]
         start = document.path, row.line, row.subject, row.date
         newest = latest.get(fold(row.subject), row)
         if newest is not row and (row.date or row.line < newest.line):
-            yield Row(*start, False, (f"replaced by the verdict of {newest.date}",), row.verdict)
+            yield LedgerRow(*start, False, (f"replaced by the verdict of {newest.date}",), row.verdict)
         elif row.subject or row.verdict:
             artifacts = _rested_on(repository, document, row)
             faults = tuple(_faults(row, artifacts))
-            yield Row(*start, not faults, tuple(f.reason for f in faults), row.verdict, faults, tuple(artifacts))
+            yield LedgerRow(*start, not faults, tuple(f.reason for f in faults), row.verdict, faults, tuple(artifacts))
 
 
 @remembered
-def ledger_rows(snapshot: Snapshot) -> list[Row]:
+def ledger_rows(snapshot: Snapshot) -> list[LedgerRow]:
     """Artifacts are judged only once the snapshot has its evidence."""
     return [row for host in ledger_hosts(snapshot) for table in tables(host) for row in _rows(snapshot, host, table)]

@@ -1,7 +1,7 @@
 """Additions to the status ledger. A row that is there is never rewritten."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.staleness.ledger import Doubt, Row, ledger_hosts, tables
+from memtend_engine.features.staleness.ledger import Doubt, LedgerRow, ledger_hosts, tables
 from memtend_engine.features.staleness.status_table import NEW_TABLE
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
@@ -39,7 +39,7 @@ def _started(edits: Edits) -> Document:
     return edits.document(path)
 
 
-def confirming(row: Row) -> Intent:
+def confirming(row: LedgerRow) -> Intent:
     """The same verdict again, dated today."""
     if missing := [fault.reason for fault in row.faults if fault.doubt is Doubt.MISSING]:
         raise Refusal(f"That cannot be true: {missing[0]}. Record a new verdict instead.")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memtend_engine.text.code import Span, blank_out
 
 
-class Kind(StrEnum):
+class MentionKind(StrEnum):
     PATH = "path"
     SYMBOL = "symbol"
     VALUE = "value"
@@ -18,7 +18,7 @@ class Kind(StrEnum):
 class Mention(NamedTuple):
     """`name` stands at `start`. For a value, `value` is the literal, which stands at `value_start`."""
 
-    kind: Kind
+    kind: MentionKind
     name: str
     start: int
     in_fence: bool = False
@@ -91,32 +91,36 @@ def _in_code(token: str) -> tuple[Mention, ...]:
     if ("." in token or "/" in token) and (files := _files_in_code(token)):
         return files
     if match := _FLAG.fullmatch(token):
-        return () if match[1][2:] in _ANY_TOOLS_FLAGS else (Mention(Kind.SYMBOL, match[1], 0),)
+        return () if match[1][2:] in _ANY_TOOLS_FLAGS else (Mention(MentionKind.SYMBOL, match[1], 0),)
     # Unspaced and in lower case, it is an argument to some call.
     if (match := _ASSIGNMENT.fullmatch(token)) and (
         match[1].isupper() or (match[2] == " = " and _DISTINCTIVE.search(match[1]))
     ):
-        return (Mention(Kind.VALUE, match[1], match.start(1), False, match[3], match.start(3)),)
+        return (Mention(MentionKind.VALUE, match[1], match.start(1), False, match[3], match.start(3)),)
     if match := _VARIABLE.fullmatch(token):
-        return (Mention(Kind.SYMBOL, match[1], match.start(1)),)
+        return (Mention(MentionKind.SYMBOL, match[1], match.start(1)),)
     if (match := _SYMBOL.fullmatch(token)) and (match[2] or _DISTINCTIVE.search(match[1]) or token.istitle()):
-        return (Mention(Kind.SYMBOL, match[1], match.start(1)),)
+        return (Mention(MentionKind.SYMBOL, match[1], match.start(1)),)
     return ()
 
 
 def _files_in_code(token: str) -> tuple[Mention, ...]:
     if path := as_path(token):
         member = _SYMBOL.fullmatch(token, len(path) + 2) if token.startswith("::", len(path)) else None
-        return Mention(Kind.PATH, path, 0), *([Mention(Kind.SYMBOL, member[1], member.start(1))] if member else [])
+        return Mention(MentionKind.PATH, path, 0), *(
+            [Mention(MentionKind.SYMBOL, member[1], member.start(1))] if member else []
+        )
     found = list(_paths_in(token, 0, len(token))) if " " in token else []
     if not found and _ODD_PATH.fullmatch(token) and has_extension(token) and not _PLACEHOLDER.search(token):
-        return (Mention(Kind.PATH, token, 0),)
+        return (Mention(MentionKind.PATH, token, 0),)
     # Only the flags given to a script can be this project's.
     if script := re.match(r"(?:(?:python3?|node|tsx|ruby|bash|sh) )?([\w./-]+\.(?:py|[mc]?js|ts|rb|sh))(?= |$)", token):
         if "/" not in script[1] and as_path(script[1]):
-            found.append(Mention(Kind.PATH, script[1], script.start(1)))
+            found.append(Mention(MentionKind.PATH, script[1], script.start(1)))
         flags = re.finditer(r"(?<= )--([a-z][a-z0-9-]++)", re.split(r"[|;&]", token)[0])
-        found += (Mention(Kind.SYMBOL, flag[0], flag.start()) for flag in flags if flag[1] not in _ANY_TOOLS_FLAGS)
+        found += (
+            Mention(MentionKind.SYMBOL, flag[0], flag.start()) for flag in flags if flag[1] not in _ANY_TOOLS_FLAGS
+        )
     return tuple(sorted(found, key=lambda mention: mention.start))
 
 
@@ -137,7 +141,7 @@ def _paths_in(text: str, start: int, end: int, in_fence: bool = False) -> Iterat
                 elif not token.isascii() and (inner := re.search(_AMID_UNSPACED, token)):
                     token, at = inner[0], at + inner.start()
                 if (path := as_path(token.rstrip(":!?"))) and has_extension(path):
-                    yield Mention(Kind.PATH, path, at, in_fence)
+                    yield Mention(MentionKind.PATH, path, at, in_fence)
             break
 
 
@@ -159,7 +163,7 @@ def find_mentions(text: str, spans: Sequence[Span]) -> list[Mention]:
     found += _paths_in(text, at, len(text))
     if "()" in text and text.count("()") > text.count("()`"):
         calls = re.finditer(r"(?<![\w.])([A-Za-z_]\w{2,79}+)\(\)", blank_out(text, list(spans)))
-        found += (Mention(Kind.SYMBOL, call[1], call.start()) for call in calls if _DISTINCTIVE.search(call[1]))
+        found += (Mention(MentionKind.SYMBOL, call[1], call.start()) for call in calls if _DISTINCTIVE.search(call[1]))
         found.sort(key=lambda mention: mention.start)
     return _with_bare_values(text, spans, found) if _CONSTANT_HINT.search(text) else found
 
@@ -173,8 +177,10 @@ def _with_bare_values(text: str, spans: Sequence[Span], found: list[Mention]) ->
     by_start = {mention.start: mention for mention in found}
     for match in matches:
         known = by_start.get(match.start())
-        if prose[match.start()] != " " or (known and known.kind is Kind.SYMBOL):
-            by_start[match.start()] = Mention(Kind.VALUE, match[1], match.start(), False, match[2], match.start(2))
+        if prose[match.start()] != " " or (known and known.kind is MentionKind.SYMBOL):
+            by_start[match.start()] = Mention(
+                MentionKind.VALUE, match[1], match.start(), False, match[2], match.start(2)
+            )
     return [by_start[start] for start in sorted(by_start)]
 
 

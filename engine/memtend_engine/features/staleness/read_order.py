@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.features.staleness.ledger import Row, ledger_rows
+from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.instructions.load import Load, is_ours
 from memtend_engine.model.document import Document
 from memtend_engine.model.paths import joined
@@ -24,7 +24,7 @@ _DOCUMENT_NAME = re.compile(r"(?<![\w./~-])[\w./-]{1,200}\.(?:md|mdx|rst|txt|ya?
 class Reading(NamedTuple):
     path: str
     why: str
-    distrusted: tuple[Row, ...] = ()
+    distrusted: tuple[LedgerRow, ...] = ()
 
 
 def read_order(snapshot: Snapshot, load: Load) -> list[Reading]:

@@ -6,7 +6,7 @@ import zlib
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.baseline import OPENING, find_baseline
 from memtend_engine.features.staleness.citations import cited_things
-from memtend_engine.features.staleness.ledger import Row, ledger_rows
+from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.paths import joined
@@ -26,7 +26,7 @@ _CLOSING = "<!-- /memtend:baseline"
 _DESCRIPTION = "Which status rows to distrust, and what to trust instead"
 
 
-def distrusted(snapshot: Snapshot) -> list[Row]:
+def distrusted(snapshot: Snapshot) -> list[LedgerRow]:
     return [row for row in ledger_rows(snapshot) if row.faults]
 
 

@@ -2,12 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.features.patterns.lifecycle import REASONS, archiving_entries, restoring
-from memtend_tui.cli.pattern_argument import add_pattern, write_pattern
+from memtend_engine.features.patterns.lifecycle import archiving_entries, restoring
+from memtend_engine.store.agent_files import REASONS
+from memtend_tui.cli.pattern_argument import add_pattern_argument, write_pattern
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_pattern(parser)
+    add_pattern_argument(parser)
     way = parser.add_mutually_exclusive_group()
     way.add_argument("--reason", default="", metavar="TEXT", help=f"{', '.join(REASONS)}, or your own words")
     way.add_argument("--restore", action="store_true", help="make an archived pattern active again")

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memtend_engine.reporting import audit_to_print
-from memtend_engine.text.display import shown
+from memtend_engine.disk.state.kept_report import audit_to_print
+from memtend_engine.text.secrets import shown
 from memtend_tui.cli.audit_formats import FORMATS
 from memtend_tui.cli.options import add_format, add_path, add_select, open_workspace, selected_rules
 

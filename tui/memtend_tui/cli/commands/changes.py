@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
+from memtend_engine.disk.state.reviews import Review
 from memtend_engine.model.plan import Change, Plan
-from memtend_engine.review import Review
 from memtend_engine.text.words import counted
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path

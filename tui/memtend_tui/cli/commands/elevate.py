@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from memtend_engine.features.patterns.elevate import Destination, elevating
-from memtend_tui.cli.pattern_argument import add_pattern, write_pattern
+from memtend_tui.cli.pattern_argument import add_pattern_argument, write_pattern
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_pattern(parser)
+    add_pattern_argument(parser)
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("--section", metavar="TITLE", help="a heading of CLAUDE.md; accents and case do not count")
     where.add_argument("--rule", metavar="NAME", help="the file .claude/rules/NAME.md, created if need be")

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from memtend_engine.model.document import KNOWLEDGE
+from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import indexed, priority_of
 from memtend_engine.store.search import in_load_order, search
-from memtend_engine.store.usage import reads
-from memtend_engine.text.display import shown
+from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import shorten
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.operation import Operation
+from memtend_engine.model.plan import Operation
 from memtend_engine.text.words import counted
 from memtend_tui.cli.options import add_format, count, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from memtend_engine.features.patterns.promote import promoting
-from memtend_tui.cli.pattern_argument import add_pattern, write_pattern
+from memtend_tui.cli.pattern_argument import add_pattern_argument, write_pattern
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_pattern(parser)
+    add_pattern_argument(parser)
     parser.add_argument("--move", action="store_true", help="also take it out of every agent's active patterns")
     parser.add_argument("--framework", action="store_true", help="mark it as affecting the framework")
 

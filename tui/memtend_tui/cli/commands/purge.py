@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.review import Review
+from memtend_engine.disk.state.reviews import Review
 from memtend_engine.text.words import counted
 from memtend_tui.cli.options import open_workspace
 from memtend_tui.cli.output import say

@@ -7,10 +7,10 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.destinations import usual_type
 from memtend_engine.features.routing.file_fact import checked, filing_intent
 from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing
+from memtend_engine.features.routing.impact import impact
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.withdraw import fact_at
 from memtend_engine.features.routing.wizard import read_fact
-from memtend_engine.instructions.impact import impact
 from memtend_engine.matching.already_written import Match
 from memtend_engine.model.document import TYPES
 from memtend_engine.model.edits import Intent

@@ -2,13 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memtend_engine.disk.state.confirmations import confirm_in_session
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.holdings import entry_at
-from memtend_engine.features.patterns.lifecycle import confirming_entry, quoted
+from memtend_engine.features.patterns.holdings import holding_at
+from memtend_engine.features.patterns.lifecycle import confirming_entry
 from memtend_engine.model.document import Role
-from memtend_engine.sessions import confirm_in_session
-from memtend_engine.store.verify import verifying
+from memtend_engine.store.memory_edits import verifying
 from memtend_engine.text.patterns import Stage
+from memtend_engine.text.words import quoted
 from memtend_tui.cli.options import find_line, open_workspace
 from memtend_tui.cli.output import say
 from memtend_tui.cli.writing import add_write_options, write
@@ -24,7 +25,7 @@ def run(arguments: Namespace) -> int:
     workspace = open_workspace(arguments)
     snapshot = workspace.scan(evidence=False)
     document, line = find_line(workspace, snapshot, arguments.place)
-    entry = entry_at(snapshot, document, line) if document.role is Role.AGENT else None
+    entry = holding_at(snapshot, document, line) if document.role is Role.AGENT else None
     pattern = entry.pattern if entry else None
     name = quoted(pattern.text) if pattern else document.label
     if pattern and pattern.stage is Stage.ARCHIVED:

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from memtend_engine.disk.state.reviews import Review
 from memtend_engine.harnesses.claude_code import project_slugs
-from memtend_engine.review import Review
 from memtend_engine.text.header_edit import new_header
 from memtend_engine.text.index import format_entry
 from memtend_engine.workspace import Workspace

@@ -5,7 +5,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.model.document import EVERY_ROLE, Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.finding import Finding, Rule, Severity, each_document
-from memtend_engine.text.frontmatter import Fault, Field
+from memtend_engine.text.frontmatter import FieldFault, HeaderField
 from memtend_engine.text.header_edit import clashing_keys, join_headers, rewrite_field
 from memtend_engine.text.words import shorten
 
@@ -23,21 +23,21 @@ def check(document: Document) -> Iterator[Finding]:
         fix = Intent("Join the two headers", partial(_join, path=path), safe=not clashing_keys(header))
         yield Finding(path, header.second.line, "---", "has two headers, and only the first is read", (fix,))
     faulty = [field for field in header.fields if field.fault and field.key not in _PATTERN_KEYS]
-    refused = [field for field in faulty if field.fault is Fault.REFUSED]
+    refused = [field for field in faulty if field.fault is FieldFault.REFUSED]
     for field in refused[:1]:
         message = f"`{field.key}` uses YAML aliases, or is too long or deeply nested to read"
         yield Finding(path, field.line, field.key, message)
     for field in faulty:
-        if field.fault is not Fault.REFUSED:
+        if field.fault is not FieldFault.REFUSED:
             yield _mendable(document, field)
 
 
-def _mendable(document: Document, field: Field) -> Finding:
+def _mendable(document: Document, field: HeaderField) -> Finding:
     path, value = document.path, str(field.value)
     # A broken list, or lines run together, may not have been meant as one string.
     certain = field.line == field.last_line and (field.key in ("name", "description") or value[:1] not in "[{")
     fix = Intent(f"Quote the {field.key}", partial(_quote, path=path, field=field), safe=certain)
-    if field.fault is Fault.CUT:
+    if field.fault is FieldFault.CUT:
         lost = shorten(value[f" {value}".index(" #") :], 40)
         message, cause = (
             f"YAML silently drops “{lost}” from the {field.key}",
@@ -48,7 +48,7 @@ def _mendable(document: Document, field: Field) -> Finding:
     return Finding(path, field.line, field.key, message, (fix,), cause=cause)
 
 
-def _quote(edits: Edits, path: str, field: Field) -> None:
+def _quote(edits: Edits, path: str, field: HeaderField) -> None:
     document = edits.document(path)
     for current in document.header.fields:
         if current.fault and (current.key, current.parent, current.value) == (

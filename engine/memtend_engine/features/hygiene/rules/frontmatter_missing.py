@@ -8,7 +8,7 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import StoreKind
 from memtend_engine.store.entries import entries, is_archived
 from memtend_engine.store.habits import habits
-from memtend_engine.text.frontmatter import Fault
+from memtend_engine.text.frontmatter import FieldFault
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.words import listed, opening, shorten
 
@@ -17,7 +17,7 @@ _KEYS = ("name", "description", "type")
 
 def _lacks(memory: Document, key: str) -> bool:
     field = memory.header.field(key)
-    return field is None or (not field.value and field.fault is not Fault.REFUSED)
+    return field is None or (not field.value and field.fault is not FieldFault.REFUSED)
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

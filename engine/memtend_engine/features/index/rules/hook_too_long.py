@@ -5,12 +5,12 @@ from memtend_engine.features.index.trim import is_cuttable, shorten_hooks
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.finding import Finding, Rule, Severity, each_document
-from memtend_engine.text.index import HOOK_LIMIT, Kind
+from memtend_engine.text.index import HOOK_LIMIT, LineKind
 
 
 def check(index: Document) -> Iterator[Finding]:
     for number, line in enumerate(index.index_lines, 1):
-        if line.kind is Kind.ENTRY and len(line.hook) > HOOK_LIMIT:
+        if line.kind is LineKind.ENTRY and len(line.hook) > HOOK_LIMIT:
             fix = Intent("Shorten the hook", partial(shorten_hooks, index_path=index.path, only=line.hook))
             yield Finding(
                 index.path,

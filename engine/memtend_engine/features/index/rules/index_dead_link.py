@@ -8,7 +8,7 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.entries import Pointer, indexed, pointers
 from memtend_engine.store.index_edits import remove_links
 from memtend_engine.store.memory_edits import create_memory
-from memtend_engine.text.index import Kind
+from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import join_like
 from memtend_engine.text.links import quote_target, unquote_target
 from memtend_engine.text.words import fold
@@ -65,7 +65,7 @@ def _fixes(pointer: Pointer, meant: str | None) -> Iterator[Intent]:
     if meant and pointer.link.kind == "markdown":
         edit = partial(_repoint, index_path=index, target=target, path=meant)
         yield Intent(f"Point the link at {meant.rpartition('/')[2]}", edit)
-    whole_line = pointer.line.kind is Kind.ENTRY and len(pointer.line.links) == 1
+    whole_line = pointer.line.kind is LineKind.ENTRY and len(pointer.line.links) == 1
     yield Intent(
         f"Remove the line for {target}" if whole_line else f"Unlink {target}, keeping its text",
         partial(remove_links, index_path=index, unwanted=lambda link: link.target == target),

@@ -6,7 +6,7 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.finding import Finding, Rule, Severity, each_document
 from memtend_engine.store.index_edits import reorder
-from memtend_engine.text.index import IndexLine, Kind, rank
+from memtend_engine.text.index import IndexLine, LineKind, rank
 
 _STALE = re.compile(r"\b(?:SUPERSEDED|STALE|OBSOLETE|DEPRECATED|RETIRED|OUTDATED)\b|^\W*Superseded by")
 _STALE_RANK = 4
@@ -21,9 +21,9 @@ def _rank(line: IndexLine) -> tuple[int]:
 def check(index: Document) -> Iterator[Finding]:
     lowest: tuple[int, IndexLine] | None = None
     for number, line in enumerate(index.index_lines, 1):
-        if line.text[:1] in (" ", "\t") and line.kind is not Kind.BLANK:
+        if line.text[:1] in (" ", "\t") and line.kind is not LineKind.BLANK:
             continue
-        if line.kind is not Kind.ENTRY:
+        if line.kind is not LineKind.ENTRY:
             lowest = None
         elif lowest is None or _rank(line) > _rank(lowest[1]):
             lowest = (number, line)

@@ -6,14 +6,14 @@ from memtend_engine.features.index.trim import extract_block, shorten_hooks
 from memtend_engine.instructions.index_load import IndexLoad, index_load
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.evidence import reads
 from memtend_engine.model.finding import Finding, Place, Rule, Severity
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.index_edits import reorder
 from memtend_engine.store.resolver import resolver
-from memtend_engine.store.usage import reads
-from memtend_engine.text.index import HOOK_LIMIT, IndexLine, Kind, rank
+from memtend_engine.text.index import HOOK_LIMIT, IndexLine, LineKind, rank
 from memtend_engine.text.lines import join_like
 from memtend_engine.text.words import counted, listed
 
@@ -44,7 +44,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 def _fixes(index: Document, load: IndexLoad) -> Iterator[Intent]:
     path = index.path
-    blanks = sum(line.kind is Kind.BLANK for line in index.index_lines)
+    blanks = sum(line.kind is LineKind.BLANK for line in index.index_lines)
     if load.units <= load.unit_limit and load.lines - blanks // 2 <= load.line_limit:
         yield Intent("Close up blank lines between entries", partial(_close_up, path=path))
     if not load.by_lines:
@@ -68,11 +68,11 @@ def _report(edits: Edits, path: str) -> None:
 def _close_up(edits: Edits, path: str) -> None:
     index = edits.document(path)
     lines = index.index_lines
-    listy = (Kind.ENTRY, Kind.HEADING, Kind.BLANK, Kind.WRAPPED)
+    listy = (LineKind.ENTRY, LineKind.HEADING, LineKind.BLANK, LineKind.WRAPPED)
     kept = [
         line.text
         for n, line in enumerate(lines)
-        if line.kind is not Kind.BLANK
+        if line.kind is not LineKind.BLANK
         or not all(other.kind in listy and "|" not in other.text[:1] for other in lines[max(n - 1, 0) : n + 2])
     ]
     edits.write(path, join_like(index.text, kept))

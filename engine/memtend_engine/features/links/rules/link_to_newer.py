@@ -7,7 +7,7 @@ from memtend_engine.model.edits import Intent
 from memtend_engine.model.finding import Finding, Place, Rule, Severity
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.age import age_days
-from memtend_engine.store.verify import verify_memory
+from memtend_engine.store.memory_edits import verify_memory
 from memtend_engine.text.words import counted
 
 # Memories written in one sitting cite each other freely, and may straddle midnight.

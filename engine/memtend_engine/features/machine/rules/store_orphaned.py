@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
+from memtend_engine.model.evidence import StoreOwners
 from memtend_engine.model.finding import Finding, Rule, Severity
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store_owners import StoreOwners
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

@@ -1,15 +1,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.patterns.holdings import agent_name, patterns_of
-from memtend_engine.features.patterns.lifecycle import bullet_comments, quoted
+from memtend_engine.features.patterns.holdings import agent_name
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.finding import Finding, Rule, Severity, each_document
-from memtend_engine.store.agent_files import add_section, find_entry
+from memtend_engine.store.agent_files import add_section, bullet_comments, find_pattern, patterns_of
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.patterns import HEADINGS, Pattern, Stage, archived_line, candidate_line, stage_sections
-from memtend_engine.text.words import listed
+from memtend_engine.text.words import listed, quoted
 
 
 def check(document: Document) -> Iterator[Finding]:
@@ -32,7 +31,7 @@ def _add_sections(edits: Edits, path: str) -> None:
 
 def _complete(edits: Edits, path: str, old: Pattern) -> None:
     """What is missing is guessed: this agent, today, no reason. A date in another form is kept beside ours."""
-    pattern = find_entry(edits, path, old.text, old.stage, near=old.line)
+    pattern = find_pattern(edits, path, old.text, old.stage, near=old.line)
     document, fields = edits.document(path), dict(pattern.fields)
     is_archived = pattern.stage is Stage.ARCHIVED
     day, written = pattern.date or edits.snapshot.today, fields.pop("archived" if is_archived else "detected", "")

@@ -10,9 +10,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
     if not agent_stores(snapshot):
         return
     from memtend_engine.features.patterns.elevate import Destination, elevating
-    from memtend_engine.features.patterns.lifecycle import quoted
     from memtend_engine.features.patterns.promote import promoting
     from memtend_engine.features.patterns.shared_patterns import lessons
+    from memtend_engine.text.words import quoted
 
     for lesson in lessons(snapshot):
         if not lesson.is_promotable:

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.routing.projection import carry_back, refresh, release
+from memtend_engine.features.routing.projection import carry_back, release
 from memtend_engine.model.document import Document
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.finding import Finding, Place, Rule, Severity
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.projections import Projection, checksum, projections_by_source, rule_span, rule_text
+from memtend_engine.store.projections import Projection, checksum, projections_by_source, refresh, rule_span, rule_text
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

@@ -10,10 +10,10 @@ from memtend_engine.model.finding import Finding, Rule, Severity
 from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.age import age_days, changed_at
+from memtend_engine.store.memory_edits import verifying
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.supersede import superseding
 from memtend_engine.store.superseded import is_superseded
-from memtend_engine.store.verify import verifying
 from memtend_engine.text.dates import find_dates
 
 _PASSING = (

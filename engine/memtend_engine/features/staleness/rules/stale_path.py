@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.features.staleness.citations import asserted, citing, mentions
 from memtend_engine.features.staleness.fixes import answers, is_writable, renaming_mentions
-from memtend_engine.features.staleness.mentions import Kind, Mention, is_sure_path
+from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_sure_path
 from memtend_engine.features.staleness.tense import is_imagined, sentence_around
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.finding import Finding, Rule, Severity
@@ -41,7 +41,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 def _is_suspect(repository: Repository, document: Document, mention: Mention) -> bool:
     presence = repository.path_fact(document.folder, mention.name).presence
-    if mention.kind is not Kind.PATH or presence is not Presence.MISSING:
+    if mention.kind is not MentionKind.PATH or presence is not Presence.MISSING:
         return presence is Presence.GONE
     # With no history to go on, skills, code blocks and plans name too many files that need not exist.
     if mention.in_fence or document.role in (Role.SKILL, Role.PAGE, Role.AUTOMATION) or not is_sure_path(mention.name):

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.features.staleness.citations import asserted, citing, contradicting, mentions
 from memtend_engine.features.staleness.fixes import answers, updating_value
-from memtend_engine.features.staleness.mentions import Kind, Mention, same_value
+from memtend_engine.features.staleness.mentions import Mention, MentionKind, same_value
 from memtend_engine.features.staleness.tense import is_setting, sentence_around
 from memtend_engine.model.document import Document
 from memtend_engine.model.finding import Finding, Place, Rule, Severity
@@ -14,7 +14,7 @@ from memtend_engine.text.secrets import mask_secrets
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     repository = snapshot.evidence(Repository) or Repository()
     for document in citing(snapshot) if repository.values else ():
-        quoted = [m for m in mentions(document) if m.kind is Kind.VALUE]
+        quoted = [m for m in mentions(document) if m.kind is MentionKind.VALUE]
         suspects = [m for m in quoted if _is_suspect(repository, document, m, quoted)]
         for mention, line in asserted(snapshot, document, suspects):
             name, (path, number, value) = mention.name, repository.values[mention.name][0]

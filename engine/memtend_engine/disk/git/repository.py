@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from memtend_engine.disk.git.log import MOST_COMMITS, Log, read_log
-from memtend_engine.disk.git.path_fates import Places, walked
+from memtend_engine.disk.git.path_fates import PathFates, walked
 from memtend_engine.disk.git.removed_names import likely_successor, read_removals
 from memtend_engine.disk.git.run import Git, GitFailed, Head
 from memtend_engine.disk.git.search import MOST_HOLDERS, holders, read_code
 from memtend_engine.disk.git.written import written_times
-from memtend_engine.disk.reader import Reader
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.features.staleness.citations import citing, mentions
 from memtend_engine.features.staleness.definitions import is_code, sets_defaults, values_in
 from memtend_engine.features.staleness.ledger import artifacts_of, ledger_hosts, tables
-from memtend_engine.features.staleness.mentions import Kind
+from memtend_engine.features.staleness.mentions import MentionKind
 from memtend_engine.model.paths import is_within, joined, relative
 from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
 from memtend_engine.model.snapshot import Snapshot
@@ -23,7 +23,7 @@ from memtend_engine.model.snapshot import Snapshot
 _WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
 
 
-def gather(snapshot: Snapshot, reader: Reader) -> Repository:
+def gather_repository(snapshot: Snapshot, reader: DiskReader) -> Repository:
     project = snapshot.project
     cause = "This folder is not in a git repository"
     if project.in_git:
@@ -33,10 +33,10 @@ def gather(snapshot: Snapshot, reader: Reader) -> Repository:
             cause = f"Git could not be asked ({failure})"
     cites = _cited_paths(snapshot, reader)
     files = walked(project.root) if cites and not is_within(project.home, project.root) else []
-    return Repository((f"{cause}, {_WITHOUT_GIT}",), _path_facts(snapshot, cites, Places(project.root, files, None)))
+    return Repository((f"{cause}, {_WITHOUT_GIT}",), _path_facts(snapshot, cites, PathFates(project.root, files, None)))
 
 
-def _from_git(snapshot: Snapshot, reader: Reader) -> Repository:
+def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
     git, cache = Git(snapshot.project), project_cache(snapshot.project)
     head = git.head()
     for name in ("HEAD", "logs/HEAD", "COMMIT_EDITMSG"):
@@ -44,7 +44,7 @@ def _from_git(snapshot: Snapshot, reader: Reader) -> Repository:
     log = read_log(git, head, cache)
     cites = _cited_paths(snapshot, reader)
     files = git.files() if cites or citing(snapshot) else []
-    paths = _path_facts(snapshot, cites, Places(git.root, files, log))
+    paths = _path_facts(snapshot, cites, PathFates(git.root, files, log))
     repository = Repository(
         limits=_limits(head, log),
         paths=_with_ignored(git, paths),
@@ -61,9 +61,9 @@ def _limits(head: Head, log: Log) -> tuple[str, ...]:
     return (f"Only the newest {MOST_COMMITS:,} commits were read.",) if len(log.commits) >= MOST_COMMITS else ()
 
 
-def _cited_paths(snapshot: Snapshot, reader: Reader) -> set[tuple[str, str]]:
+def _cited_paths(snapshot: Snapshot, reader: DiskReader) -> set[tuple[str, str]]:
     """Each path as written, with the folder of the document that names it."""
-    cites = {(d.folder, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is Kind.PATH}
+    cites = {(d.folder, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is MentionKind.PATH}
     for host in ledger_hosts(snapshot):
         for name in (name for table in tables(host) for row in table.rows for name in artifacts_of(row)):
             cites.add((host.folder, name))
@@ -71,7 +71,7 @@ def _cited_paths(snapshot: Snapshot, reader: Reader) -> set[tuple[str, str]]:
     return cites
 
 
-def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: Places) -> dict[str, PathFact]:
+def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: PathFates) -> dict[str, PathFact]:
     root = snapshot.project.root
     facts = {name: places.fact(name) for name in sorted({name for _, name in cites})}
     for folder, name in sorted(cite for cite in cites if not facts[cite[1]].exists and cite[1][0] != "/"):
@@ -103,14 +103,16 @@ def _is_plain(root: str, path: str) -> bool:
 
 
 def _with_code(repository: Repository, snapshot: Snapshot, git: Git, head: Head, files: list[str]) -> Repository:
-    named = {(m.kind, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is not Kind.PATH}
+    named = {(m.kind, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is not MentionKind.PATH}
     if not named:
         return repository
     cache = project_cache(snapshot.project)
     # Memories are no evidence for each other, whatever their file type.
     code = [path for path in files if f"{git.root}/{path}" not in snapshot.documents]
     held = holders(git.root, code, {name for _, name in named}, head.commit, cache)
-    values = {name: _definitions(git.root, name, held[name]) for kind, name in sorted(named) if kind is Kind.VALUE}
+    values = {
+        name: _definitions(git.root, name, held[name]) for kind, name in sorted(named) if kind is MentionKind.VALUE
+    }
     repository = replace(repository, symbols=frozenset(name for name in held if held[name]), values=values)
     absent = sorted(name for name in held if not held[name])
     if not absent or not head.commit:
