@@ -15,6 +15,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.preferences import SharedPreference, shared_preferences, statement
 from memtend_engine.features.machine.rehome import add_preference, rehome
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
+from memtend_engine.harnesses.names import CLAUDE_MD
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import is_ours, loads
 from memtend_engine.model.document import Document, Role
@@ -153,7 +154,7 @@ class UserLevel:
 
     def __init__(self, here: Project) -> None:
         reader = DiskReader()
-        self.path = f"{reader.real_folder(config_folder(here))}/CLAUDE.md"
+        self.path = f"{reader.real_folder(config_folder(here))}/{CLAUDE_MD}"
         home = replace(here, root=here.home, main_root=here.home, cwd=here.home, in_git=False)
         self.workspace = Workspace(replace(home, focus=self.path if reader.watch(self.path) else None))
 

@@ -9,7 +9,6 @@ from datetime import datetime, time
 
 import pytest
 
-from memtend_engine import reporting
 from memtend_engine.audit.choices import dismissal
 from memtend_engine.audit.run import audit
 from memtend_engine.workspace import Workspace

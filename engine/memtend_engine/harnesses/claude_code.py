@@ -6,6 +6,7 @@ from typing import Any
 
 from memtend_engine.harnesses.imports import Importer
 from memtend_engine.harnesses.loading import below, dig, json_settings, scope_of, strings, whole
+from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES, CLAUDE_LOCAL
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Harness, Start, UserStore
@@ -22,8 +23,7 @@ SHARED_SETTINGS, LOCAL_SETTINGS = ".claude/settings.json", ".claude/settings.loc
 _FILE_BYTES = 4 << 20
 _IMPORT_HOPS = 4
 _MANAGED = ("etc/claude-code/CLAUDE.md", "Library/Application Support/ClaudeCode/CLAUDE.md")
-_OWN_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_SHARED_NAMES = ("AGENTS.md", ".claude/AGENTS.md")
+_OWN_NAMES = (*CLAUDE_FILES, CLAUDE_LOCAL)
 
 
 def config_folder(project: Project) -> str:
@@ -83,9 +83,9 @@ def _instructions(start: Start, config: str, mode: object) -> Iterator[tuple[Doc
     if mode == "claude-md" or (has_own and mode != "claude-md-and-agents-md"):
         shared_when = "never: CLAUDE.md takes its place" if has_own else "never: the settings turn it off"
     for folder in folders:
-        for name in (*_OWN_NAMES, *_SHARED_NAMES):
+        for name in (*_OWN_NAMES, *AGENTS_FILES):
             if document := read(joined(folder, name)):
-                yield document, shared_when if name in _SHARED_NAMES else None
+                yield document, shared_when if name in AGENTS_FILES else None
         rules = joined(folder, ".claude/rules")
         yield from ((rule, scope_of(rule, "paths")) for rule in start.matching(rules, "**/*.md"))
     yield from below(start, _OWN_NAMES)
@@ -145,5 +145,6 @@ HARNESS = Harness(
         (".claude/agent-memory-local/*", StoreKind.FACTS),
     ),
     user_stores=(UserStore("CLAUDE_CONFIG_DIR", ".claude", "agent-memory/*", StoreKind.FACTS),),
+    settings=(("hook", SHARED_SETTINGS), ("mcp", ".mcp.json")),
     nested=("CLAUDE.md", "CLAUDE.local.md"),
 )

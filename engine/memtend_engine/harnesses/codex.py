@@ -42,5 +42,6 @@ HARNESS = Harness(
     instructions=("AGENTS.md", "AGENTS.override.md"),
     skills=(".agents/skills/*/SKILL.md",),
     user_stores=(UserStore("CODEX_HOME", ".codex", "memories", StoreKind.NOTES, read_only=True),),
+    settings=(("mcp", "~/.codex/config.toml"),),
     nested=_NAMES,
 )

@@ -26,5 +26,10 @@ def _condition(rule: Document) -> str | None:
 
 
 HARNESS = Harness(
-    "cursor", "Cursor", load, instructions=(".cursor/rules/**/*.mdc", ".cursorrules"), nested=("AGENTS.md",)
+    "cursor",
+    "Cursor",
+    load,
+    instructions=(".cursor/rules/**/*.mdc", ".cursorrules"),
+    settings=(("hook", ".cursor/hooks.json"), ("mcp", ".cursor/mcp.json")),
+    nested=("AGENTS.md",),
 )

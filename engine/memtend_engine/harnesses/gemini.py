@@ -28,5 +28,6 @@ HARNESS = Harness(
     load,
     instructions=("GEMINI.md",),
     user_stores=(UserStore("", ".gemini", "tmp/*/memory", StoreKind.FACTS),),
+    settings=(("hook", ".gemini/settings.json"), ("mcp", ".gemini/settings.json")),
     nested=("GEMINI.md",),
 )

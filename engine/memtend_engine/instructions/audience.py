@@ -4,16 +4,27 @@ import re
 from fnmatch import fnmatch
 
 from memtend_engine.harnesses import all_harnesses
+from memtend_engine.harnesses.names import (
+    AGENTS_FILES,
+    AGENTS_MD,
+    AGENTS_OVERRIDE,
+    CLAUDE_FILES,
+    CLAUDE_LOCAL,
+    CLAUDE_MD,
+    COPILOT_FILE,
+    GEMINI_MD,
+    RULES_FOLDER,
+)
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
+from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.text.words import listed
 
-_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 # Readers of a file that another harness owns.
-_GUESTS = {"AGENTS.md": ("cursor", "copilot", "openclaw"), "CLAUDE.md": ("copilot",), "GEMINI.md": ("copilot",)}
+_GUESTS = {AGENTS_MD: ("cursor", "copilot", "openclaw"), CLAUDE_MD: ("copilot",), GEMINI_MD: ("copilot",)}
 
 
 def first_present(snapshot: Snapshot, *names: str) -> Document | None:
@@ -38,23 +49,23 @@ def harnesses_in_use(snapshot: Snapshot) -> list[str]:
 
 
 def _leads_to_agents(snapshot: Snapshot, document: Document) -> bool:
-    is_same = document is first_present(snapshot, "AGENTS.md")
+    is_same = document is first_present(snapshot, AGENTS_MD)
     return is_same or bool(re.search(r"(?<!\S)@(?:\.\.?/)?AGENTS\.md\b", document.text))
 
 
 def _claude_reads_agents(snapshot: Snapshot) -> bool:
-    own = [d for name in (*_CLAUDE_FILES, "CLAUDE.local.md") if (d := first_present(snapshot, name))]
+    own = [d for name in (*CLAUDE_FILES, CLAUDE_LOCAL) if (d := first_present(snapshot, name))]
     return not own or any(_leads_to_agents(snapshot, document) for document in own)
 
 
 def project_instructions(snapshot: Snapshot) -> str:
-    """The file that is really loaded. A CLAUDE.md is created only where AGENTS.md is switched off already."""
-    shared = first_present(snapshot, "AGENTS.md", ".claude/AGENTS.md")
-    own = first_present(snapshot, *_CLAUDE_FILES)
+    """The one file that every command adds instructions to. A CLAUDE.md is created only where AGENTS.md is switched off already."""
+    shared = first_present(snapshot, *AGENTS_FILES)
+    own = first_present(snapshot, *CLAUDE_FILES)
     if own and not (shared and _claude_reads_agents(snapshot)):
         return own.path
-    found = first_present(snapshot, "AGENTS.override.md") or shared
-    name = "AGENTS.md" if _claude_reads_agents(snapshot) else "CLAUDE.md"
+    found = first_present(snapshot, AGENTS_OVERRIDE) or shared
+    name = AGENTS_MD if _claude_reads_agents(snapshot) else CLAUDE_MD
     return found.path if found else joined(snapshot.project.root, name)
 
 
@@ -70,17 +81,17 @@ def rule_files(snapshot: Snapshot, name: str) -> list[str]:
         document = first_present(snapshot, *names)
         return document.path if document and not (agents and _leads_to_agents(snapshot, document)) else None
 
-    agents, override = first_present(snapshot, "AGENTS.md"), first_present(snapshot, "AGENTS.override.md")
+    agents, override = first_present(snapshot, AGENTS_MD), first_present(snapshot, AGENTS_OVERRIDE)
     paths = [agents.path if agents else None, override.path if override else None]
     if not (agents and _claude_reads_agents(snapshot)):
-        paths.append(in_folder(".claude/rules") or single(*_CLAUDE_FILES, ".claude/AGENTS.md"))
+        paths.append(in_folder(RULES_FOLDER) or single(*CLAUDE_FILES, AGENTS_FILES[1]))
         if not paths[-1] and "claude-code" in harnesses_in_use(snapshot):
-            paths.append(joined(root, f".claude/rules/{name}.md"))
+            paths.append(joined(root, f"{RULES_FOLDER}/{name}.md"))
     paths += [
         in_folder(".cursor/rules", ".mdc") or single(".cursorrules"),
         in_folder(".clinerules") or single(".clinerules"),
-        single("GEMINI.md"),
-        None if agents else single(".github/copilot-instructions.md"),
+        single(GEMINI_MD),
+        None if agents else single(COPILOT_FILE),
     ]
     return list(dict.fromkeys(filter(None, paths))) or [project_instructions(snapshot)]
 
@@ -91,9 +102,9 @@ def readers_of(snapshot: Snapshot, document: Document) -> list[str]:
     readers = {document.store.harness}
     for name in map(snapshot.project.short, names):
         readers.update(_owners(name), _GUESTS.get(name, ()))
-        if name == "AGENTS.md" and _claude_reads_agents(snapshot):
+        if name == AGENTS_MD and _claude_reads_agents(snapshot):
             readers.add("claude-code")
-        if name == "AGENTS.md" and first_present(snapshot, "AGENTS.override.md"):
+        if name == AGENTS_MD and first_present(snapshot, AGENTS_OVERRIDE):
             readers.discard("codex")
     return [harness.title for harness in all_harnesses() if harness.name in readers]
 
@@ -109,3 +120,11 @@ def instruction_store(snapshot: Snapshot) -> Store:
     root = snapshot.project.root
     own = (store for store in snapshot.stores_of(StoreKind.INSTRUCTIONS) if store.path == root)
     return next(own, Store(root, StoreKind.INSTRUCTIONS, "instructions"))
+
+
+def started_instructions(edits: Edits) -> str:
+    """The path of `project_instructions`, created empty if the project has none."""
+    path = project_instructions(edits.snapshot)
+    if not edits.find(path):
+        edits.create(path, "", Role.INSTRUCTIONS, instruction_store(edits.snapshot))
+    return path

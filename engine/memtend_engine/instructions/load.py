@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
+from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.index_load import index_load
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
@@ -93,22 +94,22 @@ def is_ours(snapshot: Snapshot, path: str) -> bool:
 
 
 def loads_in_use(snapshot: Snapshot) -> list[Load]:
-    """For each harness that has something to load, what it loads nearest to the working folder."""
-    filled = ([load for load in each if load.at_start or load.later] for each in loads(snapshot).values())
+    """For each harness in use, what it loads nearest to the working folder."""
+    filled = (
+        [load for load in loads(snapshot)[name] if load.at_start or load.later] for name in harnesses_in_use(snapshot)
+    )
     return [each[0] for each in filled if each]
 
 
-def harnesses_in_use(snapshot: Snapshot) -> list[str]:
-    """Those with something to load: first the ones that load files of this project."""
-    owners = {store.harness for store in snapshot.stores}
+def harnesses_that_load(snapshot: Snapshot) -> list[str]:
+    """Every harness that would find something to load here. Those in use come first."""
+    used = harnesses_in_use(snapshot)
     counts = {
         name: max(sum(is_ours(snapshot, item.path) for item in load.at_start) for load in each)
         for name, each in loads(snapshot).items()
         if any(load.at_start or load.later for load in each)
     }
-    return sorted(
-        counts, key=lambda name: (not counts[name], name not in owners, name != DEFAULT_HARNESS, -counts[name])
-    )
+    return sorted(counts, key=lambda name: (not counts[name], name not in used, name != DEFAULT_HARNESS, -counts[name]))
 
 
 def _cut_index(snapshot: Snapshot, item: Loaded) -> Loaded:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES
+from memtend_engine.instructions.audience import project_instructions
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined
@@ -35,14 +37,13 @@ _AIOX_HEADINGS = {
     "L4": ("Debug",),
 }
 _AIOX_LAYERS = {heading_key(heading): layer for layer, headings in _AIOX_HEADINGS.items() for heading in headings}
-_MAIN_FILES = (".claude/CLAUDE.md", "CLAUDE.md", "AGENTS.md", ".claude/AGENTS.md")
 
 
 @remembered
 def main_instructions(snapshot: Snapshot) -> list[Document]:
-    """The project's readable CLAUDE.md and AGENTS.md files, CLAUDE.md first."""
-    found = (snapshot.find(joined(snapshot.project.root, name)) for name in _MAIN_FILES)
-    return list(dict.fromkeys(document for document in found if document and not document.problem))
+    """The project's readable CLAUDE.md and AGENTS.md files. The one that new instructions go to is first."""
+    paths = [project_instructions(snapshot), *(joined(snapshot.project.root, n) for n in CLAUDE_FILES + AGENTS_FILES)]
+    return list(dict.fromkeys(d for d in map(snapshot.find, paths) if d and not d.problem))
 
 
 def _layers(snapshot: Snapshot, document: Document) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.store import INDEX_NAME, StoreKind
@@ -40,7 +41,7 @@ def _blocks(document: Document) -> list[Block]:
 def holds_entries(document: Document) -> bool:
     """Whether the file is a list of separate facts, rather than one text."""
     if document.role is Role.NOTE:
-        return document.file_name in (INDEX_NAME, "USER.md") or is_delimited(document)
+        return document.file_name in (INDEX_NAME, USER_MD) or is_delimited(document)
     return document.role in (Role.AGENT, Role.INDEX)
 
 

@@ -73,6 +73,8 @@ class Harness(NamedTuple):
     user_stores: tuple[UserStore, ...] = ()
     nested: tuple[str, ...] = ()
     """Names of instruction files that count in subfolders too."""
+    settings: tuple[tuple[str, str], ...] = ()
+    """The file in which a `hook` is set, and the one for an `mcp` server."""
     workspaces: Callable[[Start], Iterable[str]] | None = None
     """Folders outside any repository that the harness works in."""
 

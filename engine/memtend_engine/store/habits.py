@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY
+from memtend_engine.harnesses.names import MEMORY_FOLDER
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import TYPES, Document
+from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.entries import pointers
@@ -69,3 +71,8 @@ def main_store(snapshot: Snapshot) -> Store | None:
         key=lambda s: (s.path == focus, "/agent-memory" not in s.path, len(snapshot.members(s))),
         default=None,
     )
+
+
+def shared_store(snapshot: Snapshot) -> Store:
+    """The usual store inside the repository, whether or not it exists yet."""
+    return Store(joined(snapshot.project.root, MEMORY_FOLDER), StoreKind.FACTS, MEMORY_FOLDER, "claude-code")

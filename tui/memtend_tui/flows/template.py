@@ -5,9 +5,8 @@ from typing import cast
 from memtend_engine.errors import Refusal
 from memtend_engine.model.document import Draft
 from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined
 from memtend_engine.model.store import Store, StoreKind
-from memtend_engine.store.habits import auto_memory_store, habits, main_store
+from memtend_engine.store.habits import auto_memory_store, habits, main_store, shared_store
 from memtend_engine.store.memory_edits import start_store, template
 from memtend_engine.text.words import slug
 from memtend_tui.app import Shell
@@ -44,10 +43,10 @@ async def run(shell: Shell) -> None:
 async def _start_store(shell: Shell) -> Store | None:
     snapshot = shell.snapshot
     own = auto_memory_store(snapshot)
-    shared = Store(joined(snapshot.project.root, ".claude/memory"), StoreKind.FACTS, ".claude/memory", "claude-code")
+    shared = shared_store(snapshot)
     choices = [
         ("Claude Code's auto memory\tyours alone; loads by itself", own),
-        (".claude/memory\tin the repository", shared),
+        (f"{shared.label}\tin the repository", shared),
     ]
     store = await shell.choose("Start a store", choices)
     return store if store and await shell.review(start_store(store)) else None

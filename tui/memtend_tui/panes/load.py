@@ -10,7 +10,7 @@ from textual.containers import Container, Vertical
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.read_order import read_order
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.instructions.load import Load, harnesses_in_use, loads
+from memtend_engine.instructions.load import Load, harnesses_that_load, loads
 from memtend_engine.model.finding import Finding
 from memtend_engine.model.load import Loaded
 from memtend_engine.text.secrets import shown
@@ -89,7 +89,7 @@ class LoadPane(Pane):
 
     @property
     def _harnesses(self) -> list[str]:
-        return harnesses_in_use(self.shell.report.snapshot) or [DEFAULT_HARNESS]
+        return harnesses_that_load(self.shell.report.snapshot) or [DEFAULT_HARNESS]
 
     @property
     def _choices(self) -> list[Load]:

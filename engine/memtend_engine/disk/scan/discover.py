@@ -12,6 +12,7 @@ from memtend_engine.disk.scan.store_kinds import detect
 from memtend_engine.disk.scan.store_owners import projects_folder
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
+from memtend_engine.harnesses.names import CLAUDE_MD, MEMORY_FOLDER
 from memtend_engine.model.document import Role
 from memtend_engine.model.paths import is_within, joined
 from memtend_engine.model.project import Project
@@ -60,7 +61,7 @@ def discover(project: Project, settings: Settings, reader: DiskReader) -> Found:
     order = {store: n for n, store in enumerate([*stores.values(), instructions])}
     searched = [
         auto_memory,
-        *(joined(project.root, name) for name in (".claude/memory", ".claude/agent-memory", *_USUAL_FOLDERS)),
+        *(joined(project.root, name) for name in (MEMORY_FOLDER, ".claude/agent-memory", *_USUAL_FOLDERS)),
     ]
     own = sorted(members.values(), key=lambda member: order[member.store])
     return Found(
@@ -73,7 +74,7 @@ def discover(project: Project, settings: Settings, reader: DiskReader) -> Found:
 def _inherited(project: Project, settings: Settings, reader: DiskReader, members: dict[str, Member]) -> list[Member]:
     """Their store is not one of the project's, so they are not listed and their folder is not opened."""
     own = [path for path, member in members.items() if member.role is Role.INSTRUCTIONS]
-    uses_claude = any(path.endswith("/CLAUDE.md") for path in own)
+    uses_claude = any(os.path.basename(path) == CLAUDE_MD for path in own)
     if not uses_claude and all(member.store.harness != DEFAULT_HARNESS for member in members.values()):
         return []
     store = Store(config_folder(project), StoreKind.INSTRUCTIONS, "inherited", read_only=True)

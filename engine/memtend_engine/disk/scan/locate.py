@@ -5,12 +5,13 @@ from collections.abc import Mapping
 
 from memtend_engine.disk.reader import read_file
 from memtend_engine.errors import Refusal
+from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, HARNESS_FOLDERS, SOUL_MD
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.project import Project
+from memtend_engine.model.settings import SETTINGS_NAME
 from memtend_engine.model.store import INDEX_NAME
 
-_PROJECT_MARKS = (".git", ".claude", ".memtend.toml", "CLAUDE.md", "AGENTS.md", "SOUL.md")
-_HOLDERS = (".claude", ".agents", ".serena", ".cursor", ".aiox-core")
+PROJECT_MARKS = (".git", ".claude", SETTINGS_NAME, CLAUDE_MD, AGENTS_MD, SOUL_MD)
 
 
 def locate(path: str | None = None, environment: Mapping[str, str] | None = None, cwd: str | None = None) -> Project:
@@ -84,7 +85,7 @@ def _main_root(root: str) -> str:
 
 
 def _is_store(folder: str) -> bool:
-    if any(os.path.exists(os.path.join(folder, mark)) for mark in _PROJECT_MARKS):
+    if any(os.path.exists(os.path.join(folder, mark)) for mark in PROJECT_MARKS):
         return False
     name = os.path.basename(folder)
     if name in ("memory", "memories", "memory-bank", "agent-memory", "wiki"):
@@ -94,7 +95,7 @@ def _is_store(folder: str) -> bool:
 
 def _root_outside_git(folder: str, cwd: str, home: str) -> str:
     parts = folder.split("/")
-    holder = next((n for n in reversed(range(len(parts))) if parts[n] in _HOLDERS), None)
+    holder = next((n for n in reversed(range(len(parts))) if parts[n] in HARNESS_FOLDERS), None)
     if holder is not None and (owner := "/".join(parts[:holder]) or "/") != home:
         return owner
     return cwd if is_within(folder, cwd) and not is_within(home, cwd) else folder

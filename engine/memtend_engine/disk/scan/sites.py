@@ -9,7 +9,7 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.discover import user_stores
 from memtend_engine.disk.scan.folders import NOT_MEMORY
 from memtend_engine.disk.scan.live_files import LiveFiles
-from memtend_engine.disk.scan.locate import locate
+from memtend_engine.disk.scan.locate import PROJECT_MARKS, locate
 from memtend_engine.disk.scan.store_owners import Records
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import all_harnesses
@@ -17,10 +17,9 @@ from memtend_engine.model.harness import Start
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.project import Project, Site
 from memtend_engine.model.settings import Settings
+from memtend_engine.model.store import INDEX_NAME
 
-_MARKS = frozenset(
-    ".git .claude .serena .agents .memtend.toml CLAUDE.md AGENTS.md SOUL.md MEMORY.md memory-bank".split()
-)
+_MARKS = frozenset((*PROJECT_MARKS, ".serena", ".agents", INDEX_NAME, "memory-bank"))
 _NOT_PROJECTS = NOT_MEMORY | {"Library", "Applications", "Music", "Pictures", "Movies", "snap"}
 _DEPTH = 4
 _MOST_FOLDERS = 4_000

@@ -4,6 +4,7 @@ import os
 import re
 
 from memtend_engine.disk.reader import DiskReader, read_file
+from memtend_engine.harnesses.names import IDENTITY_MD, SOUL_MD, USER_MD
 from memtend_engine.model.store import INDEX_NAME, StoreKind
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import parse_header
@@ -26,9 +27,9 @@ def detect(folder: str, reader: DiskReader, *, is_root: bool = False) -> tuple[S
     index = _text(os.path.join(folder, INDEX_NAME))
     if _AGENT_SECTIONS.search(index) or "/development/agents/" in folder:
         return StoreKind.AGENT, None
-    if "\n§\n" in index or (os.path.basename(folder) == "memories" and set(siblings) <= {"USER.md"}):
+    if "\n§\n" in index or (os.path.basename(folder) == "memories" and set(siblings) <= {USER_MD}):
         return StoreKind.NOTES, "hermes"
-    if names & {"SOUL.md", "IDENTITY.md"}:
+    if names & {SOUL_MD, IDENTITY_MD}:
         return StoreKind.NOTES, "openclaw"
     if _mostly_typed(folder, siblings) or about_memory:
         return StoreKind.FACTS, None

@@ -2,11 +2,10 @@
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
-from memtend_engine.instructions.audience import instruction_store
+from memtend_engine.instructions.audience import started_instructions
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined, path_from
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.paths import path_from
 from memtend_engine.store.index_edits import hook_of
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.resolver import resolver
@@ -39,20 +38,11 @@ def extract_block(edits: Edits, index_path: str, block: ContentBlock) -> None:
     edits.note("The moved text will no longer load at start; the agent reads it when the hook calls for it.")
 
 
-def instructions_for_rules(snapshot: Snapshot) -> str:
-    """CLAUDE.md where there is one. Beside an AGENTS.md, a new CLAUDE.md would switch that off."""
-    root = snapshot.project.root
-    paths = [joined(root, name) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")]
-    return next((document.path for path in paths if (document := snapshot.find(path))), paths[0])
-
-
 def move_block_to_instructions(edits: Edits, index_path: str, block: ContentBlock) -> None:
     index = edits.document(index_path)
     block = _locate(index, block)
-    path = instructions_for_rules(edits.snapshot)
+    path = started_instructions(edits)
     section = f"## {block.title if block.owns_heading else 'Standing rules'}\n\n" + "\n".join(block.content).strip("\n")
-    if not edits.find(path):
-        edits.create(path, "", Role.INSTRUCTIONS, instruction_store(edits.snapshot))
     edits.write(path, append_block(edits.text(path), section))
     spare_blank = not index.line(block.last + 1).strip() and not index.line(block.first - 1).strip()
     edits.write(index_path, replace_lines(index.text, block.first, block.last + spare_blank, []))

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from memtend_engine.harnesses.names import RULES_FOLDER
 from memtend_engine.instructions.ownership import main_instructions
 from memtend_engine.matching.paraphrase import Shortlist, covers, wording
 from memtend_engine.memo import remembered
@@ -12,7 +13,6 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.patterns import parse_patterns
 
-RULES_FOLDER = ".claude/rules"
 _MOST_OF_IT = 0.8
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 

@@ -5,21 +5,17 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.already_stated import (
-    RULES_FOLDER,
-    existing_rules,
-    says_all_of,
-    stated_in_instructions,
-)
+from memtend_engine.features.patterns.already_stated import existing_rules, says_all_of, stated_in_instructions
 from memtend_engine.features.patterns.holdings import Holding
 from memtend_engine.features.patterns.lifecycle import archive_entry
 from memtend_engine.features.patterns.shared_patterns import Lesson, lesson_of
+from memtend_engine.harnesses.names import RULES_FOLDER
+from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.instructions.ownership import framework_lines, is_framework, main_instructions, outline, ownership
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.agent_files import find_pattern, last_filled, nested_lines
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.text.code import without_blocks
@@ -95,7 +91,7 @@ def _rule_path(snapshot: Snapshot, name: str) -> str:
 def _add_to_rule(edits: Edits, path: str, lines: Sequence[str]) -> None:
     if not edits.exists(path):
         title = path.rpartition("/")[2].removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
-        store = Store(edits.snapshot.project.root, StoreKind.INSTRUCTIONS, "instructions")
+        store = instruction_store(edits.snapshot)
         edits.create(path, append_block(f"# {title}\n", "\n".join(lines)), Role.INSTRUCTIONS, store)
         return
     document = edits.document(path)

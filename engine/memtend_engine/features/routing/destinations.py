@@ -16,6 +16,7 @@ from memtend_engine.features.routing.layout import (
     wiki_of,
 )
 from memtend_engine.features.routing.titles import subject_of
+from memtend_engine.harnesses.names import AGENTS_MD, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, project_instructions
 from memtend_engine.model.document import Role
 from memtend_engine.model.paths import joined
@@ -100,7 +101,7 @@ def _page_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Itera
     yield first
     if case is Case.TOOL:
         yield Placement(f"{first.label}, projected to each harness", first.filing._replace(also=True))
-    if case is Case.BELIEF and first_present(snapshot, "USER.md"):
+    if case is Case.BELIEF and first_present(snapshot, USER_MD):
         yield Placement(f"{first.label}, and a line in USER.md", first.filing._replace(also=True))
     yield from rest
 
@@ -110,10 +111,10 @@ def _instruction_places(snapshot: Snapshot, filing: Filing, route: str | None) -
     if filing.case is Case.PREFERENCE:
         paths = [*personal_files(snapshot, is_about_voice=bool(re.search(_VOICE, filing.text))), *paths]
     if route:
-        paths = [joined(route, "USER.md" if filing.case is Case.PREFERENCE else "AGENTS.md")]
+        paths = [joined(route, USER_MD if filing.case is Case.PREFERENCE else AGENTS_MD)]
     elif filing.case is Case.PROJECT:
-        paths += [file.path for name in ("AGENTS.md", "SKILL.md") if (file := first_present(snapshot, name))]
-    scopes = {"USER.md": ": about you", "SOUL.md": ": the agent's manner"}
+        paths += [file.path for name in (AGENTS_MD, "SKILL.md") if (file := first_present(snapshot, name))]
+    scopes = {USER_MD: ": about you", SOUL_MD: ": the agent's manner"}
     for n, path in enumerate(dict.fromkeys(paths)):
         label = f"Add to {snapshot.project.short(path)}"
         yield Placement(label + scopes.get(path.rpartition("/")[2], ""), filing._replace(into=path))

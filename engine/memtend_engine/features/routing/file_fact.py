@@ -22,6 +22,7 @@ from memtend_engine.features.routing.wiki import (
     unused_path,
 )
 from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage, whole_fact
+from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.instructions.additions import PREFERENCES, RULES, add_block
 from memtend_engine.instructions.audience import first_present, project_instructions, rule_files
 from memtend_engine.model.document import Role
@@ -250,7 +251,7 @@ def _companions(edits: Edits, path: str, filing: Filing) -> None:
         add_paragraph(edits, path, f"## Where it is set\n\n{_pointer(edits, setting)}")
     elif filing.case is Case.RULE or (filing.also and filing.case is Case.TOOL):
         project(edits, path)
-    elif filing.also and filing.case is Case.BELIEF and (user := first_present(snapshot, "USER.md")):
+    elif filing.also and filing.case is Case.BELIEF and (user := first_present(snapshot, USER_MD)):
         add_block(edits, user.path, [f"- Believes: {page_link(user.folder, home)}"], PREFERENCES)
     if home.role is Role.PAGE and Case.TOOL in (filing.case, case_of_page(home)):
         for listing in filter(None, (page_called(snapshot, *names) for names in _TOOL_LISTINGS)):

@@ -3,22 +3,9 @@
 import re
 from typing import NamedTuple
 
+from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.model.snapshot import Snapshot
-
-_FILES = {
-    "hook": {
-        "claude-code": ".claude/settings.json",
-        "cursor": ".cursor/hooks.json",
-        "gemini": ".gemini/settings.json",
-    },
-    "mcp": {
-        "claude-code": ".mcp.json",
-        "codex": "~/.codex/config.toml",
-        "cursor": ".cursor/mcp.json",
-        "gemini": ".gemini/settings.json",
-    },
-}
 
 
 class ConfigFiles(NamedTuple):
@@ -35,5 +22,5 @@ def setting_files(snapshot: Snapshot, setting: str) -> list[str]:
     """The workspace's own files under config/, else those of the harnesses in use."""
     own = snapshot.evidence(ConfigFiles) or ConfigFiles(())
     kept = [snapshot.project.short(path) for path in own.paths if setting_in(path.rpartition("/")[2]) == setting]
-    files = _FILES[setting]
-    return kept or [files[name] for name in harnesses_in_use(snapshot) if name in files] or [files["claude-code"]]
+    files = {harness.name: name for harness in all_harnesses() for kind, name in harness.settings if kind == setting}
+    return kept or [files[name] for name in harnesses_in_use(snapshot) if name in files] or [files[DEFAULT_HARNESS]]

@@ -5,6 +5,7 @@ from collections import Counter
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case
+from memtend_engine.harnesses.names import SKILLS_FOLDER, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, harnesses_in_use
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
@@ -97,12 +98,12 @@ def skills_folder(snapshot: Snapshot) -> str:
     harnesses = harnesses_in_use(snapshot)
     if wiki_of(snapshot) or "openclaw" in harnesses or "claude-code" not in harnesses:
         return joined(root, "skills")
-    return joined(root, ".claude/skills")
+    return joined(root, SKILLS_FOLDER)
 
 
 def personal_files(snapshot: Snapshot, *, is_about_voice: bool) -> list[str]:
     """USER.md is about the person and SOUL.md about the agent's manner. The better fit comes first."""
-    names = ("SOUL.md", "USER.md") if is_about_voice else ("USER.md", "SOUL.md")
+    names = (SOUL_MD, USER_MD) if is_about_voice else (USER_MD, SOUL_MD)
     return [document.path for name in names if (document := first_present(snapshot, name))]
 
 

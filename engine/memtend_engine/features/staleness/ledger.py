@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memtend_engine.features.staleness.mentions import MentionKind, as_path, find_mentions, has_extension, is_sure_path
 from memtend_engine.features.staleness.status_table import Table, TableRow, find_tables
+from memtend_engine.harnesses.names import AGENTS_MD, AGENTS_OVERRIDE, CLAUDE_LOCAL, CLAUDE_MD, GEMINI_MD
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import is_within
@@ -17,7 +18,7 @@ from memtend_engine.text.code import code_spans
 from memtend_engine.text.links import find_links, unquote_target
 from memtend_engine.text.words import fold
 
-LEDGER_FILES = ("CLAUDE.md", "AGENTS.md", "CLAUDE.local.md", "GEMINI.md")
+LEDGER_FILES = (CLAUDE_MD, AGENTS_MD, CLAUDE_LOCAL, GEMINI_MD, AGENTS_OVERRIDE)
 _POINTED_AT = r"(?:→|->|=>)\s*`?([\w./-]+\.[A-Za-z]\w{1,11})(?![\w(/])"
 _BARE_FILE = r"(?<![\w./`\[(:-])[^\W_][\w-]++\.\w++(?![/(\]])"
 _ABSENT = (

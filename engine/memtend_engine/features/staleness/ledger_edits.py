@@ -3,10 +3,9 @@
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.ledger import Doubt, LedgerRow, ledger_hosts, tables
 from memtend_engine.features.staleness.status_table import NEW_TABLE
-from memtend_engine.model.document import Document, Role
+from memtend_engine.instructions.audience import started_instructions
+from memtend_engine.model.document import Document
 from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.paths import joined
-from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.words import fold, shorten
 
@@ -27,12 +26,7 @@ def add_verdict(edits: Edits, subject: str, verdict: str) -> None:
 
 
 def _started(edits: Edits) -> Document:
-    snapshot = edits.result()
-    root = snapshot.project.root
-    path = next((host.path for host in ledger_hosts(snapshot)), joined(root, "CLAUDE.md"))
-    if not edits.find(path):
-        own = (store for store in snapshot.stores_of(StoreKind.INSTRUCTIONS) if store.path == root)
-        edits.create(path, "", Role.INSTRUCTIONS, next(own, Store(root, StoreKind.INSTRUCTIONS, "instructions")))
+    path = started_instructions(edits)
     edits.write(path, append_block(edits.text(path), f"## STATUS\n\n{NEW_TABLE}"))
     if not tables(edits.document(path)):
         raise Refusal(f"{edits.short(path)} ends inside a code block, so a table cannot be added to it")

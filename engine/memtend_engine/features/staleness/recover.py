@@ -9,11 +9,9 @@ from memtend_engine.features.staleness.citations import cited_things
 from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.entries import entries, priority_of
-from memtend_engine.store.habits import main_store
+from memtend_engine.store.habits import main_store, shared_store
 from memtend_engine.store.index_edits import has_entry, set_priority, sink
 from memtend_engine.store.memory_edits import create_memory, delete_memory, saving
 from memtend_engine.text.index import Priority
@@ -95,11 +93,10 @@ def recover(edits: Edits) -> None:
         path = pinned.path
         edits.write(path, append_block(pinned.text, "\n".join(block)))
     else:
-        folder = joined(snapshot.project.root, ".claude/memory")
         store = main_store(snapshot)
         if store is None:
-            store = Store(folder, StoreKind.FACTS, ".claude/memory")
-            edits.note("This starts a store in .claude/memory. Point the agent's instructions at its MEMORY.md.")
+            store = shared_store(snapshot)
+            edits.note(f"This starts a store in {store.label}. Point the agent's instructions at its MEMORY.md.")
         body, first = "\n".join(block), Priority.READ_FIRST
         create_memory(edits, store, "Recovery baseline", body, "project", description=_DESCRIPTION, priority=first)
         return

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memtend_engine.features.patterns.holdings import agent_stores
+from memtend_engine.harnesses.names import RULES_FOLDER
 from memtend_engine.model.finding import Finding, Place, Rule, Severity
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.words import slug
@@ -21,7 +22,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         path, text = lead.document.path, lesson.text
         rule = slug(lead.pattern.category) or "shared-patterns"
         elevate = elevating(path, text, Destination(rule, is_rule=True))
-        fixes = [elevate._replace(title=f"Elevate it into .claude/rules/{rule}.md")]
+        fixes = [elevate._replace(title=f"Elevate it into {RULES_FOLDER}/{rule}.md")]
         if not all(copy.is_memory for copy in lesson.copies):
             fixes.insert(0, promoting(path, text))
         yield Finding(

@@ -1,0 +1,12 @@
+"""The file and folder names that harnesses give a meaning to, from a project's root."""
+
+CLAUDE_MD, AGENTS_MD, GEMINI_MD = "CLAUDE.md", "AGENTS.md", "GEMINI.md"
+CLAUDE_LOCAL, AGENTS_OVERRIDE = "CLAUDE.local.md", "AGENTS.override.md"
+CLAUDE_FILES = (CLAUDE_MD, ".claude/CLAUDE.md")
+AGENTS_FILES = (AGENTS_MD, ".claude/AGENTS.md")
+COPILOT_FILE = ".github/copilot-instructions.md"
+USER_MD, SOUL_MD, IDENTITY_MD = "USER.md", "SOUL.md", "IDENTITY.md"
+
+RULES_FOLDER, SKILLS_FOLDER, MEMORY_FOLDER = ".claude/rules", ".claude/skills", ".claude/memory"
+SUBAGENT_FOLDERS = ("agent-memory", "agent-memory-local")
+HARNESS_FOLDERS = (".claude", ".agents", ".serena", ".cursor", ".aiox-core")
