@@ -121,9 +121,9 @@ def _indexes(start: Start, settings: dict[str, Any], importer: Importer) -> Iter
         when: str | None = "only if the agent is told to read it"
         if store.path == chosen if chosen else store.label.startswith(AUTO_MEMORY):
             when = "never: auto memory is off" if switched_off or settings.get("autoMemoryEnabled") is False else None
-        elif "/agent-memory" in store.path:
-            when = f"when subagent {store.path.rpartition('/')[2]} starts"
-        yield whole(index, when)._replace(is_index=store.kind is StoreKind.FACTS or "/agent-memory" in store.path)
+        elif store.is_subagent or (store.agent and store.harness):
+            when = f"when subagent {store.agent} starts"
+        yield whole(index, when)._replace(is_index=store.kind is StoreKind.FACTS or store.harness is not None)
 
 
 HARNESS = Harness(

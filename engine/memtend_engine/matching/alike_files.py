@@ -11,7 +11,7 @@ from operator import mul
 from typing import NamedTuple
 
 from memtend_engine.matching.candidates import Vector, candidates
-from memtend_engine.matching.passages import are_read_apart, holds_entries, private_to
+from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.matching.vocabulary import said, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import TYPES, Document, Role
@@ -114,7 +114,7 @@ def _are_numbered_apart(a: Document, b: Document) -> bool:
 
 
 def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tuple[float, str | None]:
-    caveat = f"kept by two agents, {private_to(a)} and {private_to(b)}" if are_read_apart(a, b) else None
+    caveat = f"kept by two agents, {a.store.agent} and {b.store.agent}" if are_read_apart(a, b) else None
     if len(words := said(a).split()) > 3 and words == said(b).split() and not _are_numbered_apart(a, b):
         return max(cosine, _COPY), caveat
     if _are_numbered_apart(a, b):

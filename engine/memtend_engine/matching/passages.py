@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
-from memtend_engine.model.store import INDEX_NAME, StoreKind
+from memtend_engine.model.store import INDEX_NAME
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
@@ -45,15 +45,9 @@ def holds_entries(document: Document) -> bool:
     return document.role in (Role.AGENT, Role.INDEX)
 
 
-def private_to(document: Document) -> str | None:
-    """The one agent that reads this file, if it is not for all of them."""
-    is_private = document.store.kind is StoreKind.AGENT or "/agent-memory" in document.store.path
-    return document.store.path.rpartition("/")[2] if is_private else None
-
-
 def are_read_apart(a: Document, b: Document) -> bool:
     """No agent sees both, so they can neither repeat nor contradict each other."""
-    return len({private_to(a), private_to(b)} - {None}) == 2
+    return len({a.store.agent, b.store.agent} - {None}) == 2
 
 
 def is_delimited(document: Document) -> bool:

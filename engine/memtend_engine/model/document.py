@@ -122,12 +122,10 @@ class Document:
     @property
     def label(self) -> str:
         """The shortest name that tells this file from its namesakes in other folders."""
-        if (
-            self.role in (Role.AGENT, Role.SKILL)
-            or self.path.endswith("/.claude/CLAUDE.md")
-            or (self.role is Role.INDEX and "agent-memory" in self.path)
-        ):
-            return "/".join(self.path.split("/")[-2:])
+        holder = self.folder.rpartition("/")[2]
+        is_second_home = self.role is Role.INSTRUCTIONS and holder == ".claude"
+        if self.role in (Role.AGENT, Role.SKILL) or is_second_home or (self.role is Role.INDEX and self.store.agent):
+            return f"{holder}/{self.file_name}"
         return self.file_name
 
     def line(self, number: int) -> str:

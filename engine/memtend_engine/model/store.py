@@ -21,6 +21,13 @@ class Store(NamedTuple):
     label: str
     harness: str | None = None
     read_only: bool = False
+    is_subagent: bool = False
+    """A store of facts that only one of Claude Code's subagents loads."""
+
+    @property
+    def agent(self) -> str | None:
+        """The one agent that reads this store, if it is not for all of them."""
+        return os.path.basename(self.path) if self.is_subagent or self.kind is StoreKind.AGENT else None
 
     @property
     def index_path(self) -> str:

@@ -68,7 +68,7 @@ def main_store(snapshot: Snapshot) -> Store | None:
     focus = snapshot.project.focus
     return max(
         stores,
-        key=lambda s: (s.path == focus, "/agent-memory" not in s.path, len(snapshot.members(s))),
+        key=lambda s: (s.path == focus, not s.is_subagent, len(snapshot.members(s))),
         default=None,
     )
 

@@ -8,7 +8,7 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 from memtend_engine.disk.scan.folders import project_folders
 from memtend_engine.disk.scan.instructions import inherited_instructions, other_instructions, routed_files
-from memtend_engine.disk.scan.store_kinds import detect
+from memtend_engine.disk.scan.store_kinds import detect, is_subagent
 from memtend_engine.disk.scan.store_owners import projects_folder
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
@@ -40,7 +40,7 @@ def discover(project: Project, settings: Settings, reader: DiskReader) -> Found:
     auto_memory = auto_memory_folder(project, reader)
     stores: dict[str, Store] = {}
     for store in _candidates(project, settings, reader, auto_memory):
-        stores.setdefault(reader.real_folder(store.path), store)
+        stores.setdefault(reader.real_folder(store.path), store._replace(is_subagent=is_subagent(project, store)))
     instructions = Store(project.root, StoreKind.INSTRUCTIONS, "instructions")
     members = {member.path: member for member in _instructions(instructions, reader)}
     # A store inside another keeps its own files.
@@ -94,10 +94,8 @@ def _candidates(project: Project, settings: Settings, reader: DiskReader, auto_m
     for harness in all_harnesses():
         for pattern, kind in harness.stores:
             for folder in filter(os.path.isdir, reader.glob(project.root, pattern)):
-                agent = os.path.exists(f"{folder}/{INDEX_NAME}") and detect(folder, reader) == (
-                    StoreKind.AGENT,
-                    None,
-                )
+                found = os.path.exists(f"{folder}/{INDEX_NAME}") and detect(project, folder, reader)
+                agent = found == (StoreKind.AGENT, None)
                 yield Store(folder, StoreKind.AGENT if agent else kind, project.short(folder), harness.name)
     named = [joined(project.root, folder) for folder in (*settings.stores, *_USUAL_FOLDERS)]
     inside = [folder for folder in named if reader.watch(folder) and os.path.isdir(folder)]
@@ -111,7 +109,7 @@ def _candidates(project: Project, settings: Settings, reader: DiskReader, auto_m
     workspaces = []
     for folder in dict.fromkeys([*holders, *inside, *focus]):
         is_root = folder == project.root and folder not in focus
-        if folder in workspaces or not (found := detect(folder, reader, is_root=is_root)):
+        if folder in workspaces or not (found := detect(project, folder, reader, is_root=is_root)):
             continue
         if found[0] is StoreKind.NOTES and folder in holders:
             workspaces.append(f"{folder}/memory")

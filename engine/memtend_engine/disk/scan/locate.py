@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from memtend_engine.disk.reader import read_file
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, HARNESS_FOLDERS, SOUL_MD
+from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, HARNESS_FOLDERS, SOUL_MD, SUBAGENT_FOLDERS
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import SETTINGS_NAME
@@ -88,9 +88,9 @@ def _is_store(folder: str) -> bool:
     if any(os.path.exists(os.path.join(folder, mark)) for mark in PROJECT_MARKS):
         return False
     name = os.path.basename(folder)
-    if name in ("memory", "memories", "memory-bank", "agent-memory", "wiki"):
+    if name in ("memory", "memories", "memory-bank", "wiki", *SUBAGENT_FOLDERS):
         return True
-    return os.path.exists(os.path.join(folder, INDEX_NAME)) or "/agent-memory" in folder
+    return os.path.exists(os.path.join(folder, INDEX_NAME)) or folder.split("/")[-2] in SUBAGENT_FOLDERS
 
 
 def _root_outside_git(folder: str, cwd: str, home: str) -> str:

@@ -2,10 +2,14 @@
 
 import os
 import re
+from itertools import pairwise
 
 from memtend_engine.disk.reader import DiskReader, read_file
-from memtend_engine.harnesses.names import IDENTITY_MD, SOUL_MD, USER_MD
-from memtend_engine.model.store import INDEX_NAME, StoreKind
+from memtend_engine.harnesses import DEFAULT_HARNESS
+from memtend_engine.harnesses.names import IDENTITY_MD, SOUL_MD, SUBAGENT_FOLDERS, USER_MD
+from memtend_engine.model.paths import is_within, relative
+from memtend_engine.model.project import Project
+from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import parse_header
 
@@ -13,11 +17,14 @@ _AGENT_SECTIONS = re.compile(r"(?im)^#{1,3} \W{0,4}(?:Active Patterns|Promotion 
 _SAMPLE = 12
 
 
-def detect(folder: str, reader: DiskReader, *, is_root: bool = False) -> tuple[StoreKind, str | None] | None:
+def detect(
+    project: Project, folder: str, reader: DiskReader, *, is_root: bool = False
+) -> tuple[StoreKind, str | None] | None:
     """The kind of store and the harness that its format belongs to, or None if the folder is no store."""
     names = {entry.name for entry in reader.entries(folder)}
     siblings = sorted(name for name in names if name.endswith(".md") and name != INDEX_NAME)
-    about_memory = "memor" in "/".join(folder.lower().split("/")[-2:]) and not is_root
+    parts = _own_parts(project, folder)
+    about_memory = any("memor" in part for part in parts[-2:]) and not is_root
     if os.path.basename(folder) == "wiki" and not is_root:
         return StoreKind.WIKI, None
     if INDEX_NAME not in names:
@@ -25,7 +32,7 @@ def detect(folder: str, reader: DiskReader, *, is_root: bool = False) -> tuple[S
             return None
         return (StoreKind.FACTS if _mostly_typed(folder, siblings) else StoreKind.NOTES), None
     index = _text(os.path.join(folder, INDEX_NAME))
-    if _AGENT_SECTIONS.search(index) or "/development/agents/" in folder:
+    if _AGENT_SECTIONS.search(index) or ("development", "agents") in pairwise(parts[:-1]):
         return StoreKind.AGENT, None
     if "\n§\n" in index or (os.path.basename(folder) == "memories" and set(siblings) <= {USER_MD}):
         return StoreKind.NOTES, "hermes"
@@ -39,7 +46,21 @@ def detect(folder: str, reader: DiskReader, *, is_root: bool = False) -> tuple[S
         and sum(f"({name})" in index for name in siblings[:_SAMPLE]) * 2 > len(siblings[:_SAMPLE])
     ):
         return StoreKind.FACTS, None
-    return (StoreKind.NOTES, None) if is_root or "agent" in folder.lower().split("/")[-2] else None
+    return (StoreKind.NOTES, None) if is_root or any("agent" in part for part in parts[-2:-1]) else None
+
+
+def is_subagent(project: Project, store: Store) -> bool:
+    holders = _own_parts(project, store.path)[:-1]
+    if store.harness == DEFAULT_HARNESS:
+        holders = store.path.split("/")[-2:-1]  # its own folders, wherever the user keeps them
+    return store.kind is StoreKind.FACTS and any(part in SUBAGENT_FOLDERS for part in holders)
+
+
+def _own_parts(project: Project, folder: str) -> list[str]:
+    """The folder names that say what it holds. The project's name, and those above it, say nothing."""
+    if folder != project.root and is_within(folder, project.root):
+        return relative(folder, project.root).lower().split("/")
+    return folder.lower().split("/")[-2:]
 
 
 def _text(path: str) -> str:

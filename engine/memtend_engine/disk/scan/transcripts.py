@@ -86,7 +86,8 @@ def _reads(path: str, known: dict[str, Any] | None) -> dict[str, Any]:
     if not known or known["stamp"][0] != status.st_ino or known["stamp"][1] >= status.st_size:
         known = {"offset": 0, "reads": []}
     reads = {tuple(read) for read in known["reads"]}
-    own_session = path.partition("/subagents/")[0].rpartition("/")[2].removesuffix(".jsonl")
+    *_, session, holder, name = path.split("/")
+    own_session = session if holder == "subagents" else name.removesuffix(".jsonl")
     line = b"\n"
     with _open(path) as file:
         file.seek(known["offset"])

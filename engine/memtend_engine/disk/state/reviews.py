@@ -22,6 +22,7 @@ from memtend_engine.features.machine.outside_changes import OutsideChange, Revie
 from memtend_engine.features.machine.restore import restore
 from memtend_engine.model.document import Role
 from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model.paths import is_within
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.workspace import Workspace
 
@@ -136,4 +137,4 @@ class Review:
                 del since[operation.undoes], since[operation.id]
         own = (change for operation in since.values() for change in history.plan_of(operation).changes)
         state = self._project.state_folder
-        return Baseline(with_own_changes(baseline.files, (c for c in own if not c.path.startswith(state))), latest)
+        return Baseline(with_own_changes(baseline.files, (c for c in own if not is_within(c.path, state))), latest)

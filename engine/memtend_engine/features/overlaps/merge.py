@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import Piece, Standing, align, comparable_words, pieces_of
 from memtend_engine.features.overlaps.merge_text import combined, without_sentences
-from memtend_engine.matching.passages import are_read_apart, holds_entries, private_to
+from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.snapshot import Snapshot
@@ -160,7 +160,7 @@ def _inherit_entry(edits: Edits, keep: Document, other: Document) -> None:
 
 def _note_losses(edits: Edits, keep: Document, other: Document, choice: MergeChoice | None) -> None:
     if are_read_apart(keep, other):
-        edits.note(f"{private_to(other)} will no longer load this: it reads only its own store.")
+        edits.note(f"{other.store.agent} will no longer load this: it reads only its own store.")
     fields = [f.key for f in other.header.fields if f.key not in _OWN_FIELDS and not keep.header.field(f.key)]
     if fields:
         edits.note(f"The header of {other.file_name} goes with it, including {listed(fields)}.")

@@ -7,14 +7,13 @@ from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model.store import Store
 from memtend_engine.store.agent_files import patterns_of
 from memtend_engine.store.superseded import is_superseded
 from memtend_engine.text.patterns import Pattern, Stage
 from memtend_engine.text.words import first_sentence
 
 ARCHIVE_FOLDER = "archive"
-_SUBAGENT_FOLDERS = ("agent-memory", "agent-memory-local")
 _PUT_AWAY = re.compile(r"(?i)/[._]?(?:archived?s?|retired)/")
 
 
@@ -35,15 +34,11 @@ class Holding(NamedTuple):
 
 
 def agent_name(store: Store) -> str:
-    return store.path.rpartition("/")[2]
-
-
-def is_subagent_store(store: Store) -> bool:
-    return store.kind is StoreKind.FACTS and store.path.rpartition("/")[0].rpartition("/")[2] in _SUBAGENT_FOLDERS
+    return store.agent or store.label
 
 
 def agent_stores(snapshot: Snapshot) -> list[Store]:
-    return [store for store in snapshot.stores if store.kind is StoreKind.AGENT or is_subagent_store(store)]
+    return [store for store in snapshot.stores if store.agent]
 
 
 def gist(memory: Document) -> str:

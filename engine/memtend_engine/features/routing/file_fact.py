@@ -166,7 +166,7 @@ def _memory_store(edits: Edits) -> Store:
     snapshot = edits.snapshot
     store = main_store(snapshot)
     # One subagent's store is no place for a general fact, unless it is the store that was opened.
-    if store and ("/agent-memory" not in store.path or store.path == snapshot.project.focus):
+    if store and (not store.is_subagent or store.path == snapshot.project.focus):
         return store
     # Claude Code's own folder is the one store that it finds with no setting.
     store = auto_memory_store(snapshot)

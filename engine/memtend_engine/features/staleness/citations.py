@@ -35,7 +35,7 @@ def mentions(document: Document) -> list[Mention]:
 
 def is_about_project(snapshot: Snapshot, document: Document) -> bool:
     """The user's own files load in every project, so this one's history says nothing about them."""
-    if document.store.kind is StoreKind.FACTS and "/agent-memory" not in document.path:
+    if document.store.kind is StoreKind.FACTS and not document.store.is_subagent:
         return True
     return is_within(document.path, snapshot.project.root)
 

@@ -29,13 +29,17 @@ class Reading(NamedTuple):
 
 def read_order(snapshot: Snapshot, load: Load) -> list[Reading]:
     """The index, READ FIRST, the newest two ⭐⭐ ACTIVE, the instructions, then the sources of truth."""
-    stores = [store for store in snapshot.stores_of(StoreKind.FACTS) if "/agent-memory" not in store.path]
+    stores = [store for store in snapshot.stores_of(StoreKind.FACTS) if not store.is_subagent]
     memories = [d for store in stores for d in snapshot.memories(store) if priority_of(snapshot, d.path)]
     memories = sorted((d for d in memories if not is_superseded(snapshot, d)), key=lambda d: -changed_at(snapshot, d))
     first = [d for d in memories if priority_of(snapshot, d.path) is Priority.READ_FIRST]
     frontier = [d for d in memories if priority_of(snapshot, d.path) is Priority.FRONTIER][:_FRONTIER]
     loaded = [item for item in load.at_start if is_ours(snapshot, item.path) and not item.is_index]
-    instructions = [item.document for item in loaded if not item.depth and "/rules/" not in item.path]
+    instructions = [
+        item.document
+        for item in loaded
+        if not item.depth and "rules" not in snapshot.project.short(item.path).split("/")
+    ]
     doubted = [row for row in ledger_rows(snapshot) if not row.trusted]
     readings = [
         *(Reading(index.path, "the index") for store in stores if (index := snapshot.index_of(store))),

@@ -61,7 +61,7 @@ def _is_one_off(memory: Document) -> bool:
 
 
 def _is_world_knowledge(snapshot: Snapshot, memory: Document) -> bool:
-    if memory.type in _WORKING_MEMORY or "/agent-memory" in memory.path or priority_of(snapshot, memory.path):
+    if memory.type in _WORKING_MEMORY or memory.store.is_subagent or priority_of(snapshot, memory.path):
         return False
     if _is_reached_from_wiki(snapshot, memory):
         return False
