@@ -11,6 +11,7 @@ import pytest
 
 from memtend_engine.audit.choices import dismissal
 from memtend_engine.audit.run import audit
+from memtend_engine.disk.state.kept_report import audit_to_print
 from memtend_engine.workspace import Workspace
 from memtend_tui.demo.write import write_demo
 from support import DAY, INDEX, MEMORY
@@ -26,7 +27,7 @@ def printed(report):
 
 
 def agreed(snapshot, **options):
-    kept = printed(reporting.audit_to_print(snapshot, **options))
+    kept = printed(audit_to_print(snapshot, **options))
     assert kept == printed(audit(snapshot, **options))
     return kept
 
@@ -39,7 +40,7 @@ def demo(box):
 
 def test_another_process_runs_no_rule_on_an_unchanged_project(demo):
     script = (
-        "import sys; from memtend_engine.reporting import audit_to_print;"
+        "import sys; from memtend_engine.disk.state.kept_report import audit_to_print;"
         "from memtend_engine.workspace import Workspace;"
         "report = audit_to_print(Workspace.open().scan());"
         "print('memtend_engine.rules.secret' in sys.modules, [finding.id for finding in report.findings])"
@@ -112,5 +113,5 @@ def test_damaged_and_unwritable_caches_change_nothing(demo):
 
 
 def test_evidence_that_is_not_plain_data_is_never_kept(store):
-    reporting.audit_to_print(replace(Workspace.open().scan(evidence=False), gathered={object: object()}))
+    audit_to_print(replace(Workspace.open().scan(evidence=False), gathered={object: object()}))
     assert not list(store.home.glob("cache/**/audit-*"))

@@ -7,8 +7,9 @@ import pytest
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.store.relink import retarget_links
+from memtend_engine.store.status import is_retired
 from memtend_engine.store.supersede import superseding
-from memtend_engine.store.superseded import is_superseded, successor_of
+from memtend_engine.store.superseded import marks, successor_of
 from support import INDEX, MEMORY
 
 PRESS = f"{MEMORY}/press-day.md"
@@ -143,7 +144,7 @@ def test_the_ways_people_say_superseded(store, header, body, successor):
     path = store.write(f"{MEMORY}/old.md", f"---\nname: old\n{header}---\n\n{body}\n")
     snapshot = store.snapshot()
     found = successor_of(snapshot, snapshot.require(path))
-    assert is_superseded(snapshot, snapshot.require(path)) and (found and found.stem) == successor
+    assert is_retired(snapshot, snapshot.require(path)) and (found and found.stem) == successor
 
 
 @pytest.mark.parametrize(
@@ -163,7 +164,7 @@ def test_the_ways_people_say_superseded(store, header, body, successor):
 def test_the_word_in_passing_marks_nothing(store, header, body):
     path = store.write(f"{MEMORY}/old.md", f"---\nname: old\n{header}---\n\n{body}\n")
     snapshot = store.snapshot()
-    assert not is_superseded(snapshot, snapshot.require(path))
+    assert path not in marks(snapshot)
 
 
 @pytest.mark.parametrize(("tail", "count"), [(".", 1), (" only for pears.", 0)])

@@ -59,7 +59,10 @@ def _claude_reads_agents(snapshot: Snapshot) -> bool:
 
 
 def project_instructions(snapshot: Snapshot) -> str:
-    """The one file that every command adds instructions to. A CLAUDE.md is created only where AGENTS.md is switched off already."""
+    """The one file that every command adds instructions to.
+
+    A CLAUDE.md is created only where AGENTS.md is switched off already.
+    """
     shared = first_present(snapshot, *AGENTS_FILES)
     own = first_present(snapshot, *CLAUDE_FILES)
     if own and not (shared and _claude_reads_agents(snapshot)):

@@ -17,7 +17,7 @@ from memtend_engine.memo import remembered
 from memtend_engine.model.document import TYPES, Document, Role
 from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_retired
 from memtend_engine.text.term_ids import TermId, ids_given, term_ids
 from memtend_engine.text.terms import word_for
 from memtend_engine.text.words import fold
@@ -162,9 +162,7 @@ def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
     pairs = []
     for score, i, j, caveat in sorted(scored, key=lambda item: (-item[0], item[1], item[2])):
         a, b = documents[i], documents[j]
-        if min(listed[i], listed[j]) < _MOST_FOR_ONE_FILE and not (
-            is_superseded(snapshot, a) or is_superseded(snapshot, b)
-        ):
+        if min(listed[i], listed[j]) < _MOST_FOR_ONE_FILE and not (is_retired(snapshot, a) or is_retired(snapshot, b)):
             listed.update((i, j))
             pairs.append(Likeness(a, b, score, tuple(vector(a).strongest_shared(vector(b), 6)), caveat))
     return pairs

@@ -5,10 +5,11 @@ from math import sqrt
 from typing import NamedTuple
 
 from memtend_engine.matching.opposites import agrees, opposes
-from memtend_engine.matching.passages import passages_of, retired_lines, sentences
+from memtend_engine.matching.passages import passages_of, sentences
 from memtend_engine.matching.vocabulary import Vocabulary, terms_of, vocabulary
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.status import retired_lines
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.sentences import find_sentences
 from memtend_engine.text.terms import terms

@@ -7,13 +7,13 @@ from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.store import INDEX_NAME
+from memtend_engine.store.status import retired_lines
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
 
 SEPARATOR = "§"
 _SECTION_SIGN_ENTRY = re.compile(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
-_RETIRED = re.compile(r"(?i)\b(?:archived?|promotion candidates|superseded|deprecated|history|timeline|changelog)\b")
 
 
 class Passage(NamedTuple):
@@ -52,15 +52,6 @@ def are_read_apart(a: Document, b: Document) -> bool:
 
 def is_delimited(document: Document) -> bool:
     return document.store.harness == "hermes" or f"\n{SEPARATOR}\n" in document.text
-
-
-@remembered
-def retired_lines(document: Document) -> frozenset[int]:
-    """Under a heading such as Archived, where a statement is a record and no longer a claim."""
-    if "## " not in document.text:
-        return frozenset()
-    retired = (s for s in document.sections if s.level > 1 and len(s.title) < 32 and _RETIRED.search(s.title))
-    return frozenset(line for section in retired for line in range(section.line, section.last_line + 1))
 
 
 @remembered

@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
-from memtend_engine.matching.passages import retired_lines, sentences
+from memtend_engine.matching.passages import sentences
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.entries import entries
 from memtend_engine.store.projections import projected_lines
+from memtend_engine.store.status import retired_lines
 
 _LONGEST = 400
 # A report of one moment, a question or a quoted mistake is not a standing claim.

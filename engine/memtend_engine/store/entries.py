@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import joined, relative
+from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import IndexLine, LineKind, Priority
 from memtend_engine.text.links import Link
 
-_PUT_AWAY = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|retired|superseded|attic)/|^memory[-_.]archive")
-_RETIRED = re.compile(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
 _MENTION = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
 
 
@@ -67,13 +65,6 @@ def indexed(snapshot: Snapshot) -> frozenset[str]:
         for name in _MENTION.findall(line.text)
     }
     return frozenset(named.union(entries(snapshot)))
-
-
-def is_archived(memory: Document) -> bool:
-    return bool(
-        _PUT_AWAY.search(relative(memory.path, memory.store.path))
-        or any(_RETIRED.match(text) for text in (memory.header.get("status"), memory.description, memory.body))
-    )
 
 
 def priority_of(snapshot: Snapshot, path: str) -> Priority | None:

@@ -1,16 +1,15 @@
 """Where a new line belongs in an index."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 from memtend_engine.model.document import Document
 from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined
+from memtend_engine.store.status import is_past_heading
 from memtend_engine.text.index import IndexLine, LineKind, Priority, rank
 from memtend_engine.text.words import fold
 
-_BURIED = re.compile(r"(?i)archiv|supersed|stale|retired|obsolete|histor")
 _SAMPLE = 60
 
 
@@ -91,7 +90,7 @@ def _words(text: str) -> set[str]:
 
 
 def _affinity(edits: Edits, index: Document, group: IndexSection, memory: Document) -> float:
-    if _BURIED.search(group.title):
+    if is_past_heading(group.title):
         return -1
     lines = [index.index_lines[n] for n in group.entries[:_SAMPLE]]
     neighbours = [edits.find(joined(index.folder, line.links[0].target)) for line in lines if line.links]

@@ -119,10 +119,6 @@ def marks(snapshot: Snapshot) -> dict[str, Mark]:
     return found
 
 
-def is_superseded(snapshot: Snapshot, document: Document) -> bool:
-    return document.path in marks(snapshot)
-
-
 def successor_of(snapshot: Snapshot, document: Document) -> Document | None:
     """What directly replaces `document`; None if nothing does, or its notice names no file."""
     mark = marks(snapshot).get(document.path)

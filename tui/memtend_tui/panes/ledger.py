@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.staleness.baseline import find_baseline
 from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.features.staleness.ledger_edits import adding_verdict, confirming
 from memtend_engine.features.staleness.recover import (
     distrusted,
     edited_recovery,
+    find_baseline,
     is_current,
     proposal,
     recovery,

@@ -7,7 +7,7 @@ from memtend_engine.features.links.graph import link_graph
 from memtend_engine.matching.already_written import similar_to
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_retired, status_of
 from memtend_engine.text.words import counted, fold
 
 _NAMED = 100
@@ -23,7 +23,7 @@ class LinkSuggestion(NamedTuple):
 
 
 def related_to(snapshot: Snapshot, source: Document, *, unlinked: bool = False) -> list[LinkSuggestion]:
-    """Every other memory and page, the most closely related first. Superseded ones come last."""
+    """Every other memory and page, the most closely related first. Retired ones come last."""
     graph = link_graph(snapshot)
     cites, citers = graph.cites.get(source.path, {}), graph.citers.get(source.path, {})
     others = [
@@ -49,9 +49,11 @@ def related_to(snapshot: Snapshot, source: Document, *, unlinked: bool = False) 
 
     def position(document: Document) -> tuple[bool, int, bool, str]:
         score = sum(points for points, _ in evidence.get(document.path, ()))
-        return is_superseded(snapshot, document), -score, document.store != source.store, document.path
+        return is_retired(snapshot, document), -score, document.store != source.store, document.path
 
     return [
-        LinkSuggestion(d, "superseded" if is_superseded(snapshot, d) else max(evidence.get(d.path, [(0, "")]))[1])
+        LinkSuggestion(
+            d, status_of(snapshot, d) if is_retired(snapshot, d) else max(evidence.get(d.path, [(0, "")]))[1]
+        )
         for d in sorted(others, key=position)
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memtend_engine.matching.opposites import opposes
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_live
 from memtend_engine.text.secrets import find_secrets
 from memtend_engine.text.words import first_sentence, fold
 
@@ -36,7 +36,7 @@ def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[Sh
         for document in snapshot.with_role(Role.MEMORY)
         if document.type in _PERSONAL
         and len(statement(document).split()) >= _FEWEST_WORDS
-        and not is_superseded(snapshot, document)
+        and is_live(snapshot, document)
     }
     items = list(stated.values())
     words = {n: _words(statement(document)) for n, (_, document) in enumerate(items)}

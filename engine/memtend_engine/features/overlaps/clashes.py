@@ -12,11 +12,10 @@ from memtend_engine.matching.vocabulary import terms_of, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_live
 from memtend_engine.text.term_ids import id_of, spelt
 from memtend_engine.text.terms import terms
 
-_DATED = re.compile(r"\d{4}[-_]?\d\d[-_]?\d\d")
 # One pattern for each opening, since a search for a fixed word is many times quicker than one for a choice.
 _LIMITS = [
     re.compile(rf"{cue}[:*~ ]{{1,5}}\d")
@@ -46,7 +45,7 @@ class Clash(NamedTuple):
 
 def find_clashes(snapshot: Snapshot) -> list[Clash]:
     files = snapshot.with_role(*sorted(KNOWLEDGE), Role.INSTRUCTIONS, Role.INDEX)
-    documents = [d for d in files if not _DATED.search(d.stem)]
+    documents = [d for d in files if is_live(snapshot, d)]
     clashes = [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents), *_in_hooks(snapshot, documents)]
     return [clash for clash in clashes if _matters(snapshot, clash)]
 
@@ -62,7 +61,7 @@ def _are_labels(one: Quantity, other: Quantity) -> bool:
 def _matters(snapshot: Snapshot, clash: Clash) -> bool:
     one, other = clash.one, clash.other
     a, b = snapshot.documents[one.about], snapshot.documents[other.about]
-    if is_superseded(snapshot, a) or is_superseded(snapshot, b) or are_read_apart(a, b):
+    if are_read_apart(a, b):
         return False
     if one.path == other.path and a is b:
         if a.role is Role.INSTRUCTIONS and clash.numbers and not clash.numbers[0].is_most:

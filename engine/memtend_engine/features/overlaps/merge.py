@@ -16,7 +16,7 @@ from memtend_engine.store.index_edits import add_entry, has_entry, remove_entrie
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolver import resolver
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_retired, status_of
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import rank
 from memtend_engine.text.lines import splice
@@ -134,8 +134,10 @@ def merge_into(
 ) -> None:
     keep, other = edits.document(keep_path), edits.document(other_path)
     require_mergeable(keep, other)
-    if is_superseded(edits.snapshot, keep) != is_superseded(edits.snapshot, other):
-        raise Refusal(f"One of {keep.file_name} and {other.file_name} is superseded; merging would mix old with new")
+    retired = [document for document in (keep, other) if is_retired(edits.snapshot, document)]
+    if len(retired) == 1:
+        status = status_of(edits.snapshot, retired[0])
+        raise Refusal(f"{retired[0].file_name} is {status}, so merging would mix old with new")
     choice = choice or usual_choice(compared(*sides(edits.snapshot, keep, other))[1])
     text = merged_text(edits.snapshot, keep, other, choice)
     if draft and draft.opened != text:

@@ -11,6 +11,7 @@ from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
+from memtend_engine.store.status import is_retired
 from memtend_engine.text.terms import terms
 
 _LEAST = 0.7
@@ -32,7 +33,8 @@ def repeated_entries(snapshot: Snapshot) -> list[Twins]:
     """Only within a store: what several agents each hold is a pattern to promote."""
     stores: dict[Store, list[Document]] = {}
     for document in filter(holds_entries, snapshot.with_role(Role.AGENT, Role.NOTE, Role.INDEX)):
-        stores.setdefault(document.store, []).append(document)
+        if not is_retired(snapshot, document):
+            stores.setdefault(document.store, []).append(document)
     return sorted((twins for files in stores.values() for twins in _within(files)), key=lambda twins: -twins.score)
 
 

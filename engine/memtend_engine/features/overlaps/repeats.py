@@ -13,7 +13,7 @@ from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.precedence import Authority, authority_of, precedence
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_retired
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import first_sentence
 
@@ -91,7 +91,7 @@ def repeats(snapshot: Snapshot) -> list[Repeat]:
             matches = list(instructions.saying(text, wanted))
             files = [snapshot.documents[statement.path] for statement, _ in matches]
             own = _statement(document, text) if any(file.role is Role.INSTRUCTIONS for file in files) else None
-            if own is None or is_superseded(snapshot, document):
+            if own is None or is_retired(snapshot, document):
                 continue
             has = wanted if holds_entries(document) else terms_of(document)
             missing = set(has).difference(*(terms(statement.text) for statement, _ in matches))

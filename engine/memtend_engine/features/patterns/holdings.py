@@ -1,6 +1,5 @@
 """The project's agents, and what each one holds."""
 
-import re
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
@@ -9,12 +8,9 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
 from memtend_engine.store.agent_files import patterns_of
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_retired
 from memtend_engine.text.patterns import Pattern, Stage
 from memtend_engine.text.words import first_sentence
-
-ARCHIVE_FOLDER = "archive"
-_PUT_AWAY = re.compile(r"(?i)/[._]?(?:archived?s?|retired)/")
 
 
 class Holding(NamedTuple):
@@ -54,8 +50,7 @@ def holdings(snapshot: Snapshot) -> list[Holding]:
             if document.role is Role.AGENT:
                 found += [Holding(agent_name(store), document, pattern) for pattern in patterns_of(document)]
             elif text := gist(document):
-                put_away = _PUT_AWAY.search(document.path, len(store.path)) or is_superseded(snapshot, document)
-                stage = Stage.ARCHIVED if put_away else Stage.ACTIVE
+                stage = Stage.ARCHIVED if is_retired(snapshot, document) else Stage.ACTIVE
                 found.append(Holding(agent_name(store), document, Pattern(text, 1, len(document.lines), stage, "")))
     return found
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.holdings import ARCHIVE_FOLDER, Holding, agent_name
+from memtend_engine.features.patterns.holdings import Holding, agent_name
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.paths import joined
 from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
-from memtend_engine.store import index_edits as index
 from memtend_engine.store.agent_files import (
     add_pattern,
     agent_file,
@@ -20,8 +19,8 @@ from memtend_engine.store.agent_files import (
     patterns_of,
     remove_pattern,
 )
+from memtend_engine.store.archive import archive_memory, unarchive_memory
 from memtend_engine.store.memory_edits import verifying
-from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.lines import append_block, replace_lines
 from memtend_engine.text.patterns import (
     Stage,
@@ -47,16 +46,8 @@ def archive_entry(edits: Edits, entry: Holding, reason: str) -> None:
         archive_pattern(edits, document.path, pattern.text, reason, stage=pattern.stage, near=pattern.line)
         return
     note = f"{_ARCHIVE_NOTE}{edits.snapshot.today} | Reason: {checked_reason(reason)}"
-    index.remove_entries(edits, document.path)
     edits.write(document.path, append_block(edits.text(document.path), note), keep_age=True)
-    _move(edits, document, joined(document.store.path, ARCHIVE_FOLDER))
-
-
-def _move(edits: Edits, memory: Document, folder: str) -> str:
-    path = edits.free_path(folder, memory.stem)
-    edits.move(memory.path, path)
-    retarget_links(edits, memory.path, path)
-    return path
+    archive_memory(edits, document.path)
 
 
 def archiving_entries(entries: Sequence[Holding], reason: str) -> Intent:
@@ -81,13 +72,9 @@ def restoring(entry: Holding, category: str = "") -> Intent:
 
     def restore_memory(edits: Edits) -> None:
         memory = edits.document(path)
-        if entry.pattern.stage is not Stage.ARCHIVED or memory.folder == memory.store.path:
-            raise Refusal(f"{edits.short(path)} is not in an archive folder")
         if memory.lines[-1].startswith(_ARCHIVE_NOTE):
             edits.write(path, "\n".join(memory.lines[:-1]).rstrip("\n") + "\n", keep_age=True)
-        restored = _move(edits, memory, memory.store.path)
-        if not index.has_entry(edits, restored):
-            index.add_entry(edits, restored)
+        unarchive_memory(edits, path)
 
     return Intent(f"Restore {quoted(text)}", restore_memory if entry.is_memory else restore_pattern)
 

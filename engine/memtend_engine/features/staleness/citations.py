@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memtend_engine.features.staleness.baseline import is_baseline
 from memtend_engine.features.staleness.ledger import tables
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, find_mentions, same_value
 from memtend_engine.features.staleness.tense import is_aside, is_set_elsewhere, says_gone, sentence_around
@@ -14,11 +13,10 @@ from memtend_engine.model.paths import is_within
 from memtend_engine.model.repository import Definition, Presence, Repository
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import StoreKind
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_live
 from memtend_engine.text.lines import line_at
 
 CitedState = Literal["verified", "gone", "unknown"]
-_RECORD = re.compile(r"(?i)(?:^|/)(?:_?archived?|logs?|sessions|raw|sources)/|(?:^|/)(?:\d{4}-\d\d-\d\d[^/]*|log\.md)$")
 _MOST_REPEATS = 20
 
 
@@ -38,11 +36,6 @@ def is_about_project(snapshot: Snapshot, document: Document) -> bool:
     if document.store.kind is StoreKind.FACTS and not document.store.is_subagent:
         return True
     return is_within(document.path, snapshot.project.root)
-
-
-def is_record(document: Document) -> bool:
-    """A log or an archived file tells how things were, and does not go stale."""
-    return _RECORD.search(document.path.removeprefix(document.store.path)) is not None or is_baseline(document)
 
 
 def contradicting(repository: Repository, mention: Mention) -> Definition | None:
@@ -91,7 +84,7 @@ def asserted(snapshot: Snapshot, document: Document, suspects: list[Mention]) ->
 
     One sentence that calls a thing gone speaks for every mention of it. Ledger rows have their own rules.
     """
-    if not suspects or is_record(document) or is_superseded(snapshot, document):
+    if not suspects or not is_live(snapshot, document):
         return
     repository = snapshot.evidence(Repository) or Repository()
     by_name: dict[str, list[Mention]] = {}

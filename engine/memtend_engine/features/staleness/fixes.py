@@ -11,10 +11,10 @@ from memtend_engine.features.staleness.tense import says_gone, sentence_around
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.entries import entries
-from memtend_engine.store.index_edits import remove_entries, sink
+from memtend_engine.store.index_edits import sink
 from memtend_engine.store.memory_edits import deletion
-from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.lines import Replacement, append_block, line_at, splice
 from memtend_engine.text.links import as_inert_text
 
@@ -73,14 +73,6 @@ def correcting(path: str, statement: str) -> Intent:
             edits.write(path, append_block(edits.text(path), correction), keep_age=True)
 
     return Intent("Add a dated correction", edit)
-
-
-def archive_memory(edits: Edits, path: str) -> None:
-    memory = edits.document(path)
-    target = edits.free_path(f"{memory.store.path}/archive", memory.stem)
-    remove_entries(edits, path)
-    edits.move(path, target)
-    retarget_links(edits, path, target)
 
 
 def putting_away(snapshot: Snapshot, document: Document) -> list[Intent]:

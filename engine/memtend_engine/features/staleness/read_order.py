@@ -13,7 +13,7 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import StoreKind
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.entries import priority_of
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_retired
 from memtend_engine.text.index import Priority
 
 _FRONTIER = 2
@@ -31,7 +31,7 @@ def read_order(snapshot: Snapshot, load: Load) -> list[Reading]:
     """The index, READ FIRST, the newest two ⭐⭐ ACTIVE, the instructions, then the sources of truth."""
     stores = [store for store in snapshot.stores_of(StoreKind.FACTS) if not store.is_subagent]
     memories = [d for store in stores for d in snapshot.memories(store) if priority_of(snapshot, d.path)]
-    memories = sorted((d for d in memories if not is_superseded(snapshot, d)), key=lambda d: -changed_at(snapshot, d))
+    memories = sorted((d for d in memories if not is_retired(snapshot, d)), key=lambda d: -changed_at(snapshot, d))
     first = [d for d in memories if priority_of(snapshot, d.path) is Priority.READ_FIRST]
     frontier = [d for d in memories if priority_of(snapshot, d.path) is Priority.FRONTIER][:_FRONTIER]
     loaded = [item for item in load.at_start if is_ours(snapshot, item.path) and not item.is_index]

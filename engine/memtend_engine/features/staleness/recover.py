@@ -4,7 +4,6 @@ import re
 import zlib
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.staleness.baseline import OPENING, find_baseline
 from memtend_engine.features.staleness.citations import cited_things
 from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.model.document import Document, Role
@@ -14,6 +13,7 @@ from memtend_engine.store.entries import entries, priority_of
 from memtend_engine.store.habits import main_store, shared_store
 from memtend_engine.store.index_edits import has_entry, set_priority, sink
 from memtend_engine.store.memory_edits import create_memory, delete_memory, saving
+from memtend_engine.store.status import BASELINE_MARKER, is_baseline
 from memtend_engine.text.index import Priority
 from memtend_engine.text.lines import append_block, join_like
 from memtend_engine.text.links import as_inert_text
@@ -56,15 +56,19 @@ def _digest(line: str) -> str:
 def _block(lines: list[str]) -> list[str]:
     """The closing comment lists a digest of each line that we wrote, so that any other is known as the user's."""
     digests = " ".join(_digest(line) for line in lines if line)
-    return [f"{OPENING}{_VERSION}: `memtend recover` refreshes this part -->", *lines, f"{_CLOSING} {digests} -->"]
+    return [
+        f"{BASELINE_MARKER}{_VERSION}: `memtend recover` refreshes this part -->",
+        *lines,
+        f"{_CLOSING} {digests} -->",
+    ]
 
 
 def _replaced(baseline: Document, block: list[str]) -> str:
     """With `block` in place of ours. Lines that the user wrote or changed inside it move below."""
     lines = baseline.lines
-    first = next(n for n, line in enumerate(lines) if line.startswith(OPENING))
+    first = next(n for n, line in enumerate(lines) if line.startswith(BASELINE_MARKER))
     last = next((n for n in range(first, len(lines)) if lines[n].startswith(_CLOSING)), None)
-    if not re.match(rf"{_VERSION}\b", lines[first].removeprefix(OPENING)):
+    if not re.match(rf"{_VERSION}\b", lines[first].removeprefix(BASELINE_MARKER)):
         raise Refusal(f"{baseline.file_name} was written by a newer memtend; upgrade to refresh it")
     if last is None:
         raise Refusal(f"{baseline.file_name} has lost its closing `{_CLOSING} -->` line; put it back")
@@ -158,3 +162,7 @@ def edited_recovery(snapshot: Snapshot, proposed: Document, text: str) -> Intent
 
 def retirement() -> Intent:
     return Intent("Retire the READ FIRST baseline", retire)
+
+
+def find_baseline(snapshot: Snapshot) -> Document | None:
+    return next(filter(is_baseline, snapshot.with_role(Role.MEMORY)), None)

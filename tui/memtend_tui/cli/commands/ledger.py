@@ -2,10 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.features.staleness.baseline import find_baseline
 from memtend_engine.features.staleness.ledger import ledger_rows
 from memtend_engine.features.staleness.ledger_edits import adding_verdict
-from memtend_engine.features.staleness.recover import distrusted
+from memtend_engine.features.staleness.recover import distrusted, find_baseline
 from memtend_engine.model.repository import Repository
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.words import counted

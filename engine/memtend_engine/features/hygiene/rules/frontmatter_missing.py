@@ -6,8 +6,9 @@ from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.finding import Finding, Rule, Severity
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import StoreKind
-from memtend_engine.store.entries import entries, is_archived
+from memtend_engine.store.entries import entries
 from memtend_engine.store.habits import habits
+from memtend_engine.store.status import is_retired
 from memtend_engine.text.frontmatter import FieldFault
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.words import listed, opening, shorten
@@ -32,7 +33,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         for memory, keys in lacking.items():
             if not memory.header.present and memory.text.startswith("---\nname:"):
                 continue  # an unclosed header, which frontmatter-invalid reports
-            if is_archived(memory) and memory.path not in entries(snapshot):
+            if is_retired(snapshot, memory) and memory.path not in entries(snapshot):
                 continue
             yield Finding(
                 memory.path,

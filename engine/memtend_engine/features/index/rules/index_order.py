@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -6,14 +5,14 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.finding import Finding, Rule, Severity, each_document
 from memtend_engine.store.index_edits import reorder
+from memtend_engine.store.status import is_retired_entry
 from memtend_engine.text.index import IndexLine, LineKind, rank
 
-_STALE = re.compile(r"\b(?:SUPERSEDED|STALE|OBSOLETE|DEPRECATED|RETIRED|OUTDATED)\b|^\W*Superseded by")
 _STALE_RANK = 4
 
 
 def _rank(line: IndexLine) -> tuple[int]:
-    if line.priority is None and (_STALE.search(line.title) or _STALE.match(line.hook.lstrip("*( "))):
+    if line.priority is None and is_retired_entry(line):
         return (_STALE_RANK,)
     return (rank(line.priority),)
 

@@ -6,11 +6,11 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.finding import Finding, Rule, Severity
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.store.entries import entries, indexed, is_archived
+from memtend_engine.store.entries import entries, indexed
 from memtend_engine.store.index_edits import add_entry, has_entry
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_retired
 from memtend_engine.text.words import listed
 
 _URGENT = re.compile(r"CRITICAL|MANDATORY|IMPORTANT|NEVER|ALWAYS|⭐|🚨")
@@ -37,7 +37,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _graded(snapshot: Snapshot, memory: Document, finding: Finding) -> Finding:
-    if is_archived(memory) or is_superseded(snapshot, memory):
+    if is_retired(snapshot, memory):
         message = "is archived, and not in the index"
         return finding._replace(severity=Severity.NOTE, message=message, cause="are archived, and not in the index")
     if urgent := _URGENT.search(f"{memory.name} {memory.description}"):

@@ -16,7 +16,7 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.superseded import is_superseded
+from memtend_engine.store.status import is_retired
 from memtend_engine.text.words import first_sentence
 
 # A long memory that mentions "this session" has something else to say as well.
@@ -36,7 +36,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
                 memory.path, memory.body_line, memory.stem, message, (deletion(memory.path),), about=memory.body
             )
         elif has_wiki and memory.store.harness and _is_world_knowledge(snapshot, memory):
-            if is_superseded(snapshot, memory):
+            if is_retired(snapshot, memory):
                 continue
             yield Finding(
                 memory.path,

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memtend_engine.features.staleness.citations import is_record, mentions
+from memtend_engine.features.staleness.citations import mentions
 from memtend_engine.features.staleness.fixes import putting_away
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
@@ -12,8 +12,8 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.age import age_days, changed_at
 from memtend_engine.store.memory_edits import verifying
 from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.status import is_live
 from memtend_engine.store.supersede import superseding
-from memtend_engine.store.superseded import is_superseded
 from memtend_engine.text.dates import find_dates
 
 _PASSING = (
@@ -29,7 +29,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         if memory.type != "project" or (days := age_days(snapshot, memory)) * 2 < limit:
             continue
         haste = _haste(snapshot, memory) if days < limit else ""
-        if (days < limit and not haste) or is_record(memory) or is_superseded(snapshot, memory):
+        if (days < limit and not haste) or not is_live(snapshot, memory):
             continue
         newer = _newer_citer(snapshot, memory)
         yield Finding(
