@@ -4,41 +4,17 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from memtend_engine.matching.negation import NEGATOR, clauses
+from memtend_engine.matching.numbers import NUMBER, SPELT, Quantity, quantities_in
 from memtend_engine.text.terms import terms
 
-_NEGATOR = re.compile(
-    r"(?<![\w/-])(never|do not|must not|should not|cannot|not|no longer|no|\w+n['’]t|avoid|instead of|rather than"
-    r"|nicht|niemals|nie|keine?n?|jamais|pas|nunca|não|jangan|не|никогда)(?![\w/-])|(不要|禁止|不得)"
-)
 # These turn a negation round or narrow it: "never push without tests" agrees with "test, then push".
 _QUALIFIER = re.compile(r"\b(?:without|unless|until|except|only|just|if|when|while|forget|skip|yet|alone)\b")
-_CLAUSE_END = re.compile(r"[,;:()—–→，。]|\.(?:\s|$)| -+ |\b(?:but|because|so|since|and (?=always|use))\b")
 _LABEL = re.compile(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
 _MARKS = str.maketrans("", "", "*`")
-_IN_WORDS = "two three four five six seven eight nine ten eleven twelve"
-_SPELT = {word: str(n) for n, word in enumerate(_IN_WORDS.split(), 2)}
-# A letter of a spaced script makes the digits part of a name; Chinese and Japanese run straight on.
-NUMBER = re.compile(
-    rf"(?<![0-9A-Za-z_À-ԯ.,#/:§@=+–↔-])(\d+(?:,\d{{3}})*(?:\.\d+)*|(?:{'|'.join(_SPELT)})\b)(%|[a-z]{{1,3}}\b)?"
-    r"(?![0-9A-Za-z_À-ԯ/–+↔]|[.,:-]\d)"
-)
-_UNITS = {
-    spelling: next(terms(unit))
-    for unit, short in {"seconds": "s sec", "minutes": "min", "hours": "h hr hrs", "days": "d", "ms": "millise"}.items()
-    for spelling in short.split()
-}
-_MOST = re.compile(r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$")
-_ORDINAL = re.compile(
-    r"\b(?:step|phase|round|sprint|issue|pr|task|ticket|item|stage|part|layer|tier|level|option|case|scenario|line|"
-    r"row|column|slot|no|number|id|"
-    r"lines|section|chapter|page|figure|table|rule|wave|pass|batch|week|day|session|episode|ep|story|epic|milestone|"
-    r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
-    r"dec\w*)s? $"
-)
 _PROHIBITION = re.compile(r"\b(?:stop|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b")
 _CODE = re.compile(r"`([^`]+)`")
 _DEMAND = re.compile(r"\b(?:always|must|use|required?)\b")
-_NEXT_WORD = re.compile(r"(?: / [\d,]+)?[ -]?([^\W\d]+)")
 _ANTONYMS = [
     (re.compile(rf"\b(?:{one})\b"), re.compile(rf"\b(?:{other})\b"))
     for one, other in (
@@ -54,22 +30,13 @@ SAME_SUBJECT = 0.75
 SENSE_TERMS = frozenset(
     terms(
         "avoid longer enable disable allowed permitted forbidden banned prohibited required mandatory optional "
-        "nicht nie niemals kein keine keinen jamais pas nunca não jangan не никогда true false off " + _IN_WORDS
+        "nicht nie niemals kein keine keinen jamais pas nunca não nao jangan не никогда true false off "
+        + " ".join(SPELT)
     )
 )
 """Terms that give a statement its sense and not its subject."""
 LIGHT_TERMS = frozenset(terms("set run listen keep need require take currently seconds minutes hours days"))
 """Terms that only carry a number: "runs on port 80" and "listens on port 81" are about one thing."""
-
-
-class Quantity(NamedTuple):
-    """`unit` is the stem of the word after the number. `is_most` marks an upper limit."""
-
-    value: str
-    written: str
-    unit: str
-    before: str
-    is_most: bool
 
 
 class Claim(NamedTuple):
@@ -91,23 +58,6 @@ def plain(text: str) -> str:
     return _LABEL.sub("", text.lower().translate(_MARKS))
 
 
-def quantities_in(text: str) -> tuple[Quantity, ...]:
-    """Of a `plain` text. Dates, ranges and numbers that name something, such as "step 2", are not quantities."""
-    found = []
-    for match in NUMBER.finditer(text):
-        lead = text[max(0, match.start() - 24) : match.start()]
-        if _ORDINAL.search(lead) or lead.endswith((" / ", "→", "→ ")) or re.fullmatch(r"20[123]\d", match[0]):
-            continue
-        if match[1] in _SPELT and (text.rstrip().endswith(":") or not any(map(str.isalpha, lead))):
-            continue  # "Two things to know" counts what follows
-        following = _NEXT_WORD.match(text, match.end())
-        unit = match[2] or (next(terms(following[1]), "") if following else "")
-        before = ["", *terms(lead)][-1]
-        value = _SPELT.get(match[1]) or match[1].replace(",", "")
-        found.append(Quantity(value, match[0], _UNITS.get(unit, unit), before, bool(_MOST.search(lead))))
-    return tuple(found)
-
-
 @lru_cache(maxsize=20_000)
 def claim(written: str) -> Claim:
     text = plain(written)
@@ -116,11 +66,10 @@ def claim(written: str) -> Claim:
     wordy = NUMBER.sub(lambda match: "" if match[0] in values else match[0], text) if values else text
     affirmed: set[str] = set()
     denied = []
-    for clause in _CLAUSE_END.split(wordy.replace("no more than", "at most")):
-        negator = _NEGATOR.search(clause)
-        affirmed.update(terms(clause[: negator.start()] if negator else clause))
-        if negator and (governed := frozenset(terms(_NEGATOR.sub(" ", clause[negator.end() :])))):
-            denied.append((negator[0], governed))
+    for clause in clauses(wordy.replace("no more than", "at most")):
+        affirmed.update(terms(clause.lead))
+        if clause.negator and (governed := frozenset(terms(clause.governed))):
+            denied.append((clause.negator, governed))
     subject = frozenset(affirmed.union(*(governed for _, governed in denied)))
     return Claim(text, subject, frozenset(affirmed), tuple(denied), frozenset(_QUALIFIER.findall(text)), quantities)
 
@@ -134,7 +83,7 @@ def may_oppose(a: str, b: str) -> bool:
     text = f"{a} {b}".lower()
     if "before" in text or not SENSE_TERMS.isdisjoint(terms(text)):
         return True
-    return any(pattern.search(text.translate(_MARKS)) for pattern in (NUMBER, _NEGATOR))
+    return any(pattern.search(text.translate(_MARKS)) for pattern in (NUMBER, NEGATOR))
 
 
 def _have_one_subject(a: frozenset[str], b: frozenset[str]) -> bool:

@@ -7,21 +7,16 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from memtend_engine.matching.negation import EXCLUDER, clauses
+from memtend_engine.matching.numbers import SPELT, numbers_in
 from memtend_engine.matching.opposites import opposes
 from memtend_engine.text.terms import terms
 
 _PATH = re.compile(r"(?<![\w/.@~{}*-])(?:[\w.@~{}*-]+/)++[\w.{}*-]*")
-_NEGATOR = re.compile(
-    r"(?i)(?<![\w/-])(?:never|not|cannot|no|\w+n['’]t|avoid|without|instead of|rather than|forbidden|nunca|não|nao"
-    r"|sem|nicht|nie|jamais|не)(?![\w/-])"
-)
-_CLAUSE_END = re.compile(r"[,;:()—–]|\.\s| - |\bbut\b")
 _LABEL_END = re.compile(r":\s| [—–-] ")
 _PIVOT = re.compile(r"(?i)\b(?:before|after|over|than|then|from|into)\b|→|->|>")
 _TURNING = re.compile(r"(?i)\b(?:before|after|on|off|all|only|some|up|down|with|without)\b")
 _RIVALS = ({"before", "after"}, {"on", "off"}, {"all", "only"}, {"all", "some"}, {"up", "down"}, {"with", "without"})
-_NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b")
-_DIGITS = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten".split(), 2)}
 _TOOL_ACTIONS = ("lint", "format", "debug", "check", "typecheck", "scan")
 _LONGEST = 600
 _SAME_WORD = 85
@@ -55,7 +50,7 @@ def _words(text: str) -> list[str]:
         if _is_path(match[0]):
             words += [*terms(text[at : match.start()]), match[0].removeprefix("./").rstrip("./") + "/"]
             at = match.end()
-    return [_DIGITS.get(word, word) for word in (*words, *terms(text[at:]))]
+    return [SPELT.get(word, word) for word in (*words, *terms(text[at:]))]
 
 
 @lru_cache(maxsize=50_000)
@@ -63,12 +58,11 @@ def wording(written: str) -> Wording:
     text = written[:_LONGEST].lower()
     denied: list[str] = []
     affirmed: list[str] = []
-    sequence = tuple(_words(_NEGATOR.sub(" ", text)))
-    for clause in _CLAUSE_END.split(text) if _NEGATOR.search(text) else ():
-        lead, *governed = _NEGATOR.split(clause)
-        after = _words(" ".join(governed))
+    sequence = tuple(_words(EXCLUDER.sub(" ", text)))
+    for lead, negator, governed in clauses(text, EXCLUDER) if EXCLUDER.search(text) else ():
+        after = _words(governed)
         # In “force pushes are forbidden” the negation governs what precedes it.
-        (denied if governed and not after else affirmed).extend(_words(lead))
+        (denied if negator and not after else affirmed).extend(_words(lead))
         denied += after
     head, *rest = _LABEL_END.split(text, maxsplit=1)
     return Wording(
@@ -76,7 +70,7 @@ def wording(written: str) -> Wording:
         sequence,
         frozenset(sequence),
         frozenset(word for word in sequence if word[-1] == "/"),
-        frozenset(_DIGITS.get(number, number) for number in _NUMBER.findall(text)),
+        numbers_in(text),
         frozenset(denied),
         frozenset(affirmed if denied else sequence),
         frozenset(_words(head) if rest else ()),

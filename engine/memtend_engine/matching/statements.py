@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.matching.passages import sentences
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document
@@ -16,10 +17,6 @@ _LONGEST = 400
 _NOT_STANDING = re.compile(
     r"(?i)\d{4}-\d\d-\d\d|~~|❌|^[│├└]|\?\W*$|\b(?:was|were|had|did|didn't|wasn't|previously|formerly|used to|"
     r"originally|e\.g|for example)\b|^\W*(?:bad|wrong|before|old|example|symptom)\W*:"
-)
-_NEGATIVE_LEAD = re.compile(
-    r"(?i)\b(?:not|never|don['’]?ts?|avoid|anti-?patterns?|forbidden|prohibited|banned|blocked|bad|wrong|mistakes?|"
-    r"pitfalls?|rejected|out of scope|non-goals?|examples?)\b"
 )
 
 
@@ -51,8 +48,7 @@ def own_statements(document: Document) -> list[Statement]:
             heading = lead_in = text
         elif kind == "paragraph":
             lead_in = text if text.rstrip("*").endswith(":") or text.endswith("**") else ""
-        # The items under "Never:" mean the opposite of what they say.
-        is_inverted = kind == "item" and _NEGATIVE_LEAD.search(lead_in)
+        is_inverted = kind == "item" and inverts_its_list(lead_in)
         if kind in ("paragraph", "item") and not is_inverted and sentence.line not in skipped and is_standing(text):
             found.append(Statement(path, sentence.line, text, path, heading))
     return found

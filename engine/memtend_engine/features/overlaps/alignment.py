@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
+from memtend_engine.matching.negation import EXCLUDER
 from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.model.document import Document
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
@@ -14,8 +15,8 @@ _ALIKE = 72
 _MOST_COMPARED = 250_000
 _WORD = re.compile(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/]|(?<!\w)[-!~]+(?=\w)")
 _SENSE = re.compile(
-    r"\b(?:not|no|never|cannot|only|before|after|until|if|when|with|without|or|all|some|most|more|may|might|must|should"
-    r"|from|on|was|were|will)\b|n['’]t\b|[<>=≤≥≠]|`[^`]*`|(?<!\w)-\d"
+    rf"{EXCLUDER.pattern}|\b(?:only|before|after|until|if|when|with|or|all|some|most|more|may|might|must|should"
+    r"|from|on|was|were|will)\b|[<>=≤≥≠]|`[^`]*`|(?<!\w)-\d"
 )
 _FILLERS = frozenset(("a", "an", "the"))
 

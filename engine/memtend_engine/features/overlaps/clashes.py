@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.features.overlaps.conflict_suspects import suspects
-from memtend_engine.matching.opposites import Quantity, claim, opposes, overlap, plain, quantities_in
+from memtend_engine.matching.numbers import Quantity, quantities_in
+from memtend_engine.matching.opposites import claim, opposes, overlap, plain
 from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.matching.statements import Statement, hook_statement, is_standing, own_statements, statements
 from memtend_engine.matching.vocabulary import terms_of, words_of

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, filterfalse, product
 
+from memtend_engine.matching.negation import NEGATOR
 from memtend_engine.matching.opposites import (
     LIGHT_TERMS,
     SAME_SUBJECT,
@@ -125,7 +126,7 @@ def _bare_orders(document: Document) -> list[tuple[tuple[str, ...], bool]]:
     """What the file says to use, and whether it says not to."""
     text = document.text
     return [
-        (thing, text.endswith(("ever u", "not u", "n't u", "n’t u"), 0, match.start()))
+        (thing, bool(NEGATOR.search(text[max(0, match.start() - 8) : match.start()].lower())))
         for match in _USE_ONE_THING.finditer(text)
         if len(thing := tuple(terms(match[1]))) == 1
     ]

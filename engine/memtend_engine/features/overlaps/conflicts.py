@@ -4,7 +4,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from memtend_engine.features.overlaps.clashes import LIMIT_WORDS, Clash, find_clashes
-from memtend_engine.matching.opposites import Quantity, claim, opposes, plain
+from memtend_engine.matching.numbers import Quantity
+from memtend_engine.matching.opposites import claim, opposes, plain
 from memtend_engine.matching.statements import Statement
 from memtend_engine.memo import remembered
 from memtend_engine.model.snapshot import Snapshot

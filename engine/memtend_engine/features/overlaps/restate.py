@@ -7,7 +7,8 @@ from functools import partial
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import LABEL
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
-from memtend_engine.matching.opposites import NUMBER, Quantity, plain, quantities_in
+from memtend_engine.matching.numbers import NUMBER, Quantity, quantities_in
+from memtend_engine.matching.opposites import plain
 from memtend_engine.matching.passages import SEPARATOR, holds_entries, is_delimited, passages_of
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model.document import KNOWLEDGE, Document, Role

@@ -2,6 +2,8 @@
 
 import re
 
+from memtend_engine.matching.numbers import SPELT
+
 _DAYS = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
 _DAY = "|".join(_DAYS)
 _RECURRENCE = (
@@ -13,14 +15,14 @@ _RECURRENCE = (
     r"|(?:once|twice|\w+ times) (?:a|an|per) (?:hour|day|week|month|quarter|year)"
     r"|hourly|daily|nightly|weekly|fortnightly|monthly|quarterly|yearly|annually)\b"
 )
-_HOURS = "one two three four five six seven eight nine ten eleven twelve".split()
+_HOURS = ["one", *SPELT]
 _TIME = (
     r"(?i)\b(?:at (noon|midnight)|(?:at )?(\d{1,2})(?::(\d\d))? ?([ap])\.?m\b|(?:at )?(\d{1,2}):(\d\d)"
     rf"|at (\d\d?\b|(?:{'|'.join(_HOURS)})(?=[,.]|$| (?:o'clock|on|in|every|each)\b)))"
 )
 _CRON_RANGES = (("minute", 0, 59), ("hour", 0, 23), ("day", 1, 31), ("month", 1, 12), ("weekday", 0, 7))
 _CRON = r"(?:[\d*][\d*/,-]* ){4}[\d*][\d*/,-]*"
-_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "twelve": 12, "fifteen": 15, "thirty": 30}
+_NUMBERS = {**{word: int(digits) for word, digits in SPELT.items()}, "fifteen": 15, "thirty": 30}
 _USUAL_HOURS = {"night": 2, "evening": 18, "afternoon": 14}
 _USUAL_HOUR = 9
 _LATE_EVENING = 22

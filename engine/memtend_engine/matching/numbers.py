@@ -1,0 +1,60 @@
+"""The numbers in a sentence, each with its unit."""
+
+import re
+from typing import NamedTuple
+
+from memtend_engine.text.terms import terms
+
+SPELT = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2)}
+# A letter of a spaced script makes the digits part of a name; Chinese and Japanese run straight on.
+NUMBER = re.compile(
+    rf"(?<![0-9A-Za-z_À-ԯ.,#/:§@=+–↔-])(\d+(?:,\d{{3}})*(?:\.\d+)*|(?:{'|'.join(SPELT)})\b)(%|[a-z]{{1,3}}\b)?"
+    r"(?![0-9A-Za-z_À-ԯ/–+↔]|[.,:-]\d)"
+)
+_ANY_NUMBER = re.compile(rf"(?<![\w.])\d+(?:\.\d+)*|\b(?:{'|'.join(SPELT)})\b")
+_UNITS = {
+    spelling: next(terms(unit))
+    for unit, short in {"seconds": "s sec", "minutes": "min", "hours": "h hr hrs", "days": "d", "ms": "millise"}.items()
+    for spelling in short.split()
+}
+_MOST = re.compile(r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$")
+_ORDINAL = re.compile(
+    r"\b(?:step|phase|round|sprint|issue|pr|task|ticket|item|stage|part|layer|tier|level|option|case|scenario|line|"
+    r"row|column|slot|no|number|id|"
+    r"lines|section|chapter|page|figure|table|rule|wave|pass|batch|week|day|session|episode|ep|story|epic|milestone|"
+    r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
+    r"dec\w*)s? $"
+)
+_NEXT_WORD = re.compile(r"(?: / [\d,]+)?[ -]?([^\W\d]+)")
+
+
+class Quantity(NamedTuple):
+    """`unit` is the stem of the word after the number. `is_most` marks an upper limit."""
+
+    value: str
+    written: str
+    unit: str
+    before: str
+    is_most: bool
+
+
+def quantities_in(text: str) -> tuple[Quantity, ...]:
+    """Of a `plain` text. Dates, ranges and numbers that name something, such as "step 2", are not quantities."""
+    found = []
+    for match in NUMBER.finditer(text):
+        lead = text[max(0, match.start() - 24) : match.start()]
+        if _ORDINAL.search(lead) or lead.endswith((" / ", "→", "→ ")) or re.fullmatch(r"20[123]\d", match[0]):
+            continue
+        if match[1] in SPELT and (text.rstrip().endswith(":") or not any(map(str.isalpha, lead))):
+            continue  # "Two things to know" counts what follows
+        following = _NEXT_WORD.match(text, match.end())
+        unit = match[2] or (next(terms(following[1]), "") if following else "")
+        before = ["", *terms(lead)][-1]
+        value = SPELT.get(match[1]) or match[1].replace(",", "")
+        found.append(Quantity(value, match[0], _UNITS.get(unit, unit), before, bool(_MOST.search(lead))))
+    return tuple(found)
+
+
+def numbers_in(text: str) -> frozenset[str]:
+    """Every number of a lower-case text in digits, whether it counts something or names it."""
+    return frozenset(SPELT.get(number, number) for number in _ANY_NUMBER.findall(text))
