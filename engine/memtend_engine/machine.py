@@ -18,6 +18,7 @@ from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.harnesses.names import CLAUDE_MD
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import is_ours, loads
+from memtend_engine.matching.scores import spelling_score
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Intent, dismiss
 from memtend_engine.model.finding import Severity, digest
@@ -142,11 +143,9 @@ def rehoming(store: str, project: Project) -> tuple[Workspace, Intent]:
 
 def likely_homes(stranded: Survey, surveys: Sequence[Survey], sites: Sequence[Site]) -> list[Site]:
     """Projects by how much their names are like the lost one's, then those without memory first."""
-    from rapidfuzz import fuzz
-
     filled = {one.site for one in surveys if one.stores}
     projects = (site for site in sites if site.is_project and site.owner != site.project.home)
-    return sorted(projects, key=lambda site: (-fuzz.ratio(stranded.site.name, site.name), site in filled))
+    return sorted(projects, key=lambda site: (-spelling_score(stranded.site.name, site.name), site in filled))
 
 
 class UserLevel:

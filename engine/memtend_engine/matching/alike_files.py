@@ -10,8 +10,9 @@ from math import hypot, log, sqrt
 from operator import mul
 from typing import NamedTuple
 
-from memtend_engine.matching.candidates import Vector, candidates
+from memtend_engine.matching.candidates import candidates
 from memtend_engine.matching.passages import are_read_apart, holds_entries
+from memtend_engine.matching.scores import Vector, rarity, spelling_score
 from memtend_engine.matching.vocabulary import said, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import TYPES, Document, Role
@@ -77,8 +78,7 @@ class _Weights:
 
     def __init__(self, documents: list[Document]) -> None:
         users = Counter(chain.from_iterable([found for found, _ in map(_emphasis, documents)]))
-        # The added 20 keeps a store of three files on the same scale as one of three hundred.
-        rarities = {count: log((len(documents) + 20) / (count + 1)) for count in {1, *users.values()}}
+        rarities = {count: rarity(count, len(documents)) for count in {1, *users.values()}}
         self._lone_rarity, rarities[1] = rarities[1], 0.0
         self._rarity = [0.0] * ids_given()
         for term, count in users.items():
@@ -93,9 +93,9 @@ class _Weights:
         return sorted(compress(found, weights), key=partial(next, filter(None, weights)), reverse=True)
 
     def _vector(self, document: Document) -> Vector:
-        rarity, emphasis = self._rarity, list(zip(*_emphasis(document), strict=True))
-        lone = hypot(*[weight for term, weight in emphasis if not rarity[term]]) * self._lone_rarity
-        return Vector({term: weight * rarity[term] for term, weight in emphasis if rarity[term]}, lone)
+        rare, emphasis = self._rarity, list(zip(*_emphasis(document), strict=True))
+        lone = hypot(*[weight for term, weight in emphasis if not rare[term]]) * self._lone_rarity
+        return Vector({term: weight * rare[term] for term, weight in emphasis if rare[term]}, lone)
 
 
 def _reported(documents: list[Document], label: str, progress: Progress) -> Iterator[Document]:
@@ -169,14 +169,12 @@ def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
 
 
 def reasons_for(pair: Likeness) -> list[str]:
-    from rapidfuzz.fuzz import token_sort_ratio
-
     a, b = pair.a, pair.b
     text = f"{a.description} {said(a)[:4000]} {a.stem}"
     words = list(dict.fromkeys(word_for(term, text) for term in pair.shared))[:4]
     reasons = ["the same text"] if said(a).split() == said(b).split() != [] else [f"both on {', '.join(words)}"]
     for field, ours, theirs in (("names", a.name, b.name), ("descriptions", a.description, b.description)):
-        ratio = token_sort_ratio(*(fold(side[:400]).replace("-", " ") for side in (ours, theirs)))
+        ratio = spelling_score(fold(ours[:400]), fold(theirs[:400]))
         if ours and theirs and ratio >= 70:
             reasons.append(f"{field} {ratio:.0f}% alike")
     return [*reasons, pair.caveat] if pair.caveat else reasons

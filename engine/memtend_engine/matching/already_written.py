@@ -1,12 +1,12 @@
 """Where a piece of text is already written down, in any layer."""
 
 from collections.abc import Collection, Iterator
-from math import sqrt
 from typing import NamedTuple
 
 from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.passages import passages_of, sentences
-from memtend_engine.matching.vocabulary import Vocabulary, terms_of, vocabulary
+from memtend_engine.matching.scores import likeness
+from memtend_engine.matching.vocabulary import terms_of, vocabulary
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.status import retired_lines
@@ -41,22 +41,13 @@ def similar_to(snapshot: Snapshot, text: str, *, exclude: Collection[str] = (), 
     for document in known.sharing(wanted, _FILES_READ + len(exclude)):
         if document.path in exclude:
             continue
-        places = [(likeness(known, wanted, found), line, quote) for line, quote, found in _places(document)]
+        places = [(likeness(known.rarity, wanted, found), line, quote) for line, quote, found in _places(document)]
         score, line, quote = max(places, key=lambda place: place[0], default=(0, 1, ""))
         if score >= _LEAST:
             is_same = score >= _SAME and len(wanted) > 1 and not any(opposes(s, quote) for s in statements)
             is_same = is_same and (header.present or agrees(body, quote))
             matches.append(Match(document.path, line, score, quote, is_same))
     return sorted(matches, key=lambda match: (-match.score, match.path))[:limit]
-
-
-def likeness(known: Vocabulary, a: frozenset[str], b: frozenset[str]) -> int:
-    """From 0 to 100: the terms in common, weighted by rarity."""
-    common = a & b
-    if len(common) < min(2, len(a)) or not common:
-        return 0
-    both, first, second = (sum(map(known.rarity, side)) for side in (common, a, b))
-    return round(100 * both / sqrt(first * second))
 
 
 def _places(document: Document) -> Iterator[tuple[int, str, frozenset[str]]]:

@@ -1,52 +1,45 @@
-"""Each text's nearest others, found through its most telling terms and not by comparing all pairs."""
+"""Which texts are worth comparing: those that share terms, found without trying every pair."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from math import hypot
-
-from memtend_engine.text.term_ids import TermId, spelt
+from itertools import chain
 
 _SMALL = 400
 _EARLIER_USERS = 24
 _CANDIDATES = 12
 
 
-class Vector:
-    """Weighted terms. `lone` is the weight of those that no other text has, which can never match."""
+class TermIndex:
+    """Texts by their terms, numbered as they are added. Each term remembers only its latest `most_users`."""
 
-    __slots__ = ("length", "weights")
+    def __init__(self, most_users: int) -> None:
+        self._users: defaultdict[Hashable, list[int]] = defaultdict(list)
+        self._most_users = most_users
+        self._size = 0
 
-    def __init__(self, weights: dict[TermId, float], lone: float = 0) -> None:
-        self.weights = weights
-        self.length = hypot(lone, *weights.values()) or 1
+    def add(self, terms: Iterable[Hashable]) -> None:
+        n, most = self._size, self._most_users
+        self._size += 1
+        for users in map(self._users.__getitem__, terms):
+            users.append(n)
+            if len(users) > most:
+                del users[0]
 
-    def cosine(self, other: "Vector") -> float:
-        ours, theirs = self.weights, other.weights
-        return sum([ours[term] * theirs[term] for term in ours.keys() & theirs.keys()]) / self.length / other.length
-
-    def strongest_shared(self, other: "Vector", most: int) -> list[str]:
-        shared = self.weights.keys() & other.weights.keys()
-        strengths = [-self.weights[term] * other.weights[term] for term in shared]
-        return [term for _, term in sorted(zip(strengths, spelt(shared), strict=True))[:most]]
+    def near(self, terms: Iterable[Hashable], fewest: float) -> list[int]:
+        """The texts that have at least `fewest` of the terms, those with the most first."""
+        shared = Counter(chain.from_iterable(filter(None, map(self._users.get, terms))))
+        if not shared or max(shared.values()) < fewest:
+            return []
+        return [n for _, n in sorted([(-count, n) for n, count in shared.items() if count >= fewest])]
 
 
 def candidates(ranked: Iterable[Sequence[Hashable]], total: int) -> Iterator[tuple[int, int]]:
-    """Positions of the pairs worth scoring, earlier first, from each text's terms with the most telling first.
-
-    The work for each text is bounded.
-    """
+    """Positions of the pairs worth scoring, earlier first, from each text's terms with the most telling first."""
     # A small store can afford to look at faint likenesses too.
     width, fewest = (60, 2) if total <= _SMALL else (20, 4)
-    users: defaultdict[Hashable, list[int]] = defaultdict(list)
+    index = TermIndex(_EARLIER_USERS)
     for n, terms in enumerate(ranked):
-        met: list[int] = []
-        for found in map(users.__getitem__, terms[:width]):
-            met += found
-            found.append(n)
-            if len(found) > _EARLIER_USERS:
-                del found[0]
-        needed = min(fewest, len(terms))
-        if met and max((shared := Counter(met)).values()) >= needed:
-            close = [(-count, earlier) for earlier, count in shared.items() if count >= needed]
-            for _, earlier in sorted(close)[:_CANDIDATES]:
-                yield earlier, n
+        telling = terms[:width]
+        for earlier in index.near(telling, min(fewest, len(terms)))[:_CANDIDATES]:
+            yield earlier, n
+        index.add(telling)

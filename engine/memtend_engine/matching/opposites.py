@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.matching.negation import NEGATOR, clauses
 from memtend_engine.matching.numbers import NUMBER, SPELT, Quantity, quantities_in
+from memtend_engine.matching.scores import shared_share
 from memtend_engine.text.terms import terms
 
 # These turn a negation round or narrow it: "never push without tests" agrees with "test, then push".
@@ -74,10 +75,6 @@ def claim(written: str) -> Claim:
     return Claim(text, subject, frozenset(affirmed), tuple(denied), frozenset(_QUALIFIER.findall(text)), quantities)
 
 
-def overlap(a: frozenset[str], b: frozenset[str]) -> float:
-    return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0
-
-
 def may_oppose(a: str, b: str) -> bool:
     """Far cheaper than `opposes`, and false for most pairs that have no number, negation or word of sense."""
     text = f"{a} {b}".lower()
@@ -87,7 +84,7 @@ def may_oppose(a: str, b: str) -> bool:
 
 
 def _have_one_subject(a: frozenset[str], b: frozenset[str]) -> bool:
-    return len(a & b) > 1 and (a <= b or b <= a) and overlap(a, b) >= SAME_SUBJECT
+    return len(a & b) > 1 and (a <= b or b <= a) and shared_share(a, b) >= SAME_SUBJECT
 
 
 def opposes(a: str, b: str) -> str | None:
@@ -101,7 +98,7 @@ def opposes(a: str, b: str) -> str | None:
     ):
         return reason
     is_bare_order = one.subject == other.subject and all(_DEMAND.search(side.text) for side in (one, other))
-    if len(one.subject & other.subject) < 2 - is_bare_order or overlap(one.subject, other.subject) < SAME_SUBJECT:
+    if len(one.subject & other.subject) < 2 - is_bare_order or shared_share(one.subject, other.subject) < SAME_SUBJECT:
         return _antonyms(one, other) if len(one.subject & other.subject) > 1 else None
     if word := _denial(one, other):
         return f'"{word}" against {_affirmation(other, word)}'

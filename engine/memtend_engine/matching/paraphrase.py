@@ -1,12 +1,11 @@
 """Whether two short statements are one pattern in other words. A miss costs less than a false match."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
+from memtend_engine.matching.candidates import TermIndex
 from memtend_engine.matching.negation import EXCLUDER, clauses
 from memtend_engine.matching.numbers import SPELT, numbers_in
 from memtend_engine.matching.opposites import opposes
@@ -21,7 +20,7 @@ _TOOL_ACTIONS = ("lint", "format", "debug", "check", "typecheck", "scan")
 _LONGEST = 600
 _SAME_WORD = 85
 _SUMMARY_SHARE = 0.75
-_MOST_POSTINGS = 200
+_MOST_USERS = 200
 _MOST_COMPARED = 12
 
 
@@ -173,35 +172,24 @@ def summarises(summary: Wording, pattern: Wording) -> bool:
     return covers(pattern, summary, _SUMMARY_SHARE, padding=3)
 
 
-def spelling_score(a: str, b: str) -> int:
-    """From 0 to 100, to show beside a match."""
-    from rapidfuzz.fuzz import token_sort_ratio
-    from rapidfuzz.utils import default_process
-
-    return round(token_sort_ratio(a[:_LONGEST], b[:_LONGEST], processor=default_process))
-
-
 class Shortlist:
     """Finds the few wordings that share the most words with another, without trying every pair."""
 
     def __init__(self, wordings: Iterable[Wording] = ()) -> None:
         self.wordings: list[Wording] = []
-        self._postings: dict[str, list[int]] = {}
+        self._index = TermIndex(_MOST_USERS)
         for item in wordings:
             self.add(item)
 
     def add(self, item: Wording) -> None:
-        for key in (*item.words, f" {item.text}"):
-            self._postings.setdefault(key, []).append(len(self.wordings))
+        self._index.add((*item.words, (item.text,)))
         self.wordings.append(item)
 
     def near(self, item: Wording) -> list[int]:
-        postings = sorted((self._postings.get(word, []) for word in sorted(item.words)), key=len)
-        rare = [posting for posting in postings if len(posting) <= _MOST_POSTINGS]
-        counts = Counter(chain.from_iterable(rare))
-        needed = max(1, min(len(item.words), max(2, len(item.words) // 3)) - (len(postings) - len(rare)))
-        best = [n for n, count in counts.most_common(_MOST_COMPARED) if count >= needed]
-        return list(dict.fromkeys([*self._postings.get(f" {item.text}", [])[:_MOST_COMPARED], *best]))
+        """The very same text comes first."""
+        needed = max(1, min(len(item.words), max(2, len(item.words) // 3)))
+        same, alike = self._index.near([(item.text,)], 1), self._index.near(item.words, needed)
+        return list(dict.fromkeys([*same[:_MOST_COMPARED], *alike[:_MOST_COMPARED]]))
 
 
 def group_wordings(texts: Sequence[str]) -> list[list[int]]:

@@ -5,9 +5,9 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from math import log
 from typing import NamedTuple
 
+from memtend_engine.matching.scores import rarity
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
@@ -73,7 +73,7 @@ class Vocabulary:
         return Counter(dict(zip(spelt(self.users), self.users.values(), strict=True)))
 
     def rarity(self, term: str) -> float:
-        return log((len(self.documents) + 20) / (self.sizes[term] + 1))
+        return rarity(self.sizes[term], len(self.documents))
 
     def sharing(self, wanted: Iterable[str], most: int) -> list[Document]:
         """The files that have the most of the rarest of these terms."""

@@ -8,6 +8,7 @@ from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined
 from memtend_engine.store.status import is_past_heading
 from memtend_engine.text.index import IndexLine, LineKind, Priority, rank
+from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
 
 _SAMPLE = 60
@@ -86,7 +87,7 @@ def _names_type(group: IndexSection, memory: Document) -> bool:
 
 
 def _words(text: str) -> set[str]:
-    return {word[:6] for word in fold(text).split("-") if len(word) > 2}
+    return set(terms(fold(text)))
 
 
 def _affinity(edits: Edits, index: Document, group: IndexSection, memory: Document) -> float:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from memtend_engine.features.patterns.holdings import Holding
 from memtend_engine.features.patterns.shared_patterns import ENOUGH_AGENTS, ENOUGH_SESSIONS, Criterion, Lesson
-from memtend_engine.matching.paraphrase import spelling_score
+from memtend_engine.matching.scores import spelling_score
 from memtend_engine.model.document import Document
 from memtend_engine.model.finding import Finding
 from memtend_engine.model.snapshot import Snapshot

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from memtend_engine.matching.scores import spelling_score
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.resolver import resolver
@@ -44,9 +45,7 @@ def new_duplicate(snapshot: Snapshot, before: Document | None, draft: Document) 
 
 
 def _rewords(text: str, earlier: set[str]) -> bool:
-    from rapidfuzz.fuzz import ratio
-
-    return any(ratio(text, other) >= 80 for other in earlier)
+    return any(spelling_score(text, other) >= 80 for other in earlier)
 
 
 def open_link(before_cursor: str) -> str | None:

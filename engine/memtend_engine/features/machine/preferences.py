@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memtend_engine.matching.opposites import opposes
+from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wording
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.status import is_live
 from memtend_engine.text.secrets import find_secrets
-from memtend_engine.text.words import first_sentence, fold
+from memtend_engine.text.sentences import find_sentences
+from memtend_engine.text.words import first_sentence
 
 _PERSONAL = ("user", "feedback")
-_SAME = 85
 _FEWEST_WORDS = 4
 
 
@@ -28,8 +28,6 @@ def statement(memory: Document) -> str:
 
 def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[SharedPreference]:
     """What `user_text` already says is left out."""
-    from rapidfuzz import fuzz, process
-
     stated = {
         document.real: (snapshot.project, document)
         for snapshot in snapshots
@@ -39,23 +37,11 @@ def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[Sh
         and is_live(snapshot, document)
     }
     items = list(stated.values())
-    words = {n: _words(statement(document)) for n, (_, document) in enumerate(items)}
-    said = [_words(line) for line in user_text.split("\n")]
+    said = [wording(sentence.text) for sentence in find_sentences(user_text)]
     found = []
-    for n, (project, document) in enumerate(items):
-        if (own := words.pop(n, None)) is None:
-            continue
-        sources = {project.root: (project.name, document)}
-        for _, _, m in process.extract(own, words, scorer=fuzz.ratio, score_cutoff=_SAME, limit=None):
-            other_project, other = items[m]
-            if not opposes(statement(document), statement(other)):
-                sources.setdefault(other_project.root, (other_project.name, other))
-                del words[m]
-        is_news = len(sources) > 1 and not process.extractOne(own, said, scorer=fuzz.ratio, score_cutoff=_SAME)
-        if is_news and not find_secrets(statement(document)):
-            found.append(SharedPreference(statement(document), tuple(sources.values())))
+    for group in group_wordings([statement(document) for _, document in items]):
+        sources = {items[n][0].root: (items[n][0].name, items[n][1]) for n in sorted(group)}
+        text = statement(items[group[0]][1])
+        if len(sources) > 1 and not any(same_pattern(wording(text), line) for line in said) and not find_secrets(text):
+            found.append(SharedPreference(text, tuple(sources.values())))
     return sorted(found, key=lambda preference: -len(preference.sources))
-
-
-def _words(text: str) -> str:
-    return " ".join(sorted(fold(text).split("-")))

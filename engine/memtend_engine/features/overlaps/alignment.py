@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.matching.negation import EXCLUDER
 from memtend_engine.matching.opposites import agrees, opposes
+from memtend_engine.matching.scores import closest_spelling
 from memtend_engine.model.document import Document
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
 from memtend_engine.text.terms import terms
@@ -79,8 +80,6 @@ def _standing(text: str, twin: str) -> Standing:
 
 def align(ours: list[Sentence], theirs: list[Sentence]) -> list[Piece]:
     """Each of `ours` with its standing among `theirs`."""
-    from rapidfuzz import fuzz, process
-
     exact = {comparable_words(sentence): sentence.text for sentence in theirs}
     prose = [sentence.text for sentence in theirs if sentence.block.kind in ("paragraph", "item")]
     stems = [" ".join(terms(text[:1000])) for text in prose] if len(ours) * len(prose) <= _MOST_COMPARED else []
@@ -90,9 +89,9 @@ def align(ours: list[Sentence], theirs: list[Sentence]) -> list[Piece]:
         if twin := exact.get(comparable_words(sentence)):
             piece = Piece(sentence, Standing.SHARED, twin)
         elif sentence.block.kind in ("paragraph", "item") and (wanted := " ".join(terms(sentence.text[:1000]))):
-            best = process.extractOne(wanted, stems, scorer=fuzz.token_sort_ratio, score_cutoff=_ALIKE)
-            if best:
-                twin = prose[best[2]]
+            best = closest_spelling(wanted, stems, _ALIKE)
+            if best is not None:
+                twin = prose[best]
                 piece = Piece(sentence, _standing(sentence.text, twin), twin)
         pieces.append(piece)
     return pieces

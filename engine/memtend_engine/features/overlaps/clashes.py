@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from memtend_engine.features.overlaps.conflict_suspects import suspects
 from memtend_engine.matching.numbers import Quantity, quantities_in
-from memtend_engine.matching.opposites import claim, opposes, overlap, plain
+from memtend_engine.matching.opposites import claim, opposes, plain
 from memtend_engine.matching.passages import are_read_apart, holds_entries
+from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, is_standing, own_statements, statements
 from memtend_engine.matching.vocabulary import terms_of, words_of
 from memtend_engine.memo import remembered
@@ -168,7 +169,7 @@ def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
                 continue
             needed = 0.7 if ours.unit in _MEASURES else 0.4
             subject = claim(hook.text).subject
-            if overlap(subject, subject.intersection(terms_of(document))) < needed:
+            if shared_share(subject, subject.intersection(terms_of(document))) < needed:
                 continue
             rivals = [
                 Clash(hook, statement, f"{ours.written} against {theirs.written}", (ours, theirs))
@@ -177,7 +178,7 @@ def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
                 for theirs in claim(statement.text).quantities
                 if theirs.unit == ours.unit
                 and theirs.value != ours.value
-                and overlap(subject, claim(statement.text).subject) >= needed
+                and shared_share(subject, claim(statement.text).subject) >= needed
             ]
             if len({clash.reason for clash in rivals}) == 1:
                 yield from rivals

@@ -12,15 +12,8 @@ from functools import cache
 from itertools import combinations, filterfalse, product
 
 from memtend_engine.matching.negation import NEGATOR
-from memtend_engine.matching.opposites import (
-    LIGHT_TERMS,
-    SAME_SUBJECT,
-    SENSE_TERMS,
-    claim,
-    may_oppose,
-    opposes,
-    overlap,
-)
+from memtend_engine.matching.opposites import LIGHT_TERMS, SAME_SUBJECT, SENSE_TERMS, claim, may_oppose, opposes
+from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, statements
 from memtend_engine.matching.vocabulary import rough_text, sentence_to_a_line, vocabulary, words_of
 from memtend_engine.memo import remembered
@@ -156,7 +149,7 @@ def suspects(snapshot: Snapshot, documents: list[Document]) -> list[tuple[Statem
                     by_term[document].setdefault(term, []).append(statement)
         fewest = min(filter(None, map(by_term[document].get, terms(sentence))), key=len, default=[])
         wanted = claim(sentence).subject
-        return [s for s in fewest[:_MOST_RIVALS] if overlap(wanted, claim(s.text).subject) >= SAME_SUBJECT]
+        return [s for s in fewest[:_MOST_RIVALS] if shared_share(wanted, claim(s.text).subject) >= SAME_SUBJECT]
 
     pairs = set(_of_one_term(snapshot, documents))
     for a, ours, b, theirs in _alike(snapshot, documents):

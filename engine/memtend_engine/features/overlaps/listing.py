@@ -9,7 +9,8 @@ from memtend_engine.features.overlaps.findings import of_conflict, of_entries, o
 from memtend_engine.features.overlaps.repeated_entries import Twins, repeated_entries
 from memtend_engine.features.overlaps.repeats import Repeat, repeats
 from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for
-from memtend_engine.matching.opposites import claim, overlap
+from memtend_engine.matching.opposites import claim
+from memtend_engine.matching.scores import shared_share
 from memtend_engine.model.edits import Intent, dismiss
 from memtend_engine.model.finding import Finding, Place, about_digest, digest
 from memtend_engine.model.snapshot import Progress, Snapshot
@@ -54,7 +55,7 @@ def _of_files(snapshot: Snapshot, progress: Progress | None) -> Iterator[Overlap
 def _of_lines(snapshot: Snapshot) -> Iterator[Overlap]:
     for conflict in conflicts(snapshot):
         one, other = (stance.statement for stance in conflict.sides[:2])
-        score = round(100 * overlap(claim(one.text).subject, claim(other.text).subject), 1)
+        score = round(100 * shared_share(claim(one.text).subject, claim(other.text).subject), 1)
         finding = of_conflict(snapshot, conflict)._replace(rule="conflict")
         yield Overlap(Place(*one[:2]), Place(*other[:2]), score, "conflict", conflict, finding)
     for twins in sorted(repeated_entries(snapshot), key=lambda twins: not twins.is_sure):

@@ -5,8 +5,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from memtend_engine.matching.candidates import candidates
-from memtend_engine.matching.opposites import agrees, opposes, overlap
+from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.passages import Passage, holds_entries, is_delimited, passages_of
+from memtend_engine.matching.scores import shared_share
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
@@ -49,7 +50,7 @@ def _within(files: list[Document]) -> list[Twins]:
     best: dict[Passage, Twins] = {}
     for i, j in candidates([sorted(has) for _, _, has in found], len(found)):
         (first_file, first, ours), (second_file, second, theirs) = found[i], found[j]
-        shared = overlap(ours, theirs)
+        shared = shared_share(ours, theirs)
         if shared < _LEAST or opposes(first.text, second.text) or not agrees(first.text, second.text):
             continue
         # A short or indented line leans on what stands above it: "Status: done" under each of two headings.

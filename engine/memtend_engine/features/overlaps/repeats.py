@@ -1,12 +1,12 @@
 """Memories that say what the instructions already say."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.matching.already_written import likeness
+from memtend_engine.matching.candidates import TermIndex
 from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.passages import holds_entries, passages_of
+from memtend_engine.matching.scores import likeness
 from memtend_engine.matching.statements import Statement, own_statements
 from memtend_engine.matching.vocabulary import said, terms_of, vocabulary
 from memtend_engine.memo import remembered
@@ -19,7 +19,7 @@ from memtend_engine.text.words import first_sentence
 
 _SAME = 75
 _FEWEST_TERMS = 3
-_MOST_USERS = 60
+_MOST_USERS = 200
 
 
 class Repeat(NamedTuple):
@@ -62,20 +62,18 @@ class _Instructions:
             for document in sorted(files, key=lambda d: (precedence(snapshot, d), d.path))
             for statement in own_statements(document)
         ]
-        self.users: dict[str, list[int]] = {}
-        for n, (_, has) in enumerate(self._statements):
-            for term in has:
-                self.users.setdefault(term, []).append(n)
+        self._index = TermIndex(_MOST_USERS)
+        for _, has in self._statements:
+            self._index.add(has)
+
+    def __bool__(self) -> bool:
+        return bool(self._statements)
 
     def saying(self, text: str, wanted: frozenset[str]) -> Iterator[tuple[Statement, int]]:
         """In order of precedence."""
-        known = wanted & self.users.keys()
-        if len(known) < len(wanted) / 2:
-            return
-        shared = Counter(n for term in known for n in self.users[term][:_MOST_USERS])
-        for n in sorted(n for n, count in shared.items() if count >= max(_FEWEST_TERMS, len(wanted) / 2)):
+        for n in sorted(self._index.near(wanted, max(_FEWEST_TERMS, len(wanted) / 2))):
             statement, has = self._statements[n]
-            score = likeness(vocabulary(self._snapshot), wanted, has)
+            score = likeness(vocabulary(self._snapshot).rarity, wanted, has)
             if score >= _SAME and agrees(text, statement.text) and not opposes(text, statement.text):
                 yield statement, score
 
@@ -83,7 +81,7 @@ class _Instructions:
 @remembered
 def repeats(snapshot: Snapshot) -> list[Repeat]:
     instructions = _Instructions(snapshot)
-    if not instructions.users:
+    if not instructions:
         return []
     found = []
     for document in snapshot.with_role(Role.MEMORY, Role.AGENT, Role.NOTE, Role.INDEX):
