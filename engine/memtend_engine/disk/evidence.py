@@ -8,7 +8,7 @@ from memtend_engine.disk.git.repository import gather_repository
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.store_owners import Records, projects_folder
 from memtend_engine.disk.scan.transcripts import sessions_by_file, transcripts_in
-from memtend_engine.disk.state.confirmations import confirmations_path, read_confirmations
+from memtend_engine.disk.state.confirmations import confirmations_file, read_confirmations
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.audit_dates import REPORTS_FOLDER, PastAudits
@@ -45,9 +45,9 @@ def gather_config_files(snapshot: Snapshot, reader: DiskReader) -> ConfigFiles |
 
 def gather_confirmations(snapshot: Snapshot, reader: DiskReader) -> Confirmations | None:
     """Which sessions have confirmed which patterns."""
-    path = confirmations_path(snapshot.project)
+    path = confirmations_file(snapshot.project).path
     try:
-        return Confirmations(read_confirmations(path)) if reader.watch(path) else None
+        return Confirmations(read_confirmations(snapshot.project)) if reader.watch(path) else None
     except Refusal:  # `verify --session` says so; an audit goes on without the counts
         return None
 

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy
+from memtend_engine.model.versions import require_version
 
 FORMAT_VERSION = 1
 
@@ -27,8 +27,7 @@ class Dismissals:
     def by_id(self) -> dict[str, Dismissal]:
         found = {}
         for record in map(_record, (self.raw or b"").splitlines()):
-            if record.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-                raise Refusal(f"{self.path} was written by a newer memtend; upgrade to read it")
+            require_version(record.get("version", FORMAT_VERSION), FORMAT_VERSION, self.path)
             key, about, until = record.get("id"), record.get("about"), record.get("until")
             if isinstance(key, str) and isinstance(about, str):
                 found[key] = Dismissal(key, about, until if isinstance(until, int | float) else None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memtend_engine.errors import Refusal
+from memtend_engine.model.versions import require_version
 
 SETTINGS_NAME = ".memtend.toml"
 FORMAT_VERSION = 1
@@ -71,8 +72,7 @@ def parse_settings(text: str, source: str) -> Settings:
         values: dict[str, Any] = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Refusal(f"{source} is not valid TOML: {error}") from None
-    if values.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise Refusal(f"{source} is not in version {FORMAT_VERSION} of the format; upgrade memtend")
+    require_version(values.pop("version", FORMAT_VERSION), FORMAT_VERSION, source)
     if isinstance(values.get("limits"), dict):
         values["limits"] = _dotted(values["limits"])
     for key, value in values.items():

@@ -1,11 +1,11 @@
 """Session confirmations, in our own state: a hook must not dirty the repository or the undo history."""
 
-import json
 import os
 from dataclasses import replace
+from typing import Any
 
-from memtend_engine.disk.reader import read_file
-from memtend_engine.disk.state.files import project_state, write_lock, write_private
+from memtend_engine.disk.state.files import project_state, write_lock
+from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.model.document import Document
 from memtend_engine.model.evidence import confirmation_key
@@ -14,40 +14,31 @@ from memtend_engine.model.snapshot import Snapshot
 
 FORMAT_VERSION = 1
 _MOST_SESSIONS = 50
-_LARGEST = 100_000_000
 _LONGEST_ID = 200
 
 
-def confirmations_path(project: Project) -> str:
+def confirmations_file(project: Project) -> StateFile:
     """Shared by a repository's worktrees, as its auto memory is."""
-    return os.path.join(project_state(replace(project, root=project.main_root)), "confirmations.json")
+    path = os.path.join(project_state(replace(project, root=project.main_root)), "confirmations.json")
+    return StateFile(path, FORMAT_VERSION, "remove it to start counting sessions afresh")
 
 
-def read_confirmations(path: str) -> dict[str, dict[str, str]]:
-    if not os.path.lexists(path):
-        return {}
-    try:
-        stored = json.loads(read_file(path, _LARGEST)[0])
-        if stored["version"] != FORMAT_VERSION:
-            raise Refusal(f"{path} is not in version {FORMAT_VERSION} of the format; upgrade memtend")
+def read_confirmations(project: Project) -> dict[str, dict[str, str]]:
+    def parse(stored: dict[str, Any]) -> dict[str, dict[str, str]]:
         return {key: {s: str(day) for s, day in sessions.items()} for key, sessions in stored["sessions"].items()}
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise Refusal(f"{path} is damaged; remove it to start counting sessions afresh") from None
+
+    return confirmations_file(project).load(parse) or {}
 
 
 def record_confirmation(project: Project, key: str, session: str, day: str) -> bool:
     """Returns whether the session is new to this key."""
-    path = confirmations_path(project)
     with write_lock(project):
-        stored = read_confirmations(path)
+        stored = read_confirmations(project)
         sessions = stored.get(key, {})
         if session in sessions:
             return False
         stored[key] = dict([*sessions.items(), (session, day)][-_MOST_SESSIONS:])
-        try:
-            write_private(path, json.dumps({"version": FORMAT_VERSION, "sessions": stored}).encode())
-        except OSError as error:
-            raise Refusal(f"The confirmation cannot be kept in {path}: {error.strerror}") from None
+        confirmations_file(project).save({"sessions": stored})
     return True
 
 

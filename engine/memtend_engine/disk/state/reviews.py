@@ -1,5 +1,6 @@
 """Since the last review: what others changed, and keeping or restoring it."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -9,14 +10,13 @@ from memtend_engine.disk.scan.locate import absolute
 from memtend_engine.disk.state.files import write_lock
 from memtend_engine.disk.state.reviewed_files import (
     Baseline,
-    Damaged,
     baseline_path,
-    is_there,
     load_baseline,
     load_mark,
     save_baseline,
     save_mark,
 )
+from memtend_engine.disk.state.versioned import Damaged
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import OutsideChange, Reviewed, outside_changes, with_own_changes
 from memtend_engine.features.machine.restore import restore
@@ -50,7 +50,7 @@ class Review:
 
     def begin(self, report: Report) -> None:
         """A first visit counts as a review, so that the second has something to compare with."""
-        if report.complete and not is_there(baseline_path(self._project)):
+        if report.complete and not os.path.lexists(baseline_path(self._project)):
             with suppress(Refusal):
                 self.mark(report.snapshot)
 
@@ -108,7 +108,7 @@ class Review:
         save_baseline(self._project, baseline._replace(files={p: raw for p, raw in files.items() if raw is not None}))
 
     def _changes(self, snapshot: Snapshot, baseline: Baseline) -> list[OutsideChange]:
-        gone = [path for path in baseline.files if path not in snapshot.documents and not is_there(path)]
+        gone = [path for path in baseline.files if path not in snapshot.documents and not os.path.lexists(path)]
         changes = outside_changes(snapshot, baseline.files, gone)
         since = last.time if (last := self.last) else 0
         # Instructions come into view by an import or another working folder, without being new.

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.state.files import make_private_folder, sync_folder
+from memtend_engine.disk.state.versioned import Unwritable
 from memtend_engine.disk.write.files import commit, current_bytes, is_torn, stage, stale, target_of
 from memtend_engine.disk.write.invert import ChangedSince, invert
 from memtend_engine.disk.write.journal import Journal, Record
@@ -60,6 +61,8 @@ def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoe
         outcome = _abandon(journal, record)
         if isinstance(error, OSError):
             raise Refusal(f"{working_on} cannot be written: {error.strerror or error}. {outcome}") from None
+        if isinstance(error, Unwritable):
+            raise Refusal(f"{error}. {outcome}") from None
         raise
     journal.trim()
     return operation

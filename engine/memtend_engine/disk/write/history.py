@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from memtend_engine.disk.state.files import project_cache, remove_files, write_lock
+from memtend_engine.disk.state.versioned import Unwritable
 from memtend_engine.disk.write.apply import apply_plan, remove_empty_folders, roll_back
 from memtend_engine.disk.write.files import current_bytes, target_of
 from memtend_engine.disk.write.invert import ChangedSince, invert_all
@@ -61,7 +62,7 @@ class History:
             raise Refusal(f"“{title}” was cut short. {damage}, so check these by hand: {names}") from None
         try:
             notes = roll_back(self._journal, record)
-        except OSError as error:
+        except (OSError, Unwritable) as error:
             raise Refusal(f"“{title}” was cut short, and cannot be rolled back: {error}") from None
         return Plan(f"Roll back “{title}”, which was cut short", (), tuple(notes))
 

@@ -1,14 +1,14 @@
 """The history on disk: for each operation, a small record and the bytes before and after."""
 
-import json
 import os
-import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal, get_args
 
 from memtend_engine.disk.state.files import project_state, remove_files, write_private
+from memtend_engine.disk.state.versioned import DAMAGE, Damaged, StateFile, packed, unpacked
 from memtend_engine.errors import Refusal
 from memtend_engine.model.plan import Change, Operation
 from memtend_engine.model.project import Project
@@ -64,20 +64,15 @@ class Journal:
         return last if last and last.status != "done" else None
 
     def record(self, number: int) -> Record | None:
-        path = self._path(number, "json")
         try:
-            with open(path, "rb") as file:
-                stored = json.load(file)
-            if stored["version"] > FORMAT_VERSION:
-                raise Refusal(f"{path} was written by a newer memtend; upgrade to use this history")
-            return _parsed(number, stored)
-        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+            return StateFile(self._path(number, "json"), FORMAT_VERSION).load(partial(_parsed, number))
+        except Damaged:
             return None
 
     def save(self, record: Record) -> None:
-        stored = {"version": FORMAT_VERSION, **record.operation._asdict(), "status": record.status}
-        stored.update(token=record.token, folders=record.folders, targets=record.targets)
-        write_private(self._path(record.operation.id, "json"), json.dumps(stored, indent=1).encode())
+        stored = {**record.operation._asdict(), "status": record.status, "token": record.token}
+        file = StateFile(self._path(record.operation.id, "json"), FORMAT_VERSION)
+        file.save({**stored, "folders": record.folders, "targets": record.targets})
 
     def mark(self, record: Record, status: Status) -> Record:
         record = replace(record, status=status)
@@ -85,28 +80,24 @@ class Journal:
         return record
 
     def save_changes(self, number: int, changes: list[Change]) -> None:
-        """One line of JSON, with lengths in place of the bytes, and then the bytes."""
+        """With lengths in place of the bytes, which follow. The record holds the format's version."""
         described = [
             {**change._asdict(), "before": _length(change.before), "after": _length(change.after)} for change in changes
         ]
         contents = [raw for change in changes for raw in (change.before, change.after) if raw]
-        data = b"".join([json.dumps(described).encode(), b"\n", *contents])
-        write_private(self._path(number, "data"), zlib.compress(data, 1))
+        write_private(self._path(number, "data"), packed(described, contents))
 
     def changes(self, number: int) -> list[Change]:
         path = self._path(number, "data")
         try:
             with open(path, "rb") as file:
-                head, _, contents = zlib.decompress(file.read()).partition(b"\n")
-            changes, at = [], 0
-            for described in json.loads(head):
+                described, contents = unpacked(file.read())
+            for change in described:
                 for side in ("before", "after"):
-                    if (length := described[side]) is not None:
-                        described[side], at = contents[at : at + length], at + length
-                changes.append(Change(**described))
-        except (OSError, zlib.error, ValueError, KeyError, TypeError):
+                    change[side] = None if change[side] is None else contents.read(change[side])
+            return [Change(**change) for change in described]
+        except DAMAGE:
             raise Refusal(f"The history of #{number} is missing or damaged ({path})") from None
-        return changes
 
     def drop(self, number: int) -> None:
         for suffix in ("json", "data"):
