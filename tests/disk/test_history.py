@@ -144,7 +144,7 @@ def test_version_1_reviews_and_confirmations_are_read(box):
     review = Review(box.workspace())
     assert review.last == (1_700_000_000, {"0123456789ab"})
     assert [(change.before, change.after) for change in review.changes(box.snapshot())] == [(b"Old\n", b"New\n")]
-    assert read_confirmations(str(state(box) / "confirmations.json")) == {"0a1b2c3d4e5f": {"first": "2026-01-05"}}
+    assert read_confirmations(box.workspace().project) == {"0a1b2c3d4e5f": {"first": "2026-01-05"}}
 
 
 def test_a_cache_that_is_stale_damaged_or_unwritable_is_a_miss(tmp_path):

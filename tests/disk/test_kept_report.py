@@ -43,7 +43,7 @@ def test_another_process_runs_no_rule_on_an_unchanged_project(demo):
         "import sys; from memtend_engine.disk.state.kept_report import audit_to_print;"
         "from memtend_engine.workspace import Workspace;"
         "report = audit_to_print(Workspace.open().scan());"
-        "print('memtend_engine.rules.secret' in sys.modules, [finding.id for finding in report.findings])"
+        "print('memtend_engine.features.hygiene.rules.secret' in sys.modules, [finding.id for finding in report.findings])"
     )
     cold, warm = (subprocess.check_output([sys.executable, "-c", script], text=True).split(" ", 1) for _ in range(2))
     assert (cold[0], warm[0], warm[1]) == ("True", "False", cold[1])

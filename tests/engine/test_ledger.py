@@ -118,7 +118,7 @@ def test_a_ledger_can_be_started(store):
     assert "no STATUS table" in store.run("recover", status=2).err
     assert "needs a subject" in store.run("ledger", "--add", " ", "Done", status=2).err
     store.run("ledger", "--add", "Pump", "Ordered")
-    assert [(row["path"], row["trusted"]) for row in rows(store)] == [("CLAUDE.md", True)]
+    assert [(row["path"], row["trusted"]) for row in rows(store)] == [("AGENTS.md", True)]
 
 
 def test_refreshing_keeps_what_the_user_wrote_anywhere(drifted):

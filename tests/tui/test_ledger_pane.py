@@ -39,7 +39,7 @@ def test_starting_a_ledger(store, size):
         await user.sees("trusted")
 
     drive(store, script, size)
-    assert f"| Fan | {date.today()} | On |" in store.read("CLAUDE.md")
+    assert f"| Fan | {date.today()} | On |" in store.read("AGENTS.md")
 
 
 def test_still_true_overrules_a_warning_and_renews_the_memory(store):

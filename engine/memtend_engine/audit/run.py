@@ -1,6 +1,5 @@
 """Run the rules on a snapshot."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fnmatch import fnmatch
@@ -9,7 +8,7 @@ from memtend_engine.audit.ranking import ranked
 from memtend_engine.audit.registry import require_known, rule_named, rule_names
 from memtend_engine.audit.report import Report
 from memtend_engine.memo import remembered
-from memtend_engine.model.finding import Finding, Rule, about_digest, digest
+from memtend_engine.model.finding import Finding, Rule, about_digest, identified, is_dismissed
 from memtend_engine.model.settings import SETTINGS_NAME
 from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.model.store import StoreKind
@@ -47,7 +46,7 @@ def audit(
             if optional and (not (found := snapshot.find(finding.path)) or found.store not in styled):
                 hidden += 1
             else:
-                (dismissed if _is_dismissed(snapshot, finding) else shown).append(finding)
+                (dismissed if is_dismissed(snapshot, finding) else shown).append(finding)
     return Report(snapshot, tuple(ranked(snapshot, shown)), tuple(dismissed), hidden, not quick)
 
 
@@ -64,17 +63,13 @@ def _findings(snapshot: Snapshot, rule: Rule) -> list[Finding]:
 
 
 def _identified(snapshot: Snapshot, rule: Rule) -> Iterator[Finding]:
-    occurrences: Counter[tuple[str, str]] = Counter()
-    for finding in rule.check(snapshot):
-        key = (snapshot.project.short(finding.path), finding.subject)
-        occurrences[key] += 1
+    named = (f._replace(rule=rule.name, severity=f.severity or rule.severity) for f in rule.check(snapshot))
+    dismissed = {d.about: d.id for d in snapshot.dismissals.by_id.values()} if rule.known_by_text else {}
+    for finding in identified(snapshot, named):
+        if dismissed and finding.id not in snapshot.dismissals.by_id:
+            finding = finding._replace(id=dismissed.get(about_digest(snapshot, finding), finding.id))
         document = snapshot.documents.get(finding.path)
-        yield finding._replace(
-            rule=rule.name,
-            id=digest(rule.name, *key, str(occurrences[key])),
-            severity=finding.severity or rule.severity,
-            fixes=() if document and document.store.read_only else finding.fixes,
-        )
+        yield finding._replace(fixes=()) if document and document.store.read_only else finding
 
 
 def _is_wanted(snapshot: Snapshot, finding: Finding) -> bool:
@@ -84,13 +79,6 @@ def _is_wanted(snapshot: Snapshot, finding: Finding) -> bool:
     if excluded and any(fnmatch(snapshot.project.short(finding.path), pattern) for pattern in excluded):
         return False
     return in_focus(snapshot, finding.path) or any(in_focus(snapshot, p.path) for p in finding.related)
-
-
-def _is_dismissed(snapshot: Snapshot, finding: Finding) -> bool:
-    dismissals = snapshot.dismissals
-    return finding.id in dismissals.by_id and dismissals.hides(
-        finding.id, about_digest(snapshot, finding), snapshot.now
-    )
 
 
 def with_earlier(quick: Report, earlier: Report | None) -> Report:

@@ -3,10 +3,9 @@
 from collections import Counter
 
 from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES
-from memtend_engine.instructions.audience import project_instructions
+from memtend_engine.instructions.audience import first_present
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import joined
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.ownership import (
@@ -41,9 +40,9 @@ _AIOX_LAYERS = {heading_key(heading): layer for layer, headings in _AIOX_HEADING
 
 @remembered
 def main_instructions(snapshot: Snapshot) -> list[Document]:
-    """The project's readable CLAUDE.md and AGENTS.md files. The one that new instructions go to is first."""
-    paths = [project_instructions(snapshot), *(joined(snapshot.project.root, n) for n in CLAUDE_FILES + AGENTS_FILES)]
-    return list(dict.fromkeys(d for d in map(snapshot.find, paths) if d and not d.problem))
+    """The project's readable CLAUDE.md and AGENTS.md files, CLAUDE.md first."""
+    found = (first_present(snapshot, name) for name in (*reversed(CLAUDE_FILES), *AGENTS_FILES))
+    return list(dict.fromkeys(document for document in found if document and not document.problem))
 
 
 def _layers(snapshot: Snapshot, document: Document) -> dict[str, str]:

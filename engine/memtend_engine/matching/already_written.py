@@ -11,9 +11,8 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.status import retired_lines
 from memtend_engine.text.frontmatter import parse_header
-from memtend_engine.text.sentences import find_sentences
+from memtend_engine.text.sentences import find_sentences, first_sentence
 from memtend_engine.text.terms import terms
-from memtend_engine.text.words import first_sentence
 
 _LEAST = 30
 _SAME = 72

@@ -13,10 +13,10 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.code import blank_out
 from memtend_engine.text.index import LineKind
+from memtend_engine.text.sentences import sentence_to_a_line
 from memtend_engine.text.term_ids import TermId, id_of, spelt, terms_by_line
 
 _TERMS_SOUGHT = 24
-_WRAP = re.compile(r"\n(?<!\n\n)[ \t]*+(?=[a-z])")
 _TIMELINE = re.compile(r"\n## Timeline[ \t]*(?:\n(?!##? ).*)*")
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]")
 
@@ -39,11 +39,6 @@ def said(document: Document) -> str:
         text = blank_out(text, [span for span in document.code if span.kind == "comment"])
     text = text[document.header.end :]
     return _WIKI_LINK.sub("", _TIMELINE.sub("", text) if document.role is Role.PAGE else text)
-
-
-def sentence_to_a_line(text: str) -> str:
-    """Far quicker than parsing, and close enough to count and to look things up by."""
-    return _WRAP.sub(" ", text).replace(". ", "\n").replace("。", "\n")
 
 
 def rough_text(document: Document) -> str:

@@ -1,6 +1,7 @@
 """What a rule is, and what it reports."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import StrEnum
 from hashlib import blake2b
 from typing import NamedTuple
@@ -56,6 +57,8 @@ class Rule(NamedTuple):
     why: str
     check: Check
     convention: bool = False
+    known_by_text: bool = False
+    """Its findings' `about` alone identifies them, so a dismissal holds even if the subject is worded anew."""
     slow: bool = False
     """Needs git or compares texts, so the app runs it after it has shown the rest."""
 
@@ -84,3 +87,19 @@ def about_digest(snapshot: Snapshot, finding: Finding) -> str:
         return digest(finding.about)
     document = snapshot.documents.get(finding.path)
     return digest(document.line(finding.line).strip() if document else finding.subject)
+
+
+def identified(snapshot: Snapshot, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Each with its id, which comes from its rule, file and subject, and so holds while lines shift."""
+    occurrences: Counter[tuple[str, str, str]] = Counter()
+    for finding in findings:
+        key = (finding.rule, snapshot.project.short(finding.path), finding.subject)
+        occurrences[key] += 1
+        yield finding._replace(id=digest(*key, str(occurrences[key])))
+
+
+def is_dismissed(snapshot: Snapshot, finding: Finding) -> bool:
+    dismissals = snapshot.dismissals
+    return finding.id in dismissals.by_id and dismissals.hides(
+        finding.id, about_digest(snapshot, finding), snapshot.now
+    )

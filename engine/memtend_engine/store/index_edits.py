@@ -23,7 +23,7 @@ from memtend_engine.text.index import (
 )
 from memtend_engine.text.lines import append_block, insert_lines, join_like, replace_lines
 from memtend_engine.text.links import Link, unquote_target
-from memtend_engine.text.words import opening
+from memtend_engine.text.sentences import first_sentence
 
 _MARKER = re.compile(r"(?:[*+]|\d+[.)])(?= )")
 
@@ -59,7 +59,7 @@ def title_of(memory: Document) -> str:
 
 
 def hook_of(memory: Document) -> str:
-    return memory.description or opening(memory.body)
+    return memory.description or first_sentence(memory.body)
 
 
 def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: str | None = None) -> None:

@@ -6,7 +6,8 @@ from memtend_engine.text.code import blank_out, code_spans
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.secrets import mask_secrets
-from memtend_engine.text.words import first_sentence, shorten
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import shorten
 
 
 def contained(text: str) -> str:

@@ -1,17 +1,23 @@
 """Markdown as blocks and sentences, each with its place in the text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from memtend_engine.text.code import code_spans
+from memtend_engine.text.lines import line_at
 
 BlockKind = Literal["paragraph", "item", "heading", "row", "verbatim"]
-
 _MARKER = re.compile(r"[ \t>]*+(?:(?P<item>(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)|(?P<heading>#{1,6}[ \t]+))?")
 _RULE = re.compile(r"[\s|:*_=§>-]*")
-_END = re.compile(r"[.!?](?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[)\"'”*_]{0,3}(?=\s+[^\sa-z])|[。！？]")
+_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[)\"'”*_]{0,3}(?=\s+[^\sa-z]))")
+_BARE_LABEL = re.compile(r"\*\*[^*\n]{1,30}(?::\*\*|\*\*:)[ \t]*")
+_OPENING_LENGTH = 4_000
 _WRAPS_FROM = 55
+_WRAP = re.compile(r"\n(?<!\n\n)[ \t]*+(?=[a-z])")
+CELL_BREAK = re.compile(r"(?<!\\)\|")
 
 
 class Block(NamedTuple):
@@ -90,3 +96,44 @@ def sentences_of(text: str, block: Block) -> Iterator[Sentence]:
 
 def find_sentences(text: str, start: int = 0) -> list[Sentence]:
     return [sentence for block in find_blocks(text, start) for sentence in sentences_of(text, block)]
+
+
+def sentence_to_a_line(text: str) -> str:
+    """The same sentence ends, found without blocks or offsets. Far quicker, and enough to count and look up by."""
+    return _END.sub("\n", _WRAP.sub(" ", text))
+
+
+def first_sentence(text: str) -> str:
+    """The opening statement of a body, without its marks. Prose comes before a heading; code and labels never do."""
+    text = text[:_OPENING_LENGTH]
+    blocks = [b for b in find_blocks(text) if b.kind != "verbatim" and _says_something(text[b.text_start : b.end])]
+    block = min(blocks, key=lambda b: b.kind not in ("paragraph", "item"), default=None)
+    if block is None:
+        return ""
+    sentence = next(sentences_of(text, block))
+    return " ".join(text[sentence.start : sentence.end].replace("\n>", "\n").replace("**", "").split())
+
+
+def _says_something(written: str) -> bool:
+    return any(map(str.isalnum, written)) and not _BARE_LABEL.fullmatch(written)
+
+
+@lru_cache(maxsize=16)
+def _placed(text: str) -> tuple[list[int], list[Sentence]]:
+    found = find_sentences(text)
+    return [sentence.start for sentence in found], found
+
+
+def sentence_at(text: str, offset: int) -> Sentence:
+    """The sentence that holds `offset`. In code, or outside any sentence, its line stands in for one."""
+    starts, found = _placed(text)
+    sentence = found[max(0, bisect_right(starts, offset) - 1)] if found else None
+    if sentence and sentence.start <= offset < sentence.end and sentence.block.kind != "verbatim":
+        return sentence
+    start, end = text.rfind("\n", 0, offset) + 1, (text + "\n").find("\n", offset)
+    line = line_at(text, offset)
+    return Sentence(" ".join(text[start:end].split()), start, end, line, Block("verbatim", start, start, end, line))
+
+
+def table_cells(line: str) -> list[str]:
+    return [cell.strip() for cell in CELL_BREAK.split(line.strip().removeprefix("|").removesuffix("|"))]

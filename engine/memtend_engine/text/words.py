@@ -3,15 +3,8 @@
 import re
 import unicodedata
 
-from memtend_engine.text.code import without_blocks
-
 _KEBAB = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
 _SEPARATORS = re.compile(r"[\W_]+")
-_SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[^a-z])|(?<=[。！？])")
-_LIST_MARKER = re.compile(r"^\s*(?:[-*+>]|#{1,6}|\d+[.)])\s+")
-_HEADING_LINE = re.compile(r"(?m)^#.*")
-_BARE_LABEL = re.compile(r"(?m)^\*\*[^*\n]{1,30}(?::\*\*|\*\*:)[ \t]*$")
-_WRAP = re.compile(r"(?<=[^\s:|])[ \t]?\n[ \t]{0,8}(?=[a-z(])")
 _NAME_BYTES = 120
 
 
@@ -45,22 +38,6 @@ def shorten(text: str, limit: int) -> str:
         if cut.count(mark) % 2:
             cut = "".join(cut.rsplit(mark, 1))
     return cut.rstrip(" ,;:—–-(") + "…"
-
-
-def first_sentence(text: str) -> str:
-    """The opening statement of a body, preferring prose to a heading."""
-    lines = [line for line in text[:4000].split("\n") if any(c.isalnum() for c in line)]
-    prose = [line for line in lines if not line.lstrip().startswith(("#", "<!--", "```", "|"))] or lines
-    if not prose:
-        return ""
-    return _SENTENCE_END.split(_LIST_MARKER.sub("", prose[0]).replace("**", ""), maxsplit=1)[0].strip()
-
-
-def opening(text: str) -> str:
-    """The first sentence as a summary: whole where it is wrapped, and never code or a bare label."""
-    prose = _BARE_LABEL.sub("", without_blocks(text[:4000]))
-    paragraphs = _HEADING_LINE.sub(r"\g<0>\n", prose)
-    return first_sentence(_WRAP.sub(" ", paragraphs))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -8,7 +8,8 @@ from rich.text import Text
 from memtend_engine.features.links.edits import context_of
 from memtend_engine.features.links.graph import Branch, LinkGraph
 from memtend_engine.store.superseded import chain_from
-from memtend_engine.text.words import counted, first_sentence
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import counted
 from memtend_tui.graph_words import OverviewRow, OverviewSection, branch_note, branch_prefix
 from memtend_tui.text import ACCENT, CAUTION, QUIET, fit, line
 from memtend_tui.widgets.neighbourhood import short_name, type_mark

@@ -8,7 +8,8 @@ from rich.text import Text
 from memtend_engine.features.machine.preferences import SharedPreference, statement
 from memtend_engine.machine import Survey
 from memtend_engine.model.document import Document
-from memtend_engine.text.words import counted, first_sentence
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import counted
 from memtend_tui.load_words import brief_amount, fit_path, tally
 from memtend_tui.text import ACCENT, BAD, CAUTION, GOOD, QUIET, SEVERITY, fit, line, meter
 

@@ -12,7 +12,8 @@ from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import HOOK_LIMIT, LineKind, Priority, format_entry, with_hook
 from memtend_engine.text.lines import append_block, join_like, replace_lines
 from memtend_engine.text.links import find_links
-from memtend_engine.text.words import first_sentence, shorten
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import shorten
 
 
 def _locate(index: Document, block: ContentBlock) -> ContentBlock:

@@ -16,10 +16,10 @@ from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import append_block, splice
 from memtend_engine.text.links import Link, as_inert_text, quote_target
+from memtend_engine.text.sentences import sentence_at
 from memtend_engine.text.words import fold, shorten
 
 _SEE_ALSO = re.compile(r"(?i)[*_]*(?:see also|related)[*_]*:.*(?:\]\]|\)|`)(\.?)$")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*(?:[-*+>|#]|\d+\.|\w+: ))")
 _REACH = 400
 _MOST_QUOTES = 5
 
@@ -125,8 +125,8 @@ def _stub(edits: Edits, wanted: Dangling) -> str:
 
 def context_of(source: Document, link: Link) -> str:
     """The sentence around a link, as plain text."""
-    before = _SENTENCE_BREAK.split(source.text[max(0, link.start - _REACH) : link.start])[-1]
-    after = _SENTENCE_BREAK.split(source.text[link.end : link.end + _REACH])[0]
+    around = sentence_at(source.text, link.start)
+    before, after = source.text[around.start : link.start], source.text[link.end : min(around.end, link.end + _REACH)]
     lead = before if len(before) <= 80 else "…" + before[-80:].partition(" ")[2]
     sentence = lead + source.text[link.start : link.end] + after
     return shorten(as_inert_text(sentence).lstrip("-*+> ").replace("**", ""), 200)

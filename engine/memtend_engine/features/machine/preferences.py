@@ -8,8 +8,7 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.status import is_live
 from memtend_engine.text.secrets import find_secrets
-from memtend_engine.text.sentences import find_sentences
-from memtend_engine.text.words import first_sentence
+from memtend_engine.text.sentences import find_sentences, first_sentence
 
 _PERSONAL = ("user", "feedback")
 _FEWEST_WORDS = 4

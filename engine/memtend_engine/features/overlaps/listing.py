@@ -1,6 +1,5 @@
 """Everything that is said twice or said both ways, as one ranked list for the app and the command."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -12,7 +11,7 @@ from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_f
 from memtend_engine.matching.opposites import claim
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.model.edits import Intent, dismiss
-from memtend_engine.model.finding import Finding, Place, about_digest, digest
+from memtend_engine.model.finding import Finding, Place, about_digest, identified, is_dismissed
 from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.store.search import in_focus
 
@@ -69,19 +68,13 @@ def _of_lines(snapshot: Snapshot) -> Iterator[Overlap]:
 
 def overlaps(snapshot: Snapshot, progress: Progress | None = None) -> list[Overlap]:
     """Conflicts first, then by how sure. What the user has dismissed is left out."""
-    seen: Counter[tuple[str, ...]] = Counter()
-    found = []
-    for item in (*_of_files(snapshot, progress), *_of_lines(snapshot)):
-        finding = item.finding
-        key = (finding.rule, snapshot.project.short(finding.path), finding.subject)
-        seen[key] += 1
-        finding = finding._replace(id=digest(*key, str(seen[key])))
-        dismissals = snapshot.dismissals
-        hidden = finding.id in dismissals.by_id and dismissals.hides(
-            finding.id, about_digest(snapshot, finding), snapshot.now
-        )
-        if not hidden and any(in_focus(snapshot, place.path) for place in (item.a, item.b, *finding.related)):
-            found.append(item._replace(finding=finding))
+    items = [*_of_files(snapshot, progress), *_of_lines(snapshot)]
+    found = [
+        item._replace(finding=finding)
+        for item, finding in zip(items, identified(snapshot, (item.finding for item in items)), strict=True)
+        if not is_dismissed(snapshot, finding)
+        and any(in_focus(snapshot, place.path) for place in (item.a, item.b, *finding.related))
+    ]
     return sorted(found, key=_rank)
 
 

@@ -14,8 +14,8 @@ from memtend_engine.model.document import Document, Role
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.precedence import Authority, authority_of, precedence
 from memtend_engine.store.status import is_retired
+from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.terms import terms
-from memtend_engine.text.words import first_sentence
 
 _SAME = 75
 _FEWEST_TERMS = 3

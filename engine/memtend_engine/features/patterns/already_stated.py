@@ -1,20 +1,18 @@
 """Where the project's own instructions already state a pattern."""
 
-import re
 from typing import NamedTuple
 
 from memtend_engine.harnesses.names import RULES_FOLDER
 from memtend_engine.instructions.ownership import main_instructions
 from memtend_engine.matching.paraphrase import Shortlist, covers, wording
+from memtend_engine.matching.passages import sentences
 from memtend_engine.memo import remembered
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import is_within, joined
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.text.code import without_blocks
 from memtend_engine.text.patterns import parse_patterns
 
 _MOST_OF_IT = 0.8
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
 class StatedAt(NamedTuple):
@@ -34,10 +32,8 @@ def _statements(document: Document) -> list[StatedAt]:
     bullets = parse_patterns(document.text)
     found = [StatedAt(document.path, bullet.line, bullet.text) for bullet in bullets]
     taken = {n for bullet in bullets for n in range(bullet.line, bullet.text_end + 1)}
-    for number, line in enumerate(without_blocks(document.text).split("\n"), 1):
-        if number >= document.body_line and number not in taken and line.strip() and line[0] != "#":
-            found += [StatedAt(document.path, number, part) for part in _SENTENCE_END.split(line.strip(" -*"))]
-    return found
+    prose = (s for s in sentences(document) if s.block.kind in ("paragraph", "row") and s.line not in taken)
+    return found + [StatedAt(document.path, sentence.line, sentence.text) for sentence in prose]
 
 
 @remembered

@@ -10,7 +10,7 @@ from memtend_engine.features.patterns.holdings import Holding
 from memtend_engine.features.patterns.lifecycle import archive_entry
 from memtend_engine.features.patterns.shared_patterns import Lesson, lesson_of
 from memtend_engine.harnesses.names import RULES_FOLDER
-from memtend_engine.instructions.audience import instruction_store
+from memtend_engine.instructions.audience import instruction_store, project_instructions
 from memtend_engine.instructions.ownership import framework_lines, is_framework, main_instructions, outline, ownership
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits, Intent
@@ -45,7 +45,7 @@ def destinations(snapshot: Snapshot) -> list[Destination]:
 
 
 def _section_named(snapshot: Snapshot, title: str) -> tuple[Document, OwnedSection]:
-    documents = main_instructions(snapshot)
+    documents = sorted(main_instructions(snapshot), key=lambda d: d.path != project_instructions(snapshot))
     if not documents:
         raise Refusal("This project has no CLAUDE.md or AGENTS.md, so no section; elevate into a rule instead")
     for document in documents:

@@ -10,7 +10,7 @@ from memtend_engine.model.store import Store
 from memtend_engine.store.agent_files import patterns_of
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.patterns import Pattern, Stage
-from memtend_engine.text.words import first_sentence
+from memtend_engine.text.sentences import first_sentence
 
 
 class Holding(NamedTuple):

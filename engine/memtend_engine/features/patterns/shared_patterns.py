@@ -15,7 +15,8 @@ from memtend_engine.model.document import Document
 from memtend_engine.model.evidence import Confirmations, confirmation_key, reading_sessions
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.patterns import Stage
-from memtend_engine.text.words import counted, first_sentence, listed, shorten
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import counted, listed, shorten
 
 ENOUGH_AGENTS = 3
 ENOUGH_SESSIONS = 5

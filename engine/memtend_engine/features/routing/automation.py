@@ -6,7 +6,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.layout import page_called
 from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
-from memtend_engine.features.routing.wiki import page_link, table_cells, unused_path
+from memtend_engine.features.routing.wiki import page_link, unused_path
 from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Edits
@@ -15,6 +15,7 @@ from memtend_engine.text.header_edit import yaml_scalar
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.prose import contained, summary
 from memtend_engine.text.sections import find_sections
+from memtend_engine.text.sentences import table_cells
 from memtend_engine.text.words import listed
 
 _TIMING_FIELDS = ("schedule", "cron", "cadence", "frequency", "when", "trigger")

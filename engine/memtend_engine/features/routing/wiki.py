@@ -15,6 +15,7 @@ from memtend_engine.text.index import format_link
 from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.sections import Section
+from memtend_engine.text.sentences import table_cells
 
 _DATED = re.compile(r"[-*] \W{0,2}(\d{4}-\d\d-\d\d)")
 _TABLE_RULE = re.compile(r"\|[\s:|-]+")
@@ -122,10 +123,6 @@ def list_on(edits: Edits, listing: Document, path: str, name: str, purpose: str,
         edits.write(page.path, insert_lines(page.text, last + 1, [row]))
     if timeline_of(page):
         add_timeline(edits, page.path, f"Listed {as_inert_text(name)}", source)
-
-
-def table_cells(line: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))]
 
 
 def _row(page: Document, last: int, link: str, purpose: str) -> str:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.dates import first_date, puts_month_first, spelled_out
 from memtend_engine.text.sections import HEADING
+from memtend_engine.text.sentences import CELL_BREAK, table_cells
 
 _DIVIDER = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
 _LABEL = re.compile(r"(\*\*[^*|]{1,40}\*\*:?|[A-Z][\w ]{1,30}:)\s*")
 _TITLE = re.compile(r"([^|]{1,80})")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*")
 _LABEL_LEVEL = 7
-_CELL_BREAK = re.compile(r"(?<!\\)\|")
 _STATUS = (
     r"(?i)(?<!http )(?<!exit )(?<!git )\b(?:status|ledger|statut|estado)\b"
     r"(?! (?:codes?|values?|line|bar|legend|field))|状态|狀態|状況|ステータス|상태|статус"
@@ -57,17 +57,13 @@ class Table(NamedTuple):
         if self.date_column is not None:
             cells[self.date_column] = day.isoformat()
         inert = (" ".join(cell.split()).replace("<!--", "<! --") for cell in cells)
-        return "| " + " | ".join(_CELL_BREAK.sub(r"\\|", cell) for cell in inert) + " |"
+        return "| " + " | ".join(CELL_BREAK.sub(r"\\|", cell) for cell in inert) + " |"
 
 
 def _subject(cell: str, *, is_verdict: bool) -> str:
     """A verdict with no subject beside it is about whatever stands before its colon."""
     plain = cell.replace("**", "").replace("\\|", "|")
     return (plain.partition(": ")[0].replace("`", "") if is_verdict else plain).strip("` ")
-
-
-def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in _CELL_BREAK.split(line.strip().removeprefix("|").removesuffix("|"))]
 
 
 def find_tables(text: str) -> Iterator[Table]:
@@ -83,7 +79,7 @@ def find_tables(text: str) -> Iterator[Table]:
         elif label := _LABEL.fullmatch(line) or (_UNDERLINE.fullmatch(line) and n and _TITLE.fullmatch(lines[n - 1])):
             titles[_LABEL_LEVEL] = label[1]
         elif n and "|" in lines[n - 1] and _DIVIDER.fullmatch(line):
-            heads = _cells(lines[n - 1])
+            heads = table_cells(lines[n - 1])
             titled = any(re.search(_STATUS, title) for title in titles.values())
             shaped = _column(heads, _DATE_HEAD) is not None and _column(heads, "(?i)verdict") is not None
             if len(heads) > 1 and (shaped or (titled and _column(heads, _GLOSSARY_HEAD) is None)):
@@ -98,7 +94,7 @@ def _column(heads: list[str], pattern: str, taken: int | None = None) -> int | N
 
 def _table(line: int, heads: list[str], body: list[str]) -> Table | None:
     width = len(heads)
-    grid = [(_cells(row) + [""] * width)[:width] for row in body]
+    grid = [(table_cells(row) + [""] * width)[:width] for row in body]
     dated = _column(heads, _DATE_HEAD)
     if dated is not None:
         for row in grid:

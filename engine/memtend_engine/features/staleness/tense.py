@@ -2,6 +2,8 @@
 
 import re
 
+from memtend_engine.text.sentences import sentence_at
+
 _NOT_PRESENT = (
     r"(?i)\b(?:remov(?:e|ed|al|ing)|delet(?:e|ed|ion|ing)|renam\w+|moved|relocated|replac(?:ed|es|ing)|dropped|gone"
     r"|retired|deprecated|obsolete|supersed\w+|archived|legacy|former(?:ly)?|previous(?:ly)?|originally|old|dead"
@@ -32,14 +34,13 @@ _DESCRIBING = (
 )
 _ASIDE = r"(?i)(?:\bno|\be\.g\.,?|\b(?:creates|generates|writes|produces|emits)(?: to)?|\bexample:?,?) \W{0,3}$"
 _LOG_ENTRY = r"\s*[|*-] \W{0,3}\d{4}-\d\d"
-_BREAK = r"[.!?。](?<!e\.g\.)(?<!i\.e\.)\**\s|\n\s*(?:\n|[-*+|#] |#|\d+[.)] )"
 _REACH = 400
 
 
 def sentence_around(text: str, start: int, end: int) -> str:
     """The sentence, list item or table row that holds a span, without code or paths and with the span marked."""
-    before = re.split(_BREAK, text[max(0, start - _REACH) : start])[-1]
-    after = re.split(_BREAK, text[end : end + _REACH], maxsplit=1)[0]
+    sentence = sentence_at(text, start)
+    before, after = text[max(sentence.start, start - _REACH) : start], text[end : min(sentence.end, end + _REACH)]
     prose = re.sub(r"`[^`\n]*`", lambda code: _HERE if _HERE in code[0] else "`", before + _HERE + after)
     # The words of a neighbouring path, as in src/legacy/fax.py, say nothing about this one.
     return re.sub(r"(?a)(?<![\w.-])[\w.-]*+/[\w./-]*\.\w+", "`", prose) if "/" in prose else prose
@@ -47,7 +48,7 @@ def sentence_around(text: str, start: int, end: int) -> str:
 
 def is_set_elsewhere(text: str, start: int) -> bool:
     """Whether the paragraph or list item that holds `start` has turned to another repository or branch."""
-    item = re.split(r"\n\s*(?:\n|[-*+|#] |\d+[.)] )", text[max(0, start - 2 * _REACH) : start])[-1]
+    item = text[max(sentence_at(text, start).block.start, start - 2 * _REACH) : start]
     return re.search(_ELSEWHERE, item) is not None
 
 
@@ -59,7 +60,7 @@ def says_gone(passage: str) -> bool:
 def is_aside(text: str, start: int, end: int) -> bool:
     """This one mention is denied, given as an example, made at run time, or part of a dated log entry."""
     opening = text.rfind("\n", 0, start) + 1
-    before = re.split(_BREAK, text[max(opening, start - _REACH) : start])[-1]
+    before = text[max(opening, sentence_at(text, start).start, start - _REACH) : start]
     lead_in = text[max(0, opening - 40) : opening]
     return bool(
         re.search(_ASIDE, before)

@@ -11,7 +11,8 @@ from memtend_engine.store.habits import habits
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.frontmatter import FieldFault
 from memtend_engine.text.header_edit import set_field
-from memtend_engine.text.words import listed, opening, shorten
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import listed, shorten
 
 _KEYS = ("name", "description", "type")
 
@@ -58,7 +59,7 @@ def _fill(edits: Edits, path: str, keys: list[str], kind: str) -> None:
     memory = edits.document(path)
     entry = entries(edits.snapshot).get(path)
     hook = entry.line.hook if entry and entry.is_own_entry and len(entry.line.links) == 1 else ""
-    description = shorten(hook or opening(memory.body) or memory.stem, 200)
+    description = shorten(hook or first_sentence(memory.body) or memory.stem, 200)
     values = {"name": memory.stem, "description": description, "type": kind}
     text = memory.text
     for key in keys:

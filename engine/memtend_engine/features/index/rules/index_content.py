@@ -6,7 +6,8 @@ from memtend_engine.features.index.trim import extract_block, move_block_to_inst
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.finding import Finding, Rule, Severity, each_document
-from memtend_engine.text.words import counted, first_sentence, shorten
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import counted, shorten
 
 
 def check(index: Document) -> Iterator[Finding]:
@@ -37,4 +38,5 @@ RULE = Rule(
     summary="The index holds a block of content",
     why="Content in the index uses up the lines that load, and has no file, type or age of its own.",
     check=each_document([Role.INDEX], check),
+    known_by_text=True,
 )

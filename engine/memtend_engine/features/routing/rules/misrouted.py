@@ -17,7 +17,7 @@ from memtend_engine.store.entries import priority_of
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.status import is_retired
-from memtend_engine.text.words import first_sentence
+from memtend_engine.text.sentences import first_sentence
 
 # A long memory that mentions "this session" has something else to say as well.
 _LONGEST_REMARK = 300
