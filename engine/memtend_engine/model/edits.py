@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model.dismissals import Dismissal
@@ -23,10 +22,15 @@ class Edits:
 
     An edit finds its place by content, never by a line number from an earlier scan, so that it
     still works after other edits and after an agent has written to the file.
+
+    `snapshot` is the project as the current intent found it, with all that earlier intents did.
+    So two intents in one plan give what the two would give in turn.
     """
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        self._base = snapshot
+        self._settled: dict[str, Document | None] = {}
+        self._snapshot: Snapshot | None = snapshot
         self.dismissals = snapshot.dismissals
         self._changed: dict[str, Document | None] = {}
         self._origins: dict[str, str] = {}
@@ -34,9 +38,24 @@ class Edits:
         self._opens: list[str] = []
         self._before_attempt: dict[str, Document | None] = {}
 
+    @property
+    def snapshot(self) -> Snapshot:
+        if self._snapshot is None:
+            self._snapshot = replace(self._base.with_documents(self._settled), dismissals=self.dismissals)
+        return self._snapshot
+
+    def settle(self) -> None:
+        """Let `snapshot` take in the edits so far. Every intent starts with this."""
+        if self._settled != self._changed:
+            self._settled, self._snapshot = dict(self._changed), None
+
+    def unsettled(self) -> list[Document]:
+        """The files that the current intent has written, which `snapshot` has yet to see."""
+        return [d for path, d in self._changed.items() if d and self._settled.get(path) is not d]
+
     def find(self, path: str) -> Document | None:
-        path = self.snapshot.aliases.get(path, path)
-        return self._changed[path] if path in self._changed else self.snapshot.documents.get(path)
+        path = self._base.aliases.get(path, path)
+        return self._changed[path] if path in self._changed else self._base.documents.get(path)
 
     def document(self, path: str) -> Document:
         document = self._existing(path)
@@ -48,14 +67,14 @@ class Edits:
         return self.document(path).text
 
     def exists(self, path: str) -> bool:
-        return self.find(path) is not None or (path not in self._changed and path in self.snapshot.present)
+        return self.find(path) is not None or (path not in self._changed and path in self._base.present)
 
     def short(self, path: str) -> str:
-        return self.snapshot.project.short(path)
+        return self._base.project.short(path)
 
     def result(self) -> Snapshot:
         """The snapshot with the edits so far."""
-        return self.snapshot.with_documents(self._changed) if self._changed else self.snapshot
+        return self._base.with_documents(self._changed) if self._changed else self._base
 
     def write(self, path: str, text: str, *, keep_age: bool = False) -> None:
         """`keep_age` is for mechanical changes, which say nothing new about the fact."""
@@ -68,13 +87,13 @@ class Edits:
 
     def write_bytes(self, path: str, raw: bytes, *, keep_age: bool = False) -> None:
         document = self._existing(path)
-        mtime = document.mtime if keep_age else self.snapshot.now
+        mtime = document.mtime if keep_age else self._base.now
         self._changed[document.path] = replace(document, raw=raw, size=len(raw), mtime=mtime)
 
     def create(self, path: str, content: str | bytes, role: Role, store: Store) -> None:
         self._require_free(path)
         raw = content if isinstance(content, bytes) else self._encoded(path, b"", content)
-        self._changed[path] = Document(path, raw, role, store, path, self.snapshot.now, len(raw))
+        self._changed[path] = Document(path, raw, role, store, path, self._base.now, len(raw))
 
     def delete(self, path: str) -> None:
         self._changed[self._existing(path).path] = None
@@ -99,7 +118,7 @@ class Edits:
 
     def free_path(self, folder: str, stem: str) -> str:
         """`stem.md` in `folder`, numbered if a name like it is taken."""
-        paths = (*self.snapshot.documents, *self._changed)
+        paths = (*self._base.documents, *self._changed)
         taken = {fold(path[len(folder) :]) for path in paths if path.startswith(folder) and self.exists(path)}
         taken.add("memory-md")
         names = (f"{stem}.md" if n == 1 else f"{stem}-{n}.md" for n in range(1, len(taken) + 2))
@@ -128,6 +147,7 @@ class Edits:
             yield
         except Refusal:
             self._changed, self._origins, self._notes, self._opens, self.dismissals = saved
+            self.settle()
             raise
 
     def attempted(self) -> Plan:
@@ -139,19 +159,19 @@ class Edits:
 
     def plan(self, title: str) -> Plan:
         changes = [change for path in self._changed for change in self._changes_at(path)]
-        before = self.snapshot.dismissals
+        before = self._base.dismissals
         changes.append(Change(before.path, before.raw, self.dismissals.raw, mode=0o600))
         effective = tuple(change for change in changes if change.before != change.after)
         return Plan(title, effective, tuple(self._notes), dict(self._changed), tuple(self._opens))
 
     def _changes_at(self, path: str) -> Iterator[Change]:
-        old, new = self.snapshot.documents.get(path), self._changed[path]
+        old, new = self._base.documents.get(path), self._changed[path]
         if new is None:
             if old:
                 yield Change(path, old.raw, None, link=old.link)
             return
-        mtime = None if new.mtime == self.snapshot.now else new.mtime
-        origin = self.snapshot.documents.get(self._origins.get(path, ""))
+        mtime = None if new.mtime == self._base.now else new.mtime
+        origin = self._base.documents.get(self._origins.get(path, ""))
         if old or not origin:
             yield Change(path, old.raw if old else None, new.raw, mtime)
             return
@@ -182,15 +202,23 @@ class Edits:
             raise Refusal(f"The text for {self.short(path)} is not valid Unicode") from None
 
 
-class Intent(NamedTuple):
+class Intent:
     """Something to do, which can be planned again on any later snapshot.
 
     A safe intent neither guesses nor discards prose.
     """
 
-    title: str
-    edit: Callable[[Edits], object]
-    safe: bool = False
+    __slots__ = ("_edit", "safe", "title")
+
+    def __init__(self, title: str, edit: Callable[[Edits], object], safe: bool = False) -> None:
+        self.title, self._edit, self.safe = title, edit, safe
+
+    def edit(self, edits: Edits) -> object:
+        edits.settle()
+        return self._edit(edits)
+
+    def titled(self, title: str) -> "Intent":
+        return Intent(title, self._edit, self.safe)
 
     def plan(self, snapshot: Snapshot) -> Plan:
         edits = Edits(snapshot)

@@ -99,23 +99,19 @@ def _incoming(snapshot: Snapshot) -> dict[str | None, set[tuple[str, str]]]:
 def _sources(edits: Edits, old: Document, new: Document) -> list[str]:
     incoming = _incoming(edits.snapshot).get(old.path, set())
     spellings = {old.stem, old.name, *(spelling for _, spelling in incoming)}
-    edited = [d for d in edits.plan("").outcome.values() if d and any(word in d.text for word in spellings)]
+    edited = [d for d in edits.unsettled() if any(word in d.text for word in spellings)]
     naming = [d for d in _documents_naming(edits.snapshot, old) if old.path != new.path]
     return sorted({new.path, *(path for path, _ in incoming), *(d.path for d in (*edited, *naming))})
 
 
 @remembered
-def _mentions(snapshot: Snapshot) -> dict[str, list[Document]]:
-    found: dict[str, list[Document]] = {}
-    for document in snapshot.documents.values():
-        if ".md" in document.text:
-            for name in {mention.rpartition("/")[2] for mention in _MENTION.findall(document.text)}:
-                found.setdefault(name, []).append(document)
-    return found
+def _files_named(document: Document) -> frozenset[str]:
+    found = _MENTION.findall(document.text) if ".md" in document.text else ()
+    return frozenset(mention.rpartition("/")[2] for mention in found)
 
 
 def _documents_naming(snapshot: Snapshot, old: Document) -> list[Document]:
-    return _mentions(snapshot).get(old.file_name, [])
+    return [document for document in snapshot.documents.values() if old.file_name in _files_named(document)]
 
 
 def placed_links(document: Document) -> Iterator[Link]:

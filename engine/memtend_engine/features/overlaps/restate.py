@@ -16,7 +16,7 @@ from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.agent_files import archive_pattern, patterns_of
 from memtend_engine.store.projections import rebased, refresh_unedited
-from memtend_engine.store.supersede import supersede
+from memtend_engine.store.supersede import superseding
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_hook
 from memtend_engine.text.lines import line_at, replace_lines, splice
@@ -126,7 +126,7 @@ def retiring_losers(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> I
         for (path, text), line in patterns.items():
             archive_pattern(edits, path, text, f"contradicted by {edits.short(successor.path)}", near=line)
         for path in files:
-            supersede(edits, path, successor.path)
+            superseding(path, successor.path).edit(edits)
 
     archive = [f"archive “{shorten(text, 30)}”" for _, text in list(patterns)[:1]]
     actions = [f"archive {len(patterns)} patterns"] if len(patterns) > 1 else archive

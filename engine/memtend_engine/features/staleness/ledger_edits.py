@@ -37,7 +37,7 @@ def confirming(row: LedgerRow) -> Intent:
     """The same verdict again, dated today."""
     if missing := [fault.reason for fault in row.faults if fault.doubt is Doubt.MISSING]:
         raise Refusal(f"That cannot be true: {missing[0]}. Record a new verdict instead.")
-    return adding_verdict(row.subject, row.verdict)._replace(title="Confirm it with today's date")
+    return adding_verdict(row.subject, row.verdict).titled("Confirm it with today's date")
 
 
 def adding_verdict(subject: str, verdict: str) -> Intent:

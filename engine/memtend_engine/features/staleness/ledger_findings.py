@@ -21,7 +21,7 @@ def rows_with(doubt: Doubt, cause: str | None = None) -> Check:
                     fixes = [recovering] if recovering and doubt is not Doubt.PATH else []
                 if fault.moved_to and is_writable(fault.moved_to) and fault.subject in row.verdict:
                     restated = adding_verdict(row.subject, row.verdict.replace(fault.subject, fault.moved_to))
-                    fixes.insert(0, restated._replace(title=f"Restate it today with {fault.moved_to}"))
+                    fixes.insert(0, restated.titled(f"Restate it today with {fault.moved_to}"))
                 message = f"{row.subject}: {fault.reason}"
                 yield Finding(row.path, row.line, fault.subject, message, tuple(fixes), cause=cause, view="ledger")
 

@@ -157,7 +157,7 @@ def edited_recovery(snapshot: Snapshot, proposed: Document, text: str) -> Intent
         recover(edits)
         saving(proposed.path, proposed.text, text, merge=True).edit(edits)
 
-    return recovery(snapshot)._replace(edit=edit)
+    return Intent(recovery(snapshot).title, edit)
 
 
 def retirement() -> Intent:

@@ -22,7 +22,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         path, text = lead.document.path, lesson.text
         rule = slug(lead.pattern.category) or "shared-patterns"
         elevate = elevating(path, text, Destination(rule, is_rule=True))
-        fixes = [elevate._replace(title=f"Elevate it into {RULES_FOLDER}/{rule}.md")]
+        fixes = [elevate.titled(f"Elevate it into {RULES_FOLDER}/{rule}.md")]
         if not all(copy.is_memory for copy in lesson.copies):
             fixes.insert(0, promoting(path, text))
         yield Finding(
