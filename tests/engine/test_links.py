@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.edits import linking
-from memtend_engine.features.links.graph import link_graph, strong_components
+from memtend_engine.features.links.graph import link_graph
 from memtend_engine.features.links.graph_overview import overview
 from memtend_engine.features.links.suggestions import related_to
 from memtend_engine.store.resolver import edges

@@ -38,7 +38,7 @@ def audit(
     hidden = 0
     for done, rule in enumerate(rules):
         optional = rule.convention and not strict
-        if optional and not styled and not count_hidden:
+        if optional and not styled and (rule.costly or not count_hidden):
             continue
         if progress:
             progress(f"Checking {rule.name}", done, len(rules))

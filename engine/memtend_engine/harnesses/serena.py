@@ -42,9 +42,10 @@ def _patterns(start: Start, configs: tuple[str, ...], key: str) -> Iterator[re.P
 
 def _parsed(text: str) -> object:
     import yaml
+    from frontmatter.default_handlers import YAMLHandler
 
     try:
-        return yaml.load(text, yaml.BaseLoader)
+        return YAMLHandler().load(text, Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):
         return None
 

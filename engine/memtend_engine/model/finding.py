@@ -57,6 +57,8 @@ class Rule(NamedTuple):
     why: str
     check: Check
     convention: bool = False
+    costly: bool = False
+    """Loads a heavy library, so a hidden convention is not run merely to be counted."""
     known_by_text: bool = False
     """Its findings' `about` alone identifies them, so a dismissal holds even if the subject is worded anew."""
     slow: bool = False

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 
 from memtend_engine.text.frontmatter import Header, HeaderField, is_plain, parse_header
 from memtend_engine.text.lines import insert_lines, replace_lines, split_lines
@@ -78,3 +79,12 @@ def join_headers(text: str) -> str:
         if field.key in clashes and not field.parent:
             text = replace_lines(text, field.line, field.last_line, [])
     return text
+
+
+def whole_header(fields: Mapping[str, object]) -> str:
+    """For a new file outside a store of facts, where there are no bytes and no habit to keep."""
+    import frontmatter
+
+    post = frontmatter.Post("")
+    post.metadata.update(fields)
+    return str(frontmatter.dumps(post, sort_keys=False, allow_unicode=True, width=10_000)) + "\n"

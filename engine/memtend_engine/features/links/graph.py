@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.features.links.dangling import Dangling, dangling
 from memtend_engine.memo import lazy, remembered
@@ -12,6 +12,9 @@ from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.resolver import edges
 from memtend_engine.store.superseded import is_succession
 from memtend_engine.text.links import Link
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
 
 _MISSING = "?"
 
@@ -113,9 +116,21 @@ class LinkGraph:
         }
 
     @lazy
+    def _citations(self) -> "DiGraph[str]":
+        import networkx as nx
+
+        return nx.DiGraph([(source, target) for source, targets in self.memory_arcs.items() for target in targets])
+
+    @lazy
     def knots(self) -> list[list[str]]:
         """The groups of memories in which each leads to every other, largest first."""
-        return sorted(strong_components(self.memory_arcs), key=lambda knot: (-len(knot), knot))
+        arcs = self.memory_arcs
+        if not any(arcs.get(target) for targets in arcs.values() for target in targets):
+            return []  # without two steps in a row there is no cycle, and no need to load networkx
+        import networkx as nx
+
+        groups = (sorted(group) for group in nx.strongly_connected_components(self._citations) if len(group) > 1)
+        return sorted(groups, key=lambda knot: (-len(knot), knot))
 
     @lazy
     def knot_of(self) -> dict[str, int]:
@@ -123,20 +138,12 @@ class LinkGraph:
 
     def shortest_cycle(self, start: str) -> list[str]:
         """From `start` to the last memory before it returns; empty if it is in no knot."""
-        knot = self.knot_of.get(start)
-        came_from = {start: start}
-        queue = [] if knot is None else [start]
-        for node in queue:
-            for target in self.memory_arcs.get(node, ()):
-                if target == start:
-                    cycle = [node]
-                    while cycle[-1] != start:
-                        cycle.append(came_from[cycle[-1]])
-                    return cycle[::-1]
-                if target not in came_from and self.knot_of.get(target) == knot:
-                    came_from[target] = node
-                    queue.append(target)
-        return []
+        if start not in self.knot_of:
+            return []
+        import networkx as nx
+
+        onward = (node for node in self.memory_arcs[start] if self.knot_of.get(node) == self.knot_of[start])
+        return [start, *min((nx.shortest_path(self._citations, node, start) for node in onward), key=len)[:-1]]
 
 
 def _plain_name(document: Document) -> str:
@@ -171,32 +178,3 @@ def missing_node(item: Dangling) -> str | None:
     if item.link.kind != "markdown":
         return _MISSING + item.key
     return f"{_MISSING}{item.key}.md" if item.link.target.endswith(".md") else None
-
-
-def strong_components(arcs: dict[str, list[str]]) -> Iterator[list[str]]:
-    """Kosaraju's algorithm. networkx has it, but takes longer to import than an audit takes to run."""
-    finished: list[str] = []
-    reverse: dict[str, list[str]] = {}
-    seen: set[str] = set()
-    for root in arcs:
-        stack = [] if root in seen else [(root, iter(arcs[root]))]
-        seen.add(root)
-        while stack:
-            node, targets = stack[-1]
-            for target in targets:
-                reverse.setdefault(target, []).append(node)
-                if target not in seen:
-                    seen.add(target)
-                    stack.append((target, iter(arcs.get(target, ()))))
-                    break
-            else:
-                finished.append(stack.pop()[0])
-    for root in reversed(finished):
-        component = [root] if root in seen else []
-        seen.discard(root)
-        for node in component:
-            sources = [source for source in reverse.get(node, ()) if source in seen]
-            seen.difference_update(sources)
-            component += sources
-        if len(component) > 1:
-            yield sorted(component)

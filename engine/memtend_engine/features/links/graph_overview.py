@@ -7,7 +7,7 @@ from memtend_engine.features.links.graph import LinkGraph, link_graph
 from memtend_engine.memo import remembered
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.search import in_focus
-from memtend_engine.store.superseded import chain_from, marks
+from memtend_engine.store.superseded import marks
 
 # An island larger than this is no topic, so it is split into its communities.
 _LARGEST_TOPIC = 12
@@ -41,7 +41,6 @@ def overview(snapshot: Snapshot) -> Overview:
         return sorted(nodes, key=lambda node: (-len(graph.citers[node]), node))
 
     missing = most_cited(node for node in graph.missing if not shown.isdisjoint(graph.citers[node]))
-    successors = {mark.successor for mark in marks(snapshot).values()}
     return Overview(
         files=len(files),
         links=len(arcs),
@@ -50,7 +49,7 @@ def overview(snapshot: Snapshot) -> Overview:
         hubs=most_cited(path for path in files if len(graph.citers.get(path, ())) > 1),
         orphans=[path for path in files if not graph.degree(path)],
         cycles=[knot for knot in graph.knots if not shown.isdisjoint(knot)],
-        chains=[chain_from(snapshot, path) for path in files if path in marks(snapshot) and path not in successors],
+        chains=[chain for chain in _chains(snapshot) if chain[0] in shown],
         unwritten=[node for node in missing if graph.kind(node) == "unwritten"],
         broken=[node for node in missing if graph.kind(node) == "broken"],
     )
@@ -76,3 +75,15 @@ def _clusters(graph: LinkGraph, arcs: list[tuple[str, str]]) -> tuple[int, list[
             groups += nx.community.fast_label_propagation_communities(network.subgraph(island).copy(), seed=0)
     clusters = [sorted((paths[n] for n in group), key=lambda path: (-graph.degree(path), path)) for group in groups]
     return len(islands), sorted(clusters, key=lambda cluster: (-len(cluster), cluster[0]))
+
+
+def _chains(snapshot: Snapshot) -> list[list[str]]:
+    """Each oldest superseded memory, and its successors in turn."""
+    if not marks(snapshot):
+        return []
+    import networkx as nx
+
+    succession: nx.DiGraph[str] = nx.DiGraph([(old, m.successor) for old, m in marks(snapshot).items() if m.successor])
+    succession.add_nodes_from(marks(snapshot))
+    oldest = sorted(path for path in succession if not succession.in_degree(path))
+    return [list(nx.dfs_preorder_nodes(succession, path)) for path in oldest]

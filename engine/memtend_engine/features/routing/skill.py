@@ -11,7 +11,7 @@ from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.model.document import Role
 from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined
-from memtend_engine.text.header_edit import yaml_scalar
+from memtend_engine.text.header_edit import whole_header
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.prose import contained, summary
 from memtend_engine.text.words import fold, slug
@@ -33,7 +33,7 @@ def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
     for skill in edits.snapshot.with_role(Role.SKILL):
         if name in (fold(skill.name), fold(skill.folder.rpartition("/")[2])) and edits.find(skill.path):
             raise name_clash(edits, skill.path)
-    header = f"---\nname: {yaml_scalar(name)}\ndescription: {yaml_scalar(summary(filing.text, 300) or title)}\n---\n"
+    header = whole_header({"name": name, "description": summary(filing.text, 300) or title})
     text = f"{header}\n# {as_inert_text(title)}\n\n{contained(filing.text)}\n"
     edits.create(path, text, Role.SKILL, instruction_store(edits.snapshot))
     registry = page_called(edits.snapshot, "skill-registry", "skills-registry")

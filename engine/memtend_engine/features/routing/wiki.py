@@ -10,7 +10,7 @@ from memtend_engine.model.edits import Edits
 from memtend_engine.model.paths import joined, path_from
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import without_blocks
-from memtend_engine.text.header_edit import set_field, yaml_scalar
+from memtend_engine.text.header_edit import set_field, whole_header
 from memtend_engine.text.index import format_link
 from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.links import as_inert_text
@@ -52,10 +52,9 @@ def _header_like(edits: Edits, folder: str, title: str) -> str:
     """The fields that most pages beside it have, as far as their values are known."""
     pages = edits.snapshot.with_role(Role.PAGE)
     pages = ([page for page in pages if page.folder == folder] or pages)[:50]
-    today = edits.snapshot.today.isoformat()
-    known = {"title": title, "date": today, "created": today, "updated": today}
+    known = {"title": title, **dict.fromkeys(("date", "created", "updated"), edits.snapshot.today)}
     usual = [key for key in known if sum(bool(page.header.field(key)) for page in pages) * 2 > len(pages)]
-    return "---\n" + "".join(f"{key}: {yaml_scalar(known[key])}\n" for key in usual) + "---\n\n" if usual else ""
+    return whole_header({key: known[key] for key in usual}) + "\n" if usual else ""
 
 
 def timeline_of(page: Document) -> Section | None:

@@ -45,4 +45,6 @@ RULE = Rule(
     why="When links run one way, from a plan to what it rests on, it is plain which memory is the source.",
     check=check,
     convention=True,
+    costly=True,
+    slow=True,
 )
