@@ -5,12 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from memtend_engine.audit.report import Report
-from memtend_engine.audit.run import audit
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 from memtend_engine.disk.scan.sites import find_sites as find_sites
 from memtend_engine.disk.scan.store_owners import store_folder
-from memtend_engine.disk.state.reviews import Review
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.preferences import SharedPreference, shared_preferences, statement
 from memtend_engine.features.machine.rehome import add_preference, rehome
@@ -27,7 +25,7 @@ from memtend_engine.model.project import Project, Site
 from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.search import search
-from memtend_engine.text.words import shorten
+from memtend_engine.text.words import counted, shorten
 from memtend_engine.workspace import Workspace
 
 
@@ -79,17 +77,36 @@ class Survey(NamedTuple):
         return max(limited, key=lambda item: item.share or 0, default=None)
 
     @property
+    def tally(self) -> tuple[int, int]:
+        """Errors and warnings, counting findings with one cause once, as Triage does."""
+        levels = [group.first.severity for group in self.report.groups] if self.report else []
+        return levels.count(Severity.ERROR), levels.count(Severity.WARNING)
+
+    @property
+    def state(self) -> str:
+        errors, warnings = self.tally
+        parts = [
+            self.problem,
+            "stranded" * self.site.is_orphaned,
+            counted(errors, "error") * bool(errors),
+            counted(warnings, "warning") * bool(warnings),
+            f"{self.news} changed" * bool(self.news),
+        ]
+        return ", ".join(filter(None, parts)) or "nothing to mend"
+
+    @property
     def rank(self) -> tuple[float, ...]:
         """Worst first: by the worst finding, then by how many decisions wait."""
-        groups = self.report.groups if self.report else []
-        errors, warnings = (
-            sum(g.first.severity is level for g in groups) for level in (Severity.ERROR, Severity.WARNING)
-        )
-        return not self.problem, -errors, not self.site.is_orphaned, -warnings, -(self.news or 0), -len(groups)
+        (errors, warnings), rows = self.tally, len(self.report.groups) if self.report else 0
+        return not self.problem, -errors, not self.site.is_orphaned, -warnings, -(self.news or 0), -rows
 
 
 def memory_stores(snapshot: Snapshot) -> list[Store]:
     return [store for store in snapshot.stores if store.kind is not StoreKind.INSTRUCTIONS and snapshot.members(store)]
+
+
+def sites_around(here: Project) -> list[Site]:
+    return find_sites(here)
 
 
 def survey(
@@ -103,11 +120,10 @@ def survey(
     """`quick` leaves out git, transcripts and the rules that compare texts."""
     workspace = Workspace(site.project)
     try:
-        snapshot = workspace.scan(evidence=not quick, progress=progress)
-        report = audit(snapshot, strict=strict, select=select, quick=quick, progress=progress)
+        report = workspace.audit(strict=strict, select=select, quick=quick, progress=progress)
     except Refusal as refusal:
         return Survey(site, problem=str(refusal))
-    return Survey(site, report, Review(workspace).news(snapshot))
+    return Survey(site, report, workspace.review.news(report.snapshot))
 
 
 def without_repeats(surveys: Sequence[Survey]) -> list[Report]:

@@ -1,25 +1,36 @@
-"""The one door for the app and the commands: scan, plan, apply, undo."""
+"""The one door for the app, the commands and other programs. Each feature is imported when first asked for."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.audit.choices import together
+from memtend_engine.audit.foresight import new_warnings
+from memtend_engine.audit.report import Report
+from memtend_engine.audit.run import audit
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot, with_evidence
+from memtend_engine.disk.state.files import write_lock
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model.document import Document
+from memtend_engine.model.document import KNOWLEDGE, Document
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.finding import Finding
 from memtend_engine.model.paths import is_within
 from memtend_engine.model.plan import Guard, Guarded, Objection, Operation, Plan
+from memtend_engine.model.plan_diff import FileDiff, plan_diff
 from memtend_engine.model.project import Project
 from memtend_engine.model.snapshot import Progress, Snapshot
+from memtend_engine.store.search import in_load_order, search
 
 if TYPE_CHECKING:
+    from memtend_engine.disk.reviews import Review
     from memtend_engine.disk.state.drafts import Drafts
     from memtend_engine.disk.write.history import History
+    from memtend_engine.features.overlaps.listing import Overlap
+    from memtend_engine.features.routing.filing import Filing
+    from memtend_engine.features.routing.request import Routing
 
 _ATTEMPTS = 8
 
@@ -39,7 +50,23 @@ class Outcome(NamedTuple):
     operation: Operation | None
 
 
+class Preview(NamedTuple):
+    """What committing an intent would write. Nothing has been written yet."""
+
+    snapshot: Snapshot
+    plan: Plan
+    objections: list[Objection]
+
+    def diffs(self) -> list[FileDiff]:
+        return plan_diff(self.plan)
+
+    def new_warnings(self) -> list[Finding]:
+        return new_warnings(self.snapshot, self.plan)
+
+
 class Workspace:
+    """A method that takes a `snapshot` scans for itself if it is given none."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self._reader = DiskReader()
@@ -73,6 +100,65 @@ class Workspace:
         """Whether a scan would find anything new."""
         return self._reader.has_changed()
 
+    def audit(
+        self,
+        snapshot: Snapshot | None = None,
+        *,
+        strict: bool | None = None,
+        select: Collection[str] = (),
+        quick: bool = False,
+        count_hidden: bool = False,
+        progress: Progress | None = None,
+    ) -> Report:
+        """`quick` leaves out git, transcripts and the rules that compare texts."""
+        snapshot = snapshot or self.scan(evidence=not quick, progress=progress)
+        return audit(snapshot, strict=strict, select=select, quick=quick, count_hidden=count_hidden, progress=progress)
+
+    def audit_to_print(
+        self, *, strict: bool | None = None, select: Collection[str] = (), count_hidden: bool = False
+    ) -> Report:
+        """Costs little when nothing has changed, but its findings cannot be fixed or dismissed."""
+        from memtend_engine.disk.state.kept_report import audit_to_print
+
+        return audit_to_print(self.scan(), strict=strict, select=select, count_hidden=count_hidden)
+
+    def search(self, text: str, snapshot: Snapshot | None = None, *, instructions: bool = False) -> list[Document]:
+        """Best first. An empty text gives every memory, in the order in which an agent meets them."""
+        snapshot = snapshot or self.scan(evidence=False)
+        documents = (document for store in snapshot.stores for document in in_load_order(snapshot, store))
+        return search([d for d in documents if instructions or d.role in KNOWLEDGE], text)
+
+    def duplicates(self, snapshot: Snapshot | None = None) -> list["Overlap"]:
+        """The pairs that disagree or say the same thing, best first."""
+        from memtend_engine.features.overlaps.listing import pairs
+
+        return pairs(snapshot or self.scan(evidence=False))
+
+    def route(
+        self, fact: "str | Filing", snapshot: Snapshot | None = None, *, case: str | None = None, **choices: object
+    ) -> "Routing":
+        """Where a fact belongs. Committing the answer's `intent` files it there."""
+        from memtend_engine.features.routing.request import route_fact
+
+        return route_fact(snapshot or self.scan(), fact, case, choices)
+
+    def preview(self, intent: Intent, snapshot: Snapshot | None = None) -> Preview:
+        snapshot = snapshot or self.scan()
+        plan = intent.plan(snapshot)
+        return Preview(snapshot, plan, self._objections(snapshot, plan))
+
+    def commit(self, preview: Preview, consent: Consent = never) -> Operation | None:
+        return self.apply(preview.snapshot, preview.plan, consent)
+
+    def locked(self, waiting: Callable[[], object]) -> AbstractContextManager[None]:
+        """Every write takes this lock itself. Take it first to hear, through `waiting`, that another memtend has it."""
+        return write_lock(self.project, waiting)
+
+    def confirm_in_session(self, snapshot: Snapshot, document: Document, pattern: str, session: str) -> bool:
+        from memtend_engine.disk.state.confirmations import confirm_in_session
+
+        return confirm_in_session(snapshot, document, pattern, session)
+
     def absolute(self, typed: str) -> str:
         return absolute(typed, self.project.cwd)
 
@@ -86,7 +172,7 @@ class Workspace:
             raise Refusal(f"{typed} could be {' or '.join(self.project.short(d.path) for d in named[:4])}")
         return named[0] if named else snapshot.require(self.absolute(typed))
 
-    def objections(self, snapshot: Snapshot, plan: Plan) -> list[Objection]:
+    def _objections(self, snapshot: Snapshot, plan: Plan) -> list[Objection]:
         from memtend_engine.disk.write.guards import objections
 
         return objections(snapshot, plan)
@@ -100,7 +186,7 @@ class Workspace:
         return together(chosen, vet)
 
     def require_consent(self, snapshot: Snapshot, plan: Plan, consent: Consent) -> None:
-        standing = [o for o in self.objections(snapshot, plan) if o.guard is Guard.FORBIDDEN or not consent(o)]
+        standing = [o for o in self._objections(snapshot, plan) if o.guard is Guard.FORBIDDEN or not consent(o)]
         if standing:
             raise Guarded(standing)
 
@@ -110,9 +196,22 @@ class Workspace:
             return self._write(snapshot, plan, consent)
 
     def perform(
-        self, choose: Callable[[Snapshot], Intent], consent: Consent = never, *, evidence: bool = True
+        self,
+        choose: Callable[[Snapshot], Intent],
+        consent: Consent = never,
+        *,
+        evidence: bool = True,
+        dry_run: bool = False,
     ) -> Outcome:
-        """Scan, plan and apply under one lock, planning again if an agent writes meanwhile."""
+        """Scan, plan and apply under one lock, planning again if an agent writes meanwhile.
+
+        A dry run meets the same guards, and writes nothing.
+        """
+        if dry_run:
+            snapshot = self.scan(evidence=evidence)
+            plan = choose(snapshot).plan(snapshot)
+            self.require_consent(snapshot, plan, consent)
+            return Outcome(snapshot, plan, None)
         with self.history.writing():
             attempts_left = _ATTEMPTS
             while True:
@@ -148,3 +247,9 @@ class Workspace:
         from memtend_engine.disk.state.drafts import Drafts
 
         return Drafts(self.project)
+
+    @property
+    def review(self) -> "Review":
+        from memtend_engine.disk.reviews import Review
+
+        return Review(self.project)

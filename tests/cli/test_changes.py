@@ -1,6 +1,5 @@
 import pytest
 
-from memtend_engine.disk.state.reviews import Review
 from memtend_engine.features.machine.outside_changes import is_new
 from support import INDEX, MEMORY
 
@@ -69,7 +68,7 @@ def test_only_later_findings_are_new(store):
 
 def test_our_own_edits_stay_ours_once_the_history_is_gone(reviewed):
     reviewed.run("delete", FANS)
-    Review(reviewed.workspace()).absorb_history()
+    reviewed.workspace().review.absorb_history()
     reviewed.run("purge", "--all")
     assert changes(reviewed) == {}
 

@@ -28,7 +28,7 @@ async def carry_out(
         if not plan.changes:
             shell.say(" ".join(plan.notes) or "Nothing to change.")
             return False
-        objections = [o for o in shell.workspace.objections(snapshot, plan) if o not in accepted]
+        objections = [o for o in shell.workspace.preview(intent, snapshot).objections if o not in accepted]
         if any(o.guard is Guard.FORBIDDEN or (o.guard is Guard.FRAMEWORK and not typed_by_user) for o in objections):
             raise Guarded(objections)
         if review and not await shell.ask(PlanReview(snapshot, plan)):

@@ -98,9 +98,8 @@ class Scanner:
             self._deliver(number, News(self._news(self._report)))
 
     def _news(self, report: Report) -> int:
-        from memtend_engine.disk.state.reviews import Review
 
-        review = Review(self.workspace)
+        review = self.workspace.review
         review.begin(report)
         return review.news(report.snapshot) or 0
 

@@ -3,10 +3,9 @@
 import threading
 from collections.abc import Callable
 
-from memtend_engine.disk.scan.sites import find_sites
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.preferences import SharedPreference
-from memtend_engine.machine import Survey, UserLevel, survey
+from memtend_engine.machine import Survey, UserLevel, sites_around, survey
 from memtend_engine.model.project import Project, Site
 
 
@@ -36,7 +35,7 @@ class Surveyor:
 
     def _run(self) -> None:
         try:
-            self.sites = find_sites(self._here)
+            self.sites = sites_around(self._here)
             self._survey(self.sites, "reading", quick=True)
             self.offers = UserLevel(self._here).offers(list(self.surveys.values()))
             worth = sorted((one for one in self.surveys.values() if one.is_worth_listing), key=lambda one: one.rank)

@@ -20,7 +20,6 @@ SEVERITY = {
     Severity.NOTE: ("NOTE", "blue"),
 }
 TYPE_COLOURS = {"user": "magenta", "feedback": "green", "project": "yellow", "reference": "blue"}
-
 Part = str | tuple[str, str] | Text
 
 
@@ -68,3 +67,8 @@ def meter(share: float, width: int) -> Text:
 
 def age(days: int) -> str:
     return f"{days}d" if days < 100 else f"{days // 30}mo" if days < 730 else f"{days // 365}y"
+
+
+def fit_path(path: str, width: int) -> str:
+    """Exactly `width` cells. A path loses its beginning, since the end tells files apart."""
+    return fit(path if len(path) <= width else f"…{path[len(path) - width + 1 :]}", width)

@@ -36,7 +36,7 @@ class Report:
     dismissed: tuple[Finding, ...] = ()
     hidden_conventions: int = 0
     complete: bool = True
-    """False while the slow rules have yet to run."""
+    """False if the slow rules have yet to run, or ran without evidence."""
 
     @lazy
     def counts(self) -> Counter[Severity]:
@@ -49,6 +49,8 @@ class Report:
     @property
     def limits(self) -> tuple[str, ...]:
         """Why less was checked than usual, such as a shallow clone."""
+        if not self.snapshot.complete:
+            return ("This report is incomplete, because git's history and the session transcripts were not read.",)
         repository = self.snapshot.evidence(Repository)
         return tuple(repository.limits) if repository else ()
 

@@ -47,7 +47,7 @@ def audit(
                 hidden += 1
             else:
                 (dismissed if is_dismissed(snapshot, finding) else shown).append(finding)
-    return Report(snapshot, tuple(ranked(snapshot, shown)), tuple(dismissed), hidden, not quick)
+    return Report(snapshot, tuple(ranked(snapshot, shown)), tuple(dismissed), hidden, snapshot.complete and not quick)
 
 
 @remembered

@@ -35,6 +35,19 @@ class Loaded(NamedTuple):
         return None if self.limit is None else self.size / max(self.limit, 1)
 
     @property
+    def loss(self) -> str:
+        if not self.cut:
+            return ""
+        if self.lost >= self.size:
+            return "none of it loads"
+        first, last = self.cut
+        return f"line {first:,} is cut" if first == last else f"lines {first:,} to {last:,} are cut"
+
+    @property
+    def brief_amount(self) -> str:
+        return self.amount.replace("characters", "chars")
+
+    @property
     def amount(self) -> str:
         return f"{self.size:,}{'' if self.limit is None else f'/{self.limit:,}'} {self.unit}"
 

@@ -1,8 +1,11 @@
 """What every command that writes does: plan, print the diff, apply."""
 
 import shlex
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cache
 
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
@@ -23,36 +26,37 @@ def add_write_options(parser: ArgumentParser) -> None:
     parser.add_argument("--follow-links", action="store_true", help="also write files that link out of the project")
 
 
-def write(
-    workspace: Workspace,
-    arguments: Namespace,
-    choose: Callable[[Snapshot], Intent],
-    *,
-    evidence: bool = False,
-) -> int:
-    """`choose` may run again, on a newer snapshot, if an agent writes meanwhile."""
+def carried_out(
+    workspace: Workspace, arguments: Namespace, choose: Callable[[Snapshot], Intent], *, evidence: bool = False
+) -> Outcome:
+    """The one way from a command to the disk. `choose` may run again, on a newer snapshot, if an agent writes."""
 
     def consent(objection: Objection) -> bool:
         return objection.guard is Guard.OUTSIDE and arguments.follow_links
 
+    @cache
+    def say_waiting() -> None:
+        print("memtend: waiting for another memtend to finish writing", file=sys.stderr)
+
     try:
-        if arguments.dry_run:
-            snapshot = workspace.scan(evidence=evidence)
-            outcome = Outcome(snapshot, choose(snapshot).plan(snapshot), None)
-            workspace.require_consent(snapshot, outcome.plan, consent)
-        else:
-            outcome = workspace.perform(choose, consent, evidence=evidence)
+        with nullcontext() if arguments.dry_run else workspace.locked(say_waiting):
+            return workspace.perform(choose, consent, evidence=evidence, dry_run=arguments.dry_run)
     except Guarded as guarded:
         if all(objection.guard is Guard.OUTSIDE for objection in guarded.objections):
             raise Refusal(f"{guarded}\nPass --follow-links to write there all the same.") from None
         raise
+
+
+def write(
+    workspace: Workspace, arguments: Namespace, choose: Callable[[Snapshot], Intent], *, evidence: bool = False
+) -> int:
+    """Carry it out, and say what was done."""
+    outcome = carried_out(workspace, arguments, choose, evidence=evidence)
     say_plan(workspace, outcome.plan)
     warnings = new_warnings(outcome.snapshot, outcome.plan)
     for finding in warnings[:_MOST_WARNINGS]:
-        say(
-            (f"New {finding.severity}: ", "yellow"),
-            f"{finding.rule} in {shown_path(finding.path)}: {finding.message}",
-        )
+        where = f"{finding.rule} in {shown_path(finding.path)}"
+        say((f"New {finding.severity}: ", "yellow"), f"{where}: {finding.message}")
     if len(warnings) > _MOST_WARNINGS:
         say(f"And {len(warnings) - _MOST_WARNINGS} more new warnings.")
     say_result(workspace, outcome.plan, outcome.operation, arguments.dry_run)

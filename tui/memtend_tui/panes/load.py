@@ -15,8 +15,7 @@ from memtend_engine.model.finding import Finding
 from memtend_engine.model.load import Loaded
 from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import estimate_tokens
-from memtend_tui.load_words import brief_amount, fit_path, loss_of
-from memtend_tui.text import ACCENT, BAD, CAUTION, QUIET, fit, line, meter, starless
+from memtend_tui.text import ACCENT, BAD, CAUTION, QUIET, fit, fit_path, line, meter, starless
 from memtend_tui.view import Hints, Pane
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.markdown import highlight, source_lines
@@ -113,7 +112,7 @@ class LoadPane(Pane):
         position = f"{names.index(load.harness.name) + 1}/{len(names)}"
         self.files.set_title(f"{load.harness.title} ({position}) loads {amount} at the start{where}")
         self._largest = max((len(item.text) for item in load.at_start), default=1) or 1
-        self._amount_width = 1 + max((len(brief_amount(item)) for item in load.at_start), default=0)
+        self._amount_width = 1 + max((len(item.brief_amount) for item in load.at_start), default=0)
         self.files.fill(list(_file_rows(load)), keep=keep)
         self.order.fill(list(self._order_rows(load)), keep=keep)
         self.order.styles.height = max(1, len(self.order.items)) + 2
@@ -162,7 +161,7 @@ class LoadPane(Pane):
         size = line(("━" * max(1, len(item.text) * bar_width // self._largest), "blue"))
         bar = size if item.share is None else meter(item.share, bar_width)
         bar.truncate(bar_width, pad=True)
-        amount = (f"{brief_amount(item):>{self._amount_width}}", BAD if (item.share or 0) > 1 else QUIET)
+        amount = (f"{item.brief_amount:>{self._amount_width}}", BAD if (item.share or 0) > 1 else QUIET)
         return line(name, bar, amount, " ", tokens, (" tok", QUIET))
 
     def _follow(self) -> None:
@@ -229,9 +228,7 @@ def _file_rows(load: Load) -> Iterator[LoadRow]:
     def rows(item: Loaded) -> Iterator[LoadRow]:
         yield LoadRow(item.path, item=item)
         if item.cut:
-            yield LoadRow(
-                item.path, f"  ╌╌ {loss_of(item)}: {item.lost:,} {item.unit} lost " + "╌" * 6, BAD, item.cut[0]
-            )
+            yield LoadRow(item.path, f"  ╌╌ {item.loss}: {item.lost:,} {item.unit} lost " + "╌" * 6, BAD, item.cut[0])
         if item.note:
             yield LoadRow(None, f"  {item.note}", CAUTION if (item.share or 0) > 1 else QUIET)
         for broken in (broken for broken in load.broken if broken.source is item.document):
@@ -250,6 +247,6 @@ def _as_loaded(item: Loaded) -> Iterator[Line]:
     if item.when:
         yield line((f"Loads {item.when}", CAUTION))
     if item.cut:
-        yield line((f"{item.amount}: {loss_of(item)}", BAD))
+        yield line((f"{item.amount}: {item.loss}", BAD))
     for written in shown(item.text).rstrip("\n").split("\n"):
         yield highlight(line(starless(written)), False)

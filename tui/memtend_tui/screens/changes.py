@@ -11,13 +11,11 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend_engine.audit.foresight import new_warnings
-from memtend_engine.disk.state.reviews import Review
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import OutsideChange
 from memtend_engine.model.plan_diff import FileDiff, file_diff
 from memtend_engine.text.words import counted
-from memtend_tui.load_words import fit_path
-from memtend_tui.text import BAD, CAUTION, GOOD, line
+from memtend_tui.text import BAD, CAUTION, GOOD, fit_path, line
 from memtend_tui.view import Dialog, Hints
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import diff_lines
@@ -44,7 +42,7 @@ class ChangesScreen(Dialog[str]):
 
     def __init__(self, shell: "Shell") -> None:
         super().__init__()
-        self._review, self._project = Review(shell.workspace), shell.workspace.project
+        self._review, self._project = shell.workspace.review, shell.workspace.project
         self.rows: RowList[OutsideChange] = RowList(self._draw, moved=self._show, id="changed", classes="open")
         self.diff = Reader("What changed")
         self._refill(shell)

@@ -10,8 +10,7 @@ from memtend_engine.machine import Survey
 from memtend_engine.model.document import Document
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted
-from memtend_tui.load_words import brief_amount, fit_path, tally
-from memtend_tui.text import ACCENT, BAD, CAUTION, GOOD, QUIET, SEVERITY, fit, line, meter
+from memtend_tui.text import ACCENT, BAD, CAUTION, GOOD, QUIET, SEVERITY, fit, fit_path, line, meter
 
 _WORST_SHOWN = 3
 _METER = 8
@@ -79,7 +78,7 @@ def _draw_survey(one: Survey, width: int, here: str) -> Text:
     name.truncate(name_width, pad=True)
     if one.problem:
         return line(name, " ", (fit(one.problem, width - name_width - 1), BAD))
-    errors, warnings, _ = tally(one)
+    errors, warnings = one.tally
     share = fullest.share if (fullest := one.fullest) else None
     load = line(" " * (gauge + 7) * bool(gauge))
     if gauge and share is not None:
@@ -123,7 +122,7 @@ def _survey_details(one: Survey) -> Iterator[Detail]:
     if not one.report.groups and one.report.complete:
         yield Detail(("OK   ", GOOD), "Nothing to mend")
     if fullest := one.fullest:
-        yield Detail(("load ", QUIET), f"{fullest.document.label} is {brief_amount(fullest)}")
+        yield Detail(("load ", QUIET), f"{fullest.document.label} is {fullest.brief_amount}")
     for store in one.stores:
         members = one.files_of(store)
         aside = f"{store.harness or store.kind}{', read-only' * store.read_only}, {counted(len(members), 'file')}"

@@ -14,7 +14,6 @@ from memtend_engine.model.edits import Intent
 from memtend_engine.model.project import Project
 from memtend_engine.text.words import counted
 from memtend_engine.workspace import Workspace, never
-from memtend_tui.load_words import state_of
 from memtend_tui.screens.review import PlanReview
 from memtend_tui.screens.store_rows import Detail, Hit, StoreItem, details_of, draw_detail, draw_item, key_of
 from memtend_tui.surveyor import Surveyor
@@ -115,7 +114,7 @@ class StoresScreen(Dialog[Chosen]):
             self.rows.go_to(lambda item: isinstance(item, Survey) and item.site.project.root == self._here.main_root)
         if surveys and not self._answered and not self._query and self.is_active:
             worst = surveys[0]
-            advice = f"Start with {worst.site.name}: {state_of(worst)}."
+            advice = f"Start with {worst.site.name}: {worst.state}."
             self.shell.say(advice if worst.needs_attention else "" if doing else "Nothing needs mending.")
         self._show_details(keep=True)
 

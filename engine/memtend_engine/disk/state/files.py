@@ -2,13 +2,20 @@
 
 import fcntl
 import os
-from collections.abc import Collection, Iterator
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model.finding import digest
 from memtend_engine.model.project import Project
 from memtend_engine.text.words import slug
+
+_POLL_SECONDS = 0.05
+
+
+_holders: set[tuple[str, int]] = set()
 
 
 def _key(project: Project) -> str:
@@ -67,8 +74,15 @@ def sync_folder(folder: str) -> None:
 
 
 @contextmanager
-def write_lock(project: Project) -> Iterator[None]:
-    """One writer for each user, since two projects can share a store. Rivals wait their turn."""
+def write_lock(project: Project, waiting: Callable[[], object] | None = None) -> Iterator[None]:
+    """One writer for each user, since two projects can share a store. A thread that holds it may take it again.
+
+    While another memtend process holds it, `waiting` is called again and again. It may raise to give up.
+    """
+    holder = (project.state_folder, threading.get_ident())
+    if holder in _holders:
+        yield
+        return
     try:
         make_private_folder(project.state_folder)
         descriptor = os.open(os.path.join(project.state_folder, "lock"), os.O_RDWR | os.O_CREAT, 0o600)
@@ -77,7 +91,20 @@ def write_lock(project: Project) -> Iterator[None]:
             f"Nothing was written: the history in {project.state_folder} cannot be kept ({error.strerror})"
         ) from None
     try:
+        while waiting and not try_lock(descriptor):
+            waiting()
+            time.sleep(_POLL_SECONDS)
         fcntl.flock(descriptor, fcntl.LOCK_EX)
+        _holders.add(holder)
         yield
     finally:
+        _holders.discard(holder)
         os.close(descriptor)
+
+
+def try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -42,7 +42,13 @@ class KeptReport:
         if not self._key or not (kept := load_cached(self._folder, self._name, self._key)):
             return None
         shown, dismissed, hidden = kept
-        return Report(self._snapshot, tuple(map(_finding, shown)), tuple(map(_finding, dismissed)), hidden)
+        return Report(
+            self._snapshot,
+            tuple(map(_finding, shown)),
+            tuple(map(_finding, dismissed)),
+            hidden,
+            self._snapshot.complete,
+        )
 
     def save(self, report: Report) -> None:
         if self._key:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.reader import read_all, read_file
+from memtend_engine.disk.state.files import try_lock
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model.plan import Change
 from memtend_engine.text.diff import merge_bytes
@@ -196,16 +197,8 @@ def _harness_lock(target: str) -> Iterator[None]:
         yield
         return
     try:
-        if not _wait_until(lambda: _try_lock(descriptor), LOCK_WAIT_SECONDS):
+        if not _wait_until(lambda: try_lock(descriptor), LOCK_WAIT_SECONDS):
             raise Refusal(f"{target} is locked by another program; try again when it has finished")
         yield
     finally:
         os.close(descriptor)
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

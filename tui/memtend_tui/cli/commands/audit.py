@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memtend_engine.disk.state.kept_report import audit_to_print
 from memtend_engine.text.secrets import shown
 from memtend_tui.cli.audit_formats import FORMATS
 from memtend_tui.cli.options import add_format, add_path, add_select, open_workspace, selected_rules
@@ -40,19 +39,18 @@ def run(arguments: Namespace) -> int:
 
 
 def _run_here(arguments: Namespace, select: list[str]) -> int:
-    snapshot = open_workspace(arguments).scan()
+    workspace = open_workspace(arguments)
     for_people = arguments.format in ("text", "markdown")
-    report = audit_to_print(snapshot, strict=arguments.strict or None, select=select, count_hidden=for_people)
+    report = workspace.audit_to_print(strict=arguments.strict or None, select=select, count_hidden=for_people)
     FORMATS[arguments.format]([report])
     return int(report.needs_attention)
 
 
 def _run_everywhere(arguments: Namespace, select: list[str]) -> int:
     """A project that cannot be read is named on standard error, and the rest are still audited."""
-    from memtend_engine.disk.scan.sites import find_sites
-    from memtend_engine.machine import survey, without_repeats
+    from memtend_engine.machine import sites_around, survey, without_repeats
 
-    sites = find_sites(open_workspace(arguments).project)
+    sites = sites_around(open_workspace(arguments).project)
     surveys = [survey(site, strict=arguments.strict or None, select=select) for site in sites]
     problems = [one.problem for one in surveys if one.problem]
     for problem in problems:

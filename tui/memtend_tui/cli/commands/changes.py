@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from memtend_engine.disk.state.reviews import Review
 from memtend_engine.model.plan import Change, Plan
 from memtend_engine.text.words import counted
 from memtend_tui.cli.options import add_format, open_workspace
@@ -21,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     workspace = open_workspace(arguments)
-    review, snapshot = Review(workspace), workspace.scan(evidence=arguments.reviewed)
+    review, snapshot = workspace.review, workspace.scan(evidence=arguments.reviewed)
     if arguments.reviewed:
         review.mark(snapshot)
     changes, last = review.changes(snapshot), review.last

@@ -10,7 +10,6 @@ from memtend_engine.model.load import Loaded
 from memtend_engine.text.words import estimate_tokens
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
-from memtend_tui.load_words import loss_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -66,7 +65,7 @@ def _say_load(load: Load) -> None:
     say((f"{load.harness.title} loads {amount} at the start", "bold"))
     for item in load.at_start:
         facts = ", ".join(filter(None, (item.amount, f"about {estimate_tokens(item.text):,} tokens", item.note)))
-        say("  " * (item.depth + 1), shown_path(item.path), (f"  {facts}", "dim"), (f"  {loss_of(item)}", "red"))
+        say("  " * (item.depth + 1), shown_path(item.path), (f"  {facts}", "dim"), (f"  {item.loss}", "red"))
     for broken in load.broken:
         say((f"  @{broken.written.target} in {shown_path(broken.source.path)} does not load", "red"))
     if load.later:

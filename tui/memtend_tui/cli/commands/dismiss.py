@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 
 from memtend_engine.audit.choices import dismissal
-from memtend_engine.audit.run import audit
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
 from memtend_tui.cli.options import count, open_workspace
@@ -17,8 +16,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    workspace = open_workspace(arguments)
+
     def choose(snapshot: Snapshot) -> Intent:
-        report = audit(snapshot, strict=True)
+        report = workspace.audit(snapshot, strict=True)
         return dismissal(snapshot, [report.finding(key) for key in arguments.ids], arguments.days)
 
-    return write(open_workspace(arguments), arguments, choose, evidence=True)
+    return write(workspace, arguments, choose, evidence=True)

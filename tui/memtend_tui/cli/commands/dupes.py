@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.features.overlaps.listing import Overlap, pairs
+from memtend_engine.features.overlaps.listing import Overlap
 from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.model.finding import Place
 from memtend_tui.cli.options import add_format, count, open_workspace
@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    found = pairs(open_workspace(arguments).scan(evidence=False))
+    found = open_workspace(arguments).duplicates()
     top = found[: arguments.top]
     if arguments.format == "json":
         say_json(pairs=[_as_json(pair) for pair in top], total=len(found))

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 
 from memtend_engine.audit.choices import safe_fix
-from memtend_engine.audit.run import audit
 from memtend_engine.errors import Refusal
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
@@ -33,7 +32,7 @@ def run(arguments: Namespace) -> int:
     left: list[str] = []
 
     def choose(snapshot: Snapshot) -> Intent:
-        report = audit(snapshot, strict=bool(arguments.strict or arguments.id) or None, select=select)
+        report = workspace.audit(snapshot, strict=bool(arguments.strict or arguments.id) or None, select=select)
         if not arguments.id:
             fixes = [(f, f.fixes[0] if arguments.unsafe else safe_fix(f)) for f in report.findings if f.fixes]
             left[:] = [finding.rule for finding, fix in fixes if not fix]

@@ -2,11 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.model.document import KNOWLEDGE
 from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import indexed, priority_of
-from memtend_engine.store.search import in_load_order, search
 from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import shorten
 from memtend_tui.cli.options import add_format, open_workspace
@@ -20,9 +18,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    snapshot = open_workspace(arguments).scan()
-    documents = [document for store in snapshot.stores for document in in_load_order(snapshot, store)]
-    found = search([d for d in documents if arguments.instructions or d.role in KNOWLEDGE], arguments.query)
+    workspace = open_workspace(arguments)
+    snapshot = workspace.scan()
+    found = workspace.search(arguments.query, snapshot, instructions=arguments.instructions)
     if arguments.format == "json":
         memories = [
             {

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.disk.state.reviews import Review
 from memtend_engine.text.words import counted
 from memtend_tui.cli.options import open_workspace
 from memtend_tui.cli.output import say
@@ -15,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     workspace = open_workspace(arguments)
     # The copy kept for reviews must take in the redaction before the history forgets it.
-    Review(workspace).absorb_history()
+    workspace.review.absorb_history()
     forgotten = workspace.history.purge(everything=arguments.all)
     for operation in forgotten:
         say(f"#{operation.id}  {operation.title}")

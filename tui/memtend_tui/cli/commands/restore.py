@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.disk.state.reviews import Review
 from memtend_tui.cli.options import open_workspace
 from memtend_tui.cli.writing import add_write_options, write
 
@@ -14,5 +13,5 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     workspace = open_workspace(arguments)
-    review = Review(workspace)
+    review = workspace.review
     return write(workspace, arguments, lambda snapshot: review.restoring(review.find(snapshot, arguments.file)))

@@ -4,14 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.destinations import usual_type
-from memtend_engine.features.routing.file_fact import checked, filing_intent
-from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing
+from memtend_engine.features.routing.filing import Case
 from memtend_engine.features.routing.impact import impact
-from memtend_engine.features.routing.suggestion import Suggestion
+from memtend_engine.features.routing.request import Routing
 from memtend_engine.features.routing.withdraw import fact_at
-from memtend_engine.features.routing.wizard import read_fact
-from memtend_engine.matching.already_written import Match
 from memtend_engine.model.document import TYPES
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.plan import Plan
@@ -21,7 +17,7 @@ from memtend_engine.text.words import shorten
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.options import add_format, find_line, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
-from memtend_tui.cli.writing import add_write_options, write
+from memtend_tui.cli.writing import add_write_options, carried_out, write
 
 _STARS = {priority.name.lower().replace("_", "-"): priority for priority in Priority}
 
@@ -57,62 +53,53 @@ def run(arguments: Namespace) -> int:
     if arguments.text == "-":
         arguments.text = sys.stdin.read()
     snapshot = workspace.scan()
-    filing, suggestion, similar = _read(workspace, snapshot, arguments)
-    writes = filing.case.is_written or bool(filing.type or filing.into)
-    if not (writes and (arguments.apply or arguments.dry_run)):
-        _explain(snapshot, arguments, filing if writes else None, suggestion, similar)
+    routing = _routing(workspace, snapshot, arguments)
+    if not (routing.is_written and (arguments.apply or arguments.dry_run)):
+        _explain(snapshot, arguments, routing)
         return 0
 
     def choose(latest: Snapshot) -> Intent:
-        filing, _, similar = _read(workspace, latest, arguments)
-        same = next((match for match in similar if match.is_same), None)
-        if same and not arguments.new and not filing.into:
+        now = _routing(workspace, latest, arguments)
+        if (same := now.repeats) and not arguments.new:
             raise Refusal(
                 f"It is already written in {shown_path(same.path)}:{same.line}: {shorten(same.text, 120)}\n"
                 "Update that with --into, or pass --new to write it again."
             )
-        return filing_intent(filing)
+        return now.intent
 
     if arguments.format == "json":
-        plan = choose(snapshot).plan(snapshot) if arguments.dry_run else workspace.perform(choose).plan
-        _say_json(suggestion, plan, similar)
+        _say_json(routing, carried_out(workspace, arguments, choose, evidence=True).plan)
         return 0
-    if not suggestion.sure and not (filing.type or filing.into):
-        say((f"Unsure, so this is a guess: {filing.case}. --case chooses.", "yellow"))
+    if not routing.suggestion.sure and not (routing.filing.type or routing.filing.into):
+        say((f"Unsure, so this is a guess: {routing.filing.case}. --case chooses.", "yellow"))
     return write(workspace, arguments, choose, evidence=True)
 
 
-def _read(workspace: Workspace, snapshot: Snapshot, arguments: Namespace) -> tuple[Filing, Suggestion, list[Match]]:
+def _routing(workspace: Workspace, snapshot: Snapshot, arguments: Namespace) -> Routing:
+    fact = arguments.text
     if arguments.move:
         document, line = find_line(workspace, snapshot, arguments.move)
-        filing = fact_at(snapshot, document.path, line)
-    else:
-        filing = Filing(checked(arguments.text), Case.WORLD)
-    suggestion, similar = read_fact(snapshot, filing)
-    if arguments.case:
-        suggestion = Suggestion(Case(arguments.case), True, "you chose it")
-    filing = filing._replace(
-        case=suggestion.case,
-        type=arguments.type or (usual_type(suggestion.case) if arguments.star and not arguments.into else ""),
-        priority=_STARS.get(arguments.star, filing.priority),
-        into=snapshot.require(workspace.absolute(arguments.into)).path if arguments.into else "",
-        folder=workspace.absolute(arguments.directory) if arguments.directory else "",
-        title=arguments.title or filing.title,
-        **{name: getattr(arguments, name) for name in ("also", "start_wiki", "why", "how", "schedule", "source")},
+        fact = fact_at(snapshot, document.path, line)
+    passed_on = ("case", "type", "title", "also", "start_wiki", "why", "how", "schedule", "source")
+    return workspace.route(
+        fact,
+        snapshot,
+        priority=_STARS.get(arguments.star),
+        into=arguments.into and snapshot.require(workspace.absolute(arguments.into)).path,
+        folder=arguments.directory and workspace.absolute(arguments.directory),
+        **{name: getattr(arguments, name) for name in passed_on},
     )
-    return filing, suggestion, similar
 
 
-def _explain(
-    snapshot: Snapshot, arguments: Namespace, filing: Filing | None, suggestion: Suggestion, similar: list[Match]
-) -> None:
-    plan, obstacle = Plan("", ()), "" if filing else NOT_WRITTEN[suggestion.case]
+def _explain(snapshot: Snapshot, arguments: Namespace, routing: Routing) -> None:
+    _, suggestion, similar = routing
+    plan, obstacle = Plan("", ()), ""
     try:
-        plan = filing_intent(filing).plan(snapshot) if filing else plan
+        plan = routing.intent.plan(snapshot)
     except Refusal as refusal:
         obstacle = str(refusal)
     if arguments.format == "json":
-        _say_json(suggestion, Plan("", (), (obstacle,)) if obstacle else plan, similar)
+        _say_json(routing, Plan("", (), (obstacle,)) if obstacle else plan)
         return
     case = suggestion.case
     say((f"{case.layer}: {case}", "bold"), f" ({'sure' if suggestion.sure else 'unsure'}): {suggestion.reason}")
@@ -129,7 +116,8 @@ def _explain(
         say(line)
 
 
-def _say_json(suggestion: Suggestion, plan: Plan, similar: list[Match]) -> None:
+def _say_json(routing: Routing, plan: Plan) -> None:
+    _, suggestion, similar = routing
     say_json(
         layer=suggestion.case.layer,
         case=suggestion.case,

@@ -3,12 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from memtend_engine.disk.scan.sites import find_sites
-from memtend_engine.machine import Survey, UserLevel, search_everywhere, survey
+from memtend_engine.machine import Survey, UserLevel, search_everywhere, sites_around, survey
 from memtend_engine.text.words import counted, listed
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
-from memtend_tui.load_words import state_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     here = open_workspace(arguments).project
-    surveys = [survey(site, quick=arguments.query is not None) for site in find_sites(here)]
+    surveys = [survey(site, quick=arguments.query is not None) for site in sites_around(here)]
     surveys = sorted((one for one in surveys if one.is_worth_listing), key=lambda one: one.rank)
     if arguments.query is not None:
         return _search(surveys, arguments)
@@ -31,7 +29,7 @@ def run(arguments: Namespace) -> int:
         )
         return 0
     for one in surveys:
-        say((one.site.name, "bold"), f"  {state_of(one)}", (f"  {one.site.place}", "dim"))
+        say((one.site.name, "bold"), f"  {one.state}", (f"  {one.site.place}", "dim"))
         say_table([("", s.label, s.harness or s.kind, counted(len(one.files_of(s)), "file")) for s in one.stores])
     for offer in offers:
         say(f"\n“{offer.text}” is in {listed([name for name, _ in offer.sources])}.")

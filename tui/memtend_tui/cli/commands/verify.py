@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.disk.state.confirmations import confirm_in_session
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.holdings import holding_at
 from memtend_engine.features.patterns.lifecycle import confirming_entry
@@ -35,7 +34,7 @@ def run(arguments: Namespace) -> int:
         return write(workspace, arguments, lambda _: intent)
     if arguments.dry_run:
         say(f"Dry run, nothing written: confirm {name} in this session.")
-    elif confirm_in_session(snapshot, document, pattern.text if pattern else "", arguments.session):
+    elif workspace.confirm_in_session(snapshot, document, pattern.text if pattern else "", arguments.session):
         say(f"Confirmed {name} in this session.")
     else:
         say(f"This session has confirmed {name} already.")

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-from memtend_engine.disk.state.reviews import Review
 from memtend_engine.harnesses.claude_code import project_slugs
 from memtend_engine.text.header_edit import new_header
 from memtend_engine.text.index import format_entry
@@ -68,7 +67,7 @@ def after(root: str, environment: dict[str, str]) -> None:
 
     lost = write("lost-property", "Lost property is kept for ninety days", "The harbour office holds it, not the ship.")
     workspace = Workspace.open(cwd=root, environment=environment)
-    Review(workspace).mark(workspace.scan())
+    workspace.review.mark(workspace.scan())
     lost.unlink()
     write("dog-deck", "Dogs travel on the aft deck only", "Guide dogs may go anywhere on board.")
 

@@ -17,20 +17,20 @@ from memtend_engine.disk.state.reviewed_files import (
     save_mark,
 )
 from memtend_engine.disk.state.versioned import Damaged
+from memtend_engine.disk.write.history import History
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import OutsideChange, Reviewed, outside_changes, with_own_changes
 from memtend_engine.features.machine.restore import restore
 from memtend_engine.model.document import Role
 from memtend_engine.model.edits import Edits, Intent
 from memtend_engine.model.paths import is_within
+from memtend_engine.model.project import Project
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.workspace import Workspace
 
 
 class Review:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._project = workspace.project
+    def __init__(self, project: Project) -> None:
+        self._project, self._history = project, History(project)
 
     @property
     def last(self) -> Reviewed | None:
@@ -86,7 +86,7 @@ class Review:
     def find(self, snapshot: Snapshot, typed: str) -> OutsideChange:
         """The change that a user means by a path or a name. The file may be gone."""
         changes = self._changes(snapshot, self._required())
-        paths = (self._workspace.absolute(typed), absolute(typed, "."))
+        paths = (absolute(typed, self._project.cwd), absolute(typed, "."))
         named = [c for c in changes if c.path.endswith((f"/{typed}", f"/{typed}.md"))]
         found = [change for change in changes if change.path in paths] or named
         if len(found) > 1:
@@ -123,13 +123,13 @@ class Review:
         raise Refusal(f"{self._project.name} has not been reviewed yet; `memtend changes --reviewed` starts from now")
 
     def _latest_operation(self) -> float:
-        return max((operation.time for operation in self._workspace.history.operations()), default=0)
+        return max((operation.time for operation in self._history.operations()), default=0)
 
     def _baseline(self) -> Baseline | None:
         baseline = load_baseline(self._project)
         if baseline is None:
             return None
-        history = self._workspace.history
+        history = self._history
         since = {o.id: o for o in history.operations() if o.time > baseline.own_until}
         latest = max((operation.time for operation in since.values()), default=baseline.own_until)
         for operation in list(since.values()):
