@@ -4,8 +4,7 @@ from pathlib import Path  # noqa: TID251
 
 from memtend_engine.audit.ranking import SEVERITY_ORDER
 from memtend_engine.audit.registry import all_rules
-from memtend_engine.plugins import module_names
-from memtend_tui.cli.main import COMMANDS, command_parser, command_summary
+from memtend_tui.cli.registry import COMMANDS, command_parser, command_summary
 from memtend_tui.keymap import GROUPS
 
 NOTICE = "<!-- Written by docs/generate.py. -->"
@@ -50,7 +49,7 @@ def rules() -> list[str]:
 
 def commands() -> list[str]:
     rows = []
-    for name in module_names(COMMANDS):
+    for name in COMMANDS:
         usage = " ".join(command_parser(name).format_usage().split()[2:])
         rows.append((f"`{usage.replace(' [-h] [-C PATH]', '')}`", command_summary(name)))
     return [

@@ -10,7 +10,7 @@ from pathlib import Path
 from svg import Frame, picture
 
 from memtend_engine.workspace import Workspace
-from memtend_tui.app import Shell
+from memtend_tui.app.shell import Shell
 from memtend_tui.demo.write import scratch_environment, write_demo
 
 SMALL, LARGE = (80, 24), (140, 36)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from memtend_tui.app import Shell
+from memtend_tui.app.shell import Shell
 
 
 class User:
@@ -16,6 +16,8 @@ class User:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
+            await self.pilot.pause()
+            await self.shell._until_ready_for_keys()
             await self.pilot.pause()
 
     async def type(self, text):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtend_engine.audit.run import audit
-from memtend_engine.model.edits import Intent
+from memtend_engine.model import Intent
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.main import main
 

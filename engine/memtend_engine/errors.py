@@ -11,3 +11,8 @@ class StalePlan(Refusal):
     def __init__(self, path: str, message: str) -> None:
         super().__init__(message)
         self.path = path
+
+
+def require_version(found: object, current: int, path: str) -> None:
+    if found != current:
+        raise Refusal(f"{path} is not in version {current} of its format. A newer memtend wrote it, so upgrade")

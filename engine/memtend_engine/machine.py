@@ -17,13 +17,11 @@ from memtend_engine.harnesses.names import CLAUDE_MD
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import is_ours, loads
 from memtend_engine.matching.scores import spelling_score
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Intent, dismiss
-from memtend_engine.model.finding import Severity, digest
+from memtend_engine.model import Document, Intent, Progress, Project, Role, Severity, Snapshot, Store, StoreKind
+from memtend_engine.model.edits import dismiss
+from memtend_engine.model.finding import digest
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.project import Project, Site
-from memtend_engine.model.snapshot import Progress, Snapshot
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model.project import Site
 from memtend_engine.store.search import search
 from memtend_engine.text.words import counted, shorten
 from memtend_engine.workspace import Workspace

@@ -14,14 +14,21 @@ from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot, with_evidence
 from memtend_engine.disk.state.files import write_lock
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model.document import KNOWLEDGE, Document
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.plan import Guard, Guarded, Objection, Operation, Plan
+from memtend_engine.model import (
+    KNOWLEDGE,
+    Document,
+    Edits,
+    Finding,
+    Intent,
+    Operation,
+    Plan,
+    Progress,
+    Project,
+    Snapshot,
+    is_within,
+)
+from memtend_engine.model.plan import Guard, Guarded, Objection
 from memtend_engine.model.plan_diff import FileDiff, plan_diff
-from memtend_engine.model.project import Project
-from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.store.search import in_load_order, search
 
 if TYPE_CHECKING:

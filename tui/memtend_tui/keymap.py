@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Key(NamedTuple):
-    """`action` is a `do_<action>` method of the view, or else a module of `flows`."""
+    """`action` is a `do_<action>` method of the view, or else a function of some `actions` module."""
 
     action: str
     keys: tuple[str, ...]

@@ -10,12 +10,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.audit_dates import REPORTS_FOLDER, PastAudits, last_audit
 from memtend_engine.features.patterns.holdings import Holding, agent_name, agent_stores, holdings
 from memtend_engine.features.patterns.shared_patterns import lessons
-from memtend_engine.model.document import Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding
-from memtend_engine.model.paths import joined
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model import Edits, Finding, Intent, Role, Snapshot, Store, StoreKind, joined
 from memtend_engine.text.patterns import Stage, as_entry_text
 from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import counted

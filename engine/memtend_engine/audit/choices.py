@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.edits import Edits, Intent, dismiss
-from memtend_engine.model.finding import Finding, about_digest
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Edits, Finding, Intent, Snapshot
+from memtend_engine.model.edits import dismiss
+from memtend_engine.model.finding import about_digest
 from memtend_engine.text.words import counted, listed
 
 SNOOZE_DAYS = 7

@@ -4,10 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from memtend_engine.audit.run import audit
-from memtend_engine.model.document import Document
-from memtend_engine.model.finding import Finding, Severity
-from memtend_engine.model.plan import Plan
-from memtend_engine.model.snapshot import Progress, Snapshot
+from memtend_engine.model import Document, Finding, Plan, Progress, Severity, Snapshot
 
 # Above this, comparing every text again would take longer than a user waits for a preview.
 _MOST_FOR_SLOW_RULES = 1_000

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from memtend_engine.audit.registry import rule_named
+from memtend_engine.model import Finding, Severity, Snapshot
 from memtend_engine.model.evidence import reads
-from memtend_engine.model.finding import Finding, Severity
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.words import counted

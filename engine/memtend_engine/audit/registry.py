@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.finding import Rule
+from memtend_engine.model import Rule
 from memtend_engine.plugins import module_names, package_names
 
 

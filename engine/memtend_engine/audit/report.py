@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy
-from memtend_engine.model.finding import Finding, Severity
+from memtend_engine.model import Finding, Severity, Snapshot
 from memtend_engine.model.repository import Repository
-from memtend_engine.model.snapshot import Snapshot
 
 _FEWEST_IN_GROUP = 3
 

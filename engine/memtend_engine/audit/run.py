@@ -8,10 +8,9 @@ from memtend_engine.audit.ranking import ranked
 from memtend_engine.audit.registry import require_known, rule_named, rule_names
 from memtend_engine.audit.report import Report
 from memtend_engine.memo import remembered
-from memtend_engine.model.finding import Finding, Rule, about_digest, identified, is_dismissed
+from memtend_engine.model import Finding, Progress, Rule, Snapshot, StoreKind
+from memtend_engine.model.finding import about_digest, identified, is_dismissed
 from memtend_engine.model.settings import SETTINGS_NAME
-from memtend_engine.model.snapshot import Progress, Snapshot
-from memtend_engine.model.store import StoreKind
 from memtend_engine.store.habits import habits
 from memtend_engine.store.search import in_focus
 

@@ -14,9 +14,8 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.audit_dates import REPORTS_FOLDER, PastAudits
 from memtend_engine.features.routing.harness_settings import ConfigFiles, setting_in
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, SLUG_LIMIT, project_slugs
+from memtend_engine.model import Snapshot, joined
 from memtend_engine.model.evidence import Confirmations, StoreOwners, Usage
-from memtend_engine.model.paths import joined
-from memtend_engine.model.snapshot import Snapshot
 
 _REPORT = re.compile(r"\d{4}-\d\d-\d\d(?:-\d+)?\.md")
 

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.store import Store
+from memtend_engine.model import Document, Role, Store
 
 MAX_FILE_BYTES = 5_000_000
 MAX_DEPTH = 12

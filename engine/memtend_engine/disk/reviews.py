@@ -1,7 +1,7 @@
 """Since the last review: what others changed, and keeping or restoring it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from memtend_engine.audit.report import Report
@@ -21,11 +21,7 @@ from memtend_engine.disk.write.history import History
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import OutsideChange, Reviewed, outside_changes, with_own_changes
 from memtend_engine.features.machine.restore import restore
-from memtend_engine.model.document import Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Edits, Intent, Project, Role, Snapshot, is_within
 
 
 class Review:
@@ -49,10 +45,14 @@ class Review:
         return None
 
     def begin(self, report: Report) -> None:
-        """A first visit counts as a review, so that the second has something to compare with."""
+        """A first visit counts as a review, so that the second has something to compare with. It never waits."""
+
+        def give_up() -> None:
+            raise Refusal("Another memtend is writing")
+
         if report.complete and not os.path.lexists(baseline_path(self._project)):
             with suppress(Refusal):
-                self.mark(report.snapshot)
+                self.mark(report.snapshot, give_up)
 
     def absorb_history(self) -> None:
         """Fold our own operations into the stored copy. Call it before any of them is forgotten."""
@@ -60,11 +60,11 @@ class Review:
             if baseline := self._baseline():
                 save_baseline(self._project, baseline)
 
-    def mark(self, snapshot: Snapshot) -> None:
+    def mark(self, snapshot: Snapshot, waiting: Callable[[], object] | None = None) -> None:
         """Take the snapshot's files and findings as seen."""
         report = audit(snapshot, strict=True)
         ids = {finding.id for finding in (*report.findings, *report.dismissed)}
-        with write_lock(self._project):
+        with write_lock(self._project, waiting):
             baseline = None
             with suppress(Damaged):
                 baseline = self._baseline()

@@ -16,13 +16,10 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import Reviewed
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.instructions.load import starts
+from memtend_engine.model import Document, Progress, Project, Settings, Snapshot, joined
 from memtend_engine.model.dismissals import Dismissals
-from memtend_engine.model.document import Document
 from memtend_engine.model.harness import Surroundings
-from memtend_engine.model.paths import joined
-from memtend_engine.model.project import Project
-from memtend_engine.model.settings import SETTINGS_NAME, Settings, parse_settings
-from memtend_engine.model.snapshot import Progress, Snapshot
+from memtend_engine.model.settings import SETTINGS_NAME, parse_settings
 from memtend_engine.store.resolver import candidate_paths
 from memtend_engine.text.encoding import NotText, decode
 

@@ -8,12 +8,9 @@ from memtend_engine.harnesses.imports import Importer
 from memtend_engine.harnesses.loading import below, dig, json_settings, scope_of, strings, whole
 from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES, CLAUDE_LOCAL
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
+from memtend_engine.model import INDEX_NAME, Document, Project, StoreKind, joined
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded, LoadStep
-from memtend_engine.model.paths import joined
-from memtend_engine.model.project import Project
-from memtend_engine.model.store import INDEX_NAME, StoreKind
 from memtend_engine.text.lines import splice
 from memtend_engine.text.words import utf16_length
 

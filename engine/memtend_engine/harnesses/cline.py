@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.loading import scope_of, whole
+from memtend_engine.model import StoreKind, joined
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.paths import joined
-from memtend_engine.model.store import StoreKind
 
 
 def load(start: Start) -> Iterator[Loaded]:

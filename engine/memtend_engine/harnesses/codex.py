@@ -2,11 +2,9 @@ import re
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.loading import head_only, number_setting, setting, whole
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document, StoreKind, joined
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.paths import joined
-from memtend_engine.model.store import StoreKind
 
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 _PROJECT_BYTES = 32_768

@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.loading import below, whole
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document, joined
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.paths import joined
 
 
 def load(start: Start) -> Iterator[Loaded]:

@@ -2,10 +2,9 @@ from collections.abc import Iterator
 
 from memtend_engine.harnesses.imports import Importer
 from memtend_engine.harnesses.loading import below, dig, json_settings, strings
+from memtend_engine.model import StoreKind, joined
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import LoadStep
-from memtend_engine.model.paths import joined
-from memtend_engine.model.store import StoreKind
 
 _IMPORT_HOPS = 5
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.loading import number_setting, whole
+from memtend_engine.model import StoreKind
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.store import StoreKind
 
 _DELIMITER = "\n§\n"
 _LIMITS = (("MEMORY.md", "memory", 2_200), ("USER.md", "user", 1_375))

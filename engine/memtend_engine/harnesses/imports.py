@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 
 from memtend_engine.harnesses.loading import whole
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document, Project, is_within, joined
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import BrokenImport, Import, Loaded, LoadStep
-from memtend_engine.model.paths import is_within, joined
-from memtend_engine.model.project import Project
 from memtend_engine.text.code import blank_out
 
 _IMPORT = re.compile(r"@(?<!\S@)((?:\\ |[\w./~+-]){1,500})")

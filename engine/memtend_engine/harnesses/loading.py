@@ -5,10 +5,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document, is_within
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.paths import is_within
 from memtend_engine.text.lines import line_at
 
 _STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|(?:#|//).*|(?<!\S)/\*(?s:.*?)(?:\*/|\Z)""")

@@ -3,10 +3,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from memtend_engine.harnesses.loading import dig, strings, whole
+from memtend_engine.model import StoreKind, relative
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.paths import relative
-from memtend_engine.model.store import StoreKind
 
 # A clone's pattern could take years to match: a repeated group, or many choices in a row.
 _COSTLY = re.compile(r"\)[*+{]|(?:[*+?{(][^*+?{(]*){5}")

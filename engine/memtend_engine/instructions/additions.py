@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.instructions.ownership import framework_changes, is_framework, ownership
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
+from memtend_engine.model import Document, Edits, Role
 from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.ownership import ANNOTATIONS, Owner
 

@@ -16,11 +16,7 @@ from memtend_engine.harnesses.names import (
     RULES_FOLDER,
 )
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model import Document, Edits, Role, Snapshot, Store, StoreKind, joined
 from memtend_engine.text.words import listed
 
 # Readers of a file that another harness owns.

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from memtend_engine.model.document import Document
-from memtend_engine.model.settings import Settings
+from memtend_engine.model import Document, Settings
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.words import utf16_length
 

@@ -8,12 +8,9 @@ from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.index_load import index_load
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
+from memtend_engine.model import Document, Project, Role, Snapshot, is_within
 from memtend_engine.model.harness import Files, Harness, Start, Surroundings
 from memtend_engine.model.load import BrokenImport, Loaded
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.words import estimate_tokens, utf16_length
 

@@ -5,8 +5,7 @@ from collections import Counter
 from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES
 from memtend_engine.instructions.audience import first_present
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.ownership import (
     LAYERS,

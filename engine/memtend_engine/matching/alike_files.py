@@ -15,8 +15,7 @@ from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.matching.scores import Vector, rarity, spelling_score
 from memtend_engine.matching.vocabulary import said, words_of
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import TYPES, Document, Role
-from memtend_engine.model.snapshot import Progress, Snapshot
+from memtend_engine.model import TYPES, Document, Progress, Role, Snapshot
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.term_ids import TermId, ids_given, term_ids

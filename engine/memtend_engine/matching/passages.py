@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.store import INDEX_NAME
+from memtend_engine.model import INDEX_NAME, Document, Role
 from memtend_engine.store.status import retired_lines
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import line_at

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.matching.passages import sentences
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.store.entries import entries
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.store.status import retired_lines

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from memtend_engine.matching.scores import rarity
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.text.code import blank_out
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.sentences import sentence_to_a_line

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from memtend_engine.errors import require_version
 from memtend_engine.memo import lazy
-from memtend_engine.model.versions import require_version
 
 FORMAT_VERSION = 1
 

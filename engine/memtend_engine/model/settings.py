@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from memtend_engine.errors import Refusal
-from memtend_engine.model.versions import require_version
+from memtend_engine.errors import Refusal, require_version
 
 SETTINGS_NAME = ".memtend.toml"
 FORMAT_VERSION = 1

@@ -6,10 +6,9 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.evidence import Confirmations, confirmation_key
 from memtend_engine.model.repository import Repository
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.frontmatter import parse_header
 

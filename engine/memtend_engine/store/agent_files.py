@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model import Document, Edits, Intent, Role
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import insert_lines, replace_lines
 from memtend_engine.text.ownership import heading_key

@@ -1,8 +1,7 @@
 """Putting a memory away in its store's archive folder, and bringing it back. Links follow it both ways."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined
+from memtend_engine.model import Edits, joined
 from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.status import ARCHIVE_FOLDER, is_retired

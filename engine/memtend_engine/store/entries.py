@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import joined
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot, joined
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import IndexLine, LineKind, Priority
 from memtend_engine.text.links import Link

@@ -5,10 +5,7 @@ from typing import NamedTuple
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY
 from memtend_engine.harnesses.names import MEMORY_FOLDER
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import TYPES, Document
-from memtend_engine.model.paths import joined
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model import TYPES, Document, Snapshot, Store, StoreKind, joined
 from memtend_engine.store.entries import pointers
 from memtend_engine.text.words import slug
 

@@ -4,10 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import TYPES, Document, Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined, path_from
-from memtend_engine.model.store import StoreKind
+from memtend_engine.model import TYPES, Document, Edits, Role, StoreKind, joined, path_from
 from memtend_engine.store.index_placement import below_pinned, block_end, entry_end, indent, index_sections, place_for
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import (

@@ -3,9 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from memtend_engine.model.document import Document
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined
+from memtend_engine.model import Document, Edits, joined
 from memtend_engine.store.status import is_past_heading
 from memtend_engine.text.index import IndexLine, LineKind, Priority, rank
 from memtend_engine.text.terms import terms

@@ -3,10 +3,7 @@
 import re
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import KNOWLEDGE, Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store
+from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot, Store
 from memtend_engine.store.entries import entries
 from memtend_engine.store.habits import habits
 from memtend_engine.store.index_edits import add_entry, has_entry, hook_of, remove_entries, set_hook

@@ -3,9 +3,7 @@
 from enum import IntEnum
 
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, COPILOT_FILE, GEMINI_MD
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot, is_within
 
 _PROJECT_DOCS = tuple(name.rpartition("/")[2][:-3] for name in (AGENTS_MD, CLAUDE_MD, GEMINI_MD, COPILOT_FILE))
 

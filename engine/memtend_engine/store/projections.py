@@ -5,10 +5,7 @@ import zlib
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined, path_from
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Role, Snapshot, joined, path_from
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import blank_out
 from memtend_engine.text.lines import replace_lines, splice

@@ -6,10 +6,7 @@ from collections.abc import Iterator
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.imports import as_import, import_path, imports_in
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import is_within, joined, path_from, relative
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Role, Snapshot, is_within, joined, path_from, relative
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.index_edits import own_entries, title_of
 from memtend_engine.store.resolver import edges, references, resolver

@@ -6,11 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model.document import TYPES, Document, Role
-from memtend_engine.model.paths import joined, relative
-from memtend_engine.model.project import Project
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store
+from memtend_engine.model import TYPES, Document, Project, Role, Snapshot, Store, joined, relative
 from memtend_engine.text.links import Link, field_links, unquote_target
 from memtend_engine.text.words import fold
 

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store
+from memtend_engine.model import Document, Snapshot, Store, is_within
 from memtend_engine.store.entries import entries
 
 _FUZZY_BELOW = 20

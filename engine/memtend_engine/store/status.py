@@ -4,9 +4,7 @@ import re
 from enum import StrEnum
 
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import relative
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.store.superseded import marks
 from memtend_engine.text.index import IndexLine
 from memtend_engine.text.patterns import Stage, stage_of

@@ -3,8 +3,7 @@
 import re
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import KNOWLEDGE, Document, Role
-from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role
 from memtend_engine.store.entries import indexed
 from memtend_engine.store.index_edits import add_entry, has_entry, index_for, own_entries, sink
 from memtend_engine.store.relink import link_to, wiki_name

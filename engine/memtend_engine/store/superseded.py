@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import KNOWLEDGE, Document
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Snapshot
 from memtend_engine.store.resolver import references, resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.links import Link

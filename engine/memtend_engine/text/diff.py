@@ -66,14 +66,3 @@ def _hunks(base: Sequence[Element], side: Sequence[Element]) -> list[tuple[int, 
 def merge_text(base: str, ours: str, theirs: str) -> str | None:
     merged = merge_lines(base.split("\n"), ours.split("\n"), theirs.split("\n"))
     return None if merged is None else "\n".join(merged)
-
-
-def merge_bytes(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
-    """Like `merge_text`, saved in the encoding and line endings of `theirs`."""
-    from memtend_engine.text.encoding import NotText, decode, encode_like
-
-    try:
-        merged = merge_text(decode(base), decode(ours), decode(theirs))
-    except NotText:
-        return None
-    return None if merged is None else encode_like(theirs, merged)

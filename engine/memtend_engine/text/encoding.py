@@ -3,6 +3,8 @@
 import codecs
 import re
 
+from memtend_engine.text.diff import merge_text, opcodes
+
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -82,8 +84,6 @@ def _with_endings_of(original: str, text: str) -> str:
 
 
 def _with_mixed_endings(original: str, text: str, usual: str) -> str:
-    from memtend_engine.text.diff import opcodes
-
     *old, _ = original.split("\n")
     *new, tail = text.split("\n")
     endings = [usual] * len(new)
@@ -91,3 +91,12 @@ def _with_mixed_endings(original: str, text: str, usual: str) -> str:
         for source, target in zip(range(start, end), range(new_start, new_end), strict=False):
             endings[target] = "\r\n" if old[source].endswith("\r") else "\n"
     return "".join(line + ending for line, ending in zip(new, endings, strict=True)) + tail
+
+
+def merge_bytes(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
+    """Like `merge_text`, saved in the encoding and line endings of `theirs`."""
+    try:
+        merged = merge_text(decode(base), decode(ours), decode(theirs))
+    except NotText:
+        return None
+    return None if merged is None else encode_like(theirs, merged)

@@ -8,8 +8,7 @@ from typing import Any
 from memtend_engine.audit.choices import safe_fix
 from memtend_engine.audit.registry import rule_named
 from memtend_engine.audit.report import Group, Report
-from memtend_engine.model.finding import Finding, Severity
-from memtend_engine.model.store import StoreKind
+from memtend_engine.model import Finding, Severity, StoreKind
 from memtend_engine.text.words import counted, listed
 from memtend_engine.version import VERSION
 from memtend_tui.cli.output import say, say_json, say_object, shown_path

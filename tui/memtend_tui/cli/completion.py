@@ -6,8 +6,7 @@ from shlex import quote
 from typing import NamedTuple
 
 from memtend_engine.audit.registry import rule_names
-from memtend_engine.plugins import module_names
-from memtend_tui.cli.main import COMMANDS, app_parser, command_parser, command_summary
+from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, command_summary
 
 _PATHS = ("PATH", "DIR", "FILE")
 
@@ -43,7 +42,7 @@ def _described(name: str, help: str, parser: ArgumentParser) -> Command:
 
 def commands() -> list[Command]:
     """The app comes last."""
-    named = [_described(name, command_summary(name), command_parser(name)) for name in module_names(COMMANDS)]
+    named = [_described(name, command_summary(name), command_parser(name)) for name in COMMANDS]
     return [*named, _described("", "", app_parser())]
 
 

@@ -10,7 +10,7 @@ from memtend_engine.store.resolver import edges
 from memtend_engine.store.superseded import is_succession, marks
 from memtend_engine.text.words import counted
 from memtend_tui.cli.output import say, say_json, shown_path
-from memtend_tui.graph_words import branch_note, branch_prefix, overview_sections, overview_summary
+from memtend_tui.views.graph.words import branch_note, branch_prefix, overview_sections, overview_summary
 
 _MOST_ROWS = 8
 _SHAPES = {"project": "box", "feedback": "note", "user": "house"}

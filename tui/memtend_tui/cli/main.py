@@ -1,20 +1,15 @@
 """Picks the command, and turns every failure into a message and an exit status."""
 
-import argparse
 import atexit
 import gc
 import io
 import os
 import sys
-from importlib import import_module
-from types import ModuleType
 
 from memtend_engine.errors import Refusal
-from memtend_engine.plugins import module_names
 from memtend_engine.text.secrets import shown
-from memtend_engine.version import VERSION
+from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, command_summary, run_command
 
-COMMANDS = "memtend_tui.cli.commands"
 REFUSED = 2
 
 
@@ -56,48 +51,12 @@ def _restart_in_utf8() -> None:
     os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
-def command_module(name: str) -> ModuleType:
-    return import_module(f"{COMMANDS}.{name}")
-
-
-def command_parser(name: str) -> argparse.ArgumentParser:
-    module = command_module(name)
-    parser = argparse.ArgumentParser(prog=f"memtend {name}", description=module.__doc__)
-    _add_folder_option(parser)
-    module.configure(parser)
-    return parser
-
-
-def command_summary(name: str) -> str:
-    return (command_module(name).__doc__ or "").partition("\n")[0]
-
-
-def _add_folder_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-C", dest="folder", metavar="PATH", help="work on the project around PATH")
-
-
-def app_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="memtend",
-        usage="memtend [PATH]\n       memtend COMMAND [-h] ...",
-        description="Tend the memory of AI coding agents. Without a command, opens the app.",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("path", nargs="?", metavar="PATH", help="a project, a memory folder or one file")
-    _add_folder_option(parser)
-    parser.add_argument("--strict", action="store_true", help="turn the convention rules on")
-    parser.add_argument("--no-mouse", action="store_true", help="leave the mouse to the terminal")
-    parser.add_argument("--version", action="version", version=f"memtend {VERSION}")
-    return parser
-
-
 def _run(arguments: list[str]) -> int:
-    names = module_names(COMMANDS)
+    names = list(COMMANDS)
     at = 2 if arguments[:1] == ["-C"] else 0
     if arguments[at : at + 1] and arguments[at] in names:
         name = arguments.pop(at)
-        status: int = command_module(name).run(command_parser(name).parse_args(arguments))
-        return status
+        return run_command(name, command_parser(name).parse_args(arguments))
     parser = app_parser()
     if {"-h", "--help"} & set(arguments):
         parser.epilog = "commands:\n" + "\n".join(f"  {name:11} {command_summary(name)}" for name in names)

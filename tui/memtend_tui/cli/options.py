@@ -5,8 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from memtend_engine.audit.registry import require_known
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import Document
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.workspace import Workspace
 
 

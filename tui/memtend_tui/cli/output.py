@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 from unicodedata import east_asian_width
 
-from memtend_engine.model.paths import relative
+from memtend_engine.model import relative
 from memtend_engine.text.secrets import mask_secrets, shown
 
 SCHEMA = 1

@@ -9,11 +9,9 @@ from functools import cache
 
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.plan import Guard, Guarded, Objection, Operation, Plan
+from memtend_engine.model import Intent, Operation, Plan, Snapshot, is_within
+from memtend_engine.model.plan import Guard, Guarded, Objection
 from memtend_engine.model.plan_diff import plan_diff
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.workspace import Outcome, Workspace
 from memtend_tui.cli.output import say, shown_path
 

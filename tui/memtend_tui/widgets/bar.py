@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from memtend_tui.keymap import VIEWS, label_for
-from memtend_tui.text import ACCENT, QUIET, line
 from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.text import ACCENT, QUIET, line
 
 
 class Bar(Box):

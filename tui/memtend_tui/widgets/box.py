@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from memtend_engine.text.secrets import shown
-from memtend_tui.text import fit
+from memtend_tui.widgets.text import fit
 
 _PLAIN = Style(color="default", bgcolor="default")
 _TITLE_MARGINS = 6

@@ -6,15 +6,12 @@ from itertools import accumulate, groupby
 
 from rich.text import Text
 
-from memtend_engine.model.finding import Finding
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.plan import Plan
+from memtend_engine.model import Finding, Plan, Project, is_within
 from memtend_engine.model.plan_diff import DiffLine, FileDiff, plan_diff
-from memtend_engine.model.project import Project
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.words import counted
-from memtend_tui.text import BAD, CAUTION, GOOD, QUIET, line, starless
 from memtend_tui.widgets.reader import Hanging, Line
+from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, line, starless
 
 _COLOURS = {"+": GOOD, "-": BAD, " ": QUIET}
 _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the history", "edit": "", "move": ""}

@@ -5,7 +5,7 @@ from textual.events import Key
 from textual.widgets import TextArea
 
 from memtend_engine.text.secrets import shown
-from memtend_tui.widgets.key_order import act_in_turn
+from memtend_tui.widgets.field import act_in_turn
 from memtend_tui.widgets.markdown import highlight
 
 

@@ -1,12 +1,14 @@
 """One line of typing."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from textual.events import Key
+from textual.widget import Widget
 from textual.widgets import Input
 
 from memtend_engine.text.secrets import visible
-from memtend_tui.widgets.key_order import act_in_turn
 
 
 class Field(Input):
@@ -26,3 +28,21 @@ class Field(Input):
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
         self._changed(self.value)
+
+
+async def act_in_turn(widget: Widget, event: Key) -> None:
+    """Textual runs a binding only once its key has bubbled up to the app, after the letters that followed it."""
+    for binding in widget._bindings.key_to_bindings.get(event.key, ()):
+        if await widget.app.run_action(binding.action, widget):
+            event.stop()
+            event.prevent_default()
+            return
+
+
+async def caught_up(widget: Widget) -> None:
+    """Wait until the widget has taken in the keys sent to it, and then the changes that they caused."""
+    for _ in range(2):
+        done = asyncio.Event()
+        if widget.call_later(done.set):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(done.wait(), 2)

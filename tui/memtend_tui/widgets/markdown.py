@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 
 from rich.text import Text
 
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document
 from memtend_engine.text.secrets import shown
-from memtend_tui.text import QUIET, line, starless
 from memtend_tui.widgets.reader import Hanging
+from memtend_tui.widgets.text import QUIET, line, starless
 
 _KEY = re.compile(r"\s*[\w.-]+:|---")
 _STYLES = (

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_tui.text import line
 from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.text import line
 
 
 class Hanging(NamedTuple):

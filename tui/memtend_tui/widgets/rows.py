@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 from rich.text import Text
 from textual import events
 
-from memtend_tui.text import QUIET, line
 from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.text import QUIET, line
 
 Item = TypeVar("Item")
 

@@ -16,9 +16,8 @@ from memtend_engine.features.staleness.citations import citing, mentions
 from memtend_engine.features.staleness.definitions import is_code, sets_defaults, values_in
 from memtend_engine.features.staleness.ledger import artifacts_of, ledger_hosts, tables
 from memtend_engine.features.staleness.mentions import MentionKind
-from memtend_engine.model.paths import is_within, joined, relative
+from memtend_engine.model import Snapshot, is_within, joined, relative
 from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
-from memtend_engine.model.snapshot import Snapshot
 
 _WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
-from memtend_engine.model.project import Project
+from memtend_engine.model import Project
 
 _SECONDS = 120
 _OVERRIDES = (

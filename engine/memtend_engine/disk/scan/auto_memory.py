@@ -14,8 +14,7 @@ from memtend_engine.harnesses.claude_code import (
     project_slugs,
 )
 from memtend_engine.harnesses.loading import json_object
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project
+from memtend_engine.model import Project, is_within
 
 
 def auto_memory_folder(project: Project, reader: DiskReader) -> str:

@@ -13,11 +13,7 @@ from memtend_engine.disk.scan.store_owners import projects_folder
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.harnesses.names import CLAUDE_MD, MEMORY_FOLDER
-from memtend_engine.model.document import Role
-from memtend_engine.model.paths import is_within, joined
-from memtend_engine.model.project import Project
-from memtend_engine.model.settings import Settings
-from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
+from memtend_engine.model import INDEX_NAME, Project, Role, Settings, Store, StoreKind, is_within, joined
 
 _USUAL_FOLDERS = (".agents/memory", "memory", ".memory", "wiki", "docs/wiki")
 _ROLES = {StoreKind.FACTS: Role.MEMORY, StoreKind.WIKI: Role.PAGE, StoreKind.NOTES: Role.NOTE}

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project
+from memtend_engine.model import Project, is_within
 
 NOT_MEMORY = frozenset(
     ".git .hg .venv venv node_modules site-packages __pycache__ dist build target vendor third_party "

@@ -10,13 +10,9 @@ from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
 from memtend_engine.harnesses.imports import import_path, imports_in
 from memtend_engine.instructions.load import working_folder
-from memtend_engine.model.document import Document, Role
+from memtend_engine.model import Document, Project, Role, Settings, Store, StoreKind, is_within, joined
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.paths import is_within, joined
-from memtend_engine.model.project import Project
-from memtend_engine.model.settings import Settings
-from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.resolver import candidate_paths
 from memtend_engine.text.words import fold
 

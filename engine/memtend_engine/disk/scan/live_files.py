@@ -4,10 +4,7 @@ import os
 from collections.abc import Callable
 
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model import Document, Project, Role, Store, StoreKind, is_within
 
 
 def system_root(project: Project) -> str:

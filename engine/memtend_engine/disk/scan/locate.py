@@ -6,10 +6,8 @@ from collections.abc import Mapping
 from memtend_engine.disk.reader import read_file
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, HARNESS_FOLDERS, SOUL_MD, SUBAGENT_FOLDERS
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project
+from memtend_engine.model import INDEX_NAME, Project, is_within
 from memtend_engine.model.settings import SETTINGS_NAME
-from memtend_engine.model.store import INDEX_NAME
 
 PROJECT_MARKS = (".git", ".claude", SETTINGS_NAME, CLAUDE_MD, AGENTS_MD, SOUL_MD)
 

@@ -13,11 +13,9 @@ from memtend_engine.disk.scan.locate import PROJECT_MARKS, locate
 from memtend_engine.disk.scan.store_owners import Records
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import all_harnesses
+from memtend_engine.model import INDEX_NAME, Project, Settings, is_within
 from memtend_engine.model.harness import Start
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project, Site
-from memtend_engine.model.settings import Settings
-from memtend_engine.model.store import INDEX_NAME
+from memtend_engine.model.project import Site
 
 _MARKS = frozenset((*PROJECT_MARKS, ".serena", ".agents", INDEX_NAME, "memory-bank"))
 _NOT_PROJECTS = NOT_MEMORY | {"Library", "Applications", "Music", "Pictures", "Movies", "snap"}

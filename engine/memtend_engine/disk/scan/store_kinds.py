@@ -7,9 +7,7 @@ from itertools import pairwise
 from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.harnesses.names import IDENTITY_MD, SOUL_MD, SUBAGENT_FOLDERS, USER_MD
-from memtend_engine.model.paths import is_within, relative
-from memtend_engine.model.project import Project
-from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
+from memtend_engine.model import INDEX_NAME, Project, Store, StoreKind, is_within, relative
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import parse_header
 

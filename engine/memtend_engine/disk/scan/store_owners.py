@@ -9,8 +9,8 @@ from memtend_engine.disk.scan.transcripts import prompted_in, started_in, transc
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.claude_code import SLUG_LIMIT, config_folder, project_slugs
 from memtend_engine.memo import lazy
+from memtend_engine.model import Project
 from memtend_engine.model.evidence import Owners
-from memtend_engine.model.project import Project
 
 _MOST_TRANSCRIPTS = 200
 _LARGEST_REGISTRY = 50_000_000

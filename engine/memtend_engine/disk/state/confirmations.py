@@ -7,10 +7,8 @@ from typing import Any
 from memtend_engine.disk.state.files import project_state, write_lock
 from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document, Project, Snapshot
 from memtend_engine.model.evidence import confirmation_key
-from memtend_engine.model.project import Project
-from memtend_engine.model.snapshot import Snapshot
 
 FORMAT_VERSION = 1
 _MOST_SESSIONS = 50

@@ -6,9 +6,9 @@ from contextlib import suppress
 from memtend_engine.disk.state.files import project_state
 from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
+from memtend_engine.model import Project
 from memtend_engine.model.document import Draft
 from memtend_engine.model.finding import digest
-from memtend_engine.model.project import Project
 
 FORMAT_VERSION = 1
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from memtend_engine.errors import Refusal
+from memtend_engine.model import Project
 from memtend_engine.model.finding import digest
-from memtend_engine.model.project import Project
 from memtend_engine.text.words import slug
 
 _POLL_SECONDS = 0.05

@@ -10,16 +10,14 @@ from datetime import date
 from hashlib import blake2b
 from typing import Any
 
-import memtend_engine
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
 from memtend_engine.disk.reader import signature
 from memtend_engine.disk.state.cache import load_cached, save_cached
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.errors import Refusal
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Place, Severity, digest
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Intent, Place, Severity, Snapshot
+from memtend_engine.model.finding import digest
 
 # These differ from one login or command to the next, and no rule reads them.
 _PASSING_VARIABLES = ("_", "OLDPWD", "SHLVL", "SSH_", "TMUX", "TERM", "XDG_SESSION")
@@ -109,7 +107,7 @@ def _canonical(value: Any) -> str:
 
 def _own_code() -> Iterator[object]:
     """The rules can change while the version does not, as in a checkout."""
-    for folder, folders, names in os.walk(memtend_engine.__path__[0]):
+    for folder, folders, names in os.walk(__file__.rsplit("/", 3)[0]):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         yield from (signature(os.path.join(folder, name)) for name in sorted(names))
 

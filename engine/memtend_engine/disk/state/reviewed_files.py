@@ -8,7 +8,7 @@ from memtend_engine.disk.state.files import project_state
 from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import Reviewed
-from memtend_engine.model.project import Project
+from memtend_engine.model import Project
 
 FORMAT_VERSION = 1
 

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import write_private
-from memtend_engine.errors import Refusal
-from memtend_engine.model.versions import require_version
+from memtend_engine.errors import Refusal, require_version
 
 Parsed = TypeVar("Parsed")
 _ANY_SIZE = 1 << 30

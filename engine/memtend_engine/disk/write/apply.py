@@ -13,7 +13,7 @@ from memtend_engine.disk.write.files import commit, current_bytes, is_torn, stag
 from memtend_engine.disk.write.invert import ChangedSince, invert
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal
-from memtend_engine.model.plan import Change, Operation, Plan
+from memtend_engine.model import Change, Operation, Plan
 from memtend_engine.text.secrets import shown
 
 

@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from memtend_engine.disk.reader import read_all, read_file
 from memtend_engine.disk.state.files import try_lock
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model.plan import Change
-from memtend_engine.text.diff import merge_bytes
+from memtend_engine.model import Change
+from memtend_engine.text.encoding import merge_bytes
 
 LOCK_WAIT_SECONDS = 10.0
 _WRITER_WAIT_SECONDS = 0.5

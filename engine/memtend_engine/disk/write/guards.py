@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from memtend_engine.disk.write.files import target_of
 from memtend_engine.instructions.ownership import framework_changes
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.plan import Change, Guard, Objection, Plan
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Change, Plan, Snapshot, is_within
+from memtend_engine.model.plan import Guard, Objection
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.words import listed
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.plan import Change
-from memtend_engine.text.diff import merge_bytes
+from memtend_engine.model import Change
+from memtend_engine.text.encoding import merge_bytes
 
 
 class ChangedSince(Refusal):

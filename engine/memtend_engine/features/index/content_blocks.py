@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document
 from memtend_engine.text.index import LineKind
 
 _FEWEST_LINES = 4

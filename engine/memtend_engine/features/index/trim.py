@@ -3,9 +3,7 @@
 from memtend_engine.errors import Refusal
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
 from memtend_engine.instructions.audience import started_instructions
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import path_from
+from memtend_engine.model import Document, Edits, Role, path_from
 from memtend_engine.store.index_edits import hook_of
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.resolver import resolver

@@ -4,9 +4,7 @@ import re
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model.document import KNOWLEDGE, Document, Role
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
 from memtend_engine.store.resolver import Edge, edges, resolver, without_type
 from memtend_engine.text.links import Link, unquote_target
 from memtend_engine.text.words import fold

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memtend_engine.matching.scores import spelling_score
-from memtend_engine.model.document import KNOWLEDGE, Document, Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.store.resolver import resolver
 from memtend_engine.store.search import search
 from memtend_engine.text.links import find_links

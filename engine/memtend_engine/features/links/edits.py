@@ -5,10 +5,7 @@ import re
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.dangling import Dangling, dangling
 from memtend_engine.features.links.rename import checked_stem
-from memtend_engine.model.document import TYPES, Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.paths import is_within, joined, path_from, relative
-from memtend_engine.model.store import StoreKind
+from memtend_engine.model import TYPES, Document, Edits, Intent, Role, StoreKind, is_within, joined, path_from, relative
 from memtend_engine.store.habits import main_store
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.relink import link_to, wiki_name

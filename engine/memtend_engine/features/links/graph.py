@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.features.links.dangling import Dangling, dangling
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model.document import KNOWLEDGE, Document, Role
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
 from memtend_engine.store.resolver import edges
 from memtend_engine.store.superseded import is_succession
 from memtend_engine.text.links import Link

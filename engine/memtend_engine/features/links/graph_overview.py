@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.features.links.graph import LinkGraph, link_graph
 from memtend_engine.memo import remembered
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Snapshot
 from memtend_engine.store.search import in_focus
 from memtend_engine.store.superseded import marks
 

@@ -5,10 +5,7 @@ import unicodedata
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.paths import joined
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolver import edges, resolver, without_type

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.features.links.graph import link_graph
 from memtend_engine.matching.already_written import similar_to
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.status import is_retired, status_of
 from memtend_engine.text.words import counted, fold
 

@@ -1,9 +1,8 @@
 """Making a file fit its harness without losing what it says."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.edits import Edits
+from memtend_engine.model import Edits, path_from
 from memtend_engine.model.load import Unit
-from memtend_engine.model.paths import path_from
 from memtend_engine.text.lines import append_block
 from memtend_engine.text.links import as_inert_text, quote_target
 from memtend_engine.text.words import listed, shorten, utf16_length

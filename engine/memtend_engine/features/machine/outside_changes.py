@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from memtend_engine.model.plan import Change
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Change, Snapshot
 from memtend_engine.store.search import in_focus
-from memtend_engine.text.diff import merge_bytes
+from memtend_engine.text.encoding import merge_bytes
 
 
 class Reviewed(NamedTuple):

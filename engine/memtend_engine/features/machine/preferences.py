@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wording
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.status import is_live
 from memtend_engine.text.secrets import find_secrets
 from memtend_engine.text.sentences import find_sentences, first_sentence

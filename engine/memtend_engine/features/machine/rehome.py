@@ -1,11 +1,8 @@
 """Merging one store of facts into another, and lifting a preference to the user's own instructions."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
+from memtend_engine.model import Document, Edits, Role, Store, StoreKind, is_within, relative
 from memtend_engine.model.evidence import StoreOwners
-from memtend_engine.model.paths import is_within, relative
-from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolver import resolver

@@ -1,10 +1,7 @@
 """Putting a file back as it was at the last review."""
 
 from memtend_engine.features.machine.outside_changes import OutsideChange
-from memtend_engine.model.document import Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model import Edits, Role, Store, StoreKind, is_within
 from memtend_engine.store.index_edits import add_entry, has_entry, leads_to
 from memtend_engine.store.memory_edits import delete_memory
 from memtend_engine.text.encoding import NotText, decode

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtend_engine.matching.negation import EXCLUDER
 from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.scores import closest_spelling
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
 from memtend_engine.text.terms import terms
 

@@ -12,8 +12,7 @@ from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, is_standing, own_statements, statements
 from memtend_engine.matching.vocabulary import terms_of, words_of
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import KNOWLEDGE, Document, Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.store.status import is_live
 from memtend_engine.text.term_ids import id_of, spelt
 from memtend_engine.text.terms import terms

@@ -17,8 +17,7 @@ from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, statements
 from memtend_engine.matching.vocabulary import rough_text, vocabulary, words_of
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.sentences import sentence_to_a_line
 from memtend_engine.text.term_ids import TermId, id_of, ids_given, spelt, terms_by_line
 from memtend_engine.text.terms import terms

@@ -8,7 +8,7 @@ from memtend_engine.matching.numbers import Quantity
 from memtend_engine.matching.opposites import claim, opposes, plain
 from memtend_engine.matching.statements import Statement
 from memtend_engine.memo import remembered
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Snapshot
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.precedence import precedence
 from memtend_engine.text.terms import terms, word_for

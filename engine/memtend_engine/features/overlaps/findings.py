@@ -7,10 +7,7 @@ from memtend_engine.features.overlaps.repeats import Repeat
 from memtend_engine.features.overlaps.restate import pattern_at, removal, retiring_losers, rewording, updating
 from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.matching.passages import holds_entries
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Place
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Finding, Intent, Place, Role, Snapshot
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.agent_files import archiving_pattern
 from memtend_engine.store.entries import priority_of

@@ -10,9 +10,9 @@ from memtend_engine.features.overlaps.repeats import Repeat, repeats
 from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for
 from memtend_engine.matching.opposites import claim
 from memtend_engine.matching.scores import shared_share
-from memtend_engine.model.edits import Intent, dismiss
-from memtend_engine.model.finding import Finding, Place, about_digest, identified, is_dismissed
-from memtend_engine.model.snapshot import Progress, Snapshot
+from memtend_engine.model import Finding, Intent, Place, Progress, Snapshot
+from memtend_engine.model.edits import dismiss
+from memtend_engine.model.finding import about_digest, identified, is_dismissed
 from memtend_engine.store.search import in_focus
 
 Verdict = Literal["conflict", "duplicate", "repeat", "related"]

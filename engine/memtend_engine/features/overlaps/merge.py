@@ -8,9 +8,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import Piece, Standing, align, comparable_words, pieces_of
 from memtend_engine.features.overlaps.merge_text import combined, without_sentences
 from memtend_engine.matching.passages import are_read_apart, holds_entries
-from memtend_engine.model.document import KNOWLEDGE, Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_priority
 from memtend_engine.store.projections import rebased

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import groupby, pairwise, zip_longest
 
 from memtend_engine.features.overlaps.alignment import LABEL, pieces_of
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document
 from memtend_engine.text.lines import splice
 from memtend_engine.text.sentences import Block, Sentence
 from memtend_engine.text.terms import terms

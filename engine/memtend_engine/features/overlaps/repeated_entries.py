@@ -9,9 +9,7 @@ from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.passages import Passage, holds_entries, is_delimited, passages_of
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store
+from memtend_engine.model import Document, Role, Snapshot, Store
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.terms import terms
 

@@ -10,8 +10,7 @@ from memtend_engine.matching.scores import likeness
 from memtend_engine.matching.statements import Statement, own_statements
 from memtend_engine.matching.vocabulary import said, terms_of, vocabulary
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.precedence import Authority, authority_of, precedence
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.sentences import first_sentence

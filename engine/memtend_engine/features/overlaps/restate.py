@@ -11,9 +11,7 @@ from memtend_engine.matching.numbers import NUMBER, Quantity, quantities_in
 from memtend_engine.matching.opposites import plain
 from memtend_engine.matching.passages import SEPARATOR, holds_entries, is_delimited, passages_of
 from memtend_engine.matching.statements import Statement
-from memtend_engine.model.document import KNOWLEDGE, Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.agent_files import archive_pattern, patterns_of
 from memtend_engine.store.projections import rebased, refresh_unedited
 from memtend_engine.store.supersede import superseding

@@ -7,9 +7,7 @@ from memtend_engine.instructions.ownership import main_instructions
 from memtend_engine.matching.paraphrase import Shortlist, covers, wording
 from memtend_engine.matching.passages import sentences
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import is_within, joined
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Role, Snapshot, is_within, joined
 from memtend_engine.text.patterns import parse_patterns
 
 _MOST_OF_IT = 0.8

@@ -2,7 +2,7 @@
 
 from memtend_engine.errors import Refusal
 from memtend_engine.instructions.ownership import is_framework, outline
-from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model import Edits, Intent
 from memtend_engine.text.lines import insert_lines
 from memtend_engine.text.ownership import ANNOTATIONS, Basis, Owner
 

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Snapshot
 
 REPORTS_FOLDER = ".claude/agent-audits"
 

@@ -12,10 +12,7 @@ from memtend_engine.features.patterns.shared_patterns import Lesson, lesson_of
 from memtend_engine.harnesses.names import RULES_FOLDER
 from memtend_engine.instructions.audience import instruction_store, project_instructions
 from memtend_engine.instructions.ownership import framework_lines, is_framework, main_instructions, outline, ownership
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.paths import joined
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined
 from memtend_engine.store.agent_files import find_pattern, last_filled, nested_lines
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.text.code import without_blocks

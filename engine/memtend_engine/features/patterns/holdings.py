@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store
+from memtend_engine.model import Document, Role, Snapshot, Store
 from memtend_engine.store.agent_files import patterns_of
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.patterns import Pattern, Stage

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.holdings import Holding, agent_name
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.paths import joined
-from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
+from memtend_engine.model import INDEX_NAME, Document, Edits, Intent, Role, Store, StoreKind, joined
 from memtend_engine.store.agent_files import (
     add_pattern,
     agent_file,

@@ -5,7 +5,7 @@ from memtend_engine.features.patterns.already_stated import says_all_of
 from memtend_engine.features.patterns.holdings import Holding
 from memtend_engine.features.patterns.lifecycle import set_note
 from memtend_engine.features.patterns.shared_patterns import ENOUGH_AGENTS, ENOUGH_SESSIONS, Lesson, lesson_of
-from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model import Edits, Intent
 from memtend_engine.store.agent_files import add_pattern, bullet_comments, find_pattern, nested_lines, remove_pattern
 from memtend_engine.text.header_edit import remove_field, set_field
 from memtend_engine.text.patterns import Stage, candidate_line, is_note

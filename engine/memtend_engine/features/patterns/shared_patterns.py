@@ -11,9 +11,8 @@ from memtend_engine.matching.alike_files import SURE, alike_files
 from memtend_engine.matching.opposites import opposes
 from memtend_engine.matching.paraphrase import Shortlist, group_wordings, same_pattern, summarises, wording
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model.document import Document
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.evidence import Confirmations, confirmation_key, reading_sessions
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.patterns import Stage
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted, listed, shorten

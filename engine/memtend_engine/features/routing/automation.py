@@ -8,8 +8,7 @@ from memtend_engine.features.routing.layout import page_called
 from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
 from memtend_engine.features.routing.wiki import page_link, unused_path
 from memtend_engine.instructions.audience import instruction_store
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
+from memtend_engine.model import Document, Edits, Role
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import yaml_scalar
 from memtend_engine.text.links import as_inert_text

@@ -18,9 +18,7 @@ from memtend_engine.features.routing.layout import (
 from memtend_engine.features.routing.titles import subject_of
 from memtend_engine.harnesses.names import AGENTS_MD, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, project_instructions
-from memtend_engine.model.document import Role
-from memtend_engine.model.paths import joined
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Role, Snapshot, joined
 from memtend_engine.text.index import Priority
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold

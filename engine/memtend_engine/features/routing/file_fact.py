@@ -25,11 +25,7 @@ from memtend_engine.features.routing.withdraw import carry_fields, remove_file, 
 from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.instructions.additions import PREFERENCES, RULES, add_block
 from memtend_engine.instructions.audience import first_present, project_instructions, rule_files
-from memtend_engine.model.document import Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.paths import is_within, joined, path_from
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store
+from memtend_engine.model import Edits, Intent, Role, Snapshot, Store, is_within, joined, path_from
 from memtend_engine.store.habits import auto_memory_store, main_store
 from memtend_engine.store.index_edits import set_priority
 from memtend_engine.store.memory_edits import NEEDS_WHY, create_memory

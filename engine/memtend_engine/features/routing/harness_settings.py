@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.instructions.audience import harnesses_in_use
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Snapshot
 
 
 class ConfigFiles(NamedTuple):

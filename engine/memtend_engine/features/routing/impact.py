@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from memtend_engine.instructions.audience import seen_by
 from memtend_engine.instructions.load import loads_in_use
-from memtend_engine.model.plan import Plan
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Plan, Snapshot
 
 
 class Impact(NamedTuple):

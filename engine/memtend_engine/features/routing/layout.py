@@ -8,11 +8,8 @@ from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses.names import SKILLS_FOLDER, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, harnesses_in_use
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import is_within, joined, relative
+from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, joined, relative
 from memtend_engine.model.settings import SETTINGS_NAME
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.text.words import fold
 
 # The protocol's name for each folder, then other names that a wiki may already use for it.

@@ -10,8 +10,7 @@ from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import read_fact
 from memtend_engine.matching.already_written import Match
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Intent, Snapshot
 
 
 class Routing(NamedTuple):

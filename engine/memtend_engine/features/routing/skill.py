@@ -8,9 +8,7 @@ from memtend_engine.features.routing.layout import page_called
 from memtend_engine.features.routing.titles import stem_for
 from memtend_engine.features.routing.wiki import list_on, name_clash
 from memtend_engine.instructions.audience import instruction_store
-from memtend_engine.model.document import Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined
+from memtend_engine.model import Edits, Role, joined
 from memtend_engine.text.header_edit import whole_header
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.prose import contained, summary

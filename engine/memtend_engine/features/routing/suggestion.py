@@ -7,8 +7,7 @@ from memtend_engine.features.routing.cues import Cue, cues_in
 from memtend_engine.features.routing.filing import CASES, Case, Layer
 from memtend_engine.features.routing.layout import case_of_page, pages_named_in
 from memtend_engine.matching.already_written import Match
-from memtend_engine.model.document import Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Role, Snapshot
 
 _SURE_SCORE = 2.25
 _SURE_MARGIN = 2

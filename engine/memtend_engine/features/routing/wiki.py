@@ -5,9 +5,7 @@ import re
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.layout import page_title, store_at
 from memtend_engine.features.routing.titles import short_stem, stem_for
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.paths import joined, path_from
+from memtend_engine.model import Document, Edits, Role, joined, path_from
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.header_edit import set_field, whole_header

@@ -2,9 +2,7 @@
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case, Filing, Origin
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Role, Snapshot
 from memtend_engine.store.entries import pointers, priority_of
 from memtend_engine.store.index_edits import remove_entries, title_of
 from memtend_engine.store.projections import projected_lines, projections_in, source_of

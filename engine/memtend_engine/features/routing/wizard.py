@@ -10,8 +10,7 @@ from memtend_engine.features.routing.layout import case_of_page, wiki_of
 from memtend_engine.features.routing.schedule import recurrence_in
 from memtend_engine.features.routing.suggestion import Suggestion, suggest
 from memtend_engine.matching.already_written import Match, similar_to
-from memtend_engine.model.document import Role
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Role, Snapshot
 from memtend_engine.store.memory_edits import NEEDS_WHY
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
 from memtend_engine.text.index import Priority

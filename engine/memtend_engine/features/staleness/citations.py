@@ -8,11 +8,8 @@ from memtend_engine.features.staleness.ledger import tables
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, find_mentions, same_value
 from memtend_engine.features.staleness.tense import is_aside, is_set_elsewhere, says_gone, sentence_around
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document
-from memtend_engine.model.paths import is_within
+from memtend_engine.model import Document, Snapshot, StoreKind, is_within
 from memtend_engine.model.repository import Definition, Presence, Repository
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import StoreKind
 from memtend_engine.store.status import is_live
 from memtend_engine.text.lines import line_at
 

@@ -8,9 +8,7 @@ from memtend_engine.features.staleness.citations import mentions
 from memtend_engine.features.staleness.ledger import tables
 from memtend_engine.features.staleness.mentions import Mention, MentionKind
 from memtend_engine.features.staleness.tense import says_gone, sentence_around
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.entries import entries
 from memtend_engine.store.index_edits import sink

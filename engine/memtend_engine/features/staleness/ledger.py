@@ -10,10 +10,8 @@ from memtend_engine.features.staleness.mentions import MentionKind, as_path, fin
 from memtend_engine.features.staleness.status_table import Table, TableRow, find_tables
 from memtend_engine.harnesses.names import AGENTS_MD, AGENTS_OVERRIDE, CLAUDE_LOCAL, CLAUDE_MD, GEMINI_MD
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import is_within
+from memtend_engine.model import Document, Role, Snapshot, is_within
 from memtend_engine.model.repository import PathFact, Presence, Repository
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.links import find_links, unquote_target
 from memtend_engine.text.words import fold

@@ -4,8 +4,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.ledger import Doubt, LedgerRow, ledger_hosts, tables
 from memtend_engine.features.staleness.status_table import NEW_TABLE
 from memtend_engine.instructions.audience import started_instructions
-from memtend_engine.model.document import Document
-from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model import Document, Edits, Intent
 from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.words import fold, shorten
 

@@ -6,8 +6,8 @@ from memtend_engine.features.staleness.fixes import is_writable
 from memtend_engine.features.staleness.ledger import Doubt, ledger_rows
 from memtend_engine.features.staleness.ledger_edits import adding_verdict, confirming
 from memtend_engine.features.staleness.recover import recovery
-from memtend_engine.model.finding import Check, Finding
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Snapshot
+from memtend_engine.model.finding import Check
 
 
 def rows_with(doubt: Doubt, cause: str | None = None) -> Check:

@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.instructions.load import Load, is_ours
-from memtend_engine.model.document import Document
-from memtend_engine.model.paths import joined
+from memtend_engine.model import Document, Snapshot, StoreKind, joined
 from memtend_engine.model.repository import Repository
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import StoreKind
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.status import is_retired

@@ -6,9 +6,7 @@ import zlib
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.citations import cited_things
 from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.entries import entries, priority_of
 from memtend_engine.store.habits import main_store, shared_store
 from memtend_engine.store.index_edits import has_entry, set_priority, sink

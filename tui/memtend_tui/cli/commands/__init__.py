@@ -1,5 +1,1 @@
-"""One command to a file, named after it.
-
-The module's docstring is the command's help. It defines `configure(parser)` and `run(arguments)`,
-which returns the exit status.
-"""
+"""The commands, grouped by feature. NAME is `run_NAME`, whose docstring is its help, and `add_NAME_arguments`."""

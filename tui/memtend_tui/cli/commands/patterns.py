@@ -1,26 +1,34 @@
-"""List the patterns that qualify for promotion, or report on every agent."""
+"""Per-agent patterns, and who owns the instructions."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import Any
 
 from memtend_engine.audit.agents_report import SAVING_REPORT, report_text
 from memtend_engine.features.patterns.audit_dates import audit_status
-from memtend_engine.features.patterns.holdings import agent_stores
+from memtend_engine.features.patterns.elevate import Destination, elevating
+from memtend_engine.features.patterns.holdings import Holding, agent_stores, holding_at
+from memtend_engine.features.patterns.lifecycle import archiving_entries, restoring
+from memtend_engine.features.patterns.promote import promoting
 from memtend_engine.features.patterns.shared_patterns import Lesson, lessons
+from memtend_engine.instructions.ownership import main_instructions, outline
+from memtend_engine.model import Intent
+from memtend_engine.store.agent_files import REASONS
 from memtend_engine.text.words import counted
-from memtend_tui.cli.options import add_format, open_workspace
-from memtend_tui.cli.output import say, say_json, shown_path
+from memtend_tui.cli.options import add_format, find_file, find_line, open_workspace
+from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
 
-def configure(parser: ArgumentParser) -> None:
+def add_patterns_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="every pattern, at every stage")
     parser.add_argument("--report", action="store_true", help="save the audit report, which `--format markdown` prints")
     add_format(parser, "markdown")
     add_write_options(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run_patterns(arguments: Namespace) -> int:
+    """List the patterns that qualify for promotion, or report on every agent."""
     workspace = open_workspace(arguments)
     if arguments.report:
         return write(workspace, arguments, lambda _: SAVING_REPORT, evidence=True)
@@ -59,3 +67,85 @@ def _described(lesson: Lesson) -> dict[str, Any]:
             for e in lesson.entries
         ],
     }
+
+
+def add_promote_arguments(parser: ArgumentParser) -> None:
+    add_pattern_argument(parser)
+    parser.add_argument("--move", action="store_true", help="also take it out of every agent's active patterns")
+    parser.add_argument("--framework", action="store_true", help="mark it as affecting the framework")
+
+
+def run_promote(arguments: Namespace) -> int:
+    """Record a pattern as a promotion candidate."""
+    return write_pattern(
+        arguments,
+        lambda e: promoting(e.document.path, e.pattern.text, move=arguments.move, framework=arguments.framework),
+        evidence=True,
+    )
+
+
+def add_elevate_arguments(parser: ArgumentParser) -> None:
+    add_pattern_argument(parser)
+    where = parser.add_mutually_exclusive_group(required=True)
+    where.add_argument("--section", metavar="TITLE", help="a heading of CLAUDE.md; accents and case do not count")
+    where.add_argument("--rule", metavar="NAME", help="the file .claude/rules/NAME.md, created if need be")
+    parser.add_argument("--retire", action="store_true", help="also archive the agents' own copies")
+
+
+def run_elevate(arguments: Namespace) -> int:
+    """Put a pattern into a project-owned section of CLAUDE.md, or into a rule."""
+    to = Destination(arguments.section) if arguments.rule is None else Destination(arguments.rule, is_rule=True)
+    return write_pattern(arguments, lambda e: elevating(e.document.path, e.pattern.text, to, retire=arguments.retire))
+
+
+def add_archive_arguments(parser: ArgumentParser) -> None:
+    add_pattern_argument(parser)
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("--reason", default="", metavar="TEXT", help=f"{', '.join(REASONS)}, or your own words")
+    way.add_argument("--restore", action="store_true", help="make an archived pattern active again")
+    parser.add_argument("--category", default="", metavar="TITLE", help="the sub-heading to restore it under")
+
+
+def run_archive(arguments: Namespace) -> int:
+    """Move a pattern to Archived, or bring it back."""
+    if arguments.restore:
+        return write_pattern(arguments, lambda entry: restoring(entry, arguments.category))
+    return write_pattern(arguments, lambda entry: archiving_entries([entry], arguments.reason))
+
+
+def add_sections_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="another instruction file, such as AGENTS.md")
+    add_format(parser)
+
+
+def run_sections(arguments: Namespace) -> int:
+    """Show who owns each section of CLAUDE.md."""
+    workspace = open_workspace(arguments)
+    snapshot = workspace.scan(evidence=False)
+    main = main_instructions(snapshot)
+    documents = [d for d in main if d.file_name == main[0].file_name]
+    if arguments.file:
+        documents = [find_file(workspace, snapshot, arguments.file)]
+    rows = [(shown_path(d.path), section) for d in documents for section in outline(snapshot, d)]
+    if arguments.format == "json":
+        fields = ("heading", "line", "owner", "layer", "basis")
+        say_json(sections=[{"path": path, **{name: getattr(s, name) for name in fields}} for path, s in rows])
+    elif rows:
+        table = [(f"{p}:{s.line}", s.layer or "-", s.owner or "unmarked", s.basis or "", s.heading) for p, s in rows]
+        say_table([("Place", "Layer", "Owner", "Known by", "Section"), *table])
+    else:
+        say(f"{documents[0].label} has no headings." if documents else "This project has no CLAUDE.md or AGENTS.md.")
+    return 0
+
+
+def add_pattern_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("place", metavar="FILE:LINE", help="a bullet of an agent's MEMORY.md, or a subagent's memory")
+    add_write_options(parser)
+
+
+def write_pattern(arguments: Namespace, choose: Callable[[Holding], Intent], *, evidence: bool = False) -> int:
+    """The line is read once. If an agent then shifts the lines, the plan follows the pattern's words."""
+    workspace = open_workspace(arguments)
+    snapshot = workspace.scan(evidence=False)
+    intent = choose(holding_at(snapshot, *find_line(workspace, snapshot, arguments.place)))
+    return write(workspace, arguments, lambda _: intent, evidence=evidence)

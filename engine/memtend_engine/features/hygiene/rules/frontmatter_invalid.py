@@ -2,9 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import EVERY_ROLE, Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import EVERY_ROLE, Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.text.frontmatter import FieldFault, HeaderField
 from memtend_engine.text.header_edit import clashing_keys, join_headers, rewrite_field
 from memtend_engine.text.words import shorten

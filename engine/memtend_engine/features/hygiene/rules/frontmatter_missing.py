@@ -1,11 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model.document import TYPES, Document
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.model.store import StoreKind
+from memtend_engine.model import TYPES, Document, Edits, Finding, Intent, Rule, Severity, Snapshot, StoreKind
 from memtend_engine.store.entries import entries
 from memtend_engine.store.habits import habits
 from memtend_engine.store.status import is_retired

@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model.document import EVERY_ROLE, Document
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import EVERY_ROLE, Document, Edits, Finding, Intent, Rule, Severity, each_document
 from memtend_engine.text.secrets import find_secrets, mask
 
 

@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model.document import TYPES, Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import TYPES, Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.text.header_edit import set_field
 
 

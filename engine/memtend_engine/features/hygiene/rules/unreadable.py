@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Rule, Severity, Snapshot
 from memtend_engine.store.memory_edits import deletion
 
 

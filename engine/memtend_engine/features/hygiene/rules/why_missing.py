@@ -2,9 +2,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.store.memory_edits import NEEDS_WHY
 from memtend_engine.text.lines import append_block
 

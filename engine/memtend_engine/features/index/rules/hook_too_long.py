@@ -2,9 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.index.trim import is_cuttable, shorten_hooks
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.text.index import HOOK_LIMIT, LineKind
 
 

@@ -3,9 +3,7 @@ from functools import partial
 
 from memtend_engine.features.index.content_blocks import content_blocks
 from memtend_engine.features.index.trim import extract_block, move_block_to_instructions
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted, shorten
 

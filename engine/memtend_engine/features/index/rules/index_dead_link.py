@@ -1,10 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.paths import joined, path_from
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Edits, Finding, Intent, Rule, Severity, Snapshot, joined, path_from
 from memtend_engine.store.entries import Pointer, indexed, pointers
 from memtend_engine.store.index_edits import remove_links
 from memtend_engine.store.memory_edits import create_memory

@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.store.index_edits import reorder
 from memtend_engine.store.status import is_retired_entry
 from memtend_engine.text.index import IndexLine, LineKind, rank

@@ -4,11 +4,8 @@ from functools import partial
 from memtend_engine.features.index.content_blocks import content_blocks
 from memtend_engine.features.index.trim import extract_block, shorten_hooks
 from memtend_engine.instructions.index_load import IndexLoad, index_load
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
+from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
 from memtend_engine.model.evidence import reads
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.index_edits import reorder

@@ -2,10 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model.document import Document
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Finding, Intent, Place, Rule, Severity, Snapshot
 from memtend_engine.store.entries import Pointer, pointers
 from memtend_engine.store.index_edits import own_entries, remove_links
 from memtend_engine.store.index_placement import block_end

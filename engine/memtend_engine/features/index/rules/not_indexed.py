@@ -2,10 +2,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot
 from memtend_engine.store.entries import entries, indexed
 from memtend_engine.store.index_edits import add_entry, has_entry
 from memtend_engine.store.memory_edits import deletion

@@ -2,9 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.features.links.dangling import dangling
 from memtend_engine.features.links.edits import fixes_for
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
-from memtend_engine.model.paths import path_from
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot, path_from
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

@@ -3,9 +3,7 @@ from functools import cache, partial
 
 from memtend_engine.features.links.edits import unlink
 from memtend_engine.features.links.graph import link_graph
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Intent, Place, Rule, Severity, Snapshot
 from memtend_engine.store.age import age_days
 from memtend_engine.store.memory_edits import verify_memory
 from memtend_engine.text.words import counted

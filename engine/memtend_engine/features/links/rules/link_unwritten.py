@@ -2,8 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.features.links.dangling import wishes
 from memtend_engine.features.links.edits import fixes_for
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
 
 _MOST_RELATED = 10
 

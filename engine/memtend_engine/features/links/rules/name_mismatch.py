@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
 from memtend_engine.features.links.rename import renaming
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.text.words import fold, slug
 
 

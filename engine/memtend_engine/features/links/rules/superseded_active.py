@@ -1,10 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model.document import Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
 from memtend_engine.store.entries import entries, indexed, priority_of
 from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.supersede import index_successor, retire_entry

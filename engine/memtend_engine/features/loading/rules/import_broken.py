@@ -4,11 +4,8 @@ from functools import partial
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.imports import imports_in
 from memtend_engine.instructions.load import is_ours, loads
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity
+from memtend_engine.model import Edits, Finding, Intent, Rule, Severity, Snapshot, is_within, path_from
 from memtend_engine.model.load import BrokenImport
-from memtend_engine.model.paths import is_within, path_from
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.lines import splice
 
 

@@ -3,10 +3,8 @@ from functools import partial
 
 from memtend_engine.features.loading.spill import spill
 from memtend_engine.instructions.load import Load, is_ours, loads
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Rule, Severity
+from memtend_engine.model import Finding, Intent, Rule, Severity, Snapshot
 from memtend_engine.model.load import Loaded
-from memtend_engine.model.snapshot import Snapshot
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

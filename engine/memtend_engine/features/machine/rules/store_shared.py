@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
+from memtend_engine.model import Finding, Rule, Severity, Snapshot
 from memtend_engine.model.evidence import StoreOwners
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.words import listed
 
 

@@ -4,8 +4,7 @@ from memtend_engine.features.overlaps.conflicts import disputed_pairs
 from memtend_engine.features.overlaps.findings import of_entries, of_files
 from memtend_engine.features.overlaps.repeated_entries import repeated_entries
 from memtend_engine.matching.alike_files import alike_files
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Rule, Severity, Snapshot
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

@@ -2,8 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.features.overlaps.findings import of_repeat
 from memtend_engine.features.overlaps.repeats import repeats
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Rule, Severity, Snapshot
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

@@ -2,9 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.patterns.holdings import agent_name
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity, each_document
+from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.store.agent_files import add_section, bullet_comments, find_pattern, patterns_of
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.patterns import HEADINGS, Pattern, Stage, archived_line, candidate_line, stage_sections

@@ -2,9 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.features.patterns.annotate import annotating
 from memtend_engine.instructions.ownership import main_instructions, outline
-from memtend_engine.model.document import Role
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Role, Rule, Severity, Snapshot
 from memtend_engine.text.ownership import Basis, Owner
 
 

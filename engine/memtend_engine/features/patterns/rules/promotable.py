@@ -2,8 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.features.patterns.holdings import agent_stores
 from memtend_engine.harnesses.names import RULES_FOLDER
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
 from memtend_engine.text.words import slug
 
 

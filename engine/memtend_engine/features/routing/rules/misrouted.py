@@ -8,11 +8,7 @@ from memtend_engine.features.routing.imperatives import command_in
 from memtend_engine.features.routing.layout import wiki_of
 from memtend_engine.features.routing.suggestion import Suggestion, weigh
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.edits import Edits, Intent
-from memtend_engine.model.finding import Finding, Rule, Severity
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot, is_within
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.resolver import cited_by

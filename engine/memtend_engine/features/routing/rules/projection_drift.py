@@ -2,10 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.routing.projection import carry_back, release
-from memtend_engine.model.document import Document
-from memtend_engine.model.edits import Intent
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
-from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model import Document, Finding, Intent, Place, Rule, Severity, Snapshot
 from memtend_engine.store.projections import Projection, checksum, projections_by_source, refresh, rule_span, rule_text
 
 

@@ -5,10 +5,8 @@ from datetime import date
 from memtend_engine.features.staleness.citations import mentions
 from memtend_engine.features.staleness.fixes import putting_away
 from memtend_engine.memo import remembered
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.finding import Finding, Rule, Severity
+from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot
 from memtend_engine.model.repository import Repository
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.store.age import age_days, changed_at
 from memtend_engine.store.memory_edits import verifying
 from memtend_engine.store.resolver import cited_by

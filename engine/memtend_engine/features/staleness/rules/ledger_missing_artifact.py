@@ -1,6 +1,6 @@
 from memtend_engine.features.staleness.ledger import Doubt
 from memtend_engine.features.staleness.ledger_findings import rows_with
-from memtend_engine.model.finding import Rule, Severity
+from memtend_engine.model import Rule, Severity
 
 RULE = Rule(
     "ledger-missing-artifact",

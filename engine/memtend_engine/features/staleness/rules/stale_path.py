@@ -4,10 +4,8 @@ from memtend_engine.features.staleness.citations import asserted, citing, mentio
 from memtend_engine.features.staleness.fixes import answers, is_writable, renaming_mentions
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_sure_path
 from memtend_engine.features.staleness.tense import is_imagined, sentence_around
-from memtend_engine.model.document import Document, Role
-from memtend_engine.model.finding import Finding, Rule, Severity
+from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot
 from memtend_engine.model.repository import PathFact, Presence, Repository
-from memtend_engine.model.snapshot import Snapshot
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from memtend_engine.features.staleness.citations import asserted, citing, mentions
 from memtend_engine.features.staleness.fixes import answers, renaming_mentions
 from memtend_engine.features.staleness.mentions import Mention
-from memtend_engine.model.finding import Finding, Rule, Severity
+from memtend_engine.model import Finding, Rule, Severity, Snapshot
 from memtend_engine.model.repository import Repository
-from memtend_engine.model.snapshot import Snapshot
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

@@ -4,10 +4,8 @@ from memtend_engine.features.staleness.citations import asserted, citing, contra
 from memtend_engine.features.staleness.fixes import answers, updating_value
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, same_value
 from memtend_engine.features.staleness.tense import is_setting, sentence_around
-from memtend_engine.model.document import Document
-from memtend_engine.model.finding import Finding, Place, Rule, Severity
+from memtend_engine.model import Document, Finding, Place, Rule, Severity, Snapshot
 from memtend_engine.model.repository import Repository
-from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.secrets import mask_secrets
 
 

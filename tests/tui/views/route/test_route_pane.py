@@ -1,0 +1,117 @@
+import pytest
+
+from driving import drive
+from memtend_tui.views.route.lines import file_lines
+from support import INDEX, MEMORY
+
+
+@pytest.fixture
+def demo(box, tmp_path):
+    box.root = tmp_path / "ferryline"
+    box.run("demo", "--write", box.root)
+    return box
+
+
+async def enter_fact(user, text):
+    await user.press("n")
+    await user.until(lambda: user.shell.focused)
+    user.shell.pane.fact.insert(text)
+    await user.press("enter")
+    await user.sees("[Layer]")
+
+
+async def apply_review(user):
+    await user.sees("[Review]")
+    await user.until(lambda: user.shell.pane.result.border_title.startswith(("File", "Move")))
+    await user.press("enter")
+    await user.sees("Applied #")
+    await user.settled()
+
+
+def test_every_common_case_is_filed_in_the_demo_with_enter_alone(demo):
+    cases = {
+        "I prefer distances in nautical miles.": {"USER.md"},
+        "I believe punctuality is a kind of respect.": {"wiki/philosophies/"},
+        "The OpenCPN plugin can draw currents.": {"wiki/tools/", "wiki/meta/capability", "wiki/meta/SKILL-RESOLVER"},
+        "To swap a vessel, move the cars, tell the crew, then reprint.": {
+            "skills/",
+            "wiki/meta/skill-",
+            "wiki/skills/",
+        },
+        "Every Friday at 4pm, total the fuel receipts.": {"automations/"},
+        "In this repo, put new screens under features.": {"CLAUDE.md"},
+        "Ask before repainting any funnel.": {"wiki/meta/", ".claude/rules/", ".cursor/rules/"},
+    }
+
+    async def script(user):
+        for text, places in cases.items():
+            before = demo.contents()
+            await enter_fact(user, text)
+            await user.press("enter", "enter", "enter")
+            await apply_review(user)
+            changed = [name for name, content in demo.contents().items() if before.get(name) != content]
+            assert len(changed) == len(places) and all(any(n.startswith(p) for n in changed) for p in places), changed
+        before = demo.contents()
+        await enter_fact(user, "Just this once, skip the linter.")
+        await user.press("enter", "enter")
+        await user.sees("Nothing was written")
+        assert demo.contents() == before
+
+    drive(demo, script)
+
+
+def test_an_unsure_fact_waits_for_a_choice_and_can_become_a_starred_memory(box):
+    box.memory("tiles", "Map tiles come from a mirror")
+
+    async def script(user):
+        await enter_fact(user, "Checkout half done")
+        await user.press("enter")
+        await user.sees("Choose a layer")
+        await user.press("j", "enter", "backspace", "enter", "G", "k", "enter", "j", "enter")
+        await user.sees("Why?")
+        await user.type("Tax")
+        await user.press("enter")
+        await user.sees("How to apply it?")
+        await user.press("enter")
+        await apply_review(user)
+
+    drive(box, script)
+    assert "**Why:** Tax" in box.read(f"{MEMORY}/checkout-half-done.md")
+    assert box.read(INDEX).startswith("- [⭐⭐ ACTIVE: Checkout half done]")
+
+
+def test_a_repeat_updates_the_first_copy(box):
+    box.memory("printer", "Warehouse quirk", "The label printer drops its first job after sleep.")
+
+    async def script(user):
+        await enter_fact(user, "The label printer drops its first job after a long sleep.")
+        await user.press("enter", "j", "enter")
+        await apply_review(user)
+
+    drive(box, script)
+    assert box.read(f"{MEMORY}/printer.md").endswith("\n\nThe label printer drops its first job after a long sleep.\n")
+    assert len(box.contents()) == 2
+
+
+def test_m_moves_a_memory_into_the_instructions(box):
+    box.write("CLAUDE.md", "# Shop\n")
+    path = box.memory("branches", "Ask before deleting a branch", kind="feedback")
+
+    async def script(user):
+        await user.press("2")
+        user.shell.select(path)
+        await user.press("m")
+        await user.sees("moving from branches.md")
+        await user.press("enter", "enter", "enter")
+        await apply_review(user)
+
+    drive(box, script)
+    assert box.read("CLAUDE.md") == "# Shop\n\n- Ask before deleting a branch.\n" and box.read(INDEX) == ""
+
+
+def test_a_files_readers_are_never_split_across_lines():
+    def drawn(name, readers):
+        return [row.gutter.plain + row.text.plain for row in file_lines("create", name, readers, 60, 78)]
+
+    assert [len(row) for row in drawn("wiki/meta/a.md", "Claude Code only")] == [77]
+    assert drawn("x" * 60, "Codex and Cursor") == [" create " + "x" * 60, "        seen by Codex and Cursor"]

@@ -1,0 +1,1 @@
+"""The window: it mounts the views and routes the keys."""

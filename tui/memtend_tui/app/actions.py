@@ -1,0 +1,84 @@
+"""The app's own actions, which work in any view."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from rich.text import Text
+
+from memtend_engine.store.search import is_outside_project
+from memtend_engine.text.words import listed
+from memtend_engine.version import VERSION
+from memtend_tui.keymap import GROUPS, VIEWS, key_label, label_for
+from memtend_tui.session.session import Session
+from memtend_tui.widgets.text import ACCENT, QUIET, fit, line
+
+_COLUMN = 38
+
+
+async def do_help(shell: Session) -> None:
+    """The keys, those of the current view first."""
+    await shell.read(f"Help · memtend {VERSION}", _lines(shell))
+
+
+def _lines(shell: Session) -> Iterator[Text]:
+    sections = {f"Now, in {VIEWS[shell.view]}": [(label_for(action), word) for action, word in shell.pane.hints()]}
+    for name, group in GROUPS.items():
+        sections[name] = [(key_label(key.keys[0]), key.title) for key in group if not key.action.startswith("view_")]
+    sections["Views"].insert(0, ("1-8", "Go to a view"))
+    sections["Typing"] += [("^z ^y", "Undo or redo typing"), ("tab", "Complete a [[link]]"), ("esc", "Keep the draft")]
+    columns = max(1, (shell.size.width - 4) // _COLUMN)
+    for name, keys in sections.items():
+        yield line((name, "bold"))
+        cells = [line((f"{key:>5} ", f"bold {ACCENT}"), fit(title, _COLUMN - 6)) for key, title in keys]
+        depth = -(-len(cells) // columns) or 1
+        for row in zip_longest(*(cells[n : n + depth] for n in range(0, len(cells), depth)), fillvalue=line()):
+            yield line(*row)
+        yield line()
+    yield line(("Every change is previewed and can be undone, even after a restart.", QUIET))
+    yield line(("If Esc feels slow in tmux: set -s escape-time 10", QUIET))
+    yield line(("To copy through tmux: set -s set-clipboard on", QUIET))
+
+
+async def do_palette(shell: Session) -> None:
+    """Every action by name."""
+    keys = [key for name, group in GROUPS.items() if name != "Move" for key in group if key.action != "palette"]
+    choices = [(title, action) for action, title in shell.pane.COMMANDS_HERE.items()]
+    choices += [(f"{key.title}\t{label_for(key.action)}", key.action) for key in keys]
+    if action := await shell.choose("Commands", choices):
+        shell.act(action)
+
+
+async def do_quit(shell: Session) -> None:
+    """Leave, asking first if a draft is unsaved."""
+    if names := [path.rpartition("/")[2] for path in shell.workspace.drafts.load()]:
+        choices = [("Quit, and keep it as a draft for next time", True), ("Stay", False)]
+        if not await shell.choose("Unsaved", choices, f"You have not saved {listed(names)}."):
+            return
+    shell.exit()
+
+
+async def do_rescan(shell: Session) -> None:
+    """Read everything again."""
+    if shell.ready:
+        shell.workspace.forget(list(shell.snapshot.documents))
+    shell.scanner.request()
+    shell.say("Reading every file again.")
+
+
+async def do_copy(shell: Session) -> None:
+    """Copy the selected path to the clipboard of the user's own machine."""
+    path = shell.document.path
+    shell.copy_to_clipboard(path.encode(errors="replace").decode())
+    shell.say(f"Sent {shell.workspace.project.short(path)} to your terminal's clipboard.")
+
+
+async def do_welcome(shell: Session) -> None:
+    """What to say or open once the first scan is in."""
+    if shell.view != "triage":
+        shell.pane.entered()
+    if shell.workspace is shell.launched_on and is_outside_project(shell.snapshot):
+        shell.act("stores")
+    elif unfinished := shell.workspace.history.cut_short():
+        shell.say(f"“{unfinished.title}” was cut short. u rolls it back.", error=True)
+    elif drafts := shell.workspace.drafts.load():
+        shell.say(f"Unsaved draft of {listed([path.rpartition('/')[2] for path in drafts])}: it is in Index (2).")

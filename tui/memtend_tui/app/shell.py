@@ -1,0 +1,175 @@
+"""The window: it mounts each view when first opened, and routes keys to it."""
+
+import asyncio
+from importlib import import_module
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from memtend_engine.workspace import Workspace
+from memtend_tui.app.terminal import AsciiOnly, is_utf8
+from memtend_tui.keymap import BY_ACTION, BY_KEY, WHILE_TYPING
+from memtend_tui.session.session import Session
+from memtend_tui.widgets.bar import Bar, key_hints, tabs
+from memtend_tui.widgets.field import caught_up
+from memtend_tui.widgets.screens import Actions, Dialog, Pane
+from memtend_tui.widgets.text import ACCENT, QUIET, line
+
+_ALWAYS = ("help", "palette", "quit", "stores", "rescan", "history", "undo", "redo")
+_ANYWHERE = {
+    action: f"memtend_tui.{package}.actions"
+    for package, actions in {
+        "app": "help palette quit rescan copy welcome",
+        "views.triage": "apply_safe dismissed conventions verify",
+        "views.index": "edit external_edit delete priority template",
+        "views.graph": "link rename supersede",
+        "views.route": "new move",
+        "views.history": "undo redo history changes",
+        "views.stores": "stores",
+    }.items()
+    for action in actions.split()
+}
+"""The module whose `do_<action>` answers where the current view has no answer of its own."""
+_SILENT = ("cancel", "back", "open")
+
+
+class Shell(Session, inherit_bindings=False):
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = None
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "normal"), (120, "wide")]  # noqa: RUF012
+
+    def __init__(self, workspace: Workspace, *, strict: bool = False) -> None:
+        super().__init__(workspace, strict=strict)
+        self.theme = "ansi-dark"
+        self.animation_level = "none"
+        if not is_utf8():
+            self._filters.append(AsciiOnly())
+        self.failure: BaseException | None = None
+        self._tabs, self._keys = Bar(id="tabs"), Bar(id="keys")
+        self._views = Container(id="views")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._tabs, self._views, self._status, self._keys)
+
+    async def on_mount(self) -> None:
+        await self.open_view("triage")
+        self._status.show(right=line(("Scanning… ", QUIET)))
+        self.call_after_refresh(self.scanner.request)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual would print every local variable, and with them the user's text and secrets."""
+        self.failure = getattr(error, "error", error)
+        if self.is_headless:
+            super()._handle_exception(error)
+        else:
+            self._close_messages_no_wait()
+
+    def on_resize(self) -> None:
+        self.call_later(self.show_hints)
+
+    def show_hints(self) -> None:
+        if isinstance(self.screen, Dialog) and self.screen.is_mounted:
+            self.screen.show_hints()
+        if self.view in self.panes:
+            width = self.size.width
+            name = f"{self.workspace.project.name} · " if width >= 100 else ""
+            self._tabs.show(tabs(self.view, width), line((name, QUIET), ("memtend ", f"bold {ACCENT}")))
+            help_key = key_hints([("F1" if self.screen_stack[0].focused else "help", "help")], width)
+            self._keys.show(key_hints(self.pane.hints(), width - len(help_key)), help_key)
+
+    async def open_workspace(self, workspace: Workspace) -> None:
+        self.scanner.stop()
+        self._work_on(workspace, self.scanner.strict)
+        self.panes = {}
+        await self._views.remove_children()
+        await self.open_view("triage")
+        self.scanner.request()
+
+    async def open_view(self, name: str) -> Pane:
+        with self.batch_update():
+            return await self._switch_to(name)
+
+    async def _switch_to(self, name: str) -> Pane:
+        pane = self.panes.get(name)
+        if pane is None:
+            pane = getattr(import_module(f"memtend_tui.views.{name}.pane"), f"{name.capitalize()}Pane")()
+            await self._views.mount(pane)
+            self.panes[name] = pane
+            if pane.box:
+                pane.activate(pane.box)
+        self.view = name
+        for other in self.panes.values():
+            other.display = other is pane
+        self.screen_stack[0].set_focus(None)
+        selected = self.selected, self.selected_line
+        if self.ready:
+            pane.refill()
+            self.select(*selected)
+            pane.entered()
+        self.show_hints()
+        return pane
+
+    # Keys
+
+    async def on_event(self, event: events.Event) -> None:
+        # Taken here, before Textual routes it, so that a key which opens a field does so before the next.
+        if not isinstance(event, events.Key) or event.is_forwarded or not self.panes:
+            return await super().on_event(event)
+        await self._until_ready_for_keys()
+        name = event.character if event.is_printable and event.character != " " else event.key
+        # tmux sends Escape and a quick next key as one alt+key.
+        name = "escape" if event.key.startswith("alt+") and len(event.key) == 5 else name or ""
+        if name == "escape" and self.is_waiting:
+            return self.stop_writing()
+        if self.focused and name not in WHILE_TYPING and name not in self._target.typing_keys():
+            return await super().on_event(event)
+        if self.focused:
+            await caught_up(self.focused)
+        if name == "ctrl+c":
+            self.say("Press q to quit.")
+        elif key := BY_KEY.get(name):
+            if key.action.startswith("view_") and not isinstance(self.screen, Dialog):
+                await self._awaited(self._go(key.action.removeprefix("view_")))
+            else:
+                self.act(key.action)
+        return None
+
+    async def _until_ready_for_keys(self) -> None:
+        """Let the last key open its editor or dialog, or letters typed ahead would act as commands."""
+        for _ in range(200):
+            if self.is_waiting:
+                return
+            if isinstance(self.screen, Dialog):
+                if self.screen.takes_keys and not self.is_writing:
+                    return
+            elif not any(worker.group == "action" and not worker.is_finished for worker in self.workers):
+                return
+            await asyncio.sleep(0.005)
+
+    @property
+    def _target(self) -> Actions:
+        return self.screen if isinstance(self.screen, Dialog) else self.pane
+
+    async def _go(self, view: str) -> None:
+        self.say("")
+        await self.open_view(view)
+
+    def act(self, action: str, *, anywhere: bool = False) -> None:
+        """The view's own answer to an action, unless `anywhere`; else the app's; else why there is none."""
+        target = self._target
+        if isinstance(target, Pane) and not self.ready and action not in _ALWAYS:
+            return
+        if not anywhere and (method := getattr(target, f"do_{action}", None)):
+            self.guarded(method)
+        elif isinstance(target, Dialog):
+            return
+        elif action.startswith("view_"):
+            self.guarded(lambda: self._go(action.removeprefix("view_")))
+        elif action in _ANYWHERE:
+            self.guarded(lambda: getattr(import_module(_ANYWHERE[action]), f"do_{action}")(self))
+        elif action in BY_ACTION and action not in _SILENT:
+            key = BY_ACTION[action]
+            self.say(f"“{key.title}” works {key.where or 'in another view'}.")
+        self.show_hints()

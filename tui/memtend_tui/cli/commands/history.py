@@ -1,0 +1,91 @@
+"""The history of operations: showing, undoing and forgetting them."""
+
+from argparse import ArgumentParser, Namespace
+from datetime import datetime
+
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Operation
+from memtend_engine.text.words import counted
+from memtend_tui.cli.options import add_format, count, open_workspace
+from memtend_tui.cli.output import say, say_json, say_table, shown_path
+from memtend_tui.cli.writing import say_plan, say_result
+
+
+def add_log_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", type=count, metavar="ID", help="only this operation, with its diff")
+    add_format(parser)
+
+
+def _when(operation: Operation) -> datetime:
+    return datetime.fromtimestamp(int(operation.time)).astimezone()
+
+
+def run_log(arguments: Namespace) -> int:
+    """Show this project's history of operations, latest first."""
+    workspace = open_workspace(arguments)
+    history = workspace.history
+    operations = [o for o in reversed(history.operations()) if arguments.id in (None, o.id)]
+    if arguments.id and not operations:
+        raise Refusal(f"There is no operation #{arguments.id}")
+    if arguments.format == "json":
+        say_json(
+            operations=[
+                {**o._asdict(), "time": _when(o).isoformat(), "paths": [shown_path(path) for path in o.paths]}
+                for o in operations
+            ]
+        )
+        return 0
+    if unfinished := history.cut_short():
+        say(f"“{unfinished.title}” is unfinished. If it was cut short, `memtend undo` rolls it back.")
+    say_table([(f"#{o.id}", f"{_when(o):%Y-%m-%d %H:%M}", counted(len(o.paths), "file"), o.title) for o in operations])
+    if arguments.id:
+        say_plan(workspace, history.plan_of(operations[0]))
+    elif not operations:
+        say("No operations yet.")
+    return 0
+
+
+def add_undo_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", type=count, metavar="ID", help="an earlier operation, from `memtend log`")
+    parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
+
+
+def run_undo(arguments: Namespace) -> int:
+    """Take back the latest operation, keeping what was written since."""
+    workspace = open_workspace(arguments)
+    plan, operation = workspace.history.undo(arguments.id, dry_run=arguments.dry_run)
+    say_plan(workspace, plan)
+    if operation or plan.changes:
+        say_result(workspace, plan, operation, arguments.dry_run)
+    else:
+        say(f"{'Dry run, nothing written' if arguments.dry_run else 'Done'}: {plan.title}.")
+    return 0
+
+
+def add_redo_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
+
+
+def run_redo(arguments: Namespace) -> int:
+    """Apply again what was last undone."""
+    workspace = open_workspace(arguments)
+    plan, operation = workspace.history.redo(dry_run=arguments.dry_run)
+    say_plan(workspace, plan)
+    say_result(workspace, plan, operation, arguments.dry_run)
+    return 0
+
+
+def add_purge_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="forget this project's whole history")
+
+
+def run_purge(arguments: Namespace) -> int:
+    """Forget the operations whose history holds a secret. They can no longer be undone."""
+    workspace = open_workspace(arguments)
+    # The copy kept for reviews must take in the redaction before the history forgets it.
+    workspace.review.absorb_history()
+    forgotten = workspace.history.purge(everything=arguments.all)
+    for operation in forgotten:
+        say(f"#{operation.id}  {operation.title}")
+    say(f"Forgot {counted(len(forgotten), 'operation')}.")
+    return 0

@@ -1,0 +1,84 @@
+"""What a harness loads."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from memtend_engine.features.staleness.read_order import Reading, read_order
+from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
+from memtend_engine.instructions.load import Load, loads
+from memtend_engine.model.load import Loaded
+from memtend_engine.text.words import estimate_tokens
+from memtend_tui.cli.options import add_format, open_workspace
+from memtend_tui.cli.output import say, say_json, say_table, shown_path
+
+
+def add_context_arguments(parser: ArgumentParser) -> None:
+    names = ", ".join(harness.name for harness in all_harnesses())
+    parser.add_argument("--harness", default=DEFAULT_HARNESS, metavar="NAME", help=names)
+    shape = parser.add_mutually_exclusive_group()
+    shape.add_argument("--brief", action="store_true", help="only the read order, for a start-up hook")
+    shape.add_argument("--full", action="store_true", help="also the text of each file, as loaded")
+    add_format(parser)
+
+
+def run_context(arguments: Namespace) -> int:
+    """Print what a fresh agent gets, and what it should read first."""
+    harness = harness_named(arguments.harness)
+    snapshot = open_workspace(arguments).scan()
+    load = loads(snapshot)[harness.name][0]
+    readings = read_order(snapshot, load)
+    if arguments.format == "json":
+        say_json(
+            harness=harness.name,
+            loaded=[_described(item, arguments.full) for item in load.at_start],
+            conditional=[_described(item, False) for item in load.later],
+            read_order=[shown_path(reading.path) for reading in readings],
+            distrusted=[
+                {"path": shown_path(row.path), "line": row.line, "subject": row.subject, "reasons": row.reasons}
+                for reading in readings
+                for row in reading.distrusted
+            ],
+        )
+        return 0
+    if not arguments.brief:
+        _say_load(load)
+    _say_readings(readings)
+    for item in load.at_start if arguments.full else ():
+        say((f"\n==> {shown_path(item.path)}", "bold"))
+        say(item.text.rstrip("\n"))
+    return 0
+
+
+def _described(item: Loaded, with_text: bool) -> dict[str, Any]:
+    fields = {
+        "path": shown_path(item.path),
+        "lost": item.lost,
+        "size": item.size,
+        "limit": item.limit,
+        "unit": item.unit,
+    }
+    extra = {"text": item.text} if with_text else {"when": item.when} if item.when else {}
+    return {**fields, "tokens": estimate_tokens(item.text), **extra}
+
+
+def _say_load(load: Load) -> None:
+    amount = f"about {load.tokens:,} tokens" if load.at_start else "nothing"
+    say((f"{load.harness.title} loads {amount} at the start", "bold"))
+    for item in load.at_start:
+        facts = ", ".join(filter(None, (item.amount, f"about {estimate_tokens(item.text):,} tokens", item.note)))
+        say("  " * (item.depth + 1), shown_path(item.path), (f"  {facts}", "dim"), (f"  {item.loss}", "red"))
+    for broken in load.broken:
+        say((f"  @{broken.written.target} in {shown_path(broken.source.path)} does not load", "red"))
+    if load.later:
+        say(("\nNot at the start", "bold"))
+        say_table([("", shown_path(item.path), item.when or "") for item in load.later])
+    say()
+
+
+def _say_readings(readings: list[Reading]) -> None:
+    if readings:
+        say(("Read in this order", "bold"))
+    for number, reading in enumerate(readings, 1):
+        say(f"  {number}. {shown_path(reading.path)}", (f" ({reading.why})", "dim"))
+        for row in reading.distrusted:
+            say((f"     Distrust line {row.line}, {row.subject}: {'; '.join(row.reasons)}", "yellow"))

@@ -1,0 +1,134 @@
+"""Every store on the machine, and what changed since the last review."""
+
+from argparse import ArgumentParser, Namespace
+from datetime import datetime
+from typing import Any
+
+from memtend_engine.errors import Refusal
+from memtend_engine.machine import Survey, UserLevel, rehoming, search_everywhere, sites_around, survey
+from memtend_engine.model import Change, Plan
+from memtend_engine.text.words import counted, listed
+from memtend_tui.cli.options import add_format, open_at, open_workspace
+from memtend_tui.cli.output import say, say_json, say_table, shown_path
+from memtend_tui.cli.writing import add_write_options, say_plan, write
+
+_COLOURS = {"added": "green", "edited": "yellow", "deleted": "red"}
+
+
+def add_stores_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--query", metavar="TEXT", help="search the memories of all of them instead")
+    add_format(parser)
+
+
+def run_stores(arguments: Namespace) -> int:
+    """List every store on this machine, worst first."""
+    here = open_workspace(arguments).project
+    surveys = [survey(site, quick=arguments.query is not None) for site in sites_around(here)]
+    surveys = sorted((one for one in surveys if one.is_worth_listing), key=lambda one: one.rank)
+    if arguments.query is not None:
+        return _search(surveys, arguments)
+    offers = UserLevel(here).offers(surveys)
+    if arguments.format == "json":
+        say_json(
+            stores=_stores(surveys),
+            unread=[{"project": one.site.project.root, "problem": one.problem} for one in surveys if one.problem],
+            shared_preferences=[{"text": o.text, "paths": [shown_path(d.path) for _, d in o.sources]} for o in offers],
+        )
+        return 0
+    for one in surveys:
+        say((one.site.name, "bold"), f"  {one.state}", (f"  {one.site.place}", "dim"))
+        say_table([("", s.label, s.harness or s.kind, counted(len(one.files_of(s)), "file")) for s in one.stores])
+    for offer in offers:
+        say(f"\n“{offer.text}” is in {listed([name for name, _ in offer.sources])}.")
+    if offers:
+        say("In the app, o offers to add these to your own instructions.")
+    if not surveys:
+        say("No agent memory found on this machine. `memtend demo` shows an example.")
+    return 0
+
+
+def _stores(surveys: list[Survey]) -> list[dict[str, Any]]:
+    rows: dict[str, dict[str, Any]] = {}
+    for one in surveys:
+        for store in one.stores:
+            row = {"path": shown_path(store.path), "kind": store.kind, "project": one.site.owner}
+            memories = len(one.report.snapshot.memories(store)) if one.report else 0
+            rows.setdefault(
+                store.path, {**row, "memories": memories, "harness": store.harness, "stranded": one.site.is_orphaned}
+            )
+    return list(rows.values())
+
+
+def _search(surveys: list[Survey], arguments: Namespace) -> int:
+    found = search_everywhere(surveys, arguments.query)
+    if arguments.format == "json":
+        say_json(
+            memories=[
+                {"path": shown_path(d.path), "project": one.site.owner, "name": d.name, "description": d.description}
+                for one, d in found
+            ]
+        )
+    elif found:
+        say_table([(one.site.name, shown_path(document.path), document.description) for one, document in found])
+    else:
+        say("No memory matches.")
+    return 0
+
+
+def add_changes_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--reviewed", action="store_true", help="take every file and finding as seen")
+    parser.add_argument("--diff", action="store_true", help="print each change in full")
+    add_format(parser)
+
+
+def run_changes(arguments: Namespace) -> int:
+    """List what others changed since the last review."""
+    workspace = open_workspace(arguments)
+    review, snapshot = workspace.review, workspace.scan(evidence=arguments.reviewed)
+    if arguments.reviewed:
+        review.mark(snapshot)
+    changes, last = review.changes(snapshot), review.last
+    when = datetime.fromtimestamp(last.time).astimezone() if last else None
+    if arguments.format == "json":
+        listed = [{"path": shown_path(change.path), "kind": change.kind} for change in changes]
+        say_json(changes=listed, reviewed=when and when.isoformat(timespec="seconds"))
+    elif arguments.reviewed:
+        say(f"Marked {counted(sum(len(snapshot.members(s)) for s in snapshot.stores), 'file')} as reviewed.")
+    elif when is None:
+        say("Not reviewed yet. `memtend changes --reviewed` starts from now.")
+    else:
+        if arguments.diff:
+            say_plan(workspace, Plan("", tuple(Change(*change) for change in changes)))
+        for change in changes:
+            say((f"{change.kind:9}", _COLOURS[change.kind]), shown_path(change.path))
+        say(f"{counted(len(changes), 'file') if changes else 'Nothing'} changed since {when:%Y-%m-%d %H:%M}.")
+        if changes:
+            say("`memtend restore FILE` takes one back; `memtend changes --reviewed` keeps them all.")
+    return 0
+
+
+def add_restore_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="one that `memtend changes` lists; an added one is removed")
+    add_write_options(parser)
+
+
+def run_restore(arguments: Namespace) -> int:
+    """Put a file back as it was at the last review."""
+    workspace = open_workspace(arguments)
+    review = workspace.review
+    return write(workspace, arguments, lambda snapshot: review.restoring(review.find(snapshot, arguments.file)))
+
+
+def add_rehome_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("store", metavar="STORE", help="the stranded memory folder; `memtend stores` lists them")
+    parser.add_argument("project", metavar="PROJECT", help="the project's folder as it is now")
+    add_write_options(parser)
+
+
+def run_rehome(arguments: Namespace) -> int:
+    """Move a stranded store into a project's own, overwriting nothing."""
+    project = open_at(arguments.project, arguments.folder).project
+    if project.focus:
+        raise Refusal(f"{arguments.project} is a store or a file; PROJECT is the project's own folder")
+    workspace, intent = rehoming(open_workspace(arguments).absolute(arguments.store), project)
+    return write(workspace, arguments, lambda _: intent, evidence=True)

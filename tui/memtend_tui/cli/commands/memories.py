@@ -1,0 +1,101 @@
+"""Listing, verifying and deleting memories."""
+
+from argparse import ArgumentParser, Namespace
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.patterns.holdings import holding_at
+from memtend_engine.features.patterns.lifecycle import confirming_entry
+from memtend_engine.model import Role
+from memtend_engine.model.evidence import reads
+from memtend_engine.store.age import age_days
+from memtend_engine.store.entries import indexed, priority_of
+from memtend_engine.store.memory_edits import deletion, verifying
+from memtend_engine.text.patterns import Stage
+from memtend_engine.text.secrets import shown
+from memtend_engine.text.words import quoted, shorten
+from memtend_tui.cli.options import add_format, find_file, find_line, open_workspace
+from memtend_tui.cli.output import say, say_json, say_table, shown_path
+from memtend_tui.cli.writing import add_write_options, write
+
+
+def add_list_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--query", default="", metavar="TEXT", help="match names, descriptions and full text")
+    parser.add_argument("--instructions", action="store_true", help="include instructions, skills and automations")
+    add_format(parser)
+
+
+def run_list(arguments: Namespace) -> int:
+    """List the memories in load order, or search them."""
+    workspace = open_workspace(arguments)
+    snapshot = workspace.scan()
+    found = workspace.search(arguments.query, snapshot, instructions=arguments.instructions)
+    if arguments.format == "json":
+        memories = [
+            {
+                "path": shown_path(document.path),
+                "name": document.name,
+                "description": document.description,
+                "type": document.type or None,
+                "priority": priority_of(snapshot, document.path),
+                "indexed": document.path in indexed(snapshot),
+                "age_days": age_days(snapshot, document),
+                "reads": reads(snapshot, document.path),
+            }
+            for document in found
+        ]
+        say_json(memories=memories)
+    elif found:
+        say_table(
+            [
+                (
+                    "*" * priority.stars if (priority := priority_of(snapshot, d.path)) else "",
+                    shown_path(d.path),
+                    d.type,
+                    f"{age_days(snapshot, d)}d",
+                    shorten(shown(d.description), 80),
+                )
+                for d in found
+            ]
+        )
+    else:
+        say("No memory matches." if arguments.query else "No memories here. `memtend audit` says where it looked.")
+    return 0
+
+
+def add_verify_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("place", metavar="FILE[:LINE]")
+    parser.add_argument("--session", metavar="ID", help="count this session once, and leave the file untouched")
+    add_write_options(parser)
+
+
+def run_verify(arguments: Namespace) -> int:
+    """Record that a memory or a pattern still holds."""
+    workspace = open_workspace(arguments)
+    snapshot = workspace.scan(evidence=False)
+    document, line = find_line(workspace, snapshot, arguments.place)
+    entry = holding_at(snapshot, document, line) if document.role is Role.AGENT else None
+    pattern = entry.pattern if entry else None
+    name = quoted(pattern.text) if pattern else document.label
+    if pattern and pattern.stage is Stage.ARCHIVED:
+        raise Refusal(f"{name} is archived; restore it first")
+    if arguments.session is None:
+        intent = confirming_entry(entry) if entry else verifying(document.path)
+        return write(workspace, arguments, lambda _: intent)
+    if arguments.dry_run:
+        say(f"Dry run, nothing written: confirm {name} in this session.")
+    elif workspace.confirm_in_session(snapshot, document, pattern.text if pattern else "", arguments.session):
+        say(f"Confirmed {name} in this session.")
+    else:
+        say(f"This session has confirmed {name} already.")
+    return 0
+
+
+def add_delete_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    add_write_options(parser)
+
+
+def run_delete(arguments: Namespace) -> int:
+    """Remove a memory and its index line."""
+    workspace = open_workspace(arguments)
+    return write(workspace, arguments, lambda snapshot: deletion(find_file(workspace, snapshot, arguments.file).path))

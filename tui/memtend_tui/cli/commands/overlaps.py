@@ -1,0 +1,86 @@
+"""Duplicates and conflicts."""
+
+from argparse import ArgumentParser, Namespace
+
+from memtend_engine.features.overlaps.listing import Overlap
+from memtend_engine.features.overlaps.merge import merging
+from memtend_engine.matching.alike_files import Likeness
+from memtend_engine.model import Intent, Place, Snapshot
+from memtend_engine.store.supersede import superseding
+from memtend_tui.cli.options import add_format, count, find_file, open_workspace
+from memtend_tui.cli.output import say, say_json, shown_path
+from memtend_tui.cli.writing import add_write_options, write
+
+_COLOURS = {"conflict": "red", "duplicate": "yellow", "related": "dim"}
+
+
+def add_dupes_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--top", type=count, default=20, metavar="N", help="how many pairs (default 20)")
+    add_format(parser)
+
+
+def run_dupes(arguments: Namespace) -> int:
+    """List pairs that disagree or say the same thing, best first."""
+    found = open_workspace(arguments).duplicates()
+    top = found[: arguments.top]
+    if arguments.format == "json":
+        say_json(pairs=[_as_json(pair) for pair in top], total=len(found))
+        return 0
+    for pair in top:
+        say(f"{pair.score:3.0f}  ", (f"{pair.verdict:9}", _COLOURS[pair.verdict]), "  ", _where(pair, pair.a))
+        say(" " * 16, _where(pair, pair.b))
+        say(" " * 16, ("; ".join(pair.reasons), "dim"))
+    if len(found) > len(top):
+        say(f"And {len(found) - len(top):,} fainter; --top shows more.")
+    elif not found:
+        say("No two memories are alike, and none disagree.")
+    return 0
+
+
+def _where(pair: Overlap, place: Place) -> str:
+    return shown_path(place.path) + ("" if isinstance(pair.source, Likeness) else f":{place.line}")
+
+
+def _as_json(pair: Overlap) -> dict[str, object]:
+    return {
+        "a": shown_path(pair.a.path),
+        "b": shown_path(pair.b.path),
+        "a_line": pair.a.line,
+        "b_line": pair.b.line,
+        "score": pair.score,
+        "verdict": pair.verdict,
+        "reasons": pair.reasons,
+    }
+
+
+def add_merge_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("keep", metavar="KEEP", help="the memory that stays, and gains what only OTHER says")
+    parser.add_argument("other", metavar="OTHER", help="the memory that goes")
+    add_write_options(parser)
+
+
+def run_merge(arguments: Namespace) -> int:
+    """Fold one memory into another; links and the index follow."""
+    workspace = open_workspace(arguments)
+
+    def choose(snapshot: Snapshot) -> Intent:
+        keep, other = (find_file(workspace, snapshot, typed) for typed in (arguments.keep, arguments.other))
+        return merging(keep.path, other.path)
+
+    return write(workspace, arguments, choose)
+
+
+def add_supersede_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help="the memory that no longer holds")
+    parser.add_argument("new", metavar="NEW", help="the one that does")
+    add_write_options(parser)
+
+
+def run_supersede(arguments: Namespace) -> int:
+    """Mark a memory as replaced by another, take its stars and sink it in the index."""
+    workspace = open_workspace(arguments)
+
+    def choose(snapshot: Snapshot) -> Intent:
+        return superseding(*(find_file(workspace, snapshot, typed).path for typed in (arguments.old, arguments.new)))
+
+    return write(workspace, arguments, choose)

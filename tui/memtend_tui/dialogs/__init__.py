@@ -1,0 +1,1 @@
+"""Questions that any view can ask. Each returns a typed answer."""

@@ -1,1 +1,0 @@
-"""One view to a file. The shell imports and mounts each when it is first opened."""

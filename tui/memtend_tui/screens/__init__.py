@@ -1,1 +1,0 @@
-"""Dialogs. Each returns a typed answer."""

@@ -1,0 +1,100 @@
+"""Scanning in the background: on request, and whenever the disk changes."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from memtend_engine.audit.report import Report
+from memtend_engine.audit.run import with_earlier
+from memtend_engine.errors import Refusal
+from memtend_engine.workspace import Workspace
+from memtend_tui.jobs import Cancelled, Job
+
+_POLL_SECONDS = 1.0
+_DRAWING_SECONDS = 0.08
+_IDLE_SHARE = 25
+_REFRESH_SECONDS = 3_600
+
+
+class News(NamedTuple):
+    """How many files others have changed since the last review."""
+
+    files: int
+
+
+Result = Report | News | str | Exception
+
+
+class Scanner:
+    """`deliver` gets the request's number and a report, news, a line of progress, or a failure."""
+
+    def __init__(self, workspace: Workspace, deliver: Callable[[int, Result], object]) -> None:
+        self.workspace = workspace
+        self.strict: bool | None = None
+        self.latest = 0
+        self._deliver = deliver
+        self._reviewed = False
+        self._report: Report | None = None
+        self._job: Job | None = None
+
+    def request(self) -> None:
+        """A new scan, in place of any that is running."""
+        self.stop()
+        self.latest += 1
+        self._job = Job(partial(self._watch, partial(self._deliver, self.latest)), after=self._job)
+
+    def stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _watch(self, deliver: Callable[[Result], object], job: Job) -> None:
+        while True:
+            job.check()
+            try:
+                self._scan(deliver, job)
+            except Cancelled:
+                raise
+            except Refusal as refusal:
+                deliver(refusal)
+            except Exception as error:  # the app must outlive a rule that fails
+                deliver(Refusal(f"The scan failed: {error!r}"))
+            self._until_changed(job)
+
+    def _until_changed(self, job: Job) -> None:
+        pause, deadline = _POLL_SECONDS, time.monotonic() + _REFRESH_SECONDS
+        while time.monotonic() < deadline:
+            job.sleep(pause)
+            started = time.thread_time()
+            if self.workspace.has_changed():
+                return
+            # Polling a huge store stays a small share of one core.
+            pause = max(_POLL_SECONDS, (time.thread_time() - started) * _IDLE_SHARE)
+
+    def _scan(self, deliver: Callable[[Result], object], job: Job) -> None:
+        workspace, told = self.workspace, time.monotonic()
+
+        def progress(doing: str, done: int, total: int) -> None:
+            nonlocal told
+            job.check()
+            if total and time.monotonic() - told > 0.25:
+                told = time.monotonic()
+                deliver(f"{doing} {done:,}/{total:,}")
+
+        quick = workspace.audit(strict=self.strict, quick=True, progress=progress)
+        deliver(_grouped(with_earlier(quick, self._report)))
+        # The slow rules would compete with drawing what has just been delivered.
+        job.sleep(_DRAWING_SECONDS)
+        snapshot = workspace.gather(quick.snapshot, progress)
+        self._report = workspace.audit(snapshot, strict=self.strict, count_hidden=True, progress=progress)
+        deliver(_grouped(self._report))
+        if not self._reviewed:
+            workspace.review.begin(self._report)
+            self._reviewed = True
+            deliver(News(workspace.review.news(snapshot) or 0))
+
+
+def _grouped(report: Report) -> Report:
+    """Do here what the screen would otherwise wait for."""
+    _ = report.groups, report.by_path, report.counts
+    return report

@@ -1,0 +1,148 @@
+"""From an intent to a written change: review, consent, the lock, and planning again if a file has moved on."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar, cast
+
+from textual.widget import Widget
+
+from memtend_engine.errors import Refusal, StalePlan
+from memtend_engine.model import Intent, Plan
+from memtend_engine.model.plan import Guard, Guarded, Objection
+from memtend_engine.model.plan_diff import plan_diff
+from memtend_engine.workspace import Workspace
+from memtend_tui.jobs import Cancelled, Job, in_thread, started
+from memtend_tui.session.watching import Watching
+from memtend_tui.widgets.screens import Pane
+
+Value = TypeVar("Value")
+_ATTEMPTS = 5
+
+
+class Session(Watching, inherit_bindings=False):
+    _write: Job | None = None
+    is_waiting = False
+    """For another memtend to release the lock."""
+
+    @property
+    def is_writing(self) -> bool:
+        return self._write is not None
+
+    async def write(self, work: Callable[[], Value]) -> Value:
+        """Every change to a user's files or history is made here, off the screen's thread."""
+        if self._write:
+            raise Refusal("The last change is not written yet. Try again when it is.")
+
+        def under_lock(job: Job) -> Value:
+            def waiting() -> None:
+                job.check()
+                if not self.is_waiting:
+                    self.is_waiting = True
+                    self.call_later(self.say, "Another memtend is writing, so this change waits. Esc gives it up.")
+
+            with self.workspace.locked(waiting):
+                self.is_waiting = False
+                job.check()
+                return work()
+
+        job, result = started(under_lock)
+        self._write = job
+        try:
+            return await result
+        except Cancelled:
+            raise Refusal("You gave up waiting, so nothing was written.") from None
+        finally:
+            self.is_waiting = False
+            self._write = job if result.cancelled() else None  # the app is closing, and will wait for it
+
+    def stop_writing(self, *, wait: bool = False) -> None:
+        """A write that has begun is finished all the same; only one that waits for the lock is given up."""
+        if job := self._write:
+            job.cancel()
+            if wait:
+                job.join()
+
+    async def review(self, intent: Intent, settles: Collection[str] = ()) -> bool:
+        """Show the diff, and apply it if the user agrees. `settles` are the ids of findings that it mends."""
+        return await self.carry_out(intent, settles, review=True)
+
+    async def apply(self, intent: Intent, settles: Collection[str] = ()) -> bool:
+        """For a change that is already on screen."""
+        return await self.carry_out(intent, settles, review=False)
+
+    async def carry_out(
+        self,
+        intent: Intent,
+        settles: Collection[str] = (),
+        *,
+        review: bool,
+        typed_by_user: bool = False,
+        elsewhere: Workspace | None = None,
+    ) -> bool:
+        """Only what the user typed may, once they confirm it, change a framework's section.
+
+        `elsewhere` is a workspace other than the one on screen.
+        """
+        from memtend_tui.dialogs.review import PlanReview
+
+        workspace = elsewhere or self.workspace
+        preview = await in_thread(workspace.preview, intent, None if elsewhere else self.snapshot)
+        accepted: list[Objection] = []
+        for _ in range(_ATTEMPTS):
+            snapshot, plan, objections = preview
+            if not plan.changes:
+                self.say(" ".join(plan.notes) or "Nothing to change.")
+                return False
+            objections = [o for o in objections if o not in accepted]
+            if any(
+                o.guard is Guard.FORBIDDEN or (o.guard is Guard.FRAMEWORK and not typed_by_user) for o in objections
+            ):
+                raise Guarded(objections)
+            if review and not await self.ask(PlanReview(snapshot, plan)):
+                return False
+            if objections and not await self.confirm("Write it?", str(Guarded(objections)), "Write it all the same"):
+                return False
+            accepted += objections
+            try:
+                operation = await self.write(partial(workspace.commit, preview, accepted.__contains__))
+            except StalePlan:
+                preview = await in_thread(workspace.preview, intent, None if elsewhere else await self.catch_up())
+                if review := _changed_lines(plan) != _changed_lines(preview.plan):
+                    notes = ("A file changed since the preview; this is the new plan.", *preview.plan.notes)
+                    preview = preview._replace(plan=replace(preview.plan, notes=notes))
+                continue
+            self.say(f"Applied #{operation.id if operation else 0}: {plan.title}", then="u undoes it.")
+            if not elsewhere:
+                self._move_drafts(plan)
+                self.applied(plan, snapshot, settles)
+            return True
+        raise Refusal("The files keep changing, so nothing was written. Try again when the agent is done.")
+
+    def _move_drafts(self, plan: Plan) -> None:
+        """A draft left under the old name would bring that file back when it was saved."""
+        moves = [(change.moved_from, change.path) for change in plan.changes if change.moved_from]
+        stored, held = self.workspace.drafts, {} if self.drafts is None else self.drafts
+        waiting = stored.load() if moves else {}
+        for old_path, path in moves:
+            if old_path in waiting and path not in waiting:
+                held[path] = waiting[old_path]._replace(path=path)
+                stored.save(held[path])
+                stored.discard(old_path)
+                held.pop(old_path, None)
+
+
+def _changed_lines(plan: Plan) -> list[tuple[str, str, str]]:
+    return [(diff.path, row.sign, row.text) for diff in plan_diff(plan, 0) for hunk in diff.hunks for row in hunk]
+
+
+class InSession:
+    """For a pane or a dialog that works with the session."""
+
+    @property
+    def shell(self) -> Session:
+        return cast(Session, cast(Widget, self).app)
+
+
+class View(InSession, Pane):
+    """The pane of one view."""

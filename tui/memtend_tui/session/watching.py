@@ -1,0 +1,169 @@
+"""The half of a session that reads: the current report, the selection and the status row."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import replace
+
+from textual.message import Message
+
+from memtend_engine.audit.report import Report
+from memtend_engine.audit.run import without_settled
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Document, Plan, Snapshot
+from memtend_engine.model.document import Draft
+from memtend_engine.text.words import counted, shorten
+from memtend_engine.workspace import Workspace
+from memtend_tui.jobs import in_thread
+from memtend_tui.session.asking import Asking
+from memtend_tui.session.scanner import News, Result, Scanner
+from memtend_tui.widgets.bar import Bar
+from memtend_tui.widgets.screens import Dialog, Pane
+from memtend_tui.widgets.text import BAD, QUIET, line
+
+
+class Scanned(Message):
+    def __init__(self, scanner: Scanner, number: int, result: Result) -> None:
+        super().__init__()
+        self.scanner, self.number, self.result = scanner, number, result
+
+
+class Watching(Asking, inherit_bindings=False):
+    """The window that derives from it supplies the views, the keys and the hints."""
+
+    def __init__(self, workspace: Workspace, *, strict: bool) -> None:
+        super().__init__(ansi_color=True)
+        self.view = "triage"
+        self.panes: dict[str, Pane] = {}
+        self.said = ""
+        self.launched_on = workspace
+        self._status = Bar(id="status")
+        self._work_on(workspace, strict or None)
+
+    def on_unmount(self) -> None:
+        self.scanner.stop()
+
+    async def open_view(self, name: str) -> Pane:
+        raise NotImplementedError
+
+    async def open_workspace(self, workspace: Workspace) -> None:
+        raise NotImplementedError
+
+    def act(self, action: str, *, anywhere: bool = False) -> None:
+        raise NotImplementedError
+
+    def show_hints(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.view]
+
+    def _work_on(self, workspace: Workspace, strict: bool | None) -> None:
+        self.workspace = workspace
+        self.selected: str | None = None
+        self.selected_line = 1
+        self.drafts: dict[str, Draft] | None = None
+        """Those that this window holds, once the editor has been opened."""
+        self._report: Report | None = None
+        self._snapshot: Snapshot | None = None
+        scanner = Scanner(workspace, lambda number, result: self.post_message(Scanned(scanner, number, result)))
+        scanner.strict = strict
+        self.scanner = scanner
+
+    @property
+    def ready(self) -> bool:
+        return self._report is not None
+
+    @property
+    def report(self) -> Report:
+        if self._report is None:
+            raise Refusal("Still scanning")
+        return self._report
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """What to plan on: the report's snapshot, with whatever has been applied since."""
+        return self._snapshot or self.report.snapshot
+
+    @property
+    def document(self) -> Document:
+        """The selected file."""
+        if document := self.snapshot.find(self.selected or ""):
+            return document
+        raise Refusal("Select a memory first")
+
+    def select(self, path: str | None, line: int = 1) -> None:
+        self.selected, self.selected_line = path, line
+
+    def say(self, text: str, *, error: bool = False, then: str = "") -> None:
+        """`then` is a closing sentence that stays in view however long `text` is."""
+        if then:
+            text = f"{shorten(text, max(20, self.size.width - len(then) - 4)).rstrip('.')}. {then}".replace("….", "…")
+        self.said = text
+        self._status.show(line((f" {text}", BAD if error else "")))
+        if isinstance(self.screen, Dialog):
+            self.screen.say(text, error=error)
+
+    def on_scanned(self, message: Scanned) -> None:
+        result = message.result
+        if message.scanner is not self.scanner or message.number != self.scanner.latest:
+            return
+        if isinstance(result, Report):
+            first = self._report is None
+            self._snapshot = None
+            self._status.show(right=line())
+            self._show_report(result)
+            if first:
+                self.act("welcome")
+        elif isinstance(result, News):
+            if result.files and not self.said:
+                self.say(f"{counted(result.files, 'file')} changed since your last review. C shows them.")
+        elif isinstance(result, str):
+            self._status.show(right=line((f" {result} ", QUIET)))
+        else:
+            self._status.show(right=line())
+            self.say(str(result), error=True)
+
+    def _show_report(self, report: Report) -> None:
+        self._report = report
+        self.guarded(self.pane.refill)
+        self.show_hints()
+
+    def applied(self, plan: Plan, snapshot: Snapshot, settles: Collection[str] = ()) -> None:
+        """Go on at once, as if the rescan were already in."""
+        self._snapshot = snapshot.after(plan)
+        for change in plan.changes:
+            if change.moved_from and change.moved_from == self.selected:
+                self.select(change.path)
+        self.scanner.request()
+        if settles:
+            self._show_report(without_settled(self.report, set(settles)))
+
+    async def catch_up(self) -> Snapshot:
+        """Read the files now, for a plan that cannot wait for the scan."""
+        fresh = await in_thread(self.workspace.scan, evidence=False)
+        self._snapshot = replace(fresh, gathered=self.snapshot.gathered)
+        self.scanner.request()
+        return self._snapshot
+
+    async def edit(self, path: str, line: int = 1) -> None:
+        self.select(path, line)
+        await self.open_view("index")
+        self.act("edit")
+
+    def guarded(self, call: Callable[[], object]) -> None:
+        try:
+            result = call()
+        except (Refusal, OSError) as refusal:
+            self.say(str(refusal), error=True)
+        else:
+            if inspect.isawaitable(result):
+                self.run_worker(self._awaited(result), group="action")
+
+    async def _awaited(self, work: Awaitable[object]) -> None:
+        try:
+            await work
+        except (Refusal, OSError) as refusal:
+            self.say(str(refusal), error=True)
+        if self.screen_stack:
+            self.show_hints()

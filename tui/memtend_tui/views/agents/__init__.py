@@ -1,0 +1,1 @@
+"""Per-agent patterns, and who owns the instructions."""

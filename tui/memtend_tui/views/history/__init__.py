@@ -1,0 +1,1 @@
+"""What memtend did, and what others changed."""

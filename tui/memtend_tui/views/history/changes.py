@@ -1,0 +1,121 @@
+"""What others added, edited and deleted since the last review. The answer is a file to edit."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import lru_cache, partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from memtend_engine.audit.foresight import new_warnings
+from memtend_engine.errors import Refusal
+from memtend_engine.features.machine.outside_changes import OutsideChange
+from memtend_engine.model.plan_diff import FileDiff, file_diff
+from memtend_engine.text.words import counted
+from memtend_tui.session.session import InSession, Session
+from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.diff import diff_lines
+from memtend_tui.widgets.reader import Reader
+from memtend_tui.widgets.rows import RowList
+from memtend_tui.widgets.screens import Dialog, Hints
+from memtend_tui.widgets.text import BAD, CAUTION, GOOD, fit_path, line
+
+_COLOURS = {"added": GOOD, "edited": CAUTION, "deleted": BAD}
+
+
+@lru_cache(maxsize=128)
+def _diff(change: OutsideChange) -> FileDiff:
+    # The heading for a deletion speaks of the undo history, which an agent's deletion is not in.
+    return file_diff(*change)._replace(action="edit")
+
+
+class ChangesScreen(InSession, Dialog[str]):
+    DEFAULT_CSS = """
+    ChangesScreen #changed { height: 35%; }
+    ChangesScreen.wide #changed { height: 1fr; width: 40%; }
+    """
+
+    def __init__(self, shell: Session) -> None:
+        super().__init__()
+        self._review, self._project = shell.workspace.review, shell.workspace.project
+        self.rows: RowList[OutsideChange] = RowList(self._draw, moved=self._show, id="changed", classes="open")
+        self.diff = Reader("What changed")
+        self._refill(shell)
+
+    def content(self) -> ComposeResult:
+        with Container(classes="split"):
+            yield from (self.rows, self.diff)
+
+    def boxes(self) -> Sequence[Box]:
+        return (self.rows, self.diff)
+
+    def hints(self) -> Hints:
+        change = self.rows.current
+        back = "remove" if change and change.before is None else "restore"
+        each = (("apply", "keep"), ("dismiss", back), ("edit", "edit"), ("undo", "undo")) if change else ()
+        return (*each, ("apply_safe", "mark all reviewed"), ("cancel", "close"))
+
+    def _refill(self, shell: Session) -> None:
+        self._seen = shell.snapshot
+        self.rows.fill(self._review.changes(self._seen))
+        last = self._review.last
+        when = f" since your review of {datetime.fromtimestamp(last.time):%b %d, %H:%M}" if last else ""
+        self.rows.set_title(counted(len(self.rows.items), "change") + when)
+        self.rows.empty = "Nothing has changed." if last else "From now on, what agents change will show here."
+        self._show()
+
+    def _draw(self, change: OutsideChange, width: int) -> Text:
+        added, removed = (_diff(change).count_of(sign) for sign in "+-")
+        name = fit_path(self._project.short(change.path), width - 21)
+        sizes = (f"{f'+{added}' * bool(added):>6}", GOOD), (f"{f'-{removed}' * bool(removed):>6}", BAD)
+        return line((f"{change.kind:8}", _COLOURS[change.kind]), name, *sizes)
+
+    def _show(self) -> None:
+        change = self.rows.current
+        self.diff.show(diff_lines([_diff(change)] if change else [], self._project))
+        if self.is_mounted:
+            self.show_hints()
+
+    @property
+    def _change(self) -> OutsideChange:
+        if self.rows.current is None:
+            raise Refusal("There is no change left. A marks the findings as reviewed too.")
+        return self.rows.current
+
+    async def do_apply(self) -> None:
+        change = self._change
+        await self.shell.write(partial(self._review.keep, change))
+        self._refill(self.shell)
+        self.shell.say(f"Kept the change to {change.path.rpartition('/')[2]}.")
+
+    async def do_dismiss(self) -> None:
+        intent = self._review.restoring(self._change)
+        snapshot = self.shell.snapshot
+        # One key is enough where the diff on screen, reversed, is all that will be written.
+        plan = intent.plan(snapshot)
+        is_on_screen = [(c.path, c.before) for c in plan.changes] == [(self._change.path, self._change.after)]
+        is_plain = is_on_screen and self.diff.shows_all and not new_warnings(snapshot, plan, quick=True)
+        if await (self.shell.apply if is_plain else self.shell.review)(intent):
+            self._refill(self.shell)
+
+    def do_edit(self) -> None:
+        if self._change.after is None:
+            raise Refusal("It was deleted. x restores it first.")
+        self.dismiss(self._change.path)
+
+    do_open = do_edit
+
+    async def do_undo(self) -> None:
+        reversal = await self.shell.write(self.shell.workspace.history.undo)
+        await self.shell.catch_up()
+        self._refill(self.shell)
+        self.shell.say(f"{reversal.plan.title}.")
+
+    async def do_apply_safe(self) -> None:
+        shell = self.shell
+        # The files as they were listed: what an agent wrote since is still news.
+        await shell.write(partial(self._review.mark, self._seen))
+        shell.scanner.request()
+        self.dismiss(None)
+        shell.say("Marked as reviewed. From now on, new findings and changes are marked.")

@@ -1,0 +1,1 @@
+"""The memories in load order, and the editor."""

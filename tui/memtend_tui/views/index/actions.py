@@ -1,0 +1,96 @@
+"""Actions on one memory that work from any view."""
+
+from functools import partial
+from typing import cast
+
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Edits, Intent, Store, StoreKind
+from memtend_engine.model.document import Draft
+from memtend_engine.store.habits import auto_memory_store, habits, main_store, shared_store
+from memtend_engine.store.index_edits import set_priority, sink
+from memtend_engine.store.memory_edits import deletion, start_store, template
+from memtend_engine.text.index import Priority
+from memtend_engine.text.words import slug
+from memtend_tui.session.session import Session
+from memtend_tui.views.index.pane import IndexPane
+from memtend_tui.views.index.saving import draft_document
+
+_MEANINGS = {
+    Priority.READ_FIRST: "the recovery baseline",
+    Priority.FRONTIER: "the current frontier",
+    Priority.ACTIVE: "work in progress",
+    Priority.PREF: "a lasting preference",
+    Priority.FEEDBACK: "how to work",
+}
+_TYPES = (
+    ("reference\tstable how-to; lasts", "reference"),
+    ("project\ttime-bound state; decays", "project"),
+    ("feedback\thow the agent should work, and why", "feedback"),
+    ("user\tabout the person or their set-up", "user"),
+)
+
+
+async def do_edit(shell: Session) -> None:
+    """Open the selected file in the editor."""
+    await shell.edit(shell.document.path, shell.selected_line)
+
+
+async def do_delete(shell: Session) -> None:
+    """Delete the selected memory."""
+    if shell.view == "index" and shell.selected and not shell.snapshot.find(shell.selected):
+        shell.act("dismiss")  # so far it is only a draft
+    else:
+        await shell.review(deletion(shell.document.path))
+
+
+async def do_priority(shell: Session) -> None:
+    """Star the selected memory, or sink it."""
+    path, name = shell.document.path, shell.document.file_name
+    choices = [
+        (f"{priority}\t{meaning}", Intent(f"Star {name}", partial(set_priority, path=path, priority=priority)))
+        for priority, meaning in _MEANINGS.items()
+    ]
+    choices.append(("No star\treference", Intent(f"Unstar {name}", partial(set_priority, path=path, priority=None))))
+    choices.append(("Sink\tno star, and last in the index", Intent(f"Sink {name}", partial(sink, path=path))))
+    if intent := await shell.choose(f"Priority of {name}", choices):
+        await shell.review(intent)
+
+
+async def do_template(shell: Session) -> None:
+    """Start a memory from its type's template, and a store first if there is none."""
+    selected = shell.snapshot.find(shell.selected or "")
+    beside = selected.store if selected and selected.store.kind is StoreKind.FACTS else None
+    store = beside or main_store(shell.snapshot) or await _start_store(shell)
+    if store is None or not (kind := await shell.choose(f"New memory in {store.label}", _TYPES)):
+        return
+    if (title := await shell.ask_text("Its name", placeholder="a few words")) is None:
+        return
+    if not slug(title):
+        raise Refusal("A name needs a letter or a digit")
+    pane = cast(IndexPane, await shell.open_view("index"))
+    customs = habits(shell.snapshot, store)
+    path = Edits(shell.snapshot).free_path(store.path, customs.stem_for(title, kind))
+    if path not in pane.editing.drafts:
+        name = path.rpartition("/")[2].removesuffix(".md")
+        pane.editing.keep(Draft(path, None, template(name, kind, nested=customs.nested_type)))
+    await shell.edit(path, 3)
+    pane.editing.area.action_cursor_line_end()
+
+
+async def _start_store(shell: Session) -> Store | None:
+    snapshot = shell.snapshot
+    own = auto_memory_store(snapshot)
+    shared = shared_store(snapshot)
+    choices = [
+        ("Claude Code's auto memory\tyours alone; loads by itself", own),
+        (f"{shared.label}\tin the repository", shared),
+    ]
+    store = await shell.choose("Start a store", choices)
+    return store if store and await shell.review(start_store(store)) else None
+
+
+async def do_external_edit(shell: Session) -> None:
+    line = shell.selected_line
+    unsaved = shell.workspace.drafts.load().get(shell.selected or "")
+    document = draft_document(shell.snapshot, unsaved) if unsaved else shell.document
+    await cast(IndexPane, await shell.open_view("index")).editing.open_outside(document, line)

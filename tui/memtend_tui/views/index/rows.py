@@ -1,0 +1,123 @@
+"""The rows of the index view, and the facts shown about one file."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from memtend_engine.audit.report import Report
+from memtend_engine.features.staleness.citations import cited_things
+from memtend_engine.instructions.index_load import IndexLoad, index_load
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document, Finding, Role, Snapshot, Store, StoreKind
+from memtend_engine.model.evidence import reads
+from memtend_engine.store.age import age_days
+from memtend_engine.store.entries import entries, indexed, priority_of
+from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.search import Finder, in_load_order
+from memtend_engine.text.words import counted, estimate_tokens
+from memtend_tui.widgets.reader import Hanging, Line
+from memtend_tui.widgets.text import (
+    ACCENT,
+    BAD,
+    CAUTION,
+    GOOD,
+    QUIET,
+    SEVERITY,
+    TYPE_COLOURS,
+    age,
+    fit,
+    line,
+    meter,
+    unprefixed,
+)
+
+_STATES = {"gone": ("gone:", BAD), "unknown": ("unknown:", QUIET), "verified": ("✓", GOOD)}
+
+
+class Divider(NamedTuple):
+    title: str
+    style: str = QUIET
+    load: IndexLoad | None = None
+
+
+IndexRow = Document | Divider
+
+
+@remembered
+def all_rows(snapshot: Snapshot) -> list[IndexRow]:
+    focus = snapshot.project.focus
+    stores = sorted(snapshot.stores, key=lambda store: store.path != focus)
+    return [row for store in stores for row in _store_rows(snapshot, store)]
+
+
+@remembered
+def finder(snapshot: Snapshot) -> Finder:
+    return Finder([row for row in all_rows(snapshot) if isinstance(row, Document)])
+
+
+def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
+    index = snapshot.index_of(store)
+    load = index_load(index, snapshot.settings) if index else None
+    yield Divider(store.label, f"bold {ACCENT}")
+    if load:
+        yield Divider("", load=load)
+    listed, reached = entries(snapshot), indexed(snapshot)
+    memories = in_load_order(snapshot, store)
+    unreached = [m for m in memories if store.kind is StoreKind.FACTS and m.path not in reached]
+    cut = load.cut if load else None
+    for memory in memories:
+        if cut and memory.path in listed and listed[memory.path].number >= cut:
+            yield Divider("not loaded below here", BAD)
+            cut = None
+        if store.kind is not StoreKind.FACTS or memory.path in reached:
+            yield memory
+    if index:
+        yield index
+    if unreached:
+        yield Divider("not in the index", CAUTION)
+        yield from unreached
+    yield from (document for document in snapshot.members(store) if document.problem and document is not index)
+
+
+def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool) -> Text:
+    if isinstance(row, Divider):
+        if row.load:
+            figure = f" {row.load}".replace("characters", "chars")
+            return line(
+                meter(row.load.share, max(1, width - len(figure) - 1)), (figure, BAD if row.load.cut else QUIET)
+            )
+        title = row.title if len(row.title) < width - 4 else f"…{row.title[6 - width :]}"
+        return line((f"{title} ", row.style), ("─" * (width - len(title) - 2), QUIET))
+    snapshot = report.snapshot
+    priority = priority_of(snapshot, row.path)
+    worst = next(iter(report.by_path.get(row.path, ())), None)
+    mark = ("+", "bold green") if has_draft else ("!", SEVERITY[worst.severity][1]) if worst else (" ", "")
+    name = unprefixed(row.stem) if row.role in (Role.MEMORY, Role.PAGE) else row.label
+    details = line(
+        (f" {fit(row.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(row.type, QUIET)),
+        (f"{age(age_days(snapshot, row)):>5}", QUIET),
+    )
+    details = details if width >= 28 else line()
+    stars = "*" * priority.stars if priority else ""
+    return line((f"{stars:2} ", "bold yellow"), fit(name, width - 5 - len(details)), details, " ", mark)
+
+
+def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Finding]) -> Iterator[Line]:
+    days = age_days(snapshot, document)
+    facts = [
+        document.type or str(document.role),
+        "changed today" if days == 0 else f"{counted(days, 'day')} old",
+        f"about {estimate_tokens(document.text):,} tokens",
+        f"{counted(len(cited_by(snapshot).get(document.path, ())), 'link')} in, {len(document.links)} out",
+    ]
+    if sessions := reads(snapshot, document.path):
+        facts.append(f"read in {counted(sessions, 'session')}")
+    yield Hanging(line(" "), line((" · ".join(facts), QUIET)), wrap=False)
+    if cited := sorted(cited_things(snapshot, document), key=lambda thing: list(_STATES).index(thing.state)):
+        marks = (line((f"{_STATES[c.state][0]} {c.subject}  ", _STATES[c.state][1])) for c in cited[:20])
+        yield Hanging(line((" cites ", QUIET)), line(*marks), wrap=False)
+    for finding in findings:
+        label, colour = SEVERITY[finding.severity]
+        where = f"line {finding.line}: " if finding.line > 1 else ""
+        yield Hanging(line(" ", (label, colour), " "), line(where, finding.message), wrap=False)

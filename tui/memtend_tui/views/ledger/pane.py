@@ -1,0 +1,188 @@
+"""The status rows, each trusted or not and why, and the recovery baseline."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
+from memtend_engine.features.staleness.ledger_edits import adding_verdict, confirming
+from memtend_engine.features.staleness.recover import (
+    distrusted,
+    edited_recovery,
+    find_baseline,
+    is_current,
+    proposal,
+    recovery,
+    retirement,
+)
+from memtend_engine.model import Finding, Snapshot
+from memtend_engine.text.words import counted
+from memtend_tui.dialogs.ask import EditText
+from memtend_tui.session.session import View
+from memtend_tui.views.ledger.rows import baseline_lines, draw_row, empty_lines, why_lines
+from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.reader import Reader
+from memtend_tui.widgets.rows import RowList
+from memtend_tui.widgets.screens import Hints
+from memtend_tui.widgets.text import BAD, QUIET, line
+
+
+class LedgerPane(View):
+    DEFAULT_CSS = """
+    LedgerPane #rows { height: 2fr; }
+    LedgerPane #below { height: 3fr; }
+    LedgerPane #why { height: 5; }
+    LedgerPane #baseline { height: 1fr; }
+    .wide LedgerPane #why { height: 1fr; width: 2fr; }
+    .wide LedgerPane #baseline { width: 3fr; }
+    .narrow LedgerPane #baseline { display: none; }
+    .narrow LedgerPane #why { height: 1fr; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: RowList[LedgerRow] = RowList(
+            self._draw,
+            title="Status",
+            key=lambda row: (row.path, row.line),
+            moved=self._moved,
+            id="rows",
+            classes="open",
+        )
+        self.why = Reader("Why", id="why", classes="open")
+        self.baseline = Reader("Recovery baseline", id="baseline")
+        self._subject_width = 0
+        self._offer: str | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.rows
+        with Container(id="below", classes="split"):
+            yield from (self.why, self.baseline)
+
+    def boxes(self) -> Sequence[Box]:
+        return (self.rows, self.why, self.baseline)
+
+    def hints(self) -> Hints:
+        offer = [("recover", self._offer)] if self._offer else []
+        if self.rows.current is None:
+            return (("add", "start a ledger"), *offer, ("undo", "undo"))
+        return (*offer, ("add", "new verdict"), ("verify", "still true"), ("edit", "edit"), ("undo", "undo"))
+
+    def _draw(self, row: LedgerRow, width: int) -> Text:
+        return draw_row(row, width, self._subject_width, self.shell.report.snapshot.complete)
+
+    def refill(self) -> None:
+        snapshot = self.shell.report.snapshot
+        rows, doubted = ledger_rows(snapshot), distrusted(snapshot)
+        self._subject_width = max((cell_len(row.subject) for row in rows), default=0)
+        self.rows.empty = "This project has no status ledger."
+        self.rows.fill(rows)
+        self.rows.styles.max_height = max(2, len(rows)) + 1
+        files = ", ".join(dict.fromkeys(snapshot.project.short(row.path) for row in rows))
+        verdict = f"{len(doubted)} to distrust" if doubted else "none at fault"
+        summary = f"{counted(len(rows), 'row')}, {verdict if snapshot.complete else 'checking…'}"
+        self.rows.set_title(f"Status in {files}: {summary}" if rows else "Status")
+        self._moved()
+        self._show_baseline(snapshot)
+
+    def entered(self) -> None:
+        self._go_to(self.shell.selected, self.shell.selected_line)
+
+    def reveal(self, finding: Finding) -> None:
+        self._go_to(finding.path, finding.line)
+
+    def _go_to(self, path: str | None, number: int) -> None:
+        self.rows.go_to(lambda row: (row.path, row.line) == (path, number))
+        self._moved()
+
+    def _moved(self) -> None:
+        snapshot, row = self.shell.report.snapshot, self.rows.current
+        if row is None:
+            self.why.show([line(("Each row is checked against the files and git.", QUIET))], title="Why")
+            return
+        self.shell.select(row.path, row.line)
+        self.why.show(why_lines(snapshot, row), title=f"{row.subject} · {snapshot.project.short(row.path)}:{row.line}")
+
+    def _show_baseline(self, snapshot: Snapshot) -> None:
+        saved, self._offer = find_baseline(snapshot), None
+        if not snapshot.complete:
+            self.baseline.show([line(("Asking git…", QUIET))], title="Recovery baseline")
+            return
+        try:
+            proposed = proposal(snapshot)
+        except Refusal as refusal:
+            self.baseline.show([line((str(refusal), BAD))], title="Recovery baseline")
+            return
+        if proposed and saved and is_current(saved, proposed):
+            self._offer, state, proposed = "edit baseline", "up to date", saved
+        elif proposed:
+            self._offer = "refresh baseline" if saved else "write baseline"
+            state = "out of date; B refreshes it to this" if saved else "not written yet; B edits and saves this"
+        elif saved:
+            self._offer, state, proposed = "retire baseline", "the ledger holds again; B retires it", saved
+        elif self.rows.items:
+            self.baseline.show([line(("None is needed while every row holds.", QUIET))], title="Recovery baseline")
+            return
+        else:
+            self.baseline.show(empty_lines(), title="What a ledger is")
+            return
+        self.baseline.show(baseline_lines(proposed), title=f"READ FIRST baseline: {state}", keep_place=True)
+
+    def _checked(self) -> Snapshot:
+        if not self.shell.snapshot.complete:
+            raise Refusal("Still checking the rows against git")
+        return self.shell.snapshot
+
+    def _row(self) -> LedgerRow:
+        if self.rows.current is None:
+            raise Refusal("There is no ledger yet. c starts one.")
+        return self.rows.current
+
+    async def do_recover(self) -> None:
+        snapshot = self._checked()
+        proposed = proposal(snapshot)
+        if proposed is None:
+            await self.do_apply()
+        elif (text := await self.shell.ask(EditText(proposed.file_name, proposed.text, proposed))) is not None:
+            await self.shell.review(edited_recovery(snapshot, proposed, text))
+
+    async def do_apply(self) -> None:
+        snapshot = self._checked()
+        await self.shell.review(
+            retirement() if find_baseline(snapshot) and not distrusted(snapshot) else recovery(snapshot)
+        )
+
+    async def do_add(self) -> None:
+        row = self.rows.current
+        choices = [(f"A new verdict on {row.subject}", row.subject), ("A row for something else", "")] if row else []
+        subject = await self.shell.choose("Add to the ledger, dated today", choices) if choices else ""
+        if subject == "":
+            subject = await self.shell.ask_text("Which part of the work?", placeholder="a phase or subsystem")
+        if not subject:
+            return
+        verdict = await self.shell.ask_text(f"Verdict on {subject}", placeholder="what was decided, not which file")
+        if verdict:
+            await self.shell.review(adding_verdict(subject, verdict))
+
+    async def do_verify(self) -> None:
+        self._checked()
+        row = self._row()
+        if not row.trusted and not row.faults:
+            raise Refusal(f"This row was {row.reasons[0]}. c records a new one.")
+        await self.shell.review(confirming(row))
+
+    async def do_open(self) -> None:
+        saved = find_baseline(self.shell.snapshot)
+        if saved and self.box is self.baseline:
+            await self.shell.edit(saved.path, saved.body_line)
+        else:
+            await self.shell.edit(self._row().path, self._row().line)
+
+    do_edit = do_open
+
+    def do_delete(self) -> None:
+        raise Refusal("Rows are not deleted here. c records a newer verdict, and e opens the file.")

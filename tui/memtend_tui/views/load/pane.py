@@ -1,0 +1,253 @@
+"""What a fresh agent gets from each harness, and what it should read first."""
+
+from collections.abc import Awaitable, Iterator, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.staleness.read_order import read_order
+from memtend_engine.harnesses import DEFAULT_HARNESS
+from memtend_engine.instructions.load import Load, harnesses_that_load, loads
+from memtend_engine.model import Finding
+from memtend_engine.model.load import Loaded
+from memtend_engine.text.secrets import shown
+from memtend_engine.text.words import estimate_tokens
+from memtend_tui.session.session import View
+from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.markdown import highlight, source_lines
+from memtend_tui.widgets.reader import Line, Reader
+from memtend_tui.widgets.rows import RowList
+from memtend_tui.widgets.screens import Hints
+from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, fit_path, line, meter, starless
+
+
+class LoadRow(NamedTuple):
+    """A file, a remark on one of its lines, or without a path a divider."""
+
+    path: str | None
+    text: str = ""
+    style: str = ""
+    line: int = 1
+    item: Loaded | None = None
+    number: int = 0
+
+
+class LoadPane(View):
+    DEFAULT_CSS = """
+    LoadPane #lists { width: 1fr; }
+    LoadPane #order { max-height: 45%; }
+    LoadPane #text { display: none; }
+    .wide LoadPane #text { display: block; }
+    .wide LoadPane #lists { width: 80; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._harness: str | None = None
+        self._folder: str | None = None
+        self._largest = self._amount_width = 1
+        self.files, self.order = self._list("files", "open"), self._list("order", None)
+        self.order.set_title("Read order for a fresh session")
+        self.files.empty, self.order.empty = "No harness finds anything to load here.", "Nothing to read."
+        self.text = Reader(id="text")
+
+    def _list(self, name: str, classes: str | None) -> RowList[LoadRow]:
+        return RowList(
+            self._draw,
+            key=lambda row: (row.path, row.line, row.item is None),
+            selectable=lambda row: row.path is not None,
+            moved=self._follow,
+            id=name,
+            classes=classes,
+        )
+
+    def compose(self) -> ComposeResult:
+        with Container(classes="split"):
+            with Vertical(id="lists"):
+                yield from (self.files, self.order)
+            yield self.text
+
+    def boxes(self) -> Sequence[Box]:
+        return (self.files, self.order)
+
+    def activate(self, box: Box) -> None:
+        super().activate(box)
+        if self.shell.ready and self.files.items:
+            self._follow()
+
+    def hints(self) -> Hints:
+        return (
+            ("open", "exact text"),
+            ("next", "next harness"),
+            ("folder", "folder"),
+            ("edit", "edit"),
+            ("tab", "box"),
+        )
+
+    @property
+    def _harnesses(self) -> list[str]:
+        return harnesses_that_load(self.shell.report.snapshot) or [DEFAULT_HARNESS]
+
+    @property
+    def _choices(self) -> list[Load]:
+        name = self._harness if self._harness in self._harnesses else self._harnesses[0]
+        return loads(self.shell.report.snapshot)[name or DEFAULT_HARNESS]
+
+    @property
+    def _load(self) -> Load:
+        filled = (load for load in self._choices if load.at_start or load.later)
+        return next((load for load in self._choices if load.folder == self._folder), next(filled, self._choices[0]))
+
+    @property
+    def _row(self) -> LoadRow | None:
+        return (self.order if self.box is self.order else self.files).current
+
+    def refill(self, *, keep: bool = True) -> None:
+        load, names = self._load, self._harnesses
+        folder = self.shell.workspace.project.short(load.folder)
+        amount = f"about {load.tokens:,} tokens" if load.at_start else "nothing"
+        where = "" if folder == "." else f" in {folder}/"
+        position = f"{names.index(load.harness.name) + 1}/{len(names)}"
+        self.files.set_title(f"{load.harness.title} ({position}) loads {amount} at the start{where}")
+        self._largest = max((len(item.text) for item in load.at_start), default=1) or 1
+        self._amount_width = 1 + max((len(item.brief_amount) for item in load.at_start), default=0)
+        self.files.fill(list(_file_rows(load)), keep=keep)
+        self.order.fill(list(self._order_rows(load)), keep=keep)
+        self.order.styles.height = max(1, len(self.order.items)) + 2
+        self._show_text()
+
+    def entered(self) -> None:
+        selected = self.shell.selected
+        holder = next((rows for rows in (self.files, self.order) if rows.go_to(lambda row: row.path == selected)), None)
+        self.activate(holder or self.files)
+
+    def reveal(self, finding: Finding) -> None:
+        for load in loads(self.shell.report.snapshot).get(finding.subject, ()):
+            if any(item.path == finding.path and (item.share or 0) > 1 for item in (*load.at_start, *load.later)):
+                self._harness, self._folder = finding.subject, load.folder
+                break
+        self.refill()
+        self.files.go_to(lambda row: row.path == finding.path)
+        self.activate(self.files)
+
+    def _order_rows(self, load: Load) -> Iterator[LoadRow]:
+        for number, reading in enumerate(read_order(self.shell.report.snapshot, load), 1):
+            yield LoadRow(reading.path, reading.why, number=number)
+            for row in reading.distrusted:
+                yield LoadRow(row.path, f"    distrust {row.subject}: {'; '.join(row.reasons)}", CAUTION, row.line)
+
+    def _draw(self, row: LoadRow, width: int) -> Text:
+        short = self.shell.workspace.project.short
+        if row.number:
+            return line(
+                (f"{row.number:2}. ", ACCENT), fit_path(short(row.path or ""), width - 25), (f" {row.text}", QUIET)
+            )
+        item = row.item
+        if item is None:
+            return line((fit(row.text, width), row.style))
+        indent = "  " * (item.depth - 1) + "└ @" if item.depth else ""
+        name_width = width * 5 // 12 if item.when or width >= 60 else width - 8
+        name = line((indent, QUIET), fit_path(short(item.path), name_width - len(indent)), " ")
+        tokens = (f"{estimate_tokens(item.text):>6,}", "")
+        if item.when:
+            return line(
+                name, (fit(item.when, width - name_width - 1), CAUTION if item.when.startswith("never") else QUIET)
+            )
+        if width < 60:
+            return line(name, tokens)
+        bar_width = max(1, width - name_width - 13 - self._amount_width)
+        size = line(("━" * max(1, len(item.text) * bar_width // self._largest), "blue"))
+        bar = size if item.share is None else meter(item.share, bar_width)
+        bar.truncate(bar_width, pad=True)
+        amount = (f"{item.brief_amount:>{self._amount_width}}", BAD if (item.share or 0) > 1 else QUIET)
+        return line(name, bar, amount, " ", tokens, (" tok", QUIET))
+
+    def _follow(self) -> None:
+        row = self._row
+        known = row and row.path and self.shell.report.snapshot.find(row.path)
+        self.shell.select(row.path if row and known else None, row.line if row else 1)
+        self._show_text()
+
+    def _show_text(self) -> None:
+        row = self._row
+        title, lines = self._text_of(row) if row else ("", iter(()))
+        self.text.show(lines, title=title)
+
+    def _text_of(self, row: LoadRow) -> tuple[str, Iterator[Line]]:
+        name = self.shell.workspace.project.short(row.path or "")
+        if row.item:
+            return f"{name}, as the agent gets it", _as_loaded(row.item)
+        known = (item.document for item in (*self._load.at_start, *self._load.later) if item.path == row.path)
+        if document := self.shell.report.snapshot.find(row.path or "") or next(known, None):
+            return name, source_lines(document, row.line, (row.line,) if row.style else ())
+        return name, iter([line(("It is not a memory or instructions, so it is not read here.", QUIET))])
+
+    async def do_open(self) -> None:
+        if row := self._row:
+            await self.shell.read(*self._text_of(row))
+
+    def do_edit(self) -> Awaitable[None]:
+        row = self._row
+        if row is None or row.path is None:
+            raise Refusal("There is nothing to edit.")
+        document = self.shell.snapshot.find(row.path)
+        if document is None or document.store.is_inherited:
+            raise Refusal(
+                f"Not this project's file. `memtend {self.shell.workspace.project.short(row.path)}` opens it."
+            )
+        return self.shell.edit(row.path, row.line)
+
+    def do_next(self) -> None:
+        self._turn(1)
+
+    def do_previous(self) -> None:
+        self._turn(-1)
+
+    def _turn(self, steps: int) -> None:
+        names = self._harnesses
+        if len(names) == 1:
+            raise Refusal("No other harness finds anything to load here.")
+        self._harness = names[(names.index(self._load.harness.name) + steps) % len(names)]
+        self.refill(keep=False)
+        self._follow()
+
+    async def do_folder(self) -> None:
+        short = self.shell.workspace.project.short
+        if len(self._choices) == 1:
+            raise Refusal(f"No other folder has instructions for {self._load.harness.title}.")
+        choices = [(f"{short(load.folder)}/\tabout {load.tokens:,} tokens", load.folder) for load in self._choices]
+        if folder := await self.shell.choose("Start the agent in", choices):
+            self._folder = folder
+            self.refill(keep=False)
+            self._follow()
+
+
+def _file_rows(load: Load) -> Iterator[LoadRow]:
+    def rows(item: Loaded) -> Iterator[LoadRow]:
+        yield LoadRow(item.path, item=item)
+        if item.cut:
+            yield LoadRow(item.path, f"  ╌╌ {item.loss}: {item.lost:,} {item.unit} lost " + "╌" * 6, BAD, item.cut[0])
+        if item.note:
+            yield LoadRow(None, f"  {item.note}", CAUTION if (item.share or 0) > 1 else QUIET)
+        for broken in (broken for broken in load.broken if broken.source is item.document):
+            fault = "too deep to load" if broken.most_hops else "no such file"
+            yield LoadRow(
+                item.path, f"{'  ' * item.depth}└ @{broken.written.target}: {fault}", BAD, broken.written.line
+            )
+
+    yield from (row for item in load.at_start for row in rows(item))
+    if load.later:
+        yield LoadRow(None, "── not at the start ──", QUIET)
+    yield from (row for item in load.later for row in rows(item))
+
+
+def _as_loaded(item: Loaded) -> Iterator[Line]:
+    if item.when:
+        yield line((f"Loads {item.when}", CAUTION))
+    if item.cut:
+        yield line((f"{item.amount}: {item.loss}", BAD))
+    for written in shown(item.text).rstrip("\n").split("\n"):
+        yield highlight(line(starless(written)), False)

@@ -1,0 +1,65 @@
+"""Actions on findings that work from any view."""
+
+from functools import partial
+
+from memtend_engine.audit.choices import dismissal, safe_fix
+from memtend_engine.audit.registry import rule_named
+from memtend_engine.errors import Refusal
+from memtend_engine.features.patterns.holdings import holding_at
+from memtend_engine.features.patterns.lifecycle import confirming_entry
+from memtend_engine.model import KNOWLEDGE, Edits, Intent, Role
+from memtend_engine.model.edits import bring_back
+from memtend_engine.store.memory_edits import verify_memory, verifying
+from memtend_tui.session.session import Session
+
+
+async def do_apply_safe(shell: Session) -> None:
+    """Every safe fix, as one reviewed operation."""
+    chosen = [(finding, fix) for finding in shell.report.findings if (fix := safe_fix(finding))]
+    if not chosen:
+        raise Refusal("No fix here is safe without a look. Tick several with space to review them together.")
+    await shell.review(shell.workspace.bulk(chosen), [finding.id for finding, _ in chosen])
+
+
+async def do_dismissed(shell: Session) -> None:
+    """List what was dismissed or snoozed, and bring one back."""
+    hidden = shell.report.dismissed
+    if not hidden:
+        raise Refusal("Nothing is dismissed or snoozed")
+    choices = [(f"{f.path.rpartition('/')[2]}\t{f.message}", [f.id]) for f in hidden]
+    if ids := await shell.choose("Bring back", [*choices, ("All of them", [f.id for f in hidden])]):
+        await shell.apply(Intent("Bring back what was dismissed", partial(bring_back, ids=ids)))
+
+
+async def do_conventions(shell: Session) -> None:
+    """Turn the convention rules on or off."""
+    scanner = shell.scanner
+    showing = any(rule_named(finding.rule).convention for finding in shell.report.findings)
+    scanner.strict = not (showing if scanner.strict is None else scanner.strict)
+    scanner.request()
+    shell.say(f"Convention rules are {'on' if scanner.strict else 'off'}.")
+
+
+async def do_verify(shell: Session) -> None:
+    """On a stale warning in Triage, the user's word also overrules that warning until its line changes."""
+    document = shell.document
+    here = [f for f in shell.report.findings if f.path == document.path]
+    overruled = [
+        f for f in here if shell.view == "triage" and f.line == shell.selected_line and f.rule.startswith("stale-")
+    ]
+    has_age = document.role in KNOWLEDGE - {Role.AGENT}
+    if not overruled and document.role is Role.AGENT:
+        await shell.review(confirming_entry(holding_at(shell.snapshot, document, shell.selected_line)))
+        return
+
+    def edit(edits: Edits) -> None:
+        if overruled:
+            dismissal(shell.report.snapshot, overruled, None).edit(edits)
+        if has_age or not overruled:
+            verify_memory(edits, document.path)
+
+    intent = Intent(verifying(document.path).title, edit)
+    if not intent.plan(shell.snapshot).changes:
+        shell.say(f"{document.file_name} was already verified today.")
+        return
+    await shell.apply(intent, [f.id for f in (*overruled, *(f for f in here if f.rule == "aged"))])

@@ -1,0 +1,157 @@
+"""What panes and dialogs share: they answer actions, and say which keys matter now."""
+
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, ClassVar, TypeVar, cast
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.worker import Worker
+
+from memtend_engine.memo import lazy
+from memtend_engine.model import Finding
+from memtend_tui.widgets.bar import Bar, key_hints
+from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.text import BAD, line
+
+Answer = TypeVar("Answer")
+Hints = Sequence[tuple[str, str]]
+_FAR = 10**9
+
+
+class Actions:
+    """A `do_<action>` method answers a key of the keymap. It may be async, to await dialogs."""
+
+    COMMANDS_HERE: ClassVar[dict[str, str]] = {}
+    """Actions without a key, and their titles in the palette."""
+
+    _box_number = 0
+
+    def in_background(self, group: str, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
+        """Start `work`, and cancel what is still running in its group."""
+        # Without a description Textual takes the repr of `work`, which can be a whole snapshot.
+        _: Worker[Any] = cast(Widget, self).run_worker(work, group=group, description=group, exclusive=True)
+
+    def hints(self) -> Hints:
+        """(action, word) pairs for the footer, most useful first."""
+        return ()
+
+    def typing_keys(self) -> frozenset[str]:
+        """Keys, such as `enter`, that still act while a field or editor has the focus."""
+        return frozenset()
+
+    def boxes(self) -> Sequence[Box]:
+        """Those that the movement keys can steer, in tab order."""
+        return ()
+
+    @property
+    def box(self) -> Box | None:
+        boxes = self.boxes()
+        return boxes[self._box_number % len(boxes)] if boxes else None
+
+    def activate(self, box: Box) -> None:
+        self._box_number = list(self.boxes()).index(box)
+        for other in self.boxes():
+            other.set_class(other is box, "active")
+            if hasattr(other, "lit"):
+                other.lit = other is box
+                other.redraw()
+
+    def _step_box(self, steps: int) -> None:
+        if boxes := self.boxes():
+            self.activate(boxes[(self._box_number + steps) % len(boxes)])
+
+    def _step(self, steps: int = 0, pages: int = 0) -> None:
+        if box := self.box:
+            box.move(steps + pages * max(1, box.size.height - 1))
+
+    def do_down(self) -> None:
+        self._step(1)
+
+    def do_up(self) -> None:
+        self._step(-1)
+
+    def do_top(self) -> None:
+        self._step(-_FAR)
+
+    def do_bottom(self) -> None:
+        self._step(_FAR)
+
+    def do_page_down(self) -> None:
+        self._step(pages=1)
+
+    def do_page_up(self) -> None:
+        self._step(pages=-1)
+
+    def do_right(self) -> None:
+        self._step_box(1)
+
+    def do_left(self) -> None:
+        self._step_box(-1)
+
+
+class Pane(Actions, Vertical):
+    def __init_subclass__(cls) -> None:
+        # Scoped rules could not depend on the screen's `.wide` and `.narrow`.
+        cls.SCOPED_CSS = False
+        super().__init_subclass__()
+
+    def refill(self) -> None:
+        """Show `shell.report`. Called on entering and on each new report, once there is one."""
+
+    def entered(self) -> None:
+        """The user has come to this view. Follow `shell.selected` here."""
+
+    def reveal(self, finding: Finding) -> None:
+        """Show a finding whose `view` is this pane."""
+
+
+class Dialog(Actions, ModalScreen[Answer | None]):
+    """Fills the screen unless it has the class `small`. Escape answers None."""
+
+    AUTO_FOCUS = "Input, TextArea"
+    _resumed = False
+
+    @lazy
+    def status(self) -> Bar:
+        return Bar(id="status")
+
+    @lazy
+    def keys(self) -> Bar:
+        return Bar(id="keys")
+
+    @property
+    def takes_keys(self) -> bool:
+        """Drawn, and with the cursor in its field if it opens with one."""
+        return self.is_mounted and self._resumed
+
+    def on_screen_resume(self) -> None:
+        self.call_next(setattr, self, "_resumed", True)
+
+    def content(self) -> ComposeResult:
+        yield from ()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield from self.content()
+        with Vertical(classes="foot"):
+            yield self.status
+            yield self.keys
+
+    def on_mount(self) -> None:
+        self.show_hints()
+        if box := self.box:
+            self.activate(box)
+
+    def say(self, text: str, *, error: bool = False) -> None:
+        self.status.show(line((f" {text}", BAD if error else "")))
+
+    def show_hints(self) -> None:
+        self.keys.show(key_hints(self.hints(), self.app.size.width))
+
+    def do_cancel(self) -> None:
+        self.dismiss(None)
+
+    def do_quit(self) -> None:
+        self.do_cancel()

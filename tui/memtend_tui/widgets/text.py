@@ -1,0 +1,74 @@
+"""Styled lines. Only the terminal's own sixteen colours are used, so any theme or background suits."""
+
+import re
+from functools import lru_cache
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from memtend_engine.model import Severity
+from memtend_engine.text.secrets import shown
+
+ACCENT = "cyan"
+QUIET = "dim"
+GOOD = "green"
+BAD = "red"
+CAUTION = "yellow"
+SEVERITY = {
+    Severity.ERROR: ("ERR ", "bold red"),
+    Severity.WARNING: ("WARN", "yellow"),
+    Severity.NOTE: ("NOTE", "blue"),
+}
+TYPE_COLOURS = {"user": "magenta", "feedback": "green", "project": "yellow", "reference": "blue"}
+Part = str | tuple[str, str] | Text
+
+
+def line(*parts: Part) -> Text:
+    """The way to show any text: it is never markup, escapes are made visible and secrets masked."""
+    text = Text(end="", no_wrap=True)
+    for part in parts:
+        if isinstance(part, Text):
+            text.append_text(part)
+        else:
+            content, style = (part, "") if isinstance(part, str) else part
+            text.append(_one_line(content), style or None)
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _one_line(text: str) -> str:
+    return shown(text).replace("\n", " ").replace("\t", "    ")
+
+
+def starless(text: str) -> str:
+    """Terminals disagree on the width of an emoji, so lists draw stars as asterisks."""
+    return text.replace("⭐\ufe0f", "*").replace("⭐", "*")
+
+
+def fit(text: str, width: int) -> str:
+    """Exactly `width` cells, padded or cut with an ellipsis."""
+    text = starless(_one_line(text[: width * 4 + 200]))
+    if width > 0 and cell_len(text) > width:
+        return set_cell_size(text, width - 1) + "…"
+    return set_cell_size(text, max(width, 0))
+
+
+def unprefixed(name: str) -> str:
+    """Where room is short, a type prefix would be all that shows of every name."""
+    return re.sub(r"^(?:user|feedback|project|reference)[_-](?=.{6})", "", name)
+
+
+def meter(share: float, width: int) -> Text:
+    """A bar that is full at the limit."""
+    filled = min(width, max(share > 0, round(share * width)))
+    colour = BAD if share > 1 else CAUTION if share > 0.8 else GOOD
+    return line(("━" * filled, colour), ("─" * (width - filled), QUIET))
+
+
+def age(days: int) -> str:
+    return f"{days}d" if days < 100 else f"{days // 30}mo" if days < 730 else f"{days // 365}y"
+
+
+def fit_path(path: str, width: int) -> str:
+    """Exactly `width` cells. A path loses its beginning, since the end tells files apart."""
+    return fit(path if len(path) <= width else f"…{path[len(path) - width + 1 :]}", width)
