@@ -28,7 +28,9 @@ class Terminal:
 
     def tmux(self, *arguments):
         environment = {
-            name: value for name, value in os.environ.items() if not name.startswith(("LC_", "TMUX", "COLORTERM"))
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("LC_", "TMUX", "COLORTERM", "COLUMNS", "LINES"))
         }
         environment.update(SHELL="/bin/sh", LANG="C.UTF-8")
         command = ["tmux", "-u", "-f", os.devnull, "-S", self.folder / "socket", *arguments]

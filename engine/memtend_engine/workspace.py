@@ -1,7 +1,7 @@
 """The one door for the app, the commands and other programs. Each feature is imported when first asked for."""
 
 from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -214,27 +214,22 @@ class Workspace:
 
         A dry run meets the same guards, and writes nothing.
         """
-        if dry_run:
-            snapshot = self.scan(evidence=evidence)
-            plan = choose(snapshot).plan(snapshot)
-            self.require_consent(snapshot, plan, consent)
-            return Outcome(snapshot, plan, None)
-        with self.history.writing():
+        with nullcontext() if dry_run else self.history.writing():
             attempts_left = _ATTEMPTS
             while True:
                 snapshot = self.scan(evidence=evidence)
                 plan = choose(snapshot).plan(snapshot)
                 try:
-                    return Outcome(snapshot, plan, self._write(snapshot, plan, consent))
+                    return Outcome(snapshot, plan, self._write(snapshot, plan, consent, dry_run))
                 except StalePlan:
                     attempts_left -= 1
                     if not attempts_left:
                         raise
 
-    def _write(self, snapshot: Snapshot, plan: Plan, consent: Consent) -> Operation | None:
+    def _write(self, snapshot: Snapshot, plan: Plan, consent: Consent, dry_run: bool = False) -> Operation | None:
         self.require_consent(snapshot, plan, consent)
         try:
-            return self.history.write(plan) if plan.changes else None
+            return self.history.write(plan) if plan.changes and not dry_run else None
         finally:
             self.forget([change.path for change in plan.changes])
 

@@ -7,8 +7,14 @@ from itertools import count
 
 from memtend_engine.audit.run import audit
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.audit_dates import REPORTS_FOLDER, PastAudits, last_audit
-from memtend_engine.features.patterns.holdings import Holding, agent_name, agent_stores, holdings
+from memtend_engine.features.patterns.holdings import (
+    REPORTS_FOLDER,
+    Holding,
+    PastAudits,
+    agent_stores,
+    holdings,
+    last_audit,
+)
 from memtend_engine.features.patterns.shared_patterns import lessons
 from memtend_engine.model import Edits, Finding, Intent, Role, Snapshot, Store, StoreKind, joined
 from memtend_engine.text.patterns import Stage, as_entry_text
@@ -85,7 +91,7 @@ def _actions(snapshot: Snapshot) -> Iterator[str]:
 
 
 def report_text(snapshot: Snapshot) -> str:
-    agents = list(dict.fromkeys(map(agent_name, agent_stores(snapshot))))
+    agents = list(dict.fromkeys(store.name for store in agent_stores(snapshot)))
     if not agents:
         raise Refusal("This project has no per-agent memory to audit")
     totals = Counter((entry.agent, entry.pattern.stage) for entry in holdings(snapshot))

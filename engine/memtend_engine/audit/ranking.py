@@ -19,12 +19,7 @@ def ranked(snapshot: Snapshot, findings: list[Finding]) -> list[Finding]:
 
     def position(finding: Finding) -> tuple[int, float, str, int]:
         lift = min(_MOST_LIFT, _HARM_PER_WEIGHT * (finding.weight + weights[finding.path]))
-        return (
-            SEVERITY_ORDER[finding.severity],
-            -rule_named(finding.rule).harm - lift,
-            finding.path,
-            finding.line,
-        )
+        return (SEVERITY_ORDER[finding.severity], -rule_named(finding.rule).harm - lift, finding.path, finding.line)
 
     return sorted(findings, key=position)
 

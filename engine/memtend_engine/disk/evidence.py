@@ -11,8 +11,8 @@ from memtend_engine.disk.scan.transcripts import sessions_by_file, transcripts_i
 from memtend_engine.disk.state.confirmations import confirmations_file, read_confirmations
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.audit_dates import REPORTS_FOLDER, PastAudits
-from memtend_engine.features.routing.harness_settings import ConfigFiles, setting_in
+from memtend_engine.features.patterns.holdings import REPORTS_FOLDER, PastAudits
+from memtend_engine.features.routing.layout import ConfigFiles, setting_in
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, SLUG_LIMIT, project_slugs
 from memtend_engine.model import Snapshot, joined
 from memtend_engine.model.evidence import Confirmations, StoreOwners, Usage

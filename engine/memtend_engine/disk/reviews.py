@@ -19,8 +19,13 @@ from memtend_engine.disk.state.reviewed_files import (
 from memtend_engine.disk.state.versioned import Damaged
 from memtend_engine.disk.write.history import History
 from memtend_engine.errors import Refusal
-from memtend_engine.features.machine.outside_changes import OutsideChange, Reviewed, outside_changes, with_own_changes
-from memtend_engine.features.machine.restore import restore
+from memtend_engine.features.machine.outside_changes import (
+    OutsideChange,
+    Reviewed,
+    outside_changes,
+    restore,
+    with_own_changes,
+)
 from memtend_engine.model import Edits, Intent, Project, Role, Snapshot, is_within
 
 

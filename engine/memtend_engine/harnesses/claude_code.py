@@ -127,13 +127,7 @@ HARNESS = Harness(
     "claude-code",
     "Claude Code",
     load,
-    instructions=(
-        "CLAUDE.md",
-        ".claude/CLAUDE.md",
-        "CLAUDE.local.md",
-        ".claude/AGENTS.md",
-        ".claude/rules/**/*.md",
-    ),
+    instructions=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/AGENTS.md", ".claude/rules/**/*.md"),
     skills=(".claude/skills/*/SKILL.md",),
     stores=(
         (".claude/memory", StoreKind.FACTS),

@@ -1,6 +1,5 @@
 """What loaders share: whole files, cuts, and a harness's own settings."""
 
-import json
 import re
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from memtend_engine.model import Document, is_within
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Loaded
+from memtend_engine.text.encoding import json_object
 from memtend_engine.text.lines import line_at
 
 _STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|(?:#|//).*|(?<!\S)/\*(?s:.*?)(?:\*/|\Z)""")
@@ -45,14 +45,6 @@ def below(start: Start, names: Collection[str]) -> Iterator[tuple[Document, str]
 def json_settings(start: Start, path: str) -> dict[str, Any]:
     document = start.files.read(path)
     return json_object(document.text) if document else {}
-
-
-def json_object(text: str | bytes) -> dict[str, Any]:
-    try:
-        values = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return values if isinstance(values, dict) else {}
 
 
 def dig(values: object, *keys: str) -> object:

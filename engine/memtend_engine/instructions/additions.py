@@ -14,7 +14,7 @@ _HEADINGS = {
     RULES: r"(?i)\b(?:rules|conventions|guidelines|instructions|standards|working agreements)\b",
     PREFERENCES: r"(?i)\b(?:preferences|communication|tone|voice|vibe|(?:output|response) style)\b",
 }
-_ITEM = ("- ", "* ", "  ")
+_ITEM = ("- ", "* ", "+ ", "  ")
 
 
 def add_block(edits: Edits, path: str, lines: list[str], heading: str = RULES) -> None:
@@ -34,20 +34,20 @@ def _placements(edits: Edits, document: Document, lines: list[str], heading: str
     ends = [*(section.first_line - 1 for section in sections[1:]), len(document.lines)]
     for section, end in zip(sections, ends, strict=False):
         if section.level > 1 and not is_framework(section) and re.search(_HEADINGS[heading], section.heading):
-            yield _inserted(document, end, lines)
+            yield with_block_after(document, end, lines)
     if all(section.level == 1 for section in sections):
-        yield _inserted(document, len(document.lines), lines)
+        yield with_block_after(document, len(document.lines), lines)
     mark = [ANNOTATIONS[Owner.PROJECT]] if ANNOTATIONS[Owner.PROJECT][:23] in document.text else []
     for level in ("##", "#"):
         yield append_block(document.text, "\n".join([*mark, f"{level} {heading}", "", *lines]))
 
 
-def _inserted(document: Document, last: int, lines: list[str]) -> str:
-    while last >= document.body_line and document.line(last).strip() in ("", "---"):
+def with_block_after(document: Document, last: int, lines: list[str]) -> str:
+    while last >= document.body_line and document.line(last).strip() in ("", "---", "***"):
         last -= 1
     above = document.line(last)
     joins_list = above.startswith(_ITEM) and lines[0].startswith("- ")
-    if joins_list and above.startswith("* "):
-        lines = [f"*{lines[0][1:]}", *lines[1:]]
+    if joins_list and above[0] in "*+":
+        lines = [f"{above[0]}{lines[0][1:]}", *lines[1:]]
     before, after = [""] * (last > 0 and not joins_list), [""] * bool(document.line(last + 1).strip())
     return insert_lines(document.text, last + 1, [*before, *lines, *after])

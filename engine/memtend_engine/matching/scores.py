@@ -61,3 +61,11 @@ def closest_spelling(text: str, among: Sequence[str], least: int) -> int | None:
 
     best = process.extractOne(text, among, scorer=fuzz.token_sort_ratio, score_cutoff=least)
     return best[2] if best else None
+
+
+def in_series(name: str, other: str) -> bool:
+    """`sprint-4` is no slip for `sprint-5`, nor `plan-a` for `plan-b`."""
+    differing = set(name.split("-")) ^ set(other.split("-"))
+    if list(filter(str.isdigit, name)) != list(filter(str.isdigit, other)):
+        return True
+    return all(len(word) <= 2 or any(map(str.isdigit, word)) for word in differing)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.errors import require_version
 from memtend_engine.memo import lazy
+from memtend_engine.text.encoding import json_object
 
 FORMAT_VERSION = 1
 
@@ -26,7 +27,7 @@ class Dismissals:
     @lazy
     def by_id(self) -> dict[str, Dismissal]:
         found = {}
-        for record in map(_record, (self.raw or b"").splitlines()):
+        for record in map(json_object, (self.raw or b"").splitlines()):
             require_version(record.get("version", FORMAT_VERSION), FORMAT_VERSION, self.path)
             key, about, until = record.get("id"), record.get("about"), record.get("until")
             if isinstance(key, str) and isinstance(about, str):
@@ -40,14 +41,6 @@ class Dismissals:
     def changed(self, add: list[Dismissal], remove: list[str]) -> "Dismissals":
         gone = {*remove, *(dismissal.id for dismissal in add)}
         lines = (self.raw or b"").splitlines() or [json.dumps({"version": FORMAT_VERSION}).encode()]
-        kept = [line for line in lines if str(_record(line).get("id")) not in gone]
+        kept = [line for line in lines if str(json_object(line).get("id")) not in gone]
         added = [json.dumps(dismissal._asdict()).encode() for dismissal in add]
         return Dismissals(self.path, b"\n".join([*kept, *added, b""]))
-
-
-def _record(line: bytes) -> dict[str, object]:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return record if isinstance(record, dict) else {}

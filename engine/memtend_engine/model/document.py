@@ -1,11 +1,11 @@
 """One file as it was read. What is parsed from it is computed on first use and kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy
-from memtend_engine.model.store import Store
+from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.text.code import Span, code_spans
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import Header, parse_header
@@ -128,6 +128,9 @@ class Document:
             return f"{holder}/{self.file_name}"
         return self.file_name
 
+    def with_text(self, text: str) -> "Document":
+        return replace(self, raw=text.encode(errors="replace"))
+
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
 
@@ -138,3 +141,9 @@ class Draft(NamedTuple):
     path: str
     opened: str | None
     text: str
+
+
+def role_in(store: Store, path: str) -> Role:
+    if store.kind is StoreKind.FACTS:
+        return Role.INDEX if path == store.index_path else Role.MEMORY
+    return {StoreKind.WIKI: Role.PAGE, StoreKind.NOTES: Role.NOTE}.get(store.kind) or Role(store.kind)

@@ -135,13 +135,7 @@ class Edits:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """All or nothing: a refusal inside leaves the edits as they were."""
-        saved = (
-            dict(self._changed),
-            dict(self._origins),
-            list(self._notes),
-            list(self._opens),
-            self.dismissals,
-        )
+        saved = (dict(self._changed), dict(self._origins), list(self._notes), list(self._opens), self.dismissals)
         self._before_attempt = saved[0]
         try:
             yield

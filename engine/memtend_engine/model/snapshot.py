@@ -8,7 +8,8 @@ from typing import TypeVar
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy
 from memtend_engine.model.dismissals import Dismissals
-from memtend_engine.model.document import Document, Role
+from memtend_engine.model.document import Document, Role, role_in
+from memtend_engine.model.paths import is_within
 from memtend_engine.model.plan import Plan
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import Settings
@@ -97,3 +98,11 @@ class Snapshot:
         for document in self.documents.values():
             groups.setdefault(document.store, []).append(document)
         return groups
+
+    def new_document(self, path: str, raw: bytes) -> Document:
+        """What a file that does not exist would be, by the store that it would lie in."""
+        holders = [store for store in self.stores if is_within(path, store.path)]
+        folder = path.rpartition("/")[0]
+        alone = Store(folder, StoreKind.NOTES, self.project.short(folder))
+        store = max(holders, key=lambda store: len(store.path), default=alone)
+        return Document(path, raw, role_in(store, path), store, path, self.now)

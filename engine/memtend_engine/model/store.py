@@ -25,9 +25,13 @@ class Store(NamedTuple):
     """A store of facts that only one of Claude Code's subagents loads."""
 
     @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
+
+    @property
     def agent(self) -> str | None:
         """The one agent that reads this store, if it is not for all of them."""
-        return os.path.basename(self.path) if self.is_subagent or self.kind is StoreKind.AGENT else None
+        return self.name if self.is_subagent or self.kind is StoreKind.AGENT else None
 
     @property
     def index_path(self) -> str:

@@ -7,9 +7,24 @@ from memtend_engine.harnesses.names import MEMORY_FOLDER
 from memtend_engine.memo import remembered
 from memtend_engine.model import TYPES, Document, Snapshot, Store, StoreKind, joined
 from memtend_engine.store.entries import pointers
+from memtend_engine.text.index import Priority
 from memtend_engine.text.words import slug
 
 _SAMPLE = 300
+TYPE_MEANINGS = {
+    "user": "about you or your machine",
+    "feedback": "a correction, with its why",
+    "project": "the current frontier; it decays",
+    "reference": "a stable recipe or gotcha",
+}
+STAR_MEANINGS = {
+    None: "reference",
+    Priority.FEEDBACK: "how to work",
+    Priority.PREF: "a lasting preference",
+    Priority.ACTIVE: "work in progress",
+    Priority.FRONTIER: "the current frontier",
+    Priority.READ_FIRST: "the recovery baseline",
+}
 
 
 class Habits(NamedTuple):
@@ -63,11 +78,7 @@ def main_store(snapshot: Snapshot) -> Store | None:
     """Where a new memory goes: the fullest store of facts that is not one subagent's own."""
     stores = [s for s in snapshot.stores_of(StoreKind.FACTS) if not s.read_only]
     focus = snapshot.project.focus
-    return max(
-        stores,
-        key=lambda s: (s.path == focus, not s.is_subagent, len(snapshot.members(s))),
-        default=None,
-    )
+    return max(stores, key=lambda s: (s.path == focus, not s.is_subagent, len(snapshot.members(s))), default=None)
 
 
 def shared_store(snapshot: Snapshot) -> Store:

@@ -18,7 +18,7 @@ from memtend_engine.text.index import (
     with_hook,
     with_priority,
 )
-from memtend_engine.text.lines import append_block, insert_lines, join_like, replace_lines
+from memtend_engine.text.lines import append_block, insert_lines, join_like, margin, replace_lines
 from memtend_engine.text.links import Link, unquote_target
 from memtend_engine.text.sentences import first_sentence
 
@@ -113,7 +113,7 @@ def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool]
             # What was nested under it moves up, or it would read as part of the entry above.
             end = entry_end(lines, n)
             nested = range(end, block_end(lines, n))
-            spare = min((_margin(kept[m]) for m in nested), default=0) - _margin(line.text)
+            spare = min((margin(kept[m]) for m in nested), default=0) - margin(line.text)
             for m in nested:
                 kept[m] = kept[m][max(spare, 0) :]
             gone.update(range(n, end))
@@ -122,10 +122,6 @@ def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool]
             label = link.label if link.label and not link.label.endswith(".md") else link.target.removesuffix(".md")
             kept[n] = kept[n][: link.start] + label + kept[n][link.end :]
     edits.write(index_path, join_like(index.text, [text for n, text in enumerate(kept) if n not in gone]))
-
-
-def _margin(text: str) -> int:
-    return len(text) - len(text.lstrip())
 
 
 def _entry(edits: Edits, path: str) -> tuple[Document, int]:

@@ -1,7 +1,9 @@
 """Bytes to text with `\\n` endings, and back in the file's own encoding and endings."""
 
 import codecs
+import json
 import re
+from typing import Any
 
 from memtend_engine.text.diff import merge_text, opcodes
 
@@ -100,3 +102,11 @@ def merge_bytes(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
     except NotText:
         return None
     return None if merged is None else encode_like(theirs, merged)
+
+
+def json_object(text: str | bytes) -> dict[str, Any]:
+    try:
+        values = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return values if isinstance(values, dict) else {}

@@ -41,3 +41,7 @@ def splice(text: str, replacements: Sequence[tuple[int, int, str]]) -> str:
         parts += [text[at:start], new]
         at = end
     return "".join(parts) + text[at:]
+
+
+def margin(text: str) -> int:
+    return len(text) - len(text.lstrip()) if text.strip() else 0

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from memtend_engine.disk.state.cache import load_cached, save_cached
 from memtend_engine.disk.state.confirmations import read_confirmations
-from memtend_engine.disk.state.files import project_cache, project_state
+from memtend_engine.disk.state.files import load_cached, project_cache, project_state, save_cached
 from memtend_engine.disk.write import journal
 from support import INDEX, MEMORY
 

@@ -105,12 +105,7 @@ def _say_group(group: Group) -> None:
     for finding in group.findings[:_MEMBERS_SHOWN]:
         say(f"        {_place(finding)}  {finding.message}", (f"  {finding.id}", "dim"))
     if len(group.findings) > _MEMBERS_SHOWN:
-        say(
-            (
-                f"        and {len(group.findings) - _MEMBERS_SHOWN:,} more; --format json lists them all",
-                "dim",
-            )
-        )
+        say((f"        and {len(group.findings) - _MEMBERS_SHOWN:,} more; --format json lists them all", "dim"))
 
 
 def _summary(reports: Sequence[Report]) -> list[str]:
@@ -119,11 +114,7 @@ def _summary(reports: Sequence[Report]) -> list[str]:
     lines = []
     if all(store["kind"] is StoreKind.INSTRUCTIONS for store in stores):
         looked = [f"  {shown_path(path)}" for report in reports for path in report.snapshot.searched]
-        lines += [
-            "No agent memory found. Looked in:",
-            *looked,
-            "  and any folder of the project with a MEMORY.md",
-        ]
+        lines += ["No agent memory found. Looked in:", *looked, "  and any folder of the project with a MEMORY.md"]
         lines.append("Run `memtend` in a terminal to start a store, or `memtend demo` to see an example.")
         if not stores:
             return lines

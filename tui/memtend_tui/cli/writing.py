@@ -65,21 +65,11 @@ def say_plan(workspace: Workspace, plan: Plan) -> None:
     for diff in plan_diff(plan):
         if is_within(diff.path, workspace.project.state_folder):
             continue
-        say(
-            (
-                f"--- {'/dev/null' if diff.action == 'create' else shown_path(diff.moved_from or diff.path)}",
-                "bold",
-            )
-        )
+        say((f"--- {'/dev/null' if diff.action == 'create' else shown_path(diff.moved_from or diff.path)}", "bold"))
         say((f"+++ {'/dev/null' if diff.action == 'delete' else shown_path(diff.path)}", "bold"))
         for hunk in diff.hunks:
             old, new = (sum(line.sign != other for line in hunk) for other in "+-")
-            say(
-                (
-                    f"@@ -{hunk[0].old_number - (not old)},{old} +{hunk[0].new_number - (not new)},{new} @@",
-                    "cyan",
-                )
-            )
+            say((f"@@ -{hunk[0].old_number - (not old)},{old} +{hunk[0].new_number - (not new)},{new} @@", "cyan"))
             for line in hunk:
                 say((line.sign + line.text, _COLOURS[line.sign]))
     for note in plan.notes:
@@ -95,10 +85,7 @@ def say_result(workspace: Workspace, plan: Plan, operation: Operation | None, dr
             else f" -C {shlex.quote(project.root)}"
         )
         way_back = "redo" if operation.undoes else "undo"
-        say(
-            (f"Applied #{operation.id}: {plan.title}. ", "green"),
-            f"`memtend {way_back}{elsewhere}` takes it back.",
-        )
+        say((f"Applied #{operation.id}: {plan.title}. ", "green"), f"`memtend {way_back}{elsewhere}` takes it back.")
     elif plan.changes and dry_run:
         say(f"Dry run, nothing written: {plan.title}.")
     else:

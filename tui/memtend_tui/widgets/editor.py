@@ -6,7 +6,7 @@ from textual.widgets import TextArea
 
 from memtend_engine.text.secrets import shown
 from memtend_tui.widgets.field import act_in_turn
-from memtend_tui.widgets.markdown import highlight
+from memtend_tui.widgets.reader import highlight
 
 
 class Editor(TextArea):

@@ -14,11 +14,7 @@ QUIET = "dim"
 GOOD = "green"
 BAD = "red"
 CAUTION = "yellow"
-SEVERITY = {
-    Severity.ERROR: ("ERR ", "bold red"),
-    Severity.WARNING: ("WARN", "yellow"),
-    Severity.NOTE: ("NOTE", "blue"),
-}
+SEVERITY = {Severity.ERROR: ("ERR ", "bold red"), Severity.WARNING: ("WARN", "yellow"), Severity.NOTE: ("NOTE", "blue")}
 TYPE_COLOURS = {"user": "magenta", "feedback": "green", "project": "yellow", "reference": "blue"}
 Part = str | tuple[str, str] | Text
 

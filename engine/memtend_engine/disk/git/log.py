@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
-from memtend_engine.disk.state.cache import load_cached, save_cached
+from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.model.repository import Commit
 
 MOST_COMMITS = 100_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
-from memtend_engine.disk.state.cache import load_cached, save_cached
+from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.features.staleness.definitions import defined_in, is_code
 
 _CACHE, _FORMAT = "git-definitions", 2

@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection, Iterable
 
 from memtend_engine.disk.reader import read_file
-from memtend_engine.disk.state.cache import load_cached, save_cached
+from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.features.staleness.definitions import words_in
 
 MOST_HOLDERS = 25

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.run import Git, GitFailed
-from memtend_engine.disk.state.cache import load_cached, save_cached
+from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.model import Document, relative
 from memtend_engine.model.repository import Written
 from memtend_engine.store.age import essence

@@ -13,8 +13,8 @@ from memtend_engine.harnesses.claude_code import (
     config_folder,
     project_slugs,
 )
-from memtend_engine.harnesses.loading import json_object
 from memtend_engine.model import Project, is_within
+from memtend_engine.text.encoding import json_object
 
 
 def auto_memory_folder(project: Project, reader: DiskReader) -> str:

@@ -14,9 +14,9 @@ from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.harnesses.names import CLAUDE_MD, MEMORY_FOLDER
 from memtend_engine.model import INDEX_NAME, Project, Role, Settings, Store, StoreKind, is_within, joined
+from memtend_engine.model.document import role_in
 
 _USUAL_FOLDERS = (".agents/memory", "memory", ".memory", "wiki", "docs/wiki")
-_ROLES = {StoreKind.FACTS: Role.MEMORY, StoreKind.WIKI: Role.PAGE, StoreKind.NOTES: Role.NOTE}
 
 
 class Member(NamedTuple):
@@ -136,8 +136,7 @@ def _members(store: Store, reader: DiskReader) -> Iterator[Member]:
             return
     for path, entry in reader.walk(folder):
         if entry.name.endswith((".md", ".MD")) and entry.name[0] != ".":
-            is_index = store.kind is StoreKind.FACTS and path == index
-            yield Member(path, Role.INDEX if is_index else _ROLES[store.kind], store, entry.is_link)
+            yield Member(path, role_in(store, path), store, entry.is_link)
 
 
 def _instructions(store: Store, reader: DiskReader) -> Iterator[Member]:

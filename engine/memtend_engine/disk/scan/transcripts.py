@@ -1,13 +1,13 @@
 """Claude Code's transcripts, streamed. Only paths and session ids are kept, never any text."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.state.cache import load_cached, save_cached
+from memtend_engine.disk.state.files import load_cached, save_cached
+from memtend_engine.text.encoding import json_object
 
 _LONGEST_RECORD = 1 << 20
 _HEAD_RECORDS = 40
@@ -34,14 +34,6 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
     return iter(lambda: file.readline(_LONGEST_RECORD), b"")
 
 
-def _record(line: bytes) -> dict[str, Any]:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return record if isinstance(record, dict) else {}
-
-
 def _folder(value: object) -> str | None:
     return os.path.normpath(value) if isinstance(value, str) and value[:1] == "/" and "\0" not in value else None
 
@@ -50,7 +42,7 @@ def started_in(path: str) -> str | None:
     """The folder in which a session began."""
     with suppress(OSError), _open(path) as file:
         for _, line in zip(range(_HEAD_RECORDS), _lines(file), strict=False):
-            if b'"cwd"' in line and (folder := _folder(_record(line).get("cwd"))):
+            if b'"cwd"' in line and (folder := _folder(json_object(line).get("cwd"))):
                 return folder
     return None
 
@@ -58,7 +50,7 @@ def started_in(path: str) -> str | None:
 def prompted_in(history: str) -> set[str]:
     """The folders in the prompt history, which outlives the transcripts."""
     with suppress(OSError), _open(history) as file:
-        return {folder for line in _lines(file) if (folder := _folder(_record(line).get("project")))}
+        return {folder for line in _lines(file) if (folder := _folder(json_object(line).get("project")))}
     return set()
 
 
@@ -93,7 +85,7 @@ def _reads(path: str, known: dict[str, Any] | None) -> dict[str, Any]:
         file.seek(known["offset"])
         for line in _lines(file):
             if b'"Read"' in line and b'.md"' in line:
-                reads.update(_read_calls(_record(line), own_session))
+                reads.update(_read_calls(json_object(line), own_session))
         # A record that is still being written is read again next time.
         offset = file.tell() - (0 if line.endswith(b"\n") else len(line))
     return {"stamp": stamp, "offset": offset, "reads": sorted(map(list, reads))}

@@ -13,8 +13,7 @@ from typing import Any
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
 from memtend_engine.disk.reader import signature
-from memtend_engine.disk.state.cache import load_cached, save_cached
-from memtend_engine.disk.state.files import project_cache
+from memtend_engine.disk.state.files import load_cached, project_cache, save_cached
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Finding, Intent, Place, Severity, Snapshot
 from memtend_engine.model.finding import digest

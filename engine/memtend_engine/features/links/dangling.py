@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from memtend_engine.matching.scores import in_series
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
 from memtend_engine.store.resolver import Edge, edges, resolver, without_type
@@ -97,7 +98,7 @@ class _NearNames:
         from rapidfuzz.distance import OSA
 
         found = process.extract(name, [other for other, _ in alike], scorer=OSA.distance, score_cutoff=1, limit=None)
-        return [alike[position][1] for other, _, position in found if not _in_series(name, other)]
+        return [alike[position][1] for other, _, position in found if not in_series(name, other)]
 
     @lazy
     def _by_end(self) -> dict[str, list[tuple[str, Document]]]:
@@ -109,14 +110,6 @@ class _NearNames:
                 buckets.setdefault(name[:_END] + "<", []).append((name, document))
                 buckets.setdefault(">" + name[-_END:], []).append((name, document))
         return buckets
-
-
-def _in_series(name: str, other: str) -> bool:
-    """`sprint-4` is no slip for `sprint-5`, nor `plan-a` for `plan-b`."""
-    differing = set(name.split("-")) ^ set(other.split("-"))
-    if list(filter(str.isdigit, name)) != list(filter(str.isdigit, other)):
-        return True
-    return all(len(word) <= 2 or any(map(str.isdigit, word)) for word in differing)
 
 
 @remembered

@@ -1,7 +1,6 @@
 """Help for a text that is being typed: its likely duplicate, link completion, and the link at the cursor."""
 
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memtend_engine.matching.scores import spelling_score
@@ -15,10 +14,6 @@ if TYPE_CHECKING:
 
 _MOST_ADDED = 20
 _OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
-
-
-def as_typed(document: Document, text: str) -> Document:
-    return replace(document, raw=text.encode(errors="replace"))
 
 
 def new_duplicate(snapshot: Snapshot, before: Document | None, draft: Document) -> "Match | None":

@@ -1,11 +1,15 @@
-"""What others changed since the user last reviewed a project."""
+"""What others changed since the user last reviewed a project, and putting a file back as it was then."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from memtend_engine.model import Change, Snapshot
+from memtend_engine.model import Change, Edits, Role, Snapshot, Store
+from memtend_engine.store.index_edits import add_entry, has_entry, leads_to
+from memtend_engine.store.memory_edits import delete_memory
 from memtend_engine.store.search import in_focus
-from memtend_engine.text.encoding import merge_bytes
+from memtend_engine.text.encoding import NotText, decode, merge_bytes
+from memtend_engine.text.index import LineKind, parse_index
+from memtend_engine.text.lines import insert_lines
 
 
 class Reviewed(NamedTuple):
@@ -56,3 +60,35 @@ def outside_changes(snapshot: Snapshot, files: Mapping[str, bytes], gone: Iterab
     ]
     order = ("deleted", "edited", "added")
     return sorted((c for c in changes if in_focus(snapshot, c.path)), key=lambda c: (order.index(c.kind), c.path))
+
+
+def restore(edits: Edits, change: OutsideChange, reviewed: dict[str, bytes]) -> None:
+    """A deleted memory gets its index line back too, and an added one loses its own."""
+    path = change.path
+    if change.before is None:
+        delete_memory(edits, path)
+    elif edits.find(path):
+        edits.write_bytes(path, change.before)
+    else:
+        new = edits.snapshot.new_document(path, change.before)
+        edits.open(path)
+        edits.create(path, new.raw, new.role, new.store)
+        index = edits.find(new.store.index_path)
+        if new.role is Role.MEMORY and index and not index.problem and not has_entry(edits, path):
+            _restore_entry(edits, path, new.store, reviewed.get(index.path, b""))
+
+
+def _restore_entry(edits: Edits, path: str, store: Store, old_index: bytes) -> None:
+    index = edits.document(store.index_path)
+    try:
+        old = parse_index(decode(old_index))
+    except NotText:
+        add_entry(edits, path)
+        return
+    for n, line in enumerate(old):
+        if line.kind is LineKind.ENTRY and line.links and leads_to(edits, index, line.links[0], path):
+            numbers = {text: number for number, text in enumerate(index.lines, 1) if text.strip()}
+            below = next((numbers[other.text] for other in old[n + 1 : n + 2] if other.text in numbers), None)
+            above = next((numbers[other.text] for other in reversed(old[:n]) if other.text in numbers), 0)
+            edits.write(index.path, insert_lines(index.text, below or above + 1, [line.text]))
+            return

@@ -1,6 +1,7 @@
 """Merging one store of facts into another, and lifting a preference to the user's own instructions."""
 
 from memtend_engine.errors import Refusal
+from memtend_engine.instructions.additions import PREFERENCES, add_block
 from memtend_engine.model import Document, Edits, Role, Store, StoreKind, is_within, relative
 from memtend_engine.model.evidence import StoreOwners
 from memtend_engine.store.index_edits import has_entry, remove_entries
@@ -8,11 +9,9 @@ from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import LineKind
-from memtend_engine.text.lines import append_block, insert_lines
+from memtend_engine.text.lines import append_block
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.words import counted, fold, listed
-
-_PREFERENCES = "Preferences"
 
 
 def rehome(edits: Edits, source_path: str, target: Store) -> None:
@@ -89,12 +88,8 @@ def _merge_index(edits: Edits, source: Store, target: Store) -> None:
 def add_preference(edits: Edits, path: str, text: str) -> None:
     edits.open(path)
     if not edits.find(path):
-        edits.create(path, "", Role.INSTRUCTIONS, Store(path, StoreKind.INSTRUCTIONS, "your instructions"))
-    document, line = edits.document(path), f"- {as_inert_text(text)}"
-    section = next((section for section in document.sections if section.title == _PREFERENCES), None)
-    if section:
-        last = max(n for n in range(section.line, section.last_line + 1) if document.line(n).strip())
-        edits.write(path, insert_lines(document.text, last + 1, [line]))
-    else:
-        edits.write(path, append_block(document.text, f"## {_PREFERENCES}\n\n{line}"))
+        edits.create(
+            path, f"## {PREFERENCES}\n", Role.INSTRUCTIONS, Store(path, StoreKind.INSTRUCTIONS, "your instructions")
+        )
+    add_block(edits, path, [f"- {as_inert_text(text)}"], PREFERENCES)
     edits.note("It will load in every project. The projects' own memories stay.")

@@ -1,7 +1,6 @@
 """Folding one memory into another."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
@@ -48,10 +47,6 @@ def compared(keep: Document, other: Document) -> tuple[list[Piece], list[Piece]]
     return align(ours, theirs), align(theirs, ours)
 
 
-def _with_text(document: Document, text: str) -> Document:
-    return replace(document, raw=text.encode(errors="replace"))
-
-
 def _unlinked(snapshot: Snapshot, source: Document, text: str, paths: tuple[str, ...]) -> str:
     """A link from one to the other would lead to itself. A line that was only that pointer goes."""
     lines = text.split("\n")
@@ -76,7 +71,7 @@ def sides(snapshot: Snapshot, keep: Document, other: Document) -> tuple[Document
     """The two as they would read in the survivor's file."""
     paths = (keep.path, other.path)
     ours, theirs = (d.text[: d.header.end] + _unlinked(snapshot, d, d.body, paths) for d in (keep, other))
-    return _with_text(keep, ours), _with_text(other, rebased(theirs, other.folder, keep.folder))
+    return keep.with_text(ours), other.with_text(rebased(theirs, other.folder, keep.folder))
 
 
 def usual_choice(theirs: list[Piece]) -> MergeChoice:
@@ -113,7 +108,7 @@ def _summary(keep: Document, other: Document) -> str:
 def merged_text(snapshot: Snapshot, keep: Document, other: Document, choice: MergeChoice) -> str:
     keep, other = sides(snapshot, keep, other)
     taken = _taken(compared(keep, other)[1], choice)
-    text = combined(_with_text(keep, without_sentences(keep, choice.dropped)), other, taken, _summary(keep, other))
+    text = combined(keep.with_text(without_sentences(keep, choice.dropped)), other, taken, _summary(keep, other))
     if other.description and not keep.description:
         return set_field(text, "description", other.description)
     return text

@@ -17,7 +17,7 @@ from memtend_engine.store.projections import rebased, refresh_unedited
 from memtend_engine.store.supersede import superseding
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_hook
-from memtend_engine.text.lines import line_at, replace_lines, splice
+from memtend_engine.text.lines import line_at, margin, replace_lines, splice
 from memtend_engine.text.patterns import Pattern, Stage
 from memtend_engine.text.words import listed, shorten
 
@@ -146,15 +146,11 @@ def remove_repeat(edits: Edits, path: str, text: str, near: int, *, twin: tuple[
         marks = [n for n, line in enumerate(document.lines, 1) if line.strip() == SEPARATOR]
         after, before = [n for n in marks if n > last], [n for n in marks if n < first]
         first, last = (first, after[0]) if after else (before[-1] if before else first, last)
-    elif _indent(document.line(last + 1)) > _indent(document.line(first)):
+    elif margin(document.line(last + 1)) > margin(document.line(first)):
         raise Refusal(f"{document.label}:{first} has lines nested under it; edit the file to keep them")
     elif not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1).strip():
         last += 1
     edits.write(path, replace_lines(document.text, first, last, []), keep_age=True)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip()) if line.strip() else 0
 
 
 def removal(path: str, text: str, near: int, twin: tuple[str, str] | None = None) -> Intent:

@@ -10,13 +10,13 @@ from memtend_engine.features.patterns.holdings import Holding
 from memtend_engine.features.patterns.lifecycle import archive_entry
 from memtend_engine.features.patterns.shared_patterns import Lesson, lesson_of
 from memtend_engine.harnesses.names import RULES_FOLDER
+from memtend_engine.instructions.additions import with_block_after
 from memtend_engine.instructions.audience import instruction_store, project_instructions
 from memtend_engine.instructions.ownership import framework_lines, is_framework, main_instructions, outline, ownership
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined
-from memtend_engine.store.agent_files import find_pattern, last_filled, nested_lines
+from memtend_engine.store.agent_files import find_pattern, nested_lines
 from memtend_engine.store.projections import projected_lines
-from memtend_engine.text.code import without_blocks
-from memtend_engine.text.lines import append_block, insert_lines, replace_lines
+from memtend_engine.text.lines import append_block, replace_lines
 from memtend_engine.text.links import find_links
 from memtend_engine.text.ownership import OwnedSection, heading_key
 from memtend_engine.text.patterns import Stage, as_entry_text, parse_patterns, with_status
@@ -60,20 +60,16 @@ def _section_named(snapshot: Snapshot, title: str) -> tuple[Document, OwnedSecti
     raise Refusal(f"{snapshot.project.short(documents[0].path)} has no section “{title}”. {others}")
 
 
-def _add_to_section(edits: Edits, document: Document, section: OwnedSection, lines: Sequence[str]) -> None:
+def _add_to_section(edits: Edits, document: Document, section: OwnedSection, lines: list[str]) -> None:
     """In the section's own text, above its sub-headings, since those have subjects of their own."""
     later = [s.first_line - 1 for s in ownership(edits.snapshot, document).sections if s.line > section.line]
     managed = [n - 1 for n in framework_lines(edits.snapshot, document) if n > section.line]
-    _add_after(edits, document, last_filled(document, section.line, min([section.last_line, *later, *managed])), lines)
+    _add_after(edits, document, min([section.last_line, *later, *managed]), lines)
 
 
-def _add_after(edits: Edits, document: Document, after: int, lines: Sequence[str]) -> None:
-    last = document.line(after)
-    marker = last[0] if last[:2] in ("- ", "* ", "+ ") else ""
-    below = [""] if document.line(after + 1).strip() else []
-    block = [(marker or "-") + lines[0][1:], *lines[1:], *below]
-    text = insert_lines(document.text, after + 1, block if marker else ["", *block])
-    if not without_blocks(text).split("\n")[after + (not marker)].strip():
+def _add_after(edits: Edits, document: Document, after: int, lines: list[str]) -> None:
+    text = with_block_after(document, after, lines)
+    if len(parse_patterns(text)) <= len(parse_patterns(document.text)):
         raise Refusal(f"{edits.short(document.path)} has a code fence that is never closed; close it first")
     edits.write(document.path, text)
 
@@ -85,7 +81,7 @@ def _rule_path(snapshot: Snapshot, name: str) -> str:
     return joined(snapshot.project.root, f"{RULES_FOLDER}/{stem}.md")
 
 
-def _add_to_rule(edits: Edits, path: str, lines: Sequence[str]) -> None:
+def _add_to_rule(edits: Edits, path: str, lines: list[str]) -> None:
     if not edits.exists(path):
         title = path.rpartition("/")[2].removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
         store = instruction_store(edits.snapshot)
@@ -96,10 +92,10 @@ def _add_to_rule(edits: Edits, path: str, lines: Sequence[str]) -> None:
         raise Refusal(f"{edits.short(path)} is generated from a wiki page; add the pattern there, or to another rule")
     if "\npaths:" in document.text[: document.header.end]:
         edits.note(f"{edits.short(path)} loads only for the files that its `paths` names.")
-    _add_after(edits, document, max(last_filled(document, 0, len(document.lines)), document.body_line - 1), lines)
+    _add_after(edits, document, len(document.lines), lines)
 
 
-def _writer(edits: Edits, to: Destination) -> tuple[str, Callable[[Sequence[str]], None]]:
+def _writer(edits: Edits, to: Destination) -> tuple[str, Callable[[list[str]], None]]:
     """The place's name, and how to write there. A bad destination is refused before anything else."""
     if to.is_rule:
         path = _rule_path(edits.snapshot, to.name)

@@ -1,5 +1,6 @@
-"""The project's agents, and what each one holds."""
+"""The project's agents: what each one holds, and when their memory was last audited."""
 
+from datetime import date
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
@@ -9,6 +10,8 @@ from memtend_engine.store.agent_files import patterns_of
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.patterns import Pattern, Stage
 from memtend_engine.text.sentences import first_sentence
+
+REPORTS_FOLDER = ".claude/agent-audits"
 
 
 class Holding(NamedTuple):
@@ -27,10 +30,6 @@ class Holding(NamedTuple):
         return f"{self.agent}/{self.document.file_name}" + ("" if self.is_memory else f":{self.pattern.line}")
 
 
-def agent_name(store: Store) -> str:
-    return store.agent or store.label
-
-
 def agent_stores(snapshot: Snapshot) -> list[Store]:
     return [store for store in snapshot.stores if store.agent]
 
@@ -46,10 +45,10 @@ def holdings(snapshot: Snapshot) -> list[Holding]:
     for store in agent_stores(snapshot):
         for document in snapshot.memories(store):
             if document.role is Role.AGENT:
-                found += [Holding(agent_name(store), document, pattern) for pattern in patterns_of(document)]
+                found += [Holding(store.name, document, pattern) for pattern in patterns_of(document)]
             elif text := gist(document):
                 stage = Stage.ARCHIVED if is_retired(snapshot, document) else Stage.ACTIVE
-                found.append(Holding(agent_name(store), document, Pattern(text, 1, len(document.lines), stage, "")))
+                found.append(Holding(store.name, document, Pattern(text, 1, len(document.lines), stage, "")))
     return found
 
 
@@ -71,3 +70,33 @@ def holding_at(snapshot: Snapshot, document: Document, line: int | None) -> Hold
 
 def categories(document: Document) -> list[str]:
     return list(dict.fromkeys(p.category for p in patterns_of(document) if p.stage is Stage.ACTIVE and p.category))
+
+
+class PastAudits(NamedTuple):
+    names: tuple[str, ...]
+    latest_text: str
+    """Every report of the latest day."""
+
+
+def last_audit(snapshot: Snapshot) -> date | None:
+    past = snapshot.evidence(PastAudits)
+    for name in reversed(past.names if past else ()):
+        try:
+            return date.fromisoformat(name[:10])
+        except ValueError:
+            continue
+    return None
+
+
+def is_due(snapshot: Snapshot) -> bool:
+    last = last_audit(snapshot)
+    return last is None or (snapshot.today - last).days >= snapshot.settings.audit_days
+
+
+def audit_status(snapshot: Snapshot) -> str:
+    last = last_audit(snapshot)
+    if last is None:
+        return "never audited, so one is due"
+    days = (snapshot.today - last).days
+    when = {0: "today", 1: "yesterday"}.get(days, f"{days} days ago" if days > 0 else f"on {last}")
+    return f"last audit {when}" + (", so one is due" if is_due(snapshot) else "")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.holdings import Holding, agent_name
+from memtend_engine.features.patterns.holdings import Holding
 from memtend_engine.model import INDEX_NAME, Document, Edits, Intent, Role, Store, StoreKind, joined
 from memtend_engine.store.agent_files import (
     add_pattern,
@@ -19,14 +19,7 @@ from memtend_engine.store.agent_files import (
 from memtend_engine.store.archive import archive_memory, unarchive_memory
 from memtend_engine.store.memory_edits import verifying
 from memtend_engine.text.lines import append_block, replace_lines
-from memtend_engine.text.patterns import (
-    Stage,
-    agent_template,
-    as_entry_text,
-    parse_patterns,
-    stage_of,
-    with_note,
-)
+from memtend_engine.text.patterns import Stage, agent_template, as_entry_text, parse_patterns, stage_of, with_note
 from memtend_engine.text.words import fold, quoted, slug
 
 USUAL_AGENTS_FOLDER = ".aiox-core/development/agents"
@@ -95,7 +88,7 @@ def capturing(path: str, typed: str, category: str = "") -> Intent:
         if not parse_patterns(f"- {text}"):
             raise Refusal("There is no pattern to capture: give it some words")
         if _holds(document, text):
-            raise Refusal(f"{agent_name(document.store)} already holds {quoted(text)}")
+            raise Refusal(f"{document.store.name} already holds {quoted(text)}")
         add_pattern(edits, path, Stage.ACTIVE, [f"- {text}"], _category(category))
 
     return Intent(f"Capture {quoted(text)}", edit)
@@ -131,7 +124,7 @@ def new_agent(name: str, persona: str = "") -> Intent:
         if not slug(name):
             raise Refusal("An agent's name needs a letter or a digit")
         stores = snapshot.stores_of(StoreKind.AGENT)
-        if any(fold(agent_name(store)) == fold(slug(name)) for store in stores):
+        if any(fold(store.name) == fold(slug(name)) for store in stores):
             raise Refusal(f"There is already an agent named {slug(name)}")
         homes = [store.path.rpartition("/")[0] for store in stores if store.path != snapshot.project.root]
         home = max(homes, key=homes.count, default=joined(snapshot.project.root, USUAL_AGENTS_FOLDER))

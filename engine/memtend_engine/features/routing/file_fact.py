@@ -3,14 +3,20 @@
 import re
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.automation import create_automation
 from memtend_engine.features.routing.destinations import placements
 from memtend_engine.features.routing.filing import Case, Filing, Origin
-from memtend_engine.features.routing.harness_settings import setting_files, setting_in
-from memtend_engine.features.routing.layout import case_of_page, page_called, page_folders, page_title, wiki_of
+from memtend_engine.features.routing.layout import (
+    case_of_page,
+    page_called,
+    page_folders,
+    page_title,
+    setting_files,
+    setting_in,
+    wiki_of,
+)
 from memtend_engine.features.routing.projection import project
 from memtend_engine.features.routing.schedule import without_schedule
-from memtend_engine.features.routing.skill import create_skill
+from memtend_engine.features.routing.skills_and_automations import create_automation, create_skill
 from memtend_engine.features.routing.titles import short_stem, stem_for, subject_of, title_for
 from memtend_engine.features.routing.wiki import (
     add_paragraph,

@@ -1,10 +1,13 @@
 """Where this workspace keeps each kind of thing."""
 
 import os
+import re
 from collections import Counter
+from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case
+from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.names import SKILLS_FOLDER, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, harnesses_in_use
 from memtend_engine.memo import remembered
@@ -112,3 +115,21 @@ def store_at(snapshot: Snapshot, folder: str) -> Store:
     started = joined(snapshot.project.root, "wiki")
     path = started if is_within(folder, started) else folder
     return wikis[0] if wikis else Store(path, StoreKind.WIKI, snapshot.project.short(path))
+
+
+class ConfigFiles(NamedTuple):
+    paths: tuple[str, ...]
+
+
+def setting_in(text: str) -> str | None:
+    """`hook` or `mcp`, where the text speaks of one."""
+    match = re.search(r"(?i)(?<![a-z])(hook|mcp)s?(?![a-z])", text)
+    return match[1].lower() if match else None
+
+
+def setting_files(snapshot: Snapshot, setting: str) -> list[str]:
+    """The workspace's own files under config/, else those of the harnesses in use."""
+    own = snapshot.evidence(ConfigFiles) or ConfigFiles(())
+    kept = [snapshot.project.short(path) for path in own.paths if setting_in(path.rpartition("/")[2]) == setting]
+    files = {harness.name: name for harness in all_harnesses() for kind, name in harness.settings if kind == setting}
+    return kept or [files[name] for name in harnesses_in_use(snapshot) if name in files] or [files[DEFAULT_HARNESS]]

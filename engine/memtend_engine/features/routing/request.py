@@ -1,4 +1,4 @@
-"""One request to route a fact: what its wording suggests, where it is written already, and how to file it."""
+"""One request to route a fact: what its wording suggests, how to file it, and which agents would then see it."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,8 +9,10 @@ from memtend_engine.features.routing.file_fact import checked, filing_intent
 from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import read_fact
+from memtend_engine.instructions.audience import seen_by
+from memtend_engine.instructions.load import loads_in_use
 from memtend_engine.matching.already_written import Match
-from memtend_engine.model import Intent, Snapshot
+from memtend_engine.model import Intent, Plan, Snapshot
 
 
 class Routing(NamedTuple):
@@ -45,3 +47,23 @@ def route_fact(snapshot: Snapshot, fact: str | Filing, case: str | None, choices
     if choices.get("priority") and not (filing.type or filing.into):
         filing = filing._replace(type=usual_type(filing.case))
     return Routing(filing, suggestion, similar)
+
+
+class Impact(NamedTuple):
+    readers: dict[str, str]
+    """By path, for each file that the plan writes."""
+    tokens: dict[str, int]
+    """By harness, for each whose start-up context changes."""
+
+    @property
+    def start_up(self) -> str:
+        changes = ", ".join(f"{title} {tokens:+,}" for title, tokens in self.tokens.items())
+        return f"Tokens at each start: {changes}." if changes else "Adds nothing to any agent's start-up context."
+
+
+def impact(snapshot: Snapshot, plan: Plan) -> Impact:
+    after = snapshot.with_documents(plan.outcome)
+    written = filter(None, (plan.outcome.get(change.path) for change in plan.changes))
+    old, new = ({load.harness.title: load.tokens for load in loads_in_use(each)} for each in (snapshot, after))
+    tokens = {title: change for title in {**old, **new} if (change := new.get(title, 0) - old.get(title, 0))}
+    return Impact({document.path: seen_by(after, document) for document in written}, tokens)

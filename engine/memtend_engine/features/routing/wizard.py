@@ -11,9 +11,9 @@ from memtend_engine.features.routing.schedule import recurrence_in
 from memtend_engine.features.routing.suggestion import Suggestion, suggest
 from memtend_engine.matching.already_written import Match, similar_to
 from memtend_engine.model import Role, Snapshot
+from memtend_engine.store.habits import STAR_MEANINGS, TYPE_MEANINGS
 from memtend_engine.store.memory_edits import NEEDS_WHY
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
-from memtend_engine.text.index import Priority
 
 
 class WizardStep(StrEnum):
@@ -72,20 +72,6 @@ _CASE_NAMES = {
     Case.WORKFLOW: ("A repeatable workflow", "becomes a skill"),
     Case.SCHEDULE: ("A recurring task", "becomes an automation"),
 }
-_TYPES = {
-    "user": "about you or your machine",
-    "feedback": "a correction, with its why",
-    "project": "the current frontier; it decays",
-    "reference": "a stable recipe or gotcha",
-}
-_STARS = {
-    None: "reference",
-    Priority.FEEDBACK: "how to work",
-    Priority.PREF: "a lasting preference",
-    Priority.ACTIVE: "work in progress",
-    Priority.FRONTIER: "the current frontier",
-    Priority.READ_FIRST: "the recovery baseline",
-}
 
 
 def read_fact(snapshot: Snapshot, filing: Filing) -> FactReading:
@@ -114,10 +100,10 @@ def question(snapshot: Snapshot, state: WizardState, suggestion: Suggestion) -> 
     if state.step is WizardStep.STAR:
         stars = [
             WizardAnswer(star or "No star", meaning, WizardState(WizardStep.REVIEW, filing._replace(priority=star)))
-            for star, meaning in _STARS.items()
+            for star, meaning in STAR_MEANINGS.items()
         ]
         usual = filing.priority if filing.origin else USUAL_STAR.get(filing.type)
-        return Question("How early should it be read?", stars, list(_STARS).index(usual))
+        return Question("How early should it be read?", stars, list(STAR_MEANINGS).index(usual))
     options = placements(snapshot, filing)
     return Question(
         "Where?",
@@ -161,7 +147,7 @@ def _kinds(filing: Filing) -> Question:
     ]
     answers += [
         WizardAnswer(f"Memory: {t}", about, WizardState(WizardStep.STAR, filing._replace(type=t)))
-        for t, about in _TYPES.items()
+        for t, about in TYPE_MEANINGS.items()
     ]
     return Question("What kind?", answers, cases.index(filing.case))
 

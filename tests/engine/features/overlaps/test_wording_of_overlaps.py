@@ -1,4 +1,4 @@
-from memtend_engine.features.links.drafting import as_typed, new_duplicate
+from memtend_engine.features.links.drafting import new_duplicate
 
 FACT = "The purser logs lost property before the vessel turns round."
 FREIGHT = "Standing freight orders hold the centre lanes until noon. Hauliers reserve lane metres a season ahead."
@@ -15,7 +15,7 @@ def test_a_fact_added_to_another_memory_is_noticed_once(box):
     freight = box.memory("freight", "Freight slots", FREIGHT)
     snapshot = box.snapshot()
     before = snapshot.require(freight)
-    draft = as_typed(before, f"{before.text}\n{FACT}\n")
+    draft = before.with_text(f"{before.text}\n{FACT}\n")
     assert new_duplicate(snapshot, before, draft).path == purser
-    assert new_duplicate(snapshot, draft, as_typed(draft, draft.text.replace("turns round", "turns around"))) is None
-    assert new_duplicate(snapshot, before, as_typed(before, f"{before.text}\nTankers sail on Sundays only.\n")) is None
+    assert new_duplicate(snapshot, draft, draft.with_text(draft.text.replace("turns round", "turns around"))) is None
+    assert new_duplicate(snapshot, before, before.with_text(f"{before.text}\nTankers sail on Sundays only.\n")) is None

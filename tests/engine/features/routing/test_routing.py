@@ -7,7 +7,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.elevate import destinations
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import Case, Filing
-from memtend_engine.features.routing.impact import impact
+from memtend_engine.features.routing.request import impact
 from memtend_engine.features.routing.schedule import cron_for
 from memtend_engine.features.routing.suggestion import suggest
 from memtend_engine.features.routing.titles import short_stem, subject_of

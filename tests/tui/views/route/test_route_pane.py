@@ -1,7 +1,7 @@
 import pytest
 
 from driving import drive
-from memtend_tui.views.route.lines import file_lines
+from memtend_tui.views.route.rows import file_lines
 from support import INDEX, MEMORY
 
 

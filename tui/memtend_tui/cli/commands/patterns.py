@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from memtend_engine.audit.agents_report import SAVING_REPORT, report_text
-from memtend_engine.features.patterns.audit_dates import audit_status
 from memtend_engine.features.patterns.elevate import Destination, elevating
-from memtend_engine.features.patterns.holdings import Holding, agent_stores, holding_at
+from memtend_engine.features.patterns.holdings import Holding, agent_stores, audit_status, holding_at
 from memtend_engine.features.patterns.lifecycle import archiving_entries, restoring
 from memtend_engine.features.patterns.promote import promoting
 from memtend_engine.features.patterns.shared_patterns import Lesson, lessons

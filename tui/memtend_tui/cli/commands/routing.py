@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case
-from memtend_engine.features.routing.impact import impact
-from memtend_engine.features.routing.request import Routing
+from memtend_engine.features.routing.request import Routing, impact
 from memtend_engine.features.routing.withdraw import fact_at
 from memtend_engine.model import TYPES, Intent, Plan, Snapshot
 from memtend_engine.text.index import Priority

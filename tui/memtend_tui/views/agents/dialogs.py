@@ -3,7 +3,7 @@
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.annotate import annotating
 from memtend_engine.features.patterns.elevate import Destination, destinations, elevating, retiring_copies
-from memtend_engine.features.patterns.holdings import Holding, agent_name, categories, gist
+from memtend_engine.features.patterns.holdings import Holding, categories, gist
 from memtend_engine.features.patterns.lifecycle import archiving_entries, capturing, new_agent, restoring
 from memtend_engine.features.patterns.shared_patterns import Lesson
 from memtend_engine.model import Document, Role
@@ -36,7 +36,7 @@ async def add_agent(shell: Session) -> None:
 async def capture(shell: Session) -> None:
     snapshot = shell.snapshot
     agents = [
-        (f"{agent_name(document.store)}\t{counted(len(patterns_of(document)), 'entry')}", document.path)
+        (f"{document.store.name}\t{counted(len(patterns_of(document)), 'entry')}", document.path)
         for document in snapshot.with_role(Role.AGENT)
     ]
     path = await shell.choose("Capture a pattern for", [*agents, ("A new agent…", _OTHER)]) if agents else _OTHER

@@ -9,8 +9,7 @@ from textual.containers import Container
 
 from memtend_engine.audit.agents_report import SAVING_REPORT, AuditStep
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.audit_dates import audit_status, is_due
-from memtend_engine.features.patterns.holdings import agent_stores, holding_at
+from memtend_engine.features.patterns.holdings import agent_stores, audit_status, holding_at, is_due
 from memtend_engine.features.patterns.lifecycle import confirming_entry
 from memtend_engine.features.patterns.promote import marking_impact, promoting
 from memtend_engine.features.patterns.shared_patterns import Lesson, lessons

@@ -1,7 +1,6 @@
 """Two whole memories side by side, merged by ticking sentences."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.links.drafting import as_typed
 from memtend_engine.features.overlaps.alignment import Piece, Standing
 from memtend_engine.features.overlaps.findings import keep_and_other
 from memtend_engine.features.overlaps.merge import (
@@ -118,7 +117,7 @@ class Pair:
         pane, merge = self._pane, self._merge
         opened = merged_text(pane.snapshot, merge.keep, merge.other, merge.choice)
         start = merge.draft.text if merge.draft else opened
-        text = await pane.shell.ask(EditText(f"{merge.keep.file_name}, merged", start, as_typed(merge.keep, start)))
+        text = await pane.shell.ask(EditText(f"{merge.keep.file_name}, merged", start, merge.keep.with_text(start)))
         if text is not None:
             merge.draft = None if text == opened else EditedMerge(opened, text)
             pane.preview()

@@ -20,11 +20,7 @@ class OverviewSection(NamedTuple):
 
 
 def overview_summary(shape: Overview) -> list[str]:
-    counts = (
-        (shape.islands, "island"),
-        (len(shape.orphans), "orphan"),
-        (len(shape.cycles), "cycle"),
-    )
+    counts = ((shape.islands, "island"), (len(shape.orphans), "orphan"), (len(shape.cycles), "cycle"))
     parts = [counted(shape.files, "file"), counted(shape.links, "link"), *(counted(*c) for c in counts if c[0])]
     if missing := len(shape.unwritten) + len(shape.broken):
         parts.append(f"{missing:,} missing")

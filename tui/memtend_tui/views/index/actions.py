@@ -4,30 +4,22 @@ from functools import partial
 from typing import cast
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Edits, Intent, Store, StoreKind
+from memtend_engine.model import TYPES, Edits, Intent, Store, StoreKind
 from memtend_engine.model.document import Draft
-from memtend_engine.store.habits import auto_memory_store, habits, main_store, shared_store
+from memtend_engine.store.habits import (
+    STAR_MEANINGS,
+    TYPE_MEANINGS,
+    auto_memory_store,
+    habits,
+    main_store,
+    shared_store,
+)
 from memtend_engine.store.index_edits import set_priority, sink
 from memtend_engine.store.memory_edits import deletion, start_store, template
-from memtend_engine.text.index import Priority
 from memtend_engine.text.words import slug
 from memtend_tui.session.session import Session
 from memtend_tui.views.index.pane import IndexPane
 from memtend_tui.views.index.saving import draft_document
-
-_MEANINGS = {
-    Priority.READ_FIRST: "the recovery baseline",
-    Priority.FRONTIER: "the current frontier",
-    Priority.ACTIVE: "work in progress",
-    Priority.PREF: "a lasting preference",
-    Priority.FEEDBACK: "how to work",
-}
-_TYPES = (
-    ("reference\tstable how-to; lasts", "reference"),
-    ("project\ttime-bound state; decays", "project"),
-    ("feedback\thow the agent should work, and why", "feedback"),
-    ("user\tabout the person or their set-up", "user"),
-)
 
 
 async def do_edit(shell: Session) -> None:
@@ -48,7 +40,8 @@ async def do_priority(shell: Session) -> None:
     path, name = shell.document.path, shell.document.file_name
     choices = [
         (f"{priority}\t{meaning}", Intent(f"Star {name}", partial(set_priority, path=path, priority=priority)))
-        for priority, meaning in _MEANINGS.items()
+        for priority, meaning in reversed(STAR_MEANINGS.items())
+        if priority
     ]
     choices.append(("No star\treference", Intent(f"Unstar {name}", partial(set_priority, path=path, priority=None))))
     choices.append(("Sink\tno star, and last in the index", Intent(f"Sink {name}", partial(sink, path=path))))
@@ -61,7 +54,8 @@ async def do_template(shell: Session) -> None:
     selected = shell.snapshot.find(shell.selected or "")
     beside = selected.store if selected and selected.store.kind is StoreKind.FACTS else None
     store = beside or main_store(shell.snapshot) or await _start_store(shell)
-    if store is None or not (kind := await shell.choose(f"New memory in {store.label}", _TYPES)):
+    kinds = [(f"{kind}\t{TYPE_MEANINGS[kind]}", kind) for kind in reversed(TYPES)]
+    if store is None or not (kind := await shell.choose(f"New memory in {store.label}", kinds)):
         return
     if (title := await shell.ask_text("Its name", placeholder="a few words")) is None:
         return

@@ -7,7 +7,7 @@ from itertools import chain
 
 from memtend_engine.audit.foresight import draft_findings
 from memtend_engine.errors import Refusal
-from memtend_engine.features.links.drafting import as_typed, completions, link_target_at, open_link
+from memtend_engine.features.links.drafting import completions, link_target_at, open_link
 from memtend_engine.instructions.ownership import framework_lines
 from memtend_engine.model import Document, Finding
 from memtend_engine.model.document import Draft
@@ -86,7 +86,7 @@ class Editing:
         self.document, self._opened, self._checked = document, draft.opened, None
         self._findings = self._shell.report.by_path.get(document.path, [])
         self.area.header_lines = document.header.last_line
-        self.area.guarded = framework_lines(self._shell.snapshot, as_typed(document, draft.text))
+        self.area.guarded = framework_lines(self._shell.snapshot, document.with_text(draft.text))
         self.area.load_text(draft.text)
         # At the very top, a stray key would break the header.
         first = document.body_line + (not document.line(document.body_line))
@@ -127,7 +127,7 @@ class Editing:
 
     async def _check(self, document: Document) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
-        shell, draft = self._shell, as_typed(document, self.area.text)
+        shell, draft = self._shell, document.with_text(self.area.text)
         if document.path in self.drafts:
             self._findings = await in_thread(draft_findings, shell.snapshot, draft, shell.scanner.strict)
         else:

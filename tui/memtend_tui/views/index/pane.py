@@ -17,8 +17,7 @@ from memtend_tui.views.index.rows import IndexRow, all_rows, draw_row, fact_line
 from memtend_tui.widgets.box import Box, set_title
 from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.field import Field
-from memtend_tui.widgets.markdown import source_lines
-from memtend_tui.widgets.reader import Reader
+from memtend_tui.widgets.reader import Reader, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import BAD, line

@@ -2,26 +2,18 @@
 
 from collections.abc import Callable
 
-from memtend_engine.features.links.drafting import as_typed, new_duplicate
-from memtend_engine.model import Document, Intent, Role, Snapshot, Store, StoreKind, is_within
+from memtend_engine.features.links.drafting import new_duplicate
+from memtend_engine.model import Document, Intent, Snapshot
 from memtend_engine.model.document import Draft
 from memtend_engine.store.memory_edits import ChangedOutside, hook_refresh, saving, saving_new
 from memtend_engine.text.diff import merge_text
 from memtend_engine.text.words import shorten
 from memtend_tui.session.session import Session
 
-_ROLES = {StoreKind.FACTS: Role.MEMORY, StoreKind.WIKI: Role.PAGE, StoreKind.INSTRUCTIONS: Role.INSTRUCTIONS}
-
 
 def draft_document(snapshot: Snapshot, draft: Draft) -> Document:
     """The draft as the file that it would become."""
-    if document := snapshot.find(draft.path):
-        return as_typed(document, draft.text)
-    holders = [store for store in snapshot.stores if is_within(draft.path, store.path)]
-    folder = draft.path.rpartition("/")[0]
-    store = max(holders, key=lambda store: len(store.path), default=Store(folder, StoreKind.NOTES, folder))
-    raw = draft.text.encode(errors="replace")
-    return Document(draft.path, raw, _ROLES.get(store.kind, Role.NOTE), store, draft.path, snapshot.now)
+    return (snapshot.find(draft.path) or snapshot.new_document(draft.path, b"")).with_text(draft.text)
 
 
 async def save_draft(shell: Session, draft: Draft, saved: Callable[[str], None]) -> None:

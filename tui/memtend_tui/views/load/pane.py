@@ -17,8 +17,7 @@ from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import estimate_tokens
 from memtend_tui.session.session import View
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.markdown import highlight, source_lines
-from memtend_tui.widgets.reader import Line, Reader
+from memtend_tui.widgets.reader import Line, Reader, highlight, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, fit_path, line, meter, starless

@@ -10,8 +10,7 @@ from memtend_engine.audit.registry import rule_named
 from memtend_engine.audit.report import Group, Report
 from memtend_engine.model import Finding, Place, Severity, Snapshot, StoreKind
 from memtend_engine.text.words import counted, listed
-from memtend_tui.widgets.markdown import source_lines
-from memtend_tui.widgets.reader import Line
+from memtend_tui.widgets.reader import Line, source_lines
 from memtend_tui.widgets.text import ACCENT, GOOD, QUIET, SEVERITY, fit, line, unprefixed
 
 

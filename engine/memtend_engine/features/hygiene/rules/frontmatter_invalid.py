@@ -37,10 +37,7 @@ def _mendable(document: Document, field: HeaderField) -> Finding:
     fix = Intent(f"Quote the {field.key}", partial(_quote, path=path, field=field), safe=certain)
     if field.fault is FieldFault.CUT:
         lost = shorten(value[f" {value}".index(" #") :], 40)
-        message, cause = (
-            f"YAML silently drops “{lost}” from the {field.key}",
-            "lose text after a # in the header",
-        )
+        message, cause = (f"YAML silently drops “{lost}” from the {field.key}", "lose text after a # in the header")
     else:
         message, cause = f"the {field.key} is not valid YAML", "have a header that is not valid YAML"
     return Finding(path, field.line, field.key, message, (fix,), cause=cause)
@@ -49,11 +46,7 @@ def _mendable(document: Document, field: HeaderField) -> Finding:
 def _quote(edits: Edits, path: str, field: HeaderField) -> None:
     document = edits.document(path)
     for current in document.header.fields:
-        if current.fault and (current.key, current.parent, current.value) == (
-            field.key,
-            field.parent,
-            field.value,
-        ):
+        if current.fault and (current.key, current.parent, current.value) == (field.key, field.parent, field.value):
             edits.write(path, rewrite_field(document.text, current, str(current.value)), keep_age=True)
             return
     raise Refusal(f"The {field.key} of {document.file_name} has changed since it was checked")

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from memtend_engine.matching.scores import in_series
 from memtend_engine.model import Edits, Finding, Intent, Rule, Severity, Snapshot, joined, path_from
 from memtend_engine.store.entries import Pointer, indexed, pointers
 from memtend_engine.store.index_edits import remove_links
@@ -49,12 +50,7 @@ def _meant(target: str, unlisted: dict[str, str]) -> str | None:
 
     stem = fold(unquote_target(target).rpartition("/")[2].removesuffix(".md"))
     match = process.extractOne(stem, unlisted, scorer=fuzz.ratio, score_cutoff=_NEAR)
-    # Names that differ in a number are a series, not a slip.
-    return match[2] if match and _digits(match[0]) == _digits(stem) else None
-
-
-def _digits(name: str) -> str:
-    return "".join(filter(str.isdigit, name))
+    return match[2] if match and (match[0] == stem or not in_series(match[0], stem)) else None
 
 
 def _fixes(pointer: Pointer, meant: str | None) -> Iterator[Intent]:

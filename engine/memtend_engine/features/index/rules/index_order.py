@@ -26,25 +26,15 @@ def check(index: Document) -> Iterator[Finding]:
             lowest = (number, line)
         elif _rank(line) < _rank(lowest[1]):
             fix = Intent(
-                "Put stars first and stale lines last",
-                partial(reorder, index_path=index.path, key=_rank),
-                safe=True,
+                "Put stars first and stale lines last", partial(reorder, index_path=index.path, key=_rank), safe=True
             )
             if line.priority:
                 yield Finding(
-                    index.path,
-                    number,
-                    index.file_name,
-                    f"{line.title} is starred, but not at the top",
-                    (fix,),
+                    index.path, number, index.file_name, f"{line.title} is starred, but not at the top", (fix,)
                 )
             else:
                 yield Finding(
-                    index.path,
-                    lowest[0],
-                    index.file_name,
-                    f"{lowest[1].title} is stale, but not sunk",
-                    (fix,),
+                    index.path, lowest[0], index.file_name, f"{lowest[1].title} is stale, but not sunk", (fix,)
                 )
             return
 

@@ -102,12 +102,7 @@ def _best_first(edits: Edits, path: str) -> None:
         if memory is None:
             return (4, 0, 0, 0)
         lasting = memory.type in _LASTING
-        return (
-            rank(line.priority),
-            not lasting,
-            -reads(snapshot, memory.path),
-            -changed_at(snapshot, memory),
-        )
+        return (rank(line.priority), not lasting, -reads(snapshot, memory.path), -changed_at(snapshot, memory))
 
     reorder(edits, path, worth)
     edits.note("Under each heading: stars, then user and feedback memories, the most read, the newest.")

@@ -1,13 +1,6 @@
-from collections.abc import Iterator
-
 from memtend_engine.features.overlaps.conflicts import conflicts
 from memtend_engine.features.overlaps.findings import of_conflict
-from memtend_engine.model import Finding, Rule, Severity, Snapshot
-
-
-def check(snapshot: Snapshot) -> Iterator[Finding]:
-    return (of_conflict(snapshot, conflict) for conflict in conflicts(snapshot))
-
+from memtend_engine.model import Rule, Severity
 
 RULE = Rule(
     "conflict",
@@ -15,6 +8,6 @@ RULE = Rule(
     harm=90,
     summary="Two places disagree on one subject",
     why="An agent follows whichever it read last, so it is wrong some of the time and cannot tell when.",
-    check=check,
+    check=lambda snapshot: (of_conflict(snapshot, conflict) for conflict in conflicts(snapshot)),
     slow=True,
 )

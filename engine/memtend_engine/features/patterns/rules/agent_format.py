@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.patterns.holdings import agent_name
 from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.store.agent_files import add_section, bullet_comments, find_pattern, patterns_of
 from memtend_engine.text.lines import replace_lines
@@ -36,7 +35,7 @@ def _complete(edits: Edits, path: str, old: Pattern) -> None:
     if is_archived:
         line = archived_line(pattern.text, day, fields.pop("reason", "") or "not recorded")
     else:
-        line = candidate_line(pattern.text, [fields.pop("source", "") or agent_name(document.store)], day)
+        line = candidate_line(pattern.text, [fields.pop("source", "") or document.store.name], day)
     if written:
         dated = f"{'Archived' if is_archived else 'Detected'}: "
         line = line.replace(f"{dated}{day}", dated + (written if pattern.date else f"{day} ({written})"))

@@ -9,7 +9,7 @@ from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Layer
-from memtend_engine.features.routing.impact import impact
+from memtend_engine.features.routing.request import impact
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import WizardAnswer, WizardState, WizardStep
 from memtend_engine.matching.already_written import Match
