@@ -98,3 +98,8 @@ class Box:
 
     def json(self, *arguments):
         return json.loads(self.run(*arguments, "--format", "json", status=None).out)
+
+
+def with_header(box, fields, body="Text.\n"):
+    box.append(INDEX, "- [Odd](odd.md) — an odd one\n")
+    box.write(f"{MEMORY}/odd.md", f"---\n{fields}\n---\n{body}")

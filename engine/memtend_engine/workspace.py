@@ -14,6 +14,7 @@ from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot, with_evidence
 from memtend_engine.disk.state.files import write_lock
 from memtend_engine.errors import Refusal, StalePlan
+from memtend_engine.matching.losses import Loss, losses
 from memtend_engine.model import (
     KNOWLEDGE,
     Document,
@@ -66,6 +67,9 @@ class Preview(NamedTuple):
 
     def diffs(self) -> list[FileDiff]:
         return plan_diff(self.plan)
+
+    def losses(self) -> list[Loss]:
+        return losses(self.snapshot, self.plan)
 
     def new_warnings(self) -> list[Finding]:
         return new_warnings(self.snapshot, self.plan)

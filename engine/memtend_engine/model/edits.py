@@ -199,20 +199,34 @@ class Edits:
 class Intent:
     """Something to do, which can be planned again on any later snapshot.
 
-    A safe intent neither guesses nor discards prose.
+    As a fix it has one of three grades. A safe one is mechanical: it neither guesses nor discards prose. A
+    recommended one is decided by the evidence and breaks no limit. Any other is only offered. `kind` is a stable
+    word for what it does, such as `archive`, and is the same for the like fix of every finding.
     """
 
-    __slots__ = ("_edit", "safe", "title")
+    __slots__ = ("_edit", "kind", "recommended", "safe", "title")
 
-    def __init__(self, title: str, edit: Callable[[Edits], object], safe: bool = False) -> None:
+    def __init__(
+        self,
+        title: str,
+        edit: Callable[[Edits], object],
+        safe: bool = False,
+        *,
+        kind: str = "edit",
+        recommended: bool = False,
+    ) -> None:
         self.title, self._edit, self.safe = title, edit, safe
+        self.kind, self.recommended = kind, recommended or safe
 
     def edit(self, edits: Edits) -> object:
         edits.settle()
         return self._edit(edits)
 
     def titled(self, title: str) -> "Intent":
-        return Intent(title, self._edit, self.safe)
+        return Intent(title, self._edit, self.safe, kind=self.kind, recommended=self.recommended)
+
+    def graded(self, kind: str = "", *, recommended: bool = False, safe: bool = False) -> "Intent":
+        return Intent(self.title, self._edit, safe, kind=kind or self.kind, recommended=recommended)
 
     def plan(self, snapshot: Snapshot) -> Plan:
         edits = Edits(snapshot)

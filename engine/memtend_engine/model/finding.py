@@ -22,6 +22,15 @@ class Place(NamedTuple):
     line: int = 1
 
 
+class Former(NamedTuple):
+    """How a released version reported the same thing, so that its dismissal still holds."""
+
+    rule: str
+    path: str
+    subject: str
+    about: str
+
+
 class Finding(NamedTuple):
     """A rule fills in what it knows; the audit adds `rule`, `id` and the rule's usual severity."""
 
@@ -31,6 +40,7 @@ class Finding(NamedTuple):
     """The link, path or symbol concerned, as written. With the rule and path it makes the id."""
     message: str
     fixes: tuple[Intent, ...] = ()
+    """At most one is recommended, and it comes first."""
     related: tuple[Place, ...] = ()
     severity: Severity = None  # type: ignore[assignment]
     about: str | None = None
@@ -41,6 +51,11 @@ class Finding(NamedTuple):
     """Lifts the finding among those of its rule; 1 is about as much as a star on the file."""
     view: str | None = None
     """The pane that deals with it best, where Enter goes. By default, the editor."""
+    quote: str = ""
+    """The sentence concerned. By default, the one at `line`."""
+    proof: tuple[str, ...] = ()
+    """What shows that the finding is true, as sentences: the commit, or the other place's words."""
+    formerly: tuple[Former, ...] = ()
     rule: str = ""
     id: str = ""
 
@@ -57,6 +72,8 @@ class Rule(NamedTuple):
     why: str
     check: Check
     convention: bool = False
+    reads_archives: bool = False
+    """It reports on archived memories too."""
     costly: bool = False
     """Loads a heavy library, so a hidden convention is not run merely to be counted."""
     known_by_text: bool = False
@@ -102,6 +119,15 @@ def identified(snapshot: Snapshot, findings: Iterable[Finding]) -> Iterator[Find
 
 def is_dismissed(snapshot: Snapshot, finding: Finding) -> bool:
     dismissals = snapshot.dismissals
-    return finding.id in dismissals.by_id and dismissals.hides(
-        finding.id, about_digest(snapshot, finding), snapshot.now
-    )
+    if finding.id in dismissals.by_id and dismissals.hides(finding.id, about_digest(snapshot, finding), snapshot.now):
+        return True
+    return bool(dismissals.by_id and former_dismissal(snapshot, finding))
+
+
+def former_dismissal(snapshot: Snapshot, finding: Finding) -> str | None:
+    """The id under which the user dismissed this finding when it had another rule, place or subject."""
+    for rule, path, subject, about in finding.formerly:
+        key = digest(rule, snapshot.project.short(path), subject, "1")
+        if snapshot.dismissals.hides(key, digest(about), snapshot.now):
+            return key
+    return None

@@ -41,7 +41,10 @@ def as_json(reports: Sequence[Report]) -> None:
             "subject": finding.subject,
             "message": finding.message,
             "related": [{"path": shown_path(place.path), "line": place.line} for place in finding.related],
-            "fixes": [{"title": fix.title, "safe": fix.safe} for fix in finding.fixes],
+            "fixes": [
+                {"title": fix.title, "safe": fix.safe, "kind": fix.kind, "recommended": fix.recommended}
+                for fix in finding.fixes
+            ],
         }
         for finding in _findings(reports)
     ]

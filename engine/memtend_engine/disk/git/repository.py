@@ -49,7 +49,9 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
         paths=_with_ignored(git, paths),
         written=written_times(git, log, snapshot.documents.values(), cache),
     )
-    return _with_code(repository, snapshot, git, head, [path for path in files if is_code(path)])
+    return _with_code(
+        repository, snapshot, git, head, [path for path in files if is_code(path) and "node_modules/" not in path]
+    )
 
 
 def _limits(head: Head, log: Log) -> tuple[str, ...]:

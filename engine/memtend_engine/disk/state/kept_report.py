@@ -53,16 +53,22 @@ class KeptReport:
             save_cached(self._folder, self._name, self._key, kept)
 
 
-def _stored(finding: Finding) -> list[Any]:
-    path, line, subject, message, fixes, related, severity, _about, *rest = finding
-    return [path, line, subject, message, [(fix.title, fix.safe) for fix in fixes], related, severity, *rest]
+def _stored(finding: Finding) -> Finding:
+    """As plain data. What only a dismissal needs is left out."""
+    fixes: Any = [(fix.title, fix.safe, fix.kind, fix.recommended) for fix in finding.fixes]
+    return finding._replace(fixes=fixes, about=None, formerly=())
 
 
 def _finding(stored: list[Any]) -> Finding:
-    path, line, subject, message, fixes, related, severity, *rest = stored
-    intents = tuple(Intent(title, _only_a_name, safe) for title, safe in fixes)
-    places = tuple(Place(*place) for place in related)
-    return Finding(path, line, subject, message, intents, places, Severity(severity), None, *rest)
+    plain: Any = Finding(*stored)
+    fixes = (Intent(t, _only_a_name, safe, kind=kind, recommended=best) for t, safe, kind, best in plain.fixes)
+    return Finding(*stored)._replace(
+        fixes=tuple(fixes),
+        related=tuple(Place(*place) for place in plain.related),
+        severity=Severity(plain.severity),
+        proof=tuple(plain.proof),
+        formerly=(),
+    )
 
 
 def _only_a_name(_: object) -> None:

@@ -70,8 +70,11 @@ def defined_in(diff: bytes) -> list[str]:
 
 def words_in(code: bytes, words: frozenset[bytes], flags: frozenset[bytes]) -> frozenset[bytes]:
     """Which of `words` and `flags` the code holds. Parsers often spell `--dry-run` as "dry-run" or dry_run."""
-    found = words.intersection(code.translate(_SEPARATORS).split())
-    return found.union(flag for flag in flags if _holds_flag(code, flag[2:]))
+    tokens = set(code.translate(_SEPARATORS).split())
+    likely = (
+        flag for flag in flags if flag[2:].replace(b"-", b"_") in tokens or tokens.issuperset(flag[2:].split(b"-"))
+    )
+    return words.intersection(tokens).union(flag for flag in likely if _holds_flag(code, flag[2:]))
 
 
 def _holds_flag(code: bytes, bare: bytes) -> bool:
