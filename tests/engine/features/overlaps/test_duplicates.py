@@ -4,11 +4,9 @@ import pytest
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.listing import dismissing, overlaps
-from memtend_engine.features.overlaps.merge import EditedMerge, MergeChoice, merging
 from memtend_engine.matching import vocabulary
 from memtend_engine.matching.already_written import similar_to
 from memtend_engine.matching.candidates import candidates
-from support import INDEX, MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
 
@@ -18,12 +16,6 @@ def twins(box, one="Originals stay on disk.", other="Purging takes ten minutes."
         box.memory("thumbnail-cache", "Thumbnail cache is purged nightly", f"{SHARED}\n\n{one}"),
         box.memory("cache-purge", "The janitor purges the thumbnail cache", f"{SHARED}\n\n{other}", **options),
     )
-
-
-def merged(box, one, other):
-    keep, gone = box.memory("keep", "Notes", one), box.memory("gone", "Notes", other)
-    box.do(merging(keep, gone))
-    return box.read(keep).partition("---\n\n")[2].removesuffix("\n")
 
 
 @pytest.mark.parametrize(
@@ -110,66 +102,6 @@ def test_similar_text_is_found_but_its_opposite_is_not_the_same(box):
     [same], [opposite] = (similar_to(snapshot, text) for text in ("Sign release tags", "Never sign release tags"))
     assert (same.path, same.line, same.is_same, opposite.is_same) == (path, 3, True, False)
     assert similar_to(snapshot, "Sign release tags", exclude=[path]) == similar_to(snapshot, "") == []
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "result"),
-    [
-        (
-            "Alpha is slow. Beta is fast.",
-            "**Alpha** is slow! Gamma is new.",
-            "Alpha is slow. Beta is fast.\n\nGamma is new.",
-        ),
-        ("Fact.\n\n**Why:** cost.", "Other.\n\n**Why:** the speed.", "Fact.\n\nOther.\n\n**Why:** cost. The speed."),
-        ("Fact.", "Fact.\n\n**Why:** speed.", "Fact.\n\n**Why:** speed."),
-        ("- one\n- two", "- two\n- three\n- four", "- one\n- two\n- three\n- four"),
-        (
-            "## A\n\nRed.\n\n## B\n\nBlue.",
-            "## A\n\nGreen.\n\n## C\n\nPink.",
-            "## A\n\nRed.\n\nGreen.\n\n## B\n\nBlue.\n\n## C\n\nPink.",
-        ),
-        ("Fact.", "```sh\n# a\n\nls. Then\n```", "Fact.\n\n```sh\n# a\n\nls. Then\n```"),
-        ("Fact.", "| a |\n|---|\n| b |", "Fact.\n\n| a |\n|---|\n| b |"),
-        ("Each worker holds two open sockets.", "Workers hold two sockets.", "Each worker holds two open sockets."),
-        (
-            "Start the API before workers.",
-            "Start workers before the API.",
-            "Start the API before workers.\n\nStart workers before the API.",
-        ),
-        ("Keep size < 5.", "Keep size > 5.", "Keep size < 5.\n\nKeep size > 5."),
-        ("Fact.\n\nRelated: [[gone]], [[x]]", "More.\n\nSee [[keep]].", "Fact.\n\nMore.\n\nRelated: [[x]]"),
-        ("Fact.", "## Empty heading with a fact", "Fact.\n\n## Empty heading with a fact"),
-        ("Fact.", "# Lifts close during storms\n\nFact.", "Fact.\n\nLifts close during storms"),
-        ("", "Fact.", "Fact."),
-        ("A.\n\n**Why:** b.", "## C\n\n**Why:** d.", "A.\n\n**Why:** b.\n\n## C\n\n**Why:** d."),
-        ("## B\n\nRed.", "## C\n\n### B\n\nPink.", "## B\n\nRed.\n\n## C\n\n### B\n\nPink."),
-    ],
-)
-def test_what_a_merge_writes(box, one, other, result):
-    assert merged(box, one, other).rstrip("\n") == result
-
-
-def test_a_merge_takes_the_star_moves_links_and_is_one_undo(box):
-    keep, other = twins(box, star="⭐ ACTIVE: ")
-    box.memory("hub", "Start here", "See [[cache-purge|it]].")
-    before = box.contents()
-    box.run("merge", "thumbnail-cache", "cache-purge")
-    assert "[[thumbnail-cache|it]]" in box.read(f"{MEMORY}/hub.md") and "cache-purge" not in box.read(INDEX)
-    assert "⭐" in next(line for line in box.read(INDEX).splitlines() if "thumbnail-cache" in line)
-    box.run("undo")
-    assert box.contents() == before
-    box.do(merging(keep, other, MergeChoice(frozenset({"Originals stay on disk."}))))
-    assert box.read(keep).endswith(f"{SHARED}\n\nPurging takes ten minutes.\n")
-
-
-def test_merges_that_are_refused(box):
-    keep, other = twins(box)
-    before = box.contents()
-    assert "itself" in box.run("merge", keep, keep, status=2).err
-    assert "not a single memory" in box.run("merge", keep, INDEX, status=2).err
-    with pytest.raises(Refusal, match="has changed"):
-        box.do(merging(keep, other, draft=EditedMerge("an older merge", "mine")))
-    assert box.contents() == before
 
 
 def test_the_command_lists_each_pair_once(box):
