@@ -5,17 +5,27 @@ from enum import StrEnum
 
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
+from memtend_engine.store.origin import is_own_text
+from memtend_engine.store.records import done_lines, is_record
+from memtend_engine.store.resolver import resolver
 from memtend_engine.store.superseded import marks
 from memtend_engine.text.index import IndexLine
 from memtend_engine.text.patterns import Stage, stage_of
 
 ARCHIVE_FOLDER = "archive"
 BASELINE_MARKER = "<!-- memtend:baseline "
-_PUT_AWAY = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|retired|superseded|attic)/|^memory[-_.]archive")
+_PUT_AWAY = re.compile(
+    r"(?i)(?:^|/)[._]?(?:archived?s?|old|retired|superseded|attic)/|^memory[-_.]archive|^_?archived?\.md$"
+)
+_ARCHIVE_INDEX = re.compile(r"(?i)^(?:memory[-_.]archive.*|_?archived?(?:/(?:memory|index|readme))?\.md)$")
 _SAYS_RETIRED = re.compile(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
-_RECORD = re.compile(r"(?i)(?:^|/)(?:logs?|sessions|raw|sources)/|(?:^|/)log\.md$|20\d\d[-_]?[01]\d[-_]?[0-3]\d[^/]*$")
 _PAST_HEADING = re.compile(
     r"(?i)\b(?:archived?|superseded|deprecated|stale|retired|obsolete|histor\w+|timeline|changelog)\b"
+)
+_WORK_DONE_HEADING = re.compile(
+    r"(?i)\W*(?:files? (?:touched|changed|modified|created|edited)|(?:touched|changed|modified) files"
+    r"|what (?:was done|(?:we|I) did|shipped|landed)|(?:recently )?(?:done|completed)(?: work| tasks| items)?"
+    r"|(?:session|work|progress) log)\W*(?:\(.*\))?"
 )
 _LONGEST_LABEL = 32
 _STALE_ENTRY = re.compile(r"\b(?:SUPERSEDED|STALE|OBSOLETE|DEPRECATED|RETIRED|OUTDATED)\b|^\W*Superseded by")
@@ -24,6 +34,7 @@ _STALE_ENTRY = re.compile(r"\b(?:SUPERSEDED|STALE|OBSOLETE|DEPRECATED|RETIRED|OU
 class Status(StrEnum):
     LIVE = "live"
     RECORD = "record"  # tells how things were on one day
+    MATERIAL = "material"  # a template, a draft, a paste or an installed skill
     SUPERSEDED = "superseded"
     ARCHIVED = "archived"
 
@@ -34,7 +45,13 @@ class Status(StrEnum):
 
 def status_of(snapshot: Snapshot, document: Document) -> Status:
     own = _own_status(document)
-    return Status.SUPERSEDED if own is not Status.ARCHIVED and document.path in marks(snapshot) else own
+    if own is Status.ARCHIVED:
+        return own
+    if document.path in marks(snapshot):
+        return Status.SUPERSEDED
+    if not is_own_text(snapshot, document):
+        return Status.MATERIAL
+    return Status.RECORD if document.path in _listed_as_past(snapshot) else own
 
 
 def is_live(snapshot: Snapshot, document: Document) -> bool:
@@ -46,6 +63,23 @@ def is_retired(snapshot: Snapshot, document: Document) -> bool:
     return status_of(snapshot, document).is_retired
 
 
+def is_claim(snapshot: Snapshot, document: Document, line: int) -> bool:
+    """Whether one line speaks for today."""
+    return is_live(snapshot, document) and line not in retired_lines(document)
+
+
+@remembered
+def _listed_as_past(snapshot: Snapshot) -> frozenset[str]:
+    """The memories whose index line was moved to an archive's index, while the file stayed where it was."""
+    archives = [d for d in snapshot.with_role(Role.MEMORY) if _ARCHIVE_INDEX.search(relative(d.path, d.store.path))]
+    if not archives:
+        return frozenset()
+    resolve = resolver(snapshot).resolve
+    past = {resolve(archive, link) for archive in archives for link in archive.links}
+    current = {resolve(index, link) for index in snapshot.with_role(Role.INDEX) for link in index.links}
+    return frozenset(filter(None, past - current))
+
+
 @remembered
 def _own_status(document: Document) -> Status:
     if document.role in (Role.INSTRUCTIONS, Role.SKILL):
@@ -54,7 +88,7 @@ def _own_status(document: Document) -> Status:
     openings = (document.header.get("status"), document.description, document.body[:200])
     if _PUT_AWAY.search(inside) or any(map(_SAYS_RETIRED.match, openings)):
         return Status.ARCHIVED
-    return Status.RECORD if _RECORD.search(inside) or is_baseline(document) else Status.LIVE
+    return Status.RECORD if is_record(document) or is_baseline(document) else Status.LIVE
 
 
 def is_baseline(document: Document) -> bool:
@@ -72,10 +106,13 @@ def is_past_heading(title: str) -> bool:
 def retired_lines(document: Document) -> frozenset[int]:
     """Where a statement is a record or a proposal, and no longer a claim."""
     if "## " not in document.text:
-        return frozenset()
-    sections = (s for s in document.sections if s.level > 1)
-    retired = (s for s in sections if is_past_heading(s.title) or stage_of(s.title) is Stage.CANDIDATE)
-    return frozenset(line for section in retired for line in range(section.line, section.last_line + 1))
+        return done_lines(document)
+    retired = (s for s in document.sections if s.level > 1 and _holds_no_claims(s.title))
+    return done_lines(document).union(line for s in retired for line in range(s.line, s.last_line + 1))
+
+
+def _holds_no_claims(title: str) -> bool:
+    return is_past_heading(title) or stage_of(title) is Stage.CANDIDATE or bool(_WORK_DONE_HEADING.fullmatch(title))
 
 
 def is_retired_entry(line: IndexLine) -> bool:

@@ -1,6 +1,8 @@
 import pytest
 
-from memtend_engine.store.status import status_of
+from memtend_engine.store.origin import origin_of
+from memtend_engine.store.records import dated_lines
+from memtend_engine.store.status import retired_lines, status_of
 from support import MEMORY, Box
 
 
@@ -15,6 +17,20 @@ from support import MEMORY, Box
         ("pump", "SUPERSEDED by [[frost-fans]]", "superseded"),
         ("sessions/pump", "It is primed by hand.", "record"),
         ("pump-2026-03-01", "It is primed by hand.", "record"),
+        ("2026-03", "It is primed by hand.", "record"),
+        ("handoffs/pump", "It is primed by hand.", "record"),
+        ("session-14", "It is primed by hand.", "record"),
+        ("session-cookies", "They last a day.", "live"),
+        ("pump-handoff", "# Pump, 3 March 2026\nIt is primed by hand.", "record"),
+        ("pump", "# 2026年3月1日\n手动启动。", "record"),
+        ("pump", "".join(f"## 2026-03-0{day}\nНасос залит.\n" for day in (1, 2, 3)), "record"),
+        ("pump", "---\ntype: project\n---\n" + "".join(f"## 2026-03-0{day}\nPrimed.\n" for day in (1, 2, 3)), "live"),
+        ("ask-first-2026-03-01", "---\ntype: feedback\n---\nAsk before priming.", "live"),
+        ("drafts/pump", "It is primed by hand.", "material"),
+        ("raw/pump", "It is primed by hand.", "material"),
+        ("pump.template", "It is primed by hand.", "material"),
+        ("pump", '---\ntitle: "{{title}}"\n---\nText.', "material"),
+        ("email-templates", "They live in the CRM.", "live"),
     ],
 )
 def test_status(store, name, body, status):
@@ -38,3 +54,48 @@ def test_a_projects_own_name_does_not_make_its_store_a_subagents(scratch_home):
         MEMORY: None,
         ".claude/agent-memory/tester": "tester",
     }
+
+
+def test_a_memory_listed_only_in_an_archives_index_is_a_record(store):
+    moved = store.memory("harvest", "The harvest plan", indexed=False)
+    both = store.memory("pruning", "The pruning plan")
+    store.write(f"{MEMORY}/MEMORY-archive.md", "- [Harvest](harvest.md)\n- [Pruning](pruning.md)\n")
+    snapshot = store.snapshot()
+    assert [status_of(snapshot, snapshot.require(path)) for path in (moved, both)] == ["record", "live"]
+
+
+def test_ticked_items_and_lists_of_work_done_are_no_claims(store):
+    text = "- [x] Dug the\n  trench.\n- [ ] Lay the pipe.\n- ~~Hire a digger~~\n"
+    text += "## Files touched\n- a.py\n## Done when\nIt flows.\n"
+    path = store.write(f"{MEMORY}/pipe.md", text)
+    assert retired_lines(store.snapshot().require(path)) == {1, 2, 4, 5, 6}
+
+
+def test_dated_lines(store):
+    path = store.write(
+        f"{MEMORY}/pipe.md", "It leaks.\n- 2026-03-01: taped.\n## Update (2026-03-02)\nDry.\n## Use\nGently.\n"
+    )
+    assert dated_lines(store.snapshot().require(path)) == {2, 3, 4}
+
+
+@pytest.mark.parametrize(
+    ("mark", "content", "origin"),
+    [
+        (".claude/skills/rain/.clawhub/origin.json", "{}", "installed skill"),
+        ("skills-lock.json", '{"skills": {"rain": {"sourceType": "github"}}}', "installed skill"),
+        ("skills-lock.json", '{"skills": {"rain": {"sourceType": "local"}}}', None),
+        ("skills-lock.json", '{"skills": ["rain"', None),
+        ("skills-lock.json", "[]", None),
+    ],
+)
+def test_installed_skills(store, mark, content, origin):
+    path = store.write(".claude/skills/rain/SKILL.md", "---\nname: rain\ndescription: Forecasts\n---\nLook up.\n")
+    store.write(mark, content)
+    snapshot = store.snapshot()
+    assert origin_of(snapshot, snapshot.require(path)) == origin
+
+
+def test_a_store_that_is_shipped_as_a_template(store):
+    path = store.memory("pump", "The pump", folder="starter/.claude/memory")
+    snapshot = store.snapshot()
+    assert origin_of(snapshot, snapshot.require(path)) == "template"

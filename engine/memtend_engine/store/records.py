@@ -1,0 +1,79 @@
+"""Telling a record of one day from a claim about today, by the shape of the text rather than its language."""
+
+import re
+
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document, Role, relative
+from memtend_engine.text.dates import first_date
+from memtend_engine.text.sentences import find_blocks
+
+_LOG_PLACE = re.compile(
+    r"(?i)(?:^|/)(?:logs?|sessions|sources|daily|diary|journals?|hand-?offs?|hand-?overs?|retros|meetings)/"
+    r"|(?:^|/)(?:(?:work|dev|change|session|activity)?[-_]?log|diary|journal|history)\.md$"
+)
+_DATED_NAME = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d[^/]*$|(?:^|/)20\d\d[-_/](?:[01]\d|W\d\d)(?:/\d\d)?\.md$")
+_DATED_FOLDER = re.compile(r"(?:^|/)20\d\d-[01]\d(?:-[0-3]\d)?/")
+_SITTING = re.compile(r"(?i)(?:^|[-_ ])(?:session|hand-?off|hand-?over|retro(?:spective)?|stand-?up)(?:$|[-_ ])")
+_NUMBERED_SITTING = re.compile(r"(?i)^(?:project[-_])?(?:session|hand-?off|hand-?over)[-_]?\d+(?:$|[-_])")
+_RECORD_TYPES = ("session", "log", "diary", "journal", "handoff", "daily", "episode", "episodic", "meeting")
+_STANDING_TYPES = ("user", "feedback")
+_DATE_FIRST = re.compile(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
+_DONE_ITEM = re.compile(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
+_FEWEST_ENTRIES = 3
+
+
+@remembered
+def is_record(document: Document) -> bool:
+    """A log, a diary or a hand-off. A rule that merely carries the day on which it was given is none."""
+    if document.role in (Role.INSTRUCTIONS, Role.SKILL, Role.INDEX):
+        return False
+    inside = relative(document.path, document.store.path)
+    if document.type in _RECORD_TYPES or _LOG_PLACE.search(inside) or _DATED_FOLDER.search(inside):
+        return True
+    is_sitting = _SITTING.search(document.stem) is not None
+    if _DATED_NAME.search(inside):
+        return is_sitting or document.type not in _STANDING_TYPES
+    if document.type in _STANDING_TYPES or document.role is Role.AGENT:
+        return False
+    title = next((section.title for section in document.sections[:1] if section.level == 1), "")
+    if _NUMBERED_SITTING.match(document.stem) or (is_sitting and first_date(f"{title} {document.name}")):
+        return True
+    # A typed memory with dated updates is added to over time, and still speaks for today.
+    return not document.type and (_opens_with_date(title) or _is_diary(document))
+
+
+def _opens_with_date(text: str) -> bool:
+    return _DATE_FIRST.match(text) is not None and first_date(text[:40]) is not None
+
+
+def _is_diary(document: Document) -> bool:
+    """Nearly all of it stands under headings that are days."""
+    days = [section for section in document.sections if _opens_with_date(section.title)]
+    covered = {line for section in days for line in range(section.line, section.last_line + 1)}
+    return len(days) >= _FEWEST_ENTRIES and len(covered) >= 0.8 * (len(document.lines) - document.body_line)
+
+
+@remembered
+def done_lines(document: Document) -> frozenset[int]:
+    """The lines of the items that are ticked or struck out."""
+    if not _DONE_ITEM.search(document.text):
+        return frozenset()
+    text = document.text
+    done = (b for b in find_blocks(text, document.header.end) if b.kind == "item" and _DONE_ITEM.match(text, b.start))
+    return frozenset(b.line + more for b in done for more in range(text.count("\n", b.start, b.end) + 1))
+
+
+@remembered
+def dated_lines(document: Document) -> frozenset[int]:
+    """The lines of a live file that stand under a dated heading or open with a date.
+
+    What they tell in the past tense is a record, and their present tense is still a claim. Where the tense cannot be
+    read, a finding about them is a note at most.
+    """
+    dated = (s for s in document.sections if s.level > 1 and first_date(s.title))
+    lines = {line for section in dated for line in range(section.line, section.last_line + 1)}
+    text = document.text
+    for block in find_blocks(text, document.header.end):
+        if block.kind != "verbatim" and _opens_with_date(text[block.text_start : block.text_start + 60]):
+            lines.update(range(block.line, block.line + text.count("\n", block.start, block.end) + 1))
+    return frozenset(lines)
