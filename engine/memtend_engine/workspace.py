@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from memtend_engine.audit.choices import together
+from memtend_engine.audit.choices import Choice, left_alone, together
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
@@ -188,13 +188,19 @@ class Workspace:
 
         return objections(snapshot, plan)
 
-    def bulk(self, chosen: Sequence[tuple[Finding, Intent]]) -> Intent:
-        """Many fixes as one. It leaves out any that a guard objects to."""
+    def bulk(self, chosen: Sequence[tuple[Finding, Intent]], left: str = "") -> Intent:
+        """Many fixes as one. It leaves out any that a guard objects to, or that would break a load limit."""
 
         def vet(edits: Edits) -> None:
             self.require_consent(edits.snapshot, edits.attempted(), never)
 
-        return together(chosen, vet)
+        return together(chosen, vet, left)
+
+    def fixing(self, choice: Choice) -> Intent:
+        """One of `choices_for` some findings, as one intent."""
+        if len(choice.fixes) == 1 and not choice.left:
+            return choice.fixes[0][1]
+        return self.bulk(choice.fixes, left_alone(choice.left, choice.kind))
 
     def require_consent(self, snapshot: Snapshot, plan: Plan, consent: Consent) -> None:
         standing = [o for o in self._objections(snapshot, plan) if o.guard is Guard.FORBIDDEN or not consent(o)]

@@ -1,31 +1,15 @@
 """The result of an audit, and its findings grouped by cause."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from memtend_engine.audit.groups import Group, grouped
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy
 from memtend_engine.model import Finding, Severity, Snapshot
 from memtend_engine.model.repository import Repository
 
-_FEWEST_IN_GROUP = 3
-
-
-class Group(NamedTuple):
-    """Findings with one cause, or a single finding. `key` holds across scans."""
-
-    key: str
-    findings: tuple[Finding, ...]
-
-    @property
-    def first(self) -> Finding:
-        return self.findings[0]
-
-    @property
-    def is_single(self) -> bool:
-        return len(self.findings) == 1
+__all__ = ["Group", "Report"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,20 +53,3 @@ class Report:
             if finding.id == key:
                 return finding
         raise Refusal(f"No finding has the id “{key}”. It may be mended already; `memtend audit` lists the ids.")
-
-
-def grouped(snapshot: Snapshot, findings: Iterable[Finding]) -> list[Group]:
-    """A group stands where its worst finding ranks."""
-    keyed = [(_cause_key(snapshot, finding), finding) for finding in findings]
-    sizes = Counter(key for key, _ in keyed)
-    members: dict[str, list[Finding]] = {}
-    for key, finding in keyed:
-        members.setdefault(key if sizes[key] >= _FEWEST_IN_GROUP else finding.id, []).append(finding)
-    return [Group(key, tuple(group)) for key, group in members.items()]
-
-
-def _cause_key(snapshot: Snapshot, finding: Finding) -> str:
-    if finding.cause is None:
-        return finding.id
-    document = snapshot.documents.get(finding.path)
-    return f"{finding.rule} {finding.severity} {document.store.path if document else ''} {finding.cause}"

@@ -8,11 +8,12 @@ from memtend_engine.audit.ranking import ranked
 from memtend_engine.audit.registry import require_known, rule_named, rule_names
 from memtend_engine.audit.report import Report
 from memtend_engine.memo import remembered
-from memtend_engine.model import Finding, Progress, Rule, Snapshot, StoreKind
+from memtend_engine.model import Document, Finding, Progress, Role, Rule, Snapshot, StoreKind
 from memtend_engine.model.finding import about_digest, identified, is_dismissed
 from memtend_engine.model.settings import SETTINGS_NAME
 from memtend_engine.store.habits import habits
 from memtend_engine.store.search import in_focus
+from memtend_engine.store.status import Status, status_of
 
 
 def audit(
@@ -57,7 +58,7 @@ def _results(snapshot: Snapshot) -> dict[str, list[Finding]]:
 def _findings(snapshot: Snapshot, rule: Rule) -> list[Finding]:
     results = _results(snapshot)
     if rule.name not in results:
-        results[rule.name] = [f for f in _identified(snapshot, rule) if _is_wanted(snapshot, f)]
+        results[rule.name] = [f for f in _identified(snapshot, rule) if _is_wanted(snapshot, rule, f)]
     return results[rule.name]
 
 
@@ -68,16 +69,29 @@ def _identified(snapshot: Snapshot, rule: Rule) -> Iterator[Finding]:
         if dismissed and finding.id not in snapshot.dismissals.by_id:
             finding = finding._replace(id=dismissed.get(about_digest(snapshot, finding), finding.id))
         document = snapshot.documents.get(finding.path)
-        yield finding._replace(fixes=()) if document and document.store.read_only else finding
+        yield finding._replace(fixes=()) if document and document.store.read_only else _best_fix_first(finding)
 
 
-def _is_wanted(snapshot: Snapshot, finding: Finding) -> bool:
-    if (document := snapshot.documents.get(finding.path)) and document.store.is_inherited:
+def _best_fix_first(finding: Finding) -> Finding:
+    """Whatever a rule gives, one fix at most is recommended, and it leads."""
+    if not any(fix.recommended for fix in finding.fixes[1:]):
+        return finding
+    best = min(finding.fixes, key=lambda fix: (not fix.safe, not fix.recommended))
+    return finding._replace(fixes=(best, *(fix.graded() for fix in finding.fixes if fix is not best)))
+
+
+def _is_wanted(snapshot: Snapshot, rule: Rule, finding: Finding) -> bool:
+    document = snapshot.documents.get(finding.path)
+    if document and (document.store.is_inherited or (not rule.reads_archives and _is_archived(snapshot, document))):
         return False
     excluded = snapshot.settings.exclude
     if excluded and any(fnmatch(snapshot.project.short(finding.path), pattern) for pattern in excluded):
         return False
     return in_focus(snapshot, finding.path) or any(in_focus(snapshot, p.path) for p in finding.related)
+
+
+def _is_archived(snapshot: Snapshot, document: Document) -> bool:
+    return document.role in (Role.MEMORY, Role.PAGE, Role.NOTE) and status_of(snapshot, document) is Status.ARCHIVED
 
 
 def with_earlier(quick: Report, earlier: Report | None) -> Report:
@@ -89,7 +103,7 @@ def with_earlier(quick: Report, earlier: Report | None) -> Report:
     def holds(finding: Finding) -> bool:
         paths = (finding.path, *(place.path for place in finding.related))
         unchanged = all(old.documents.get(path) is new.documents.get(path) for path in paths)
-        return rule_named(finding.rule).slow and unchanged and finding.id not in new.dismissals.by_id
+        return rule_named(finding.rule).slow and unchanged and not is_dismissed(new, finding)
 
     # The earlier evidence keeps ages and read counts steady until the new evidence is in.
     snapshot = replace(new, gathered=old.gathered)

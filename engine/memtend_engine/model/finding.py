@@ -6,9 +6,13 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import NamedTuple
 
-from memtend_engine.model.document import Document, Role
+from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
+from memtend_engine.model.store import Store
+
+HABIT = "habit"
+"""Stands in for the text of a dismissal that covers a whole store."""
 
 
 class Severity(StrEnum):
@@ -46,13 +50,13 @@ class Finding(NamedTuple):
     about: str | None = None
     """The text whose change ends a dismissal. By default, the line."""
     cause: str | None = None
-    """Findings of one rule and store with the same cause are one row, and this is its text."""
+    """Findings of one rule with the same cause are one row. This is its text, so it must read well alone."""
     weight: float = 0
     """Lifts the finding among those of its rule; 1 is about as much as a star on the file."""
     view: str | None = None
     """The pane that deals with it best, where Enter goes. By default, the editor."""
     quote: str = ""
-    """The sentence concerned. By default, the one at `line`."""
+    """The sentence concerned. `audit.quotes.quote_of` falls back on the one at `line`."""
     proof: tuple[str, ...] = ()
     """What shows that the finding is true, as sentences: the commit, or the other place's words."""
     formerly: tuple[Former, ...] = ()
@@ -118,16 +122,31 @@ def identified(snapshot: Snapshot, findings: Iterable[Finding]) -> Iterator[Find
 
 
 def is_dismissed(snapshot: Snapshot, finding: Finding) -> bool:
+    return bool(snapshot.dismissals.by_id) and any(holding_dismissals(snapshot, finding))
+
+
+def holding_dismissals(snapshot: Snapshot, finding: Finding) -> Iterator[str]:
+    """The id of each dismissal that hides the finding."""
     dismissals = snapshot.dismissals
     if finding.id in dismissals.by_id and dismissals.hides(finding.id, about_digest(snapshot, finding), snapshot.now):
-        return True
-    return bool(dismissals.by_id and former_dismissal(snapshot, finding))
-
-
-def former_dismissal(snapshot: Snapshot, finding: Finding) -> str | None:
-    """The id under which the user dismissed this finding when it had another rule, place or subject."""
+        yield finding.id
+    # The user may have dismissed it when it had another rule, place or subject.
     for rule, path, subject, about in finding.formerly:
         key = digest(rule, snapshot.project.short(path), subject, "1")
-        if snapshot.dismissals.hides(key, digest(about), snapshot.now):
-            return key
-    return None
+        if dismissals.hides(key, digest(about), snapshot.now):
+            yield key
+    if habit := accepted_habit(snapshot, finding):
+        yield habit
+
+
+def habit_id(snapshot: Snapshot, finding: Finding, store: Store) -> str:
+    return digest(HABIT, finding.rule, finding.severity, snapshot.project.short(store.path))
+
+
+def accepted_habit(snapshot: Snapshot, finding: Finding) -> str | None:
+    """The id under which the user accepted this rule's findings as the way of the whole store."""
+    document = snapshot.documents.get(finding.path)
+    if document is None or document.role not in KNOWLEDGE:
+        return None
+    key = habit_id(snapshot, finding, document.store)
+    return key if snapshot.dismissals.hides(key, HABIT, snapshot.now) else None

@@ -42,7 +42,8 @@ def test_bad_settings_are_refused_by_name(store, text):
 def test_every_format_carries_the_finding(store):
     store.append(INDEX, "- [Gone](a|b.md) — nothing there\n")
     [finding] = store.json("audit")["findings"]
-    assert set(finding) == {"id", "rule", "severity", "path", "line", "subject", "message", "related", "fixes"}
+    assert set(finding) >= {"id", "rule", "severity", "path", "line", "subject", "message", "related", "fixes", "group"}
+    assert finding["quote"] == "[Gone](a|b.md) — nothing there"
     assert (finding["path"], finding["line"], finding["subject"]) == (INDEX, 4, "a|b.md")
     sarif = json.loads(store.run("audit", "--format", "sarif", status=1).out)
     assert [result["level"] for result in sarif["runs"][0]["results"]] == ["error"]

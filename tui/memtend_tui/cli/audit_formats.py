@@ -6,9 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from memtend_engine.audit.choices import safe_fix
+from memtend_engine.audit.groups import Group
+from memtend_engine.audit.quotes import quote_of
+from memtend_engine.audit.ranking import SEVERITY_ORDER
 from memtend_engine.audit.registry import rule_named
-from memtend_engine.audit.report import Group, Report
+from memtend_engine.audit.report import Report
 from memtend_engine.model import Finding, Severity, StoreKind
+from memtend_engine.model.finding import digest
 from memtend_engine.text.words import counted, listed
 from memtend_engine.version import VERSION
 from memtend_tui.cli.output import say, say_json, say_object, shown_path
@@ -26,29 +30,39 @@ def _stores(reports: Sequence[Report]) -> list[dict[str, Any]]:
 
 
 def _findings(reports: Sequence[Report]) -> list[Finding]:
-    order = list(Severity)
-    return sorted((f for report in reports for f in report.findings), key=lambda f: order.index(f.severity))
+    return sorted((f for report in reports for f in report.findings), key=lambda f: SEVERITY_ORDER[f.severity])
 
 
 def as_json(reports: Sequence[Report]) -> None:
-    findings = [
-        {
-            "id": finding.id,
-            "rule": finding.rule,
-            "severity": finding.severity,
-            "path": shown_path(finding.path),
-            "line": finding.line,
-            "subject": finding.subject,
-            "message": finding.message,
-            "related": [{"path": shown_path(place.path), "line": place.line} for place in finding.related],
-            "fixes": [
-                {"title": fix.title, "safe": fix.safe, "kind": fix.kind, "recommended": fix.recommended}
-                for fix in finding.fixes
-            ],
-        }
-        for finding in _findings(reports)
-    ]
-    say_json(stores=_stores(reports), findings=findings)
+    findings = []
+    for report in reports:
+        scope = report.snapshot.project.root if reports[1:] else ""
+        names = {group.key: digest(scope, group.key) for group in report.groups}
+        groups = {finding.id: names[group.key] for group in report.groups for finding in group.findings}
+        findings += [_fields(report, finding, groups[finding.id]) for finding in report.findings]
+    findings.sort(key=lambda fields: SEVERITY_ORDER[fields["severity"]])
+    limits = list(dict.fromkeys(limit for report in reports for limit in report.limits))
+    say_json(stores=_stores(reports), findings=findings, limits=limits)
+
+
+def _fields(report: Report, finding: Finding, group: str) -> dict[str, Any]:
+    return {
+        "id": finding.id,
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "path": shown_path(finding.path),
+        "line": finding.line,
+        "subject": finding.subject,
+        "message": finding.message,
+        "quote": quote_of(report.snapshot, finding),
+        "proof": finding.proof,
+        "group": group,
+        "related": [{"path": shown_path(place.path), "line": place.line} for place in finding.related],
+        "fixes": [
+            {"title": fix.title, "safe": fix.safe, "kind": fix.kind, "recommended": fix.recommended}
+            for fix in finding.fixes
+        ],
+    }
 
 
 def as_sarif(reports: Sequence[Report]) -> None:
@@ -104,7 +118,7 @@ def _say_group(group: Group) -> None:
         for place in first.related[:_MEMBERS_SHOWN]:
             say((f"        see {shown_path(place.path)}:{place.line}", "dim"))
         return
-    say(*head, f"{len(group.findings):,} {first.cause}")
+    say(*head, group.problem, (f"  ({counted(len(group.findings), 'finding')})", "dim"))
     for finding in group.findings[:_MEMBERS_SHOWN]:
         say(f"        {_place(finding)}  {finding.message}", (f"  {finding.id}", "dim"))
     if len(group.findings) > _MEMBERS_SHOWN:

@@ -1,14 +1,12 @@
 """Actions on findings that work from any view."""
 
-from functools import partial
-
-from memtend_engine.audit.choices import dismissal, safe_fix
+from memtend_engine.audit.choices import bringing_back, dismissal, safe_fix
 from memtend_engine.audit.registry import rule_named
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.holdings import holding_at
 from memtend_engine.features.patterns.lifecycle import confirming_entry
-from memtend_engine.model import KNOWLEDGE, Edits, Intent, Role
-from memtend_engine.model.edits import bring_back
+from memtend_engine.model import KNOWLEDGE, Edits, Finding, Intent, Role
+from memtend_engine.model.finding import accepted_habit
 from memtend_engine.store.memory_edits import verify_memory, verifying
 from memtend_tui.session.session import Session
 
@@ -26,9 +24,18 @@ async def do_dismissed(shell: Session) -> None:
     hidden = shell.report.dismissed
     if not hidden:
         raise Refusal("Nothing is dismissed or snoozed")
-    choices = [(f"{f.path.rpartition('/')[2]}\t{f.message}", [f.id]) for f in hidden]
-    if ids := await shell.choose("Bring back", [*choices, ("All of them", [f.id for f in hidden])]):
-        await shell.apply(Intent("Bring back what was dismissed", partial(bring_back, ids=ids)))
+    snapshot = shell.report.snapshot
+    rows: dict[str, list[Finding]] = {}
+    for finding in hidden:
+        rows.setdefault(accepted_habit(snapshot, finding) or finding.id, []).append(finding)
+    choices = [
+        (f"{group[0].path.rpartition('/')[2]}\t{group[0].message}", group)
+        if key == group[0].id
+        else (f"The habit of {snapshot.require(group[0].path).store.label}\t{rule_named(group[0].rule).summary}", group)
+        for key, group in rows.items()
+    ]
+    if findings := await shell.choose("Bring back", [*choices, ("All of them", list(hidden))]):
+        await shell.apply(bringing_back(snapshot, findings))
 
 
 async def do_conventions(shell: Session) -> None:
