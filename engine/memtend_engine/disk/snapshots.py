@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from memtend_engine.disk.installed_skills import gather_installed_skills
 from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.disk.scan.discover import Member, discover
 from memtend_engine.disk.scan.instructions import nested_instructions
@@ -48,7 +49,8 @@ def read_snapshot(project: Project, reader: DiskReader, progress: Progress | Non
         searched=tuple(found.searched),
         complete=False,
     )
-    return _with(snapshot, [gather_last_review(snapshot, reader), gather_surroundings(snapshot, reader)])
+    quick = (gather_last_review, gather_installed_skills, gather_surroundings)
+    return _with(snapshot, [gather(snapshot, reader) for gather in quick])
 
 
 def with_evidence(snapshot: Snapshot, reader: DiskReader, progress: Progress | None = None) -> Snapshot:

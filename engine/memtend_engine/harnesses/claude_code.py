@@ -6,7 +6,7 @@ from typing import Any
 
 from memtend_engine.harnesses.imports import Importer
 from memtend_engine.harnesses.loading import below, dig, json_settings, scope_of, strings, whole
-from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES, CLAUDE_LOCAL
+from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES, CLAUDE_LOCAL, SKILLS_FOLDER
 from memtend_engine.memo import remembered
 from memtend_engine.model import INDEX_NAME, Document, Project, StoreKind, joined
 from memtend_engine.model.harness import Harness, Start, UserStore
@@ -128,7 +128,8 @@ HARNESS = Harness(
     "Claude Code",
     load,
     instructions=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/AGENTS.md", ".claude/rules/**/*.md"),
-    skills=(".claude/skills/*/SKILL.md",),
+    skills=(SKILLS_FOLDER,),
+    prompts=(".claude/agents/**/*.md", ".claude/commands/**/*.md"),
     stores=(
         (".claude/memory", StoreKind.FACTS),
         (".claude/auto-memory", StoreKind.FACTS),
@@ -137,5 +138,5 @@ HARNESS = Harness(
     ),
     user_stores=(UserStore("CLAUDE_CONFIG_DIR", ".claude", "agent-memory/*", StoreKind.FACTS),),
     settings=(("hook", SHARED_SETTINGS), ("mcp", ".mcp.json")),
-    nested=("CLAUDE.md", "CLAUDE.local.md"),
+    nested=("CLAUDE.md", "CLAUDE.local.md", ".claude"),
 )

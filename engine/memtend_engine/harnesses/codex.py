@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.loading import head_only, number_setting, setting, whole
+from memtend_engine.harnesses.names import SHARED_SKILLS
 from memtend_engine.model import Document, StoreKind, joined
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded
@@ -38,8 +39,8 @@ HARNESS = Harness(
     "Codex",
     load,
     instructions=("AGENTS.md", "AGENTS.override.md"),
-    skills=(".agents/skills/*/SKILL.md",),
+    skills=(SHARED_SKILLS, ".codex/skills"),
     user_stores=(UserStore("CODEX_HOME", ".codex", "memories", StoreKind.NOTES, read_only=True),),
     settings=(("mcp", "~/.codex/config.toml"),),
-    nested=_NAMES,
+    nested=(*_NAMES, ".agents", ".codex"),
 )

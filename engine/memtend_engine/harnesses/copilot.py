@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.loading import scope_of, whole
+from memtend_engine.harnesses.names import SHARED_SKILLS, SKILLS_FOLDER
 from memtend_engine.model import joined
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded
@@ -22,4 +23,6 @@ HARNESS = Harness(
     "GitHub Copilot",
     load,
     instructions=(".github/copilot-instructions.md", ".github/instructions/**/*.instructions.md"),
+    skills=(".github/skills", SHARED_SKILLS, SKILLS_FOLDER),
+    prompts=(".github/agents/*.md", ".github/prompts/*.prompt.md"),
 )

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.loading import below, whole
+from memtend_engine.harnesses.names import SHARED_SKILLS, SKILLS_FOLDER
 from memtend_engine.model import Document, joined
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded
@@ -29,6 +30,8 @@ HARNESS = Harness(
     "Cursor",
     load,
     instructions=(".cursor/rules/**/*.mdc", ".cursorrules"),
+    skills=(SHARED_SKILLS, ".cursor/skills", SKILLS_FOLDER, ".codex/skills"),
+    prompts=(".cursor/agents/*.md", ".cursor/commands/*.md"),
     settings=(("hook", ".cursor/hooks.json"), ("mcp", ".cursor/mcp.json")),
-    nested=("AGENTS.md",),
+    nested=("AGENTS.md", ".cursor"),
 )

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from memtend_engine.harnesses.imports import Importer
 from memtend_engine.harnesses.loading import below, dig, json_settings, strings
+from memtend_engine.harnesses.names import SHARED_SKILLS
 from memtend_engine.model import StoreKind, joined
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import LoadStep
@@ -26,6 +27,8 @@ HARNESS = Harness(
     "Gemini CLI",
     load,
     instructions=("GEMINI.md",),
+    skills=(SHARED_SKILLS, ".gemini/skills"),
+    prompts=(".gemini/agents/*.md",),
     user_stores=(UserStore("", ".gemini", "tmp/*/memory", StoreKind.FACTS),),
     settings=(("hook", ".gemini/settings.json"), ("mcp", ".gemini/settings.json")),
     nested=("GEMINI.md",),

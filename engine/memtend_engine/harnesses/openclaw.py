@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.loading import number_setting, settings, whole
+from memtend_engine.harnesses.names import SHARED_SKILLS
 from memtend_engine.model import Document, joined
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded
@@ -80,6 +81,6 @@ HARNESS = Harness(
     "OpenClaw",
     load,
     instructions=("SOUL.md", "IDENTITY.md", "USER.md"),
-    skills=("skills/*/SKILL.md",),
+    skills=("skills", SHARED_SKILLS),
     workspaces=workspaces,
 )

@@ -14,6 +14,7 @@ from memtend_engine.harnesses.names import (
     COPILOT_FILE,
     GEMINI_MD,
     RULES_FOLDER,
+    SKILL_MD,
 )
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Edits, Role, Snapshot, Store, StoreKind, joined
@@ -31,7 +32,9 @@ def _owners(name: str) -> list[str]:
     return [
         harness.name
         for harness in all_harnesses()
-        if any(fnmatch(name, pattern.replace("**/", "")) for pattern in (*harness.instructions, *harness.skills))
+        if any(fnmatch(name, pattern.replace("**/", "")) for pattern in harness.instructions)
+        or (name.endswith(f"/{SKILL_MD}") and name.rsplit("/", 2)[0] in harness.skills)
+        or any(fnmatch(name, pattern.replace("**/", "")) for pattern in harness.prompts)
     ]
 
 
@@ -113,6 +116,11 @@ def seen_by(snapshot: Snapshot, document: Document) -> str:
     if not readers:
         return "any harness"
     return f"{readers[0]} only" if len(readers) == 1 else listed(readers, 6)
+
+
+def skills(snapshot: Snapshot) -> list[Document]:
+    """The skills, without the subagent definitions and commands that share their role."""
+    return [document for document in snapshot.with_role(Role.SKILL) if document.file_name == SKILL_MD]
 
 
 def instruction_store(snapshot: Snapshot) -> Store:

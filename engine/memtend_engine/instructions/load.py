@@ -14,6 +14,8 @@ from memtend_engine.model.load import BrokenImport, Loaded
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.words import estimate_tokens, utf16_length
 
+_MOST_STARTS = 60
+
 
 class Load(NamedTuple):
     harness: Harness
@@ -61,7 +63,7 @@ def starts(snapshot: Snapshot, harness: Harness, files: Files, nested: tuple[str
     if not harness.stores:
         folders += [store.path for store in snapshot.stores if store.harness == harness.name]
     folders += [path.rpartition("/")[0] for path in nested if path.rpartition("/")[2] in harness.nested]
-    for folder in dict.fromkeys(folders):
+    for folder in list(dict.fromkeys(folders))[:_MOST_STARTS]:
         yield Start(project, snapshot.settings, snapshot.stores, files, folder, nested)
 
 

@@ -28,7 +28,7 @@ class Files(Protocol):
 
 @dataclass(frozen=True)
 class Start:
-    """An agent starting in `folder`. `nested` are the instruction files in the project's subfolders."""
+    """An agent starting in `folder`. `nested` are the harnesses' files and folders in subfolders."""
 
     project: Project
     settings: Settings
@@ -69,10 +69,13 @@ class Harness(NamedTuple):
     load: Callable[[Start], Iterable[LoadStep]]
     instructions: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
+    """The folders in which it looks for `NAME/SKILL.md`. The first is the one that it prefers."""
+    prompts: tuple[str, ...] = ()
+    """Subagent definitions and commands, which load on request as skills do."""
     stores: tuple[tuple[str, StoreKind], ...] = ()
     user_stores: tuple[UserStore, ...] = ()
     nested: tuple[str, ...] = ()
-    """Names of instruction files that count in subfolders too."""
+    """Names of its files and folders that count in subfolders too."""
     settings: tuple[tuple[str, str], ...] = ()
     """The file in which a `hook` is set, and the one for an `mcp` server."""
     workspaces: Callable[[Start], Iterable[str]] | None = None

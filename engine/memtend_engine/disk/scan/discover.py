@@ -7,9 +7,15 @@ from typing import NamedTuple
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 from memtend_engine.disk.scan.folders import project_folders
-from memtend_engine.disk.scan.instructions import inherited_instructions, other_instructions, routed_files
+from memtend_engine.disk.scan.instructions import (
+    harness_files,
+    inherited_instructions,
+    other_instructions,
+    routed_files,
+)
 from memtend_engine.disk.scan.store_kinds import detect, is_subagent
 from memtend_engine.disk.scan.store_owners import projects_folder
+from memtend_engine.disk.scan.unindexed import named_as_memory, unindexed_stores
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.harnesses.names import CLAUDE_MD, MEMORY_FOLDER
@@ -34,25 +40,28 @@ class Found(NamedTuple):
 
 def discover(project: Project, settings: Settings, reader: DiskReader) -> Found:
     auto_memory = auto_memory_folder(project, reader)
+    instructions = Store(project.root, StoreKind.INSTRUCTIONS, "instructions")
+    members = {path: Member(path, role, instructions) for path, role in harness_files(project.root, reader)}
+    named = list(named_as_memory(project, reader, [m.path for m in members.values() if m.role is Role.INSTRUCTIONS]))
     stores: dict[str, Store] = {}
     for store in _candidates(project, settings, reader, auto_memory):
         stores.setdefault(reader.real_folder(store.path), store._replace(is_subagent=is_subagent(project, store)))
-    instructions = Store(project.root, StoreKind.INSTRUCTIONS, "instructions")
-    members = {member.path: member for member in _instructions(instructions, reader)}
+    taken = [*(store.path for store in stores.values()), *members]
+    for store in unindexed_stores(project, reader, filter(os.path.isdir, named), taken):
+        stores.setdefault(reader.real_folder(store.path), store._replace(is_subagent=is_subagent(project, store)))
     # A store inside another keeps its own files.
     for store in sorted(stores.values(), key=lambda store: -len(store.path)):
         for member in _members(store, reader):
             members.setdefault(member.path, member)
-    kept = {path for path, member in members.items() if member.store is not instructions}
-    for path in other_instructions(project, settings, reader, kept):
-        members.setdefault(path, Member(path, Role.INSTRUCTIONS, instructions))
+    for path, role in other_instructions(project, settings, reader):
+        members.setdefault(path, Member(path, role, instructions))
     for path, role, store in routed_files(project, settings, reader, instructions):
         if members.setdefault(path, Member(path, role, store)).store is store and store != instructions:
             stores.setdefault(store.path, store)
-    focus = project.focus
-    if focus and focus not in members and not os.path.isdir(focus) and os.path.dirname(focus) != auto_memory:
-        alone = Store(os.path.dirname(focus), StoreKind.NOTES, project.short(os.path.dirname(focus)))
-        stores[focus], members[focus] = alone, Member(focus, Role.NOTE, alone)
+    for path in filter(None, (project.focus, *named)):
+        if path not in members and not os.path.isdir(path) and os.path.dirname(path) != auto_memory:
+            alone = Store(os.path.dirname(path), StoreKind.NOTES, project.short(os.path.dirname(path)))
+            stores[path], members[path] = alone, Member(path, Role.NOTE, alone)
     used = {member.store for member in members.values()}
     order = {store: n for n, store in enumerate([*stores.values(), instructions])}
     searched = [
@@ -137,12 +146,3 @@ def _members(store: Store, reader: DiskReader) -> Iterator[Member]:
     for path, entry in reader.walk(folder):
         if entry.name.endswith((".md", ".MD")) and entry.name[0] != ".":
             yield Member(path, role_in(store, path), store, entry.is_link)
-
-
-def _instructions(store: Store, reader: DiskReader) -> Iterator[Member]:
-    patterns = [(pattern, Role.INSTRUCTIONS) for h in all_harnesses() for pattern in h.instructions]
-    patterns += [(pattern, Role.SKILL) for h in all_harnesses() for pattern in h.skills]
-    for pattern, role in [*patterns, ("SKILL.md", Role.SKILL), ("automations/*.md", Role.AUTOMATION)]:
-        for path in reader.glob(store.path, pattern):
-            if not os.path.isdir(path):
-                yield Member(path, role, store)

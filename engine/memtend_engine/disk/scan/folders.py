@@ -9,7 +9,9 @@ NOT_MEMORY = frozenset(
     ".git .hg .venv venv node_modules site-packages __pycache__ dist build target vendor third_party "
     ".cache .tox .next test tests testdata fixtures __tests__ worktrees".split()
 )
-_SEARCH_DEPTH = 4
+_TESTS = frozenset({"test", "tests", "__tests__"})
+_SEARCH_DEPTH, _WORKING_DEPTH = 4, 8
+_MOST_DEEP_FOLDERS = 1_000
 _MOST_FOLDERS_SEARCHED = 3_000
 
 
@@ -29,3 +31,25 @@ def project_folders(project: Project, reader: DiskReader) -> Iterator[tuple[str,
                 for entry in entries
                 if entry.is_folder and not entry.is_link and entry.name not in NOT_MEMORY
             ]
+
+
+def working_folders(project: Project, reader: DiskReader) -> Iterator[tuple[str, set[str]]]:
+    """Where an agent works, and so finds a folder's own instructions: deeper than stores lie, and in the tests."""
+    if is_within(project.home, project.root):
+        return
+    waiting = [(project.root, 0, _WORKING_DEPTH)]
+    for folder, depth, limit in waiting:
+        entries = reader.entries(folder, watch=depth == 0)
+        names = {entry.name for entry in entries}
+        if depth and ".git" in names:
+            continue
+        yield folder, names
+        if depth >= limit or len(waiting) >= (_MOST_FOLDERS_SEARCHED if depth < _SEARCH_DEPTH else _MOST_DEEP_FOLDERS):
+            continue
+        for entry in entries:
+            if entry.is_folder and not entry.is_link and entry.name[0] != ".":
+                if entry.name in _TESTS:
+                    # Further down lie the projects that the tests work on.
+                    waiting.append((f"{folder}/{entry.name}", depth + 1, min(limit, depth + 2)))
+                elif entry.name not in NOT_MEMORY:
+                    waiting.append((f"{folder}/{entry.name}", depth + 1, limit))

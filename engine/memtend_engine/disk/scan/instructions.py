@@ -1,48 +1,63 @@
-"""Files that no harness's patterns name: imported and nested instructions, and the settings' destinations."""
+"""Finding instructions and skills: by the harnesses' patterns, by imports, and at the settings' destinations."""
 
 import os
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.scan.folders import project_folders
+from memtend_engine.disk.scan.folders import working_folders
 from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
-from memtend_engine.harnesses.imports import import_path, imports_in
+from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.instructions.load import working_folder
-from memtend_engine.model import Document, Project, Role, Settings, Store, StoreKind, is_within, joined
+from memtend_engine.model import Project, Role, Settings, Store, StoreKind, is_within, joined
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Loaded
-from memtend_engine.store.resolver import candidate_paths
-from memtend_engine.text.words import fold
 
-_MOST_NESTED = 60
+_MOST_NESTED = 400
 
 
 def nested_instructions(project: Project, reader: DiskReader) -> tuple[str, ...]:
+    """The harnesses' files and folders in the project's subfolders, nearest first."""
     wanted = {name for harness in all_harnesses() for name in harness.nested}
-    below = (item for item in project_folders(project, reader) if "/." not in item[0].removeprefix(project.root))
-    paths = [f"{folder}/{name}" for folder, names in below if folder != project.root for name in sorted(names & wanted)]
+    below = (item for item in working_folders(project, reader) if item[0] != project.root)
+    paths = [f"{folder}/{name}" for folder, names in below for name in sorted(names & wanted)]
     return tuple(paths[:_MOST_NESTED])
 
 
-def other_instructions(
-    project: Project, settings: Settings, reader: DiskReader, kept: Collection[str]
-) -> Iterator[str]:
-    """Imports, those down to the working folder, any that is cut, and any that cites one of the `kept` files."""
+def harness_files(folder: str, reader: DiskReader, only: str | None = None) -> Iterator[tuple[str, Role]]:
+    """What the harnesses' patterns name in `folder`, or in the one entry of it that is called `only`."""
+    for pattern, role in _patterns().items():
+        if only in (None, pattern.partition("/")[0]):
+            yield from ((path, role) for path in reader.glob(folder, pattern) if not os.path.isdir(path))
+
+
+@cache
+def _patterns() -> dict[str, Role]:
+    every = all_harnesses()
+    on_request = [*(f"{f}/*/{SKILL_MD}" for h in every for f in h.skills), *(p for h in every for p in h.prompts)]
+    return {
+        **dict.fromkeys((pattern for harness in every for pattern in harness.instructions), Role.INSTRUCTIONS),
+        **dict.fromkeys((*on_request, SKILL_MD), Role.SKILL),
+        "automations/*.md": Role.AUTOMATION,
+    }
+
+
+def other_instructions(project: Project, settings: Settings, reader: DiskReader) -> Iterator[tuple[str, Role]]:
+    """Those in subfolders, and those that an import or a harness's settings bring in."""
     if project.root == project.home:
         return
-    files, here, nested = LiveFiles(project, reader), working_folder(project), nested_instructions(project, reader)
+    files, nested = LiveFiles(project, reader), nested_instructions(project, reader)
+    for folder, name in map(os.path.split, nested):
+        yield from harness_files(folder, reader, name)
     for harness in (harness for harness in all_harnesses() if harness.nested):
-        below = (folder for folder, name in map(os.path.split, nested) if name in harness.nested)
-        for folder in dict.fromkeys([here, *below]):
-            steps = harness.load(Start(project, settings, (), files, folder))
-            loaded = (step for step in steps if isinstance(step, Loaded) and not step.when)
-            paths = (item.path for item in loaded if folder == here or item.cut)
-            yield from (path for path in paths if path.endswith(".md") and is_within(path, project.root))
-    documents = list(filter(None, map(files.read, nested)))
-    stems = {fold(os.path.basename(path)[:-3]) for path in kept} if any("[[" in d.text for d in documents) else set()
-    yield from (document.path for document in documents if _cites(project, document, kept, stems))
+        for folder in dict.fromkeys([project.root, working_folder(project)]):
+            for step in harness.load(Start(project, settings, (), files, folder, nested)):
+                if isinstance(step, Loaded) and step.path.endswith(".md") and is_within(step.path, project.root):
+                    is_reached = step.depth or not step.when
+                    if is_reached and is_within(step.document.real, project.root):
+                        yield step.path, Role.INSTRUCTIONS
 
 
 def inherited_instructions(
@@ -56,16 +71,6 @@ def inherited_instructions(
             real = step.document.real
             if real not in linked and not is_within(step.path, project.root) and not is_within(real, project.root):
                 yield step.path
-
-
-def _cites(project: Project, document: Document, paths: Collection[str], stems: set[str]) -> bool:
-    for link in document.links:
-        if link.kind != "markdown":
-            if fold(link.target.rpartition("/")[2].removesuffix(".md")) in stems:
-                return True
-        elif any(path in paths for path in candidate_paths(project, document, link)):
-            return True
-    return any(import_path(project, document, written) in paths for written in imports_in(document))
 
 
 _ROLES: dict[str, Role] = {
@@ -83,7 +88,7 @@ def routed_files(
         role, place = _ROLES.get(case, Role.PAGE), joined(project.root, route)
         folder, pattern = os.path.split(place) if place.endswith(".md") else (place, "*.md")
         if role is Role.SKILL and folder == place:
-            pattern = "*/SKILL.md"
+            pattern = f"*/{SKILL_MD}"
         if is_within(reader.real_folder(folder), project.root):
             store = Store(folder, StoreKind.WIKI, project.short(folder)) if role is Role.PAGE else instructions
             yield from ((path, role, store) for path in reader.glob(folder, pattern) if not os.path.isdir(path))

@@ -16,27 +16,30 @@ _SAMPLE = 12
 
 
 def detect(
-    project: Project, folder: str, reader: DiskReader, *, is_root: bool = False
+    project: Project, folder: str, reader: DiskReader, *, is_root: bool = False, is_named: bool = False
 ) -> tuple[StoreKind, str | None] | None:
-    """The kind of store and the harness that its format belongs to, or None if the folder is no store."""
+    """The kind of store and the harness that its format belongs to, or None if the folder is no store.
+
+    `is_named` says that something else has shown it to be memory.
+    """
     names = {entry.name for entry in reader.entries(folder)}
     siblings = sorted(name for name in names if name.endswith(".md") and name != INDEX_NAME)
     parts = _own_parts(project, folder)
-    about_memory = any("memor" in part for part in parts[-2:]) and not is_root
+    about_memory = is_named or (any("memor" in part for part in parts[-2:]) and not is_root)
     if os.path.basename(folder) == "wiki" and not is_root:
         return StoreKind.WIKI, None
     if INDEX_NAME not in names:
-        if not siblings:
+        if not siblings and not is_named:
             return None
-        return (StoreKind.FACTS if _mostly_typed(folder, siblings) else StoreKind.NOTES), None
-    index = _text(os.path.join(folder, INDEX_NAME))
+        return (StoreKind.FACTS if mostly_typed(folder, siblings) else StoreKind.NOTES), None
+    index = text_of(os.path.join(folder, INDEX_NAME))
     if _AGENT_SECTIONS.search(index) or ("development", "agents") in pairwise(parts[:-1]):
         return StoreKind.AGENT, None
     if "\n§\n" in index or (os.path.basename(folder) == "memories" and set(siblings) <= {USER_MD}):
         return StoreKind.NOTES, "hermes"
     if names & {SOUL_MD, IDENTITY_MD}:
         return StoreKind.NOTES, "openclaw"
-    if _mostly_typed(folder, siblings) or about_memory:
+    if mostly_typed(folder, siblings) or about_memory:
         return StoreKind.FACTS, None
     if (
         not is_root
@@ -61,13 +64,13 @@ def _own_parts(project: Project, folder: str) -> list[str]:
     return folder.lower().split("/")[-2:]
 
 
-def _text(path: str) -> str:
+def text_of(path: str) -> str:
     try:
         return decode(read_file(path)[0])
     except NotText:
         return ""
 
 
-def _mostly_typed(folder: str, names: list[str]) -> bool:
-    headers = [parse_header(_text(os.path.join(folder, name))) for name in names[:_SAMPLE]]
+def mostly_typed(folder: str, names: list[str]) -> bool:
+    headers = [parse_header(text_of(os.path.join(folder, name))) for name in names[:_SAMPLE]]
     return sum(bool(header.get("name") and header.get("description")) for header in headers) * 2 > len(headers)

@@ -17,8 +17,8 @@ from memtend_engine.features.routing.layout import (
 )
 from memtend_engine.features.routing.titles import subject_of
 from memtend_engine.harnesses.names import AGENTS_MD, SOUL_MD, USER_MD
-from memtend_engine.instructions.audience import first_present, project_instructions
-from memtend_engine.model import Role, Snapshot, joined
+from memtend_engine.instructions.audience import first_present, project_instructions, skills
+from memtend_engine.model import Snapshot, joined
 from memtend_engine.text.index import Priority
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
@@ -130,6 +130,6 @@ def _skill_places(snapshot: Snapshot, filing: Filing) -> Iterator[Placement]:
     # A page that shares no word with the workflow is offered, but is not the default unless it is the only one.
     ranked.append((0.5 if len(overlap) > 1 else -1, Placement(label, filing)))
     yield from (option for _, option in sorted(ranked, key=lambda pair: -pair[0]))
-    for skill in snapshot.with_role(Role.SKILL):
+    for skill in skills(snapshot):
         if (name := set(terms(skill.name.replace("-", " ")))) and name <= wanted:
             yield Placement(f"Add to {skill.label}", filing._replace(folder="", into=skill.path))

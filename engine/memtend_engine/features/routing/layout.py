@@ -9,7 +9,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.names import SKILLS_FOLDER, SOUL_MD, USER_MD
-from memtend_engine.instructions.audience import first_present, harnesses_in_use
+from memtend_engine.instructions.audience import first_present, harnesses_in_use, skills
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, joined, relative
 from memtend_engine.model.settings import SETTINGS_NAME
@@ -92,7 +92,7 @@ def family_pages(snapshot: Snapshot) -> list[Document]:
 
 def skills_folder(snapshot: Snapshot) -> str:
     root = snapshot.project.root
-    used = Counter(os.path.dirname(skill.folder) for skill in snapshot.with_role(Role.SKILL) if skill.folder != root)
+    used = Counter(os.path.dirname(skill.folder) for skill in skills(snapshot) if skill.folder != root)
     if used:
         return used.most_common(1)[0][0]
     harnesses = harnesses_in_use(snapshot)

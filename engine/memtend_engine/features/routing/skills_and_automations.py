@@ -9,7 +9,7 @@ from memtend_engine.features.routing.layout import page_called
 from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
 from memtend_engine.features.routing.titles import stem_for
 from memtend_engine.features.routing.wiki import list_on, name_clash, page_link, unused_path
-from memtend_engine.instructions.audience import instruction_store
+from memtend_engine.instructions.audience import instruction_store, skills
 from memtend_engine.model import Document, Edits, Role, joined
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import whole_header, yaml_scalar
@@ -35,7 +35,7 @@ def skill_name(title: str) -> str:
 def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
     name = skill_name(title)
     path = joined(folder, f"{name}/SKILL.md")
-    for skill in edits.snapshot.with_role(Role.SKILL):
+    for skill in skills(edits.snapshot):
         if name in (fold(skill.name), fold(skill.folder.rpartition("/")[2])) and edits.find(skill.path):
             raise name_clash(edits, skill.path)
     header = whole_header({"name": name, "description": summary(filing.text, 300) or title})
