@@ -1,6 +1,7 @@
 """Every file's commits, moves and deletion, from one pass over the log. New commits extend the cache."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,12 +10,15 @@ from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.model.repository import Commit
 
 MOST_COMMITS = 100_000
-_CACHE, _FORMAT = "git-log", 2
+_CACHE, _FORMAT = "git-log", 3
+MOST_RECHECKED = 50
+_RAW = (*LOG, "--raw", "--no-abbrev", "-z", "--format=%H %at")
 _KEPT_PER_FILE = 30
 _COMMON = ("", *"__init__ config index lib main memory mod package page readme route skill types utils".split())
 
 LoggedChange = tuple[str, str, str]
 """Git's raw summary, the path before and the path after."""
+LoggedCommit = tuple[str, list[LoggedChange]]
 
 
 @dataclass
@@ -22,7 +26,8 @@ class Log:
     """Commits are numbered from the oldest."""
 
     head: str = ""
-    lacks_blobs: bool = False
+    lacking: list[str] = field(default_factory=list)
+    """Some of the blobs that were needed and missing. If one turns up, the log is read again."""
     commits: list[Any] = field(default_factory=list)
     touched: dict[str, list[int]] = field(default_factory=dict)
     removed: dict[str, Any] = field(default_factory=dict)
@@ -33,6 +38,13 @@ class Log:
     def commit(self, number: int) -> Commit:
         return Commit(*self.commits[number])
 
+    def trail(self, path: str) -> list[str]:
+        """A path, and each place that its file has moved to since."""
+        places = [path]
+        while (target := self.removed.get(places[-1], (0, None))[1]) and target not in places:
+            places.append(target)
+        return places
+
     def followed(self, path: str) -> tuple[int, str | None]:
         """The last commit in a removed path's chain of moves, and where the chain ends; None for a deletion."""
         seen = {path}
@@ -42,15 +54,7 @@ class Log:
             number, target = self.removed[target]
         return number, target
 
-    def extend(self, output: bytes) -> None:
-        commits: list[tuple[str, list[LoggedChange]]] = []
-        fields = iter(os.fsdecode(output).split("\0"))
-        for item in fields:
-            if item.startswith(("\n:", ":")):
-                path = next(fields)
-                commits[-1][1].append((item, path, next(fields) if item[-4:-3] == "R" else path))
-            elif item.strip():
-                commits.append((item, []))
+    def extend(self, commits: list[LoggedCommit]) -> None:
         for heading, changes in reversed(commits):
             id, _, time = heading.strip().partition(" ")
             self.commits.append([id[:12], int(time) if time.isdecimal() and len(time) < 12 else 0])
@@ -76,6 +80,25 @@ class Log:
             del versions[:-_KEPT_PER_FILE]
 
 
+def parse_raw(output: bytes) -> list[LoggedCommit]:
+    """Each heading of git's `--raw -z` output, with the changes under it."""
+    commits: list[LoggedCommit] = []
+    fields = iter(os.fsdecode(output).split("\0"))
+    for item in fields:
+        if item.startswith(("\n:", ":")):
+            path = next(fields)
+            commits[-1][1].append((item, path, next(fields) if item[-4:-3] == "R" else path))
+        elif item.strip():
+            commits.append((item.strip(), []))
+    return commits
+
+
+def blobs_of(change: LoggedChange) -> list[str]:
+    """The file's content before and after. A submodule has none here."""
+    old_mode, new_mode, old, new, _ = change[0].lstrip("\n:").split(" ")
+    return [id for mode, id in ((old_mode, old), (new_mode, new)) if mode not in ("000000", "160000")]
+
+
 def _with_rewrites_paired(changes: list[LoggedChange]) -> list[LoggedChange]:
     """A file that was rewritten as it moved is known by its name, if no other in the commit has that name."""
     by_name: dict[str, list[LoggedChange]] = {}
@@ -96,19 +119,33 @@ def read_log(git: Git, head: Head, cache: str) -> Log:
         return Log()
     key = f"{_FORMAT} {head.depth}"
     log = Log(**(load_cached(cache, _CACHE, key) or {}))
+    if log.lacking and len(git.missing(log.lacking)) < len(log.lacking):
+        log = Log()
     if log.head == head.commit:
         return log
     if not git.is_ancestor(log.head, head.commit):
         log = Log()
     span = f"{log.head}..{head.commit}" if log.head else head.commit
-    asked = (*LOG, "--raw", "--no-abbrev", "-z", "--format=%H %at", f"-{MOST_COMMITS}")
     try:
-        output = git.ask(*asked, "-M", span, "--")
+        log.extend(parse_raw(git.ask(*_RAW, f"-{MOST_COMMITS}", "-M", span, "--")))
     except GitFailed:
-        # A clone without blobs can still match the files that moved unchanged.
-        output = git.ask(*asked, "-M100%", span, "--")
-        log.lacks_blobs = True
-    log.extend(output)
+        log.extend(_around_missing_blobs(git, span, log))
     log.head = head.commit
     save_cached(cache, _CACHE, key, vars(log))
     return log
+
+
+def _around_missing_blobs(git: Git, span: str, log: Log) -> list[LoggedCommit]:
+    """Files that moved unchanged are matched without their contents. Each intact commit is then read in full."""
+    commits = dict(parse_raw(git.ask(*_RAW, f"-{MOST_COMMITS}", "-M100%", span, "--")))
+    needs = {
+        heading: {blob for change in changes if change[0][-1] in "AD" for blob in blobs_of(change)}
+        for heading, changes in commits.items()
+        if {"A", "D"} <= {change[0][-1] for change in changes}
+    }
+    missing = git.missing(set().union(*needs.values()))
+    log.lacking = [*log.lacking, *sorted(missing)][:MOST_RECHECKED]
+    if intact := "".join(f"{heading.split()[0]}\n" for heading, blobs in needs.items() if not blobs & missing):
+        with suppress(GitFailed):
+            commits.update(parse_raw(git.ask(*_RAW, "-M", "--no-walk", "--stdin", data=intact.encode())))
+    return list(commits.items())

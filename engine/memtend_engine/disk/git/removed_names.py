@@ -1,19 +1,32 @@
-"""Every name whose definition a commit took away, from one pass over the patches."""
+"""Which commit took a name's definition away.
 
-import os
-from collections.abc import Iterator
-from typing import IO, Any, NamedTuple
+Reading every patch of a long history is slow. So the main line is cut into stretches, each read as one patch. Only a
+stretch that lost a wanted name is read commit by commit. A name that came and went within one stretch is not seen.
+"""
 
-from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
+import re
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from memtend_engine.disk.git.log import Log
+from memtend_engine.disk.git.patches import FilePatch, read_patches
+from memtend_engine.disk.git.run import Git, GitFailed, Head
 from memtend_engine.disk.state.files import load_cached, save_cached
-from memtend_engine.features.staleness.definitions import defined_in, is_code
+from memtend_engine.features.staleness.definitions import defined_in
+from memtend_engine.features.staleness.own_code import NOT_CODE, VENDORED, is_code
 
-_CACHE, _FORMAT = "git-definitions", 2
-_SECONDS = 30
-_LARGEST_PATCH = 2_000_000
+_STRETCHES, _COMMITS, _FORMAT = "git-definitions", "git-removals", "3"
+_MOST_STRETCHES = 128
 _LEAST_LIKENESS = 0.6
-# Git tries every pattern on every path, so only the bulky kinds are left out there.
-_BULKY = "md json jsonl lock log txt csv svg png jpg gif webp mp4 wasm".split()
+_OWN_CODE = (
+    *(f":(exclude)*.{extension}" for extension in (*NOT_CODE, "json")),
+    *(f":(exclude,glob)**/{folder}/**" for folder in VENDORED),
+)
+_REMOVED_LINE = re.compile(rb"\n-[^\n]{3,400}+(?![^\n])")
+
+Stretch = tuple[str, str]
+"""Two commits of the main line, the older first."""
 
 
 class Removals(NamedTuple):
@@ -22,51 +35,91 @@ class Removals(NamedTuple):
     is_whole: bool
 
 
-def read_removals(git: Git, head: Head, cache: str) -> Removals:
-    key = f"{_FORMAT} {head.depth}"
-    known: dict[str, Any]
-    earlier, known, is_whole = load_cached(cache, _CACHE, key) or ["", {}, True]
-    if earlier == head.commit:
-        return Removals(known, is_whole)
-    if not git.is_ancestor(earlier, head.commit):
-        earlier, known, is_whole = "", {}, True
+def read_removals(git: Git, head: Head, log: Log, wanted: Collection[str], cache: str) -> Removals:
+    """Both caches are keyed by commit ids, so a new commit costs its own patch and a rewritten history is no danger."""
     found: dict[str, Any] = {}
-    shape = ("-p", "-U0", "-M", "--diff-filter=MDR", "--no-prefix", "--submodule=short", "--format=%x00%h %at")
-    span = f"{earlier}..{head.commit}" if earlier else head.commit
-    excluded = [f":(exclude)*.{extension}" for extension in _BULKY]
     try:
-        with git.stream(*LOG, *shape, "--abbrev=12", span, "--", *excluded, seconds=_SECONDS) as output:
-            for id, time, path, hunks in _patches(output):
-                is_own = is_code(path) and not path.startswith("vendor/") and "node_modules/" not in path
-                for name, added in _taken_away(hunks) if is_own else ():
-                    found.setdefault(name, [id, time, path, added])
+        stretches = _stretches(git, head)
+        losses, is_whole = _losses(git, stretches, cache)
+        suspects: dict[Stretch, dict[str, list[str]]] = {}
+        left = set(wanted)
+        for stretch in reversed(stretches):
+            lost: dict[str, list[str]] = {}
+            for path, new_path, names in losses[stretch]:
+                for name in left.intersection(names.split()):
+                    lost.setdefault(name, []).extend({*log.trail(path), *log.trail(new_path)} - {"/dev/null"})
+            if lost:
+                suspects[stretch] = lost
+                left -= lost.keys()
+        found = _pinned_down(git, suspects, cache)
     except GitFailed:
         is_whole = False
-    known.update(found)
-    save_cached(cache, _CACHE, key, [head.commit, known, is_whole])
-    return Removals(known, is_whole)
+    return Removals(found, is_whole)
 
 
-def _patches(output: IO[bytes]) -> Iterator[tuple[str, int, str, list[bytes]]]:
-    id, time, path, size = "", 0, "", 0
-    hunks: list[list[bytes]] = []
-    for line in output:
-        first = line[:1]
-        if hunks and first in b"+-":
-            size += len(line)
-            if size < _LARGEST_PATCH and len(line) < 1_000:
-                hunks[-1].append(line)
-        elif first == b"@" and size < _LARGEST_PATCH:
-            hunks.append([])
-        elif first == b"-":
-            path = os.fsdecode(line[4:].rstrip(b"\t\n"))
-        elif first in b"d\0" and (hunks or first == b"\0"):
-            yield id, time, path, [b"".join(hunk) for hunk in hunks]
-            hunks, size = [], 0
-            if first == b"\0":
-                id, _, stamp = line[1:].decode().strip().partition(" ")
-                time = int(stamp) if stamp.isdecimal() and len(stamp) < 12 else 0
-    yield id, time, path, [b"".join(hunk) for hunk in hunks]
+def _stretches(git: Git, head: Head) -> list[Stretch]:
+    """Counted from the first commit, so that they stay the same as history grows. The newest commits stand alone."""
+    line = git.ask("rev-list", "--first-parent", "--reverse", head.commit, "--").decode().split()
+    length = 1 << (len(line) // _MOST_STRETCHES).bit_length()
+    tail = (len(line) - 1) // length * length
+    return list(pairwise(line[:tail:length] + line[tail:]))
+
+
+def _losses(git: Git, stretches: list[Stretch], cache: str) -> tuple[dict[Stretch, list[Any]], bool]:
+    """For each stretch, each file's old and new path and the names defined on the lines that it lost."""
+    stored = load_cached(cache, _STRETCHES, _FORMAT) or {}
+    known = {stretch: stored[key] for stretch in stretches if (key := " ".join(stretch)) in stored}
+    missing = git.missing({blob for _, lacking in known.values() for blob in lacking})
+    known = {stretch: entry for stretch, entry in known.items() if missing.issuperset(entry[1])}
+    if steps := {newer: older for older, newer in stretches if (older, newer) not in known}:
+        try:
+            for patch in read_patches(git, steps, _OWN_CODE):
+                files = [[f.path, f.new_path, names] for f in patch.files if (names := _defined_on_lost_lines(f))]
+                known[steps[patch.commit], patch.commit] = [files, patch.lacking]
+        finally:
+            save_cached(cache, _STRETCHES, _FORMAT, {" ".join(stretch): entry for stretch, entry in known.items()})
+    return {s: known[s][0] if s in known else [] for s in stretches}, not any(entry[1] for entry in known.values())
+
+
+def _defined_on_lost_lines(file: FilePatch) -> str:
+    lines = b"".join(_REMOVED_LINE.findall(file.hunks)) if is_code(file.path) else b""
+    return " ".join(dict.fromkeys(defined_in(lines))) if lines else ""
+
+
+def _pinned_down(git: Git, suspects: dict[Stretch, dict[str, list[str]]], cache: str) -> dict[str, Any]:
+    stored = load_cached(cache, _COMMITS, _FORMAT) or {}
+    kept, found = {}, {}
+    for stretch, lost in suspects.items():
+        by_paths: dict[tuple[str, ...], list[str]] = {}
+        for name, paths in lost.items():
+            by_paths.setdefault(tuple(sorted(set(paths))), []).append(name)
+        for places, names in by_paths.items():
+            keys = {name: " ".join((*stretch, name, *places)) for name in names}
+            if any(key not in stored for key in keys.values()):
+                removals = _last_removals(git, stretch, places, names)
+                stored |= {key: removals.get(name) for name, key in keys.items()}
+            kept |= {key: stored[key] for key in keys.values()}
+            found |= {name: stored[key] for name, key in keys.items() if stored[key]}
+    if suspects:
+        save_cached(cache, _COMMITS, _FORMAT, kept)
+    return found
+
+
+def _last_removals(git: Git, stretch: Stretch, paths: tuple[str, ...], names: list[str]) -> dict[str, Any]:
+    literal = [f":(literal){path}" for path in paths]
+    listed = git.ask("rev-list", "--date-order", "--no-merges", "..".join(stretch), "--", *literal).decode().split()
+    found: dict[str, Any] = {}
+    patches = {patch.commit: patch for patch in read_patches(git, dict.fromkeys(listed, ""), literal)}
+    for patch in (patches[commit] for commit in listed if commit in patches):
+        words = [name.lstrip("-").partition("-")[0].encode() for name in names if name not in found]
+        for file in patch.files:
+            for name, added in _taken_away(_hunks(file)) if any(word in file.hunks for word in words) else ():
+                found.setdefault(name, [patch.commit[:12], patch.time, file.path, added])
+    return found
+
+
+def _hunks(file: FilePatch) -> list[bytes]:
+    return [hunk.partition(b"\n")[2] for hunk in file.hunks.split(b"\n@@")]
 
 
 def _taken_away(hunks: list[bytes]) -> Iterator[tuple[str, str | list[str]]]:

@@ -13,9 +13,10 @@ from memtend_engine.disk.git.written import written_times
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.features.staleness.citations import citing, mentions
-from memtend_engine.features.staleness.definitions import is_code, sets_defaults, values_in
+from memtend_engine.features.staleness.definitions import values_in
 from memtend_engine.features.staleness.ledger import artifacts_of, ledger_hosts, tables
 from memtend_engine.features.staleness.mentions import MentionKind
+from memtend_engine.features.staleness.own_code import is_code, sets_defaults
 from memtend_engine.model import Snapshot, is_within, joined, relative
 from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
 
@@ -49,15 +50,13 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
         paths=_with_ignored(git, paths),
         written=written_times(git, log, snapshot.documents.values(), cache),
     )
-    return _with_code(
-        repository, snapshot, git, head, [path for path in files if is_code(path) and "node_modules/" not in path]
-    )
+    return _with_code(repository, snapshot, git, head, log, list(filter(is_code, files)))
 
 
 def _limits(head: Head, log: Log) -> tuple[str, ...]:
     if head.is_shallow:
         return ("This is a shallow clone, so older moves and deletions go unnoticed, and memories may look younger.",)
-    if log.lacks_blobs:
+    if log.lacking:
         return ("This clone lacks some old file contents, so a move may be reported as a deletion.",)
     return (f"Only the newest {MOST_COMMITS:,} commits were read.",) if len(log.commits) >= MOST_COMMITS else ()
 
@@ -103,14 +102,16 @@ def _is_plain(root: str, path: str) -> bool:
     return not any(os.path.islink(folder) or os.path.exists(f"{folder}/.git") for folder in folders)
 
 
-def _with_code(repository: Repository, snapshot: Snapshot, git: Git, head: Head, files: list[str]) -> Repository:
+def _with_code(
+    repository: Repository, snapshot: Snapshot, git: Git, head: Head, log: Log, files: list[str]
+) -> Repository:
     named = {(m.kind, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is not MentionKind.PATH}
     if not named:
         return repository
     cache = project_cache(snapshot.project)
     # Memories are no evidence for each other, whatever their file type.
     code = [path for path in files if f"{git.root}/{path}" not in snapshot.documents]
-    held = holders(git.root, code, {name for _, name in named}, head.commit, cache)
+    held = holders(git.root, code, {name for _, name in named}, cache)
     values = {
         name: _definitions(git.root, name, held[name]) for kind, name in sorted(named) if kind is MentionKind.VALUE
     }
@@ -118,7 +119,7 @@ def _with_code(repository: Repository, snapshot: Snapshot, git: Git, head: Head,
     absent = sorted(name for name in held if not held[name])
     if not absent or not head.commit:
         return repository
-    removals = read_removals(git, head, cache)
+    removals = read_removals(git, head, log, absent, cache)
     lost = {}
     for name in filter(removals.names.__contains__, absent):
         id, time, path, added = removals.names[name]
@@ -126,7 +127,9 @@ def _with_code(repository: Repository, snapshot: Snapshot, git: Git, head: Head,
         if successor and (path not in code or successor.encode() not in read_code(git.root, path)):
             successor = None
         lost[name] = LostSymbol(Commit(id, time), path, successor)
-    partly = () if removals.is_whole else ("Only the newer commits could be searched for lost symbols.",)
+    partly = (
+        () if removals.is_whole else ("Part of the history could not be read, so a removed name may go unnoticed.",)
+    )
     return replace(repository, lost=lost, limits=repository.limits + partly)
 
 

@@ -1,7 +1,7 @@
 """The one place that starts git. Nothing that a repository configures is executed, and nothing is fetched."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
@@ -12,6 +12,7 @@ _OVERRIDES = (
     "core.fsmonitor=false",
     f"core.hooksPath={os.devnull}",
     "core.quotePath=false",
+    "core.bigFileThreshold=1500k",  # larger files are generated, and not worth a diff
     "log.showSignature=false",
     "log.showRoot=true",
     "log.follow=false",
@@ -43,13 +44,26 @@ class Head(NamedTuple):
     depth: str
 
 
+def _trusted_folders(environment: Mapping[str, str]) -> dict[str, str]:
+    """Of the settings given through GIT_CONFIG_COUNT, only `safe.directory` passes: others can name a program."""
+    count = environment.get("GIT_CONFIG_COUNT", "")
+    numbers = range(min(int(count), len(environment))) if count.isdecimal() and len(count) < 10 else ()
+    given = [(environment.get(f"GIT_CONFIG_KEY_{n}", ""), environment.get(f"GIT_CONFIG_VALUE_{n}")) for n in numbers]
+    folders = [value for key, value in given if key.lower() == "safe.directory" and value is not None]
+    passed = {"GIT_CONFIG_COUNT": str(len(folders))}
+    for n, folder in enumerate(folders):
+        passed |= {f"GIT_CONFIG_KEY_{n}": "safe.directory", f"GIT_CONFIG_VALUE_{n}": folder}
+    return passed
+
+
 class Git:
     def __init__(self, project: Project) -> None:
         self.root = project.root
         own = {k: v for k, v in project.environment.items() if not k.startswith("GIT_") or k in _KEPT}
         # A relative entry would find a program named git inside the project.
         own["PATH"] = ":".join(filter(os.path.isabs, own.get("PATH", os.defpath).split(":"))) or os.defpath
-        self._environment = {**own, **_ENVIRONMENT, "GIT_WORK_TREE": project.root}
+        trusted = _trusted_folders(project.environment)
+        self._environment = {**own, **trusted, **_ENVIRONMENT, "GIT_WORK_TREE": project.root}
 
     def _command(self, arguments: tuple[str, ...]) -> list[str]:
         return ["git", "-C", self.root, "--no-pager", *(a for o in _OVERRIDES for a in ("-c", o)), *arguments]
@@ -72,16 +86,20 @@ class Git:
         return done.stdout
 
     @contextmanager
-    def stream(self, *arguments: str, seconds: float) -> Iterator[IO[bytes]]:
+    def stream(self, *arguments: str, seconds: float, data: bytes = b"") -> Iterator[IO[bytes]]:
         """For output too long to hold. Raises on leaving if git failed, ran out of time or was not read to the end."""
         import subprocess
+        import tempfile
         import threading
 
         quiet = subprocess.DEVNULL
         try:
-            process = subprocess.Popen(
-                self._command(arguments), env=self._environment, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet
-            )
+            with tempfile.TemporaryFile() as given:  # a pipe could fill while nobody reads the output
+                given.write(data)
+                given.seek(0)
+                process = subprocess.Popen(
+                    self._command(arguments), env=self._environment, stdin=given, stdout=subprocess.PIPE, stderr=quiet
+                )
         except OSError as error:
             raise GitFailed(str(error)) from None
         timer = threading.Timer(seconds, process.kill)
@@ -121,6 +139,18 @@ class Git:
         data = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
         found = self.ask("check-ignore", "--no-index", "-z", "--stdin", data=data, allow=1) if paths else b""
         return {name.removeprefix("./") for name in names(found)}
+
+    def missing(self, ids: Iterable[str]) -> set[str]:
+        """Those of `ids` that this clone does not hold."""
+        data = "".join(f"{id}\n" for id in ids if id.strip("0")).encode()
+        if not data:
+            return set()
+        try:
+            lines = self.ask("cat-file", "--batch-check", "--buffer", data=data).decode().splitlines()
+        except GitFailed:  # a partial clone tries to fetch, and is refused
+            held = self.ask("cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
+            return set(data.decode().split()).difference(held.decode().split())
+        return {line.split()[0] for line in lines if line.endswith(" missing")}
 
     def blobs(self, ids: list[str]) -> Iterator[tuple[str, bytes]]:
         output = self.ask("cat-file", "--batch", data="".join(f"{id}\n" for id in ids).encode()) if ids else b""

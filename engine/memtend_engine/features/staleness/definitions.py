@@ -1,14 +1,11 @@
 """Telling, in any common language, that a line of code defines a name or gives it a value."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from memtend_engine.features.staleness.mentions import LITERAL
 
-_NOT_CODE = """md mdx mdc txt rst adoc log lock sum jsonl csv tsv svg map patch diff snap min.js min.css ipynb
-    png jpg jpeg gif webp ico pdf mp3 mp4 mov wav webm woff woff2 ttf otf zip gz jar exe dll so wasm bin db""".split()
-
-_ENDINGS = tuple(f".{extension}" for extension in _NOT_CODE)
 _MODIFIER = (
     rb"(?:export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|async|abstract|final|sealed|open"
     rb"|data|suspend|readonly|partial|unsafe|inline|virtual|const(?= val| fn| \w+ \w)|enum(?= class))"
@@ -33,55 +30,65 @@ _GO_FLAG = (
 )
 _CLAP_FLAG = rb"#\[(?:arg|clap)\([^\n]{0,80}?\blong[,)][^\n]*\n[-+]\s*(?:pub )?(\w+):"
 _DECLARES_FLAGS = rb"(?i)add_?argument|option|flag|arg[sv]?\b[^\n]{0,20}(?:==|includes|index)|\bin (?:sys\.)?arg|case "
-_DERIVES_FLAGS = rb"#\[(?:arg|clap|structopt)\(|\btyper\b|\bfire\.Fire\b"
+_DERIVES_FLAGS = (b"#[arg(", b"#[clap(", b"#[structopt(", b"import typer", b"from typer", b"fire.Fire")
 _VARIABLE = (
     rb"""(?:env\.|(?:[Ee]nv|ENV|environ|Variable)(?:\.get|\.fetch|::var)?[(\[]["'])([A-Z][A-Z0-9]*_[A-Z0-9_]+)"""
 )
-_OCCASIONAL = (
-    r"(?i)(?:^|[/_.-])(?:tests?|specs?|examples?|samples?|fixtures?|testdata|mocks?)[/_.-]|[./]env(?:$|\.(?!py|[jt]s))"
-)
+_FEW_TOKENS = 12
 _SEPARATORS = bytes(c if c < 128 and (chr(c).isalnum() or c == ord("_")) else 32 for c in range(256))
-
-
-def is_code(path: str) -> bool:
-    return not path.lower().endswith(_ENDINGS)
-
-
-def sets_defaults(path: str) -> bool:
-    """Tests, examples and env files give a name some value for one occasion."""
-    return re.search(_OCCASIONAL, path) is None
 
 
 def defined_in(diff: bytes) -> list[str]:
     """The functions, classes, constants, flags and environment variables that lines of a diff define."""
     found = [match[match.lastindex or 0] for match in re.finditer(_DEFINITION, diff)]
-    if b"--" in diff:
+    if b'"--' in diff or b"'--" in diff or b", --" in diff:
         for line in diff.split(b"\n"):
-            if b"--" in line and len(line) < 400 and re.search(_DECLARES_FLAGS, line):
+            if line.find(b"--", 1) > 0 and len(line) < 400 and re.search(_DECLARES_FLAGS, line):
                 found += re.findall(_QUOTED_FLAG, line)
-    if b"lag" in diff:
+    if b"lag." in diff or b"lags" in diff:
         found += (b"--" + name for name in re.findall(_GO_FLAG, diff))
-    if b"long" in diff:
+    if b"#[" in diff:
         found += (b"--" + name.replace(b"_", b"-") for name in re.findall(_CLAP_FLAG, diff))
     if b"nv" in diff or b"ENV" in diff:
-        found += re.findall(_VARIABLE, diff)
+        lines = (line for line in diff.split(b"\n") if b"nv" in line or b"ENV" in line)
+        found += (name for line in lines for name in re.findall(_VARIABLE, line))
     return [name.decode() for name in found]
 
 
-def words_in(code: bytes, words: frozenset[bytes], flags: frozenset[bytes]) -> frozenset[bytes]:
-    """Which of `words` and `flags` the code holds. Parsers often spell `--dry-run` as "dry-run" or dry_run."""
-    tokens = set(code.translate(_SEPARATORS).split())
-    likely = (
-        flag for flag in flags if flag[2:].replace(b"-", b"_") in tokens or tokens.issuperset(flag[2:].split(b"-"))
-    )
-    return words.intersection(tokens).union(flag for flag in likely if _holds_flag(code, flag[2:]))
+class NameSearch:
+    """Finds many names in one pass over a file. Parsers often spell `--dry-run` as "dry-run" or dry_run."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        wanted = {name.encode() for name in names}
+        self._words = {name for name in wanted if not name.startswith(b"-")}
+        self._flags: dict[bytes, list[bytes]] = {}
+        """Each flag under the tokens that may betray it: its longest word, and its name as a field."""
+        self._tokens = set(self._words)
+        for bare in sorted(flag[2:] for flag in wanted - self._words):
+            self._tokens.update(bare.split(b"-"))
+            for token in {max(bare.split(b"-"), key=len), bare.replace(b"-", b"_")}:
+                self._flags.setdefault(token, []).append(bare)
+                self._tokens.add(token)
+
+    def held_by(self, code: bytes) -> list[str]:
+        if len(self._tokens) < _FEW_TOKENS and not any(token in code for token in self._tokens):
+            return []
+        tokens = self._tokens.intersection(code.translate(_SEPARATORS).split())
+        likely = {bare for token in tokens & self._flags.keys() for bare in self._flags[token]}
+        flags = (b"--" + bare for bare in likely if _holds_flag(code, bare, tokens))
+        return [name.decode() for name in (*(tokens & self._words), *flags)]
 
 
-def _holds_flag(code: bytes, bare: bytes) -> bool:
-    if bare in code and re.search(rb"""(?:--|["'])%s(?![\w-])""" % re.escape(bare), code):
+def _holds_flag(code: bytes, bare: bytes, tokens: set[bytes]) -> bool:
+    if tokens.issuperset(bare.split(b"-")) and _spelled_out(bare).search(code):
         return True
-    field = bare.replace(b"-", b"_")
-    return field in code and bool(re.search(_DERIVES_FLAGS, code) and re.search(rb"\b%s\b" % field, code))
+    return bare.replace(b"-", b"_") in tokens and any(mark in code for mark in _DERIVES_FLAGS)
+
+
+@cache
+def _spelled_out(bare: bytes) -> re.Pattern[bytes]:
+    # A pattern that starts with plain text is searched for many times faster.
+    return re.compile(rb"""%(f)s(?![\w-])(?:(?<=--%(f)s)|(?<=["']%(f)s))""" % {b"f": re.escape(bare)})
 
 
 def values_in(code: str, name: str) -> Iterator[tuple[int, str]]:
