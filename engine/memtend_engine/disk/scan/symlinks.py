@@ -1,0 +1,16 @@
+"""Reading the symlinks that lead to documents, so that they can follow a rename."""
+
+import os
+from contextlib import suppress
+
+from memtend_engine.disk.reader import DiskReader
+from memtend_engine.model import Snapshot
+from memtend_engine.model.symlinks import Symlinks
+
+
+def gather_symlinks(snapshot: Snapshot, _: DiskReader) -> Symlinks | None:
+    targets = {}
+    for alias in snapshot.aliases:
+        with suppress(OSError):  # an alias may also lie behind a folder's symlink
+            targets[alias] = os.readlink(alias)
+    return Symlinks(targets) if targets else None
