@@ -6,6 +6,7 @@ from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES
 from memtend_engine.instructions.audience import first_present
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.text.generated import Region, may_be_generated
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.ownership import (
     LAYERS,
@@ -14,8 +15,6 @@ from memtend_engine.text.ownership import (
     OwnedSection,
     Owner,
     Ownership,
-    Region,
-    has_markers,
     heading_key,
     is_annotation,
     parse_ownership,
@@ -83,7 +82,7 @@ def outline(snapshot: Snapshot, document: Document) -> list[OwnedSection]:
 
 
 def _regions(snapshot: Snapshot, document: Document) -> tuple[Region, ...]:
-    if document.role is not Role.INSTRUCTIONS and not has_markers(document.text):
+    if document.role is not Role.INSTRUCTIONS and not may_be_generated(document.text):
         return ()
     return ownership(snapshot, document).regions
 
@@ -92,12 +91,21 @@ def framework_lines(snapshot: Snapshot, document: Document) -> frozenset[int]:
     return frozenset(n for r in _regions(snapshot, document) for n in range(r.first_line, r.last_line + 1))
 
 
+def generated_banner(snapshot: Snapshot, document: Document) -> str | None:
+    """The words with which a file says that a tool writes it."""
+    return next((region.name for region in _regions(snapshot, document) if region.is_file), None)
+
+
 def is_framework(section: OwnedSection) -> bool:
     return section.owner is Owner.FRAMEWORK
 
 
 def framework_changes(snapshot: Snapshot, document: Document, new_text: str) -> list[str]:
-    """The names of the framework's regions that `new_text` would alter, extend, disown or drop."""
+    return [region.name for region in changed_regions(snapshot, document, new_text)]
+
+
+def changed_regions(snapshot: Snapshot, document: Document, new_text: str) -> list[Region]:
+    """The regions of a framework or another tool that `new_text` would alter, extend, disown or drop."""
     before = _regions(snapshot, document)
     if not before:
         return []
@@ -110,7 +118,7 @@ def framework_changes(snapshot: Snapshot, document: Document, new_text: str) -> 
         content = _content(document.lines, region)
         kept[content] -= 1
         if kept[content] < 0:
-            changed.append(region.name)
+            changed.append(region)
     return changed
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from memtend_engine.errors import Refusal
+from memtend_engine.memo import lazy
 from memtend_engine.model.dismissals import Dismissal
 from memtend_engine.model.document import Document, Role
 from memtend_engine.model.paths import joined, path_from
@@ -92,6 +93,9 @@ class Edits:
 
     def create(self, path: str, content: str | bytes, role: Role, store: Store) -> None:
         self._require_free(path)
+        self._require_no_link(path)
+        if (twin := self._by_lower_case.get(path.lower(), path)) != path and self.exists(twin):
+            raise Refusal(f"{self.short(twin)} already exists, and differs only in case from {path.rpartition('/')[2]}")
         raw = content if isinstance(content, bytes) else self._encoded(path, b"", content)
         self._changed[path] = Document(path, raw, role, store, path, self._base.now, len(raw))
 
@@ -103,6 +107,8 @@ class Edits:
         document = self._existing(path)
         self._require_free(new_path)
         link = document.link
+        if not link:
+            self._require_no_link(new_path)
         if link and not link.startswith("/"):
             link = path_from(new_path.rpartition("/")[0], joined(document.folder, link))
         self._changed[document.path] = None
@@ -186,6 +192,15 @@ class Edits:
             raise Refusal(f"{self.short(path)} already exists")
         if "\0" in path or len(path.rpartition("/")[2].encode(errors="replace")) > _LONGEST_NAME_BYTES:
             raise Refusal(f"{self.short(path)} is not a possible file name")
+
+    def _require_no_link(self, path: str) -> None:
+        """A link that is removed and a file put in its place would be one edit, written through the link."""
+        if (old := self._base.documents.get(path)) and old.link:
+            raise Refusal(f"{self.short(path)} is a symlink; remove it in a step of its own first")
+
+    @lazy
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in self._base.documents}
 
     def _encoded(self, path: str, like: bytes, text: str) -> bytes:
         if "\0" in text:

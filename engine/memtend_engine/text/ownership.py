@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.text.code import code_spans
+from memtend_engine.text.generated import Comment, Region, comments_in, generated_regions
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.sections import Section, find_sections
 from memtend_engine.text.words import fold
@@ -31,7 +31,6 @@ ANNOTATIONS = {
     Owner.PROJECT: "<!-- PROJECT-CUSTOMIZED: Safe to modify for your project -->",
 }
 _ANNOTATION = re.compile(r"<!--\s*(?:(FRAMEWORK-OWNED)|PROJECT-CUSTOMIZED)\b")
-_BLOCK_EDGE = re.compile(r"<!--\s*(?:[\w-]{0,40}MANAGED[-_ ](START|BEGIN|END)|[A-Z]{2,20}:[\w-]{1,60}-(start|end))\b")
 _LAYER = re.compile(r"\bL[1-4]\b")
 
 
@@ -48,14 +47,6 @@ class OwnedSection(NamedTuple):
     basis: Basis | None
 
 
-class Region(NamedTuple):
-    """A stretch of lines that the framework owns."""
-
-    name: str
-    first_line: int
-    last_line: int
-
-
 class Ownership(NamedTuple):
     sections: tuple[OwnedSection, ...] = ()
     regions: tuple[Region, ...] = ()
@@ -70,16 +61,16 @@ def is_annotation(line: str) -> bool:
     return bool(_ANNOTATION.match(line.strip()))
 
 
-def has_markers(text: str) -> bool:
-    return any(mark in text for mark in ("FRAMEWORK-OWNED", "PROJECT-CUSTOMIZED", "MANAGED", "-start"))
-
-
 def parse_ownership(text: str, layers: Mapping[str, str]) -> Ownership:
     """`layers` maps heading keys to L1–L4. A managed block outranks an annotation, which outranks the table."""
     lines, sections = split_lines(text), find_sections(text)
-    comments = list(_comments(text))
-    blocks = list(_blocks(comments, len(lines)))
+    comments = list(comments_in(text))
+    blocks = generated_regions(text, comments, len(lines))
     marks, starts = _annotations(comments, lines, sections)
+    for block in blocks:
+        # The section above a block ends before the block's start marker, not at the first heading inside it.
+        if first := next((s.line for s in sections if block.first_line < s.line <= block.last_line), 0):
+            starts[first] = min(starts.get(first, first), block.first_line)
     owned: list[OwnedSection] = []
     regions: list[Region] = []
     parents: list[OwnedSection] = []
@@ -99,7 +90,7 @@ def parse_ownership(text: str, layers: Mapping[str, str]) -> Ownership:
                 regions[-1] = regions[-1]._replace(last_line=own_end)
             else:
                 regions.append(Region(section.title, first, own_end))
-        if any(block.first_line < section.line <= block.last_line for block in blocks):
+        if any(block.first_line <= section.line <= block.last_line for block in blocks):
             layer = layer if owner is Owner.FRAMEWORK else USUAL_LAYER[Owner.FRAMEWORK]
             owned.append(parents[-1]._replace(owner=Owner.FRAMEWORK, layer=layer, basis=Basis.BLOCK))
         else:
@@ -123,24 +114,8 @@ def _decide(
     return (LAYERS[listed], listed, Basis.TABLE) if listed else (None, None, None)
 
 
-class _Comment(NamedTuple):
-    first_line: int
-    last_line: int
-    text: str
-    opens_line: bool
-
-
-def _comments(text: str) -> Iterator[_Comment]:
-    line, at = 1, 0
-    for span in code_spans(text) if "<!--" in text else ():
-        if span.kind == "comment":
-            line, at = line + text.count("\n", at, span.start), span.start
-            opens_line = not text[max(at - 80, 0) : at].rpartition("\n")[2].strip()
-            yield _Comment(line, line + text.count("\n", at, span.end), text[at : span.end], opens_line)
-
-
 def _annotations(
-    comments: list[_Comment], lines: list[str], sections: list[Section]
+    comments: list[Comment], lines: list[str], sections: list[Section]
 ) -> tuple[dict[int, str], dict[int, int]]:
     """By heading line: its annotation, and where that starts if it stands above."""
     headings = {section.line for section in sections}
@@ -161,17 +136,3 @@ def _annotations(
         elif above in headings:
             marks.setdefault(above, comment.text)
     return marks, starts
-
-
-def _blocks(comments: list[_Comment], line_count: int) -> Iterator[Region]:
-    """A block that is never closed runs to the end, since its installer may replace that much."""
-    opened: list[Region] = []
-    for comment in comments:
-        if not (edge := _BLOCK_EDGE.match(comment.text)):
-            continue
-        if (edge[1] or edge[2]).lower() != "end":
-            if comment.opens_line:  # else a sentence only mentions the marker
-                opened.append(Region(" ".join(comment.text[4:-3].split()), comment.first_line, line_count))
-        elif opened:
-            yield opened.pop()._replace(last_line=comment.last_line)
-    yield from opened

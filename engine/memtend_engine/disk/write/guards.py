@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator
 
+from memtend_engine.disk.write.borders import copied_in, is_open, open_folders
 from memtend_engine.disk.write.files import target_of
-from memtend_engine.instructions.ownership import framework_changes
+from memtend_engine.instructions.ownership import changed_regions
 from memtend_engine.model import Change, Plan, Snapshot, is_within
 from memtend_engine.model.plan import Guard, Objection
 from memtend_engine.text.encoding import NotText, decode
@@ -12,8 +13,7 @@ from memtend_engine.text.words import listed
 
 
 def objections(snapshot: Snapshot, plan: Plan) -> list[Objection]:
-    roots = (snapshot.project.root, *(store.path for store in snapshot.stores), *plan.opens)
-    opened = [os.path.realpath(folder) for folder in roots]
+    opened = open_folders(snapshot, plan)
     changes = [change for change in plan.changes if change.path != snapshot.dismissals.path]
     moved = {change.moved_from: change.after for change in changes if change.moved_from}
     return [
@@ -34,10 +34,14 @@ def _for_the_framework(snapshot: Snapshot, path: str, after: bytes | None) -> It
         text = decode(after or b"")
     except NotText:
         text = ""
-    if names := framework_changes(snapshot, document, text):
-        sections = listed([f"“{name}”" for name in names])
-        message = f"{sections} in {snapshot.project.short(path)} {'are' if names[1:] else 'is'} framework-owned"
-        yield Objection(Guard.FRAMEWORK, path, f"{message}: the installer overwrites changes there")
+    regions, name = changed_regions(snapshot, document, text), snapshot.project.short(path)
+    if regions and regions[-1].is_file:
+        message = f"{name} is generated (it says “{regions[-1].name}”), so changes there are overwritten"
+        yield Objection(Guard.FRAMEWORK, path, f"{message}. Change its source instead")
+    elif regions:
+        parts = listed([f"“{region.name}”" for region in regions])
+        message = f"{parts} in {name} {'are' if regions[1:] else 'is'} framework-owned"
+        yield Objection(Guard.FRAMEWORK, path, f"{message}: the tool that generated the text overwrites changes there")
 
 
 def _against(snapshot: Snapshot, change: Change, opened: list[str]) -> Iterator[Objection]:
@@ -51,9 +55,12 @@ def _against(snapshot: Snapshot, change: Change, opened: list[str]) -> Iterator[
         yield Objection(Guard.FORBIDDEN, path, f"{name} loads in other projects too; `memtend {name}` opens it")
     elif change.before is not None and not change.link and _is_read_only(target):
         yield Objection(Guard.FORBIDDEN, path, f"{name} is read-only")
-    elif not any(is_within(target, folder) for folder in opened):
+    elif not is_open(target, opened):
         where = "is outside" if target == path else f"leads to {target}, outside"
         yield Objection(Guard.OUTSIDE, path, f"{name} {where} the project and its stores")
+    elif source := next(copied_in(snapshot, change, opened), None):
+        link = f"{snapshot.project.short(source.path)}, which leads to {source.real}, outside the project"
+        yield Objection(Guard.OUTSIDE, path, f"{name} would get text from {link}")
 
 
 def _is_read_only(path: str) -> bool:

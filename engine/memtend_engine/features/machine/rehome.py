@@ -26,6 +26,7 @@ def rehome(edits: Edits, source_path: str, target: Store) -> None:
         raise Refusal(f"{edits.short(source_path)} is not a store of memories")
     if source.path == target.path:
         raise Refusal(f"{edits.short(source_path)} is already the store of {snapshot.project.name}")
+    _require_no_links_into(edits, source)
     edits.open(target.path)
     if owners and owners.living:
         edits.note(f"{owners.living[0]} still exists, and will be left without these memories.")
@@ -40,18 +41,31 @@ def rehome(edits: Edits, source_path: str, target: Store) -> None:
     edits.note(f"{snapshot.project.name} gains {counted(sum(map(bool, places)), 'memory')}.")
 
 
+def _require_no_links_into(edits: Edits, source: Store) -> None:
+    """A symlink reads like a copy, but would lead nowhere once its file has moved."""
+    for name, path in edits.snapshot.aliases.items():
+        document = edits.find(path)
+        if document and document.store == source and name != document.real and not is_within(name, source.path):
+            raise Refusal(
+                f"{edits.short(name)} is a symlink to {edits.short(path)}, and would break if that moved. "
+                "Remove the link, then rehome the store"
+            )
+
+
 def _make_way(edits: Edits, memory: Document, target: Store) -> str | None:
     """Give a memory a name that is free in both stores. Returns its path, or None if the target has it already."""
     source = memory.store
     there = target.path + memory.path.removeprefix(source.path)
     twin = edits.find(there)
-    if twin and twin.raw == memory.raw and not memory.read_error:
+    if twin and twin.path == there and not twin.link and twin.raw == memory.raw and not memory.read_error:
         if has_entry(edits, there):
             remove_entries(edits, memory.path)
         edits.delete(memory.path)
         return None
     folder = there.rpartition("/")[0]
     taken = {fold(d.stem) for d in edits.snapshot.members(target) if d.folder == folder}
+    if twin:
+        taken.add(fold(memory.stem))
     if fold(memory.stem) not in taken:
         return memory.path
     numbered = (f"{memory.stem}-{n}" for n in range(2, len(edits.snapshot.documents) + 3))
