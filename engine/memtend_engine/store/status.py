@@ -91,6 +91,10 @@ def _own_status(document: Document) -> Status:
     return Status.RECORD if is_record(document) or is_baseline(document) else Status.LIVE
 
 
+def is_archive_folder(name: str) -> bool:
+    return re.fullmatch(_ARCHIVE_NAMES, name, re.IGNORECASE) is not None
+
+
 def is_baseline(document: Document) -> bool:
     """The recovery baseline is the pinned memory that says which rows of the status ledger to distrust."""
     return BASELINE_MARKER in document.text and any(line.startswith(BASELINE_MARKER) for line in document.lines)
