@@ -14,9 +14,8 @@ from memtend_engine.text.patterns import Stage, stage_of
 
 ARCHIVE_FOLDER = "archive"
 BASELINE_MARKER = "<!-- memtend:baseline "
-_PUT_AWAY = re.compile(
-    r"(?i)(?:^|/)[._]?(?:archived?s?|old|retired|superseded|attic)/|^memory[-_.]archive|^_?archived?\.md$"
-)
+_ARCHIVE_NAMES = r"[._]?(?:archived?s?|old|retired|superseded|attic)"
+_PUT_AWAY = re.compile(rf"(?i)(?:^|/){_ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")
 _ARCHIVE_INDEX = re.compile(r"(?i)^(?:memory[-_.]archive.*|_?archived?(?:/(?:memory|index|readme))?\.md)$")
 _SAYS_RETIRED = re.compile(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
 _PAST_HEADING = re.compile(

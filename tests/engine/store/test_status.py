@@ -2,7 +2,7 @@ import pytest
 
 from memtend_engine.store.origin import origin_of
 from memtend_engine.store.records import dated_lines
-from memtend_engine.store.status import retired_lines, status_of
+from memtend_engine.store.status import is_archive_folder, retired_lines, status_of
 from support import MEMORY, Box
 
 
@@ -99,3 +99,11 @@ def test_a_store_that_is_shipped_as_a_template(store):
     path = store.memory("pump", "The pump", folder="starter/.claude/memory")
     snapshot = store.snapshot()
     assert origin_of(snapshot, snapshot.require(path)) == "template"
+
+
+def test_the_names_of_archive_folders():
+    assert list(filter(is_archive_folder, ["archive", "_Archived", "old", "older", "pumps"])) == [
+        "archive",
+        "_Archived",
+        "old",
+    ]
