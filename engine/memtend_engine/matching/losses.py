@@ -1,23 +1,211 @@
-"""The text that a plan removes, and that survives nowhere else."""
+"""The text that a plan removes, and that survives nowhere else under the same heading and lead-in."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from memtend_engine.model import Document, Plan, Snapshot
-from memtend_engine.text.sentences import Sentence, find_sentences
+from memtend_engine.matching.negation import NEGATOR, inverts_its_list
+from memtend_engine.matching.passages import are_read_apart
+from memtend_engine.matching.sayings import Kind, Saying, loose_words, sayings
+from memtend_engine.matching.scores import shared_share
+from memtend_engine.matching.wording import comparable_words
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document, Plan, Role, Snapshot
+from memtend_engine.text.secrets import find_secrets, mask, mask_secrets
+from memtend_engine.text.words import counted
+
+Words = tuple[str, ...]
+_CONDITION = re.compile(r"(?i)\b(?:if|when|only|unless|until|before|after|during|except)\b|^\W*(?:for|on|in|to)\b")
+_PROBE = re.compile(r"[^\W_]{3,}")
+_REWORDED = 0.6
+_FEWEST_TELLING_WORDS = 3
+_MOST_PROBES = 60
 
 
 class Loss(NamedTuple):
-    """A sentence, and where it stood before the plan."""
+    """A piece of text, and where it stood before the plan. Secrets in it are masked."""
 
     path: str
     line: int
     text: str
+    kind: Kind = "sentence"
+    part: str = ""
+    """The only words of it that go, where the rest stays."""
+    now_under: str = ""
+    """Where the words stay but may mean something else: the heading or lead-in that they would stand under."""
+
+
+class _Found(NamedTuple):
+    document: Document
+    saying: Saying
 
 
 def losses(snapshot: Snapshot, plan: Plan) -> list[Loss]:
-    def said(document: Document | None) -> list[Sentence]:
-        return find_sentences(document.text, document.header.end) if document else []
+    """In the order of the plan's files. A move, a repointed link and a renamed file lose nothing."""
+    origins = {change.moved_from: change.path for change in plan.changes if change.moved_from}
+    gone: list[_Found] = []
+    fresh: list[_Found] = []
+    unread: list[Loss] = []
+    moved = set(origins.values())
+    for path in (path for path in plan.outcome if path not in moved):
+        old, new = snapshot.documents.get(path), plan.outcome.get(origins.get(path, path))
+        if old and old.problem and not new:
+            unread.append(Loss(path, 1, f"{counted(old.size, 'byte')} that cannot be read as text", "file"))
+        elif not (old and new and old.raw == new.raw):
+            gone += (found for found in _only_in(old, new) if found.saying.kind != "field")
+            fresh += _only_in(new, old)
+    if not gone:
+        return unread
+    after = _After(plan, gone, fresh, origins)
+    missing = [found for found in gone if not after.keeps(found)]
+    others = _Places(_untouched(snapshot, plan, missing))
+    once: dict[object, _Found] = {}
+    for found in missing:
+        if not after.is_also_in(others, found):
+            once.setdefault((found.saying.text, found.saying.headings, found.saying.lead_ins), found)
+    return [*unread, *map(after.loss, once.values())]
 
-    kept = {sentence.text for document in plan.outcome.values() for sentence in said(document)}
-    before = ((path, sentence) for path in plan.outcome for sentence in said(snapshot.documents.get(path)))
-    return [Loss(path, sentence.line, sentence.text) for path, sentence in before if sentence.text not in kept]
+
+def _only_in(one: Document | None, other: Document | None) -> Iterator[_Found]:
+    spare = Counter(saying._replace(line=0) for saying in sayings(other)) if other else Counter[Saying]()
+    for saying in sayings(one) if one else ():
+        spare[key := saying._replace(line=0)] -= 1
+        if one and spare[key] < 0:
+            yield _Found(one, saying)
+
+
+def _untouched(snapshot: Snapshot, plan: Plan, missing: list[_Found]) -> Iterator[_Found]:
+    """What the other files say. While little is missing, only files that have its longest words are parsed."""
+    probes = {tuple(sorted(_PROBE.findall(found.saying.text), key=len)[:-4:-1]) for found in missing}
+    for path, document in snapshot.documents.items() if missing else ():
+        if path not in plan.outcome and (
+            len(probes) > _MOST_PROBES or any(all(map(document.text.__contains__, probe)) for probe in probes)
+        ):
+            yield from (_Found(document, saying) for saying in sayings(document))
+
+
+class _Places:
+    """Sayings by their words, whole or as a run of words inside a longer one."""
+
+    def __init__(self, found: Iterable[_Found], *, loose: bool = False) -> None:
+        self._by_word: dict[str, list[tuple[Words, _Found]]] = {}
+        for each in found:
+            words = each.saying.loose_words if loose else each.saying.words
+            for word in set(words):
+                self._by_word.setdefault(word, []).append((words, each))
+
+    def near(self, words: Words) -> Sequence[tuple[Words, _Found]]:
+        return min((self._by_word.get(word, ()) for word in words), key=len, default=())
+
+    def holding(self, words: Words, *, whole: bool) -> Iterator[_Found]:
+        run = f"\0{chr(0).join(words)}\0"
+        for theirs, found in self.near(words):
+            before, held, _ = f"\0{chr(0).join(theirs)}\0".partition(run)
+            if theirs == words or (held and not whole and not NEGATOR.search(" ".join(before.split("\0")[-3:]))):
+                yield found
+
+
+class _After:
+    """The files as the plan leaves them."""
+
+    def __init__(self, plan: Plan, gone: list[_Found], fresh: list[_Found], origins: dict[str, str]) -> None:
+        self._plan, self._origins = plan, origins
+        self._fresh = _Places(fresh, loose=True)
+        self._fresh_at: dict[str, list[Saying]] = {}
+        for document, saying in fresh:
+            self._fresh_at.setdefault(document.path, []).append(saying)
+        self._gone_words = {saying.loose_words for _, saying in gone}
+        self._all: _Places | None = None
+
+    def keeps(self, old: _Found) -> bool:
+        words = old.saying.loose_words
+        if any(self._is_moved(old, new) for new in self._fresh.holding(words, whole=old.saying.kind == "code")):
+            return True
+        if self._all is None:
+            self._all = _Places(_Found(d, s) for d in self._plan.outcome.values() if d for s in sayings(d))
+        return self.is_also_in(self._all, old, least_words=1)
+
+    def is_also_in(self, places: _Places, old: _Found, least_words: int = _FEWEST_TELLING_WORDS) -> bool:
+        """Whether text that was there anyway says the same."""
+        saying = old.saying
+        is_summary = saying.kind in ("description", "hook")
+        return len(saying.words) >= least_words and any(
+            not are_read_apart(old.document, document)
+            and self._is_same(saying.lead_ins, twin.lead_ins)
+            and (is_summary or self._is_same(saying.headings[-1:], twin.headings[-1:]))
+            for document, twin in places.holding(saying.words, whole=not is_summary)
+        )
+
+    def _is_moved(self, old: _Found, new: _Found) -> bool:
+        """Whether text that the plan writes is the old text, and still means the same."""
+        was, now = old.saying, new.saying
+        if now.kind in ("field", "description", "hook"):
+            return not was.lead_ins
+        if not all(any(self._is_same([lead], [it]) for it in (*now.lead_ins, *now.headings)) for lead in was.lead_ins):
+            return False
+        added = [lead for lead in now.lead_ins if not any(self._is_same([it], [lead]) for it in was.lead_ins)]
+        if any(inverts_its_list(lead) or _CONDITION.search(lead) for lead in added):
+            return False
+        if self._is_same(was.headings[-1:], now.headings[-1:]) or old.document.role is Role.AGENT:
+            return True
+        if any(map(inverts_its_list, was.headings)) != any(map(inverts_its_list, now.headings)):
+            return False
+        if not was.headings or any(self._is_same(was.headings[-1:], [heading]) for heading in now.headings):
+            return True
+        # Another file has its own headings, but within one file another heading makes another fact.
+        return new.document.path != self._origins.get(old.document.path, old.document.path)
+
+    def _is_same(self, old: Sequence[str], new: Sequence[str]) -> bool:
+        """A heading or lead-in that the plan only touches up is named itself, and not with all that is under it."""
+        return len(old) == len(new) and all(a == b or self._is_touched_up(a, b) for a, b in zip(old, new, strict=True))
+
+    def _is_touched_up(self, old: str, new: str) -> bool:
+        was, now = loose_words(old), loose_words(new)
+        if comparable_words(old) == comparable_words(new):
+            return True
+        return (
+            was in self._gone_words
+            and any(self._fresh.holding(now, whole=True))
+            and inverts_its_list(old) == inverts_its_list(new)
+            and shared_share(frozenset(was), frozenset(now)) >= _REWORDED
+        )
+
+    def loss(self, old: _Found) -> Loss:
+        document, saying = old
+        text, under = _masked(document, saying.text), ""
+        if new := next(self._fresh.holding(saying.loose_words, whole=True), None):
+            context = (*new.saying.headings, *new.saying.lead_ins)
+            own = (*saying.headings, *saying.lead_ins)
+            under = next((_masked(new.document, lead) for lead in context[::-1] if lead not in own), "")
+        written = self._fresh_at.get(self._origins.get(document.path, document.path), [])
+        part = "" if new else _part_that_goes(saying, text, written)
+        return Loss(document.path, saying.line, text, saying.kind, part, under)
+
+
+def _masked(document: Document, text: str) -> str:
+    """A secret may only be known for one by what stands around it in the file."""
+    for secret in _secrets(document):
+        text = text.replace(secret, mask(secret))
+    return mask_secrets(text)
+
+
+@remembered
+def _secrets(document: Document) -> list[str]:
+    return [word for found in find_secrets(document.text) for word in document.text[found.start : found.end].split()]
+
+
+def _part_that_goes(old: Saying, masked: str, written: list[Saying]) -> str:
+    """The middle of a saying whose start and end are most of one that the plan writes."""
+    was = old.text.split()
+    for new in written if len(written) <= _MOST_PROBES else (new for new in written if new.line == old.line):
+        now = new.text.split()
+        head = _common_start(was, now)
+        tail = _common_start(was[head:][::-1], now[head:][::-1])
+        if new.kind == old.kind and (head + tail) * 2 > len(now) and head + tail < len(was):
+            return " ".join(masked.split()[head : len(was) - tail])
+    return ""
+
+
+def _common_start(one: list[str], other: list[str]) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

@@ -1,0 +1,90 @@
+"""All that a file says, piece by piece, each with the heading and the lead-ins that give it its meaning."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memtend_engine.matching.wording import comparable_words
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document, Role
+from memtend_engine.text.index import STARS, LineKind
+from memtend_engine.text.lines import splice
+from memtend_engine.text.links import find_links
+from memtend_engine.text.outline import LABEL, Node, outline, placed, title_of, top_warning
+from memtend_engine.text.sentences import Sentence, sentences_of
+
+Kind = Literal["sentence", "heading", "code", "description", "hook", "field", "file"]
+_FILE_NAME = re.compile(r"(?<![\w./~@-])[\w.~@-]*+(?:/[\w./~@-]*+|(?<=\.md)|(?<=\.md\.))|\b[\w-]++\.[a-z]{1,5}\b")
+_OUR_MARKER = re.compile(r"<!-- /?memtend:[^>]*-->")
+_ENTRY_EDGES = " \t—–:|·,;*-"
+_TELLING_TITLE = 4
+
+
+class Saying(NamedTuple):
+    kind: Kind
+    text: str
+    line: int
+    headings: tuple[str, ...] = ()
+    """The outermost first, without the title of the whole file."""
+    lead_ins: tuple[str, ...] = ()
+    """The outermost first, beginning with a warning at the top of the file."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return comparable_words(self.text, self.kind == "code")
+
+    @property
+    def loose_words(self) -> tuple[str, ...]:
+        return loose_words(self.text, self.kind == "code")
+
+
+def loose_words(text: str, is_code: bool = False) -> tuple[str, ...]:
+    """The words that are left as they are when a link is repointed or a file renamed."""
+    text = splice(text, [(link.start, link.end, _label(link.label)) for link in find_links(text)])
+    return comparable_words(_FILE_NAME.sub("file", text) if "/" in text or "." in text[:-1] else text, is_code)
+
+
+def _label(label: str) -> str:
+    return label if len(label.split()) >= _TELLING_TITLE else "link"
+
+
+@remembered
+def sayings(document: Document) -> list[Saying]:
+    found = [
+        Saying("description" if field.key == "description" else "field", value, field.line)
+        for field in (*document.header.fields, *(document.header.second.fields if document.header.second else ()))
+        if (value := field.value if isinstance(field.value, str) else ", ".join(field.value))
+    ]
+    text = document.text
+    root = outline(text, document.header.end)
+    title, warning = title_of(root), top_warning(root)
+    contexts: dict[Node | None, tuple[tuple[str, ...], tuple[str, ...]]] = {}
+    for sentence, node, above in placed(text, root):
+        if _OUR_MARKER.fullmatch(sentence.text) or (node.role == "label" and LABEL.fullmatch(node.words)):
+            continue
+        if document.role is Role.INDEX and document.index_lines[node.block.line - 1].kind is LineKind.ENTRY:
+            found += _hooks(sentence)
+            continue
+        if (parent := above[-1] if above else None) not in contexts:
+            contexts[parent] = _context(text, [n for n in above if n is not title])
+        headings, lead_ins = contexts[parent]
+        if warning and node.block.start >= warning.block.end and not (warning in above and warning.is_lead_in):
+            lead_ins = (next(sentences_of(text, warning.block)).text, *lead_ins)
+        kind: Kind = "heading" if node.role != "text" else "code" if node.block.kind == "verbatim" else "sentence"
+        found.append(Saying(kind, sentence.text, sentence.line, headings, lead_ins))
+    return found
+
+
+def _context(text: str, above: list[Node]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    headings = tuple(n.words for n in above if n.role != "text" and not LABEL.fullmatch(n.words))
+    return headings, tuple([*sentences_of(text, n.block)][-1].text for n in above if n.is_lead_in and n.words.strip())
+
+
+def _hooks(sentence: Sentence) -> Iterator[Saying]:
+    """An index entry says what stands between its links. A title counts once it is more than a name."""
+    links = find_links(sentence.text)
+    marked = splice(sentence.text, [(k.start, k.end, "\0") for k in links])
+    titles = (STARS.sub("", link.label) for link in links)
+    for part in (*(title for title in titles if _label(title) == title), *marked.split("\0")):
+        if any(map(str.isalnum, hook := STARS.sub("", part).strip(_ENTRY_EDGES))):
+            yield Saying("hook", hook, sentence.line)

@@ -1,0 +1,21 @@
+"""When two passages are the same words."""
+
+import re
+from functools import lru_cache
+
+from memtend_engine.text.outline import LABEL
+
+_WORD = re.compile(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/?←→☀-➿🌀-🫿]|(?<!\w)[-!~]+(?=\w)")
+_FILLERS = frozenset(("a", "an", "the"))
+
+
+@lru_cache(maxsize=1 << 15)
+def comparable_words(text: str, is_code: bool = False) -> tuple[str, ...]:
+    """Blind to case, emphasis, articles and punctuation, except in code."""
+    if is_code:
+        return tuple(text.split())
+    label = LABEL.match(text)
+    parts = (text[label.end() :] or text if label else text).split("`")
+    words = [w for n, part in enumerate(parts) for w in (part.split() if n % 2 else _WORD.findall(part.casefold()))]
+    # A last "A" is a name, as in "plan A".
+    return (*(word for word in words[:-1] if word not in _FILLERS), *words[-1:]) or (text,)

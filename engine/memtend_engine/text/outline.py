@@ -1,0 +1,149 @@
+"""Markdown blocks as a tree: what stands under each heading, label, lead-in and list item."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
+
+LABEL = re.compile(r"\**(Why|How to apply)\**:\**\s*", re.I)
+_TRAILER = re.compile(r"(?i)\W*(?:related|see also)\b")
+_BOLD_LINE = re.compile(r"\*\*[^*\n]{0,80}[^*\n.!?]\*\*:?\s*")
+_UNDERLINE = re.compile(r"\n(?:={3,}|-{3,})[ \t]*(?=\n|\Z)")
+_DIVIDER = re.compile(r"^[ \t]*(?:[-*_]{3,}|§)[ \t]*$", re.M)
+_POINTS_DOWN = re.compile(r"(?i)\b(?:following|follows|below|these)\b[^.!?]*\W*$")
+_WARNING = re.compile(
+    r"(?i)^[\s>*_(\[!]*(?:[⚠🚨⛔🛑]|(?:warning|caution|danger|abandoned|deprecated|obsolete|outdated|superseded"
+    r"|rejected|withdrawn|reverted|historical|draft|untested|unverified|not yet|no longer|only (?:for|on|in))\b)"
+    r"|\b(?:(?:any|none|all) of (?:this|these|the following|what follows)|(?:every|no|any)thing (?:below|here)"
+    r"|(?:steps|advice|rules|notes|commands|plan|sections?|text|rest) below|appl(?:ies|y) only|only appl(?:ies|y)"
+    r"|this (?:file|note|memory|page|plan|document) (?:is|was|has|no))\b"
+)
+_DEEPEST = 40
+
+
+@dataclass(eq=False)
+class Node:
+    """A block and all that stands under it, which ends at `end`.
+
+    A label is a line in bold, or just the "Why:" that opens a paragraph. It reaches to the next label or heading.
+    """
+
+    role: Literal["root", "heading", "label", "text"]
+    block: Block
+    words: str
+    """The block's own text, without its bullet or hashes."""
+    end: int
+    depth: int = 0
+    """The level of a heading, or the indent of other text."""
+    is_step: bool = False
+    children: list["Node"] = field(default_factory=list)
+
+    @property
+    def ends_in_colon(self) -> bool:
+        return self.block.kind in ("paragraph", "item") and self.words.rstrip("*_ ").endswith((":", "："))
+
+    @property
+    def is_lead_in(self) -> bool:
+        """Whether it plainly introduces what is under it. Any paragraph above a list may, so it is its parent."""
+        if self.role != "text" or not self.children:
+            return False
+        return self.block.kind == "item" or self.ends_in_colon or bool(_POINTS_DOWN.search(self.words[-200:]))
+
+    @property
+    def is_trailer(self) -> bool:
+        return self.block.kind == "paragraph" and bool(_TRAILER.match(self.words))
+
+
+class Placed(NamedTuple):
+    """A sentence of `node`, and the nodes that it stands under, the outermost first."""
+
+    sentence: Sentence
+    node: Node
+    above: tuple[Node, ...]
+
+
+def outline(text: str, start: int = 0) -> Node:
+    root = Node("root", Block("paragraph", start, start, start, 0), "", start)
+    stack = [root]
+    for node in _nodes(text, start):
+        gap = text[root.end : node.block.start]
+        is_cut_off = node.is_trailer or (len(gap) > 2 and bool(_DIVIDER.search(gap)))
+        while len(stack) > _DEEPEST or not _governs(stack[-1], node, gap, is_cut_off):
+            stack.pop()
+        stack[-1].children.append(node)
+        for parent in stack:
+            parent.end = node.end
+        stack.append(node)
+    return root
+
+
+def _nodes(text: str, start: int) -> Iterator[Node]:
+    for block in find_blocks(text, start):
+        words, marker = text[block.text_start : block.end], text[block.start : block.text_start]
+        is_plain = block.kind == "paragraph" and not marker
+        if block.kind == "heading":
+            yield Node("heading", block, words, block.end, marker.count("#"))
+        elif is_plain and "\n" not in words and (underline := _UNDERLINE.match(text, block.end)):
+            yield Node("label", block, words, underline.end())
+        elif is_plain and _BOLD_LINE.fullmatch(words):
+            yield Node("label", block, words, block.end)
+        elif is_plain and (label := LABEL.match(words)):
+            at = block.start + label.end()
+            yield Node("label", block._replace(end=at), label[0], at)
+            if at < block.end:
+                rest = block._replace(start=at, text_start=at, line=block.line + label[0].count("\n"))
+                yield Node("text", rest, words[label.end() :], block.end)
+        else:
+            written = text[block.start : block.end]
+            is_step = block.kind == "item" and marker.lstrip(" \t>")[0].isdigit()
+            yield Node("text", block, words, block.end, len(written) - len(written.lstrip(" \t>")), is_step)
+
+
+def _governs(parent: Node, node: Node, gap: str, is_cut_off: bool) -> bool:
+    if parent.role == "root":
+        return True
+    if parent.role == "heading":
+        return node.role != "heading" or node.depth > parent.depth
+    if node.role != "text" or is_cut_off:
+        return False
+    if parent.role == "label":
+        return True
+    kind, is_awaited = node.block.kind, parent.ends_in_colon and not parent.children
+    runs_on = kind == "paragraph" and gap == "\n" and not node.ends_in_colon
+    if parent.block.kind == "item":
+        return node.depth > parent.depth or runs_on or (is_awaited and kind in ("verbatim", "row"))
+    if parent.block.kind != "paragraph":
+        return False
+    if kind != "paragraph":
+        return node.depth >= parent.depth or (is_awaited and parent.depth <= 2 and kind != "item")
+    return is_awaited or runs_on or (parent.ends_in_colon and node.depth > parent.depth)
+
+
+def placed(text: str, node: Node, above: tuple[Node, ...] = ()) -> Iterator[Placed]:
+    """Every sentence at or under `node`, in order."""
+    if node.role != "root":
+        for sentence in sentences_of(text, node.block):
+            yield Placed(sentence, node, above)
+        above = (*above, node)
+    for child in node.children:
+        yield from placed(text, child, above)
+
+
+def title_of(root: Node) -> Node | None:
+    """A first-level heading that covers the whole text."""
+    only = root.children[0] if len(root.children) == 1 else None
+    return only if only and only.role == "heading" and only.depth == 1 else None
+
+
+def is_warning(words: str) -> bool:
+    """Whether a text that opens a file limits or withdraws all that follows."""
+    return _WARNING.search(words[:600]) is not None
+
+
+def top_warning(root: Node) -> Node | None:
+    opening = [node for node in root.children if not node.words.startswith("<!--")]
+    if opening and opening[0].role == "heading" and opening[0].depth == 1:
+        opening = opening[0].children
+    return opening[0] if opening and opening[0].role != "heading" and is_warning(opening[0].words) else None
