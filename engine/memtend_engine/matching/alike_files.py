@@ -11,19 +11,23 @@ from operator import mul
 from typing import NamedTuple
 
 from memtend_engine.matching.candidates import candidates
-from memtend_engine.matching.passages import are_read_apart, holds_entries
+from memtend_engine.matching.passages import holds_entries, sentences
+from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import Vector, rarity, spelling_score
+from memtend_engine.matching.statements import is_whole
 from memtend_engine.matching.vocabulary import said, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model import TYPES, Document, Progress, Role, Snapshot
+from memtend_engine.store.origin import origin_of
 from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.status import is_retired
+from memtend_engine.store.status import Status, is_retired, status_of
 from memtend_engine.text.term_ids import TermId, ids_given, term_ids
 from memtend_engine.text.terms import word_for
-from memtend_engine.text.words import fold
+from memtend_engine.text.words import fold, listed
 
 SURE = 75
 _SURE_OF_PAGES = 88
+_LIKELY = 68
 LEAST = 30
 _MOST_FOR_ONE_FILE = 4
 _TITLE_WEIGHT = 3
@@ -52,6 +56,10 @@ class Likeness(NamedTuple):
         """Pages and notes cover many topics and overlap by design, so they must be near copies."""
         are_facts = Role.MEMORY in (self.a.role, self.b.role)
         return self.score >= (SURE if are_facts else _SURE_OF_PAGES) and not self.caveat
+
+    @property
+    def is_likely(self) -> bool:
+        return self.score >= _LIKELY and self.a.role is self.b.role is Role.MEMORY and not self.caveat
 
 
 @remembered
@@ -112,8 +120,15 @@ def _are_numbered_apart(a: Document, b: Document) -> bool:
     return set(ours).isdisjoint(theirs) or len(ours) == len(theirs)
 
 
+def _why_no_claim(snapshot: Snapshot, document: Document) -> str | None:
+    status = status_of(snapshot, document)
+    if status is Status.RECORD:
+        return "one is a record of its own day"
+    return f"one is {origin_of(snapshot, document)} text" if status is Status.MATERIAL else None
+
+
 def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tuple[float, str | None]:
-    caveat = f"kept by two agents, {a.store.agent} and {b.store.agent}" if are_read_apart(a, b) else None
+    caveat = why_apart(snapshot, a, b) or _why_no_claim(snapshot, a) or _why_no_claim(snapshot, b)
     if len(words := said(a).split()) > 3 and words == said(b).split() and not _are_numbered_apart(a, b):
         return max(cosine, _COPY), caveat
     if _are_numbered_apart(a, b):
@@ -157,23 +172,33 @@ def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
             cosine, caveat = _judged(snapshot, a, b, min(cosine, 1))
             if (score := round(100 * sqrt(cosine), 1)) >= LEAST:
                 scored.append((score, i, j, caveat))
-    listed: Counter[int] = Counter()
+    times: Counter[int] = Counter()
     pairs = []
     for score, i, j, caveat in sorted(scored, key=lambda item: (-item[0], item[1], item[2])):
         a, b = documents[i], documents[j]
-        if min(listed[i], listed[j]) < _MOST_FOR_ONE_FILE and not (is_retired(snapshot, a) or is_retired(snapshot, b)):
-            listed.update((i, j))
+        if min(times[i], times[j]) < _MOST_FOR_ONE_FILE and not (is_retired(snapshot, a) or is_retired(snapshot, b)):
+            times.update((i, j))
             pairs.append(Likeness(a, b, score, tuple(vector(a).strongest_shared(vector(b), 6)), caveat))
     return pairs
+
+
+def shared_sentences(a: Document, b: Document) -> list[str]:
+    """Those that both have word for word, longest first."""
+    ours, theirs = ({s.text for s in sentences(d) if s.block.kind in ("paragraph", "item")} for d in (a, b))
+    return sorted(filter(is_whole, ours & theirs), key=lambda text: (-len(text), text))
 
 
 def reasons_for(pair: Likeness) -> list[str]:
     a, b = pair.a, pair.b
     text = f"{a.description} {said(a)[:4000]} {a.stem}"
-    words = list(dict.fromkeys(word_for(term, text) for term in pair.shared))[:4]
-    reasons = ["the same text"] if said(a).split() == said(b).split() != [] else [f"both on {', '.join(words)}"]
+    words = list(dict.fromkeys(word_for(term, text).lower() for term in pair.shared))[:3]
+    reasons = (
+        ["the same text"]
+        if said(a).split() == said(b).split() != []
+        else [f"both mention {listed([f'“{word}”' for word in words])}"]
+    )
     for field, ours, theirs in (("names", a.name, b.name), ("descriptions", a.description, b.description)):
         ratio = spelling_score(fold(ours[:400]), fold(theirs[:400]))
         if ours and theirs and ratio >= 70:
-            reasons.append(f"{field} {ratio:.0f}% alike")
+            reasons.append(f"their {field} are {ratio:.0f}% alike")
     return [*reasons, pair.caveat] if pair.caveat else reasons

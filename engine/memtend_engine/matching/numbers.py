@@ -25,6 +25,16 @@ _ORDINAL = re.compile(
     r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
     r"dec\w*)s? $"
 )
+_TALLY = re.compile(
+    r"\b(?:pass(?:ing|ed|es)?|fail(?:ing|ed|ures?)|green|skipped|remain\w*|left|total|so far|to date|as of|fixed|found|"
+    r"added|removed|changed|merged|closed|done|finished|completed?|covered|coverage|migrated|took|measured|scored?)\b"
+)
+_BOUND = re.compile(
+    r"\b(?:must|should|always|never|keeps?|use|set|needs?|requires?|allow\w*|default\w*|at least|min(?:imum)?|"
+    r"under|below|above|within|after|every|per|limit|threshold|timeout)\b"
+)
+_THINGS_TALLIED = frozenset(terms("tests specs examples assertions commits errors warnings bugs issues tickets prs"))
+_TICKET = "bug|mr|(?:pull|merge) request|revision|migration|incident|adr|rfc"
 _NEXT_WORD = re.compile(r"(?: / [\d,]+)?[ -]?([^\W\d]+)")
 
 
@@ -53,6 +63,15 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
         value = SPELT.get(match[1]) or match[1].replace(",", "")
         found.append(Quantity(value, match[0], _UNITS.get(unit, unit), before, bool(_MOST.search(lead))))
     return tuple(found)
+
+
+def is_setting(quantity: Quantity, text: str) -> bool:
+    """Whether someone chose the number. A tally differs from day to day, and a ticket's number only names it."""
+    if quantity.is_most:
+        return True
+    if re.search(rf"\b(?:{_TICKET}) {re.escape(quantity.written)}\b", text):
+        return False
+    return bool(_BOUND.search(text)) or not (quantity.unit in _THINGS_TALLIED or _TALLY.search(text))
 
 
 def numbers_in(text: str) -> frozenset[str]:

@@ -13,7 +13,9 @@ from memtend_engine.text.terms import terms
 _QUALIFIER = re.compile(r"\b(?:without|unless|until|except|only|just|if|when|while|forget|skip|yet|alone)\b")
 _LABEL = re.compile(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
 _MARKS = str.maketrans("", "", "*`")
-_PROHIBITION = re.compile(r"\b(?:stop|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b")
+_PROHIBITION = re.compile(
+    r"\b(?:stop|dislik\w*|hate\w*|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b"
+)
 _CODE = re.compile(r"`([^`]+)`")
 _DEMAND = re.compile(r"\b(?:always|must|use|required?)\b")
 _ANTONYMS = [
@@ -55,6 +57,14 @@ class Claim(NamedTuple):
         return frozenset[str]().union(*(governed for _, governed in self.denied))
 
 
+class Difference(NamedTuple):
+    """The word in which each of two statements differs. It is empty for one that only lacks the other's negation."""
+
+    ours: str
+    theirs: str
+    numbers: tuple[Quantity, Quantity] | None = None
+
+
 def plain(text: str) -> str:
     return _LABEL.sub("", text.lower().translate(_MARKS))
 
@@ -87,8 +97,8 @@ def _have_one_subject(a: frozenset[str], b: frozenset[str]) -> bool:
     return len(a & b) > 1 and (a <= b or b <= a) and shared_share(a, b) >= SAME_SUBJECT
 
 
-def opposes(a: str, b: str) -> str | None:
-    """Why two statements cannot both hold, or None. Meant for a sentence or a bullet each."""
+def opposes(a: str, b: str) -> Difference | None:
+    """What keeps two statements from both holding, or None. Meant for a sentence or a bullet each."""
     one, other = claim(a), claim(b)
     qualifiers = one.qualifiers ^ other.qualifiers
     if qualifiers and not (qualifiers <= {"when", "while"} and one.subject == other.subject):
@@ -101,9 +111,9 @@ def opposes(a: str, b: str) -> str | None:
     if len(one.subject & other.subject) < 2 - is_bare_order or shared_share(one.subject, other.subject) < SAME_SUBJECT:
         return _antonyms(one, other) if len(one.subject & other.subject) > 1 else None
     if word := _denial(one, other):
-        return f'"{word}" against {_affirmation(other, word)}'
+        return Difference(word, "")
     if word := _denial(other, one):
-        return f'{_affirmation(one, word)} against "{word}"'
+        return Difference("", word)
     # With a word of its own on each side, they are about two things: "staging has 4", "production has 8".
     if one.subject - other.subject and other.subject - one.subject:
         return _antonyms(one, other)
@@ -124,13 +134,7 @@ def _denial(negative: Claim, positive: Claim) -> str | None:
     return None
 
 
-def _affirmation(positive: Claim, word: str) -> str:
-    if positive.denied:
-        return "its reverse"
-    return '"always"' if "always" in positive.text else f'the same without "{word}"'
-
-
-def _other_number(one: Claim, other: Claim) -> str | None:
+def _other_number(one: Claim, other: Claim) -> Difference | None:
     if bool(one.denied) != bool(other.denied):
         return None
     ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
@@ -140,11 +144,11 @@ def _other_number(one: Claim, other: Claim) -> str | None:
         for second in other.quantities:
             same_slot = first.unit == second.unit and (first.unit or first.before == second.before)
             if same_slot and first.is_most == second.is_most and first.value not in theirs and second.value not in ours:
-                return f"{first.written} against {second.written}"
+                return Difference(first.written, second.written, (first, second))
     return None
 
 
-def _antonyms(one: Claim, other: Claim) -> str | None:
+def _antonyms(one: Claim, other: Claim) -> Difference | None:
     if one.denied or other.denied:
         return None
     if not (one.subject ^ other.subject) <= SENSE_TERMS:
@@ -153,7 +157,7 @@ def _antonyms(one: Claim, other: Claim) -> str | None:
         for left, right in (pair, pair[::-1]):
             first, second = left.search(one.text), right.search(other.text)
             if first and second and list(terms(left.sub("", one.text))) == list(terms(right.sub("", other.text))):
-                return f'"{first[0]}" against "{second[0]}"'
+                return Difference(first[0], second[0])
     return None
 
 

@@ -107,6 +107,10 @@ def _clash(a: Wording, b: Wording) -> bool:
     return _is_reversed(a, b) or bool(opposes(a.text, b.text))
 
 
+def are_reversed(a: str, b: str) -> bool:
+    return _is_reversed(wording(a), wording(b))
+
+
 def _is_reversed(a: Wording, b: Wording) -> bool:
     """“Tabs over spaces” has the words of “spaces over tabs”."""
     for pivot in set(_PIVOT.findall(a.text)) & set(_PIVOT.findall(b.text)):

@@ -1,6 +1,7 @@
 """The parts of a file that are compared on their own: sentences, and the entries of a file of many facts."""
 
 import re
+from bisect import bisect_right
 from typing import NamedTuple
 
 from memtend_engine.harnesses.names import USER_MD
@@ -8,10 +9,11 @@ from memtend_engine.memo import remembered
 from memtend_engine.model import INDEX_NAME, Document, Role
 from memtend_engine.store.status import retired_lines
 from memtend_engine.text.index import LineKind
-from memtend_engine.text.lines import line_at
+from memtend_engine.text.lines import line_at, margin
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
 
 SEPARATOR = "§"
+_LONGEST_LIST = 60
 _SECTION_SIGN_ENTRY = re.compile(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
 
 
@@ -37,6 +39,28 @@ def _blocks(document: Document) -> list[Block]:
     return [block for block in find_blocks(document.text) if block.line in content] if content else []
 
 
+def labels_above(document: Document, line: int) -> list[str]:
+    """What introduces a line: its headings below the file's title, its list's lead-in, and the bullets over it."""
+    sections = document.sections
+    has_title = bool(sections) and [s.level for s in sections].count(1) == sections[0].level == 1
+    labels = [s.title for s in sections[has_title:] if s.line < line <= s.last_line]
+    blocks = _blocks(document)
+    at = bisect_right(blocks, line, key=lambda block: block.line) - 1
+    if at < 0 or blocks[at].kind != "item":
+        return labels
+    indent = margin(document.line(blocks[at].line))
+    for block in reversed(blocks[max(0, at - _LONGEST_LIST) : at]):
+        written = document.text[block.text_start : block.end].strip()
+        if block.kind != "item":
+            is_lead_in = block.kind == "paragraph" and written.endswith((":", "：", "**"))
+            is_near = not any(block.line < section.line < line for section in sections)
+            return [*labels, written.rpartition(". ")[2]] if is_lead_in and is_near else labels
+        if margin(document.line(block.line)) < indent:
+            indent = margin(document.line(block.line))
+            labels.append(written)
+    return labels
+
+
 def holds_entries(document: Document) -> bool:
     """Whether the file is a list of separate facts, rather than one text."""
     if document.role is Role.NOTE:
@@ -45,7 +69,7 @@ def holds_entries(document: Document) -> bool:
 
 
 def are_read_apart(a: Document, b: Document) -> bool:
-    """No agent sees both, so they can neither repeat nor contradict each other."""
+    """Whether each is in the store of another agent."""
     return len({a.store.agent, b.store.agent} - {None}) == 2
 
 

@@ -12,6 +12,7 @@ from memtend_engine.store.projections import projected_lines
 from memtend_engine.store.status import retired_lines
 
 _LONGEST = 400
+_LABELLED = re.compile(r"\W*\w+(?: \w+)?\W{0,2}[:：]")
 # A report of one moment, a question or a quoted mistake is not a standing claim.
 _NOT_STANDING = re.compile(
     r"(?i)\d{4}-\d\d-\d\d|~~|❌|^[│├└]|\?\W*$|\b(?:was|were|had|did|didn't|wasn't|previously|formerly|used to|"
@@ -31,6 +32,14 @@ class Statement(NamedTuple):
 
 def is_standing(text: str) -> bool:
     return len(text) <= _LONGEST and not _NOT_STANDING.search(text)
+
+
+def is_whole(text: str) -> bool:
+    """Whether a short text says something by itself, as "Use pnpm, not npm" does and "Status: done" does not."""
+    words = [word for word in text.split() if any(map(str.isalnum, word))]
+    if _LABELLED.match(text) or text.rstrip("*").endswith((":", "：")):
+        return False
+    return len(words) > 2 or (not text.isascii() and len(text) > 5 and text.endswith(("。", ".", "！")))
 
 
 @remembered

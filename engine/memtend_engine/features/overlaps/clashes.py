@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.features.overlaps.conflict_suspects import suspects
-from memtend_engine.matching.numbers import Quantity, quantities_in
+from memtend_engine.matching.numbers import Quantity, is_setting, quantities_in
 from memtend_engine.matching.opposites import claim, opposes, plain
-from memtend_engine.matching.passages import are_read_apart, holds_entries
+from memtend_engine.matching.passages import holds_entries
+from memtend_engine.matching.scope import Scope, scope_of
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, is_standing, own_statements, statements
+from memtend_engine.matching.subjects import LIMIT_WORDS
 from memtend_engine.matching.vocabulary import terms_of, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
+from memtend_engine.store.records import dated_lines
 from memtend_engine.store.status import is_live
 from memtend_engine.text.term_ids import id_of, spelt
 from memtend_engine.text.terms import terms
@@ -25,7 +28,6 @@ _LIMITS = [
 _LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
 _DIGIT = re.compile(r"\d")
 _NUMBERS = re.compile(r"(?<![\d.])\d[\d.]*")
-LIMIT_WORDS = frozenset(terms("max maximum up capped limited limit"))
 _MEASURES = frozenset(
     terms(
         "ms sec seconds min minutes h hours days weeks kb mb gb k x px bytes chars characters words lines tokens times"
@@ -40,18 +42,18 @@ class Clash(NamedTuple):
 
     one: Statement
     other: Statement
-    reason: str
     numbers: tuple[Quantity, Quantity] | None = None
 
 
+@remembered
 def find_clashes(snapshot: Snapshot) -> list[Clash]:
+    """By their words alone. `standing_of` says which of them matter."""
     files = snapshot.with_role(*sorted(KNOWLEDGE), Role.INSTRUCTIONS, Role.INDEX)
     documents = [d for d in files if is_live(snapshot, d)]
-    clashes = [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents), *_in_hooks(snapshot, documents)]
-    return [clash for clash in clashes if _matters(snapshot, clash)]
+    return [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents), *_in_hooks(snapshot, documents)]
 
 
-def _are_labels(one: Quantity, other: Quantity) -> bool:
+def are_labels(one: Quantity, other: Quantity) -> bool:
     """Side by side in one list, "aisle 1" and "aisle 2" name two things."""
     if one.is_most or not (one.value + other.value).isdecimal() or len(one.value + other.value) > 12:
         return False
@@ -59,38 +61,30 @@ def _are_labels(one: Quantity, other: Quantity) -> bool:
     return one.unit not in _MEASURES - {""} and (abs(values[0] - values[1]) == 1 or (not one.unit and max(values) < 10))
 
 
-def _matters(snapshot: Snapshot, clash: Clash) -> bool:
-    one, other = clash.one, clash.other
-    a, b = snapshot.documents[one.about], snapshot.documents[other.about]
-    if are_read_apart(a, b):
-        return False
-    if one.path == other.path and a is b:
-        if a.role is Role.INSTRUCTIONS and clash.numbers and not clash.numbers[0].is_most:
-            return False
-        if clash.numbers and _are_labels(*clash.numbers):
-            return False
-        # Within one text, the headings and the story around a sentence tell its cases apart.
-        return (
-            (holds_entries(a) or a.role is Role.INSTRUCTIONS)
-            and one.heading == other.heading
-            and one.line != other.line
-        )
-    return True
-
-
-def _clash(one: Statement, other: Statement) -> Clash | None:
-    if not (reason := opposes(one.text, other.text)):
-        return None
-    pairs = ((x, y) for x in claim(one.text).quantities for y in claim(other.text).quantities)
-    return Clash(
-        one, other, reason, next((p for p in pairs if reason == f"{p[0].written} against {p[1].written}"), None)
-    )
+def standing_of(snapshot: Snapshot, clash: Clash) -> Scope:
+    """How far the two statements are about one case. APART if both can hold."""
+    one, other, numbers = clash
+    if one.about == other.about and one.path != other.path:
+        return Scope.SAME if numbers or claim(one.text).subject == claim(other.text).subject else Scope.APART
+    if numbers and not any(is_setting(n, plain(s.text)) for n, s in zip(numbers, (one, other), strict=True)):
+        return Scope.APART
+    scope = scope_of(snapshot, one, other)
+    if one.path == other.path:
+        if one.line == other.line or scope is Scope.OTHER_TOPICS or (numbers and are_labels(*numbers)):
+            return Scope.APART
+        document = snapshot.documents[one.path]
+        # In one running text, the story around a sentence tells its cases apart.
+        if not holds_entries(document) and document.role is not Role.INSTRUCTIONS:
+            return Scope.APART
+    if any(s.line in dated_lines(snapshot.documents[s.path]) for s in (one, other)):
+        return min(scope, Scope.NARROWER)
+    return scope
 
 
 def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
     for one, other in suspects(snapshot, documents):
-        if clash := _clash(one, other):
-            yield clash
+        if difference := opposes(one.text, other.text):
+            yield Clash(one, other, difference.numbers)
 
 
 @remembered
@@ -133,7 +127,7 @@ def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]
         for x, y in rivals:
             # Once two files are at odds, each of their wordings of the limit needs the same mending.
             if (x[0].about, y[0].about) in at_odds:
-                yield Clash(x[0], y[0], f"{x[1].written} against {y[1].written}", (x[1], y[1]))
+                yield Clash(x[0], y[0], (x[1], y[1]))
 
 
 def _may_count(document: Document, unit: str) -> bool:
@@ -171,7 +165,7 @@ def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
             if shared_share(subject, subject.intersection(terms_of(document))) < needed:
                 continue
             rivals = [
-                Clash(hook, statement, f"{ours.written} against {theirs.written}", (ours, theirs))
+                Clash(hook, statement, (ours, theirs))
                 for statement in own_statements(document)
                 if _DIGIT.search(statement.text)
                 for theirs in claim(statement.text).quantities
@@ -179,5 +173,5 @@ def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
                 and theirs.value != ours.value
                 and shared_share(subject, claim(statement.text).subject) >= needed
             ]
-            if len({clash.reason for clash in rivals}) == 1:
+            if len({clash.numbers[1].written for clash in rivals if clash.numbers}) == 1:
                 yield from rivals

@@ -1,20 +1,25 @@
 """Places that disagree, gathered by subject."""
 
+import re
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from memtend_engine.features.overlaps.clashes import LIMIT_WORDS, Clash, find_clashes
+from memtend_engine.features.overlaps.clashes import Clash, are_labels, find_clashes, standing_of
 from memtend_engine.matching.numbers import Quantity
-from memtend_engine.matching.opposites import claim, opposes, plain
+from memtend_engine.matching.opposites import claim
+from memtend_engine.matching.passages import are_read_apart, holds_entries
+from memtend_engine.matching.scope import Scope
 from memtend_engine.matching.statements import Statement
+from memtend_engine.matching.subjects import subject_of
 from memtend_engine.memo import remembered
-from memtend_engine.model import Snapshot
+from memtend_engine.model import Role, Snapshot
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.precedence import precedence
-from memtend_engine.text.terms import terms, word_for
-from memtend_engine.text.words import listed
+from memtend_engine.text.words import listed, shorten
 
-_LONGEST_SUBJECT = 10
+_LONGEST_EXCERPT = 64
+_ASIDE = re.compile(r"[;:,] | [—–-] | ?[()] ?")
 
 
 class Stance(NamedTuple):
@@ -31,6 +36,14 @@ class Conflict(NamedTuple):
     subject: str
     reason: str
     stances: tuple[Stance, ...]
+    scope: Scope = Scope.SAME
+    """Of the two places that are most surely about one case."""
+    is_all_in_scope: bool = True
+    """Whether every place is surely about that case."""
+
+    @property
+    def is_sure(self) -> bool:
+        return self.scope >= Scope.ONE_TOPIC
 
     @property
     def paths(self) -> set[str]:
@@ -47,9 +60,30 @@ class Conflict(NamedTuple):
 
 @remembered
 def conflicts(snapshot: Snapshot) -> list[Conflict]:
-    found = [_conflict(snapshot, group) for group in _by_subject(find_clashes(snapshot))]
-    found = [conflict for conflict in found if not _is_enumeration(conflict)]
-    return sorted(found, key=lambda conflict: (-len(conflict.stances), conflict.stances[0].statement))
+    scopes = {clash: scope for clash in find_clashes(snapshot) if (scope := standing_of(snapshot, clash))}
+    found = []
+    for group in _joined(_by_subject(list(scopes))):
+        least, most = (pick(map(scopes.__getitem__, group)) for pick in (min, max))
+        conflict = _conflict(snapshot, group)._replace(scope=most, is_all_in_scope=least is Scope.SAME)
+        if not _is_enumeration(conflict):
+            found.append(conflict)
+    return sorted(found, key=lambda conflict: (not conflict.is_sure, -len(conflict.stances), conflict.stances[0][0]))
+
+
+@remembered
+def by_words_alone(snapshot: Snapshot) -> list[Conflict]:
+    """The conflicts as the first release gathered them, without scopes. Its dismissals are tied to these."""
+
+    def counted(clash: Clash) -> bool:
+        one, other, numbers = clash
+        a, b = snapshot.documents[one.about], snapshot.documents[other.about]
+        if one.path != other.path or a is not b:
+            return not are_read_apart(a, b)
+        if numbers and (are_labels(*numbers) or (a.role is Role.INSTRUCTIONS and not numbers[0].is_most)):
+            return False
+        return (holds_entries(a) or a.role is Role.INSTRUCTIONS) and one.heading == other.heading
+
+    return [_conflict(snapshot, group) for group in _by_subject(list(filter(counted, find_clashes(snapshot))))]
 
 
 def _is_enumeration(conflict: Conflict) -> bool:
@@ -74,6 +108,23 @@ def _by_subject(clashes: list[Clash]) -> list[list[Clash]]:
     return list({id(group): group for group in groups.values()}.values())
 
 
+def _joined(groups: list[list[Clash]]) -> Iterator[list[Clash]]:
+    """Two files that disagree in their descriptions, and again in their text, have one disagreement."""
+    between: dict[object, list[tuple[frozenset[str], list[Clash]]]] = {}
+    for group in groups:
+        said = {statement for clash in group for statement in clash[:2]}
+        files = frozenset(statement.about for statement in said)
+        values = frozenset(number.value for clash in group for number in clash.numbers or ())
+        subject = frozenset.intersection(*(claim(statement.text).subject for statement in said))
+        earlier = between.setdefault((files, values), [])
+        alike = (g for theirs, g in earlier if len(subject & theirs) > max(1, min(len(subject), len(theirs)) * 0.6))
+        if len(files) == 2 and (home := next(alike, None)):
+            home += group
+        else:
+            earlier.append((subject, group))
+    return (group for earlier in between.values() for _, group in earlier)
+
+
 def _conflict(snapshot: Snapshot, clashes: list[Clash]) -> Conflict:
     numbers = {s: c.numbers[n] if c.numbers else None for c in clashes for n, s in enumerate((c.one, c.other))}
 
@@ -83,44 +134,51 @@ def _conflict(snapshot: Snapshot, clashes: list[Clash]) -> Conflict:
 
     ordered = sorted(numbers, key=order)
     first = ordered[0]
-    stances = [
-        Stance(s, number.value, number) if (number := numbers[s]) else Stance(s, _side(first, s, clashes), None)
+    for_first = _against_its_rivals(first, clashes)
+    stances = tuple(
+        Stance(s, number.value, number) if (number := numbers[s]) else Stance(s, _side(s in for_first), None)
         for s in ordered
-    ]
-    if number := numbers[first]:
-        reason = _who_says_what(snapshot, stances)
-    else:
-        reason = next(filter(None, (opposes(first.text, s.text) for s in ordered)), clashes[0].reason)
-    return Conflict(_subject(ordered, number), reason, tuple(stances))
+    )
+    conflict = Conflict(subject_of([s.text for s in ordered], numbers[first]), "", stances)
+    return conflict._replace(reason=_who_says_what(snapshot, conflict.sides))
 
 
-def _who_says_what(snapshot: Snapshot, stances: list[Stance]) -> str:
-    """Each value, with the foremost file that gives it."""
-    said: dict[str, str] = {}
-    for statement, side, number in stances:
-        if number:
-            said.setdefault(side, f"{number.written} in {snapshot.documents[statement.path].label}")
-    first, *others = said.values()
-    return f"{first}, but {listed(others)}" if others else first
+def _side(agrees: bool) -> str:
+    return "for" if agrees else "against"
 
 
-def _side(first: Statement, statement: Statement, clashes: list[Clash]) -> str:
-    rivals = {c.other if c.one == first else c.one for c in clashes if first in (c.one, c.other)}
-    opposed = {c.other if c.one == statement else c.one for c in clashes if statement in (c.one, c.other)}
-    return "for" if opposed & rivals and statement not in rivals else "against"
+def _against_its_rivals(first: Statement, clashes: list[Clash]) -> set[Statement]:
+    """`first`, and the statements on its side."""
+    pairs = [pair for one, other, _ in clashes for pair in ((one, other), (other, one))]
+    rivals = {other for one, other in pairs if one == first}
+    is_between_two = len({one.about for one, _ in pairs}) == 2
+    return {
+        one
+        for one, other in pairs
+        if one not in rivals and (other in rivals or (is_between_two and one.about == first.about != other.about))
+    }
 
 
-def _subject(found: list[Statement], number: Quantity | None) -> str:
-    """The phrase around the words that every place has, as the shortest puts it; else just those words."""
-    common = frozenset.intersection(*(claim(statement.text).subject for statement in found)) - LIMIT_WORDS
-    text = min((statement.text for statement in found), key=lambda text: (len(text), text))
-    written = plain(text).split()
-    shared = [n for n, word in enumerate(written) if not common.isdisjoint(terms(word))]
-    if len(shared) > 1 and shared[-1] - shared[0] < _LONGEST_SUBJECT:
-        phrase = ("N" if number and word[0].isdigit() else word for word in written[shared[0] : shared[-1] + 1])
-        return " ".join(phrase).rstrip(".,;:!")
-    words = dict.fromkeys(word_for(term, text) for term in terms(text) if term in common)
-    return " ".join(list(words)[:5]).lower() or (number.unit if number else "") or "one subject"
+def _who_says_what(snapshot: Snapshot, sides: list[Stance]) -> str:
+    labels = [snapshot.documents[side.statement.path].label for side in sides]
+    is_one_file = len({side.statement.path for side in sides}) == 1
+    said = []
+    for label, side in zip(labels, sides, strict=True):
+        place = f"{label}:{side.statement.line}" if labels.count(label) > 1 else label
+        said.append(f"{f'line {side.statement.line}' if is_one_file else place} says “{_excerpt(side)}”")
+    return f"{said[0]}, but {listed(said[1:], 2)}"
+
+
+def _excerpt(stance: Stance) -> str:
+    """A long sentence is cut down to the part that has the number in dispute."""
+    text = stance.statement.text.replace("**", "").rstrip(".")
+    if len(text) > _LONGEST_EXCERPT and stance.number:
+        number = re.compile(rf"(?i)(?<![\d.]){re.escape(stance.number.written)}(?!\d)")
+        part = next(filter(number.search, _ASIDE.split(text)), "")
+        text = part if len(part.split()) > 2 else text
+        if (found := number.search(text)) and found.end() > _LONGEST_EXCERPT - 16:
+            text = "…" + text[found.start() - _LONGEST_EXCERPT // 2 :].partition(" ")[2]
+    return shorten(text, _LONGEST_EXCERPT)
 
 
 @remembered

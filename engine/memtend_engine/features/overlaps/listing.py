@@ -35,12 +35,14 @@ class Overlap(NamedTuple):
     def reasons(self) -> list[str]:
         source = self.source
         if isinstance(source, Likeness):
-            return [f"{c.subject}: {c.reason}" for c in (self.dispute,) if c] + reasons_for(source)
+            return [c.reason for c in (self.dispute,) if c] + reasons_for(source)
         if isinstance(source, Conflict):
-            return [f"{source.subject}: {source.reason}"]
+            return [source.reason]
         if isinstance(source, Repeat):
             return ["the instructions already say it"]
-        return ["one entry says it again" if source.is_sure else "entries with much the same words"]
+        if source.is_likely:
+            return ["nearly the same sentence twice"]
+        return ["one line says what another does" if source.is_sure else "two lines with much the same words"]
 
 
 def _of_files(snapshot: Snapshot, progress: Progress | None) -> Iterator[Overlap]:
@@ -58,7 +60,7 @@ def _of_lines(snapshot: Snapshot) -> Iterator[Overlap]:
         finding = of_conflict(snapshot, conflict)._replace(rule="conflict")
         yield Overlap(Place(*one[:2]), Place(*other[:2]), score, "conflict", conflict, finding)
     for twins in sorted(repeated_entries(snapshot), key=lambda twins: not twins.is_sure):
-        finding = of_entries(twins)._replace(rule="duplicate")
+        finding = of_entries(snapshot, twins)._replace(rule="duplicate")
         verdict: Verdict = "duplicate" if twins.is_sure else "related"
         yield Overlap(Place(*twins.fuller[:2]), Place(*twins.lesser[:2]), twins.score, verdict, twins, finding)
     for repeat in repeats(snapshot):

@@ -1,4 +1,4 @@
-"""Entries that say the same thing, in files that hold many: per-agent files, Hermes files, an index's own content."""
+"""Entries that say the same thing, in files that hold many: instructions, per-agent files, an index's own content."""
 
 import re
 from math import sqrt
@@ -6,15 +6,24 @@ from typing import NamedTuple
 
 from memtend_engine.matching.candidates import candidates
 from memtend_engine.matching.opposites import agrees, opposes
-from memtend_engine.matching.passages import Passage, holds_entries, is_delimited, passages_of
+from memtend_engine.matching.paraphrase import are_reversed
+from memtend_engine.matching.passages import Passage, holds_entries, is_delimited, labels_above, passages_of
+from memtend_engine.matching.scope import Scope, scope_of
 from memtend_engine.matching.scores import shared_share
+from memtend_engine.matching.statements import Statement, is_whole
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store
-from memtend_engine.store.status import is_retired
+from memtend_engine.store.projections import projected_lines
+from memtend_engine.store.records import dated_lines
+from memtend_engine.store.status import is_live
 from memtend_engine.text.terms import terms
 
 _LEAST = 0.7
 _SURE = 0.8
+_TERMS_OF_A_SENTENCE = 4
+_WORDS_OF_A_LONG_LINE = 10
+_STEP = re.compile(r"\s*\d+[.)] ")
+_DETAIL = re.compile(r"(?<=\w )[A-Z]\b|`[^`]+`")
 _COMMENT = re.compile(r"<!--.{0,300}?-->")
 
 
@@ -25,47 +34,73 @@ class Twins(NamedTuple):
     lesser: Passage
     score: float
     is_sure: bool
+    is_likely: bool = False
+    """A whole sentence again, but under another heading or with a word more, so perhaps on purpose."""
 
 
 @remembered
 def repeated_entries(snapshot: Snapshot) -> list[Twins]:
-    """Only within a store: what several agents each hold is a pattern to promote."""
-    stores: dict[Store, list[Document]] = {}
-    for document in filter(holds_entries, snapshot.with_role(Role.AGENT, Role.NOTE, Role.INDEX)):
-        if not is_retired(snapshot, document):
-            stores.setdefault(document.store, []).append(document)
-    return sorted((twins for files in stores.values() for twins in _within(files)), key=lambda twins: -twins.score)
+    """Only within a store or one instruction file: what several agents each hold is a pattern to promote."""
+    read_together: dict[Store | str, list[Document]] = {}
+    for document in snapshot.with_role(Role.AGENT, Role.NOTE, Role.INDEX, Role.INSTRUCTIONS):
+        is_instructions = document.role is Role.INSTRUCTIONS and not document.store.is_inherited
+        if (is_instructions or holds_entries(document)) and is_live(snapshot, document):
+            read_together.setdefault(document.path if is_instructions else document.store, []).append(document)
+    found = (twins for files in read_together.values() for twins in _within(snapshot, files))
+    return sorted(found, key=lambda twins: -twins.score)
 
 
-def _within(files: list[Document]) -> list[Twins]:
-    found = [
-        (document, entry, has)
-        for document in files
+@remembered
+def _entries(document: Document) -> list[tuple[Passage, frozenset[str]]]:
+    return [
+        (entry, has)
         for entry in passages_of(document)
         if len(has := frozenset(terms(_COMMENT.sub("", entry.text)))) > (not is_delimited(document))
         and not entry.text.rstrip("*").endswith(":")
+        and entry.line not in projected_lines(document)
     ]
+
+
+def _within(snapshot: Snapshot, files: list[Document]) -> list[Twins]:
+    found = [entry for document in files for entry in _entries(document)]
     best: dict[Passage, Twins] = {}
-    for i, j in candidates([sorted(has) for _, _, has in found], len(found)):
-        (first_file, first, ours), (second_file, second, theirs) = found[i], found[j]
+    for i, j in candidates([sorted(has) for _, has in found], len(found)):
+        (first, ours), (second, theirs) = found[i], found[j]
         shared = shared_share(ours, theirs)
         if shared < _LEAST or opposes(first.text, second.text) or not agrees(first.text, second.text):
             continue
-        # A short or indented line leans on what stands above it: "Status: done" under each of two headings.
-        stands_alone = is_delimited(first_file) or _context(first_file, first) == _context(second_file, second)
-        stands_alone = stands_alone or (min(len(ours), len(theirs)) > 3 and first_file.role is not Role.INDEX)
-        is_sure = stands_alone and shared >= _SURE and (ours <= theirs or theirs <= ours)
         fuller, lesser = (second, first) if len(theirs) > len(ours) else (first, second)
-        twins = Twins(fuller, lesser, round(100 * (sqrt(shared) if is_sure else shared * 0.7), 1), is_sure)
-        if lesser not in best or twins.score > best[lesser].score:
-            best[lesser] = twins
+        is_copy = shared >= _SURE and (ours <= theirs or theirs <= ours) and not _differ_in_detail(first, second)
+        is_sure, is_likely = _certainty(snapshot, fuller, lesser) if is_copy else (False, False)
+        if snapshot.documents[first.path].role is Role.INSTRUCTIONS and not (is_sure or is_likely):
+            continue
+        score = round(100 * (sqrt(shared) if is_sure else shared * (0.8 if is_likely else 0.7)), 1)
+        if lesser not in best or score > best[lesser].score:
+            best[lesser] = Twins(fuller, lesser, score, is_sure, is_likely)
     return list(best.values())
 
 
-def _context(document: Document, entry: Passage) -> int:
-    """The line of the heading or bullet that an entry hangs from."""
-    if document.line(entry.line)[:1] in " \t":
-        return next((n for n in range(entry.line, 0, -1) if document.line(n)[:1] not in " \t"), 0)
-    if document.role is Role.AGENT:
-        return 0
-    return max((section.line for section in document.sections if section.line < entry.line), default=0)
+def _differ_in_detail(one: Passage, other: Passage) -> bool:
+    """In what terms leave out: the order around "before", the letter of "plan A", or an option in a command."""
+    ours, theirs = (set(_DETAIL.findall(entry.text)) for entry in (one, other))
+    return bool(ours - theirs and theirs - ours) or are_reversed(one.text, other.text)
+
+
+def _certainty(snapshot: Snapshot, fuller: Passage, lesser: Passage) -> tuple[bool, bool]:
+    """Whether the lesser is surely needless, and whether it is only likely to be."""
+    a, b = snapshot.documents[fuller.path], snapshot.documents[lesser.path]
+    if is_delimited(a) and is_delimited(b):
+        return True, False
+    # A step is repeated because it is done twice, and a dated entry tells of its own day.
+    if any(_STEP.match(d.line(e.line)) or e.line in dated_lines(d) for d, e in ((a, fuller), (b, lesser))):
+        return False, False
+    scope = scope_of(snapshot, *(Statement(e.path, e.line, e.text, e.path) for e in (fuller, lesser)))
+    is_in_one_list = a is b and labels_above(a, fuller.line) == labels_above(b, lesser.line)
+    # A fragment leans on what stands above it: "Status: done" under each of two headings.
+    stands_alone = is_whole(lesser.text) or len(lesser.text.split()) >= _WORDS_OF_A_LONG_LINE
+    # A word more may be a condition, or name another thing.
+    is_same = set(terms(fuller.text)) == set(terms(lesser.text))
+    if scope is Scope.SAME and is_same and (is_in_one_list or stands_alone):
+        return True, False
+    is_sentence = stands_alone and len(set(terms(lesser.text))) >= _TERMS_OF_A_SENTENCE
+    return False, scope > Scope.NARROWER and is_sentence

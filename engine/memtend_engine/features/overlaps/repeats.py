@@ -6,18 +6,20 @@ from typing import NamedTuple
 from memtend_engine.matching.candidates import TermIndex
 from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.passages import holds_entries, passages_of
+from memtend_engine.matching.scope import Scope, file_patterns, scope_of
 from memtend_engine.matching.scores import likeness
-from memtend_engine.matching.statements import Statement, own_statements
+from memtend_engine.matching.statements import Statement, is_whole, own_statements
 from memtend_engine.matching.vocabulary import said, terms_of, vocabulary
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.precedence import Authority, authority_of, precedence
-from memtend_engine.store.status import is_retired
+from memtend_engine.store.status import is_claim, is_live
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.terms import terms
 
 _SAME = 75
-_FEWEST_TERMS = 3
+_FEWEST_TERMS = 2
+_FEWEST_TO_DIFFER = 3
 _MOST_USERS = 200
 
 
@@ -32,9 +34,7 @@ class Repeat(NamedTuple):
 
 
 def _is_always_loaded(document: Document) -> bool:
-    header = document.header
-    is_scoped = any(header.get(key) not in ("", "**") for key in ("paths", "globs", "applyTo"))
-    return header.get("alwaysApply").lower() == "true" or not (is_scoped or header.get("alwaysApply"))
+    return not file_patterns(document) and document.header.get("alwaysApply").lower() in ("", "true")
 
 
 @remembered
@@ -50,7 +50,7 @@ def _points(document: Document) -> list[tuple[str, frozenset[str]]]:
 class _Instructions:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        files = [d for d in snapshot.with_role(Role.INSTRUCTIONS) if _is_always_loaded(d)]
+        files = [d for d in snapshot.with_role(Role.INSTRUCTIONS) if _is_always_loaded(d) and is_live(snapshot, d)]
         files += (
             [d for d in snapshot.with_role(Role.PAGE) if authority_of(snapshot, d) is Authority.WIKI_META]
             if files
@@ -72,6 +72,8 @@ class _Instructions:
         """In order of precedence."""
         for n in sorted(self._index.near(wanted, max(_FEWEST_TERMS, len(wanted) / 2))):
             statement, has = self._statements[n]
+            if min(len(wanted), len(has)) < _FEWEST_TO_DIFFER and not (wanted == has and is_whole(text)):
+                continue
             score = likeness(vocabulary(self._snapshot).rarity, wanted, has)
             if score >= _SAME and agrees(text, statement.text) and not opposes(text, statement.text):
                 yield statement, score
@@ -88,7 +90,11 @@ def repeats(snapshot: Snapshot) -> list[Repeat]:
             matches = list(instructions.saying(text, wanted))
             files = [snapshot.documents[statement.path] for statement, _ in matches]
             own = _statement(document, text) if any(file.role is Role.INSTRUCTIONS for file in files) else None
-            if own is None or is_retired(snapshot, document):
+            if own is None or not is_claim(snapshot, document, own.line):
+                continue
+            # An instruction for one role or one case does not make a memory for all of them needless.
+            matches = [match for match in matches if scope_of(snapshot, own, match[0]) > Scope.NARROWER]
+            if not any(snapshot.documents[statement.path].role is Role.INSTRUCTIONS for statement, _ in matches):
                 continue
             has = wanted if holds_entries(document) else terms_of(document)
             missing = set(has).difference(*(terms(statement.text) for statement, _ in matches))

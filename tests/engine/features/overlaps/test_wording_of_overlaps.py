@@ -7,7 +7,10 @@ FREIGHT = "Standing freight orders hold the centre lanes until noon. Hauliers re
 def test_a_conflict_says_which_file_gives_which_number(box):
     box.write("CLAUDE.md", "- Retry a declined card at most 2 times.\n")
     box.memory("cards", "Card payments", "Retry a declined card at most 5 times.")
-    assert "2 in CLAUDE.md, but 5 in cards.md" in box.findings("conflict")[0].message
+    [finding] = box.findings("conflict")
+    rule = "“Retry a declined card at most {} times”"
+    assert finding.message.startswith(f"CLAUDE.md says {rule.format(2)}, but cards.md says {rule.format(5)}")
+    assert "at most 5 times" in finding.quote and "at most 2 times" in finding.proof[0]
 
 
 def test_a_fact_added_to_another_memory_is_noticed_once(box):

@@ -1,0 +1,147 @@
+"""Whether two texts speak to one agent about one case. Only then can they repeat or contradict each other."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from memtend_engine.instructions.audience import readers_of
+from memtend_engine.matching.passages import are_read_apart, holds_entries, labels_above
+from memtend_engine.matching.statements import Statement
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document, Role, Snapshot, is_within, relative
+from memtend_engine.text.patterns import stage_of
+from memtend_engine.text.terms import terms
+
+# A heading made of these words says what kind of text follows, and not when it holds.
+_GENERIC = frozenset(
+    terms(
+        "rules learned learnings lessons notes general misc miscellaneous important critical key core guidelines "
+        "conventions instructions principles preferences patterns memory memories project overview summary tips "
+        "gotchas pitfalls reminders remember things additional extra new recent added basics facts context "
+        "working agreements best practices standards policy workflow quick reference feedback user decisions "
+        "hard golden ground house global common mandatory apply know details todo active current "
+        "regeln hinweise allgemein règles notas reglas regras geral правила заметки общее 规则 注意事项 ルール 규칙"
+    )
+)
+_SETTING = re.compile(
+    r"\b(?:staging|prod(?=uction\b|\b)|dev(?=elopment (?:env|server|mode))|local(?=ly\b|\b)|ci\b|windows|linux|macos|"
+    r"android|ios\b|(?:front|back)-?end|(?:phase|stage|step|tier|level|mode) (?:\d+|[a-z])\b)"
+)
+_CONDITION = re.compile(r"^\W*(?:when|while|if|unless|during|for|on|in|only)\b|\b(?:only|phase|mode)\b|\w/(?:\s|`|$)")
+_MENTION = re.compile(r"(?<![\w.])@([\w-]+)(?![\w./])")
+_WORD = re.compile(r"[\w-]+")
+_EVERY_FILE = ("", "**", "**/*")
+
+
+class Scope(IntEnum):
+    """How two statements stand to each other, from the least in common to the most."""
+
+    APART = 0
+    NARROWER = 1
+    """One holds for a special case, so it may be an exception to the other."""
+    OTHER_TOPICS = 2
+    """Each stands under a heading of its own, which may or may not name a case."""
+    ONE_TOPIC = 3
+    """One stands under a heading that the other does not mention."""
+    SAME = 4
+
+
+class _Context(NamedTuple):
+    roles: frozenset[str]
+    settings: frozenset[str]
+    """Environments, platforms and numbered stages."""
+    conditions: frozenset[str]
+    topic: frozenset[str]
+    mentions: frozenset[str]
+    """The terms of the statement, and of all that introduces it."""
+
+
+def file_patterns(document: Document) -> str:
+    """The files that a rule is limited to, as its header gives them. Empty if it is for all."""
+    header = document.header
+    if document.role is not Role.INSTRUCTIONS or header.get("alwaysApply").lower() == "true":
+        return ""
+    return next((value for key in ("paths", "globs", "applyTo") if (value := header.get(key)) not in _EVERY_FILE), "")
+
+
+def home_of(snapshot: Snapshot, document: Document) -> str:
+    """The folder of the project in which an agent loads the file: `web/` for `web/.claude/memory/a.md`."""
+    root = snapshot.project.root
+    if not is_within(document.path, root):
+        return ""
+    folder = relative(document.path, root).rpartition("/")[0]
+    outer, dotted, _ = f"/{folder}".partition("/.")
+    is_own_folder = dotted or (document.role is Role.INSTRUCTIONS and document.stem.isupper())
+    return f"{outer[1:]}/" if is_own_folder and outer[1:] else ""
+
+
+def why_apart(snapshot: Snapshot, a: Document, b: Document) -> str | None:
+    """Why no agent loads both files, or None if one does."""
+    if are_read_apart(a, b):
+        return f"kept by two agents, {a.store.agent} and {b.store.agent}"
+    if a.folder == b.folder and a.role is not Role.INSTRUCTIONS:
+        return None
+    outer, inner = sorted((home_of(snapshot, a), home_of(snapshot, b)), key=len)
+    # Instructions reach into subfolders, and load on entering one. Each folder's memories are its own.
+    if outer != inner and not (inner.startswith(outer) and Role.INSTRUCTIONS in (a.role, b.role)):
+        return f"kept for two folders, {outer or 'the top one'} and {inner}"
+    if a.role is b.role is Role.INSTRUCTIONS and a is not b:
+        if file_patterns(a) and file_patterns(b) and file_patterns(a) != file_patterns(b):
+            return "rules for different files"
+        ours, theirs = readers_of(snapshot, a), readers_of(snapshot, b)
+        if ours and theirs and set(ours).isdisjoint(theirs):
+            return f"read by two tools, {ours[0]} and {theirs[0]}"
+    return None
+
+
+@remembered
+def _agents(snapshot: Snapshot) -> frozenset[str]:
+    return frozenset(store.agent.lower() for store in snapshot.stores if store.agent)
+
+
+def _context(snapshot: Snapshot, statement: Statement) -> _Context:
+    document = snapshot.documents[statement.about]
+    above = labels_above(document, statement.line) if statement.path == statement.about else []
+    labels = [label.lower() for label in above if not stage_of(label)]
+    roles = {name for label in labels for name in _MENTION.findall(label)}
+    roles = roles or {word for label in labels for word in _WORD.findall(label)} & _agents(snapshot)
+    is_one_text = document.role is not Role.INSTRUCTIONS and not holds_entries(document)
+    title = f"{document.stem.replace('_', ' ')} {document.description}" if is_one_text else ""
+    everything = "\n".join((*labels, title, statement.text)).lower()
+    return _Context(
+        frozenset({document.store.agent.lower()} if document.store.agent else roles),
+        frozenset(_SETTING.findall(everything)),
+        frozenset(terms(" ".join(filter(_CONDITION.search, labels)))) - _GENERIC,
+        frozenset(terms(" ".join(labels))) - _GENERIC,
+        frozenset(terms(f"{everything} {document.store.agent or ''}")),
+    )
+
+
+def scope_of(snapshot: Snapshot, one: Statement, other: Statement) -> Scope:
+    a, b = snapshot.documents[one.about], snapshot.documents[other.about]
+    if why_apart(snapshot, a, b):
+        return Scope.APART
+    ours, theirs = _context(snapshot, one), _context(snapshot, other)
+    if (ours.roles and theirs.roles and ours.roles.isdisjoint(theirs.roles)) or (
+        ours.settings - theirs.settings and theirs.settings - ours.settings
+    ):
+        return Scope.APART
+    sides = ((ours, theirs, a), (theirs, ours, b))
+    # An agent's own memory does not narrow the project's rules: the agent has to follow both.
+    are_special = [
+        bool(x.conditions - y.mentions or x.settings - y.settings)
+        or (not file.store.agent and bool(x.roles) and x.roles.isdisjoint(y.roles) and not _names(y, x.roles))
+        for x, y, file in sides
+    ]
+    have_topics = [bool(x.topic - y.mentions) for x, y, _ in sides]
+    if all(have_topics) and any(are_special):
+        return Scope.APART
+    if any(are_special) or home_of(snapshot, a) != home_of(snapshot, b) or file_patterns(a) != file_patterns(b):
+        return Scope.NARROWER
+    if all(have_topics):
+        return Scope.OTHER_TOPICS
+    return Scope.ONE_TOPIC if any(x.topic and x.topic.isdisjoint(y.mentions) for x, y, _ in sides) else Scope.SAME
+
+
+def _names(context: _Context, roles: frozenset[str]) -> bool:
+    return not context.mentions.isdisjoint(terms(" ".join(roles)))
