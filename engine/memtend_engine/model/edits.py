@@ -1,5 +1,6 @@
 """A scratch copy of a snapshot's files, on which operations compose into one plan."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -35,6 +36,7 @@ class Edits:
         self.dismissals = snapshot.dismissals
         self._changed: dict[str, Document | None] = {}
         self._origins: dict[str, str] = {}
+        self._repointed: dict[str, tuple[str, str]] = {}
         self._notes: list[str] = []
         self._opens: list[str] = []
         self._before_attempt: dict[str, Document | None] = {}
@@ -105,7 +107,9 @@ class Edits:
     def move(self, path: str, new_path: str, *, role: Role | None = None, store: Store | None = None) -> None:
         """The file keeps its age and mode, and a symlink stays one. Links to it are not touched."""
         document = self._existing(path)
-        self._require_free(new_path)
+        # Where the file system ignores case, a new spelling of the same name only seems taken.
+        if new_path.casefold() != document.path.casefold() or self.find(new_path):
+            self._require_free(new_path)
         link = document.link
         if not link:
             self._require_no_link(new_path)
@@ -121,6 +125,10 @@ class Edits:
             role=role or document.role,
             store=store or document.store,
         )
+
+    def repoint_symlink(self, path: str, held: str, target: str) -> None:
+        """Make the symlink at `path`, which holds `held` on disk, hold `target`."""
+        self._repointed[path] = (held, target)
 
     def free_path(self, folder: str, stem: str) -> str:
         """`stem.md` in `folder`, numbered if a name like it is taken."""
@@ -142,11 +150,12 @@ class Edits:
     def attempt(self) -> Iterator[None]:
         """All or nothing: a refusal inside leaves the edits as they were."""
         saved = (dict(self._changed), dict(self._origins), list(self._notes), list(self._opens), self.dismissals)
-        self._before_attempt = saved[0]
+        self._before_attempt, repointed = saved[0], dict(self._repointed)
         try:
             yield
         except Refusal:
             self._changed, self._origins, self._notes, self._opens, self.dismissals = saved
+            self._repointed = repointed
             self.settle()
             raise
 
@@ -155,14 +164,19 @@ class Edits:
         earlier = self._before_attempt
         paths = [path for path, d in self._changed.items() if path not in earlier or earlier[path] is not d]
         changes = tuple(change for path in paths for change in self._changes_at(path))
-        return Plan("", changes, opens=tuple(self._opens))
+        return Plan("", (*changes, *self._new_targets()), opens=tuple(self._opens))
 
     def plan(self, title: str) -> Plan:
         changes = [change for path in self._changed for change in self._changes_at(path)]
+        changes += self._new_targets()
         before = self._base.dismissals
         changes.append(Change(before.path, before.raw, self.dismissals.raw, mode=0o600))
         effective = tuple(change for change in changes if change.before != change.after)
         return Plan(title, effective, tuple(self._notes), dict(self._changed), tuple(self._opens))
+
+    def _new_targets(self) -> Iterator[Change]:
+        for path, (held, target) in self._repointed.items():
+            yield Change(path, os.fsencode(held), os.fsencode(target), link=target)
 
     def _changes_at(self, path: str) -> Iterator[Change]:
         old, new = self._base.documents.get(path), self._changed[path]

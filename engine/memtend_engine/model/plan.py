@@ -22,6 +22,11 @@ class Change(NamedTuple):
     """Set when the path is a symlink that is itself created or removed."""
     mode: int | None = None
 
+    @property
+    def repoints(self) -> bool:
+        """Whether a symlink gets a new target. `before` and `after` are then the two targets, as written."""
+        return bool(self.link) and self.before is not None and self.after is not None
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.state.files import make_private_folder, sync_folder
 from memtend_engine.disk.state.versioned import Unwritable
-from memtend_engine.disk.write.files import commit, current_bytes, is_torn, stage, stale, target_of
+from memtend_engine.disk.write.files import commit, found_at, is_torn, stage, stale, target_of
 from memtend_engine.disk.write.invert import ChangedSince, invert
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal
@@ -29,10 +29,9 @@ def _uninterrupted() -> Iterator[None]:
 
 @_uninterrupted()
 def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoes: int | None = None) -> Operation:
-    # Creations come first and deletions last, so that no text is ever in no file.
-    changes = sorted(plan.changes, key=lambda change: (change.before is not None) + (change.after is None))
+    changes, found = sorted(plan.changes, key=_turn), found_at(plan.changes)
     for change in changes:
-        if current_bytes(change.path) != change.before:
+        if found[change.path] != change.before:
             raise stale(change)
     paths = tuple(change.path for change in changes)
     operation = Operation(journal.next_id(), shown(plan.title), time.time(), paths, undoes, redoes)
@@ -66,6 +65,16 @@ def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoe
         raise
     journal.trim()
     return operation
+
+
+def _turn(change: Change) -> int:
+    """Creations come first and deletions last, so that no text is ever in no file.
+
+    Only a new spelling of a name, on a file system that ignores case, must wait until the old one has gone.
+    """
+    if change.before is None and os.path.lexists(change.path):
+        return 3
+    return (change.before is not None) + (change.after is None)
 
 
 def _abandon(journal: Journal, record: Record) -> str:
@@ -132,7 +141,7 @@ def roll_back(journal: Journal, record: Record) -> list[str]:
 
 
 def _take_back(change: Change, temporary: str) -> None:
-    now = current_bytes(change.path)
+    now = found_at([change])[change.path]
     if now == change.before:
         return
     if is_torn(change, now) or is_torn(change._replace(before=change.after, after=change.before), now):

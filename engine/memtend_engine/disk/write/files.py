@@ -7,7 +7,8 @@ import signal
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.reader import read_all, read_file
@@ -31,9 +32,25 @@ def current_bytes(path: str) -> bytes | None:
     return raw
 
 
+def found_at(changes: Sequence[Change]) -> dict[str, bytes | None]:
+    """What is on disk now, to compare with each change's `before` or `after`."""
+    spellings = Counter(change.path.casefold() for change in changes)
+    return {change.path: _found(change, spellings[change.path.casefold()] > 1) for change in changes}
+
+
+def _found(change: Change, is_respelled: bool) -> bytes | None:
+    if change.repoints:
+        return os.fsencode(os.readlink(change.path)) if os.path.islink(change.path) else None
+    folder, name = os.path.split(change.path)
+    # Where the file system ignores case, a file answers to its other spelling too.
+    if is_respelled and os.path.lexists(change.path) and name not in os.listdir(folder):
+        return None
+    return current_bytes(change.path)
+
+
 def target_of(change: Change) -> str:
     """The file whose bytes change. An edit goes through a symlink; creating and deleting do not."""
-    if change.before is not None and change.after is not None:
+    if change.before is not None and change.after is not None and not change.repoints:
         return os.path.realpath(change.path)
     folder, name = os.path.split(change.path)
     return os.path.join(os.path.realpath(folder), name)
@@ -80,6 +97,8 @@ def commit(change: Change, temporary: str) -> None:
     target = target_of(change)
     if change.before is None:
         _create(change, temporary, target)
+    elif change.repoints:
+        os.replace(temporary, target)
     elif change.after is None and os.path.islink(target):
         os.unlink(target)
     else:
@@ -167,7 +186,7 @@ def _overwrite(target: str, raw: bytes, mtime: float | None) -> None:
 
 def is_torn(change: Change, now: bytes | None) -> bool:
     """Whether `now` is what an overwrite that was cut short leaves: new bytes, then old ones."""
-    if now is None or change.before is None or change.after is None or os.stat(change.path).st_nlink < 2:
+    if change.link or now is None or change.before is None or change.after is None or os.stat(change.path).st_nlink < 2:
         return False
     written = len(os.path.commonprefix([now, change.after]))  # noqa: RUF071 - bytes, not paths
     return now[written:] == change.before[written:]

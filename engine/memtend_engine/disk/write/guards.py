@@ -21,14 +21,15 @@ def objections(snapshot: Snapshot, plan: Plan) -> list[Objection]:
         for change in changes
         for objection in (
             *_against(snapshot, change, opened),
-            *_for_the_framework(snapshot, change.path, moved.get(change.path, change.after)),
+            *_for_the_framework(snapshot, change, moved.get(change.path, change.after)),
         )
     ]
 
 
-def _for_the_framework(snapshot: Snapshot, path: str, after: bytes | None) -> Iterator[Objection]:
+def _for_the_framework(snapshot: Snapshot, change: Change, after: bytes | None) -> Iterator[Objection]:
+    path = change.path
     document = snapshot.find(path)
-    if document is None:
+    if document is None or change.repoints:
         return
     try:
         text = decode(after or b"")

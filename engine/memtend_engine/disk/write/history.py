@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtend_engine.disk.state.files import project_cache, remove_files, write_lock
 from memtend_engine.disk.state.versioned import Unwritable
 from memtend_engine.disk.write.apply import apply_plan, remove_empty_folders, roll_back
-from memtend_engine.disk.write.files import current_bytes, target_of
+from memtend_engine.disk.write.files import found_at, target_of
 from memtend_engine.disk.write.invert import ChangedSince, invert_all
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal, StalePlan
@@ -116,7 +116,7 @@ class History:
         title = target.title.removeprefix("Undo: ").removeprefix("Redo: ")
         changes = self._journal.changes(target.id)
         try:
-            inverse = invert_all(changes, {change.path: current_bytes(change.path) for change in changes})
+            inverse = invert_all(changes, found_at(changes))
             record = self._journal.record(target.id)
             for change in inverse:
                 _require_as_it_was(change, record.targets.get(change.path, change.path) if record else change.path)
@@ -125,11 +125,17 @@ class History:
             raise Refusal(f"Cannot {verb.lower()} #{target.id} ({title}): {name} {overlap.what}") from None
         return Plan(f"{verb}: {title}", tuple(inverse))
 
-    def purge(self, *, everything: bool = False) -> list[Operation]:
+    def purge(self, *, everything: bool = False, dry_run: bool = False) -> list[Operation]:
         """Forget each operation that holds a secret, or all of them. They can no longer be undone."""
+
+        def unwanted(changes: list[Change]) -> bool:
+            return everything or any(map(_holds_secret, changes))
+
+        if dry_run:
+            return self._journal.holding(unwanted)
         with self.writing():
             remove_files(project_cache(self._project))
-            return self._journal.purge(lambda changes: everything or any(map(_holds_secret, changes)))
+            return self._journal.purge(unwanted)
 
 
 def _require_as_it_was(change: Change, target_then: str) -> None:

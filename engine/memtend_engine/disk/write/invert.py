@@ -1,5 +1,6 @@
 """The inverse of past changes, merged with whatever was written since."""
 
+import os
 from collections.abc import Mapping, Sequence
 
 from memtend_engine.errors import Refusal
@@ -38,6 +39,10 @@ def _move_back(deletion: Change, now: bytes | None, creation: Change, moved_now:
 
 
 def invert(change: Change, now: bytes | None) -> Change:
+    if change.repoints:
+        if now not in (change.after, change.before):
+            raise ChangedSince(change.path, "leads somewhere else now")
+        return Change(change.path, now, change.before, link=os.fsdecode(change.before or b""))
     if change.link and change.before is None:
         return Change(change.path, now, None, link=change.link)
     if now in (change.after, change.before):

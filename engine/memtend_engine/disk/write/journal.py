@@ -116,17 +116,22 @@ class Journal:
                 if name.endswith(".tmp"):
                     os.unlink(os.path.join(self.folder, name))
 
-    def purge(self, unwanted: Callable[[list[Change]], bool]) -> list[Operation]:
-        """Forget the operations whose contents are `unwanted`, or can no longer be read."""
-        dropped = []
+    def holding(self, unwanted: Callable[[list[Change]], bool]) -> list[Operation]:
+        """The operations whose contents are `unwanted`, or can no longer be read."""
+        found = []
         for operation in self.operations():
             try:
-                drop = unwanted(self.changes(operation.id))
+                is_unwanted = unwanted(self.changes(operation.id))
             except Refusal:
-                drop = True
-            if drop:
-                self.drop(operation.id)
-                dropped.append(operation)
+                is_unwanted = True
+            if is_unwanted:
+                found.append(operation)
+        return found
+
+    def purge(self, unwanted: Callable[[list[Change]], bool]) -> list[Operation]:
+        dropped = self.holding(unwanted)
+        for operation in dropped:
+            self.drop(operation.id)
         # A crash can leave contents that no record names.
         kept = {self._path(operation.id, suffix) for operation in self.operations() for suffix in ("json", "data")}
         remove_files(self.folder, but=kept)

@@ -77,15 +77,19 @@ def run_redo(arguments: Namespace) -> int:
 
 def add_purge_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="forget this project's whole history")
+    parser.add_argument("--dry-run", action="store_true", help="list what would be forgotten, and forget nothing")
 
 
 def run_purge(arguments: Namespace) -> int:
     """Forget the operations whose history holds a secret. They can no longer be undone."""
     workspace = open_workspace(arguments)
-    # The copy kept for reviews must take in the redaction before the history forgets it.
-    workspace.review.absorb_history()
-    forgotten = workspace.history.purge(everything=arguments.all)
+    if not arguments.dry_run:
+        # The copy kept for reviews must take in the redaction before the history forgets it.
+        workspace.review.absorb_history()
+    forgotten = workspace.history.purge(everything=arguments.all, dry_run=arguments.dry_run)
     for operation in forgotten:
         say(f"#{operation.id}  {operation.title}")
-    say(f"Forgot {counted(len(forgotten), 'operation')}.")
+    say(
+        f"{'Dry run, nothing written: would forget' if arguments.dry_run else 'Forgot'} {counted(len(forgotten), 'operation')}."
+    )
     return 0

@@ -27,4 +27,5 @@ RULE = Rule(
     summary="A key, token or password is written down",
     why="Whatever is in memory is sent to the model, and to anyone who can read the repository.",
     check=each_document(EVERY_ROLE, check),
+    reads_archives=True,
 )

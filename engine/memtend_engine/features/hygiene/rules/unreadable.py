@@ -20,4 +20,5 @@ RULE = Rule(
     summary="A file cannot be read, is not text, or is past a limit",
     why="The agent gets nothing useful from this file, and no other rule can check it.",
     check=check,
+    reads_archives=True,
 )
