@@ -89,7 +89,6 @@ def run_purge(arguments: Namespace) -> int:
     forgotten = workspace.history.purge(everything=arguments.all, dry_run=arguments.dry_run)
     for operation in forgotten:
         say(f"#{operation.id}  {operation.title}")
-    say(
-        f"{'Dry run, nothing written: would forget' if arguments.dry_run else 'Forgot'} {counted(len(forgotten), 'operation')}."
-    )
+    done = "Dry run, nothing written: would forget" if arguments.dry_run else "Forgot"
+    say(f"{done} {counted(len(forgotten), 'operation')}.")
     return 0
