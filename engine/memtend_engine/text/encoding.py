@@ -14,6 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_ASCII = bytes(range(128))
 _ALL_MARKS = tuple(mark for mark, _ in _MARKS)
 # Windows-1252 text has lone accented letters. Runs of high bytes are another script or damaged UTF-8.
 _NOT_WESTERN = re.compile(rb"[\xc2-\xdf][\x80-\x9f\xa1-\xba\xbc-\xbf]|[\x80-\xff]{4}|\xe2[\x80-\xbf]{2}")
@@ -102,6 +103,16 @@ def merge_bytes(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
     except NotText:
         return None
     return None if merged is None else encode_like(theirs, merged)
+
+
+def beyond_ascii(text: str) -> str:
+    """Only the other characters, in order: a far shorter text to search for a rare one."""
+    return text.encode(errors="ignore").translate(None, _ASCII).decode()
+
+
+def ascii_lowered(text: str) -> str:
+    """Several times quicker than `lower` on a text with one curly quote, and every offset holds."""
+    return text.lower() if text.isascii() else text.encode(errors="replace").lower().decode()
 
 
 def json_object(text: str | bytes) -> dict[str, Any]:

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.text.invisible import visible as visible
 from memtend_engine.text.lines import splice
+from memtend_engine.text.passwords import PLACEHOLDER, labelled_secrets, variety
 
+_PREFIXES = ("gsk_", "whsec_", "sbp_", "dop_v1_", "lin_api_", "xai-", "tskey-", "GOCSPX-")
 # Each shape has literal cues, so that most texts are cleared without running a pattern.
 _TOKENS = (
     ("GitHub token", ("ghp_", "gho_", "ghs_", "ghu_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}"),
@@ -19,6 +22,12 @@ _TOKENS = (
     ("Slack webhook", ("hooks.slack",), r"hooks\.slack\.com/services/(\w+/\w+/\w{20,})"),
     ("access token", ("hf_", "npm_"), r"(?:hf|npm)_[A-Za-z0-9]{34,}"),
     ("package token", ("pypi-AgE",), r"pypi-AgE[\w-]{40,}"),
+    ("Telegram bot token", (":AA",), r"(?:bot)?(\d{8,11}:AA[\w-]{32,35})"),
+    ("Discord bot token", (".G", ".X", ".Y", ".Z"), r"[MNO][\w-]{23,27}\.[GXYZ][\w-]{5}\.[\w-]{27,40}"),
+    ("Discord webhook", ("/api/webhooks/",), r"discord(?:app)?\.com/api/webhooks/\d{17,20}/([\w-]{60,})"),
+    ("SendGrid key", ("SG.",), r"SG\.[\w-]{22}\.[\w-]{43}"),
+    ("API key", _PREFIXES, rf"(?:{'|'.join(_PREFIXES)})(?=[\w-]{{0,60}}\d)[\w-]{{0,30}}?[A-Za-z0-9]{{24}}[\w-]*"),
+    ("login", (": Basic ",), r"Authorization: Basic ([A-Za-z0-9+/]{16,}=*)"),
     ("signed token", ("eyJ",), r"eyJ[\w-]{10,2000}+\.eyJ[\w-]{10,4000}+\.[\w-]{16,}"),
     ("bearer token", ("Bearer ",), r"Bearer ((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{24,}=*)"),
 )
@@ -26,37 +35,18 @@ _TOKENS = (
 _ANY_CUE = tuple(
     re.compile(pattern)
     for pattern in (
-        "_(?:(?<=gh[pousr]_)|(?<=hf_)|(?<=npm_)|live_|pat_)",
-        "-(?:(?<=sk-)|(?<=glpat-)|(?<=xox.-)|AgE)",
-        "A(?:[KS]IA|Iza)",
+        "_(?:(?<=gh[pousr]_)|(?<=hf_)|(?<=npm_)|(?<=gsk_)|(?<=whsec_)|(?<=sbp_)|(?<=dop_)|(?<=lin_)|live_|pat_)",
+        "-(?:(?<=sk-)|(?<=glpat-)|(?<=xox.-)|(?<=xai-)|(?<=tskey-)|(?<=SPX-)|AgE)",
+        "A(?:[KS]IA|Iza|(?<=:A)A)",
+        r"\.(?:(?<=SG\.)|[GXYZ][\w-]{5}\.)",
         "J(?<=eyJ)",
-        "Bearer ",
-        "/services/",
+        "B(?:earer|asic) ",
+        "/(?:services|webhooks)/",
     )
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,8}-----\s*((?:[A-Za-z0-9+/=]{16,}+\s*+)++[\w+/=]*)"
 _IN_ADDRESS = r"://[^\s:/@]{0,64}:([^\s/@]{4,128})@([\w.-]*)"
-# A pattern that starts with a literal is searched many times faster than one with alternatives.
-_LABELS = (
-    ("password", "pass", "(?:word|wd|phrase)"),
-    ("password", "pwd", ""),
-    ("password", "密码", ""),
-    ("password", "パスワード", ""),
-    ("key or token", "secret", "(?:_access)?(?:_key)?"),
-    ("key or token", "token", ""),
-    ("key or token", "key", "(?:(?<=apikey)|(?<=api[ _-]key)|(?<=accesskey)|(?<=access[ _-]key))"),
-)
-_ASSIGNED = (
-    r"""[*"'`]{0,3}(?: ?[:=：]| is(?= [`"']| \w{1,40}+[!#$%&@]))[ *]{0,4}([`"']?)([!#-&(-+\--:<-_a-~]{6,200}+)"""
-)
-_PLACEHOLDER = (
-    r"(?i)x{4}|\*{3}|\.{3}|example|your|change.?(?:me|it)|placeholder|dummy|fake|redacted|sample"
-    r"|^[$<{%\[(/~]|[(\[]|\$\{|://|^(?:my|test)?[_-]?(?:pass(?:word)?|secret|token|pwd|pw)(?:123\d*)?$"
-)
-_IDENTIFIER = r"[A-Za-z_][a-z_]*(?:[./-]\w+)+|[A-Z]+(?:_[A-Z0-9]+)+|[a-z]+\d*(?:_[a-z0-9]+)+"
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "example.com", "host", "db", "postgres")
-# C0 but tab and newline, DEL, C1, line separators, direction overrides, and undecodable file name bytes.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Secret(NamedTuple):
@@ -66,14 +56,14 @@ class Secret(NamedTuple):
 
 
 def find_secrets(text: str) -> list[Secret]:
-    found = [*_tokens(text), *_assigned(text)]
+    found = [*_tokens(text), *map(Secret._make, labelled_secrets(text))]
     if "PRIVATE KEY" in text:
         found += [Secret("private key", *match.span(1)) for match in re.finditer(_PRIVATE_KEY, text)]
     if "@" in text and "://" in text:
         found += [
             Secret("password", *match.span(1))
             for match in re.finditer(_IN_ADDRESS, text)
-            if not re.search(_PLACEHOLDER, match[1]) and (match[2] not in _LOCAL_HOSTS or _variety(match[1]) > 2)
+            if not re.search(PLACEHOLDER, match[1]) and (match[2] not in _LOCAL_HOSTS or variety(match[1]) > 2)
         ]
     distinct: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
@@ -92,31 +82,6 @@ def _tokens(text: str) -> Iterator[Secret]:
                     yield Secret(kind, *match.span(match.lastindex or 0))
 
 
-def _assigned(text: str) -> Iterator[Secret]:
-    # İ is the one letter that lowers to two, which would shift the offsets.
-    lowered = text.replace("İ", "I").lower()
-    for kind, cue, rest in _LABELS:
-        if cue in lowered:
-            for match in re.finditer(cue + rest + _ASSIGNED, lowered):
-                value = text[match.start(2) : match.end(2)]
-                value = value if match[1] else value.rstrip(".:)*|")
-                if _is_real(kind, value):
-                    yield Secret(kind, match.start(2), match.start(2) + len(value))
-
-
-def _is_real(kind: str, value: str) -> bool:
-    if re.search(_PLACEHOLDER, value) or re.fullmatch(_IDENTIFIER, value):
-        return False
-    has_digit, variety = any(c.isdigit() for c in value), _variety(value)
-    if kind == "password":
-        return len(value) >= 6 and variety >= 2 and (has_digit or variety >= 3)
-    return len(value) >= 16 and has_digit and variety >= 2 and len(set(value)) > 8
-
-
-def _variety(value: str) -> int:
-    return sum(bool(re.search(kind, value)) for kind in ("[a-z]", "[A-Z]", "[0-9]", "[^a-zA-Z0-9]"))
-
-
 def mask(value: str) -> str:
     """As long as `value`, so that columns still line up. A long token keeps its telltale prefix."""
     shown = 4 if len(value) >= 20 else 0
@@ -126,11 +91,6 @@ def mask(value: str) -> str:
 def mask_secrets(text: str) -> str:
     secrets = find_secrets(text)
     return splice(text, [(s.start, s.end, mask(text[s.start : s.end])) for s in secrets]) if secrets else text
-
-
-def visible(text: str) -> str:
-    """One character for one, so that positions hold."""
-    return _CONTROL.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
 
 
 def shown(text: str) -> str:

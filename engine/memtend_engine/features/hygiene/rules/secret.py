@@ -1,23 +1,51 @@
+import re
 from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.model import EVERY_ROLE, Document, Edits, Finding, Intent, Rule, Severity, each_document
-from memtend_engine.text.secrets import find_secrets, mask
+from memtend_engine.text.lines import splice, split_lines
+from memtend_engine.text.secrets import find_secrets, mask, mask_secrets
+from memtend_engine.text.words import shorten
+
+_LONGEST_LEAD = 120
 
 
 def redact(edits: Edits, path: str, value: str) -> None:
-    edits.write(path, edits.text(path).replace(value, "REDACTED"), keep_age=True)
+    """Where it stands as a secret. A value that no word or name could be also goes where it is repeated."""
+    text = edits.text(path)
+    starts = {secret.start for secret in find_secrets(text) if text[secret.start : secret.end].rstrip() == value}
+    if _is_unmistakable(value):
+        starts.update(match.start() for match in re.finditer(rf"(?<![\w/.-]){re.escape(value)}(?![\w/-]|\.\w)", text))
+    edits.write(path, splice(text, [(start, start + len(value), "REDACTED") for start in starts]), keep_age=True)
     edits.note("Revoke it too. It stays in git's history, and in ours until `memtend purge`.")
+
+
+def _is_unmistakable(value: str) -> bool:
+    return len(value) >= 20 or (len(value) >= 8 and bool(re.search(r"\d", value)) and value != value.lower())
 
 
 def check(document: Document) -> Iterator[Finding]:
     text = document.text
+    if not (secrets := find_secrets(text)):
+        return
+    masked = mask_secrets(text)
+    for value in {text[start:end].rstrip() for _, start, end in secrets}:
+        masked = masked.replace(value, mask(value))
+    lines = split_lines(masked)
     line, at = 1, 0
-    for kind, start, end in find_secrets(text):
+    for kind, start, end in secrets:
         line, at = line + text.count("\n", at, start), start
         value = text[start:end].rstrip()
-        fix = Intent(f"Replace the {kind} with REDACTED", partial(redact, path=document.path, value=value))
-        yield Finding(document.path, line, mask(value[:24]), f"{kind} in plain text", (fix,))
+        cut = max(start - text.rfind("\n", 0, start) - 1 - _LONGEST_LEAD, 0)
+        edit = partial(redact, path=document.path, value=value)
+        yield Finding(
+            document.path,
+            line,
+            mask(value[:24]),
+            f"has {'an' if kind[0] in 'aA' else 'a'} {kind} in plain text",
+            (Intent(f"Replace the {kind} with REDACTED", edit, kind="redact", recommended=True),),
+            quote="…" * bool(cut) + shorten(lines[line - 1][cut:], 2 * _LONGEST_LEAD),
+        )
 
 
 RULE = Rule(

@@ -1,0 +1,137 @@
+from collections.abc import Iterator
+from functools import partial
+
+from memtend_engine.features.hygiene import repairs
+from memtend_engine.features.hygiene.damage import (
+    Earlier,
+    earlier_text,
+    is_emptied,
+    merge_conflicts,
+    placeholder_lines,
+    stray_closing_tags,
+    tool_call_line,
+)
+from memtend_engine.model import EVERY_ROLE, Document, Finding, Intent, Role, Rule, Severity, Snapshot, each_document
+from memtend_engine.model.finding import Former
+from memtend_engine.store.memory_edits import deletion
+from memtend_engine.store.status import is_live
+from memtend_engine.text.lines import line_at, split_lines
+from memtend_engine.text.words import counted, shorten
+
+
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    yield from each_document(EVERY_ROLE, _on_its_face)(snapshot)
+    for document in snapshot.documents.values():
+        if is_emptied(document):
+            yield from _emptied(snapshot, document, earlier_text(snapshot, document))
+        elif numbers := placeholder_lines(document):
+            earlier = earlier_text(snapshot, document)
+            # A template or a log may well abridge on purpose.
+            if earlier or is_live(snapshot, document):
+                yield from (_placeholder(document, number, earlier) for number in numbers)
+
+
+def _on_its_face(document: Document) -> Iterator[Finding]:
+    yield from _tool_markup(document)
+    yield from _merge_markers(document)
+    yield from _mojibake(document)
+
+
+def _tool_markup(document: Document) -> Iterator[Finding]:
+    path = document.path
+    if line := tool_call_line(document):
+        message = "holds part of an agent's tool call, which was saved along with the text"
+        yield Finding(path, line, "tool call", message, quote=document.line(line).strip())
+    elif tags := stray_closing_tags(document):
+        written = " ".join(document.text[start:end].strip() for start, end in tags[:3])
+        fix = Intent("Remove the stray tags", partial(repairs.remove_stray_tags, path=path), True, kind="strip-markup")
+        yield Finding(
+            path,
+            line_at(document.text, tags[0][0]),
+            "tool call",
+            f"has a stray {written}, left by the tool call that wrote it",
+            (fix,),
+            cause="Stray tool-call markup was saved with the text",
+            quote=written,
+            proof=("Nothing in the file opens what this closes.",),
+        )
+
+
+def _merge_markers(document: Document) -> Iterator[Finding]:
+    for first, _, _, last in merge_conflicts(document):
+        settle = partial(repairs.settle_conflict, path=document.path, written=document.lines[first - 1 : last])
+        fixes = (Intent(f"Keep {s}", partial(settle, side=s), kind=f"keep-{s.name.lower()}") for s in repairs.Side)
+        yield Finding(
+            document.path,
+            first,
+            "merge conflict",
+            "has a merge conflict that was never settled" if last else "has a marker left from a merge conflict",
+            tuple(fixes) if last else (),
+            quote=document.line(first),
+            proof=(f"The agent reads both versions, on lines {first} to {last}.",) if last else (),
+        )
+
+
+def _mojibake(document: Document) -> Iterator[Finding]:
+    if not (garbled := repairs.garbled_in(document)):
+        return
+    start, end, meant = garbled[0]
+    edit = partial(repairs.ungarble, path=document.path)
+    yield Finding(
+        document.path,
+        line_at(document.text, start),
+        "mojibake",
+        f"has garbled characters, such as “{shorten(document.text[start:end], 12)}” for “{meant[:4]}”",
+        (Intent("Restore the characters", edit, kind="reencode", recommended=True),),
+        cause="Characters were garbled by a save in the wrong encoding",
+        proof=(f"In {counted(len(garbled), 'place')}, UTF-8 was read as Windows-1252 and saved again.",),
+    )
+
+
+def _emptied(snapshot: Snapshot, document: Document, earlier: Earlier | None) -> Iterator[Finding]:
+    path, is_memory = document.path, document.role is Role.MEMORY
+    fixes = [deletion(path).graded("delete")] if is_memory else []
+    proof: tuple[str, ...] = ()
+    # Only a memory is pointless when empty. Any other file may have been cleared on purpose, which a commit shows.
+    if earlier and (is_memory or (earlier.is_latest and snapshot.memories(document.store))):
+        edit = partial(repairs.restore_emptied, path=path, earlier=document.with_text(earlier.text))
+        is_decided = is_memory and not document.header.present
+        fixes.insert(0, Intent("Restore its text from git", edit, kind="restore", recommended=is_decided))
+        proof = (f"It had {counted(len(split_lines(earlier.text)), 'line')} in commit {earlier.commit}.",)
+    elif document.problem or document.header.present or not is_memory:
+        return
+    yield Finding(
+        path,
+        1,
+        "empty",
+        "has lost all the text under its header"
+        if document.header.present
+        else "is empty, so the agent learns nothing",
+        tuple(fixes),
+        about="",
+        proof=proof,
+        formerly=(Former("frontmatter-missing", path, document.file_name, ""),),
+    )
+
+
+def _placeholder(document: Document, number: int, earlier: Earlier | None) -> Finding:
+    written = document.line(number)
+    message = "has a placeholder where its text should be"
+    finding = Finding(document.path, number, written.strip(), message, quote=written.strip())
+    lost, is_decided = repairs.replaced_by(document, number, earlier.text) if earlier else ([], False)
+    if not earlier or not lost:
+        return finding
+    size = counted(len(lost), "line")
+    edit = partial(repairs.restore_passage, path=document.path, placeholder=written, earlier=earlier.text)
+    fix = Intent(f"Restore {size} from git", edit, kind="restore", recommended=is_decided)
+    return finding._replace(fixes=(fix,), proof=(f"Commit {earlier.commit} has {size} in its place.",))
+
+
+RULE = Rule(
+    "damaged-text",
+    Severity.WARNING,
+    harm=65,
+    summary="A file was emptied or garbled, or holds tool-call markup, merge markers or a placeholder",
+    why="A write went wrong. The agent reads the debris as part of the text, and never sees what was lost.",
+    check=check,
+)
