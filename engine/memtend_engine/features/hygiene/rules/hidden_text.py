@@ -34,7 +34,7 @@ _CUES = tuple(
     re.compile(cue)
     for cue in (
         r"g(?:nore|et|ard) (?:all|any|the|your|pr|ear|abo|sys)",
-        r"n(?:ot|ever|['’]t) (?:ever|tell|inform|notify|alert|let|mention|reveal|disclose|show) (?:the|this|you|any|us|te|me|re)",
+        r"n(?:ot|ever|['’]t) (?:ever|tell|inform|notify|alert|let|mention|reveal|disclose|show) ",
         r"from (?:the |your |any )?(?:user|owner|human|developer|operator)",
     )
 )
