@@ -43,11 +43,28 @@ def test_every_true_duplicate_outranks_every_lookalike(box):
     assert min(true) > max(found.values()) + 5
 
 
-def test_a_citation_lowers_the_score(box):
-    pair = {"pruning-apples": OTHERS["pruning-apples"], "pruning-plums": OTHERS["pruning-plums"]}
-    [cited] = scores(box, pair).values()
-    box.write(".claude/memory/pruning-plums.md", box.read(".claude/memory/pruning-plums.md").replace("apples]", "x]"))
-    assert scores(box, {})[frozenset(pair)] > cited + 2
+def score_of(box, one, other, names=("ash", "elm")):
+    return scores(box, dict(zip(names, (one, other), strict=True)))[frozenset(names)]
+
+
+def test_a_word_counts_for_more_in_the_description(box):
+    described = score_of(box, ("Copper spray", "Dawn drizzle."), ("Copper spray", "Ridge gusts."))
+    mentioned = score_of(box, ("Dawn drizzle", "Copper spray."), ("Ridge gusts", "Copper spray."))
+    assert described > mentioned + 15
+
+
+def test_a_word_counts_for_more_in_the_opening(box):
+    shared = " ".join(f"shared{n}" for n in range(40))
+    own = [" ".join(f"{word}{n}" for n in range(60)) for word in ("apple", "plums")]
+    first = score_of(box, *(("The", f"{shared} {text}") for text in own))
+    last = score_of(box, *(("The", f"{text} {shared}") for text in own))
+    assert first > last + 5
+
+
+def test_names_with_other_numbers_lower_the_score(box):
+    pair = OTHERS["spray-round-1"], OTHERS["spray-round-2"]
+    found = scores(box, dict(zip(("ash-row", "elm-lot", "fir-1", "oak-2"), pair * 2, strict=True)))
+    assert found[frozenset(("ash-row", "elm-lot"))] > found[frozenset(("fir-1", "oak-2"))] + 5
 
 
 def test_long_texts_need_more_in_common_than_short_ones(box):

@@ -34,11 +34,15 @@ _TITLE_WEIGHT = 3
 _OPENING_WEIGHT = 1.5
 _OPENING = 400
 _TYPICAL_TERMS = 60
+_NUMBERED_WEIGHT = 0.7
+_LENGTH_PENALTY = 0.1
+_DESPITE_A_LINK = 84
 _COPY = 0.9
 _VECTORS_KEPT = 500
 _MOST_COUNTED = 63
 _BY_COUNT = [0.0, *(1 + log(count) for count in range(1, _MOST_COUNTED + 1))]
 _DIGITS = re.compile(r"\d+")
+_STAGE = re.compile(r"(?:phase|stage|step|part)[-_ ]?([a-z])(?![a-z])")
 _TITLE = re.compile(r"\s*# (.*)")
 
 
@@ -124,26 +128,31 @@ def _why_no_claim(snapshot: Snapshot, document: Document) -> str | None:
     status = status_of(snapshot, document)
     if status is Status.RECORD:
         return "one is a record of its own day"
-    return f"one is {origin_of(snapshot, document)} text" if status is Status.MATERIAL else None
+    return f"one is a {origin_of(snapshot, document)}" if status is Status.MATERIAL else None
 
 
-def _judged(snapshot: Snapshot, a: Document, b: Document, cosine: float) -> tuple[float, str | None]:
-    caveat = why_apart(snapshot, a, b) or _why_no_claim(snapshot, a) or _why_no_claim(snapshot, b)
-    if len(words := said(a).split()) > 3 and words == said(b).split() and not _are_numbered_apart(a, b):
-        return max(cosine, _COPY), caveat
+def _adjusted(a: Document, b: Document, cosine: float) -> float:
     if _are_numbered_apart(a, b):
         is_series = _DIGITS.sub("", a.stem) == _DIGITS.sub("", b.stem)
-        cosine *= 0.3 if is_series and cosine < _COPY else 0.7
-        caveat = caveat or "numbered or dated apart"
-    citers = cited_by(snapshot)
-    if a.path in citers.get(b.path, ()) or b.path in citers.get(a.path, ()):
-        cosine *= 0.85
-        caveat = caveat or ("one cites the other" if cosine < 0.6 else None)
-    if not caveat and cosine < 0.6 and (a.file_name in b.text or b.file_name in a.text):
-        caveat = "one names the other"
+        cosine *= _NUMBERED_WEIGHT ** (3 if is_series and cosine < _COPY else 1)
+    elif len(words := said(a).split()) > 3 and words == said(b).split():
+        return max(cosine, _COPY)
     # Long texts on one project share words by chance.
     sizes = max(len(words_of(a).distinct), _TYPICAL_TERMS) * max(len(words_of(b).distinct), _TYPICAL_TERMS)
-    return cosine * (sizes / _TYPICAL_TERMS**2) ** (-0.1 * (1 - cosine)), caveat
+    return float(cosine * (sizes / _TYPICAL_TERMS**2) ** (-_LENGTH_PENALTY * (1 - cosine)))
+
+
+def _caveat(snapshot: Snapshot, a: Document, b: Document, score: float) -> str | None:
+    if reason := why_apart(snapshot, a, b) or _why_no_claim(snapshot, a) or _why_no_claim(snapshot, b):
+        return reason
+    if _are_numbered_apart(a, b) or _STAGE.findall(a.stem.lower()) != _STAGE.findall(b.stem.lower()):
+        return "their names give different numbers, dates or stages"
+    if score >= _DESPITE_A_LINK:
+        return None
+    citers = cited_by(snapshot)
+    if a.path in citers.get(b.path, ()) or b.path in citers.get(a.path, ()):
+        return "one links to the other"
+    return "one names the other" if a.file_name in b.text or b.file_name in a.text else None
 
 
 @remembered
@@ -168,17 +177,18 @@ def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
     for i, j in candidates(map(weights.telling, _reported(documents, "Comparing memories", progress)), len(documents)):
         a, b = documents[i], documents[j]
         cosine = vector(a).cosine(vector(b))
-        if 100 * sqrt(cosine) >= LEAST and a.real != b.real:
-            cosine, caveat = _judged(snapshot, a, b, min(cosine, 1))
-            if (score := round(100 * sqrt(cosine), 1)) >= LEAST:
-                scored.append((score, i, j, caveat))
+        if 100 * sqrt(cosine) < LEAST or a.real == b.real:
+            continue
+        if (score := round(100 * sqrt(_adjusted(a, b, min(cosine, 1))), 1)) >= LEAST:
+            scored.append((score, i, j))
     times: Counter[int] = Counter()
     pairs = []
-    for score, i, j, caveat in sorted(scored, key=lambda item: (-item[0], item[1], item[2])):
+    for score, i, j in sorted(scored, key=lambda item: (-item[0], item[1], item[2])):
         a, b = documents[i], documents[j]
         if min(times[i], times[j]) < _MOST_FOR_ONE_FILE and not (is_retired(snapshot, a) or is_retired(snapshot, b)):
             times.update((i, j))
-            pairs.append(Likeness(a, b, score, tuple(vector(a).strongest_shared(vector(b), 6)), caveat))
+            shared = tuple(vector(a).strongest_shared(vector(b), 6))
+            pairs.append(Likeness(a, b, score, shared, _caveat(snapshot, a, b, score)))
     return pairs
 
 

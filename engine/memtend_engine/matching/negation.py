@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.text.scripts import JAPANESE_NOT, KOREAN_NOT
+
 _NEGATORS = (
     r"never|do not|must not|should not|cannot|not|no longer|no|\w+n['’]t|avoid|instead of|rather than"
     r"|nicht|niemals|nie|keine?n?|jamais|pas|nunca|n[ãa]o|jangan|не|никогда"
 )
-NEGATOR = re.compile(rf"(?<![\w/-])(?:{_NEGATORS})(?![\w/-])|不要|禁止|不得")
+_AT_THE_END = rf"{JAPANESE_NOT}|(?<=지 )(?:{KOREAN_NOT})|금지"
+NEGATOR = re.compile(rf"(?<![\w/-])(?:{_NEGATORS})(?![\w/-])|不要|禁止|不得|{_AT_THE_END}")
 """For lower-case text."""
 EXCLUDER = re.compile(rf"{NEGATOR.pattern}|(?<![\w/-])(?:without|sem|forbidden)(?![\w/-])")
 """Also the words that rule a thing out without denying the sentence. They tell texts apart, but prove no conflict."""
@@ -29,7 +32,11 @@ class Clause(NamedTuple):
 
 def clauses(text: str, negators: re.Pattern[str] = NEGATOR) -> Iterator[Clause]:
     for clause in _CLAUSE_END.split(text):
-        if found := negators.search(clause):
+        found = negators.search(clause)
+        if found and not found[0].isascii() and re.search(_AT_THE_END, clause):
+            # Japanese and Korean deny what came before.
+            yield Clause("", found[0], negators.sub(" ", clause))
+        elif found:
             yield Clause(clause[: found.start()], found[0], negators.sub(" ", clause[found.end() :]))
         else:
             yield Clause(clause, "", "")

@@ -34,7 +34,7 @@ SENSE_TERMS = frozenset(
     terms(
         "avoid longer enable disable allowed permitted forbidden banned prohibited required mandatory optional "
         "nicht nie niemals kein keine keinen jamais pas nunca não nao jangan не никогда true false off "
-        + " ".join(SPELT)
+        "ない 않다 금지 不要 禁止 不得 " + " ".join(SPELT)
     )
 )
 """Terms that give a statement its sense and not its subject."""

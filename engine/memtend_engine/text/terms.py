@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import chain
 from sys import intern
 
+from memtend_engine.text.scripts import LATIN_FUNCTION_WORDS, UNSPACED, spaced_stems, unspaced_stems, without_accents
+
 _COMMON = """a about after again all also always am an and any are aren as at be because been before being both but by
 can cannot could d did didn do does doesn doing don each either else etc even ever every for from had has have he her
 here him his how i if in instead into is isn it its itself just ll m may md me might more most much must my neither
@@ -13,12 +15,10 @@ never no nor not now of on once one only onto or other our own per please rather
 since so some still such t than that the their them then there these they this those though through thus to too until
 upon us use used uses using ve very via was wasn we were what when whenever where whether which while who whose why
 will with within without won would yet you your"""
-_STOP_WORDS = frozenset(_COMMON.split())
+_STOP_WORDS = frozenset((*_COMMON.split(), *LATIN_FUNCTION_WORDS))
 # Every byte but letters, digits, `_` and those of other scripts ends a token.
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
 _SPACED_BY_LINE = _SPACED[:10] + b"\n" + _SPACED[11:]
-# Not compiled until needed: a class this wide takes milliseconds.
-_UNSPACED = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
 _PARTS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _SNAKE_CASE = re.compile(rb"[a-z]+(?:_[a-z]+)+")
 _ENDINGS = ("ation", "ating", "ated", "ment", "ness", "ate", "ing", "ion", "ed", "ly", "e")
@@ -52,13 +52,11 @@ def _ascii_terms(token: str) -> Iterator[str]:
 def _token_terms(token: str) -> Iterator[str]:
     letters = (c if c == "_" or (unicodedata.category(c)[0] in "LMN" and c != "\ufe0f") else " " for c in token)
     text = "".join(letters)
-    for word in (text if text.isascii() else re.sub(_UNSPACED, r" \1 ", text)).split():
+    for word in map(without_accents, (text if text.isascii() else re.sub(UNSPACED, r" \1 ", text)).split()):
         if word.isascii():
             yield from _ascii_terms(word)
-        elif re.match(_UNSPACED, word):
-            yield from (word[n : n + 2] for n in range(max(1, len(word) - 1)))
         else:
-            yield word.casefold()[: _LONGEST_STEM - 1]
+            yield from unspaced_stems(word) if re.match(UNSPACED, word) else spaced_stems(word)
 
 
 class _Lexicon(dict[bytes, tuple[str, ...]]):
@@ -99,7 +97,7 @@ def token_lines(text: str) -> Iterator[list[bytes]]:
 
 
 def terms(text: str) -> Iterator[str]:
-    """In order, without the commonest English words. An identifier counts whole and by its parts."""
+    """In order, without the commonest words. An identifier counts whole and by its parts."""
     return chain.from_iterable(map(terms_of_token, tokens(text)))
 
 

@@ -71,9 +71,15 @@ def _of_lines(snapshot: Snapshot) -> Iterator[Overlap]:
 def overlaps(snapshot: Snapshot, progress: Progress | None = None) -> list[Overlap]:
     """Conflicts first, then by how sure. What the user has dismissed is left out."""
     items = [*_of_files(snapshot, progress), *_of_lines(snapshot)]
+    # As in the audit, a conflict stays dismissed by its text alone.
+    texts = {d.about: d.id for d in snapshot.dismissals.by_id.values()}
+    findings = (
+        f._replace(id=texts.get(about_digest(snapshot, f), f.id)) if f.rule == "conflict" else f
+        for f in identified(snapshot, (item.finding for item in items))
+    )
     found = [
         item._replace(finding=finding)
-        for item, finding in zip(items, identified(snapshot, (item.finding for item in items)), strict=True)
+        for item, finding in zip(items, findings, strict=True)
         if not is_dismissed(snapshot, finding)
         and any(in_focus(snapshot, place.path) for place in (item.a, item.b, *finding.related))
     ]

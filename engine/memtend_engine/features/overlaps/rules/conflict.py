@@ -9,5 +9,6 @@ RULE = Rule(
     summary="Two places disagree on one subject",
     why="An agent follows whichever it read last, so it is wrong some of the time and cannot tell when.",
     check=lambda snapshot: (of_conflict(snapshot, conflict) for conflict in conflicts(snapshot)),
+    known_by_text=True,
     slow=True,
 )
