@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from memtend_engine.audit.run import audit
+from memtend_engine.matching.losses import Loss
 from memtend_engine.model import Document, Finding, Plan, Progress, Severity, Snapshot
 
 # Above this, comparing every text again would take longer than a user waits for a preview.
@@ -39,6 +40,12 @@ def new_warnings(
         elif old is None or not _warns(old) or len(finding.related) > len(old.related):
             added.append(finding)
     return added
+
+
+def loss_in_words(loss: Loss) -> str:
+    if loss.now_under:
+        return f"{loss.text} (it would stand under “{loss.now_under}”)"
+    return f"“{loss.part}” from “{loss.text}”" if loss.part else loss.text
 
 
 def _warns(finding: Finding) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtend_engine.audit.registry import rule_named
-from memtend_engine.model import KNOWLEDGE, Finding, Severity, Snapshot, Store
+from memtend_engine.model import KNOWLEDGE, Finding, Severity, Snapshot, Store, is_within
 
 _FEWEST_FOR_HABIT = 5
 
@@ -24,6 +24,11 @@ class Group(NamedTuple):
     @property
     def is_single(self) -> bool:
         return len(self.findings) == 1
+
+    @property
+    def habitual(self) -> Finding:
+        """A member that lies in one of `habit_of`."""
+        return next((f for f in self.findings for store in self.habit_of if is_within(f.path, store.path)), self.first)
 
     @property
     def paths(self) -> list[str]:

@@ -20,6 +20,8 @@ class Report:
     hidden_conventions: int = 0
     complete: bool = True
     """False if the slow rules have yet to run, or ran without evidence."""
+    in_baseline: int = 0
+    """How many findings were left out because a baseline knows them."""
 
     @lazy
     def counts(self) -> Counter[Severity]:

@@ -9,12 +9,10 @@ from memtend_engine.audit.choices import safe_fix
 from memtend_engine.audit.groups import Group
 from memtend_engine.audit.quotes import quote_of
 from memtend_engine.audit.ranking import SEVERITY_ORDER
-from memtend_engine.audit.registry import rule_named
 from memtend_engine.audit.report import Report
-from memtend_engine.model import Finding, Severity, StoreKind
+from memtend_engine.model import Finding, Severity, StoreKind, is_within
 from memtend_engine.model.finding import digest
 from memtend_engine.text.words import counted, listed
-from memtend_engine.version import VERSION
 from memtend_tui.cli.output import say, say_json, say_object, shown_path
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "blue"}
@@ -66,31 +64,9 @@ def _fields(report: Report, finding: Finding, group: str) -> dict[str, Any]:
 
 
 def as_sarif(reports: Sequence[Report]) -> None:
-    from urllib.parse import quote
+    from memtend_tui.cli.sarif import sarif_log
 
-    def location(path: str, line: int) -> dict[str, Any]:
-        name = shown_path(path)
-        uri = ("file://" if name.startswith("/") else "") + quote(name, errors="surrogateescape")
-        return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}}
-
-    findings = _findings(reports)
-    rules = [
-        {"id": rule.name, "shortDescription": {"text": rule.summary}, "fullDescription": {"text": rule.why}}
-        for rule in map(rule_named, dict.fromkeys(finding.rule for finding in findings))
-    ]
-    results = [
-        {
-            "ruleId": finding.rule,
-            "level": finding.severity,
-            "message": {"text": finding.message},
-            "locations": [location(finding.path, finding.line)],
-            "relatedLocations": [{"id": n, **location(*place)} for n, place in enumerate(finding.related)],
-            "partialFingerprints": {"memtend/v1": finding.id},
-        }
-        for finding in findings
-    ]
-    run = {"tool": {"driver": {"name": "memtend", "version": VERSION, "rules": rules}}, "results": results}
-    say_object({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+    say_object(sarif_log(reports))
 
 
 def _place(finding: Finding) -> str:
@@ -115,6 +91,8 @@ def _say_group(group: Group) -> None:
     if group.is_single:
         say(*head, _place(first), (f"  {first.id}", "dim"))
         say(f"        {first.message}")
+        for proof in first.proof:
+            say((f"        {proof}", "dim"))
         for place in first.related[:_MEMBERS_SHOWN]:
             say((f"        see {shown_path(place.path)}:{place.line}", "dim"))
         return
@@ -123,6 +101,19 @@ def _say_group(group: Group) -> None:
         say(f"        {_place(finding)}  {finding.message}", (f"  {finding.id}", "dim"))
     if len(group.findings) > _MEMBERS_SHOWN:
         say((f"        and {len(group.findings) - _MEMBERS_SHOWN:,} more; --format json lists them all", "dim"))
+    if group.habit_of:
+        say((f"        If this is your habit, `memtend dismiss --habit {group.habitual.id}` accepts it.", "dim"))
+
+
+def _scope(reports: Sequence[Report], stores: list[dict[str, Any]]) -> str:
+    """Only what was checked."""
+    snapshot = reports[0].snapshot
+    if len(reports) > 1 or not (focus := snapshot.project.focus):
+        return f"{counted(sum(store['memories'] for store in stores), 'file')} ({counted(len(stores), 'store')})"
+    if snapshot.find(focus):
+        return f"{shown_path(focus)}; no other file was checked"
+    files = sum(is_within(d.path, focus) for store in snapshot.stores for d in snapshot.memories(store))
+    return f"{counted(files, 'file')} under {shown_path(focus)}"
 
 
 def _summary(reports: Sequence[Report]) -> list[str]:
@@ -137,8 +128,10 @@ def _summary(reports: Sequence[Report]) -> list[str]:
             return lines
     counts = Counter(finding.severity for finding in findings)
     totals = listed([counted(counts[severity], severity) for severity in Severity if counts[severity]])
-    files = counted(sum(store["memories"] for store in stores), "file")
-    lines.append(f"{totals or 'Nothing to mend'} in {files} ({counted(len(stores), 'store')}).")
+    known = sum(report.in_baseline for report in reports)
+    lines.append(f"{totals or ('Nothing new' if known else 'Nothing to mend')} in {_scope(reports, stores)}.")
+    if known:
+        lines.append(f"Left out {counted(known, 'finding')} that the baseline knows.")
     if safe := sum(safe_fix(finding) is not None for finding in findings):
         lines.append(f"`memtend fix` mends {safe:,} safely.")
     if hidden := sum(report.hidden_conventions for report in reports):

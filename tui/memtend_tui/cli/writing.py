@@ -7,8 +7,9 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache
 
-from memtend_engine.audit.foresight import new_warnings
+from memtend_engine.audit.foresight import loss_in_words, new_warnings
 from memtend_engine.errors import Refusal
+from memtend_engine.matching.losses import losses
 from memtend_engine.model import Intent, Operation, Plan, Snapshot, is_within
 from memtend_engine.model.plan import Guard, Guarded, Objection
 from memtend_engine.model.plan_diff import plan_diff
@@ -17,6 +18,7 @@ from memtend_tui.cli.output import say, shown_path
 
 _COLOURS = {"+": "green", "-": "red", " ": ""}
 _MOST_WARNINGS = 10
+_MOST_LOSSES = 40
 
 
 def add_write_options(parser: ArgumentParser) -> None:
@@ -50,6 +52,7 @@ def write(
 ) -> int:
     """Carry it out, and say what was done."""
     outcome = carried_out(workspace, arguments, choose, evidence=evidence)
+    say_losses(outcome.snapshot, outcome.plan)
     say_plan(workspace, outcome.plan)
     warnings = new_warnings(outcome.snapshot, outcome.plan)
     for finding in warnings[:_MOST_WARNINGS]:
@@ -59,6 +62,15 @@ def write(
         say(f"And {len(warnings) - _MOST_WARNINGS} more new warnings.")
     say_result(workspace, outcome.plan, outcome.operation, arguments.dry_run)
     return 0
+
+
+def say_losses(snapshot: Snapshot, plan: Plan) -> None:
+    if lost := losses(snapshot, plan):
+        say(("Removes, and kept nowhere else:", "red"))
+    for loss in lost[:_MOST_LOSSES]:
+        say(f"  {shown_path(loss.path)}:{loss.line}  {' '.join(loss_in_words(loss).split())}")
+    if lost[_MOST_LOSSES:]:
+        say(f"  and {len(lost) - _MOST_LOSSES:,} more, in the diff below")
 
 
 def say_plan(workspace: Workspace, plan: Plan) -> None:

@@ -1,6 +1,7 @@
 """Reporting findings, and mending or dismissing them."""
 
 import gc
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -17,14 +18,17 @@ from memtend_engine.audit.choices import (
     safe_fix,
 )
 from memtend_engine.audit.registry import all_rules
+from memtend_engine.audit.report import Report
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Finding, Intent, Snapshot
+from memtend_engine.model import Finding, Intent, Severity, Snapshot
 from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import counted
 from memtend_tui.cli.audit_formats import FORMATS
 from memtend_tui.cli.options import add_format, add_path, add_select, count, open_workspace, selected_rules
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, write
+
+_FAILING = {"error": (Severity.ERROR,), "warning": (Severity.ERROR, Severity.WARNING), "never": ()}
 
 
 @contextmanager
@@ -44,11 +48,16 @@ def add_audit_arguments(parser: ArgumentParser) -> None:
     add_select(parser)
     parser.add_argument("--strict", action="store_true", help="turn the convention rules on")
     parser.add_argument("--all", action="store_true", help="every project and store on this machine")
+    parser.add_argument("--fail-on", choices=_FAILING, default="warning", help="the least that makes the exit status 1")
+    parser.add_argument("--baseline", metavar="FILE", help="leave out the findings that FILE knows")
+    parser.add_argument("--write-baseline", metavar="FILE", help="record today's findings in FILE, and exit with 0")
 
 
 def run_audit(arguments: Namespace) -> int:
     """Report what is wrong, worst first."""
     select = selected_rules(arguments)
+    if arguments.all and (arguments.baseline or arguments.write_baseline):
+        raise Refusal("A baseline belongs to one project, so it cannot go with --all")
     if arguments.all:
         return _run_everywhere(arguments, select)
     with without_collecting():
@@ -59,8 +68,27 @@ def _run_here(arguments: Namespace, select: list[str]) -> int:
     workspace = open_workspace(arguments)
     for_people = arguments.format in ("text", "markdown")
     report = workspace.audit_to_print(strict=arguments.strict or None, select=select, count_hidden=for_people)
+    if arguments.baseline or arguments.write_baseline:
+        report = _against_baselines(arguments, report)
     FORMATS[arguments.format]([report])
-    return int(report.needs_attention)
+    if arguments.write_baseline:
+        print(f"memtend: wrote the baseline {shown(arguments.write_baseline)}", file=sys.stderr)
+        return 0
+    return int(_fails(arguments, report))
+
+
+def _against_baselines(arguments: Namespace, report: Report) -> Report:
+    from memtend_engine.disk.state.baseline import without_baseline, write_baseline
+
+    folder = arguments.folder if os.path.isdir(arguments.folder or "") else ""
+    new = without_baseline(report, os.path.join(folder, arguments.baseline)) if arguments.baseline else report
+    if arguments.write_baseline:
+        write_baseline(report, os.path.join(folder, arguments.write_baseline))
+    return new
+
+
+def _fails(arguments: Namespace, report: Report) -> bool:
+    return any(report.counts[severity] for severity in _FAILING[arguments.fail_on])
 
 
 def _run_everywhere(arguments: Namespace, select: list[str]) -> int:
@@ -74,7 +102,7 @@ def _run_everywhere(arguments: Namespace, select: list[str]) -> int:
         print(f"memtend: {shown(problem)}", file=sys.stderr)
     reports = without_repeats([one for one in surveys if one.is_worth_listing] or surveys[:1])
     FORMATS[arguments.format](reports)
-    return int(bool(problems) or any(report.needs_attention for report in reports))
+    return int(bool(problems and arguments.fail_on != "never") or any(_fails(arguments, report) for report in reports))
 
 
 def add_fix_arguments(parser: ArgumentParser) -> None:
