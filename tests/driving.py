@@ -18,6 +18,7 @@ class User:
             await self.pilot.press(key)
             await self.pilot.pause()
             await self.shell._until_ready_for_keys()
+            await self.until(lambda: self.shell.is_waiting or not self.shell.is_busy)
             await self.pilot.pause()
 
     async def type(self, text):

@@ -23,6 +23,7 @@ class Empty(App):
 
 Empty().run()
 """
+FINDING = rb"ERR |WARN|NOTE"
 PROGRESS = rb"\w \d[\d,]*/[\d,]+"
 
 
@@ -93,9 +94,9 @@ def measure_launches(site, runs):
             baseline = empty.wait_for(b"Ready")
         site.forget_caches()
         with Session(site) as app:
-            rows.append((baseline, app.wait_for(b"Triage"), app.wait_for(b"Why: ")))
+            rows.append((baseline, app.wait_for(b"Triage"), app.wait_for(FINDING)))
     medians = dict(zip(("empty", "frame", "queue"), map(median, zip(*rows, strict=True)), strict=True))
-    return {**medians, "progress": bool(re.search(PROGRESS, app.received.partition(b"Why: ")[0]))}
+    return {**medians, "progress": bool(re.search(PROGRESS, re.split(FINDING, app.received)[0]))}
 
 
 def _moves(app, keys):
@@ -110,7 +111,10 @@ def _moves(app, keys):
 
 def _apply(app):
     """From the key that writes, after any review, to the queue on its next finding."""
-    elapsed = app.press("a").wait_for(rb"Applied #|cancel")
+    elapsed = app.press("a").wait_for(rb"Applied #|cancel|your call")
+    if b"your call" in app.received:
+        app.press("]").settle()
+        elapsed = app.press("a").wait_for(rb"Applied #|cancel")
     if b"Applied #" not in app.received:
         app.settle()
         elapsed = app.press("a").wait_for(rb"Applied #")
@@ -121,7 +125,7 @@ def _apply(app):
 def measure_keys(site, applies):
     """This changes the store, so it comes last."""
     with Session(site) as app:
-        app.wait_for(b"Why: ")
+        app.wait_for(FINDING)
         app.settle()
         app.press("").quiet(3)
         measured = {"idle bytes": len(app.received)}

@@ -24,6 +24,9 @@ VIEWS = {
     "ledger": "Ledger",
 }
 
+OPTIONAL_VIEWS = frozenset({"agents", "ledger"})
+"""These have a tab only where the project has something to show in them. Their keys always work."""
+
 _TRIAGE, _INDEX, _AGENTS = "in Triage (1)", "in Index (2)", "in Agents (7)"
 
 GROUPS: dict[str, tuple[Key, ...]] = {
@@ -33,9 +36,12 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("next", ("]",), "Next fix or alternative", "where there are alternatives"),
         Key("previous", ("[",), "Previous fix or alternative", "where there are alternatives"),
         Key("tick", ("space",), "Tick, to act on several", "in Triage (1) and Dupes (3)"),
+        Key("tick_range", ("V",), "Tick from the last tick to here", _TRIAGE),
+        Key("tick_all", ("%",), "Tick all that is shown", _TRIAGE),
         Key("skip", ("s",), "Skip for now", _TRIAGE),
         Key("snooze", ("z",), "Snooze for a week", _TRIAGE),
         Key("dismiss", ("x",), "Dismiss until the text changes", "in Triage (1) and Dupes (3)"),
+        Key("habit", ("i",), "Accept it as the store's habit", _TRIAGE),
         Key("verify", ("v",), "Still true"),
     ),
     "Move": (
@@ -59,6 +65,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("template", ("N",), "New memory from a template"),
         Key("rename", ("r",), "Rename, with every link"),
         Key("move", ("m",), "Move to another layer"),
+        Key("archive", ("X",), "Archive, or bring back"),
         Key("delete", ("d",), "Delete"),
         Key("link", ("L",), "Add a link"),
         Key("supersede", ("S",), "Supersede"),
@@ -76,7 +83,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("add", ("c",), "Capture a pattern, or add a row", "in Agents (7) and Ledger (8)"),
         Key("promote", ("p",), "Promote a pattern", _AGENTS),
         Key("elevate", ("P",), "Elevate a pattern", _AGENTS),
-        Key("archive", ("X",), "Archive a pattern", _AGENTS),
         Key("framework", ("F",), "It affects the framework", _AGENTS),
         Key("audit", ("W",), "Walk through the agents' audit", _AGENTS),
         Key("recover", ("B",), "Write the recovery baseline", "in Ledger (8)"),
@@ -102,6 +108,8 @@ GROUPS: dict[str, tuple[Key, ...]] = {
 
 BY_ACTION = {key.action: key for group in GROUPS.values() for key in group}
 BY_KEY = {name: key for key in BY_ACTION.values() for name in key.keys}
+WHILE_BUSY = frozenset({*(key.action for key in GROUPS["Move"]), "quit"}) - {"open", "filter"}
+"""The actions that need not wait for the last key's work to end."""
 WHILE_TYPING = frozenset({"escape", "f1", "ctrl+p", "ctrl+s", "ctrl+o", "ctrl+q"})
 _SHORT = {"escape": "esc", "backspace": "bksp", "f1": "F1"}
 

@@ -19,6 +19,14 @@ def quote_of(snapshot: Snapshot, finding: Finding) -> str:
     return _around(mask_secrets(_sentence(document, finding.line, finding.subject)), finding.subject)
 
 
+def column_of(snapshot: Snapshot, finding: Finding) -> int:
+    """Where on its line the quoted sentence starts; 0 if it opens the line."""
+    document = snapshot.documents.get(finding.path)
+    written = document.line(finding.line) if document else ""
+    at = written.find(quote_of(snapshot, finding).lstrip("…")[:20])
+    return at if at > 0 and any(map(str.isalpha, written[:at])) else 0
+
+
 def _sentence(document: Document, number: int, subject: str) -> str:
     written = document.line(number)
     if not any(map(str.isalnum, written)):

@@ -9,19 +9,19 @@ from textual.containers import Container
 
 from memtend_engine.workspace import Workspace
 from memtend_tui.app.terminal import AsciiOnly, is_utf8
-from memtend_tui.keymap import BY_ACTION, BY_KEY, WHILE_TYPING
+from memtend_tui.keymap import BY_ACTION, BY_KEY, OPTIONAL_VIEWS, VIEWS, WHILE_BUSY, WHILE_TYPING
 from memtend_tui.session.session import Session
-from memtend_tui.widgets.bar import Bar, key_hints, tabs
+from memtend_tui.widgets.bar import Bar, key_hints, project_label, tabs
 from memtend_tui.widgets.field import caught_up
 from memtend_tui.widgets.screens import Actions, Dialog, Pane
-from memtend_tui.widgets.text import ACCENT, QUIET, line
+from memtend_tui.widgets.text import QUIET, line
 
 _ALWAYS = ("help", "palette", "quit", "stores", "rescan", "history", "undo", "redo")
 _ANYWHERE = {
     action: f"memtend_tui.{package}.actions"
     for package, actions in {
         "app": "help palette quit rescan copy welcome",
-        "views.triage": "apply_safe dismissed conventions verify",
+        "views.triage": "apply_safe dismissed conventions verify archive",
         "views.index": "edit external_edit delete priority template",
         "views.graph": "link rename supersede",
         "views.route": "new move",
@@ -74,10 +74,19 @@ class Shell(Session, inherit_bindings=False):
             self.screen.show_hints()
         if self.view in self.panes:
             width = self.size.width
-            name = f"{self.workspace.project.name} · " if width >= 100 else ""
-            self._tabs.show(tabs(self.view, width), line((name, QUIET), ("memtend ", f"bold {ACCENT}")))
+            self._show_tabs(width)
             help_key = key_hints([("F1" if self.screen_stack[0].focused else "help", "help")], width)
             self._keys.show(key_hints(self.pane.hints(), width - len(help_key)), help_key)
+
+    def _show_tabs(self, width: int) -> None:
+        shown, share = VIEWS.keys() - OPTIONAL_VIEWS, None
+        if self.ready:
+            from memtend_tui.session.overview import overview
+
+            needed, share = overview(self.report.snapshot)
+            shown |= needed
+        left = tabs(self.view, width, shown)
+        self._tabs.show(left, project_label(self.workspace.project.name, share, width - left.cell_len))
 
     async def open_workspace(self, workspace: Workspace) -> None:
         self.scanner.stop()
@@ -132,6 +141,8 @@ class Shell(Session, inherit_bindings=False):
         elif key := BY_KEY.get(name):
             if key.action.startswith("view_") and not isinstance(self.screen, Dialog):
                 await self._awaited(self._go(key.action.removeprefix("view_")))
+            elif self.is_busy and not self.is_waiting and key.action not in WHILE_BUSY:
+                self.say("Still working on the last key, so this one did nothing.")
             else:
                 self.act(key.action)
         return None
@@ -141,10 +152,8 @@ class Shell(Session, inherit_bindings=False):
         for _ in range(200):
             if self.is_waiting:
                 return
-            if isinstance(self.screen, Dialog):
-                if self.screen.takes_keys and not self.is_writing:
-                    return
-            elif not any(worker.group == "action" and not worker.is_finished for worker in self.workers):
+            is_opening = isinstance(self.screen, Dialog) and not self.screen.takes_keys
+            if not (is_opening or self.is_busy or self.is_writing):
                 return
             await asyncio.sleep(0.005)
 
@@ -155,6 +164,9 @@ class Shell(Session, inherit_bindings=False):
     async def _go(self, view: str) -> None:
         self.say("")
         await self.open_view(view)
+
+    def answers(self, action: str) -> bool:
+        return action in _ANYWHERE or hasattr(self._target, f"do_{action}")
 
     def act(self, action: str, *, anywhere: bool = False) -> None:
         """The view's own answer to an action, unless `anywhere`; else the app's; else why there is none."""

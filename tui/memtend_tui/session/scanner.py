@@ -96,5 +96,7 @@ class Scanner:
 
 def _grouped(report: Report) -> Report:
     """Do here what the screen would otherwise wait for."""
-    _ = report.groups, report.by_path, report.counts
+    from memtend_tui.session.overview import overview
+
+    _ = report.groups, report.by_path, report.counts, overview(report.snapshot)
     return report

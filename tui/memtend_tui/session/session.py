@@ -1,6 +1,6 @@
 """From an intent to a written change: review, consent, the lock, and planning again if a file has moved on."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar, cast
@@ -8,10 +8,10 @@ from typing import TypeVar, cast
 from textual.widget import Widget
 
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model import Intent, Plan
+from memtend_engine.model import Finding, Intent, Plan
 from memtend_engine.model.plan import Guard, Guarded, Objection
 from memtend_engine.model.plan_diff import plan_diff
-from memtend_engine.workspace import Workspace
+from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.watching import Watching
 from memtend_tui.widgets.screens import Pane
@@ -79,15 +79,18 @@ class Session(Watching, inherit_bindings=False):
         review: bool,
         typed_by_user: bool = False,
         elsewhere: Workspace | None = None,
+        shown: Preview | None = None,
+        warnings: Sequence[Finding] | None = None,
     ) -> bool:
         """Only what the user typed may, once they confirm it, change a framework's section.
 
-        `elsewhere` is a workspace other than the one on screen.
+        `elsewhere` is a workspace other than the one on screen. `shown` is the plan that the user has before them,
+        with its new `warnings`: that one is written, and the intent is planned again only if a file has changed.
         """
         from memtend_tui.dialogs.review import PlanReview
 
         workspace = elsewhere or self.workspace
-        preview = await in_thread(workspace.preview, intent, None if elsewhere else self.snapshot)
+        preview = shown or await in_thread(workspace.preview, intent, None if elsewhere else self.snapshot)
         accepted: list[Objection] = []
         for _ in range(_ATTEMPTS):
             snapshot, plan, objections = preview
@@ -99,7 +102,7 @@ class Session(Watching, inherit_bindings=False):
                 o.guard is Guard.FORBIDDEN or (o.guard is Guard.FRAMEWORK and not typed_by_user) for o in objections
             ):
                 raise Guarded(objections)
-            if review and not await self.ask(PlanReview(snapshot, plan)):
+            if review and not await self.ask(PlanReview(snapshot, plan, await in_thread(preview.losses), warnings)):
                 return False
             if objections and not await self.confirm("Write it?", str(Guarded(objections)), "Write it all the same"):
                 return False
@@ -107,15 +110,17 @@ class Session(Watching, inherit_bindings=False):
             try:
                 operation = await self.write(partial(workspace.commit, preview, accepted.__contains__))
             except StalePlan:
+                stale = preview
                 preview = await in_thread(workspace.preview, intent, None if elsewhere else await self.catch_up())
-                if review := _changed_lines(plan) != _changed_lines(preview.plan):
+                warnings = None
+                if review := await in_thread(_differs, stale, preview):
                     notes = ("A file changed since the preview; this is the new plan.", *preview.plan.notes)
                     preview = preview._replace(plan=replace(preview.plan, notes=notes))
                 continue
             self.say(f"Applied #{operation.id if operation else 0}: {plan.title}", then="u undoes it.")
             if not elsewhere:
                 self._move_drafts(plan)
-                self.applied(plan, snapshot, settles)
+                self.applied(plan, self.snapshot if preview is shown else snapshot, settles)
             return True
         raise Refusal("The files keep changing, so nothing was written. Try again when the agent is done.")
 
@@ -130,6 +135,15 @@ class Session(Watching, inherit_bindings=False):
                 stored.save(held[path])
                 stored.discard(old_path)
                 held.pop(old_path, None)
+
+
+def _differs(seen: Preview, now: Preview) -> bool:
+    """Whether the user would have read anything else: other lines, more losses, or another warning."""
+    return (
+        _changed_lines(seen.plan) != _changed_lines(now.plan)
+        or not {loss.text for loss in now.losses()} <= {loss.text for loss in seen.losses()}
+        or bool((added := {f.id for f in now.new_warnings()}) and added - {f.id for f in seen.new_warnings()})
+    )
 
 
 def _changed_lines(plan: Plan) -> list[tuple[str, str, str]]:

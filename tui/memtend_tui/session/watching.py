@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
 
 from textual.message import Message
+from textual.worker import Worker
 
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import without_settled
@@ -35,6 +36,7 @@ class Watching(Asking, inherit_bindings=False):
         self.view = "triage"
         self.panes: dict[str, Pane] = {}
         self.said = ""
+        self._started_on: dict[Worker[None], object] = {}
         self.launched_on = workspace
         self._status = Bar(id="status")
         self._work_on(workspace, strict or None)
@@ -51,6 +53,9 @@ class Watching(Asking, inherit_bindings=False):
     def act(self, action: str, *, anywhere: bool = False) -> None:
         raise NotImplementedError
 
+    def answers(self, action: str) -> bool:
+        raise NotImplementedError
+
     def show_hints(self) -> None:
         raise NotImplementedError
 
@@ -62,6 +67,7 @@ class Watching(Asking, inherit_bindings=False):
         self.workspace = workspace
         self.selected: str | None = None
         self.selected_line = 1
+        self.selected_column = 0
         self.drafts: dict[str, Draft] | None = None
         """Those that this window holds, once the editor has been opened."""
         self._report: Report | None = None
@@ -93,7 +99,7 @@ class Watching(Asking, inherit_bindings=False):
         raise Refusal("Select a memory first")
 
     def select(self, path: str | None, line: int = 1) -> None:
-        self.selected, self.selected_line = path, line
+        self.selected, self.selected_line, self.selected_column = path, line, 0
 
     def say(self, text: str, *, error: bool = False, then: str = "") -> None:
         """`then` is a closing sentence that stays in view however long `text` is."""
@@ -146,9 +152,10 @@ class Watching(Asking, inherit_bindings=False):
         self.scanner.request()
         return self._snapshot
 
-    async def edit(self, path: str, line: int = 1) -> None:
+    async def edit(self, path: str, line: int = 1, column: int = 0) -> None:
         self.select(path, line)
         await self.open_view("index")
+        self.selected_column = column
         self.act("edit")
 
     def guarded(self, call: Callable[[], object]) -> None:
@@ -158,7 +165,13 @@ class Watching(Asking, inherit_bindings=False):
             self.say(str(refusal), error=True)
         else:
             if inspect.isawaitable(result):
-                self.run_worker(self._awaited(result), group="action")
+                self._started_on[self.run_worker(self._awaited(result), group="action")] = self.screen
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a key pressed on this screen is still being carried out."""
+        self._started_on = {worker: on for worker, on in self._started_on.items() if not worker.is_finished}
+        return any(on is self.screen or not isinstance(self.screen, Dialog) for on in self._started_on.values())
 
     async def _awaited(self, work: Awaitable[object]) -> None:
         try:

@@ -1,13 +1,13 @@
 """The rows that are always there: tabs, last result and keys."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from memtend_tui.keymap import VIEWS, label_for
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.text import ACCENT, QUIET, line
+from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, line
 
 
 class Bar(Box):
@@ -36,15 +36,26 @@ class Bar(Box):
         return left
 
 
-def tabs(current: str, width: int) -> Text:
-    text = line()
+def tabs(current: str, width: int, shown: Collection[str]) -> Text:
+    text, after_current = line(), False
     for number, (name, title) in enumerate(VIEWS.items(), 1):
         if name == current:
-            text.append(f" {number} {title} ", f"bold reverse {ACCENT}")
-        else:
-            text.append(f" {number}", ACCENT).append(f" {title}" if width >= 70 else "")
-            text.append(" " if width >= 100 or number == list(VIEWS).index(current) else "")
+            text.append(f"{' ' * (number > 1)}").append(f" {number} {title} ", f"bold reverse {ACCENT}")
+        elif name in shown:
+            gap = "  " if width >= 100 and not after_current else " "
+            text.append(f"{gap}{number}", ACCENT).append(f" {title}" if width >= 70 else "")
+        after_current = name == current
     return text
+
+
+def project_label(name: str, index_share: float | None, room: int) -> Text:
+    """The project and how full its index is, in fewer words where room is short."""
+    load, colour = "", QUIET
+    if index_share is not None:
+        load = f" · index {index_share:.0%}"
+        load = load if cell_len(name + load) < room - 1 or room > 26 else f" {index_share:.0%}"
+        colour = BAD if index_share > 1 else CAUTION if index_share >= 0.9 else QUIET
+    return line((fit(name, max(0, room - len(load) - 2)).rstrip(), "bold"), (load, colour), " ")
 
 
 def key_hints(hints: Sequence[tuple[str, str]], width: int) -> Text:

@@ -80,6 +80,11 @@ class Box(Widget):
         if not self.is_mounted:
             return
         width, height = self.size
+        if not height:
+            # Hidden or not laid out yet: Textual would show its old lines again.
+            self._drawn.clear()
+            self._waiting.clear()
+            self.refresh()
         regions = []
         for y in range(height) if rows is None else rows:
             old, new = self._drawn.get(y), self.text_at(y)

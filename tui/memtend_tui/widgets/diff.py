@@ -1,12 +1,14 @@
 """A plan as coloured lines, with the words that change lit."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby
 
 from rich.text import Text
 
-from memtend_engine.model import Finding, Plan, Project, is_within
+from memtend_engine.audit.foresight import loss_in_words
+from memtend_engine.matching.losses import Loss
+from memtend_engine.model import Finding, Plan, Project, Snapshot, StoreKind, is_within, relative
 from memtend_engine.model.plan_diff import DiffLine, FileDiff, plan_diff
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.words import counted
@@ -17,10 +19,25 @@ _COLOURS = {"+": GOOD, "-": BAD, " ": QUIET}
 _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the history", "edit": "", "move": ""}
 _WORD = re.compile(r"\w+|\W")
 _MOST_WARNINGS = 5
+READING_SECONDS = 0.5
+"""A key that comes sooner than this after the screen changed was meant for what stood there before."""
 
 
 def visible_diffs(plan: Plan, project: Project, context: int = 2) -> list[FileDiff]:
     return [diff for diff in plan_diff(plan, context) if not is_within(diff.path, project.state_folder)]
+
+
+def short_name(snapshot: Snapshot, path: str) -> str:
+    """From its store, with as much before that as tells it from a namesake in another store."""
+    document = snapshot.documents.get(path) or snapshot.new_document(path, b"")
+    store = document.store
+    if store.kind is StoreKind.INSTRUCTIONS or store not in snapshot.stores or not is_within(path, store.path):
+        return snapshot.project.short(path)
+    inside = relative(path, store.path)
+    rivals = [other for other in snapshot.stores if other != store and f"{other.path}/{inside}" in snapshot.documents]
+    if not rivals:
+        return inside
+    return f"{store.name}/{inside}" if all(o.name != store.name for o in rivals) else snapshot.project.short(path)
 
 
 def size_of(diffs: Sequence[FileDiff]) -> str:
@@ -33,7 +50,20 @@ def plan_lines(plan: Plan, project: Project, warnings: Sequence[Finding] = ()) -
     yield from diff_lines(visible_diffs(plan, project), project)
 
 
-def notice_lines(plan: Plan, warnings: Sequence[Finding]) -> Iterator[Line]:
+def notice_lines(
+    plan: Plan, warnings: Sequence[Finding], lost: Sequence[Loss] = (), most_lost: int = 3
+) -> Iterator[Line]:
+    """What to know before reading the diff, starting with the text that would be gone."""
+    if lost:
+        lead = line(("Removes, and kept nowhere else: ", f"bold {BAD}"))
+        if len(lost) == 1:
+            yield Hanging(line(" "), line(lead, starless(loss_in_words(lost[0]))), wrap=most_lost > 3)
+        else:
+            yield line(lead, counted(len(lost), "passage"))
+            for loss in lost[:most_lost]:
+                yield Hanging(line(("  - ", BAD)), line(starless(loss_in_words(loss))), wrap=most_lost > 3)
+            if lost[most_lost:]:
+                yield line((f"   and {len(lost) - most_lost:,} more, in the diff below", QUIET))
     for finding in warnings[:_MOST_WARNINGS]:
         name = finding.path.rpartition("/")[2]
         yield line((f"Adds {finding.rule}: ", f"bold {CAUTION}"), (f"{name} {finding.message}", CAUTION))
@@ -43,10 +73,11 @@ def notice_lines(plan: Plan, warnings: Sequence[Finding]) -> Iterator[Line]:
         yield line((note, CAUTION))
 
 
-def diff_lines(diffs: Sequence[FileDiff], project: Project) -> Iterator[Line]:
+def diff_lines(diffs: Sequence[FileDiff], project: Project, name: Callable[[str], str] | None = None) -> Iterator[Line]:
+    name = name or project.short
     for diff in diffs:
-        origin = f"{project.short(diff.moved_from)} → " if diff.moved_from else ""
-        yield line((origin + project.short(diff.path), "bold"), (_ACTIONS[diff.action], QUIET))
+        origin = f"{name(diff.moved_from)} → " if diff.moved_from else ""
+        yield line((origin + name(diff.path), "bold"), (_ACTIONS[diff.action], QUIET))
         for position, hunk in enumerate(diff.hunks):
             if position:
                 yield Hanging(line(("    ⋮", QUIET)), line())

@@ -1,7 +1,7 @@
 """Scrolling text, wrapped only as far as it is read, and Markdown source highlighted for it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -36,8 +36,18 @@ Line = Text | Hanging
 
 
 class Reader(Box):
-    def __init__(self, title: str = "", *, id: str | None = None, classes: str | None = None) -> None:
+    """`resized` is for an owner that fits its text to the room."""
+
+    def __init__(
+        self,
+        title: str = "",
+        *,
+        id: str | None = None,
+        classes: str | None = None,
+        resized: Callable[[], object] = lambda: None,
+    ) -> None:
         super().__init__(title, id=id, classes=classes)
+        self._resized = resized
         self._source: Iterator[Line] = iter(())
         self._taken: list[Line] = []
         self._rows: list[tuple[Text, bool]] = []
@@ -58,7 +68,11 @@ class Reader(Box):
     def shows_all(self) -> bool:
         """Whether everything essential is on screen."""
         self._extend(self.size.height + 20)
-        return self.top == 0 and not any(essential for _, essential in self._rows[self.size.height :])
+        is_drawn = self.size.height > 0 and self.top == 0
+        return is_drawn and not any(essential for _, essential in self._rows[self.size.height :])
+
+    def on_resize(self) -> None:
+        self._resized()
 
     def move(self, steps: int) -> None:
         self._extend(self.top + steps + self.size.height)

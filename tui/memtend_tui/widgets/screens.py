@@ -4,6 +4,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
@@ -103,6 +104,10 @@ class Pane(Actions, Vertical):
     def entered(self) -> None:
         """The user has come to this view. Follow `shell.selected` here."""
 
+    def chosen_paths(self) -> list[str]:
+        """The files that are ticked, or that the current row stands for. By default, the selected file is meant."""
+        return []
+
     def reveal(self, finding: Finding) -> None:
         """Show a finding whose `view` is this pane."""
 
@@ -112,6 +117,7 @@ class Dialog(Actions, ModalScreen[Answer | None]):
 
     AUTO_FOCUS = "Input, TextArea"
     _resumed = False
+    _given: tuple[Any] | None = None
 
     @lazy
     def status(self) -> Bar:
@@ -128,6 +134,16 @@ class Dialog(Actions, ModalScreen[Answer | None]):
 
     def on_screen_resume(self) -> None:
         self.call_next(setattr, self, "_resumed", True)
+        if self._given and self.app.screen is self:
+            super().dismiss(*self._given)
+
+    def dismiss(self, result: Answer | None = None) -> AwaitComplete:
+        """Only the first answer counts. It waits for any dialog on top, which Textual would close instead."""
+        if self._given is None:
+            self._given = (result,)
+            if self.app.screen is self:
+                return super().dismiss(result)
+        return AwaitComplete()
 
     def content(self) -> ComposeResult:
         yield from ()

@@ -48,7 +48,7 @@ def test_another_fix_can_be_chosen(store):
     async def script(user):
         await user.press("]")
         await user.sees("Fix 2/2: Delete")
-        await user.press("a")
+        await user.press("a", "a")
         await user.until(lambda: not os.path.exists(path))
 
     drive(store, script)
@@ -59,7 +59,7 @@ def test_a_diff_that_does_not_fit_opens_before_anything_is_written(store):
     before = store.contents()
 
     async def script(user):
-        await user.press("a")
+        await user.press("]", "a")
         await user.sees("esc cancel")
         await user.press("escape")
         assert store.contents() == before
@@ -84,6 +84,8 @@ def test_a_fix_that_brings_a_warning_says_so(store):
     stray(store)
 
     async def script(user):
+        await user.sees("Your call")
+        await user.press("]")
         await user.sees("Adds index-overflow")
 
     drive(store, script)
@@ -98,7 +100,7 @@ def test_a_review_opens_with_its_warnings_already_on_screen(store, monkeypatch):
     stray(store)
 
     async def script(user):
-        await user.press("space", "a")
+        await user.press("]", "a")
         await user.sees("esc cancel")
         assert "Adds index-overflow" in user.screen()
 

@@ -92,7 +92,7 @@ class Editing:
         first = document.body_line + (not document.line(document.body_line))
         row = min(line_number if line_number > 1 else first, self.area.document.line_count) - 1
         self._pane.add_class("editing")
-        self.area.move_cursor((row, 0))
+        self.area.move_cursor((row, self._shell.selected_column))
         self.area.call_after_refresh(self.area.scroll_cursor_visible, center=True)
         self._pane.screen.set_focus(self.area)
         guarded = "Dimmed sections belong to the framework, which may overwrite them." if self.area.guarded else ""

@@ -84,10 +84,12 @@ def _draw_survey(one: Survey, width: int, here: str) -> Text:
     if gauge and share is not None:
         load = line(" ", meter(share, gauge), (f"{min(share, 9.99):5.0%} ", BAD if share > 1 else QUIET))
     harnesses = (fit(", ".join(one.harnesses), harness_width) if harness_width else "", QUIET)
+    # A dot says that there are none, which is not known until the slow rules have run.
+    none = "·" if one.report and one.report.complete else "…"
     return line(
         *(name, " ", harnesses, f"{len(one.files):6,}", load),
-        (f"{errors:4}", f"bold {BAD}") if errors else ("   ·", QUIET),
-        (f"{warnings:5}", CAUTION) if warnings else ("    ·", QUIET),
+        (f"{errors:4}", f"bold {BAD}") if errors else (f"{none:>4}", QUIET),
+        (f"{warnings:5}", CAUTION) if warnings else (f"{none:>5}", QUIET),
         (f"{one.news:7}", ACCENT) if one.news else ("      ·", QUIET),
     )
 
@@ -117,9 +119,13 @@ def _survey_details(one: Survey) -> Iterator[Detail]:
         label, colour = SEVERITY[first.severity]
         alone = f"{first.path.rpartition('/')[2]} {first.message}"
         yield Detail(
-            (f"{label} ", colour), alone if group.is_single else f"{len(group.findings):,} {first.cause}", first.rule
+            (f"{label} ", colour),
+            alone if group.is_single else f"{group.problem} ({len(group.findings):,})",
+            first.rule,
         )
-    if not one.report.groups and one.report.complete:
+    if not one.report.complete:
+        yield Detail(("…    ", QUIET), "Still checking")
+    elif not one.report.groups:
         yield Detail(("OK   ", GOOD), "Nothing to mend")
     if fullest := one.fullest:
         yield Detail(("load ", QUIET), f"{fullest.document.label} is {fullest.brief_amount}")

@@ -1,5 +1,6 @@
 """Actions on findings that work from any view."""
 
+from memtend_engine.audit.archiving import archiving_selected
 from memtend_engine.audit.choices import bringing_back, dismissal, safe_fix
 from memtend_engine.audit.registry import rule_named
 from memtend_engine.errors import Refusal
@@ -17,6 +18,12 @@ async def do_apply_safe(shell: Session) -> None:
     if not chosen:
         raise Refusal("No fix here is safe without a look. Tick several with space to review them together.")
     await shell.review(shell.workspace.bulk(chosen), [finding.id for finding, _ in chosen])
+
+
+async def do_archive(shell: Session) -> None:
+    """Archive the ticked memories, or else the selected one."""
+    selected = [document for path in shell.pane.chosen_paths() if (document := shell.snapshot.find(path))]
+    await shell.review(archiving_selected(selected or [shell.document]))
 
 
 async def do_dismissed(shell: Session) -> None:

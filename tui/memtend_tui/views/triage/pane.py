@@ -1,40 +1,50 @@
-"""The queue: worst first, with why it matters and the diff that mends it."""
+"""The queue, worst first. Under it stand the words concerned, the proof, and the change or the choices."""
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from memtend_engine.audit.choices import SNOOZE_DAYS, dismissal
-from memtend_engine.audit.report import Group
+from memtend_engine.audit.choices import SNOOZE_DAYS, accepting_habit, dismissal
+from memtend_engine.audit.groups import Group
+from memtend_engine.audit.quotes import column_of
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import is_new
-from memtend_engine.model import Finding, Intent, Snapshot
+from memtend_engine.model import Finding, Snapshot
 from memtend_engine.text.words import counted
 from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
-from memtend_tui.views.triage.preview import FixPreview
-from memtend_tui.views.triage.rows import draw_group, empty_lines, evidence_lines, has_memory, totals, why_lines
+from memtend_tui.views.triage.detail import detail_lines, detail_title, empty_lines, has_memory, memory_lines
+from memtend_tui.views.triage.offer import Offer
+from memtend_tui.views.triage.preview import FixPreview, Subject
+from memtend_tui.views.triage.queue import Queue
+from memtend_tui.views.triage.rows import draw_group, is_cut, problem, totals
 from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.diff import READING_SECONDS, short_name
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import QUIET, line
+from memtend_tui.widgets.ticks import Ticks
 
-_READING_SECONDS = 0.5
+_SMALL_GROUP = 10
+_WIDE = 120
+_TALL = 40
 
 
 class TriagePane(View):
     DEFAULT_CSS = """
-    TriagePane #queue { height: 8fr; }
-    TriagePane #detail { height: 13fr; }
-    TriagePane #why { height: 4; }
-    .wide TriagePane #queue { height: 1fr; width: 11fr; }
-    .wide TriagePane #detail { height: 1fr; width: 9fr; }
-    .wide TriagePane #why { height: 7; }
-    .narrow TriagePane #why { display: none; }
+    TriagePane #listing { height: 7fr; }
+    TriagePane #detail { height: 14fr; }
+    TriagePane #queue { height: 3fr; }
+    TriagePane #memory { height: 2fr; }
+    TriagePane #why { height: 3fr; }
+    TriagePane #fix { height: 4fr; }
+    .wide TriagePane #listing, .wide TriagePane #detail { height: 1fr; width: 1fr; }
+    .wide TriagePane #why { height: 2fr; max-height: 14; }
     """
 
     def __init__(self) -> None:
@@ -42,194 +52,274 @@ class TriagePane(View):
         self.rows: RowList[Group] = RowList(
             self._draw, title="Findings", key=lambda g: g.key, moved=self._moved, empty="Scanning…", id="queue"
         )
-        self.why = Reader("Why", id="why", classes="open")
+        self.rows.add_class("open")
+        self.why = Reader(id="why", classes="open", resized=self._show_why)
+        self.memory = Reader(id="memory", resized=self._show_why)
+        self.memory.display = False
         self.preview = FixPreview(self)
         self.fix = self.preview.box
-        self._opened: str | None = None
-        self._query = ""
-        self._ticked: set[str] = set()
-        self._skipped: dict[str, None] = {}
-        self._choice = 0
+        self.ticks = Ticks(self.rows, lambda group: [finding.id for finding in group.findings])
+        self._listing = Vertical(self.rows, self.memory, id="listing")
+        self._queue = Queue()
+        self._offer: Offer | None = None
         self._touched = False
         self._listed: Snapshot | None = None
-        self._swapped_at = 0.0
+        self._swapped_at = float("-inf")
 
     def compose(self) -> ComposeResult:
         with Container(classes="split"):
-            yield self.rows.add_class("open")
-            with Vertical(id="detail"):
-                yield from (self.why, self.fix)
+            yield self._listing
+            yield Vertical(self.why, self.fix, id="detail")
 
     def boxes(self) -> Sequence[Box]:
-        return (self.rows, self.fix, self.why)
+        return (self.rows, self.fix, self.why, *([self.memory] if self.memory.display else []))
 
     def hints(self) -> Hints:
-        group = self.rows.current
-        if group is None and self._query:
+        group, offer = self.rows.current, self._offer
+        if group is None and self._queue.query:
             return (("cancel", "clear the filter"), ("filter", "filter"), ("undo", "undo"))
-        if group is None:
+        if group is None or offer is None:
             return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
-        fixes = group.first.fixes
+        can_apply = offer.choice is not None and not self.preview.obstacle
         return (
-            ("apply", f"apply {len(self._ticked)} ticked" if self._ticked else "apply") if fixes else ("edit", "edit"),
-            *([("next", "next fix")] if len(fixes) > 1 else []),
-            ("open", "open"),
-            *([("back", "back")] if self._opened else []),
+            *([("apply", "apply")] if can_apply else []),
+            *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
+            *([("habit", "accept habit")] if group.habit_of and not self.ticks else []),
+            ("edit", "edit") if group.is_single else ("open", "open"),
+            *([("cancel", "untick")] if self.ticks else [("back", "back")] if self._queue.opened else []),
             *(("skip", "skip"), ("dismiss", "dismiss"), ("undo", "undo"), ("apply_safe", "all safe")),
-            *(("tick", "tick"), ("snooze", "snooze"), ("filter", "filter"), ("quit", "quit")),
+            *(("tick", "tick"), ("archive", "archive"), ("snooze", "snooze"), ("filter", "filter"), ("quit", "quit")),
         )
 
+    # Showing
+
     def _draw(self, group: Group, width: int) -> Text:
-        snapshot, ticked = self.shell.report.snapshot, group.first.id in self._ticked
+        snapshot = self.shell.report.snapshot
         new = any(is_new(snapshot, finding.id) for finding in group.findings[:50])
-        return draw_group(snapshot, group, width, ticked=ticked, new=new, nested=bool(self._opened))
+        return draw_group(snapshot, group, width, ticked=self.ticks.has(group), new=new)
 
     def refill(self) -> None:
-        report = self.shell.report
-        groups = report.groups
-        opened = next((group for group in groups if group.key == self._opened), None)
-        if opened:
-            groups = [Group(finding.id, (finding,)) for finding in opened.findings]
-        else:
-            self._opened = None
-        if words := self._query.casefold().split():
-            matching = (Group(g.key, tuple(f for f in g.findings if _matches(f, words))) for g in groups)
-            groups = [group for group in matching if group.findings]
-        if self._skipped:
-            order = {key: n for n, key in enumerate(self._skipped, 1)}
-            groups = sorted(groups, key=lambda group: order.get(group.key, 0))
-        self._ticked &= {finding.id for finding in report.findings} if self._ticked else set()
-        idle = "Nothing to mend." if report.complete else "Nothing so far…"
-        self.rows.empty = "Nothing matches." if words else idle if has_memory(report.snapshot) else "No memory found."
-        before = self.rows.current
-        self.rows.fill(groups, keep=self._touched)
+        report, before = self.shell.report, self.rows.current
+        if self.ticks:
+            self.ticks.keys &= {finding.id for finding in report.findings}
+        self.rows.empty = self._nothing()
+        self.rows.fill(self._queue.rows(report), keep=self._touched)
         self.on_resize()
-        what = f"{opened.first.rule}: {len(opened.findings):,} {opened.first.cause}" if opened else totals(report)
-        hidden = f" · {report.hidden_conventions:,} style notes hidden (!)" if report.hidden_conventions else ""
-        self.rows.set_title((what or "Findings") + (f" · /{self._query}" if words else "" if opened else hidden))
         current = self.rows.current
         same = before is not None and current is not None and before.key == current.key
-        self._choice = self._choice if same else 0
-        if before and not same and report.snapshot is not self._listed:
+        if before and report.snapshot is not self._listed and not _alike(before, current):
             self._swapped_at = time.monotonic()
         self._listed = report.snapshot
-        self._show_detail(keep_place=same)
+        self._show(keep_pick=same or bool(self.ticks))
+
+    def _nothing(self) -> str:
+        report = self.shell.report
+        if self._queue.query:
+            return "Nothing matches."
+        if not report.complete:
+            return "Still checking…"
+        focus = report.snapshot.project.focus
+        within = f" in {report.snapshot.project.short(focus)}" if focus else ""
+        return f"Nothing to mend{within}." if has_memory(report.snapshot) else "No memory found."
+
+    def _title(self) -> tuple[str, str]:
+        report, opened, query = self.shell.report, self._queue.opened, self._queue.query
+        hidden = 0 if opened or query or self.ticks or not report.complete else report.hidden_conventions
+        asides = (
+            f"{len(self.ticks):,} ticked" if self.ticks else "",
+            f"/{query}" if query else "",
+            "" if report.complete else "still checking…",
+            f"{counted(hidden, 'style note')} hidden (!)" if hidden else "",
+        )
+        return problem(opened) if opened else totals(report) or "Findings", "".join(f" · {a}" for a in asides if a)
 
     def on_resize(self) -> None:
-        """A short queue leaves its room to the diff."""
-        stacked = self.app.size.width < 120
-        self.rows.styles.max_height = max(3, len(self.rows.items)) + 1 if stacked and self.shell.ready else None
+        """A short queue leaves its room to the rest, and a large window shows the memory too."""
+        width, height = self.app.size
+        is_wide, needed = width >= _WIDE, max(3, len(self.rows.items)) + 1
+        self.memory.display = is_wide or height >= _TALL
+        self.rows.styles.max_height = needed if self.memory.display else None
+        self._listing.styles.max_height = None if self.memory.display or not self.shell.ready else needed
+        self._listing.styles.height = "16fr" if self.memory.display and not is_wide else None
+        self.memory.set_class(not is_wide, "open")
 
     def entered(self) -> None:
-        self._show_detail(keep_place=True)
+        self._show(keep_pick=True)
 
     def _moved(self) -> None:
-        self._touched, self._choice = True, 0
-        self._show_detail()
+        self._touched, self._swapped_at = True, float("-inf")
+        self._show(keep_pick=bool(self.ticks))
 
-    def _show_detail(self, keep_place: bool = False) -> None:
-        group, report = self.rows.current, self.shell.report
-        self.preview.clear()
-        if group is None:
-            self.why.show([line(("Findings appear here as soon as a file changes.", QUIET))], title="Why")
-            self.fix.show(empty_lines(report), title="Stores")
+    def _show(self, *, keep_pick: bool) -> None:
+        if not self.shell.ready:
             return
-        first = group.first
-        self.shell.select(first.path, first.line)
-        self.why.show(why_lines(report.snapshot, group), title=f"Why: {first.rule}")
-        if not first.fixes:
-            self.fix.show(evidence_lines(report.snapshot, first), title="No automatic fix; e edits")
+        self.rows.set_title(*self._title())
+        self._show_why()
+        if group := self.rows.current:
+            self.shell.select(group.first.path, group.first.line)
+            self._offer = Offer(self._findings(), self._offer.picked if keep_pick and self._offer else None)
+            self._show_fix(self._offer)
+        else:
+            self._offer = None
+            self.shell.select(None)
+            self.preview.say("Stores", empty_lines(self.shell.report, is_filtered=bool(self._queue.query)))
+
+    def _show_why(self) -> None:
+        if (group := self.rows.current) is None:
+            self.why.show([line(("Findings appear here as soon as a file changes.", QUIET))], title="")
+            self.memory.show((), title="")
             return
-        self._choice %= len(first.fixes)
-        self.preview.show(group, self._choice, self._intent(group.findings, self._choice), keep_place=keep_place)
+        snapshot, (width, height) = self.shell.report.snapshot, self.why.size
+        title, aside = detail_title(snapshot, group)
+        with_problem = is_cut(group, self.rows.size.width - 2)
+        lines = detail_lines(snapshot, group, with_problem=with_problem, width=width, height=height)
+        self.why.show(lines, title=title, aside=aside)
+        if self.memory.display:
+            lines = memory_lines(snapshot, group.first, self.memory.size.height, self.memory.size.width)
+            self.memory.show(lines, title=short_name(snapshot, group.first.path))
 
-    def _intent(self, findings: Sequence[Finding], choice: int) -> Intent:
-        chosen = [(f, f.fixes[min(choice, len(f.fixes) - 1)]) for f in findings if f.fixes]
-        if not chosen:
-            raise Refusal("There is no automatic fix for this. e edits the file, and x dismisses it.")
-        return chosen[0][1] if len(chosen) == 1 else self.shell.workspace.bulk(chosen)
+    def _show_fix(self, offer: Offer) -> None:
+        is_habit = bool(not self.ticks and self.rows.current and self.rows.current.habit_of)
+        choices = partial(offer.lines, self.shell.report.snapshot, is_habit=is_habit)
+        if (choice := offer.choice) is None:
+            self.preview.say(offer.heading, choices())
+            return
+        key = (offer.heading, choice.kind, hash(tuple((finding.id, fix.title) for finding, fix in choice.fixes)))
+        intent, is_small = self.shell.workspace.fixing(choice), len(choice.fixes) < _SMALL_GROUP
+        self.preview.show(Subject(key, offer.heading, intent, is_small, None if offer.is_picked else choices))
 
-    def _chosen(self) -> list[Finding]:
-        self._touched = True
-        if self._ticked:
-            return [finding for finding in self.shell.report.findings if finding.id in self._ticked]
+    # Deciding
+
+    def _findings(self) -> Sequence[Finding]:
+        if self.ticks:
+            return [finding for finding in self.shell.report.findings if finding.id in self.ticks.keys]
         if self.rows.current is None:
             raise Refusal("The queue is empty")
-        return list(self.rows.current.findings)
+        return self.rows.current.findings
+
+    def _meant(self) -> Sequence[Finding]:
+        """For a key that acts without a review."""
+        self._touched = True
+        if not self.ticks and time.monotonic() - self._swapped_at < READING_SECONDS:
+            self._swapped_at = float("-inf")
+            raise Refusal("A scan has just changed this row. Press the key again if you mean this one.")
+        return self._findings()
+
+    def chosen_paths(self) -> list[str]:
+        return list(dict.fromkeys(finding.path for finding in self._findings()))
 
     async def do_apply(self) -> None:
-        findings = self._chosen()
-        intent = self._intent(findings, 0 if self._ticked else self._choice)
+        self._touched, offer = True, self._offer
+        if offer is None:
+            raise Refusal("The queue is empty")
+        if (choice := offer.choice) is None:
+            advice = "] shows each fix." if offer.choices else "e edits it, and x dismisses it."
+            raise Refusal(f"Nothing was applied: this one is your call. {advice}")
         # A key pressed just as a scan changed the row was meant for the row before.
-        seen = time.monotonic() - self._swapped_at > _READING_SECONDS
-        on_screen = seen and not self._ticked and self.preview.is_complete()
-        await (self.shell.apply if on_screen else self.shell.review)(intent, [f.id for f in findings if f.fixes])
+        was_read = time.monotonic() - self._swapped_at > READING_SECONDS
+        planned, is_in_view = await self.preview.settled()
+        await self.shell.carry_out(
+            self.shell.workspace.fixing(choice),
+            [finding.id for finding, _ in choice.fixes],
+            review=not (was_read and is_in_view) or bool(self.ticks),
+            shown=planned.preview,
+            warnings=planned.warnings,
+        )
 
     def do_next(self, step: int = 1) -> None:
-        if not self.rows.current or len(self.rows.current.first.fixes) < 2:
+        offer, is_withheld = self._offer, self.preview.is_withheld
+        if offer is None or not offer.choices:
+            raise Refusal("There is no automatic fix for this")
+        if len(offer.choices) == 1 and offer.choice and offer.choice.recommended and not is_withheld:
             raise Refusal("There is no other fix for this")
-        self._touched = True
-        self._choice += step
-        self._show_detail()
+        self._touched, self._swapped_at = True, float("-inf")
+        offer.step(step, from_none=is_withheld)
+        self._show_fix(offer)
 
     def do_previous(self) -> None:
         self.do_next(-1)
 
     def do_tick(self) -> None:
-        if group := self.rows.current:
-            ids = {finding.id for finding in group.findings}
-            self._ticked = self._ticked - ids if group.first.id in self._ticked else self._ticked | ids
-            self.rows.move(1)
+        self.ticks.toggle()
+        self.rows.move(1)
+        self._ticked()
+
+    def do_tick_range(self) -> None:
+        self.ticks.extend()
+        self._ticked()
+
+    def do_tick_all(self) -> None:
+        self.ticks.toggle_all()
+        self._ticked()
+
+    def _ticked(self) -> None:
+        self._touched = True
+        self._show(keep_pick=False)
 
     def do_skip(self) -> None:
         if group := self.rows.current:
-            self._skipped.pop(group.key, None)
-            self._skipped[group.key] = None
+            self._queue.skip(group)
             self.rows.move(1)
             self.refill()
             self.shell.say("Skipped: it is now last in the queue.")
 
     async def do_dismiss(self, days: float | None = None) -> None:
-        findings = self._chosen()
+        findings = self._meant()
         await self.shell.apply(dismissal(self.shell.report.snapshot, findings, days), [f.id for f in findings])
 
     async def do_snooze(self) -> None:
         await self.do_dismiss(SNOOZE_DAYS)
 
+    async def do_habit(self) -> None:
+        self._meant()
+        group = self._queue.opened or self.rows.current
+        if group is None or not group.habit_of:
+            raise Refusal("Only what most files of a store do can be accepted as its habit. x dismisses this one.")
+        await self.shell.apply(accepting_habit(self.shell.report.snapshot, group.first, group.habit_of))
+
+    # Going elsewhere
+
+    async def do_edit(self) -> None:
+        if (group := self.rows.current) is None:
+            raise Refusal("The queue is empty")
+        first, snapshot = group.first, self.shell.report.snapshot
+        await self.shell.edit(snapshot.require(first.path).path, first.line, column_of(snapshot, first))
+
     async def do_open(self) -> None:
-        group = self.rows.current
-        if group is None:
+        if (group := self.rows.current) is None:
             return
-        if not group.is_single:
-            self._opened, self._touched = group.key, False
+        view = group.first.view
+        if view and view not in VIEWS and self.shell.answers(view):
+            self.shell.act(view)
+        elif not group.is_single:
+            self._queue.opened, self._touched = group, False
             self.refill()
-            self.shell.say(f"{counted(len(group.findings), 'finding')} with one cause. Backspace goes back.")
-        elif group.first.view and group.first.view not in VIEWS:
-            self.shell.act(group.first.view)
-        elif group.first.view:
-            (await self.shell.open_view(group.first.view)).reveal(group.first)
+            self.shell.say(f"{counted(len(group.findings), 'finding')} in this row. Backspace goes back.")
+        elif view in VIEWS:
+            (await self.shell.open_view(view)).reveal(group.first)
         else:
-            await self.shell.edit(group.first.path, group.first.line)
+            await self.do_edit()
 
     def do_back(self) -> None:
-        opened, self._opened = self._opened, None
+        opened, self._queue.opened = self._queue.opened, None
         if opened:
             self.refill()
-            self.rows.go_to(lambda group: group.key == opened)
+            self.rows.go_to(lambda group: group.key == opened.key)
             self._moved()
 
     def do_cancel(self) -> None:
-        if self._ticked or self._query:
-            self._ticked, self._query = set(), ""
+        if self.ticks or self._queue.query:
+            self._queue.query = self._queue.query if self.ticks else ""
+            self.ticks.keys, self._offer = set(), None
             self.refill()
         else:
             self.do_back()
 
     async def do_filter(self) -> None:
-        self._query = await self.shell.ask_text("Show only findings with", self._query, "a rule, file or word") or ""
+        query = await self.shell.ask_text("Show only findings with", self._queue.query, "a rule, file or word")
+        self._queue.query = query or ""
         self.refill()
 
 
-def _matches(finding: Finding, words: list[str]) -> bool:
-    text = f"{finding.severity} {finding.rule} {'/'.join(finding.path.split('/')[-2:])} {finding.message}".casefold()
-    return all(word in text for word in words)
+def _alike(before: Group, after: Group | None) -> bool:
+    return after is not None and [f.id for f in before.findings] == [f.id for f in after.findings]

@@ -1,110 +1,182 @@
-"""The box that shows what a finding's fix would change."""
+"""The box that shows a change. It hands out the very plan that it shows, for a key to apply."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
-from memtend_engine.audit.foresight import SMALL_STORE, evident_warnings, new_warnings
-from memtend_engine.audit.report import Group
+from memtend_engine.audit.foresight import SMALL_STORE, new_warnings
+from memtend_engine.audit.limits import pushed_past_limit
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Finding, Intent, Plan, Snapshot
+from memtend_engine.matching.losses import Loss
+from memtend_engine.model import Finding, Intent, Snapshot
+from memtend_engine.model.plan import Guard, Guarded
 from memtend_engine.model.plan_diff import FileDiff
+from memtend_engine.workspace import Preview
 from memtend_tui.jobs import computed
 from memtend_tui.session.session import View
-from memtend_tui.widgets.diff import diff_lines, notice_lines, size_of, visible_diffs
-from memtend_tui.widgets.reader import Reader
+from memtend_tui.widgets.diff import diff_lines, notice_lines, short_name, size_of, visible_diffs
+from memtend_tui.widgets.reader import Line, Reader
 from memtend_tui.widgets.text import BAD, line
 
-# In a large store, work waits until the cursor rests, so that it never slows a move.
-_SMALL_GROUP = 10
 _MOST_FILES = 50
+# In a large store, work waits until the cursor rests, so that it never slows a move.
 _REST_SECONDS = 0.06
 _LONG_REST_SECONDS = 0.3
 
 
+class Subject(NamedTuple):
+    """A change to show. `key` is equal for the same change, whichever scan it came from."""
+
+    key: Hashable
+    heading: str
+    intent: Intent
+    is_small: bool
+    instead: Callable[[str], Iterable[Line]] | None = None
+    """For a change that the user has not asked for: what to show in its place, given what stands in its way."""
+
+
 @dataclass
-class _Planned:
-    plan: Plan | Refusal
+class Planned:
+    """`refusal` is why it cannot be applied, and `doubt` why it should not be unless the user asks for it."""
+
+    preview: Preview | None
+    refusal: str = ""
+    doubt: str = ""
     diffs: Sequence[FileDiff] = ()
+    lost: Sequence[Loss] = ()
     warnings: Sequence[Finding] | None = None
+
+
+@dataclass
+class _Showing:
+    subject: Subject
+    snapshot: Snapshot
+    planned: Planned | None = None
+    awaited: asyncio.Event = field(default_factory=asyncio.Event)
+    over: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def rest(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.awaited.wait(), seconds)
 
 
 class FixPreview:
     def __init__(self, pane: View) -> None:
-        self.box = Reader("Fix")
+        self.box = Reader("Fix", id="fix")
         self._pane = pane
         self._snapshot: Snapshot | None = None
-        self._known: dict[tuple[str, int, int], _Planned] = {}
-        self._on_screen: _Planned | None = None
+        self._known: dict[Hashable, Planned] = {}
+        self._showing: _Showing | None = None
 
-    def clear(self) -> None:
-        self._on_screen = None
-        self._pane.workers.cancel_group(self._pane, "preview")
+    @property
+    def obstacle(self) -> str:
+        """Why the change on screen is not there to be applied."""
+        showing = self._showing
+        if showing is None or showing.planned is None:
+            return ""
+        return showing.planned.refusal or (showing.planned.doubt if showing.subject.instead else "")
 
-    def show(self, group: Group, choice: int, intent: Intent, *, keep_place: bool) -> None:
-        self.clear()
-        snapshot = self._pane.shell.snapshot
+    @property
+    def is_withheld(self) -> bool:
+        return bool(self.obstacle and self._showing and self._showing.subject.instead)
+
+    def say(self, title: str, lines: Iterable[Line]) -> None:
+        """Show something that is no change."""
+        self._stop()
+        self.box.show(lines, title=title)
+
+    def show(self, subject: Subject) -> None:
+        before, snapshot = self._showing, self._pane.shell.snapshot
+        is_same = before is not None and before.subject.key == subject.key
+        if is_same and before and before.awaited.is_set() and not before.over.is_set():
+            return  # a key is waiting for the plan on screen, so a scan must not take it away
+        self._stop()
         if snapshot is not self._snapshot:
             self._snapshot, self._known = snapshot, {}
-        key = _key(group, choice)
-        if key not in self._known and len(snapshot.documents) < SMALL_STORE and len(group.findings) < _SMALL_GROUP:
-            self._known[key] = self._plan(snapshot, intent)
-        if key in self._known:
-            self._draw(group, choice, self._known[key], keep_place)
-        elif not keep_place:
-            self.box.show((), title=_heading(group, choice))
-        self._pane.in_background("preview", partial(self._finish, snapshot, group, choice, intent, keep_place))
+        showing = self._showing = _Showing(subject, snapshot)
+        if subject.key not in self._known and subject.is_small and len(snapshot.documents) < SMALL_STORE:
+            self._known[subject.key] = self._plan(snapshot, subject.intent)
+        if subject.key in self._known:
+            self._draw(showing, self._known[subject.key], keep_place=is_same)
+        elif is_same and before and before.planned:
+            self._draw(showing, before.planned, keep_place=True)
+        else:
+            self.box.show((), title=subject.heading)
+        self._pane.in_background("preview", partial(self._finish, showing, is_same))
 
-    def is_complete(self) -> bool:
-        """Whether the screen shows all that applying would do, new warnings included."""
-        planned, snapshot = self._on_screen, self._snapshot
-        if planned is None or snapshot is None or isinstance(planned.plan, Refusal) or not self.box.shows_all:
-            return False
-        return planned.warnings is not None or evident_warnings(snapshot, planned.plan) == []
+    async def settled(self) -> tuple[Planned, bool]:
+        """The plan on screen once its new warnings are in, and whether it was there to be read in full."""
+        showing = self._showing
+        if showing is None:
+            raise Refusal("No change is on screen.")
+        seen = showing.planned
+        if not seen or seen.warnings is None:
+            showing.awaited.set()
+            await showing.over.wait()
+        planned = showing.planned
+        if self._showing is not showing or planned is None:
+            raise Refusal("The queue moved on before the change was ready, so nothing was applied.")
+        if self.obstacle:
+            raise Refusal(self.obstacle)
+        is_as_seen = seen is None or seen.diffs == planned.diffs
+        return planned, is_as_seen and planned.warnings == [] and self.box.shows_all
 
-    def _plan(self, snapshot: Snapshot, intent: Intent) -> _Planned:
+    def _stop(self) -> None:
+        if self._showing:
+            self._showing.over.set()
+            self._showing = None
+        self._pane.workers.cancel_group(self._pane, "preview")
+
+    def _plan(self, snapshot: Snapshot, intent: Intent) -> Planned:
         try:
-            plan = intent.plan(snapshot)
+            preview = self._pane.shell.workspace.preview(intent, snapshot)
         except Refusal as refusal:
-            return _Planned(refusal)
+            return Planned(None, str(refusal))
+        _, plan, objections = preview
+        if stopping := [objection for objection in objections if objection.guard is not Guard.OUTSIDE]:
+            return Planned(None, str(Guarded(stopping)))
+        if not plan.changes:
+            return Planned(None, " ".join(plan.notes) or "It would change nothing.")
+        too_long = pushed_past_limit(snapshot, filter(None, plan.outcome.values()))
+        doubt = f"Not recommended here: {too_long}." if too_long else str(Guarded(objections))
         glimpse = replace(plan, changes=plan.changes[:_MOST_FILES])
-        return _Planned(plan, visible_diffs(glimpse, snapshot.project, context=2 if self._pane.size.height > 26 else 1))
+        diffs = visible_diffs(glimpse, snapshot.project, context=2 if self._pane.app.size.height > 30 else 1)
+        return Planned(preview, "", doubt, diffs, preview.losses())
 
-    async def _finish(self, snapshot: Snapshot, group: Group, choice: int, intent: Intent, keep_place: bool) -> None:
-        key = _key(group, choice)
-        if key not in self._known:
-            await asyncio.sleep(_REST_SECONDS)
-            self._known[key] = await computed(lambda _: self._plan(snapshot, intent))
-            self._draw(group, choice, self._known[key], keep_place)
-        planned = self._known[key]
-        if planned.warnings is None and isinstance(plan := planned.plan, Plan) and len(plan.changes) <= _MOST_FILES:
-            await asyncio.sleep(_LONG_REST_SECONDS)
-            planned.warnings = await computed(lambda progress: new_warnings(snapshot, plan, progress=progress))
-            if planned.warnings:
-                self._draw(group, choice, planned, keep_place=False)
+    async def _finish(self, showing: _Showing, keep_place: bool) -> None:
+        subject, snapshot, known = showing.subject, showing.snapshot, self._known
+        try:
+            if subject.key not in known:
+                await showing.rest(_REST_SECONDS)
+                known[subject.key] = await computed(lambda _: self._plan(snapshot, subject.intent))
+                self._draw(showing, known[subject.key], keep_place=keep_place)
+            planned = known[subject.key]
+            # A plan that is only glimpsed here goes to the review, which finds its warnings.
+            if planned.warnings is None and planned.preview and len(planned.preview.plan.changes) <= _MOST_FILES:
+                await showing.rest(_LONG_REST_SECONDS)
+                plan = planned.preview.plan
+                planned.warnings = await computed(lambda progress: new_warnings(snapshot, plan, progress=progress))
+                if planned.warnings:
+                    self._draw(showing, planned, keep_place=False)
+        finally:
+            showing.over.set()
 
-    def _draw(self, group: Group, choice: int, planned: _Planned, keep_place: bool) -> None:
-        self._on_screen = planned
-        if isinstance(planned.plan, Refusal):
-            self.box.show([line((str(planned.plan), BAD))], title=_heading(group, choice))
+    def _draw(self, showing: _Showing, planned: Planned, *, keep_place: bool) -> None:
+        if showing is not self._showing:
             return
-        project = self._pane.shell.workspace.project
-        lines = chain(notice_lines(planned.plan, planned.warnings or ()), diff_lines(planned.diffs, project))
-        files = len(planned.plan.changes)
-        size = size_of(planned.diffs) if files <= _MOST_FILES else f"{files:,} files"
-        self.box.show(lines, title=_heading(group, choice), aside=f" ({size})", keep_place=keep_place)
-
-
-def _key(group: Group, choice: int) -> tuple[str, int, int]:
-    """A filter can leave a group with fewer findings."""
-    return group.key, hash(tuple(finding.id for finding in group.findings)), choice
-
-
-def _heading(group: Group, choice: int) -> str:
-    fixes = group.first.fixes
-    heading = f"Fix {choice + 1}/{len(fixes)}" if len(fixes) > 1 else "Fix"
-    if group.is_single:
-        return f"{heading}: {fixes[choice].title}"
-    return f"{heading} for all {len(group.findings):,}: {fixes[choice].title}, and so on"
+        showing.planned, subject = planned, showing.subject
+        if subject.instead and self.obstacle:
+            self.box.show(subject.instead(self.obstacle), title="Your call")
+        elif planned.preview is None:
+            self.box.show([line((planned.refusal, BAD))], title=subject.heading)
+        else:
+            snapshot, plan, _ = planned.preview
+            notices = notice_lines(plan, planned.warnings or (), planned.lost)
+            lines = chain(notices, diff_lines(planned.diffs, snapshot.project, partial(short_name, snapshot)))
+            size = size_of(planned.diffs) if len(plan.changes) <= _MOST_FILES else f"{len(plan.changes):,} files"
+            self.box.show(lines, title=subject.heading, aside=f" ({size})", keep_place=keep_place)
+        self._pane.shell.show_hints()

@@ -1,0 +1,48 @@
+"""One cause is one row, and a row quotes the words concerned."""
+
+import pytest
+
+from memtend_engine.audit.groups import grouped
+from memtend_engine.audit.quotes import column_of, quote_of
+from memtend_engine.model import Finding, Severity
+from support import MEMORY
+
+
+def found(path, cause, severity=Severity.WARNING):
+    return Finding(path, 1, "", "is odd", severity=severity, cause=cause, rule="stale-path", id=path)
+
+
+def test_two_findings_with_one_cause_share_a_row_across_stores(store):
+    paths = [store.path(f"{MEMORY}/frost-fans.md"), store.write("CLAUDE.md", "Rules.\n")]
+    groups = grouped(store.snapshot(), [*(found(path, "plans/ moved") for path in paths), found("/other.md", None)])
+    assert [(len(group.findings), group.problem) for group in groups] == [(2, "plans/ moved"), (1, "is odd")]
+
+
+@pytest.mark.parametrize(
+    ("count", "severity", "rows"), [(6, Severity.NOTE, 1), (4, Severity.NOTE, 4), (6, Severity.ERROR, 6)]
+)
+def test_what_most_of_a_store_does_is_one_row_unless_it_is_an_error(store, count, severity, rows):
+    paths = [store.memory(f"row-{n}", f"Row {n}") for n in range(count)]
+    groups = grouped(store.snapshot(), [found(path, path, severity) for path in paths])
+    assert len(groups) == rows and bool(groups[0].habit_of) == (rows == 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "subject", "quote", "column"),
+    [
+        ("Pick early. Then run `sort.py` on\nthe bins. Wash up.", 8, "sort.py", "Then run `sort.py` on the bins.", 12),
+        ("1. Oil the press.\n2. Rinse it.", 9, "", "Rinse it.", 0),
+        ("Anything.", 1, "", "About bins", 0),
+        ("Anything.", 99, "", "About bins", 0),
+    ],
+)
+def test_the_quote_is_the_sentence_concerned(store, body, line, subject, quote, column):
+    finding = Finding(store.memory("bins", "About bins", body), line, subject, "")
+    assert (quote_of(store.snapshot(), finding), column_of(store.snapshot(), finding)) == (quote, column)
+
+
+def test_a_long_quote_keeps_its_subject_and_never_a_secret(store):
+    token = "ghp" + "_" + "Zr8Lk2Vx9Kc4Mw8Tb3Zn6Hf1Gs5Jp0Ya2UeE"
+    path = store.memory("bins", "About bins", f"{'word ' * 300}use {token} with sort.py {'word ' * 300}")
+    quote = quote_of(store.snapshot(), Finding(path, 8, "sort.py", ""))
+    assert "sort.py" in quote and token[8:20] not in quote and len(quote) <= 600

@@ -1,0 +1,112 @@
+"""What a row is judged by: the memory's own sentence, the proof, and the memory around them."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from memtend_engine.audit.groups import Group
+from memtend_engine.audit.quotes import quote_of
+from memtend_engine.audit.ranking import why_it_ranks
+from memtend_engine.audit.registry import rule_named
+from memtend_engine.audit.report import Report
+from memtend_engine.model import KNOWLEDGE, Finding, Place, Snapshot, StoreKind, is_within
+from memtend_engine.store.age import age_days
+from memtend_engine.text.words import counted, listed, shorten
+from memtend_tui.views.triage.rows import problem
+from memtend_tui.widgets.diff import short_name
+from memtend_tui.widgets.reader import Hanging, Line, highlight, source_lines
+from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, line, starless
+
+_MOST_RELATED = 4
+_MOST_MEMBERS = 50
+
+
+def place_name(snapshot: Snapshot, place: Place | Finding) -> str:
+    name = short_name(snapshot, place.path)
+    return f"{name}:{place.line}" if place.line > 1 else name
+
+
+def detail_title(snapshot: Snapshot, group: Group) -> tuple[str, str]:
+    """The place, and an aside that stays whole."""
+    first = group.first
+    if not group.is_single:
+        return f"{counted(len(group.findings), 'finding')}, such as {place_name(snapshot, first)}", f" · {first.rule}"
+    document, written = snapshot.documents.get(first.path), ""
+    if document and document.role in KNOWLEDGE:
+        days = age_days(snapshot, document)
+        written = f" · {counted(days, 'day')} old" if days else " · from today"
+    return place_name(snapshot, first), f"{written} · {first.rule}"
+
+
+def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width: int, height: int) -> Iterator[Line]:
+    """The quote gives way so that the proof stays in view."""
+    first, width = group.first, max(20, width - 8)
+    said = problem(Group(first.id, (first,))) if with_problem or not group.is_single else ""
+    if said:
+        yield line((said, "bold"))
+    spare = height - -(-len(said) // width) - min(2, sum(-(-len(proof) // width) for proof in first.proof))
+    spare -= bool(group.habit_of) + bool(first.related and not first.proof)
+    if quote := quote_of(snapshot, first):
+        yield _quoted(quote, first.subject, max(1, spare) * width)
+    yield from (line(proof) for proof in first.proof)
+    if not first.proof:
+        yield from _related(snapshot, first)
+    if group.habit_of:
+        stores = listed([store.label for store in group.habit_of], 1)
+        yield line((f"Most files in {stores} are like this; i accepts it as a habit.", ACCENT))
+    reasons = list(why_it_ranks(snapshot, first.path)) if group.is_single else []
+    yield line((rule_named(first.rule).why + (f" Ranked higher because {listed(reasons)}." if reasons else ""), QUIET))
+    for other in group.findings[1:_MOST_MEMBERS]:
+        yield Hanging(line(" "), line(place_name(snapshot, other), (f"  {other.message}", QUIET)), wrap=False)
+
+
+def _quoted(quote: str, subject: str, room: int) -> Hanging:
+    quote = line(quote).plain  # masked before it is cut, or half a secret would go unrecognised
+    at = quote.find(subject) if subject else -1
+    if len(quote) > room and at + len(subject) > room - 10:
+        quote = "…" + quote[quote.find(" ", max(0, at - room // 3), at) + 1 or at :]
+    text = highlight(line(starless(shorten(quote, room))), in_header=False)
+    if at >= 0 and len(subject) * 2 < len(quote):
+        text.highlight_words([subject], "underline")
+    return Hanging(line((" ▌", CAUTION)), text)
+
+
+def _related(snapshot: Snapshot, finding: Finding) -> Iterator[Line]:
+    for place in finding.related[:_MOST_RELATED]:
+        words = quote_of(snapshot, Finding(*place, "", ""))
+        yield Hanging(line(" "), line((f"{place_name(snapshot, place)}  ", ACCENT), starless(words)), wrap=False)
+    if more := len(finding.related[_MOST_RELATED:]):
+        yield line((f"And {counted(more, 'more place')}.", QUIET))
+
+
+def memory_lines(snapshot: Snapshot, finding: Finding, height: int, width: int) -> Iterator[Line]:
+    """The file, from far enough above the finding's line that this line comes into view."""
+    document = snapshot.documents.get(finding.path)
+    if document is None:
+        return
+    first, room = min(finding.line, len(document.lines) + 1), height // 3
+    while first > 1 and (room := room - 1 - len(document.line(first - 1)) // max(20, width - 10)) >= 0:
+        first -= 1
+    yield from islice(source_lines(document, first, {finding.line}), 2_000)
+
+
+def has_memory(snapshot: Snapshot) -> bool:
+    return any(store.kind is not StoreKind.INSTRUCTIONS for store in snapshot.stores)
+
+
+def empty_lines(report: Report, *, is_filtered: bool) -> Iterator[Line]:
+    """A store gets its tick only once all of it has been checked and nothing was found."""
+    snapshot, focus = report.snapshot, report.snapshot.project.focus
+    if not has_memory(snapshot):
+        yield line(("No agent memory here yet. ", "bold"), "N starts a store, and o opens another project's.")
+        yield line(("Looked in:", QUIET))
+        yield from (line((f"  {snapshot.project.short(path)}", QUIET)) for path in snapshot.searched)
+        return
+    for store in snapshot.stores:
+        is_clean = report.complete and not is_filtered and (focus is None or is_within(store.path, focus))
+        files = counted(len(snapshot.memories(store)), "file")
+        yield line(("✓ ", GOOD) if is_clean else ("· ", QUIET), store.label, (f"  {files}", QUIET))
+    if focus:
+        yield line((f"Only {snapshot.project.short(focus)} was checked.", QUIET))
+    yield from (line((limit, QUIET)) for limit in report.limits if report.complete)
+    if report.dismissed:
+        yield line((f"{len(report.dismissed):,} dismissed or snoozed; D shows them.", QUIET))

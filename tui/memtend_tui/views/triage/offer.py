@@ -1,0 +1,91 @@
+"""The fixes on offer for a row or a set of ticks, and which of them is picked."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from memtend_engine.audit.archiving import ARCHIVABLE
+from memtend_engine.audit.choices import Choice, choices_for
+from memtend_engine.model import Finding, Snapshot
+from memtend_tui.keymap import VIEWS
+from memtend_tui.widgets.reader import Hanging, Line
+from memtend_tui.widgets.text import ACCENT, CAUTION, QUIET, line
+
+
+class Offer:
+    """Only a recommended fix is picked unasked. A pick is held by what it does, so a scan cannot swap it."""
+
+    def __init__(self, findings: Sequence[Finding], picked: Hashable = None) -> None:
+        self.findings = findings
+        self.choices = choices_for(findings)
+        names = [self._name(choice) for choice in self.choices]
+        self._default = 0 if self.choices and self.choices[0].recommended else None
+        self.is_picked = picked in names
+        self.position = names.index(picked) if self.is_picked else self._default
+        if picked is not None and not self.is_picked:
+            self.position = None
+
+    def _name(self, choice: Choice) -> Hashable:
+        return choice.kind, choice.fixes[0][1].title if len(self.findings) == 1 else choice.recommended
+
+    @property
+    def choice(self) -> Choice | None:
+        return None if self.position is None else self.choices[self.position]
+
+    @property
+    def picked(self) -> Hashable:
+        return self._name(self.choice) if self.choice and self.is_picked else None
+
+    def step(self, steps: int, *, from_none: bool) -> None:
+        """Where nothing is recommended, the way round leads back to the list of choices."""
+        stops: list[int | None] = [*range(len(self.choices))]
+        if self._default is None or from_none or self.position is None:
+            stops.append(None)
+        self.position = stops[(stops.index(None if from_none else self.position) + steps) % len(stops)]
+        self.is_picked = self.position is not None
+
+    @property
+    def heading(self) -> str:
+        if self.choice is None or self.position is None:
+            return "Your call"
+        number = f" {self.position + 1}/{len(self.choices)}" if self.choices[1:] else ""
+        return f"Fix{number}{self._reach(self.choice)}: {_title(self.choice)}"
+
+    def _reach(self, choice: Choice) -> str:
+        if len(self.findings) == 1:
+            return ""
+        return (
+            f" for {len(choice.fixes):,} of {len(self.findings):,}"
+            if choice.left
+            else f" for all {len(choice.fixes):,}"
+        )
+
+    def lines(self, snapshot: Snapshot, obstacle: str = "", *, is_habit: bool = False) -> Iterator[Line]:
+        """What the user can do where no fix is picked. `obstacle` is why the recommended one is not."""
+        first, is_single = self.findings[0], len(self.findings) == 1
+        document = snapshot.documents.get(first.path)
+        if obstacle:
+            yield line((obstacle, CAUTION))
+        if is_habit:
+            yield _option("i", "accept it as your habit, in new files too")
+        if not is_single:
+            yield _option("enter", "go through them one by one")
+        elif first.view in VIEWS:
+            yield _option("enter", f"open it in {VIEWS[first.view]}")
+        if is_single and document:
+            yield _option("e", "edit this sentence" if first.line > 1 else "edit the file")
+        for position, choice in enumerate(self.choices):
+            yield _option("then" if position else "]", _title(choice) + self._reach(choice), is_key=not position)
+        kinds = {choice.kind for choice in self.choices}
+        if is_single and document and document.role in ARCHIVABLE and "archive" not in kinds:
+            yield _option("X", "archive the memory")
+        if is_single and first.rule.startswith("stale-") and "verify" not in kinds:
+            yield _option("v", "it is still true")
+        yield _option("x", "it is fine as it is" if is_single else "they are fine as they are")
+
+
+def _title(choice: Choice) -> str:
+    titles = {fix.title for _, fix in choice.fixes}
+    return choice.fixes[0][1].title + (", and so on" if len(titles) > 1 else "")
+
+
+def _option(key: str, words: str, *, is_key: bool = True) -> Hanging:
+    return Hanging(line((f" {key:5} ", f"bold {ACCENT}" if is_key else QUIET)), line(words), wrap=False)
