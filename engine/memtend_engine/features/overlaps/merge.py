@@ -1,33 +1,32 @@
-"""Folding one memory into another."""
+"""Folding one memory, or several, into another."""
 
 import re
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.overlaps.alignment import Piece, Standing, align, comparable_words, pieces_of
-from memtend_engine.features.overlaps.merge_text import combined, without_sentences
+from memtend_engine.features.overlaps.alignment import Alignment, Piece, Standing, are_framed_apart, left_out
+from memtend_engine.features.overlaps.merge_text import combined, without
 from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
-from memtend_engine.store.entries import priority_of
-from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_priority
+from memtend_engine.store.entries import entries, priority_of
+from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, set_priority, title_of
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolver import resolver
 from memtend_engine.store.status import is_retired, status_of
 from memtend_engine.text.header_edit import set_field
-from memtend_engine.text.index import rank
+from memtend_engine.text.index import HOOK_LIMIT, rank
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import find_links
-from memtend_engine.text.sentences import Sentence
 from memtend_engine.text.terms import terms
-from memtend_engine.text.words import counted, listed, shorten
+from memtend_engine.text.words import listed, shorten
 
 _POINTER_WORDS = frozenset(terms("see related relates link links cf"))
 _OWN_FIELDS = ("name", "description", "type", "metadata", "title")
 
 
 class MergeChoice(NamedTuple):
-    """Sentences by their text, so that a choice still holds when lines shift."""
+    """The unticked pieces, by their keys."""
 
     dropped: frozenset[str] = frozenset()
     """Of the survivor."""
@@ -42,9 +41,43 @@ class EditedMerge(NamedTuple):
     text: str
 
 
-def compared(keep: Document, other: Document) -> tuple[list[Piece], list[Piece]]:
-    ours, theirs = pieces_of(keep), pieces_of(other)
-    return align(ours, theirs), align(theirs, ours)
+class Summary(NamedTuple):
+    """What speaks for a memory before it is read."""
+
+    name: str
+    description: str
+    hook: str
+
+
+class Merge(NamedTuple):
+    """All that decides a merge. Without a description or a hook, the survivor's own stays."""
+
+    keep: str
+    others: tuple[str, ...]
+    description: str = ""
+    hook: str = ""
+    choice: MergeChoice | None = None
+    """For the first of the others. Without one, only the lesser of two wordings is left out."""
+    draft: EditedMerge | None = None
+
+    @property
+    def intent(self) -> Intent:
+        keep, *others = (path.rpartition("/")[2] for path in (self.keep, *self.others))
+        return Intent(f"Merge {listed(others, 2)} into {keep}", lambda edits: _merge(edits, self), kind="merge")
+
+    def text(self, snapshot: Snapshot) -> str:
+        """The survivor's file, without the draft and the new description."""
+        edits = Edits(snapshot)
+        _fold_all(edits, self)
+        return edits.text(self.keep)
+
+    def described(self, text: str) -> str:
+        description = " ".join(self.description.split())
+        return set_field(text, "description", description) if description else text
+
+
+def merging(keep: str, *others: str, description: str = "", hook: str = "") -> Intent:
+    return Merge(keep, others, description, hook).intent
 
 
 def _unlinked(snapshot: Snapshot, source: Document, text: str, paths: tuple[str, ...]) -> str:
@@ -67,51 +100,18 @@ def _unlinked(snapshot: Snapshot, source: Document, text: str, paths: tuple[str,
     return "\n".join(lines)
 
 
-def sides(snapshot: Snapshot, keep: Document, other: Document) -> tuple[Document, Document]:
+def aligned(snapshot: Snapshot, keep: Document, other: Document) -> Alignment:
     """The two as they would read in the survivor's file."""
     paths = (keep.path, other.path)
     ours, theirs = (d.text[: d.header.end] + _unlinked(snapshot, d, d.body, paths) for d in (keep, other))
-    return keep.with_text(ours), other.with_text(rebased(theirs, other.folder, keep.folder))
+    if not other.body.strip() and other.description:  # it is all that the memory says
+        theirs = f"{theirs.rstrip()}\n\n{other.description}\n"
+    return Alignment(keep.with_text(ours), other.with_text(rebased(theirs, other.folder, keep.folder)))
 
 
-def usual_choice(theirs: list[Piece]) -> MergeChoice:
-    """Everything is kept but what the survivor already says in other words."""
-    return MergeChoice(left_out=frozenset(p.sentence.text for p in theirs if p.standing is Standing.COVERED))
-
-
-def _taken(pieces: list[Piece], choice: MergeChoice) -> list[Sentence]:
-    once: dict[object, Sentence] = {}
-    section = 0
-    for sentence, standing, _ in pieces:
-        section += sentence.block.kind == "heading"
-        if standing is not Standing.SHARED and sentence.text not in choice.left_out:
-            # Under another heading, or as short as "Done", the same words say something else.
-            words = comparable_words(sentence)
-            once.setdefault((section, words) if len(words) > 3 else sentence, sentence)
-    return list(once.values())
-
-
-def _summary(keep: Document, other: Document) -> str:
-    """The other's title and description, where they are more than a summary of what the two say."""
-    first, _, rest = other.body.lstrip().partition("\n")
-    title, body = (first[2:], rest) if first.startswith("# ") else ("", other.body)
-    known = set(terms(f"{keep.description or other.description} {keep.body} {body}"))
-    found = []
-    for text in (other.description, title):
-        wanted = set(terms(text))
-        if len(wanted - known) * 2 > len(wanted) and (len(wanted) > 2 or not body.strip()):
-            found.append(text.strip())
-            known |= wanted
-    return "\n\n".join(found)
-
-
-def merged_text(snapshot: Snapshot, keep: Document, other: Document, choice: MergeChoice) -> str:
-    keep, other = sides(snapshot, keep, other)
-    taken = _taken(compared(keep, other)[1], choice)
-    text = combined(keep.with_text(without_sentences(keep, choice.dropped)), other, taken, _summary(keep, other))
-    if other.description and not keep.description:
-        return set_field(text, "description", other.description)
-    return text
+def usual_choice(ours: list[Piece], theirs: list[Piece]) -> MergeChoice:
+    """Of two wordings of one sentence, the fuller survives."""
+    return MergeChoice(*(frozenset(p.key for p in side if p.standing is Standing.COVERED) for side in (ours, theirs)))
 
 
 def require_mergeable(keep: Document, other: Document) -> None:
@@ -122,25 +122,81 @@ def require_mergeable(keep: Document, other: Document) -> None:
             raise Refusal(f"{document.label} is not a single memory or page, so it cannot be merged as a whole")
 
 
-def merge_into(
-    edits: Edits, keep_path: str, other_path: str, choice: MergeChoice | None, draft: EditedMerge | None
-) -> None:
-    keep, other = edits.document(keep_path), edits.document(other_path)
+def _merge(edits: Edits, merge: Merge) -> None:
+    hook = " ".join(merge.hook.split())
+    if len(hook) > HOOK_LIMIT:
+        raise Refusal(f"The hook has {len(hook)} characters, and an index line has room for {HOOK_LIMIT}")
+    _fold_all(edits, merge)
+    keep = edits.document(merge.keep)
+    if merge.draft and merge.draft.opened != keep.text:
+        raise Refusal(f"{keep.file_name} or a memory that joins it has changed since you edited their merge")
+    if merge.draft and not keep.with_text(merge.draft.text).body.strip():
+        raise Refusal("The merged text is empty, so nothing was merged")
+    edits.write(keep.path, merge.described(merge.draft.text if merge.draft else keep.text))
+    if hook:
+        edits.settle()
+        if not has_entry(edits, keep.path):
+            add_entry(edits, keep.path)
+        set_hook(edits, keep.path, hook)
+
+
+def _fold_all(edits: Edits, merge: Merge) -> None:
+    if not merge.others:
+        raise Refusal("A merge needs at least two memories")
+    for n, path in enumerate(dict.fromkeys(merge.others)):
+        edits.settle()
+        _fold(edits, edits.document(merge.keep), edits.document(path), None if n else merge.choice, not merge.draft)
+
+
+def _fold(edits: Edits, keep: Document, other: Document, choice: MergeChoice | None, is_final: bool) -> None:
     require_mergeable(keep, other)
     retired = [document for document in (keep, other) if is_retired(edits.snapshot, document)]
     if len(retired) == 1:
         status = status_of(edits.snapshot, retired[0])
         raise Refusal(f"{retired[0].file_name} is {status}, so merging would mix old with new")
-    choice = choice or usual_choice(compared(*sides(edits.snapshot, keep, other))[1])
-    text = merged_text(edits.snapshot, keep, other, choice)
-    if draft and draft.opened != text:
-        raise Refusal(f"{keep.file_name} or {other.file_name} has changed since you edited their merge")
-    edits.write(keep.path, draft.text if draft else text)
+    alignment = aligned(edits.snapshot, keep, other)
+    ours, theirs = alignment.pieces()
+    choice = choice or usual_choice(ours, theirs)
+    chosen = _as_chosen(alignment, ours, theirs, choice)
+    text = combined(chosen, *(_section_title(edits.snapshot, document) for document in (keep, other)))
+    if other.description and not keep.description:
+        text = set_field(text, "description", other.description)
+    edits.write(keep.path, text)
     retarget_links(edits, other.path, keep.path)
     _inherit_entry(edits, keep, other)
     remove_entries(edits, other.path)
     edits.delete(other.path)
-    _note_losses(edits, keep, other, None if draft else choice)
+    _note_what_changes(edits, keep, other)
+    staying = {piece.sentence.text for piece in ours if piece.key not in choice.dropped}
+    for piece in theirs if is_final else ():
+        if piece.standing is Standing.OPPOSED and piece.key not in choice.left_out and piece.twin in staying:
+            both = f"“{shorten(piece.twin, 60)}” and “{shorten(piece.sentence.text, 60)}”"
+            edits.note(f"Both stay, and they disagree: {both}")
+
+
+def _as_chosen(alignment: Alignment, ours: list[Piece], theirs: list[Piece], choice: MergeChoice) -> Alignment:
+    """Without what is unticked, and with each fuller wording in the place of the survivor's lesser one."""
+    if not any(choice):
+        return alignment
+    gone = left_out(theirs, choice.left_out)
+    taken = {
+        p.sentence.text: alignment.other.text[p.sentence.start : p.sentence.end] for p in theirs if p.key not in gone
+    }
+    fuller = {
+        piece.key: taken[piece.twin]
+        for piece in ours
+        if piece.standing is Standing.COVERED and piece.key in choice.dropped and piece.twin in taken
+    }
+    keep = without(alignment.keep, left_out(ours, choice.dropped - fuller.keys()), fuller)
+    chosen = Alignment(keep, without(alignment.other, gone, {}))
+    chosen.is_woven = alignment.is_woven and not are_framed_apart(chosen.keep, chosen.other)
+    return chosen
+
+
+def _section_title(snapshot: Snapshot, document: Document) -> str:
+    entry = entries(snapshot).get(document.path)
+    listed_as = entry.line.title if entry and entry.is_own_entry else ""
+    return listed_as if " " in listed_as else title_of(document)
 
 
 def _inherit_entry(edits: Edits, keep: Document, other: Document) -> None:
@@ -153,24 +209,14 @@ def _inherit_entry(edits: Edits, keep: Document, other: Document) -> None:
         set_priority(edits, keep.path, theirs)
 
 
-def _note_losses(edits: Edits, keep: Document, other: Document, choice: MergeChoice | None) -> None:
+def _note_what_changes(edits: Edits, keep: Document, other: Document) -> None:
     if are_read_apart(keep, other):
         edits.note(f"{other.store.agent} will no longer load this: it reads only its own store.")
     fields = [f.key for f in other.header.fields if f.key not in _OWN_FIELDS and not keep.header.field(f.key)]
     if fields:
         edits.note(f"The header of {other.file_name} goes with it, including {listed(fields)}.")
-    if choice is None:
-        return
-    theirs = compared(*sides(edits.snapshot, keep, other))[1]
-    covered = {p.sentence.text for p in theirs if p.standing is Standing.COVERED and p.twin not in choice.dropped}
-    if lost := len(choice.dropped) + len(choice.left_out - covered):
-        edits.note(f"{counted(lost, 'unticked sentence')} will be dropped.")
-    for sentence, standing, twin in theirs:
-        if standing is Standing.OPPOSED and sentence.text not in choice.left_out and twin not in choice.dropped:
-            edits.note(f"Both stay, and they disagree: “{shorten(twin, 60)}” and “{shorten(sentence.text, 60)}”")
 
 
-def merging(keep: str, other: str, choice: MergeChoice | None = None, draft: EditedMerge | None = None) -> Intent:
-    """Without a choice, the survivor gains every sentence that it lacks."""
-    title = f"Merge {other.rpartition('/')[2]} into {keep.rpartition('/')[2]}"
-    return Intent(title, lambda edits: merge_into(edits, keep, other, choice, draft))
+def summary_of(snapshot: Snapshot, path: str) -> Summary:
+    document, entry = snapshot.require(path), entries(snapshot).get(path)
+    return Summary(document.file_name, document.description, entry.line.hook if entry and entry.is_own_entry else "")

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.overlaps.alignment import LABEL
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
 from memtend_engine.matching.numbers import NUMBER, Quantity, quantities_in
 from memtend_engine.matching.opposites import plain
@@ -18,6 +17,7 @@ from memtend_engine.store.supersede import superseding
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_hook
 from memtend_engine.text.lines import line_at, margin, replace_lines, splice
+from memtend_engine.text.outline import LABEL
 from memtend_engine.text.patterns import Pattern, Stage
 from memtend_engine.text.words import listed, shorten
 

@@ -9,7 +9,7 @@ from textual.events import Paste
 from driving import drive
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.model.document import Draft
-from memtend_tui.views.index.external_editor import editor_command
+from memtend_tui.session.external_editor import editor_command
 from support import MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

@@ -54,18 +54,20 @@ def _as_json(pair: Overlap) -> dict[str, object]:
 
 
 def add_merge_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("keep", metavar="KEEP", help="the memory that stays, and gains what only OTHER says")
-    parser.add_argument("other", metavar="OTHER", help="the memory that goes")
+    parser.add_argument("keep", metavar="KEEP", help="the memory that stays, and gains what only the others say")
+    parser.add_argument("others", nargs="+", metavar="OTHER", help="the memories that go")
+    parser.add_argument("--hook", default="", metavar="TEXT", help="a new summary for KEEP's line in the index")
+    parser.add_argument("--description", default="", metavar="TEXT", help="a new description for KEEP's header")
     add_write_options(parser)
 
 
 def run_merge(arguments: Namespace) -> int:
-    """Fold one memory into another; links and the index follow."""
+    """Fold memories into one; links and the index follow."""
     workspace = open_workspace(arguments)
 
     def choose(snapshot: Snapshot) -> Intent:
-        keep, other = (find_file(workspace, snapshot, typed) for typed in (arguments.keep, arguments.other))
-        return merging(keep.path, other.path)
+        paths = [find_file(workspace, snapshot, typed).path for typed in (arguments.keep, *arguments.others)]
+        return merging(*paths, description=arguments.description, hook=arguments.hook)
 
     return write(workspace, arguments, choose)
 

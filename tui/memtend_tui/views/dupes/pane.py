@@ -9,7 +9,9 @@ from textual.containers import Horizontal
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.listing import Overlap, dismissing, overlaps
+from memtend_engine.features.overlaps.shortlist import is_worth_a_look
 from memtend_engine.matching.alike_files import Likeness
+from memtend_engine.matching.losses import losses
 from memtend_engine.model import Finding, Intent, Progress, Snapshot
 from memtend_engine.text.words import counted
 from memtend_tui.jobs import computed, in_thread
@@ -111,7 +113,7 @@ class DupesPane(PairsView):
         if self._listed is None:
             return
         before, words = self.rows.current, self._query.casefold().split()
-        found = [item for item in self._found if _matches(self.snapshot, item, words)] if words else self._found
+        found = [i for i in self._found if (_matches(self.snapshot, i, words) if words else is_worth_a_look(i))]
         self.rows.empty = "Nothing matches." if words else "No two memories are alike, and none disagree."
         self.rows.fill(found)
         self.rows.styles.max_height = max(2, len(found)) + 1
@@ -162,6 +164,8 @@ class DupesPane(PairsView):
         if self.rows.current:
             intent = self._detail.intent()
             title = f"{self._detail.heading()}: {intent.title}"
+            # The last plan must not stand under this pair while its own is worked out.
+            self.plan.show((), title=title)
             self.in_background("preview", partial(self._plan_later, intent, self.snapshot, title))
 
     async def _plan_later(self, intent: Intent, snapshot: Snapshot, title: str) -> None:
@@ -171,11 +175,11 @@ class DupesPane(PairsView):
         except Refusal as refusal:
             self.plan.show([line((str(refusal), BAD))], title=title)
             return
-        lines = brief_lines(snapshot, plan)
-        self.plan.show(lines, title=title, aside=f" ({size_of(visible_diffs(plan, snapshot.project))})")
+        lost = await in_thread(losses, snapshot, plan)
+        size = size_of(visible_diffs(plan, snapshot.project))
+        self.plan.show(brief_lines(snapshot, plan, lost), title=title, aside=f" ({size})")
 
-    async def review(self, intent: Intent) -> None:
-        item = self.item
+    async def review(self, intent: Intent, item: Overlap) -> None:
         if await self.shell.review(intent, [item.finding.id]):
             self._settle(item)
 
@@ -185,7 +189,7 @@ class DupesPane(PairsView):
         self._fill()
 
     async def do_apply(self) -> None:
-        await self.review(self._detail.intent())
+        await self._detail.apply()
 
     def do_next(self) -> None:
         self._detail.turn(1)
@@ -202,8 +206,11 @@ class DupesPane(PairsView):
     async def do_edit(self) -> None:
         await self._detail.edit()
 
+    async def do_external_edit(self) -> None:
+        await self._detail.edit(outside=True)
+
     async def do_supersede(self) -> None:
-        await self.review(self._detail.superseding())
+        await self.review(self._detail.superseding(), self.item)
 
     async def do_dismiss(self) -> None:
         item = self.item

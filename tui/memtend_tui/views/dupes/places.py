@@ -77,11 +77,17 @@ class Places:
             self._select()
         self._pane.preview()
 
-    async def edit(self) -> None:
-        places, chosen = places_of(self._pane.item), self._place
+    async def apply(self) -> None:
+        await self._pane.review(self.intent(), self._pane.item)
+
+    async def edit(self, *, outside: bool = False) -> None:
+        item, chosen = self._pane.item, self._place
+        if outside:
+            raise Refusal("That is for a pair of whole memories. Here, e rewords the lines and Enter opens one.")
+        places = places_of(item)
         which = "both" if len(places) == 2 else f"all {len(places)}"
         if wording := await self._pane.shell.ask_text(f"One wording for {which} places", chosen.text):
-            await self._pane.review(rewording(places, wording, chosen.path))
+            await self._pane.review(rewording(places, wording, chosen.path), item)
 
     def superseding(self) -> Intent:
         source = self._pane.item.source

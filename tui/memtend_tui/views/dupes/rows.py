@@ -11,6 +11,7 @@ from memtend_engine.features.overlaps.conflicts import Conflict
 from memtend_engine.features.overlaps.listing import Overlap
 from memtend_engine.features.overlaps.repeats import Repeat
 from memtend_engine.matching.alike_files import Likeness
+from memtend_engine.matching.losses import Loss
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model import Document, Intent, Plan, Snapshot
 from memtend_engine.store.age import age_days
@@ -108,9 +109,9 @@ def sentence_paragraph(piece: Piece, ticked: bool) -> Paragraph:
     opposed = piece.standing is Standing.OPPOSED
     text = _lit(piece.sentence.text, piece.twin, f"bold underline {BAD if opposed else CAUTION}")
     if piece.is_heading:
-        return Paragraph(line((" #   ", QUIET)), line((text.plain, "bold")))
+        text.stylize("bold")
     if piece.standing is Standing.SHARED:
-        return Paragraph(line((" =   ", QUIET)), line((text.plain, QUIET)))
+        return Paragraph(line((" =   ", QUIET)), line((text.plain, "bold" if piece.is_heading else QUIET)))
     box = ("[x]", GOOD) if ticked else ("[ ]", QUIET)
     if not ticked:
         text.stylize(QUIET)
@@ -151,10 +152,10 @@ def place_paragraphs(snapshot: Snapshot, item: Overlap) -> Iterator[Paragraph]:
         )
 
 
-def brief_lines(snapshot: Snapshot, plan: Plan) -> Iterator[Line]:
+def brief_lines(snapshot: Snapshot, plan: Plan, lost: Sequence[Loss]) -> Iterator[Line]:
     """Only the lines that change. A file that goes takes one line, since its text is on screen already."""
     diffs = visible_diffs(plan, snapshot.project)
-    yield from notice_lines(plan, ())
+    yield from notice_lines(plan, (), lost)
     rows = diff_lines([diff for diff in diffs if diff.action != "delete"], snapshot.project)
     yield from (row for row in rows if not isinstance(row, Hanging) or (row.essential and row.text.plain.strip()))
     for diff in diffs:
@@ -179,5 +180,5 @@ class PairsView(View):
     def preview(self) -> None:
         raise NotImplementedError
 
-    async def review(self, intent: Intent) -> None:
+    async def review(self, intent: Intent, item: Overlap) -> None:
         raise NotImplementedError

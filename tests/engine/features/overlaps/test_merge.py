@@ -1,0 +1,172 @@
+import pytest
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.overlaps.alignment import Standing, toggled
+from memtend_engine.features.overlaps.merge import EditedMerge, Merge, MergeChoice, aligned, merging
+from memtend_engine.matching.losses import losses
+from support import INDEX, MEMORY
+
+SHARED = "The thumbnail cache is purged nightly by the janitor job."
+STEPS = "1. Stop the pump.\n2. Swap the filter."
+WARNING = "**Abandoned. Do not do any of this.**"
+
+
+def twins(box, one="Originals stay on disk.", other="Purging takes ten minutes.", **options):
+    return (
+        box.memory("thumbnail-cache", "Thumbnail cache is purged nightly", f"{SHARED}\n\n{one}"),
+        box.memory("cache-purge", "The janitor purges the thumbnail cache", f"{SHARED}\n\n{other}", **options),
+    )
+
+
+def merged(box, one, other, untick=""):
+    keep, gone = box.memory("keep", "Notes", one), box.memory("gone", "Notes", other)
+    choice = None
+    if untick:
+        snapshot = box.snapshot()
+        sides = aligned(snapshot, snapshot.documents[keep], snapshot.documents[gone]).pieces()
+        found = [next((piece for piece in side if untick in piece.sentence.text), None) for side in sides]
+        choice = MergeChoice(
+            *(toggled(s, p, frozenset()) if p else frozenset() for s, p in zip(sides, found, strict=True))
+        )
+    box.do(Merge(keep, (gone,), choice=choice).intent)
+    return box.read(keep).partition("---\n\n")[2].rstrip("\n")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "result"),
+    [
+        ("Alpha is slow. Beta is fast.", "**Alpha** is slow! Gamma is new.", "Alpha is slow. Beta is fast.\n\nGamma is new."),
+        ("Fact.\n\n**Why:** cost.", "Fact.\n\n**Why:** the speed.", "Fact.\n\n**Why:** cost. The speed."),
+        ("Fact.", "Fact.\n\n**Why:** speed.", "Fact.\n\n**Why:** speed."),
+        ("- one\n- two", "- two\n- three\n- four", "- one\n- two\n- three\n- four"),
+        ("Avoid:\n- one\n- two\n\nEnd.", "Avoid:\n- two\n- three", "Avoid:\n- one\n- two\n- three\n\nEnd."),
+        ("## A\n\nRed.\n\n## B\n\nBlue.", "## A\n\nGreen.\n\n## C\n\nPink.", "## A\n\nRed.\n\nGreen.\n\n## B\n\nBlue.\n\n## C\n\nPink."),
+        ("## A\n\nRed.", "Intro.\n\n## A\n\nRed.", "Intro.\n\n## A\n\nRed."),
+        ("## A\n\nRed.", "# Notes\n\n### B\n\nPink.", "## A\n\nRed.\n\n## B\n\nPink."),
+        ("Fact.\n\nRelated: [[gone]], [[x]]", "More.\n\nSee [[keep]].", "Fact.\n\nMore.\n\nRelated: [[x]]"),
+        ("Fact.", "## Empty heading with a fact", "Fact.\n\n## Empty heading with a fact"),
+        ("", "Fact.", "Fact."),
+        ("Fact.", "", "Fact.\n\nNotes"),
+        ("A.\n\n**Why:** b.", "## C\n\n**Why:** d.", "A.\n\n**Why:** b.\n\n## C\n\n**Why:** d."),
+        ("## B\n\nRed.", "## C\n\n### B\n\nPink.", "## B\n\nRed.\n\n## C\n\n### B\n\nPink."),
+    ],
+)  # fmt: skip
+def test_what_is_new_joins_its_like(box, one, other, result):
+    assert merged(box, one, other) == result
+
+
+@pytest.mark.parametrize(
+    ("lesser", "fuller"),
+    [
+        ("Workers hold two sockets.", "Each worker holds two open sockets."),
+        ("The pump is loud.", "The pump is loud. It needs oil."),
+        (STEPS, "1. Close the valve.\n2. Stop the pump.\n3. Swap the filter."),
+        ("| Row | Tree |\n|---|---|\n| 2 | pear |", "| Row | Tree |\n|---|---|\n| 1 | plum |\n| 2 | pear |"),
+        ("- Prune in March", "- Prune in March\n  - but not the plums"),
+    ],
+)
+def test_the_fuller_wording_survives_on_either_side(box, lesser, fuller):
+    assert merged(box, lesser, fuller) == fuller
+    assert merged(box, fuller, lesser) == fuller
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Start the API before workers.", "Start workers before the API."),
+        ("Keep size < 5.", "Keep size > 5."),
+        ("Always spray the young pear trees.", "Always spray the young pear trees in May."),
+        ("✅ Spray at noon.", "❌ Spray at noon."),
+        ("- [x] Oil the press", "- [ ] Oil the press"),
+        ("## North\n\n- Water daily.", "## South\n\n- Water daily."),
+        ("**North**\n- Water daily.", "**South**\n- Water daily."),
+        ("- North\n  - Water daily.", "- South\n  - Water daily."),
+        ("For pears, wait. Water the whole row twice a day.", "For plums, start. Water the whole row twice a day."),
+        ("To reset, run:\n\n```sh\nmake wipe\n```", "Never run this:\n\n```sh\nmake wipe\n```"),
+        ("Never do these:\n\n- Burn cuttings", "- Sweep the yard"),
+        ("Fact.", "```sh\n# a\n\nls. Then\n```"),
+        ("Fact.", "| a |\n|---|\n| b |"),
+        (STEPS, "1. Swap the filter.\n2. Stop the pump."),
+        ("Pears.\n\n**Why:** cost.", "Plums.\n\n**Why:** speed."),
+        ("Ship it.\n\n**How to apply:** Run:\n```sh\nship\n```", "Ship it.\n\n**How to apply:** Never run:\n\n- sink"),
+    ],
+)
+def test_passages_that_differ_both_stay_whole(box, one, other):
+    text = merged(box, one, other)
+    assert one in text and other.rpartition("apply:** ")[2] in text
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "result"),
+    [
+        ("Never do these:\n\n- Burn it", "- Sweep", "Never do these:\n\n- Burn it\n\n## Gone\n\n- Sweep"),
+        (STEPS, "1. Open the gate.", f"{STEPS}\n\n## Gone\n\n1. Open the gate."),
+        ("A.\n\n**Why:** b.", "C.\n\n## D\n\nE.", "A.\n\n**Why:** b.\n\n## Gone\n\nC.\n\n### D\n\nE."),
+        ("# North\n\nWater.", "# South\n\nWater.", "# North\n\nWater.\n\n## South\n\nWater."),
+        ("Dig.", f"{WARNING}\n\nFlood.", f"Dig.\n\n## Gone\n\n{WARNING}\n\nFlood."),
+        (f"{WARNING}\n\nFlood.", "Dig.", f"## Gone\n\nDig.\n\n## Keep\n\n{WARNING}\n\nFlood."),
+    ],
+)
+def test_text_that_would_change_its_meaning_gets_a_section(box, one, other, result):
+    assert merged(box, one, other) == result
+
+
+@pytest.mark.parametrize(
+    ("other", "untick", "result"),
+    [
+        ("Never:\n\n- burn\n- flood\n\nEnd.", "Never", "End."),
+        ("Never:\n\n- burn\n- flood\n\nEnd.", "flood", "Never:\n\n- burn\n\nEnd."),
+        ("Never:\n\n- burn\n\nEnd.", "burn", "End."),
+        ("End.\n\n## Yard\n\nSweep.", "Sweep", "End."),
+        ("End.\n\n| Row |\n|---|\n| 1 |", "Row", "End."),
+        ("**Why:** cost. Speed too.", "cost", "**Why:** Speed too."),
+    ],
+)
+def test_unticking_strands_nothing(box, other, untick, result):
+    assert merged(box, "Start.", other, untick) == f"Start.\n\n{result}"
+
+
+def test_a_line_under_another_heading_is_not_shown_as_shared(box):
+    keep, other = twins(box, "## North\n\nWater daily.", "## South\n\nWater daily.")
+    snapshot = box.snapshot()
+    _, theirs = aligned(snapshot, snapshot.documents[keep], snapshot.documents[other]).pieces()
+    assert [piece.standing for piece in theirs] == [Standing.SHARED, Standing.ONLY, Standing.ALIKE]
+
+
+def test_a_merge_takes_the_star_moves_links_and_is_one_undo(box):
+    twins(box, star="⭐ ACTIVE: ")
+    box.memory("hub", "Start here", "See [[cache-purge|it]].")
+    before = box.contents()
+    box.run("merge", "thumbnail-cache", "cache-purge")
+    assert "[[thumbnail-cache|it]]" in box.read(f"{MEMORY}/hub.md") and "cache-purge" not in box.read(INDEX)
+    assert "⭐" in next(line for line in box.read(INDEX).splitlines() if "thumbnail-cache" in line)
+    box.run("undo")
+    assert box.contents() == before
+
+
+def test_several_merge_as_one_change_under_a_new_hook(box):
+    keep, other = twins(box)
+    third = box.memory(
+        "sizes", "Three sizes are kept", "Small, medium and large. See [[cache-purge]].", star="⭐ PREF: "
+    )
+    snapshot = box.snapshot()
+    lost = [loss.text for loss in losses(snapshot, merging(keep, other, third).plan(snapshot))]
+    assert {"The janitor purges the thumbnail cache", "Three sizes are kept"} <= set(lost)
+    box.run("merge", keep, other, third, other, "--hook", "All about thumbnails", "--description", "Sizes: three")
+    assert box.read(INDEX) == "- [⭐ PREF: thumbnail-cache](thumbnail-cache.md) — All about thumbnails\n"
+    assert '"Sizes: three"' in box.read(keep) and box.read(keep).endswith("minutes.\n\nSmall, medium and large.\n")
+    assert len(box.json("log")["operations"]) == 1
+
+
+def test_merges_that_are_refused(box):
+    keep, other = twins(box)
+    before = box.contents()
+    assert "itself" in box.run("merge", keep, other, keep, status=2).err
+    assert "not a single memory" in box.run("merge", keep, INDEX, status=2).err
+    assert "room for 150" in box.run("merge", keep, other, "--hook", "long " * 40, status=2).err
+    with pytest.raises(Refusal, match="has changed"):
+        box.do(Merge(keep, (other,), draft=EditedMerge("an older merge", "mine")).intent)
+    merge = Merge(keep, (other,))
+    with pytest.raises(Refusal, match="empty"):
+        box.do(merge._replace(draft=EditedMerge(merge.text(box.snapshot()), "\n")).intent)
+    assert box.contents() == before
