@@ -151,7 +151,7 @@ def _free(side: Side, unit: Unit) -> Iterator[Sentence]:
     if len(unit) > 1 or node.role != "text" or node.is_step or node.children or node.ends_in_colon:
         return
     found = side.sentences(node)
-    if node.block.kind == "item" and len(found) == 1:
+    if node.block.kind == "item" and len(found) == 1 and side.said(found[0]) == side.words(node):
         yield found[0]
     for n, sentence in enumerate(found if node.block.kind == "paragraph" else ()):
         if n + 1 < len(found) and _SETS_A_SCOPE.search(sentence.text):

@@ -16,8 +16,8 @@ from memtend_engine.store.resolver import resolver
 from memtend_engine.store.status import is_retired, status_of
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT, rank
-from memtend_engine.text.lines import splice
-from memtend_engine.text.links import find_links
+from memtend_engine.text.lines import Replacement, splice
+from memtend_engine.text.links import Link, find_links
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
 
@@ -96,8 +96,16 @@ def _unlinked(snapshot: Snapshot, source: Document, text: str, paths: tuple[str,
             bare = splice(line, [(k.start, k.end, "\0") for k in going])
             lines[number - 1] = re.sub(r"(?:[,;]| and)?\s*\0", "", re.sub(r"\0(?:[,;]| and)\s*", "", bare))
         else:
-            lines[number - 1] = splice(line, [(k.start, k.end, k.label or "this memory") for k in going])
+            lines[number - 1] = splice(line, [_without_link(line, link) for link in going])
     return "\n".join(lines)
+
+
+def _without_link(line: str, link: Link) -> Replacement:
+    """A last sentence that is only "See [[it]]." goes. Elsewhere the words stay."""
+    pointer = re.search(r"(?<=[.!?]) +(?:See(?: also)?|Related):? $", line[: link.start])
+    if pointer and line[link.end :].strip() in ("", "."):
+        return pointer.start(), len(line), ""
+    return link.start, link.end, link.label or "this memory"
 
 
 def aligned(snapshot: Snapshot, keep: Document, other: Document) -> Alignment:
@@ -189,7 +197,7 @@ def _as_chosen(alignment: Alignment, ours: list[Piece], theirs: list[Piece], cho
     }
     keep = without(alignment.keep, left_out(ours, choice.dropped - fuller.keys()), fuller)
     chosen = Alignment(keep, without(alignment.other, gone, {}))
-    chosen.is_woven = alignment.is_woven and not are_framed_apart(chosen.keep, chosen.other)
+    chosen.is_woven = chosen.is_woven or (alignment.is_woven and not are_framed_apart(chosen.keep, chosen.other))
     return chosen
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import takewhile
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
-from memtend_engine.matching.numbers import NUMBER, Quantity, quantities_in
-from memtend_engine.matching.opposites import plain
+from memtend_engine.features.overlaps.disputed_words import renumbered, says_no_more, turned
 from memtend_engine.matching.passages import SEPARATOR, holds_entries, is_delimited, passages_of
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
@@ -16,9 +16,11 @@ from memtend_engine.store.projections import rebased, refresh_unedited
 from memtend_engine.store.supersede import superseding
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_hook
-from memtend_engine.text.lines import line_at, margin, replace_lines, splice
-from memtend_engine.text.outline import LABEL
+from memtend_engine.text.lines import line_at, replace_lines, splice
+from memtend_engine.text.links import find_links
+from memtend_engine.text.outline import LABEL, outline, placed
 from memtend_engine.text.patterns import Pattern, Stage
+from memtend_engine.text.sentences import sentences_of
 from memtend_engine.text.words import listed, shorten
 
 
@@ -46,16 +48,6 @@ def _rewrite(edits: Edits, statement: Statement, change: Callable[[str], str]) -
         refresh_unedited(edits, document.path)
 
 
-def _renumbered(text: str, old: Quantity, new: Quantity) -> str:
-    """Only the number that is in dispute, should the same digits stand twice."""
-    for match in re.finditer(NUMBER.pattern, text, re.I):
-        marked = splice(text, [(*match.span(1), "987654321")])
-        found = quantities_in(plain(" ".join(marked.split())))
-        if match[0].lower() == old.written and any(q.value == "987654321" and q.unit == old.unit for q in found):
-            return splice(text, [(*match.span(1), new.written.rstrip("%abcdefghijklmnopqrstuvwxyz") or new.value)])
-    raise Refusal(f"“{shorten(text, 60)}” no longer has {old.written}")
-
-
 def reword(edits: Edits, places: Sequence[Statement], wording: str, source: str | None = None) -> None:
     """Every place says `wording`, which was written for the file `source`. Labels such as Why stay."""
     wording = LABEL.sub("", " ".join(wording.split()), count=1)
@@ -76,7 +68,7 @@ def _instead(new: str, _: str) -> str:
 
 def rewording(places: Sequence[Statement], wording: str, source: str | None = None) -> Intent:
     title = f"Say “{shorten(wording, 40)}” in {'both' if len(places) == 2 else f'all {len(places)}'} places"
-    return Intent(title, lambda edits: reword(edits, places, wording, source))
+    return Intent(title, lambda edits: reword(edits, places, wording, source), kind="reword")
 
 
 def _losers(conflict: Conflict, winner: Stance) -> list[Stance]:
@@ -87,19 +79,36 @@ def _names(paths: Sequence[str]) -> str:
     return listed(list(dict.fromkeys(path.rpartition("/")[2] for path in paths)), 2)
 
 
+def _settled(text: str, loser: Stance, winner: Stance) -> str | None:
+    if winner.number and loser.number:
+        return renumbered(text, loser.number, winner.number)
+    return turned(text, winner.statement.text)
+
+
+def is_exact(conflict: Conflict, winner: Stance) -> bool:
+    """Whether `updating` changes one number or one word of sense in each place, and nothing else."""
+    return all(_settled(loser.statement.text, loser, winner) for loser in _losers(conflict, winner))
+
+
 def updating(conflict: Conflict, winner: Stance) -> Intent:
-    """One plan for every layer that disagrees with `winner`."""
+    """One plan for every layer that disagrees with `winner`. What else those places say stays."""
     losers = _losers(conflict, winner)
+
+    def settled(text: str, loser: Stance) -> str:
+        if new := _settled(text, loser, winner):
+            return new
+        raise Refusal(f"“{shorten(text, 60)}” says more than what is in dispute, so it needs rewording by hand")
 
     def edit(edits: Edits) -> None:
         for loser in sorted(losers, key=lambda stance: -stance.statement.line):
-            if winner.number and loser.number:
-                _rewrite(edits, loser.statement, partial(_renumbered, old=loser.number, new=winner.number))
+            place, wording = loser.statement, winner.statement.text
+            if not loser.number and not _settled(place.text, loser, winner) and says_no_more(place.text, wording):
+                reword(edits, [place], wording, winner.statement.path)
             else:
-                reword(edits, [loser.statement], winner.statement.text, winner.statement.path)
+                _rewrite(edits, place, partial(settled, loser=loser))
 
     what = f"Make it {winner.number.written}" if winner.number else f"Say “{shorten(winner.statement.text, 36)}”"
-    return Intent(f"{what} in {_names([loser.statement.path for loser in losers])}", edit)
+    return Intent(f"{what} in {_names([loser.statement.path for loser in losers])}", edit, kind="update")
 
 
 def pattern_at(document: Document, line: int) -> Pattern | None:
@@ -129,7 +138,11 @@ def retiring_losers(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> I
     archive = [f"archive “{shorten(text, 30)}”" for _, text in list(patterns)[:1]]
     actions = [f"archive {len(patterns)} patterns"] if len(patterns) > 1 else archive
     actions += [f"supersede {_names(list(files))}"] if files else []
-    return Intent(f"Follow {successor.label}: {' and '.join(actions)}", edit) if actions else None
+    return (
+        Intent(f"Follow {successor.label}: {' and '.join(actions)}", edit, kind="supersede" if files else "archive")
+        if actions
+        else None
+    )
 
 
 def remove_repeat(edits: Edits, path: str, text: str, near: int, *, twin: tuple[str, str] | None = None) -> None:
@@ -146,13 +159,30 @@ def remove_repeat(edits: Edits, path: str, text: str, near: int, *, twin: tuple[
         marks = [n for n, line in enumerate(document.lines, 1) if line.strip() == SEPARATOR]
         after, before = [n for n in marks if n > last], [n for n in marks if n < first]
         first, last = (first, after[0]) if after else (before[-1] if before else first, last)
-    elif margin(document.line(last + 1)) > margin(document.line(first)):
-        raise Refusal(f"{document.label}:{first} has lines nested under it; edit the file to keep them")
-    elif not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1).strip():
-        last += 1
+    else:
+        first = _first_line_to_go(document, first, last)
+        if not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1).strip():
+            last += 1
     edits.write(path, replace_lines(document.text, first, last, []), keep_age=True)
+
+
+def _first_line_to_go(document: Document, first: int, last: int) -> int:
+    """A lead-in goes with the last thing that it leads to, and nothing goes from above what depends on it."""
+    text, where = document.text, f"{document.label}:{first}"
+    found = next((p for p in placed(text, outline(text, document.header.end)) if p.node.block.line == first), None)
+    if found is None:
+        return first
+    if line_at(text, found.node.end) > last:
+        raise Refusal(f"{where} has lines nested under it or introduces them; edit the file to keep them")
+    if found.node.is_step:
+        raise Refusal(f"{where} is a numbered step, which may be needed there too; edit the file to remove it")
+    for lead in takewhile(lambda node: node.ends_in_colon and len(node.children) == 1, reversed(found.above)):
+        if len(list(sentences_of(text, lead.block))) > 1 or lead.is_step or find_links(lead.words):
+            raise Refusal(f"{where} is all that line {lead.block.line} introduces; edit the file to reword that too")
+        first = lead.block.line
+    return first
 
 
 def removal(path: str, text: str, near: int, twin: tuple[str, str] | None = None) -> Intent:
     title = f"Remove line {near}, “{shorten(text, 40)}”"
-    return Intent(title, lambda edits: remove_repeat(edits, path, text, near, twin=twin))
+    return Intent(title, lambda edits: remove_repeat(edits, path, text, near, twin=twin), kind="remove")

@@ -35,12 +35,16 @@ def merged(box, one, other, untick=""):
 @pytest.mark.parametrize(
     ("one", "other", "result"),
     [
-        ("Alpha is slow. Beta is fast.", "**Alpha** is slow! Gamma is new.", "Alpha is slow. Beta is fast.\n\nGamma is new."),
+        ("Ash is slow. Elm is fast.", "**Ash** is slow! Oak is new.", "Ash is slow. Elm is fast.\n\nOak is new."),
         ("Fact.\n\n**Why:** cost.", "Fact.\n\n**Why:** the speed.", "Fact.\n\n**Why:** cost. The speed."),
         ("Fact.", "Fact.\n\n**Why:** speed.", "Fact.\n\n**Why:** speed."),
         ("- one\n- two", "- two\n- three\n- four", "- one\n- two\n- three\n- four"),
         ("Avoid:\n- one\n- two\n\nEnd.", "Avoid:\n- two\n- three", "Avoid:\n- one\n- two\n- three\n\nEnd."),
-        ("## A\n\nRed.\n\n## B\n\nBlue.", "## A\n\nGreen.\n\n## C\n\nPink.", "## A\n\nRed.\n\nGreen.\n\n## B\n\nBlue.\n\n## C\n\nPink."),
+        (
+            "## A\n\nRed.\n\n## B\n\nBlue.",
+            "## A\n\nGreen.\n\n## C\n\nPink.",
+            "## A\n\nRed.\n\nGreen.\n\n## B\n\nBlue.\n\n## C\n\nPink.",
+        ),
         ("## A\n\nRed.", "Intro.\n\n## A\n\nRed.", "Intro.\n\n## A\n\nRed."),
         ("## A\n\nRed.", "# Notes\n\n### B\n\nPink.", "## A\n\nRed.\n\n## B\n\nPink."),
         ("Fact.\n\nRelated: [[gone]], [[x]]", "More.\n\nSee [[keep]].", "Fact.\n\nMore.\n\nRelated: [[x]]"),
@@ -50,7 +54,7 @@ def merged(box, one, other, untick=""):
         ("A.\n\n**Why:** b.", "## C\n\n**Why:** d.", "A.\n\n**Why:** b.\n\n## C\n\n**Why:** d."),
         ("## B\n\nRed.", "## C\n\n### B\n\nPink.", "## B\n\nRed.\n\n## C\n\n### B\n\nPink."),
     ],
-)  # fmt: skip
+)
 def test_what_is_new_joins_its_like(box, one, other, result):
     assert merged(box, one, other) == result
 
