@@ -11,7 +11,8 @@ from memtend_engine.text.outline import LABEL
 from memtend_engine.text.terms import terms
 
 _WORD = re.compile(r"`[^`]*`|\w+(?:['’-]\w+)*")
-_OF_SENSE = frozenset("always do does must should before after on off".split())
+_OF_STRESS = frozenset(("always", "do", "does", "must", "should"))
+_OF_SENSE = _OF_STRESS | {"before", "after", "on", "off"}
 _MARKER = "987654321"
 
 
@@ -29,29 +30,31 @@ def renumbered(text: str, old: Quantity, new: Quantity) -> str | None:
 def turned(text: str, winner: str) -> str | None:
     """With the winner's "never" for its "always", and so on. None where that alone does not settle it."""
     ours, theirs = (list(_WORD.finditer(side, _start(side))) for side in (text, winner))
+    # Words that are only the loser's are not in dispute, so they are not compared.
+    known = {word[0].lower() for word in theirs}
+    ours = [word for word in ours if word[0].lower() in known or _has_sense(word[0].lower())]
     old, new = ([word[0].lower() for word in side] for side in (ours, theirs))
     changes = [
-        c for c in opcodes(old, new) if not c.equal and _is_sense(old[c.start : c.end] + new[c.new_start : c.new_end])
+        c for c in opcodes(old, new) if not c.equal and _turns(old[c.start : c.end] + new[c.new_start : c.new_end])
     ]
-    if len(changes) != 1 or (change := changes[0]).end == len(ours) == change.start:
+    if len(changes) != 1:
         return None
+    change = changes[0]
     words = " ".join(new[change.new_start : change.new_end])
-    first = ours[change.start]
-    if change.start < change.end and words:
-        start, end = first.start(), ours[change.end - 1].end()
-        words = words.upper() if first[0].isupper() else words.capitalize() if first[0].istitle() else words
-    elif change.end < len(ours):
-        # A word is added or taken away, so the next one gives up its capital or gains it.
-        following = ours[change.end]
-        start, end, after = first.start(), following.end(), following[0]
-        if text[start : following.start()].strip(" \n") != " ".join(w[0] for w in ours[change.start : change.end]):
-            return None
-        is_capital = first[0][0].isupper() and not change.start
-        words = f"{words} {after.lower() if is_capital and after.istitle() else after}".lstrip()
-        words = words[0].upper() + words[1:] if is_capital else words
-    else:
+    # Where a word is added or taken away, the next one gives up its capital or gains it.
+    is_swap = bool(words) and change.start < change.end
+    span = ours[change.start : change.end + (not is_swap)]
+    if not is_swap and change.end == len(ours):
         return None
-    result = splice(text, [(start, end, words)])
+    first, last = span[0], span[-1]
+    if text[first.start() : last.end()].split() != [word[0] for word in span]:
+        return None
+    if is_swap:
+        words = words.upper() if first[0].isupper() else words
+    else:
+        words = f"{words} {last[0].lower() if last is ours[0] and last[0].istitle() else last[0]}".lstrip()
+    words = words[0].upper() + words[1:] if first[0][0].isupper() and (is_swap or first is ours[0]) else words
+    result = splice(text, [(first.start(), last.end(), words)])
     return None if opposes(" ".join(result.split()), winner) else result
 
 
@@ -64,7 +67,9 @@ def _start(text: str) -> int:
     return label.end() if (label := LABEL.match(text)) else 0
 
 
-def _is_sense(words: list[str]) -> bool:
-    rest = NEGATOR.sub("", " ".join(words)).split()
-    turns = len(rest) < len(words) or not set(words) <= {"always", "do", "does", "must", "should"}
-    return turns and all(word in _OF_SENSE or not SENSE_TERMS.isdisjoint(terms(word)) for word in rest)
+def _has_sense(word: str) -> bool:
+    return word in _OF_SENSE or bool(NEGATOR.fullmatch(word)) or not SENSE_TERMS.isdisjoint(terms(word))
+
+
+def _turns(words: list[str]) -> bool:
+    return all(map(_has_sense, words)) and not _OF_STRESS.issuperset(words)

@@ -4,7 +4,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.matching.losses import losses
 from support import INDEX, MEMORY
 
-LONG = "is a job for a dry morning, takes two people and the long ladder, and has to be written in the yard book afterwards."
+LONG = "is a job for a dry morning, takes two people and the long ladder, and goes in the yard book afterwards."
 WARNING = "**Abandoned. Do not do any of this.**"
 
 

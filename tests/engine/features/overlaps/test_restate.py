@@ -20,7 +20,8 @@ def dispute(box, loser, winner):
         ("**Always** prune wet trees (see `saw`).", "Never prune wet trees", "**Never** prune wet trees (see `saw`)."),
         ("Prune wet trees with care", "Never prune wet trees", "Never prune wet trees with care"),
         ("Do not prune wet pear trees", "Prune wet trees", "Prune wet pear trees"),
-        ("Spray the pears before the harvest", "Spray pears after harvest", None),
+        ("Spray the pears before the harvest", "Spray pears after harvest", "Spray the pears after the harvest"),
+        ("Wet trees: prune", "Never prune wet trees", None),
         ("Frost alerts are enabled here", "Frost alerts are disabled", "Frost alerts are disabled here"),
     ],
 )

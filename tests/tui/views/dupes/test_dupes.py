@@ -17,6 +17,13 @@ def twins(box):
     )
 
 
+async def accept_summary_and_review(user):
+    await user.sees("New description")
+    await user.press("enter", "enter")
+    await user.sees("a apply")
+    await user.press("a")
+
+
 def test_merge_by_ticking(box):
     keep, other = twins(box)
 
@@ -24,10 +31,9 @@ def test_merge_by_ticking(box):
         await user.press("3")
         await user.sees("Expect [red]lag")
         await user.press("space", "space")
-        await user.sees("1 unticked sentence")
+        await user.sees("[ ]")
         await user.press("a")
-        await user.sees("esc cancel")
-        await user.press("a")
+        await accept_summary_and_review(user)
         await user.until(lambda: not os.path.exists(other))
         await user.sees("No two memories are alike")
 
@@ -48,8 +54,7 @@ def test_swap_and_edit_the_result(box):
         await user.press("pagedown", "end")
         await user.type("Zed")
         await user.press("ctrl+s")
-        await user.sees("Merge thumbnails.md into purge.md")
-        await user.press("a")
+        await accept_summary_and_review(user)
         await user.until(lambda: not os.path.exists(keep))
 
     drive(box, script)
@@ -133,8 +138,7 @@ def test_typing_into_the_merged_text_spares_its_header(box):
         await user.sees("merged")
         await user.type("Zed ")
         await user.press("ctrl+s")
-        await user.sees("esc cancel")
-        await user.press("a")
+        await accept_summary_and_review(user)
         await user.until(lambda: not os.path.exists(other))
 
     drive(box, script)
@@ -147,8 +151,8 @@ def test_a_long_title_leaves_room_for_the_size_of_the_plan(box):
     async def script(user):
         await user.press("3")
         await user.sees("… (3 files")
-        await user.press("a")
-        await user.sees("esc cancel")
+        await user.press("a", "enter", "enter")
+        await user.sees("a apply")
         await user.sees("… (3 files")
 
     drive(box, script, (50, 24))
