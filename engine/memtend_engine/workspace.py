@@ -133,6 +133,17 @@ class Workspace:
 
         return audit_to_print(self.scan(), strict=strict, select=select, count_hidden=count_hidden)
 
+    def without_baseline(self, report: Report, path: str) -> Report:
+        """The report less the findings that the baseline file at `path` knows."""
+        from memtend_engine.disk.state.baseline import without_baseline
+
+        return without_baseline(report, path)
+
+    def write_baseline(self, report: Report, path: str) -> None:
+        from memtend_engine.disk.state.baseline import write_baseline
+
+        write_baseline(report, path)
+
     def search(self, text: str, snapshot: Snapshot | None = None, *, instructions: bool = False) -> list[Document]:
         """Best first. An empty text gives every memory, in the order in which an agent meets them."""
         snapshot = snapshot or self.scan(evidence=False)

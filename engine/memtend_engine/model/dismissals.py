@@ -34,6 +34,13 @@ class Dismissals:
                 found[key] = Dismissal(key, about, until if isinstance(until, int | float) else None)
         return found
 
+    @lazy
+    def by_about(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for dismissal in self.by_id.values():
+            found.setdefault(dismissal.about, []).append(dismissal.id)
+        return found
+
     def hides(self, key: str, about: str, now: float) -> bool:
         dismissal = self.by_id.get(key)
         return dismissal is not None and dismissal.about == about and (dismissal.until or now + 1) > now

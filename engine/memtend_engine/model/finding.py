@@ -11,6 +11,7 @@ from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
 
+_MOST_OCCURRENCES = 50
 HABIT = "habit"
 """Stands in for the text of a dismissal that covers a whole store."""
 
@@ -130,11 +131,12 @@ def holding_dismissals(snapshot: Snapshot, finding: Finding) -> Iterator[str]:
     dismissals = snapshot.dismissals
     if finding.id in dismissals.by_id and dismissals.hides(finding.id, about_digest(snapshot, finding), snapshot.now):
         yield finding.id
-    # The user may have dismissed it when it had another rule, place or subject.
+    # The user may have dismissed it when it had another rule, place or subject, or another number among its like.
     for rule, path, subject, about in finding.formerly:
-        key = digest(rule, snapshot.project.short(path), subject, "1")
-        if dismissals.hides(key, digest(about), snapshot.now):
-            yield key
+        if keys := dismissals.by_about.get(digest(about)):
+            short = snapshot.project.short(path)
+            once = {digest(rule, short, subject, str(n)) for n in range(1, _MOST_OCCURRENCES + 1)}
+            yield from (key for key in keys if key in once and dismissals.hides(key, digest(about), snapshot.now))
     if habit := accepted_habit(snapshot, finding):
         yield habit
 

@@ -62,7 +62,7 @@ def test_only_a_rule_that_reads_archives_reports_on_them(store, audited):
 def test_a_dismissal_under_an_earlier_name_is_listed_and_can_be_ended(store, audited):
     path = store.path(f"{MEMORY}/frost-fans.md")
     renamed = finding(path=path)._replace(formerly=(Former("old-rule", path, "fans", "text"),))
-    store.do(lambda edits: dismiss(edits, {digest("old-rule", edits.short(path), "fans", "1"): digest("text")}))
+    store.do(lambda edits: dismiss(edits, {digest("old-rule", edits.short(path), "fans", "3"): digest("text")}))
     report = audited(renamed)
     assert (len(report.findings), len(report.dismissed)) == (0, 1)
     store.do(bringing_back(report.snapshot, report.dismissed))

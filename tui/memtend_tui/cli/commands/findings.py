@@ -23,6 +23,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.model import Finding, Intent, Severity, Snapshot
 from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import counted
+from memtend_engine.workspace import Workspace
 from memtend_tui.cli.audit_formats import FORMATS
 from memtend_tui.cli.options import add_format, add_path, add_select, count, open_workspace, selected_rules
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
@@ -69,7 +70,7 @@ def _run_here(arguments: Namespace, select: list[str]) -> int:
     for_people = arguments.format in ("text", "markdown")
     report = workspace.audit_to_print(strict=arguments.strict or None, select=select, count_hidden=for_people)
     if arguments.baseline or arguments.write_baseline:
-        report = _against_baselines(arguments, report)
+        report = _against_baselines(workspace, arguments, report)
     FORMATS[arguments.format]([report])
     if arguments.write_baseline:
         print(f"memtend: wrote the baseline {shown(arguments.write_baseline)}", file=sys.stderr)
@@ -77,13 +78,13 @@ def _run_here(arguments: Namespace, select: list[str]) -> int:
     return int(_fails(arguments, report))
 
 
-def _against_baselines(arguments: Namespace, report: Report) -> Report:
-    from memtend_engine.disk.state.baseline import without_baseline, write_baseline
-
+def _against_baselines(workspace: Workspace, arguments: Namespace, report: Report) -> Report:
     folder = arguments.folder if os.path.isdir(arguments.folder or "") else ""
-    new = without_baseline(report, os.path.join(folder, arguments.baseline)) if arguments.baseline else report
+    new = report
+    if arguments.baseline:
+        new = workspace.without_baseline(report, os.path.join(folder, arguments.baseline))
     if arguments.write_baseline:
-        write_baseline(report, os.path.join(folder, arguments.write_baseline))
+        workspace.write_baseline(report, os.path.join(folder, arguments.write_baseline))
     return new
 
 
