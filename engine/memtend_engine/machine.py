@@ -151,7 +151,7 @@ def rehoming(store: str, project: Project) -> tuple[Workspace, Intent]:
     """The workspace opens both stores, and keeps the operation in the project's history."""
     store = store_folder(store, project)
     target = Store(auto_memory_folder(project, DiskReader()), StoreKind.FACTS, AUTO_MEMORY, "claude-code")
-    intent = Intent(f"Rehome a store into {project.name}", lambda edits: rehome(edits, store, target))
+    intent = Intent(f"Rehome a store into {project.name}", lambda edits: rehome(edits, store, target), kind="rehome")
     return Workspace(replace(project, focus=store)), intent
 
 
@@ -180,8 +180,10 @@ class UserLevel:
 
     def accepting(self, preference: SharedPreference) -> Intent:
         title = f"Add “{shorten(preference.text, 40)}” to your own instructions"
-        return Intent(title, lambda edits: add_preference(edits, self.path, preference.text))
+        return Intent(title, lambda edits: add_preference(edits, self.path, preference.text), kind="elevate")
 
     def declining(self, preference: SharedPreference) -> Intent:
         keys = {digest(statement(document)): "" for _, document in preference.sources}
-        return Intent(f"Stop offering “{shorten(preference.text, 40)}”", lambda edits: dismiss(edits, keys))
+        return Intent(
+            f"Stop offering “{shorten(preference.text, 40)}”", lambda edits: dismiss(edits, keys), kind="dismiss"
+        )

@@ -137,7 +137,7 @@ def archive_pattern(
 
 
 def archiving_pattern(path: str, text: str, reason: str) -> Intent:
-    return Intent(f"Archive {quoted(text)}", lambda edits: archive_pattern(edits, path, text, reason))
+    return Intent(f"Archive {quoted(text)}", lambda edits: archive_pattern(edits, path, text, reason), kind="archive")
 
 
 def checked_reason(typed: str) -> str:

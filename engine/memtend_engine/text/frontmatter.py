@@ -21,6 +21,8 @@ _DELIBERATE_COMMENT = re.compile(r"\s\s# ")
 _USUAL = re.compile(
     r'---\nname: (\w[\w-]*+)\ndescription: (?:"([^"\\\n]*+)"|(\S.*+)(?<! ))\n(metadata:\n  )?type: (\w++)\n---\n'
 )
+_HEADER_LINE = re.compile(r"[a-z_][\w-]*:(?: |$)| +\S")
+_LONGEST_PREAMBLE = 600
 _PROSE_KEYS = ("name", "description")
 
 
@@ -86,6 +88,22 @@ def parse_header(text: str) -> Header:
         if any(field.key in (*_PROSE_KEYS, "type") for field in second.fields):
             return header._replace(second=second, end=second.end)
     return header
+
+
+def late_header(text: str) -> Header:
+    """A header that a title or a few other lines stand above, so that no harness reads it."""
+    at = text.find("\n---", 0, _LONGEST_PREAMBLE)
+    if at < 0 or "```" in text[:at] or text.startswith("---"):
+        return NO_HEADER
+    header = _header_at(text, at + 1)
+    return header if sum(bool(header.get(key)) for key in (*_PROSE_KEYS, "type")) > 1 else NO_HEADER
+
+
+def unclosed_header_end(text: str) -> int:
+    """The last of the lines that read as fields, in a header that has no closing rule."""
+    lines = text.split("\n", MAX_LINES)[1:]
+    is_field = (_HEADER_LINE.match(line) for line in lines)
+    return next((n for n, match in enumerate(is_field, 1) if not match), len(lines) + 1)
 
 
 def _usual_header(text: str) -> Header | None:
@@ -189,9 +207,19 @@ def _value(
 
 
 def _unquoted(value: str) -> str:
-    """Quotes around the whole of a value that failed were still meant as quotes."""
-    wrapped = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
-    return value[1:-1] if wrapped else value
+    """Quotes around the whole of a value that failed were still meant as quotes.
+
+    In `"blue" is live, not "green"` they are the author's: the first closes before the last opens.
+    """
+    if len(value) < 2 or value[0] != value[-1] or value[0] not in "\"'":
+        return value
+    quote, inner = value[0], value[1:-1]
+    # Neither an apostrophe inside a word nor an escaped quote opens or closes anything.
+    marks = [m.start() for m in re.finditer(rf"(?<!\\)(?:(?<![A-Za-z]){quote}|{quote}(?![A-Za-z]))", inner)]
+    opens_first = bool(marks) and inner[: marks[0]][-1:] in " ([=" and not inner[marks[0] + 1 :][:1].isspace()
+    if len(marks) > 1 and not opens_first:
+        return value
+    return inner.replace('\\"', '"') if quote == '"' else inner
 
 
 def is_plain(value: str) -> bool:

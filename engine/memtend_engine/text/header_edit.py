@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from memtend_engine.text.frontmatter import Header, HeaderField, is_plain, parse_header
+from memtend_engine.text.frontmatter import Header, HeaderField, is_plain, late_header, parse_header
 from memtend_engine.text.lines import insert_lines, replace_lines, split_lines
 
 # YAML would read these as a boolean, null, number or time rather than as text.
@@ -18,6 +18,8 @@ def yaml_scalar(value: str) -> str:
     plain = is_plain(value) and value.isprintable() and value == value.strip()
     if plain and (_DATE.fullmatch(value) or not _NOT_TEXT.fullmatch(value)):
         return value
+    if value.isprintable() and "'" not in value and ('"' in value or "\\" in value):
+        return f"'{value}'"  # which needs no escapes, so the text stays as it was typed
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
@@ -79,6 +81,16 @@ def join_headers(text: str) -> str:
         if field.key in clashes and not field.parent:
             text = replace_lines(text, field.line, field.last_line, [])
     return text
+
+
+def lift_header(text: str) -> str:
+    """Move a header above the lines that precede it."""
+    header, lines = late_header(text), split_lines(text)
+    if not header.present:
+        return text
+    above = "\n".join(lines[: header.line - 1]).strip("\n").split("\n")
+    gap = [""] if lines[header.last_line :] and lines[header.last_line].strip() else []
+    return replace_lines(text, 1, header.last_line, [*lines[header.line - 1 : header.last_line], "", *above, *gap])
 
 
 def whole_header(fields: Mapping[str, object]) -> str:

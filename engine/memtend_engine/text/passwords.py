@@ -15,7 +15,7 @@ PLACEHOLDER = (
 _IDENTIFIER = r"[A-Za-z_][a-z_]*(?:[./-]\w+)+|[A-Z]+(?:_[A-Z0-9]+)+|[a-z]+\d*(?:_[a-z0-9]+)+"
 # What prose says about a password: a size, a method, a date, a place or a link.
 _DESCRIPTION = (
-    r"(?i)(?:base|sha|md|aes|utf|argon|pbkdf|rsa|ed|oauth|fido|k|s|v|es|hs|rs)-?\d+(?:id|[a-z])?(?:[-.+/].*)?"
+    r"(?i)(?:base|sha|md|aes|utf|argon|pbkdf|rsa|ed|oauth|saml|tls|fido|k|s|v|es|hs|rs)-?\d+(?:id|[a-z])?(?:[-.+/].*)?"
     r"|[\d.,/+:%#-]+(?:[a-z]{1,2}|-?[a-z]*(?:char|digit|byte|bit|day|password)\w*.*|-[a-z-]+)?"
     r"|.*(?:/.*/|\.[a-z]{2,4}(?::\d+)?$|=.).*|[-@#.].*"
 )

@@ -20,4 +20,4 @@ def annotating(path: str, heading: str, owner: Owner, *, safe: bool = False) -> 
         gap = [""] if document.line(section.line - 1).startswith("#") else []
         edits.write(path, insert_lines(document.text, section.line, [*gap, ANNOTATIONS[owner]]), keep_age=True)
 
-    return Intent(f"Mark “{heading}” as the {owner}'s", edit, safe)
+    return Intent(f"Mark “{heading}” as the {owner}'s", edit, safe, kind=f"mark-{owner}")

@@ -131,7 +131,7 @@ def elevating(path: str, text: str, to: Destination, *, retire: bool = False) ->
         elif lesson.copies:
             edits.note(f"Still held by {counted(len(lesson.agents), 'agent')}, whose copies can be retired.")
 
-    return Intent(f"Elevate {quoted(text)}", edit)
+    return Intent(f"Elevate {quoted(text)}", edit, kind="elevate")
 
 
 def _set_status(edits: Edits, record: Holding, status: str) -> None:
@@ -154,7 +154,7 @@ def retiring_copies(path: str, text: str) -> Intent:
         nested = next((nested_lines(home, p) for p in parse_patterns(home.text) if p.line == stated.line), [])
         _retire(edits, lesson, stated.text, nested, f"`{edits.short(stated.path)}`")
 
-    return Intent(f"Retire the copies of {quoted(text)}", edit)
+    return Intent(f"Retire the copies of {quoted(text)}", edit, kind="archive")
 
 
 def _retire(edits: Edits, lesson: Lesson, statement: str, nested: Sequence[str], place: str) -> None:

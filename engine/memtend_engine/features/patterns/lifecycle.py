@@ -45,7 +45,7 @@ def archiving_entries(entries: Sequence[Holding], reason: str) -> Intent:
         for entry in entries:
             archive_entry(edits, entry, reason)
 
-    return Intent(f"Archive {quoted(entries[0].pattern.text)}", edit)
+    return Intent(f"Archive {quoted(entries[0].pattern.text)}", edit, kind="archive")
 
 
 def restoring(entry: Holding, category: str = "") -> Intent:
@@ -66,7 +66,7 @@ def restoring(entry: Holding, category: str = "") -> Intent:
             edits.write(path, "\n".join(memory.lines[:-1]).rstrip("\n") + "\n", keep_age=True)
         unarchive_memory(edits, path)
 
-    return Intent(f"Restore {quoted(text)}", restore_memory if entry.is_memory else restore_pattern)
+    return Intent(f"Restore {quoted(text)}", restore_memory if entry.is_memory else restore_pattern, kind="restore")
 
 
 def _holds(document: Document, text: str) -> bool:
@@ -91,7 +91,7 @@ def capturing(path: str, typed: str, category: str = "") -> Intent:
             raise Refusal(f"{document.store.name} already holds {quoted(text)}")
         add_pattern(edits, path, Stage.ACTIVE, [f"- {text}"], _category(category))
 
-    return Intent(f"Capture {quoted(text)}", edit)
+    return Intent(f"Capture {quoted(text)}", edit, kind="capture")
 
 
 def confirming_entry(entry: Holding) -> Intent:
@@ -106,7 +106,7 @@ def confirming_entry(entry: Holding) -> Intent:
         days = {*find_pattern(edits, path, text, stage).verified, edits.snapshot.today.isoformat()}
         set_note(edits, path, text, stage, "verified", ", ".join(sorted(days)[-_KEPT_DAYS:]))
 
-    return Intent(f"Verify {quoted(text)}", edit)
+    return Intent(f"Verify {quoted(text)}", edit, kind="verify")
 
 
 def set_note(edits: Edits, path: str, text: str, stage: Stage, name: str, value: str) -> None:
@@ -134,4 +134,4 @@ def new_agent(name: str, persona: str = "") -> Intent:
         store = Store(folder, StoreKind.AGENT, snapshot.project.short(folder))
         edits.create(joined(folder, INDEX_NAME), text, Role.AGENT, store)
 
-    return Intent(f"Add the agent {slug(name)}", edit)
+    return Intent(f"Add the agent {slug(name)}", edit, kind="create")

@@ -29,7 +29,9 @@ def marking_impact(path: str, text: str, affects: bool) -> Intent:
         for each in [entry] if affects else lesson.entries:
             set_impact(edits, each, affects)
 
-    return Intent(f"Mark {quoted(text)} as {'' if affects else 'not '}affecting the framework", edit)
+    return Intent(
+        f"Mark {quoted(text)} as {'' if affects else 'not '}affecting the framework", edit, kind="mark-impact"
+    )
 
 
 def promoting(path: str, text: str, *, move: bool = False, framework: bool = False) -> Intent:
@@ -53,7 +55,7 @@ def promoting(path: str, text: str, *, move: bool = False, framework: bool = Fal
         if move:
             _leave_active(edits, lesson, lesson.records[0] if lesson.records else entry)
 
-    return Intent(f"{'Move to candidates' if move else 'Promote'} {quoted(text)}", edit)
+    return Intent(f"{'Move to candidates' if move else 'Promote'} {quoted(text)}", edit, kind="promote")
 
 
 def _record(edits: Edits, lesson: Lesson, entry: Holding) -> None:

@@ -20,6 +20,12 @@ from memtend_engine.text.words import counted, listed, shorten
 ENOUGH_AGENTS = 3
 ENOUGH_SESSIONS = 5
 _CLAIMS_ELEVATION = re.compile(r"(?i)\W*(?:already (?:in|elevated|covered)|elevated|promoted to)\b")
+# A bullet that only says where or when something was learned teaches nothing.
+_CITATION = re.compile(
+    r"(?i)[*_]*(?:sources?|source (?:\w+ )?from|fontes?|fuentes?|origin|origem|"
+    r"refs?|references?|see also|date|(?:last )?updated)[*_]*:"
+    r"|[\w-]+: `?[\w.-]*/[\w./-]+`?(?: \|.*)?$"
+)
 _FRAMEWORK_NAMES = re.compile(
     r"(?i)\.aio[sx]-core/(?:core|infrastructure|development/(?:tasks|templates|checklists|workflows))\b[\w./-]*"
     r"|\bconstitution\b|\bcore-config\.yaml|\.claude/(?:settings[\w.]*json|hooks|rules|agents)|\b(?:CLAUDE|AGENTS)\.md"
@@ -116,7 +122,7 @@ class Lesson:
 
     @property
     def is_promotable(self) -> bool:
-        return bool(self.criteria) and self.stage is Stage.ACTIVE
+        return bool(self.criteria) and self.stage is Stage.ACTIVE and not _CITATION.match(self.text)
 
     @property
     def grounds(self) -> str:

@@ -40,3 +40,51 @@ def test_why_labels_count_only_once_they_are_filled_in(store):
 def test_an_archived_log_needs_no_header(store):
     store.write(f"{MEMORY}/archive/monday.md", "We pressed.\n")
     assert store.findings("frontmatter-missing") == []
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ('"Cold" is 4, not "cool"', '"Cold" is 4, not "cool"'),
+        ("'north' is wet, use 'south'", "'north' is wet, use 'south'"),
+        ('"Say "cold" twice"', 'Say "cold" twice'),
+        ("'It's Ann's row'", "It's Ann's row"),
+        ('"In C:\\orchard"', "In C:\\orchard"),
+    ],
+)
+def test_quoting_keeps_the_authors_quotes(store, written, meant):
+    with_header(store, f"name: odd\ndescription: {written}\ntype: user")
+    store.run("fix")
+    assert yaml.safe_load(store.read(f"{MEMORY}/odd.md").split("---\n")[1])["description"] == meant
+
+
+FIELDS = "---\nname: odd\ndescription: Odd\ntype: user\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        (f"# Odd\n\n{FIELDS}---\n\nText.\n", f"{FIELDS}---\n\n# Odd\n\nText.\n"),
+        (f"# Odd\n{FIELDS}---\nText.\n", f"{FIELDS}---\n\n# Odd\n\nText.\n"),
+        (f"{FIELDS}\nText.\n", f"{FIELDS}---\n\nText.\n"),
+    ],
+)
+def test_a_header_that_is_not_read_is_mended_and_not_doubled(store, text, mended):
+    with_header(store, "")
+    path = store.write(f"{MEMORY}/odd.md", text)
+    assert [finding.rule for finding in store.findings()] == ["frontmatter-invalid"]
+    store.run("fix", "--select", "frontmatter-invalid", "--unsafe")
+    assert store.read(path) == mended
+
+
+@pytest.mark.parametrize(("fields", "kind"), [("\nkind: feedback", "feedback"), ("", "")])
+def test_a_type_is_filled_in_only_where_the_memory_shows_it(store, fields, kind):
+    with_header(store, f"name: odd\ndescription: Odd{fields}")
+    store.run("fix", "--select", "frontmatter-missing", "--unsafe")
+    assert store.snapshot().require(store.path(f"{MEMORY}/odd.md")).type == kind
+
+
+def test_a_record_needs_no_header_and_no_why(store):
+    store.write(f"{MEMORY}/sessions/2025-03-04.md", "We pressed.\n")
+    store.memory("session-2025-03-05", "Pressing", "We pressed again.", kind="project")
+    assert store.findings("frontmatter-missing") == store.findings("why-missing") == []

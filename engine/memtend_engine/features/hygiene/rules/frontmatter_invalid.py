@@ -3,27 +3,60 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model import EVERY_ROLE, Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
-from memtend_engine.text.frontmatter import FieldFault, HeaderField
-from memtend_engine.text.header_edit import clashing_keys, join_headers, rewrite_field
-from memtend_engine.text.words import shorten
+from memtend_engine.model.finding import Former
+from memtend_engine.text.frontmatter import FieldFault, HeaderField, is_plain, late_header, unclosed_header_end
+from memtend_engine.text.header_edit import clashing_keys, join_headers, lift_header, rewrite_field
+from memtend_engine.text.lines import insert_lines
+from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.words import listed, shorten
 
 # Harnesses read these path patterns themselves, and quoting them can stop them from matching.
 _PATTERN_KEYS = ("globs", "paths", "applyTo")
+_TEXT_KEYS = ("name", "description", "argument-hint")
 
 
 def check(document: Document) -> Iterator[Finding]:
+    findings = _faults(document) if document.header.present else _unread_header(document)
+    # Claude Code reads the headers of subagents and commands leniently.
+    is_lenient = document.role is Role.SKILL and document.file_name != "SKILL.md"
+    return (finding._replace(severity=Severity.NOTE) for finding in findings) if is_lenient else findings
+
+
+def _unread_header(document: Document) -> Iterator[Finding]:
+    path, text = document.path, document.text
+    if document.role is Role.MEMORY and text.startswith("---\nname:"):
+        is_clear = not document.line(unclosed_header_end(text) + 1).strip()
+        fix = Intent("Close the header", partial(_close, path=path), kind="close-header", recommended=is_clear)
+        yield Finding(path, 1, "---", "has a header that is never closed with ---, so it is not read", (fix,))
+    elif document.role in (Role.MEMORY, Role.SKILL) and (late := late_header(text)).present:
+        above = [line for line in document.lines[: late.line - 1] if line.strip()]
+        is_title = len(above) == 1 and above[0].startswith("#")
+        edit = partial(_lift, path=path)
+        yield Finding(
+            path,
+            late.line,
+            "late header",
+            f"has {'a title' if is_title else 'text'} above its header, so the header is not read",
+            (Intent("Move the header to the top", edit, kind="lift-header", recommended=len(above) <= 2),),
+            cause="Text stands above the header, so the header is not read",
+            quote=shorten(above[0], 200) if above else "",
+            proof=(f"A header must open the file, and this one starts on line {late.line}.",),
+            formerly=(Former("frontmatter-missing", path, document.file_name, ""),),
+        )
+
+
+def _faults(document: Document) -> Iterator[Finding]:
     header, path = document.header, document.path
-    if not header.present:
-        if document.role is Role.MEMORY and document.text.startswith("---\nname:"):
-            yield Finding(path, 1, "---", "the header is never closed with ---")
-        return
     if header.second:
-        fix = Intent("Join the two headers", partial(_join, path=path), safe=not clashing_keys(header))
-        yield Finding(path, header.second.line, "---", "has two headers, and only the first is read", (fix,))
+        clashes = clashing_keys(header)
+        fix = Intent("Join the two headers", partial(_join, path=path), safe=not clashes, kind="join-headers")
+        proof = (f"Both set {listed(clashes)}. Joining them keeps the second's.",) if clashes else ()
+        message = "has two headers, and only the first is read"
+        yield Finding(path, header.second.line, "---", message, (fix,), proof=proof)
     faulty = [field for field in header.fields if field.fault and field.key not in _PATTERN_KEYS]
     refused = [field for field in faulty if field.fault is FieldFault.REFUSED]
     for field in refused[:1]:
-        message = f"`{field.key}` uses YAML aliases, or is too long or deeply nested to read"
+        message = f"has a header whose `{field.key}` uses YAML aliases, or is too long or deeply nested to read"
         yield Finding(path, field.line, field.key, message)
     for field in faulty:
         if field.fault is not FieldFault.REFUSED:
@@ -31,16 +64,43 @@ def check(document: Document) -> Iterator[Finding]:
 
 
 def _mendable(document: Document, field: HeaderField) -> Finding:
-    path, value = document.path, str(field.value)
+    path, value = document.path, mask_secrets(str(field.value))
     # A broken list, or lines run together, may not have been meant as one string.
-    certain = field.line == field.last_line and (field.key in ("name", "description") or value[:1] not in "[{")
-    fix = Intent(f"Quote the {field.key}", partial(_quote, path=path, field=field), safe=certain)
+    certain = field.line == field.last_line and (field.key in _TEXT_KEYS or value[:1] not in "[{")
+    fix = Intent(f"Quote the {field.key}", partial(_quote, path=path, field=field), safe=certain, kind="quote")
     if field.fault is FieldFault.CUT:
         lost = shorten(value[f" {value}".index(" #") :], 40)
-        message, cause = (f"YAML silently drops “{lost}” from the {field.key}", "lose text after a # in the header")
+        message, cause = f"loses “{lost}” from its {field.key}", "Headers lose the text after a #"
+        proof = "The header is YAML, where a space and a # start a comment unless the value is in quotes."
     else:
-        message, cause = f"the {field.key} is not valid YAML", "have a header that is not valid YAML"
-    return Finding(path, field.line, field.key, message, (fix,), cause=cause)
+        message, cause = f"has a header that is not valid YAML, at `{field.key}`", "Headers are not valid YAML"
+        proof = _why_invalid(document.line(field.line), field)
+    quote = shorten(mask_secrets(document.line(field.line)), 300)
+    return Finding(path, field.line, field.key, message, (fix,), cause=cause, quote=quote, proof=(proof,))
+
+
+def _why_invalid(line: str, field: HeaderField) -> str:
+    written = line.partition(":")[2]
+    first = written.strip()[:1]
+    if written[:1] not in ("", " ", "\t"):
+        return "YAML needs a plain space after the colon."
+    if first in ("'", '"'):
+        return "The quotes do not enclose the whole value, or a quote or backslash inside them is not escaped."
+    if first and not is_plain(f"{first}x"):
+        return f"A value that starts with {first} must be in quotes."
+    if ": " in f"{field.value} ":
+        return "A value with a colon and a space in it must be in quotes."
+    return "Its indentation, or a character in it, breaks the header."
+
+
+def _close(edits: Edits, path: str) -> None:
+    document = edits.document(path)
+    if not document.header.present:
+        edits.write(path, insert_lines(document.text, unclosed_header_end(document.text) + 1, ["---"]), keep_age=True)
+
+
+def _lift(edits: Edits, path: str) -> None:
+    edits.write(path, lift_header(edits.text(path)), keep_age=True)
 
 
 def _quote(edits: Edits, path: str, field: HeaderField) -> None:
@@ -60,7 +120,7 @@ RULE = Rule(
     "frontmatter-invalid",
     Severity.WARNING,
     harm=55,
-    summary="The YAML header fails, silently cuts a value, or is doubled",
+    summary="The YAML header fails, silently cuts a value, is doubled, or is not at the top",
     why="The agent judges a file by its description. A header that does not parse hides or cuts it.",
     check=each_document(EVERY_ROLE - {Role.INDEX, Role.NOTE, Role.AGENT}, check),
 )

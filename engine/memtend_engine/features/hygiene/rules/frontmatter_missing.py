@@ -1,12 +1,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model import TYPES, Document, Edits, Finding, Intent, Rule, Severity, Snapshot, StoreKind
+from memtend_engine.features.hygiene.memory_types import LIKELIEST_TYPES, evident_type
+from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot, StoreKind
 from memtend_engine.store.entries import entries
 from memtend_engine.store.habits import habits
-from memtend_engine.store.status import is_retired
-from memtend_engine.text.frontmatter import FieldFault
+from memtend_engine.store.status import is_live
+from memtend_engine.text.frontmatter import FieldFault, late_header
 from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.secrets import find_secrets, mask_secrets
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed, shorten
 
@@ -22,41 +24,67 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
     for store in snapshot.stores_of(StoreKind.FACTS):
         memories = [m for m in snapshot.memories(store) if not m.stem.lower().startswith(("readme", "memory"))]
         lacking: dict[Document, list[str]] = {}
+        having = {}
         for key in _KEYS:
             without = [memory for memory in memories if _lacks(memory, key)]
+            having[key] = len(memories) - len(without)
             if len(without) * 2 <= len(memories):
                 for memory in without:
                     lacking.setdefault(memory, []).append(key)
         for memory, keys in lacking.items():
-            if not memory.header.present and memory.text.startswith("---\nname:"):
-                continue  # an unclosed header, which frontmatter-invalid reports
-            if is_retired(snapshot, memory) and memory.path not in entries(snapshot):
+            live = is_live(snapshot, memory)
+            if _has_another_fault(memory) or not (live or memory.path in entries(snapshot)):
                 continue
+            missing = listed(keys).replace(" and ", " or ")
             yield Finding(
                 memory.path,
                 1,
                 memory.file_name,
-                f"has no {listed(keys).replace(' and ', ' or ')}",
-                tuple(_fixes(memory, keys)),
+                f"has no {missing} in its header" if memory.header.present else f"has no header, so no {missing}",
+                tuple(_fixes(snapshot, memory, keys, live)),
+                severity=Severity.WARNING if live else Severity.NOTE,
                 about=memory.text[: memory.header.end],
-                cause="lack a name, description or type",
+                cause="Memories lack a name, description or type" if live else "Records lack a full header",
+                quote=shorten(mask_secrets(memory.description or first_sentence(memory.body)), 200),
+                proof=(f"{having[keys[-1]]:,} of the {len(memories):,} memories in this store have a {keys[-1]}.",),
             )
 
 
-def _fixes(memory: Document, keys: list[str]) -> Iterator[Intent]:
-    named = next((kind for kind in TYPES if memory.stem.lower().startswith(kind)), None)
-    kinds = [named or "reference"] if named or "type" not in keys else ["reference", "project", "feedback", "user"]
-    for kind in kinds:
-        title = f"Add the {listed(keys)}" + (f" ({kind})" if "type" in keys else "")
-        yield Intent(title, partial(_fill, path=memory.path, keys=keys, kind=kind), safe=keys == ["name"])
+def _has_another_fault(memory: Document) -> bool:
+    """An empty file, or a header that is unclosed or out of place. Other rules name those causes."""
+    text = memory.text
+    return not memory.header.present and (
+        not text.strip() or text.startswith("---\nname:") or late_header(text).present
+    )
+
+
+def _fixes(snapshot: Snapshot, memory: Document, keys: list[str], live: bool) -> Iterator[Intent]:
+    fill = partial(_fill, path=memory.path, keys=keys)
+    can_describe = "description" not in keys or bool(_description(snapshot, memory))
+    kind = evident_type(snapshot, memory) if "type" in keys else ""
+    if kind or "type" not in keys:
+        title = f"Add the {listed(keys)}" + (f" ({kind})" if kind else "")
+        edit = partial(fill, kind=kind)
+        yield Intent(title, edit, keys == ["name"], kind="add-header", recommended=live and can_describe)
+        return
+    if not memory.header.present and live and can_describe and (known := [key for key in keys if key != "type"]):
+        edit = partial(_fill, path=memory.path, keys=known, kind="")
+        yield Intent(f"Add the {listed(known)}, and leave the type to you", edit, kind="add-header", recommended=True)
+    for kind in LIKELIEST_TYPES:
+        yield Intent(f"Add the {listed(keys)} ({kind})", partial(fill, kind=kind), kind=f"make-{kind}")
+
+
+def _description(snapshot: Snapshot, memory: Document) -> str:
+    entry = entries(snapshot).get(memory.path)
+    hook = entry.line.hook if entry and entry.is_own_entry and len(entry.line.links) == 1 else ""
+    return next(
+        (shorten(text, 200) for text in (hook, first_sentence(memory.body)) if text and not find_secrets(text)), ""
+    )
 
 
 def _fill(edits: Edits, path: str, keys: list[str], kind: str) -> None:
     memory = edits.document(path)
-    entry = entries(edits.snapshot).get(path)
-    hook = entry.line.hook if entry and entry.is_own_entry and len(entry.line.links) == 1 else ""
-    description = shorten(hook or first_sentence(memory.body) or memory.stem, 200)
-    values = {"name": memory.stem, "description": description, "type": kind}
+    values = {"name": memory.stem, "description": _description(edits.snapshot, memory) or memory.stem, "type": kind}
     text = memory.text
     for key in keys:
         if _lacks(memory, key):

@@ -1,18 +1,34 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model import TYPES, Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
+from memtend_engine.features.hygiene.memory_types import LIKELIEST_TYPES, evident_type
+from memtend_engine.model import TYPES, Edits, Finding, Intent, Role, Rule, Severity, Snapshot
+from memtend_engine.store.status import is_live
 from memtend_engine.text.header_edit import set_field
 
 
-def check(memory: Document) -> Iterator[Finding]:
-    field = memory.header.field("type")
-    if field and memory.type and memory.type not in TYPES:
-        order = ("reference", "project", "feedback", "user")
-        likeliest = sorted(order, key=lambda kind: kind[:4] not in (memory.type[:4], memory.stem[:4]))
-        fixes = tuple(Intent(f"Make it {kind}", partial(_retype, path=memory.path, kind=kind)) for kind in likeliest)
-        message = f"the type “{memory.type}” is not one of the four"
-        yield Finding(memory.path, field.line, memory.type, message, fixes, cause=f"have the type “{memory.type}”")
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    for memory in snapshot.with_role(Role.MEMORY):
+        field = memory.header.field("type")
+        if not field or not memory.type or memory.type in TYPES or not is_live(snapshot, memory):
+            continue
+        # A type of the owner's own says something, so only a misspelling of one of ours is decided.
+        evident = evident_type(snapshot, memory)
+        is_misspelt = bool(evident) and memory.type[:3] == evident[:3]
+        fixes = tuple(
+            Intent(
+                f"Make it {kind}",
+                partial(_retype, path=memory.path, kind=kind),
+                kind=f"make-{kind}",
+                recommended=is_misspelt and kind == evident,
+            )
+            for kind in sorted(LIKELIEST_TYPES, key=lambda kind: (kind != evident, kind[:4] != memory.type[:4]))
+        )
+        message = f"has the type “{memory.type}”, which is not user, feedback, project or reference"
+        cause = f"Memories have the unknown type “{memory.type}”"
+        yield Finding(
+            memory.path, field.line, memory.type, message, fixes, cause=cause, quote=memory.line(field.line).strip()
+        )
 
 
 def _retype(edits: Edits, path: str, kind: str) -> None:
@@ -25,6 +41,6 @@ RULE = Rule(
     harm=20,
     summary="The type is not user, feedback, project or reference",
     why="The type sets a memory's lifetime: project memories decay, and the other three last.",
-    check=each_document([Role.MEMORY], check),
+    check=check,
     convention=True,
 )

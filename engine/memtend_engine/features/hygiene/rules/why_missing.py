@@ -2,9 +2,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
+from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot, each_document
 from memtend_engine.store.memory_edits import NEEDS_WHY
+from memtend_engine.store.status import is_live
 from memtend_engine.text.lines import append_block
+from memtend_engine.text.secrets import mask_secrets
 
 
 def _label(words: str) -> re.Pattern[str]:
@@ -26,20 +28,27 @@ def _left_empty(memory: Document) -> list[str]:
     return re.findall(r"\*\*(Why|How to apply):\*\*\s*+(?=\*\*How to apply:|\Z)", memory.text)
 
 
-def check(memory: Document) -> Iterator[Finding]:
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    """A record tells of its own day, and gives no advice that would need a reason."""
+    found = each_document([Role.MEMORY], _check_one)(snapshot)
+    return (finding for finding in found if is_live(snapshot, snapshot.documents[finding.path]))
+
+
+def _check_one(memory: Document) -> Iterator[Finding]:
     if memory.type not in NEEDS_WHY:
         return
     absent = _missing(memory)
     if missing := absent or _left_empty(memory):
-        fix = Intent(f"Add {' and '.join(missing)}, to fill in", partial(_add_labels, path=memory.path))
+        fix = Intent(f"Add {' and '.join(missing)}, to fill in", partial(_add_labels, path=memory.path), kind="stub")
         yield Finding(
             memory.path,
             min(memory.body_line, len(memory.lines)),
             memory.file_name,
-            f"is {memory.type} without {' or '.join(missing)}",
+            f"is a {memory.type} memory with no “{'” or “'.join(missing)}” part",
             (fix,) if absent else (),
             about=memory.body,
-            cause="lack Why or How to apply",
+            cause="Memories do not say why, or how to apply them",
+            quote=mask_secrets(memory.description),
         )
 
 
@@ -54,6 +63,6 @@ RULE = Rule(
     harm=25,
     summary="A feedback or project memory lacks Why or How to apply",
     why="Without the reason, the agent cannot tell when the memory applies and when it does not.",
-    check=each_document([Role.MEMORY], check),
+    check=check,
     convention=True,
 )

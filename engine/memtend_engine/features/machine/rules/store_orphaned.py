@@ -17,7 +17,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             message = f"belongs to {was}, which is gone; rehome it if the project moved"
         else:
             message = "belongs to no folder on this machine; rehome it if the project moved"
-        yield Finding(path, 1, owners.project or path, message, view="stores")
+        proof = f"Claude Code files memory under a project's path, and {was or 'the path of this one'} does not exist."
+        yield Finding(path, 1, owners.project or path, message, view="stores", proof=(proof,))
 
 
 RULE = Rule(

@@ -10,7 +10,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
     for path, owners in known.by_store.items() if known else ():
         if len(owners.living) > 1:
             names = listed(list(owners.living), 5)
-            yield Finding(path, 1, "store", f"is shared by {names}", about=names, view="stores")
+            message = f"is shared by {names}, so each gets the other's memories"
+            proof = "A store is named after its project's path, with dashes for all but letters and digits."
+            yield Finding(path, 1, "store", message, about=names, view="stores", proof=(proof,))
 
 
 RULE = Rule(

@@ -5,20 +5,30 @@ from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, S
 from memtend_engine.store.agent_files import add_section, bullet_comments, find_pattern, patterns_of
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.patterns import HEADINGS, Pattern, Stage, archived_line, candidate_line, stage_sections
-from memtend_engine.text.words import listed, quoted
+from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.words import listed
 
 
 def check(document: Document) -> Iterator[Finding]:
-    present = stage_sections(document.sections)
+    path, present = document.path, stage_sections(document.sections)
     if missing := [stage for stage in HEADINGS if stage not in present]:
         names = listed([HEADINGS[stage] for stage in missing])
-        fix = Intent(f"Add {names}", partial(_add_sections, path=document.path), safe=True)
-        yield Finding(document.path, 1, names, f"lacks the section{'s' * (len(missing) > 1)} {names}", (fix,))
+        fix = Intent(f"Add {names}", partial(_add_sections, path=path), safe=True, kind="add-sections")
+        message = f"lacks the section{'s' * (len(missing) > 1)} {names}"
+        yield Finding(path, 1, names, message, (fix,), cause="Agents' files lack sections that promotion needs")
     for pattern in patterns_of(document):
         if faults := pattern.faults:
-            fix = Intent("Rewrite it in the section's format", partial(_complete, path=document.path, old=pattern))
-            message = f"{quoted(pattern.text)}, under {HEADINGS[pattern.stage]}, has {listed(faults)}"
-            yield Finding(document.path, pattern.line, pattern.text, message, (fix,))
+            # It would fill in a source, a date or a reason that nobody gave, so it is only offered.
+            edit = partial(_complete, path=path, old=pattern)
+            yield Finding(
+                path,
+                pattern.line,
+                pattern.text,
+                f"has an entry under {HEADINGS[pattern.stage]} with {listed(faults)}",
+                (Intent("Rewrite it in the section's format", edit, kind="reformat"),),
+                cause=f"Entries under {HEADINGS[pattern.stage]} are not in that section's format",
+                quote=mask_secrets(pattern.text),
+            )
 
 
 def _add_sections(edits: Edits, path: str) -> None:

@@ -24,9 +24,10 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
                 document.path,
                 section.line,
                 section.heading,
-                f"“{section.heading}” does not say who owns it{known}",
+                f"does not say who owns the section “{section.heading}”{known}",
                 tuple(annotating(document.path, section.heading, owner, safe=bool(known)) for owner in owners),
-                cause="sections do not say who owns them",
+                cause="Sections do not say whether the framework or the project owns them",
+                quote=document.line(section.line),
                 view="agents",
             )
 

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from memtend_engine.features.patterns.holdings import agent_stores
 from memtend_engine.harnesses.names import RULES_FOLDER
 from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
-from memtend_engine.text.words import slug
+from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.words import listed, quoted, slug
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -12,7 +13,6 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
     from memtend_engine.features.patterns.elevate import Destination, elevating
     from memtend_engine.features.patterns.promote import promoting
     from memtend_engine.features.patterns.shared_patterns import lessons
-    from memtend_engine.text.words import quoted
 
     for lesson in lessons(snapshot):
         if not lesson.is_promotable:
@@ -28,10 +28,12 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             path,
             lead.pattern.line,
             text,
-            f"{quoted(text)} is {lesson.grounds}",
+            f"{quoted(mask_secrets(text))} is {lesson.grounds}, so it could be a rule for all",
             tuple(fixes),
             tuple(Place(copy.document.path, copy.pattern.line) for copy in others),
             about=text,
+            quote=mask_secrets(text),
+            proof=(f"It is at {listed([copy.place for copy in lesson.copies], 5)}.",),
             weight=len(lesson.agents) / 10,
             view="agents",
         )
