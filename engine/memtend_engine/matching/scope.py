@@ -52,6 +52,8 @@ class _Context(NamedTuple):
     """Environments, platforms and numbered stages."""
     conditions: frozenset[str]
     topic: frozenset[str]
+    reach: tuple[str, str]
+    """The folder and the file patterns that the file is limited to."""
     mentions: frozenset[str]
     """The terms of the statement, and of all that introduces it."""
 
@@ -64,7 +66,7 @@ def file_patterns(document: Document) -> str:
     return next((value for key in ("paths", "globs", "applyTo") if (value := header.get(key)) not in _EVERY_FILE), "")
 
 
-def home_of(snapshot: Snapshot, document: Document) -> str:
+def _home(snapshot: Snapshot, document: Document) -> str:
     """The folder of the project in which an agent loads the file: `web/` for `web/.claude/memory/a.md`."""
     root = snapshot.project.root
     if not is_within(document.path, root):
@@ -81,7 +83,7 @@ def why_apart(snapshot: Snapshot, a: Document, b: Document) -> str | None:
         return f"kept by two agents, {a.store.agent} and {b.store.agent}"
     if a.folder == b.folder and a.role is not Role.INSTRUCTIONS:
         return None
-    outer, inner = sorted((home_of(snapshot, a), home_of(snapshot, b)), key=len)
+    outer, inner = sorted((_home(snapshot, a), _home(snapshot, b)), key=len)
     # Instructions reach into subfolders, and load on entering one. Each folder's memories are its own.
     if outer != inner and not (inner.startswith(outer) and Role.INSTRUCTIONS in (a.role, b.role)):
         return f"kept for two folders, {outer or 'the top one'} and {inner}"
@@ -99,7 +101,17 @@ def _agents(snapshot: Snapshot) -> frozenset[str]:
     return frozenset(store.agent.lower() for store in snapshot.stores if store.agent)
 
 
+@remembered
+def _contexts(snapshot: Snapshot) -> dict[Statement, _Context]:
+    return {}
+
+
 def _context(snapshot: Snapshot, statement: Statement) -> _Context:
+    known = _contexts(snapshot)
+    return known.get(statement) or known.setdefault(statement, _read_context(snapshot, statement))
+
+
+def _read_context(snapshot: Snapshot, statement: Statement) -> _Context:
     document = snapshot.documents[statement.about]
     above = labels_above(document, statement.line) if statement.path == statement.about else []
     labels = [label.lower() for label in above if not stage_of(label)]
@@ -113,6 +125,7 @@ def _context(snapshot: Snapshot, statement: Statement) -> _Context:
         frozenset(_SETTING.findall(everything)),
         frozenset(terms(" ".join(filter(_CONDITION.search, labels)))) - _GENERIC,
         frozenset(terms(" ".join(labels))) - _GENERIC,
+        (_home(snapshot, document), file_patterns(document)),
         frozenset(terms(f"{everything} {document.store.agent or ''}")),
     )
 
@@ -136,7 +149,7 @@ def scope_of(snapshot: Snapshot, one: Statement, other: Statement) -> Scope:
     have_topics = [bool(x.topic - y.mentions) for x, y, _ in sides]
     if all(have_topics) and any(are_special):
         return Scope.APART
-    if any(are_special) or home_of(snapshot, a) != home_of(snapshot, b) or file_patterns(a) != file_patterns(b):
+    if any(are_special) or ours.reach != theirs.reach:
         return Scope.NARROWER
     if all(have_topics):
         return Scope.OTHER_TOPICS

@@ -13,6 +13,7 @@ from itertools import combinations, filterfalse, product
 
 from memtend_engine.matching.negation import NEGATOR
 from memtend_engine.matching.opposites import LIGHT_TERMS, SAME_SUBJECT, SENSE_TERMS, claim, may_oppose, opposes
+from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, statements
 from memtend_engine.matching.vocabulary import rough_text, vocabulary, words_of
@@ -23,6 +24,7 @@ from memtend_engine.text.term_ids import TermId, id_of, ids_given, spelt, terms_
 from memtend_engine.text.terms import terms
 
 _MOST_RIVALS = 40
+_MOST_OPPOSED = 6
 _USE_ONE_THING = re.compile(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.) )")
 _DIGIT = re.compile(r"\d")
 _LEAST_SHARE = 0.6
@@ -104,6 +106,7 @@ def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Docu
     def lines(document: Document) -> list[str]:
         return list(filter(None, f"{rough_text(document)}\n{hooks.get(document, '')}".split("\n")))
 
+    @cache
     def written(row: int) -> tuple[Document, str]:
         n = bisect_right(starts, row) - 1
         return documents[n], lines(documents[n])[row - starts[n]]
@@ -141,6 +144,7 @@ def _of_one_term(snapshot: Snapshot, documents: list[Document]) -> Iterator[tupl
 def suspects(snapshot: Snapshot, documents: list[Document]) -> list[tuple[Statement, Statement]]:
     by_term: dict[Document, dict[str, list[Statement]]] = {}
 
+    @cache
     def written_as(document: Document, sentence: str) -> list[Statement]:
         if document not in by_term:
             by_term[document] = {}
@@ -151,8 +155,11 @@ def suspects(snapshot: Snapshot, documents: list[Document]) -> list[tuple[Statem
         wanted = claim(sentence).subject
         return [s for s in fewest[:_MOST_RIVALS] if shared_share(wanted, claim(s.text).subject) >= SAME_SUBJECT]
 
+    opposed: Counter[tuple[Document, str]] = Counter()
     pairs = set(_of_one_term(snapshot, documents))
     for a, ours, b, theirs in _alike(snapshot, documents):
-        if may_oppose(ours, theirs) and opposes(ours, theirs):
+        # A few rivals are enough to tie a sentence to its conflict. Those that its agent never reads use up none.
+        if opposed[a, ours] < _MOST_OPPOSED and may_oppose(ours, theirs) and opposes(ours, theirs):
+            opposed[a, ours] += not why_apart(snapshot, a, b)
             pairs.update((min(pair), max(pair)) for pair in product(written_as(a, ours), written_as(b, theirs)))
     return sorted(pairs)

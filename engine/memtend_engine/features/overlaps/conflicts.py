@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations
 from typing import NamedTuple
 
 from memtend_engine.features.overlaps.clashes import Clash, are_labels, find_clashes, standing_of
@@ -182,12 +181,16 @@ def _excerpt(stance: Stance) -> str:
 
 
 @remembered
-def disputed_pairs(snapshot: Snapshot) -> dict[frozenset[str], Conflict]:
-    """The pairs of files that stand on different sides of a conflict."""
-    pairs: dict[frozenset[str], Conflict] = {}
-    for conflict in conflicts(snapshot):
-        sides = {(stance.statement.about, stance.side) for stance in conflict.stances}
-        for (one, ours), (other, theirs) in combinations(sorted(sides), 2):
-            if ours != theirs and one != other:
-                pairs.setdefault(frozenset((one, other)), conflict)
-    return pairs
+def _sides_taken(snapshot: Snapshot) -> dict[str, dict[int, set[str]]]:
+    """For each file, its sides in each conflict, by the conflict's position."""
+    taken: dict[str, dict[int, set[str]]] = {}
+    for n, conflict in enumerate(conflicts(snapshot)):
+        for statement, side, _ in conflict.stances:
+            taken.setdefault(statement.about, {}).setdefault(n, set()).add(side)
+    return taken
+
+
+def dispute_between(snapshot: Snapshot, one: str, other: str) -> Conflict | None:
+    """The foremost conflict in which two files stand on different sides."""
+    ours, theirs = (_sides_taken(snapshot).get(path, {}) for path in (one, other))
+    return next((conflicts(snapshot)[n] for n in ours if n in theirs and len(ours[n] | theirs[n]) > 1), None)

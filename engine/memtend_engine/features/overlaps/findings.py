@@ -28,6 +28,7 @@ from memtend_engine.text.words import counted, shorten
 _WHY = re.compile(r"(?i)\bwhy\W{0,2}:|\bbecause\b")
 _LONGEST_QUOTE = 200
 _MOST_QUOTED = 4
+_MOST_SIDES_OFFERED = 6
 
 
 def _level(is_proven: bool) -> Severity:
@@ -67,7 +68,6 @@ def of_files(snapshot: Snapshot, pair: Likeness) -> Finding:
         (Place(b.path),),
         _level(pair.is_sure),
         about=f"{a.body}\0{b.body}",
-        cause=None if pair.is_sure else "Some memories may say the same as another",
         weight=pair.score / 50,
         view="dupes",
         quote=_point(a),
@@ -157,7 +157,7 @@ def of_conflict(snapshot: Snapshot, conflict: Conflict) -> Finding:
     winner = who_wins(snapshot, [side.statement.path for side in sides]) if conflict.is_sure else None
     is_decided = bool(winner) and _is_decided(snapshot, conflict)
     fixes = []
-    for side in sides:
+    for side in sides[:_MOST_SIDES_OFFERED]:
         fixes.append(updating(conflict, side).graded("update", recommended=is_decided and side is sides[0]))
         if retiring := retiring_losers(snapshot, conflict, side):
             fixes.append(retiring.graded("supersede"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memtend_engine.features.overlaps.conflicts import Conflict, conflicts, disputed_pairs
+from memtend_engine.features.overlaps.conflicts import Conflict, conflicts, dispute_between
 from memtend_engine.features.overlaps.findings import of_conflict, of_entries, of_files, of_repeat
 from memtend_engine.features.overlaps.repeated_entries import Twins, repeated_entries
 from memtend_engine.features.overlaps.repeats import Repeat, repeats
@@ -47,7 +47,7 @@ class Overlap(NamedTuple):
 
 def _of_files(snapshot: Snapshot, progress: Progress | None) -> Iterator[Overlap]:
     for pair in alike_files(snapshot, progress):
-        dispute = disputed_pairs(snapshot).get(frozenset((pair.a.path, pair.b.path)))
+        dispute = dispute_between(snapshot, pair.a.path, pair.b.path)
         verdict: Verdict = "conflict" if dispute else "duplicate" if pair.is_sure else "related"
         finding = of_files(snapshot, pair)._replace(rule="duplicate")
         yield Overlap(Place(pair.a.path), Place(pair.b.path), pair.score, verdict, pair, finding, dispute)

@@ -186,3 +186,16 @@ def test_a_topic_is_small_enough_to_review(box):
     found = topics(box.snapshot())
     paths = [path for topic in found for path in topic.paths]
     assert found and len(paths) == len(set(paths)) and max(len(topic.paths) for topic in found) <= 8
+
+
+def test_three_copies_have_one_cause(box):
+    for name in ("ash", "elm", "fir"):
+        box.memory(name, "The pump seizes", FACT)
+    assert {finding.cause for finding in box.findings("duplicate")} == {"ash.md, elm.md and fir.md say the same thing"}
+
+
+def test_many_rivals_are_one_conflict_with_a_few_fixes(box):
+    for n in range(120):
+        box.memory(f"upload-{'x' * n}", "Uploads", LIMIT.format(n + 2), indexed=False)
+    [finding] = box.findings("conflict")
+    assert len(finding.related) == 119 and len(finding.fixes) <= 12
