@@ -25,6 +25,17 @@ class Presence(StrEnum):
     UNKNOWN = "unknown"
 
 
+class Fate(StrEnum):
+    """Each reads on from the path's name. Only MOVED proves that the new place can stand for the old."""
+
+    DELETED = "was deleted"
+    EMPTIED = "was emptied"
+    MOVED = "moved to"
+    LIKELY_MOVED = "probably moved to"
+    JOINED = "was emptied into"
+    PACKAGE = "became the folder"
+
+
 class PathFact(NamedTuple):
     """`path` is the one meant, from the project's root. `changes` are the times of its commits."""
 
@@ -33,22 +44,53 @@ class PathFact(NamedTuple):
     commit: Commit | None = None
     moved_to: str | None = None
     changes: tuple[int, ...] = ()
+    fate: Fate = Fate.DELETED
+    """For a path that is gone. `moved_to` is where to look now, unless it was deleted."""
+    first_move: tuple[Commit, str] | None = None
+    """The commit that took it from `path` and where to, if more has happened to it since."""
+    lost_folder: str = ""
+    """The highest folder above a deleted file that is gone too."""
 
     @property
     def exists(self) -> bool:
         return self.presence in (Presence.COMMITTED, Presence.UNCOMMITTED, Presence.PRESENT)
+
+    @property
+    def story(self) -> str:
+        """What became of a path that is gone, to follow its name."""
+        return f"{self.fate} {self.moved_to}{'/' * (self.fate is Fate.PACKAGE)}" if self.moved_to else self.fate
 
 
 class LostSymbol(NamedTuple):
     commit: Commit
     path: str
     successor: str | None
+    has_namesakes: bool = False
+    """Several files had a constant of this name."""
+    is_file_gone: bool = False
+
+
+class LostTask(NamedTuple):
+    """`successor` runs the same thing. `is_program` if an installed program may answer to the name."""
+
+    commit: Commit
+    path: str
+    successor: str | None
+    is_program: bool
 
 
 class Definition(NamedTuple):
     path: str
     line: int
     value: str
+
+
+class MovedPin(NamedTuple):
+    """`commit` took a version out of the file at `path`, and `pins` are the tool's versions today."""
+
+    commit: Commit
+    path: str
+    pins: tuple[Definition, ...]
 
 
 class Written(NamedTuple):
@@ -68,6 +110,10 @@ class Repository:
     symbols: frozenset[str] = frozenset()
     lost: Mapping[str, LostSymbol] = field(default_factory=dict)
     values: Mapping[str, tuple[Definition, ...]] = field(default_factory=dict)
+    tasks: Mapping[tuple[str, str], LostTask] = field(default_factory=dict)
+    """By runner and name."""
+    pins: Mapping[tuple[str, str], MovedPin] = field(default_factory=dict)
+    """By tool and the version that a document gives for it."""
     written: Mapping[str, Written] = field(default_factory=dict)
 
     def path_fact(self, folder: str, written: str) -> PathFact:

@@ -7,12 +7,15 @@ from typing import Any
 
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
 from memtend_engine.disk.state.files import load_cached, save_cached
+from memtend_engine.features.staleness.manifests import families_of
+from memtend_engine.features.staleness.own_code import is_vendored
 from memtend_engine.model.repository import Commit
 
 MOST_COMMITS = 100_000
-_CACHE, _FORMAT = "git-log", 3
+_CACHE, _FORMAT = "git-log", 4
 MOST_RECHECKED = 50
 _RAW = (*LOG, "--raw", "--no-abbrev", "-z", "--format=%H %at")
+_EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 _KEPT_PER_FILE = 30
 _COMMON = ("", *"__init__ config index lib main memory mod package page readme route skill types utils".split())
 
@@ -34,6 +37,12 @@ class Log:
     """The commit that last took a path away, and where to."""
     versions: dict[str, list[Any]] = field(default_factory=dict)
     """The commit and blob of each version of a Markdown file, across its moves."""
+    guessed: dict[str, bool] = field(default_factory=dict)
+    """The paths in `removed` whose move is told from the name alone, or from an empty file."""
+    born: dict[str, int] = field(default_factory=dict)
+    """The commit that first put a file under each folder."""
+    manifests: dict[str, list[Any]] = field(default_factory=dict)
+    """For each file of tasks or pins, the commit and the blobs before and after each edit. A deletion has no after."""
 
     def commit(self, number: int) -> Commit:
         return Commit(*self.commits[number])
@@ -62,7 +71,17 @@ class Log:
                 self._record(len(self.commits) - 1, *change)
 
     def _record(self, number: int, summary: str, old: str, new: str) -> None:
+        if summary[-1] != "A" and families_of(old) and not is_vendored(old):
+            before, after, *_ = *blobs_of((summary, old, new)), "", ""
+            if before and before != after:
+                self.manifests.setdefault(old, []).append([number, before, after])
+        folder = new
+        while summary[-1] not in "MD" and (folder := folder.rpartition("/")[0]) and folder not in self.born:
+            self.born[folder] = number
         if summary[-1] == "D" or old != new:
+            self.guessed.pop(old, None)
+            if old != new and (summary[-1] == "A" or _EMPTY_BLOB in summary):
+                self.guessed[old] = True
             self.removed[old] = [number, new if old != new else None]
             earlier = self.versions.pop(old, [])
             self.touched.pop(old, None)

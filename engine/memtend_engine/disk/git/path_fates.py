@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 from memtend_engine.disk.git.log import Log
 from memtend_engine.memo import lazy
-from memtend_engine.model.repository import PathFact, Presence
+from memtend_engine.model.repository import Fate, PathFact, Presence
 
+_SAME_DAY = 86_400
 _MOST_WALKED = 50_000
 _OWN_NAME = re.compile(r"[^\W_][_-][^\W_]|[a-z][A-Z]")
 _TOOL_FILE = re.compile(r"(?i)lock|^docker-compose|config\.|^(?:requirements|pre-commit)-|^\.")
@@ -90,14 +91,22 @@ class PathFates:
         former = self._former
         # `docs/a.md` is gone even if it now lies at `site/docs/a.md`, but a bare name holds wherever it is.
         was_here = path in former.files and ("/" in written or not deeper)
-        if deeper and not (was_here and self._log and self._log.followed(path)[1] == deeper):
+        was_here = was_here or ("/" in path and path in former.folders)
+        if deeper and not (was_here and self._gone(path).moved_to == deeper):
             return self.present(deeper)
         once = [path] if was_here or path in former.folders else former.ending(path)
         if len(once) == 1 and self._is_specific(written, path, once[0]):
             return self._gone(once[0])
         folder = path.rpartition("/")[0]
+        if path in self._now.files:  # tracked, as in a sparse checkout
+            return PathFact(Presence.UNKNOWN, path)
         in_folder = bool(folder) and os.path.isdir(f"{self._root}/{folder}")
         return PathFact(Presence.MISSING if in_folder else Presence.UNKNOWN, path)
+
+    def gone_from(self, path: str) -> PathFact | None:
+        """The fate of exactly this path, if git shows one."""
+        was_here = path in self._former.files or path in self._former.folders
+        return self._gone(path) if was_here else None
 
     def _is_specific(self, written: str, path: str, former: str) -> bool:
         """A bare `index.ts`, `yarn.lock` or `lib/` may well mean some other project's, or any at all."""
@@ -110,21 +119,48 @@ class PathFates:
     def _gone(self, path: str) -> PathFact:
         log = self._log
         assert log
-        if path in log.removed:
-            number, target = log.followed(path)
-        else:
-            number, target = self._folder_fate(log, path)
-        if target and not self.exists(target):
+        if path in self._now.files or path in self._now.folders:  # absent from this checkout only
             return PathFact(Presence.UNKNOWN, path)
-        return PathFact(Presence.GONE, path, log.commit(number), target)
+        fact = self._file_fate(log, path) if path in log.removed else self._folder_fate(log, path)
+        return PathFact(Presence.UNKNOWN, path) if fact.moved_to and not self.exists(fact.moved_to) else fact
 
-    def _folder_fate(self, log: Log, folder: str) -> tuple[int, str | None]:
-        """A folder moved if most of the files that left it last have ended up in one place."""
+    def _file_fate(self, log: Log, path: str) -> PathFact:
+        (first, next_place), (last, target) = log.removed[path], log.followed(path)
+        package = self._package(log, path)
+        if package and (not target or target.startswith(f"{package}/")):
+            return PathFact(Presence.GONE, path, log.commit(first), package, fate=Fate.PACKAGE)
+        first_move = (log.commit(first), next_place) if first != last else None
+        fact = PathFact(Presence.GONE, path, log.commit(last), target, first_move=first_move)
+        if target:
+            is_guess = any(place in log.guessed for place in log.trail(path)[:-1])
+            return fact._replace(fate=Fate.LIKELY_MOVED if is_guess else Fate.MOVED)
+        folders = (path[:n] for n, character in enumerate(path) if character == "/")
+        return fact._replace(lost_folder=next((folder for folder in folders if not self.exists(folder)), ""))
+
+    def _package(self, log: Log, path: str) -> str | None:
+        """A folder of the file's own name that appeared when the file went, and has several files."""
+        parent, slash, name = path.rpartition("/")
+        folder = parent + slash + name.partition(".")[0]
+        if folder == parent + slash or folder not in log.born or not self.exists(folder):
+            return None
+        apart = abs(log.commit(log.born[folder]).time - log.commit(log.removed[path][0]).time)
+        is_split = apart < _SAME_DAY and sum(file.startswith(f"{folder}/") for file in self._files) > 1
+        return folder if is_split else None
+
+    def _folder_fate(self, log: Log, folder: str) -> PathFact:
+        """A folder moved if most of the files that left it last, and of all that ever moved out, went to one place."""
         inside = [path for path in log.removed if path.startswith(f"{folder}/")]
         last = max(log.removed[path][0] for path in inside)
-        leavers = [path for path in inside if log.removed[path][0] == last]
+        leavers = [p for p in inside if not (log.removed[p][1] or "").startswith(f"{folder}/")]
+        counted = [path for path in leavers if log.removed[path][0] == last or log.removed[path][1]]
         targets: Counter[str] = Counter()
-        for path in leavers:
-            tail, first, final = path[len(folder) :], log.removed[path][1], log.followed(path)[1]
-            targets.update(dict.fromkeys((t.removesuffix(tail) for t in (first, final) if t and t.endswith(tail)), 1))
-        return last, next((t for t, count in targets.items() if count * 2 > len(leavers) and self.exists(t)), None)
+        for path in counted:
+            tail = path[len(folder) :]
+            targets.update({t.removesuffix(tail): 1 for t in log.trail(path)[1:] if t.endswith(tail)})
+        target = next((t for t, count in targets.items() if count * 2 > len(counted) and self.exists(t)), None)
+        if target is None:
+            fate = Fate.EMPTIED if any(log.removed[path][1] for path in leavers) else Fate.DELETED
+        else:
+            is_older = log.born.get(target, last) < min(log.removed[path][0] for path in counted)
+            fate = Fate.JOINED if is_older else Fate.MOVED
+        return PathFact(Presence.GONE, folder, log.commit(last), target, fate=fate)

@@ -14,9 +14,9 @@ from memtend_engine.disk.git.patches import FilePatch, read_patches
 from memtend_engine.disk.git.run import Git, GitFailed, Head
 from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.features.staleness.definitions import defined_in
-from memtend_engine.features.staleness.own_code import NOT_CODE, VENDORED, is_code
+from memtend_engine.features.staleness.own_code import NOT_CODE, VENDORED, is_code, sets_defaults
 
-_STRETCHES, _COMMITS, _FORMAT = "git-definitions", "git-removals", "3"
+_STRETCHES, _COMMITS, _FORMAT = "git-definitions", "git-removals", "4"
 _MOST_STRETCHES = 128
 _LEAST_LIKENESS = 0.6
 _OWN_CODE = (
@@ -31,7 +31,8 @@ Stretch = tuple[str, str]
 
 class Removals(NamedTuple):
     names: dict[str, Any]
-    """The last commit to take each name away: its id and time, the file, and its likely successors."""
+    """The last commit to take each name away: its id and time, the file, its likely successors, and how many
+    files lost a constant of that name in the commit."""
     is_whole: bool
 
 
@@ -39,19 +40,8 @@ def read_removals(git: Git, head: Head, log: Log, wanted: Collection[str], cache
     """Both caches are keyed by commit ids, so a new commit costs its own patch and a rewritten history is no danger."""
     found: dict[str, Any] = {}
     try:
-        stretches = _stretches(git, head)
-        losses, is_whole = _losses(git, stretches, cache)
-        suspects: dict[Stretch, dict[str, list[str]]] = {}
-        left = set(wanted)
-        for stretch in reversed(stretches):
-            lost: dict[str, list[str]] = {}
-            for path, new_path, names in losses[stretch]:
-                for name in left.intersection(names.split()):
-                    lost.setdefault(name, []).extend({*log.trail(path), *log.trail(new_path)} - {"/dev/null"})
-            if lost:
-                suspects[stretch] = lost
-                left -= lost.keys()
-        found = _pinned_down(git, suspects, cache)
+        losses, is_whole = _losses(git, _stretches(git, head), cache)
+        found = _pinned_down(git, _suspects(losses, log, wanted), cache)
     except GitFailed:
         is_whole = False
     return Removals(found, is_whole)
@@ -86,9 +76,27 @@ def _defined_on_lost_lines(file: FilePatch) -> str:
     return " ".join(dict.fromkeys(defined_in(lines))) if lines else ""
 
 
+def _suspects(
+    losses: dict[Stretch, list[Any]], log: Log, wanted: Collection[str]
+) -> dict[Stretch, dict[str, list[str]]]:
+    """The last stretch to lose each name, and from which files. Tests and examples count only if no other had it."""
+    suspects: dict[Stretch, dict[str, list[str]]] = {}
+    left = set(wanted)
+    for is_main in (True, False):
+        for stretch, files in reversed(losses.items()):
+            for path, new_path, names in files:
+                if (lost := left.intersection(names.split())) and sets_defaults(path) == is_main:
+                    places = {*log.trail(path), *log.trail(new_path)} - {"/dev/null"}
+                    for name in lost:
+                        suspects.setdefault(stretch, {}).setdefault(name, []).extend(places)
+            left -= suspects.get(stretch, {}).keys()
+    return suspects
+
+
 def _pinned_down(git: Git, suspects: dict[Stretch, dict[str, list[str]]], cache: str) -> dict[str, Any]:
     stored = load_cached(cache, _COMMITS, _FORMAT) or {}
-    kept, found = {}, {}
+    kept: dict[str, Any] = {}
+    found: dict[str, Any] = {}
     for stretch, lost in suspects.items():
         by_paths: dict[tuple[str, ...], list[str]] = {}
         for name, paths in lost.items():
@@ -114,7 +122,10 @@ def _last_removals(git: Git, stretch: Stretch, paths: tuple[str, ...], names: li
         words = [name.lstrip("-").partition("-")[0].encode() for name in names if name not in found]
         for file in patch.files:
             for name, added in _taken_away(_hunks(file)) if any(word in file.hunks for word in words) else ():
-                found.setdefault(name, [patch.commit[:12], patch.time, file.path, added])
+                found.setdefault(name, [patch.commit[:12], patch.time, file.path, added, 0])
+        for name in (name for name in names if name in found and patch.commit.startswith(found[name][0])):
+            constant = rb"\n-(?:[a-z]+ )*%s = [\d\"']" % re.escape(name.encode())
+            found[name][-1] = sum(re.search(constant, file.hunks) is not None for file in patch.files)
     return found
 
 

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 
+from memtend_engine.disk.git.declarations import Declarations
 from memtend_engine.disk.git.log import MOST_COMMITS, Log, read_log
 from memtend_engine.disk.git.path_fates import PathFates, walked
 from memtend_engine.disk.git.removed_names import likely_successor, read_removals
@@ -12,13 +13,17 @@ from memtend_engine.disk.git.search import MOST_HOLDERS, holders, read_code
 from memtend_engine.disk.git.written import written_times
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.state.files import project_cache
-from memtend_engine.features.staleness.citations import citing, mentions
+from memtend_engine.features.staleness.citations import about_project, citing, mentions
+from memtend_engine.features.staleness.commands import commands
 from memtend_engine.features.staleness.definitions import values_in
 from memtend_engine.features.staleness.ledger import artifacts_of, ledger_hosts, tables
+from memtend_engine.features.staleness.manifests import tool_name
 from memtend_engine.features.staleness.mentions import MentionKind
-from memtend_engine.features.staleness.own_code import is_code, sets_defaults
+from memtend_engine.features.staleness.own_code import is_code, is_program, sets_defaults
+from memtend_engine.features.staleness.versions import versions
 from memtend_engine.model import Snapshot, is_within, joined, relative
 from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
+from memtend_engine.store.status import is_live
 
 _WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
 
@@ -43,11 +48,17 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
         reader.watch(f"{head.folder}/{name}")
     log = read_log(git, head, cache)
     cites = _cited_paths(snapshot, reader)
-    files = git.files() if cites or citing(snapshot) else []
+    live = [document for document in about_project(snapshot) if is_live(snapshot, document)]
+    tasks = {(command.family, command.mention.name) for d in live for command in commands(d)}
+    pins = {(tool_name(mention.name), mention.value) for d in live for mention in versions(d)}
+    files = git.files() if cites or tasks or pins or citing(snapshot) else []
+    declarations = Declarations(git, log, files, cache)
     paths = _path_facts(snapshot, cites, PathFates(git.root, files, log))
     repository = Repository(
         limits=_limits(head, log),
-        paths=_with_ignored(git, paths),
+        paths=_with_ignored(git, log, paths),
+        tasks=declarations.lost_tasks(tasks),
+        pins=declarations.moved_pins(pins),
         written=written_times(git, log, snapshot.documents.values(), cache),
     )
     return _with_code(repository, snapshot, git, head, log, list(filter(is_code, files)))
@@ -79,13 +90,20 @@ def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: PathFat
         if os.path.exists(beside):
             inside = is_within(beside, root)
             facts[f"{folder}/{name}"] = places.present(relative(beside, root)) if inside else PathFact(Presence.PRESENT)
+        elif (
+            folder != root
+            and "/" in name
+            and is_within(beside, root)
+            and (gone := places.gone_from(relative(beside, root)))
+        ):
+            facts[f"{folder}/{name}"] = gone
     return facts
 
 
-def _with_ignored(git: Git, facts: dict[str, PathFact]) -> dict[str, PathFact]:
+def _with_ignored(git: Git, log: Log, facts: dict[str, PathFact]) -> dict[str, PathFact]:
     """An ignored file is absent from many a healthy checkout, even if it was once committed."""
     absent = {
-        name: fact.path + "/" * name.endswith("/")
+        name: fact.path + "/" * (name.endswith("/") or (fact.commit is not None and fact.path not in log.removed))
         for name, fact in facts.items()
         if fact.presence in (Presence.GONE, Presence.MISSING)
     }
@@ -122,11 +140,11 @@ def _with_code(
     removals = read_removals(git, head, log, absent, cache)
     lost = {}
     for name in filter(removals.names.__contains__, absent):
-        id, time, path, added = removals.names[name]
+        id, time, path, added, constants = removals.names[name]
         successor = likely_successor(name, added)
         if successor and (path not in code or successor.encode() not in read_code(git.root, path)):
             successor = None
-        lost[name] = LostSymbol(Commit(id, time), path, successor)
+        lost[name] = LostSymbol(Commit(id, time), path, successor, constants > 1, log.trail(path)[-1] not in code)
     partly = (
         () if removals.is_whole else ("Part of the history could not be read, so a removed name may go unnoticed.",)
     )
@@ -137,7 +155,7 @@ def _definitions(root: str, name: str, paths: list[str]) -> tuple[Definition, ..
     if len(paths) >= MOST_HOLDERS:
         return ()
     return tuple(
-        Definition(f"{root}/{path}", line, value)
+        Definition(f"{root}/{path}", line, value if is_program(path) else "")
         for path in sorted(filter(sets_defaults, paths))
         for line, value in values_in(read_code(root, path).decode(errors="replace"), name)
     )

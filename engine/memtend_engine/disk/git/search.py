@@ -24,6 +24,8 @@ def holders(root: str, files: Iterable[str], names: Collection[str], cache: str)
     """For each name, the files that hold it. A list of MOST_HOLDERS means that many or more."""
     settled = time.time_ns() - _CLOCK_SLACK
     stamps = {path: stamp for path in files if (stamp := _changed_at(root, path))}
+    searched: dict[str, int]
+    known: dict[str, list[str]]
     searched, known = load_cached(cache, _CACHE, _FORMAT) or ({}, {})
     changed = {path for path, stamp in stamps.items() if searched.get(path) != stamp}
     kept: dict[str, list[str]] = {}

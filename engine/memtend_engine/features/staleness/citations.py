@@ -1,20 +1,13 @@
 """The things that a document cites, each judged against the repository."""
 
-import re
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memtend_engine.features.staleness.ledger import tables
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, find_mentions, same_value
-from memtend_engine.features.staleness.tense import is_aside, is_set_elsewhere, says_gone, sentence_around
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Snapshot, StoreKind, is_within
 from memtend_engine.model.repository import Definition, Presence, Repository
-from memtend_engine.store.status import is_live
-from memtend_engine.text.lines import line_at
 
 CitedState = Literal["verified", "gone", "unknown"]
-_MOST_REPEATS = 20
 
 
 class Cited(NamedTuple):
@@ -71,41 +64,11 @@ def cited_things(snapshot: Snapshot, document: Document) -> list[Cited]:
 
 
 @remembered
+def about_project(snapshot: Snapshot) -> list[Document]:
+    return [d for d in snapshot.documents.values() if is_about_project(snapshot, d)]
+
+
+@remembered
 def citing(snapshot: Snapshot) -> list[Document]:
     """The documents that speak of this project and cite something."""
-    return [d for d in snapshot.documents.values() if mentions(d) and is_about_project(snapshot, d)]
-
-
-def asserted(snapshot: Snapshot, document: Document, suspects: list[Mention]) -> Iterator[tuple[Mention, int]]:
-    """Those of `suspects` that the document takes to be present, with their lines.
-
-    One sentence that calls a thing gone speaks for every mention of it. Ledger rows have their own rules.
-    """
-    if not suspects or not is_live(snapshot, document):
-        return
-    repository = snapshot.evidence(Repository) or Repository()
-    by_name: dict[str, list[Mention]] = {}
-    for mention in suspects:
-        by_name.setdefault(mention.name, []).append(mention)
-    for repeats in by_name.values():
-        lines = [(mention, line_at(document.text, mention.start)) for mention in repeats[:_MOST_REPEATS]]
-        if not any(_knows(document, m, line) or _names_successor(repository, document, m) for m, line in lines):
-            ledgers = tables(document)
-            for mention, line in lines:
-                in_ledger = any(table.line < line <= table.last_line for table in ledgers)
-                if not in_ledger and not is_aside(document.text, mention.start, mention.end):
-                    yield mention, line
-
-
-def _names_successor(repository: Repository, document: Document, mention: Mention) -> bool:
-    """As in "`old` → `new`": the very next thing named is what this one became."""
-    lost = repository.lost.get(mention.name)
-    new = lost.successor if lost else repository.path_fact(document.folder, mention.name).moved_to
-    following = document.text[mention.end : mention.end + 300]
-    return bool(new and re.match(rf"(?:\(\))?`?,? ?(?:→|-+>|=>|use|now) ?`?{re.escape(new)}(?!\w)", following))
-
-
-def _knows(document: Document, mention: Mention, line: int) -> bool:
-    heading = next((s.title for s in reversed(document.sections) if s.line <= line), "")
-    sentence = sentence_around(document.text, mention.start, mention.end)
-    return says_gone(sentence) or says_gone(heading) or is_set_elsewhere(document.text, mention.start)
+    return [d for d in about_project(snapshot) if mentions(d)]

@@ -97,8 +97,13 @@ def values_in(code: str, name: str) -> Iterator[tuple[int, str]]:
         rf"[\w \t<>\[\]?]{{0,80}}?\b{re.escape(name)}\b(?: ?: ?[\w\[\]<>.&' ]{{1,40}}?| \w+)?\s*:?=(?![=>~])\s*"
     )
     macro = rf"\s*#\s*define {re.escape(name)}\s+"
+    elsewhere = rf"(?<![\w.]){re.escape(name)}\s*(?:[-+*|&:]|\|\||\?\?)?=(?![=>~])"
     for number, line in enumerate(code.split("\n"), 1):
-        if name in line and len(line) < 400 and (match := re.match(assignment, line) or re.match(macro, line)):
+        if name not in line or len(line) >= 400:
+            continue
+        if match := re.match(assignment, line) or re.match(macro, line):
             literal = re.match(rf"{LITERAL}(?:\.freeze| as const)?\s*[;,]?\s*(?:#|//|/\*|$)", line[match.end() :])
             is_local = name[0].islower() and line[0] in " \t"
-            yield number, literal[1] if literal and not is_local else ""
+            yield number, literal[1] if literal and not is_local and not re.search(r"[${]", literal[1]) else ""
+        elif re.search(elsewhere, re.sub(r"""(?:#|//|^\s*\*).*|"[^"]*"|'[^']*'|`[^`]*`""", "", line)):
+            yield number, ""

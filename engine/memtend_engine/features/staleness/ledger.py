@@ -102,8 +102,7 @@ def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[Ro
         if fact.presence is Presence.UNCOMMITTED:
             yield RowFault(Doubt.UNCOMMITTED, name, f"{name} was never committed")
         elif fact.presence is Presence.GONE:
-            fate = f"moved to {fact.moved_to}" if fact.moved_to else "was deleted"
-            yield RowFault(Doubt.MISSING, name, f"{name} {fate} in {fact.commit}", fact.moved_to)
+            yield RowFault(Doubt.MISSING, name, f"{name} {fact.story} in {fact.commit}", fact.moved_to)
         elif not fact.exists and fact.path:
             yield RowFault(Doubt.MISSING, name, f"{name} does not exist")
     if row.date is None:

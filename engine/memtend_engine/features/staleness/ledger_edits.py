@@ -36,8 +36,12 @@ def confirming(row: LedgerRow) -> Intent:
     """The same verdict again, dated today."""
     if missing := [fault.reason for fault in row.faults if fault.doubt is Doubt.MISSING]:
         raise Refusal(f"That cannot be true: {missing[0]}. Record a new verdict instead.")
-    return adding_verdict(row.subject, row.verdict).titled("Confirm it with today's date")
+    return adding_verdict(row.subject, row.verdict).titled("Confirm it with today's date").graded("verify")
 
 
 def adding_verdict(subject: str, verdict: str) -> Intent:
-    return Intent(f"Record a verdict on {shorten(subject, 40)}", lambda edits: add_verdict(edits, subject, verdict))
+    return Intent(
+        f"Record a verdict on {shorten(subject, 40)}",
+        lambda edits: add_verdict(edits, subject, verdict),
+        kind="restate",
+    )

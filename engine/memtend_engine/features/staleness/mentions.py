@@ -13,6 +13,8 @@ class MentionKind(StrEnum):
     PATH = "path"
     SYMBOL = "symbol"
     VALUE = "value"
+    COMMAND = "command"
+    VERSION = "version"
 
 
 class Mention(NamedTuple):
@@ -49,12 +51,20 @@ _ANY_TOOLS_FLAGS = frozenset("all check debug diff dry-run fix force help json q
 _ASSIGNMENT = re.compile(rf"(?:(?:const|let|var|val|export) |\w+\.)?([A-Za-z_]\w{{2,79}})( ?[=:] ?){LITERAL};?", re.A)
 _CONSTANT = r"([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)"
 _VARIABLE = re.compile(rf"(?:\$\{{?|export )?{_CONSTANT}(?:\}}|=\S*)?")
+_INNER_NAME = re.compile(
+    r"(?<![\w/<*-])(?:[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++|(?:[A-Z][a-z0-9]++){2,}+"
+    r"|[a-z][a-z0-9]*+(?:_[a-z0-9]++|[A-Z][a-z0-9]++)++(?=\())(?![\w/*>-]|\.[a-z]{1,4}\b(?!\())",
+    re.A,
+)
 _SCALED = r"(?i:times|x|k|percent|ms|s|[kmg]i?b|(?:milli)?sec\w*|min\w*|hours?|days?)\b"
 _BARE_VALUE = re.compile(
     rf"\b{_CONSTANT}(?:`? ?= ?|`: |` \((?=`?[\d.]+`?\))|`? (?:is(?: set to| currently)?|defaults to) )`?"
     rf"{LITERAL}(?![\w%]|[.,]\d| ?[*×/+–-] ?\d|`? {_SCALED})"
 )
 _CONSTANT_HINT = re.compile(r"_[A-Z0-9]++(?:`? ?=|`:|` \(|`? is |`? defaults )")
+_BARE_HINT = re.compile(r"\(\)|_[A-Z]")
+_BARE_CALL = r"(?<![\w.])([A-Za-z_]\w{2,79}+)\(\)"
+_BARE_CONSTANT = re.compile(r"([A-Z](?<![\w/.<\[#-].)[A-Z0-9]*+(?:_[A-Z0-9]++)++)(?![\w/*>\]-]|\.\w)")
 _ODD_PATH = re.compile(r"[\w.-]++[/\\](?:[\w.@+()\[\]/\\-]| (?=[\w(]))++")
 _UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af：]"
 _AMID_UNSPACED = rf"(?:(?<={_UNSPACED})|^)[A-Za-z.][!-~]*/[!-~]+\.[a-z]+(?={_UNSPACED}|$)"
@@ -89,7 +99,9 @@ def _in_code(token: str) -> tuple[Mention, ...]:
     if len(token) > _LONGEST:
         return ()
     if ("." in token or "/" in token) and (files := _files_in_code(token)):
-        return files
+        inner = _names_within(token, 0) if " " in token else ()
+        apart = (name for name in inner if not any(file.start <= name.start < file.end for file in files))
+        return tuple(sorted((*files, *apart), key=lambda mention: mention.start))
     if match := _FLAG.fullmatch(token):
         return () if match[1][2:] in _ANY_TOOLS_FLAGS else (Mention(MentionKind.SYMBOL, match[1], 0),)
     # Unspaced and in lower case, it is an argument to some call.
@@ -100,8 +112,14 @@ def _in_code(token: str) -> tuple[Mention, ...]:
     if match := _VARIABLE.fullmatch(token):
         return (Mention(MentionKind.SYMBOL, match[1], match.start(1)),)
     if (match := _SYMBOL.fullmatch(token)) and (match[2] or _DISTINCTIVE.search(match[1]) or token.istitle()):
-        return (Mention(MentionKind.SYMBOL, match[1], match.start(1)),)
-    return ()
+        return Mention(MentionKind.SYMBOL, match[1], match.start(1)), *_names_within(token, match.end(1))
+    return _names_within(token, 0)
+
+
+def _names_within(token: str, start: int) -> tuple[Mention, ...]:
+    """In a longer piece of code, only constants, calls and class names are unlikely to be local words."""
+    found = _INNER_NAME.finditer(token, start) if "://" not in token else ()
+    return tuple(Mention(MentionKind.SYMBOL, name[0], name.start()) for name in found)
 
 
 def _files_in_code(token: str) -> tuple[Mention, ...]:
@@ -161,9 +179,13 @@ def find_mentions(text: str, spans: Sequence[Span]) -> list[Mention]:
             for what, name, begins, _, value, value_begins in _in_code(token):
                 found.append(Mention(what, name, offset + begins, False, value, offset + value_begins))
     found += _paths_in(text, at, len(text))
-    if "()" in text and text.count("()") > text.count("()`"):
-        calls = re.finditer(r"(?<![\w.])([A-Za-z_]\w{2,79}+)\(\)", blank_out(text, list(spans)))
-        found += (Mention(MentionKind.SYMBOL, call[1], call.start()) for call in calls if _DISTINCTIVE.search(call[1]))
+    if _BARE_HINT.search(text):
+        prose = blank_out(text, list(spans))
+        calls = (
+            (call for call in re.finditer(_BARE_CALL, prose) if _DISTINCTIVE.search(call[1])) if "()" in prose else ()
+        )
+        bare = {name.start(): name[1] for name in (*calls, *_BARE_CONSTANT.finditer(prose))}
+        found += (Mention(MentionKind.SYMBOL, name, start) for start, name in bare.items())
         found.sort(key=lambda mention: mention.start)
     return _with_bare_values(text, spans, found) if _CONSTANT_HINT.search(text) else found
 

@@ -8,6 +8,8 @@ VENDORED = "node_modules bower_components vendor third_party site-packages .venv
 
 _ENDINGS = tuple(f".{extension}" for extension in NOT_CODE)
 _IN_VENDORED = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, VENDORED))})/")
+_LANGUAGES = """bash c cc cjs clj cpp cs dart ex exs gd go h hpp hs java js jsx kt kts lua m mjs mts php pl ps1 py r
+    rb rs scala sh svelte swift ts tsx vue zig zsh""".split()
 _DATA = (".html", ".htm", ".json", ".xml")
 _LARGEST_DATA, _LARGEST_SOURCE = 100_000, 4_000_000
 _OCCASIONAL = (
@@ -16,7 +18,16 @@ _OCCASIONAL = (
 
 
 def is_code(path: str) -> bool:
-    return not path.lower().endswith(_ENDINGS) and not _IN_VENDORED.search(path)
+    return not path.lower().endswith(_ENDINGS) and not is_vendored(path)
+
+
+def is_vendored(path: str) -> bool:
+    return _IN_VENDORED.search(path) is not None
+
+
+def is_program(path: str) -> bool:
+    """Source code, as opposed to a file of settings or data, where a value belongs to one thing among many."""
+    return path.rpartition(".")[2].lower() in _LANGUAGES
 
 
 def largest_size(path: str) -> int:

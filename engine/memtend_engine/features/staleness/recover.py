@@ -134,7 +134,9 @@ def retire(edits: Edits) -> None:
 
 
 def recovery(snapshot: Snapshot) -> Intent:
-    return Intent(f"{'Refresh' if find_baseline(snapshot) else 'Write'} the READ FIRST baseline", recover)
+    return Intent(
+        f"{'Refresh' if find_baseline(snapshot) else 'Write'} the READ FIRST baseline", recover, kind="recover"
+    )
 
 
 def proposal(snapshot: Snapshot) -> Document | None:
@@ -171,6 +173,8 @@ def find_baseline(snapshot: Snapshot) -> Document | None:
 
 
 def rows_with(doubt: Doubt, cause: str | None = None) -> Check:
+    """No fix is recommended: each either vouches for a verdict today or adds a correction beside it."""
+
     def check(snapshot: Snapshot) -> Iterator[Finding]:
         recovering = recovery(snapshot) if ledger_rows(snapshot) else None
         for row in ledger_rows(snapshot):
@@ -183,6 +187,9 @@ def rows_with(doubt: Doubt, cause: str | None = None) -> Check:
                     restated = adding_verdict(row.subject, row.verdict.replace(fault.subject, fault.moved_to))
                     fixes.insert(0, restated.titled(f"Restate it today with {fault.moved_to}"))
                 message = f"{row.subject}: {fault.reason}"
-                yield Finding(row.path, row.line, fault.subject, message, tuple(fixes), cause=cause, view="ledger")
+                proof = (f"The row says “{shorten(row.verdict, 100)}”, but {fault.reason}.",)
+                yield Finding(
+                    row.path, row.line, fault.subject, message, tuple(fixes), cause=cause, view="ledger", proof=proof
+                )
 
     return check

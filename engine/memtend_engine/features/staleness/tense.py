@@ -4,18 +4,33 @@ import re
 
 from memtend_engine.text.sentences import sentence_at
 
-_NOT_PRESENT = (
+_REMOVED = (
     r"(?i)\b(?:remov(?:e|ed|al|ing)|delet(?:e|ed|ion|ing)|renam\w+|moved|relocated|replac(?:ed|es|ing)|dropped|gone"
-    r"|retired|deprecated|obsolete|supersed\w+|archived|legacy|former(?:ly)?|previous(?:ly)?|originally|old|dead"
-    r"|no longer|no more|(?:is|are) now|used to|was|were|instead of|reverted|migrated"
-    r"|split (?:in)?to|merged into|folded into"
-    r"|(?:not|n't|never) (?:yet )?exists?|there is no|missing|absent|re-?(?:introduce|create|add)\w*"
-    r"|built|had|abandoned|became"
+    r"|retired|deprecated|obsolete|supersed\w+|archived|former(?:ly)?|no longer|no more|(?:is|are) now|used to"
+    r"|reverted|migrated|split (?:in)?to|merged into|folded into|abandoned|became"
+    r"|(?:not|n't|never) (?:yet )?exists?|there is no|re-?(?:introduce|create|add)\w*"
     r"|(?:other|another|separate|sibling|upstream) (?:repo|project)\w*"
     r"|eliminad[oa]s?|removid[oa]s?|borrad[oa]s?|supprimée?s?|renommée?s?|entfernt|gelöscht|umbenannt)\b"
     r"|n't exist|~~"
     r"|\b구 |삭제|제거|폐기|이전|删除|移除|废弃|削除|廃止|удал[её]н"
 )
+_PAST = (
+    r"(?i)\b(?:previous(?:ly)?|originally|old|dead|was|were|instead of|missing|absent|had"
+    r"|built(?! (?:with|on|using)\b))\b"
+)
+_CLAUSE_BREAK = r"; | [—–] "
+# The tense of a condition says nothing about the things in the main clause.
+_CONDITION = r"(?i)\b(?:if|unless|whether)\b[^,;:.\ue000]*+(?!\ue000)"
+# A regular past tense is told from a participle or an adjective by the object that follows it.
+_NARRATED = (
+    r"(?i)(?<![\w-])(?:(\w+) )?(?:\w{2,}[^e\W]ed|wrote|ran|took|gave|broke|kept|made|found|left|got|did|saw|began)"
+    r"\**:?\** (?:(?:the|an?|these|those|its|our|their|all|both|each)\b|\**[`\ue000]|(?<=kept )\w+ing\b)"
+)
+_BEFORE_PARTICIPLE = frozenset(
+    """a an the this that these those its our their your each every any all no one is are be been being not of in on
+    to for with by from via as use uses see has have get gets""".split()
+)
+_STAMP = r"\b(?:PASS(?:ED)?|DONE|SHIPPED|MERGED|FIXED|COMPLETED?)\b|(?i:\((?:done|shipped|merged|fixed)\))|[✅✓✔]"
 _IMAGINED = (
     r"(?i)\b(?:e\.g|examples?|such as|like|creat\w+|generat\w+|writ(?:e|es|ten)|sav(?:e|es|ed)|output\w*|add|new"
     r"|plan\w*|propos\w+|will|would|should|could|todo|future|worth"
@@ -41,6 +56,8 @@ def sentence_around(text: str, start: int, end: int) -> str:
     """The sentence, list item or table row that holds a span, without code or paths and with the span marked."""
     sentence = sentence_at(text, start)
     before, after = text[max(sentence.start, start - _REACH) : start], text[end : min(sentence.end, end + _REACH)]
+    if start - _REACH > sentence.start and text.count("`", sentence.start, start - _REACH) % 2:
+        before = f"`{before}"  # the cut fell inside a code span
     prose = re.sub(r"`[^`\n]*`", lambda code: _HERE if _HERE in code[0] else "`", before + _HERE + after)
     # The words of a neighbouring path, as in src/legacy/fax.py, say nothing about this one.
     return re.sub(r"(?a)(?<![\w.-])[\w.-]*+/[\w./-]*\.\w+", "`", prose) if "/" in prose else prose
@@ -52,9 +69,36 @@ def is_set_elsewhere(text: str, start: int) -> bool:
     return re.search(_ELSEWHERE, item) is not None
 
 
+def _says(pattern: str, passage: str) -> bool:
+    before, here, after = re.sub(_CONDITION, "", passage).partition(_HERE)
+    return re.search(pattern, before + here + re.sub(_DESCRIBING, "", after)) is not None
+
+
+def says_removed(passage: str) -> bool:
+    """It calls something removed, renamed or another project's, so the writer knows."""
+    return _says(_REMOVED, passage)
+
+
 def says_gone(passage: str) -> bool:
-    before, here, after = passage.partition(_HERE)
-    return re.search(_NOT_PRESENT, before + here + re.sub(_DESCRIBING, "", after)) is not None
+    """As `says_removed`, or it is simply set in the past."""
+    return says_removed(passage) or _says(_PAST, passage)
+
+
+def own_clauses(passage: str) -> str:
+    """Without the clauses that have some other piece of code to speak of."""
+    return "; ".join(part for part in re.split(_CLAUSE_BREAK, passage) if _HERE in part or "`" not in part)
+
+
+def calls_outdated(passage: str) -> bool:
+    """It knows that the thing is on its way out, though not that it is gone."""
+    return re.search(r"(?i)\blegacy\b", passage) is not None
+
+
+def is_narrated(passage: str) -> bool:
+    """The clause with the mention reports what somebody did, or stamps a piece of work as finished."""
+    clause = next((part for part in re.split(_CLAUSE_BREAK, passage) if _HERE in part), passage)
+    verbs = re.finditer(_NARRATED, clause)
+    return bool(re.search(_STAMP, clause)) or any((verb[1] or "").lower() not in _BEFORE_PARTICIPLE for verb in verbs)
 
 
 def is_aside(text: str, start: int, end: int) -> bool:
@@ -84,3 +128,17 @@ def is_setting(passage: str) -> bool:
             r"(?i)\b(?:would|overrid\w+|(?:if|when) (?:you|\w+ing)|(?:en|dis)ables?|is set(?! to))\b|→|->", after
         )
     )
+
+
+def is_about_release(text: str, start: int) -> bool:
+    """The version that starts here dates a fact or bounds a range, as in "since Node 20", and so stays true."""
+    before = text[max(0, start - 40) : start]
+    dating = (
+        r"(?i)(?:\b(?:in|since|before|after|until|from|than|against|as of|least|below|above|not)|[<>≥≤]=?) \W{0,3}$"
+    )
+    return re.search(dating, before) is not None
+
+
+def says_in_use(passage: str) -> bool:
+    """It gives a version as the project's own."""
+    return re.search(r"(?i)\b(?:pin(?:s|ned)?|locked|uses?|using|runs? on|(?:is|are) on|stack)\b", passage) is not None

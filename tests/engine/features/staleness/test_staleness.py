@@ -103,7 +103,7 @@ def test_a_chain_of_moves_is_rewritten_in_every_file_without_renewing_them(repo)
     repo.commit()
     repo.write("CLAUDE.md", "Read ./docs/spray.md first.\n")
     repo.memory("note", "A note", "See `./docs/spray.md:3`.\nAlso ./docs/spray.md.", days_ago=9)
-    fix(repo, stale(repo)[0], "Rewrite ./docs/spray.md as ./docs/care.md in all 2")
+    repo.run("fix", "--select", "stale-path", "--unsafe")
     assert "`./docs/care.md:3`.\nAlso ./docs/care.md." in repo.read(NOTE) and "care" in repo.read("CLAUDE.md")
     assert stale(repo) == [] and age(repo) == 9
 
@@ -256,11 +256,11 @@ def test_less_is_claimed_with_less_history(repo, monkeypatch):
     shallow = replace(repo, root=repo.home / "shallow")
     repo.git("clone", "-q", "--depth=1", f"file://{repo.root}", str(shallow.root))
     [finding] = stale(shallow)
-    assert finding.severity == "note" and "shallow" in finding.message
+    assert finding.severity == "note" and "shallow" in finding.proof[-1]
     shallow.git("fetch", "-q", "--unshallow")
     assert [f.severity for f in stale(shallow)] == ["warning", "warning"]
     shutil.rmtree(shallow.root / ".git")
-    assert "not in a git repository" in stale(shallow)[0].message
+    assert "not in a git repository" in stale(shallow)[0].proof[-1]
     monkeypatch.setenv("PATH", str(repo.home))
     assert "not installed" in repo.snapshot().evidence(Repository).limits[0]
 

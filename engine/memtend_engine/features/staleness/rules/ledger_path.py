@@ -8,6 +8,6 @@ RULE = Rule(
     harm=22,
     summary="A verdict cites a path rather than a decision",
     why="Files move and go; a decision can still be checked afterwards. Say what was settled.",
-    check=rows_with(Doubt.PATH, "verdicts cite a path rather than a decision"),
+    check=rows_with(Doubt.PATH, "Verdicts in the status table cite a path rather than a decision"),
     convention=True,
 )

@@ -8,6 +8,6 @@ RULE = Rule(
     harm=20,
     summary="A status row has no date",
     why="Without a date, nobody can tell whether the verdict came before or after a change.",
-    check=rows_with(Doubt.UNDATED, "status rows have no date"),
+    check=rows_with(Doubt.UNDATED, "Rows of the status table have no date"),
     convention=True,
 )

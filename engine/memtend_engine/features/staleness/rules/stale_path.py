@@ -1,45 +1,47 @@
+import re
 from collections.abc import Iterator
 
-from memtend_engine.features.staleness.citations import asserted, citing, mentions
-from memtend_engine.features.staleness.fixes import answers, is_writable, renaming_mentions
+from memtend_engine.features.staleness.citations import citing, mentions
+from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
+from memtend_engine.features.staleness.fixes import answers, fits, rewriting
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_sure_path
 from memtend_engine.features.staleness.tense import is_imagined, sentence_around
-from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot
-from memtend_engine.model.repository import PathFact, Presence, Repository
+from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot, is_within, relative
+from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
+
+_SHELVED = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|attic|legacy|deprecated|trash)(?:/|$)")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     repository = snapshot.evidence(Repository) or Repository()
-    doubtful = {name for name, fact in repository.paths.items() if fact.presence in (Presence.GONE, Presence.MISSING)}
-    found: list[tuple[Document, Mention, int]] = []
-    files: dict[str, dict[str, None]] = {}
-    for document in citing(snapshot) if doubtful else ():
-        suspects = [m for m in mentions(document) if m.name in doubtful and _is_suspect(repository, document, m)]
-        for mention, line in asserted(snapshot, document, suspects):
-            found.append((document, mention, line))
-            if not document.store.read_only:
-                files.setdefault(mention.name, {})[document.path] = None
-    for document, mention, line in found:
-        name, fact = mention.name, repository.paths[mention.name]
-        if fact.presence is Presence.MISSING:
-            message = f"{name} is not in its folder. " + " ".join(
-                repository.limits or ["Git shows no move or deletion."]
-            )
-            yield Finding(document.path, line, name, message, severity=Severity.NOTE, cause="named files are missing")
-            continue
-        fate = f"moved to {fact.moved_to}" if fact.moved_to else "was deleted"
-        fixes = answers(snapshot, document, f"`{name}` {fate} in {fact.commit}.")
-        if new := _as_written(snapshot, name, fact):
-            everywhere = list(files.get(name, ()))
-            scopes = [[document.path], everywhere] if len(everywhere) > 1 else [[document.path]]
-            fixes[:0] = [renaming_mentions(paths, name, new) for paths in scopes]
-        message, cause = f"{name} {fate} in {fact.commit}", f"mention {name}, which {fate}"
-        yield Finding(document.path, line, name, message, tuple(fixes), cause=cause, weight=0.3 * bool(new))
+    is_any = any(fact.presence in (Presence.GONE, Presence.MISSING) for fact in repository.paths.values())
+    for document in citing(snapshot) if is_any else ():
+        for claim in _claims(snapshot, document, MOST_REPORTED):
+            name = claim.mention.name
+            fact = repository.path_fact(document.folder, name)
+            if fact.presence is Presence.GONE:
+                yield _gone(snapshot, claim, fact)
+                continue
+            unproven = claim._replace(doubt=" ".join(repository.limits) or "Git shows no move or deletion.")
+            proof = [f"The folder {fact.path.rpartition('/')[0]}/ exists, and has no such file."]
+            yield unproven.refuted(RULE.name, f"{name} does not exist", proof, cause="Named files do not exist")
+
+
+def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
+    repository = snapshot.evidence(Repository) or Repository()
+    suspects = (m for m in mentions(document) if m.kind is MentionKind.PATH and _is_suspect(repository, document, m))
+    for claim in claims(snapshot, document, suspects, most):
+        name, root = claim.mention.name, snapshot.project.root
+        meant = repository.path_fact(document.folder, name).path
+        # Skills and commands are shared between projects, so a path that only ends alike may be a namesake.
+        is_exact = f"/{name.rstrip('/')}".endswith(f"/{meant}") or is_within(f"{root}/{meant}", document.folder)
+        is_loose = document.role is Role.SKILL and not is_exact
+        yield claim.doubted(f"It is taken to mean {meant}, but may mean another file." if is_loose else "")
 
 
 def _is_suspect(repository: Repository, document: Document, mention: Mention) -> bool:
     presence = repository.path_fact(document.folder, mention.name).presence
-    if mention.kind is not MentionKind.PATH or presence is not Presence.MISSING:
+    if presence is not Presence.MISSING:
         return presence is Presence.GONE
     # With no history to go on, skills, code blocks and plans name too many files that need not exist.
     if mention.in_fence or document.role in (Role.SKILL, Role.PAGE, Role.AUTOMATION) or not is_sure_path(mention.name):
@@ -47,15 +49,41 @@ def _is_suspect(repository: Repository, document: Document, mention: Mention) ->
     return not is_imagined(sentence_around(document.text, mention.start, mention.end))
 
 
+def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact) -> Finding:
+    name = claim.mention.name
+    fixes = answers(snapshot, claim.document, f"`{name}` {fact.story} in {fact.commit}.")
+    if (new := _as_written(snapshot, name, fact)) and fits(claim, new):
+        # What was shelved is no longer what the sentence sends its reader to.
+        is_proven = fact.fate is Fate.MOVED and not (_SHELVED.search(new) and not _SHELVED.search(name))
+        fixes.insert(0, rewriting(claim, new, _claims, f"Rewrite {name} as {new}", "update-path", is_proven=is_proven))
+    proof = [f"Git shows that {fact.path} {fact.story} in commit {fact.commit}."]
+    if fact.first_move:
+        commit, place = fact.first_move
+        proof = [f"{fact.path} moved to {place} in commit {commit}.", f"It {fact.story} in commit {fact.commit}."]
+    return claim.refuted(RULE.name, f"{name} {fact.story} in {fact.commit}", proof, fixes, _cause(fact))
+
+
+def _cause(fact: PathFact) -> str:
+    """The same for all files that went with one folder."""
+    if fact.fate is Fate.MOVED and fact.moved_to:
+        old, new = fact.path.split("/"), fact.moved_to.split("/")
+        while len(old) > 1 and new and old[-1] == new[-1]:
+            old, new = old[:-1], new[:-1]
+        return f"Paths are out of date since a move from {'/'.join(old)} to {'/'.join(new) or 'the top folder'}"
+    if fact.lost_folder:
+        return f"The folder {fact.lost_folder} is gone, but files in it are still named"
+    return f"{fact.path} {fact.story}, but is still named"
+
+
 def _as_written(snapshot: Snapshot, old: str, fact: PathFact) -> str | None:
-    """The new place, in the style of the old mention."""
-    if not fact.moved_to or not is_writable(fact.moved_to):
+    """The new place, in the style of the old mention, and from the same folder if it can be."""
+    if not fact.moved_to:
         return None
-    folder, _, name = fact.moved_to.rpartition("/")
-    if "/" not in old and folder == fact.path.rpartition("/")[0]:
-        return name
     lead = next((lead for lead in ("./", f"{snapshot.project.root}/") if old.startswith(lead)), "")
-    return lead + fact.moved_to + "/" * old.endswith("/")
+    base = fact.path.removesuffix(old.removeprefix(lead).rstrip("/")).rstrip("/")
+    is_beside = base and base != fact.path and is_within(fact.moved_to, base)
+    new = relative(fact.moved_to, base) if is_beside else lead.removeprefix("./" * bool(base)) + fact.moved_to
+    return (lead if is_beside else "") + new + "/" * (old.endswith("/") or fact.fate is Fate.PACKAGE)
 
 
 RULE = Rule(

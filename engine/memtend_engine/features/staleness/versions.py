@@ -1,0 +1,33 @@
+"""The versions of tools and libraries that a text gives. Which words name a tool is not known here."""
+
+import re
+
+from memtend_engine.features.staleness.mentions import Mention, MentionKind
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document
+
+# An open range, as in "18+" or "3.9 or later", stays true when the pin moves on.
+_NUMBER = re.compile(
+    r"[ @=`*v]([0-9]+(?:\.[0-9]+){0,3})(?![\w+%/–]|[.,-]\d|\.x?\+|\.x or|[`*]* (?:or|and (?:up|later|above)))"
+)
+_NAME_BEFORE = re.compile(
+    r"(?<![\w.-])([A-Za-z][\w.-]{1,40}?)(?:[`*:|]| )*+"
+    r"(?:(?:(?:version|is|pinned|locked|fixed|to|at)(?:[`*:]| )++)*v?|@|==)$"
+)
+_LINKING = ("version", "is", "pinned", "locked", "fixed", "to", "at")
+_REACH = 60
+
+
+@remembered
+def versions(document: Document) -> list[Mention]:
+    """A bare whole number counts only after a capital, as in "Node 20"."""
+    text, found = document.text, []
+    blocks = [span for span in document.code if span.kind != "inline"]
+    for number in _NUMBER.finditer(text):
+        at = number.start(1)
+        tool = _NAME_BEFORE.search(text, max(0, at - _REACH), at)
+        if not tool or tool[1] in _LINKING or tool.end(1) == at or not ("." in number[1] or tool[1][0].isupper()):
+            continue
+        if not any(span.start <= at < span.end for span in blocks):
+            found.append(Mention(MentionKind.VERSION, tool[1], tool.start(1), False, number[1], at))
+    return found

@@ -1,0 +1,20 @@
+"""Whether a passage is in English, the one language whose grammar the rules can read."""
+
+import re
+
+_WORD = re.compile(r"[^\W\d_]+")
+_ENGLISH = frozenset("the is are was were and of to for with that this it not be on from by when if or".split())
+_OTHER = frozenset(
+    """de del que el la los las una por para con en es está se não em um uma da dos foi le les des du est et dans pour
+    avec une der das und ist nicht mit für von wird wurde ein eine het een van niet il di che della per och att är
+    nie się jest na ve bir için yang dan untuk của và là""".split()
+)
+
+
+def is_foreign(prose: str) -> bool:
+    """Told by the script, or else by the commonest small words. Terse English with none of those is not foreign."""
+    words = _WORD.findall(prose.lower())
+    english = sum(word in _ENGLISH for word in words)
+    if not prose.isascii() and sum(ord(letter) > 0x36F for word in words for letter in word) > 2 * english:
+        return True
+    return sum(word in _OTHER for word in words) > english

@@ -1,0 +1,185 @@
+"""A warning has the right proof, what is only likely is a note, and a fix changes what the proof covers."""
+
+import pytest
+
+from memtend_engine.disk.git import removed_names
+from memtend_engine.disk.git.run import Git
+from memtend_engine.model.repository import Repository
+from memtend_engine.text.language import is_foreign
+from support import MEMORY
+
+NOTE = f"{MEMORY}/note.md"
+
+
+def history(box, *states):
+    """One commit for each state, which maps paths to their text, or to None for a deletion."""
+    for n, files in enumerate(states):
+        for path, text in files.items():
+            box.git("rm", "-q", path) if text is None else box.write(path, text)
+        box.commit(days_ago=3 * (len(states) - n))
+
+
+def found(box, rule, body, kind="project"):
+    box.memory("note", "A note", body, kind=kind)
+    return box.findings(rule)
+
+
+def recommended(finding):
+    return [fix for fix in finding.fixes if fix.recommended]
+
+
+def lines_of(word):
+    return "".join(f"{word} step {n}\n" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "levels"),
+    [
+        ("Weigh with `src/scale.py`.", "project", ["warning"]),
+        ("Used by: `src/scale.py`.", "project", ["warning"]),
+        ("Call the shared `src/scale.py`.", "project", ["warning"]),
+        ("Edit `src/scale.py` if the tare was wrong.", "project", ["warning"]),
+        ("`src/scale.py` was slow.\n\nWeigh with `src/scale.py`.", "project", ["warning"]),
+        ("Tuned `src/scale.py` for pears.", "project", ["note"]),
+        ("Mara rewired the loader in `src/scale.py`.", "project", ["note"]),
+        ("Tare check PASS (`src/scale.py`).", "project", ["note"]),
+        ("The legacy `src/scale.py` rounds down.", "project", ["note"]),
+        ("`tare()` was removed; weigh with `src/scale.py`.", "project", ["note"]),
+        ("`src/scale.py` — removed in spring.", "project", []),
+        ("- [x] Tare in `src/scale.py`", "project", []),
+        ("Весы в `src/scale.py`.", "project", ["note"]),
+        ("El peso se calcula con `src/scale.py`.", "project", ["note"]),
+        ("Весы в `src/scale.py`.", "reference", ["warning"]),
+    ],
+)
+def test_how_sure_a_sentence_makes_it(store, body, kind, levels):
+    history(store, {"src/scale.py": "x = 1\n", "src/keep.py": ""}, {"src/scale.py": None})
+    findings = found(store, "stale-path", body, kind)
+    assert [f.severity for f in findings] == levels
+    assert all("src/scale.py" in f.quote and "commit" in f.proof[0] and not recommended(f) for f in findings)
+
+
+@pytest.mark.parametrize(
+    ("prose", "foreign"),
+    [("Tare first", False), ("Café is on the list", False), ("先に風袋を引く", True), ("Das ist nicht neu", True)],
+)
+def test_telling_english_from_other_languages(prose, foreign):
+    assert is_foreign(prose) == foreign
+
+
+def test_a_rewrite_leaves_the_past_and_examples_alone(store):
+    history(store, {"docs/a.md": lines_of("a")}, {"docs/a.md": None, "guide/a.md": lines_of("a")})
+    rest = "\n\nFinished `docs/a.md` on Monday.\n\n- [x] Draft `docs/a.md`\n\nAny page will do, e.g. `docs/a.md`."
+    warning = next(f for f in found(store, "stale-path", f"Read `docs/a.md`.{rest}") if f.severity == "warning")
+    store.do(*recommended(warning))
+    assert f"Read `guide/a.md`.{rest}" in store.read(NOTE)
+    assert not any(map(recommended, store.findings("stale-path")))
+
+
+def test_a_folder_that_moved_is_one_cause(store):
+    before = {f"plans/fruit/{name}.md": lines_of(name) for name in ("pears", "plums")}
+    history(store, before, {**dict.fromkeys(before), **{f"(old)x/{path}": text for path, text in before.items()}})
+    findings = found(store, "stale-path", "See `plans/fruit/pears.md`, `plans/fruit/` and plans/fruit/plums.md.")
+    assert len({f.cause for f in findings}) == 1
+    assert [bool(recommended(f)) for f in findings] == [True, True, False]  # brackets need a code span
+
+
+@pytest.mark.parametrize(
+    ("after", "story"),
+    [
+        ({"lib/sort/a.py": "a = 1\n", "lib/sort/b.py": "b = 2\n"}, "became the folder lib/sort/"),
+        ({"tools/sort.py": "unlike = True\n"}, "probably moved to tools/sort.py"),
+        ({"archive/sort.py": lines_of("sort")}, "moved to archive/sort.py"),
+    ],
+)
+def test_a_new_place_that_needs_judgement_is_only_offered(store, after, story):
+    history(store, {"lib/sort.py": lines_of("sort")}, {"lib/sort.py": None, **after})
+    [finding] = found(store, "stale-path", "Sorting is in `lib/sort.py`.")
+    assert story in finding.message and finding.fixes[0].kind == "update-path" and not recommended(finding)
+
+
+def test_a_queue_that_ran_dry_did_not_move(store):
+    tickets = {f"ready/t{n}.md": lines_of(f"t{n}") for n in range(3)}
+    moves = ({path: None, f"week{n}/t{n}.md": text} for n, (path, text) in enumerate(tickets.items()))
+    history(store, tickets, *moves)
+    [finding] = found(store, "stale-path", "Take work from `ready/`.")
+    assert "was emptied" in finding.message and not recommended(finding)
+
+
+def test_a_subfolders_instructions_mean_their_own_folder(store):
+    files = {"web/src/a.ts": lines_of("a"), "api/src/a.ts": lines_of("b"), "web/CLAUDE.md": "Start in `src/a.ts`.\n"}
+    history(store, files, {"web/src/a.ts": None, "api/src/a.ts": None, "web/src/b.ts": lines_of("a")})
+    store.do(*recommended(*store.findings("stale-path")))
+    assert store.read("web/CLAUDE.md") == "Start in `src/b.ts`.\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "levels"),
+    [
+        ("Start the editor with `--resume`.", []),
+        ("Run `other.py --resume`.", []),
+        ("Give the picker `--resume`.", ["warning"]),
+        ("It sends `BATCH_SIZE` rows.", ["note"]),
+        ('Call `run(env={"PICK_MODE": 1})`.', ["warning"]),
+        ("It reads PICK_MODE at start.", ["warning"]),
+        ("See PICK_MODE.md.", []),
+    ],
+)
+def test_a_namesake_proves_nothing(store, body, levels):
+    picker = 'BATCH_SIZE = 5\nadd_argument("--resume")\nos.getenv("PICK_MODE")\n'
+    history(store, {"picker.py": picker, "packer.py": "BATCH_SIZE = 9\n"}, {"picker.py": None, "packer.py": None})
+    findings = found(store, "stale-symbol", body)
+    assert [f.severity for f in findings] == levels and not any(map(recommended, findings))
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "body", "grades"),
+    [
+        ("a.py", "MAX_BINS = 4", "It has `MAX_BINS = 3`.", [True]),
+        ("a.py", "MAX_BINS = 4", "It has `MAX_BINS = 3`, so 3 trips.", [False]),
+        ("a.py", "MAX_BINS = 4", "It has `MAX_BINS = 3` (one pallet).", [False]),
+        ("a.scene", "MAX_BINS = 4", "It has `MAX_BINS = 3`.", []),
+        ("a.sh", "MAX_BINS=4\n[ $1 ] && MAX_BINS=3", "It has `MAX_BINS = 3`.", []),
+        ("a.sh", 'BIN_DIR="${BIN_DIR:-/a}"', 'It has `BIN_DIR="/a"`.', []),
+        ("vendor/a.py", "MAX_BINS = 4", "It has `MAX_BINS = 3`.", []),
+    ],
+)
+def test_a_value_is_rewritten_only_where_the_code_settles_it(store, file, code, body, grades):
+    history(store, {file: f"{code}\n"})
+    assert [bool(recommended(f)) for f in found(store, "stale-value", body)] == grades
+
+
+def test_a_long_history_names_the_very_commit_through_a_move(store, monkeypatch):
+    monkeypatch.setattr(removed_names, "_MOST_STRETCHES", 2)
+    code = "".join(f"def step_{n}():\n    pass\n" for n in range(9))
+    history(store, {"a.py": f"{code}def wash_bin():\n"}, {"a.py": None, "b.py": f"{code}def wash_bin():\n"})
+    history(store, {"b.py": code})
+    removal = store.git("rev-parse", "HEAD")[:7]
+    history(store, *({"c.py": f"n = {n}\n"} for n in range(8)))
+    [finding] = found(store, "stale-symbol", "Call `wash_bin()`.")
+    assert f"from b.py in {removal}" in finding.message
+
+
+def test_a_missing_object_costs_only_its_own_file_until_it_is_back(store):
+    first = {"a.py": "def wash_bin():\n", "b.py": "def dry_bin():\n", "docs/a.md": lines_of("a")}
+    moved = {"docs/a.md": None, "docs/b.md": lines_of("a") + "more\n"}
+    history(store, first, moved, {"a.py": "", "b.py": None, "c.py": "unlike = 1\n"})
+    blob = store.git("rev-parse", "HEAD~:b.py").strip()
+    place = store.root / ".git/objects" / blob[:2] / blob[2:]
+    place.rename(store.home / "blob")
+    body = "Call `wash_bin()` and `dry_bin()`, as `docs/a.md` says."
+    assert [f.subject for f in found(store, "stale-symbol", body)] == ["wash_bin"]
+    assert "moved to docs/b.md" in store.findings("stale-path")[0].message
+    assert store.snapshot().evidence(Repository).limits
+    (store.home / "blob").rename(place)
+    assert len(store.findings("stale-symbol")) == 2 and not store.snapshot().evidence(Repository).limits
+
+
+def test_only_safe_directory_is_taken_from_the_environment(store, monkeypatch):
+    store.commit()
+    for n, (key, value) in enumerate([("core.sshCommand", "false"), ("Safe.Directory", "/orchard")]):
+        monkeypatch.setenv(f"GIT_CONFIG_KEY_{n}", key)
+        monkeypatch.setenv(f"GIT_CONFIG_VALUE_{n}", value)
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "2")
+    settings = Git(store.snapshot().project).ask("config", "--list")
+    assert b"safe.directory=/orchard" in settings and b"sshcommand" not in settings
