@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Callable
 
+from memtend_engine.disk.git.milestones import gather_milestones
 from memtend_engine.disk.git.repository import gather_repository
-from memtend_engine.disk.installed_skills import gather_installed_skills
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.store_owners import Records, projects_folder
 from memtend_engine.disk.scan.transcripts import sessions_by_file, transcripts_in
@@ -94,9 +94,9 @@ def gather_usage(snapshot: Snapshot, reader: DiskReader) -> Usage | None:
 GATHERERS: dict[str, Callable[[Snapshot, DiskReader], object]] = {
     "earlier audits": gather_past_audits,
     "config files": gather_config_files,
-    "installed skills": gather_installed_skills,
     "confirmations": gather_confirmations,
     "the repository": gather_repository,
+    "finished work": gather_milestones,
     "store owners": gather_store_owners,
     "transcripts": gather_usage,
 }

@@ -6,8 +6,9 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Snapshot
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.evidence import Confirmations, confirmation_key
+from memtend_engine.model.milestones import Milestones
 from memtend_engine.model.repository import Repository
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.frontmatter import parse_header
@@ -73,3 +74,20 @@ def changed_at(snapshot: Snapshot, document: Document) -> float:
 def age_days(snapshot: Snapshot, document: Document) -> int:
     """In calendar days, so that ages change only at midnight."""
     return max(0, (snapshot.today - date.fromtimestamp(changed_at(snapshot, document))).days)
+
+
+def working_days(snapshot: Snapshot, document: Document) -> int:
+    """Its age. In a dormant project it is counted up to the last day of work, as nothing has changed since."""
+    return max(0, (_working_day(snapshot) - date.fromtimestamp(changed_at(snapshot, document))).days)
+
+
+@remembered
+def _working_day(snapshot: Snapshot) -> date:
+    milestones = snapshot.evidence(Milestones)
+    if milestones is None:
+        return snapshot.today  # without git, nothing shows that the work has stopped
+    written = (changed_at(snapshot, memory) for memory in snapshot.with_role(Role.MEMORY))
+    last = min(max([milestones.last_commit, *written]), snapshot.now)
+    # Half the threshold is the soonest that a memory ages, so none does by a pause alone.
+    is_dormant = snapshot.now - last >= snapshot.settings.aged_days * DAY / 2
+    return date.fromtimestamp(last) if is_dormant else snapshot.today

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Role, Snapshot, is_within, relative
+from memtend_engine.model import Document, Role, Snapshot, is_within, joined, relative
 
 _ASIDE = re.compile(
     r"(?i)(?:^|/)[._]?(?:(?P<template>templates?)|(?P<draft>drafts?|scratch)|(?P<paste>raw|clippings))/"
@@ -24,6 +24,8 @@ class InstalledSkills(NamedTuple):
 
 def origin_of(snapshot: Snapshot, document: Document) -> str | None:
     """One of "template", "draft", "paste" and "installed skill"; None for the owner's own text."""
+    if any(is_within(document.path, folder) for folder in _shipped_setups(snapshot)):
+        return "template"
     if document.role is Role.SKILL:
         installed = snapshot.evidence(InstalledSkills)
         is_installed = installed and any(is_within(document.path, folder) for folder in installed.folders)
@@ -41,6 +43,17 @@ def _shipped_stores(snapshot: Snapshot) -> frozenset[str]:
     root = snapshot.project.root
     inside = (store.path for store in snapshot.stores if is_within(store.path, root))
     return frozenset(path for path in inside if _SHIPPED.search(relative(path, root)))
+
+
+@remembered
+def _shipped_setups(snapshot: Snapshot) -> frozenset[str]:
+    """Folders such as `template/` that hold a harness's own folder, and so are another project's beginnings."""
+    root = snapshot.project.root
+    folders = {document.folder for document in snapshot.documents.values() if is_within(document.path, root)}
+    holders = (relative(folder, root).partition("/.") for folder in folders if folder != root)
+    return frozenset(
+        joined(root, holder) for holder, dot, _ in holders if dot and holder[0] != "." and _SHIPPED.search(f"{holder}/")
+    )
 
 
 @remembered

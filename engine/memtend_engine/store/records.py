@@ -42,6 +42,12 @@ def is_record(document: Document) -> bool:
     return not document.type and (_opens_with_date(title) or _is_diary(document))
 
 
+def is_only_date_stamped(document: Document) -> bool:
+    """A typed memory whose name is a subject and then a day. It tells of that day, but its subject may well last."""
+    match = _DATED_NAME.search(document.file_name)
+    return bool(document.type and match and match.start() and not _SITTING.search(document.stem))
+
+
 def _opens_with_date(text: str) -> bool:
     return _DATE_FIRST.match(text) is not None and first_date(text[:40]) is not None
 

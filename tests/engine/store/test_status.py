@@ -107,3 +107,17 @@ def test_the_names_of_archive_folders():
         "_Archived",
         "old",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "origin"),
+    [
+        ("template/.claude/rules/pumps.md", "template"),
+        ("templates/CLAUDE.md", None),
+        (".claude/skills/templates/SKILL.md", None),
+    ],
+)
+def test_instructions_that_are_shipped_as_a_template(store, name, origin):
+    path = store.write(name, "Prime the pump.\n")
+    snapshot = store.snapshot()
+    assert origin_of(snapshot, snapshot.require(path)) == origin

@@ -7,7 +7,8 @@ from memtend_engine.features.staleness.fixes import putting_away
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot
 from memtend_engine.model.repository import Repository
-from memtend_engine.store.age import age_days, changed_at
+from memtend_engine.store.age import age_days, changed_at, working_days
+from memtend_engine.store.finished import likely_finished
 from memtend_engine.store.memory_edits import verifying
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.status import is_live
@@ -24,24 +25,28 @@ _MANY_COMMITS = 5
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     limit = snapshot.settings.aged_days
     for memory in snapshot.with_role(Role.MEMORY):
-        if memory.type != "project" or (days := age_days(snapshot, memory)) * 2 < limit:
+        if memory.type != "project" or (days := working_days(snapshot, memory)) * 2 < limit:
             continue
         haste = _haste(snapshot, memory) if days < limit else ""
         if (days < limit and not haste) or not is_live(snapshot, memory):
+            continue
+        if likely_finished(snapshot, memory):
             continue
         newer = _newer_citer(snapshot, memory)
         yield Finding(
             memory.path,
             1,
             memory.file_name,
-            f"not changed or verified for {days} days" + (f", and {haste}" if haste else ""),
+            f"Nobody has changed or verified it for {age_days(snapshot, memory)} days"
+            + (f", and {haste}" if haste else ""),
             (
-                verifying(memory.path),
-                *([superseding(memory.path, newer)] if newer else []),
+                verifying(memory.path).graded("verify"),
+                *([superseding(memory.path, newer).graded("supersede")] if newer else []),
                 *putting_away(snapshot, memory),
             ),
             about=memory.body,
-            cause="describe project state that may have passed",
+            cause="Memories describe a state of the project that may have passed",
+            quote=memory.description,
             weight=min(days / limit / 10, 0.5),
         )
 

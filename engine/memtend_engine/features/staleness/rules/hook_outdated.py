@@ -1,0 +1,120 @@
+import re
+from collections.abc import Iterator
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.staleness.answered import subject_terms
+from memtend_engine.features.staleness.overtaken import Overtaken, overtaken
+from memtend_engine.matching.statements import hook_statement
+from memtend_engine.matching.subjects import subject_of
+from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.model.finding import Former
+from memtend_engine.store.index_edits import set_hook
+from memtend_engine.store.status import is_live
+from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.index import HOOK_LIMIT
+from memtend_engine.text.lines import replace_lines
+from memtend_engine.text.progress import done_words, open_words
+from memtend_engine.text.words import shorten
+
+_LONGEST_PROOF = 200
+
+
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    for memory in snapshot.with_role(Role.MEMORY):
+        if not is_live(snapshot, memory):
+            continue
+        hook, field = hook_statement(snapshot, memory), memory.header.field("description")
+        in_description = overtaken(memory.description, memory) if field else None
+        if hook and (change := overtaken(hook.text, memory)):
+            yield _of_hook(Place(hook.path, hook.line), hook.text, memory, change, is_described=not in_description)
+            if hook.text == memory.description:
+                continue
+        if field and in_description:
+            yield _finding(Place(memory.path, field.line), memory.description, memory, in_description)._replace(
+                subject="description", fixes=tuple(_rewordings(memory, memory.description, in_description))
+            )
+
+
+def _finding(at: Place, summary: str, memory: Document, change: Overtaken) -> Finding:
+    where = "Its description" if at.path == memory.path else f"The index line of {memory.file_name}"
+    old, new = (change.old, change.new) if change.figure else (f"“{change.old}”", f"“{change.new}”")
+    return Finding(
+        at.path,
+        at.line,
+        memory.file_name,
+        f"{where} says {old}, but the file says {new}",
+        related=tuple(Place(memory.path, line) for line, _ in change.places),
+        about=summary,
+        quote=summary,
+        proof=tuple(
+            f"Line {n} of {memory.file_name} says: {shorten(text, _LONGEST_PROOF)}" for n, text in change.places
+        ),
+    )
+
+
+def _of_hook(at: Place, hook: str, memory: Document, change: Overtaken, *, is_described: bool) -> Finding:
+    fixes = list(_rewordings(memory, hook, change))
+    description = memory.description
+    if is_described and description and description != hook and len(description) <= HOOK_LIMIT:
+        # Nothing is guessed or lost if the description gives the new status, and the hook said nothing else.
+        gives_status = not change.figure and done_words(description) and not open_words(description)
+        is_decided = bool(gives_status) and subject_terms(hook) <= subject_terms(description)
+        copying = Intent(
+            "Use the file's description as its index line",
+            lambda edits: set_hook(edits, memory.path, edits.document(memory.path).description),
+            kind="refresh-hook",
+            recommended=is_decided,
+        )
+        fixes.insert(len(fixes) if change.figure else 0, copying)
+    texts = [hook, *(text for _, text in change.places)]
+    subject, about = subject_of(texts, change.figure), "\0".join(sorted(texts))
+    formerly = tuple(Former("conflict", path, subject, about) for path in (at.path, memory.path) if change.figure)
+    return _finding(at, hook, memory, change)._replace(fixes=tuple(fixes), formerly=formerly)
+
+
+def _rewordings(memory: Document, summary: str, change: Overtaken) -> Iterator[Intent]:
+    """Only offered: of two figures, the summary's may be the newer, and a sentence may not suit as a summary."""
+    if change.figure:
+        figure = rf"(?i)(?<![\w.,]){re.escape(change.old)}(?![\d]|[.,]\d)"
+        reworded, count = re.subn(figure, change.new, summary)
+        if count == 1:
+            yield _replacing(memory.path, summary, reworded, f"Say {change.new}, as the file does", "update-figure")
+    elif (sentence := change.places[0].text.replace("**", "")) != memory.description and "](" not in sentence:
+        # The old summary's other clauses still say what the memory is about.
+        kept = "; ".join(
+            part for part in re.split(r"; |: | — ", summary) if not open_words(part) and not done_words(part)
+        )
+        if len(reworded := f"{kept}: {sentence}" if kept else sentence) <= max(HOOK_LIMIT, len(summary)):
+            yield _replacing(memory.path, summary, reworded, "Give the status in the file's own words", "update-status")
+
+
+def _replacing(path: str, old: str, new: str, title: str, kind: str) -> Intent:
+    """In the index line and the description alike, wherever the old words stand."""
+
+    def edit(edits: Edits) -> None:
+        memory = edits.document(path)
+        hook = hook_statement(edits.snapshot, memory)
+        index = edits.document(hook.path) if hook and hook.text == old else None
+        if index is None and memory.description != old:
+            raise Refusal(f"The summary of {edits.short(path)} has changed since it was checked")
+        if hook and index:
+            # In place, since a hook that is set anew is cut to the usual length.
+            before, found, after = index.line(hook.line).rpartition(old)
+            if not found:
+                raise Refusal(f"The index line of {edits.short(path)} runs over several lines; edit it by hand")
+            edits.write(index.path, replace_lines(index.text, hook.line, hook.line, [before + new + after]))
+        if memory.description == old:
+            edits.write(path, set_field(memory.text, "description", new), keep_age=True)
+
+    return Intent(title, edit, kind=kind)
+
+
+RULE = Rule(
+    "hook-outdated",
+    Severity.WARNING,
+    harm=85,
+    summary="An index line or description gives a status or figure that its own file has overtaken",
+    why="The agent reads the summary at every start, and may never open the file that corrects it.",
+    check=check,
+    slow=True,
+)

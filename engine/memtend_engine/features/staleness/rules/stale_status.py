@@ -1,0 +1,178 @@
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.staleness.answered import answer_to, reports_in, subject_terms
+from memtend_engine.features.staleness.fixes import putting_away
+from memtend_engine.features.staleness.open_work import (
+    DONE_MARK,
+    OpenSentence,
+    Work,
+    claiming_sentences,
+    documents_with_open_work,
+    open_sentences,
+)
+from memtend_engine.matching.scores import shared_share
+from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.model.milestones import Landing, Milestones
+from memtend_engine.store.age import DAY, changed_at
+from memtend_engine.store.entries import indexed
+from memtend_engine.store.finished import likely_finished
+from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.lines import splice
+from memtend_engine.text.words import counted, quoted, shorten
+
+_MAY_BE_DONE = "Work that is called open may have been done since"
+_LONGEST_PROOF = 200
+# A session may write its notes a little after the merge that it has not seen.
+_LATE_NOTES = 3 * DAY
+
+
+class _Outcome(NamedTuple):
+    """What became of open work. Only a proven one is a warning."""
+
+    subject: str
+    message: str
+    landing: Landing
+    is_proven: bool
+
+
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    git = snapshot.evidence(Milestones) or Milestones()
+    for document in documents_with_open_work(snapshot):
+        seen = set()
+        for said in open_sentences(document):
+            finding = _by_git(snapshot, git, document, said) or _by_own_file(document, said)
+            if finding and finding.subject not in seen:
+                seen.add(finding.subject)
+                yield finding
+
+
+def _by_git(snapshot: Snapshot, git: Milestones, document: Document, said: OpenSentence) -> Finding | None:
+    if not said.work:
+        return None
+    since = git.first_said.get((document.path, said.sentence.text)) or changed_at(snapshot, document)
+    outcome = next(filter(None, (_outcome(git, said, kind, name, since) for kind, name in said.work)), None)
+    if outcome is None:
+        return None
+    is_warning = outcome.is_proven and not _is_out_of_sight(snapshot, document)
+    return Finding(
+        document.path,
+        said.sentence.line,
+        outcome.subject,
+        outcome.message,
+        (_marking(document.path, said, f" in {outcome.landing.commit.id[:7]}"), *putting_away(snapshot, document)),
+        severity=Severity.WARNING if is_warning else Severity.NOTE,
+        about=said.sentence.text,
+        cause=None if is_warning else _MAY_BE_DONE,
+        quote=said.sentence.text,
+        proof=(str(outcome.landing),),
+    )
+
+
+def _is_out_of_sight(snapshot: Snapshot, document: Document) -> bool:
+    """A note on finished work that the index has dropped is for the sweep, not for mending line by line."""
+    if document.path in indexed(snapshot) or not snapshot.index_of(document.store):
+        return False
+    return likely_finished(snapshot, document) is not None
+
+
+def _outcome(git: Milestones, said: OpenSentence, kind: Work, name: str, since: float) -> _Outcome | None:
+    if kind in (Work.FILE, Work.SYMBOL):
+        # Of a thing that was there already, the sentence must mean something else.
+        if (landing := git.added.get(name)) and landing.commit.time > since:
+            return _Outcome(name, f"It says {name} is not built, but {landing.commit} added it", landing, True)
+    elif kind is Work.SPRINT:
+        return _later_sprint(git, name, since)
+    elif kind is Work.IN_FILE:
+        return _changed_since(git, name, said, since)
+    elif landing := git.merged.get(name) or git.closed.get(name):
+        verb = "merged" if name in git.merged else "closed"
+        # A number that was settled long before may be another repository's, or have been reopened.
+        is_proven = landing.commit.time > since - _LATE_NOTES
+        if is_proven or kind is Work.BRANCH or re.search(r"(?i)\b(?:pr|pull request|issue)\b", said.clause):
+            return _Outcome(name, f"It calls {name} open, but {landing.commit} {verb} it", landing, is_proven)
+    elif landing := git.named.get(name):
+        is_done = any(name in report.labels for report in reports_in(landing.subject, 0))
+        if is_done and landing.commit.time > since:
+            return _Outcome(name, f"It calls {name} open, but {landing.commit} calls it done", landing, False)
+    return None
+
+
+def _changed_since(git: Milestones, path: str, said: OpenSentence, since: float) -> _Outcome | None:
+    """The commit shown is the one whose subject is most like the complaint."""
+    later = [landing for landing in git.changes.get(path, ()) if landing.commit.time > since]
+    if not later:
+        return None
+    complaint = subject_terms(said.clause)
+    landing = max(later, key=lambda landing: shared_share(complaint, subject_terms(landing.subject)))
+    name, commits = path.rpartition("/")[2], counted(len(later), "commit")
+    return _Outcome(path, f"It reports open work in {name}, which has changed in {commits} since", landing, False)
+
+
+def _later_sprint(git: Milestones, name: str, since: float) -> _Outcome | None:
+    """The next sprint is often planned during this one, so it takes two later ones."""
+    word, _, number = name.partition(" ")
+    later = [(landing, other) for other, landing in git.named.items() if other.startswith(f"{word} ")]
+    later = [
+        (at, other) for at, other in later if int(other.partition(" ")[2]) > int(number) and at.commit.time > since
+    ]
+    if len(later) < 2:
+        return None
+    landing, other = max(later, key=lambda found: found[0].commit.time)
+    return _Outcome(name, f"It says {name} is under way, but {landing.commit} belongs to {other}", landing, True)
+
+
+def _by_own_file(document: Document, said: OpenSentence) -> Finding | None:
+    """An index, or a file of instructions, speaks of many things, so like words there prove nothing."""
+    if document.role in (Role.INDEX, Role.INSTRUCTIONS):
+        return None
+    if said.clause in document.description:
+        return None  # that is for hook-outdated
+    answer = answer_to(document, said.clause, said.sentence.line)
+    if answer is None:
+        return None
+    subject = " ".join(sorted(answer.labels)) or shorten(said.clause, 60)
+    return Finding(
+        document.path,
+        said.sentence.line,
+        subject,
+        f"It says {quoted(said.clause.strip('* ').replace('**', ''))}, but line {answer.line} says “{answer.word}”",
+        (_marking(document.path, said, ""),),
+        (Place(document.path, answer.line),),
+        severity=Severity.NOTE,
+        about=said.sentence.text,
+        cause=_MAY_BE_DONE,
+        quote=said.sentence.text,
+        proof=(f"Line {answer.line} says: {shorten(answer.sentence, _LONGEST_PROOF)}",),
+    )
+
+
+def _marking(path: str, said: OpenSentence, where: str) -> Intent:
+    def edit(edits: Edits) -> None:
+        document = edits.document(path)
+        if document.description == said.sentence.text:
+            marked = f"{document.description.rstrip('.')} {DONE_MARK}{where})"
+            edits.write(path, set_field(document.text, "description", marked), keep_age=True)
+            return
+        sentence = next((s for s in claiming_sentences(document) if s.text == said.sentence.text), None)
+        if sentence is None:
+            raise Refusal(f"{edits.short(path)} no longer has that sentence")
+        # Before its full stop, or inside a table's last cell.
+        ending = re.search(r"[\s.:|。]*$", document.text[sentence.start : sentence.end])
+        at = sentence.start + ending.start() if ending else sentence.end
+        edits.write(path, splice(document.text, [(at, at, f" {DONE_MARK}{where})")]), keep_age=True)
+
+    return Intent("Say beside it that this has since been done", edit, kind="mark-done")
+
+
+RULE = Rule(
+    "stale-status",
+    Severity.WARNING,
+    harm=80,
+    summary="A text calls something open, planned or missing that has been done",
+    why="The agent may build it a second time, or keep waiting for it.",
+    check=check,
+    slow=True,
+)

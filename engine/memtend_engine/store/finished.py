@@ -1,0 +1,180 @@
+"""How likely a memory is to be a note on work that is over, and why."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from math import exp
+from typing import NamedTuple
+
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document, Role, Snapshot, relative
+from memtend_engine.model.milestones import Milestones
+from memtend_engine.store.age import changed_at, working_days
+from memtend_engine.store.entries import entries, indexed, priority_of
+from memtend_engine.store.lasting import LastingLine, lasting_lines
+from memtend_engine.store.records import is_only_date_stamped
+from memtend_engine.store.status import Status, is_baseline, status_of
+from memtend_engine.text.index import LineKind, Priority
+from memtend_engine.text.progress import BRANCH, COMMIT_ID, done_words, open_words, progress_stamps, tickets_in
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import counted, utf16_length
+
+# Each sign adds its points. At this many, finished work is as likely as not.
+_ENOUGH = 4.0
+_BY_TYPE = {"project": 1.0, "reference": -1.5, "feedback": -3.0, "user": -5.0}
+_DECISION = re.compile(r"(?i)(?:^|/)(?:adrs?|decisions?)(?:/|[-_]?\d)|^(?:project[-_])?decision[-_.]|^0\d{2,3}-")
+_NUMBERED = re.compile(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z]\d?)?(?:[-_]|$)")
+_ORDER = re.compile(r"(?i)\b(?:always|never|must|do not|don't)\b")
+_CURRENT = re.compile(r"(?i)\b(?:current|active|ongoing|remaining|start here|resume)\b")
+_FRONTIER_DAYS = 14
+_MANY_STAMPS = 5
+
+
+class Finished(NamedTuple):
+    """`score` runs from 0 to 1. `reasons` are short phrases, the strongest first; there may be none."""
+
+    memory: Document
+    score: float
+    reasons: tuple[str, ...]
+
+    @property
+    def is_likely(self) -> bool:
+        return self.score >= 0.5
+
+    @property
+    def lessons(self) -> list[LastingLine]:
+        """The sentences that may outlast the work, the likeliest first."""
+        return lasting_lines(self.memory)
+
+
+class _Sign(NamedTuple):
+    points: float
+    reason: str = ""
+
+
+def finished_work(snapshot: Snapshot, memory: Document) -> Finished | None:
+    """None for what is never swept: what is already archived, is not the owner's text, or is starred as current."""
+    status = status_of(snapshot, memory)
+    if memory.role is not Role.MEMORY or status in (Status.ARCHIVED, Status.MATERIAL) or is_baseline(memory):
+        return None
+    if priority_of(snapshot, memory.path) in (Priority.READ_FIRST, Priority.FRONTIER):
+        return None
+    signs = [*_said(snapshot, memory), *_shown_by_git(snapshot, memory), *_placed(snapshot, memory, status)]
+    points = sum(sign.points for sign in signs)
+    reasons = tuple(sign.reason for sign in sorted(signs, key=lambda sign: -sign.points) if sign.reason)
+    return Finished(memory, 1 / (1 + exp((_ENOUGH - points) / 1.5)), reasons)
+
+
+def likely_finished(snapshot: Snapshot, memory: Document) -> Finished | None:
+    """The same, only where it is more likely than not. What the user is or has asked for never is."""
+    finished = None if memory.type in ("feedback", "user") else finished_work(snapshot, memory)
+    return finished if finished and finished.is_likely else None
+
+
+@remembered
+def sweep_order(snapshot: Snapshot) -> list[Finished]:
+    """Every memory that can be swept, the likeliest to be over first."""
+    found = filter(None, (finished_work(snapshot, memory) for memory in snapshot.with_role(Role.MEMORY)))
+    return sorted(found, key=lambda finished: (-finished.score, finished.memory.path))
+
+
+def entry_units(snapshot: Snapshot, memory: Document) -> int:
+    """How many characters its index would lose without it, counted as Claude Code counts them."""
+    entry = entries(snapshot).get(memory.path)
+    if not entry or not entry.is_own_entry:
+        return 0
+    lines = snapshot.documents[entry.index_path].index_lines
+    if len(lines[entry.number - 1].links) > len(entry.line.links):  # it shares its line with other entries
+        return entry.link.end - entry.link.start + utf16_length(entry.line.hook)
+    wrapped = takewhile(lambda line: line.kind is LineKind.WRAPPED, lines[entry.number :])
+    return sum(utf16_length(line.text) + 1 for line in (lines[entry.number - 1], *wrapped))
+
+
+def _headline(snapshot: Snapshot, memory: Document) -> str:
+    """All that sums the memory up."""
+    entry = entries(snapshot).get(memory.path)
+    listed = (entry.line.title, entry.line.hook) if entry and entry.is_own_entry else ()
+    name = re.sub("[-_]", " ", memory.stem)
+    return "; ".join(filter(None, (*listed, memory.description, memory.header.get("status"), name)))
+
+
+@remembered
+def _told(memory: Document) -> tuple[str, int]:
+    """The word by which its opening says that the work is over, and its progress stamps."""
+    opening = done_words(f"{memory.body.lstrip().partition(chr(10))[0][:300]}; {first_sentence(memory.body)}")
+    return opening[0][0] if opening else "", progress_stamps(memory.body)
+
+
+def _said(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
+    headline = _headline(snapshot, memory)
+    opening, stamps = _told(memory)
+    done = done_words(headline)
+    if done:
+        yield _Sign(2.5 if opening else 2, f"says {done[0][0]}")
+    elif opening:
+        yield _Sign(1.5, f"says {opening}")
+    if stamps >= 2:
+        yield _Sign(3 if stamps >= _MANY_STAMPS else 0.5, counted(stamps, "progress stamp"))
+    if not done and _ORDER.search(headline):
+        yield _Sign(-1)
+    is_latest = working_days(snapshot, memory) < _FRONTIER_DAYS and memory.path not in _later_in_series(snapshot)
+    if is_latest and (open_words(headline) or _CURRENT.search(headline)):
+        yield _Sign(-4)
+    if BRANCH.search(memory.text):
+        yield _Sign(0.5, "names a branch")
+
+
+def _shown_by_git(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
+    git = snapshot.evidence(Milestones)
+    if git is None:
+        return
+    numbered = _NUMBERED.match(memory.stem)
+    own = tickets_in(_headline(snapshot, memory)) + ([f"#{numbered[2]}"] if numbered and not numbered[1] else [])
+    for tickets, points in (own, 2), (tickets_in(memory.body), 0.5):
+        landed = [(t, "was merged") for t in tickets if t in git.merged]
+        landed += [(t, "was closed") for t in tickets if t in git.closed]
+        landed += [(t, "is named in a commit") for t in tickets if t in git.named and t.startswith("#")]
+        if landed:
+            yield _Sign(points, " ".join(landed[0]))
+            break
+    if cited := next((id[:7] for id in COMMIT_ID.findall(memory.text) if id[:7] in git.commit_ids), None):
+        yield _Sign(0.5, f"cites commit {cited}")
+
+
+def _placed(snapshot: Snapshot, memory: Document, status: Status) -> Iterator[_Sign]:
+    yield _Sign(_BY_TYPE.get(memory.type, 0))
+    if status is Status.SUPERSEDED:
+        yield _Sign(2, "is superseded")
+    if status is Status.RECORD:
+        is_recent = working_days(snapshot, memory) < _FRONTIER_DAYS
+        yield _Sign(1 if is_recent or is_only_date_stamped(memory) else 4, "is a record of one day")
+    if _is_decision(memory):
+        yield _Sign(-5)
+    if priority_of(snapshot, memory.path):
+        yield _Sign(-2)
+    if snapshot.index_of(memory.store) and memory.path not in indexed(snapshot):
+        yield _Sign(1, "is not in the index")
+    if later := _later_in_series(snapshot).get(memory.path):
+        yield _Sign(1, f"{later} came after it")
+
+
+def _is_decision(memory: Document) -> bool:
+    """A numbered decision record looks like a diary, but stands until another takes its place."""
+    if memory.type in ("decision", "adr") or _DECISION.search(relative(memory.path, memory.store.path)):
+        return True
+    return "Consequences" in memory.text and {"Decision", "Consequences"} <= {s.title for s in memory.sections}
+
+
+@remembered
+def _later_in_series(snapshot: Snapshot) -> dict[str, str]:
+    """For `sprint-4`, the name of the series' last member, such as `sprint-9`."""
+    series: dict[tuple[str, str], list[tuple[int, float, Document]]] = {}
+    for memory in snapshot.with_role(Role.MEMORY):
+        if (match := _NUMBERED.match(memory.stem)) and not re.search(r"20\d\d[-_]?[01]\d", memory.stem):
+            member = int(match[2]), changed_at(snapshot, memory), memory
+            series.setdefault((memory.folder, match[1].lower()), []).append(member)
+    found = {}
+    for members in series.values():
+        highest, _, last = max(members, key=lambda member: member[:2])
+        found.update({memory.path: last.stem for number, _, memory in members if number < highest})
+    return found
