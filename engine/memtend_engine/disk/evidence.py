@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
+from memtend_engine.disk.git.earlier_texts import gather_earlier_texts
 from memtend_engine.disk.git.milestones import gather_milestones
 from memtend_engine.disk.git.repository import gather_repository
 from memtend_engine.disk.reader import DiskReader
@@ -97,6 +98,7 @@ GATHERERS: dict[str, Callable[[Snapshot, DiskReader], object]] = {
     "confirmations": gather_confirmations,
     "the repository": gather_repository,
     "finished work": gather_milestones,
+    "earlier texts": gather_earlier_texts,
     "store owners": gather_store_owners,
     "transcripts": gather_usage,
 }
