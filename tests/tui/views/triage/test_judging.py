@@ -140,6 +140,9 @@ def test_a_range_is_ticked_and_archived_and_x_works_in_another_view(store):
         await user.settled()
         await user.press("2", "g", "X", "a")
         assert len(archived()) == 4
+        await user.settled()
+        await user.press("/", *"hums", "enter", "%", "X", "a")
+        assert "well.md" in archived() and len(archived()) == 5
 
     drive(store, script)
 

@@ -21,6 +21,7 @@ from memtend_tui.widgets.reader import Reader, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import BAD, line
+from memtend_tui.widgets.ticks import Ticks
 
 
 class IndexPane(View):
@@ -46,6 +47,7 @@ class IndexPane(View):
             moved=self._show_file,
             empty="Scanning…",
         )
+        self.ticks = Ticks(self.rows, lambda row: [row.path] if isinstance(row, Document) else [])
         self.field = Field(placeholder="name, or any words", changed=self._filter)
         self.field.display = False
         set_title(self.field, "Search")
@@ -71,11 +73,19 @@ class IndexPane(View):
             return (*completing, ("save", "save"), ("^z", "undo typing"), ("cancel", "list"), ("follow", "follow link"))
         if self.screen.focused:
             return (("↑↓", "choose"), ("open", "keep the filter"), ("cancel", "clear"))
+        if self.ticks:
+            return (
+                ("archive", "archive"),
+                ("tick", "tick"),
+                ("tick_range", "range"),
+                ("tick_all", "all shown"),
+                ("cancel", "untick"),
+            )
         draft = [("apply", "save draft"), ("dismiss", "drop draft")] if self._path in self.editing.drafts else []
         return (
             *(("edit", "edit"), *draft, ("filter", "search"), ("new", "new"), ("priority", "star")),
             *(("J/K", "move"), ("rename", "rename"), ("delete", "delete"), ("undo", "undo")),
-            *(("external_edit", "$EDITOR"), ("link", "link"), ("verify", "still true")),
+            *(("external_edit", "$EDITOR"), ("link", "link"), ("verify", "still true"), ("tick", "tick")),
         )
 
     def typing_keys(self) -> frozenset[str]:
@@ -88,7 +98,8 @@ class IndexPane(View):
         return self.rows.current.path if isinstance(self.rows.current, Document) else None
 
     def _draw(self, row: IndexRow, width: int) -> Text:
-        return draw_row(self.shell.report, row, width, isinstance(row, Document) and row.path in self.editing.drafts)
+        has_draft = isinstance(row, Document) and row.path in self.editing.drafts
+        return draw_row(self.shell.report, row, width, has_draft, ticked=self.ticks.has(row))
 
     def refill(self, keep: bool = True) -> None:
         snapshot = self.shell.report.snapshot
@@ -98,8 +109,29 @@ class IndexPane(View):
         self.rows.fill(rows, keep=keep)
         if keep and self.shell.selected != self._path:
             self._go_to(self.shell.selected)
-        self.rows.set_title(f"{len(rows):,} found: {self._query}" if self._query else "In load order")
+        self.ticks.keys = {path for path in self.ticks.keys if path in snapshot.documents}
+        self._show_title()
         self._show_file()
+
+    def _show_title(self) -> None:
+        title = f"{len(self.rows.items):,} found: {self._query}" if self._query else "In load order"
+        self.rows.set_title(title, f" · {len(self.ticks):,} ticked" if self.ticks else "")
+
+    def chosen_paths(self) -> list[str]:
+        return sorted(map(str, self.ticks.keys))
+
+    def do_tick(self) -> None:
+        self.ticks.toggle()
+        self.rows.move(1)
+        self._show_title()
+
+    def do_tick_range(self) -> None:
+        self.ticks.extend()
+        self._show_title()
+
+    def do_tick_all(self) -> None:
+        self.ticks.toggle_all()
+        self._show_title()
 
     def entered(self) -> None:
         if self._query and self.shell.selected != self._path:
@@ -158,6 +190,9 @@ class IndexPane(View):
     def do_cancel(self) -> None:
         if self.editing.document:
             self.editing.leave()
+            self.refill()
+        elif self.ticks and not self.screen.focused:
+            self.ticks.keys = set()
             self.refill()
         else:
             self.screen.set_focus(None)

@@ -80,7 +80,7 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
     yield from (document for document in snapshot.members(store) if document.problem and document is not index)
 
 
-def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool) -> Text:
+def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, ticked: bool = False) -> Text:
     if isinstance(row, Divider):
         if row.load:
             figure = f" {row.load}".replace("characters", "chars")
@@ -100,7 +100,14 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool) -> Text
     )
     details = details if width >= 28 else line()
     stars = "*" * priority.stars if priority else ""
-    return line((f"{stars:2} ", "bold yellow"), fit(name, width - 5 - len(details)), details, " ", mark)
+    return line(
+        (f"{stars:2}", "bold yellow"),
+        ("✓", f"bold {GOOD}") if ticked else " ",
+        fit(name, width - 5 - len(details)),
+        details,
+        " ",
+        mark,
+    )
 
 
 def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Finding]) -> Iterator[Line]:

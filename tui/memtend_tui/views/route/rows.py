@@ -13,6 +13,7 @@ from memtend_engine.features.routing.request import impact
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import WizardAnswer, WizardState, WizardStep
 from memtend_engine.matching.already_written import Match
+from memtend_engine.matching.losses import losses
 from memtend_engine.model import Snapshot
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Hanging, Line
@@ -103,6 +104,6 @@ def outcome_lines(snapshot: Snapshot, state: WizardState, width: int, *, is_revi
     for diff, name in zip(diffs, names, strict=True):
         yield from file_lines(diff.action, name, effect.readers.get(diff.path, ""), max(map(cell_len, names)), width)
     yield line((effect.start_up, ACCENT))
-    yield from notice_lines(plan, new_warnings(snapshot, plan) if is_review else ())
+    yield from notice_lines(plan, new_warnings(snapshot, plan) if is_review else (), losses(snapshot, plan))
     yield line()
     yield from diff_lines(diffs, snapshot.project)
