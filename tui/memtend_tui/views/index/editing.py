@@ -12,8 +12,8 @@ from memtend_engine.instructions.ownership import framework_lines
 from memtend_engine.model import Document, Finding
 from memtend_engine.model.document import Draft
 from memtend_tui.jobs import in_thread
+from memtend_tui.session.external_editor import edited_outside
 from memtend_tui.session.session import Session, View
-from memtend_tui.views.index.external_editor import edited_outside
 from memtend_tui.views.index.rows import fact_lines
 from memtend_tui.views.index.saving import draft_document, save_draft
 from memtend_tui.widgets.box import set_title
