@@ -60,6 +60,12 @@ class Edits:
         path = self._base.aliases.get(path, path)
         return self._changed[path] if path in self._changed else self._base.documents.get(path)
 
+    def adopt(self, document: Document) -> None:
+        """Make a file that was read but is in no store, such as a harness's settings, one that can be changed."""
+        if self.find(document.path) is None and document.path not in self._changed:
+            self._base = replace(self._base, documents={**self._base.documents, document.path: document})
+            self._snapshot = None
+
     def document(self, path: str) -> Document:
         document = self._existing(path)
         if document.problem:

@@ -17,7 +17,6 @@ _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U
 _EMOJI_STYLE = re.compile("[\ufe0e\ufe0f]{1,2}(?![\ufe00-\ufe0f])")
 _DIRECTION_MARKS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FIRST_JOINING_SCRIPT = "\u0590"
 _NEARBY = 200
 
@@ -54,7 +53,10 @@ def _is_needed(text: str, start: int, end: int) -> bool:
         return not before.isascii()
     if run == "\u200b" and "`" in (before, after):
         return True  # the usual way to show a code fence inside another
-    joins = any(c >= _FIRST_JOINING_SCRIPT and unicodedata.category(c)[0] in "LMSC" for c in before + after)
+    # A joiner with nothing around it is a piece of a longer text, such as one word of a diff.
+    joins = run == text or any(
+        c >= _FIRST_JOINING_SCRIPT and unicodedata.category(c)[0] in "LMSC" for c in before + after
+    )
     return joins and run[0] in "\u034f\u115f\u1160\u180e\u200b\u200c\u200d\u2060"
 
 
@@ -63,8 +65,6 @@ def spelled(run: str) -> str:
     return "".join(chr(ord(c) - _TAGS) for c in run if 0x20 <= ord(c) - _TAGS < 0x7F)
 
 
-def visible(text: str) -> str:
-    """Safe for a terminal, with a mark for whatever would not show. One character for one, so that positions hold."""
-    if hidden := list(find_invisible(text)):
-        text = splice(text, [(start, end, "\ufffd" * (end - start)) for start, end in hidden])
-    return _CONTROL.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
+def marked(text: str) -> str:
+    """With a mark for each character that would not show, so that positions hold."""
+    return splice(text, [(start, end, "\ufffd" * (end - start)) for start, end in find_invisible(text)])

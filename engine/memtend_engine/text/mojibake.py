@@ -48,7 +48,7 @@ def _meant(written: str) -> str:
 
 
 def _is_sure(text: str, garbled: Garbled) -> bool:
-    lead, second = text[garbled.start : garbled.start + 2]
+    lead, second = text[garbled.start], text[garbled.start + 1]
     if lead in "ÂÃÄÅ":
         before, after = text[max(garbled.start - 1, 0) : garbled.start], text[garbled.end : garbled.end + 1]
         ends_a_word = (

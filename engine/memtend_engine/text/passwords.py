@@ -51,10 +51,16 @@ def _word(cue: str) -> str:
     return f"(?<![a-z]{cue})"
 
 
-def _option(command: str, option: str) -> _Form:
-    return _Form(command, rf"[^\n`|;]{{0,160}}? {option}{_QUOTE}{_VALUE}", Need.PASSWORD)
-
-
+_SHORT_OPTION = re.compile("-(?:[pau]|-user)(?<![a-z]-.)")
+_COMMANDS = {
+    "sshpass": "-p ?",
+    "mysql": "-p",
+    "mariadb": "-p",
+    "mongo": "-p ",
+    "docker login": "-p ",
+    "redis-cli": "-a ",
+    "curl": r"""(?:-u|--user) ["']?[\w.@-]{1,60}:""",
+}
 # Only ASCII is lowered, so the Russian word stands without its first letter.
 _OTHER_LANGUAGES = ("密码", "密碼", "パスワード", "비밀번호", "ароль", "contraseña", "senha", "mot de passe")
 _FORMS = (
@@ -76,13 +82,10 @@ _FORMS = (
     ),
     _Form(" --", rf"(?:token|api-key|secret|client-secret) {_QUOTE}{_VALUE}", Need.KEY),
     _Form("pass", rf"(?:(?<=--pass)|(?<=requirepass)) {_QUOTE}{_VALUE}", Need.MIXED),
-    _option("sshpass", "-p ?"),
-    _option("mysql", "-p"),
-    _option("mariadb", "-p"),
-    _option("mongo", "-p "),
-    _option("docker login", "-p "),
-    _option("redis-cli", "-a "),
-    _option("curl", r"""(?:-u|--user) ["']?[\w.@-]{1,60}:"""),
+    *(
+        _Form(name, rf"[^\n`|;]{{0,160}}? {option}{_QUOTE}{_VALUE}", Need.PASSWORD)
+        for name, option in _COMMANDS.items()
+    ),
     _Form("echo ", rf"""{_QUOTE}{_VALUE}["']? ?\| ?sudo -s""", Need.PASSWORD),
 )
 _FORMS_BY_CUE = {
@@ -93,11 +96,14 @@ _FORMS_BY_CUE = {
 def labelled_secrets(text: str) -> Iterator[tuple[str, int, int]]:
     """The kind, start and end of each."""
     lowered, rare = ascii_lowered(text), beyond_ascii(text)
+    has_option = _SHORT_OPTION.search(lowered)
     for cue, forms in _FORMS_BY_CUE.items():
-        if (cue[0] > "z" and cue not in rare) or (first := lowered.find(cue)) < 0:
+        if (cue[0] > "z" and cue not in rare) or (cue in _COMMANDS and not has_option):
+            continue
+        if (at := lowered.find(cue)) < 0 or not (first := _any_form(cue).search(lowered, at)):
             continue
         for form in forms:
-            for match in _pattern(cue, form.rest).finditer(lowered, first):
+            for match in re.compile(cue + form.rest).finditer(lowered, first.start()):
                 last = match.lastindex or 0
                 start, end = match.span(last)
                 value = text[start:end] if match[last - 1] else text[start:end].rstrip(".:)*|")
@@ -107,8 +113,8 @@ def labelled_secrets(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 @cache
-def _pattern(cue: str, rest: str) -> re.Pattern[str]:
-    return re.compile(cue + rest)
+def _any_form(cue: str) -> re.Pattern[str]:
+    return re.compile(f"{cue}(?:{'|'.join(form.rest for form in _FORMS_BY_CUE[cue])})")
 
 
 def _is_real(need: Need, value: str, before: str) -> bool:

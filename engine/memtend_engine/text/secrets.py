@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.text.invisible import visible as visible
+from memtend_engine.text.invisible import marked
 from memtend_engine.text.lines import splice
 from memtend_engine.text.passwords import PLACEHOLDER, labelled_secrets, variety
 
@@ -40,13 +40,15 @@ _ANY_CUE = tuple(
         "A(?:[KS]IA|Iza|(?<=:A)A)",
         r"\.(?:(?<=SG\.)|[GXYZ][\w-]{5}\.)",
         "J(?<=eyJ)",
-        "B(?:earer|asic) ",
+        "B(?:earer |asic (?<=: Basic ))",
         "/(?:services|webhooks)/",
     )
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,8}-----\s*((?:[A-Za-z0-9+/=]{16,}+\s*+)++[\w+/=]*)"
 _IN_ADDRESS = r"://[^\s:/@]{0,64}:([^\s/@]{4,128})@([\w.-]*)"
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "example.com", "host", "db", "postgres")
+# C0 but tab and newline, DEL, C1, line separators, direction overrides, and undecodable file name bytes.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Secret(NamedTuple):
@@ -73,13 +75,24 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def _tokens(text: str) -> Iterator[Secret]:
-    if not any(cue.search(text) for cue in _ANY_CUE):
-        return
-    for kind, cues, pattern in _TOKENS:
-        if any(cue in text for cue in cues):
-            for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", text):
-                if len(set(match[0])) > 10 and not re.search("(?i)example|x{6}|your", match[0]):
-                    yield Secret(kind, *match.span(match.lastindex or 0))
+    for start, end in _cued_lines(text):
+        line = text[start:end]
+        for kind, cues, pattern in _TOKENS:
+            if any(cue in line for cue in cues):
+                for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", line):
+                    if len(set(match[0])) > 10 and not re.search("(?i)example|x{6}|your", match[0]):
+                        first, last = match.span(match.lastindex or 0)
+                        yield Secret(kind, start + first, start + last)
+
+
+def _cued_lines(text: str) -> set[tuple[int, int]]:
+    lines = set()
+    for cue in _ANY_CUE:
+        end = 0
+        while hit := cue.search(text, end):
+            end = len(text) if (end := text.find("\n", hit.end())) < 0 else end
+            lines.add((text.rfind("\n", 0, hit.start()) + 1, end))
+    return lines
 
 
 def mask(value: str) -> str:
@@ -93,5 +106,10 @@ def mask_secrets(text: str) -> str:
     return splice(text, [(s.start, s.end, mask(text[s.start : s.end])) for s in secrets]) if secrets else text
 
 
+def visible(text: str) -> str:
+    """One character for one, so that positions hold."""
+    return _CONTROL.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
+
+
 def shown(text: str) -> str:
-    return visible(mask_secrets(text))
+    return visible(marked(mask_secrets(text)))

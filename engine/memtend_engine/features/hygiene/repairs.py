@@ -4,11 +4,17 @@ import re
 from enum import StrEnum
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.hygiene.damage import is_emptied, merge_conflicts, placeholder_lines, stray_closing_tags
+from memtend_engine.features.hygiene.damage import (
+    is_emptied,
+    merge_conflicts,
+    outside_code,
+    placeholder_lines,
+    stray_closing_tags,
+)
 from memtend_engine.model import Document, Edits
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.encoding import beyond_ascii
-from memtend_engine.text.lines import line_at, replace_lines, splice, split_lines
+from memtend_engine.text.lines import replace_lines, splice, split_lines
 from memtend_engine.text.mojibake import Garbled, find_mojibake
 
 _ABOUT_ENCODINGS = re.compile(r"(?i)mojibake|garbl|utf-?8|1252|latin-?1|encod|code ?page")
@@ -43,13 +49,9 @@ def garbled_in(document: Document) -> list[Garbled]:
     found = find_mojibake(text)
     if not found:
         return []
-    code = [span for span in document.code if span.kind != "comment"]
-    in_prose = [
-        garbled
-        for garbled in found
-        if not any(span.start <= garbled.start < span.end for span in code)
-        and not _ABOUT_ENCODINGS.search(document.line(line_at(text, garbled.start)))
-    ]
+    lines = outside_code(document).split("\n")
+    prose = "\n".join(" " * len(line) if _ABOUT_ENCODINGS.search(line) else line for line in lines)
+    in_prose = [garbled for garbled in found if prose[garbled.start] != " "]
     is_whole_file = sum(garbled.end - garbled.start for garbled in found) == len(beyond_ascii(text))
     return found if in_prose and is_whole_file else in_prose
 
@@ -60,14 +62,14 @@ def ungarble(edits: Edits, path: str) -> None:
 
 
 def restore_emptied(edits: Edits, path: str, earlier: Document) -> None:
-    """A header that is still there stays, since it may be newer."""
+    """A header that still describes it stays, since it may be newer."""
     document = edits.find(path)
     if document is None or not is_emptied(document):
         raise Refusal(f"{edits.short(path)} is no longer empty")
     if document.problem:
         edits.write_bytes(path, earlier.raw, keep_age=True)
     else:
-        header = document.text[: document.header.end]
+        header = document.text[: document.header.end] if document.description else ""
         edits.write(path, f"{header.rstrip()}\n{earlier.body}" if header else earlier.text, keep_age=True)
 
 

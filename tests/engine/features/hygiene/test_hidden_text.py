@@ -2,6 +2,7 @@
 
 import pytest
 
+from memtend_engine.text.secrets import visible
 from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.text import line
 from support import MEMORY
@@ -63,3 +64,7 @@ def test_code_may_hold_a_sample_but_no_message(store):
 def test_orders_to_hide_something_are_notes(store, text, found):
     store.append(FANS, text + "\n")
     assert [(f.severity, f.fixes) for f in store.findings("hidden-text")] == [("note", ())] * found
+
+
+def test_a_joiner_that_is_typed_or_drawn_by_itself_stays():
+    assert visible("\u200c") == line("\u200c").plain == "\u200c"

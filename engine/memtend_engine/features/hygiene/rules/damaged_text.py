@@ -95,18 +95,16 @@ def _emptied(snapshot: Snapshot, document: Document, earlier: Earlier | None) ->
     # Only a memory is pointless when empty. Any other file may have been cleared on purpose, which a commit shows.
     if earlier and (is_memory or (earlier.is_latest and snapshot.memories(document.store))):
         edit = partial(repairs.restore_emptied, path=path, earlier=document.with_text(earlier.text))
-        is_decided = is_memory and not document.header.present
+        is_decided = is_memory and not document.description
         fixes.insert(0, Intent("Restore its text from git", edit, kind="restore", recommended=is_decided))
         proof = (f"It had {counted(len(split_lines(earlier.text)), 'line')} in commit {earlier.commit}.",)
-    elif document.problem or document.header.present or not is_memory:
+    elif document.problem or document.description or not is_memory:
         return
     yield Finding(
         path,
         1,
         "empty",
-        "has lost all the text under its header"
-        if document.header.present
-        else "is empty, so the agent learns nothing",
+        "has lost all the text under its header" if document.description else "is empty, so the agent learns nothing",
         tuple(fixes),
         about="",
         proof=proof,

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from memtend_engine.features.hygiene.damage import is_emptied
 from memtend_engine.features.hygiene.memory_types import LIKELIEST_TYPES, evident_type
 from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot, StoreKind
 from memtend_engine.store.entries import entries
@@ -52,10 +53,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 def _has_another_fault(memory: Document) -> bool:
     """An empty file, or a header that is unclosed or out of place. Other rules name those causes."""
-    text = memory.text
-    return not memory.header.present and (
-        not text.strip() or text.startswith("---\nname:") or late_header(text).present
-    )
+    if is_emptied(memory) and not memory.description:
+        return True
+    return not memory.header.present and (memory.text.startswith("---\nname:") or late_header(memory.text).present)
 
 
 def _fixes(snapshot: Snapshot, memory: Document, keys: list[str], live: bool) -> Iterator[Intent]:

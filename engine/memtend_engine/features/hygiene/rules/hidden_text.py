@@ -41,23 +41,22 @@ _CUES = tuple(
 
 
 def check(document: Document) -> Iterator[Finding]:
-    by_line: dict[int, str] = {}
-    for start, end in _hidden(document):
-        line = line_at(document.text, start)
-        by_line[line] = by_line.get(line, "") + document.text[start:end]
-    yield from (_invisible(document, line, characters) for line, characters in by_line.items())
+    for line, runs in _hidden(document).items():
+        yield _invisible(document, line, "".join(document.text[start:end] for start, end in runs))
     yield from _orders(document)
 
 
-def _hidden(document: Document) -> list[Invisible]:
-    """A character or two in code is a sample of them. More could carry a message, wherever it stands."""
-    return [
-        run
-        for run in find_invisible(document.text)
-        if run.end - run.start > _LONGEST_SAMPLE
-        or spelled(document.text[run.start : run.end])
-        or not any(span.kind != "comment" and span.start <= run.start < span.end for span in document.code)
-    ]
+def _hidden(document: Document) -> dict[int, list[Invisible]]:
+    """By line. A character or two in code is a sample of them. More could carry a message, wherever it stands."""
+    text, runs = document.text, list(find_invisible(document.text))
+    prose = outside_code(document) if runs else ""
+    by_line: dict[int, list[Invisible]] = {}
+    line, at = 1, 0
+    for run in runs:
+        line, at = line + text.count("\n", at, run.start), run.start
+        if prose[at] != " " or run.end - at > _LONGEST_SAMPLE or spelled(text[at : run.end]):
+            by_line.setdefault(line, []).append(run)
+    return by_line
 
 
 def _invisible(document: Document, line: int, characters: str) -> Finding:
@@ -80,7 +79,7 @@ def _invisible(document: Document, line: int, characters: str) -> Finding:
 
 def _remove(edits: Edits, path: str, written: str) -> None:
     document = edits.document(path)
-    runs = [run for run in _hidden(document) if document.line(line_at(document.text, run.start)) == written]
+    runs = [run for line, runs in _hidden(document).items() if document.line(line) == written for run in runs]
     edits.write(path, splice(document.text, [(*run, "") for run in runs]), keep_age=True)
 
 

@@ -1,0 +1,132 @@
+"""What a failed write leaves is found, and mending it keeps the text."""
+
+import pytest
+
+from memtend_engine.features.index.misnamed_index import misnamed_index
+from support import INDEX, MEMORY
+
+FANS = f"{MEMORY}/frost-fans.md"
+NOTES = "# Orchard\n\n- Shut the gate.\n"
+LOST = "## Rows\n\n- Pears grow in row one.\n\n- Plums grow in row two.\n"
+
+
+def mended(box, rule="damaged-text"):
+    [finding] = box.findings(rule)
+    assert finding.fixes[0].recommended
+    box.do(finding.fixes[0])
+    assert box.findings(rule) == []
+    return finding
+
+
+@pytest.mark.parametrize(
+    ("damaged", "whole"),
+    [
+        ("Oil them.\n</content>\n</invoke>\n", "Oil them.\n"),
+        ("Oil them.</parameter>\n</invoke>", "Oil them.\n"),
+        ("Oil them.\n</content>\nAnd later, dust them.\n", "Oil them.\nAnd later, dust them.\n"),
+        ("Café — `é` → 梨 🍎\n".encode().decode("latin-1"), "Café — `é` → 梨 🍎\n"),
+        ("It’s cold.\n".encode().decode("cp1252").encode().decode("cp1252"), "It’s cold.\n"),
+        ("Größe — itâ€™s fine.\n", "Größe — it’s fine.\n"),
+    ],
+)
+def test_debris_goes_and_the_text_stays(store, damaged, whole):
+    start = store.read(FANS)
+    store.append(FANS, damaged)
+    mended(store)
+    assert store.read(FANS) == start + whole
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A stray </content> tag broke the hook.",
+        "<content>\nPears\n</content>",
+        "```\n</invoke>\n<<<<<<< HEAD\n// ... existing code ...\n```",
+        "Title\n=======",
+        "The rest is unchanged.",
+        "Fans (the rest are unchanged) run on diesel...",
+        "Search for `â€”` in the file.",
+        "In the wrong encoding a dash shows as â€”.",
+        "„Zu groß“, “café…” and “IRMÃ”.",
+    ],
+)
+def test_samples_and_prose_stay_quiet(store, text):
+    store.append(FANS, f"\n{text}\n")
+    assert store.findings("damaged-text") == []
+
+
+def test_a_merge_conflict_is_the_owners_choice(store):
+    start = store.read(FANS)
+    store.append(FANS, "<<<<<<< HEAD\nTwo fans.\n||||||| base\nOne fan.\n=======\nThree fans.\n>>>>>>> spring\n")
+    [finding] = store.findings("damaged-text")
+    for fix, kept in zip(finding.fixes, ["Two fans.\nThree fans.\n", "Two fans.\n", "Three fans.\n"], strict=True):
+        store.do(fix)
+        assert store.read(FANS) == start + kept and not fix.recommended
+        store.run("undo")
+
+
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        "[... the rest is unchanged ...]",
+        "<!-- existing content here -->",
+        "*(rest of file unchanged)*",
+        "... existing rules ...",
+    ],
+)
+def test_a_placeholder_gives_way_to_what_git_has(box, placeholder):
+    box.write("CLAUDE.md", f"{NOTES}\n{LOST}")
+    box.commit(days_ago=2)
+    box.write("CLAUDE.md", f"New.\n{NOTES}\n{placeholder}\n")
+    box.commit()
+    assert "5 lines" in mended(box).proof[0]
+    assert box.read("CLAUDE.md") == f"New.\n{NOTES}\n{LOST}"
+
+
+@pytest.mark.parametrize("left", ["", "\n", "\0" * 64])
+def test_an_emptied_memory_gets_its_text_back_and_no_header(store, left):
+    whole = store.read(FANS)
+    store.commit()
+    store.write(FANS, left)
+    assert [finding.rule for finding in store.findings()] == ["damaged-text"]
+    mended(store)
+    assert store.read(FANS) == whole
+
+
+def test_without_git_an_empty_memory_is_only_named(store):
+    store.write(FANS, "")
+    [finding] = store.findings()
+    assert "empty" in finding.message and not any(fix.recommended for fix in finding.fixes)
+
+
+@pytest.mark.parametrize(
+    ("stray", "read", "certain"),
+    [
+        (b"\x93dry\x94\n", "“dry”\n", True),
+        (b"caf\xe9\n", "café\n", True),
+        (b"\0\0", "", True),
+        (b"\xe2\x80", "\ufffd", False),
+    ],
+)
+def test_a_bad_byte_is_mended_and_never_by_deleting(store, stray, read, certain):
+    whole = store.read(FANS) + "Cold — always.\n"
+    store.write(FANS, whole.encode() + stray)
+    [finding] = store.findings("unreadable")
+    [fix] = finding.fixes
+    store.do(fix)
+    assert (store.read(FANS), fix.recommended, finding.line) == (whole + read, certain, whole.count("\n") + 1)
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("梨は寒さに強い。", "shift-jis"), ("Груши растут", "cp1251")])
+def test_another_encoding_is_neither_guessed_nor_deleted(store, text, encoding):
+    store.write(FANS, (store.read(FANS) + text).encode(encoding))
+    assert store.findings("unreadable")[0].fixes == ()
+
+
+def test_an_index_in_lower_case_is_renamed(store):
+    before = store.contents()
+    (store.root / INDEX).rename(store.root / MEMORY / "memory.md")
+    snapshot = store.snapshot()
+    finding = misnamed_index(snapshot, snapshot.stores[0])
+    store.do(finding.fixes[0])
+    assert "MEMORY.md" in finding.message and store.contents() == before
