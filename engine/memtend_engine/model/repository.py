@@ -56,6 +56,11 @@ class PathFact(NamedTuple):
         return self.presence in (Presence.COMMITTED, Presence.UNCOMMITTED, Presence.PRESENT)
 
     @property
+    def left_in(self) -> Commit | None:
+        """The commit since which `path` has been wrong."""
+        return self.first_move[0] if self.first_move else self.commit
+
+    @property
     def story(self) -> str:
         """What became of a path that is gone, to follow its name."""
         return f"{self.fate} {self.moved_to}{'/' * (self.fate is Fate.PACKAGE)}" if self.moved_to else self.fate

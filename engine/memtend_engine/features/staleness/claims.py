@@ -117,11 +117,13 @@ def _is_excused(document: Document, mention: Mention, line: int, sentence: str) 
 def _doubt(document: Document, mention: Mention, line: int, sentence: str) -> str:
     if says_gone(sentence) or calls_outdated(sentence):
         return "The sentence speaks of something as old or gone, so its writer may know."
-    if mention.in_fence or document.role in (Role.INSTRUCTIONS, Role.SKILL):
-        is_standing = document.role in _STANDING_ROLES or line not in dated_lines(document)
-        return "" if is_standing else "It stands in a dated entry, which may only tell how things were then."
+    among_orders = document.role in (Role.INSTRUCTIONS, Role.SKILL)
+    if mention.in_fence:
+        is_dated = not among_orders and line in dated_lines(document)
+        return "It stands in a dated entry, which may only tell how things were then." if is_dated else ""
     if not is_foreign(sentence):
-        return "The sentence seems to tell of the past, when this may have been true." if is_narrated(sentence) else ""
+        is_past = is_narrated(sentence, among_orders=among_orders)
+        return "The sentence seems to tell of the past, when this may have been true." if is_past else ""
     if (document.role in _STANDING_ROLES or document.type in _STANDING_TYPES) and line not in dated_lines(document):
         return ""
     return "The sentence is not in English, so memtend cannot tell whether it speaks of the past."

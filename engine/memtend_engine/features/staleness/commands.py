@@ -14,7 +14,7 @@ _RUNNER = (
     r"|(?P<make>make)|(?P<just>just)|(?P<task>task)|(?P<deno>deno task)|(?P<composer>composer run(?:-script)?)"
 )
 _COMMAND = re.compile(
-    rf"(?m)(?:^|[`;&|(]|\$ )[ \t]*(?:[A-Z_]+=\S* )*(?:{_RUNNER}){_OPTIONS} "
+    rf"(?m)(?:^|[`;&|(]|\$ )[ \t]*(?:[A-Z_]++=\S{{0,200}}+ ){{0,9}}(?:{_RUNNER}){_OPTIONS} "
     r"(?P<name>[A-Za-z]\w*(?:[:-]\w+)*)(?=[\s`;&|)]|$)"
 )
 _HINT = re.compile(r"npm |yarn |bun |make |just |task |composer ")

@@ -40,7 +40,7 @@ _TASK_FILES = {
 }
 _TASK_ENDINGS = {"mk": "make", "just": "just"}
 _MAKE_RULE = r"(?m)^([^\s:=#][^:=#\n]*)::?(?![:=])([^\n]*(?:\n\t[^\n]*)*)"
-_RECIPE = r"(?m)^(?:alias )?@?([A-Za-z_][\w-]*)([^:\n]*:[^\n]*(?:\n[ \t][^\n]*)*)"
+_RECIPE = r"(?m)^(?:alias )?@?([A-Za-z_][\w-]*+)([^:\n]*+:[^\n]*(?:\n[ \t][^\n]*)*)"
 _ALIASES = {"nodejs": "node", "golang": "go"}
 
 

@@ -94,11 +94,14 @@ def calls_outdated(passage: str) -> bool:
     return re.search(r"(?i)\blegacy\b", passage) is not None
 
 
-def is_narrated(passage: str) -> bool:
-    """The clause with the mention reports what somebody did, or stamps a piece of work as finished."""
+def is_narrated(passage: str, *, among_orders: bool = False) -> bool:
+    """The clause with the mention reports what somebody did, or stamps a piece of work as finished.
+
+    Among orders a tick marks good practice, and a verb without a subject is more likely an adjective.
+    """
     clause = next((part for part in re.split(_CLAUSE_BREAK, passage) if _HERE in part), passage)
-    verbs = re.finditer(_NARRATED, clause)
-    return bool(re.search(_STAMP, clause)) or any((verb[1] or "").lower() not in _BEFORE_PARTICIPLE for verb in verbs)
+    subjects = {(verb[1] or "").lower() for verb in re.finditer(_NARRATED, clause)} - _BEFORE_PARTICIPLE
+    return any(subjects) if among_orders else bool(subjects or re.search(_STAMP, clause))
 
 
 def is_aside(text: str, start: int, end: int) -> bool:
@@ -141,4 +144,5 @@ def is_about_release(text: str, start: int) -> bool:
 
 def says_in_use(passage: str) -> bool:
     """It gives a version as the project's own."""
-    return re.search(r"(?i)\b(?:pin(?:s|ned)?|locked|uses?|using|runs? on|(?:is|are) on|stack)\b", passage) is not None
+    cue = r"(?i)\b(?:pin(?:s|ned)?|locked|uses?|using|(?:runs?|is|are) on|built (?:with|on)|stack)\b"
+    return re.search(cue, passage) is not None

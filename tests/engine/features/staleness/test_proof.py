@@ -183,3 +183,16 @@ def test_only_safe_directory_is_taken_from_the_environment(store, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_COUNT", "2")
     settings = Git(store.snapshot().project).ask("config", "--list")
     assert b"safe.directory=/orchard" in settings and b"sshcommand" not in settings
+
+
+def test_one_commit_that_moved_files_apart_is_one_cause(store):
+    before = {"a/pears.md": lines_of("pears"), "b/plums.md": lines_of("plums")}
+    history(store, before, {**dict.fromkeys(before), "c/x.md": lines_of("pears"), "d/y.md": lines_of("plums")})
+    first, second = found(store, "stale-path", "See `a/pears.md` and `b/plums.md`.")
+    assert first.cause == second.cause
+
+
+def test_instructions_can_tell_of_the_past_too(store):
+    text = "- Mara added `src/scale.py` in haste.\n- ✅ Shared `src/scale.py` for weights\n"
+    history(store, {"src/scale.py": "x = 1\n", "CLAUDE.md": text}, {"src/scale.py": None})
+    assert {f.line: f.severity for f in store.findings("stale-path")} == {1: "note", 2: "warning"}

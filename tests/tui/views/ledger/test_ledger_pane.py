@@ -50,7 +50,7 @@ def test_still_true_overrules_a_warning_and_renews_the_memory(store):
     store.commit()
 
     async def script(user):
-        await user.sees("Why: stale-path")
+        await user.sees("· stale-path")
         await user.press("v")
         await user.sees("Nothing to mend")
 

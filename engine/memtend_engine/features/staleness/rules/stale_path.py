@@ -7,7 +7,7 @@ from memtend_engine.features.staleness.fixes import answers, fits, rewriting
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_sure_path
 from memtend_engine.features.staleness.tense import is_imagined, sentence_around
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot, is_within, relative
-from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
+from memtend_engine.model.repository import Commit, Fate, PathFact, Presence, Repository
 
 _SHELVED = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|attic|legacy|deprecated|trash)(?:/|$)")
 
@@ -15,16 +15,26 @@ _SHELVED = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|attic|legacy|deprecat
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     repository = snapshot.evidence(Repository) or Repository()
     is_any = any(fact.presence in (Presence.GONE, Presence.MISSING) for fact in repository.paths.values())
-    for document in citing(snapshot) if is_any else ():
-        for claim in _claims(snapshot, document, MOST_REPORTED):
-            name = claim.mention.name
-            fact = repository.path_fact(document.folder, name)
-            if fact.presence is Presence.GONE:
-                yield _gone(snapshot, claim, fact)
-                continue
+    documents = citing(snapshot) if is_any else ()
+    found = [
+        (claim, repository.path_fact(document.folder, claim.mention.name))
+        for document in documents
+        for claim in _claims(snapshot, document, MOST_REPORTED)
+    ]
+    moves: dict[Commit | None, set[str]] = {}
+    for _, fact in found:
+        if fact.fate is Fate.MOVED:
+            moves.setdefault(fact.left_in, set()).add(_cause(fact))
+    for claim, fact in found:
+        if fact.presence is Presence.GONE:
+            is_reshuffle = fact.fate is Fate.MOVED and len(moves[fact.left_in]) > 1
+            cause = f"Paths are out of date since commit {fact.left_in} moved files" if is_reshuffle else _cause(fact)
+            yield _gone(snapshot, claim, fact, cause)
+        else:
             unproven = claim._replace(doubt=" ".join(repository.limits) or "Git shows no move or deletion.")
             proof = [f"The folder {fact.path.rpartition('/')[0]}/ exists, and has no such file."]
-            yield unproven.refuted(RULE.name, f"{name} does not exist", proof, cause="Named files do not exist")
+            message = f"{claim.mention.name} does not exist"
+            yield unproven.refuted(RULE.name, message, proof, cause="Named files do not exist")
 
 
 def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
@@ -49,7 +59,7 @@ def _is_suspect(repository: Repository, document: Document, mention: Mention) ->
     return not is_imagined(sentence_around(document.text, mention.start, mention.end))
 
 
-def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact) -> Finding:
+def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact, cause: str) -> Finding:
     name = claim.mention.name
     fixes = answers(snapshot, claim.document, f"`{name}` {fact.story} in {fact.commit}.")
     if (new := _as_written(snapshot, name, fact)) and fits(claim, new):
@@ -60,7 +70,7 @@ def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact) -> Finding:
     if fact.first_move:
         commit, place = fact.first_move
         proof = [f"{fact.path} moved to {place} in commit {commit}.", f"It {fact.story} in commit {fact.commit}."]
-    return claim.refuted(RULE.name, f"{name} {fact.story} in {fact.commit}", proof, fixes, _cause(fact))
+    return claim.refuted(RULE.name, f"{name} {fact.story} in {fact.commit}", proof, fixes, cause)
 
 
 def _cause(fact: PathFact) -> str:
