@@ -18,6 +18,7 @@ from memtend_engine.text.words import counted
 Words = tuple[str, ...]
 _CONDITION = re.compile(r"(?i)\b(?:if|when|only|unless|until|before|after|during|except)\b|^\W*(?:for|on|in|to)\b")
 _PROBE = re.compile(r"[^\W_]{3,}")
+_SUMMARIES = ("description", "hook")
 _REWORDED = 0.6
 _FEWEST_TELLING_WORDS = 3
 _MOST_PROBES = 60
@@ -63,7 +64,7 @@ def losses(snapshot: Snapshot, plan: Plan) -> list[Loss]:
     once: dict[object, _Found] = {}
     for found in missing:
         if not after.is_also_in(others, found):
-            once.setdefault((found.saying.text, found.saying.headings, found.saying.lead_ins), found)
+            once.setdefault((found.saying.text, found.saying.context), found)
     return [*unread, *map(after.loss, once.values())]
 
 
@@ -129,10 +130,11 @@ class _After:
     def is_also_in(self, places: _Places, old: _Found, least_words: int = _FEWEST_TELLING_WORDS) -> bool:
         """Whether text that was there anyway says the same."""
         saying = old.saying
-        is_summary = saying.kind in ("description", "hook")
+        is_summary = saying.kind in _SUMMARIES
         return len(saying.words) >= least_words and any(
             not are_read_apart(old.document, document)
             and self._is_same(saying.lead_ins, twin.lead_ins)
+            and (is_summary or self._is_same(saying.warnings, twin.warnings))
             and (is_summary or self._is_same(saying.headings[-1:], twin.headings[-1:]))
             for document, twin in places.holding(saying.words, whole=not is_summary)
         )
@@ -141,11 +143,15 @@ class _After:
         """Whether text that the plan writes is the old text, and still means the same."""
         was, now = old.saying, new.saying
         if now.kind in ("field", "description", "hook"):
-            return not was.lead_ins
-        if not all(any(self._is_same([lead], [it]) for it in (*now.lead_ins, *now.headings)) for lead in was.lead_ins):
+            return not was.lead_ins and not was.warnings
+        is_same_file = new.document.path == self._origins.get(old.document.path, old.document.path)
+        if self._lacking((*was.lead_ins, *was.warnings), now.context):
             return False
-        added = [lead for lead in now.lead_ins if not any(self._is_same([it], [lead]) for it in was.lead_ins)]
+        added = [lead for lead in now.lead_ins if not any(self._is_same([it], [lead]) for it in was.context)]
         if any(inverts_its_list(lead) or _CONDITION.search(lead) for lead in added):
+            return False
+        # A notice that the plan puts on a file is meant for its text; another file's warning is not.
+        if len(now.warnings) > len(was.warnings) and not is_same_file and was.kind not in _SUMMARIES:
             return False
         if self._is_same(was.headings[-1:], now.headings[-1:]) or old.document.role is Role.AGENT:
             return True
@@ -154,7 +160,10 @@ class _After:
         if not was.headings or any(self._is_same(was.headings[-1:], [heading]) for heading in now.headings):
             return True
         # Another file has its own headings, but within one file another heading makes another fact.
-        return new.document.path != self._origins.get(old.document.path, old.document.path)
+        return not is_same_file
+
+    def _lacking(self, old: Sequence[str], new: Sequence[str]) -> bool:
+        return not all(any(self._is_same([lead], [it]) for it in new) for lead in old)
 
     def _is_same(self, old: Sequence[str], new: Sequence[str]) -> bool:
         """A heading or lead-in that the plan only touches up is named itself, and not with all that is under it."""
@@ -175,9 +184,8 @@ class _After:
         document, saying = old
         text, under = _masked(document, saying.text), ""
         if new := next(self._fresh.holding(saying.loose_words, whole=True), None):
-            context = (*new.saying.headings, *new.saying.lead_ins)
-            own = (*saying.headings, *saying.lead_ins)
-            under = next((_masked(new.document, lead) for lead in context[::-1] if lead not in own), "")
+            added = (lead for lead in reversed(new.saying.context) if lead not in saying.context)
+            under = _masked(new.document, next(added, ""))
         written = self._fresh_at.get(self._origins.get(document.path, document.path), [])
         part = "" if new else _part_that_goes(saying, text, written)
         return Loss(document.path, saying.line, text, saying.kind, part, under)

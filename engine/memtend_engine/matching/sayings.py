@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from memtend_engine.matching.wording import comparable_words
@@ -10,7 +11,7 @@ from memtend_engine.model import Document, Role
 from memtend_engine.text.index import STARS, LineKind
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import find_links
-from memtend_engine.text.outline import LABEL, Node, outline, placed, title_of, top_warning
+from memtend_engine.text.outline import LABEL, Node, outline, placed, title_of, warnings_of
 from memtend_engine.text.sentences import Sentence, sentences_of
 
 Kind = Literal["sentence", "heading", "code", "description", "hook", "field", "file"]
@@ -27,7 +28,12 @@ class Saying(NamedTuple):
     headings: tuple[str, ...] = ()
     """The outermost first, without the title of the whole file."""
     lead_ins: tuple[str, ...] = ()
-    """The outermost first, beginning with a warning at the top of the file."""
+    warnings: tuple[str, ...] = ()
+    """Those that open its file or its section."""
+
+    @property
+    def context(self) -> tuple[str, ...]:
+        return *self.warnings, *self.headings, *self.lead_ins
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -57,8 +63,8 @@ def sayings(document: Document) -> list[Saying]:
     ]
     text = document.text
     root = outline(text, document.header.end)
-    title, warning = title_of(root), top_warning(root)
-    contexts: dict[Node | None, tuple[tuple[str, ...], tuple[str, ...]]] = {}
+    title, is_one_text = title_of(root), document.role in (Role.MEMORY, Role.PAGE)
+    contexts: dict[Node | None, tuple[tuple[str, ...], tuple[str, ...], list[Sentence]]] = {}
     for sentence, node, above in placed(text, root):
         if _OUR_MARKER.fullmatch(sentence.text) or (node.role == "label" and LABEL.fullmatch(node.words)):
             continue
@@ -66,12 +72,13 @@ def sayings(document: Document) -> list[Saying]:
             found += _hooks(sentence)
             continue
         if (parent := above[-1] if above else None) not in contexts:
-            contexts[parent] = _context(text, [n for n in above if n is not title])
-        headings, lead_ins = contexts[parent]
-        if warning and node.block.start >= warning.block.end and not (warning in above and warning.is_lead_in):
-            lead_ins = (next(sentences_of(text, warning.block)).text, *lead_ins)
+            sections = [root, *(n for n in above if n.role == "heading")] if is_one_text else []
+            opening = [s for n in sections for w in warnings_of(n) for s in islice(sentences_of(text, w.block), 1)]
+            contexts[parent] = *_context(text, [n for n in above if n is not title]), opening
+        headings, lead_ins, opening = contexts[parent]
+        warnings = tuple(warning.text for warning in opening if warning.start < sentence.start)
         kind: Kind = "heading" if node.role != "text" else "code" if node.block.kind == "verbatim" else "sentence"
-        found.append(Saying(kind, sentence.text, sentence.line, headings, lead_ins))
+        found.append(Saying(kind, sentence.text, sentence.line, headings, lead_ins, warnings))
     return found
 
 

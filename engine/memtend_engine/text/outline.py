@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
@@ -142,8 +143,12 @@ def is_warning(words: str) -> bool:
     return _WARNING.search(words[:600]) is not None
 
 
-def top_warning(root: Node) -> Node | None:
-    opening = [node for node in root.children if not node.words.startswith("<!--")]
-    if opening and opening[0].role == "heading" and opening[0].depth == 1:
-        opening = opening[0].children
-    return opening[0] if opening and opening[0].role != "heading" and is_warning(opening[0].words) else None
+def warnings_of(section: Node) -> list[Node]:
+    """The warnings that open a file or a section, and so cover the rest of it."""
+    said = (node for node in section.children if not node.words.startswith("<!--"))
+    return list(takewhile(lambda node: node.role != "heading" and is_warning(node.words), said))
+
+
+def top_warnings(root: Node) -> list[Node]:
+    first = next((node for node in root.children if not node.words.startswith("<!--")), None)
+    return warnings_of(first if first and first.role == "heading" and first.depth == 1 else root)

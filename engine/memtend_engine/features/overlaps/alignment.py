@@ -11,7 +11,7 @@ from memtend_engine.matching.negation import EXCLUDER
 from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.scores import closest_spelling
 from memtend_engine.model import Document
-from memtend_engine.text.outline import LABEL, Node, placed, title_of, top_warning
+from memtend_engine.text.outline import LABEL, Node, placed, title_of, top_warnings
 from memtend_engine.text.sentences import Sentence
 from memtend_engine.text.terms import terms
 
@@ -105,7 +105,7 @@ def _opening(side: Side) -> Iterator[Sentence]:
 
 def are_framed_apart(keep: Side, other: Side) -> bool:
     """A warning at the top, or a title with a subject of its own, covers one text and not the other."""
-    ours, theirs = (side.words(node) if (node := top_warning(side.root)) else None for side in (keep, other))
+    ours, theirs = (list(map(side.words, top_warnings(side.root))) for side in (keep, other))
     if ours != theirs:
         return True
     title, own = title_of(other.root), title_of(keep.root)

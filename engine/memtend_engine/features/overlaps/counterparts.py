@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.matching.wording import comparable_words
 from memtend_engine.model import Document
-from memtend_engine.text.outline import Node, outline, placed, title_of
+from memtend_engine.text.outline import Node, outline, placed, title_of, warnings_of
 from memtend_engine.text.sentences import Sentence, sentences_of
 
 Unit = list[Node]
@@ -104,6 +104,8 @@ class Counterparts:
             if any(self._one_holds_the_other(*own[n], unit, contents) for n in akin):
                 continue
             head = heads.get((node.role, other.words(node))) if len(unit) == 1 else None
+            if head and list(map(keep.words, warnings_of(head))) != list(map(other.words, warnings_of(node))):
+                head = None
             if head and (node.role != "text" or (_are_bullet_lists(head, node) and head not in self.fuller)):
                 self._pair_heads(head, node)
                 self._match(head, node)

@@ -7,7 +7,7 @@ from memtend_engine.features.overlaps.alignment import Alignment, pieces_of
 from memtend_engine.features.overlaps.counterparts import Addition, Side
 from memtend_engine.model import Document
 from memtend_engine.text.lines import Replacement, splice
-from memtend_engine.text.outline import Node, placed, title_of, top_warning
+from memtend_engine.text.outline import Node, placed, title_of, top_warnings, warnings_of
 from memtend_engine.text.sentences import Block, Sentence
 from memtend_engine.text.terms import terms
 
@@ -57,7 +57,7 @@ def combined(alignment: Alignment, keep_title: str, other_title: str) -> str:
             return text
     depth = 1 if any(node.depth == 1 for node in keep.body.children if node.role == "heading") else 2
     theirs = _as_section(other, other_title, depth)
-    if top_warning(keep.root):  # it would seem to cover all that came after it
+    if top_warnings(keep.root):  # it would seem to cover all that came after it
         return f"{_head(keep)}{theirs}\n\n{_as_section(keep, keep_title, depth)}\n"
     return f"{keep.text.rstrip()}\n\n{theirs}\n"
 
@@ -156,12 +156,15 @@ def _standings(side: Side) -> dict[Sentence, object]:
     """Each sentence with all that it stands under, and a step or a row with the first of its list or table."""
     firsts: dict[Node, Node] = {}
     found: dict[Sentence, object] = {}
-    for sentence, node, above in placed(side.text, side.body):
+    for sentence, node, parents in placed(side.text, side.root):
+        above = (side.root, *parents)
         if node is side.body:
             continue
         if node not in firsts:
-            firsts.update((each, unit[0]) for unit in side.units(above[-1] if above else side.root) for each in unit)
-        context = tuple(side.words(parent) for parent in above if parent is not side.body)
+            firsts.update((each, unit[0]) for unit in side.units(above[-1]) for each in unit)
+        warnings = (found for parent in above if parent.role in ("root", "heading") for found in warnings_of(parent))
+        covering = (*above, *(found for found in warnings if found.block.start < node.block.start))
+        context = tuple(side.words(parent) for parent in covering if parent not in (side.root, side.body))
         is_first = firsts[node] is node
         found[sentence] = context, side.said(sentence), () if is_first else side.words(firsts[node])
     return found
@@ -173,4 +176,4 @@ def _is_faithful(alignment: Alignment, merged: Side) -> bool:
     replaced = {sentence for ours, _ in counterparts.fuller.values() for _, sentence in keep.contents(ours)}
     wanted = {standing for sentence, standing in _standings(keep).items() if sentence not in replaced}
     wanted |= {standing for s, standing in _standings(alignment.other).items() if s not in counterparts.twins}
-    return wanted <= set(_standings(merged).values()) and bool(top_warning(merged.root)) == bool(top_warning(keep.root))
+    return wanted <= set(_standings(merged).values())
