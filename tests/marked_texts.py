@@ -69,7 +69,9 @@ def standings(text):
         marks = MARK.findall(re.sub(r"\[\[.*?\]\]|\]\(.*?\)", "", line))
         in_code ^= line.lstrip().startswith("```")
         if level := len(line) - len(line.lstrip("#")):
-            headings = {n: mark for n, mark in headings.items() if n < level} | dict.fromkeys([level] * len(marks), *marks[:1])
+            headings = {n: mark for n, mark in headings.items() if n < level} | dict.fromkeys(
+                [level] * len(marks), *marks[:1]
+            )
             lead, nested, warning = "", "", warning if level > warning[1] else ("", 0)
             depth = level
         elif line and not in_code and not re.match(r"\s*(?:[-|`]|\d+\.)", line):

@@ -3,15 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from memtend_engine.matching.negation import NEGATOR, inverts_its_list
 from memtend_engine.matching.passages import are_read_apart
-from memtend_engine.matching.sayings import Kind, Saying, loose_words, sayings
+from memtend_engine.matching.sayings import LINK, Kind, Saying, loose_words, sayings
 from memtend_engine.matching.scores import shared_share
-from memtend_engine.matching.wording import comparable_words
+from memtend_engine.matching.wording import comparable_words, only_points
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Plan, Role, Snapshot
+from memtend_engine.store.resolver import resolver
+from memtend_engine.text.links import find_links
 from memtend_engine.text.secrets import find_secrets, mask, mask_secrets
 from memtend_engine.text.words import counted
 
@@ -22,6 +25,7 @@ _SUMMARIES = ("description", "hook")
 _REWORDED = 0.6
 _FEWEST_TELLING_WORDS = 3
 _MOST_PROBES = 60
+_OPENING_SAYINGS = 12
 
 
 class Loss(NamedTuple):
@@ -59,13 +63,25 @@ def losses(snapshot: Snapshot, plan: Plan) -> list[Loss]:
     if not gone:
         return unread
     after = _After(plan, gone, fresh, origins)
-    missing = [found for found in gone if not after.keeps(found)]
+    missing = [found for found in gone if not after.keeps(found) and not _points_within(snapshot, plan, found)]
     others = _Places(_untouched(snapshot, plan, missing))
+    # A word or two may stand anywhere by chance, so they count only in a file that has more of the same text.
+    copies = {twin.path for found in missing if _is_telling(found) for twin in after.twins(others, found)}
     once: dict[object, _Found] = {}
     for found in missing:
-        if not after.is_also_in(others, found):
+        if not any(twin.path in copies for twin in after.twins(others, found)):
             once.setdefault((found.saying.text, found.saying.context), found)
     return [*unread, *map(after.loss, once.values())]
+
+
+def _is_telling(found: _Found) -> bool:
+    return len(found.saying.words) >= _FEWEST_TELLING_WORDS
+
+
+def _points_within(snapshot: Snapshot, plan: Plan, found: _Found) -> bool:
+    """A bare pointer from one file of the plan to another, which a merge makes needless."""
+    text = found.saying.text
+    return only_points(text) and all(resolver(snapshot).resolve(found.document, k) in plan.outcome for k in find_links(text))
 
 
 def _only_in(one: Document | None, other: Document | None) -> Iterator[_Found]:
@@ -120,24 +136,25 @@ class _After:
         self._all: _Places | None = None
 
     def keeps(self, old: _Found) -> bool:
-        words = old.saying.loose_words
-        if any(self._is_moved(old, new) for new in self._fresh.holding(words, whole=old.saying.kind == "code")):
+        # A link may have become plain words, so only what stands between the links has to be there.
+        words, is_code = old.saying.loose_words, old.saying.kind == "code"
+        runs = [tuple(run) for is_link, run in groupby(words, LINK.__eq__) if not is_link] or [words]
+        holders = set.intersection(*(set(self._fresh.holding(run, whole=is_code and len(runs) == 1)) for run in runs))
+        if any(self._is_moved(old, new) for new in holders):
             return True
         if self._all is None:
             self._all = _Places(_Found(d, s) for d in self._plan.outcome.values() if d for s in sayings(d))
-        return self.is_also_in(self._all, old, least_words=1)
+        return any(self.twins(self._all, old))
 
-    def is_also_in(self, places: _Places, old: _Found, least_words: int = _FEWEST_TELLING_WORDS) -> bool:
-        """Whether text that was there anyway says the same."""
+    def twins(self, places: _Places, old: _Found) -> Iterator[Document]:
+        """The files in which text that was there anyway says the same."""
         saying = old.saying
         is_summary = saying.kind in _SUMMARIES
-        return len(saying.words) >= least_words and any(
-            not are_read_apart(old.document, document)
-            and self._is_same(saying.lead_ins, twin.lead_ins)
-            and (is_summary or self._is_same(saying.warnings, twin.warnings))
-            and (is_summary or self._is_same(saying.headings[-1:], twin.headings[-1:]))
-            for document, twin in places.holding(saying.words, whole=not is_summary)
-        )
+        for document, twin in places.holding(saying.words, whole=not is_summary):
+            pairs = [(saying.headings[-1:], twin.headings[-1:]), (saying.warnings, twin.warnings)] * (not is_summary)
+            is_alike = all(self._is_same(*pair) for pair in (*pairs, (saying.lead_ins, twin.lead_ins)))
+            if is_alike and not are_read_apart(old.document, document):
+                yield document
 
     def _is_moved(self, old: _Found, new: _Found) -> bool:
         """Whether text that the plan writes is the old text, and still means the same."""
@@ -145,7 +162,7 @@ class _After:
         if now.kind in ("field", "description", "hook"):
             return not was.lead_ins and not was.warnings
         is_same_file = new.document.path == self._origins.get(old.document.path, old.document.path)
-        if self._lacking((*was.lead_ins, *was.warnings), now.context):
+        if self._lacking(was.lead_ins, now.context) or (was.warnings and self._lacking(was.warnings, self._above(new))):
             return False
         added = [lead for lead in now.lead_ins if not any(self._is_same([it], [lead]) for it in was.context)]
         if any(inverts_its_list(lead) or _CONDITION.search(lead) for lead in added):
@@ -155,12 +172,22 @@ class _After:
             return False
         if self._is_same(was.headings[-1:], now.headings[-1:]) or old.document.role is Role.AGENT:
             return True
-        if any(map(inverts_its_list, was.headings)) != any(map(inverts_its_list, now.headings)):
+        # A section that is made for the text bears the text's own title, such as "Never force a push".
+        is_made = not is_same_file and len(now.headings) > len(was.headings) and self._is_written(now.headings[0])
+        if any(map(inverts_its_list, was.headings)) != any(map(inverts_its_list, now.headings[is_made:])):
             return False
         if not was.headings or any(self._is_same(was.headings[-1:], [heading]) for heading in now.headings):
             return True
         # Another file has its own headings, but within one file another heading makes another fact.
         return not is_same_file
+
+    def _is_written(self, text: str) -> bool:
+        return any(self._fresh.holding(loose_words(text), whole=True))
+
+    def _above(self, new: _Found) -> list[str]:
+        """A warning still covers the text if something else is put in front of it."""
+        earlier = takewhile(lambda saying: saying.line <= new.saying.line, sayings(new.document))
+        return [*new.saying.context, *(s.text for s in islice(earlier, _OPENING_SAYINGS) if not s.headings)]
 
     def _lacking(self, old: Sequence[str], new: Sequence[str]) -> bool:
         return not all(any(self._is_same([lead], [it]) for it in new) for lead in old)
@@ -175,9 +202,9 @@ class _After:
             return True
         return (
             was in self._gone_words
-            and any(self._fresh.holding(now, whole=True))
+            and self._is_written(new)
             and inverts_its_list(old) == inverts_its_list(new)
-            and shared_share(frozenset(was), frozenset(now)) >= _REWORDED
+            and (set(was) <= set(now) or shared_share(frozenset(was), frozenset(now)) >= _REWORDED)
         )
 
     def loss(self, old: _Found) -> Loss:
@@ -185,7 +212,7 @@ class _After:
         text, under = _masked(document, saying.text), ""
         if new := next(self._fresh.holding(saying.loose_words, whole=True), None):
             added = (lead for lead in reversed(new.saying.context) if lead not in saying.context)
-            under = _masked(new.document, next(added, ""))
+            under = _masked(new.document, next(added, "") or (new.document.file_name, *new.saying.context)[-1])
         written = self._fresh_at.get(self._origins.get(document.path, document.path), [])
         part = "" if new else _part_that_goes(saying, text, written)
         return Loss(document.path, saying.line, text, saying.kind, part, under)

@@ -15,6 +15,8 @@ from memtend_engine.text.outline import LABEL, Node, outline, placed, title_of, 
 from memtend_engine.text.sentences import Sentence, sentences_of
 
 Kind = Literal["sentence", "heading", "code", "description", "hook", "field", "file"]
+LINK = "alink"
+"""Stands for any link among loose words."""
 _FILE_NAME = re.compile(r"(?<![\w./~@-])[\w.~@-]*+(?:/[\w./~@-]*+|(?<=\.md)|(?<=\.md\.))|\b[\w-]++\.[a-z]{1,5}\b")
 _OUR_MARKER = re.compile(r"<!-- /?memtend:[^>]*-->")
 _ENTRY_EDGES = " \t—–:|·,;*-"
@@ -46,12 +48,12 @@ class Saying(NamedTuple):
 
 def loose_words(text: str, is_code: bool = False) -> tuple[str, ...]:
     """The words that are left as they are when a link is repointed or a file renamed."""
-    text = splice(text, [(link.start, link.end, _label(link.label)) for link in find_links(text)])
+    text = splice(text, [(link.start, link.end, f" {_label(link.label)} ") for link in find_links(text)])
     return comparable_words(_FILE_NAME.sub("file", text) if "/" in text or "." in text[:-1] else text, is_code)
 
 
 def _label(label: str) -> str:
-    return label if len(label.split()) >= _TELLING_TITLE else "link"
+    return label if len(label.split()) >= _TELLING_TITLE else LINK
 
 
 @remembered

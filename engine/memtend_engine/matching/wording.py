@@ -3,9 +3,13 @@
 import re
 from functools import lru_cache
 
+from memtend_engine.text.lines import splice
+from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import LABEL
+from memtend_engine.text.terms import terms
 
 _WORD = re.compile(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/?←→☀-➿🌀-🫿]|(?<!\w)[-!~]+(?=\w)")
+_POINTER_WORDS = frozenset(terms("see related relates link links cf"))
 _FILLERS = frozenset(("a", "an", "the"))
 
 
@@ -19,3 +23,9 @@ def comparable_words(text: str, is_code: bool = False) -> tuple[str, ...]:
     words = [w for n, part in enumerate(parts) for w in (part.split() if n % 2 else _WORD.findall(part.casefold()))]
     # A last "A" is a name, as in "plan A".
     return (*(word for word in words[:-1] if word not in _FILLERS), *words[-1:]) or (text,)
+
+
+def only_points(text: str) -> bool:
+    """Whether it is links and nothing more, as in "See also [[a]] and [[b]]"."""
+    links = find_links(text)
+    return bool(links) and _POINTER_WORDS.issuperset(terms(splice(text, [(k.start, k.end, "") for k in links])))

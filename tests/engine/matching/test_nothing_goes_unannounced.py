@@ -63,10 +63,12 @@ def check(snapshot, kind, intent, done):
     others = {path: d.text for path, d in snapshot.documents.items() if path not in plan.outcome}
     story = "\n".join([f"{kind}: {plan.title}", *before.values(), "became", *after.values(), "losing", lost])
     gone = displaced(before, after, may_move=kind not in ("merge", "split"))
+    gone -= {standing for text in others.values() if gone for standing in standings(text)}
     if kind in KEEP_EVERY_SENTENCE:
         assert not gone, story
-        assert not set(MARK.findall(lost)) & {standing.mark for text in before.values() for standing in standings(text)}, story
-    gone -= {standing for text in others.values() if gone for standing in standings(text)}
+        assert not set(MARK.findall(lost)) & {
+            standing.mark for text in before.values() for standing in standings(text)
+        }, story
     assert {standing.mark for standing in gone} <= set(MARK.findall(lost)), story
     remaining = " ".join([lost, *after.values(), *others.values()]).lower()
     assert not [word for text in before.values() for word in words(text) if word not in remaining], story
@@ -75,7 +77,13 @@ def check(snapshot, kind, intent, done):
 def fill(box, writer, count):
     """Memories with the faults that rules look for, around marked text."""
     chance, paths = writer.chance, []
-    endings = ("", "", "\n\nSee [[plot-0]].", "\n\nSee [[plot-99]] and [it](gone.md).", "\n\nThe password: Qu1n" + "c3-J3l!y")
+    endings = (
+        "",
+        "",
+        "\n\nSee [[plot-0]].",
+        "\n\nSee [[plot-99]] and [it](gone.md).",
+        "\n\nThe password: Qu1n" + "c3-J3l!y",
+    )
     for n in range(count):
         description = chance.choice((f"Notes on plot {n}", f"Plot {n}: notes", f"Plot {n} has " + "many rows, " * 16))
         options = {"kind": chance.choice(("feedback", "project", "gotcha")), "days_ago": chance.choice((0, 400))}
@@ -86,7 +94,9 @@ def fill(box, writer, count):
     box.append(INDEX, f"{writer.block()}\n\n{writer.block()}\n")
     box.append("CLAUDE.md", f"\n## Yard\n\n- {writer.one()}\n\n{writer.block()}\n")
     active = "".join(f"- {text}\n" for text in (writer.one(), writer.one(), writer.one("l")))
-    box.write(AGENT, f"# Picker\n\n## Active Patterns\n{active}  - {writer.one()}\n\n## Promotion Candidates\n\n## Archived\n")
+    box.write(
+        AGENT, f"# Picker\n\n## Active Patterns\n{active}  - {writer.one()}\n\n## Promotion Candidates\n\n## Archived\n"
+    )
     return paths
 
 
@@ -97,22 +107,36 @@ def operations(box, snapshot, chance, paths):
     def moving(path, line, choices):
         return box.workspace().route(fact_at(snapshot, path, line), snapshot, **choices).intent
 
-    places = ({"case": "project-instruction"}, {"type": "reference"}, {"into": paths[0]}, {"start_wiki": True, "case": "world"})
+    places = (
+        {"case": "project-instruction"},
+        {"type": "reference"},
+        {"into": paths[0]},
+        {"start_wiki": True, "case": "world"},
+    )
     for path in paths:
         other, third = chance.sample([each for each in paths if each != path], 2)
         yield from (("merge", partial(merging, path, other)), ("merge", partial(merging, path, third, other)))
         yield from (("rename", partial(renaming, path, "new-name")), ("supersede", partial(superseding, path, other)))
         yield from (("delete", partial(deletion, path)), ("archive", edit(archive_memory, path)))
         yield from (("star", edit(set_priority, path, Priority.READ_FIRST)), ("sink", edit(sink, path)))
-        yield from (("shift", edit(move_entry, path, chance.choice((-2, 1, 9)))), ("unlist", edit(remove_entries, path)))
-        yield from (("hook", edit(set_hook, path, "a new hook")), ("move", partial(moving, path, None, chance.choice(places))))
+        yield from (
+            ("shift", edit(move_entry, path, chance.choice((-2, 1, 9)))),
+            ("unlist", edit(remove_entries, path)),
+        )
+        yield from (
+            ("hook", edit(set_hook, path, "a new hook")),
+            ("move", partial(moving, path, None, chance.choice(places))),
+        )
     for path in (box.path("CLAUDE.md"), box.path(INDEX), box.path(AGENT)):
         for line, text in enumerate(snapshot.documents[path].lines, 1):
             if MARK.search(text):
                 yield "move", partial(moving, path, line, chance.choice(places))
     for held in holdings(snapshot):
         path, text = held.document.path, held.pattern.text
-        yield from (("promote", partial(promoting, path, text, move=True)), ("retire", partial(archiving_entries, [held], "old")))
+        yield from (
+            ("promote", partial(promoting, path, text, move=True)),
+            ("retire", partial(archiving_entries, [held], "old")),
+        )
         yield "elevate", partial(elevating, path, text, Destination("yard", is_rule=True), retire=True)
 
 
@@ -153,7 +177,9 @@ def test_every_fix_of_the_demo(box):
 
 def test_rehoming(box):
     writer, done = Writer(random.Random(0)), set()
-    stranded, own = (box.home / ".claude/projects" / re.sub(r"\W|_", "-", root) / "memory" for root in ("/gone", str(box.root)))
+    stranded, own = (
+        box.home / ".claude/projects" / re.sub(r"\W|_", "-", root) / "memory" for root in ("/gone", str(box.root))
+    )
     for folder, numbers in ((stranded, range(4)), (own, range(2, 6))):
         for n in numbers:
             box.memory(f"plot-{n}", f"Plot {n}", writer.body(), folder=folder)

@@ -18,6 +18,7 @@ from memtend_engine.text.terms import terms
 _ALIKE = 72
 _MOST_COMPARED = 250_000
 _TELLING_WORDS = 4
+_FEW_BLOCKS = 3
 _SENSE = re.compile(
     rf"{EXCLUDER.pattern}|\b(?:only|before|after|until|if|when|with|or|all|some|most|more|may|might|must|should|from"
     r"|on|in|for|at|during|unless|except|always|was|were|will)\b|[<>=≤≥≠?☀-➿]|`[^`]*`|(?<!\w)-?\d+|\[\[.*?\]\]|\]\(\S*\)"
@@ -76,16 +77,21 @@ class Alignment:
 
     def _is_one_subject(self) -> bool:
         """Otherwise one's Why, steps or sections would seem to belong to the other's opening."""
-        sides = (self.keep, self.other)
+        sides, twins = (self.keep, self.other), self.counterparts.twins
+        ours, theirs = ([*_opening(side)] for side in sides)
+        shared = [found.sentence for found in placed(self.other.text, self.other.body) if found.node.role == "text"]
+        shared = [sentence for sentence in shared if sentence in twins]
         if all(node.role == "text" for side in sides for node in side.body.children):
+            return bool(shared) or all(len(side.units(side.body)) <= _FEW_BLOCKS for side in sides)
+        if not theirs:
+            names_itself = (node.role == "heading" or LABEL.fullmatch(node.words) for node in self.other.body.children)
+            return bool(shared) or all(names_itself)
+        if not ours:
+            return bool(shared)
+        if all(s in twins for s in theirs) or any(s in twins and len(s.text.split()) >= _TELLING_WORDS for s in theirs):
             return True
-        ours, theirs = ([s.text for s in _opening(side)] for side in sides)
-        if not ours or not theirs or {*theirs} <= {twin.text for twin in self.counterparts.twins}:
-            return True
-        opening = set(theirs)
-        if any(s.text in opening and len(s.text.split()) >= _TELLING_WORDS for s in self.counterparts.twins):
-            return True
-        return closest_spelling(_stems(theirs[0]), [_stems(ours[0])], _ALIKE) is not None and agrees(ours[0], theirs[0])
+        one, other = ours[0].text, theirs[0].text
+        return closest_spelling(_stems(other), [_stems(one)], _ALIKE) is not None and agrees(one, other)
 
     def pieces(self) -> tuple[list[Piece], list[Piece]]:
         """Of the survivor, and of the other."""

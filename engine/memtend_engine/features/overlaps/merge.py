@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import Alignment, Piece, Standing, are_framed_apart, left_out
+from memtend_engine.features.overlaps.inner_links import without_links_to
 from memtend_engine.features.overlaps.merge_text import combined, without
 from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
@@ -21,7 +22,6 @@ from memtend_engine.text.links import Link, find_links
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
 
-_POINTER_WORDS = frozenset(terms("see related relates link links cf"))
 _OWN_FIELDS = ("name", "description", "type", "metadata", "title")
 
 
@@ -80,38 +80,10 @@ def merging(keep: str, *others: str, description: str = "", hook: str = "") -> I
     return Merge(keep, others, description, hook).intent
 
 
-def _unlinked(snapshot: Snapshot, source: Document, text: str, paths: tuple[str, ...]) -> str:
-    """A link from one to the other would lead to itself. A line that was only that pointer goes."""
-    lines = text.split("\n")
-    inward = {link.line for link in find_links(text) if resolver(snapshot).resolve(source, link) in paths}
-    for number in sorted(inward, reverse=True):
-        line = lines[number - 1]
-        links = find_links(line)
-        going = [k for k in links if resolver(snapshot).resolve(source, k) in paths and not k.anchor]
-        is_list = _POINTER_WORDS.issuperset(terms(splice(line, [(k.start, k.end, "") for k in links])))
-        if is_list and len(going) == len(links):
-            is_apart = number > 1 and not lines[number - 2] and not "".join(lines[number : number + 1])
-            del lines[number - 1 - is_apart : number]
-        elif is_list:
-            bare = splice(line, [(k.start, k.end, "\0") for k in going])
-            lines[number - 1] = re.sub(r"(?:[,;]| and)?\s*\0", "", re.sub(r"\0(?:[,;]| and)\s*", "", bare))
-        else:
-            lines[number - 1] = splice(line, [_without_link(line, link) for link in going])
-    return "\n".join(lines)
-
-
-def _without_link(line: str, link: Link) -> Replacement:
-    """A last sentence that is only "See [[it]]." goes. Elsewhere the words stay."""
-    pointer = re.search(r"(?<=[.!?]) +(?:See(?: also)?|Related):? $", line[: link.start])
-    if pointer and line[link.end :].strip() in ("", "."):
-        return pointer.start(), len(line), ""
-    return link.start, link.end, link.label or "this memory"
-
-
 def aligned(snapshot: Snapshot, keep: Document, other: Document) -> Alignment:
     """The two as they would read in the survivor's file."""
-    paths = (keep.path, other.path)
-    ours, theirs = (d.text[: d.header.end] + _unlinked(snapshot, d, d.body, paths) for d in (keep, other))
+    titles = {document.path: _section_title(snapshot, document) for document in (keep, other)}
+    ours, theirs = (without_links_to(snapshot, document, titles) for document in (keep, other))
     if not other.body.strip() and other.description:  # it is all that the memory says
         theirs = f"{theirs.rstrip()}\n\n{other.description}\n"
     return Alignment(keep.with_text(ours), other.with_text(rebased(theirs, other.folder, keep.folder)))

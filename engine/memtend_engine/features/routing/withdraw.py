@@ -9,7 +9,9 @@ from memtend_engine.store.projections import projected_lines, projections_in, so
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.frontmatter import HeaderField, parse_header
 from memtend_engine.text.header_edit import set_field
-from memtend_engine.text.lines import replace_lines
+from memtend_engine.text.lines import line_at, replace_lines
+from memtend_engine.text.outline import outline, placed
+from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.text.sentences import find_blocks
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
@@ -67,10 +69,22 @@ def _passage(snapshot: Snapshot, document: Document, line: int) -> Filing:
             margin = " " * (len(lines[0]) - len(lines[0].lstrip()) + 1)
             while block.kind == "item" and document.line(block.line + len(lines)).startswith(margin):
                 lines.append(document.line(block.line + len(lines)))
+            _require_whole(document, block.line, block.line + len(lines) - 1)
             lead = block.text_start - block.start
             text = "\n".join([lines[0][lead:], *(rest.removeprefix(" " * lead) for rest in lines[1:])])
             return Filing(text, Case.WORLD, origin=Origin(document.path, tuple(lines)))
     raise Refusal(f"Line {line} of {document.label} is not a list item or a paragraph")
+
+
+def _require_whole(document: Document, first: int, last: int) -> None:
+    """A line cannot leave the list that it introduces, nor a lead-in that turns its meaning round."""
+    text, where = document.text, f"Line {first} of {document.label}"
+    found = next((p for p in placed(text, outline(text, document.header.end)) if p.node.block.line == first), None)
+    if found and found.node.is_lead_in and line_at(text, found.node.end) > last:
+        raise Refusal(f"{where} introduces what follows it, so it cannot move alone")
+    for lead in found.above if found else ():
+        if lead.ends_in_colon and inverts_its_list(lead.words):
+            raise Refusal(f"{where} would lose its meaning without “{shorten(lead.words, 40)}”; reword it first")
 
 
 def remove_passage(edits: Edits, origin: Origin) -> None:

@@ -49,6 +49,7 @@ def merged(box, one, other, untick=""):
         ("## A\n\nRed.", "# Notes\n\n### B\n\nPink.", "## A\n\nRed.\n\n## B\n\nPink."),
         ("Fact.\n\nRelated: [[gone]], [[x]]", "More.\n\nSee [[keep]].", "Fact.\n\nMore.\n\nRelated: [[x]]"),
         ("Fact.", "## Empty heading with a fact", "Fact.\n\n## Empty heading with a fact"),
+        ("Fact. See [[gone]]. Next.", "Unlike [[keep]], more.", "Fact. Next.\n\nUnlike “Keep”, more."),
         ("", "Fact.", "Fact."),
         ("Fact.", "", "Fact.\n\nNotes"),
         ("A.\n\n**Why:** b.", "## C\n\n**Why:** d.", "A.\n\n**Why:** b.\n\n## C\n\n**Why:** d."),

@@ -155,7 +155,7 @@ def place_paragraphs(snapshot: Snapshot, item: Overlap) -> Iterator[Paragraph]:
 def brief_lines(snapshot: Snapshot, plan: Plan, lost: Sequence[Loss]) -> Iterator[Line]:
     """Only the lines that change. A file that goes takes one line, since its text is on screen already."""
     diffs = visible_diffs(plan, snapshot.project)
-    yield from notice_lines(plan, ())
+    yield from notice_lines(plan, (), lost)
     rows = diff_lines([diff for diff in diffs if diff.action != "delete"], snapshot.project)
     yield from (row for row in rows if not isinstance(row, Hanging) or (row.essential and row.text.plain.strip()))
     for diff in diffs:
