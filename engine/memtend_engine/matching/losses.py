@@ -81,7 +81,9 @@ def _is_telling(found: _Found) -> bool:
 def _points_within(snapshot: Snapshot, plan: Plan, found: _Found) -> bool:
     """A bare pointer from one file of the plan to another, which a merge makes needless."""
     text = found.saying.text
-    return only_points(text) and all(resolver(snapshot).resolve(found.document, k) in plan.outcome for k in find_links(text))
+    return only_points(text) and all(
+        resolver(snapshot).resolve(found.document, k) in plan.outcome for k in find_links(text)
+    )
 
 
 def _only_in(one: Document | None, other: Document | None) -> Iterator[_Found]:

@@ -1,6 +1,5 @@
 """Folding one memory, or several, into another."""
 
-import re
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
@@ -13,13 +12,9 @@ from memtend_engine.store.entries import entries, priority_of
 from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, set_priority, title_of
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.store.resolver import resolver
 from memtend_engine.store.status import is_retired, status_of
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT, rank
-from memtend_engine.text.lines import Replacement, splice
-from memtend_engine.text.links import Link, find_links
-from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
 
 _OWN_FIELDS = ("name", "description", "type", "metadata", "title")

@@ -2,6 +2,7 @@
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case, Filing, Origin
+from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.model import Document, Edits, Role, Snapshot
 from memtend_engine.store.entries import pointers, priority_of
 from memtend_engine.store.index_edits import remove_entries, title_of
@@ -11,7 +12,6 @@ from memtend_engine.text.frontmatter import HeaderField, parse_header
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.lines import line_at, replace_lines
 from memtend_engine.text.outline import outline, placed
-from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.text.sentences import find_blocks
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
