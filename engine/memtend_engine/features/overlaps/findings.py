@@ -6,7 +6,7 @@ from memtend_engine.features.overlaps.conflicts import Conflict, by_words_alone
 from memtend_engine.features.overlaps.merge import merging
 from memtend_engine.features.overlaps.repeated_entries import Twins
 from memtend_engine.features.overlaps.repeats import Repeat
-from memtend_engine.features.overlaps.restate import pattern_at, removal, retiring_losers, rewording, updating
+from memtend_engine.features.overlaps.restate import is_exact, pattern_at, removal, retiring_losers, rewording, updating
 from memtend_engine.matching.alike_files import Likeness, shared_sentences
 from memtend_engine.matching.numbers import numbers_in
 from memtend_engine.matching.passages import holds_entries
@@ -125,7 +125,7 @@ def _formerly(snapshot: Snapshot, conflict: Conflict) -> tuple[Former, ...]:
 def _is_decided(snapshot: Snapshot, conflict: Conflict) -> bool:
     """Whether changing only the disputed word leaves every file that yields true to itself."""
     winner = conflict.stances[0]
-    if not conflict.is_all_in_scope or not all(stance.number for stance in conflict.stances):
+    if not conflict.is_all_in_scope or not is_exact(conflict, winner):
         return False
     losers = [stance for stance in conflict.stances if stance.side != winner.side]
     for statement, _, number in losers:
