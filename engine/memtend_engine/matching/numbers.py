@@ -25,13 +25,19 @@ _ORDINAL = re.compile(
     r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
     r"dec\w*)s? $"
 )
+MEASURES = frozenset(
+    terms(
+        "ms sec seconds min minutes h hours days weeks kb mb gb k x px bytes chars characters words lines tokens times"
+    )
+) | {"", "%", "s", "m"}
+_SMALL = 32
 _TALLY = re.compile(
     r"\b(?:pass(?:ing|ed|es)?|fail(?:ing|ed|ures?)|green|skipped|remain\w*|left|total|so far|to date|as of|fixed|found|"
     r"added|removed|changed|merged|closed|done|finished|completed?|covered|coverage|migrated|took|measured|scored?)\b"
 )
 _BOUND = re.compile(
     r"\b(?:must|should|always|never|keeps?|use|set|needs?|requires?|allow\w*|default\w*|at least|min(?:imum)?|"
-    r"under|below|above|within|after|every|per|limit|threshold|timeout)\b"
+    r"under|below|above|within|after|every|per|limit|threshold|timeout|port|size|length|width)\b"
 )
 _THINGS_TALLIED = frozenset(terms("tests specs examples assertions commits errors warnings bugs issues tickets prs"))
 _TICKET = "bug|mr|(?:pull|merge) request|revision|migration|incident|adr|rfc"
@@ -71,7 +77,18 @@ def is_setting(quantity: Quantity, text: str) -> bool:
         return True
     if re.search(rf"\b(?:{_TICKET}) {re.escape(quantity.written)}\b", text):
         return False
-    return bool(_BOUND.search(text)) or not (quantity.unit in _THINGS_TALLIED or _TALLY.search(text))
+    if _BOUND.search(text):
+        return True
+    if quantity.unit in _THINGS_TALLIED or _TALLY.search(text):
+        return False
+    return quantity.unit in MEASURES - {""} or _is_round(quantity.value)
+
+
+def _is_round(value: str) -> bool:
+    """In any language, people choose small or round numbers, and count the rest."""
+    if not value.isdecimal() or len(value) > 12:
+        return True
+    return int(value) <= _SMALL or not int(value) % 5 or int(value).bit_count() == 1
 
 
 def numbers_in(text: str) -> frozenset[str]:

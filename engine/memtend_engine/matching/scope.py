@@ -66,6 +66,11 @@ def file_patterns(document: Document) -> str:
     return next((value for key in ("paths", "globs", "applyTo") if (value := header.get(key)) not in _EVERY_FILE), "")
 
 
+def _is_main_file(document: Document) -> bool:
+    """Such as CLAUDE.md or AGENTS.override.md, as against one of many rule files."""
+    return document.file_name.partition(".")[0].isupper()
+
+
 def _home(snapshot: Snapshot, document: Document) -> str:
     """The folder of the project in which an agent loads the file: `web/` for `web/.claude/memory/a.md`."""
     root = snapshot.project.root
@@ -73,7 +78,7 @@ def _home(snapshot: Snapshot, document: Document) -> str:
         return ""
     folder = relative(document.path, root).rpartition("/")[0]
     outer, dotted, _ = f"/{folder}".partition("/.")
-    is_own_folder = dotted or (document.role is Role.INSTRUCTIONS and document.stem.isupper())
+    is_own_folder = dotted or (document.role is Role.INSTRUCTIONS and _is_main_file(document))
     return f"{outer[1:]}/" if is_own_folder and outer[1:] else ""
 
 
@@ -114,6 +119,9 @@ def _context(snapshot: Snapshot, statement: Statement) -> _Context:
 def _read_context(snapshot: Snapshot, statement: Statement) -> _Context:
     document = snapshot.documents[statement.about]
     above = labels_above(document, statement.line) if statement.path == statement.about else []
+    if document.role is Role.INSTRUCTIONS and not _is_main_file(document):
+        # A rule file's title names its subject, whereas that of CLAUDE.md names the project.
+        above = [*(section.title for section in document.sections[:1] if section.level == 1), *above]
     labels = [label.lower() for label in above if not stage_of(label)]
     roles = {name for label in labels for name in _MENTION.findall(label)}
     roles = roles or {word for label in labels for word in _WORD.findall(label)} & _agents(snapshot)
@@ -154,6 +162,20 @@ def scope_of(snapshot: Snapshot, one: Statement, other: Statement) -> Scope:
     if all(have_topics):
         return Scope.OTHER_TOPICS
     return Scope.ONE_TOPIC if any(x.topic and x.topic.isdisjoint(y.mentions) for x, y, _ in sides) else Scope.SAME
+
+
+def have_own_subjects(snapshot: Snapshot, one: Statement, other: Statement) -> bool:
+    """Whether each is in a memory about another thing: "the timeout" of billing is not that of search."""
+    a, b = snapshot.documents[one.about], snapshot.documents[other.about]
+    if any(holds_entries(document) or document.role is Role.INSTRUCTIONS for document in (a, b)):
+        return False
+    if a.description == one.text or b.description == other.text:
+        return False
+    ours, theirs = (frozenset(terms(document.description or document.stem)) - _GENERIC for document in (a, b))
+    if not (ours - _context(snapshot, other).mentions and theirs - _context(snapshot, one).mentions):
+        return False
+    are_siblings = bool(ours & theirs) and len(ours - theirs) == len(theirs - ours) == 1
+    return are_siblings or (ours | theirs).isdisjoint(terms(one.text))
 
 
 def _names(context: _Context, roles: frozenset[str]) -> bool:

@@ -1,23 +1,20 @@
-"""Pairs of statements that disagree: in their sentences, on a limit, or between a hook and its file."""
+"""Pairs of statements that disagree: in their sentences, or on a limit."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.features.overlaps.conflict_suspects import suspects
-from memtend_engine.matching.numbers import Quantity, is_setting, quantities_in
+from memtend_engine.matching.numbers import MEASURES, Quantity, is_setting, quantities_in
 from memtend_engine.matching.opposites import claim, opposes, plain
 from memtend_engine.matching.passages import holds_entries
-from memtend_engine.matching.scope import Scope, scope_of
-from memtend_engine.matching.scores import shared_share
-from memtend_engine.matching.statements import Statement, hook_statement, is_standing, own_statements, statements
+from memtend_engine.matching.scope import Scope, have_own_subjects, scope_of
+from memtend_engine.matching.statements import Statement, hook_statement, is_standing, statements
 from memtend_engine.matching.subjects import LIMIT_WORDS
-from memtend_engine.matching.vocabulary import terms_of, words_of
 from memtend_engine.memo import remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.store.records import dated_lines
 from memtend_engine.store.status import is_live
-from memtend_engine.text.term_ids import id_of, spelt
 from memtend_engine.text.terms import terms
 
 # One pattern for each opening, since a search for a fixed word is many times quicker than one for a choice.
@@ -26,13 +23,6 @@ _LIMITS = [
     for cue in ("max(?:imum)?(?: of)?", "at most", "up to", "more than", "capped at", "limit(?:ed to| of)")
 ]
 _LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
-_DIGIT = re.compile(r"\d")
-_NUMBERS = re.compile(r"(?<![\d.])\d[\d.]*")
-_MEASURES = frozenset(
-    terms(
-        "ms sec seconds min minutes h hours days weeks kb mb gb k x px bytes chars characters words lines tokens times"
-    )
-) | {"", "%", "s", "m"}
 _CLAUSES = re.compile(r"[;()—–+]|[,.] ")
 _MOST_RIVALS = 40
 
@@ -50,7 +40,7 @@ def find_clashes(snapshot: Snapshot) -> list[Clash]:
     """By their words alone. `standing_of` says which of them matter."""
     files = snapshot.with_role(*sorted(KNOWLEDGE), Role.INSTRUCTIONS, Role.INDEX)
     documents = [d for d in files if is_live(snapshot, d)]
-    return [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents), *_in_hooks(snapshot, documents)]
+    return [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents)]
 
 
 def are_labels(one: Quantity, other: Quantity) -> bool:
@@ -58,15 +48,16 @@ def are_labels(one: Quantity, other: Quantity) -> bool:
     if one.is_most or not (one.value + other.value).isdecimal() or len(one.value + other.value) > 12:
         return False
     values = int(one.value), int(other.value)
-    return one.unit not in _MEASURES - {""} and (abs(values[0] - values[1]) == 1 or (not one.unit and max(values) < 10))
+    return one.unit not in MEASURES - {""} and (abs(values[0] - values[1]) == 1 or (not one.unit and max(values) < 10))
 
 
 def standing_of(snapshot: Snapshot, clash: Clash) -> Scope:
     """How far the two statements are about one case. APART if both can hold."""
     one, other, numbers = clash
     if one.about == other.about and one.path != other.path:
-        return Scope.SAME if numbers or claim(one.text).subject == claim(other.text).subject else Scope.APART
-    if numbers and not any(is_setting(n, plain(s.text)) for n, s in zip(numbers, (one, other), strict=True)):
+        # An index line's figure against its own file is the rule hook-outdated.
+        return Scope.SAME if not numbers and claim(one.text).subject == claim(other.text).subject else Scope.APART
+    if numbers and not _are_settings(clash, numbers):
         return Scope.APART
     scope = scope_of(snapshot, one, other)
     if one.path == other.path:
@@ -76,9 +67,16 @@ def standing_of(snapshot: Snapshot, clash: Clash) -> Scope:
         # In one running text, the story around a sentence tells its cases apart.
         if not holds_entries(document) and document.role is not Role.INSTRUCTIONS:
             return Scope.APART
+    if numbers and have_own_subjects(snapshot, one, other):
+        scope = min(scope, Scope.OTHER_TOPICS)
     if any(s.line in dated_lines(snapshot.documents[s.path]) for s in (one, other)):
         return min(scope, Scope.NARROWER)
     return scope
+
+
+def _are_settings(clash: Clash, numbers: tuple[Quantity, Quantity]) -> bool:
+    pairs = zip(numbers, (clash.one, clash.other), strict=True)
+    return any(number.is_most for number in numbers) or all(is_setting(n, plain(s.text)) for n, s in pairs)
 
 
 def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
@@ -101,7 +99,7 @@ def _limits(statement: Statement) -> Iterator[tuple[Quantity, frozenset[str]]]:
     if _has_limit(text := plain(statement.text)):
         for clause in _CLAUSES.split(text):
             for limit in quantities_in(clause):
-                if limit.is_most and limit.unit not in _MEASURES:
+                if limit.is_most and limit.unit not in MEASURES:
                     yield limit, frozenset(terms(clause)) - LIMIT_WORDS - {limit.unit, limit.value}
 
 
@@ -128,50 +126,3 @@ def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]
             # Once two files are at odds, each of their wordings of the limit needs the same mending.
             if (x[0].about, y[0].about) in at_odds:
                 yield Clash(x[0], y[0], (x[1], y[1]))
-
-
-def _may_count(document: Document, unit: str) -> bool:
-    """Whether a sentence has both a number and the unit, as a word or joined as in "30s"."""
-    wanted = id_of(unit)
-    if any(wanted in row and _DIGIT.search("".join(spelt(row))) for row in words_of(document).by_sentence):
-        return True
-    return (len(unit) <= 3 or unit in _MEASURES) and any(q.unit == unit for q in quantities_in(plain(document.body)))
-
-
-def _has_number(document: Document, value: str) -> bool:
-    """Whole, or as the start of a longer version such as 3.11 for 3."""
-    text = document.text.replace(",", "")
-    at = text.find(value)
-    while at >= 0:
-        if (number := _NUMBERS.match(text, at)) and f"{number[0]}.".startswith(f"{value}."):
-            return True
-        at = text.find(value, at + 1)
-    return False
-
-
-def _in_hooks(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
-    """A hook is about its file, so a number that the file has another value for needs less context."""
-    for document in documents:
-        hook = hook_statement(snapshot, document)
-        if not hook or not _DIGIT.search(hook.text):
-            continue
-        for ours in quantities_in(plain(hook.text)):
-            if not ours.unit or not ours.written[0].isdigit() or _has_number(document, ours.value):
-                continue
-            if not is_standing(hook.text) or not _may_count(document, ours.unit):
-                continue
-            needed = 0.7 if ours.unit in _MEASURES else 0.4
-            subject = claim(hook.text).subject
-            if shared_share(subject, subject.intersection(terms_of(document))) < needed:
-                continue
-            rivals = [
-                Clash(hook, statement, (ours, theirs))
-                for statement in own_statements(document)
-                if _DIGIT.search(statement.text)
-                for theirs in claim(statement.text).quantities
-                if theirs.unit == ours.unit
-                and theirs.value != ours.value
-                and shared_share(subject, claim(statement.text).subject) >= needed
-            ]
-            if len({clash.numbers[1].written for clash in rivals if clash.numbers}) == 1:
-                yield from rivals

@@ -5,12 +5,14 @@ import re
 from memtend_engine.features.overlaps.conflicts import Conflict, by_words_alone
 from memtend_engine.features.overlaps.merge import merging
 from memtend_engine.features.overlaps.repeated_entries import Twins
+from memtend_engine.features.overlaps.repeated_sentences import sentence_removal
 from memtend_engine.features.overlaps.repeats import Repeat
 from memtend_engine.features.overlaps.restate import is_exact, pattern_at, removal, retiring_losers, rewording, updating
 from memtend_engine.matching.alike_files import Likeness, shared_sentences
 from memtend_engine.matching.numbers import numbers_in
-from memtend_engine.matching.passages import holds_entries
+from memtend_engine.matching.passages import Passage, holds_entries, passages_of
 from memtend_engine.matching.statements import Statement, hook_statement
+from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Finding, Intent, Place, Role, Severity, Snapshot
 from memtend_engine.model.finding import Former
 from memtend_engine.store.age import changed_at
@@ -79,10 +81,24 @@ def _point(document: Document) -> str:
     return document.description or first_sentence(document.body)
 
 
+def _removal(snapshot: Snapshot, place: Passage, twin: Passage) -> Intent:
+    def is_entry(passage: Passage) -> bool:
+        return (passage.line, passage.text) in _entries(snapshot.documents[passage.path])
+
+    if not is_entry(place):
+        return sentence_removal(place)
+    return removal(place.path, place.text, place.line, (twin.path, twin.text) if is_entry(twin) else None)
+
+
+@remembered
+def _entries(document: Document) -> set[tuple[int, str]]:
+    return {(entry.line, entry.text) for entry in passages_of(document)}
+
+
 def of_entries(snapshot: Snapshot, twins: Twins) -> Finding:
     fuller, lesser = twins.fuller, twins.lesser
     where = "line " if fuller.path == lesser.path else f"{fuller.path.rpartition('/')[2]}:"
-    removals = (removal(x.path, x.text, x.line, (y.path, y.text)) for x, y in ((lesser, fuller), (fuller, lesser)))
+    removals = _removal(snapshot, lesser, fuller), _removal(snapshot, fuller, lesser)
     repeat = "repeat" if twins.is_sure else "may repeat"
     return Finding(
         lesser.path,
@@ -164,7 +180,7 @@ def of_conflict(snapshot: Snapshot, conflict: Conflict) -> Finding:
     others = [s.statement for s in conflict.stances if s.statement[:2] != at[:2]]
     proof = [_says(snapshot, *place[:3]) for place in others[:_MOST_QUOTED]]
     if not conflict.is_sure:
-        proof.append("A heading, a folder or a date sets them apart, so one may be an exception to the other.")
+        proof.append("Their headings, titles, folders or dates differ, so they may be about two cases.")
     else:
         proof.append(f"{winner}." if winner else "Neither place outranks the other, so the choice is yours.")
     return Finding(

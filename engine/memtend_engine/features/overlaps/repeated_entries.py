@@ -4,7 +4,9 @@ import re
 from math import sqrt
 from typing import NamedTuple
 
+from memtend_engine.features.overlaps.repeated_sentences import repeated_sentences
 from memtend_engine.matching.candidates import candidates
+from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.paraphrase import are_reversed
 from memtend_engine.matching.passages import Passage, holds_entries, is_delimited, labels_above, passages_of
@@ -20,6 +22,8 @@ from memtend_engine.text.terms import terms
 
 _LEAST = 0.7
 _SURE = 0.8
+_LIKELY_SCORE = 80
+_RELATED_SCORE = 70
 _TERMS_OF_A_SENTENCE = 4
 _WORDS_OF_A_LONG_LINE = 10
 _STEP = re.compile(r"\s*\d+[.)] ")
@@ -74,9 +78,13 @@ def _within(snapshot: Snapshot, files: list[Document]) -> list[Twins]:
         is_sure, is_likely = _certainty(snapshot, fuller, lesser) if is_copy else (False, False)
         if snapshot.documents[first.path].role is Role.INSTRUCTIONS and not (is_sure or is_likely):
             continue
-        score = round(100 * (sqrt(shared) if is_sure else shared * (0.8 if is_likely else 0.7)), 1)
+        score = round(100 * sqrt(shared) if is_sure else shared * (_LIKELY_SCORE if is_likely else _RELATED_SCORE), 1)
         if lesser not in best or score > best[lesser].score:
             best[lesser] = Twins(fuller, lesser, score, is_sure, is_likely)
+    repeated = {(entry.path, n) for entry in best for n in range(entry.line, entry.last_line + 1)}
+    for first, later in (pair for d in files if not is_delimited(d) for pair in repeated_sentences(d)):
+        if repeated.isdisjoint((first[:2], later[:2])) and any(_certainty(snapshot, first, later)):
+            best[later] = Twins(first, later, _LIKELY_SCORE, False, True)
     return list(best.values())
 
 
@@ -95,7 +103,10 @@ def _certainty(snapshot: Snapshot, fuller: Passage, lesser: Passage) -> tuple[bo
     if any(_STEP.match(d.line(e.line)) or e.line in dated_lines(d) for d, e in ((a, fuller), (b, lesser))):
         return False, False
     scope = scope_of(snapshot, *(Statement(e.path, e.line, e.text, e.path) for e in (fuller, lesser)))
-    is_in_one_list = a is b and labels_above(a, fuller.line) == labels_above(b, lesser.line)
+    ours, theirs = labels_above(a, fuller.line), labels_above(b, lesser.line)
+    if any(map(inverts_its_list, ours)) != any(map(inverts_its_list, theirs)):
+        return False, False
+    is_in_one_list = a is b and ours == theirs
     # A fragment leans on what stands above it: "Status: done" under each of two headings.
     stands_alone = is_whole(lesser.text) or len(lesser.text.split()) >= _WORDS_OF_A_LONG_LINE
     # A word more may be a condition, or name another thing.

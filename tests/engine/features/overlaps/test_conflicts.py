@@ -99,11 +99,11 @@ def test_one_limit_in_different_words(box):
     assert {finding.path, finding.related[0].path} == {box.path(f"{MEMORY}/{name}.md") for name in ("crew", "setup")}
 
 
-def test_a_hook_against_its_file(box):
-    box.memory("suite", "Suite", "The browser suite has 2,448 passing tests today.", indexed=False)
-    box.write(INDEX, "- [Suite](suite.md) — 1,601 passing tests\n")
-    box.do(box.findings("conflict")[0].fixes[0])
-    assert box.read(INDEX) == "- [Suite](suite.md) — 2,448 passing tests\n"
+@pytest.mark.parametrize("text", ["The browser suite has {} passing tests", "Run at most {} browser workers"])
+def test_a_hook_against_its_own_file_is_left_to_another_rule(box, text):
+    box.memory("suite", "Suite", text.format(48) + ".", indexed=False)
+    box.write(INDEX, f"- [Suite](suite.md) — {text.format(16)}\n")
+    assert not box.findings("conflict") and box.findings("hook-outdated")
 
 
 @pytest.mark.parametrize(

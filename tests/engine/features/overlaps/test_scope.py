@@ -77,7 +77,12 @@ def test_memories_about_two_environments_may_differ(box):
 
 @pytest.mark.parametrize(
     "text",
-    ["The picker suite has {} specs.", "Grading is wired, with {} crates remaining.", "See bug {} for the leak."],
+    [
+        "The picker suite has {} specs.",
+        "Grading is wired, with {} crates remaining.",
+        "See bug {} for the leak.",
+        "Alle {} Prüfungen bestanden, Linter sauber.",
+    ],
 )
 def test_tallies_and_tickets_are_not_settings(box, text):
     box.memory("ash", "Grading", text.format(41)), box.memory("elm", "Weighing", text.format(57))
@@ -107,12 +112,30 @@ def test_stages_and_logs_are_not_duplicates(box, names):
         ("## Seedlings\n- Owner: the foreman Ada", "## Irrigation\n- Owner: the foreman Ada", []),
         ("- Plan A covers the upper rows", "- Plan I covers the upper rows", []),
         ("- Prune the pears before the plums", "- Prune the plums before the pears", []),
+        (f"## Do\n- {LESSON}", f"## Don't\n- {LESSON}", []),
         (f"1. {LESSON}\n2. Open the vents.", f"3. {LESSON}", []),
     ],
 )
 def test_an_instruction_file_that_repeats_itself(box, one, other, expected):
     box.write("CLAUDE.md", f"{one}\n\n{other}\n")
     assert levels(box, "duplicate") == expected and not recommended(box, "duplicate")
+
+
+@pytest.mark.parametrize(
+    ("choice", "left"), [(0, "Open the vents. {0}\n\nBe brief.\n"), (1, "Open the vents.\n\n{0} Be brief.\n")]
+)
+def test_a_sentence_that_two_paragraphs_share(box, choice, left):
+    box.write("CLAUDE.md", f"Open the vents. {LESSON}\n\n{LESSON} Be brief.\n")
+    [finding] = box.findings("duplicate")
+    box.do(finding.fixes[choice])
+    assert finding.severity is Severity.NOTE and box.read("CLAUDE.md") == left.format(LESSON)
+
+
+@pytest.mark.parametrize("titles", [("Billing service", "Search service"), ("Invoices", "The photo gallery")])
+def test_a_memorys_subject_scopes_its_numbers(box, titles):
+    for name, title, port in zip(("ash", "elm"), titles, (8080, 9090), strict=True):
+        box.memory(name, title, f"The service listens on port {port}.")
+    assert levels(box, "conflict") == [Severity.NOTE]
 
 
 def test_a_short_rule_repeats_the_instructions(box):
