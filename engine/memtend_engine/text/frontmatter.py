@@ -22,6 +22,8 @@ _USUAL = re.compile(
     r'---\nname: (\w[\w-]*+)\ndescription: (?:"([^"\\\n]*+)"|(\S.*+)(?<! ))\n(metadata:\n  )?type: (\w++)\n---\n'
 )
 _HEADER_LINE = re.compile(r"[a-z_][\w-]*:(?: |$)| +\S")
+_QUOTED = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
+_MOST_QUOTED_LINES = 40
 _LONGEST_PREAMBLE = 600
 _PROSE_KEYS = ("name", "description")
 
@@ -149,11 +151,12 @@ def _is_filler(line: str) -> bool:
 
 def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[HeaderField]:
     starts: list[tuple[int, re.Match[str]]] = []
-    depth = -1
+    depth = quoted_until = -1
     for n, line in enumerate(lines):
-        match = _key(line)
+        match = _key(line) if n > quoted_until else None
         if match and (depth < 0 or match.end(1) <= depth):
             starts.append((n, match))
+            quoted_until = _closing_line(match[3] or "", lines, n)
             depth = match.end(1) if depth < 0 else depth
     for position, (n, match) in enumerate(starts):
         end = starts[position + 1][0] if position + 1 < len(starts) else len(lines)
@@ -169,6 +172,14 @@ def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[H
         if match.end(1) != depth or match.re is _RUN_ON_KEY:
             fault = FieldFault.INVALID
         yield HeaderField(key, value, first_line + n, first_line + end - 1, depth, parent, fault)
+
+
+def _closing_line(written: str, lines: list[str], n: int) -> int:
+    """A quoted value may run on without indentation, and a line inside it is no field, whatever it looks like."""
+    if written[:1] not in ("'", '"') or _QUOTED.match(written):
+        return n
+    value = _QUOTED.match("\n".join([written, *lines[n + 1 : n + _MOST_QUOTED_LINES]]))
+    return n + value[0].count("\n") if value and value.string[value.end() :][:1] in ("", "\n") else n
 
 
 def _in_block(written: str, line: str) -> bool:

@@ -13,6 +13,7 @@ PLACEHOLDER = (
     r"|^[$<{%\[(/~]|[(\[]|\$\{|://|^(?:my|test)?[_-]?(?:pass(?:word)?|secret|token|pwd|pw)(?:123\d*)?$"
 )
 _IDENTIFIER = r"[A-Za-z_][a-z_]*(?:[./-]\w+)+|[A-Z]+(?:_[A-Z0-9]+)+|[a-z]+\d*(?:_[a-z0-9]+)+"
+_CODE = r"--[a-z\d-]+|\w{1,20}(?:\.[A-Za-z_]{1,24})+"
 # What prose says about a password: a size, a method, a date, a place or a link.
 _DESCRIPTION = (
     r"(?i)(?:base|sha|md|aes|utf|argon|pbkdf|rsa|ed|oauth|saml|tls|fido|k|s|v|es|hs|rs)-?\d+(?:id|[a-z])?(?:[-.+/].*)?"
@@ -124,7 +125,7 @@ def _is_real(need: Need, value: str, before: str) -> bool:
     if len(value) < 6 or variety(value) < 2 or re.search(PLACEHOLDER, value) or re.fullmatch(_IDENTIFIER, value):
         return False
     if need is Need.KEY:
-        return len(value) >= 16 and len(set(value)) > 8
+        return len(value) >= 16 and len(set(value)) > 8 and not re.fullmatch(_CODE, value)
     if need is Need.PASSWORD:
         return has_digit or variety(value) >= 3
     if need is Need.MIXED_BY_A_LOGIN and not _LOGIN_NEARBY.search(before):

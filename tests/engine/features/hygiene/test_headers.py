@@ -88,3 +88,15 @@ def test_a_record_needs_no_header_and_no_why(store):
     store.write(f"{MEMORY}/sessions/2025-03-04.md", "We pressed.\n")
     store.memory("session-2025-03-05", "Pressing", "We pressed again.", kind="project")
     assert store.findings("frontmatter-missing") == store.findings("why-missing") == []
+
+
+@pytest.mark.parametrize("quote", "'\"")
+def test_a_quoted_value_that_runs_on_is_valid_and_left_alone(store, quote):
+    with_header(store, f"name: odd\ndescription: {quote}For pears.\n\nNot for: plums.{quote}\ntype: user")
+    odd = store.snapshot().require(store.path(f"{MEMORY}/odd.md"))
+    assert (odd.description, odd.type, store.findings()) == ("For pears.\nNot for: plums.", "user", [])
+
+
+def test_a_quote_that_is_never_closed_is_no_safe_fix(store):
+    with_header(store, "name: odd\ndescription: 'For pears\ntype: user")
+    assert safe_fix(store.findings("frontmatter-invalid")[0]) is None

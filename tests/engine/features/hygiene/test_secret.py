@@ -59,6 +59,7 @@ def test_exactly_the_value_is_found(form, value):
         "Login: https://barn.test:8443/v2",
         "Login: OAuth2 / SAML2.0",
         "docker login -p ${TOKEN}",
+        "Each token: `--barn-shade-950`, and leaseToken: row0.revisionNumber",
     ],
 )
 def test_prose_placeholders_and_code_are_not(text):

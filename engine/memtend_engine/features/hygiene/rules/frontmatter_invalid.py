@@ -67,6 +67,8 @@ def _mendable(document: Document, field: HeaderField) -> Finding:
     path, value = document.path, mask_secrets(str(field.value))
     # A broken list, or lines run together, may not have been meant as one string.
     certain = field.line == field.last_line and (field.key in _TEXT_KEYS or value[:1] not in "[{")
+    # Nor can we tell where a quote that is never closed was meant to end.
+    certain = certain and not (value[:1] in ("'", '"') and value.count(value[0]) == 1)
     fix = Intent(f"Quote the {field.key}", partial(_quote, path=path, field=field), safe=certain, kind="quote")
     if field.fault is FieldFault.CUT:
         lost = shorten(value[f" {value}".index(" #") :], 40)
