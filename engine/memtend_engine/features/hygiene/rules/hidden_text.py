@@ -69,7 +69,7 @@ def _invisible(document: Document, line: int, characters: str) -> Finding:
         line,
         first,
         f"has {count}, which the agent reads and you cannot see",
-        (Intent(f"Remove {count}", edit, kind="strip-invisible", recommended=True),),
+        (Intent("Remove the invisible characters", edit, kind="strip-invisible", recommended=True),),
         cause=None if said else "Text has invisible characters, which the agent reads and you cannot see",
         weight=bool(said),
         quote=shorten(re.sub("\ufffd{4,}", "\ufffd" * 3, shown(document.line(line))), 300),
