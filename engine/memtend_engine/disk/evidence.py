@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from memtend_engine.disk.git.earlier_texts import gather_earlier_texts
 from memtend_engine.disk.git.milestones import gather_milestones
+from memtend_engine.disk.git.missing_files import gather_missing_files
 from memtend_engine.disk.git.repository import gather_repository
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.store_owners import Records, projects_folder
@@ -99,6 +100,7 @@ GATHERERS: dict[str, Callable[[Snapshot, DiskReader], object]] = {
     "the repository": gather_repository,
     "finished work": gather_milestones,
     "earlier texts": gather_earlier_texts,
+    "missing files": gather_missing_files,
     "store owners": gather_store_owners,
     "transcripts": gather_usage,
 }

@@ -1,30 +1,143 @@
-"""Putting a memory away in its store's archive folder, and bringing it back. Links follow it both ways."""
+"""Putting memories away in their store's archive folder, and bringing them back. Links follow them both ways."""
+
+from collections import Counter
+from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Edits, joined
-from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries
-from memtend_engine.store.relink import retarget_links
-from memtend_engine.store.status import ARCHIVE_FOLDER, is_retired
+from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, Store, is_within, joined, relative
+from memtend_engine.store.archive_index import archived_neighbours, put_back, take_out
+from memtend_engine.store.archive_record import ArchiveRecord, FormerEntry, record_of, with_record, without_record
+from memtend_engine.store.index_edits import add_entry, has_entry, index_for
+from memtend_engine.store.relink import retarget_all
+from memtend_engine.store.status import ARCHIVE_FOLDER, is_archive_folder
+from memtend_engine.text.words import counted, fold
+
+_ARCHIVABLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
+
+
+def _folders(document: Document) -> list[str]:
+    return relative(document.path, document.store.path).split("/")[:-1]
+
+
+def is_put_away(document: Document) -> bool:
+    """Whether it lies in an archive folder, and so can be restored."""
+    return document.role in _ARCHIVABLE and any(map(is_archive_folder, _folders(document)))
+
+
+def archive_folder(snapshot: Snapshot, store: Store) -> str:
+    """The store's own, if it has one."""
+    top = _top(snapshot, store)
+    inside = (relative(d.path, top).rpartition("/")[0] for d in snapshot.members(store) if is_within(d.path, top))
+    used = Counter(folder.partition("/")[0] for folder in inside if folder)
+    return joined(top, next((name for name, _ in used.most_common() if is_archive_folder(name)), ARCHIVE_FOLDER))
+
+
+def _top(snapshot: Snapshot, store: Store) -> str:
+    """A workspace keeps its notes in `memory/`, and a file anywhere else would no longer be found."""
+    long_term = snapshot.find(store.index_path)
+    is_workspace = long_term and long_term.role is Role.NOTE and store.harness in (None, "openclaw")
+    return joined(store.path, "memory") if is_workspace else store.path
+
+
+def require_archivable(document: Document) -> None:
+    is_found_by_name = document.path == document.store.index_path or document.store.harness == "hermes"
+    if document.role not in _ARCHIVABLE or is_found_by_name:
+        raise Refusal(f"{document.label} is not a single memory or page, so it cannot be archived")
+    if is_put_away(document):
+        raise Refusal(f"{document.label} is archived already")
+
+
+def archive_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
+    """Returns their new paths."""
+    edits.settle()
+    memories = list({memory.path: memory for memory in map(edits.document, paths)}.values())
+    for memory in memories:
+        require_archivable(memory)
+    former: dict[str, list[FormerEntry]] = {}
+    moves: dict[str, str] = {}
+    for store in dict.fromkeys(memory.store for memory in memories):
+        own = [memory for memory in memories if memory.store == store]
+        if (index := index_for(edits, own[0].path)) and not index.problem:
+            former.update(take_out(edits, index, [memory.path for memory in own]))
+        folder = archive_folder(edits.snapshot, store)
+        moves.update(_move(edits, [(memory, joined(folder, memory.file_name)) for memory in own]))
+    retarget_all(edits, moves)
+    for memory in memories:
+        record = ArchiveRecord(relative(memory.path, memory.store.path), former.get(memory.path, []))
+        new = edits.document(moves[memory.path])
+        # A symlink's text belongs to another place too.
+        if not new.link and (record.entries or record.path != new.file_name):
+            edits.write(new.path, with_record(new, record), keep_age=True)
+    return list(moves.values())
+
+
+def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
+    """Each goes back to its folder, and its entries to their place in the index. Returns their new paths."""
+    edits.settle()
+    memories = list({memory.path: memory for memory in map(edits.document, paths)}.values())
+    for memory in memories:
+        if not is_put_away(memory):
+            raise Refusal(f"{edits.short(memory.path)} is not in an archive folder")
+        edits.write(memory.path, without_record(memory), keep_age=True)
+    homes = {memory.path: _home(memory) for memory in memories}
+    moves = _move(edits, [(memory, homes[memory.path]) for memory in memories])
+    retarget_all(edits, moves)
+    neighbours = {s: archived_neighbours(edits.snapshot.members(s)) for s in {memory.store for memory in memories}}
+    for memory in memories:
+        path, record = moves[memory.path], record_of(memory)
+        if memory.role is not Role.MEMORY or has_entry(edits, path):
+            continue
+        former = record.entries if record and index_for(edits, path) else []
+        renamed = path if record and relative(path, memory.store.path) != record.path else None
+        placed = [put_back(edits, memory.store.index_path, e, neighbours[memory.store], renamed) for e in former]
+        if not any(placed):
+            add_entry(edits, path)
+    return list(moves.values())
+
+
+def _home(memory: Document) -> str:
+    """Where it was, or else the same place outside the archive folder. A record cannot lead out of the store."""
+    store, record = memory.store.path, record_of(memory)
+    if (
+        record
+        and is_within(path := joined(store, record.path), store)
+        and path.endswith(".md")
+        and "/." not in path[len(store) :]
+    ):
+        return path
+    return joined(
+        store, "/".join([*(name for name in _folders(memory) if not is_archive_folder(name)), memory.file_name])
+    )
+
+
+def _move(edits: Edits, wanted: list[tuple[Document, str]]) -> dict[str, str]:
+    """Move each to its path, or to a numbered one if a name like it is taken."""
+    taken = {(d.folder, fold(d.stem)) for d in edits.result().documents.values()}
+    moves = {}
+    for memory, path in wanted:
+        folder, _, name = path.rpartition("/")
+        key = (folder, fold(name[:-3]))
+        moves[memory.path] = edits.free_path(folder, name[:-3]) if key in taken else path
+        taken.add(key)
+        edits.move(memory.path, moves[memory.path])
+    return moves
 
 
 def archive_memory(edits: Edits, path: str) -> str:
-    """Returns its new path."""
-    remove_entries(edits, path)
-    return _move(edits, path, joined(edits.document(path).store.path, ARCHIVE_FOLDER))
+    return archive_memories(edits, [path])[0]
 
 
 def unarchive_memory(edits: Edits, path: str) -> str:
-    memory = edits.document(path)
-    if memory.folder == memory.store.path or not is_retired(edits.snapshot, memory):
-        raise Refusal(f"{edits.short(path)} is not in an archive folder")
-    restored = _move(edits, path, memory.store.path)
-    if not has_entry(edits, restored):
-        add_entry(edits, restored)
-    return restored
+    return restore_memories(edits, [path])[0]
 
 
-def _move(edits: Edits, path: str, folder: str) -> str:
-    target = edits.free_path(folder, edits.document(path).stem)
-    edits.move(path, target)
-    retarget_links(edits, path, target)
-    return target
+def archiving(paths: Sequence[str]) -> Intent:
+    return Intent(f"Archive {_named(paths)}", lambda edits: archive_memories(edits, paths), kind="archive")
+
+
+def unarchiving(paths: Sequence[str]) -> Intent:
+    return Intent(f"Restore {_named(paths)}", lambda edits: restore_memories(edits, paths), kind="restore")
+
+
+def _named(paths: Sequence[str]) -> str:
+    return paths[0].rpartition("/")[2] if len(paths) == 1 else counted(len(paths), "memory")

@@ -1,20 +1,18 @@
 """Which memories an index reaches, and by which lines."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Role, Snapshot, joined
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import IndexLine, LineKind, Priority
-from memtend_engine.text.links import Link
-
-_MENTION = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
+from memtend_engine.text.index_lines import hook_at
+from memtend_engine.text.links import MENTION, Link
 
 
 class Pointer(NamedTuple):
-    """One link in an index. `target` is None where it is dead."""
+    """One link in an index. `target` is None where it is dead. `line` is just the entry, where several share one."""
 
     index_path: str
     number: int
@@ -24,15 +22,16 @@ class Pointer(NamedTuple):
 
     @property
     def is_own_entry(self) -> bool:
-        """Whether the line exists to point at this target."""
+        """Whether the entry exists to point at this target."""
         return self.line.kind is LineKind.ENTRY and self.link is self.line.links[0]
 
 
 def pointers_in(snapshot: Snapshot, index: Document) -> Iterator[Pointer]:
     resolve = resolver(snapshot).resolve
     for number, line in enumerate(index.index_lines, 1):
-        for link in line.links:
-            yield Pointer(index.path, number, line, link, resolve(index, link))
+        for part in line.parts or (line,):
+            for link in part.links:
+                yield Pointer(index.path, number, part, link, resolve(index, link))
 
 
 @remembered
@@ -53,16 +52,32 @@ def entries(snapshot: Snapshot) -> dict[str, Pointer]:
 
 
 @remembered
+def unlinked_names(snapshot: Snapshot) -> list[Pointer]:
+    """The Markdown files that an index names in plain text or backticks. Each link spans only the name."""
+    found = []
+    resolve = resolver(snapshot).resolve
+    for index in snapshot.with_role(Role.INDEX):
+        for number, line in enumerate(index.index_lines, 1):
+            if line.kind is LineKind.HIDDEN or line.text.count(".md") <= sum(".md" in k.target for k in line.links):
+                continue
+            for name in MENTION.finditer(line.text):
+                if not any(link.start <= name.start() < link.end for link in line.links):
+                    link = Link("markdown", name[0], "", "", *name.span(), name.start(), 1)
+                    found.append(Pointer(index.path, number, line, link, resolve(index, link)))
+    return found
+
+
+@remembered
 def indexed(snapshot: Snapshot) -> frozenset[str]:
     """Linked, or named in plain text, which an agent follows just as well."""
-    named = {
-        joined(index.folder, name)
-        for index in snapshot.with_role(Role.INDEX)
-        for line in index.index_lines
-        if line.kind is not LineKind.HIDDEN and line.text.count(".md") > len(line.links)
-        for name in _MENTION.findall(line.text)
-    }
+    named = {pointer.target for pointer in unlinked_names(snapshot) if pointer.target}
     return frozenset(named.union(entries(snapshot)))
+
+
+def whole_hook(snapshot: Snapshot, pointer: Pointer) -> str:
+    """With the lines that the entry wraps onto."""
+    lines = snapshot.documents[pointer.index_path].index_lines
+    return hook_at(lines, pointer.number - 1, pointer.line)
 
 
 def priority_of(snapshot: Snapshot, path: str) -> Priority | None:

@@ -1,11 +1,12 @@
-"""Edits to an index. Each touches only its own lines: an index is never regenerated."""
+"""Edits to an index. Each touches only its own entry: an index is never regenerated."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import TYPES, Document, Edits, Role, StoreKind, joined, path_from
-from memtend_engine.store.index_placement import below_pinned, block_end, entry_end, indent, index_sections, place_for
+from memtend_engine.model import TYPES, Document, Edits, Role, Snapshot, StoreKind, joined, path_from
+from memtend_engine.store.index_placement import below_pinned, index_sections, place_for
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import (
     IndexLine,
@@ -18,10 +19,26 @@ from memtend_engine.text.index import (
     with_hook,
     with_priority,
 )
-from memtend_engine.text.lines import append_block, insert_lines, join_like, margin, replace_lines
-from memtend_engine.text.links import Link, unquote_target
+from memtend_engine.text.index_lines import (
+    Cut,
+    after_cut,
+    alone,
+    block_end,
+    cited_in,
+    cut_entry,
+    entry_end,
+    indent,
+    is_in_bare_list,
+    is_numbered,
+    shared_without,
+    wrapped_lines,
+)
+from memtend_engine.text.lines import append_block, insert_lines, join_like, replace_lines, splice
+from memtend_engine.text.links import Link, as_words, unquote_target
 from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import shorten, utf16_length
 
+_LONGEST_SENTENCE = 300
 _MARKER = re.compile(r"(?:[*+]|\d+[.)])(?= )")
 
 
@@ -37,12 +54,17 @@ def leads_to(edits: Edits, index: Document, link: Link, path: str) -> bool:
     return resolver(edits.snapshot).resolve(index, link) == path
 
 
-def own_entries(edits: Edits, index: Document, path: str) -> list[int]:
-    """The positions, from 0, of the lines that exist to point at `path`."""
+Placed = tuple[int, IndexLine]
+"""An entry, and the position of its line from 0."""
+
+
+def placed_entries(edits: Edits, index: Document, path: str) -> list[Placed]:
+    """The entries that exist to point at `path`."""
     return [
-        n
+        (n, entry)
         for n, line in enumerate(index.index_lines)
-        if line.kind is LineKind.ENTRY and line.links and leads_to(edits, index, line.links[0], path)
+        for entry in line.entries
+        if leads_to(edits, index, entry.links[0], path)
     ]
 
 
@@ -56,7 +78,12 @@ def title_of(memory: Document) -> str:
 
 
 def hook_of(memory: Document) -> str:
-    return memory.description or first_sentence(memory.body)
+    return memory.description or shorten(first_sentence(memory.body), _LONGEST_SENTENCE)
+
+
+def entry_size(memory: Document) -> int:
+    """The characters that a new entry for it would take."""
+    return utf16_length(format_entry(title_of(memory), path_from(memory.store.path, memory.path), hook_of(memory)))
 
 
 def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: str | None = None) -> None:
@@ -75,7 +102,7 @@ def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: 
         edits.write(index.path, append_block(index.text, entry))
         return
     model = next((line for line in index.index_lines[max(at - 1, 0) : at + 1] if line.kind is LineKind.ENTRY), None)
-    if model and model.text.startswith("|") and model.links:
+    if model and model.is_row and model.links:
         entry = _table_row(model, format_link(title, target, priority), memory)
     elif model and (marker := _MARKER.match(model.text)):
         entry = marker[0] + entry[1:]
@@ -99,61 +126,98 @@ def remove_entries(edits: Edits, path: str) -> None:
         remove_links(edits, index.path, lambda link: leads_to(edits, index, link, path))
 
 
-def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool], only: int | None = None) -> None:
-    """An entry goes with its only link. In any other line the link becomes its label, and the prose stays."""
+def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool]) -> None:
+    """An entry goes with its hook. Where the file is only cited, the link becomes its label and the prose stays."""
     index = edits.document(index_path)
-    lines, kept = index.index_lines, list(index.lines)
-    gone: set[int] = set()
-    for n in reversed(range(len(lines))) if only is None else [only]:
-        line = lines[n]
-        going = [link for link in line.links if unwanted(link)] if line.links else None
-        if not going:
-            continue
-        if line.kind is LineKind.ENTRY and len(going) == len(line.links):
-            # What was nested under it moves up, or it would read as part of the entry above.
-            end = entry_end(lines, n)
-            nested = range(end, block_end(lines, n))
-            spare = min((margin(kept[m]) for m in nested), default=0) - margin(line.text)
-            for m in nested:
-                kept[m] = kept[m][max(spare, 0) :]
-            gone.update(range(n, end))
-            continue
-        for link in reversed(going):
-            label = link.label if link.label and not link.label.endswith(".md") else link.target.removesuffix(".md")
-            kept[n] = kept[n][: link.start] + label + kept[n][link.end :]
-    edits.write(index_path, join_like(index.text, [text for n, text in enumerate(kept) if n not in gone]))
+    lines = without_entries(edits.snapshot, index, unwanted)
+    kept = [
+        splice(line.text, [(link.start, link.end, as_words(link)) for link in line.links if unwanted(link)])
+        for line in lines
+    ]
+    edits.write(index_path, join_like(index.text, kept))
 
 
-def _entry(edits: Edits, path: str) -> tuple[Document, int]:
+def without_entries(
+    snapshot: Snapshot,
+    index: Document,
+    unwanted: Callable[[Link], bool],
+    before_cut: Callable[[tuple[IndexLine, ...], Placed, Cut], object] | None = None,
+    *,
+    with_details: bool = False,
+) -> tuple[IndexLine, ...]:
+    """The index's lines less the entries whose link is `unwanted`. No other memory loses its only link."""
+    lines, resolve = index.index_lines, resolver(snapshot).resolve
+
+    def is_needed(link: Link) -> bool:
+        target = resolve(index, link)
+        if target not in snapshot.documents or unwanted(link):
+            return False
+        return sum(resolve(index, other) == target for line in lines for other in line.links) < 2
+
+    for n in reversed(range(len(lines))):
+        while n < len(lines) and (entry := next((e for e in lines[n].entries[::-1] if unwanted(e.links[0])), None)):
+            cut = cut_entry(lines, n, entry, is_needed, with_details=with_details)
+            if before_cut:
+                before_cut(lines, (n, entry), cut)
+            lines = after_cut(lines, cut)
+    return lines
+
+
+def own_entry(edits: Edits, path: str) -> tuple[Document, int, IndexLine]:
+    """A memory's index, and its first entry there with the position of its line."""
     index = index_for(edits, path)
-    found = own_entries(edits, index, path) if index else []
+    found = placed_entries(edits, index, path) if index else []
     if not index or not found:
         raise Refusal(f"{edits.short(path)} has no index line of its own")
-    return index, found[0]
+    return index, *found[0]
+
+
+def _on_its_own_line(edits: Edits, path: str) -> tuple[Document, int]:
+    """An entry that shares its line first gets one of its own, just below."""
+    index, n, entry = own_entry(edits, path)
+    lines = index.index_lines
+    if not lines[n].parts:
+        return index, n
+    end = block_end(lines, n)
+    rest = [*shared_without(lines, n, entry), *index.lines[entry_end(lines, n) : end]]
+    edits.write(index.path, replace_lines(index.text, n + 1, end, [*rest, *alone(lines, n, entry)]))
+    return edits.document(index.path), n + len(rest)
 
 
 def has_entry(edits: Edits, path: str) -> bool:
     index = index_for(edits, path)
-    return bool(index and own_entries(edits, index, path))
+    return bool(index and placed_entries(edits, index, path))
 
 
 def set_hook(edits: Edits, path: str, hook: str) -> None:
-    index, n = _entry(edits, path)
-    line = with_hook(index.index_lines[n], format_hook(hook))
-    edits.write(index.path, replace_lines(index.text, n + 1, entry_end(index.index_lines, n), [line]))
+    """Where the old hook held the only link to another memory, the new one ends with that link."""
+    index, n, entry = own_entry(edits, path)
+    if is_in_bare_list(index.index_lines[n], entry):
+        _on_its_own_line(edits, path)
+        index, n, entry = own_entry(edits, path)
+    lines, resolve = index.index_lines, resolver(edits.snapshot).resolve
+    hook = format_hook(hook)
+    if not entry.is_row and (cited := cited_in(lines, n, entry)):
+        counts = Counter(resolve(index, link) for line in lines for link in line.links)
+        only = [text for link, text in cited if (target := resolve(index, link)) and counts[target] == 1]
+        hook += f" (see {', '.join(only)})" if only else ""
+    last = n + 1 + len(wrapped_lines(lines, n, entry))
+    edits.write(index.path, replace_lines(index.text, n + 1, last, [with_hook(entry, hook)]))
 
 
 def set_priority(edits: Edits, path: str, priority: Priority | None) -> None:
-    """Change the stars, and move the line to where its new rank belongs."""
+    """Change the stars, and move the entry to where its new rank belongs. A numbered step stays in its place."""
     if not has_entry(edits, path):
         add_entry(edits, path, priority)
         return
-    index, n = _entry(edits, path)
+    if own_entry(edits, path)[2].priority is priority is None:
+        return
+    index, n = _on_its_own_line(edits, path)
     lines = index.index_lines
     edits.write(index.path, replace_lines(index.text, n + 1, n + 1, [with_priority(lines[n], priority)]))
     filled = [group for group in index_sections(lines) if group.entries]
     group = next((group for group in filled if n in group.entries), None)
-    if group is None or rank(priority) == rank(lines[n].priority):
+    if group is None or is_numbered(lines[n]) or rank(priority) == rank(lines[n].priority):
         return
     if priority and priority.stars > 1 and _same_shape(lines[filled[0].entries[0]], lines[n]):
         group = filled[0]
@@ -164,7 +228,7 @@ def set_priority(edits: Edits, path: str, priority: Priority | None) -> None:
 
 def sink(edits: Edits, path: str) -> None:
     """Stars off, and to the end of the list."""
-    index, n = _entry(edits, path)
+    index, n = _on_its_own_line(edits, path)
     lines = index.index_lines
     edits.write(index.path, replace_lines(index.text, n + 1, n + 1, [with_priority(lines[n], None)]))
     # A nested entry stays under its parent.
@@ -175,7 +239,7 @@ def sink(edits: Edits, path: str) -> None:
 
 def move_entry(edits: Edits, path: str, steps: int) -> None:
     """Past `steps` other entries: down if positive."""
-    index, n = _entry(edits, path)
+    index, n = _on_its_own_line(edits, path)
     lines = index.index_lines
     peers = [m for m, line in enumerate(lines) if _are_peers(line, lines[n])]
     other = peers[max(0, min(len(peers) - 1, peers.index(n) + steps))]
@@ -191,7 +255,7 @@ def _are_peers(line: IndexLine, entry: IndexLine) -> bool:
 
 
 def _same_shape(line: IndexLine, other: IndexLine) -> bool:
-    return line.text.startswith("|") == other.text.startswith("|")
+    return line.is_row == other.is_row
 
 
 def _move(edits: Edits, index_path: str, n: int, to: int) -> None:
@@ -202,21 +266,3 @@ def _move(edits: Edits, index_path: str, n: int, to: int) -> None:
         edits.write(index_path, join_like(index.text, [*lines[:to], *lines[n:end], *lines[to:n], *lines[end:]]))
     elif to > end:
         edits.write(index_path, join_like(index.text, [*lines[:n], *lines[end:to], *lines[n:end], *lines[to:]]))
-
-
-def reorder(edits: Edits, index_path: str, key: Callable[[IndexLine], Sequence[float]]) -> None:
-    """Sort each run of entries by `key`. Headings, prose and nested lists stay where they are."""
-    index = edits.document(index_path)
-    lines = index.index_lines
-    ordered: list[str] = []
-    run: list[tuple[Sequence[float], list[str]]] = []
-    for line in (*lines, IndexLine("", LineKind.BLANK)):
-        if run and line.text[:1] in (" ", "\t") and line.kind is not LineKind.BLANK:
-            run[-1][1].append(line.text)
-        elif line.kind is LineKind.ENTRY:
-            run.append((tuple(key(line)), [line.text]))
-        else:
-            ordered += [text for _, texts in sorted(run, key=lambda item: tuple(item[0])) for text in texts]
-            ordered.append(line.text)
-            run = []
-    edits.write(index_path, join_like(index.text, ordered[:-1]))

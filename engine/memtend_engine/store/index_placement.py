@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from memtend_engine.model import Document, Edits, joined
 from memtend_engine.store.status import is_past_heading
 from memtend_engine.text.index import IndexLine, LineKind, Priority, rank
+from memtend_engine.text.index_lines import block_end
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
 
@@ -29,28 +30,6 @@ def index_sections(lines: tuple[IndexLine, ...]) -> list[IndexSection]:
         elif line.kind is LineKind.ENTRY and not line.text.startswith(("  ", "\t")):
             found[-1].entries.append(n)
     return found
-
-
-def entry_end(lines: tuple[IndexLine, ...], n: int) -> int:
-    """The position after the entry at `n` and the lines that it wraps onto."""
-    n += 1
-    while n < len(lines) and lines[n].kind is LineKind.WRAPPED:
-        n += 1
-    return n
-
-
-def indent(line: IndexLine) -> int:
-    """A single space nests nothing."""
-    text = line.text.expandtabs(4)
-    return (len(text) - len(text.lstrip())) // 2
-
-
-def block_end(lines: tuple[IndexLine, ...], n: int) -> int:
-    """The position after the entry at `n` and all that is nested under it, which moves with it."""
-    end = entry_end(lines, n)
-    while end < len(lines) and lines[end].kind is not LineKind.BLANK and indent(lines[end]) > indent(lines[n]):
-        end += 1
-    return end
 
 
 def place_for(edits: Edits, index: Document, memory: Document, priority: Priority | None) -> int | None:

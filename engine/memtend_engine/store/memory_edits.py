@@ -4,7 +4,7 @@ import re
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot, Store
-from memtend_engine.store.entries import entries
+from memtend_engine.store.entries import entries, whole_hook
 from memtend_engine.store.habits import habits
 from memtend_engine.store.index_edits import add_entry, has_entry, hook_of, remove_entries, set_hook
 from memtend_engine.store.resolver import cited_by
@@ -64,7 +64,7 @@ def start_store(store: Store) -> Intent:
         edits.open(store.path)
         edits.create(store.index_path, "# Memory index\n", Role.INDEX, store)
 
-    return Intent(f"Start a store in {store.label}", edit)
+    return Intent(f"Start a store in {store.label}", edit, kind="create")
 
 
 def delete_memory(edits: Edits, path: str) -> None:
@@ -77,7 +77,7 @@ def delete_memory(edits: Edits, path: str) -> None:
 
 
 def deletion(path: str, title: str = "") -> Intent:
-    return Intent(title or f"Delete {path.rpartition('/')[2]}", lambda edits: delete_memory(edits, path))
+    return Intent(title or f"Delete {path.rpartition('/')[2]}", lambda edits: delete_memory(edits, path), kind="delete")
 
 
 def saving(path: str, opened: str, draft: str, *, merge: bool = False) -> Intent:
@@ -99,7 +99,7 @@ def saving_new(path: str, text: str, role: Role, store: Store) -> Intent:
         if role is Role.MEMORY and not has_entry(edits, path):
             add_entry(edits, path)
 
-    return Intent(f"Create {path.rpartition('/')[2]}", edit)
+    return Intent(f"Create {path.rpartition('/')[2]}", edit, kind="create")
 
 
 def hook_refresh(snapshot: Snapshot, before: Document, after: Document) -> Intent | None:
@@ -112,12 +112,16 @@ def hook_refresh(snapshot: Snapshot, before: Document, after: Document) -> Inten
         or format_hook(hook_of(after)) == entry.line.hook
     ):
         return None
-    hook = entry.line.hook.rstrip("…")
+    hook = whole_hook(snapshot, entry).rstrip("…")
     numbers = set(re.findall(r"\d[\d,.]*\d|\d", hook))
     quoted = any(part in before.text and part not in after.text for part in (hook, *numbers))
     if not hook_of(after) or (before.description == after.description and not quoted):
         return None
-    return Intent(f"Refresh the hook of {after.file_name}", lambda edits: set_hook(edits, after.path, hook_of(after)))
+    return Intent(
+        f"Refresh the hook of {after.file_name}",
+        lambda edits: set_hook(edits, after.path, hook_of(after)),
+        kind="reword",
+    )
 
 
 def verify_memory(edits: Edits, path: str) -> None:
@@ -133,4 +137,6 @@ def verify_memory(edits: Edits, path: str) -> None:
 
 
 def verifying(path: str) -> Intent:
-    return Intent(f"Mark {path.rpartition('/')[2]} as still true", lambda edits: verify_memory(edits, path))
+    return Intent(
+        f"Mark {path.rpartition('/')[2]} as still true", lambda edits: verify_memory(edits, path), kind="verify"
+    )

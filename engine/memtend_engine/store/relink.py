@@ -1,56 +1,105 @@
 """Keeping links true when the file they lead to moves, is renamed or is merged away."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.imports import as_import, import_path, imports_in
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Edits, Role, Snapshot, is_within, joined, path_from, relative
+from memtend_engine.model import (
+    Document,
+    Edits,
+    Role,
+    Snapshot,
+    Store,
+    StoreKind,
+    is_within,
+    joined,
+    path_from,
+    relative,
+)
+from memtend_engine.model.symlinks import Symlinks
 from memtend_engine.store.entries import pointers
-from memtend_engine.store.index_edits import own_entries, title_of
+from memtend_engine.store.index_edits import title_of
 from memtend_engine.store.resolver import edges, references, resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import STARS
 from memtend_engine.text.lines import Replacement, splice
-from memtend_engine.text.links import Link, quote_target, unquote_target
+from memtend_engine.text.links import MENTION, Link, link_definitions, quote_target, unquote_target
 from memtend_engine.text.words import fold, listed
 
-_MENTION = re.compile(r"(?<![\w./~-])[\w./~-]{1,300}\.md\b")
 _NOT_IN_WIKI_LINK = re.compile(r"[\[\]#|^]")
+
+
+class _Move(NamedTuple):
+    """`is_merge` where the old file is still there, about to be deleted."""
+
+    old: Document
+    new: Document
+    is_merge: bool
+
+
+_Moves = Mapping[str, _Move]
+"""By the old path."""
 
 
 def retarget_links(edits: Edits, old_path: str, new_path: str) -> None:
     """Point every link to `old_path` at `new_path`. Call it after a move, or before deleting the old file.
 
     Labels, anchors and each link's own style stay. If the old file is still there, so are its own
-    index lines, which go when it does. With equal paths, links follow a change of `name`.
+    index entries, which go when it does. With equal paths, links follow a change of `name`.
     """
-    old, new = edits.snapshot.find(old_path), edits.find(new_path)
-    if old is None or new is None:
-        return
-    moved = edits.find(old_path) is None
-    for path in _sources(edits, old, new):
+    retarget_all(edits, {old_path: new_path})
+
+
+def retarget_all(edits: Edits, new_paths: Mapping[str, str]) -> None:
+    """The same for files that moved together, and may link to each other."""
+    moves = {
+        old.path: _Move(old, new, old.path != new.path and edits.find(old.path) is not None)
+        for old_path, new_path in new_paths.items()
+        if (old := edits.snapshot.find(old_path)) and (new := edits.find(new_path))
+    }
+    # The links of a moved file were written for where it used to be.
+    origins = {new.path: old for old, new, is_merge in moves.values() if not is_merge and old.path != new.path}
+    for path in _sources(edits, moves):
         source = edits.find(path)
-        if source is None or source.problem or (path == old.path != new.path):
+        if source is None or source.problem or (path in moves and moves[path].is_merge):
             continue
-        # The links of a moved file were written for where it used to be.
-        origin = old if moved and path == new.path else source
+        origin = origins.get(path, source)
         changes = [
-            *_link_changes(edits, source, origin, old, new),
-            *_import_changes(edits, source, old, new),
-            *_mention_changes(edits, source, old, new),
+            *_link_changes(edits, source, origin, moves),
+            *_import_changes(edits, source, moves),
+            *_mention_changes(edits, source, moves),
         ]
-        text = splice(source.text, _apart(changes))
-        if text != source.text and source.store.read_only:
-            edits.note(f"{edits.short(path)} is read-only, and still links to {old.file_name}.")
-        elif text != source.text:
-            if _faults(parse_header(text)) > _faults(source.header):
-                raise Refusal(f"A link to {new.file_name} would not be valid YAML in the header of {edits.short(path)}")
-            edits.write(path, text, keep_age=True)
-    if old.file_name != new.file_name:
-        _note_mentions(edits, old)
+        _write(edits, source, splice(source.text, _apart(changes)))
+    _repoint_symlinks(edits, moves)
+    for old, new, _ in moves.values():
+        if old.path != new.path:
+            _note_mentions(edits, old, new)
+
+
+def _write(edits: Edits, source: Document, text: str) -> None:
+    if text == source.text:
+        return
+    if source.store.read_only:
+        edits.note(f"{edits.short(source.path)} is read-only, so its links stay as they were.")
+    elif _faults(parse_header(text)) > _faults(source.header):
+        raise Refusal(f"The new link would not be valid YAML in the header of {edits.short(source.path)}")
+    else:
+        edits.write(source.path, text, keep_age=True)
+
+
+def _repoint_symlinks(edits: Edits, moves: _Moves) -> None:
+    symlinks = edits.snapshot.evidence(Symlinks)
+    for path, held in symlinks.targets.items() if symlinks else ():
+        move, folder = moves.get(edits.snapshot.aliases.get(path, "")), path.rpartition("/")[0]
+        # One that leads there through another symlink follows that one.
+        if move and move.old.path != move.new.path and symlinks and joined(folder, held) not in symlinks.targets:
+            edits.repoint_symlink(path, held, move.new.path if held[0] == "/" else path_from(folder, move.new.path))
 
 
 def _faults(header: Header) -> int:
@@ -90,29 +139,38 @@ def _incoming(snapshot: Snapshot) -> dict[str | None, set[tuple[str, str]]]:
             found.setdefault(import_path(snapshot.project, document, written), set()).add(
                 (document.path, written.target)
             )
+        for link in link_definitions(document.text, document.code) if "]:" in document.text else ():
+            found.setdefault(resolver(snapshot).resolve(document, link), set()).add((document.path, link.target))
     return found
 
 
-def _sources(edits: Edits, old: Document, new: Document) -> list[str]:
-    incoming = _incoming(edits.snapshot).get(old.path, set())
-    spellings = {old.stem, old.name, *(spelling for _, spelling in incoming)}
-    edited = [d for d in edits.unsettled() if any(word in d.text for word in spellings)]
-    naming = [d for d in _documents_naming(edits.snapshot, old) if old.path != new.path]
-    return sorted({new.path, *(path for path, _ in incoming), *(d.path for d in (*edited, *naming))})
+def _sources(edits: Edits, moves: _Moves) -> list[str]:
+    found = {document.path for document in edits.unsettled()}
+    for old, new, _ in moves.values():
+        found.update([new.path], (path for path, _ in _incoming(edits.snapshot).get(old.path, ())))
+        found.update(document.path for document in files_naming(edits.snapshot).get(old.file_name, ()))
+    return sorted(found)
 
 
 @remembered
 def _files_named(document: Document) -> frozenset[str]:
-    found = _MENTION.findall(document.text) if ".md" in document.text else ()
+    found = MENTION.findall(document.text) if ".md" in document.text else ()
     return frozenset(mention.rpartition("/")[2] for mention in found)
 
 
-def _documents_naming(snapshot: Snapshot, old: Document) -> list[Document]:
-    return [document for document in snapshot.documents.values() if old.file_name in _files_named(document)]
+@remembered
+def files_naming(snapshot: Snapshot) -> dict[str, list[Document]]:
+    """For each file name, the documents whose text has it."""
+    found: dict[str, list[Document]] = {}
+    for document in snapshot.documents.values():
+        for name in _files_named(document):
+            found.setdefault(name, []).append(document)
+    return found
 
 
 def placed_links(document: Document) -> Iterator[Link]:
-    """With offsets into the whole text, and including an index's bare file names."""
+    """With offsets into the whole text, and including link definitions and an index's bare file names."""
+    yield from link_definitions(document.text, document.code) if "]:" in document.text else ()
     if document.role is not Role.INDEX:
         yield from references(document)
         return
@@ -125,36 +183,51 @@ def placed_links(document: Document) -> Iterator[Link]:
         at += len(line.text) + 1
 
 
-def _link_changes(
-    edits: Edits, source: Document, origin: Document, old: Document, new: Document
-) -> Iterator[Replacement]:
+def _link_changes(edits: Edits, source: Document, origin: Document, moves: _Moves) -> Iterator[Replacement]:
     resolve = resolver(edits.snapshot).resolve
-    merging = old.path != new.path and edits.find(old.path) is not None
-    leaving = own_entries(edits, source, old.path) if merging and source.role is Role.INDEX else []
+    own_entries = _entry_offsets(source) if source.role is Role.INDEX else ()
     for link in placed_links(source):
         target = resolve(origin, link)
-        if target == old.path and link.line - 1 not in leaving:
+        if target and (move := moves.get(target)):
+            old, new, is_merge = move
+            if is_merge and link.start in own_entries:
+                continue
             if link.kind != "markdown":
                 yield link.target_start, link.target_end, _name_like(edits, source, link, old, new)
             elif old.path != new.path:
                 yield link.target_start, link.target_end, path_like(edits, origin, source, link, old.path, new.path)
                 yield from _label_change(source, link, old, new)
-        elif target and link.kind == "markdown" and origin.folder != source.folder:
-            yield link.target_start, link.target_end, path_like(edits, origin, source, link, target, target)
+        elif target and origin.folder != source.folder:
+            if link.kind == "markdown":
+                yield link.target_start, link.target_end, path_like(edits, origin, source, link, target, target)
+            elif resolve(source, link) != target and (cited := edits.find(target)):
+                yield link.target_start, link.target_end, wiki_name(edits, source, cited)
+
+
+def _entry_offsets(index: Document) -> set[int]:
+    starts = accumulate((len(line.text) + 1 for line in index.index_lines), initial=0)
+    return {
+        at + entry.links[0].start for at, line in zip(starts, index.index_lines, strict=False) for entry in line.entries
+    }
 
 
 def path_like(edits: Edits, origin: Document, source: Document, link: Link, was: str, path: str) -> str:
-    """`path` in the style of a link that led to `was`: from the home folder, the root or the file."""
+    """`path` in the style of a link that led to `was`: from the home folder, a root or the file."""
     project, written = edits.snapshot.project, unquote_target(link.target)
     if written.startswith("~/") and is_within(path, project.home):
         return quote_target(f"~/{relative(path, project.home)}")
     if written == was:
         return quote_target(path)
-    from_root = joined(project.root, written.lstrip("/")) == was != joined(origin.folder, written)
-    if from_root and is_within(path, project.root):
-        return quote_target("/" * written.startswith("/") + relative(path, project.root))
+    for root in (source.store.path, project.root) if source.store.kind is StoreKind.WIKI else (project.root,):
+        if joined(root, written.lstrip("/")) == was != joined(origin.folder, written) and is_within(path, root):
+            return quote_target("/" * written.startswith("/") + relative(path, root))
     near = path_from(source.folder, path)
     return quote_target(f"./{near}" if written.startswith("./") and not near.startswith("../") else near)
+
+
+@remembered
+def _stems(snapshot: Snapshot) -> Counter[tuple[Store, str]]:
+    return Counter((document.store, document.stem) for document in snapshot.documents.values())
 
 
 def _name_like(edits: Edits, source: Document, link: Link, old: Document, new: Document) -> str:
@@ -162,6 +235,12 @@ def _name_like(edits: Edits, source: Document, link: Link, old: Document, new: D
     suffix = link.target[len(bare) :]
     if link.kind == "serena" or ("/" in bare and source.store == new.store):
         return relative(new.path, new.store.path).removesuffix(".md") + suffix
+    if (old.stem, old.name, old.store) == (new.stem, new.name, new.store) and old.folder != new.folder:
+        # Only the folder changed, so the name still holds, unless a namesake could now take the link.
+        if "/" not in bare and _stems(edits.snapshot)[old.store, old.stem] == 1:
+            return link.target
+        if source.store == new.store:
+            return relative(new.path, new.store.path).removesuffix(".md") + suffix
     kept_names = (new.name, new.header.get("title"), *new.header.get_list("aliases"))
     # A title that was also the file name may be another page's title too, which would then take the link.
     if bare in kept_names and bare != old.stem and source.store == new.store:
@@ -179,12 +258,19 @@ def _label_change(source: Document, link: Link, old: Document, new: Document) ->
         yield at, at + len(label), _NOT_IN_WIKI_LINK.sub(" ", names[label])
 
 
-def _import_changes(edits: Edits, source: Document, old: Document, new: Document) -> Iterator[Replacement]:
+def _followed(source: Document, path: str | None, moves: _Moves) -> _Move | None:
+    """What an index says of a file that is merged away goes with that file."""
+    move = moves.get(path or "")
+    return (
+        move if move and move.old.path != move.new.path and not (move.is_merge and source.role is Role.INDEX) else None
+    )
+
+
+def _import_changes(edits: Edits, source: Document, moves: _Moves) -> Iterator[Replacement]:
     """An import escapes its spaces, where a link would quote them."""
-    if old.path == new.path or (source.role is Role.INDEX and edits.find(old.path)):
-        return
     for written in imports_in(source):
-        if import_path(edits.snapshot.project, source, written) == old.path:
+        if move := _followed(source, import_path(edits.snapshot.project, source, written), moves):
+            old, new, _ = move
             start, was = written.start + 1, quote_target(written.target.replace("\\ ", " "))
             link = Link("markdown", was, "", "", start, start + len(written.target), start, 0)
             path = as_import(unquote_target(path_like(edits, source, source, link, old.path, new.path)))
@@ -193,22 +279,18 @@ def _import_changes(edits: Edits, source: Document, old: Document, new: Document
             yield start, link.end, path
 
 
-def _mention_changes(edits: Edits, source: Document, old: Document, new: Document) -> Iterator[Replacement]:
-    """Paths that are followed without being links: in an index or a link definition."""
-    if old.path == new.path or old.file_name not in source.text or (source.role is Role.INDEX and edits.find(old.path)):
+def _mention_changes(edits: Edits, source: Document, moves: _Moves) -> Iterator[Replacement]:
+    """A path in an index is followed without being a link."""
+    if source.role is not Role.INDEX:
         return
-    prose, project = without_blocks(source.text), edits.snapshot.project
-    links = [(link.start, link.end) for link in placed_links(source)]
-    links += [(written.start, written.start + 1 + len(written.target)) for written in imports_in(source)]
-    for match in _MENTION.finditer(prose):
-        written, start = match[0], match.start()
-        if not written.endswith(old.file_name) or any(first <= start < last for first, last in links):
-            continue
-        followed = source.role is Role.INDEX or prose.endswith("]: ", 0, start)
-        path = joined(project.home, written[2:]) if written.startswith("~/") else joined(source.folder, written)
-        if followed and path == old.path:
-            link = Link("markdown", written, "", "", start, match.end(), start, 0)
-            yield start, match.end(), path_like(edits, source, source, link, old.path, new.path)
+    taken = {at for link in placed_links(source) for at in range(link.start, link.end)}
+    taken.update(written.start + 1 for written in imports_in(source))
+    for match in MENTION.finditer(without_blocks(source.text)):
+        link = Link("markdown", match[0], "", "", *match.span(), match.start(), 0)
+        if link.start not in taken and (
+            move := _followed(source, resolver(edits.snapshot).resolve(source, link), moves)
+        ):
+            yield link.start, link.end, path_like(edits, source, source, link, move.old.path, move.new.path)
 
 
 def _apart(changes: list[Replacement]) -> list[Replacement]:
@@ -219,15 +301,18 @@ def _apart(changes: list[Replacement]) -> list[Replacement]:
     return kept
 
 
-def _note_mentions(edits: Edits, old: Document) -> None:
-    now = (edits.find(d.path) for d in _documents_naming(edits.snapshot, old) if d.path != old.path)
-    names = [d.label for d in now if d and d.role is not Role.INDEX and _still_names(edits, d, old)]
+def _note_mentions(edits: Edits, old: Document, new: Document) -> None:
+    now = (edits.find(d.path) for d in files_naming(edits.snapshot).get(old.file_name, ()) if d.path != old.path)
+    names = [d.label for d in now if d and d.role is not Role.INDEX and _still_names(edits, d, old, new)]
     if names:
         edits.note(f"{old.file_name} is still named, outside any link, in {listed(names, 6)}.")
 
 
-def _still_names(edits: Edits, source: Document, old: Document) -> bool:
-    """A path that leads to a namesake is not about the old file."""
-    written = (mention for mention in _MENTION.findall(source.text) if mention.rpartition("/")[2] == old.file_name)
-    bases = (source.folder, edits.snapshot.project.root)
-    return any(not any(edits.exists(p) for base in bases if (p := joined(base, name)) != old.path) for name in written)
+def _still_names(edits: Edits, source: Document, old: Document, new: Document) -> bool:
+    """A path that leads to a namesake is not about the old file, and a bare name survives a change of folder."""
+    written = {mention for mention in MENTION.findall(source.text) if mention.rpartition("/")[2] == old.file_name}
+    bases = (source.folder, source.store.path, edits.snapshot.project.root)
+    return any(
+        not any(edits.exists(p) for base in bases if (p := joined(base, name)) != old.path)
+        for name in written - {new.file_name}
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model import TYPES, Document, Project, Role, Snapshot, Store, joined, relative
+from memtend_engine.model import TYPES, Document, Project, Role, Snapshot, Store, StoreKind, joined, relative
 from memtend_engine.text.links import Link, field_links, unquote_target
 from memtend_engine.text.words import fold
 
@@ -24,11 +24,15 @@ def candidate_paths(project: Project, source: Document, link: Link) -> Iterator[
     target = _LINE_SUFFIX.sub("", target.replace("\\", "/").partition("?")[0])
     for form in dict.fromkeys((target, *(unicodedata.normalize(f, target) for f in ("NFC", "NFD")))):
         yield joined(source.folder, form)
+        if source.store.kind is StoreKind.WIKI:
+            yield joined(source.store.path, form.lstrip("/"))
         yield joined(project.root, form.lstrip("/"))
     if source.link:
         yield joined(source.real.rpartition("/")[0], target)
     if not target.endswith((".md", "/")):
         yield joined(source.folder, f"{target}.md")
+        if source.store.kind is StoreKind.WIKI:
+            yield joined(source.store.path, f"{target.lstrip('/')}.md")
 
 
 class _Names:
@@ -72,6 +76,11 @@ def without_type(folded: str) -> str:
     return folded.partition("-")[2] if folded.startswith(_TYPE_PREFIXES) else folded
 
 
+def name_key(written: str) -> str:
+    """The same for every spelling of one name, with or without its folder."""
+    return without_type(fold(unquote_target(written).rpartition("/")[2].removesuffix(".md")))
+
+
 class Resolver:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -83,9 +92,17 @@ class Resolver:
         if link.kind == "markdown":
             for path in candidate_paths(snapshot.project, source, link):
                 if snapshot.exists(path):
-                    return snapshot.aliases.get(path, path)
+                    return self._as_spelt(snapshot.aliases.get(path, path))
             return None
         return self.find_from(source, link.target, beside=link.kind != "serena")
+
+    def _as_spelt(self, path: str) -> str:
+        """A path that exists and differs from a document's only in case is on a file system that ignores case."""
+        return path if path in self._snapshot.documents else self._caseless.get(path.casefold(), path)
+
+    @lazy
+    def _caseless(self) -> dict[str, str]:
+        return {path.casefold(): path for path in self._snapshot.documents}
 
     def find_from(self, source: Document, name: str, *, beside: bool = True) -> str | None:
         """What `[[name]]` means in `source`. Among namesakes, the one beside it wins."""

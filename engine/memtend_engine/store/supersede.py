@@ -5,12 +5,12 @@ import re
 from memtend_engine.errors import Refusal
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role
 from memtend_engine.store.entries import indexed
-from memtend_engine.store.index_edits import add_entry, has_entry, index_for, own_entries, sink
+from memtend_engine.store.index_edits import add_entry, has_entry, own_entry, placed_entries, sink
 from memtend_engine.store.relink import link_to, wiki_name
 from memtend_engine.store.superseded import chain_from
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import with_hook
-from memtend_engine.text.lines import replace_lines
+from memtend_engine.text.lines import join_like
 
 _OUR_NOTICE = re.compile(r"\A\n*SUPERSEDED by (?:\[\[[^\]\n]+\]\]|\[[^\]\n]*\]\([^)\n]+\)|`mem:[^`\n]+`)(?:\n+|\Z)")
 
@@ -51,23 +51,22 @@ def index_successor(edits: Edits, path: str) -> None:
 
 
 def retire_entry(edits: Edits, path: str) -> None:
-    """The hook says so too, since the index is all that an agent sees at start."""
-    index = index_for(edits, path)
-    if index is None or not (positions := own_entries(edits, index, path)):
-        raise Refusal(f"{edits.short(path)} has no index line of its own")
-    line = index.index_lines[positions[0]]
-    if len(line.links) > 1 and not line.priority:
-        edits.note(f"Its line in {index.file_name} also lists other memories, so it stays where it is.")
-        return
-    if "superseded" not in f"{line.title} {line.hook}".lower():
-        at = line.hook_start
-        marked = f"{line.text[:at]}SUPERSEDED: {line.text[at:]}" if line.hook else line.text
-        if not line.hook and not line.text.lstrip().startswith("|"):
-            marked = with_hook(line, "SUPERSEDED")
-        edits.write(index.path, replace_lines(index.text, positions[0] + 1, positions[0] + 1, [marked]))
     sink(edits, path)
+    mark_entries(edits, path)
+
+
+def mark_entries(edits: Edits, path: str) -> None:
+    """Each of its hooks says that it is superseded, since the index is all that an agent sees at start."""
+    index = own_entry(edits, path)[0]
+    lines = list(index.lines)
+    for n, entry in reversed(placed_entries(edits, index, path)):
+        if "superseded" not in f"{entry.title} {entry.hook}".lower():
+            at = entry.hook_start
+            marked = f"{lines[n][:at]}SUPERSEDED: {lines[n][at:]}"
+            lines[n] = marked if entry.hook else with_hook(entry._replace(text=lines[n]), "SUPERSEDED")
+    edits.write(index.path, join_like(index.text, lines))
 
 
 def superseding(old: str, new: str) -> Intent:
     title = f"Supersede {old.rpartition('/')[2]} by {new.rpartition('/')[2]}"
-    return Intent(title, lambda edits: supersede(edits, old, new))
+    return Intent(title, lambda edits: supersede(edits, old, new), kind="supersede")

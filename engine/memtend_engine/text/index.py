@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memtend_engine.text.code import code_spans, without_blocks
 from memtend_engine.text.frontmatter import parse_header
+from memtend_engine.text.index_shapes import LIST_ITEM, continues, entry_spans, is_citation
 from memtend_engine.text.lines import line_at, split_lines
 from memtend_engine.text.links import Link, as_inert_text, find_links, quote_target
 from memtend_engine.text.sections import HEADING, heading_title
@@ -18,10 +19,7 @@ _BARE_NAME = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\**(?:⭐[⭐\ufe0fA-Z ]{0,16}
 _ANY_POINTER = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\W{0,8}\[[^\]]*\]\(")
 _SEPARATOR = re.compile(r"[*_`]*\s*(?:[—–:|]|-{1,2}(?=\s))?\s*")
 _CELL = re.compile(r"((?:\\.|[^|])*)\|")
-# “Never push to main (see [git](git.md))” is a rule that cites a memory, not that memory's entry.
-_CITING = re.compile(r"(?:[^\W\d]+\W+){2}(?:[^\W\d]+\W*\(|(?:see|per|in|from|to|and|of) )$", re.IGNORECASE)
 _RULE = re.compile(r"[\s|:*_=-]*")
-_LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 # A link this far into a line is a mention in a sentence, not what the line is for.
 _LONGEST_PREFIX = 48
 
@@ -54,7 +52,10 @@ class LineKind(Enum):
 
 
 class IndexLine(NamedTuple):
-    """One line. Link offsets and `hook_start` are columns; for a heading, `title` is its text."""
+    """One line, or one entry on it. Offsets are columns; for a heading, `title` is its text.
+
+    A line that an entry shares with others has `parts`, one for each entry, and itself describes the first.
+    """
 
     text: str
     kind: LineKind
@@ -63,6 +64,25 @@ class IndexLine(NamedTuple):
     hook: str = ""
     hook_start: int = 0
     priority: Priority | None = None
+    start: int = 0
+    end: int = 0
+    parts: tuple["IndexLine", ...] = ()
+
+    @property
+    def entries(self) -> tuple["IndexLine", ...]:
+        """Each has only its own links, and the first of those is what it points at."""
+        return self.parts or ((self,) if self.kind is LineKind.ENTRY and self.links else ())
+
+    @property
+    def is_row(self) -> bool:
+        return self.text.lstrip().startswith("|")
+
+
+_CONTINUED_AS = {
+    LineKind.ENTRY: LineKind.WRAPPED,
+    LineKind.WRAPPED: LineKind.WRAPPED,
+    LineKind.CONTENT: LineKind.CONTENT,
+}
 
 
 def parse_index(text: str) -> tuple[IndexLine, ...]:
@@ -76,14 +96,22 @@ def parse_index(text: str) -> tuple[IndexLine, ...]:
     for n in _hidden_lines(text, prose is not text):
         lines[n] = IndexLine(written[n], LineKind.HIDDEN)
     for n, line in enumerate(lines):
-        if line.kind is LineKind.CONTENT:
-            below = lines[n + 1] if n + 1 < len(lines) else line
-            wraps = line.text[0] in " \t" and not _LIST_ITEM.match(line.text)
-            if wraps and n and lines[n - 1].kind in (LineKind.ENTRY, LineKind.WRAPPED):
-                lines[n] = line._replace(kind=LineKind.WRAPPED)
-            elif "|" in line.text and below.kind is LineKind.FRAME and "|" in below.text:
-                lines[n] = line._replace(kind=LineKind.FRAME)
+        below = lines[n + 1] if n + 1 < len(lines) else line
+        if n and line.kind in (LineKind.CONTENT, LineKind.ENTRY) and (kind := _continued_as(lines[n - 1], line)):
+            lines[n] = IndexLine(line.text, kind, line.links)
+        elif line.kind is LineKind.CONTENT and "|" in line.text and below.kind is LineKind.FRAME and "|" in below.text:
+            lines[n] = line._replace(kind=LineKind.FRAME)
     return tuple(lines)
+
+
+def _continued_as(above: IndexLine, line: IndexLine) -> LineKind | None:
+    is_entry = line.kind is LineKind.ENTRY
+    if (is_entry and line.text.startswith("- ")) or above.is_row:
+        return None
+    kind = _CONTINUED_AS.get(above.kind)
+    if kind and (is_entry or kind is LineKind.WRAPPED):
+        return kind if continues(above.text, line.text, line.links, is_entry=is_entry) else None
+    return None
 
 
 def _hidden_lines(text: str, has_blocks: bool) -> list[int]:
@@ -102,7 +130,8 @@ def _hidden_lines(text: str, has_blocks: bool) -> list[int]:
 def _partly_blanked(line: str, bare: str) -> IndexLine:
     if not bare.strip():
         return IndexLine(line, LineKind.CONTENT if line.strip() else LineKind.BLANK)
-    return _parse_line(bare)._replace(text=line)
+    parsed = _parse_line(bare)
+    return parsed._replace(text=line, parts=tuple(part._replace(text=line) for part in parsed.parts))
 
 
 # A bulk fix parses the same index once for each edit; nearly every line is as it was.
@@ -116,32 +145,35 @@ def _parse_line(text: str) -> IndexLine:
     if not links and (bare := _BARE_NAME.match(text)) and "/" not in bare[1]:
         links = (Link("markdown", bare[1], "", bare[1], *bare.span(1), bare.start(1), 1),)
     if links and _leads(text, links):
-        first = links[0]
-        separator = _SEPARATOR.match(text, first.end)
-        hook_start = separator.end() if separator else first.end
-        title, priority = first.label or first.target, None
-        if "⭐" in text and (stars := STARS.search(text, 0, first.end)):
-            title, priority = STARS.sub("", title, count=1), _priority(stars)
-        hook = text[hook_start:].rstrip(" \t|" if text.lstrip().startswith("|") else None)
-        return IndexLine(text, LineKind.ENTRY, links, title, hook, hook_start, priority)
+        spans = [(0, len(text))] if text.lstrip().startswith("|") else entry_spans(text, links)
+        parts = tuple(_entry(text, links, *span) for span in spans)
+        marker = LIST_ITEM.match(text)
+        is_shared = len(parts) > 1 or bool(text[marker.end() if marker else 0 : parts[0].start].strip())
+        return parts[0]._replace(links=links, parts=parts) if is_shared else parts[0]
     if not links and _ANY_POINTER.match(text):
         return IndexLine(text, LineKind.ENTRY)
     return IndexLine(text, LineKind.FRAME if _RULE.fullmatch(text) else LineKind.CONTENT, links)
 
 
+def _entry(text: str, links: tuple[Link, ...], start: int, end: int) -> IndexLine:
+    own = tuple(link for link in links if start <= link.start < end)
+    first = own[0]
+    separator = _SEPARATOR.match(text, first.end, end)
+    hook_start = separator.end() if separator else first.end
+    title, priority = first.label or first.target, None
+    if "⭐" in text and (stars := STARS.search(text, start, first.end)):
+        title, priority = STARS.sub("", title, count=1), _priority(stars)
+    hook = text[hook_start:end].rstrip(" \t|" if text.lstrip().startswith("|") else None)
+    return IndexLine(text, LineKind.ENTRY, own, title, hook, hook_start, priority, start, end)
+
+
 def _leads(text: str, links: tuple[Link, ...]) -> bool:
-    listed = text.lstrip().startswith("|") or _LIST_ITEM.match(text)
-    if links[0].start > 12 and text.lstrip()[0] != "|" and _is_citation(text, links[0]):
+    listed = text.lstrip().startswith("|") or LIST_ITEM.match(text)
+    if links[0].start > 12 and text.lstrip()[0] != "|" and is_citation(text, links[0]):
         return False
     if links[0].start <= (_LONGEST_PREFIX if listed else 3):
         return True
     return bool(listed) and len(text) < 200 and not text[links[-1].end :].strip(" .)|")
-
-
-def _is_citation(text: str, link: Link) -> bool:
-    before = text[max(0, link.start - 80) : link.start]
-    after = text[link.end :].lstrip()
-    return bool(_CITING.search(before)) and after[:1] not in "—–-:" and any(c.isalpha() for c in after)
 
 
 def _priority(stars: re.Match[str]) -> Priority:
@@ -159,7 +191,8 @@ def format_link(title: str, target: str, priority: Priority | None = None) -> st
 
 
 def format_hook(text: str) -> str:
-    return shorten(as_inert_text(text), HOOK_LIMIT)
+    """Never cut, since a hook's warning often comes last."""
+    return as_inert_text(text)
 
 
 def format_entry(title: str, target: str, hook: str, priority: Priority | None = None) -> str:
@@ -170,7 +203,7 @@ def format_entry(title: str, target: str, hook: str, priority: Priority | None =
 def with_priority(line: IndexLine, priority: Priority | None) -> str:
     first = line.links[0]
     head, tail = line.text[: first.end], line.text[first.end :]
-    if stars := STARS.search(head):
+    if stars := STARS.search(head, line.start):
         return head[: stars.start()] + (f"{priority}: " if priority else "") + head[stars.end() :] + tail
     if priority is None:
         return line.text
@@ -180,10 +213,11 @@ def with_priority(line: IndexLine, priority: Priority | None) -> str:
 
 
 def with_hook(line: IndexLine, hook: str) -> str:
-    if line.text.lstrip().startswith("|"):
+    if line.is_row:
         return _with_hook_cell(line, hook.replace("|", "\\|"))
     if not line.hook:
-        return f"{line.text.rstrip(' —–:-')} — {hook}"
+        end = line.end or len(line.text)
+        return f"{line.text[:end].rstrip(' —–:-')} — {hook}{line.text[end:]}"
     return line.text[: line.hook_start] + hook + line.text[line.hook_start + len(line.hook) :]
 
 

@@ -17,6 +17,11 @@ _MARKDOWN_TARGET = re.compile(r"""\s*<?([^#>]*?)(?:#([^\s>]*))?>?(?:\s+(?:"[^"]*
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
 _SERENA = re.compile(r"`mem:([^`\s]+)`")
 _NEEDS_ESCAPE = re.compile(r"[\s()<>#%\\`\[\]|⭐]")
+MENTION = re.compile(r"(?<![\w./~-])[\w./~-]{1,300}\.md\b")
+"""A Markdown file's name or path in plain text."""
+_DEFINITION = re.compile(
+    r"""^ {0,3}\[(?!\^)[^\[\]\n]+\]:\s*(?:<([^<>\n#]+)|([^\s<#]+))(?:#[^\s>]*)?>?(?:\s+["'(].*)? *$""", re.M
+)
 _NAMING_KEYS = frozenset(
     ("superseded_by", "superseded-by", "replaced_by", "supersedes", "replaces", "relates_to", "related", "see_also")
 )
@@ -80,6 +85,16 @@ def _link(text: str, match: re.Match[str], line: int) -> Link | None:
     return Link("markdown", parts[1], parts[2] or "", label, start, end, match.start(3) + parts.start(1), line)
 
 
+def link_definitions(text: str, spans: list[Span]) -> list[Link]:
+    """The targets of lines such as `[label]: path.md`. Each link spans only its target."""
+    found = []
+    for match in _DEFINITION.finditer(blank_out(text, spans)) if "]:" in text else ():
+        start, end = match.span(1 if match[1] else 2)
+        if not _SCHEME.match(text, start):
+            found.append(Link("markdown", text[start:end], "", "", start, end, start, text.count("\n", 0, start) + 1))
+    return found
+
+
 def field_links(text: str, header: Header, links: list[Link]) -> list[Link]:
     """The plain names in header fields that list other memories. The key is the link's label."""
     found = []
@@ -111,6 +126,11 @@ def quote_target(path: str) -> str:
     """A relative path fit for a Markdown link. Letters of any script stay readable."""
     quoted = _NEEDS_ESCAPE.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), path)
     return f"./{quoted}" if _SCHEME.match(quoted) else quoted
+
+
+def as_words(link: Link) -> str:
+    """What stays of a link whose file has gone: its label, and nothing that looks like a file's name."""
+    return link.label if link.label and not link.label.endswith(".md") else link.target.removesuffix(".md")
 
 
 def as_inert_text(text: str) -> str:

@@ -66,14 +66,67 @@ def test_a_new_line_goes_where_it_belongs(edited, before, after):
         (f"{C}{A}  {B}    - a detail\n{D}", f"{C}{B}  - a detail\n{D}"),
         ("- Never prune in frost (see [A](a.md)), ever.\n", "- Never prune in frost (see A), ever.\n"),
         ("- Notes on pruning in [A](a.md) — about a\n", ""),
-        ("- [A](a.md), [B](b.md) — both\n", "- A, [B](b.md) — both\n"),
+        ("- [A](a.md), [B](b.md) — both\n", "- [B](b.md) — both\n"),
         (f"{B}\nWhen in doubt, read [the first](a.md) twice.\n", f"{B}\nWhen in doubt, read the first twice.\n"),
         (f"<!--\n{A}-->\n{A}", f"<!--\n{A}-->\n"),
-        ("- [A](a.md) — about a, unlike [B](b.md)\n", "- A — about a, unlike [B](b.md)\n"),
+        ("- [A](a.md) — about a, unlike [B](b.md)\n", "- [B](b.md)\n"),
+        (f"- [A](a.md) — about a, unlike [B](b.md)\n{B}", B),
+        ("- [A](a.md): one · [B](b.md): two\n", "- [B](b.md): two\n"),
+        ("- [B](b.md) — two | ⚠ **[A](a.md)** — one,\n  wrapped\n", "- [B](b.md) — two\n"),
+        ("- [B](b.md) — two; [A](a.md) — one; [C](c.md) — three\n", "- [B](b.md) — two; [C](c.md) — three\n"),
+        ("- **Pests:** [A](a.md) (moths), [B](b.md) (mites)\n", "- **Pests:** [B](b.md) (mites)\n"),
+        ("- [B](b.md), [A](a.md) — both\n", "- [B](b.md) — both\n"),
+        ("- Mow in May · [A](a.md) — about a\n", "- Mow in May\n"),
+        ("- [B](b.md) — pests, [A](a.md) among them\n", "- [B](b.md) — pests, A among them\n"),
+        ("- Mow high. See [A](a.md).\n", "- Mow high. See A.\n"),
+        ("- Hoch mähen. Siehe [A](a.md).\n", "- Hoch mähen. Siehe A.\n"),
+        ("- Mow high, as told in\n  [A](a.md). Then rake.\n", "- Mow high, as told in\n  A. Then rake.\n"),
+        ("- Mowing: see [A](a.md)\n", ""),
+        (f"- [A](a.md) — mow, but\nonly when dry\n{B}", B),
+        (f"{B}\n{A}\n{C}", f"{B}\n{C}"),
+        ("| [A](a.md), [B](b.md) | pests |\n", "| A, [B](b.md) | pests |\n"),
     ],
 )
 def test_removing_keeps_all_other_text(edited, before, after):
     assert edited(before, remove_entries, "a") == after
+
+
+SHARED = "- [A](a.md) — one · [⭐ PREF: B](b.md) — two · [C](c.md)\n"
+WITHOUT_B = "- [A](a.md) — one · [C](c.md)\n"
+
+
+@pytest.mark.parametrize(
+    ("edit", "stem", "arguments", "after"),
+    [
+        (set_hook, "a", ["new"], SHARED.replace("one", "new") + D),
+        (set_hook, "c", ["new"], SHARED.replace("(c.md)", "(c.md) — new") + D),
+        (sink, "b", [], f"{WITHOUT_B}{D}- [B](b.md) — two\n"),
+        (move_entry, "b", [-1], f"- [⭐ PREF: B](b.md) — two\n{WITHOUT_B}{D}"),
+        (set_priority, "b", [Priority.READ_FIRST], f"- [⭐⭐ READ FIRST: B](b.md) — two\n{WITHOUT_B}{D}"),
+        (set_priority, "a", [None], SHARED + D),
+        (rename, "c", ["e"], SHARED.replace("[C](c.md)", "[E](e.md)") + D),
+    ],
+)
+def test_an_edit_changes_only_its_own_entry_on_a_shared_line(edited, edit, stem, arguments, after):
+    assert edited(SHARED + D, edit, stem, *arguments) == after
+
+
+def test_superseding_marks_every_entry_and_no_neighbour(edited, box):
+    after = edited(f"{SHARED}{D}- [B again](b.md) — three\n", supersede, "b", box.path(f"{MEMORY}/d.md"))
+    assert after == f"{WITHOUT_B}{D}- [B again](b.md) — SUPERSEDED: three\n- [B](b.md) — SUPERSEDED: two\n"
+
+
+def test_a_new_hook_is_not_cut_and_keeps_the_only_link_to_another_memory(edited):
+    hook, cited = "word " * 50 + "NEVER", "[B](b.md)"
+    assert edited(f"- [A](a.md) — like\n  {cited}\n", set_hook, "a", hook) == f"- [A](a.md) — {hook} (see {cited})\n"
+    assert (
+        edited("- Pests: [A](a.md), [B](b.md)\n", set_hook, "a", "x") == "- Pests: [B](b.md)\n- Pests: [A](a.md) — x\n"
+    )
+
+
+def test_a_starred_step_keeps_its_number_and_place(edited):
+    steps = "1. [B](b.md) — first\n2. [A](a.md) — then\n"
+    assert edited(steps, set_priority, "a", Priority.PREF) == steps.replace("[A", "[⭐ PREF: A")
 
 
 def test_stars_lift_a_line_and_sinking_lowers_it(edited):

@@ -6,11 +6,17 @@ from typing import NamedTuple
 
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document
-from memtend_engine.text.index import LineKind
+from memtend_engine.text.index import IndexLine, LineKind
+from memtend_engine.text.index_lines import indent
+from memtend_engine.text.index_shapes import LIST_ITEM
 
 _FEWEST_LINES = 4
 _FEWEST_CHARACTERS = 600
 _COMMAND = re.compile(r"(?i)\b(?:always|never|must|do not|don't|before every)\b")
+_STRESSED = re.compile(
+    r"[⚠★⭐🚨❗⛔]|\b(?:CRITICAL|IMPORTANT|WARNING|NOT)\b"
+    r"|^#.*\b(?i:rules?|preferences?|current|next)\b"
+)
 
 
 class ContentBlock(NamedTuple):
@@ -21,10 +27,18 @@ class ContentBlock(NamedTuple):
     last: int
     lines: tuple[str, ...]
     owns_heading: bool
+    is_whole: bool
+    """False if it starts or ends inside a list item, or leads into what follows, and so cannot be moved alone."""
 
     @property
     def content(self) -> tuple[str, ...]:
         return self.lines[self.owns_heading :]
+
+    @property
+    def is_reference(self) -> bool:
+        """A whole section with no order or warning in it. Those work only while they load."""
+        text = "\n".join(self.lines)
+        return self.is_whole and self.owns_heading and not _COMMAND.search(text) and not _STRESSED.search(text)
 
     @property
     def is_rules(self) -> bool:
@@ -49,11 +63,30 @@ def content_blocks(index: Document) -> list[ContentBlock]:
             owns &= lines[below].kind is LineKind.HEADING and _level(lines[below].text) <= _level(lines[heading].text)
         start = heading if owns and heading is not None else first
         texts = tuple(line.text for line in lines[start : last + 1])
-        blocks.append(ContentBlock(title, start + 1, last + 1, texts, owns))
+        blocks.append(ContentBlock(title, start + 1, last + 1, texts, owns, _is_whole(lines, first, last, above)))
     return blocks
 
 
 _NEUTRAL = (LineKind.BLANK, LineKind.FRAME, LineKind.HIDDEN)
+
+
+def _is_whole(lines: tuple[IndexLine, ...], first: int, last: int, above: int | None) -> bool:
+    after = next((line for line in lines[last + 1 :] if line.kind is not LineKind.BLANK), None)
+    goes_on = bool(
+        after and after.kind is not LineKind.HEADING and (indent(after) or lines[last].text.rstrip("* ").endswith(":"))
+    )
+    goes_on |= bool(
+        after and after is lines[last + 1] and after.kind is LineKind.CONTENT and not LIST_ITEM.match(after.text)
+    )
+    has_lead_in = (
+        above is not None
+        and lines[above].kind is LineKind.CONTENT
+        and (
+            lines[above].text.rstrip("* ").endswith(":")
+            or (above == first - 1 and not LIST_ITEM.match(lines[first].text))
+        )
+    )
+    return not (indent(lines[first]) or goes_on or has_lead_in)
 
 
 def _level(heading: str) -> int:

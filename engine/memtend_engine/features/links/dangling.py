@@ -6,7 +6,9 @@ from typing import NamedTuple
 from memtend_engine.matching.scores import in_series
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
-from memtend_engine.store.resolver import Edge, edges, resolver, without_type
+from memtend_engine.model.missing_files import Removal
+from memtend_engine.store.repairs import Repair, is_ignored, removal_of, repair_for
+from memtend_engine.store.resolver import Edge, edges, name_key, without_type
 from memtend_engine.text.links import Link, unquote_target
 from memtend_engine.text.words import fold
 
@@ -20,15 +22,21 @@ _END = 2
 
 
 class Dangling(NamedTuple):
-    """`meant` is the file that the link narrowly misses."""
+    """`removal` is git's record of the file that the link once reached."""
 
     source: Document
     link: Link
-    meant: str | None
+    repair: Repair | None
+    removal: Removal | None = None
+
+    @property
+    def meant(self) -> str | None:
+        """The file that the link narrowly misses."""
+        return self.repair.path if self.repair else None
 
     @property
     def is_wish(self) -> bool:
-        return self.link.kind != "markdown" and self.meant is None
+        return self.link.kind != "markdown" and self.repair is None and self.removal is None
 
     @property
     def name(self) -> str:
@@ -37,17 +45,20 @@ class Dangling(NamedTuple):
     @property
     def key(self) -> str:
         """The same for every spelling of one missing name."""
-        return without_type(fold(self.name.rpartition("/")[2]))
+        return name_key(self.link.target)
 
 
 @remembered
 def dangling(snapshot: Snapshot) -> list[Dangling]:
     near = _NearNames(snapshot)
-    return [
-        Dangling(edge.source, edge.link, near.meant(edge.source, edge.link))
-        for edge in edges(snapshot)
-        if edge.target is None and _is_meant_to_resolve(edge)
-    ]
+    found = []
+    for edge in edges(snapshot):
+        source, link, target = edge
+        if target is None and _is_meant_to_resolve(edge) and not is_ignored(snapshot, source, link):
+            removal = removal_of(snapshot, source, link)
+            repair = repair_for(snapshot, source, link) or (None if removal else near.meant(source, link))
+            found.append(Dangling(source, link, repair, removal))
+    return found
 
 
 def _is_meant_to_resolve(edge: Edge) -> bool:
@@ -68,26 +79,24 @@ class _NearNames:
         self._snapshot = snapshot
         self._slips: dict[str, list[Document]] = {}
 
-    def meant(self, source: Document, link: Link) -> str | None:
+    def meant(self, source: Document, link: Link) -> Repair | None:
         """The one file that fits; a choice between several is no evidence."""
-        name = unquote_target(link.target).rpartition("/")[2]
-        if link.kind == "markdown":
-            if not name.endswith(".md"):
-                return None
-            if moved := self._moved(source, name):
-                return moved
-        bare = without_type(fold(name.removesuffix(".md")))
+        if link.kind == "markdown" and not link.target.endswith(".md"):
+            return None
+        bare = name_key(link.target)
         if bare not in self._slips:
             self._slips[bare] = self._one_slip_from(bare)
         found = {document.path for document in self._slips[bare] if document is not source}
-        own = {path for path in found if is_within(path, source.store.path)} or found
-        return own.pop() if len(own) == 1 else None
-
-    def _moved(self, source: Document, name: str) -> str | None:
-        path = resolver(self._snapshot).find_name(source.store, name)
-        document = self._snapshot.find(path or "")
-        is_telling = name.lower() not in ("readme.md", "index.md", "memory.md")
-        return path if document and document.role in KNOWLEDGE and document is not source and is_telling else None
+        own = {path for path in found if is_within(path, source.store.path)}
+        if len(own or found) != 1 or bare in ("readme", "index", "memory"):
+            return None
+        [path] = own or found
+        is_sure = (
+            bool(own)
+            and source.role in KNOWLEDGE
+            and (link.kind != "markdown" or "/" not in link.target.removeprefix("./"))
+        )
+        return Repair(path, is_sure, f"Only {self._snapshot.project.short(path)} has a name within one letter of it.")
 
     def _one_slip_from(self, name: str) -> list[Document]:
         alike = [*self._by_end.get(name[:_END] + "<", ()), *self._by_end.get(">" + name[-_END:], ())]

@@ -5,14 +5,15 @@ import re
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.dangling import Dangling, dangling
 from memtend_engine.features.links.rename import checked_stem
-from memtend_engine.model import TYPES, Document, Edits, Intent, Role, StoreKind, is_within, joined, path_from, relative
+from memtend_engine.model import TYPES, Document, Edits, Intent, Role, StoreKind, is_within, joined, relative
 from memtend_engine.store.habits import main_store
 from memtend_engine.store.memory_edits import create_memory
-from memtend_engine.store.relink import link_to, wiki_name
+from memtend_engine.store.relink import link_to
+from memtend_engine.store.repairs import links_like, repointing
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import append_block, splice
-from memtend_engine.text.links import Link, as_inert_text, quote_target
+from memtend_engine.text.links import Link, as_inert_text
 from memtend_engine.text.sentences import sentence_at
 from memtend_engine.text.words import fold, shorten
 
@@ -43,33 +44,12 @@ def add_link(edits: Edits, source_path: str, target_path: str) -> None:
 
 def linking(source: str, target: str) -> Intent:
     title = f"Link {source.rpartition('/')[2]} to {target.rpartition('/')[2]}"
-    return Intent(title, lambda edits: add_link(edits, source, target))
-
-
-def _written_as(edits: Edits, path: str, like: Link) -> tuple[Document, list[Link]]:
-    source = edits.document(path)
-    links = [link for link in source.links if (link.kind, link.target) == (like.kind, like.target)]
-    if not links:
-        raise Refusal(f"{edits.short(path)} no longer links to {like.target}")
-    return source, links
-
-
-def repoint(edits: Edits, path: str, like: Link, target_path: str) -> None:
-    """Every link in the file that is written like `like`."""
-    source, links = _written_as(edits, path, like)
-    target = edits.document(target_path)
-    if like.kind == "markdown":
-        name = quote_target(path_from(source.folder, target.path))
-    elif like.kind == "serena":
-        name = relative(target.path, target.store.path).removesuffix(".md")
-    else:
-        name = wiki_name(edits, source, target)
-    edits.write(path, splice(source.text, [(k.target_start, k.target_end, name) for k in links]), keep_age=True)
+    return Intent(title, lambda edits: add_link(edits, source, target), kind="link")
 
 
 def unlink(edits: Edits, path: str, like: Link) -> None:
     """The link becomes the words that a reader saw."""
-    source, links = _written_as(edits, path, like)
+    source, links = links_like(edits, path, like)
     changes = [(k.start - source.text.endswith("!", 0, k.start), k.end, k.label or k.target) for k in links]
     edits.write(path, splice(source.text, changes), keep_age=True)
 
@@ -131,17 +111,16 @@ def context_of(source: Document, link: Link) -> str:
 
 def writing_missing(wanted: Dangling, body: str = "") -> Intent:
     title = f"Write {_stem_for(wanted)}.md" + ("" if body else " as a stub")
-    return Intent(title, lambda edits: write_missing(edits, wanted, body))
+    return Intent(title, lambda edits: write_missing(edits, wanted, body), kind="write")
 
 
 def fixes_for(item: Dangling) -> tuple[Intent, ...]:
-    """The likeliest first. None is safe: each is a guess at what the writer meant."""
-    path, link, meant = item.source.path, item.link, item.meant
-    fixes = []
-    if meant:
-        title = f"Point the link at {meant.rpartition('/')[2].removesuffix('.md')}"
-        fixes.append(Intent(title, lambda edits: repoint(edits, path, link, meant)))
-    if link.kind != "markdown":
+    """The likeliest first. Only a sure repair is recommended: unlinking leaves the sentence promising more."""
+    path, link, repair = item.source.path, item.link, item.repair
+    fixes = [repointing(path, link, repair.path, recommended=repair.is_sure)] if repair else []
+    if link.kind != "markdown" and not item.removal:
         fixes.append(writing_missing(item))
-    fixes.append(Intent(f"Unlink {link.target}, keeping its text", lambda edits: unlink(edits, path, link)))
-    return tuple(fixes)
+    return (
+        *fixes,
+        Intent(f"Unlink {link.target}, keeping its text", lambda edits: unlink(edits, path, link), kind="unlink"),
+    )

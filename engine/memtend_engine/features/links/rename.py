@@ -1,11 +1,11 @@
-"""Renaming a memory: its file, its `name`, its index line and every link to it."""
+"""Renaming or moving a memory: its file, its `name`, its index line and every link to it."""
 
 import re
 import unicodedata
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined
+from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, is_within, joined, relative
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolver import edges, resolver, without_type
@@ -36,21 +36,36 @@ def require_renameable(snapshot: Snapshot, document: Document) -> None:
 
 
 def rename(edits: Edits, path: str, typed: str) -> str:
-    """Returns the new path."""
+    """`typed` may be a path from the memory's folder; one that ends in a slash keeps the name. Returns the new path."""
     old = edits.document(path)
     require_renameable(edits.snapshot, old)
-    stem = checked_stem(typed)
-    new_path = joined(old.folder, stem + old.file_name[len(old.stem) :])
-    _require_unused(edits, old, stem)
+    folders, slash, name = typed.strip().rpartition("/")
+    folder = _checked_folder(edits, old, folders + slash)
+    stem = checked_stem(name) if name or not slash else old.stem
+    new_path = joined(folder, stem + old.file_name[len(old.stem) :])
+    _require_unused(edits, old, folder, stem)
     if new_path != old.path:
         edits.move(old.path, new_path)
-    if old.header.field("name") and old.name != stem:
+    if old.header.field("name") and old.name != stem and (stem != old.stem or folder == old.folder):
         edits.write(new_path, set_field(old.text, "name", stem), keep_age=True)
         if " " in old.name and fold(old.name) != fold(stem):
             edits.note(f"The name “{old.name}” is replaced.")
-    _require_no_capture(edits, old, stem)
+    if stem != old.stem or folder == old.folder:
+        _require_no_capture(edits, old, stem)
     retarget_links(edits, old.path, new_path)
     return new_path
+
+
+def _checked_folder(edits: Edits, old: Document, typed: str) -> str:
+    folder = joined(old.folder, typed)
+    if folder == old.folder:
+        return folder
+    if not is_within(folder, old.store.path) or edits.snapshot.new_document(f"{folder}/a.md", b"").store != old.store:
+        raise Refusal(f"{edits.short(folder)} is outside {old.store.label}, the store that holds {old.file_name}")
+    for name in relative(folder, old.store.path).split("/") if folder != old.store.path else ():
+        if _UNFIT.search(name) or name.startswith(".") or not name.isprintable():
+            raise Refusal(f"“{name}” cannot be the name of a folder of memories")
+    return folder
 
 
 @remembered
@@ -62,12 +77,12 @@ def _holders(snapshot: Snapshot) -> dict[str, list[Document]]:
     return found
 
 
-def _require_unused(edits: Edits, old: Document, stem: str) -> None:
+def _require_unused(edits: Edits, old: Document, folder: str, stem: str) -> None:
     """Case and separators do not count: links ignore them, and some file systems ignore case."""
-    if stem == old.stem:
+    if (folder, stem) == (old.folder, old.stem):
         return
     for other in _holders(edits.snapshot).get(fold(stem), ()):
-        if other.path != old.path and other.folder == old.folder and edits.exists(other.path):
+        if other.path != old.path and other.folder == folder and edits.exists(other.path):
             raise Refusal(f"{edits.short(other.path)} already has the name {stem}")
 
 
@@ -96,4 +111,4 @@ def _require_no_capture(edits: Edits, old: Document, stem: str) -> None:
 
 def renaming(path: str, typed: str, title: str = "", *, safe: bool = False) -> Intent:
     title = title or f"Rename {path.rpartition('/')[2]} to {typed.strip().removesuffix('.md')}"
-    return Intent(title, lambda edits: rename(edits, path, typed), safe)
+    return Intent(title, lambda edits: rename(edits, path, typed), safe, kind="rename")

@@ -110,7 +110,7 @@ def test_serena_links_follow_a_rename(box):
 def test_fixing_every_name_at_once_breaks_no_link(store):
     for stem, name, link in [("user_a", "Alpha One", "beta"), ("user_b", "beta", "gamma"), ("c", "gamma", "Alpha One")]:
         store.write(f"{MEMORY}/{stem}.md", f"---\nname: {name}\n---\n[[{link}]] [x](user_a.md) [y](user_b.md)\n")
-    store.run("fix", "--select", "name-mismatch", "--unsafe")
+    store.run("fix", "--select", "name-mismatch", "--kind", "rename")
     assert store.findings("name-mismatch") == []
     for stem, link in [("user-a", "user-b"), ("user-b", "c"), ("c", "user-a")]:
         assert (

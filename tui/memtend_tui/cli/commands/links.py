@@ -38,12 +38,12 @@ def run_graph(arguments: Namespace) -> int:
 
 def add_rename_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument("new_name", metavar="NAME", help="the new name, with or without .md")
+    parser.add_argument("new_name", metavar="NAME", help="the new name, or a path from the memory's folder")
     add_write_options(parser)
 
 
 def run_rename(arguments: Namespace) -> int:
-    """Rename a memory: its file, its name, its index line and every link to it."""
+    """Rename or move a memory: its file, its name, its index line and every link to it."""
     workspace = open_workspace(arguments)
     return write(
         workspace,

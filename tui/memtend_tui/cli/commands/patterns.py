@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from memtend_engine.audit.agents_report import SAVING_REPORT, report_text
+from memtend_engine.features.patterns.archive_request import filing_away
 from memtend_engine.features.patterns.elevate import Destination, elevating
 from memtend_engine.features.patterns.holdings import Holding, agent_stores, audit_status, holding_at
-from memtend_engine.features.patterns.lifecycle import archiving_entries, restoring
 from memtend_engine.features.patterns.promote import promoting
 from memtend_engine.features.patterns.shared_patterns import Lesson, lessons
 from memtend_engine.instructions.ownership import main_instructions, outline
@@ -98,18 +98,25 @@ def run_elevate(arguments: Namespace) -> int:
 
 
 def add_archive_arguments(parser: ArgumentParser) -> None:
-    add_pattern_argument(parser)
+    parser.add_argument(
+        "places", nargs="+", metavar="FILE", help="a memory, or FILE:LINE for a bullet of an agent's MEMORY.md"
+    )
+    add_write_options(parser)
     way = parser.add_mutually_exclusive_group()
-    way.add_argument("--reason", default="", metavar="TEXT", help=f"{', '.join(REASONS)}, or your own words")
-    way.add_argument("--restore", action="store_true", help="make an archived pattern active again")
-    parser.add_argument("--category", default="", metavar="TITLE", help="the sub-heading to restore it under")
+    way.add_argument(
+        "--reason", default="", metavar="TEXT", help=f"{', '.join(REASONS)}, or your own words; a pattern needs one"
+    )
+    way.add_argument("--restore", action="store_true", help="bring it back, with its old index line")
+    parser.add_argument("--category", default="", metavar="TITLE", help="the sub-heading to restore a pattern under")
 
 
 def run_archive(arguments: Namespace) -> int:
-    """Move a pattern to Archived, or bring it back."""
-    if arguments.restore:
-        return write_pattern(arguments, lambda entry: restoring(entry, arguments.category))
-    return write_pattern(arguments, lambda entry: archiving_entries([entry], arguments.reason))
+    """Put memories or patterns away in the archive, or bring them back."""
+    workspace = open_workspace(arguments)
+    snapshot = workspace.scan(evidence=False)
+    places = [find_line(workspace, snapshot, typed) for typed in arguments.places]
+    intent = filing_away(snapshot, places, arguments.reason, restore=arguments.restore, category=arguments.category)
+    return write(workspace, arguments, lambda _: intent)
 
 
 def add_sections_arguments(parser: ArgumentParser) -> None:

@@ -1,23 +1,30 @@
 from collections.abc import Iterator
-from functools import partial
 
-from memtend_engine.features.index.trim import is_cuttable, shorten_hooks
-from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
-from memtend_engine.text.index import HOOK_LIMIT, LineKind
+from memtend_engine.features.index.hooks import rewording_hooks
+from memtend_engine.model import Finding, Rule, Severity, Snapshot
+from memtend_engine.store.entries import entries, pointers, whole_hook
+from memtend_engine.text.index import HOOK_LIMIT
 
 
-def check(index: Document) -> Iterator[Finding]:
-    for number, line in enumerate(index.index_lines, 1):
-        if line.kind is LineKind.ENTRY and len(line.hook) > HOOK_LIMIT:
-            fix = Intent("Shorten the hook", partial(shorten_hooks, index_path=index.path, only=line.hook))
-            yield Finding(
-                index.path,
-                number,
-                line.links[0].target,
-                f"the hook for {line.links[0].target} is {len(line.hook)} characters",
-                (fix,) if is_cuttable(line.text, line.hook) else (),
-                cause=f"hooks are over {HOOK_LIMIT} characters",
-            )
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    for pointer in pointers(snapshot):
+        if not pointer.is_own_entry or len(hook := whole_hook(snapshot, pointer)) <= HOOK_LIMIT:
+            continue
+        memory, fixes = snapshot.find(pointer.target or ""), []
+        is_first = (
+            memory and entries(snapshot)[memory.path] is pointer and memory.store.index_path == pointer.index_path
+        )
+        if memory and is_first and 0 < len(memory.description) <= HOOK_LIMIT:
+            fixes.append(rewording_hooks({memory.path: memory.description}).titled("Use its description as the hook"))
+        yield Finding(
+            pointer.index_path,
+            pointer.number,
+            pointer.link.target,
+            f"the hook for {pointer.link.target} has {len(hook)} characters, where {HOOK_LIMIT} should do",
+            tuple(fixes),
+            cause=f"Index hooks are over {HOOK_LIMIT} characters",
+            quote=hook,
+        )
 
 
 RULE = Rule(
@@ -26,6 +33,6 @@ RULE = Rule(
     harm=18,
     summary=f"An index hook is over {HOOK_LIMIT} characters",
     why="Every hook loads in every session. It should give the verdict and leave the rest to the file.",
-    check=each_document([Role.INDEX], check),
+    check=check,
     convention=True,
 )

@@ -16,16 +16,26 @@ def check(index: Document) -> Iterator[Finding]:
             Intent(
                 "Make a memory of it, which will no longer load at start",
                 partial(extract_block, index_path=index.path, block=block),
+                kind="extract",
+                recommended=block.is_reference,
             ),
             Intent(
                 "Move it to the instructions, which load at start",
                 partial(move_block_to_instructions, index_path=index.path, block=block),
+                kind="move-to-instructions",
             ),
         )
         size = counted(sum(bool(line.strip()) for line in block.content), "line")
-        message = f"“{subject}” is {size} of {'standing rules' if block.is_rules else 'content'}"
+        what = "standing rules" if block.is_rules else "content"
+        message = f"“{subject}” is {size} of {what}, where an index should only point to memories"
         yield Finding(
-            index.path, block.first, subject, message, fixes, about=text, cause="blocks of content, not pointers"
+            index.path,
+            block.first,
+            subject,
+            message,
+            fixes if block.is_whole else (),
+            about=text,
+            cause="The index holds blocks of content, where it should point to memories",
         )
 
 

@@ -1,89 +1,125 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.matching.scores import in_series
-from memtend_engine.model import Edits, Finding, Intent, Rule, Severity, Snapshot, joined, path_from
-from memtend_engine.store.entries import Pointer, indexed, pointers
+from memtend_engine.instructions.index_load import has_room
+from memtend_engine.matching.scores import closest_spelling, in_series
+from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot, joined
+from memtend_engine.store.entries import Pointer, indexed, pointers, whole_hook
 from memtend_engine.store.index_edits import remove_links
 from memtend_engine.store.memory_edits import create_memory
-from memtend_engine.text.index import LineKind
-from memtend_engine.text.lines import join_like
-from memtend_engine.text.links import quote_target, unquote_target
-from memtend_engine.text.words import fold
+from memtend_engine.store.origin import is_own_text
+from memtend_engine.store.repairs import Repair, is_ignored, path_for, removal_of, repair_for, repoint, repointing, told
+from memtend_engine.store.resolver import name_key
+from memtend_engine.text.links import unquote_target
 
 _NEAR = 88
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    # A [[link]] in passing may be a wish, and a bare file name may mean a file of the project.
-    dead = [
-        pointer
-        for pointer in pointers(snapshot)
-        if pointer.target is None
-        and (pointer.link.kind == "markdown" or pointer.is_own_entry)
-        and pointer.line.text[pointer.link.start] == "["
-    ]
     unlisted: dict[str, dict[str, str]] = {}
-    for pointer in dead:
-        if pointer.index_path not in unlisted:
-            store = snapshot.documents[pointer.index_path].store
-            memories = (m for m in snapshot.memories(store) if m.path not in indexed(snapshot))
-            unlisted[pointer.index_path] = {memory.path: fold(memory.stem) for memory in memories}
-        target = pointer.link.target
-        meant = _meant(target, unlisted[pointer.index_path])
-        hint = f"; {path_from(pointer.index_path.rpartition('/')[0], meant)} looks like it" if meant else ""
+    for pointer in filter(_is_dead, pointers(snapshot)):
+        index, link = snapshot.documents[pointer.index_path], pointer.link
+        if is_ignored(snapshot, index, link) or not is_own_text(snapshot, index):
+            continue
+        if index.path not in unlisted:
+            memories = (m for m in snapshot.memories(index.store) if m.path not in indexed(snapshot))
+            unlisted[index.path] = {name_key(memory.path): memory.path for memory in memories}
+        removal = removal_of(snapshot, index, link)
+        repair = repair_for(snapshot, index, link) or (None if removal else _renamed(link.target, unlisted[index.path]))
+        if repair:
+            message = f"lists {link.target}, but {repair.told(snapshot)}"
+            cause, proof = "Index links miss files that are nearby", repair.proof
+        elif removal:
+            message = f"lists {link.target}, which was deleted"
+            cause, proof = "The index lists memories that were deleted", told(snapshot, removal)
+        else:
+            message = f"lists {link.target}, which does not exist"
+            cause, proof = (
+                "The index lists files that do not exist",
+                "There is no such file, so the index holds all that is known of it.",
+            )
         yield Finding(
-            pointer.index_path,
+            index.path,
             pointer.number,
-            target,
-            f"{target} does not exist{hint}",
-            tuple(_fixes(pointer, meant)),
-            cause=None if meant else "links to files that do not exist",
+            link.target,
+            message,
+            tuple(_fixes(snapshot, pointer, repair, was_deleted=bool(removal))),
+            cause=cause,
             weight=pointer.line.priority.stars if pointer.line.priority else 0,
+            quote=pointer.line.text[pointer.line.start : pointer.line.end] if pointer.is_own_entry else "",
+            proof=(proof,),
         )
 
 
-def _meant(target: str, unlisted: dict[str, str]) -> str | None:
-    if not unlisted:
-        return None
-    from rapidfuzz import fuzz, process
-
-    stem = fold(unquote_target(target).rpartition("/")[2].removesuffix(".md"))
-    match = process.extractOne(stem, unlisted, scorer=fuzz.ratio, score_cutoff=_NEAR)
-    return match[2] if match and (match[0] == stem or not in_series(match[0], stem)) else None
+def _is_dead(pointer: Pointer) -> bool:
+    """A [[link]] in passing may be a wish, and a bare file name may mean a file of the project."""
+    is_followed = pointer.link.kind == "markdown" or pointer.is_own_entry
+    return pointer.target is None and is_followed and pointer.line.text[pointer.link.start] == "["
 
 
-def _fixes(pointer: Pointer, meant: str | None) -> Iterator[Intent]:
-    index, target = pointer.index_path, pointer.link.target
-    if meant and pointer.link.kind == "markdown":
-        edit = partial(_repoint, index_path=index, target=target, path=meant)
-        yield Intent(f"Point the link at {meant.rpartition('/')[2]}", edit)
-    whole_line = pointer.line.kind is LineKind.ENTRY and len(pointer.line.links) == 1
-    yield Intent(
-        f"Remove the line for {target}" if whole_line else f"Unlink {target}, keeping its text",
-        partial(remove_links, index_path=index, unwanted=lambda link: link.target == target),
+def _renamed(target: str, unlisted: dict[str, str]) -> Repair | None:
+    """A memory with no entry and nearly this name."""
+    wanted, names = name_key(target), list(unlisted)
+    alike = (
+        [wanted] if wanted in unlisted else [name for name in names if name.startswith(f"{wanted}-") and "-" in wanted]
     )
-    if whole_line and pointer.line.hook and target.endswith(".md") and "/" not in target.removeprefix("./"):
-        yield Intent(f"Write {target} from the hook", partial(_write, pointer=pointer))
+    is_sure = len(alike) == 1
+    if (
+        not alike
+        and (near := closest_spelling(wanted, names, _NEAR)) is not None
+        and not in_series(names[near], wanted)
+    ):
+        alike = [names[near]]
+    if len(alike) != 1:
+        return None
+    path = unlisted[alike[0]]
+    return Repair(path, is_sure, f"{path.rpartition('/')[2]} has nearly that name, and no line of its own.")
 
 
-def _repoint(edits: Edits, index_path: str, target: str, path: str) -> None:
-    index = edits.document(index_path)
-    new, lines = quote_target(path_from(index.folder, path)), list(index.lines)
-    for n, line in enumerate(index.index_lines):
-        for link in reversed(line.links):
-            if link.target == target:
-                lines[n] = lines[n][: link.target_start] + new + lines[n][link.target_end :]
-    edits.write(index_path, join_like(index.text, lines))
+def _fixes(snapshot: Snapshot, pointer: Pointer, repair: Repair | None, was_deleted: bool) -> Iterator[Intent]:
+    index, target = snapshot.documents[pointer.index_path], pointer.link.target
+    if repair:
+        yield repointing(
+            index.path, pointer.link, repair.path, recommended=_is_decided(snapshot, index, pointer, repair)
+        )
+    if not pointer.is_own_entry:
+        remove = Intent(f"Unlink {target}, keeping its text", partial(_remove, pointer=pointer), kind="unlink")
+    else:
+        # Unless its owner deleted the memory, the hook may be the only copy of the fact.
+        is_decided = was_deleted and not repair
+        remove = Intent(
+            f"Remove the entry for {target}",
+            partial(_remove, pointer=pointer),
+            kind="remove-entry",
+            recommended=is_decided,
+        )
+    hook = whole_hook(snapshot, pointer) if pointer.is_own_entry else ""
+    can_write = hook and target.endswith(".md") and "/" not in target.removeprefix("./")
+    write = [Intent(f"Write {target} from the hook", partial(_write, pointer=pointer, hook=hook), kind="write")] * bool(
+        can_write
+    )
+    yield from (remove, *write) if was_deleted else (*write, remove)
 
 
-def _write(edits: Edits, pointer: Pointer) -> None:
-    index, line = edits.document(pointer.index_path), pointer.line
+def _is_decided(snapshot: Snapshot, index: Document, pointer: Pointer, repair: Repair) -> bool:
+    """Not if the file would then have two entries, or the longer link would not load."""
+    own = (p.target for p in pointers(snapshot) if p.index_path == index.path and p.is_own_entry)
+    growth = len(path_for(snapshot, index, repair.path)) - len(pointer.link.target)
+    is_repeat = pointer.is_own_entry and repair.path in own
+    return repair.is_sure and not is_repeat and has_room(index, snapshot.settings, growth * 2)
+
+
+def _remove(edits: Edits, pointer: Pointer) -> None:
+    remove_links(edits, pointer.index_path, lambda link: link.target == pointer.link.target)
+
+
+def _write(edits: Edits, pointer: Pointer, hook: str) -> None:
+    index = edits.document(pointer.index_path)
     stem = unquote_target(pointer.link.target).removeprefix("./").removesuffix(".md")
     kind = next((kind for kind in ("user", "feedback", "project") if stem.startswith(kind)), "reference")
-    path = create_memory(edits, index.store, line.title, line.hook, kind, stem=stem, indexed=False)
+    path = create_memory(edits, index.store, pointer.line.title, hook, kind, stem=stem, indexed=False)
     if path != joined(index.folder, f"{stem}.md"):
-        _repoint(edits, index.path, pointer.link.target, path)
+        repoint(edits, index.path, pointer.link, path)
 
 
 RULE = Rule(

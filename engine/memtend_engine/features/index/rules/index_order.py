@@ -1,41 +1,48 @@
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
+from memtend_engine.features.index.order import is_introduced, line_key, reorder, sortable_runs
 from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
-from memtend_engine.store.index_edits import reorder
 from memtend_engine.store.status import is_retired_entry
-from memtend_engine.text.index import IndexLine, LineKind, rank
-
-_STALE_RANK = 4
+from memtend_engine.text.index import IndexLine, rank
 
 
-def _rank(line: IndexLine) -> tuple[int]:
-    if line.priority is None and is_retired_entry(line):
-        return (_STALE_RANK,)
-    return (rank(line.priority),)
+def _by_stars(entry: IndexLine) -> tuple[int]:
+    return (rank(entry.priority),)
+
+
+def _stale_last(entry: IndexLine) -> tuple[int, bool]:
+    return rank(entry.priority), entry.priority is None and is_retired_entry(entry)
 
 
 def check(index: Document) -> Iterator[Finding]:
-    lowest: tuple[int, IndexLine] | None = None
-    for number, line in enumerate(index.index_lines, 1):
-        if line.text[:1] in (" ", "\t") and line.kind is not LineKind.BLANK:
-            continue
-        if line.kind is not LineKind.ENTRY:
-            lowest = None
-        elif lowest is None or _rank(line) > _rank(lowest[1]):
-            lowest = (number, line)
-        elif _rank(line) < _rank(lowest[1]):
-            fix = Intent(
-                "Put stars first and stale lines last", partial(reorder, index_path=index.path, key=_rank), safe=True
+    lines = index.index_lines
+    runs = (run for run in sortable_runs(lines) if not is_introduced(lines, run))
+    pairs = [(upper.start, lower.start) for run in runs for upper, lower in pairwise(run)]
+    lift = Intent(
+        "Put the starred entries first",
+        partial(reorder, index_path=index.path, key=_by_stars),
+        safe=True,
+        kind="reorder",
+    )
+    # A word such as DEPRECATED may be what a live rule is about, so sinking is the owner's call.
+    sink = Intent("Put the stale entries last", partial(reorder, index_path=index.path, key=_stale_last), kind="sink")
+    for upper, lower in pairs:
+        if line_key(lines[lower], _by_stars) < line_key(lines[upper], _by_stars):
+            title = min(lines[lower].entries, key=_by_stars).title
+            yield Finding(
+                index.path,
+                lower + 1,
+                index.file_name,
+                f"“{title}” is starred, but stands below entries that matter less",
+                (lift,),
             )
-            if line.priority:
-                yield Finding(
-                    index.path, number, index.file_name, f"{line.title} is starred, but not at the top", (fix,)
-                )
-            else:
-                yield Finding(
-                    index.path, lowest[0], index.file_name, f"{lowest[1].title} is stale, but not sunk", (fix,)
-                )
+            return
+    for upper, lower in pairs:
+        if line_key(lines[lower], _stale_last) < line_key(lines[upper], _stale_last):
+            message = f"“{lines[upper].title}” is marked as stale, but stands above live entries"
+            yield Finding(index.path, upper + 1, index.file_name, message, (sink,))
             return
 
 

@@ -1,20 +1,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.index.content_blocks import content_blocks
-from memtend_engine.features.index.trim import extract_block, shorten_hooks
-from memtend_engine.instructions.index_load import IndexLoad, index_load
-from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.features.index.budget import note_load, room_fixes
+from memtend_engine.features.index.order import reorder
+from memtend_engine.instructions.index_load import index_load
+from memtend_engine.model import Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
 from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.entries import pointers
-from memtend_engine.store.index_edits import reorder
 from memtend_engine.store.resolver import resolver
-from memtend_engine.text.index import HOOK_LIMIT, IndexLine, LineKind, rank
-from memtend_engine.text.lines import join_like
+from memtend_engine.text.index import IndexLine, rank
 from memtend_engine.text.words import counted, listed
 
-_SHORTEST_HOOK = 60
 _LASTING = ("user", "feedback")
 
 
@@ -27,71 +24,24 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         loaded = {p.target for p in own if p.number < load.cut}
         lost = list(dict.fromkeys(p.target for p in own if p.target and p.target not in loaded))
         names = listed([path.rpartition("/")[2] for path in lost[:4]] + lost[4:])
-        what = f"{counted(len(lost), 'memory')} never loaded ({names})" if lost else "its end is never loaded"
+        what = (
+            f"{counted(len(lost), 'memory')} never {'load' if lost[1:] else 'loads'}" if lost else "its end never loads"
+        )
+        last_resort = Intent(
+            "Reorder, so that what matters least is cut", partial(_best_first, path=index.path), kind="reorder"
+        )
+        proof = [f"Claude Code loads only the first {load.line_limit:,} lines or {load.unit_limit:,} characters."]
         yield Finding(
             index.path,
             load.cut,
             index.file_name,
-            f"is {load}: {what}",
-            tuple(_fixes(index, load)),
+            f"is too long ({load}), so {what}",
+            (*room_fixes(snapshot, index, 1), last_resort),
             tuple(Place(path) for path in lost),
             about=" ".join(lost),
+            view="sweep",
+            proof=(*proof, *[f"Below the cut: {names}."] * bool(lost)),
         )
-
-
-def _fixes(index: Document, load: IndexLoad) -> Iterator[Intent]:
-    path = index.path
-    blanks = sum(line.kind is LineKind.BLANK for line in index.index_lines)
-    if load.units <= load.unit_limit and load.lines - blanks // 2 <= load.line_limit:
-        yield Intent("Close up blank lines between entries", partial(_close_up, path=path))
-    if not load.by_lines:
-        yield Intent("Shorten the longest hooks", partial(_shorten_to_fit, path=path))
-    if content_blocks(index):
-        yield Intent("Move its content into memories", partial(_extract_to_fit, path=path))
-    yield Intent("Reorder, so that what matters least is cut", partial(_best_first, path=path))
-    if load.by_lines and load.units > load.unit_limit:
-        yield Intent("Shorten the longest hooks", partial(_shorten_to_fit, path=path))
-
-
-def _load(edits: Edits, path: str) -> IndexLoad:
-    return index_load(edits.document(path), edits.snapshot.settings)
-
-
-def _report(edits: Edits, path: str) -> None:
-    load = _load(edits, path)
-    edits.note(f"The index will be {load}: {'still cut' if load.cut else 'all of it loads'}.")
-
-
-def _close_up(edits: Edits, path: str) -> None:
-    index = edits.document(path)
-    lines = index.index_lines
-    listy = (LineKind.ENTRY, LineKind.HEADING, LineKind.BLANK, LineKind.WRAPPED)
-    kept = [
-        line.text
-        for n, line in enumerate(lines)
-        if line.kind is not LineKind.BLANK
-        or not all(other.kind in listy and "|" not in other.text[:1] for other in lines[max(n - 1, 0) : n + 2])
-    ]
-    edits.write(path, join_like(index.text, kept))
-    _report(edits, path)
-
-
-def _shorten_to_fit(edits: Edits, path: str) -> None:
-    load = _load(edits, path)
-    hooks = [len(line.hook) for line in edits.document(path).index_lines if len(line.links) == 1]
-    excess = load.units - load.unit_limit * 0.95
-    limits = range(HOOK_LIMIT * 2, _SHORTEST_HOOK, -10)
-    enough = (limit for limit in limits if sum(max(0, length - limit) for length in hooks) >= excess)
-    shorten_hooks(edits, path, next(enough, _SHORTEST_HOOK))
-    _report(edits, path)
-
-
-def _extract_to_fit(edits: Edits, path: str) -> None:
-    # Standing rules go last: they are the content that most needs to load.
-    for block in sorted(content_blocks(edits.document(path)), key=lambda b: (b.is_rules, -len(b.lines))):
-        if _load(edits, path).cut:
-            extract_block(edits, path, block)
-    _report(edits, path)
 
 
 def _best_first(edits: Edits, path: str) -> None:
@@ -106,7 +56,7 @@ def _best_first(edits: Edits, path: str) -> None:
 
     reorder(edits, path, worth)
     edits.note("Under each heading: stars, then user and feedback memories, the most read, the newest.")
-    _report(edits, path)
+    note_load(edits, path)
 
 
 RULE = Rule(

@@ -1,59 +1,134 @@
 from collections.abc import Iterator
-from functools import partial
+from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Edits, Finding, Intent, Place, Rule, Severity, Snapshot
 from memtend_engine.store.entries import Pointer, pointers
-from memtend_engine.store.index_edits import own_entries, remove_links
-from memtend_engine.store.index_placement import block_end
+from memtend_engine.store.index_edits import Placed, placed_entries, set_hook
+from memtend_engine.text.index import IndexLine, LineKind
+from memtend_engine.text.index_lines import (
+    alone,
+    block_end,
+    cited_in,
+    cut_entry,
+    entry_end,
+    hook_at,
+    indent,
+    is_numbered,
+)
 from memtend_engine.text.lines import replace_lines
+
+Lines = tuple[IndexLine, ...]
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    seen: dict[tuple[str, str, str], Pointer] = {}
+    seen: dict[tuple[str, str, str], list[Pointer]] = {}
     for pointer in pointers(snapshot):
-        if pointer.target is None or pointer.target not in snapshot.documents:
-            continue
-        if not pointer.is_own_entry or len(pointer.line.links) > 1:
-            continue
-        # Lines for different sections of one file are different entries.
-        first = seen.setdefault((pointer.index_path, pointer.target, pointer.link.anchor), pointer)
-        if first is pointer:
-            continue
-        index = snapshot.documents[pointer.index_path]
-        earlier, later = _whole(index, first.number - 1), _whole(index, pointer.number - 1)
-        drop = partial(_drop, index_path=pointer.index_path, path=pointer.target)
-        fixes = [Intent("Remove the later line", partial(drop, entry=later), safe=earlier == later)]
-        if earlier != later:
-            fixes.append(Intent("Remove the earlier line", partial(drop, entry=earlier)))
-        yield Finding(
-            pointer.index_path,
-            pointer.number,
-            pointer.link.target,
-            f"{pointer.link.target} is already listed at line {first.number}",
-            tuple(fixes),
-            (Place(pointer.index_path, first.number),),
-            cause="lines appear twice" if earlier == later else None,
+        if pointer.is_own_entry and pointer.target and pointer.target in snapshot.documents:
+            # Entries for different sections of one file are different entries.
+            earlier = seen.setdefault((pointer.index_path, pointer.target, pointer.link.anchor), [])
+            if earlier:
+                yield _finding(snapshot.documents[pointer.index_path], earlier, pointer)
+            earlier.append(pointer)
+
+
+def _finding(index: Document, earlier: list[Pointer], later: Pointer) -> Finding:
+    lines = index.index_lines
+    scope = _scope(lines, later.number - 1)
+    first = next((p for p in earlier if _scope(lines, p.number - 1) == scope), earlier[0])
+    is_deliberate = _scope(lines, first.number - 1) != scope or is_numbered(later.line)
+    one, other = (_whole(lines, (p.number - 1, p.line)) for p in (first, later))
+    where = _Twins(index.path, later.target or "", one, other)
+    fixes = [
+        Intent("Remove the later entry", where.drop_later, one == other and not is_deliberate, kind="remove-entry")
+    ]
+    if one != other:
+        fixes.append(Intent("Remove the earlier entry", where.drop_earlier, kind="remove-earlier-entry"))
+        if first is earlier[0] and _can_join(lines, first, later):
+            fixes.insert(0, Intent("Join both hooks in the earlier entry", where.join, kind="join-entries"))
+    name = later.link.target
+    how = "in another part of the index" if is_deliberate else "word for word" if one == other else "with another hook"
+    return Finding(
+        index.path,
+        later.number,
+        name,
+        f"lists {name} again, {how}",
+        tuple(fixes),
+        (Place(index.path, first.number),),
+        severity=Severity.NOTE if is_deliberate else Severity.WARNING,
+        cause=f"The index lists {'memories' if one == other or is_deliberate else name} again, {how}",
+        quote=later.line.text[later.line.start : later.line.end],
+        proof=(f"Line {first.number} has: {first.line.text[first.line.start : first.line.end]}",),
+    )
+
+
+def _scope(lines: Lines, n: int) -> int:
+    """The position of the heading, lead-in or parent that the entry stands under. To list it under two is a choice."""
+    for m in range(n - 1, -1, -1):
+        line = lines[m]
+        is_lead_in = (
+            line.kind is LineKind.CONTENT and not line.text.lstrip().startswith(("- ", "* ")) and not indent(line)
+        )
+        is_parent = line.kind not in (LineKind.BLANK, LineKind.WRAPPED) and indent(line) < indent(lines[n])
+        if line.kind is LineKind.HEADING or is_lead_in or is_parent:
+            return m
+    return -1
+
+
+def _whole(lines: Lines, placed: Placed) -> list[str]:
+    """With what is nested under it: two entries are the same only if that is too."""
+    n, entry = placed
+    nested = () if lines[n].parts else lines[entry_end(lines, n) : block_end(lines, n)]
+    return [text.strip() for text in (*alone(lines, n, entry), *(line.text for line in nested))]
+
+
+def _can_join(lines: Lines, first: Pointer, later: Pointer) -> bool:
+    return all(p.line.hook and not p.line.is_row and not cited_in(lines, p.number - 1, p.line) for p in (first, later))
+
+
+class _Twins(NamedTuple):
+    """Two entries for one memory, known by their text."""
+
+    index_path: str
+    path: str
+    earlier: list[str]
+    later: list[str]
+
+    def drop_later(self, edits: Edits) -> None:
+        self._drop(edits, self.later)
+
+    def drop_earlier(self, edits: Edits) -> None:
+        self._drop(edits, self.earlier)
+
+    def join(self, edits: Edits) -> None:
+        n, entry = self._find(edits, self.later)
+        index = edits.document(self.index_path)
+        m, kept = placed_entries(edits, index, self.path)[0]
+        hook, added = hook_at(index.index_lines, m, kept), hook_at(index.index_lines, n, entry)
+        added = added if entry.title in (kept.title, entry.links[0].target) else f"{entry.title}: {added}"
+        self._drop(edits, self.later)
+        if added not in hook:
+            set_hook(edits, self.path, f"{hook.rstrip('.;')}; {added}")
+
+    def _find(self, edits: Edits, wanted: list[str]) -> Placed:
+        index = edits.document(self.index_path)
+        lines, placed = index.index_lines, placed_entries(edits, index, self.path)
+        matching = [each for each in placed if _whole(lines, each) == wanted]
+        if len(placed) < 2 or not matching:
+            raise Refusal("That entry is no longer repeated")
+        # A twin under the same heading goes before one that was listed elsewhere on purpose.
+        scopes = [_scope(lines, n) for n, _ in matching]
+        return next(
+            (each for each, scope in zip(matching[::-1], scopes[::-1], strict=True) if scopes.count(scope) > 1),
+            matching[-1],
         )
 
-
-def _whole(index: Document, n: int) -> list[str]:
-    """With what is nested under it: two lines are the same only if that is too."""
-    lines = index.index_lines
-    return [line.text.strip() for line in lines[n : block_end(lines, n)]]
-
-
-def _drop(edits: Edits, index_path: str, path: str, entry: list[str]) -> None:
-    index = edits.document(index_path)
-    positions = own_entries(edits, index, path)
-    matching = [n for n in positions if _whole(index, n) == entry]
-    if len(positions) < 2 or not matching:
-        raise Refusal("That line is no longer repeated")
-    n = matching[-1]
-    if len(matching) > 1:
-        edits.write(index_path, replace_lines(index.text, n + 1, n + len(entry), []))
-    else:
-        remove_links(edits, index_path, lambda _: True, only=n)
+    def _drop(self, edits: Edits, wanted: list[str]) -> None:
+        n, entry = self._find(edits, wanted)
+        index, is_copy = edits.document(self.index_path), self.earlier == self.later
+        cut = cut_entry(index.index_lines, n, entry, lambda _: not is_copy)
+        left = [] if is_copy and not index.index_lines[n].parts else cut.left
+        edits.write(index.path, replace_lines(index.text, cut.first + 1, cut.end, left))
 
 
 RULE = Rule(

@@ -2,53 +2,89 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot
-from memtend_engine.store.entries import entries, indexed
-from memtend_engine.store.index_edits import add_entry, has_entry
+from memtend_engine.features.index.left_out import is_named_in_index, other_way_in, unlisted_kind
+from memtend_engine.features.index.misnamed_index import misnamed_index
+from memtend_engine.instructions.index_load import has_room, index_load
+from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot, StoreKind
+from memtend_engine.model.missing_files import MissingFiles
+from memtend_engine.store.archive import archiving
+from memtend_engine.store.entries import indexed
+from memtend_engine.store.index_edits import add_entry, entry_size, has_entry, hook_of
 from memtend_engine.store.memory_edits import deletion
-from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.status import is_retired
-from memtend_engine.text.words import listed
+from memtend_engine.store.status import is_baseline, is_live
 
 _URGENT = re.compile(r"CRITICAL|MANDATORY|IMPORTANT|NEVER|ALWAYS|⭐|🚨")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    reached = indexed(snapshot)
-    for memory in snapshot.with_role(Role.MEMORY):
-        if memory.path in reached or memory.stem.lower() == "readme":
-            continue
-        if snapshot.index_of(memory.store) and snapshot.require(memory.store.index_path).problem:
-            continue
-        add = Intent(f"Add {memory.file_name} to the index", partial(_add, path=memory.path))
-        finding = Finding(
-            memory.path,
-            1,
-            memory.file_name,
-            "has no line in the index",
-            (add, deletion(memory.path)),
-            about=f"{memory.name} {memory.description}",
-            cause="have no line in the index",
-        )
-        yield _graded(snapshot, memory, finding)
+    for store in snapshot.stores_of(StoreKind.FACTS):
+        index = snapshot.index_of(store)
+        if misnamed := misnamed_index(snapshot, store):
+            yield misnamed
+        elif not (index and index.problem):
+            yield from (_finding(snapshot, m, index) for m in snapshot.memories(store) if _is_missed(snapshot, m))
 
 
-def _graded(snapshot: Snapshot, memory: Document, finding: Finding) -> Finding:
-    if is_retired(snapshot, memory):
-        message = "is archived, and not in the index"
-        return finding._replace(severity=Severity.NOTE, message=message, cause="are archived, and not in the index")
-    if urgent := _URGENT.search(f"{memory.name} {memory.description}"):
-        finding = finding._replace(message=f"says {urgent[0]}, but has no line in the index", weight=2)
-    citers = [c for c in cited_by(snapshot).get(memory.path, ()) if snapshot.documents[c].store == memory.store]
-    if memory.folder in entries(snapshot):
-        citers.append(memory.folder)
-    if not citers:
-        return finding
-    return finding._replace(
-        severity=Severity.NOTE,
-        message=f"is reached only through {listed([citer.rpartition('/')[2] for citer in citers], 2)}",
-        cause="are reached only through other memories",
+def _is_missed(snapshot: Snapshot, memory: Document) -> bool:
+    if memory.path in indexed(snapshot) or memory.role is not Role.MEMORY or memory.stem.lower() == "readme":
+        return False
+    needs_entry = bool(memory.text.strip()) and (is_live(snapshot, memory) or is_baseline(memory))
+    return needs_entry and not is_named_in_index(snapshot, memory)
+
+
+def _finding(snapshot: Snapshot, memory: Document, index: Document | None) -> Finding:
+    urgent = _URGENT.search(f"{memory.name} {memory.description}")
+    message, cause = "has no line in the index, so the agent does not know of it", "Memories have no line in the index"
+    fault = "neither links to it nor names it" if index else "does not exist"
+    proof = [f"{snapshot.project.short(memory.store.index_path)} {fault}."]
+    missing = snapshot.evidence(MissingFiles)
+    if was_listed := bool(missing and memory.path in missing.once_listed):
+        proof.append("Git shows that it had a line once, which someone took out.")
+    excuse = _excuse(snapshot, memory, index, was_listed)
+    if excuse:
+        message, cause = excuse
+    elif urgent:
+        message = f"says {urgent[0]}, but has no line in the index"
+    fits = index is None or has_room(index, snapshot.settings, entry_size(memory), lines=1)
+    if index and not fits:
+        proof.append(f"The index has no room for it: it is at {index_load(index, snapshot.settings)}.")
+    # A line that its owner took out is not put back unasked.
+    is_decided = fits and not excuse and not was_listed
+    add = Intent(
+        f"Add {memory.file_name} to the index", partial(_add, path=memory.path), kind="index", recommended=is_decided
     )
+    return Finding(
+        memory.path,
+        1,
+        memory.file_name,
+        message,
+        (add, archiving([memory.path]), deletion(memory.path)),
+        severity=Severity.NOTE if excuse else Severity.WARNING,
+        about=f"{memory.name} {memory.description}",
+        cause=cause,
+        weight=2 if urgent else 0,
+        quote=hook_of(memory),
+        proof=tuple(proof),
+    )
+
+
+def _excuse(snapshot: Snapshot, memory: Document, index: Document | None, was_listed: bool) -> tuple[str, str] | None:
+    """The message and cause for a memory that may be left out on purpose."""
+    if index is None and memory.store.harness is None:
+        return "is in a folder that has no index", f"{memory.store.label} has no index"
+    if way := other_way_in(snapshot, memory):
+        return (
+            f"has no line in the index, and is reached only through {way}",
+            "Memories are reached only through other files",
+        )
+    if index and (kind := unlisted_kind(snapshot, memory)):
+        return f"has no line in the index, like most of {kind}", f"The index leaves out most of {kind}"
+    if was_listed and memory.type == "project":
+        return (
+            "was taken out of the index, but not archived",
+            "Project memories were taken out of the index, but not archived",
+        )
+    return None
 
 
 def _add(edits: Edits, path: str) -> None:

@@ -1,32 +1,53 @@
 from collections.abc import Iterator
 
-from memtend_engine.features.links.dangling import dangling
+from memtend_engine.features.links.dangling import Dangling, dangling
 from memtend_engine.features.links.edits import fixes_for
-from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot, path_from
+from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
+from memtend_engine.model.finding import Former
+from memtend_engine.store.repairs import told
+from memtend_engine.store.status import Status, status_of
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     for item in dangling(snapshot):
-        if item.is_wish:
+        status = status_of(snapshot, item.source)
+        # What is not today's own text is not worth mending, unless that takes no thought.
+        if item.is_wish or not (status is Status.LIVE or (status is Status.RECORD and item.meant)):
             continue
-        source, link, meant = item
-        if meant and link.kind != "markdown":
-            written = source.text[link.start : link.end].strip("`")
-            message = f"{written} is one slip from {snapshot.documents[meant].stem}"
-        else:
-            hint = f"; {path_from(source.folder, meant)} looks like it" if meant else ""
-            message = f"{link.target} does not exist{hint}"
+        source, link, meant = item.source, item.link, item.meant
+        message, cause, proof = _explained(snapshot, item)
+        is_by_name = link.kind != "markdown"
         yield Finding(
             source.path,
             link.line,
             link.target,
             message,
             fixes_for(item),
-            (Place(meant),) if meant else (),
+            (Place(meant),) if meant and meant in snapshot.documents else (),
+            severity=Severity.NOTE if status is Status.RECORD or (is_by_name and not meant) else Severity.WARNING,
             about=link.target,
-            cause=None if meant else "links to files that do not exist",
+            cause=cause,
             weight=1 if meant else 0,
+            proof=(proof,),
+            formerly=(Former("link-unwritten", source.path, link.target, link.target),) * is_by_name,
         )
+
+
+def _explained(snapshot: Snapshot, item: Dangling) -> tuple[str, str, str]:
+    """The message, the cause and the proof."""
+    target, short = item.link.target, snapshot.project.short
+    written = target if item.link.kind == "markdown" else item.source.text[item.link.start : item.link.end].strip("`")
+    if repair := item.repair:
+        where = f"{'are' if repair.is_sure else 'may be'} in {short(repair.path.rpartition('/')[0])}/"
+        return f"links to {written}, but {repair.told(snapshot)}", f"Links miss files that {where}", repair.proof
+    if item.removal:
+        return (
+            f"links to {written}, which was deleted",
+            "Links lead to files that were deleted",
+            told(snapshot, item.removal),
+        )
+    proof = f"There is no file at {target}, from this file's folder or from the project's root."
+    return f"links to {written}, which does not exist", "Links lead to files that do not exist", proof
 
 
 RULE = Rule(

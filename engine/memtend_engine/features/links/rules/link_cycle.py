@@ -16,7 +16,11 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         # The link out of the oldest memory is the one that runs against the convention.
         arcs.sort(key=lambda arc: -age_days(snapshot, snapshot.documents[arc[0]]))
         fixes = tuple(
-            Intent(f"Unlink {graph.name(target)} in {graph.name(source)}", partial(unlink, path=source, like=link))
+            Intent(
+                f"Unlink {graph.name(target)} in {graph.name(source)}",
+                partial(unlink, path=source, like=link),
+                kind="unlink",
+            )
             for source, target in arcs[:4]
             if (link := graph.cites[source][target]).kind != "field"
         )
@@ -30,7 +34,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             fixes,
             tuple(Place(path) for path in knot[1:]),
             about=" ".join(map(graph.name, knot)),
-            cause="groups of memories cite each other in a circle",
+            cause="Groups of memories cite each other in a circle",
             view="graph",
         )
 

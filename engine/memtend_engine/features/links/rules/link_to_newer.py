@@ -25,9 +25,15 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             if gap <= _GRACE_DAYS:
                 continue
             link = graph.cites[source][target]
-            fixes = [Intent("Record that this memory still holds", partial(verify_memory, path=source))]
+            fixes = [Intent("Record that this memory still holds", partial(verify_memory, path=source), kind="verify")]
             if link.kind != "field":
-                fixes.append(Intent(f"Unlink {link.target}, keeping its text", partial(unlink, path=source, like=link)))
+                fixes.append(
+                    Intent(
+                        f"Unlink {link.target}, keeping its text",
+                        partial(unlink, path=source, like=link),
+                        kind="unlink",
+                    )
+                )
             yield Finding(
                 source,
                 link.line,
@@ -35,7 +41,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
                 f"cites {graph.name(target)}, which is {counted(gap, 'day')} newer",
                 tuple(fixes),
                 (Place(target),),
-                cause="links lead to newer memories",
+                cause="Links lead to newer memories",
                 view="graph",
             )
 

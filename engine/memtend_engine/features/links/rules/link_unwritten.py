@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from memtend_engine.features.links.dangling import wishes
 from memtend_engine.features.links.edits import fixes_for
 from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
+from memtend_engine.store.status import is_live
 
 _MOST_RELATED = 10
 
@@ -12,16 +13,16 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         places = {item.source.path: Place(item.source.path, item.link.line) for item in reversed(items)}
         first = sorted(places.values())[: _MOST_RELATED + 1]
         wanted = f"; {len(places)} files want it" if len(places) > 1 else ""
-        for item in items:
+        for item in (item for item in items if is_live(snapshot, item.source)):
             yield Finding(
                 item.source.path,
                 item.link.line,
                 item.link.target,
-                f"{item.name} is not written yet{wanted}",
+                f"links to {item.name}, which is not written yet{wanted}",
                 fixes_for(item),
                 tuple(place for place in first if place.path != item.source.path),
                 about=item.link.target,
-                cause="links to memories not written yet",
+                cause="Links name memories that are not written yet",
                 weight=len(places) - 1,
                 view="graph",
             )

@@ -14,7 +14,7 @@ def check(memory: Document) -> Iterator[Finding]:
             memory.name,
             f"the name “{memory.name}” is not its file name in kebab-case",
             tuple(_fixes(memory)),
-            cause="have a name that is not the kebab-case file name",
+            cause="Memories have a name that is not their file name in kebab-case",
         )
 
 
@@ -25,9 +25,10 @@ def _fixes(memory: Document) -> Iterator[Intent]:
         # A name that only respells the file's holds no words of its own to lose.
         yield renaming(memory.path, from_file, f"Set the name to {from_file}", safe=fold(memory.name) == from_file)
     elif from_file:
-        yield renaming(memory.path, from_file, f"Rename the file and name to {from_file}")
+        fix = renaming(memory.path, from_file, f"Rename the file and name to {from_file}")
+        yield fix.graded(recommended=fold(memory.name) == from_file)
     if from_name and from_name != from_file:
-        yield renaming(memory.path, from_name, f"Rename the file and name to {from_name}")
+        yield renaming(memory.path, from_name, f"Rename the file and name to {from_name}").graded("rename-to-name")
 
 
 RULE = Rule(

@@ -1,10 +1,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model import Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.instructions.index_load import has_room
+from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.store.archive import archive_memory, is_put_away
 from memtend_engine.store.entries import entries, indexed, priority_of
-from memtend_engine.store.index_edits import has_entry, remove_entries
-from memtend_engine.store.supersede import index_successor, retire_entry
+from memtend_engine.store.index_edits import entry_size, has_entry, remove_entries
+from memtend_engine.store.supersede import index_successor, mark_entries, retire_entry
 from memtend_engine.store.superseded import chain_from, marks
 
 
@@ -26,15 +28,34 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         mend = partial(_mend, path=path, heir=heir.path)
         title = f"Index {heir.stem} and sink this one" if is_heir_hidden else "Take its stars and sink it"
         entry = entries(snapshot).get(path)
+        first = [_listing(snapshot, path, heir)] if is_heir_hidden and not is_starred else []
         related = [Place(entry.index_path, entry.number)] if entry else []
         yield Finding(
             path,
             mark.line if mark.path == path else 1,
             snapshot.documents[path].file_name,
             message,
-            (Intent(title, mend), Intent("Take it out of the index", partial(mend, remove=True))),
+            (
+                *first,
+                Intent(title, mend, kind="sink"),
+                Intent("Take it out of the index", partial(mend, remove=True), kind="remove-entry"),
+                *[Intent("Archive it", partial(_archive, path=path, heir=heir.path), kind="archive")]
+                * (not is_put_away(snapshot.documents[path])),
+            ),
             tuple(related + [Place(heir.path)] * (len(chain) > 1)),
+            proof=(f"The index still says: {entry.line.text.strip()}",) if entry else (),
         )
+
+
+def _listing(snapshot: Snapshot, path: str, heir: Document) -> Intent:
+    def edit(edits: Edits) -> None:
+        index_successor(edits, heir.path)
+        if has_entry(edits, path):
+            mark_entries(edits, path)
+
+    index = snapshot.index_of(heir.store)
+    fits = index is None or has_room(index, snapshot.settings, entry_size(heir) + len("SUPERSEDED: "), lines=1)
+    return Intent(f"Index {heir.stem}, and mark this one's hook", edit, kind="index", recommended=fits)
 
 
 def _mend(edits: Edits, path: str, heir: str, remove: bool = False) -> None:
@@ -43,6 +64,12 @@ def _mend(edits: Edits, path: str, heir: str, remove: bool = False) -> None:
         remove_entries(edits, path)
     elif has_entry(edits, path):
         retire_entry(edits, path)
+
+
+def _archive(edits: Edits, path: str, heir: str) -> None:
+    if heir != path:
+        index_successor(edits, heir)
+    archive_memory(edits, path)
 
 
 RULE = Rule(

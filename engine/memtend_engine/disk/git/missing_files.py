@@ -1,0 +1,101 @@
+"""Asking the working tree and git about the files that links name and that are not there."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+
+from memtend_engine.disk.git.log import Log, read_log
+from memtend_engine.disk.git.path_fates import walked
+from memtend_engine.disk.git.run import Git, GitFailed
+from memtend_engine.disk.reader import DiskReader
+from memtend_engine.disk.state.files import project_cache
+from memtend_engine.model import Document, Role, Snapshot, is_within, relative
+from memtend_engine.model.missing_files import MissingFiles, Removal
+from memtend_engine.store.entries import indexed, pointers, unlinked_names
+from memtend_engine.store.resolver import candidate_paths, edges, name_key
+from memtend_engine.text.links import MENTION, Link
+
+
+def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | None:
+    project = snapshot.project
+    dead = [(edge.source, edge.link) for edge in edges(snapshot) if edge.target is None]
+    listed = (*pointers(snapshot), *unlinked_names(snapshot))
+    dead += [(snapshot.documents[p.index_path], p.link) for p in listed if p.target is None]
+    unlisted = [memory for memory in snapshot.with_role(Role.MEMORY) if memory.path not in indexed(snapshot)]
+    wanted = {
+        path: source
+        for source, link in dead
+        if link.kind == "markdown"
+        for path in candidate_paths(project, source, link)
+    }
+    if project.in_git and (dead or unlisted):
+        with suppress(GitFailed):  # the repository's own evidence says why
+            git = Git(project)
+            log = read_log(git, git.head(), project_cache(project))
+            found = _with_namesakes(snapshot, wanted, git.files() if wanted else [])
+            return replace(
+                found,
+                removed=_removed(snapshot, log, wanted, [link for _, link in dead]),
+                ignored=_ignored(git, wanted),
+                once_listed=_once_listed(git, log, unlisted),
+            )
+    is_walkable = wanted and not is_within(project.home, project.root)
+    return _with_namesakes(snapshot, wanted, walked(project.root) if is_walkable else [])
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2].lower()
+
+
+def _with_namesakes(snapshot: Snapshot, wanted: dict[str, Document], files: list[str]) -> MissingFiles:
+    names = set(map(_name, wanted))
+    paths = {f"{snapshot.project.root}/{file}" for file in files if _name(file) in names}
+    paths.update(path for path in snapshot.documents if _name(path) in names)
+    found: dict[str, tuple[str, ...]] = {}
+    for path in sorted({snapshot.aliases.get(path, path) for path in paths if os.path.exists(path)}):
+        found[_name(path)] = (*found.get(_name(path), ()), path)
+    return MissingFiles(found)
+
+
+def _removed(snapshot: Snapshot, log: Log, wanted: dict[str, Document], links: list[Link]) -> dict[str, Removal]:
+    root = snapshot.project.root
+    keys = {path: path for path in wanted if is_within(path, root)}
+    if names := {name_key(link.target) for link in links if link.kind != "markdown"}:
+        stores = tuple(f"{store.path}/" for store in snapshot.stores if store.path != root)
+        once = (f"{root}/{file}" for file in (*log.removed, *log.touched) if file.endswith(".md"))
+        keys.update((name_key(path), path) for path in once if path.startswith(stores) and name_key(path) in names)
+    found = {}
+    for key, path in keys.items():
+        file = relative(path, root)
+        if (file not in log.removed and file not in log.touched) or os.path.lexists(path):
+            continue
+        number, target = log.followed(file) if file in log.removed else (None, None)
+        moved_to = f"{root}/{target}" if target and os.path.exists(f"{root}/{target}") else None
+        found[key] = Removal(path, None if number is None else log.commit(number), moved_to)
+    return found
+
+
+def _ignored(git: Git, wanted: dict[str, Document]) -> frozenset[str]:
+    """Where the file that links is ignored too, the two would be here together."""
+    # One path behind a symlink would fail the whole batch.
+    inside = {
+        relative(path, git.root): relative(source.path, git.root)
+        for path, source in wanted.items()
+        if "\0" not in path and path.startswith(f"{git.root}/") and os.path.realpath(path) == path
+        if is_within(source.path, git.root) and source.real == source.path
+    }
+    with suppress(GitFailed):
+        ignored = git.ignored(sorted({*inside, *inside.values()}))
+        return frozenset(f"{git.root}/{p}" for p, source in inside.items() if p in ignored and source not in ignored)
+    return frozenset()
+
+
+def _once_listed(git: Git, log: Log, unlisted: list[Document]) -> frozenset[str]:
+    found: set[str] = set()
+    for store in {memory.store for memory in unlisted}:
+        versions = [blob for _, blob in log.versions.get(relative(store.index_path, git.root), ())]
+        with suppress(GitFailed):
+            lines = {line for _, raw in git.blobs(versions) for line in raw.split(b"\n")}
+            names = {_name(name) for name in MENTION.findall(b"\n".join(lines).decode(errors="replace"))}
+            found.update(memory.path for memory in unlisted if memory.store == store and _name(memory.path) in names)
+    return frozenset(found)

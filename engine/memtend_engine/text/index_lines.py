@@ -1,0 +1,135 @@
+"""The lines that one index entry takes, and what is left of them without it."""
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+from memtend_engine.text.index import IndexLine, LineKind, parse_index
+from memtend_engine.text.index_shapes import LIST_ITEM
+from memtend_engine.text.lines import margin
+from memtend_engine.text.links import Link, as_words
+
+_LAST_PARTING = re.compile(r"\s*[·•|,;/]\s*$")
+
+
+def entry_end(lines: tuple[IndexLine, ...], n: int) -> int:
+    """The position after the entry at `n` and the lines that it wraps onto."""
+    n += 1
+    while n < len(lines) and lines[n].kind is LineKind.WRAPPED:
+        n += 1
+    return n
+
+
+def indent(line: IndexLine) -> int:
+    """A single space nests nothing."""
+    text = line.text.expandtabs(4)
+    return (len(text) - len(text.lstrip())) // 2
+
+
+def block_end(lines: tuple[IndexLine, ...], n: int) -> int:
+    """The position after the entry at `n` and all that is nested under it, which moves with it."""
+    end = entry_end(lines, n)
+    while end < len(lines) and lines[end].kind is not LineKind.BLANK and indent(lines[end]) > indent(lines[n]):
+        end += 1
+    return end
+
+
+def is_numbered(line: IndexLine) -> bool:
+    return _marker(line.text).strip()[:1].isdigit()
+
+
+def is_in_bare_list(line: IndexLine, entry: IndexLine) -> bool:
+    """As in `[a](a.md), [b](b.md)`, where there is no place for one entry's hook."""
+    gaps = (line.text[one.end : other.start] for one, other in pairwise(line.parts))
+    return not entry.hook and any(gap.strip() in ",;/" for gap in gaps)
+
+
+def wrapped_lines(lines: tuple[IndexLine, ...], n: int, entry: IndexLine) -> tuple[IndexLine, ...]:
+    """Of several entries on a line, only the last goes on below."""
+    return lines[n + 1 : entry_end(lines, n)] if entry.start == lines[n].entries[-1].start else ()
+
+
+def hook_at(lines: tuple[IndexLine, ...], n: int, entry: IndexLine) -> str:
+    below = wrapped_lines(lines, n, entry) if lines[n].entries else ()
+    return " ".join([entry.hook, *(line.text.strip() for line in below)]).strip()
+
+
+def cited_in(lines: tuple[IndexLine, ...], n: int, entry: IndexLine) -> list[tuple[Link, str]]:
+    """The links in an entry's hook, each with its text as written."""
+    own = [(link, entry.text) for link in entry.links[1:]]
+    below = [(link, line.text) for line in wrapped_lines(lines, n, entry) for link in line.links]
+    return [(link, text[link.start : link.end]) for link, text in (*own, *below)]
+
+
+def alone(lines: tuple[IndexLine, ...], n: int, entry: IndexLine) -> list[str]:
+    """The entry as lines of its own, with whatever its line says of all its entries."""
+    line, text = lines[n], lines[n].text
+    if line.parts:
+        label = text[: line.parts[0].start]
+        label = _marker(text) if _LAST_PARTING.search(label) else label
+        text = label + text[entry.start : entry.end] + text[line.parts[-1].end :]
+    return [text, *(below.text for below in wrapped_lines(lines, n, entry))]
+
+
+def _marker(text: str) -> str:
+    marker = LIST_ITEM.match(text)
+    return marker[0] if marker else text[: margin(text)]
+
+
+def shared_without(lines: tuple[IndexLine, ...], n: int, entry: IndexLine) -> list[str]:
+    """A shared line and its wrapped lines, less one entry."""
+    parts, text = lines[n].parts, lines[n].text
+    at = [part.start for part in parts].index(entry.start)
+    if at + 1 < len(parts):
+        below = [line.text for line in lines[n + 1 : entry_end(lines, n)]]
+        return [text[: entry.start] + text[parts[at + 1].start :], *below]
+    return [_LAST_PARTING.sub("", text[: entry.start]) + text[entry.end :]]
+
+
+class Cut(NamedTuple):
+    """Without one entry, the lines from `first` up to `end` become `left`. Positions count from 0."""
+
+    first: int
+    end: int
+    left: list[str]
+
+
+def cut_entry(
+    lines: tuple[IndexLine, ...],
+    n: int,
+    entry: IndexLine,
+    is_needed: Callable[[Link], bool],
+    *,
+    with_details: bool = False,
+) -> Cut:
+    """A link in its hook stays if it `is_needed`, as the only way to another memory.
+
+    `with_details` also takes the lines nested under it, unless they lead to other files.
+    """
+    line, end = lines[n], entry_end(lines, n)
+    kept = " · ".join(dict.fromkeys(written for link, written in cited_in(lines, n, entry) if is_needed(link)))
+    if line.parts:
+        return Cut(n, end, shared_without(lines, n, entry) + [_marker(line.text) + kept] * bool(kept))
+    if kept and line.is_row:
+        first = entry.links[0]
+        return Cut(n, end, [line.text[: first.start] + as_words(first) + line.text[first.end :]])
+    # What was nested under it moves up, or it would read as part of the entry above.
+    if with_details and not any(below.links for below in lines[end : block_end(lines, n)]):
+        end = block_end(lines, n)
+    nested = [below.text for below in lines[end : block_end(lines, n)]]
+    spare = max(0, min(map(margin, nested), default=0) - margin(line.text))
+    left = [_marker(line.text) + kept] * bool(kept) + [text[spare:] for text in nested]
+    is_spaced = not left and n > 0 and _is_blank(lines, n - 1) and _is_blank(lines, end)
+    neighbours = (*lines[max(n - 2, 0) : n], *lines[end : end + 2])
+    is_spaced &= any(other.kind in (LineKind.ENTRY, LineKind.WRAPPED) for other in neighbours)
+    return Cut(n - is_spaced, end + len(nested), left)
+
+
+def _is_blank(lines: tuple[IndexLine, ...], n: int) -> bool:
+    return n >= len(lines) or lines[n].kind is LineKind.BLANK
+
+
+def after_cut(lines: tuple[IndexLine, ...], cut: Cut) -> tuple[IndexLine, ...]:
+    """Only what is left is parsed again, so that many cuts in a long index stay quick."""
+    return (*lines[: cut.first], *parse_index("\n".join(cut.left)), *lines[cut.end :])

@@ -1,0 +1,112 @@
+"""Archiving takes a memory out of the way, and restoring puts everything back."""
+
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memtend_engine.errors import Refusal
+from memtend_engine.instructions.index_load import entry_cost, index_load, load_without
+from memtend_engine.model import Edits
+from memtend_engine.store.archive import archiving, is_put_away, unarchiving
+from memtend_engine.store.resolver import edges
+from support import INDEX, MEMORY
+
+A, B, C, D = (f"- [{stem.upper()}]({stem}.md) — about {stem}\n" for stem in "abcd")
+INDEXES = [
+    A + B + C + D,
+    f"# Index\n\n## One\n\n{A}{B}\n## Two\n\n{C}{D}\nThe end.\n",
+    f"# Index\n\n{A}\n{B}\n{C}\n{D}",
+    f"{A}  wrapped --> on\n  - a detail\n{B}{C}{D}".replace("[B", "[⭐ PREF: B"),
+    "| File | Note |\n|---|---|\n" + "".join(f"| [{s}]({s}.md) | about {s} |\n" for s in "abcd"),
+]
+
+
+def lay_out(box, index):
+    shutil.rmtree(box.root / MEMORY, ignore_errors=True)
+    box.write("src/press.py", "")
+    for stem, cited in zip("abcd", "bcaa", strict=True):
+        box.memory(stem, f"about {stem}", f"[[{cited.upper()}]] [x]({cited}.md) [y](../../src/press.py)", indexed=False)
+    box.write(INDEX, index)
+
+
+def at(box, stems, folder=MEMORY):
+    return [box.path(f"{folder}/{stem}.md") for stem in stems]
+
+
+@settings(max_examples=80)
+@given(st.sampled_from(INDEXES), st.permutations("abcd"), st.integers(1, 4), st.booleans(), st.randoms())
+def test_restoring_in_any_order_gives_back_every_byte(box, index, order, count, together, random):
+    lay_out(box, index)
+    edits, stems = Edits(box.snapshot()), order[:count]
+    for group in [stems] if together else stems:
+        archiving(at(box, group)).edit(edits)
+    assert all(edge.target for edge in edges(edits.result()))
+    assert not any(f"({stem}.md)" in edits.text(box.path(INDEX)) for stem in stems)
+    for stem in random.sample(stems, count):
+        unarchiving(at(box, stem, f"{MEMORY}/archive")).edit(edits)
+    assert edits.text(box.path(INDEX)).split() == index.split()
+    # A list that is emptied altogether no longer shows that its entries had blank lines between them.
+    assert edits.plan("").changes == () or (index, count) == (INDEXES[2], 4)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        f"- [B](b.md) — two · [A](a.md) — one · [C](c.md)\n{D}",
+        f"{A}  {B}{C}{D}",
+        f"{B}  {A}{C}{D}",
+        f"- [A](a.md) — unlike [B](b.md)\n{C}{D}",
+        f"{A}{B}- [Again](a.md) — more\n{C}{D}",
+        f"- Mow high. See [it](a.md).\n{B}{A}{C}{D}",
+    ],
+)
+def test_an_entry_of_any_shape_comes_back(box, index):
+    lay_out(box, index)
+    before = box.contents()
+    box.run("archive", "a")
+    assert "(a.md)" not in box.read(INDEX) and box.findings("not-indexed") + box.findings("index-dead-link") == []
+    box.run("archive", "--restore", f"{MEMORY}/archive/a.md")
+    assert box.contents() == before
+
+
+def test_the_stores_own_folder_is_used_and_a_subfolder_is_remembered(store):
+    store.write(f"{MEMORY}/_old/roots.md", "Older.\n")
+    path = store.memory("figs/roots", "Roots spread")
+    before = store.contents()
+    store.do(archiving([path]))
+    assert is_put_away(store.snapshot().require(store.path(f"{MEMORY}/_old/roots-2.md")))
+    store.do(unarchiving(at(store, ["roots-2"], f"{MEMORY}/_old")))
+    assert store.contents() == before
+
+
+def test_an_entry_follows_a_memory_whose_name_was_taken_meanwhile(store):
+    store.run("archive", "press-day")
+    store.memory("press-day", "A new one")
+    store.run("archive", "--restore", f"{MEMORY}/archive/press-day.md")
+    assert "(press-day-2.md) — The cider press" in store.read(INDEX) and "(press-day.md) — A new" in store.read(INDEX)
+
+
+@pytest.mark.parametrize("record", ['{"path": "../../src/x.md", "entries": []}', "{", '{"path": 1, "entries": [{}]}'])
+def test_a_bad_record_leads_nowhere_else(store, record):
+    path = store.write(f"{MEMORY}/archive/wasps.md", f"<!-- memtend:archived v1 {record} -->\nTrap them.\n")
+    store.do(unarchiving([path]))
+    assert store.read(f"{MEMORY}/wasps.md") == "Trap them.\n" and "(wasps.md) — Trap them." in store.read(INDEX)
+
+
+def test_what_cannot_be_archived_or_restored_is_refused(store):
+    with pytest.raises(Refusal, match="not a single memory"):
+        store.do(archiving([store.path(INDEX)]))
+    with pytest.raises(Refusal, match="not in an archive"):
+        store.do(unarchiving(at(store, ["press-day"])))
+
+
+@pytest.mark.parametrize("index", [*INDEXES, f"{A[:-1]} · {B[2:]}{C}{D}"])
+def test_the_meter_agrees_with_the_archive(box, index):
+    lay_out(box, index)
+    snapshot, [path] = box.snapshot(), at(box, "b")
+    document = snapshot.require(box.path(INDEX))
+    before, foreseen = index_load(document, snapshot.settings), load_without(snapshot, document, [path])
+    after = index_load(archiving([path]).plan(snapshot).outcome[document.path], snapshot.settings)
+    assert foreseen == after and entry_cost(snapshot, path) == (before.units - after.units, before.lines - after.lines)
