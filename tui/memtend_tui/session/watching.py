@@ -35,7 +35,7 @@ class Watching(Asking, inherit_bindings=False):
         super().__init__(ansi_color=True)
         self.view = "triage"
         self.panes: dict[str, Pane] = {}
-        self.said = ""
+        self.said, self._said_error = "", False
         self._started_on: dict[Worker[None], object] = {}
         self.launched_on = workspace
         self._status = Bar(id="status")
@@ -105,10 +105,15 @@ class Watching(Asking, inherit_bindings=False):
         """`then` is a closing sentence that stays in view however long `text` is."""
         if then:
             text = f"{shorten(text, max(20, self.size.width - len(then) - 4)).rstrip('.')}. {then}".replace("….", "…")
-        self.said = text
+        self.said, self._said_error = text, error
         self._status.show(line((f" {text}", BAD if error else "")))
         if isinstance(self.screen, Dialog):
             self.screen.say(text, error=error)
+
+    def forget_refusal(self) -> None:
+        """What a key could not do on one row would read as if it were about the next."""
+        if self._said_error:
+            self.say("")
 
     def on_scanned(self, message: Scanned) -> None:
         result = message.result

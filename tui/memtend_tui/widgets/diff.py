@@ -28,16 +28,20 @@ def visible_diffs(plan: Plan, project: Project, context: int = 2) -> list[FileDi
 
 
 def short_name(snapshot: Snapshot, path: str) -> str:
-    """From its store, with as much before that as tells it from a namesake in another store."""
+    """From its store, after a folder that tells it from any namesake in another store."""
     document = snapshot.documents.get(path) or snapshot.new_document(path, b"")
     store = document.store
     if store.kind is StoreKind.INSTRUCTIONS or store not in snapshot.stores or not is_within(path, store.path):
         return snapshot.project.short(path)
     inside = relative(path, store.path)
     rivals = [other for other in snapshot.stores if other != store and f"{other.path}/{inside}" in snapshot.documents]
-    if not rivals:
-        return inside
-    return f"{store.name}/{inside}" if all(o.name != store.name for o in rivals) else snapshot.project.short(path)
+    folders = snapshot.project.short(store.path).split("/")
+    others = [snapshot.project.short(other.path).split("/") for other in rivals]
+    # Of the store's own folders, the innermost that no rival has. A store that has none is the plain one.
+    own = [name for name in folders if rivals and not any(name in other for other in others)]
+    if not own:
+        return inside if all(len(folders) < len(other) for other in others) else snapshot.project.short(path)
+    return f"{own[-1]}/{inside}" if own[-1] == folders[-1] else f"{own[-1]}/…/{inside}"
 
 
 def size_of(diffs: Sequence[FileDiff]) -> str:

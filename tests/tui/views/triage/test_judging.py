@@ -9,6 +9,7 @@ from textual.events import Key
 from driving import drive
 from memtend_engine.model import Finding, Severity
 from memtend_engine.workspace import Workspace
+from memtend_tui.widgets.diff import short_name
 from support import INDEX, MEMORY
 
 LATE = Finding("/late.md", 1, "", "came late", severity=Severity.WARNING, rule="conflict", id="late")
@@ -193,3 +194,14 @@ def test_a_wide_window_shows_the_memory_around_the_sentence(store):
         assert "Row 59 is pruned." in user.screen()
 
     drive(store, script, (160, 48))
+
+
+def test_a_path_is_as_short_as_still_tells_it_from_its_namesakes(store):
+    copy = store.memory("frost-fans", "Fans", folder=f"starter/{MEMORY}")
+    paths = [copy, store.path(f"{MEMORY}/frost-fans.md"), store.path(f"{MEMORY}/press-day.md")]
+    snapshot = store.snapshot()
+    assert [short_name(snapshot, path) for path in paths] == [
+        "starter/…/frost-fans.md",
+        "frost-fans.md",
+        "press-day.md",
+    ]

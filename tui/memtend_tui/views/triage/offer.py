@@ -58,6 +58,10 @@ class Offer:
             else f" for all {len(choice.fixes):,}"
         )
 
+    def _reached(self, choice: Choice) -> str:
+        reach = self._reach(choice).strip()
+        return f"{reach}: {_title(choice)}" if reach else _title(choice)
+
     def lines(self, snapshot: Snapshot, obstacle: str = "", *, is_habit: bool = False) -> Iterator[Line]:
         """What the user can do where no fix is picked. `obstacle` is why the recommended one is not."""
         first, is_single = self.findings[0], len(self.findings) == 1
@@ -73,13 +77,13 @@ class Offer:
         if is_single and document:
             yield _option("e", "edit this sentence" if first.line > 1 else "edit the file")
         for position, choice in enumerate(self.choices):
-            yield _option("then" if position else "]", _title(choice) + self._reach(choice), is_key=not position)
+            yield _option("then" if position else "]", self._reached(choice), is_key=not position)
         kinds = {choice.kind for choice in self.choices}
         if is_single and document and document.role in ARCHIVABLE and "archive" not in kinds:
             yield _option("X", "archive the memory")
         if is_single and first.rule.startswith("stale-") and "verify" not in kinds:
             yield _option("v", "it is still true")
-        yield _option("x", "it is fine as it is" if is_single else "they are fine as they are")
+        yield _option("x", "dismiss it as fine" if is_single else "dismiss them all as fine")
 
 
 def _title(choice: Choice) -> str:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -32,7 +33,7 @@ from memtend_tui.widgets.ticks import Ticks
 
 _SMALL_GROUP = 10
 _WIDE = 120
-_TALL = 40
+_ROOM_FOR_MEMORY = 9
 
 
 class TriagePane(View):
@@ -134,20 +135,18 @@ class TriagePane(View):
         return problem(opened) if opened else totals(report) or "Findings", "".join(f" · {a}" for a in asides if a)
 
     def on_resize(self) -> None:
-        """A short queue leaves its room to the rest, and a large window shows the memory too."""
-        width, height = self.app.size
-        is_wide, needed = width >= _WIDE, max(3, len(self.rows.items)) + 1
-        self.memory.display = is_wide or height >= _TALL
-        self.rows.styles.max_height = needed if self.memory.display else None
-        self._listing.styles.max_height = None if self.memory.display or not self.shell.ready else needed
-        self._listing.styles.height = "16fr" if self.memory.display and not is_wide else None
-        self.memory.set_class(not is_wide, "open")
+        """A short queue leaves its room to the rest, and a wide window shows the memory too."""
+        is_wide, needed = self.app.size.width >= _WIDE, max(3, len(self.rows.items)) + 1
+        self.memory.display = is_wide
+        self.rows.styles.max_height = needed if is_wide else None
+        self._listing.styles.max_height = None if is_wide or not self.shell.ready else needed
 
     def entered(self) -> None:
         self._show(keep_pick=True)
 
     def _moved(self) -> None:
         self._touched, self._swapped_at = True, float("-inf")
+        self.shell.forget_refusal()
         self._show(keep_pick=bool(self.ticks))
 
     def _show(self, *, keep_pick: bool) -> None:
@@ -173,6 +172,8 @@ class TriagePane(View):
         title, aside = detail_title(snapshot, group)
         with_problem = is_cut(group, self.rows.size.width - 2)
         lines = detail_lines(snapshot, group, with_problem=with_problem, width=width, height=height)
+        if group.is_single and height >= _ROOM_FOR_MEMORY and not self.memory.display:
+            lines = chain(lines, [line()], memory_lines(snapshot, group.first, height // 2, width))
         self.why.show(lines, title=title, aside=aside)
         if self.memory.display:
             lines = memory_lines(snapshot, group.first, self.memory.size.height, self.memory.size.width)
