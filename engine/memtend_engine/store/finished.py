@@ -26,8 +26,11 @@ _DECISION = re.compile(r"(?i)(?:^|/)(?:adrs?|decisions?)(?:/|[-_]?\d)|^(?:projec
 _NUMBERED = re.compile(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z]\d?)?(?:[-_]|$)")
 _ORDER = re.compile(r"(?i)\b(?:always|never|must|do not|don't)\b")
 _CURRENT = re.compile(r"(?i)\b(?:current|active|ongoing|remaining|start here|resume)\b")
+_STEP = re.compile(r"(?i)\b(?:task|step) ?#?\d|\blines? ~?\d\d")
+_MANY_STEPS = 3
 _FRONTIER_DAYS = 14
 _MANY_STAMPS = 5
+_OPENING_LENGTH = 600
 
 
 class Finished(NamedTuple):
@@ -101,7 +104,8 @@ def _headline(snapshot: Snapshot, memory: Document) -> str:
 @remembered
 def _told(memory: Document) -> tuple[str, int]:
     """The word by which its opening says that the work is over, and its progress stamps."""
-    opening = done_words(f"{memory.body.lstrip().partition(chr(10))[0][:300]}; {first_sentence(memory.body)}")
+    start = memory.body.lstrip()[:_OPENING_LENGTH]
+    opening = done_words(start) and done_words(f"{start.splitlines()[0][:300]}; {first_sentence(memory.body)}")
     return opening[0][0] if opening else "", progress_stamps(memory.body)
 
 
@@ -120,8 +124,16 @@ def _said(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
     is_latest = working_days(snapshot, memory) < _FRONTIER_DAYS and memory.path not in _later_in_series(snapshot)
     if is_latest and (open_words(headline) or _CURRENT.search(headline)):
         yield _Sign(-4)
-    if BRANCH.search(memory.text):
-        yield _Sign(0.5, "names a branch")
+    yield from _traces_of_work(memory)
+
+
+@remembered
+def _traces_of_work(memory: Document) -> list[_Sign]:
+    text = memory.text
+    found = [_Sign(0.5, "names a branch")] if BRANCH.search(text) else []
+    if text.count(" plan") >= _MANY_STEPS and len(_STEP.findall(text)) >= _MANY_STEPS:
+        found.append(_Sign(2, "comments on the steps of a plan"))
+    return found
 
 
 def _shown_by_git(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:

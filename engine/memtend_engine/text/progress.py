@@ -31,10 +31,11 @@ _OPEN = re.compile(
 )
 # Every match of the pattern above holds one of these, and looking for them is many times quicker.
 _OPEN_HINTS = (
-    "yet,still,to be ,not start,not merg,not impl,not built,unmerged,unfixed,unresolved,open,pend,outstanding,blocked,"
-    "next,in progress,review,in flight,underway,waiting,needs ,ready ,planned,todo,wip,未,中,중,미,noch nicht,no exist,"
+    "yet,still mis,still un,to be ,not start,not merg,not impl,not built,unmerged,unfixed,unresolved,open,pending,pendien,pendent,outstanding,blocked,"
+    "next,in progress,review,in flight,underway,waiting,needs ,ready to,ready for,planned,todo,wip,未,中,중,미,noch nicht,no exist,"
     "no implem,ainda,encore,en cours,en curso,andamento,geplant,arbeit,реализ,работе,заплан"
 ).split(",")
+_AROUND = 32
 _DONE_WORDS = (
     "done complete completed finished shipped merged landed deployed released closed resolved fixed implemented built "
     "delivered completado completada terminado terminada concluído concluída resuelto resuelta terminé terminée "
@@ -71,17 +72,30 @@ def _prose(text: str) -> str:
     return _CODE.sub(lambda match: "x" * len(match[0]), text)
 
 
+def _lower(text: str) -> str:
+    return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+
+
 def may_say_open(text: str) -> bool:
-    return any(map(text.lower().__contains__, _OPEN_HINTS))
+    """Quick enough for whole files: the slow pattern is tried only around the words that hint at it."""
+    lower = _lower(text)
+    for hint in filter(lower.__contains__, _OPEN_HINTS):
+        for at in re.finditer(hint, lower):
+            before, after = text[max(0, at.start() - _AROUND) : at.start()], text[at.start() : at.end() + _AROUND]
+            if _OPEN.search(" ".join((before + after).split())):
+                return True
+            if "\n" in before + after and _OPEN.search(before.rpartition("\n")[2] + after.partition("\n")[0]):
+                return True
+    return False
 
 
 def open_words(text: str) -> list[re.Match[str]]:
-    return list(_OPEN.finditer(_prose(text))) if may_say_open(text) else []
+    return list(_OPEN.finditer(_prose(text))) if any(map(text.lower().__contains__, _OPEN_HINTS)) else []
 
 
 def done_words(text: str) -> list[re.Match[str]]:
     """The words that report something as done, in order."""
-    lower = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    lower = _lower(text)
     present = [word for word in _DONE_WORDS if word in lower]
     if not present:
         return []

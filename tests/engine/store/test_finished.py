@@ -79,3 +79,10 @@ def test_a_dormant_project_does_not_rot(store):
     assert [finding.path for finding in store.findings("aged")] == [store.path(f"{MEMORY}/older.md")]
     store.commit()
     assert len(store.findings("aged")) == 2
+
+
+def test_remarks_on_a_plan_are_swept_before_a_plain_fact(store):
+    body = "The plan has a gap: Task 2 needs the pump of Task 4. The plan should swap them; see line 120 of the plan."
+    remarks = judged(store, store.memory("review", "Order of the work", body, kind="project"))
+    fact = judged(store, store.memory("press", "Apples are pressed twice", kind="project"))
+    assert remarks.score > fact.score and not remarks.is_likely

@@ -36,7 +36,7 @@ _TO_MAKE = re.compile(
 )
 _FILLER = re.compile(
     r"(?i)(?:`[^`]*`|[\w.-]+/[\w./-]+|[\W_]|\b(?:is|are|has|have|does|do|and|with|the|an?|new|still|file|module|script"
-    r"|function|class|helper|itself)\b)*"
+    r"|function|class|helper|itself)\b)*+"
 )
 _LACKING = re.compile(r"(?i)\byet\b|todo|unfixed")
 _NEAR = 30
@@ -80,8 +80,12 @@ def claiming_sentences(document: Document) -> list[Sentence]:
     return [s for s in found if s.block.kind != "verbatim" and s.line not in retired]
 
 
+def _running_sprint(text: str) -> re.Match[str] | None:
+    return _SPRINT.search(text) if "print" in text or "teration" in text else None
+
+
 def _has_hint(text: str) -> bool:
-    return may_say_open(text) or "print " in text or "teration " in text
+    return may_say_open(text) or _running_sprint(text) is not None
 
 
 @remembered
@@ -96,7 +100,7 @@ def open_sentences(document: Document) -> list[OpenSentence]:
         if DONE_MARK not in text:
             if is_unticked and sentence.start == sentence.block.text_start:
                 found += _unticked(sentence)
-            elif _has_hint(text):
+            else:
                 found += _open_parts(sentence)
             if lead_in and kind == "item" and sentence.start == sentence.block.text_start and not done_words(text):
                 found += _listed_as_unbuilt(lead_in, sentence)
@@ -109,7 +113,7 @@ def open_sentences(document: Document) -> list[OpenSentence]:
 
 def _open_parts(sentence: Sentence) -> Iterator[OpenSentence]:
     text = sentence.text
-    if (sprint := _SPRINT.search(text)) and not _NO_CLAIM.search(text):
+    if (sprint := _running_sprint(text)) and not _NO_CLAIM.search(text):
         name = f"{sprint[1] or sprint[3]} {int(sprint[2] or sprint[4])}".lower()
         yield OpenSentence(sentence, sprint[0], text, ((Work.SPRINT, name),))
         return

@@ -33,6 +33,7 @@ def subjects(box):
         ("Not built yet: `src/press.py`.", "src/press.py"),
         ("`press.py` does not exist yet.", "press.py"),
         ("`press_apples()` is not yet implemented.", "press_apples"),
+        ("`src/press.py` is not\n  built yet.", "src/press.py"),
         ("TODO: write `src/press.py`.", "src/press.py"),
         ("- [ ] Create `src/press.py`", "src/press.py"),
         ("## Not yet built\n- `src/press.py`, for the cider", "src/press.py"),
