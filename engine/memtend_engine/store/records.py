@@ -16,7 +16,7 @@ _DATED_FOLDER = re.compile(r"(?:^|/)20\d\d-[01]\d(?:-[0-3]\d)?/")
 _SITTING = re.compile(r"(?i)(?:^|[-_ ])(?:session|hand-?off|hand-?over|retro(?:spective)?|stand-?up)(?:$|[-_ ])")
 _NUMBERED_SITTING = re.compile(r"(?i)^(?:project[-_])?(?:session|hand-?off|hand-?over)[-_]?\d+(?:$|[-_])")
 _RECORD_TYPES = ("session", "log", "diary", "journal", "handoff", "daily", "episode", "episodic", "meeting")
-_STANDING_TYPES = ("user", "feedback")
+_STANDING_TYPES = ("user", "feedback", "decision")
 _DATE_FIRST = re.compile(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
 _DONE_ITEM = re.compile(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
 _FEWEST_ENTRIES = 3
@@ -31,9 +31,10 @@ def is_record(document: Document) -> bool:
     if document.type in _RECORD_TYPES or _LOG_PLACE.search(inside) or _DATED_FOLDER.search(inside):
         return True
     is_sitting = _SITTING.search(document.stem) is not None
+    is_standing = (document.type or re.split("[-_]", document.stem)[0]) in _STANDING_TYPES
     if _DATED_NAME.search(inside):
-        return is_sitting or document.type not in _STANDING_TYPES
-    if document.type in _STANDING_TYPES or document.role is Role.AGENT:
+        return is_sitting or not is_standing
+    if is_standing or document.role is Role.AGENT:
         return False
     title = next((section.title for section in document.sections[:1] if section.level == 1), "")
     if _NUMBERED_SITTING.match(document.stem) or (is_sitting and first_date(f"{title} {document.name}")):

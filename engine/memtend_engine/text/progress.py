@@ -31,9 +31,10 @@ _OPEN = re.compile(
 )
 # Every match of the pattern above holds one of these, and looking for them is many times quicker.
 _OPEN_HINTS = (
-    "yet,still mis,still un,to be ,not start,not merg,not impl,not built,unmerged,unfixed,unresolved,open,pending,pendien,pendent,outstanding,blocked,"
-    "next,in progress,review,in flight,underway,waiting,needs ,ready to,ready for,planned,todo,wip,未,中,중,미,noch nicht,no exist,"
-    "no implem,ainda,encore,en cours,en curso,andamento,geplant,arbeit,реализ,работе,заплан"
+    "yet,still mis,still un,to be ,not start,not merg,not impl,not built,unmerged,unfixed,unresolved,open,pending,"
+    "outstanding,blocked,next,in progress,review,in flight,underway,waiting,needs ,ready to,ready for,planned,todo,wip,"
+    "pendien,pendent,noch nicht,no exist,no implem,ainda,encore,en cours,en curso,andamento,geplant,arbeit,"
+    "реализ,работе,заплан,未,中,중,미"
 ).split(",")
 _AROUND = 32
 _DONE_WORDS = (

@@ -26,6 +26,7 @@ from support import MEMORY, Box
         ("pump", "".join(f"## 2026-03-0{day}\nНасос залит.\n" for day in (1, 2, 3)), "record"),
         ("pump", "---\ntype: project\n---\n" + "".join(f"## 2026-03-0{day}\nPrimed.\n" for day in (1, 2, 3)), "live"),
         ("ask-first-2026-03-01", "---\ntype: feedback\n---\nAsk before priming.", "live"),
+        ("decision_pump_2026-03-01", "We keep the old pump.", "live"),
         ("drafts/pump", "It is primed by hand.", "material"),
         ("raw/pump", "It is primed by hand.", "material"),
         ("pump.template", "It is primed by hand.", "material"),

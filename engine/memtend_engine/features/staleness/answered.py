@@ -73,13 +73,10 @@ def answer_to(document: Document, clause: str, line: int = 0) -> DoneReport | No
     if not labels and len(subject) < 2:
         return None
     rest = subject - subject_terms(" ".join(labels))
-    for report in (report for report in done_reports(document) if report.line != line):
-        if not settles(cues[0][0], report.word):
-            continue
-        if labels:
-            # "Phase 2 load test is next" is about one part of a phase, which may be done but for that.
-            if labels <= report.labels and (len(rest - report.subject) <= 1):
-                return report
-        elif not report.labels and shared_share(subject, report.subject) >= _SAME_QUESTION:
-            return report
-    return None
+    reports = done_reports(document)
+    if labels:
+        # "Phase 2 load test is next" is about one part of a phase, which may be done but for that.
+        alike = (report for report in reports if labels <= report.labels and len(rest - report.subject) <= 1)
+    else:
+        alike = (r for r in reports if not r.labels and shared_share(subject, r.subject) >= _SAME_QUESTION)
+    return next((report for report in alike if report.line != line and settles(cues[0][0], report.word)), None)

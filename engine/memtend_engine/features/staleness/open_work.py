@@ -40,6 +40,7 @@ _FILLER = re.compile(
 )
 _LACKING = re.compile(r"(?i)\byet\b|todo|unfixed")
 _NEAR = 30
+_LONGEST_CLAUSE = 1_000
 _SPRINT = re.compile(
     r"(?i)\b(?:(sprint|iteration) (\d+) (?:is |remains )?(?:now |currently |still )?"
     r"(?:active|current|underway|in progress)"
@@ -118,7 +119,7 @@ def _open_parts(sentence: Sentence) -> Iterator[OpenSentence]:
         yield OpenSentence(sentence, sprint[0], text, ((Work.SPRINT, name),))
         return
     for _, clause in status_clauses(text) if open_words(text) else ():
-        cues = open_words(clause)
+        cues = open_words(clause) if len(clause) <= _LONGEST_CLAUSE else []
         if cues and not _NO_CLAIM.search(clause):
             named = () if _FOREIGN.search(text) else _work_in(sentence, clause, cues)
             yield OpenSentence(sentence, cues[0][0], clause, named)
