@@ -9,7 +9,16 @@ from memtend_engine.disk.git.log import MOST_RECHECKED, blobs_of, parse_raw
 from memtend_engine.disk.git.run import Git, GitFailed
 
 _DIFF = ("diff-tree", "--stdin", "--always", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--no-abbrev")
-_PATCH = ("-p", "-U0", "-M", "--diff-filter=MDR", "--no-prefix", "--submodule=short", "--format=%x00%H %at")
+_PATCH = (
+    "-p",
+    "-U0",
+    "-M",
+    "--diff-filter=MDR",
+    "--no-prefix",
+    "--no-indent-heuristic",
+    "--submodule=short",
+    "--format=%x00%H %at",
+)
 _SECONDS = 60
 _MOST_SKIPPED = 500
 _CHUNK = 1 << 20

@@ -23,7 +23,6 @@ from memtend_engine.features.staleness.own_code import is_code, is_program, sets
 from memtend_engine.features.staleness.versions import versions
 from memtend_engine.model import Snapshot, is_within, joined, relative
 from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
-from memtend_engine.store.status import is_live
 
 _WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
 
@@ -48,7 +47,7 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
         reader.watch(f"{head.folder}/{name}")
     log = read_log(git, head, cache)
     cites = _cited_paths(snapshot, reader)
-    live = [document for document in about_project(snapshot) if is_live(snapshot, document)]
+    live = about_project(snapshot)
     tasks = {(command.family, command.mention.name) for d in live for command in commands(d)}
     pins = {(tool_name(mention.name), mention.value) for d in live for mention in versions(d)}
     files = git.files() if cites or tasks or pins or citing(snapshot) else []

@@ -6,6 +6,7 @@ from memtend_engine.features.staleness.mentions import Mention, MentionKind, fin
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Snapshot, StoreKind, is_within
 from memtend_engine.model.repository import Definition, Presence, Repository
+from memtend_engine.store.status import is_live
 
 CitedState = Literal["verified", "gone", "unknown"]
 
@@ -50,7 +51,9 @@ def _state(repository: Repository, document: Document, mention: Mention) -> Cite
 
 
 def cited_things(snapshot: Snapshot, document: Document) -> list[Cited]:
-    """Each thing once, in order. What a draft newly cites is unknown until it is saved."""
+    """Each thing once, in order. What a draft newly cites is unknown until it is saved. A record claims nothing."""
+    if not is_live(snapshot, document):
+        return []
     evidence = snapshot.evidence(Repository)
     repository = evidence if evidence and is_about_project(snapshot, document) else Repository()
     found: dict[str, Cited] = {}
@@ -65,10 +68,11 @@ def cited_things(snapshot: Snapshot, document: Document) -> list[Cited]:
 
 @remembered
 def about_project(snapshot: Snapshot) -> list[Document]:
-    return [d for d in snapshot.documents.values() if is_about_project(snapshot, d)]
+    """The documents that speak of this project as it is today. Nothing is looked up for the others."""
+    return [d for d in snapshot.documents.values() if is_about_project(snapshot, d) and is_live(snapshot, d)]
 
 
 @remembered
 def citing(snapshot: Snapshot) -> list[Document]:
-    """The documents that speak of this project and cite something."""
+    """Those of them that cite something."""
     return [d for d in about_project(snapshot) if mentions(d)]
