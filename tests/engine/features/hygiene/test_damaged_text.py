@@ -2,7 +2,6 @@
 
 import pytest
 
-from memtend_engine.features.index.misnamed_index import misnamed_index
 from support import INDEX, MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"
@@ -126,7 +125,6 @@ def test_another_encoding_is_neither_guessed_nor_deleted(store, text, encoding):
 def test_an_index_in_lower_case_is_renamed(store):
     before = store.contents()
     (store.root / INDEX).rename(store.root / MEMORY / "memory.md")
-    snapshot = store.snapshot()
-    finding = misnamed_index(snapshot, snapshot.stores[0])
+    [finding] = store.findings()
     store.do(finding.fixes[0])
     assert "MEMORY.md" in finding.message and store.contents() == before
