@@ -20,6 +20,18 @@ def strays(box, count):
     return [box.memory(stem, text, f"{text}.", indexed=False) for stem, text in list(STRAYS.items())[:count]]
 
 
+def late_warning(monkeypatch, module):
+    """The module's background work gives one warning, once the returned event is set."""
+    arrived = asyncio.Event()
+
+    async def late(_):
+        await arrived.wait()
+        return [LATE]
+
+    monkeypatch.setattr(f"memtend_tui.{module}.computed", late)
+    return arrived
+
+
 def test_a_does_nothing_until_a_fix_is_chosen_and_e_opens_at_the_sentence(store):
     store.memory("grafts", "Grafts are tied with tape", "Cut at a slant. Then read [[scion-care]] twice.")
     before = store.contents()
@@ -75,11 +87,7 @@ def test_the_plan_on_screen_is_the_one_written(store, monkeypatch):
 
 def test_a_key_waits_for_the_warnings_and_stops_at_one(store, monkeypatch):
     strays(store, 1)
-    before, arrived = store.contents(), asyncio.Event()
-
-    async def late(_):
-        await arrived.wait()
-        return [LATE]
+    before, arrived = store.contents(), late_warning(monkeypatch, "views.triage.preview")
 
     async def script(user):
         user.shell.post_message(Key("a", "a"))
@@ -88,17 +96,12 @@ def test_a_key_waits_for_the_warnings_and_stops_at_one(store, monkeypatch):
         await user.sees("esc cancel")
         assert "came late" in user.screen() and store.contents() == before
 
-    monkeypatch.setattr("memtend_tui.views.triage.preview.computed", late)
     drive(store, script)
 
 
 def test_a_review_asks_again_after_a_late_warning(store, monkeypatch):
     strays(store, 1)
-    before, arrived = store.contents(), asyncio.Event()
-
-    async def late(_):
-        await arrived.wait()
-        return [LATE]
+    before, arrived = store.contents(), late_warning(monkeypatch, "dialogs.review")
 
     async def script(user):
         await user.press("X")
@@ -110,7 +113,6 @@ def test_a_review_asks_again_after_a_late_warning(store, monkeypatch):
         await user.press("a")
         assert f"{MEMORY}/archive/wasps.md" in store.contents()
 
-    monkeypatch.setattr("memtend_tui.dialogs.review.computed", late)
     drive(store, script)
 
 

@@ -1,7 +1,7 @@
 """What a row is judged by: the memory's own sentence, the proof, and the memory around them."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 from memtend_engine.audit.groups import Group
 from memtend_engine.audit.quotes import quote_of
@@ -13,11 +13,37 @@ from memtend_engine.store.age import age_days
 from memtend_engine.text.words import counted, listed, shorten
 from memtend_tui.views.triage.rows import problem
 from memtend_tui.widgets.diff import short_name
-from memtend_tui.widgets.reader import Hanging, Line, highlight, source_lines
+from memtend_tui.widgets.reader import Hanging, Line, Reader, highlight, source_lines
 from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, line, starless
 
 _MOST_RELATED = 4
 _MOST_MEMBERS = 50
+_ROOM_FOR_MEMORY = 9
+
+
+class Detail:
+    """Two boxes. The memory has its own only in a wide window, and otherwise gets any room that `why` has left."""
+
+    def __init__(self, resized: Callable[[], object]) -> None:
+        self.why = Reader(id="why", classes="open", resized=resized)
+        self.memory = Reader(id="memory", resized=resized)
+        self.memory.display = False
+
+    def show(self, row: tuple[Snapshot, Group] | None, *, with_problem: bool) -> None:
+        """`with_problem` repeats the row's own words, for when the row had to cut them."""
+        if row is None:
+            self.why.show([line(("Findings appear here as soon as a file changes.", QUIET))], title="")
+            self.memory.show((), title="")
+            return
+        (snapshot, group), (width, height) = row, self.why.size
+        title, aside = detail_title(snapshot, group)
+        lines = detail_lines(snapshot, group, with_problem=with_problem, width=width, height=height)
+        if self.memory.display:
+            around = memory_lines(snapshot, group.first, self.memory.size.height, self.memory.size.width)
+            self.memory.show(around, title=short_name(snapshot, group.first.path))
+        elif group.is_single and height >= _ROOM_FOR_MEMORY:
+            lines = chain(lines, [line()], memory_lines(snapshot, group.first, height // 2, width))
+        self.why.show(lines, title=title, aside=aside)
 
 
 def place_name(snapshot: Snapshot, place: Place | Finding) -> str:

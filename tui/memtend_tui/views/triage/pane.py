@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -18,22 +17,19 @@ from memtend_engine.model import Finding, Snapshot
 from memtend_engine.text.words import counted
 from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
-from memtend_tui.views.triage.detail import detail_lines, detail_title, empty_lines, has_memory, memory_lines
+from memtend_tui.views.triage.detail import Detail, empty_lines
 from memtend_tui.views.triage.offer import Offer
 from memtend_tui.views.triage.preview import FixPreview, Subject
 from memtend_tui.views.triage.queue import Queue
-from memtend_tui.views.triage.rows import draw_group, is_cut, problem, totals
+from memtend_tui.views.triage.rows import draw_group, is_cut
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.diff import READING_SECONDS, short_name
-from memtend_tui.widgets.reader import Reader
+from memtend_tui.widgets.diff import READING_SECONDS
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
-from memtend_tui.widgets.text import QUIET, line
 from memtend_tui.widgets.ticks import Ticks
 
 _SMALL_GROUP = 10
 _WIDE = 120
-_ROOM_FOR_MEMORY = 9
 
 
 class TriagePane(View):
@@ -54,9 +50,8 @@ class TriagePane(View):
             self._draw, title="Findings", key=lambda g: g.key, moved=self._moved, empty="Scanning…", id="queue"
         )
         self.rows.add_class("open")
-        self.why = Reader(id="why", classes="open", resized=self._show_why)
-        self.memory = Reader(id="memory", resized=self._show_why)
-        self.memory.display = False
+        self.detail = Detail(resized=self._show_why)
+        self.why, self.memory = self.detail.why, self.detail.memory
         self.preview = FixPreview(self)
         self.fix = self.preview.box
         self.ticks = Ticks(self.rows, lambda group: [finding.id for finding in group.findings])
@@ -103,36 +98,20 @@ class TriagePane(View):
         report, before = self.shell.report, self.rows.current
         if self.ticks:
             self.ticks.keys &= {finding.id for finding in report.findings}
-        self.rows.empty = self._nothing()
+        self.rows.empty = self._queue.when_empty(report)
         self.rows.fill(self._queue.rows(report), keep=self._touched)
         self.on_resize()
         current = self.rows.current
         same = before is not None and current is not None and before.key == current.key
-        if before and report.snapshot is not self._listed and not _alike(before, current):
+        offered = self._offered()
+        self._show(keep_pick=same or bool(self.ticks))
+        if before and report.snapshot is not self._listed and offered != self._offered():
             self._swapped_at = time.monotonic()
         self._listed = report.snapshot
-        self._show(keep_pick=same or bool(self.ticks))
 
-    def _nothing(self) -> str:
-        report = self.shell.report
-        if self._queue.query:
-            return "Nothing matches."
-        if not report.complete:
-            return "Still checking…"
-        focus = report.snapshot.project.focus
-        within = f" in {report.snapshot.project.short(focus)}" if focus else ""
-        return f"Nothing to mend{within}." if has_memory(report.snapshot) else "No memory found."
-
-    def _title(self) -> tuple[str, str]:
-        report, opened, query = self.shell.report, self._queue.opened, self._queue.query
-        hidden = 0 if opened or query or self.ticks or not report.complete else report.hidden_conventions
-        asides = (
-            f"{len(self.ticks):,} ticked" if self.ticks else "",
-            f"/{query}" if query else "",
-            "" if report.complete else "still checking…",
-            f"{counted(hidden, 'style note')} hidden (!)" if hidden else "",
-        )
-        return problem(opened) if opened else totals(report) or "Findings", "".join(f" · {a}" for a in asides if a)
+    def _offered(self) -> object:
+        """All that decides what a key would do."""
+        return self._offer and (self._offer.heading, [finding.id for finding in self._offer.findings])
 
     def on_resize(self) -> None:
         """A short queue leaves its room to the rest, and a wide window shows the memory too."""
@@ -152,7 +131,7 @@ class TriagePane(View):
     def _show(self, *, keep_pick: bool) -> None:
         if not self.shell.ready:
             return
-        self.rows.set_title(*self._title())
+        self.rows.set_title(*self._queue.title(self.shell.report, len(self.ticks)))
         self._show_why()
         if group := self.rows.current:
             self.shell.select(group.first.path, group.first.line)
@@ -164,20 +143,9 @@ class TriagePane(View):
             self.preview.say("Stores", empty_lines(self.shell.report, is_filtered=bool(self._queue.query)))
 
     def _show_why(self) -> None:
-        if (group := self.rows.current) is None:
-            self.why.show([line(("Findings appear here as soon as a file changes.", QUIET))], title="")
-            self.memory.show((), title="")
-            return
-        snapshot, (width, height) = self.shell.report.snapshot, self.why.size
-        title, aside = detail_title(snapshot, group)
-        with_problem = is_cut(group, self.rows.size.width - 2)
-        lines = detail_lines(snapshot, group, with_problem=with_problem, width=width, height=height)
-        if group.is_single and height >= _ROOM_FOR_MEMORY and not self.memory.display:
-            lines = chain(lines, [line()], memory_lines(snapshot, group.first, height // 2, width))
-        self.why.show(lines, title=title, aside=aside)
-        if self.memory.display:
-            lines = memory_lines(snapshot, group.first, self.memory.size.height, self.memory.size.width)
-            self.memory.show(lines, title=short_name(snapshot, group.first.path))
+        group = self.rows.current
+        with_problem = group is not None and is_cut(group, self.rows.size.width - 2)
+        self.detail.show((self.shell.report.snapshot, group) if group else None, with_problem=with_problem)
 
     def _show_fix(self, offer: Offer) -> None:
         is_habit = bool(not self.ticks and self.rows.current and self.rows.current.habit_of)
@@ -320,7 +288,3 @@ class TriagePane(View):
         query = await self.shell.ask_text("Show only findings with", self._queue.query, "a rule, file or word")
         self._queue.query = query or ""
         self.refill()
-
-
-def _alike(before: Group, after: Group | None) -> bool:
-    return after is not None and [f.id for f in before.findings] == [f.id for f in after.findings]

@@ -3,6 +3,9 @@
 from memtend_engine.audit.groups import Group
 from memtend_engine.audit.report import Report
 from memtend_engine.model import Finding
+from memtend_engine.text.words import counted
+from memtend_tui.views.triage.detail import has_memory
+from memtend_tui.views.triage.rows import problem, totals
 
 
 class Queue:
@@ -28,6 +31,27 @@ class Queue:
             order = {key: n for n, key in enumerate(self._skipped, 1)}
             groups = sorted(groups, key=lambda group: order.get(group.key, 0))
         return groups
+
+    def when_empty(self, report: Report) -> str:
+        if self.query:
+            return "Nothing matches."
+        if not report.complete:
+            return "Still checking…"
+        focus = report.snapshot.project.focus
+        within = f" in {report.snapshot.project.short(focus)}" if focus else ""
+        return f"Nothing to mend{within}." if has_memory(report.snapshot) else "No memory found."
+
+    def title(self, report: Report, ticked: int) -> tuple[str, str]:
+        """And an aside that stays whole."""
+        hidden = 0 if self.opened or self.query or ticked or not report.complete else report.hidden_conventions
+        asides = (
+            f"{ticked:,} ticked" if ticked else "",
+            f"/{self.query}" if self.query else "",
+            "" if report.complete else "still checking…",
+            f"{counted(hidden, 'style note')} hidden (!)" if hidden else "",
+        )
+        what = problem(self.opened) if self.opened else totals(report) or "Findings"
+        return what, "".join(f" · {aside}" for aside in asides if aside)
 
 
 def _matches(finding: Finding, words: list[str]) -> bool:
