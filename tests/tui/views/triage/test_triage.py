@@ -46,8 +46,8 @@ def test_another_fix_can_be_chosen(store):
     path = stray(store)
 
     async def script(user):
-        await user.press("]")
-        await user.sees("Fix 2/2: Delete")
+        await user.press("]", "]")
+        await user.sees("Fix 3/3: Delete")
         await user.press("a", "a")
         await user.until(lambda: not os.path.exists(path))
 

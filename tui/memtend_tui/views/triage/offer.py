@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from memtend_engine.audit.archiving import ARCHIVABLE
+from memtend_engine.audit.archiving import can_archive
 from memtend_engine.audit.choices import Choice, choices_for
 from memtend_engine.model import Finding, Snapshot
 from memtend_tui.keymap import VIEWS
@@ -79,7 +79,7 @@ class Offer:
         for position, choice in enumerate(self.choices):
             yield _option("then" if position else "]", self._reached(choice), is_key=not position)
         kinds = {choice.kind for choice in self.choices}
-        if is_single and document and document.role in ARCHIVABLE and "archive" not in kinds:
+        if is_single and document and can_archive(document) and "archive" not in kinds:
             yield _option("X", "archive the memory")
         if is_single and first.rule.startswith("stale-") and "verify" not in kinds:
             yield _option("v", "it is still true")
