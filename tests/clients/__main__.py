@@ -54,6 +54,8 @@ def main():
                 is_text = isinstance(content, str)
                 machine.write(name, content.replace("{project}", str(machine.project)) if is_text else content)
             real, ours = sent(layout, machine, packages), foreseen(layout, machine)
+        if not layout.is_ordered:
+            real, ours = sorted(real), sorted(ours)
         differing += real != ours
         print("agrees " if real == ours else "DIFFERS", layout.name, flush=True)
         if real != ours:

@@ -13,6 +13,7 @@ class Layout(NamedTuple):
     folder: str = "."
     trusted: bool | None = True
     settings: dict | None = None
+    is_ordered: bool = True
 
     @property
     def client(self):
@@ -166,7 +167,8 @@ LAYOUTS = [
         },
     ),
     Layout("gemini-skill-folders", _SKILL_FOLDERS | marked("GEMINI.md", "~/.gemini/GEMINI.md")),
-    Layout("gemini-skill-headers", _SKILL_HEADERS | {"GEMINI.md": "zq-wide\n".encode("utf-16")}),
+    # It lists one folder's skills in whatever order the file system gives them.
+    Layout("gemini-skill-headers", _SKILL_HEADERS | {"GEMINI.md": "zq-top\n".encode("utf-16")}, is_ordered=False),
     Layout(
         "opencode-folders",
         marked("~/.config/opencode/AGENTS.md", "~/.claude/CLAUDE.md", "~/work/AGENTS.md", "AGENTS.md")

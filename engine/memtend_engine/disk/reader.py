@@ -84,7 +84,8 @@ class DiskReader:
         first, _, rest = pattern.partition("/")
         if first == "**":
             return [path for path, entry in self.walk(folder) if fnmatchcase(entry.name, rest)]
-        matches = [e for e in self.entries(folder) if e.name == first or ("*" in first and fnmatchcase(e.name, first))]
+        is_wild = "*" in first or "[" in first
+        matches = [e for e in self.entries(folder) if e.name == first or (is_wild and fnmatchcase(e.name, first))]
         if not rest:
             return [os.path.join(folder, entry.name) for entry in matches]
         return [p for e in matches if e.is_folder for p in self.glob(os.path.join(folder, e.name), rest)]

@@ -11,11 +11,13 @@ from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.disk.scan.discover import Member, discover
 from memtend_engine.disk.scan.instructions import nested_instructions
 from memtend_engine.disk.scan.live_files import LiveFiles
+from memtend_engine.disk.scan.symlinks import gather_symlinks
 from memtend_engine.disk.state.files import project_state
 from memtend_engine.disk.state.reviewed_files import load_mark, mark_path
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import Reviewed
 from memtend_engine.harnesses import all_harnesses
+from memtend_engine.harnesses.misnamed import misnamed_files
 from memtend_engine.instructions.load import starts
 from memtend_engine.model import Document, Progress, Project, Settings, Snapshot, joined
 from memtend_engine.model.dismissals import Dismissals
@@ -49,17 +51,18 @@ def read_snapshot(project: Project, reader: DiskReader, progress: Progress | Non
         searched=tuple(found.searched),
         complete=False,
     )
-    quick = (gather_last_review, gather_installed_skills, gather_surroundings)
+    quick = (gather_last_review, gather_installed_skills, gather_symlinks, gather_surroundings)
     return _with(snapshot, [gather(snapshot, reader) for gather in quick])
 
 
 def with_evidence(snapshot: Snapshot, reader: DiskReader, progress: Progress | None = None) -> Snapshot:
     from memtend_engine.disk.evidence import GATHERERS
+    from memtend_engine.disk.scan.dead_globs import gather_dead_globs
 
-    found = []
-    for done, (name, gather) in enumerate(GATHERERS.items()):
+    found, gatherers = [], {**GATHERERS, "the rules' globs": gather_dead_globs}
+    for done, (name, gather) in enumerate(gatherers.items()):
         if progress:
-            progress(f"Reading {name}", done, len(GATHERERS))
+            progress(f"Reading {name}", done, len(gatherers))
         found.append(gather(snapshot, reader))
     return replace(_with(snapshot, found), complete=True)
 
@@ -123,8 +126,12 @@ def gather_last_review(snapshot: Snapshot, reader: DiskReader) -> Reviewed | Non
 def gather_surroundings(snapshot: Snapshot, reader: DiskReader) -> Surroundings:
     """The files that harnesses load or consult, beyond the project's own stores."""
     files = LiveFiles(snapshot.project, reader, snapshot.find)
-    nested = nested_instructions(snapshot.project, reader)
+    root, nested = snapshot.project.root, nested_instructions(snapshot.project, reader)
+    marked = frozenset(h.name for h in all_harnesses() if any(reader.glob(root, mark) for mark in h.marks))
+    misnamed = tuple(misnamed_files(root, files)) if root != snapshot.project.home else ()
+    seen = Surroundings(files.system_root, files.documents, frozenset(), files.listings, nested, marked, misnamed)
+    so_far = _with(snapshot, [seen])
     for harness in all_harnesses():
-        for start in starts(snapshot, harness, files, nested):
+        for start in starts(so_far, harness, files):
             list(harness.load(start))
-    return Surroundings(files.system_root, files.documents, frozenset(files.missing), files.listings, nested)
+    return seen._replace(missing=frozenset(files.missing))

@@ -1,20 +1,33 @@
-"""What loaders share: whole files, cuts, and a harness's own settings."""
+"""What loaders share: whole files, cuts, and rules that are only for some files."""
 
-import re
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from memtend_engine.model import Document, is_within
+from memtend_engine.harnesses.globs import globs_in
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document
 from memtend_engine.model.harness import Start
-from memtend_engine.model.load import Loaded
-from memtend_engine.text.encoding import json_object
+from memtend_engine.model.load import Fault, Loaded
+from memtend_engine.text.encoding import encoding_of
 from memtend_engine.text.lines import line_at
+from memtend_engine.text.words import utf16_length
 
-_STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|(?:#|//).*|(?<!\S)/\*(?s:.*?)(?:\*/|\Z)""")
+UNTRUSTED = "never: the project is marked as untrusted"
+ONCE_TRUSTED = "once you trust the project"
 
 
 def whole(document: Document, when: str | None = None) -> Loaded:
+    if garbled := _read_as_utf8(document):
+        note = f"it is saved as {encoding_of(document.raw).upper()}, but read as UTF-8"
+        return Loaded(document, garbled, document.size, when=when, note=note, fault=Fault.ENCODING)
     return Loaded(document, document.text, document.size, when=when, note=document.problem or "")
+
+
+@remembered
+def _read_as_utf8(document: Document) -> str | None:
+    """What a harness makes of a file in another encoding."""
+    if document.problem or encoding_of(document.raw) == "utf-8":
+        return None
+    return document.raw.decode(errors="replace").replace("\0", "\ufffd").replace("\r\n", "\n")
 
 
 def head_only(document: Document, room: int) -> Loaded:
@@ -27,48 +40,64 @@ def head_only(document: Document, room: int) -> Loaded:
     return loaded._replace(text=text, lost=document.size - room, cut=(first, max(first, len(document.lines))))
 
 
-def scope_of(document: Document, key: str) -> str | None:
-    """The condition that a header's globs set, if any."""
-    globs = [glob for glob in document.header.get_list(key) if glob.strip()]
-    return None if not globs or {"**", "**/*"} & set(globs) else f"with files like {', '.join(globs)}"
+def head_and_tail(document: Document, room: int, head_share: float, tail_share: float) -> Loaded:
+    """A file of more than `room` characters loses its middle. The shares are of `room`."""
+    loaded = whole(document)
+    text = loaded.text.rstrip()
+    loaded = loaded._replace(text=text, size=utf16_length(text), unit="characters", limit=room)
+    if loaded.size <= room:
+        return loaded
+    kept = len(text) * room // loaded.size
+    loaded = without_middle(loaded, int(kept * head_share), len(text) - round(kept * tail_share))
+    return loaded._replace(text=loaded.text if room else "", lost=loaded.size - round(room * (head_share + tail_share)))
 
 
-def below(start: Start, names: Collection[str]) -> Iterator[tuple[Document, str]]:
+def without_middle(loaded: Loaded, start: int, end: int) -> Loaded:
+    text = loaded.text
+    return loaded._replace(text=f"{text[:start]}\n…\n{text[end:]}", cut=(line_at(text, start), line_at(text, end - 1)))
+
+
+def globs_of(document: Document, key: str) -> tuple[str, ...]:
+    """The globs that a rule's header limits it to; none if it is for every file."""
+    globs = tuple(glob for value in document.header.get_list(key) for glob in globs_in(value))
+    return () if {"**", "**/*"} & set(globs) else globs
+
+
+def scoped(document: Document, key: str, base: str, when: str | None = None) -> Loaded:
+    """A rule that loads with the files that its header names from `base`, or else `when`."""
+    globs = globs_of(document, key)
+    return whole(document, with_files_like(globs) if globs else when)._replace(globs=globs, base=base)
+
+
+def with_files_like(globs: Iterable[str]) -> str:
+    return f"with files like {', '.join(globs)}"
+
+
+def with_files_in(start: Start, folder: str) -> str:
+    return f"with files in {start.project.short(folder)}/"
+
+
+def below(start: Start, names: Iterable[str]) -> Iterator[tuple[Document, str]]:
     """Instructions in subfolders, which load once the agent works there."""
-    for path in start.nested:
-        folder, _, name = path.rpartition("/")
-        is_below = folder != start.folder and is_within(folder, start.folder)
-        if name in names and is_below and (document := start.files.read(path)):
-            yield document, f"with files in {start.project.short(folder)}/"
+    for name in names:
+        for folder in start.folders_below(name.partition("/")[0]):
+            yield from ((document, with_files_in(start, folder)) for document in start.present(folder, name))
 
 
-def json_settings(start: Start, path: str) -> dict[str, Any]:
-    document = start.files.read(path)
-    return json_object(document.text) if document else {}
+def first_of(documents: list[Document], when: str | None = None) -> Iterator[Loaded]:
+    """For a harness that takes only the first of several names."""
+    yield from (whole(document, when) for document in documents[:1])
+    yield from displaced(documents[1:], documents[0]) if documents else ()
 
 
-def dig(values: object, *keys: str) -> object:
-    for key in keys:
-        values = values.get(key) if isinstance(values, dict) else None
-    return values
+def displaced(documents: Iterable[Document], winner: Document) -> Iterator[Loaded]:
+    for document in (document for document in documents if document.real != winner.real):
+        yield whole(document, f"never: {winner.file_name} takes its place")._replace(displaced_by=winner)
 
 
-def strings(value: object) -> list[str]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
-
-
-def settings(start: Start, path: str, key: str, value: str) -> list[str]:
-    """Each value of a key in a TOML, YAML or JSON5 file, found by pattern so that no parser has to load."""
-    document = start.files.read(path)
-    if not document or key not in document.text:
-        return []
-    text = _STRING_OR_COMMENT.sub(lambda match: match[1] or "", document.text)
-    return re.findall(rf"""(?<![\w-]){key}["']?\s*[:=]\s*{value}""", text)
-
-
-def setting(start: Start, path: str, key: str, value: str) -> str | None:
-    return next(iter(settings(start, path, key, value)), None)
-
-
-def number_setting(start: Start, path: str, key: str, default: int) -> int:
-    return int((setting(start, path, key, r"(\d[\d_]{0,15})") or str(default)).replace("_", ""))
+def once(documents: Iterable[Document]) -> list[Document]:
+    """Without those that are only another name for an earlier one."""
+    by_real: dict[str, Document] = {}
+    for document in documents:
+        by_real.setdefault(document.real, document)
+    return list(by_real.values())

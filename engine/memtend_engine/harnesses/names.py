@@ -4,6 +4,7 @@ CLAUDE_MD, AGENTS_MD, GEMINI_MD = "CLAUDE.md", "AGENTS.md", "GEMINI.md"
 CLAUDE_LOCAL, AGENTS_OVERRIDE = "CLAUDE.local.md", "AGENTS.override.md"
 CLAUDE_FILES = (CLAUDE_MD, ".claude/CLAUDE.md")
 AGENTS_FILES = (AGENTS_MD, ".claude/AGENTS.md")
+QWEN_MD = "QWEN.md"
 COPILOT_FILE = ".github/copilot-instructions.md"
 USER_MD, SOUL_MD, IDENTITY_MD = "USER.md", "SOUL.md", "IDENTITY.md"
 

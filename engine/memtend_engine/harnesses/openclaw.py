@@ -1,17 +1,19 @@
 from collections.abc import Iterator
 
-from memtend_engine.harnesses.loading import number_setting, settings, whole
-from memtend_engine.harnesses.names import SHARED_SKILLS
+from memtend_engine.harnesses.loading import head_and_tail, whole
+from memtend_engine.harnesses.names import AGENTS_MD, SHARED_SKILLS
+from memtend_engine.harnesses.settings_files import number_setting, settings
+from memtend_engine.harnesses.skills import SkillReader, skills_in
 from memtend_engine.model import Document, joined
 from memtend_engine.model.harness import Harness, Start
 from memtend_engine.model.load import Loaded
-from memtend_engine.text.lines import line_at
-from memtend_engine.text.words import utf16_length
 
 _FILES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEMORY.md")
 _FORMER_FILES = ("TOOLS.md", "HEARTBEAT.md")
 _FILE_CHARACTERS, _TOTAL_CHARACTERS, _USER_CHARACTERS = 20_000, 60_000, 4_000
-_HEAD_SHARE = 0.75
+_SHARES, _AGENTS_SHARES = (0.75, 0.25), (0.45, 0.15)
+_LEAST_ROOM = 64
+_SKILLS = ("skills", SHARED_SKILLS)
 _DAYS_EXCERPTED = 2
 
 
@@ -54,26 +56,27 @@ def load(start: Start) -> Iterator[Loaded]:
     room = start.limit("openclaw.total-characters", total)
     for name in _FILES:
         if document := read(joined(folder, name)):
-            loaded = _head_and_tail(document, min(room, user if name == "USER.md" else each))
-            room -= loaded.size - loaded.lost
+            loaded = _fitted(document, min(room, user if name == "USER.md" else each) if room >= _LEAST_ROOM else 0)
+            room -= min(loaded.size, loaded.limit or 0)
             yield loaded._replace(note="private sessions only") if name == "MEMORY.md" else loaded
     for document in filter(None, (read(joined(folder, name)) for name in _FORMER_FILES)):
         yield whole(document, "only in older releases")
     for path in start.files.glob(f"{folder}/memory", "[0-9][0-9][0-9][0-9]-*.md")[-_DAYS_EXCERPTED:]:
         if document := read(path):
             yield whole(document, "in part, on its day and the next")
+    personal = [f"{_state_folder(start)}/skills", joined(start.project.home, SHARED_SKILLS)]
+    if start.present(folder, *_FILES):
+        yield from SkillReader(needs=("description",)).load_by_name(
+            skills_in(start, [folder], [*personal, *_SKILLS[::-1]])
+        )
 
 
-def _head_and_tail(document: Document, room: int) -> Loaded:
-    text = document.text.rstrip()
-    loaded = Loaded(document, text, utf16_length(text), "characters", room)
-    if loaded.size <= room:
-        return loaded
-    kept = len(text) * room // loaded.size
-    head = int(kept * _HEAD_SHARE)
-    tail = len(text) - (kept - head)
-    cut = (line_at(text, head), line_at(text, tail - 1))
-    return loaded._replace(text=f"{text[:head]}\n…\n{text[tail:]}" if room else "", lost=loaded.size - room, cut=cut)
+def _fitted(document: Document, room: int) -> Loaded:
+    if document.file_name != AGENTS_MD:
+        return head_and_tail(document, room, *_SHARES)
+    loaded = head_and_tail(document, room, *_AGENTS_SHARES)
+    digest = "up to 35% of the room holds a digest of its headings and rules, which is not shown here"
+    return loaded._replace(note=digest) if loaded.cut and room else loaded
 
 
 HARNESS = Harness(
@@ -81,6 +84,6 @@ HARNESS = Harness(
     "OpenClaw",
     load,
     instructions=("SOUL.md", "IDENTITY.md", "USER.md"),
-    skills=("skills", SHARED_SKILLS),
+    skills=_SKILLS,
     workspaces=workspaces,
 )

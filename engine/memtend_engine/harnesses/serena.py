@@ -2,7 +2,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memtend_engine.harnesses.loading import dig, strings, whole
+from memtend_engine.harnesses.loading import whole
+from memtend_engine.harnesses.settings_files import dig, strings
 from memtend_engine.model import StoreKind, relative
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded

@@ -1,18 +1,17 @@
 """What each harness loads, worked out from a snapshot alone so that a preview can foresee it."""
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
-from memtend_engine.instructions.audience import harnesses_in_use
+from memtend_engine.harnesses import all_harnesses
+from memtend_engine.harnesses.globs import matches
 from memtend_engine.instructions.index_load import index_load
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Document, Project, Role, Snapshot, is_within
 from memtend_engine.model.harness import Files, Harness, Start, Surroundings
 from memtend_engine.model.load import BrokenImport, Loaded
 from memtend_engine.text.index import LineKind
-from memtend_engine.text.words import estimate_tokens, utf16_length
+from memtend_engine.text.words import counted, estimate_tokens, utf16_length
 
 _MOST_STARTS = 60
 
@@ -23,17 +22,32 @@ class Load(NamedTuple):
     at_start: list[Loaded]
     later: list[Loaded]
     broken: list[BrokenImport]
+    sent: list[Loaded]
+    """All that a fresh agent gets, in order: the files `at_start`, and excerpts such as skills' descriptions."""
 
     @property
     def tokens(self) -> int:
-        return sum(estimate_tokens(item.text) for item in self.at_start)
+        return sum(estimate_tokens(item.text) for item in self.sent)
+
+    @property
+    def files(self) -> list[Loaded]:
+        return [*self.at_start, *self.later]
+
+    @property
+    def excerpts(self) -> dict[str, list[Loaded]]:
+        """By a name for them: each setting alone, and all the skills together."""
+        excerpts = [item for item in self.sent if item.is_excerpt]
+        groups = {f"{item.note} in {item.document.file_name}": [item] for item in excerpts if item.note}
+        skills = [item for item in excerpts if not item.note]
+        return groups | ({f"a list of {counted(len(skills), 'skill')}": skills} if skills else {})
 
 
 class _SeenFiles:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._seen = snapshot.evidence(Surroundings) or Surroundings("/", {}, frozenset(), {}, ())
-        self.system_root, self.nested = self._seen.system_root, self._seen.nested
+        self._seen = surroundings(snapshot)
+        self.system_root = self._seen.system_root
+        self._listings: dict[tuple[str, str], list[str]] = {}
 
     def read(self, path: str) -> Document | None:
         return self._snapshot.find(path) or self._seen.documents.get(path)
@@ -42,35 +56,54 @@ class _SeenFiles:
         return path in self._seen.missing
 
     def glob(self, folder: str, pattern: str) -> list[str]:
-        """What the scan listed, and any instructions that a plan adds."""
-        name = pattern.removeprefix("**/")
-        planned = (
-            document.path
-            for document in self._snapshot.with_role(Role.INSTRUCTIONS)
-            if name != pattern and is_within(document.folder, folder) and fnmatchcase(document.file_name, name)
-        )
-        return sorted({*self._seen.listings.get((folder, pattern), ()), *planned})
+        """What the scan listed, and any instructions and skills that a plan adds."""
+        if (folder, pattern) not in self._listings:
+            inside = f"{folder}/"
+            planned = (p for p in self._planned if p.startswith(inside) and matches(pattern, p[len(inside) :]))
+            self._listings[folder, pattern] = sorted({*self._seen.listings.get((folder, pattern), ()), *planned})
+        return self._listings[folder, pattern]
+
+    @lazy
+    def _planned(self) -> list[str]:
+        documents = self._snapshot.with_role(Role.INSTRUCTIONS, Role.SKILL)
+        return [document.path for document in documents if document.path not in self._seen.missing]
+
+
+def surroundings(snapshot: Snapshot) -> Surroundings:
+    return snapshot.evidence(Surroundings) or Surroundings("/", {}, frozenset(), {}, ())
 
 
 def working_folder(project: Project) -> str:
     return project.cwd if is_within(project.cwd, project.root) else project.root
 
 
-def starts(snapshot: Snapshot, harness: Harness, files: Files, nested: tuple[str, ...]) -> Iterator[Start]:
+def starts(snapshot: Snapshot, harness: Harness, files: Files) -> Iterator[Start]:
     """One for each folder in which the harness may load something else; the working folder first."""
-    project = snapshot.project
+    project, nested = snapshot.project, surroundings(snapshot).nested
     folders = [working_folder(project), project.root]
-    if not harness.stores:
+    if not harness.stores and not harness.own_memory:
         folders += [store.path for store in snapshot.stores if store.harness == harness.name]
-    folders += [path.rpartition("/")[0] for path in nested if path.rpartition("/")[2] in harness.nested]
+    own = {*harness.instructions, *(pattern.partition("/")[0] for pattern in (*harness.instructions, *harness.marks))}
+    # Most harnesses read a subfolder's AGENTS.md, and following each of them into every folder would be slow.
+    names = harness.nested if harness.name in surroundings(snapshot).marked else own.intersection(harness.nested)
+    folders += [folder for folder, _, name in (path.rpartition("/") for path in nested) if name in names]
     for folder in list(dict.fromkeys(folders))[:_MOST_STARTS]:
         yield Start(project, snapshot.settings, snapshot.stores, files, folder, nested)
 
 
 @remembered
+def _seen_files(snapshot: Snapshot) -> Files:
+    return _SeenFiles(snapshot)
+
+
+def start_at_root(snapshot: Snapshot) -> Start:
+    project, nested = snapshot.project, surroundings(snapshot).nested
+    return Start(project, snapshot.settings, snapshot.stores, _seen_files(snapshot), project.root, nested)
+
+
+@remembered
 def loads(snapshot: Snapshot) -> dict[str, list[Load]]:
     """By harness, for each of its `starts`."""
-    files = _SeenFiles(snapshot)
     indexes: dict[Loaded, Loaded] = {}
 
     def load(harness: Harness, start: Start) -> Load:
@@ -78,10 +111,15 @@ def loads(snapshot: Snapshot) -> dict[str, list[Load]]:
         loaded = [step for step in steps if isinstance(step, Loaded)]
         indexes.update({i: _cut_index(snapshot, i) for i in loaded if i.is_index and i not in indexes})
         loaded = [indexes[item] if item.is_index else item for item in loaded]
+        sent, later = [item for item in loaded if not item.when], [item for item in loaded if item.when]
         broken = [step for step in steps if isinstance(step, BrokenImport)]
-        return Load(harness, start.folder, [i for i in loaded if not i.when], [i for i in loaded if i.when], broken)
+        return Load(harness, start.folder, [item for item in sent if not item.is_excerpt], later, broken, sent)
 
-    return {h.name: [load(h, start) for start in starts(snapshot, h, files, files.nested)] for h in all_harnesses()}
+    return {h.name: [load(h, start) for start in starts(snapshot, h, _seen_files(snapshot))] for h in all_harnesses()}
+
+
+def load_at_root(snapshot: Snapshot, name: str) -> Load:
+    return next(load for load in loads(snapshot)[name] if load.folder == snapshot.project.root)
 
 
 def is_ours(snapshot: Snapshot, path: str) -> bool:
@@ -90,25 +128,6 @@ def is_ours(snapshot: Snapshot, path: str) -> bool:
     if document := snapshot.documents.get(path):
         return not document.store.is_inherited
     return is_within(path, project.root) and project.root != project.home
-
-
-def loads_in_use(snapshot: Snapshot) -> list[Load]:
-    """For each harness in use, what it loads nearest to the working folder."""
-    filled = (
-        [load for load in loads(snapshot)[name] if load.at_start or load.later] for name in harnesses_in_use(snapshot)
-    )
-    return [each[0] for each in filled if each]
-
-
-def harnesses_that_load(snapshot: Snapshot) -> list[str]:
-    """Every harness that would find something to load here. Those in use come first."""
-    used = harnesses_in_use(snapshot)
-    counts = {
-        name: max(sum(is_ours(snapshot, item.path) for item in load.at_start) for load in each)
-        for name, each in loads(snapshot).items()
-        if any(load.at_start or load.later for load in each)
-    }
-    return sorted(counts, key=lambda name: (not counts[name], name not in used, name != DEFAULT_HARNESS, -counts[name]))
 
 
 def _cut_index(snapshot: Snapshot, item: Loaded) -> Loaded:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from memtend_engine.model.document import Document
 from memtend_engine.model.load import LoadStep
-from memtend_engine.model.paths import is_within
+from memtend_engine.model.paths import is_within, joined
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import Settings
 from memtend_engine.model.store import Store, StoreKind
@@ -47,6 +47,15 @@ class Start:
         top = self.project.root if from_root else self.files.system_root
         return [f for f in folders if is_within(f, top) or is_within(f, self.project.root)] or [self.folder]
 
+    def folders_below(self, name: str) -> list[str]:
+        """The subfolders of `folder` that hold a file or folder of this name."""
+        start, end = f"{self.folder}/", f"/{name}"
+        holders = (path.removesuffix(end) for path in self.nested if path.endswith(end))
+        return [folder for folder in holders if folder.startswith(start)]
+
+    def present(self, folder: str, *names: str) -> list[Document]:
+        return [document for name in names if (document := self.files.read(joined(folder, name)))]
+
     def matching(self, folder: str, pattern: str) -> list[Document]:
         return [document for path in self.files.glob(folder, pattern) if (document := self.files.read(path))]
 
@@ -59,6 +68,22 @@ class UserStore(NamedTuple):
     pattern: str
     kind: StoreKind
     read_only: bool = False
+
+
+class Connection(NamedTuple):
+    """The new text of the file at `path`, with which a harness gets instructions that it would not find."""
+
+    path: str
+    text: str
+    is_setting: bool = False
+
+
+class Misnamed(NamedTuple):
+    """A file that `harness` would read if it lay at `right`."""
+
+    path: str
+    right: str
+    harness: str
 
 
 class Harness(NamedTuple):
@@ -80,6 +105,14 @@ class Harness(NamedTuple):
     """The file in which a `hook` is set, and the one for an `mcp` server."""
     workspaces: Callable[[Start], Iterable[str]] | None = None
     """Folders outside any repository that the harness works in."""
+    marks: tuple[str, ...] = ()
+    """Files and folders, besides its instructions, that only a project which uses it has."""
+    mistakes: tuple[tuple[str, str], ...] = ()
+    """Names that people expect it to read, each with the one that it does read. `*` stands for the same in both."""
+    own_memory: Callable[[Start], str | None] | None = None
+    """The folder outside the project in which it keeps an index and memories for the project."""
+    connect: Callable[[Start, Document], Connection | None] | None = None
+    """How to make it load that file, by an import or a setting."""
 
 
 class Surroundings(NamedTuple):
@@ -91,3 +124,6 @@ class Surroundings(NamedTuple):
     """Missing, or in the snapshot: either way, gone if the snapshot lacks it."""
     listings: Mapping[tuple[str, str], list[str]]
     nested: tuple[str, ...]
+    marked: frozenset[str] = frozenset()
+    """The harnesses whose `marks` the project has."""
+    misnamed: tuple[Misnamed, ...] = ()

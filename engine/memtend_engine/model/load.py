@@ -1,10 +1,20 @@
 """What a harness puts before a fresh agent."""
 
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from memtend_engine.model.document import Document
 
 Unit = Literal["bytes", "characters", "lines"]
+
+
+class Fault(StrEnum):
+    """What keeps a file that a harness finds from arriving as it was meant."""
+
+    ENCODING = "encoding"  # not UTF-8
+    MARK = "mark"  # a byte order mark hides the header
+    HEADER = "header"  # a skill's header is missing, misplaced or incomplete
+    SCOPE = "scope"  # a rule's header does not parse
 
 
 class Loaded(NamedTuple):
@@ -25,6 +35,18 @@ class Loaded(NamedTuple):
     """How many imports away it is."""
     note: str = ""
     is_index: bool = False
+    is_excerpt: bool = False
+    """Only a piece of the file is sent: a skill's description, or the value of a setting."""
+    fault: Fault | None = None
+    globs: tuple[str, ...] = ()
+    """The files that a rule is for, from the folder `base`."""
+    base: str = ""
+    displaced_by: Document | None = None
+    """The file that the harness reads instead of this one."""
+
+    @property
+    def never_loads(self) -> bool:
+        return bool(self.when and self.when.startswith("never"))
 
     @property
     def path(self) -> str:
@@ -60,12 +82,25 @@ class Import(NamedTuple):
     start: int
 
 
+class Skip(StrEnum):
+    """Why an import brings nothing."""
+
+    MISSING = "no such file"
+    DEEP = "too deep to load"
+    PUNCTUATION = "the punctuation after it is taken for part of the name"
+    SPACE = "the name ends at its space"
+    START = "a name must start with a letter, a dot or a slash"
+    OUTSIDE = "it leads outside the folders that imports may reach"
+    UNSUPPORTED = "imports are not followed in this file"
+
+
 class BrokenImport(NamedTuple):
     source: Document
     written: Import
     target_path: str
     most_hops: int | None = None
     """Set where the file exists, but too many imports away."""
+    why: Skip = Skip.MISSING
 
 
 LoadStep = Loaded | BrokenImport

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 
 from memtend_engine.disk.git.run import Git, GitFailed, names
 from memtend_engine.disk.reader import DiskReader
@@ -39,10 +40,11 @@ def _chosen_in(path: str, project: Project, reader: DiskReader) -> str | None:
 
 def _chosen_by_project(project: Project, reader: DiskReader) -> str | None:
     """A clone could aim the setting anywhere, so only a file that did not come with it may leave the project."""
-    for name in (LOCAL_SETTINGS, SHARED_SETTINGS):
-        if folder := _chosen_in(f"{project.root}/{name}", project, reader):
+    main = replace(project, root=project.main_root)
+    for holder, name in ((main, LOCAL_SETTINGS), (project, LOCAL_SETTINGS), (project, SHARED_SETTINGS)):
+        if folder := _chosen_in(f"{holder.root}/{name}", project, reader):
             is_inside = is_within(reader.real_folder(folder), project.root)
-            return folder if is_inside or (name == LOCAL_SETTINGS and _is_untracked(project, name)) else None
+            return folder if is_inside or (name == LOCAL_SETTINGS and _is_untracked(holder, name)) else None
     return None
 
 

@@ -13,6 +13,7 @@ from memtend_engine.disk.scan.instructions import (
     other_instructions,
     routed_files,
 )
+from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.disk.scan.store_kinds import detect, is_subagent
 from memtend_engine.disk.scan.store_owners import projects_folder
 from memtend_engine.disk.scan.unindexed import named_as_memory, unindexed_stores
@@ -21,6 +22,7 @@ from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.harnesses.names import CLAUDE_MD, MEMORY_FOLDER
 from memtend_engine.model import INDEX_NAME, Project, Role, Settings, Store, StoreKind, is_within, joined
 from memtend_engine.model.document import role_in
+from memtend_engine.model.harness import Start
 
 _USUAL_FOLDERS = (".agents/memory", "memory", ".memory", "wiki", "docs/wiki")
 
@@ -96,6 +98,7 @@ def _candidates(project: Project, settings: Settings, reader: DiskReader, auto_m
         if name and is_within(project.focus, other := f"{projects}/{name}/memory"):
             yield Store(other, StoreKind.FACTS, f"{AUTO_MEMORY} of {name}", "claude-code")
         yield from (store for store in user_stores(project, reader) if is_within(project.focus, store.path))
+    yield from own_memories(project, reader)
     for harness in all_harnesses():
         for pattern, kind in harness.stores:
             for folder in filter(os.path.isdir, reader.glob(project.root, pattern)):
@@ -119,6 +122,14 @@ def _candidates(project: Project, settings: Settings, reader: DiskReader, auto_m
         if found[0] is StoreKind.NOTES and folder in holders:
             workspaces.append(f"{folder}/memory")
         yield Store(folder, found[0], project.short(folder) if folder != project.root else project.name, found[1])
+
+
+def own_memories(project: Project, reader: DiskReader) -> Iterator[Store]:
+    """What other harnesses than Claude Code have remembered about this project, outside it."""
+    start = Start(project, Settings(), (), LiveFiles(project, reader), project.root)
+    for harness in all_harnesses():
+        if harness.own_memory and (folder := harness.own_memory(start)) and reader.watch(folder):
+            yield Store(folder, StoreKind.FACTS, f"{harness.title}'s memory", harness.name)
 
 
 def user_stores(project: Project, reader: DiskReader) -> Iterator[Store]:

@@ -9,6 +9,7 @@ from memtend_engine.disk.scan.folders import working_folders
 from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
+from memtend_engine.harnesses.misnamed import misnamed_files
 from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.instructions.load import working_folder
 from memtend_engine.model import Project, Role, Settings, Store, StoreKind, is_within, joined
@@ -28,9 +29,10 @@ def nested_instructions(project: Project, reader: DiskReader) -> tuple[str, ...]
 
 def harness_files(folder: str, reader: DiskReader, only: str | None = None) -> Iterator[tuple[str, Role]]:
     """What the harnesses' patterns name in `folder`, or in the one entry of it that is called `only`."""
-    for pattern, role in _patterns().items():
-        if only in (None, pattern.partition("/")[0]):
-            yield from ((path, role) for path in reader.glob(folder, pattern) if not os.path.isdir(path))
+    wanted = (item for item in _patterns().items() if only in (None, item[0].partition("/")[0]))
+    # The later pattern is the narrower: Cline keeps its skills among its rules.
+    found = {path: role for pattern, role in wanted for path in reader.glob(folder, pattern)}
+    return ((path, role) for path, role in found.items() if not os.path.isdir(path))
 
 
 @cache
@@ -45,19 +47,27 @@ def _patterns() -> dict[str, Role]:
 
 
 def other_instructions(project: Project, settings: Settings, reader: DiskReader) -> Iterator[tuple[str, Role]]:
-    """Those in subfolders, and those that an import or a harness's settings bring in."""
+    """Those in subfolders, those that an import or a harness's settings bring in, and those with a wrong name."""
     if project.root == project.home:
         return
     files, nested = LiveFiles(project, reader), nested_instructions(project, reader)
     for folder, name in map(os.path.split, nested):
         yield from harness_files(folder, reader, name)
-    for harness in (harness for harness in all_harnesses() if harness.nested):
+    for harness in all_harnesses():
         for folder in dict.fromkeys([project.root, working_folder(project)]):
             for step in harness.load(Start(project, settings, (), files, folder, nested)):
-                if isinstance(step, Loaded) and step.path.endswith(".md") and is_within(step.path, project.root):
-                    is_reached = step.depth or not step.when
-                    if is_reached and is_within(step.document.real, project.root):
-                        yield step.path, Role.INSTRUCTIONS
+                if isinstance(step, Loaded) and _is_instructions(project, step):
+                    yield step.path, _role(step.path)
+    yield from ((found.path, _role(found.right)) for found in misnamed_files(project.root, files))
+
+
+def _is_instructions(project: Project, loaded: Loaded) -> bool:
+    is_inside = is_within(loaded.path, project.root) and is_within(loaded.document.real, project.root)
+    return is_inside and loaded.path.endswith(".md") and bool(loaded.fault or not loaded.never_loads)
+
+
+def _role(path: str) -> Role:
+    return Role.SKILL if path.endswith(f"/{SKILL_MD}") else Role.INSTRUCTIONS
 
 
 def inherited_instructions(
@@ -67,7 +77,11 @@ def inherited_instructions(
     start = Start(project, settings, (), LiveFiles(project, reader), project.root)
     linked = set(map(os.path.realpath, own))
     for step in harness_named(DEFAULT_HARNESS).load(start):
-        if isinstance(step, Loaded) and not step.when and not step.document.problem and step.path.endswith(".md"):
+        if (
+            isinstance(step, Loaded)
+            and not (step.when or step.is_excerpt or step.document.problem)
+            and step.path.endswith(".md")
+        ):
             real = step.document.real
             if real not in linked and not is_within(step.path, project.root) and not is_within(real, project.root):
                 yield step.path

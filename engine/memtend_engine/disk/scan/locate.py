@@ -1,6 +1,7 @@
 """From a path on the command line to the project that it belongs to."""
 
 import os
+import unicodedata
 from collections.abc import Mapping
 
 from memtend_engine.disk.reader import read_file
@@ -15,7 +16,7 @@ PROJECT_MARKS = (".git", ".claude", SETTINGS_NAME, CLAUDE_MD, AGENTS_MD, SOUL_MD
 def locate(path: str | None = None, environment: Mapping[str, str] | None = None, cwd: str | None = None) -> Project:
     """`path` is a project, a folder in one, a memory folder or one file. By default, `cwd`."""
     environment = dict(os.environ if environment is None else environment)
-    home = os.path.realpath(environment.get("HOME") or os.path.expanduser("~"))
+    home = as_on_disk(os.path.realpath(environment.get("HOME") or os.path.expanduser("~")))
     cwd = _existing(cwd or ".")
     if not os.path.isdir(cwd):
         raise Refusal(f"{cwd} is not a folder")
@@ -42,15 +43,38 @@ def locate(path: str | None = None, environment: Mapping[str, str] | None = None
 def absolute(path: str, cwd: str) -> str:
     """A path that a user typed, with its folder resolved. The file itself may be a symlink, or missing."""
     folder, name = os.path.split(os.path.normpath(os.path.join(cwd, os.path.expanduser(path))))
-    return os.path.join(os.path.realpath(folder), name)
+    return os.path.join(as_on_disk(os.path.realpath(folder)), name)
+
+
+def as_on_disk(path: str) -> str:
+    """The path in the case that its folders list it in. Where case is ignored, one project has many spellings."""
+    spelled = "/"
+    for name in filter(None, path.split("/")):
+        spelled = os.path.join(spelled, _listed_name(spelled, name))
+    return spelled
+
+
+def _listed_name(folder: str, name: str) -> str:
+    # Listing a folder is slow, and needless where the name in another case leads nowhere.
+    if not all(os.path.lexists(os.path.join(folder, each)) for each in (name.lower(), name.upper())):
+        return name
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return name
+    return name if name in names else next((each for each in names if _folded(each) == _folded(name)), name)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _existing(path: str, typed: str | None = None) -> str:
     try:
         if os.path.isdir(path):
-            return os.path.realpath(path)
+            return as_on_disk(os.path.realpath(path))
         os.lstat(path)
-        return absolute(path, os.getcwd())
+        return as_on_disk(absolute(path, os.getcwd()))
     except (OSError, ValueError) as error:
         raise Refusal(f"{typed or path}: {getattr(error, 'strerror', error)}") from None
 
@@ -79,7 +103,7 @@ def _main_root(root: str) -> str:
     common = read_file(os.path.join(git_folder, "commondir"))[0].strip()
     if not common or b"\0" in common:
         return root
-    return os.path.realpath(os.path.join(git_folder, os.fsdecode(common))).removesuffix("/.git")
+    return as_on_disk(os.path.realpath(os.path.join(git_folder, os.fsdecode(common)))).removesuffix("/.git")
 
 
 def _is_store(folder: str) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.scan.discover import user_stores
+from memtend_engine.disk.scan.discover import own_memories, user_stores
 from memtend_engine.disk.scan.folders import NOT_MEMORY
 from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.disk.scan.locate import PROJECT_MARKS, locate
@@ -50,8 +50,9 @@ def find_sites(here: Project) -> list[Site]:
         if owners.is_named or not any(folder in sites for folder in owners.living):
             sites[path] = Site(_store_alone(here, path), owners.project, owners.is_orphaned)
     in_home = [f"{here.home}/{pattern}".removesuffix("/*") for h in all_harnesses() for pattern, _ in h.stores]
+    opened = {reader.real_folder(s.path) for site in sites.values() for s in own_memories(site.project, reader)}
     for store in user_stores(here, reader):
-        if not any(is_within(store.path, folder) for folder in in_home):
+        if store.path not in opened and not any(is_within(store.path, folder) for folder in in_home):
             sites[store.path] = Site(_store_alone(here, store.path), None)
     return list(sites.values())
 

@@ -23,13 +23,13 @@ def detect(
     `is_named` says that something else has shown it to be memory.
     """
     names = {entry.name for entry in reader.entries(folder)}
-    siblings = sorted(name for name in names if name.endswith(".md") and name != INDEX_NAME)
+    siblings = sorted(name for name in names if name.endswith(".md") and name.lower() != INDEX_NAME.lower())
     parts = _own_parts(project, folder)
     about_memory = is_named or (any("memor" in part for part in parts[-2:]) and not is_root)
     if os.path.basename(folder) == "wiki" and not is_root:
         return StoreKind.WIKI, None
     if INDEX_NAME not in names:
-        if not siblings and not is_named:
+        if not is_named and not any(name.endswith(".md") for name in names):
             return None
         return (StoreKind.FACTS if mostly_typed(folder, siblings) else StoreKind.NOTES), None
     index = text_of(os.path.join(folder, INDEX_NAME))

@@ -8,7 +8,7 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.folders import project_folders
 from memtend_engine.disk.scan.store_kinds import detect, mostly_typed, text_of
 from memtend_engine.harnesses.names import MEMORY_FOLDER_NAMES, SUBAGENT_FOLDERS
-from memtend_engine.model import Project, Store, is_within, joined
+from memtend_engine.model import INDEX_NAME, Project, Store, is_within, joined
 
 # "Memory" alone is as often the program's RAM or one of its features.
 _OWN_MEMORY = re.compile(
@@ -63,9 +63,12 @@ def unindexed_stores(
 
 def _is_memory(project: Project, folder: str, names: set[str]) -> bool:
     *_, holder, name = folder.split("/")
-    if folder == project.root or not (name in MEMORY_FOLDER_NAMES or holder in SUBAGENT_FOLDERS):
+    has_index_in_lower_case = not names.isdisjoint((INDEX_NAME.lower(), INDEX_NAME.capitalize()))
+    if folder == project.root or not (
+        has_index_in_lower_case or name in MEMORY_FOLDER_NAMES or holder in SUBAGENT_FOLDERS
+    ):
         return False
-    pages = sorted(name for name in names if name.endswith(".md"))
+    pages = sorted(name for name in names if name.endswith(".md") and name.lower() != INDEX_NAME.lower())
     # A hidden folder holds a tool's files, while `src/memory` and `docs/memory` are usually about the product.
-    is_hidden = "." in (name[0], holder[:1]) and len(pages) * 2 > len(names)
+    is_hidden = name in MEMORY_FOLDER_NAMES and "." in (name[0], holder[:1]) and len(pages) * 2 > len(names)
     return bool(pages) and (is_hidden or holder in SUBAGENT_FOLDERS or mostly_typed(folder, pages))

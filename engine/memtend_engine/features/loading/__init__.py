@@ -1,1 +1,1 @@
-"""Instructions that do not reach the agent, because a harness cuts them or cannot follow an import."""
+"""Instructions that do not reach the agent, because a harness cuts them, misreads them or never finds them."""

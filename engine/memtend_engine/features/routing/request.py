@@ -9,8 +9,7 @@ from memtend_engine.features.routing.file_fact import checked, filing_intent
 from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import read_fact
-from memtend_engine.instructions.audience import seen_by
-from memtend_engine.instructions.load import loads_in_use
+from memtend_engine.instructions.audience import loads_in_use, seen_by
 from memtend_engine.matching.already_written import Match
 from memtend_engine.model import Intent, Plan, Snapshot
 

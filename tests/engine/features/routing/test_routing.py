@@ -93,7 +93,8 @@ def test_a_schedule_becomes_cron_only_where_cron_can_say_it(words, cron):
         ({"AGENTS.md": "x", "CLAUDE.md": "x"}, {"AGENTS.md", "CLAUDE.md"}),
         ({"AGENTS.md": "x", "CLAUDE.md": "@AGENTS.md"}, {"AGENTS.md"}),
         ({"CLAUDE.md": "x", ".claude/rules/a.md": "x"}, {".claude/rules/ask.md"}),
-        ({"CLAUDE.md": "x", ".cursor/rules/a.mdc": "x"}, {"CLAUDE.md", ".cursor/rules/ask.mdc"}),
+        ({"CLAUDE.md": "x", ".cursor/rules/a.mdc": "x"}, {"CLAUDE.md"}),
+        ({".cursor/rules/a.mdc": "x"}, {".cursor/rules/ask.mdc"}),
         ({}, {"AGENTS.md"}),
     ],
 )
@@ -111,22 +112,22 @@ def test_an_instruction_avoids_the_frameworks_section(box):
 
 
 def test_drift_says_which_side_changed_and_mends_either(wiki):
-    wiki.write(".cursor/rules/a.mdc", "x")
-    cursor = ".cursor/rules/ask-before-deleting-branch.mdc"
-    assert file(wiki, RULE, Case.RULE) == {PAGE, "AGENTS.md", cursor}
+    wiki.write(".claude/rules/a.md", "x"), wiki.write("CLAUDE.md", "x")
+    copy = ".claude/rules/ask-before-deleting-branch.md"
+    assert file(wiki, RULE, Case.RULE) == {PAGE, "AGENTS.md", copy}
     assert not [f for f in wiki.findings() if f.severity != "note"]
     wiki.write("AGENTS.md", wiki.read("AGENTS.md").replace("any branch.", "any tag."))
     [finding] = wiki.findings("projection-drift")
     assert "edited here" in finding.message and not any(fix.safe for fix in finding.fixes)
     wiki.do(finding.fixes[0])
-    assert "any tag." in wiki.read(PAGE) and "any tag." in wiki.read(cursor) and not wiki.findings("projection-drift")
+    assert "any tag." in wiki.read(PAGE) and "any tag." in wiki.read(copy) and not wiki.findings("projection-drift")
 
     wiki.write(PAGE, wiki.read(PAGE).replace("any tag.", "a [tool](../tools/jq.md)."))
-    wiki.write(cursor, wiki.read(cursor).replace("any tag.", "anything."))
+    wiki.write(copy, wiki.read(copy).replace("any tag.", "anything."))
     found = {finding.path: finding for finding in wiki.findings("projection-drift")}
-    assert "both" in found[wiki.path(cursor)].message and not found[wiki.path(cursor)].fixes[0].safe
+    assert "both" in found[wiki.path(copy)].message and not found[wiki.path(copy)].fixes[0].safe
     wiki.run("fix")
-    assert "[tool](wiki/tools/jq.md)" in wiki.read("AGENTS.md") and "anything." in wiki.read(cursor)
+    assert "[tool](wiki/tools/jq.md)" in wiki.read("AGENTS.md") and "anything." in wiki.read(copy)
     assert re.sub(r"(?s)<!-- memtend.*projection -->\n\n", "", wiki.read("AGENTS.md")) == AGENTS
 
 

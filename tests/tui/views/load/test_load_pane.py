@@ -11,3 +11,20 @@ def test_a_huge_amount_does_not_push_the_tokens_off_its_row(box):
         assert " tok " in next(row for row in user.screen().split("\n") if "25,000 chars" in row)
 
     drive(box, script)
+
+
+def test_a_harness_that_is_left_out_is_connected_after_a_preview(box):
+    box.write("AGENTS.md", "- Dry every ladder after rain.\n"), box.write(".gemini/settings.json", "{}")
+
+    async def script(user):
+        await user.press("6")
+        await user.sees("Gemini CLI does not get AGENTS.md")
+        await user.press("a")
+        await user.sees("@AGENTS.md")
+        assert not (box.root / "GEMINI.md").exists()
+        await user.press("enter")
+        await user.sees("GEMINI.md")
+        await user.until(lambda: "does not get" not in user.screen())
+
+    drive(box, script)
+    assert box.read("GEMINI.md") == "@AGENTS.md\n"

@@ -30,7 +30,7 @@ def run_context(arguments: Namespace) -> int:
     if arguments.format == "json":
         say_json(
             harness=harness.name,
-            loaded=[_described(item, arguments.full) for item in load.at_start],
+            loaded=[_described(item, arguments.full) for item in load.sent],
             conditional=[_described(item, False) for item in load.later],
             read_order=[shown_path(reading.path) for reading in readings],
             distrusted=[
@@ -43,7 +43,7 @@ def run_context(arguments: Namespace) -> int:
     if not arguments.brief:
         _say_load(load)
     _say_readings(readings)
-    for item in load.at_start if arguments.full else ():
+    for item in load.sent if arguments.full else ():
         say((f"\n==> {shown_path(item.path)}", "bold"))
         say(item.text.rstrip("\n"))
     return 0
@@ -58,17 +58,19 @@ def _described(item: Loaded, with_text: bool) -> dict[str, Any]:
         "unit": item.unit,
     }
     extra = {"text": item.text} if with_text else {"when": item.when} if item.when else {}
-    return {**fields, "tokens": estimate_tokens(item.text), **extra}
+    return {**fields, "tokens": estimate_tokens(item.text), "excerpt": item.is_excerpt, **extra}
 
 
 def _say_load(load: Load) -> None:
-    amount = f"about {load.tokens:,} tokens" if load.at_start else "nothing"
+    amount = f"about {load.tokens:,} tokens" if load.sent else "nothing"
     say((f"{load.harness.title} loads {amount} at the start", "bold"))
     for item in load.at_start:
         facts = ", ".join(filter(None, (item.amount, f"about {estimate_tokens(item.text):,} tokens", item.note)))
         say("  " * (item.depth + 1), shown_path(item.path), (f"  {facts}", "dim"), (f"  {item.loss}", "red"))
+    for label, items in load.excerpts.items():
+        say(f"  {label}", (f"  about {sum(estimate_tokens(item.text) for item in items):,} tokens", "dim"))
     for broken in load.broken:
-        say((f"  @{broken.written.target} in {shown_path(broken.source.path)} does not load", "red"))
+        say((f"  @{broken.written.target} in {shown_path(broken.source.path)} does not load: {broken.why}", "red"))
     if load.later:
         say(("\nNot at the start", "bold"))
         say_table([("", shown_path(item.path), item.when or "") for item in load.later])

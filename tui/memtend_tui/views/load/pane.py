@@ -1,43 +1,35 @@
 """What a fresh agent gets from each harness, and what it should read first."""
 
 from collections.abc import Awaitable, Iterator, Sequence
-from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from memtend_engine.errors import Refusal
+from memtend_engine.features.loading.connect import connection_for
 from memtend_engine.features.staleness.read_order import read_order
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.instructions.load import Load, harnesses_that_load, loads
+from memtend_engine.instructions.audience import harnesses_that_load
+from memtend_engine.instructions.load import Load, loads
 from memtend_engine.model import Finding
-from memtend_engine.model.load import Loaded
-from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import estimate_tokens
 from memtend_tui.session.session import View
+from memtend_tui.views.load.rows import LoadRow, as_loaded, file_rows
+from memtend_tui.views.load.table import CoverageTable
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.reader import Line, Reader, highlight, source_lines
+from memtend_tui.widgets.reader import Line, Reader, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
-from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, fit_path, line, meter, starless
-
-
-class LoadRow(NamedTuple):
-    """A file, a remark on one of its lines, or without a path a divider."""
-
-    path: str | None
-    text: str = ""
-    style: str = ""
-    line: int = 1
-    item: Loaded | None = None
-    number: int = 0
+from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, fit_path, line, meter
 
 
 class LoadPane(View):
     DEFAULT_CSS = """
     LoadPane #lists { width: 1fr; }
+    LoadPane #table { max-height: 40%; }
     LoadPane #order { max-height: 45%; }
+    LoadPane.with-table #order { max-height: 22%; }
     LoadPane #text { display: none; }
     .wide LoadPane #text { display: block; }
     .wide LoadPane #lists { width: 80; }
@@ -51,6 +43,7 @@ class LoadPane(View):
         self.files, self.order = self._list("files", "open"), self._list("order", None)
         self.order.set_title("Read order for a fresh session")
         self.files.empty, self.order.empty = "No harness finds anything to load here.", "Nothing to read."
+        self.table = CoverageTable(self._follow)
         self.text = Reader(id="text")
 
     def _list(self, name: str, classes: str | None) -> RowList[LoadRow]:
@@ -66,11 +59,11 @@ class LoadPane(View):
     def compose(self) -> ComposeResult:
         with Container(classes="split"):
             with Vertical(id="lists"):
-                yield from (self.files, self.order)
+                yield from (self.table, self.files, self.order)
             yield self.text
 
     def boxes(self) -> Sequence[Box]:
-        return (self.files, self.order)
+        return (self.files, self.order, self.table) if self.table.display else (self.files, self.order)
 
     def activate(self, box: Box) -> None:
         super().activate(box)
@@ -79,6 +72,7 @@ class LoadPane(View):
 
     def hints(self) -> Hints:
         return (
+            *([("apply", "connect")] if self.table.gap else []),
             ("open", "exact text"),
             ("next", "next harness"),
             ("folder", "folder"),
@@ -102,20 +96,26 @@ class LoadPane(View):
 
     @property
     def _row(self) -> LoadRow | None:
+        if self.box is self.table:
+            return LoadRow(self.table.path) if self.table.path else None
         return (self.order if self.box is self.order else self.files).current
 
     def refill(self, *, keep: bool = True) -> None:
         load, names = self._load, self._harnesses
         folder = self.shell.workspace.project.short(load.folder)
-        amount = f"about {load.tokens:,} tokens" if load.at_start else "nothing"
+        amount = f"about {load.tokens:,} tokens" if load.sent else "nothing"
         where = "" if folder == "." else f" in {folder}/"
         position = f"{names.index(load.harness.name) + 1}/{len(names)}"
         self.files.set_title(f"{load.harness.title} ({position}) loads {amount} at the start{where}")
         self._largest = max((len(item.text) for item in load.at_start), default=1) or 1
         self._amount_width = 1 + max((len(item.brief_amount) for item in load.at_start), default=0)
-        self.files.fill(list(_file_rows(load)), keep=keep)
+        self.files.fill(list(file_rows(load)), keep=keep)
         self.order.fill(list(self._order_rows(load)), keep=keep)
         self.order.styles.height = max(1, len(self.order.items)) + 2
+        self.table.refill(self.shell.report.snapshot)
+        self.set_class(self.table.display, "with-table")
+        if self.box is self.table and not self.table.display:
+            self.activate(self.files)
         self._show_text()
 
     def entered(self) -> None:
@@ -124,6 +124,12 @@ class LoadPane(View):
         self.activate(holder or self.files)
 
     def reveal(self, finding: Finding) -> None:
+        name = finding.subject.partition(":")[0]
+        if finding.rule == "not-loaded" and self.table.go_to_gap(name):
+            self._harness, self._folder = name, None
+            self.refill()
+            self.activate(self.table)
+            return
         for load in loads(self.shell.report.snapshot).get(finding.subject, ()):
             if any(item.path == finding.path and (item.share or 0) > 1 for item in (*load.at_start, *load.later)):
                 self._harness, self._folder = finding.subject, load.folder
@@ -167,7 +173,7 @@ class LoadPane(View):
     def _follow(self) -> None:
         row = self._row
         known = row and row.path and self.shell.report.snapshot.find(row.path)
-        self.shell.select(row.path if row and known else None, row.line if row else 1)
+        self.shell.select(row.path if row and known else None, max(1, row.line) if row else 1)
         self._show_text()
 
     def _show_text(self) -> None:
@@ -177,8 +183,10 @@ class LoadPane(View):
 
     def _text_of(self, row: LoadRow) -> tuple[str, Iterator[Line]]:
         name = self.shell.workspace.project.short(row.path or "")
+        if row.excerpts:
+            return row.text, (each for item in row.excerpts for each in as_loaded(item))
         if row.item:
-            return f"{name}, as the agent gets it", _as_loaded(row.item)
+            return f"{name}, as the agent gets it", as_loaded(row.item)
         known = (item.document for item in (*self._load.at_start, *self._load.later) if item.path == row.path)
         if document := self.shell.report.snapshot.find(row.path or "") or next(known, None):
             return name, source_lines(document, row.line, (row.line,) if row.style else ())
@@ -187,6 +195,11 @@ class LoadPane(View):
     async def do_open(self) -> None:
         if row := self._row:
             await self.shell.read(*self._text_of(row))
+
+    async def do_apply(self) -> None:
+        if not (gap := self.table.gap):
+            raise Refusal("No harness in use is left without the project's instructions.")
+        await self.shell.review(connection_for(self.shell.snapshot, gap))
 
     def do_edit(self) -> Awaitable[None]:
         row = self._row
@@ -197,7 +210,7 @@ class LoadPane(View):
             raise Refusal(
                 f"Not this project's file. `memtend {self.shell.workspace.project.short(row.path)}` opens it."
             )
-        return self.shell.edit(row.path, row.line)
+        return self.shell.edit(row.path, max(1, row.line))
 
     def do_next(self) -> None:
         self._turn(1)
@@ -222,31 +235,3 @@ class LoadPane(View):
             self._folder = folder
             self.refill(keep=False)
             self._follow()
-
-
-def _file_rows(load: Load) -> Iterator[LoadRow]:
-    def rows(item: Loaded) -> Iterator[LoadRow]:
-        yield LoadRow(item.path, item=item)
-        if item.cut:
-            yield LoadRow(item.path, f"  ╌╌ {item.loss}: {item.lost:,} {item.unit} lost " + "╌" * 6, BAD, item.cut[0])
-        if item.note:
-            yield LoadRow(None, f"  {item.note}", CAUTION if (item.share or 0) > 1 else QUIET)
-        for broken in (broken for broken in load.broken if broken.source is item.document):
-            fault = "too deep to load" if broken.most_hops else "no such file"
-            yield LoadRow(
-                item.path, f"{'  ' * item.depth}└ @{broken.written.target}: {fault}", BAD, broken.written.line
-            )
-
-    yield from (row for item in load.at_start for row in rows(item))
-    if load.later:
-        yield LoadRow(None, "── not at the start ──", QUIET)
-    yield from (row for item in load.later for row in rows(item))
-
-
-def _as_loaded(item: Loaded) -> Iterator[Line]:
-    if item.when:
-        yield line((f"Loads {item.when}", CAUTION))
-    if item.cut:
-        yield line((f"{item.amount}: {item.loss}", BAD))
-    for written in shown(item.text).rstrip("\n").split("\n"):
-        yield highlight(line(starless(written)), False)

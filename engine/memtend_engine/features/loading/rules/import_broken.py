@@ -1,51 +1,63 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.imports import imports_in
+from memtend_engine.features.loading.repairs import rewrite_import
+from memtend_engine.harnesses import DEFAULT_HARNESS
+from memtend_engine.harnesses.import_syntax import as_import
+from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import is_ours, loads
-from memtend_engine.model import Edits, Finding, Intent, Rule, Severity, Snapshot, is_within, path_from
-from memtend_engine.model.load import BrokenImport
-from memtend_engine.text.lines import splice
+from memtend_engine.model import Finding, Intent, Rule, Severity, Snapshot, is_within, path_from
+from memtend_engine.model.load import BrokenImport, Skip
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    every = [load for each in loads(snapshot).values() for load in each]
-    found = {(b.source.path, b.written): (load, b) for load in reversed(every) for b in load.broken}
+    # Claude Code reads AGENTS.md too, and imports in it are written for a harness that follows them.
+    every = [load for name in (DEFAULT_HARNESS, *harnesses_in_use(snapshot)) for load in loads(snapshot)[name]]
+    found = {
+        (broken.source.path, broken.written): (load, broken)
+        for load in reversed(every)
+        for broken in load.broken
+        if broken.why in (Skip.MISSING, Skip.DEEP)
+    }
     for load, broken in (found[key] for key in sorted(found) if is_ours(snapshot, key[0])):
-        path, target = broken.source.path, broken.written.target
-        if broken.most_hops:
-            message = f"@{target} is more than {broken.most_hops} imports deep, so {load.harness.title} never loads it"
-        else:
-            message = f"@{target} leads to no file, so {load.harness.title} loads nothing for it"
-        # A shared file often imports a personal one that only some people have.
-        is_optional = not broken.most_hops and (
-            ".local." in target
-            or (target.startswith("~/") and not is_within(snapshot.project.home, snapshot.project.root))
-        )
-        fixes = tuple(_fixes(snapshot, broken)) if path in snapshot.documents and not broken.most_hops else ()
-        severity = Severity.NOTE if is_optional else Severity.ERROR
-        yield Finding(
-            path, broken.written.line, f"@{target}", message, fixes, severity=severity, cause="imports lead nowhere"
-        )
+        yield _finding(snapshot, load.harness.title, broken)
 
 
-def _fixes(snapshot: Snapshot, broken: BrokenImport) -> Iterator[Intent]:
-    source, target = broken.source, broken.written.target
+def _finding(snapshot: Snapshot, title: str, broken: BrokenImport) -> Finding:
+    path, target, project = broken.source.path, broken.written.target, snapshot.project
+    finding = Finding(path, broken.written.line, f"@{target}", "")
+    if broken.most_hops:
+        return finding._replace(
+            message=f"The import @{target} is too deep, so {title} never loads it",
+            proof=(f"{title} follows a chain of {broken.most_hops} imports at most, and this one would be the next.",),
+            cause="Imports are too deep to load",
+        )
+    # A shared file often imports a personal one that only some people have.
+    is_optional = ".local." in target or (target.startswith("~/") and not is_within(project.home, project.root))
+    return finding._replace(
+        message=f"The import @{target} leads to no file",
+        proof=(f"There is no {project.short(broken.target_path)}, and {title} passes over the import in silence.",),
+        fixes=tuple(_fixes(snapshot, broken, is_optional)) if path in snapshot.documents else (),
+        severity=Severity.NOTE if is_optional else Severity.ERROR,
+        cause="Personal files that are imported are missing here" if is_optional else "Imports lead to no file",
+    )
+
+
+def _fixes(snapshot: Snapshot, broken: BrokenImport, is_optional: bool) -> Iterator[Intent]:
+    source, target, root = broken.source, broken.written.target, snapshot.project.root
     name = broken.target_path.rpartition("/")[2].casefold()
     namesakes = [d.path for d in snapshot.documents.values() if d.file_name.casefold() == name and d is not source]
-    if len(namesakes) == 1 and is_within(namesakes[0], snapshot.project.root):
-        new = path_from(source.folder, namesakes[0]).replace(" ", "\\ ")
-        yield Intent(f"Import {new} instead", partial(_replace, path=source.path, target=target, new=f"@{new}"))
-    yield Intent("Keep it as a plain mention", partial(_replace, path=source.path, target=target, new=f"`{target}`"))
-
-
-def _replace(edits: Edits, path: str, target: str, new: str) -> None:
-    document = edits.document(path)
-    spans = [(i.start, i.start + len(target) + 1, new) for i in imports_in(document) if i.target == target]
-    if not spans:
-        raise Refusal(f"{edits.short(path)} no longer imports {target}")
-    edits.write(path, splice(document.text, spans[:1]))
+    if (
+        len(namesakes) == 1
+        and is_within(namesakes[0], root)
+        and (new := as_import(path_from(source.folder, namesakes[0])))
+    ):
+        # A name alone proves little, as every agent has a MEMORY.md: the folders that were written must fit too.
+        fits = namesakes[0].casefold().endswith("/" + target.lstrip("./").casefold())
+        edit = partial(rewrite_import, path=source.path, target=target, new=f"@{new}")
+        yield Intent(f"Import {new} instead", edit, kind="repoint", recommended=fits and not is_optional)
+    edit = partial(rewrite_import, path=source.path, target=target, new=f"`{target}`")
+    yield Intent("Keep it as a plain mention", edit, kind="unlink")
 
 
 RULE = Rule(

@@ -1,0 +1,102 @@
+"""The small edits that let a file reach its harness."""
+
+import codecs
+import re
+
+from memtend_engine.errors import Refusal
+from memtend_engine.harnesses.import_syntax import end_of, imports_in
+from memtend_engine.harnesses.skills import skill_name
+from memtend_engine.model import Edits, Role, Store, joined, relative
+from memtend_engine.store.relink import retarget_links
+from memtend_engine.text.encoding import encoding_of
+from memtend_engine.text.frontmatter import FieldFault
+from memtend_engine.text.header_edit import set_field, yaml_scalar
+from memtend_engine.text.lines import append_block, replace_lines, splice
+
+_BARE_GLOB = re.compile(r"^( *- +|paths: +)([*{!][^\"\n]*?) *$")
+
+
+def rewrite_import(edits: Edits, path: str, target: str, new: str, ahead_of: str = "") -> None:
+    """Put `new` in place of the first `@target` that `ahead_of` follows."""
+    document = edits.document(path)
+    for written in imports_in(document):
+        is_whole = end_of(written) <= written.start + 1 + len(target)
+        if is_whole and document.text.startswith(f"@{target}{ahead_of}", written.start):
+            edits.write(path, splice(document.text, [(written.start, written.start + 1 + len(target), new)]))
+            return
+    raise Refusal(f"{edits.short(path)} no longer imports {target}")
+
+
+def save_as_utf8(edits: Edits, path: str) -> None:
+    """With no byte order mark, and with the line endings that it has."""
+    raw = edits.document(path).raw
+    edits.write_bytes(path, raw.decode(encoding_of(raw)).encode().removeprefix(codecs.BOM_UTF8), keep_age=True)
+    edits.note(f"{edits.short(path)} is saved as plain UTF-8. Its text stays the same.")
+
+
+def mended_scope(lines: list[str]) -> list[str]:
+    """A header's lines with spaces for tabs, and quotes around the globs that YAML would misread."""
+    spaced = (re.sub(r"^[ \t]+", lambda indent: indent[0].replace("\t", "  "), line) for line in lines)
+    return [_BARE_GLOB.sub(r'\1"\2"', line) for line in spaced]
+
+
+def mend_scope(edits: Edits, path: str) -> None:
+    rule = edits.document(path)
+    first, last = rule.header.line + 1, rule.header.last_line - 1
+    text = replace_lines(rule.text, first, last, mended_scope(rule.lines[first - 1 : last]))
+    if text == rule.text or any(field.fault is FieldFault.INVALID for field in rule.with_text(text).header.fields):
+        raise Refusal(f"The header of {edits.short(path)} needs mending by hand")
+    edits.write(path, text, keep_age=True)
+
+
+def complete_header(edits: Edits, path: str, description: str) -> None:
+    """Give a skill the name and description that it lacks, in a header on its first line."""
+    skill = edits.document(path)
+    fields = {"name": skill_name(skill), "description": description}
+    if not skill.header.present:
+        header = "".join(f"{key}: {yaml_scalar(value)}\n" for key, value in fields.items())
+        edits.write(path, f"---\n{header}---\n\n{skill.text}")
+        return
+    above = "".join(f"{line}\n" for line in skill.lines[: skill.header.line - 1])
+    header = skill.text[len(above) : skill.header.end].removesuffix("\n") + "\n"
+    text = header + (above if above.strip() else "") + skill.body
+    for key in (key for key in fields if not skill.header.get(key)):
+        text = set_field(text, key, fields[key])
+    edits.write(path, text)
+
+
+def repoint_globs(edits: Edits, path: str, old: str, new: str) -> None:
+    """In the header, start each glob that starts with `old` with `new`."""
+    rule = edits.document(path)
+    start = re.compile(rf"(?<![^\s\"',\[])(\./)?{re.escape(old)}" + ("" if old.endswith("/") else r"(?![\w./-])"))
+    keys = (field for field in rule.header.fields if field.key in ("paths", "globs", "applyTo"))
+    text = rule.text
+    for field in keys:
+        lines = [start.sub(lambda m: (m[1] or "") + new, line) for line in rule.lines[field.line - 1 : field.last_line]]
+        text = replace_lines(text, field.line, field.last_line, lines)
+    if text == rule.text:
+        raise Refusal(f"The header of {edits.short(path)} no longer names {old}")
+    edits.write(path, text, keep_age=True)
+
+
+def rename_file(edits: Edits, path: str, right: str) -> None:
+    edits.move(path, right)
+    retarget_links(edits, path, right)
+    if ".local." in right:
+        edits.note(f"If git ignores {edits.short(path)}, make it ignore {edits.short(right)} too.")
+
+
+def join_stores(edits: Edits, stray: Store, home: Store) -> None:
+    """Move every memory of `stray` into `home`, and its index to the end of that one."""
+    documents = edits.snapshot.members(stray)
+    for document in (document for document in documents if document.path != stray.index_path):
+        path = joined(home.path, relative(document.path, stray.path))
+        role = Role.MEMORY if document.role is Role.NOTE else document.role
+        edits.move(document.path, path, role=role, store=home)
+    if not edits.find(stray.index_path):
+        return
+    if edits.find(home.index_path):
+        edits.write(home.index_path, append_block(edits.text(home.index_path), edits.text(stray.index_path)))
+        edits.delete(stray.index_path)
+    else:
+        edits.move(stray.index_path, home.index_path, store=home)

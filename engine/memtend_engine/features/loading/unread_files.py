@@ -1,0 +1,168 @@
+"""Files that a harness passes over or misreads, for their name, their encoding or their header."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from memtend_engine.features.loading.repairs import complete_header, mend_scope, mended_scope, rename_file, save_as_utf8
+from memtend_engine.harnesses import DEFAULT_HARNESS, harness_named
+from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES, CLAUDE_LOCAL, SKILL_MD, SKILLS_FOLDER
+from memtend_engine.instructions.audience import first_present, harnesses_in_use
+from memtend_engine.instructions.coverage import own_words
+from memtend_engine.instructions.load import is_ours, load_at_root, loads, start_at_root, surroundings
+from memtend_engine.model import Document, Finding, Intent, Role, Severity, Snapshot
+from memtend_engine.model.harness import Misnamed
+from memtend_engine.model.load import Fault, Loaded
+from memtend_engine.text.encoding import encoding_of
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import listed
+
+
+def misnamed(snapshot: Snapshot) -> Iterator[Finding]:
+    candidates = [found for found in surroundings(snapshot).misnamed if found.path in snapshot.documents]
+    if not candidates:
+        return
+    used = harnesses_in_use(snapshot)
+    for found in candidates:
+        # A name such as `Claude.md` shows which harness is meant, but a folder called `skills` does not.
+        if found.harness not in used and harness_named(found.harness).workspaces:
+            continue
+        document = snapshot.documents[found.path]
+        if own_words(document) and not _is_reached(snapshot, document, [found.harness, *used]):
+            yield _misnamed(snapshot, document, found)
+
+
+def _is_reached(snapshot: Snapshot, document: Document, names: list[str]) -> bool:
+    """By a link, an import or a setting, or because a file that does load tells the agent to read it."""
+    arriving = [item.document for name in names for item in load_at_root(snapshot, name).files if not item.never_loads]
+    return any(other.real == document.real or document.file_name in other.text for other in arriving)
+
+
+def _is_pointed_at(snapshot: Snapshot, found: Misnamed) -> bool:
+    """The instructions send the agent to the folder, where it can open the file like any other."""
+    folder = snapshot.project.short(found.path).rpartition("/")[0]
+    return any(folder in item.text for item in load_at_root(snapshot, found.harness).at_start)
+
+
+def _misnamed(snapshot: Snapshot, document: Document, found: Misnamed) -> Finding:
+    short, title = snapshot.project.short, harness_named(found.harness).title
+    right, is_case = short(found.right), found.path.lower() == found.right.lower()
+    proof = [f"{title} looks for {right}" + (", and on Linux the case of a name counts." if is_case else ".")]
+    finding = Finding(document.path, 1, "name", f"{title} reads no file of this name", about=short(found.path))
+    if taken := start_at_root(snapshot).files.read(found.right):
+        proof = [f"{title} reads {right} instead. What it should know belongs there."]
+        is_copy = own_words(taken) == own_words(document)
+        return finding._replace(
+            proof=tuple(proof), severity=Severity.WARNING if is_case and not is_copy else Severity.NOTE
+        )
+    displaces = found.harness == DEFAULT_HARNESS and right in (*CLAUDE_FILES, CLAUDE_LOCAL)
+    displaces = displaces and bool(first_present(snapshot, AGENTS_MD)) and not first_present(snapshot, *CLAUDE_FILES)
+    proof += [f"Once {right} exists, {title} reads {AGENTS_MD} only through an import."] * displaces
+    edit = partial(rename_file, path=found.path, right=found.right)
+    fix = Intent(f"Rename it to {right}", edit, kind="rename", recommended=is_case and not displaces)
+    # Without a description, a file among the skills is as likely a page that they refer to.
+    if document.role is Role.SKILL and not is_case and (not document.description or _is_pointed_at(snapshot, found)):
+        finding = finding._replace(severity=Severity.NOTE)
+    cause = f"{title} skips skills that are not in a {SKILL_MD}" if document.role is Role.SKILL else None
+    cause = cause or (f"{title} skips rules whose names end wrongly" if right.count("/") > 1 else None)
+    return finding._replace(proof=tuple(proof), fixes=(fix,), cause=cause)
+
+
+def misread(snapshot: Snapshot) -> Iterator[Finding]:
+    readers: dict[tuple[str, Fault], dict[str, Loaded]] = {}
+    for load in (load for name in harnesses_in_use(snapshot) for load in loads(snapshot)[name]):
+        for item in load.files:
+            is_meant = item.document.role in (Role.INSTRUCTIONS, Role.SKILL) and item.document.text.strip()
+            if item.fault and is_meant and is_ours(snapshot, item.path):
+                readers.setdefault((item.path, item.fault), {})[load.harness.title] = item
+    for (path, fault), items in readers.items():
+        # Those that skip the file are the ones to name.
+        items = {title: item for title, item in items.items() if item.never_loads} or items
+        finding = _DESCRIBE[fault](next(iter(items.values())), listed(list(items)))._replace(subject=fault.value)
+        # A skill that is written for one harness need not suit another that also looks in its folder.
+        if f"/{SKILLS_FOLDER}/" in path and harness_named(DEFAULT_HARNESS).title not in readers[path, fault]:
+            finding = finding._replace(severity=Severity.NOTE)
+        yield finding if path in snapshot.documents else finding._replace(fixes=())
+
+
+def _in_another_encoding(item: Loaded, readers: str) -> Finding:
+    encoding = encoding_of(item.document.raw).upper()
+    is_lost = b"\0" in item.document.raw
+    effect = "cannot be read by" if is_lost else "loses its accents and quotes in"
+    return Finding(
+        item.path,
+        1,
+        "",
+        f"Is saved as {encoding}, so it {effect} {readers}",
+        (Intent("Save it as UTF-8", partial(save_as_utf8, path=item.path), kind="encoding", recommended=is_lost),),
+        severity=Severity.WARNING if is_lost else Severity.NOTE,
+        about=encoding,
+        cause="Files are not saved as UTF-8, the only encoding that harnesses read",
+        proof=(f"The file is read as UTF-8 by {readers}, whatever it was saved as.",),
+    )
+
+
+def _with_mark(item: Loaded, readers: str) -> Finding:
+    edit = partial(save_as_utf8, path=item.path)
+    effect = "The skill is skipped" if item.never_loads else "The header counts for nothing"
+    return Finding(
+        item.path,
+        1,
+        "",
+        f"A byte order mark hides its header from {readers}",
+        (Intent("Remove the byte order mark", edit, kind="encoding", recommended=True),),
+        cause="Byte order marks hide headers",
+        proof=(f"Three invisible bytes stand before the `---`, which must come first. {effect}.",),
+    )
+
+
+def _with_bad_header(item: Loaded, readers: str) -> Finding:
+    skill, reason = item.document, (item.when or "").removeprefix("never: ") if item.never_loads else item.note
+    opening = first_sentence(" ".join(own_words(skill)[:3])[:600])
+    fixes = []
+    if (skill.header.present or not skill.text.startswith("---")) and (skill.description or opening):
+        edit = partial(complete_header, path=item.path, description=skill.description or opening)
+        # The agent picks a skill by its description, so a borrowed sentence needs the owner's eye.
+        title = "Mend the header" if skill.description else "Add a header, with its first sentence as the description"
+        kind = "header" if skill.description else "describe"
+        fixes = [Intent(title, edit, kind=kind, recommended=bool(skill.description))]
+    effect = "The skill is skipped" if item.never_loads else "The skill's description is not read"
+    return Finding(
+        item.path,
+        1,
+        "",
+        f"{effect} by {readers}: {reason}",
+        tuple(fixes),
+        cause=f"Skills with a broken header are not read by {readers}",
+        proof=("A skill must open with its name and description, between two lines of `---`.",),
+    )
+
+
+def _with_bad_scope(item: Loaded, readers: str) -> Finding:
+    rule = item.document
+    lines = rule.lines[rule.header.line : rule.header.last_line - 1]
+    changed = [n for n, (old, new) in enumerate(zip(lines, mended_scope(lines), strict=True)) if old != new]
+    faulty = next((field for field in rule.header.fields if field.fault), None)
+    number = rule.header.line + 1 + changed[0] if changed else faulty.line if faulty else 1
+    reason = "YAML allows no tab before a line." if "\t" in rule.line(number) else "This line is not valid YAML."
+    fix = Intent("Mend the header", partial(mend_scope, path=item.path), kind="header", recommended=True)
+    # Older documents showed a bare glob on one line, and some releases forgive it.
+    is_sure = "\t" in rule.line(number) or rule.line(number).lstrip().startswith("-")
+    return Finding(
+        item.path,
+        number,
+        "",
+        f"{readers} cannot read the header, so the rule loads with every file",
+        (fix.graded(recommended=is_sure),) if changed else (),
+        severity=Severity.WARNING if is_sure else Severity.NOTE,
+        cause="Rules with an unreadable header load with every file",
+        quote=rule.line(number).strip(),
+        proof=(reason,),
+    )
+
+
+_DESCRIBE = {
+    Fault.ENCODING: _in_another_encoding,
+    Fault.MARK: _with_mark,
+    Fault.HEADER: _with_bad_header,
+    Fault.SCOPE: _with_bad_scope,
+}

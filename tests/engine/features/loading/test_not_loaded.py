@@ -1,0 +1,173 @@
+import codecs
+
+import pytest
+
+RULES = "# Orchard\n\n- Dry every ladder after rain.\n- Never prune during a frost.\n"
+SKILL = "---\nname: graft\ndescription: Grafts a scion\n---\nCut on the slant.\n"
+
+
+def found(box):
+    return box.findings("not-loaded")
+
+
+def mend(box, *, recommended):
+    """Applies the only finding's first fix, which must settle it."""
+    [finding] = found(box)
+    assert finding.proof and finding.fixes[0].recommended is recommended and not finding.fixes[0].safe
+    box.do(finding.fixes[0])
+    assert found(box) == []
+    return finding
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "recommended"),
+    [
+        ("Claude.md", "CLAUDE.md", True),
+        ("agents.md", "AGENTS.md", True),
+        ("GEMINI.MD", "GEMINI.md", True),
+        (".claude/skills/graft/skill.md", ".claude/skills/graft/SKILL.md", True),
+        (".claude/skills/graft.md", ".claude/skills/graft/SKILL.md", False),
+        (".claude.local.md", "CLAUDE.local.md", False),
+        ("AGENT.md", "AGENTS.md", False),
+        (".cursor/rules/web/forms.md", ".cursor/rules/web/forms.mdc", False),
+        (".github/instructions/forms.md", ".github/instructions/forms.instructions.md", False),
+    ],
+)
+def test_a_name_that_nothing_reads(box, wrong, right, recommended):
+    box.write(wrong, SKILL)
+    assert mend(box, recommended=recommended).severity == "warning"
+    assert box.contents() == {right: SKILL.encode()}
+
+
+@pytest.mark.parametrize("name", ["docs/agents.md", "user.md", ".cursor/rules/README.md", "skills/graft/skill.md"])
+def test_a_page_for_people_has_no_wrong_name(box, name):
+    box.write(name, RULES)
+    assert found(box) == []
+
+
+@pytest.mark.parametrize("text", ["@.claude/instructions.md\n", "Read .claude/instructions.md first.\n"])
+def test_an_odd_name_is_fine_where_the_instructions_lead_to_it(box, text):
+    box.write(".claude/instructions.md", RULES), box.write("CLAUDE.md", text)
+    assert found(box) == []
+
+
+def test_a_rename_that_would_switch_agents_md_off_is_only_offered(box):
+    box.write("AGENTS.md", RULES), box.write("Claude.md", "Answer briefly, please.\n")
+    assert not found(box)[0].fixes[0].recommended
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_another_encoding(box, encoding):
+    text = RULES.replace("\n", "\r\n") + "“Café”\r\n"
+    box.write("AGENTS.md", text.encode(encoding))
+    assert "ladder" not in box.json("context", "--harness", "codex", "--full")["loaded"][0]["text"]
+    mend(box, recommended=True)
+    assert box.read("AGENTS.md") == text
+
+
+def test_a_byte_order_mark_matters_only_to_some(box):
+    box.write("AGENTS.md", codecs.BOM_UTF8 + RULES.encode())
+    box.write(".gemini/skills/graft/SKILL.md", "\ufeff" + SKILL), box.write("GEMINI.md", "@AGENTS.md\n")
+    assert found(box) == []
+    box.write(".codex/skills/graft/SKILL.md", "\ufeff" + SKILL)
+    assert "Codex" in mend(box, recommended=True).message
+    assert box.read(".codex/skills/graft/SKILL.md") == SKILL
+
+
+@pytest.mark.parametrize(
+    ("text", "recommended"),
+    [
+        ("# Grafting\n\nCut on the slant.\n", False),
+        ("---\nname: graft\n---\nCut on the slant.\n", False),
+        ("<!-- ours -->\n" + SKILL, True),
+        ("\n" + SKILL, True),
+    ],
+)
+def test_a_skill_with_a_broken_header(box, text, recommended):
+    box.write(".agents/skills/graft/SKILL.md", text)
+    mend(box, recommended=recommended)
+    assert set(text.split("\n")) <= set(box.read(".agents/skills/graft/SKILL.md").split("\n"))
+
+
+def test_claude_code_needs_no_header_on_a_skill(box):
+    box.write(".claude/skills/graft/SKILL.md", "Cut on the slant.\n")
+    assert found(box) == []
+
+
+@pytest.mark.parametrize("item", ['\t- "**/*.py"', "  - **/*.py"])
+def test_a_rule_whose_header_does_not_parse_always_loads(box, item):
+    box.write(".claude/rules/py.md", f"---\npaths:\n{item}\n---\nUse types.\n")
+    assert [item["path"] for item in box.json("context")["loaded"]] == [".claude/rules/py.md"]
+    assert mend(box, recommended=True).line == 3
+    assert box.read(".claude/rules/py.md") == '---\npaths:\n  - "**/*.py"\n---\nUse types.\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "target", "mended", "recommended"),
+    [
+        ("CLAUDE.md", "See @docs/a.md: it helps.", "docs/a.md", "See @docs/a.md : it helps.", False),
+        ("CLAUDE.md", "@my docs/a b.md", "my docs/a b.md", "@my\\ docs/a\\ b.md", True),
+        ("GEMINI.md", "See @a.md.", "a.md", "See @a.md .", False),
+        ("GEMINI.md", "@1-a.md", "1-a.md", "@./1-a.md", True),
+    ],
+)
+def test_an_import_that_is_skipped(box, name, text, target, mended, recommended):
+    box.write(name, f"{text}\n"), box.write(target, RULES)
+    assert box.findings("import-broken") == []
+    mend(box, recommended=recommended)
+    assert box.read(name) == f"{mended}\n"
+
+
+def test_a_skipped_import_is_no_loss_where_the_file_loads_anyway(box):
+    box.write("CLAUDE.md", "Mind @a.md, always.\n@a.md\nMind @.claude/rules/b.md, too.\n")
+    box.write("a.md", RULES), box.write(".claude/rules/b.md", "Count the bins.\n")
+    assert found(box) == []
+
+
+def test_only_a_harness_in_use_is_said_to_skip_imports(box):
+    box.write("AGENTS.md", RULES + "@docs/a.md\n"), box.write("docs/a.md", "Count the bins daily.\n")
+    assert found(box) == []
+    box.write("opencode.json", "{}")
+    assert "OpenCode" in mend(box, recommended=False).message
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "mended"),
+    [
+        (
+            ".claude/rules/a.md",
+            'paths: ["api/**/*.{py,pyi}", "lib/api/*"]',
+            'paths: ["server/**/*.{py,pyi}", "lib/api/*"]',
+        ),
+        (".cursor/rules/a.mdc", "globs: *.md,api/v1/*.py", "globs: *.md,server/v1/*.py"),
+        (".github/instructions/a.instructions.md", "applyTo: 'api/**'", "applyTo: 'server/**'"),
+    ],
+)
+def test_a_rule_follows_its_folder(box, name, header, mended):
+    box.write("api/v1/bins.py", "print('bins')\n"), box.write(name, f"---\n{header}\n---\nMind api/v1.\n")
+    box.commit(days_ago=3)
+    assert found(box) == []
+    box.git("mv", "api", "server"), box.commit()
+    box.write("api/v1/.keep", ""), box.write(".gitignore", ".keep\n")
+    mend(box, recommended=True)
+    assert box.read(name) == f"---\n{mended}\n---\nMind api/v1.\n"
+
+
+def test_a_rule_for_files_yet_to_be_written_is_left_alone(box):
+    box.write(".claude/rules/a.md", '---\npaths: ["later/**"]\n---\nBe kind.\n'), box.commit()
+    assert found(box) == []
+
+
+def test_a_subagents_memories_are_joined(box):
+    box.memory("gate", "The gate sticks", folder=".claude/agent-memory/scout")
+    box.memory("pump", "The pump leaks", folder="web/.claude/agent-memory/scout")
+    mend(box, recommended=False)
+    assert sorted(box.contents()) == [f".claude/agent-memory/scout/{name}.md" for name in ("MEMORY", "gate", "pump")]
+    assert box.findings("not-indexed") == [] and "The pump leaks" in box.read(".claude/agent-memory/scout/MEMORY.md")
+
+
+def test_a_subfolders_own_subagent_keeps_its_memory_there(box):
+    box.memory("gate", "The gate sticks", folder=".claude/agent-memory/scout")
+    box.memory("pump", "The pump leaks", folder="web/.claude/agent-memory/scout")
+    box.write("web/.claude/agents/scout.md", "---\nname: scout\ndescription: Looks\n---\n")
+    assert found(box) == []
