@@ -20,11 +20,11 @@ from memtend_engine.text.words import counted
 
 Words = tuple[str, ...]
 _CONDITION = re.compile(r"(?i)\b(?:if|when|only|unless|until|before|after|during|except)\b|^\W*(?:for|on|in|to)\b")
-_PROBE = re.compile(r"[^\W_]{3,}")
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SUMMARIES = ("description", "hook")
 _REWORDED = 0.6
 _FEWEST_TELLING_WORDS = 3
-_MOST_PROBES = 60
+_MOST_PROBES = 200
 _OPENING_SAYINGS = 12
 
 
@@ -95,13 +95,26 @@ def _only_in(one: Document | None, other: Document | None) -> Iterator[_Found]:
 
 
 def _untouched(snapshot: Snapshot, plan: Plan, missing: list[_Found]) -> Iterator[_Found]:
-    """What the other files say. While little is missing, only files that have its longest words are parsed."""
-    probes = {tuple(sorted(_PROBE.findall(found.saying.text), key=len)[:-4:-1]) for found in missing}
-    for path, document in snapshot.documents.items() if missing else ():
-        if path not in plan.outcome and (
-            len(probes) > _MOST_PROBES or any(all(map(document.text.__contains__, probe)) for probe in probes)
-        ):
-            yield from (_Found(document, saying) for saying in sayings(document))
+    """What the other files say with the same letters. While little is missing, most of them need no parsing."""
+    wanted = {_letters(found.saying.text) for found in missing}
+    probes = {_letters(found.saying.text) for found in missing if _is_telling(found)}
+    is_few = len(probes) <= _MOST_PROBES
+    for path, document in snapshot.documents.items() if probes else ():
+        if path in plan.outcome or (is_few and not any(map(_all_letters(document).__contains__, probes))):
+            continue
+        for saying in sayings(document):
+            letters = _letters(saying.text)
+            if letters in wanted or (is_few and any(map(letters.__contains__, probes))):
+                yield _Found(document, saying)
+
+
+def _letters(text: str) -> bytes:
+    return text.casefold().encode(errors="replace").translate(None, _NOT_LETTERS)
+
+
+@remembered
+def _all_letters(document: Document) -> bytes:
+    return _letters(document.text)
 
 
 class _Places:

@@ -13,8 +13,10 @@ from memtend_engine.store.index_edits import add_entry, has_entry, remove_entrie
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.status import is_retired, status_of
+from memtend_engine.text.code import code_spans
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT, rank
+from memtend_engine.text.lines import line_at
 from memtend_engine.text.words import listed, shorten
 
 _OWN_FIELDS = ("name", "description", "type", "metadata", "title")
@@ -95,6 +97,10 @@ def require_mergeable(keep: Document, other: Document) -> None:
     for document in (keep, other):
         if document.role not in KNOWLEDGE or holds_entries(document):
             raise Refusal(f"{document.label} is not a single memory or page, so it cannot be merged as a whole")
+        spans = code_spans(f"{document.text}\n\n")
+        if spans and spans[-1].end > len(document.text):
+            where = f"{document.label}:{line_at(document.text, spans[-1].start)}"
+            raise Refusal(f"The code block at {where} is never closed, so it would swallow the text after it")
 
 
 def _merge(edits: Edits, merge: Merge) -> None:

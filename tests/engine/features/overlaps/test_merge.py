@@ -165,7 +165,9 @@ def test_several_merge_as_one_change_under_a_new_hook(box):
 
 def test_merges_that_are_refused(box):
     keep, other = twins(box)
+    unclosed = box.memory("open", "Open", "```sh\nls")
     before = box.contents()
+    assert "open.md:8 is never closed" in box.run("merge", unclosed, keep, status=2).err
     assert "itself" in box.run("merge", keep, other, keep, status=2).err
     assert "not a single memory" in box.run("merge", keep, INDEX, status=2).err
     assert "room for 150" in box.run("merge", keep, other, "--hook", "long " * 40, status=2).err

@@ -3,7 +3,9 @@ import os
 import pytest
 
 from driving import drive
+from memtend_engine.features.overlaps import shortlist
 from memtend_tui.views.dupes import pane as dupes
+from support import INDEX
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
 
@@ -174,3 +176,49 @@ def test_a_large_store_is_compared_once_the_scan_is_complete(box, monkeypatch):
 
     drive(box, script)
     assert all(snapshot.complete for snapshot in compared)
+
+
+def test_losses_come_first_and_a_new_hook_is_typed_below_the_old_ones(box):
+    keep, other = twins(box)
+
+    async def script(user):
+        await user.press("3")
+        await user.sees("kept nowhere else: The janitor purges")
+        await user.press("a")
+        await user.sees("both        The janitor purges the thumbnail cache")
+        await user.press("ctrl+u", *"New", "enter", "ctrl+u", *"Hook", "enter")
+        await user.sees("a apply")
+        await user.press("a")
+        await user.until(lambda: not os.path.exists(other))
+
+    drive(box, script)
+    assert "description: New\n" in box.read(keep) and box.read(INDEX).endswith("(thumbnails.md) — Hook\n")
+
+
+def test_the_plan_of_one_pair_is_never_shown_under_another(box, monkeypatch):
+    with_a_conflict(box)
+
+    async def script(user):
+        await user.press("3")
+        await user.sees("kept nowhere else")
+        monkeypatch.setattr(dupes, "_REST_SECONDS", 60)
+        await user.press("g", "j")
+        await user.sees("Plan: Merge")
+        assert "kept nowhere else" not in user.screen()
+
+    drive(box, script)
+
+
+def test_faint_suggestions_are_left_to_the_filter_and_the_command(box, monkeypatch):
+    for name in ("dev", "qa"):
+        box.memory("cache", "Thumbnail cache", SHARED, folder=f".claude/agent-memory/{name}")
+    monkeypatch.setattr(shortlist, "_LEAST_SCORE", 101)
+
+    async def script(user):
+        await user.press("3")
+        await user.sees("No two memories are alike")
+        await user.press("/", *"cache", "enter")
+        await user.sees("1 suggestion")
+
+    drive(box, script)
+    assert len(box.json("dupes")["pairs"]) == 1
