@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from math import exp
 from typing import NamedTuple
 
@@ -14,10 +13,10 @@ from memtend_engine.store.entries import entries, indexed, priority_of
 from memtend_engine.store.lasting import LastingLine, lasting_lines
 from memtend_engine.store.records import is_only_date_stamped
 from memtend_engine.store.status import Status, is_baseline, status_of
-from memtend_engine.text.index import LineKind, Priority
+from memtend_engine.text.index import Priority
 from memtend_engine.text.progress import BRANCH, COMMIT_ID, done_words, open_words, progress_stamps, tickets_in
 from memtend_engine.text.sentences import first_sentence
-from memtend_engine.text.words import counted, utf16_length
+from memtend_engine.text.words import counted
 
 # Each sign adds its points. At this many, finished work is as likely as not.
 _ENOUGH = 4.0
@@ -79,18 +78,6 @@ def sweep_order(snapshot: Snapshot) -> list[Finished]:
     """Every memory that can be swept, the likeliest to be over first."""
     found = filter(None, (finished_work(snapshot, memory) for memory in snapshot.with_role(Role.MEMORY)))
     return sorted(found, key=lambda finished: (-finished.score, finished.memory.path))
-
-
-def entry_units(snapshot: Snapshot, memory: Document) -> int:
-    """How many characters its index would lose without it, counted as Claude Code counts them."""
-    entry = entries(snapshot).get(memory.path)
-    if not entry or not entry.is_own_entry:
-        return 0
-    lines = snapshot.documents[entry.index_path].index_lines
-    if len(lines[entry.number - 1].links) > len(entry.line.links):  # it shares its line with other entries
-        return entry.link.end - entry.link.start + utf16_length(entry.line.hook)
-    wrapped = takewhile(lambda line: line.kind is LineKind.WRAPPED, lines[entry.number :])
-    return sum(utf16_length(line.text) + 1 for line in (lines[entry.number - 1], *wrapped))
 
 
 def _headline(snapshot: Snapshot, memory: Document) -> str:

@@ -1,6 +1,7 @@
 import pytest
 
-from memtend_engine.store.finished import entry_units, finished_work, sweep_order
+from memtend_engine.instructions.index_load import entry_cost
+from memtend_engine.store.finished import finished_work, sweep_order
 from support import INDEX, MEMORY
 
 DONE = "**DONE.** Merged as PR #101. 93 tests green."
@@ -55,7 +56,7 @@ def test_the_lines_that_may_be_a_lesson(store):
 def test_one_row_says_what_share_of_the_index_it_takes_and_replaces_aged(store):
     paths = [store.memory(name, "COMPLETE", DONE, kind="project", days_ago=90) for name in ("press", "barrel")]
     snapshot, found = store.snapshot(), store.findings("finished-work")
-    saved = sum(entry_units(snapshot, snapshot.require(path)) for path in paths)
+    saved = sum(entry_cost(snapshot, path).units for path in paths)
     share = round(100 * saved / len(store.read(INDEX).strip()))
     assert {(f.cause, f.view) for f in found} == {(f"Notes on finished work take {share}% of the index", "sweep")}
     assert len(found) == 2 and store.findings("aged") == []

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
 from memtend_engine.features.staleness.fixes import putting_away
-from memtend_engine.instructions.index_load import index_load
+from memtend_engine.instructions.index_load import entry_cost, index_load
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot
 from memtend_engine.model.finding import Former, identified, is_dismissed
 from memtend_engine.store.entries import entries, indexed
-from memtend_engine.store.finished import Finished, entry_units, likely_finished
+from memtend_engine.store.finished import Finished, likely_finished
 from memtend_engine.store.status import Status, status_of
 from memtend_engine.text.words import quoted
 
@@ -49,7 +49,7 @@ def _is_dealt_with(snapshot: Snapshot, memory: Document) -> bool:
 
 def _cost(snapshot: Snapshot, memories: list[Document]) -> str:
     """Their lines as a share of all the text of the indexes that list them."""
-    units = {memory: entry_units(snapshot, memory) for memory in memories}
+    units = {memory: entry_cost(snapshot, memory.path).units for memory in memories}
     indexes = {entries(snapshot)[memory.path].index_path for memory in memories if units[memory]}
     whole = sum(_index_sizes(snapshot)[index] for index in indexes)
     if not whole:
