@@ -3,7 +3,8 @@
 import pytest
 
 from memtend_engine.matching.alike_files import alike_files
-from memtend_engine.matching.opposites import opposes
+from memtend_engine.matching.opposites import SENSE_TERMS, opposes
+from memtend_engine.text.terms import terms
 
 # Three facts in two wordings each, and then two other facts that have much of their grammar.
 STORES = {
@@ -94,3 +95,15 @@ def test_rewordings_stand_clear_of_texts_that_share_only_grammar(box, language):
 def test_an_order_and_its_denial(order, denial):
     assert opposes(order, denial) and opposes(denial, order)
     assert not opposes(order, order) and not opposes(denial, denial)
+
+
+def test_negations_in_other_scripts_are_known_by_their_stems():
+    assert set(terms("не никогда não ない 않는다 금지 不要 禁止 不得")) <= SENSE_TERMS
+
+
+@pytest.mark.parametrize("heading", ["Правила", "Заметки", "Общее", "Règles", "注意事项", "ルール", "규칙"])
+def test_a_generic_heading_scopes_nothing(box, heading):
+    box.write(
+        "CLAUDE.md", f"## Pruning\n- Always seal the cut branches.\n\n## {heading}\n- Never seal the cut branches.\n"
+    )
+    assert box.findings("conflict")

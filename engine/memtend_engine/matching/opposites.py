@@ -33,10 +33,18 @@ SAME_SUBJECT = 0.75
 SENSE_TERMS = frozenset(
     terms(
         "avoid longer enable disable allowed permitted forbidden banned prohibited required mandatory optional "
-        "nicht nie niemals kein keine keinen jamais pas nunca não nao jangan не никогда true false off "
-        "ない 않다 금지 不要 禁止 不得 " + " ".join(SPELT)
+        "nicht nie niemals kein keine keinen jamais pas nunca nao jangan true false off " + " ".join(SPELT)
     )
-)
+) | {
+    "не",
+    "никогд",
+    "ない",
+    "않",
+    "금지",
+    "不要",
+    "禁止",
+    "不得",
+}  # as stems, so that English alone loads no other script
 """Terms that give a statement its sense and not its subject."""
 LIGHT_TERMS = frozenset(terms("set run listen keep need require take currently seconds minutes hours days"))
 """Terms that only carry a number: "runs on port 80" and "listens on port 81" are about one thing."""

@@ -20,9 +20,9 @@ _GENERIC = frozenset(
         "gotchas pitfalls reminders remember things additional extra new recent added basics facts context "
         "working agreements best practices standards policy workflow quick reference feedback user decisions "
         "hard golden ground house global common mandatory apply know details todo active current "
-        "regeln hinweise allgemein règles notas reglas regras geral правила заметки общее 规则 注意事项 ルール 규칙"
+        "regeln hinweise allgemein regles notas reglas regras geral"
     )
-)
+) | {"правил", "заметк", "общ", "规则", "注意", "意事", "事项", "ルー", "ール", "규칙"}
 _SETTING = re.compile(
     r"\b(?:staging|prod(?=uction\b|\b)|dev(?=elopment (?:env|server|mode))|local(?=ly\b|\b)|ci\b|windows|linux|macos|"
     r"android|ios\b|(?:front|back)-?end|(?:phase|stage|step|tier|level|mode) (?:\d+|[a-z])\b)"

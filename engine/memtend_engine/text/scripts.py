@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 # Not compiled until needed: a class this wide takes milliseconds.
 UNSPACED = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
+FIRST_UNSPACED = "\u0e00"
 JAPANESE_NOT = (
     "(?<![少危])(?<!ればなら)(?<!ればなり)(?<!といけ)(?:ない(?!と)|ません|ずに|べからず)"
     "|(?<=[うくすつぬむる])な(?![ぁ-ん])"
@@ -43,6 +44,8 @@ _CYRILLIC_STEM = 6
 
 def without_accents(word: str) -> str:
     """People leave accents out when they type in a hurry, so a Latin word is compared without them."""
+    if word.isascii():
+        return word
     bare = "".join(c for c in unicodedata.normalize("NFD", word.replace("ß", "ss")) if not unicodedata.combining(c))
     return bare if bare.isascii() else word
 

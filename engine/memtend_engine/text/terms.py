@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from itertools import chain
 from sys import intern
 
-from memtend_engine.text.scripts import LATIN_FUNCTION_WORDS, UNSPACED, spaced_stems, unspaced_stems, without_accents
+from memtend_engine.text.scripts import (
+    FIRST_UNSPACED,
+    LATIN_FUNCTION_WORDS,
+    UNSPACED,
+    spaced_stems,
+    unspaced_stems,
+    without_accents,
+)
 
 _COMMON = """a about after again all also always am an and any are aren as at be because been before being both but by
 can cannot could d did didn do does doesn doing don each either else etc even ever every for from had has have he her
@@ -52,11 +59,12 @@ def _ascii_terms(token: str) -> Iterator[str]:
 def _token_terms(token: str) -> Iterator[str]:
     letters = (c if c == "_" or (unicodedata.category(c)[0] in "LMN" and c != "\ufe0f") else " " for c in token)
     text = "".join(letters)
-    for word in map(without_accents, (text if text.isascii() else re.sub(UNSPACED, r" \1 ", text)).split()):
+    has_unspaced = max(text, default="") >= FIRST_UNSPACED
+    for word in map(without_accents, (re.sub(UNSPACED, r" \1 ", text) if has_unspaced else text).split()):
         if word.isascii():
             yield from _ascii_terms(word)
         else:
-            yield from unspaced_stems(word) if re.match(UNSPACED, word) else spaced_stems(word)
+            yield from unspaced_stems(word) if has_unspaced and re.match(UNSPACED, word) else spaced_stems(word)
 
 
 class _Lexicon(dict[bytes, tuple[str, ...]]):
