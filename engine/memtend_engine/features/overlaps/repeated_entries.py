@@ -18,10 +18,12 @@ from memtend_engine.model import Document, Role, Snapshot, Store
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.store.records import dated_lines
 from memtend_engine.store.status import is_live
+from memtend_engine.text.lines import margin
 from memtend_engine.text.terms import terms
 
 _LEAST = 0.7
 _SURE = 0.8
+_DEEP = 4
 _LIKELY_SCORE = 80
 _RELATED_SCORE = 70
 _TERMS_OF_A_SENTENCE = 4
@@ -102,6 +104,11 @@ def _certainty(snapshot: Snapshot, fuller: Passage, lesser: Passage) -> tuple[bo
     # A step is repeated because it is done twice, and a dated entry tells of its own day.
     if any(_STEP.match(d.line(e.line)) or e.line in dated_lines(d) for d, e in ((a, fuller), (b, lesser))):
         return False, False
+    # What is indented this far belongs to all that stands over it, as in YAML, so only its own list can repeat it.
+    if (indent := max(margin(a.line(fuller.line)), margin(b.line(lesser.line)))) >= _DEEP:
+        first, last = sorted((fuller.line, lesser.line))
+        if a is not b or any(margin(a.line(n)) < indent for n in range(first, last + 1)):
+            return False, False
     scope = scope_of(snapshot, *(Statement(e.path, e.line, e.text, e.path) for e in (fuller, lesser)))
     ours, theirs = labels_above(a, fuller.line), labels_above(b, lesser.line)
     if any(map(inverts_its_list, ours)) != any(map(inverts_its_list, theirs)):

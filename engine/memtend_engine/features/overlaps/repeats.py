@@ -34,7 +34,9 @@ class Repeat(NamedTuple):
 
 
 def _is_always_loaded(document: Document) -> bool:
-    return not file_patterns(document) and document.header.get("alwaysApply").lower() in ("", "true")
+    # Cursor loads a rule only on request, unless its header says otherwise.
+    default = "false" if "/.cursor/rules/" in document.path else "true"
+    return not file_patterns(document) and (document.header.get("alwaysApply") or default).lower() == "true"
 
 
 @remembered

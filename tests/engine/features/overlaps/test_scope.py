@@ -64,8 +64,9 @@ def test_instruction_files_conflict_where_they_load_together(box, one, other, ex
     assert expected == [Severity.WARNING] or not recommended(box)
 
 
-def test_an_instruction_for_one_folder_does_not_make_a_memory_needless(box):
-    box.write("web/CLAUDE.md", f"- {LESSON}\n")
+@pytest.mark.parametrize("path", ["web/CLAUDE.md", ".cursor/rules/sensors.mdc"])
+def test_an_instruction_that_may_not_load_does_not_make_a_memory_needless(box, path):
+    box.write(path, f"- {LESSON}\n")
     box.memory("sensors", "Sensors", LESSON)
     assert not box.findings("repeats-instructions")
 
@@ -113,6 +114,7 @@ def test_stages_and_logs_are_not_duplicates(box, names):
         ("- Plan A covers the upper rows", "- Plan I covers the upper rows", []),
         ("- Prune the pears before the plums", "- Prune the plums before the pears", []),
         (f"## Do\n- {LESSON}", f"## Don't\n- {LESSON}", []),
+        (f"seeds:\n  rules:\n    - {LESSON}", f"water:\n  rules:\n    - {LESSON}", []),
         (f"1. {LESSON}\n2. Open the vents.", f"3. {LESSON}", []),
     ],
 )
