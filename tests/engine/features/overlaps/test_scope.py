@@ -54,7 +54,7 @@ def test_a_role_in_a_heading_speaks_to_that_agent_only(box, agent, found):
     [
         ("web/CLAUDE.md", "api/CLAUDE.md", []),
         ("CLAUDE.md", "web/CLAUDE.md", [Severity.NOTE]),
-        ("CLAUDE.md", ".cursorrules", []),
+        ("GEMINI.md", ".cursorrules", []),
         ("CLAUDE.md", ".claude/rules/git.md", [Severity.WARNING]),
     ],
 )
