@@ -7,7 +7,8 @@ from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, Store, is_within, joined, relative
 from memtend_engine.store.archive_index import archived_neighbours, put_back, take_out
 from memtend_engine.store.archive_record import ArchiveRecord, FormerEntry, record_of, with_record, without_record
-from memtend_engine.store.index_edits import add_entry, has_entry, index_for
+from memtend_engine.store.entries import entries
+from memtend_engine.store.index_edits import add_entry, index_for
 from memtend_engine.store.relink import retarget_all
 from memtend_engine.store.status import ARCHIVE_FOLDER, is_archive_folder
 from memtend_engine.text.words import counted, fold
@@ -85,7 +86,8 @@ def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
     neighbours = {s: archived_neighbours(edits.snapshot.members(s)) for s in {memory.store for memory in memories}}
     for memory in memories:
         path, record = moves[memory.path], record_of(memory)
-        if memory.role is not Role.MEMORY or has_entry(edits, path):
+        listed = entries(edits.snapshot).get(memory.path)
+        if memory.role is not Role.MEMORY or (listed and listed.is_own_entry):
             continue
         former = record.entries if record and index_for(edits, path) else []
         renamed = path if record and relative(path, memory.store.path) != record.path else None

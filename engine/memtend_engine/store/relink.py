@@ -145,11 +145,15 @@ def _incoming(snapshot: Snapshot) -> dict[str | None, set[tuple[str, str]]]:
 
 
 def _sources(edits: Edits, moves: _Moves) -> list[str]:
-    found = {document.path for document in edits.unsettled()}
+    found: set[str] = set()
+    spellings: set[str] = set()
     for old, new, _ in moves.values():
-        found.update([new.path], (path for path, _ in _incoming(edits.snapshot).get(old.path, ())))
+        incoming = _incoming(edits.snapshot).get(old.path, set())
+        found.update([new.path], (path for path, _ in incoming))
         found.update(document.path for document in files_naming(edits.snapshot).get(old.file_name, ()))
-    return sorted(found)
+        spellings.update([old.stem, old.name], (spelling for _, spelling in incoming))
+    edited = (document for document in edits.unsettled() if document.path not in found)
+    return sorted(found.union([d.path for d in edited if any(word in d.text for word in spellings)]))
 
 
 @remembered

@@ -9,11 +9,12 @@ from memtend_engine.model import Document, Edits, path_from
 from memtend_engine.store.index_edits import hook_of
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.text.index import Priority, format_entry
-from memtend_engine.text.lines import append_block, replace_lines
+from memtend_engine.text.index_shapes import LIST_ITEM
+from memtend_engine.text.lines import append_block, margin, replace_lines
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed, shorten
 
-_LABEL = re.compile(r"(?:[-*+]|\d+[.)])\s+\*\*([^*]{1,40})\*\*")
+_LABEL = re.compile(r"(?:[-*+]|\d+[.)])\s+(?:\*\*([^*]{1,40})\*\*|([^:*\n]{1,40}):\s)")
 
 
 def _locate(index: Document, block: ContentBlock) -> ContentBlock:
@@ -25,8 +26,9 @@ def _locate(index: Document, block: ContentBlock) -> ContentBlock:
 
 def _hook_for(block: ContentBlock) -> str:
     """What a list covers, by its items' labels. Its first item alone would hide the others."""
-    labels = [match[1].strip(": ") for line in block.content if (match := _LABEL.match(line))]
-    return listed(labels, 8) if len(labels) > 1 else ""
+    labels = [(match[1] or match[2]).strip(": ") for line in block.content if (match := _LABEL.match(line))]
+    items = sum(bool(LIST_ITEM.match(line)) and not margin(line) for line in block.content)
+    return listed(list(dict.fromkeys(labels)), 6) if len(labels) > max(1, items / 2) else ""
 
 
 def extract_block(edits: Edits, index_path: str, block: ContentBlock) -> None:

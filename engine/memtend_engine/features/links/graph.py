@@ -45,6 +45,8 @@ class LinkGraph:
         """Namesakes also say where they are."""
         if node in self.missing:
             return self.missing[node][0].name
+        if node not in self.snapshot.documents:
+            return self.snapshot.project.short(node)  # a file of the project that a dead link may have meant
         document = self.snapshot.documents[node]
         name = _plain_name(document)
         namesakes = self._by_name.get(name, ())

@@ -110,7 +110,7 @@ def test_a_dead_entry_is_dropped_only_where_its_memory_was_deleted(store):
     store.commit(days_ago=2)
     (store.root / MEMORY / "press-day.md").unlink()
     store.write(INDEX, store.read(INDEX).replace("(row-map.md)", "(../docs/plans/row-map.md)"))
-    found = {f.subject: recommended(f) for f in store.findings("index-dead-link")}
+    found = {f.subject: recommended(f) for f in store.findings("index-dead-link") if f.severity == "error"}
     assert found == {"press-day.md": ["remove-entry"], "only-copy.md": [], "../docs/plans/row-map.md": ["repoint"]}
 
 

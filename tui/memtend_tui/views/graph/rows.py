@@ -58,6 +58,7 @@ def detail_lines(graph: LinkGraph, node: str, source: str | None, target: str | 
     else:
         meant = graph.missing[node][0].meant
         about = f"no such file; {graph.name(meant)} looks like it" if meant else "no such file"
+        about = "it was deleted" if graph.missing[node][0].removal and not meant else about
         if graph.kind(node) == "unwritten":
             about = f"not written yet; wanted by {counted(len(graph.citers[node]), 'file')}"
             source, target = source or next(iter(graph.citers[node])), target or node

@@ -19,7 +19,12 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
     unlisted: dict[str, dict[str, str]] = {}
     for pointer in filter(_is_dead, pointers(snapshot)):
         index, link = snapshot.documents[pointer.index_path], pointer.link
-        if is_ignored(snapshot, index, link) or not is_own_text(snapshot, index):
+        if not is_own_text(snapshot, index):
+            continue
+        if is_ignored(snapshot, index, link):
+            message = f"lists {link.target}, which git ignores, so only its author's checkout has it"
+            cause = "The index lists files that git ignores"
+            yield Finding(index.path, pointer.number, link.target, message, severity=Severity.NOTE, cause=cause)
             continue
         if index.path not in unlisted:
             memories = (m for m in snapshot.memories(index.store) if m.path not in indexed(snapshot))
