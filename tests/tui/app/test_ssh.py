@@ -79,6 +79,8 @@ def test_a_whole_triage(store, ssh):
     store.append(FANS, "See [[wind-machines]].\n")
     with terminal(ssh) as app:
         app.shows("· index-dead-link")
+        app.shows("Your call")
+        app.press("[")
         apply_the_fix(app, 1)
         app.shows("· index-repeat")
         apply_the_fix(app, 2)
