@@ -11,7 +11,8 @@ from memtend_engine.features.staleness.definitions import NameSearch
 from memtend_engine.features.staleness.own_code import largest_size
 
 MOST_HOLDERS = 25
-_CACHE, _FORMAT = "code-names", "2"
+_CACHE, _FORMAT = "code-names", "3"
+_MOST_KEPT = 4 * MOST_HOLDERS  # so that editing a few holders of a common name does not start the search again
 _CLOCK_SLACK = 2_000_000_000
 
 
@@ -26,22 +27,22 @@ def holders(root: str, files: Iterable[str], names: Collection[str], cache: str)
     stamps = {path: stamp for path in files if (stamp := _changed_at(root, path))}
     searched: dict[str, int]
     known: dict[str, list[str]]
-    searched, known = load_cached(cache, _CACHE, _FORMAT) or ({}, {})
+    cut_short: list[str]
+    searched, known, cut_short = load_cached(cache, _CACHE, _FORMAT) or ({}, {}, [])
     changed = {path for path, stamp in stamps.items() if searched.get(path) != stamp}
-    kept: dict[str, list[str]] = {}
-    for name in known.keys() & names:
-        still = [path for path in known[name] if path in stamps and path not in changed]
-        # A full list may have left holders out, so it cannot be trusted once it shrinks.
-        if len(still) == len(known[name]) or len(known[name]) < MOST_HOLDERS:
-            kept[name] = still
+    kept = {name: [p for p in known[name] if p in stamps and p not in changed] for name in known.keys() & names}
+    # A list that left holders out is of use only while it still has enough of them.
+    kept = {name: held for name, held in kept.items() if len(held) >= MOST_HOLDERS or name not in cut_short}
     new: dict[str, list[str]] = {name: [] for name in names if name not in kept}
     found = {**kept, **new}
     _search(root, sorted(changed), found)
     _search(root, sorted(stamps.keys() - changed), new)
     if changed or new:
+        cut_short = [n for n, held in found.items() if len(held) >= _MOST_KEPT or (n in kept and n in cut_short)]
         # A file written just now may change again within the same tick of the clock.
-        save_cached(cache, _CACHE, _FORMAT, [{p: stamp for p, stamp in stamps.items() if stamp < settled}, found])
-    return found
+        trusted = {path: stamp for path, stamp in stamps.items() if stamp < settled}
+        save_cached(cache, _CACHE, _FORMAT, [trusted, found, cut_short])
+    return {name: held[:MOST_HOLDERS] for name, held in found.items()}
 
 
 def _changed_at(root: str, path: str) -> int:
@@ -54,9 +55,9 @@ def _changed_at(root: str, path: str) -> int:
 
 
 def _search(root: str, paths: Iterable[str], found: dict[str, list[str]]) -> None:
-    wanted = {name for name, held in found.items() if len(held) < MOST_HOLDERS}
+    wanted = {name for name, held in found.items() if len(held) < _MOST_KEPT}
     search = NameSearch(wanted)
     for path in paths if wanted else ():
         for name in search.held_by(read_code(root, path)):
-            if len(found[name]) < MOST_HOLDERS:
+            if len(found[name]) < _MOST_KEPT:
                 found[name].append(path)

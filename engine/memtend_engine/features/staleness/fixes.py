@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.staleness.claims import Claim
+from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim
 from memtend_engine.features.staleness.mentions import Mention
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.archive import archive_memory
@@ -13,6 +14,7 @@ from memtend_engine.store.index_edits import sink
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.text.lines import Replacement, append_block, splice
 from memtend_engine.text.links import as_inert_text
+from memtend_engine.text.sentences import sentence_at
 
 _PLAIN = re.compile(r"[\w./@+:-]+")
 _QUOTABLE = re.compile(r"[\w./@+()\[\] -]+")
@@ -56,7 +58,15 @@ def rewriting(claim: Claim, new: str, find: ClaimFinder, title: str, kind: str, 
         if before != after:
             raise Refusal(f"That would break the frontmatter of {edits.short(path)}; edit it by hand")
 
-    return Intent(title, edit, kind=kind, recommended=is_proven and not claim.doubt)
+    # A sentence that has both the old and the new is about their difference, which a rewrite would erase.
+    text = claim.document.text
+    places = islice(re.finditer(re.escape(old.name), text), MOST_REPORTED) if is_proven and not old.value else ()
+    has_both = any(_holds(sentence_at(text, place.start()).text, new) for place in places)
+    return Intent(title, edit, kind=kind, recommended=is_proven and not claim.doubt and not has_both)
+
+
+def _holds(sentence: str, word: str) -> bool:
+    return re.search(rf"(?<![\w./:-]){re.escape(word)}(?![\w/:-]|\.\w)", sentence) is not None
 
 
 def _replacement(mention: Mention, new: str) -> Replacement:

@@ -17,7 +17,7 @@ _RUNTIME_FILES = {
     ".bun-version": "bun",
     "rust-toolchain": "rust",
 }
-_LOCKED = rf'(?m)^name = "([\w.-]+)"\r?\nversion = "{_VERSION}"'
+_LOCKED = rf'(?m)^name = "([\w.-]+)"\nversion = "{_VERSION}"'
 _PIN_PATTERNS = {
     ".tool-versions": rf"(?m)^([\w-]+) +{_VERSION}",
     "go.mod": rf"(?m)^(?:require |\t)?(?:[^\s/]+/)*?([\w.-]+)(?:/v\d+)? v?{_VERSION}(?![\d.-]| // indirect)",
@@ -64,6 +64,7 @@ def tool_name(written: str) -> str:
 def declared(path: str, family: str, raw: bytes) -> dict[str, str] | None:
     """Each task with what it runs, or each tool with its versions, spaced. None if the file cannot be read."""
     name, text = path.rpartition("/")[2], raw.decode("utf-8-sig", errors="replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
         return _pins(name, text) if family == PIN else _tasks(family, text)
     except (ValueError, AttributeError, TypeError, RecursionError):

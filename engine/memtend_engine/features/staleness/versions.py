@@ -21,7 +21,7 @@ _REACH = 60
 @remembered
 def versions(document: Document) -> list[Mention]:
     """A bare whole number counts only after a capital, as in "Node 20"."""
-    text, found = document.text, []
+    text, found = document.text.replace("\u00a0", " "), []
     blocks = [span for span in document.code if span.kind != "inline"]
     for number in _NUMBER.finditer(text):
         at = number.start(1)

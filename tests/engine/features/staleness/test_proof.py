@@ -1,5 +1,7 @@
 """A warning has the right proof, what is only likely is a note, and a fix changes what the proof covers."""
 
+from dataclasses import replace
+
 import pytest
 
 from memtend_engine.disk.git import removed_names
@@ -196,3 +198,21 @@ def test_instructions_can_tell_of_the_past_too(store):
     text = "- Mara added `src/scale.py` in haste.\n- ✅ Shared `src/scale.py` for weights\n"
     history(store, {"src/scale.py": "x = 1\n", "CLAUDE.md": text}, {"src/scale.py": None})
     assert {f.line: f.severity for f in store.findings("stale-path")} == {1: "note", 2: "warning"}
+
+
+def test_a_sentence_with_both_paths_is_left_to_its_owner(store):
+    history(store, {"docs/a.md": lines_of("a")}, {"docs/a.md": None, "guide/a.md": lines_of("a")})
+    [finding] = found(store, "stale-path", "Keep `guide/a.md` in step with `docs/a.md`.")
+    assert finding.fixes[0].kind == "update-path" and not recommended(finding)
+
+
+def test_a_clone_without_old_contents_still_finds_what_it_can(store):
+    first = {"docs/a.md": lines_of("a"), "a.py": "def wash_bin():\n", "Makefile": "wash:\n"}
+    store.memory("note", "A note", "See `docs/a.md`, `wash_bin()` and `make wash`.")
+    history(store, first, {"docs/a.md": None, "guide/a.md": lines_of("a"), "a.py": "", "Makefile": "dry:\n"})
+    store.git("config", "uploadpack.allowFilter", "true")
+    partial = replace(store, root=store.home / "partial")
+    store.git("clone", "-q", "--filter=blob:none", f"file://{store.root}", str(partial.root))
+    assert "moved to guide/a.md" in partial.findings("stale-path")[0].message
+    assert partial.findings("stale-symbol") == partial.findings("stale-command") == []
+    assert "could not be read" in partial.snapshot().evidence(Repository).limits[-1]
