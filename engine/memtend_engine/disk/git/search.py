@@ -4,6 +4,7 @@ import os
 import stat
 import time
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import load_cached, save_cached
@@ -25,10 +26,8 @@ def holders(root: str, files: Iterable[str], names: Collection[str], cache: str)
     """For each name, the files that hold it. A list of MOST_HOLDERS means that many or more."""
     settled = time.time_ns() - _CLOCK_SLACK
     stamps = {path: stamp for path in files if (stamp := _changed_at(root, path))}
-    searched: dict[str, int]
-    known: dict[str, list[str]]
-    cut_short: list[str]
-    searched, known, cut_short = load_cached(cache, _CACHE, _FORMAT) or ({}, {}, [])
+    stored: list[Any] = load_cached(cache, _CACHE, _FORMAT) or [{}, {}, []]
+    searched, known, cut_short = stored
     changed = {path for path, stamp in stamps.items() if searched.get(path) != stamp}
     kept = {name: [p for p in known[name] if p in stamps and p not in changed] for name in known.keys() & names}
     # A list that left holders out is of use only while it still has enough of them.
