@@ -138,6 +138,7 @@ def _rules(start: Start, folder: str, when: str | None) -> Iterator[tuple[Docume
             yield rule, with_files_like(globs) if (globs := _globs(rule)) else when
 
 
+@remembered
 def _globs(rule: Document) -> tuple[str, ...]:
     return () if _scope_fault(rule) else globs_of(rule, "paths")
 
@@ -146,7 +147,7 @@ def _globs(rule: Document) -> tuple[str, ...]:
 def _scope_fault(rule: Document) -> Fault | None:
     """A header that cannot be read limits the rule to nothing, so that it always loads."""
     header = rule.header
-    if f"/{RULES_FOLDER}/" not in rule.path or not header.field("paths"):
+    if f"/{RULES_FOLDER}/" not in rule.path or not globs_of(rule, "paths"):
         return None
     has_tab = any(re.match(r" *\t", line) for line in rule.lines[header.line : header.last_line])
     if has_tab or any(field.fault is FieldFault.INVALID for field in header.fields):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.harnesses.loading import once, whole
 from memtend_engine.harnesses.names import SKILL_MD
+from memtend_engine.memo import remembered
 from memtend_engine.model import Document, joined
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Fault, Loaded
@@ -13,6 +14,13 @@ from memtend_engine.model.load import Fault, Loaded
 WHEN_USED = "when the skill is used"
 
 
+@remembered
+def _known_steps(_: Document) -> dict[object, tuple[Loaded, ...]]:
+    """A skill is met again in each folder that an agent could start in."""
+    return {}
+
+
+@remembered
 def skill_name(skill: Document) -> str:
     return skill.header.get("name") or skill.folder.rpartition("/")[2]
 
@@ -49,10 +57,16 @@ class SkillReader(NamedTuple):
 
     def load(self, skills: Iterable[Document], when: str | None = None) -> Iterator[Loaded]:
         for skill in skills:
-            loaded = self._read(skill, when)
-            if not when and not loaded.never_loads and (text := self.listing(skill)):
-                yield Loaded(skill, text, len(text), "characters", is_excerpt=True)
-            yield loaded
+            known = _known_steps(skill)
+            if (self, when) not in known:
+                known[self, when] = tuple(self._steps(skill, when))
+            yield from known[self, when]
+
+    def _steps(self, skill: Document, when: str | None) -> Iterator[Loaded]:
+        loaded = self._read(skill, when)
+        if not when and not loaded.never_loads and (text := self.listing(skill)):
+            yield Loaded(skill, text, len(text), "characters", is_excerpt=True)
+        yield loaded
 
     def _read(self, skill: Document, when: str | None) -> Loaded:
         loaded = whole(skill, when or WHEN_USED)

@@ -91,11 +91,13 @@ def _readers(names: list[str]) -> list[Harness]:
 
 @remembered
 def gaps(snapshot: Snapshot) -> list[Gap]:
+    """A harness that is left with nothing comes first."""
     shared = shared_instructions(snapshot)
     if shared is None or snapshot.project.root == snapshot.project.home:
         return []
     readers = (harness for harness in _readers(evident_harnesses(snapshot)) if not harness.workspaces)
-    return [gap for harness in readers for gap in _gap(snapshot, load_at_root(snapshot, harness.name), shared)]
+    found = (gap for harness in readers for gap in _gap(snapshot, load_at_root(snapshot, harness.name), shared))
+    return sorted(found, key=lambda gap: bool(gap.own and not gap.stub))
 
 
 def _gap(snapshot: Snapshot, load: Load, shared: Document) -> Iterator[Gap]:

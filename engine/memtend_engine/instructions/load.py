@@ -83,9 +83,10 @@ def starts(snapshot: Snapshot, harness: Harness, files: Files) -> Iterator[Start
     folders = [working_folder(project), project.root]
     if not harness.stores and not harness.own_memory:
         folders += [store.path for store in snapshot.stores if store.harness == harness.name]
-    own = {*harness.instructions, *(pattern.partition("/")[0] for pattern in (*harness.instructions, *harness.marks))}
     # Most harnesses read a subfolder's AGENTS.md, and following each of them into every folder would be slow.
-    names = harness.nested if harness.name in surroundings(snapshot).marked else own.intersection(harness.nested)
+    own = {pattern.partition("/")[0] for pattern in (*harness.instructions, *harness.marks)}
+    follows_others = not harness.instructions and harness.name in surroundings(snapshot).marked
+    names = set(harness.nested) if follows_others else own.intersection(harness.nested)
     folders += [folder for folder, _, name in (path.rpartition("/") for path in nested) if name in names]
     for folder in list(dict.fromkeys(folders))[:_MOST_STARTS]:
         yield Start(project, snapshot.settings, snapshot.stores, files, folder, nested)

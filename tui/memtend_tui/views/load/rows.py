@@ -45,7 +45,9 @@ def file_rows(load: Load) -> Iterator[LoadRow]:
 
 def as_loaded(item: Loaded) -> Iterator[Line]:
     if item.when:
-        yield line((f"Loads {item.when}", CAUTION))
+        yield line(
+            (item.when.replace("never", "Never loads", 1) if item.never_loads else f"Loads {item.when}", CAUTION)
+        )
     if item.cut:
         yield line((f"{item.amount}: {item.loss}", BAD))
     for written in shown(item.text).rstrip("\n").split("\n"):
