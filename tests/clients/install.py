@@ -26,7 +26,8 @@ def install():
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "complete").exists():
             options = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock", "--prefix", str(folder)]
-            subprocess.run(["npm", "install", *options, *PINNED.values()], check=True)
+            if subprocess.run(["npm", "install", *options, *PINNED.values()]).returncode:
+                raise SystemExit(f"npm could not install the clients into {folder}")
             (folder / "complete").touch()
     return folder / "node_modules"
 

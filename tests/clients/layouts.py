@@ -141,6 +141,7 @@ LAYOUTS = [
         | marked("shed/loft/GEMINI.md"),
         folder="shed",
     ),
+    Layout("gemini-connected", {**marked("AGENTS.md"), "GEMINI.md": "@AGENTS.md\n"}),
     Layout("gemini-imports", _IMPORTS),
     Layout("gemini-import-depth", _CHAIN),
     Layout(
