@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
@@ -17,11 +17,15 @@ _POINTS_DOWN = re.compile(r"(?i)\b(?:following|follows|below|these)\b[^.!?]*\W*$
 _WARNING = re.compile(
     r"(?i)^[\s>*_(\[!]*(?:[⚠🚨⛔🛑]|(?:warning|caution|danger|abandoned|deprecated|obsolete|outdated|superseded"
     r"|rejected|withdrawn|reverted|historical|draft|untested|unverified|not yet|no longer|only (?:for|on|in))\b)"
-    r"|\b(?:(?:any|none|all) of (?:this|these|the following|what follows)|(?:every|no|any)thing (?:below|here)"
-    r"|(?:steps|advice|rules|notes|commands|plan|sections?|text|rest) below|appl(?:ies|y) only|only appl(?:ies|y)"
-    r"|this (?:file|note|memory|page|plan|document) (?:is|was|has|no))\b"
+    r"|\b(?:appl(?:ies|y) only|only appl(?:ies|y)|this (?:file|note|memory|page|plan|document) (?:is|was|has|no))\b"
+)
+_COVERS_THE_REST = re.compile(
+    r"(?i)\b(?:(?:any|none|all) of (?:this|these|the following|what follows)|(?:every|no|any)thing (?:below|here)"
+    r"|(?:steps|advice|rules|notes|commands|plan|sections?|text|rest) below)\b"
 )
 _DEEPEST = 40
+_LONGEST_WARNING = 600
+_OPENING_BLOCKS = 3
 
 
 @dataclass(eq=False)
@@ -140,13 +144,15 @@ def title_of(root: Node) -> Node | None:
 
 def is_warning(words: str) -> bool:
     """Whether a text that opens a file limits or withdraws all that follows."""
-    return _WARNING.search(words[:600]) is not None
+    return any(cue.search(words[:_LONGEST_WARNING]) for cue in (_WARNING, _COVERS_THE_REST))
 
 
 def warnings_of(section: Node) -> list[Node]:
-    """The warnings that open a file or a section, and so cover the rest of it."""
-    said = (node for node in section.children if not node.words.startswith("<!--"))
-    return list(takewhile(lambda node: node.role != "heading" and is_warning(node.words), said))
+    """Those that open a file or a section, or say near its start that they cover the rest of it."""
+    said = (node for node in section.children if node.role != "heading" and not node.words.startswith("<!--"))
+    opening = list(islice(said, _OPENING_BLOCKS))
+    first = list(takewhile(lambda node: is_warning(node.words), opening))
+    return first + [node for node in opening[len(first) :] if _COVERS_THE_REST.search(node.words[:_LONGEST_WARNING])]
 
 
 def top_warnings(root: Node) -> list[Node]:

@@ -168,6 +168,40 @@ def test_many_merges(box, seed):
     assert done == {"merge"}
 
 
+def test_every_fix_of_damaged_outdated_and_overfull_files(box):
+    writer, done = Writer(random.Random(0)), set()
+    box.write("Makefile", "prune:\n\ttrue\nwater:\n\ttrue\n")
+    troubles = {
+        "marked": "<<<<<<< HEAD\nDig early.\n=======\nDig late.\n>>>>>>> spring",
+        "called": "</parameter>\n</invoke>",
+        "hidden": "Open the \u202egate\u202c wide.",
+        "command": "Run `make prune` each winter.",
+        "planned": "Not built yet: `yard/pump.py`.",
+        "over": "**Status:** COMPLETE. Shipped and merged in PR #12 on 2020-01-02.",
+        "older": "SUPERSEDED by [[newer]]",
+        "newer": "SUPERSEDED by [[older]]",
+        "citing": "See [[older]].",
+    }
+    for name, trouble in troubles.items():
+        box.memory(
+            name, f"The {name} plot is in progress", f"{trouble}\n\n{writer.body()}", kind="project", days_ago=60
+        )
+    box.memory("starred", "Starred, but last", writer.body(), star="⭐ PREF: ")
+    box.memory("wordy", "Many rows. " * 20, writer.body())
+    box.write(f"{MEMORY}/odd.md", f"---\nname: Odd One\ndescription: Odd\ntype: user\n---\n{writer.body()}\n")
+    box.write(f"{MEMORY}/byte.md", f"Café: {writer.body()}".encode() + b" \x93done\x94\n")
+    box.commit(days_ago=50)
+    box.write("Makefile", "water:\n\ttrue\n")
+    box.write("yard/pump.py", "FLOW = 1\n")
+    box.commit(days_ago=5)
+    box.write(".codex/config.toml", "")
+    box.write("CLAUDE.md", f"# Yard\n\n{writer.block()}\n")
+    box.write("AGENTS.md", "".join(f"## Part {n}\n\n{writer.block()}\n\n{'Rake well. ' * 900}\n\n" for n in range(4)))
+    box.append(INDEX, "".join(f"\n## {writer.new('h')}\n\n{writer.block()}\n" for _ in range(40)))
+    check_fixes(box.snapshot(), done)
+    assert done >= {"damaged-text", "hidden-text", "index-order", "index-overflow", "name-mismatch"}, done
+
+
 def test_every_fix_of_the_demo(box):
     write_demo(str(box.root), str(box.home))
     done = set()
