@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from memtend_engine.matching.wording import comparable_words
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role
+from memtend_engine.store.archive_record import record_of
 from memtend_engine.text.index import STARS, LineKind
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import find_links
@@ -18,7 +19,7 @@ Kind = Literal["sentence", "heading", "code", "description", "hook", "field", "f
 LINK = "alink"
 """Stands for any link among loose words."""
 _FILE_NAME = re.compile(r"(?<![\w./~@-])[\w.~@-]*+(?:/[\w./~@-]*+|(?<=\.md)|(?<=\.md\.))|\b[\w-]++\.[a-z]{1,5}\b")
-_OUR_MARKER = re.compile(r"<!-- /?memtend:[^>]*-->")
+_OUR_MARKER = re.compile(r"<!-- /?memtend:(?:(?!-->).)*-->")
 _ENTRY_EDGES = " \t—–:|·,;*-"
 _TELLING_TITLE = 4
 
@@ -63,6 +64,8 @@ def sayings(document: Document) -> list[Saying]:
         for field in (*document.header.fields, *(document.header.second.fields if document.header.second else ()))
         if (value := field.value if isinstance(field.value, str) else ", ".join(field.value))
     ]
+    if record := record_of(document):  # an archived memory keeps its index entries, to be restored with
+        found += (Saying("field", " ".join(entry.lines), document.body_line) for entry in record.entries)
     text = document.text
     root = outline(text, document.header.end)
     title, is_one_text = title_of(root), document.role in (Role.MEMORY, Role.PAGE)

@@ -4,6 +4,7 @@ from memtend_engine.features.links.rename import renaming
 from memtend_engine.features.overlaps.merge import merging
 from memtend_engine.matching.losses import losses
 from memtend_engine.model import Intent
+from memtend_engine.store.archive import archiving, unarchiving
 from memtend_engine.store.memory_edits import deletion
 from support import INDEX, MEMORY
 
@@ -62,6 +63,14 @@ def test_a_deleted_memory_loses_only_what_no_other_file_says(box):
 def test_a_renamed_file_loses_nothing(store):
     store.memory("hub", "Start at [[press-day]]", "See [Press day](press-day.md):\n\n- Ring first")
     assert lost(store, renaming(store.path(f"{MEMORY}/press-day.md"), "cider")) == []
+
+
+def test_archiving_and_restoring_lose_nothing(box):
+    path = box.memory("yard", "Chores", "Sweep.", indexed=False)
+    box.write(INDEX, "- [⭐ PREF: What to do each evening](yard.md) — gates > hoses. Then the café.\n")
+    assert lost(box, archiving([path])) == []
+    box.do(archiving([path]))
+    assert lost(box, unarchiving([box.path(f"{MEMORY}/archive/yard.md")])) == []
 
 
 def test_secrets_stay_masked(box):
