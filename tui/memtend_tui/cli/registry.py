@@ -18,6 +18,7 @@ _GROUPS = {
     "staleness": "ledger recover",
     "loading": "context",
     "machine": "stores changes restore rehome",
+    "proposals": "brief propose proposals accept reject tidy",
     "setup": "demo completion",
 }
 COMMANDS = dict(sorted((name, group) for group, names in _GROUPS.items() for name in names.split()))

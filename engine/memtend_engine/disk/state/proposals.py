@@ -1,0 +1,37 @@
+"""The queue of proposals, as the agent made them. What the user decided is kept with the dismissals."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from memtend_engine.disk.state.files import project_state
+from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Project
+from memtend_engine.tidying.proposals.format import Proposal, parse_proposal
+
+FORMAT_VERSION = 1
+
+
+def queue_file(project: Project) -> StateFile:
+    path = os.path.join(project_state(project), "proposals.json")
+    return StateFile(path, FORMAT_VERSION, "remove it, and ask your agent again")
+
+
+def load_queue(project: Project) -> list[Proposal]:
+    return queue_file(project).load(lambda stored: [_proposal(item) for item in stored["proposals"]]) or []
+
+
+def _proposal(stored: dict[str, Any]) -> Proposal:
+    by, time, bases = str(stored.pop("by")), float(stored.pop("time")), tuple(map(str, stored.pop("bases")))
+    try:
+        proposal = parse_proposal(stored)
+    except Refusal as refusal:
+        raise ValueError(refusal) from None
+    if len(bases) != len(proposal.edits):
+        raise ValueError("each edit has one base")
+    return proposal._replace(by=by, time=time, bases=bases)
+
+
+def save_queue(project: Project, proposals: Sequence[Proposal]) -> None:
+    queue_file(project).save({"proposals": [proposal._asdict() for proposal in proposals]})

@@ -1,0 +1,1 @@
+"""The work order from which an agent writes proposals."""

@@ -1,0 +1,188 @@
+"""Tidying with the user's own agent: its brief, and the queue of what it proposes."""
+
+import shlex
+import signal
+import sys
+from argparse import ArgumentParser, Namespace
+
+from memtend_engine.errors import Refusal
+from memtend_engine.harnesses.headless import HEADLESS
+from memtend_engine.model import Intent, Snapshot
+from memtend_engine.text.encoding import NotText, decode
+from memtend_engine.text.secrets import shown
+from memtend_engine.text.words import counted, shorten
+from memtend_engine.tidy import USUAL_SECONDS, Intake, Proposals, Waiting
+from memtend_engine.tidying.proposals.format import MOST_CHARACTERS
+from memtend_engine.tidying.proposals.verdicts import NO_EVIDENCE, accepting_all, answering, rejecting
+from memtend_engine.workspace import Workspace
+from memtend_tui.cli.options import add_format, count, find_file, open_workspace
+from memtend_tui.cli.output import say, say_json, shown_path
+from memtend_tui.cli.writing import add_write_options, write
+
+
+def _add_scope(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="cover only these files")
+    parser.add_argument("--baseline", action="store_true", help="ask for the recovery baseline instead")
+
+
+def _brief(workspace: Workspace, arguments: Namespace) -> list[str]:
+    snapshot = workspace.scan(evidence=False)
+    only = [find_file(workspace, snapshot, typed).path for typed in arguments.files]
+    return Proposals(workspace).brief(only, baseline=arguments.baseline)
+
+
+def add_brief_arguments(parser: ArgumentParser) -> None:
+    _add_scope(parser)
+    parser.add_argument("--part", type=count, default=1, metavar="N", help="which part of a long brief (default 1)")
+
+
+def run_brief(arguments: Namespace) -> int:
+    """Print a work order from which your agent can propose how to tidy the memory."""
+    parts = _brief(open_workspace(arguments), arguments)
+    if arguments.part > len(parts):
+        raise Refusal(f"The brief has only {counted(len(parts), 'part')}")
+    print(parts[arguments.part - 1])
+    return 0
+
+
+def add_propose_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="the proposals as JSON; - reads standard input")
+    parser.add_argument("--by", default="", metavar="NAME", help="who proposes them, to show in the review")
+    add_format(parser)
+
+
+def run_propose(arguments: Namespace) -> int:
+    """Check an agent's proposals and queue them for your review. No memory is changed."""
+    workspace = open_workspace(arguments)
+    if arguments.file == "-":
+        text = sys.stdin.read(MOST_CHARACTERS + 1)
+    else:
+        with open(workspace.absolute(arguments.file), "rb") as file:
+            raw = file.read(4 * MOST_CHARACTERS)
+        try:
+            text = decode(raw)
+        except NotText as fault:
+            raise Refusal(f"{arguments.file} cannot be read: {fault}") from None
+    return _say_intake(Proposals(workspace).propose(text, shorten(arguments.by, 40)), arguments)
+
+
+def _say_intake(intake: Intake, arguments: Namespace) -> int:
+    if arguments.format == "json":
+        queued = [{"id": proposal.id, "title": proposal.title} for proposal in intake.queued]
+        say_json(queued=queued, refused=[each._asdict() for each in intake.refused])
+    else:
+        for proposal in intake.queued:
+            say(("queued   ", "green"), (f"{proposal.id}  ", "dim"), proposal.title)
+        for title, reason in intake.refused:
+            say(("refused  ", "red"), f"{title}: {reason}")
+        say(f"Queued {counted(len(intake.queued), 'proposal')}.", " Review them in `memtend`." * bool(intake.queued))
+    return int(bool(intake.refused))
+
+
+def add_proposals_arguments(parser: ArgumentParser) -> None:
+    add_format(parser)
+
+
+def run_proposals(arguments: Namespace) -> int:
+    """List the proposals that wait for your review."""
+    workspace = open_workspace(arguments)
+    rows = Proposals(workspace).waiting(workspace.scan(evidence=False))
+    if arguments.format == "json":
+        say_json(proposals=[_described(row) for row in rows])
+        return 0
+    for proposal, paths, evidence, loses, obstacle in rows:
+        say((f"{proposal.id}  ", "dim"), (proposal.title, "bold"))
+        notes = [proposal.question, proposal.why, ", ".join(map(shown_path, paths)), *(evidence or [NO_EVIDENCE])]
+        for note in filter(None, notes):
+            say(f"    {note}")
+        for text in loses:
+            say((f"    Removes, and kept nowhere else: {text}", "yellow"))
+        if obstacle:
+            say((f"    It can no longer be accepted: {obstacle}", "red"))
+    say(
+        "`memtend accept ID --dry-run` shows a diff."
+        if rows
+        else "No proposal is waiting. `memtend tidy` asks for some."
+    )
+    return 0
+
+
+def _described(row: Waiting) -> dict[str, object]:
+    proposal = row.proposal
+    return {
+        "id": proposal.id,
+        "title": proposal.title,
+        "why": proposal.why,
+        "paths": [shown_path(path) for path in row.paths],
+        "loses": row.loses,
+        "question": proposal.question or None,
+        "evidence": row.evidence,
+        "obstacle": row.obstacle or None,
+        "by": proposal.by or None,
+    }
+
+
+def add_reject_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID", help="as `memtend proposals` prints it")
+    add_write_options(parser)
+
+
+def add_accept_arguments(parser: ArgumentParser) -> None:
+    add_reject_arguments(parser)
+    parser.add_argument("--answer", metavar="TEXT", help="your answer to a question, which goes into the next brief")
+
+
+def run_accept(arguments: Namespace) -> int:
+    """Apply proposals as one operation, or answer a question."""
+    workspace = open_workspace(arguments)
+
+    def choose(snapshot: Snapshot) -> Intent:
+        chosen = Proposals(workspace).find(snapshot, arguments.ids)
+        if arguments.answer is None:
+            return accepting_all(chosen)
+        if len(chosen) > 1:
+            raise Refusal("--answer takes one question at a time")
+        return answering(chosen[0], arguments.answer)
+
+    return write(workspace, arguments, choose)
+
+
+def run_reject(arguments: Namespace) -> int:
+    """Turn proposals down. They are refused if they are proposed again."""
+    workspace = open_workspace(arguments)
+    return write(workspace, arguments, lambda snapshot: rejecting(Proposals(workspace).find(snapshot, arguments.ids)))
+
+
+def add_tidy_arguments(parser: ArgumentParser) -> None:
+    _add_scope(parser)
+    program = parser.add_mutually_exclusive_group()
+    program.add_argument("--agent", choices=tuple(HEADLESS), help="the agent to run, without the means to write")
+    program.add_argument("--command", metavar="CMD", help="any other program that reads the brief on standard input")
+    parser.add_argument("--timeout", type=count, default=USUAL_SECONDS, metavar="SECONDS", help="for each answer")
+    parser.add_argument("--dry-run", action="store_true", help="say what would run, and run nothing")
+    add_format(parser)
+
+
+def run_tidy(arguments: Namespace) -> int:
+    """Give the brief to your own agent, and queue what it proposes."""
+    workspace = open_workspace(arguments)
+    proposals = Proposals(workspace)
+    agent, parts = proposals.agent(arguments.agent, arguments.command), _brief(workspace, arguments)
+    size = f"{sum(map(len, parts)):,} characters in {counted(len(parts), 'part')}"
+    print(
+        shown(f"{'Would run' if arguments.dry_run else 'Running'} {shlex.join(agent.command)} on {size}."),
+        file=sys.stderr,
+    )
+    if arguments.dry_run:
+        return 0
+    said = ""
+
+    def progress(doing: str, seconds: int, _: int) -> None:
+        nonlocal said
+        if said != (now := f"{doing}, {seconds // 60} min so far. Ctrl+C stops it."):
+            print(said := now, file=sys.stderr)
+
+    # The agent has a session of its own, so a hang-up must reach it through us.
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    return _say_intake(proposals.ask(agent, parts, progress, arguments.timeout), arguments)
