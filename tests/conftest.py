@@ -10,7 +10,19 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-ELSEWHERE = ("CLAUDE_", "CODEX_", "HERMES_", "OPENCLAW_", "COPILOT_", "GEMINI_", "XDG_", "GIT_", "NO_COLOR")
+ELSEWHERE = (
+    "CLAUDE_",
+    "CODEX_",
+    "HERMES_",
+    "OPENCLAW_",
+    "COPILOT_",
+    "GEMINI_",
+    "QWEN_",
+    "OPENCODE_",
+    "XDG_",
+    "GIT_",
+    "NO_COLOR",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,10 @@ FAULTS = {
     "index-content": lambda box: box.append(INDEX, f"\n{RULES_BLOCK}"),
     "index-order": lambda box: box.memory("late", "Starred, but last", star="⭐ PREF: "),
     "not-indexed": lambda box: box.memory("stray", "Nobody lists it", indexed=False),
-    "hook-too-long": lambda box: box.memory("wordy", "Many words " * 20 + "end"),
+    "hook-too-long": lambda box: (
+        box.memory("wordy", "Few words", indexed=False),
+        box.append(INDEX, "- [Wordy](wordy.md) — " + "Many words " * 20 + "end\n"),
+    ),
     "frontmatter-invalid": lambda box: with_header(box, "name: odd\ndescription: Rule: keep cold\ntype: user"),
     "frontmatter-missing": lambda box: with_header(box, "name: odd"),
     "type-unknown": lambda box: box.memory("odd", "An odd one", kind="gotcha"),
