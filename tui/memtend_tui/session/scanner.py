@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -81,11 +82,15 @@ class Scanner:
                 told = time.monotonic()
                 deliver(f"{doing} {done:,}/{total:,}")
 
-        quick = workspace.audit(strict=self.strict, quick=True, progress=progress)
+        scanned = workspace.scan(evidence=False, progress=progress)
+        # Some quick rules grade by slow evidence. The last scan's keeps their rows steady until the new is in.
+        earlier = self._report.snapshot.gathered if self._report else {}
+        informed = replace(scanned, gathered={**earlier, **scanned.gathered}) if earlier else scanned
+        quick = workspace.audit(informed, strict=self.strict, quick=True, progress=progress)
         deliver(_grouped(with_earlier(quick, self._report)))
         # The slow rules would compete with drawing what has just been delivered.
         job.sleep(_DRAWING_SECONDS)
-        snapshot = workspace.gather(quick.snapshot, progress)
+        snapshot = workspace.gather(scanned, progress)
         self._report = workspace.audit(snapshot, strict=self.strict, count_hidden=True, progress=progress)
         deliver(_grouped(self._report))
         if not self._reviewed:
