@@ -67,7 +67,7 @@ def archive_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
         record = ArchiveRecord(relative(memory.path, memory.store.path), former.get(memory.path, []))
         new = edits.document(moves[memory.path])
         # A symlink's text belongs to another place too.
-        if not new.link and (record.entries or record.path != new.file_name):
+        if not new.link and (memory.role is Role.MEMORY or record.path != new.file_name):
             edits.write(new.path, with_record(new, record), keep_age=True)
     return list(moves.values())
 
@@ -92,7 +92,7 @@ def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
         former = record.entries if record and index_for(edits, path) else []
         renamed = path if record and relative(path, memory.store.path) != record.path else None
         placed = [put_back(edits, memory.store.index_path, e, neighbours[memory.store], renamed) for e in former]
-        if not any(placed):
+        if not any(placed) and (record is None or record.entries):
             add_entry(edits, path)
     return list(moves.values())
 

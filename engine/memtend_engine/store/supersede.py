@@ -51,7 +51,8 @@ def index_successor(edits: Edits, path: str) -> None:
 
 
 def retire_entry(edits: Edits, path: str) -> None:
-    sink(edits, path)
+    for _ in placed_entries(edits, own_entry(edits, path)[0], path):
+        sink(edits, path)
     mark_entries(edits, path)
 
 

@@ -60,6 +60,7 @@ def test_restoring_in_any_order_gives_back_every_byte(box, index, order, count, 
         f"- [A](a.md) — unlike [B](b.md)\n{C}{D}",
         f"{A}{B}- [Again](a.md) — more\n{C}{D}",
         f"- Mow high. See [it](a.md).\n{B}{A}{C}{D}",
+        B + C + D,
     ],
 )
 def test_an_entry_of_any_shape_comes_back(box, index):
@@ -88,7 +89,9 @@ def test_an_entry_follows_a_memory_whose_name_was_taken_meanwhile(store):
     assert "(press-day-2.md) — The cider press" in store.read(INDEX) and "(press-day.md) — A new" in store.read(INDEX)
 
 
-@pytest.mark.parametrize("record", ['{"path": "../../src/x.md", "entries": []}', "{", '{"path": 1, "entries": [{}]}'])
+@pytest.mark.parametrize(
+    "record", ['{"path": "../../x.md", "entries": [{"lines": [""]}]}', "{", '{"path": 1, "entries": [{}]}']
+)
 def test_a_bad_record_leads_nowhere_else(store, record):
     path = store.write(f"{MEMORY}/archive/wasps.md", f"<!-- memtend:archived v1 {record} -->\nTrap them.\n")
     store.do(unarchiving([path]))

@@ -113,7 +113,7 @@ def test_an_edit_changes_only_its_own_entry_on_a_shared_line(edited, edit, stem,
 
 def test_superseding_marks_every_entry_and_no_neighbour(edited, box):
     after = edited(f"{SHARED}{D}- [B again](b.md) — three\n", supersede, "b", box.path(f"{MEMORY}/d.md"))
-    assert after == f"{WITHOUT_B}{D}- [B again](b.md) — SUPERSEDED: three\n- [B](b.md) — SUPERSEDED: two\n"
+    assert after == f"{WITHOUT_B}{D}- [B](b.md) — SUPERSEDED: two\n- [B again](b.md) — SUPERSEDED: three\n"
 
 
 def test_a_new_hook_is_not_cut_and_keeps_the_only_link_to_another_memory(edited):

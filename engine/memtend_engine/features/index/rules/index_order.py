@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from memtend_engine.features.index.order import is_introduced, line_key, reorder, sortable_runs
 from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
+from memtend_engine.model.finding import Former
 from memtend_engine.store.status import is_retired_entry
 from memtend_engine.text.index import IndexLine, rank
 
@@ -28,22 +29,24 @@ def check(index: Document) -> Iterator[Finding]:
     )
     # A word such as DEPRECATED may be what a live rule is about, so sinking is the owner's call.
     sink = Intent("Put the stale entries last", partial(reorder, index_path=index.path, key=_stale_last), kind="sink")
-    for upper, lower in pairs:
-        if line_key(lines[lower], _by_stars) < line_key(lines[upper], _by_stars):
-            title = min(lines[lower].entries, key=_by_stars).title
-            yield Finding(
-                index.path,
-                lower + 1,
-                index.file_name,
-                f"“{title}” is starred, but stands below entries that matter less",
-                (lift,),
-            )
-            return
-    for upper, lower in pairs:
-        if line_key(lines[lower], _stale_last) < line_key(lines[upper], _stale_last):
-            message = f"“{lines[upper].title}” is marked as stale, but stands above live entries"
-            yield Finding(index.path, upper + 1, index.file_name, message, (sink,))
-            return
+    low_star = next((n for m, n in pairs if line_key(lines[n], _by_stars) < line_key(lines[m], _by_stars)), None)
+    high_stale = next((m for m, n in pairs if _is_stale(lines[m]) and not _is_stale(lines[n])), None)
+    if low_star is not None:
+        title = min(lines[low_star].entries, key=_by_stars).title
+        message = f"“{title}” is starred, but stands below entries that matter less"
+        stale = (
+            ()
+            if high_stale is None
+            else (Former("index-order", index.path, index.file_name, lines[high_stale].text.strip()),)
+        )
+        yield Finding(index.path, low_star + 1, index.file_name, message, (lift,), formerly=stale)
+    elif high_stale is not None:
+        message = f"“{lines[high_stale].title}” is marked as stale, but stands above live entries"
+        yield Finding(index.path, high_stale + 1, index.file_name, message, (sink,))
+
+
+def _is_stale(line: IndexLine) -> bool:
+    return bool(line_key(line, _stale_last)[1])
 
 
 RULE = Rule(
