@@ -9,10 +9,12 @@ from memtend_engine.harnesses.imports import Dialect, Importer, importing
 from memtend_engine.harnesses.loading import ONCE_TRUSTED, below, globs_of, once, whole, with_files_in, with_files_like
 from memtend_engine.harnesses.names import (
     AGENTS_FILES,
+    AGENTS_FOLDER,
     AGENTS_MD,
     CLAUDE_FILES,
     CLAUDE_LOCAL,
     CLAUDE_MD,
+    COMMANDS_FOLDER,
     RULES_FOLDER,
     SKILL_MD,
     SKILLS_FOLDER,
@@ -85,6 +87,7 @@ def load(start: Start) -> Iterator[LoadStep]:
             yield whole(document, when)._replace(displaced_by=rival)
     yield from _indexes(start, layers, importer)
     yield from _skills(start, config)
+    yield from _prompts(start)
 
 
 def _agents_mode(trusted: list[dict[str, Any]], layers: list[dict[str, Any]]) -> object:
@@ -147,8 +150,10 @@ def _globs(rule: Document) -> tuple[str, ...]:
 def _scope_fault(rule: Document) -> Fault | None:
     """A header that cannot be read limits the rule to nothing, so that it always loads."""
     header = rule.header
-    if f"/{RULES_FOLDER}/" not in rule.path or not globs_of(rule, "paths"):
+    if f"/{RULES_FOLDER}/" not in rule.path:
         return None
+    if not globs_of(rule, "paths"):
+        return Fault.SCOPE if not header.present and rule.text.startswith("---\npaths:") else None
     has_tab = any(re.match(r" *\t", line) for line in rule.lines[header.line : header.last_line])
     if has_tab or any(field.fault is FieldFault.INVALID for field in header.fields):
         return Fault.SCOPE
@@ -161,6 +166,15 @@ def _skills(start: Start, config: str) -> Iterator[Loaded]:
     yield from reader.load_by_name(once([*own, *skills_in(start, [config], ["skills"])]))
     for folder in start.folders_below(".claude"):
         yield from reader.load(skills_in(start, [folder], [SKILLS_FOLDER]), with_files_in(start, folder))
+
+
+def _prompts(start: Start) -> Iterator[Loaded]:
+    for folder in start.folders_down():
+        # A file with no header at all is a page about the subagents.
+        agents = [d for d in start.matching(joined(folder, AGENTS_FOLDER), "**/*.md") if d.header.present]
+        yield from SkillReader(accepts=()).load(agents, "when the subagent is used")
+        commands = start.matching(joined(folder, COMMANDS_FOLDER), "**/*.md")
+        yield from SkillReader(needs=(), accepts=()).load(commands, "when you run the command")
 
 
 @remembered
@@ -228,7 +242,7 @@ HARNESS = Harness(
     load,
     instructions=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/AGENTS.md", ".claude/rules/**/*.md"),
     skills=(SKILLS_FOLDER,),
-    prompts=(".claude/agents/**/*.md", ".claude/commands/**/*.md"),
+    prompts=(f"{AGENTS_FOLDER}/**/*.md", f"{COMMANDS_FOLDER}/**/*.md"),
     stores=(
         (".claude/memory", StoreKind.FACTS),
         (".claude/auto-memory", StoreKind.FACTS),

@@ -87,8 +87,8 @@ def unexpanded(start: Start, steps: list[Loaded]) -> Iterator[LoadStep]:
 
 def importing(start: Start, shared: Document, *names: str) -> Connection | None:
     """An import of `shared` at the top of the first of `names` that exists, else in a new file of the first name."""
-    own = next(iter(start.present(start.project.root, *names)), None)
-    path = own.path if own else joined(start.project.root, names[0])
+    own = next(iter(start.present(start.folder, *names)), None)
+    path = own.path if own else joined(start.folder, names[0])
     if (own and own.problem) or not (written := as_import(path_from(path.rpartition("/")[0], shared.path))):
         return None
     # A symlink that git checked out as a plain file holds only its target's name.

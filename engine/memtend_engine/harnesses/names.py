@@ -9,6 +9,7 @@ COPILOT_FILE = ".github/copilot-instructions.md"
 USER_MD, SOUL_MD, IDENTITY_MD = "USER.md", "SOUL.md", "IDENTITY.md"
 
 RULES_FOLDER, SKILLS_FOLDER, MEMORY_FOLDER = ".claude/rules", ".claude/skills", ".claude/memory"
+CLAUDE_FOLDER, AGENTS_FOLDER, COMMANDS_FOLDER = ".claude", ".claude/agents", ".claude/commands"
 SHARED_SKILLS, SKILL_MD = ".agents/skills", "SKILL.md"
 SUBAGENT_FOLDERS = ("agent-memory", "agent-memory-local")
 HARNESS_FOLDERS = (".claude", ".agents", ".serena", ".cursor", ".aiox-core")

@@ -42,7 +42,7 @@ def load(start: Start) -> Iterator[LoadStep]:
 
     folders = [folder for folder in _SKILLS[::-1] if folder != SKILLS_FOLDER or not _is_off(start, "SKILLS")]
     skills = skills_in(start, [project.home, *upward], [*folders, f"{config}/skill", f"{config}/skills"], grouped=True)
-    yield from SkillReader().load_by_name(sorted(skills, key=skill_name))
+    yield from SkillReader(is_strict=True).load_by_name(sorted(skills, key=skill_name))
 
 
 def _listed(start: Start, config: str, upward: list[str]) -> Iterator[Loaded]:

@@ -10,6 +10,7 @@ from memtend_engine.memo import remembered
 from memtend_engine.model import Document, joined
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Fault, Loaded
+from memtend_engine.text.frontmatter import FieldFault
 
 WHEN_USED = "when the skill is used"
 
@@ -40,6 +41,12 @@ def has_mark(document: Document) -> bool:
     return document.raw.startswith(codecs.BOM_UTF8)
 
 
+def has_torn_header(skill: Document) -> bool:
+    """Every harness forgives a stray colon in a one-line value, so only a list or mapping counts."""
+    faulty = (field for field in skill.header.fields if field.fault is FieldFault.INVALID)
+    return any(field.last_line > field.line and field.key != "description" for field in faulty)
+
+
 def header_problem(skill: Document, needs: Iterable[str]) -> str | None:
     if not skill.header.present:
         return "its header is never closed" if skill.text.startswith("---") else "it has no header"
@@ -54,6 +61,8 @@ class SkillReader(NamedTuple):
     needs: tuple[str, ...] = ("name", "description")
     accepts: tuple[Fault, ...] = (Fault.MARK,)
     listing: Callable[[Document], str] = name_and_description
+    is_strict: bool = False
+    """It gives up on a header with a torn field, where others take what they can."""
 
     def load(self, skills: Iterable[Document], when: str | None = None) -> Iterator[Loaded]:
         for skill in skills:
@@ -78,6 +87,8 @@ class SkillReader(NamedTuple):
             fault, reason = Fault.ENCODING, loaded.note
         elif has_mark(skill) and skill.header.present and Fault.MARK not in self.accepts:
             fault, reason = Fault.MARK, "a byte order mark hides its header"
+        elif self.is_strict and has_torn_header(skill):
+            fault, reason = Fault.HEADER, "its header is not valid YAML"
         elif (self.needs or skill.header.present) and (problem := header_problem(skill, self.needs)):
             fault, reason = Fault.HEADER, problem
         else:

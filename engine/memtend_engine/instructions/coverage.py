@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtend_engine.harnesses import harness_named
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES, COPILOT_FILE, GEMINI_MD, QWEN_MD, SKILL_MD
 from memtend_engine.instructions.audience import evident_harnesses, first_present, harnesses_in_use
-from memtend_engine.instructions.load import Load, is_ours, load_at_root
+from memtend_engine.instructions.load import Load, is_ours, load_at_root, surroundings
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.harness import Harness
@@ -72,7 +72,7 @@ def rules_in(document: Document) -> frozenset[str]:
     return frozenset(" ".join(words) for words in lines if len(words) >= _RULE_WORDS or len("".join(words)) > 12)
 
 
-def _is_stub_for(document: Document, other: Document) -> bool:
+def is_stub_for(document: Document, other: Document) -> bool:
     size = sum(map(len, own_words(document)))
     is_pointer = size < _STUB_CHARACTERS and other.file_name in document.text and len(own_words(document)) <= 3
     return not size or (is_pointer and document.file_name != other.file_name)
@@ -82,7 +82,14 @@ def _is_stub_for(document: Document, other: Document) -> bool:
 def shared_instructions(snapshot: Snapshot) -> Document | None:
     """The file that every harness should get: the first of the usual ones that is more than a pointer to another."""
     found = [d for name in _SHARED_NAMES if (d := first_present(snapshot, name)) and own_words(d)]
-    return next((d for d in found if not any(_is_stub_for(d, other) for other in found)), next(iter(found), None))
+    return next((d for d in found if not any(is_stub_for(d, other) for other in found)), next(iter(found), None))
+
+
+@remembered
+def subfolder_instructions(snapshot: Snapshot) -> list[Document]:
+    """Each AGENTS.md that is for one part of the project."""
+    found = (snapshot.find(path) for path in surroundings(snapshot).nested if path.endswith(f"/{AGENTS_MD}"))
+    return [document for document in found if document and document.file_name == AGENTS_MD and own_words(document)]
 
 
 def _readers(names: list[str]) -> list[Harness]:
@@ -108,7 +115,7 @@ def _gap(snapshot: Snapshot, load: Load, shared: Document) -> Iterator[Gap]:
     files = [item.document for item in load.at_start if is_ours(snapshot, item.path) and not item.is_index]
     winners = [item.displaced_by for item in found if item.displaced_by and is_ours(snapshot, item.displaced_by.path)]
     mains = [document for name in _SHARED_NAMES if (document := first_present(snapshot, name)) in files]
-    stubs = [d for d in (*winners, *mains) if d and not d.problem and _is_stub_for(d, shared)]
+    stubs = [d for d in (*winners, *mains) if d and not d.problem and is_stub_for(d, shared)]
     own = [d for d in files if d not in stubs and own_words(d) and ".local." not in d.file_name]
     # A file of nothing but imports is as full as what it imports.
     stubs = [stub for stub in stubs if own_words(stub) or not any(item.depth for item in load.at_start)]

@@ -73,20 +73,27 @@ def surroundings(snapshot: Snapshot) -> Surroundings:
     return snapshot.evidence(Surroundings) or Surroundings("/", {}, frozenset(), {}, ())
 
 
+@remembered
+def _nested(snapshot: Snapshot) -> tuple[str, ...]:
+    """What the scan found in subfolders, and the instructions that a plan adds there."""
+    seen, root = surroundings(snapshot), snapshot.project.root
+    added = (d for d in snapshot.with_role(Role.INSTRUCTIONS) if d.mtime == snapshot.now and d.folder != root)
+    return tuple(dict.fromkeys([*seen.nested, *(d.path for d in added if "/." not in d.path.removeprefix(root))]))
+
+
 def working_folder(project: Project) -> str:
     return project.cwd if is_within(project.cwd, project.root) else project.root
 
 
 def starts(snapshot: Snapshot, harness: Harness, files: Files) -> Iterator[Start]:
     """One for each folder in which the harness may load something else; the working folder first."""
-    project, nested = snapshot.project, surroundings(snapshot).nested
+    project, nested = snapshot.project, _nested(snapshot)
     folders = [working_folder(project), project.root]
     if not harness.stores and not harness.own_memory:
         folders += [store.path for store in snapshot.stores if store.harness == harness.name]
     # Most harnesses read a subfolder's AGENTS.md, and following each of them into every folder would be slow.
     own = {pattern.partition("/")[0] for pattern in (*harness.instructions, *harness.marks)}
-    follows_others = not harness.instructions and harness.name in surroundings(snapshot).marked
-    names = set(harness.nested) if follows_others else own.intersection(harness.nested)
+    names = set(harness.nested) if harness.name in surroundings(snapshot).marked else own.intersection(harness.nested)
     folders += [folder for folder, _, name in (path.rpartition("/") for path in nested) if name in names]
     for folder in list(dict.fromkeys(folders))[:_MOST_STARTS]:
         yield Start(project, snapshot.settings, snapshot.stores, files, folder, nested)
@@ -98,7 +105,7 @@ def _seen_files(snapshot: Snapshot) -> Files:
 
 
 def start_at_root(snapshot: Snapshot) -> Start:
-    project, nested = snapshot.project, surroundings(snapshot).nested
+    project, nested = snapshot.project, _nested(snapshot)
     return Start(project, snapshot.settings, snapshot.stores, _seen_files(snapshot), project.root, nested)
 
 

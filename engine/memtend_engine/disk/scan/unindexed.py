@@ -27,7 +27,7 @@ _MARKDOWN_SHARE = 0.8
 def named_as_memory(project: Project, reader: DiskReader, instructions: Iterable[str]) -> Iterator[str]:
     """The folders and files of the project that its instructions call the agent's memory."""
     lines = (line for path in instructions for line in text_of(path).split("\n") if "memor" in line.lower())
-    for line in lines:
+    for line in (" ".join(line.split()) for line in lines):
         for said in _OWN_MEMORY.finditer(line):
             path = joined(project.root, name) if (name := _place_beside(line, said)) else project.root
             is_inside = path != project.root and is_within(os.path.realpath(path), project.root)

@@ -1,5 +1,6 @@
 """Giving a harness the project's shared instructions, by an import or a setting and never by a copy."""
 
+from dataclasses import replace
 from functools import partial
 
 from memtend_engine.errors import Refusal
@@ -7,7 +8,7 @@ from memtend_engine.harnesses import harness_named
 from memtend_engine.harnesses.import_syntax import as_import, end_of, import_path, imports_in
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES
 from memtend_engine.instructions.audience import first_present, harnesses_in_use, instruction_store
-from memtend_engine.instructions.coverage import Gap, gaps, own_words, rules_in
+from memtend_engine.instructions.coverage import Gap, gaps, own_words, rules_in, subfolder_instructions
 from memtend_engine.instructions.load import is_ours, load_at_root, start_at_root
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined, path_from
 from memtend_engine.model.harness import Connection, Harness
@@ -46,7 +47,10 @@ def connecting(snapshot: Snapshot, harness: Harness, shared: Document) -> Intent
 
 
 def _way(snapshot: Snapshot, harness: Harness, shared: Document) -> Connection | None:
-    return harness.connect(start_at_root(snapshot), shared) if harness.connect else None
+    start = start_at_root(snapshot)
+    if shared in subfolder_instructions(snapshot):
+        start = replace(start, folder=shared.folder)
+    return harness.connect(start, shared) if harness.connect else None
 
 
 def _mere_copy(gap: Gap, way: Connection) -> Document | None:

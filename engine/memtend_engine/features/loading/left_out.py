@@ -9,9 +9,17 @@ from memtend_engine.features.loading.connect import connecting, connection_for
 from memtend_engine.features.loading.repairs import join_stores, rewrite_import
 from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.harnesses.import_syntax import end_of
-from memtend_engine.harnesses.names import SUBAGENT_FOLDERS
+from memtend_engine.harnesses.names import AGENTS_FOLDER, AGENTS_MD, CLAUDE_FOLDER, SUBAGENT_FOLDERS
 from memtend_engine.instructions.audience import evident_harnesses
-from memtend_engine.instructions.coverage import Gap, gaps, own_words, rules_in
+from memtend_engine.instructions.coverage import (
+    Gap,
+    gaps,
+    is_stub_for,
+    own_words,
+    rules_in,
+    shared_instructions,
+    subfolder_instructions,
+)
 from memtend_engine.instructions.load import Load, is_ours, load_at_root, loads
 from memtend_engine.model import Finding, Intent, Place, Role, Severity, Snapshot, Store, StoreKind, is_within, joined
 from memtend_engine.model.load import BrokenImport, Skip
@@ -19,6 +27,7 @@ from memtend_engine.store.origin import is_own_text
 from memtend_engine.text.words import counted, listed
 
 _COPY_SHARE = 0.5
+_LOOK_INTO_SUBFOLDERS = (DEFAULT_HARNESS, "gemini")
 _ESCAPE_SPACES = (DEFAULT_HARNESS, "copilot")
 
 
@@ -60,6 +69,36 @@ def _unconnected(snapshot: Snapshot, gap: Gap) -> Finding:
         quote=next(iter(own_words(place)), ""),
         proof=tuple(proof),
     )
+
+
+def unconnected_subfolders(snapshot: Snapshot) -> Iterator[Finding]:
+    """An import brings the root's AGENTS.md to a harness, but not those further down."""
+    shared, short = shared_instructions(snapshot), snapshot.project.short
+    documents = [document for document in subfolder_instructions(snapshot) if is_own_text(snapshot, document)]
+    if not shared or shared.file_name != AGENTS_MD or not documents:
+        return
+    for load in (load_at_root(snapshot, name) for name in evident_harnesses(snapshot)):
+        is_imported = any(item.depth and item.document is shared for item in load.at_start)
+        # Qwen Code looks into no subfolder, whatever its file is called.
+        if not is_imported or load.harness.name not in _LOOK_INTO_SUBFOLDERS:
+            continue
+        arriving = [item.document for item in load.files if not item.never_loads or not item.displaced_by]
+        for document in (document for document in documents if document not in arriving):
+            beside = [other for other in arriving if other.folder == document.folder]
+            if all(is_stub_for(other, document) for other in beside):
+                title = load.harness.title
+                with suppress(Refusal):
+                    yield Finding(
+                        document.path,
+                        1,
+                        f"{load.harness.name}: {short(document.path)}",
+                        f"{title} never gets {short(document.path)}",
+                        (connecting(snapshot, load.harness, document).graded(recommended=bool(beside)),),
+                        about=short(document.path),
+                        cause=f"{title} never gets the {AGENTS_MD} of subfolders",
+                        quote=own_words(document)[0],
+                        proof=(f"{title} gets the root's {AGENTS_MD} by an import, and each subfolder needs its own.",),
+                    )
 
 
 def skipped_imports(snapshot: Snapshot) -> Iterator[Finding]:
@@ -115,9 +154,9 @@ def _import_fixes(snapshot: Snapshot, load: Load, broken: BrokenImport) -> Itera
 def split_memories(snapshot: Snapshot) -> Iterator[Finding]:
     """Claude Code keeps a subagent's memory under the folder in which the session began."""
     root, short = snapshot.project.root, snapshot.project.short
-    definitions = [d for d in snapshot.with_role(Role.SKILL) if "/.claude/agents/" in d.path]
+    definitions = [d for d in snapshot.with_role(Role.SKILL) if f"/{AGENTS_FOLDER}/" in d.path]
     for stray in snapshot.stores:
-        folder, _, inside = stray.path.rpartition("/.claude/")
+        folder, _, inside = stray.path.rpartition(f"/{CLAUDE_FOLDER}/")
         members = snapshot.members(stray)
         if (
             inside.partition("/")[0] not in SUBAGENT_FOLDERS
@@ -126,9 +165,9 @@ def split_memories(snapshot: Snapshot) -> Iterator[Finding]:
             or not members
         ):
             continue
-        path = joined(root, f".claude/{inside}")
+        path = joined(root, f"{CLAUDE_FOLDER}/{inside}")
         home = next((store for store in snapshot.stores if store.path == path), None)
-        holders = {d.path.partition("/.claude/")[0] for d in definitions if stray.name in (d.name, d.stem)}
+        holders = {d.path.partition(f"/{CLAUDE_FOLDER}/")[0] for d in definitions if stray.name in (d.name, d.stem)}
         if folder in holders or not (home or root in holders) or not is_own_text(snapshot, members[-1]):
             continue
         home = home or Store(path, StoreKind.FACTS, short(path), DEFAULT_HARNESS, is_subagent=True)

@@ -5,6 +5,7 @@ import re
 
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.import_syntax import end_of, imports_in
+from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.harnesses.skills import skill_name
 from memtend_engine.model import Edits, Role, Store, joined, relative
 from memtend_engine.store.relink import retarget_links
@@ -52,7 +53,7 @@ def mend_scope(edits: Edits, path: str) -> None:
 def complete_header(edits: Edits, path: str, description: str) -> None:
     """Give a skill the name and description that it lacks, in a header on its first line."""
     skill = edits.document(path)
-    fields = {"name": skill_name(skill), "description": description}
+    fields = {"name": skill_name(skill) if skill.file_name == SKILL_MD else skill.name, "description": description}
     if not skill.header.present:
         header = "".join(f"{key}: {yaml_scalar(value)}\n" for key, value in fields.items())
         edits.write(path, f"---\n{header}---\n\n{skill.text}")

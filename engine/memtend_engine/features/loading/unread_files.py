@@ -6,6 +6,7 @@ from functools import partial
 from memtend_engine.features.loading.repairs import complete_header, mend_scope, mended_scope, rename_file, save_as_utf8
 from memtend_engine.harnesses import DEFAULT_HARNESS, harness_named
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES, CLAUDE_LOCAL, SKILL_MD, SKILLS_FOLDER
+from memtend_engine.harnesses.skills import has_torn_header
 from memtend_engine.instructions.audience import first_present, harnesses_in_use
 from memtend_engine.instructions.coverage import own_words
 from memtend_engine.instructions.load import is_ours, load_at_root, loads, start_at_root, surroundings
@@ -103,7 +104,7 @@ def _in_another_encoding(item: Loaded, readers: str) -> Finding:
 
 def _with_mark(item: Loaded, readers: str) -> Finding:
     edit = partial(save_as_utf8, path=item.path)
-    effect = "The skill is skipped" if item.never_loads else "The header counts for nothing"
+    effect = "The file is skipped" if item.never_loads else "The header counts for nothing"
     return Finding(
         item.path,
         1,
@@ -119,31 +120,33 @@ def _with_bad_header(item: Loaded, readers: str) -> Finding:
     skill, reason = item.document, (item.when or "").removeprefix("never: ") if item.never_loads else item.note
     opening = first_sentence(" ".join(own_words(skill)[:3])[:600])
     fixes = []
-    if (skill.header.present or not skill.text.startswith("---")) and (skill.description or opening):
+    is_whole = not has_torn_header(skill) if skill.header.present else not skill.text.startswith("---")
+    if is_whole and (skill.description or opening):
         edit = partial(complete_header, path=item.path, description=skill.description or opening)
         # The agent picks a skill by its description, so a borrowed sentence needs the owner's eye.
         title = "Mend the header" if skill.description else "Add a header, with its first sentence as the description"
         kind = "header" if skill.description else "describe"
         fixes = [Intent(title, edit, kind=kind, recommended=bool(skill.description))]
-    effect = "The skill is skipped" if item.never_loads else "The skill's description is not read"
+    effect = "Is skipped" if item.never_loads else "Has its description ignored"
     return Finding(
         item.path,
         1,
         "",
         f"{effect} by {readers}: {reason}",
         tuple(fixes),
-        cause=f"Skills with a broken header are not read by {readers}",
-        proof=("A skill must open with its name and description, between two lines of `---`.",),
+        cause=f"Broken headers hide skills or subagents from {readers}",
+        proof=("The file must open with its name and description, between two lines of `---`.",),
     )
 
 
 def _with_bad_scope(item: Loaded, readers: str) -> Finding:
     rule = item.document
-    lines = rule.lines[rule.header.line : rule.header.last_line - 1]
+    lines = rule.lines[rule.header.line : max(0, rule.header.last_line - 1)]
     changed = [n for n, (old, new) in enumerate(zip(lines, mended_scope(lines), strict=True)) if old != new]
     faulty = next((field for field in rule.header.fields if field.fault), None)
     number = rule.header.line + 1 + changed[0] if changed else faulty.line if faulty else 1
     reason = "YAML allows no tab before a line." if "\t" in rule.line(number) else "This line is not valid YAML."
+    reason = reason if rule.header.present else "No second line of `---` closes the header."
     fix = Intent("Mend the header", partial(mend_scope, path=item.path), kind="header", recommended=True)
     # Older documents showed a bare glob on one line, and some releases forgive it.
     is_sure = "\t" in rule.line(number) or rule.line(number).lstrip().startswith("-")

@@ -89,6 +89,12 @@ def test_a_skill_with_a_broken_header(box, text, recommended):
     assert set(text.split("\n")) <= set(box.read(".agents/skills/graft/SKILL.md").split("\n"))
 
 
+def test_a_torn_header_is_left_to_its_author(box):
+    box.write(".agents/skills/graft/SKILL.md", SKILL.replace("scion\n", "scion\ntags:\n  - [a\n"))
+    [finding] = found(box)
+    assert "not valid YAML" in finding.message and not finding.fixes
+
+
 def test_claude_code_needs_no_header_on_a_skill(box):
     box.write(".claude/skills/graft/SKILL.md", "Cut on the slant.\n")
     assert found(box) == []
@@ -171,3 +177,31 @@ def test_a_subfolders_own_subagent_keeps_its_memory_there(box):
     box.memory("pump", "The pump leaks", folder="web/.claude/agent-memory/scout")
     box.write("web/.claude/agents/scout.md", "---\nname: scout\ndescription: Looks\n---\n")
     assert found(box) == []
+
+
+@pytest.mark.parametrize("text", ["\ufeff" + SKILL, "---\ndescription: Grafts a scion\n---\nCut on the slant.\n"])
+def test_a_subagent_that_claude_code_cannot_read(box, text):
+    box.write(".claude/agents/graft.md", text), box.write(".claude/agents/about.md", RULES)
+    mend(box, recommended=True)
+    assert sorted(box.read(".claude/agents/graft.md").split("\n")) == sorted(SKILL.split("\n"))
+
+
+def test_a_rules_header_that_is_never_closed(box):
+    box.write(".claude/rules/py.md", "---\npaths:\n  - a/**\n\n- *Always* use types.\n")
+    [finding] = found(box)
+    assert "closes" in finding.proof[0] and not finding.fixes
+
+
+@pytest.mark.parametrize("stub", [None, "See AGENTS.md.\n"])
+def test_an_import_at_the_root_does_not_bring_a_subfolders_file(box, stub):
+    (
+        box.write("AGENTS.md", RULES),
+        box.write("web/AGENTS.md", "Label every field.\n"),
+        box.write(".claude/settings.json", "{}"),
+    )
+    assert found(box) == []
+    box.write("CLAUDE.md", "@AGENTS.md\n")
+    if stub:
+        box.write("web/CLAUDE.md", stub)
+    mend(box, recommended=bool(stub))
+    assert box.read("web/CLAUDE.md").startswith("@AGENTS.md\n")

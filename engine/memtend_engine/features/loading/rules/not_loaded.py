@@ -1,13 +1,18 @@
 from collections.abc import Iterator
 
 from memtend_engine.features.loading.dead_globs import dead_globs
-from memtend_engine.features.loading.left_out import skipped_imports, split_memories, unconnected
+from memtend_engine.features.loading.left_out import (
+    skipped_imports,
+    split_memories,
+    unconnected,
+    unconnected_subfolders,
+)
 from memtend_engine.features.loading.unread_files import misnamed, misread
 from memtend_engine.model import Finding, Rule, Severity, Snapshot
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    for find in (unconnected, misnamed, misread, skipped_imports, dead_globs, split_memories):
+    for find in (unconnected, unconnected_subfolders, misnamed, misread, skipped_imports, dead_globs, split_memories):
         yield from find(snapshot)
 
 
