@@ -43,6 +43,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("dismiss", ("x",), "Dismiss until the text changes", "in Triage (1) and Dupes (3)"),
         Key("habit", ("i",), "Accept it as the store's habit", _TRIAGE),
         Key("verify", ("v",), "Still true"),
+        Key("ask", ("T",), "Ask your agent to tidy"),
     ),
     "Move": (
         Key("down", ("j", "down"), "Down"),

@@ -154,7 +154,8 @@ def _placed(snapshot: Snapshot, memory: Document, status: Status) -> Iterator[_S
     if snapshot.index_of(memory.store) and memory.path not in indexed(snapshot):
         yield _Sign(1, "is not in the index")
     if later := _later_in_series(snapshot).get(memory.path):
-        yield _Sign(1, f"{later} came after it")
+        is_ticket = not (numbered := _NUMBERED.match(later)) or not numbered[1]
+        yield _Sign(1, "" if is_ticket else f"{later} came after it")  # that later tickets exist tells a reader nothing
 
 
 def _is_decision(memory: Document) -> bool:

@@ -51,3 +51,11 @@ def lasting_lines(memory: Document) -> list[LastingLine]:
         if points >= _ENOUGH:
             scored.append((-points, LastingLine(sentence.line, text)))
     return [line for _, line in sorted(scored)[:_MOST]]
+
+
+def other_lines(memory: Document) -> list[LastingLine]:
+    """The rest of its sentences, in order, for the user to choose from."""
+    likely = lasting_lines(memory)
+    sentences = find_sentences(memory.text, memory.header.end)
+    prose = (s for s in sentences if s.block.kind not in ("heading", "verbatim") and len(s.text) >= _SHORTEST)
+    return [line for s in prose if (line := LastingLine(s.line, s.text)) not in likely]

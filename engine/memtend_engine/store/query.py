@@ -22,7 +22,9 @@ def is_archived(document: Document) -> bool:
 
 
 def _is_in(document: Document, folder: str) -> bool:
-    return folder in f"{document.store.label}/{relative(document.path, document.store.path)}".casefold().rpartition("/")[0]
+    return (
+        folder in f"{document.store.label}/{relative(document.path, document.store.path)}".casefold().rpartition("/")[0]
+    )
 
 
 # A value may be only begun, since the list follows each keystroke.

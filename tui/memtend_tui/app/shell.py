@@ -21,7 +21,7 @@ _ANYWHERE = {
     action: f"memtend_tui.{package}.actions"
     for package, actions in {
         "app": "help palette quit rescan copy welcome",
-        "views.triage": "apply_safe dismissed conventions verify archive",
+        "views.triage": "apply_safe dismissed conventions verify archive ask",
         "views.index": "edit external_edit delete priority template",
         "views.graph": "link rename supersede",
         "views.route": "new move",

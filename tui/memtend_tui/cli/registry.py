@@ -9,7 +9,7 @@ from memtend_engine.version import VERSION
 
 _GROUPS = {
     "findings": "audit fix dismiss rules",
-    "memories": "list verify delete",
+    "memories": "list sweep verify delete",
     "history": "log undo redo purge",
     "overlaps": "dupes merge supersede",
     "links": "graph rename",

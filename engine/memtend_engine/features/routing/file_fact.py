@@ -32,6 +32,7 @@ from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.instructions.additions import PREFERENCES, RULES, add_block
 from memtend_engine.instructions.audience import first_present, project_instructions, rule_files
 from memtend_engine.model import Edits, Intent, Role, Snapshot, Store, is_within, joined, path_from
+from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.habits import auto_memory_store, main_store
 from memtend_engine.store.index_edits import set_priority
 from memtend_engine.store.memory_edits import NEEDS_WHY, create_memory
@@ -75,8 +76,9 @@ def placed(snapshot: Snapshot, filing: Filing) -> Filing:
 def filing_intent(filing: Filing) -> Intent:
     verb = "Move" if filing.origin else "File"
     where = f"a {filing.type} memory" if filing.type else filing.case
+    also = f", and archive {filing.lesson_of.rpartition('/')[2]}" if filing.lesson_of else ""
     return Intent(
-        f"{verb} “{shorten(fact_title(filing), 40)}” as {where.replace('-', ' ')}",
+        f"{verb} “{shorten(fact_title(filing), 24 if also else 40)}” as {where.replace('-', ' ')}{also}",
         lambda edits: file_fact(edits, filing),
     )
 
@@ -91,7 +93,18 @@ def file_fact(edits: Edits, filing: Filing) -> str:
         raise Refusal(f"{edits.short(filing.folder)} is a file, not a folder")
     if filing.title and not slug(filing.title):
         raise Refusal("A title needs a letter or a digit.")
+    if filing.lesson_of:
+        return _keep_lesson(edits, filing)
     return _move(edits, filing, filing.origin) if filing.origin else _write(edits, filing)
+
+
+def _keep_lesson(edits: Edits, filing: Filing) -> str:
+    note = edits.document(filing.lesson_of)
+    if filing.into == note.path:
+        raise Refusal(f"{note.label} is about to be archived, so its lesson needs another place")
+    path = _write(edits, filing._replace(source=filing.source or f"kept from {note.file_name}"))
+    archive_memory(edits, note.path)
+    return path
 
 
 def _move(edits: Edits, filing: Filing, origin: Origin) -> str:
@@ -128,7 +141,7 @@ def _retype(edits: Edits, path: str, filing: Filing) -> str:
 
 def _body(filing: Filing, folder: str) -> str:
     """The fact with its reasons, as a file in `folder` must spell it."""
-    old_folder = filing.origin.path.rpartition("/")[0] if filing.origin and folder else folder
+    old_folder = filing.taken_from.rpartition("/")[0] if filing.taken_from and folder else folder
     reasons = [f"**{label}:** {value}" for label, value in (("Why", filing.why), ("How to apply", filing.how)) if value]
     return "\n\n".join(filter(None, (contained(rebased(filing.text, old_folder, folder)), *reasons)))
 

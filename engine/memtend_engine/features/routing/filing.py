@@ -78,3 +78,10 @@ class Filing(NamedTuple):
     schedule: str = ""
     source: str = ""
     origin: Origin | None = None
+    lesson_of: str = ""
+    """A note that is archived in the same operation, as this fact is all that lasts of it."""
+
+    @property
+    def taken_from(self) -> str:
+        """The file that has the fact now, if any does."""
+        return self.origin.path if self.origin else self.lesson_of

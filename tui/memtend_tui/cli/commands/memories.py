@@ -1,25 +1,32 @@
-"""Listing, verifying and deleting memories."""
+"""Listing, sweeping, verifying and deleting memories."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.holdings import holding_at
 from memtend_engine.features.patterns.lifecycle import confirming_entry
-from memtend_engine.model import Role
+from memtend_engine.model import Role, Snapshot
 from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import indexed, priority_of
 from memtend_engine.store.memory_edits import deletion, verifying
 from memtend_engine.text.patterns import Stage
 from memtend_engine.text.secrets import shown
-from memtend_engine.text.words import quoted, shorten
+from memtend_engine.text.words import counted, quoted, shorten
 from memtend_tui.cli.options import add_format, find_file, find_line, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
+if TYPE_CHECKING:
+    from memtend_engine.tidying.sweep.candidates import Candidate
+
 
 def add_list_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--query", default="", metavar="TEXT", help="match names, descriptions and full text")
+    parser.add_argument(
+        "--query", default="", metavar="TEXT", help="words or a question, and filters such as type:project"
+    )
     parser.add_argument("--instructions", action="store_true", help="include instructions, skills and automations")
     add_format(parser)
 
@@ -60,6 +67,63 @@ def run_list(arguments: Namespace) -> int:
     else:
         say("No memory matches." if arguments.query else "No memories here. `memtend audit` says where it looked.")
     return 0
+
+
+def add_sweep_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="also print those unlikely to be over, as JSON always does")
+    add_format(parser)
+
+
+def run_sweep(arguments: Namespace) -> int:
+    """Show what could be retired, likeliest first, and what belongs together.
+
+    It writes nothing. Pass your choice to `memtend archive` or `memtend merge`, or press Z in the app.
+    """
+    from memtend_engine.tidying.sweep.candidates import candidates, saves, topics_in_view
+
+    snapshot = open_workspace(arguments).scan()
+    found, groups = candidates(snapshot), topics_in_view(snapshot)
+    if arguments.format == "json":
+        say_json(
+            candidates=[
+                {
+                    "path": shown_path(c.memory.path),
+                    "score": round(c.score, 3),
+                    "likely": c.is_likely,
+                    "reasons": c.reasons,
+                    "saves": saves(snapshot, c.memory),
+                }
+                for c in found
+            ],
+            topics=[{"title": topic.title, "paths": [*map(shown_path, topic.paths)]} for topic in groups],
+        )
+        return 0
+    _say_candidates(snapshot, found, show_all=arguments.all)
+    if groups:
+        say()
+        say((f"{counted(len(groups), 'topic')} that several memories are about", "bold"))
+        say_table([(topic.title, " ".join(path.rpartition("/")[2] for path in topic.paths)) for topic in groups])
+    return 0
+
+
+def _say_candidates(snapshot: Snapshot, found: Sequence["Candidate"], *, show_all: bool) -> None:
+    from memtend_engine.tidying.sweep.candidates import meter_without, saves
+
+    likely = [candidate for candidate in found if candidate.is_likely]
+    meter = meter_without(snapshot, [candidate.memory.path for candidate in likely])
+    if likely:
+        effect = f" (archived: {meter})" if meter and meter.after != meter.before else ""
+        say((f"Likely to be finished work: {counted(len(likely), 'memory')}{effect}", "bold"))
+    else:
+        say("No memory looks like finished work.")
+    if printed := found if show_all else likely:
+        rows = [
+            (f"{c.score:.2f}", str(saves(snapshot, c.memory)), shown_path(c.memory.path), "; ".join(c.reasons))
+            for c in printed
+        ]
+        say_table([("score", "saves", "memory", "why"), *rows])
+    if others := len(found) - len(printed):
+        say(f"--all adds the {counted(others, 'memory')} less likely to be over.")
 
 
 def add_verify_arguments(parser: ArgumentParser) -> None:

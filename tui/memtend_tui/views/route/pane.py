@@ -63,6 +63,7 @@ class RoutePane(View):
         self._reading: FactReading | None = None
         self._previewed: WizardState | None = None
         self._busy = False
+        self.came_from = "index"
 
     def compose(self) -> ComposeResult:
         yield self.fact
@@ -117,14 +118,14 @@ class RoutePane(View):
         self._trail, self._reading = [WizardState(WizardStep.FACT, filing) if filing else _BLANK], None
         self.fact.placeholder = _PROMPT
         self.fact.text = self._state.filing.text
-        if filing:
+        if filing and filing.text:
             self._accept_fact()
         else:
             self.entered()
 
     def start_new(self) -> None:
         """A half-typed fact is kept."""
-        if self._state.filing.origin:
+        if self._state.filing.taken_from:
             self.begin()
         else:
             del self._trail[1:]
@@ -132,10 +133,9 @@ class RoutePane(View):
 
     def _show(self) -> None:
         state, reading = self._state, self._reading
-        origin = self._trail[0].filing.origin
-        set_title(
-            self.fact, crumbs(state.step) + (f" · moving from {origin.path.rpartition('/')[2]}" if origin else "")
-        )
+        first = self._trail[0].filing
+        source = f" · {'moving' if first.origin else 'a lesson'} from {first.taken_from.rpartition('/')[2]}"
+        set_title(self.fact, crumbs(state.step) + (source if first.taken_from else ""))
         self.fact.can_focus = state.step is WizardStep.FACT
         self.answers.display = state.step not in (WizardStep.FACT, WizardStep.REVIEW)
         if self.answers.display and reading:
@@ -246,7 +246,7 @@ class RoutePane(View):
             self._finish()
             self.shell.say("Nothing was written.")
         elif state.step is WizardStep.REPHRASE:
-            self.begin()
+            self.begin(_BLANK.filing._replace(lesson_of=state.filing.lesson_of))
             self.fact.placeholder = "What was not obvious about it?"
             self.shell.say(f"The repository records: {state.filing.text}")
         else:
@@ -295,8 +295,12 @@ class RoutePane(View):
             self._busy = False
 
     def _finish(self) -> None:
+        """A lesson was kept in the middle of something else, which the user goes back to."""
+        is_lesson = bool(self._state.filing.lesson_of)
         self.begin()
         self.screen.set_focus(None)
+        if is_lesson:
+            self.shell.guarded(partial(self.shell.open_view, self.came_from))
 
     def do_back(self) -> None:
         if len(self._trail) > 1:
@@ -306,7 +310,7 @@ class RoutePane(View):
     def do_cancel(self) -> None:
         if self._is_typing:
             self.screen.set_focus(None)
-        elif len(self._trail) > 1 and not self._state.filing.origin:
+        elif len(self._trail) > 1 and not self._state.filing.taken_from:
             del self._trail[1:]
             self._show()
         else:

@@ -1,0 +1,110 @@
+"""The memories in each order that helps to choose among them, with what each one costs."""
+
+from collections.abc import Callable, Collection
+from enum import StrEnum
+from typing import NamedTuple
+
+from memtend_engine.instructions.index_load import IndexLoad, entry_cost, index_load, load_without
+from memtend_engine.matching.topics import Topic, topics
+from memtend_engine.memo import remembered
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.model.evidence import reads
+from memtend_engine.store.age import age_days, changed_at
+from memtend_engine.store.entries import entries
+from memtend_engine.store.finished import likely_finished, sweep_order
+from memtend_engine.store.lasting import lasting_lines
+from memtend_engine.store.query import is_archived
+from memtend_engine.store.search import in_focus
+from memtend_engine.text.words import counted, estimate_tokens
+
+
+class Order(StrEnum):
+    RETIRE = "retire"
+    TOPIC = "topic"
+    SIZE = "size"
+    COST = "cost"
+    AGE = "age"
+    READS = "reads"
+
+
+class Candidate(NamedTuple):
+    """`reasons` are short phrases that say why it stands where it does. `score` is how likely it is to be over."""
+
+    memory: Document
+    reasons: tuple[str, ...]
+    score: float = 0
+    is_likely: bool = False
+
+
+class Meter(NamedTuple):
+    """An index as it is, and as it would be."""
+
+    before: IndexLoad
+    after: IndexLoad
+
+    def __str__(self) -> str:
+        now = f"index {self.before.share:.0%}"
+        return now if self.after == self.before else f"{now} → {self.after.share:.0%}"
+
+
+def candidates(snapshot: Snapshot) -> list[Candidate]:
+    """What could be retired, the likeliest first. What is starred as current is left out."""
+    found = []
+    for finished in sweep_order(snapshot):
+        memory = finished.memory
+        if in_focus(snapshot, memory.path):
+            is_likely = finished.is_likely and likely_finished(snapshot, memory) is not None
+            reasons = (*finished.reasons, *["may hold a lesson"] * bool(is_likely and lasting_lines(memory)))
+            found.append(Candidate(memory, reasons, finished.score, is_likely))
+    return sorted(found, key=lambda candidate: not candidate.is_likely)
+
+
+def topics_in_view(snapshot: Snapshot) -> list[Topic]:
+    return [topic for topic in topics(snapshot) if in_focus(snapshot, topic.paths[0])]
+
+
+def sorted_by(snapshot: Snapshot, order: Order) -> list[Candidate]:
+    """The memories and pages outside the archive: the largest, costliest, oldest or least read first."""
+    measures: dict[Order, Callable[[Document], tuple[float, str]]] = {
+        Order.SIZE: lambda d: (-len(d.raw), f"about {estimate_tokens(d.text):,} tokens"),
+        Order.COST: lambda d: (-(units := saves(snapshot, d)), f"{counted(units, 'character')} of the index"),
+        Order.AGE: lambda d: (changed_at(snapshot, d), f"{counted(age_days(snapshot, d), 'day')} old"),
+        Order.READS: lambda d: (times := reads(snapshot, d.path), f"read in {counted(times, 'session')}"),
+    }
+    documents = snapshot.with_role(Role.MEMORY, Role.PAGE, Role.NOTE)
+    measured = [(*measures[order](d), d) for d in documents if in_focus(snapshot, d.path) and not is_archived(d)]
+    return [Candidate(d, (said,)) for _, said, d in sorted(measured, key=lambda row: (row[0], row[2].path))]
+
+
+def saves(snapshot: Snapshot, memory: Document) -> int:
+    """The characters that its index is spared once it is archived."""
+    return entry_cost(snapshot, memory.path).units
+
+
+def share_of_limit(snapshot: Snapshot, memory: Document) -> float:
+    """Its entry as a share of whichever limit its index is nearer to."""
+    if (entry := entries(snapshot).get(memory.path)) is None:
+        return 0
+    cost, load = entry_cost(snapshot, memory.path), _loads(snapshot)[entry.index_path]
+    return cost.lines / load.line_limit if load.by_lines else cost.units / load.unit_limit
+
+
+@remembered
+def _loads(snapshot: Snapshot) -> dict[str, IndexLoad]:
+    return {index.path: index_load(index, snapshot.settings) for index in snapshot.with_role(Role.INDEX)}
+
+
+def fullest_index(snapshot: Snapshot, paths: Collection[str] = ()) -> Document | None:
+    """Of those that list any of `paths`, or else of all that are in view."""
+    listed, loads = entries(snapshot), _loads(snapshot)
+    among = {listed[path].index_path for path in paths if path in listed}
+    among = among or {path for path in loads if in_focus(snapshot, path)}
+    return snapshot.documents[max(sorted(among), key=lambda path: loads[path].share)] if among else None
+
+
+def meter_without(snapshot: Snapshot, paths: Collection[str]) -> Meter | None:
+    """What archiving these would do to their fullest index. None where there is no index."""
+    if (index := fullest_index(snapshot, paths)) is None:
+        return None
+    before = _loads(snapshot)[index.path]
+    return Meter(before, load_without(snapshot, index, paths) if paths else before)
