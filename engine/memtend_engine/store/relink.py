@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.imports import as_import, import_path, imports_in
+from memtend_engine.harnesses.import_syntax import as_import, import_path, imports_in
 from memtend_engine.memo import remembered
 from memtend_engine.model import (
     Document,
@@ -24,13 +24,14 @@ from memtend_engine.model import (
 from memtend_engine.model.symlinks import Symlinks
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.index_edits import title_of
+from memtend_engine.store.plain_names import files_naming, note_mentions
 from memtend_engine.store.resolver import edges, references, resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import STARS
 from memtend_engine.text.lines import Replacement, splice
 from memtend_engine.text.links import MENTION, Link, link_definitions, quote_target, unquote_target
-from memtend_engine.text.words import fold, listed
+from memtend_engine.text.words import fold
 
 _NOT_IN_WIKI_LINK = re.compile(r"[\[\]#|^]")
 
@@ -79,7 +80,7 @@ def retarget_all(edits: Edits, new_paths: Mapping[str, str]) -> None:
     _repoint_symlinks(edits, moves)
     for old, new, _ in moves.values():
         if old.path != new.path:
-            _note_mentions(edits, old, new)
+            note_mentions(edits, old, new)
 
 
 def _write(edits: Edits, source: Document, text: str) -> None:
@@ -154,22 +155,6 @@ def _sources(edits: Edits, moves: _Moves) -> list[str]:
         spellings.update([old.stem, old.name], (spelling for _, spelling in incoming))
     edited = (document for document in edits.unsettled() if document.path not in found)
     return sorted(found.union([d.path for d in edited if any(word in d.text for word in spellings)]))
-
-
-@remembered
-def _files_named(document: Document) -> frozenset[str]:
-    found = MENTION.findall(document.text) if ".md" in document.text else ()
-    return frozenset(mention.rpartition("/")[2] for mention in found)
-
-
-@remembered
-def files_naming(snapshot: Snapshot) -> dict[str, list[Document]]:
-    """For each file name, the documents whose text has it."""
-    found: dict[str, list[Document]] = {}
-    for document in snapshot.documents.values():
-        for name in _files_named(document):
-            found.setdefault(name, []).append(document)
-    return found
 
 
 def placed_links(document: Document) -> Iterator[Link]:
@@ -303,20 +288,3 @@ def _apart(changes: list[Replacement]) -> list[Replacement]:
         if not kept or kept[-1][1] <= change[0]:
             kept.append(change)
     return kept
-
-
-def _note_mentions(edits: Edits, old: Document, new: Document) -> None:
-    now = (edits.find(d.path) for d in files_naming(edits.snapshot).get(old.file_name, ()) if d.path != old.path)
-    names = [d.label for d in now if d and d.role is not Role.INDEX and _still_names(edits, d, old, new)]
-    if names:
-        edits.note(f"{old.file_name} is still named, outside any link, in {listed(names, 6)}.")
-
-
-def _still_names(edits: Edits, source: Document, old: Document, new: Document) -> bool:
-    """A path that leads to a namesake is not about the old file, and a bare name survives a change of folder."""
-    written = {mention for mention in MENTION.findall(source.text) if mention.rpartition("/")[2] == old.file_name}
-    bases = (source.folder, source.store.path, edits.snapshot.project.root)
-    return any(
-        not any(edits.exists(p) for base in bases if (p := joined(base, name)) != old.path)
-        for name in written - {new.file_name}
-    )

@@ -6,7 +6,7 @@ from collections import Counter
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, relative
 from memtend_engine.store.entries import entries, indexed
-from memtend_engine.store.relink import files_naming
+from memtend_engine.store.plain_names import files_naming
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.words import fold, listed
 
