@@ -9,7 +9,6 @@ import argparse
 import csv
 from pathlib import Path
 
-from memtend_engine.features.routing.cues import cues_in
 from memtend_engine.features.routing.suggestion import weigh
 from memtend_engine.text.frontmatter import parse_header
 
@@ -33,7 +32,7 @@ def described(folder):
 
 
 def report(name, rows, show_misses=False):
-    answers = [(weigh(cues_in(row["text"])), row) for row in rows]
+    answers = [(weigh(row["text"]), row) for row in rows]
     right = [answer.case.layer == row["layer"] for answer, row in answers]
     sure = [is_right for is_right, (answer, _) in zip(right, answers, strict=True) if answer.sure]
     cases = [answer.case == row["case"] for answer, row in answers if "case" in row]

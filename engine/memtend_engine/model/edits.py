@@ -56,6 +56,14 @@ class Edits:
         """The files that the current intent has written, which `snapshot` has yet to see."""
         return [d for path, d in self._changed.items() if d and self._settled.get(path) is not d]
 
+    def written(self) -> list[Document]:
+        """Every file that has been created or changed so far, earliest first."""
+        return [document for document in self._changed.values() if document]
+
+    def original(self, path: str) -> Document | None:
+        """The file as it was before any edit."""
+        return self._base.find(path)
+
     def find(self, path: str) -> Document | None:
         path = self._base.aliases.get(path, path)
         return self._changed[path] if path in self._changed else self._base.documents.get(path)

@@ -1,5 +1,6 @@
 """A change described in full before anything is written, and the history of those that were."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -26,6 +27,11 @@ class Change(NamedTuple):
     def repoints(self) -> bool:
         """Whether a symlink gets a new target. `before` and `after` are then the two targets, as written."""
         return bool(self.link) and self.before is not None and self.after is not None
+
+    @property
+    def is_folder_link(self) -> bool:
+        """Whether a symlink to a folder is made or removed. A folder has no bytes, so its target stands for them."""
+        return bool(self.link) and {self.before, self.after} == {None, os.fsencode(self.link or "")}
 
 
 @dataclass(frozen=True, eq=False)

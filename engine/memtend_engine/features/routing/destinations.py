@@ -19,7 +19,6 @@ from memtend_engine.features.routing.titles import subject_of
 from memtend_engine.harnesses.names import AGENTS_MD, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, project_instructions, skills
 from memtend_engine.model import Snapshot, joined
-from memtend_engine.text.index import Priority
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
 
@@ -35,7 +34,6 @@ _SUBJECT_FOLDERS = (
     ("", "concepts"),
 )
 _TYPES = {Case.WORLD: "reference", Case.TOOL: "reference", Case.DECISION: "project", Case.BELIEF: "user"}
-USUAL_STAR = {"user": Priority.PREF, "feedback": Priority.FEEDBACK, "project": Priority.ACTIVE}
 
 
 class Placement(NamedTuple):
@@ -55,6 +53,7 @@ def placements(snapshot: Snapshot, filing: Filing) -> list[Placement]:
     options = list(_places(snapshot, filing)) if filing.case.is_written else []
     if filing.origin and not filing.origin.lines:
         options = [option for option in options if option.filing.into != filing.origin.path]
+    options = [option for option in options if not filing.lesson_of or option.filing.into != filing.lesson_of]
     if wiki_of(snapshot) or (filing.case.layer is not Layer.WIKI and filing.case is not Case.RULE):
         return [*options, memory]
     started = filing._replace(start_wiki=True)

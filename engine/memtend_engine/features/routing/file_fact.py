@@ -14,10 +14,11 @@ from memtend_engine.features.routing.layout import (
     setting_in,
     wiki_of,
 )
+from memtend_engine.features.routing.privacy import note_if_published
 from memtend_engine.features.routing.projection import project
 from memtend_engine.features.routing.schedule import without_schedule
 from memtend_engine.features.routing.skills_and_automations import create_automation, create_skill
-from memtend_engine.features.routing.titles import short_stem, stem_for, subject_of, title_for
+from memtend_engine.features.routing.titles import short_stem, stem_for, subject_of, title_for, whole_phrase
 from memtend_engine.features.routing.wiki import (
     add_paragraph,
     add_timeline,
@@ -33,7 +34,7 @@ from memtend_engine.instructions.additions import PREFERENCES, RULES, add_block
 from memtend_engine.instructions.audience import first_present, project_instructions, rule_files
 from memtend_engine.model import Edits, Intent, Role, Snapshot, Store, is_within, joined, path_from
 from memtend_engine.store.archive import archive_memory
-from memtend_engine.store.habits import auto_memory_store, main_store
+from memtend_engine.store.habits import auto_memory_store, habits, main_store
 from memtend_engine.store.index_edits import set_priority
 from memtend_engine.store.memory_edits import NEEDS_WHY, create_memory
 from memtend_engine.store.projections import RULE_HEADING, holders_of, rebased, refresh_unedited, rule_span
@@ -76,11 +77,10 @@ def placed(snapshot: Snapshot, filing: Filing) -> Filing:
 def filing_intent(filing: Filing) -> Intent:
     verb = "Move" if filing.origin else "File"
     where = f"a {filing.type} memory" if filing.type else filing.case
-    also = f", and archive {filing.lesson_of.rpartition('/')[2]}" if filing.lesson_of else ""
-    return Intent(
-        f"{verb} “{shorten(fact_title(filing), 24 if also else 40)}” as {where.replace('-', ' ')}{also}",
-        lambda edits: file_fact(edits, filing),
-    )
+    title = f"{verb} “{shorten(fact_title(filing), 40)}” as {where.replace('-', ' ')}"
+    if filing.lesson_of:
+        title += f", and archive {filing.lesson_of.rpartition('/')[2]}"
+    return Intent(title, lambda edits: file_fact(edits, filing), kind="route")
 
 
 def file_fact(edits: Edits, filing: Filing) -> str:
@@ -94,8 +94,20 @@ def file_fact(edits: Edits, filing: Filing) -> str:
     if filing.title and not slug(filing.title):
         raise Refusal("A title needs a letter or a digit.")
     if filing.lesson_of:
-        return _keep_lesson(edits, filing)
-    return _move(edits, filing, filing.origin) if filing.origin else _write(edits, filing)
+        path = _keep_lesson(edits, filing)
+    else:
+        path = _move(edits, filing, filing.origin) if filing.origin else _write(edits, filing)
+    note_if_published(edits, filing.taken_from)
+    return path
+
+
+def _keep_lesson(edits: Edits, filing: Filing) -> str:
+    note = edits.document(filing.lesson_of)
+    if filing.into == note.path:
+        raise Refusal(f"{note.label} is about to be archived, so the lesson needs another place")
+    path = _write(edits, filing._replace(source=filing.source or f"kept from {note.file_name}"))
+    archive_memory(edits, note.path)
+    return path
 
 
 def _keep_lesson(edits: Edits, filing: Filing) -> str:
@@ -192,7 +204,8 @@ def _memory_store(edits: Edits) -> Store:
 
 def _memory(edits: Edits, filing: Filing) -> str:
     store, title = _memory_store(edits), fact_title(filing)
-    if filing.title and (taken := [d for d in edits.snapshot.members(store) if fold(d.stem) == fold(slug(title, 6))]):
+    name = whole_phrase(slug(title, 99))
+    if filing.title and (taken := [d for d in edits.snapshot.members(store) if fold(d.stem) == fold(name)]):
         raise name_clash(edits, taken[0].path)
     if filing.type in NEEDS_WHY:
         stated = re.search(r"\b(?:because|since|so that) ([^\n]{3,200}?)[.!]?$", filing.text)
@@ -203,7 +216,10 @@ def _memory(edits: Edits, filing: Filing) -> str:
     ):
         edits.note(f"A {filing.type} memory should also say {listed(missing)}.")
     description = summary(filing.text, 200)
-    return create_memory(edits, store, title, body, filing.type, description=description, priority=filing.priority)
+    stem = habits(edits.snapshot, store).stem_for(name, filing.type)
+    return create_memory(
+        edits, store, title, body, filing.type, description=description, priority=filing.priority, stem=stem
+    )
 
 
 def _setting(filing: Filing) -> str | None:

@@ -2,6 +2,9 @@
 
 import re
 
+from memtend_engine.text.language import is_foreign
+from memtend_engine.text.scripts import LATIN_FUNCTION_WORDS
+
 _VERBS = frozenset(
     """accept add address alert allow annotate answer append apply archive ask assume attach audit avoid back batch
     be begin branch bring build bump call cap check choose cite clean clear close collect comment commit compare
@@ -39,6 +42,24 @@ _EMPHATIC = re.compile(r"(?:please,? )?(?:always|never|don't|do not|must|make su
 _SOFTENERS = frozenset("also first just only then and now".split())
 _CLAUSES = re.compile(r"[,:;—] +| - |(?<=[.!?]) +")
 _WORDS = re.compile(r"`[^`]*`|[\w'-]+")
+_ALSO_FOREIGN = frozenset("a an as by had her i in is me my no of on once over per so to was we will".split())
+_ONLY_ENGLISH = (_CLOSED | _FINITE | {"always", "never", "and", "or", "only", "please"}) - _ALSO_FOREIGN
+_SHARED_VERBS = frozenset(
+    "archive commit compare compile configure declare ignore mock pause prepare preserve push report test use".split()
+)
+
+
+def is_english(text: str) -> bool:
+    """Not being plainly foreign is too little: “Ignore esse teste” opens as an English command does."""
+    prose = re.sub(r"`[^`]*`", " ", text[:600].replace("’", "'"))
+    words = _WORDS.findall(prose.lower())
+    if is_foreign(prose) or not words:
+        return False
+    english = sum(word in _ONLY_ENGLISH for word in words)
+    other = sum(word in LATIN_FUNCTION_WORDS or not word.isascii() for word in words)
+    if english or other:
+        return english > other
+    return words[0] not in _SHARED_VERBS or len(words) < 3 or any(word in ("to", "of", "with") for word in words)
 
 
 def command_in(text: str) -> str | None:

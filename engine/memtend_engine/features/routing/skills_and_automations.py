@@ -7,7 +7,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.layout import page_called
 from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
-from memtend_engine.features.routing.titles import stem_for
+from memtend_engine.features.routing.titles import stem_for, whole_phrase
 from memtend_engine.features.routing.wiki import list_on, name_clash, page_link, unused_path
 from memtend_engine.instructions.audience import instruction_store, skills
 from memtend_engine.model import Document, Edits, Role, joined
@@ -29,7 +29,8 @@ def skill_name(title: str) -> str:
     latin = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
     if not slug(latin):
         raise Refusal("A skill's name needs Latin letters or digits. Give it a title that has some.")
-    return stem_for(latin)[:_LONGEST_NAME].strip("-")
+    stem = stem_for(latin)
+    return whole_phrase(stem, max(1, f"{stem}-"[: _LONGEST_NAME + 1].count("-")))[:_LONGEST_NAME]
 
 
 def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.features.routing.cues import Cue, cues_in
 from memtend_engine.features.routing.filing import CASES, Case, Layer
+from memtend_engine.features.routing.imperatives import is_english
 from memtend_engine.features.routing.layout import case_of_page, pages_named_in
 from memtend_engine.matching.already_written import Match
 from memtend_engine.model import Role, Snapshot
@@ -24,10 +25,18 @@ class Suggestion(NamedTuple):
 
 
 def suggest(snapshot: Snapshot, text: str, similar: Sequence[Match] = ()) -> Suggestion:
-    return weigh([*cues_in(text), *_workspace_cues(snapshot, text, similar)])
+    return weigh(text, _workspace_cues(snapshot, text, similar))
 
 
-def weigh(found: Iterable[Cue]) -> Suggestion:
+def weigh(text: str, others: Iterable[Cue] = ()) -> Suggestion:
+    """The text's own cues, with any that the workspace adds."""
+    suggestion = _strongest([*cues_in(text), *others])
+    if is_english(text):
+        return suggestion
+    return Suggestion(suggestion.case, False, "its wording may not be English, the one language that memtend reads")
+
+
+def _strongest(found: Iterable[Cue]) -> Suggestion:
     cues = sorted(found, key=lambda cue: -cue.weight)
     if not cues:
         return Suggestion(Case.WORLD, False, "nothing in its wording points to a layer")

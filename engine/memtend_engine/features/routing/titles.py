@@ -7,7 +7,8 @@ from memtend_engine.text.words import shorten, slug
 
 _SMALL_WORDS = frozenset(
     """a after all an and any are as at before but by each every for from has in into is it its more my of on or our
-    over so than that the their then to under when with without your""".split()
+    over so than that the their then to under when with without your about against be because between during have if
+    must no not per should these this those through unless until via was were where which while will""".split()
 )
 _SUBJECT = (
     r"(?i:the |our |an? )?((?:[\w.+#'-]+ ){1,4}?)"
@@ -19,6 +20,8 @@ _NOT_SUBJECTS = frozenset("I We It There This That They You The Our He She".spli
 _USED_TOOL = r"(?i:use|try|prefer|install|run) (?:the )?([\w.+-]*\w)(?: CLI| API)? (?:to|for|when|instead|over|if)\b"
 _FILLERS = frozenset("a an any the my our your me is are be was were".split())
 _PHRASE_STARTS = frozenset("and as at by for from in into of on that to under when with without".split())
+_ARTICLES = frozenset("a an the".split())
+_LONGEST_STEM = 6
 _LEAST_WORDS, _MOST_WORDS, _MOST_CHARACTERS = 3, 5, 32
 
 
@@ -28,15 +31,30 @@ def title_for(text: str) -> str:
     sentence = re.sub(r"^(?:How to|To|We(?: have)?|I (?:believe|think)(?: that)?) ", "", sentence)
     clauses = re.split(r"[,:;] |[，；]| (?:because|since|—) ", sentence)
     is_lead_in = re.match(_LEAD_IN, sentence) and len(clauses) > 1
-    words = clauses[bool(is_lead_in)].rstrip(".!?…。").split()[:_TITLE_WORDS]
-    while len(words) > 1 and words[-1].lower() in _SMALL_WORDS:
-        words.pop()
-    title = shorten(" ".join(words), 60)
+    words = clauses[bool(is_lead_in)].rstrip(".!?…。").split()
+    title = shorten(" ".join(_opening(words, _TITLE_WORDS)), 60)
     return title[:1].upper() + title[1:]
 
 
+def _opening(words: list[str], most: int) -> list[str]:
+    """At most so many words, and no phrase that the cut leaves unfinished. “Never log in” keeps its last word."""
+    kept = words[:most]
+    if words[most:] and words[most].lower() not in _PHRASE_STARTS:
+        starts = [n for n, word in enumerate(kept) if n >= _LEAST_WORDS and word.lower() in _PHRASE_STARTS]
+        kept = kept[: max(starts, default=most)]
+    dangling = _SMALL_WORDS if words[most:] else _ARTICLES
+    while len(kept) > 1 and kept[-1].lower() in dangling:
+        kept.pop()
+        dangling = _SMALL_WORDS
+    return kept
+
+
+def whole_phrase(stem: str, most: int = _LONGEST_STEM) -> str:
+    return "-".join(_opening(stem.split("-"), most))
+
+
 def stem_for(title: str) -> str:
-    return slug(re.sub(r"(?i)\b(?:a|an|the) ", "", title), 6) or "note"
+    return whole_phrase(slug(re.sub(r"(?i)\b(?:a|an|the) ", "", title), 99)) or "note"
 
 
 def short_stem(title: str) -> str:

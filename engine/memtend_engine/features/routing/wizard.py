@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.features.routing.destinations import USUAL_STAR, placements
+from memtend_engine.features.routing.destinations import placements
 from memtend_engine.features.routing.filing import CASES, Case, Filing, Layer
 from memtend_engine.features.routing.layout import case_of_page, wiki_of
 from memtend_engine.features.routing.schedule import recurrence_in
@@ -14,6 +14,9 @@ from memtend_engine.model import Role, Snapshot
 from memtend_engine.store.habits import STAR_MEANINGS, TYPE_MEANINGS
 from memtend_engine.store.memory_edits import NEEDS_WHY
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
+
+# A passage this alike may be the one to update, so the wizard stops to show it.
+_WORTH_A_LOOK = 70
 
 
 class WizardStep(StrEnum):
@@ -75,7 +78,7 @@ _CASE_NAMES = {
 
 
 def read_fact(snapshot: Snapshot, filing: Filing) -> FactReading:
-    found = similar_to(snapshot, filing.text, exclude=[filing.origin.path] if filing.origin else (), limit=10)
+    found = similar_to(snapshot, filing.text, exclude=[filing.taken_from] if filing.taken_from else (), limit=10)
     similar = [match for match in found if not _is_listed_copy(snapshot, match, found)][:4]
     return FactReading(suggest(snapshot, filing.text, similar), similar)
 
@@ -102,8 +105,7 @@ def question(snapshot: Snapshot, state: WizardState, suggestion: Suggestion) -> 
             WizardAnswer(star or "No star", meaning, WizardState(WizardStep.REVIEW, filing._replace(priority=star)))
             for star, meaning in STAR_MEANINGS.items()
         ]
-        usual = filing.priority if filing.origin else USUAL_STAR.get(filing.type)
-        return Question("How early should it be read?", stars, list(STAR_MEANINGS).index(usual))
+        return Question("How early should it be read?", stars, list(STAR_MEANINGS).index(filing.priority))
     options = placements(snapshot, filing)
     return Question(
         "Where?",
@@ -129,7 +131,9 @@ def _layers(snapshot: Snapshot, filing: Filing, suggestion: Suggestion) -> Quest
 
 def _kinds(filing: Filing) -> Question:
     leave = WizardAnswer(
-        "Leave it where it is" if filing.origin else "Leave it unwritten", "", WizardState(WizardStep.UNWRITTEN, filing)
+        "Leave it where it is" if filing.taken_from else "Leave it unwritten",
+        "",
+        WizardState(WizardStep.UNWRITTEN, filing),
     )
     if filing.case is Case.ONE_OFF:
         insist = WizardAnswer(
@@ -167,12 +171,29 @@ def _updates(snapshot: Snapshot, filing: Filing, match: Match) -> Iterator[Wizar
     yield WizardAnswer("Leave it as it is", "", WizardState(WizardStep.UNWRITTEN, filing))
 
 
+def _usual_path(snapshot: Snapshot, state: WizardState, suggestion: Suggestion) -> list[WizardState]:
+    path = [state]
+    while path[-1].step in (WizardStep.LAYER, WizardStep.KIND, WizardStep.PLACE, WizardStep.STAR):
+        asked = question(snapshot, path[-1], suggestion)
+        path.append(asked.answers[asked.chosen or 0].then)
+    return path
+
+
 def outcome(snapshot: Snapshot, state: WizardState, suggestion: Suggestion) -> WizardState:
     """Where Enter alone leads from here."""
-    while state.step in (WizardStep.LAYER, WizardStep.KIND, WizardStep.PLACE, WizardStep.STAR):
-        asked = question(snapshot, state, suggestion)
-        state = asked.answers[asked.chosen or 0].then
-    return state
+    return _usual_path(snapshot, state, suggestion)[-1]
+
+
+def first_steps(snapshot: Snapshot, filing: Filing, reading: FactReading) -> list[WizardState]:
+    """The steps that a fact passes unasked: all up to the review where nothing is in doubt, else only the first."""
+    start = WizardState(WizardStep.LAYER, filing)
+    if not reading.suggestion.sure or any(m.is_same or m.score >= _WORTH_A_LOOK for m in reading.similar):
+        return [start]
+    path = _usual_path(snapshot, start, reading.suggestion)
+    end = path[-1]
+    stays_a_memory = filing.origin and end.filing.type
+    is_settled = end.step is WizardStep.REVIEW and not stays_a_memory and "schedule" not in open_details(end.filing)
+    return path if is_settled else [start]
 
 
 def open_details(filing: Filing) -> Sequence[str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from driving import drive
+from memtend_engine.features.routing.filing import Case, Filing
 from memtend_tui.views.route.rows import file_lines
 from support import INDEX, MEMORY
 
@@ -12,23 +13,23 @@ def demo(box, tmp_path):
     return box
 
 
-async def enter_fact(user, text):
+async def enter_fact(user, text, step="[Layer]"):
     await user.press("n")
     await user.until(lambda: user.shell.focused)
     user.shell.pane.fact.insert(text)
     await user.press("enter")
-    await user.sees("[Layer]")
+    await user.sees(step)
 
 
 async def apply_review(user):
     await user.sees("[Review]")
-    await user.until(lambda: user.shell.pane.result.border_title.startswith(("File", "Move")))
+    await user.until(lambda: (user.shell.pane.result.border_title or "").startswith(("File", "Move")))
     await user.press("enter")
     await user.sees("Applied #")
     await user.settled()
 
 
-def test_every_common_case_is_filed_in_the_demo_with_enter_alone(demo):
+def test_every_common_case_is_filed_in_the_demo_in_two_keys(demo):
     cases = {
         "I prefer distances in nautical miles.": {"USER.md"},
         "I believe punctuality is a kind of respect.": {"wiki/philosophies/"},
@@ -40,14 +41,13 @@ def test_every_common_case_is_filed_in_the_demo_with_enter_alone(demo):
         },
         "Every Friday at 4pm, total the fuel receipts.": {"automations/"},
         "In this repo, put new screens under features.": {"CLAUDE.md"},
-        "Ask before repainting any funnel.": {"wiki/meta/", ".claude/rules/", ".cursor/rules/"},
+        "Ask before repainting any funnel.": {"wiki/meta/", "CLAUDE.md"},
     }
 
     async def script(user):
         for text, places in cases.items():
             before = demo.contents()
-            await enter_fact(user, text)
-            await user.press("enter", "enter", "enter")
+            await enter_fact(user, text, "[Review]")
             await apply_review(user)
             changed = [name for name, content in demo.contents().items() if before.get(name) != content]
             assert len(changed) == len(places) and all(any(n.startswith(p) for n in changed) for p in places), changed
@@ -67,7 +67,7 @@ def test_an_unsure_fact_waits_for_a_choice_and_can_become_a_starred_memory(box):
         await enter_fact(user, "Checkout half done")
         await user.press("enter")
         await user.sees("Choose a layer")
-        await user.press("j", "enter", "backspace", "enter", "G", "k", "enter", "j", "enter")
+        await user.press("j", "enter", "backspace", "enter", "G", "k", "enter", "j", "j", "j", "enter")
         await user.sees("Why?")
         await user.type("Tax")
         await user.press("enter")
@@ -77,7 +77,7 @@ def test_an_unsure_fact_waits_for_a_choice_and_can_become_a_starred_memory(box):
 
     drive(box, script)
     assert "**Why:** Tax" in box.read(f"{MEMORY}/checkout-half-done.md")
-    assert box.read(INDEX).startswith("- [⭐⭐ ACTIVE: Checkout half done]")
+    assert box.read(INDEX).startswith("- [⭐ ACTIVE: Checkout half done]")
 
 
 def test_a_repeat_updates_the_first_copy(box):
@@ -102,11 +102,45 @@ def test_m_moves_a_memory_into_the_instructions(box):
         user.shell.select(path)
         await user.press("m")
         await user.sees("moving from branches.md")
-        await user.press("enter", "enter", "enter")
         await apply_review(user)
 
     drive(box, script)
     assert box.read("CLAUDE.md") == "# Shop\n\n- Ask before deleting a branch.\n" and box.read(INDEX) == ""
+
+
+def test_a_sure_fact_can_still_go_elsewhere_and_gets_no_star(box):
+    box.memory("tiles", "Map tiles come from a mirror")
+
+    async def script(user):
+        await enter_fact(user, "We chose leasing, to keep cash free.", "[Review]")
+        await user.press("backspace")
+        await user.sees("How early")
+        await user.press("backspace", "backspace", "backspace")
+        await user.sees("[Layer]")
+        await user.press("e", "enter")
+        await apply_review(user)
+
+    drive(box, script)
+    assert "leasing" in box.read(INDEX) and "⭐" not in box.read(INDEX)
+
+
+def test_a_lesson_is_filed_and_its_note_archived_as_one_operation(box):
+    box.write("CLAUDE.md", "# Shop\n")
+    path = box.memory("launch", "The launch is over", "Lesson: never deploy the kiosk on a Friday.", kind="project")
+    before = box.contents()
+
+    async def script(user):
+        await user.press("2")
+        await user.until(lambda: user.shell.ready)
+        pane = await user.shell.open_view("route")
+        pane.begin(Filing("Never deploy the kiosk on a Friday.", Case.WORLD, lesson_of=path))
+        await user.sees("a lesson from launch.md")
+        await apply_review(user)
+
+    drive(box, script)
+    assert "Friday" in box.read("CLAUDE.md") and "Friday" in box.read(f"{MEMORY}/archive/launch.md")
+    box.run("undo", "-C", box.root)
+    assert box.contents() == before
 
 
 def test_a_files_readers_are_never_split_across_lines():

@@ -1,7 +1,9 @@
 """The routing wizard: a fact, its layer, its kind, its place, and the review."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from textual.app import ComposeResult
@@ -15,6 +17,7 @@ from memtend_engine.features.routing.wizard import (
     WizardAnswer,
     WizardState,
     WizardStep,
+    first_steps,
     open_details,
     outcome,
     question,
@@ -24,10 +27,19 @@ from memtend_engine.matching.already_written import Match
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import View
 from memtend_tui.views.route.input import FactEditor, ask_detail, ask_open_details
-from memtend_tui.views.route.rows import INTRODUCTION, crumbs, draw_answer, draw_match, outcome_lines, suggestion_line
+from memtend_tui.views.route.rows import (
+    INTRODUCTION,
+    Foreseen,
+    crumbs,
+    draw_answer,
+    draw_match,
+    foresee,
+    suggestion_line,
+)
 from memtend_tui.widgets.box import Box, set_title
+from memtend_tui.widgets.diff import READING_SECONDS
 from memtend_tui.widgets.editor import Editor
-from memtend_tui.widgets.reader import Line, Reader
+from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import QUIET, line
@@ -36,6 +48,7 @@ _BLANK = WizardState(WizardStep.FACT, Filing("", Case.WORLD))
 _PROMPT = "Type or paste a fact"
 _WIDE = 120
 _TYPING_PAUSE = 0.08
+_LONGEST_WAIT = 10
 
 
 class RoutePane(View):
@@ -61,7 +74,10 @@ class RoutePane(View):
         self._trail = [_BLANK]
         self._cursors: dict[int, int] = {}
         self._reading: FactReading | None = None
-        self._previewed: WizardState | None = None
+        self._shown: Foreseen | None = None
+        self._drawn = asyncio.Event()
+        self._was_unasked: WizardState | None = None
+        self._changed_at = float("-inf")
         self._busy = False
         self.came_from = "index"
 
@@ -88,7 +104,13 @@ class RoutePane(View):
         if step is WizardStep.FACT:
             return (("edit", "type"), ("open", "next"), ("cancel", "clear"), ("undo", "undo"), ("1-8", "views"))
         if step is WizardStep.REVIEW:
-            return (("open", "apply"), ("j/k", "scroll"), ("rename", "title"), ("edit", "details"), ("back", "back"))
+            return (
+                ("open", "apply"),
+                ("j/k", "scroll"),
+                ("rename", "title"),
+                ("edit", "details"),
+                ("back", "elsewhere"),
+            )
         can_update = step is WizardStep.LAYER and self.matches.display
         update = [("tab", "update one instead")] if can_update and self.box is not self.matches else []
         if can_update and self.box is self.matches:
@@ -133,9 +155,9 @@ class RoutePane(View):
 
     def _show(self) -> None:
         state, reading = self._state, self._reading
-        first = self._trail[0].filing
-        source = f" · {'moving' if first.origin else 'a lesson'} from {first.taken_from.rpartition('/')[2]}"
-        set_title(self.fact, crumbs(state.step) + (source if first.taken_from else ""))
+        filing = self._trail[0].filing
+        source = f" · {'moving' if filing.origin else 'a lesson'} from {filing.taken_from.rpartition('/')[2]}"
+        set_title(self.fact, crumbs(state.step) + (source if filing.taken_from else ""))
         self.fact.can_focus = state.step is WizardStep.FACT
         self.answers.display = state.step not in (WizardStep.FACT, WizardStep.REVIEW)
         if self.answers.display and reading:
@@ -176,6 +198,7 @@ class RoutePane(View):
 
     def _preview(self, pause: float = 0) -> None:
         if self.shell.ready:
+            self._drawn.clear()
             self.in_background("preview", partial(self._foresee, pause))
 
     async def _foresee(self, pause: float) -> None:
@@ -191,20 +214,28 @@ class RoutePane(View):
             return
         suggestion, answer = self._reading.suggestion, self.answers.current if self.answers.display else None
         is_review, width = state.step is WizardStep.REVIEW, self.result.size.width
+        workspace = self.shell.workspace
 
-        def lines() -> list[Line]:
-            lead: list[Line] = [suggestion_line(suggestion)] if state.step is WizardStep.LAYER else []
+        def foreseen() -> Foreseen:
             if state.step is WizardStep.LAYER and not (answer or suggestion.sure):
-                return lead
+                return Foreseen(state, [])
             try:
                 end = outcome(snapshot, answer.then if answer else state, suggestion)
             except Refusal as refusal:
-                return [*lead, line((str(refusal), QUIET))]
-            return [*lead, *outcome_lines(snapshot, end, width, is_review=is_review)]
+                return Foreseen(state, [line((str(refusal), QUIET))])
+            return foresee(workspace, snapshot, end, width, is_review=is_review)
 
+        shown = await in_thread(foreseen)
+        lines = shown.lines
+        if state.step is WizardStep.LAYER or (state == self._was_unasked and not shown.needs_reading):
+            lines = [suggestion_line(suggestion), *lines]
+        is_same = is_review and self._shown is not None and self._shown.state == state
         title = filing_intent(state.filing).title if is_review else "Would go to"
-        self.result.show(await in_thread(lines), title=title)
-        self._previewed = state
+        self.result.show(lines, title=title, keep_place=is_same)
+        if is_same and self._shown and self._shown.lines != shown.lines:
+            self._changed_at = time.monotonic()
+        self._shown = shown if is_review else None
+        self._drawn.set()
 
     # Keys
 
@@ -228,7 +259,11 @@ class RoutePane(View):
         filing = self._state.filing._replace(text=checked(self.fact.text))
         self._reading, self._cursors = read_fact(self.shell.snapshot, filing), {}
         self.screen.set_focus(None)
-        self._go(WizardState(WizardStep.LAYER, filing))
+        *passed, last = first_steps(self.shell.snapshot, filing, self._reading)
+        self._trail += passed
+        self._go(last)
+        if passed:
+            self._cursors, self._was_unasked = {}, last
 
     def _go(self, state: WizardState) -> None:
         self._cursors = {n: at for n, at in self._cursors.items() if n < len(self._trail)}
@@ -288,8 +323,17 @@ class RoutePane(View):
             return
         self._busy = True
         try:
-            is_on_screen = self._previewed == state
-            if await (shell.apply if is_on_screen else shell.review)(filing_intent(state.filing)):
+            was_seen = self._shown is not None and self._shown.state == state
+            if not was_seen:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._drawn.wait(), _LONGEST_WAIT)
+            shown = self._shown
+            if self._state != state or shown is None or shown.state != state:
+                raise Refusal("The review was not ready, so nothing was applied.")
+            if (shown.needs_reading and not was_seen) or time.monotonic() - self._changed_at < READING_SECONDS:
+                raise Refusal("Read the review first, then press the key again.")
+            intent = filing_intent(state.filing)
+            if await shell.carry_out(intent, review=not shown.preview, shown=shown.preview, warnings=shown.warnings):
                 self._finish()
         finally:
             self._busy = False

@@ -2,17 +2,18 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.routing.cues import cues_in
 from memtend_engine.features.routing.filing import Case, Layer
-from memtend_engine.features.routing.imperatives import command_in
+from memtend_engine.features.routing.imperatives import command_in, is_english
 from memtend_engine.features.routing.layout import wiki_of
 from memtend_engine.features.routing.suggestion import Suggestion, weigh
+from memtend_engine.harnesses import harness_named
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot, is_within
+from memtend_engine.store.archive import archiving
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.status import is_retired
+from memtend_engine.store.status import is_live
 from memtend_engine.text.sentences import first_sentence
 
 # A long memory that mentions "this session" has something else to say as well.
@@ -26,28 +27,33 @@ _WORKING_MEMORY = ("feedback", "user")
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     has_wiki = wiki_of(snapshot) is not None
     for memory in snapshot.with_role(Role.MEMORY):
-        if _is_one_off(memory):
-            message = f"it mattered to one conversation only: {_reading(memory).reason}"
-            yield Finding(
-                memory.path, memory.body_line, memory.stem, message, (deletion(memory.path),), about=memory.body
-            )
-        elif has_wiki and memory.store.harness and _is_world_knowledge(snapshot, memory):
-            if is_retired(snapshot, memory):
-                continue
-            yield Finding(
-                memory.path,
-                memory.body_line,
-                memory.stem,
-                "world knowledge that only one harness can see; the wiki is shared",
-                (Intent("Move it to the wiki", partial(_to_wiki, path=memory.path)),),
-                about=memory.body,
-                cause="memories hold world knowledge outside the wiki",
-            )
+        if _is_one_off(memory) and is_live(snapshot, memory):
+            message = "it is about one past conversation, yet every later session may read it"
+            fixes = (deletion(memory.path), archiving([memory.path]))
+            yield _finding(memory, message, fixes, f"It is short, and {_reading(memory).reason}.")
+        elif has_wiki and memory.store.harness and _is_world_knowledge(snapshot, memory) and is_live(snapshot, memory):
+            reader = harness_named(memory.store.harness).title
+            message = f"only {reader} sees this knowledge; in the wiki, every agent could"
+            move = Intent("Move it to the wiki", partial(_to_wiki, path=memory.path), kind="route")
+            proof = "It states a fact and gives no order, and no wiki page links to it."
+            finding = _finding(memory, message, (move,), proof)
+            yield finding._replace(cause=f"memories hold knowledge that only {reader} sees, and the wiki could share")
+
+
+def _finding(memory: Document, message: str, fixes: tuple[Intent, ...], proof: str) -> Finding:
+    quote = memory.description or first_sentence(memory.body)
+    return Finding(
+        memory.path, memory.body_line, memory.stem, message, fixes, about=memory.body, quote=quote, proof=(proof,)
+    )
+
+
+def _opening(memory: Document) -> str:
+    return f"{memory.description.rstrip('.')}. {first_sentence(memory.body)}".lstrip(". ")
 
 
 @remembered
 def _reading(memory: Document) -> Suggestion:
-    return weigh(cues_in(f"{memory.description.rstrip('.')}. {first_sentence(memory.body)}".lstrip(". ")))
+    return weigh(_opening(memory))
 
 
 def _is_one_off(memory: Document) -> bool:
@@ -62,7 +68,7 @@ def _is_world_knowledge(snapshot: Snapshot, memory: Document) -> bool:
     if _is_reached_from_wiki(snapshot, memory):
         return False
     if memory.type == "reference":
-        return not _is_recipe(memory)
+        return is_english(_opening(memory)) and not _is_recipe(memory)
     # Other memories are mostly working state, which decays, so they count only when short and plain.
     is_short = len(memory.text) - memory.header.end <= _LONGEST_REMARK
     return is_short and _reading(memory).sure and _reading(memory).case.layer is Layer.WIKI

@@ -4,6 +4,8 @@ from functools import partial
 from memtend_engine.features.routing.projection import carry_back, release
 from memtend_engine.model import Document, Finding, Intent, Place, Rule, Severity, Snapshot
 from memtend_engine.store.projections import Projection, checksum, projections_by_source, refresh, rule_span, rule_text
+from memtend_engine.store.status import is_retired
+from memtend_engine.text.words import shorten
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -14,27 +16,26 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             elif not (page := snapshot.documents[source]).problem:
                 wanted = rule_text(page, snapshot.documents[copy.path].folder)
                 if wanted.split() != copy.text.split():
-                    yield _drifted(copy, page, wanted)
+                    yield _drifted(copy, page, wanted, is_in_force=not is_retired(snapshot, page))
 
 
-def _drifted(copy: Projection, page: Document, wanted: str) -> Finding:
+def _drifted(copy: Projection, page: Document, wanted: str, *, is_in_force: bool) -> Finding:
     page_changed = checksum(wanted) != copy.checksum
     # The checksum ignores link targets, so when it sees no change, either side may hold one.
     only_page = page_changed and checksum(copy.text) == copy.checksum
     only_copy = not page_changed and checksum(copy.text) != copy.checksum
     name = page.file_name
-    down = Intent(
-        f"Refresh from {name}", partial(refresh, path=copy.path, source=page.path), only_page and bool(wanted)
-    )
-    up = Intent(
-        f"Carry this copy back to {name}", partial(carry_back, path=copy.path, source=page.path, text=copy.text)
-    )
+    # An edited copy may be an improvement or an agent's slip, so only a copy that fell behind mends itself.
+    follows = only_page and bool(wanted) and is_in_force
+    down = Intent(f"Refresh from {name}", partial(refresh, path=copy.path, source=page.path), follows, kind="refresh")
+    back = partial(carry_back, path=copy.path, source=page.path, text=copy.text)
+    up = Intent(f"Carry this copy back to {name}", back, kind="carry-back")
     if only_page:
-        message = f"{name} has changed, and this copy of its rule has not"
+        message = f"the rule has changed in {name}, and this copy of it has not"
     elif only_copy:
-        message = f"this generated rule was edited here, not in {name}"
+        message = f"this copy of a rule was edited here, and its source {name} was not"
     else:
-        message = f"this generated rule and {name} have both changed"
+        message = f"this copy of a rule and its source {name} have both changed, and now differ"
     return Finding(
         copy.path,
         copy.line + 1,
@@ -43,16 +44,21 @@ def _drifted(copy: Projection, page: Document, wanted: str) -> Finding:
         (down,) if not copy.text else (up, down) if only_copy else (down, up),
         (Place(page.path, rule_span(page)[0]),),
         about=f"{copy.text}\n{wanted}",
+        quote=" ".join(copy.text.split()),
+        proof=(f"{name} says: “{shorten(wanted, 200)}”" if wanted else f"{name} no longer states a rule.",),
     )
 
 
 def _orphaned(copy: Projection) -> Finding:
     let_go = partial(release, path=copy.path, text=copy.text)
     fixes = (
-        Intent("Keep it as an ordinary instruction", partial(let_go, keep_text=True)),
-        Intent("Remove the generated rule", partial(let_go, keep_text=False)),
+        Intent("Keep it as an ordinary instruction", partial(let_go, keep_text=True), kind="keep"),
+        Intent("Remove the generated rule", partial(let_go, keep_text=False), kind="remove"),
     )
-    return Finding(copy.path, copy.line + 1, copy.source.target, f"its source, {copy.source.target}, is gone", fixes)
+    source = copy.source.target
+    message = f"this rule was copied from {source.rpartition('/')[2]}, which is gone"
+    quote, proof = " ".join(copy.text.split()), (f"There is no page at {source}.",)
+    return Finding(copy.path, copy.line + 1, source, message, fixes, quote=quote, proof=proof)
 
 
 RULE = Rule(
