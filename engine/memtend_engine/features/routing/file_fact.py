@@ -77,7 +77,7 @@ def placed(snapshot: Snapshot, filing: Filing) -> Filing:
 def filing_intent(filing: Filing) -> Intent:
     verb = "Move" if filing.origin else "File"
     where = f"a {filing.type} memory" if filing.type else filing.case
-    title = f"{verb} “{shorten(fact_title(filing), 40)}” as {where.replace('-', ' ')}"
+    title = f"{verb} “{shorten(fact_title(filing), 24 if filing.lesson_of else 40)}” as {where.replace('-', ' ')}"
     if filing.lesson_of:
         title += f", and archive {filing.lesson_of.rpartition('/')[2]}"
     return Intent(title, lambda edits: file_fact(edits, filing), kind="route")
@@ -98,15 +98,6 @@ def file_fact(edits: Edits, filing: Filing) -> str:
     else:
         path = _move(edits, filing, filing.origin) if filing.origin else _write(edits, filing)
     note_if_published(edits, filing.taken_from)
-    return path
-
-
-def _keep_lesson(edits: Edits, filing: Filing) -> str:
-    note = edits.document(filing.lesson_of)
-    if filing.into == note.path:
-        raise Refusal(f"{note.label} is about to be archived, so the lesson needs another place")
-    path = _write(edits, filing._replace(source=filing.source or f"kept from {note.file_name}"))
-    archive_memory(edits, note.path)
     return path
 
 

@@ -1,6 +1,9 @@
 """Ways into the routing wizard from any view."""
 
+from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.withdraw import fact_at, movable_lines
+from memtend_engine.store.archive import require_archivable
+from memtend_engine.store.lasting import lasting_lines, other_lines
 from memtend_tui.session.session import Session
 from memtend_tui.views.route.pane import RoutePane
 
@@ -23,3 +26,19 @@ async def do_move(shell: Session) -> None:
     pane = await shell.open_view("route")
     assert isinstance(pane, RoutePane)
     pane.begin(filing)
+
+
+async def do_lesson(shell: Session) -> None:
+    """File one line of the selected note through the routing wizard, and archive the note in the same operation."""
+    note, came_from = shell.document, shell.view
+    require_archivable(note)
+    likely = [(text, text) for _, text in lasting_lines(note)]
+    choices = [*likely, ("Type it in your own words", ""), *((text, text) for _, text in other_lines(note))]
+    guess = "The likeliest lines come first." if likely else "No line reads like a lesson."
+    message = f"The line is filed where agents will find it, and the note is archived. {guess}"
+    if (text := await shell.choose(f"What lasts of {note.label}?", choices, message)) is None:
+        return
+    pane = await shell.open_view("route")
+    assert isinstance(pane, RoutePane)
+    pane.came_from = "index" if came_from == "route" else came_from
+    pane.begin(Filing(text, Case.WORLD, lesson_of=note.path))
