@@ -37,6 +37,7 @@ class Edits:
         self._changed: dict[str, Document | None] = {}
         self._origins: dict[str, str] = {}
         self._repointed: dict[str, tuple[str, str]] = {}
+        self._folder_links: dict[str, str] = {}
         self._notes: list[str] = []
         self._opens: list[str] = []
         self._before_attempt: dict[str, Document | None] = {}
@@ -144,6 +145,11 @@ class Edits:
         """Make the symlink at `path`, which holds `held` on disk, hold `target`."""
         self._repointed[path] = (held, target)
 
+    def link_folder(self, path: str, target: str) -> None:
+        """Make a new symlink at `path` to the folder `target`, which is written as it is given."""
+        self._require_free(path)
+        self._folder_links[path] = target
+
     def free_path(self, folder: str, stem: str) -> str:
         """`stem.md` in `folder`, numbered if a name like it is taken."""
         paths = (*self._base.documents, *self._changed)
@@ -164,12 +170,12 @@ class Edits:
     def attempt(self) -> Iterator[None]:
         """All or nothing: a refusal inside leaves the edits as they were."""
         saved = (dict(self._changed), dict(self._origins), list(self._notes), list(self._opens), self.dismissals)
-        self._before_attempt, repointed = saved[0], dict(self._repointed)
+        self._before_attempt, links = saved[0], (dict(self._repointed), dict(self._folder_links))
         try:
             yield
         except Refusal:
             self._changed, self._origins, self._notes, self._opens, self.dismissals = saved
-            self._repointed = repointed
+            self._repointed, self._folder_links = links
             self.settle()
             raise
 
@@ -191,6 +197,8 @@ class Edits:
     def _new_targets(self) -> Iterator[Change]:
         for path, (held, target) in self._repointed.items():
             yield Change(path, os.fsencode(held), os.fsencode(target), link=target)
+        for path, target in self._folder_links.items():
+            yield Change(path, None, os.fsencode(target), link=target)
 
     def _changes_at(self, path: str) -> Iterator[Change]:
         old, new = self._base.documents.get(path), self._changed[path]

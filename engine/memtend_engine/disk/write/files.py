@@ -39,7 +39,7 @@ def found_at(changes: Sequence[Change]) -> dict[str, bytes | None]:
 
 
 def _found(change: Change, is_respelled: bool) -> bytes | None:
-    if change.repoints:
+    if change.repoints or (change.is_folder_link and os.path.islink(change.path)):
         return os.fsencode(os.readlink(change.path)) if os.path.islink(change.path) else None
     folder, name = os.path.split(change.path)
     # Where the file system ignores case, a file answers to its other spelling too.

@@ -43,6 +43,8 @@ def invert(change: Change, now: bytes | None) -> Change:
         if now not in (change.after, change.before):
             raise ChangedSince(change.path, "leads somewhere else now")
         return Change(change.path, now, change.before, link=os.fsdecode(change.before or b""))
+    if change.is_folder_link and now not in (change.after, change.before):
+        raise ChangedSince(change.path, "leads somewhere else now")
     if change.link and change.before is None:
         return Change(change.path, now, None, link=change.link)
     if now in (change.after, change.before):

@@ -6,33 +6,21 @@ from typing import NamedTuple
 
 from memtend_engine.features.routing.filing import Case, Filing, Layer
 from memtend_engine.features.routing.layout import (
-    case_of_page,
     family_pages,
-    page_folders,
     pages_named_in,
     personal_files,
     remapped,
-    skills_folder,
     wiki_of,
 )
 from memtend_engine.features.routing.titles import subject_of
+from memtend_engine.features.routing.wiki_folders import case_of_page, page_folders
 from memtend_engine.harnesses.names import AGENTS_MD, SOUL_MD, USER_MD
-from memtend_engine.instructions.audience import first_present, project_instructions, skills
+from memtend_engine.instructions.audience import first_present, project_instructions, skill_folders, skills
 from memtend_engine.model import Snapshot, joined
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
 
 _VOICE = r"(?i)\b(?:tone|voice|personality|humou?r|warm|blunt|friendly|formal|polite|calm|sarcas\w+|flatter\w*|sound)\b"
-_SUBJECT_FOLDERS = (
-    (r"^(?!The |Our |Project )(?:[A-Z]\w+ ){1,3}(?:owns|manages|heads|joined|left|lives|speaks|prefers)\b", "people"),
-    (
-        r"(?i)\b(?:he|she|works (?:at|for|on|from)|reports to|leads|manager|colleague|engineer|founder|ceo|cto)\b",
-        "people",
-    ),
-    (r"(?i)\b(?:company|customer|client|supplier|vendor|competitor)\b", "companies"),
-    (r"(?i)\b(?:project|product|launch\w*|roadmap|milestone|prototype|rollout)\b", "projects"),
-    ("", "concepts"),
-)
 _TYPES = {Case.WORLD: "reference", Case.TOOL: "reference", Case.DECISION: "project", Case.BELIEF: "user"}
 
 
@@ -70,7 +58,7 @@ def _places(snapshot: Snapshot, filing: Filing) -> Iterator[Placement]:
     elif case in (Case.PREFERENCE, Case.PROJECT):
         yield from _instruction_places(snapshot, filing, route)
     elif case is Case.WORKFLOW:
-        yield from _skill_places(snapshot, filing._replace(folder=route or skills_folder(snapshot)))
+        yield from _skill_places(snapshot, filing._replace(folder=route or skill_folders(snapshot)[0]))
     elif case is Case.SCHEDULE:
         folder = route or joined(snapshot.project.root, "automations")
         yield Placement(f"A new automation in {short(folder)}/", filing._replace(folder=folder))
@@ -82,10 +70,8 @@ def _places(snapshot: Snapshot, filing: Filing) -> Iterator[Placement]:
 
 def _page_places(snapshot: Snapshot, filing: Filing, route: str | None) -> Iterator[Placement]:
     short, case, wiki = snapshot.project.short, filing.case, wiki_of(snapshot)
-    folders = [route] if route else page_folders(snapshot, wiki.path if wiki else f"{snapshot.project.root}/wiki", case)
-    wanted = [name for pattern, name in _SUBJECT_FOLDERS if re.search(pattern, filing.text[:600])]
-    rank = {name: n for n, name in enumerate(wanted)}
-    folders.sort(key=lambda folder: rank.get(folder.rpartition("/")[2].lower(), len(rank)))
+    top = wiki.path if wiki else joined(snapshot.project.root, "wiki")
+    folders = [route] if route else page_folders(snapshot, top, case, filing.text)
     named = pages_named_in(snapshot, f"{filing.title} {filing.text}")
     kin = [page for page in named if page.folder == route or (not route and case_of_page(page) is case)][:3]
     subject = fold(filing.title or subject_of(filing.text))

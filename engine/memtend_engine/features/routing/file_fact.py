@@ -6,9 +6,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.destinations import placements
 from memtend_engine.features.routing.filing import Case, Filing, Origin
 from memtend_engine.features.routing.layout import (
-    case_of_page,
     page_called,
-    page_folders,
     page_title,
     setting_files,
     setting_in,
@@ -28,6 +26,7 @@ from memtend_engine.features.routing.wiki import (
     page_link,
     unused_path,
 )
+from memtend_engine.features.routing.wiki_folders import case_of_page, folder_for
 from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage, whole_fact
 from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.instructions.additions import PREFERENCES, RULES, add_block
@@ -232,7 +231,7 @@ def _page(edits: Edits, path: str, filing: Filing) -> str:
         body = f"## {RULE_HEADING}\n\n{rule}" + (f"\n\n## Background\n\n{reasons}" if reasons else "")
     elif body.startswith("---"):
         body = inert(body)
-    create_page(edits, path, fact_title(filing), body, filing.source)
+    create_page(edits, path, fact_title(filing), body, filing.source, summary(filing.text, 200))
     return path
 
 
@@ -288,7 +287,7 @@ def _wiki_reference(edits: Edits, path: str, filing: Filing) -> None:
         raise Refusal("There is no wiki to hold a reference")
     name = snapshot.project.name
     page = page_called(snapshot, fold(name), fold(page_title(edits.document(path))))
-    folder = next(f for f in page_folders(snapshot, wiki.path, Case.WORLD) if f.lower().endswith("/projects"))
+    folder = folder_for(snapshot, wiki.path, "projects")
     home = page.path if page else joined(folder, f"{slug(name) or 'project'}.md")
     link = format_link(edits.short(path), path_from(home.rpartition("/")[0], path))
     reference = f"See {link} for the instruction “{as_inert_text(fact_title(filing))}”."
@@ -296,7 +295,7 @@ def _wiki_reference(edits: Edits, path: str, filing: Filing) -> None:
         add_paragraph(edits, home, reference)
         add_timeline(edits, home, "Referred to a new project instruction", filing.source)
     else:
-        create_page(edits, home, name, reference, filing.source)
+        create_page(edits, home, name, reference, filing.source, f"The {name} project")
 
 
 def _plain_rule(edits: Edits, filing: Filing) -> str:

@@ -1,28 +1,21 @@
 """Where this workspace keeps each kind of thing."""
 
-import os
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
-from memtend_engine.harnesses.names import SKILLS_FOLDER, SOUL_MD, USER_MD
-from memtend_engine.instructions.audience import first_present, harnesses_in_use, skills
+from memtend_engine.harnesses.names import SOUL_MD, USER_MD
+from memtend_engine.instructions.audience import first_present, harnesses_in_use, skill_folders, skills
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, joined, relative
 from memtend_engine.model.settings import SETTINGS_NAME
+from memtend_engine.model.symlinks import Symlinks
 from memtend_engine.text.words import fold
 
-# The protocol's name for each folder, then other names that a wiki may already use for it.
-FOLDERS = {
-    Case.DECISION: ("decisions", "decision", "adr", "adrs"),
-    Case.BELIEF: ("philosophies", "philosophy", "beliefs", "principles"),
-    Case.TOOL: ("tools", "tool", "tooling"),
-    Case.RULE: ("meta", "policies"),
-}
-_NOT_SUBJECTS = {name for names in FOLDERS.values() for name in names} | {"skills", "skill-families", "templates"}
+SKILL_SHELF = "skills"
+"""Where the protocol keeps a workspace's skills. Of the harnesses, only OpenClaw looks there."""
 
 
 def wiki_of(snapshot: Snapshot) -> Store | None:
@@ -36,28 +29,6 @@ def remapped(snapshot: Snapshot, case: Case) -> str | None:
     if unknown := [name for name in routes if name not in known]:
         raise Refusal(f"{SETTINGS_NAME}: `routes` has no case `{unknown[0]}`. There are: {', '.join(known)}")
     return joined(snapshot.project.root, routes[case]) if case in routes else None
-
-
-@remembered
-def _top_folders(snapshot: Snapshot) -> list[str]:
-    """The wiki's folders, fullest first."""
-    wiki = wiki_of(snapshot)
-    inside = [relative(page.path, wiki.path) for page in snapshot.members(wiki)] if wiki else []
-    return [name for name, _ in Counter(path.partition("/")[0] for path in inside if "/" in path).most_common()]
-
-
-def page_folders(snapshot: Snapshot, wiki: str, case: Case) -> list[str]:
-    """The folders of the wiki at `wiki` in which a page of this case may go."""
-    have = _top_folders(snapshot)
-    if case in FOLDERS:
-        return [joined(wiki, next((name for name in have if name.lower() in FOLDERS[case]), FOLDERS[case][0]))]
-    names = {name.lower(): name for name in (*have, "concepts", "projects", "people")[::-1]}
-    return [joined(wiki, name) for key, name in reversed(names.items()) if key not in _NOT_SUBJECTS]
-
-
-def case_of_page(page: Document) -> Case:
-    top = relative(page.folder, page.store.path).partition("/")[0].lower()
-    return next((case for case, names in FOLDERS.items() if top in names), Case.WORLD)
 
 
 def page_title(page: Document) -> str:
@@ -90,15 +61,19 @@ def family_pages(snapshot: Snapshot) -> list[Document]:
     return [page for page in snapshot.with_role(Role.PAGE) if is_family(page)]
 
 
-def skills_folder(snapshot: Snapshot) -> str:
-    root = snapshot.project.root
-    used = Counter(os.path.dirname(skill.folder) for skill in skills(snapshot) if skill.folder != root)
-    if used:
-        return used.most_common(1)[0][0]
-    harnesses = harnesses_in_use(snapshot)
-    if wiki_of(snapshot) or "openclaw" in harnesses or "claude-code" not in harnesses:
-        return joined(root, "skills")
-    return joined(root, SKILLS_FOLDER)
+def skill_links(snapshot: Snapshot, folder: str) -> list[str]:
+    """The folders that get a link to a new skill in `folder`, as they really lie. A chosen folder gets none."""
+    first, *others = skill_folders(snapshot)
+    shelf = joined(snapshot.project.root, SKILL_SHELF)
+    names = (*(skill.path for skill in skills(snapshot)), *snapshot.aliases)
+    wanted = [*others, *([shelf] if any(is_within(name, shelf) for name in names) else [])] if folder == first else []
+    real = dict.fromkeys(real_folder(snapshot, each) for each in wanted)
+    return [each for each in real if each != real_folder(snapshot, folder) and is_within(each, snapshot.project.root)]
+
+
+def real_folder(snapshot: Snapshot, folder: str) -> str:
+    links = snapshot.evidence(Symlinks)
+    return links.skill_folders.get(folder, folder) if links else folder
 
 
 def personal_files(snapshot: Snapshot, *, is_about_voice: bool) -> list[str]:

@@ -5,12 +5,12 @@ import unicodedata
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Filing
-from memtend_engine.features.routing.layout import page_called
+from memtend_engine.features.routing.layout import page_called, real_folder, skill_links
 from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
 from memtend_engine.features.routing.titles import stem_for, whole_phrase
 from memtend_engine.features.routing.wiki import list_on, name_clash, page_link, unused_path
 from memtend_engine.instructions.audience import instruction_store, skills
-from memtend_engine.model import Document, Edits, Role, joined
+from memtend_engine.model import Document, Edits, Role, joined, path_from
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import whole_header, yaml_scalar
 from memtend_engine.text.links import as_inert_text
@@ -42,6 +42,9 @@ def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
     header = whole_header({"name": name, "description": summary(filing.text, 300) or title})
     text = f"{header}\n# {as_inert_text(title)}\n\n{contained(filing.text)}\n"
     edits.create(path, text, Role.SKILL, instruction_store(edits.snapshot))
+    for other in skill_links(edits.snapshot, folder):
+        edits.link_folder(joined(other, name), path_from(other, joined(real_folder(edits.snapshot, folder), name)))
+        edits.note(f"{edits.short(other)}/{name} is a symlink to it, so the skill is found there too.")
     registry = page_called(edits.snapshot, "skill-registry", "skills-registry")
     for listing, purpose in ((registry, summary(filing.text)), (edits.find(filing.family), as_inert_text(title))):
         if listing:
@@ -50,7 +53,7 @@ def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
 
 
 def create_automation(edits: Edits, folder: str, title: str, filing: Filing) -> str:
-    path = unused_path(edits, folder, title, in_full=bool(filing.title))
+    path = unused_path(edits, folder, title, in_full=bool(filing.title), is_page=False)
     schema = page_called(edits.snapshot, "automation-schema", "automations-schema")
     fields, headings = _shape(schema) if schema else ([], [])
     fields = fields or ["name", "description"]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from memtend_engine.features.routing.cues import Cue, cues_in
 from memtend_engine.features.routing.filing import CASES, Case, Layer
 from memtend_engine.features.routing.imperatives import is_english
-from memtend_engine.features.routing.layout import case_of_page, pages_named_in
+from memtend_engine.features.routing.layout import pages_named_in
+from memtend_engine.features.routing.wiki_folders import case_of_page
 from memtend_engine.matching.already_written import Match
 from memtend_engine.model import Role, Snapshot
 

@@ -4,27 +4,35 @@ import re
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.layout import page_title, store_at
+from memtend_engine.features.routing.page_style import header_like, spelled_like
 from memtend_engine.features.routing.titles import short_stem, stem_for
-from memtend_engine.model import Document, Edits, Role, joined, path_from
+from memtend_engine.features.routing.wiki_folders import is_front_page
+from memtend_engine.model import Document, Edits, Role, Store, is_within, joined, path_from
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import without_blocks
-from memtend_engine.text.header_edit import set_field, whole_header
+from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_link
-from memtend_engine.text.lines import append_block, insert_lines
+from memtend_engine.text.lines import append_block, insert_lines, replace_lines
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.sections import Section
 from memtend_engine.text.sentences import table_cells
+from memtend_engine.text.words import fold, shorten
 
 _DATED = re.compile(r"[-*] \W{0,2}(\d{4}-\d\d-\d\d)")
+_SUMMARISED = re.compile(r"^[-*] .*(?:\]\]|\))(:| [—–-]) \S")
+_COUNT = re.compile(r"\((\d{1,5})\)$")
+_UPDATED = ("updated", "last_updated", "modified")
 _TABLE_RULE = re.compile(r"\|[\s:|-]+")
 
 
-def unused_path(edits: Edits, folder: str, title: str, *, in_full: bool) -> str:
+def unused_path(edits: Edits, folder: str, title: str, *, in_full: bool, is_page: bool = True) -> str:
     """A short name, unless a page with another title has it."""
-    stem = short_stem(title)
-    holder = edits.find(joined(folder, f"{stem}.md"))
-    if in_full or (holder and stem_for(page_title(holder)) != stem_for(title)):
-        stem = stem_for(title)
+    short, full = (
+        spelled_like(edits.snapshot, folder, stem, title) if is_page else stem
+        for stem in (short_stem(title), stem_for(title))
+    )
+    holder = edits.find(joined(folder, f"{short}.md"))
+    stem = full if in_full or (holder and stem_for(page_title(holder)) != stem_for(title)) else short
     path = joined(folder, f"{stem}.md")
     if edits.free_path(folder, stem) != path:
         raise name_clash(edits, path)
@@ -35,24 +43,29 @@ def name_clash(edits: Edits, path: str) -> Refusal:
     return Refusal(f"The name {edits.short(path)} is taken. Give the fact another title, or add it to that file.")
 
 
-def create_page(edits: Edits, path: str, title: str, body: str, source: str) -> None:
+def create_page(edits: Edits, path: str, title: str, body: str, source: str, description: str) -> None:
     folder = path.rpartition("/")[0]
     store = store_at(edits.snapshot, folder)
     title = as_inert_text(title)
-    edits.create(path, f"{_header_like(edits, folder, title)}# {title}\n\n{body}\n", Role.PAGE, store)
+    edits.create(path, f"{header_like(edits, path, title, description)}# {title}\n\n{body}\n", Role.PAGE, store)
     add_timeline(edits, path, "Page created", source)
-    index = edits.find(joined(store.path, "index.md"))
-    if index and index.links and not index.problem:
-        list_on(edits, index, path, title, "", source)
+    for index in _indexes(edits, store, folder):
+        has_summaries = any(_SUMMARISED.search(line) for line in index.lines)
+        list_on(edits, index, path, title, shorten(description, 100) if has_summaries else "", source, by_folder=True)
 
 
-def _header_like(edits: Edits, folder: str, title: str) -> str:
-    """The fields that most pages beside it have, as far as their values are known."""
-    pages = edits.snapshot.with_role(Role.PAGE)
-    pages = ([page for page in pages if page.folder == folder] or pages)[:50]
-    known = {"title": title, **dict.fromkeys(("date", "created", "updated"), edits.snapshot.today)}
-    usual = [key for key in known if sum(bool(page.header.field(key)) for page in pages) * 2 > len(pages)]
-    return whole_header({key: known[key] for key in usual}) + "\n" if usual else ""
+def _indexes(edits: Edits, store: Store, folder: str) -> list[Document]:
+    """Each index above the folder that lists its pages or, if none does, the nearest."""
+    snapshot = edits.snapshot
+    named = (page for page in snapshot.members(store) if fold(page.stem) == "index" and not page.problem)
+    above = sorted((p for p in named if p.links and is_within(folder, p.folder)), key=lambda page: -len(page.folder))
+    resolve = resolver(snapshot).resolve
+
+    def lists_kin(index: Document) -> bool:
+        targets = filter(None, (snapshot.find(resolve(index, link) or "") for link in index.links))
+        return any(page.folder == folder and not is_front_page(page) for page in targets)
+
+    return list(filter(lists_kin, above)) or above[:1]
 
 
 def timeline_of(page: Document) -> Section | None:
@@ -78,8 +91,9 @@ def add_paragraph(edits: Edits, path: str, text: str) -> None:
 def add_timeline(edits: Edits, path: str, event: str, source: str) -> None:
     """Newest first, unless the page runs the other way."""
     today = edits.snapshot.today.isoformat()
-    if edits.document(path).header.field("updated"):
-        edits.write(path, set_field(edits.text(path), "updated", today))
+    for key in _UPDATED:
+        if (field := edits.document(path).header.field(key)) and not str(field.value).startswith(today):
+            edits.write(path, set_field(edits.text(path), key, today))
     page = edits.document(path)
     entry = f"- {today} | {event}. Source: {as_inert_text(source) or f'User request, {today}'}"
     timeline = timeline_of(page)
@@ -98,8 +112,13 @@ def page_link(folder: str, target: Document) -> str:
     return format_link(page_title(target), path_from(folder, target.path))
 
 
-def list_on(edits: Edits, listing: Document, path: str, name: str, purpose: str, source: str) -> None:
-    """Add a row or bullet for `path` beside those of its kind, in the listing's own form."""
+def list_on(
+    edits: Edits, listing: Document, path: str, name: str, purpose: str, source: str, *, by_folder: bool = False
+) -> None:
+    """Add a row or bullet for `path` beside those of its kind, in the listing's own form.
+
+    `by_folder` is for an index, whose headings may each stand for one folder.
+    """
     page = edits.document(listing.path)
     resolve = resolver(edits.snapshot).resolve
     targets = {link.line: resolve(page, link) or "" for link in reversed(page.links)}
@@ -109,17 +128,45 @@ def list_on(edits: Edits, listing: Document, path: str, name: str, purpose: str,
     rows = [n for n in range(page.body_line, _end_of_body(page) + 1) if lines[n - 1].startswith(("|", "- ", "* "))]
     kin = [n for n in rows if targets.get(n, "").startswith(path.removesuffix("/SKILL.md").rpartition("/")[0] + "/")]
     last = max(kin or [n for n in rows if lines[n - 1][0] == "|"] or rows, default=0)
-    link = format_link(name, path_from(page.folder, path))
-    item = f"{link} — {purpose}" if purpose else link
-    if not last:
-        add_paragraph(edits, page.path, f"- {item}")
+    model = lines[last - 1] if last else ""
+    folder, _, file_name = path.rpartition("/")
+    is_wikilink = by_folder and "[[" in model and "](" not in model
+    link = f"[[{file_name.removesuffix('.md')}]]" if is_wikilink else format_link(name, path_from(page.folder, path))
+    dash = match[1] if (match := _SUMMARISED.search(model)) else " —"
+    item = f"{'*' if model.startswith('*') else '-'} {link}" + (f"{dash} {purpose}" if purpose else "")
+    sections = [section for section in page.sections if section.level > 1 and section != timeline_of(page)]
+    if by_folder and sections and not kin and folder != page.folder:
+        _list_under(edits, page, sections, folder.rpartition("/")[2], item)
+    elif not last:
+        add_paragraph(edits, page.path, item)
     else:
-        row = _row(page, last, link, purpose) if lines[last - 1][0] == "|" else f"{lines[last - 1][0]} {item}"
+        row = _row(page, last, link, purpose) if model[0] == "|" else item
         while page.line(last + 1).startswith("  "):
             last += 1
-        edits.write(page.path, insert_lines(page.text, last + 1, [row]))
+        _insert_counted(edits, page, last, [row])
     if timeline_of(page):
         add_timeline(edits, page.path, f"Listed {as_inert_text(name)}", source)
+
+
+def _list_under(edits: Edits, page: Document, sections: list[Section], folder: str, item: str) -> None:
+    """The first page of a folder goes under the heading that waits for it, or else under a new one."""
+    own = next((section for section in sections if fold(_COUNT.sub("", section.title)) == fold(folder)), None)
+    if own is None:
+        add_paragraph(edits, page.path, f"{'#' * sections[0].level} {folder.capitalize()}\n\n{item}")
+        return
+    last = max(n for n in range(own.line, own.last_line + 1) if page.line(n).strip() not in ("", "---"))
+    _insert_counted(edits, page, last, [item] if page.line(last).startswith(("- ", "* ")) else ["", item])
+
+
+def _insert_counted(edits: Edits, page: Document, after: int, lines: list[str]) -> None:
+    """A heading such as “People (4)” goes on counting what stands under it."""
+    text = insert_lines(page.text, after + 1, lines)
+    section = next((section for section in reversed(page.sections) if section.line <= after), None)
+    if section and (count := _COUNT.search(heading := page.line(section.line))):
+        items = sum(page.line(n).startswith(("- ", "* ")) for n in range(section.line, section.last_line + 1))
+        if int(count[1]) == items:
+            text = replace_lines(text, section.line, section.line, [f"{heading[: count.start()]}({items + 1})"])
+    edits.write(page.path, text)
 
 
 def _row(page: Document, last: int, link: str, purpose: str) -> str:

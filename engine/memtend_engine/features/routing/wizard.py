@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from memtend_engine.features.routing.destinations import placements
 from memtend_engine.features.routing.filing import CASES, Case, Filing, Layer
-from memtend_engine.features.routing.layout import case_of_page, wiki_of
+from memtend_engine.features.routing.layout import wiki_of
 from memtend_engine.features.routing.schedule import recurrence_in
 from memtend_engine.features.routing.suggestion import Suggestion, suggest
+from memtend_engine.features.routing.wiki_folders import case_of_page
 from memtend_engine.matching.already_written import Match, similar_to
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.store.habits import STAR_MEANINGS, TYPE_MEANINGS

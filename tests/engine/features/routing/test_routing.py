@@ -151,7 +151,7 @@ def test_a_skill_is_valid_and_listed(wiki):
     wiki.write("wiki/meta/skill-registry.md", "# Registry\n")
     wiki.write("wiki/skills/release.md", "# Publishing\n")
     wiki.write("wiki/skills/hiring.md", "# Interviews\n")
-    skill = "skills/release-cafe-app/SKILL.md"
+    skill = ".agents/skills/release-cafe-app/SKILL.md"
     changed = file(wiki, "To release the café app: tag it, then publish.", Case.WORKFLOW)
     assert changed == {skill, "wiki/meta/skill-registry.md", "wiki/skills/release.md"}
     assert header(wiki.read(skill))["name"] == "release-cafe-app"
@@ -299,7 +299,7 @@ def test_an_impossible_cron_is_refused(wiki, cron):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize(
-    ("case", "home"), [(Case.WORLD, "wiki/concepts/osaka.md"), (Case.WORKFLOW, "skills/osaka/SKILL.md")]
+    ("case", "home"), [(Case.WORLD, "wiki/concepts/osaka.md"), (Case.WORKFLOW, ".agents/skills/osaka/SKILL.md")]
 )
 def test_a_moved_memory_keeps_its_other_header_fields(wiki, case, home, newline):
     fields = (

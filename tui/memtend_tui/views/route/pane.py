@@ -27,15 +27,8 @@ from memtend_engine.matching.already_written import Match
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import View
 from memtend_tui.views.route.input import FactEditor, ask_detail, ask_open_details
-from memtend_tui.views.route.rows import (
-    INTRODUCTION,
-    Foreseen,
-    crumbs,
-    draw_answer,
-    draw_match,
-    foresee,
-    suggestion_line,
-)
+from memtend_tui.views.route.review import Foreseen, foresee
+from memtend_tui.views.route.rows import INTRODUCTION, crumbs, draw_answer, draw_match, suggestion_line
 from memtend_tui.widgets.box import Box, set_title
 from memtend_tui.widgets.diff import READING_SECONDS
 from memtend_tui.widgets.editor import Editor

@@ -1,11 +1,11 @@
 """What the routing wizard draws."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Layer
@@ -13,8 +13,8 @@ from memtend_engine.features.routing.request import impact
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import WizardAnswer, WizardState, WizardStep
 from memtend_engine.matching.already_written import Match
-from memtend_engine.model import Finding, Snapshot
-from memtend_engine.workspace import Preview, Workspace
+from memtend_engine.matching.losses import losses
+from memtend_engine.model import Snapshot
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, GOOD, QUIET, fit, line
@@ -73,7 +73,7 @@ def suggestion_line(suggestion: Suggestion) -> Text:
 
 def file_lines(action: str, name: str, readers: str, column: int, width: int) -> Iterator[Hanging]:
     """The readers stand in a column, or as near it as they fit, or else whole on the next line."""
-    gutter = line((f" {action:<7}", {"create": GOOD, "link": GOOD, "delete": BAD}.get(action, CAUTION)))
+    gutter = line((f" {action:<7}", {"create": GOOD, "delete": BAD}.get(action, CAUTION)))
     room = width - len(gutter) - 3 - cell_len(readers)
     if cell_len(name) <= room:
         yield Hanging(gutter, line(fit(name, min(column, room)), (f"  {readers}", QUIET)))
@@ -83,33 +83,27 @@ def file_lines(action: str, name: str, readers: str, column: int, width: int) ->
         yield Hanging(line(" " * len(gutter)), line((f"seen by {readers}", QUIET)))
 
 
-class Foreseen(NamedTuple):
-    """Where a state leads: the lines to show, and the very plan that they show."""
-
-    state: WizardState
-    lines: list[Line]
-    preview: Preview | None = None
-    warnings: Sequence[Finding] = ()
-    needs_reading: bool = False
-
-
-def foresee(workspace: Workspace, snapshot: Snapshot, state: WizardState, width: int, *, is_review: bool) -> Foreseen:
-    """What is lost and what to know, then the files and who sees each, the start-up cost and the diff."""
+def outcome_lines(snapshot: Snapshot, state: WizardState, width: int, *, is_review: bool) -> Iterator[Line]:
+    """The files, who sees each, the start-up cost and then the diff."""
     if state.step is not WizardStep.REVIEW:
         case = state.filing.case
-        has_reason = case is Case.ONE_OFF or state.step is WizardStep.REPHRASE
-        return Foreseen(state, [line((NOT_WRITTEN[case] if has_reason else "Nothing is written here.", QUIET))])
+        said = (
+            NOT_WRITTEN[case]
+            if case is Case.ONE_OFF or state.step is WizardStep.REPHRASE
+            else "Nothing is written here."
+        )
+        yield line((said, QUIET))
+        return
     try:
-        preview = workspace.preview(filing_intent(state.filing), snapshot)
+        plan = filing_intent(state.filing).plan(snapshot)
     except Refusal as refusal:
-        return Foreseen(state, [line((str(refusal), BAD if is_review else CAUTION))])
-    plan, lost, warnings = preview.plan, preview.losses(), preview.new_warnings() if is_review else []
+        yield line((str(refusal), BAD if is_review else CAUTION))
+        return
     effect, diffs = impact(snapshot, plan), visible_diffs(plan, snapshot.project)
     names = [snapshot.project.short(diff.path) for diff in diffs]
-    links = {change.path for change in plan.changes if change.is_folder_link}
-    lines = list(notice_lines(plan, warnings, lost))
     for diff, name in zip(diffs, names, strict=True):
-        action = "link" if diff.path in links else diff.action
-        lines += file_lines(action, name, effect.readers.get(diff.path, ""), max(map(cell_len, names)), width)
-    lines += [line((effect.start_up, ACCENT)), line(), *diff_lines(diffs, snapshot.project)]
-    return Foreseen(state, lines, preview, warnings, bool(lost or warnings or state.filing.taken_from))
+        yield from file_lines(diff.action, name, effect.readers.get(diff.path, ""), max(map(cell_len, names)), width)
+    yield line((effect.start_up, ACCENT))
+    yield from notice_lines(plan, new_warnings(snapshot, plan) if is_review else (), losses(snapshot, plan))
+    yield line()
+    yield from diff_lines(diffs, snapshot.project)

@@ -1,0 +1,50 @@
+"""What the routing wizard would write, as the lines to show and the plan behind them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.routing.file_fact import filing_intent
+from memtend_engine.features.routing.filing import NOT_WRITTEN, Case
+from memtend_engine.features.routing.request import impact
+from memtend_engine.features.routing.wizard import WizardState, WizardStep
+from memtend_engine.model import Finding, Snapshot
+from memtend_engine.workspace import Preview, Workspace
+from memtend_tui.views.route.rows import file_lines
+from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
+from memtend_tui.widgets.reader import Line
+from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
+
+
+class Foreseen(NamedTuple):
+    """Where a state leads: the lines to show, and the very plan that they show."""
+
+    state: WizardState
+    lines: list[Line]
+    preview: Preview | None = None
+    warnings: Sequence[Finding] = ()
+    needs_reading: bool = False
+
+
+def foresee(workspace: Workspace, snapshot: Snapshot, state: WizardState, width: int, *, is_review: bool) -> Foreseen:
+    """What is lost and what to know, then the files and who sees each, the start-up cost and the diff."""
+    if state.step is not WizardStep.REVIEW:
+        case = state.filing.case
+        has_reason = case is Case.ONE_OFF or state.step is WizardStep.REPHRASE
+        return Foreseen(state, [line((NOT_WRITTEN[case] if has_reason else "Nothing is written here.", QUIET))])
+    try:
+        preview = workspace.preview(filing_intent(state.filing), snapshot)
+    except Refusal as refusal:
+        return Foreseen(state, [line((str(refusal), BAD if is_review else CAUTION))])
+    plan, lost, warnings = preview.plan, preview.losses(), preview.new_warnings() if is_review else []
+    effect, diffs = impact(snapshot, plan), visible_diffs(plan, snapshot.project)
+    names = [snapshot.project.short(diff.path) for diff in diffs]
+    links = {change.path for change in plan.changes if change.is_folder_link}
+    lines = list(notice_lines(plan, warnings, lost))
+    for diff, name in zip(diffs, names, strict=True):
+        action = "link" if diff.path in links else diff.action
+        lines += file_lines(action, name, effect.readers.get(diff.path, ""), max(map(cell_len, names)), width)
+    lines += [line((effect.start_up, ACCENT)), line(), *diff_lines(diffs, snapshot.project)]
+    return Foreseen(state, lines, preview, warnings, bool(lost or warnings or state.filing.taken_from))
