@@ -9,8 +9,8 @@ from memtend_engine.text.sentences import find_blocks
 
 _LOG_PLACE = re.compile(
     r"(?i)(?:^|/)(?:logs?|sessions|sources|daily|diary|journals?|hand-?offs?|hand-?overs?|retros|meetings)/"
-    r"|(?:^|/)(?:(?:work|dev|change|session|activity)?[-_]?log|diary|journal|history)\.md$"
 )
+_LOG_NAME = re.compile(r"(?i)(?:(?:work|dev|change|session|activity)?[-_]?log|diary|journal|history)\.md")
 _DATED_NAME = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d[^/]*$|(?:^|/)20\d\d[-_/](?:[01]\d|W\d\d)(?:/\d\d)?\.md$")
 _DATED_FOLDER = re.compile(r"(?:^|/)20\d\d-[01]\d(?:-[0-3]\d)?/")
 _SITTING = re.compile(r"(?i)(?:^|[-_ ])(?:session|hand-?off|hand-?over|retro(?:spective)?|stand-?up)(?:$|[-_ ])")
@@ -29,6 +29,9 @@ def is_record(document: Document) -> bool:
         return False
     inside = relative(document.path, document.store.path)
     if document.type in _RECORD_TYPES or _LOG_PLACE.search(inside) or _DATED_FOLDER.search(inside):
+        return True
+    # A typed memory without a single date may just be about logs, or about git's history.
+    if _LOG_NAME.fullmatch(document.file_name) and (not document.type or first_date(document.body)):
         return True
     is_sitting = _SITTING.search(document.stem) is not None
     is_standing = (document.type or re.split("[-_]", document.stem)[0]) in _STANDING_TYPES

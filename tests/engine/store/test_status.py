@@ -122,3 +122,10 @@ def test_instructions_that_are_shipped_as_a_template(store, name, origin):
     path = store.write(name, "Prime the pump.\n")
     snapshot = store.snapshot()
     assert origin_of(snapshot, snapshot.require(path)) == origin
+
+
+def test_a_typed_memory_is_no_log_by_its_name_alone(box):
+    rule = box.memory("history", "Keep the history linear", "Rebase before merging.")
+    log = box.memory("changelog", "What changed", "2024-03-01: the press moved.")
+    snapshot = box.snapshot()
+    assert [status_of(snapshot, snapshot.documents[path]) for path in (rule, log)] == [Status.LIVE, Status.RECORD]
