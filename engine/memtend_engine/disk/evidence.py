@@ -9,6 +9,7 @@ from memtend_engine.disk.git.milestones import gather_milestones
 from memtend_engine.disk.git.missing_files import gather_missing_files
 from memtend_engine.disk.git.repository import gather_repository
 from memtend_engine.disk.reader import DiskReader
+from memtend_engine.disk.reviews import gather_shrinkage
 from memtend_engine.disk.scan.store_owners import Records, projects_folder
 from memtend_engine.disk.scan.transcripts import sessions_by_file, transcripts_in
 from memtend_engine.disk.state.confirmations import confirmations_file, read_confirmations
@@ -101,6 +102,7 @@ GATHERERS: dict[str, Callable[[Snapshot, DiskReader], object]] = {
     "finished work": gather_milestones,
     "earlier texts": gather_earlier_texts,
     "missing files": gather_missing_files,
+    "earlier copies": gather_shrinkage,
     "store owners": gather_store_owners,
     "transcripts": gather_usage,
 }

@@ -1,19 +1,23 @@
 """Since the last review: what others changed, and keeping or restoring it."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute
 from memtend_engine.disk.state.files import write_lock
 from memtend_engine.disk.state.reviewed_files import (
     Baseline,
     baseline_path,
+    later_copies_path,
     load_baseline,
+    load_later_copies,
     load_mark,
     save_baseline,
+    save_later_copies,
     save_mark,
 )
 from memtend_engine.disk.state.versioned import Damaged
@@ -26,7 +30,21 @@ from memtend_engine.features.machine.outside_changes import (
     restore,
     with_own_changes,
 )
-from memtend_engine.model import Edits, Intent, Project, Role, Snapshot, is_within
+from memtend_engine.features.machine.shrinkage import Shrinkage, has_shrunk, shrinkage
+from memtend_engine.model import INDEX_NAME, Edits, Intent, Project, Role, Snapshot, is_within
+from memtend_engine.store.search import in_focus
+
+
+class _Busy(Refusal):
+    """The write lock is taken."""
+
+
+def _give_up() -> None:
+    raise _Busy("Another memtend is writing")
+
+
+def _own_files(snapshot: Snapshot) -> dict[str, bytes]:
+    return {d.path: d.raw for d in snapshot.documents.values() if not d.store.is_inherited and not d.read_error}
 
 
 class Review:
@@ -36,6 +54,14 @@ class Review:
     @property
     def last(self) -> Reviewed | None:
         return load_mark(self._project)
+
+    @property
+    def since(self) -> float | None:
+        """When the last review was, or else when the hook first kept copies."""
+        if last := self.last:
+            return last.time
+        baseline = load_baseline(self._project)
+        return (baseline and baseline.begun) or None
 
     def changes(self, snapshot: Snapshot) -> list[OutsideChange]:
         """Empty before the first review. What was done through memtend is left out."""
@@ -51,19 +77,46 @@ class Review:
 
     def begin(self, report: Report) -> None:
         """A first visit counts as a review, so that the second has something to compare with. It never waits."""
+        if not report.complete:
+            return
+        with suppress(Refusal):
+            if not os.path.lexists(baseline_path(self._project)):
+                self.mark(report.snapshot, _give_up)
 
-        def give_up() -> None:
-            raise Refusal("Another memtend is writing")
+    def keep_copies(self, snapshot: Snapshot, only: Collection[str] | None = None) -> dict[str, bytes]:
+        """For the hook. It never waits, and returns the files as it last saw them.
 
-        if report.complete and not os.path.lexists(baseline_path(self._project)):
-            with suppress(Refusal):
-                self.mark(report.snapshot, give_up)
+        A file's copy follows the file, but stays as it is once the file has gone or lost a quarter.
+        """
+        with suppress(Refusal):
+            try:
+                with write_lock(self._project, _give_up):
+                    return self._copy(snapshot, only)
+            except _Busy:
+                baseline = self._required()
+                return {**baseline.files, **self._later_copies(baseline).files}
+        return {}
+
+    def _copy(self, snapshot: Snapshot, only: Collection[str] | None) -> dict[str, bytes]:
+        files, baseline = _own_files(snapshot), self._baseline()
+        if baseline is None:
+            if files:
+                save_baseline(self._project, Baseline(files, self._latest_operation(), snapshot.now))
+            return {}
+        later = self._later_copies(baseline)
+        seen = {**baseline.files, **later.files}
+        wanted = files if only is None else files.keys() & set(only)
+        whole = {path: files[path] for path in wanted if not has_shrunk(seen.get(path, b""), files[path])}
+        copies = {path: raw for path, raw in {**later.files, **whole}.items() if raw != baseline.files.get(path)}
+        if copies != later.files:
+            save_later_copies(self._project, later._replace(files=copies))
+        return seen
 
     def absorb_history(self) -> None:
         """Fold our own operations into the stored copy. Call it before any of them is forgotten."""
         with write_lock(self._project), suppress(Damaged):
             if baseline := self._baseline():
-                save_baseline(self._project, baseline)
+                self._keep(baseline, [])
 
     def mark(self, snapshot: Snapshot, waiting: Callable[[], object] | None = None) -> None:
         """Take the snapshot's files and findings as seen."""
@@ -74,11 +127,9 @@ class Review:
             with suppress(Damaged):
                 baseline = self._baseline()
             if baseline is None:
-                own = (d for d in snapshot.documents.values() if not d.store.is_inherited)
-                files = {d.path: d.raw for d in own if not d.read_error}
-                save_baseline(self._project, Baseline(files, self._latest_operation()))
-            else:
-                self._keep(baseline, self._changes(snapshot, baseline))
+                baseline = Baseline(_own_files(snapshot), self._latest_operation())
+            # Every later copy goes, even that of a file which is back as it was reviewed.
+            self._keep(baseline, self._changes(snapshot, baseline), lambda path: in_focus(snapshot, path))
             earlier = self.last if snapshot.project.focus else None
             save_mark(
                 self._project, Reviewed(snapshot.now, frozenset(ids.union(earlier.finding_ids if earlier else ())))
@@ -101,25 +152,40 @@ class Review:
         return found[0]
 
     def restoring(self, change: OutsideChange) -> Intent:
-        files = self._required().files
+        baseline = self._required()
+        files = dict(baseline.files)
+        if change.path not in files:
+            later = self._later_copies(baseline).files
+            files |= {path: raw for path, raw in later.items() if path.endswith(f"/{INDEX_NAME}")}
 
         def edit(edits: Edits) -> None:
             restore(edits, change, files)
 
         return Intent(f"{'Remove' if change.before is None else 'Restore'} {change.path.rpartition('/')[2]}", edit)
 
-    def _keep(self, baseline: Baseline, changes: Sequence[OutsideChange]) -> None:
-        files = {**baseline.files, **{change.path: change.after for change in changes}}
+    def _keep(
+        self, baseline: Baseline, changes: Sequence[OutsideChange], is_seen: Callable[[str], bool] | None = None
+    ) -> None:
+        kept = {change.path: change.after for change in changes}
+        if os.path.lexists(later_copies_path(self._project)):
+            later = self._later_copies(baseline)
+            left = {path: raw for path, raw in later.files.items() if not (is_seen or kept.__contains__)(path)}
+            save_later_copies(self._project, later._replace(files=left))
+        files = {**baseline.files, **kept}
         save_baseline(self._project, baseline._replace(files={p: raw for p, raw in files.items() if raw is not None}))
 
     def _changes(self, snapshot: Snapshot, baseline: Baseline) -> list[OutsideChange]:
-        gone = [path for path in baseline.files if path not in snapshot.documents and not os.path.lexists(path)]
-        changes = outside_changes(snapshot, baseline.files, gone)
-        since = last.time if (last := self.last) else 0
+        """What was lost is compared with the hook's last whole copy of it, which is newer than the review's."""
+        files = dict(baseline.files)
+        for path, raw in self._later_copies(baseline).files.items():
+            document = snapshot.documents.get(path)
+            if document is None or has_shrunk(raw, document.raw):
+                files[path] = raw
+        gone = [path for path in files if path not in snapshot.documents and not os.path.lexists(path)]
+        changes = outside_changes(snapshot, files, gone)
+        since = last.time if (last := self.last) else baseline.begun
         # Instructions come into view by an import or another working folder, without being new.
-        old = {
-            d.path for d in snapshot.with_role(Role.INSTRUCTIONS) if d.path not in baseline.files and d.mtime < since
-        }
+        old = {d.path for d in snapshot.with_role(Role.INSTRUCTIONS) if d.path not in files and d.mtime < since}
         return [change for change in changes if change.path not in old]
 
     def _required(self) -> Baseline:
@@ -132,8 +198,13 @@ class Review:
 
     def _baseline(self) -> Baseline | None:
         baseline = load_baseline(self._project)
-        if baseline is None:
-            return None
+        return baseline and self._with_own_changes(baseline)
+
+    def _later_copies(self, baseline: Baseline) -> Baseline:
+        copies = load_later_copies(self._project)
+        return self._with_own_changes(copies) if copies else Baseline({}, baseline.own_until)
+
+    def _with_own_changes(self, baseline: Baseline) -> Baseline:
         history = self._history
         since = {o.id: o for o in history.operations() if o.time > baseline.own_until}
         latest = max((operation.time for operation in since.values()), default=baseline.own_until)
@@ -142,4 +213,21 @@ class Review:
                 del since[operation.undoes], since[operation.id]
         own = (change for operation in since.values() for change in history.plan_of(operation).changes)
         state = self._project.state_folder
-        return Baseline(with_own_changes(baseline.files, (c for c in own if not is_within(c.path, state))), latest)
+        files = with_own_changes(baseline.files, (c for c in own if not is_within(c.path, state)))
+        return baseline._replace(files=files, own_until=latest)
+
+    def shrinkage(self, snapshot: Snapshot) -> Shrinkage | None:
+        with suppress(Refusal):  # `changes` names the damage; an audit goes on
+            if baseline := self._baseline():
+                return shrinkage(snapshot, self._changes(snapshot, baseline), baseline.files)
+        return None
+
+
+def gather_shrinkage(snapshot: Snapshot, reader: DiskReader) -> Shrinkage | None:
+    """The stores and files that others have cut down since the copies were made."""
+    project = snapshot.project
+    # A first review changes no finding, so only copies that exist are watched.
+    if not os.path.lexists(baseline_path(project)):
+        return None
+    reader.watch(baseline_path(project))
+    return Review(project).shrinkage(snapshot)

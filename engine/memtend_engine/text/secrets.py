@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from memtend_engine.text.invisible import marked
 from memtend_engine.text.lines import splice
@@ -104,6 +105,18 @@ def mask(value: str) -> str:
 def mask_secrets(text: str) -> str:
     secrets = find_secrets(text)
     return splice(text, [(s.start, s.end, mask(text[s.start : s.end])) for s in secrets]) if secrets else text
+
+
+def masked_data(value: Any) -> Any:
+    """Plain data, as for JSON, with each of its texts masked."""
+    if isinstance(value, str):
+        return _masked_text(value) if len(value) > 12 else value
+    if isinstance(value, dict):
+        return {key: masked_data(item) for key, item in value.items()}
+    return [masked_data(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+_masked_text = lru_cache(maxsize=20_000)(mask_secrets)
 
 
 def visible(text: str) -> str:

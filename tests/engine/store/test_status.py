@@ -128,4 +128,4 @@ def test_a_typed_memory_is_no_log_by_its_name_alone(box):
     rule = box.memory("history", "Keep the history linear", "Rebase before merging.")
     log = box.memory("changelog", "What changed", "2024-03-01: the press moved.")
     snapshot = box.snapshot()
-    assert [status_of(snapshot, snapshot.documents[path]) for path in (rule, log)] == [Status.LIVE, Status.RECORD]
+    assert [status_of(snapshot, snapshot.documents[path]) for path in (rule, log)] == ["live", "record"]

@@ -6,10 +6,6 @@ import io
 import os
 import sys
 
-from memtend_engine.errors import Refusal
-from memtend_engine.text.secrets import shown
-from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, command_summary, run_command
-
 REFUSED = 2
 
 
@@ -22,8 +18,21 @@ def main(arguments: list[str] | None = None) -> int:
     # A scan makes many long-lived objects and few cycles; collecting as often as usual only costs time.
     gc.set_threshold(200_000, 50, 100)
     atexit.register(gc.freeze)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    # The hook runs on every tool call and must exit with 0 whatever it is given, so it skips the argument parser.
+    if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
+        from memtend_tui.agents.hook import answer_event
+
+        return answer_event(words[2] if words[1:2] == ["--harness"] and words[2:] else None)
+    return _with_failures_told(words)
+
+
+def _with_failures_told(words: list[str]) -> int:
+    from memtend_engine.errors import Refusal
+    from memtend_engine.text.secrets import shown
+
     try:
-        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        status = _run(words)
         sys.stdout.flush()
     except Refusal as refusal:
         print(f"memtend: {shown(str(refusal))}", file=sys.stderr)
@@ -52,6 +61,9 @@ def _restart_in_utf8() -> None:
 
 
 def _run(arguments: list[str]) -> int:
+    from memtend_engine.errors import Refusal
+    from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, command_summary, run_command
+
     names = list(COMMANDS)
     at = 2 if arguments[:1] == ["-C"] else 0
     if arguments[at : at + 1] and arguments[at] in names:

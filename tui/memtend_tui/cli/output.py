@@ -9,7 +9,7 @@ from typing import Any
 from unicodedata import east_asian_width
 
 from memtend_engine.model import relative
-from memtend_engine.text.secrets import mask_secrets, shown
+from memtend_engine.text.secrets import masked_data, shown
 
 SCHEMA = 1
 _WIDEST_COLUMN = 72
@@ -61,15 +61,4 @@ def say_json(**fields: Any) -> None:
 
 def say_object(value: dict[str, Any]) -> None:
     # Escaping all but ASCII keeps the output valid in any locale, and free of control characters.
-    print(json.dumps(_masked(value), indent=2 if sys.stdout.isatty() else None))
-
-
-def _masked(value: Any) -> Any:
-    if isinstance(value, str):
-        return _masked_text(value) if len(value) > 12 else value
-    if isinstance(value, dict):
-        return {key: _masked(item) for key, item in value.items()}
-    return [_masked(item) for item in value] if isinstance(value, list | tuple) else value
-
-
-_masked_text = cache(mask_secrets)
+    print(json.dumps(masked_data(value), indent=2 if sys.stdout.isatty() else None))

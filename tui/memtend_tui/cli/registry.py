@@ -19,6 +19,7 @@ _GROUPS = {
     "loading": "context",
     "machine": "stores changes restore rehome",
     "proposals": "brief propose proposals accept reject tidy",
+    "agents": "hook install mcp",
     "setup": "demo completion",
 }
 COMMANDS = dict(sorted((name, group) for group, names in _GROUPS.items() for name in names.split()))

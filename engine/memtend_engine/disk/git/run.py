@@ -1,8 +1,10 @@
 """The one place that starts git. Nothing that a repository configures is executed, and nothing is fetched."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from typing import IO, NamedTuple
 
 from memtend_engine.model import Project
@@ -33,6 +35,40 @@ LOG = ("log", "--date-order", "--no-ext-diff", "--no-textconv", "--no-color", "-
 
 class GitFailed(Exception):
     """The message completes "Git could not be asked: "."""
+
+
+class HistoryIsSlow(Exception):
+    """A search outlasted `history_within`. It is no `GitFailed`, so that nobody caches half an answer."""
+
+
+_patience: ContextVar[float | None] = ContextVar("patience", default=None)
+
+
+@contextmanager
+def history_within(seconds: float) -> Iterator[None]:
+    """Inside, all searches of the history together may take this long."""
+    token = _patience.set(seconds)
+    try:
+        yield
+    finally:
+        _patience.reset(token)
+
+
+@contextmanager
+def _searching(usual_seconds: float) -> Iterator[float]:
+    """Gives the time that one search may take."""
+    if (left := _patience.get()) is None:
+        yield usual_seconds
+        return
+    began = time.monotonic()
+    try:
+        yield max(left, 0)
+    except GitFailed:
+        if time.monotonic() - began >= left:
+            raise HistoryIsSlow from None
+        raise
+    finally:
+        _patience.set(left - (time.monotonic() - began))
 
 
 class Head(NamedTuple):
@@ -70,11 +106,15 @@ class Git:
 
     def ask(self, *arguments: str, data: bytes = b"", allow: int = 0) -> bytes:
         """Text from a document may go in `data`, never in `arguments`."""
+        with _searching(_SECONDS) if arguments[0] == LOG[0] else nullcontext(_SECONDS) as seconds:
+            return self._ask(arguments, data, allow, seconds)
+
+    def _ask(self, arguments: tuple[str, ...], data: bytes, allow: int, seconds: float) -> bytes:
         import subprocess
 
         try:
             done = subprocess.run(
-                self._command(arguments), input=data, env=self._environment, capture_output=True, timeout=_SECONDS
+                self._command(arguments), input=data, env=self._environment, capture_output=True, timeout=seconds
             )
         except subprocess.TimeoutExpired:
             raise GitFailed(f"it took over {_SECONDS} seconds") from None
@@ -88,6 +128,11 @@ class Git:
     @contextmanager
     def stream(self, *arguments: str, seconds: float, data: bytes = b"") -> Iterator[IO[bytes]]:
         """For output too long to hold. Raises on leaving if git failed, ran out of time or was not read to the end."""
+        with _searching(seconds) as allowed, self._stream(arguments, allowed, data) as output:
+            yield output
+
+    @contextmanager
+    def _stream(self, arguments: tuple[str, ...], seconds: float, data: bytes) -> Iterator[IO[bytes]]:
         import subprocess
         import tempfile
         import threading

@@ -1,11 +1,11 @@
-"""The private copy of a project's files from its last review."""
+"""The private copies of a project's files: those of its last review, and the later ones that the hook keeps."""
 
 import os
 from contextlib import suppress
 from typing import NamedTuple
 
 from memtend_engine.disk.state.files import project_state
-from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.disk.state.versioned import Damaged, StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import Reviewed
 from memtend_engine.model import Project
@@ -18,6 +18,8 @@ class Baseline(NamedTuple):
 
     files: dict[str, bytes]
     own_until: float
+    begun: float = 0
+    """When the hook made the copy, if no review had."""
 
 
 def baseline_path(project: Project) -> str:
@@ -33,17 +35,41 @@ def _baseline_file(project: Project) -> StateFile:
     return StateFile(baseline_path(project), FORMAT_VERSION, advice)
 
 
-def load_baseline(project: Project) -> Baseline | None:
-    return _baseline_file(project).load_packed(
+def later_copies_path(project: Project) -> str:
+    return os.path.join(project_state(project), "hook-files")
+
+
+def _load(file: StateFile) -> Baseline | None:
+    return file.load_packed(
         lambda stored, contents: Baseline(
-            {path: contents.read(length) for path, length in stored["lengths"].items()}, float(stored["own_until"])
+            {path: contents.read(length) for path, length in stored["lengths"].items()},
+            float(stored["own_until"]),
+            float(stored.get("begun", 0)),
         )
     )
 
 
+def _save(file: StateFile, copy: Baseline) -> None:
+    lengths = {path: len(raw) for path, raw in copy.files.items()}
+    file.save_packed({"own_until": copy.own_until, "begun": copy.begun, "lengths": lengths}, copy.files.values())
+
+
+def load_baseline(project: Project) -> Baseline | None:
+    return _load(_baseline_file(project))
+
+
 def save_baseline(project: Project, baseline: Baseline) -> None:
-    lengths = {path: len(raw) for path, raw in baseline.files.items()}
-    _baseline_file(project).save_packed({"own_until": baseline.own_until, "lengths": lengths}, baseline.files.values())
+    _save(_baseline_file(project), baseline)
+
+
+def load_later_copies(project: Project) -> Baseline | None:
+    with suppress(Damaged):  # the review's own copy still serves, and the hook starts these again
+        return _load(StateFile(later_copies_path(project), FORMAT_VERSION))
+    return None
+
+
+def save_later_copies(project: Project, copies: Baseline) -> None:
+    _save(StateFile(later_copies_path(project), FORMAT_VERSION), copies)
 
 
 def load_mark(project: Project) -> Reviewed | None:

@@ -7,6 +7,7 @@ from memtend_engine.model import Change, Edits, Role, Snapshot, Store
 from memtend_engine.store.index_edits import add_entry, has_entry, leads_to
 from memtend_engine.store.memory_edits import delete_memory
 from memtend_engine.store.search import in_focus
+from memtend_engine.store.status import is_live
 from memtend_engine.text.encoding import NotText, decode, merge_bytes
 from memtend_engine.text.index import LineKind, parse_index
 from memtend_engine.text.lines import insert_lines
@@ -47,7 +48,17 @@ def with_own_changes(files: Mapping[str, bytes], changes: Iterable[Change]) -> d
             result[change.path] = change.after
         elif seen is not None and (merged := merge_bytes(change.before, change.after, seen)) is not None:
             result[change.path] = merged
+        elif seen is not None:
+            result[change.path] = _without_removed_lines(seen, change.before, change.after)
     return result
+
+
+def _without_removed_lines(seen: bytes, before: bytes, after: bytes) -> bytes:
+    """Where our change and an agent's overlap, what we cut must still not count as the agent's cut."""
+    if len(after) >= len(before):
+        return seen
+    removed = set(before.splitlines()).difference(after.splitlines())
+    return b"".join(line for line in seen.splitlines(keepends=True) if line.rstrip(b"\r\n") not in removed)
 
 
 def outside_changes(snapshot: Snapshot, files: Mapping[str, bytes], gone: Iterable[str]) -> list[OutsideChange]:
@@ -76,6 +87,9 @@ def restore(edits: Edits, change: OutsideChange, reviewed: dict[str, bytes]) -> 
         index = edits.find(new.store.index_path)
         if new.role is Role.MEMORY and index and not index.problem and not has_entry(edits, path):
             _restore_entry(edits, path, new.store, reviewed.get(index.path, b""))
+            # It was written after the review, so its line may be in no copy of the index.
+            if path not in reviewed and not has_entry(edits, path) and is_live(edits.result(), new):
+                add_entry(edits, path)
 
 
 def _restore_entry(edits: Edits, path: str, store: Store, old_index: bytes) -> None:

@@ -87,11 +87,12 @@ def run_changes(arguments: Namespace) -> int:
     review, snapshot = workspace.review, workspace.scan(evidence=arguments.reviewed)
     if arguments.reviewed:
         review.mark(snapshot)
-    changes, last = review.changes(snapshot), review.last
-    when = datetime.fromtimestamp(last.time).astimezone() if last else None
+    changes, since = review.changes(snapshot), review.since
+    when = datetime.fromtimestamp(since).astimezone() if since else None
     if arguments.format == "json":
         listed = [{"path": shown_path(change.path), "kind": change.kind} for change in changes]
-        say_json(changes=listed, reviewed=when and when.isoformat(timespec="seconds"))
+        moment = when and when.isoformat(timespec="seconds")
+        say_json(changes=listed, reviewed=moment if review.last else None, since=moment)
     elif arguments.reviewed:
         say(f"Marked {counted(sum(len(snapshot.members(s)) for s in snapshot.stores), 'file')} as reviewed.")
     elif when is None:

@@ -1,6 +1,6 @@
 """What others added, edited and deleted since the last review. The answer is a file to edit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache, partial
 
@@ -10,18 +10,20 @@ from textual.containers import Container
 
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
+from memtend_engine.features.machine.change_findings import findings_of_changes, gist_of
 from memtend_engine.features.machine.outside_changes import OutsideChange
 from memtend_engine.model.plan_diff import FileDiff, file_diff
 from memtend_engine.text.words import counted
 from memtend_tui.session.session import InSession, Session
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import diff_lines
-from memtend_tui.widgets.reader import Reader
+from memtend_tui.widgets.reader import Hanging, Line, Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Dialog, Hints
-from memtend_tui.widgets.text import BAD, CAUTION, GOOD, fit_path, line
+from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, SEVERITY, fit, fit_path, line
 
 _COLOURS = {"added": GOOD, "edited": CAUTION, "deleted": BAD}
+_MOST_FINDINGS = 3
 
 
 @lru_cache(maxsize=128)
@@ -58,24 +60,41 @@ class ChangesScreen(InSession, Dialog[str]):
 
     def _refill(self, shell: Session) -> None:
         self._seen = shell.snapshot
-        self.rows.fill(self._review.changes(self._seen))
-        last = self._review.last
-        when = f" since your review of {datetime.fromtimestamp(last.time):%b %d, %H:%M}" if last else ""
+        changes = self._review.changes(self._seen)
+        self._findings = findings_of_changes(shell.report.findings, changes, self._seen)
+        self.rows.fill(changes)
+        last, since = self._review.last, self._review.since
+        when = f" since{' your review of' * bool(last)} {datetime.fromtimestamp(since):%b %d, %H:%M}" if since else ""
         self.rows.set_title(counted(len(self.rows.items), "change") + when)
-        self.rows.empty = "Nothing has changed." if last else "From now on, what agents change will show here."
+        self.rows.empty = "Nothing has changed." if since else "From now on, what agents change will show here."
         self._show()
 
     def _draw(self, change: OutsideChange, width: int) -> Text:
         added, removed = (_diff(change).count_of(sign) for sign in "+-")
-        name = fit_path(self._project.short(change.path), width - 21)
+        path, found = self._project.short(change.path), self._findings.get(change.path)
+        if found:
+            gist = gist_of(found[0], change.path) + f" +{len(found) - 1}" * bool(found[1:])
+            # The folder gives way first, and then the finding.
+            room = max(min(len(path.rpartition("/")[2]) + 1, (width - 21) // 2), width - 23 - len(gist))
+            name = line(fit_path(path, room), "  ", (fit(gist, width - 23 - room), SEVERITY[found[0].severity][1]))
+        else:
+            name = line(fit_path(path, width - 21))
         sizes = (f"{f'+{added}' * bool(added):>6}", GOOD), (f"{f'-{removed}' * bool(removed):>6}", BAD)
         return line((f"{change.kind:8}", _COLOURS[change.kind]), name, *sizes)
 
     def _show(self) -> None:
         change = self.rows.current
-        self.diff.show(diff_lines([_diff(change)] if change else [], self._project))
+        self.diff.show([*self._finding_lines(change), *diff_lines([_diff(change)], self._project)] if change else [])
         if self.is_mounted:
             self.show_hints()
+
+    def _finding_lines(self, change: OutsideChange) -> Iterator[Line]:
+        found = self._findings.get(change.path, [])
+        for finding in found[:_MOST_FINDINGS]:
+            where = "" if finding.path == change.path else f"{finding.path.rpartition('/')[2]} "
+            yield Hanging(line(SEVERITY[finding.severity], " "), line(where, finding.message))
+        if found[_MOST_FINDINGS:]:
+            yield line((f"And {len(found) - _MOST_FINDINGS:,} more in Triage.", QUIET))
 
     @property
     def _change(self) -> OutsideChange:
@@ -86,6 +105,7 @@ class ChangesScreen(InSession, Dialog[str]):
     async def do_apply(self) -> None:
         change = self._change
         await self.shell.write(partial(self._review.keep, change))
+        self.shell.scanner.request()
         self._refill(self.shell)
         self.shell.say(f"Kept the change to {change.path.rpartition('/')[2]}.")
 

@@ -1,0 +1,104 @@
+"""What an agent should hear about the memories that it reads and writes, and when it starts."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from memtend_engine.audit.run import audit
+from memtend_engine.model import KNOWLEDGE, Document, Finding, Role, Severity, Snapshot
+from memtend_engine.model.finding import about_digest, digest
+from memtend_engine.store.status import Status, status_of
+from memtend_engine.store.superseded import chain_from
+from memtend_engine.text.words import shorten
+
+WATCHED = KNOWLEDGE | {Role.INDEX, Role.INSTRUCTIONS}
+STALE_RULES = ("stale-path", "stale-symbol", "stale-value", "stale-command", "stale-status", "ledger-missing-artifact")
+_TEXT_RULES = ("secret", "hidden-text", "damaged-text", "frontmatter-invalid")
+_OVERLAP_RULES = ("conflict", "duplicate", "repeats-instructions")
+_ROOM_RULES = ("index-overflow", "index-nearly-full")
+_LONGEST_PROOF = 240
+
+
+class Remark(NamedTuple):
+    """Two remarks with one `key` are the same news."""
+
+    key: str
+    text: str
+
+
+def of_finding(snapshot: Snapshot, finding: Finding) -> Remark:
+    place = snapshot.project.short(finding.path) + (f":{finding.line}" if finding.line > 1 else "")
+    text = f"{place}: {finding.message.rstrip('.')}."
+    if finding.rule in (*_OVERLAP_RULES, "stale-status"):
+        text = " ".join([text, *(f"{shorten(proof, _LONGEST_PROOF).rstrip('.')}." for proof in finding.proof[:2])])
+    # An index goes on filling, and a pair stays a pair while either file is edited.
+    is_standing = finding.rule in (*_ROOM_RULES, "duplicate", "not-indexed")
+    return Remark(finding.id if is_standing else digest(finding.id, about_digest(snapshot, finding)), text)
+
+
+def _findings(snapshot: Snapshot, rules: Iterable[str]) -> list[Finding]:
+    """What the user has turned off, dismissed or would see only as a doubt is not put before the agent."""
+    names = [name for name in rules if name not in snapshot.settings.ignore]
+    found = audit(snapshot, select=names).findings if names else ()
+    return [f for f in found if f.severity is not Severity.NOTE or f.rule == "repeats-instructions"]
+
+
+def _only(snapshot: Snapshot, documents: Iterable[Document]) -> Snapshot:
+    """For the rules whose cost grows with the store, though they are asked about a few files."""
+    kept = {document.path for document in documents}
+    others = snapshot.documents.keys() - kept
+    chosen = {path: document for path, document in snapshot.documents.items() if path in kept}
+    return replace(snapshot, documents=chosen, present=snapshot.present | others)
+
+
+def retirements(snapshot: Snapshot, read: Iterable[Document]) -> Iterator[Remark]:
+    short = snapshot.project.short
+    for document in read:
+        if document.role in KNOWLEDGE and status_of(snapshot, document) is Status.SUPERSEDED:
+            current = chain_from(snapshot, document.path)[-1]
+            by = "" if current == document.path else f" by {short(current)}"
+            text = f"{short(document.path)} is superseded{by}, so it no longer holds."
+            yield Remark(digest(text), text)
+
+
+def stale_claims(snapshot: Snapshot, read: Collection[Document]) -> list[Finding]:
+    """`snapshot` has git's evidence."""
+    live = [document for document in read if status_of(snapshot, document) is Status.LIVE]
+    return _findings(_only(snapshot, live), STALE_RULES) if live else []
+
+
+def write_findings(snapshot: Snapshot, written: Collection[Document], earlier: Mapping[str, bytes]) -> list[Finding]:
+    """In a file that holds many facts, only the lines that differ from its `earlier` bytes are the writer's."""
+    from memtend_engine.matching.neighbours import neighbours
+
+    paths = {document.path for document in written}
+    indexes = {index.path for d in written if (index := snapshot.index_of(d.store))}
+    old_lines = {
+        d.path: set(replace(d, raw=earlier.get(d.path, b"")).lines) for d in written if d.role is not Role.MEMORY
+    }
+
+    def is_written(path: str, line: int) -> bool:
+        return path in paths and snapshot.documents[path].line(line) not in old_lines.get(path, ())
+
+    of_index = ["not-indexed"] * bool(paths - indexes) + ["index-dead-link"] * bool(paths & indexes)
+    of_instructions = ["instructions-overflow"] * any(document.role is Role.INSTRUCTIONS for document in written)
+    found = [
+        *_findings(_only(snapshot, written), _TEXT_RULES),
+        *_findings(_only(snapshot, neighbours(snapshot, written)), _OVERLAP_RULES),
+        *_findings(snapshot, of_index if indexes else ()),
+    ]
+    own = [
+        finding
+        for finding in found
+        if is_written(finding.path, finding.line)
+        or (finding.rule in _OVERLAP_RULES and any(is_written(*place) for place in finding.related))
+    ]
+    room = _findings(snapshot, [*(_ROOM_RULES if indexes else ()), *of_instructions])
+    return own + [finding for finding in room if finding.path in paths | indexes]
+
+
+def dead_entries(snapshot: Snapshot, deleted: Collection[str]) -> list[Finding]:
+    """The index lines that still lead to files which have just gone."""
+    names = {path.rpartition("/")[2] for path in deleted}
+    found = _findings(snapshot, ["index-dead-link"]) if names else []
+    return [finding for finding in found if finding.subject.rpartition("/")[2] in names]

@@ -1,0 +1,38 @@
+"""What installing into a harness needs from the disk: its files, the PATH, and whether the app has offered it."""
+
+import os
+import shutil
+from contextlib import suppress
+
+from memtend_engine.disk.reader import DiskReader
+from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Document, Project, Role, Store, StoreKind
+
+FORMAT_VERSION = 1
+
+
+def settings_store(path: str) -> Store:
+    """Like inherited instructions, a harness's own files are no part of what is audited."""
+    return Store(os.path.dirname(path), StoreKind.INSTRUCTIONS, "settings", read_only=True)
+
+
+def read_harness_file(path: str) -> Document | None:
+    return DiskReader().document(path, Role.AUTOMATION, settings_store(path)) if os.path.lexists(path) else None
+
+
+def is_on_path(project: Project) -> bool:
+    return shutil.which("memtend", path=project.environment.get("PATH")) is not None
+
+
+def _offer_file(project: Project) -> StateFile:
+    return StateFile(f"{project.state_folder}/hooks-offered.json", FORMAT_VERSION)
+
+
+def was_offered(project: Project) -> bool:
+    return os.path.lexists(_offer_file(project).path)
+
+
+def note_offer(project: Project) -> None:
+    with suppress(Refusal):
+        _offer_file(project).save({}, durable=False)

@@ -1,0 +1,86 @@
+"""What the hook has told each agent session, so that it says a thing once."""
+
+import fcntl
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+
+from memtend_engine.disk.state.files import make_private_folder
+from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Project
+from memtend_engine.model.finding import digest
+
+FORMAT_VERSION = 1
+_KEPT_SECONDS = 30 * 86_400
+
+
+@dataclass
+class HookSession:
+    turn_began: float = 0
+    """Files that changed after this are checked when the turn ends."""
+    told: list[str] = field(default_factory=list)
+    held: str = ""
+    """Words that could not reach the model at the end of the last turn."""
+    unproven: list[str] = field(default_factory=list)
+    """Memories that were read while git's history was still being searched."""
+
+
+def _file(project: Project, name: str) -> StateFile:
+    return StateFile(f"{project.state_folder}/hook-sessions/{digest(name, size=12)}.json", FORMAT_VERSION)
+
+
+def load_session(project: Project, name: str) -> HookSession:
+    with suppress(Refusal):  # at worst, something is said twice
+        return (
+            _file(project, name).load(
+                lambda stored: HookSession(
+                    float(stored["turn_began"]), list(stored["told"]), str(stored["held"]), list(stored["unproven"])
+                )
+            )
+            or HookSession()
+        )
+    return HookSession()
+
+
+@contextmanager
+def updating_session(project: Project, name: str) -> Iterator[HookSession]:
+    """Under a lock of its own, since a harness runs the hooks of parallel tool calls at once."""
+    file = _file(project, name)
+    folder = os.path.dirname(file.path)
+    make_private_folder(folder)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # not every file system can lock a folder
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        if not os.path.exists(file.path):
+            _forget_old(folder)
+        session = load_session(project, name)
+        yield session
+        file.save(asdict(session), durable=False)
+    finally:
+        os.close(descriptor)
+
+
+def _forget_old(folder: str) -> None:
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                os.unlink(entry.path)
+
+
+def now() -> float:
+    """A little early, because the clock that stamps files lags behind this one."""
+    return time.time() - 0.01
+
+
+def changed_since(paths: Iterable[str], moment: float) -> list[str]:
+    """A file that has gone counts if its folder changed. `mv` and `cp -p` keep the modification time, but not ctime."""
+    changed = []
+    for path in paths:
+        with suppress(OSError):
+            if os.stat(path if os.path.exists(path) else os.path.dirname(path)).st_ctime >= moment:
+                changed.append(path)
+    return changed
