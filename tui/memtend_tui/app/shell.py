@@ -22,10 +22,10 @@ _ANYWHERE = {
     for package, actions in {
         "app": "help palette quit rescan copy welcome",
         "views.triage": "apply_safe dismissed conventions verify archive ask",
-        "views.index": "edit external_edit delete priority template",
+        "views.index": "edit external_edit delete priority template sweep topics reword",
         "views.graph": "link rename supersede",
-        "views.route": "new move",
-        "views.history": "undo redo history changes",
+        "views.route": "new move lesson",
+        "views.history": "undo redo history changes install offer_hooks",
         "views.stores": "stores",
     }.items()
     for action in actions.split()

@@ -49,9 +49,15 @@ def _for_each(
                 with edits.attempt():
                     change(edits, document.path)
             except Refusal as refusal:
-                left[document.label] = str(refusal)
+                left[document.path] = str(refusal)
+        if len(left) == len(paths):
+            raise Refusal(next(iter(left.values())))
         if left:
-            edits.note(f"Left {listed(list(left))} alone. {next(iter(left.values())).rstrip('.')}.")
+            names, cause = [edits.document(path).label for path in left], next(iter(left.values()))
+            edits.note(f"Left {listed(names)} alone. {cause.rstrip('.')}.")
 
-    named = paths[0].rpartition("/")[2] if len(paths) == 1 else counted(len(paths), "memory")
-    return Intent(title.format(named), edit, kind=kind)
+    return Intent(title.format(named(paths)), edit, kind=kind)
+
+
+def named(paths: Sequence[str]) -> str:
+    return paths[0].rpartition("/")[2] if len(paths) == 1 else counted(len(paths), "memory")

@@ -1,23 +1,23 @@
-"""Actions on one memory that work from any view."""
+"""Actions on memories that work from any view."""
 
-from functools import partial
 from typing import cast
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import TYPES, Edits, Intent, Store, StoreKind
+from memtend_engine.model import TYPES, Edits, Store, StoreKind
 from memtend_engine.model.document import Draft
 from memtend_engine.store.habits import (
-    STAR_MEANINGS,
     TYPE_MEANINGS,
     auto_memory_store,
     habits,
     main_store,
     shared_store,
 )
-from memtend_engine.store.index_edits import set_priority, sink
 from memtend_engine.store.memory_edits import deletion, start_store, template
 from memtend_engine.text.words import slug
+from memtend_engine.tidying.sweep.candidates import Order, fullest_index
+from memtend_engine.tidying.sweep.rewording import Rewording
 from memtend_tui.session.session import Session
+from memtend_tui.views.index.choosing import choose_priority
 from memtend_tui.views.index.pane import IndexPane
 from memtend_tui.views.index.saving import draft_document
 
@@ -37,16 +37,36 @@ async def do_delete(shell: Session) -> None:
 
 async def do_priority(shell: Session) -> None:
     """Star the selected memory, or sink it."""
-    path, name = shell.document.path, shell.document.file_name
-    choices = [
-        (f"{priority}\t{meaning}", Intent(f"Star {name}", partial(set_priority, path=path, priority=priority)))
-        for priority, meaning in reversed(STAR_MEANINGS.items())
-        if priority
-    ]
-    choices.append(("No star\treference", Intent(f"Unstar {name}", partial(set_priority, path=path, priority=None))))
-    choices.append(("Sink\tno star, and last in the index", Intent(f"Sink {name}", partial(sink, path=path))))
-    if intent := await shell.choose(f"Priority of {name}", choices):
+    if intent := await choose_priority(shell, [shell.document.path]):
         await shell.review(intent)
+
+
+async def do_sweep(shell: Session) -> None:
+    """Open Index with the memories that are likeliest to be over at the top."""
+    await cast(IndexPane, await shell.open_view("index")).sort_by(Order.RETIRE)
+
+
+async def do_topics(shell: Session) -> None:
+    """Open Index with the memories that are about one thing together."""
+    await cast(IndexPane, await shell.open_view("index")).sort_by(Order.TOPIC)
+
+
+async def do_reword(shell: Session) -> None:
+    """Reword the summaries of the selected memory's index, or else of the fullest one."""
+    from memtend_tui.views.index.rewording import RewordSummaries
+
+    snapshot = shell.snapshot
+    selected = snapshot.find(shell.selected or "")
+    if (index := (selected and snapshot.index_of(selected.store)) or fullest_index(snapshot)) is None:
+        raise Refusal("This project has no index, and so no summaries to reword")
+    rewording, problem = Rewording(snapshot, index), ""
+    while await shell.ask(RewordSummaries(rewording, problem)) and rewording.changed:
+        try:
+            problem = ""
+            if await shell.review(rewording.intent):
+                return
+        except Refusal as refusal:
+            problem = str(refusal)
 
 
 async def do_template(shell: Session) -> None:

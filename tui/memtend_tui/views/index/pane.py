@@ -1,4 +1,4 @@
-"""The memories in load order, with the editor beside them."""
+"""The memories in load order or in that of the sweep, with their text and the editor."""
 
 from collections.abc import Awaitable, Sequence
 from functools import partial
@@ -8,12 +8,25 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Intent, Role
+from memtend_engine.matching.topics import Topic
+from memtend_engine.model import Document, Intent, Role, Snapshot
 from memtend_engine.store.index_edits import move_entry
+from memtend_engine.store.query import is_archived
 from memtend_engine.store.search import search
-from memtend_tui.session.session import View
+from memtend_engine.tidying.sweep.candidates import Order
+from memtend_tui.jobs import in_thread
 from memtend_tui.views.index.editing import Editing
-from memtend_tui.views.index.rows import IndexRow, all_rows, draw_row, fact_lines, finder
+from memtend_tui.views.index.ordering import EMPTY, Ordering
+from memtend_tui.views.index.rows import Divider, all_rows, draw_row, fact_lines, finder
+from memtend_tui.views.index.sweep_rows import (
+    TITLES,
+    SweepRow,
+    candidate_lines,
+    cost_aside,
+    draw_candidate,
+    draw_topic,
+    topic_lines,
+)
 from memtend_tui.widgets.box import Box, set_title
 from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.field import Field
@@ -21,10 +34,11 @@ from memtend_tui.widgets.reader import Reader, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import BAD, line
-from memtend_tui.widgets.ticks import Ticks
+
+_ASK_OR_LEAVE = (("ask", "ask"), ("cancel", "load order"))
 
 
-class IndexPane(View):
+class IndexPane(Ordering):
     DEFAULT_CSS = """
     IndexPane #list { width: 36; }
     IndexPane #facts { height: 5; }
@@ -35,20 +49,29 @@ class IndexPane(View):
     .narrow IndexPane #facts, .narrow IndexPane #source, .narrow IndexPane.editing #list { display: none; }
     IndexPane Editor, IndexPane.editing #source { display: none; }
     IndexPane.editing Editor { display: block; }
+    IndexPane.sweeping > Horizontal { layout: vertical; }
+    IndexPane.sweeping #list, .narrow IndexPane.sweeping #list { width: 1fr; height: 1fr; }
+    IndexPane.sweeping #facts, IndexPane.sweeping.editing #list { display: none; }
+    IndexPane.sweeping.editing #facts, .narrow IndexPane.sweeping #source { display: block; }
+    .narrow IndexPane.sweeping.editing #source { display: none; }
+    .wide IndexPane.sweeping > Horizontal { layout: horizontal; }
+    .wide IndexPane.sweeping #list { width: 55%; }
+    .wide IndexPane.sweeping #list RowList { border-bottom: round ansi_bright_black; }
+    .wide IndexPane.sweeping #list RowList.active { border-bottom: round ansi_cyan; }
     """
 
     def __init__(self) -> None:
-        super().__init__()
-        self.rows: RowList[IndexRow] = RowList(
-            self._draw,
-            title="Index",
-            key=lambda row: row.path if isinstance(row, Document) else row,
-            selectable=lambda row: isinstance(row, Document),
-            moved=self._show_file,
-            empty="Scanning…",
+        super().__init__(
+            RowList(
+                self._draw,
+                title="Index",
+                key=lambda row: row.path if isinstance(row, Document) else row,
+                selectable=lambda row: not isinstance(row, Divider),
+                moved=self._show_file,
+                empty="Scanning…",
+            )
         )
-        self.ticks = Ticks(self.rows, lambda row: [row.path] if isinstance(row, Document) else [])
-        self.field = Field(placeholder="name, or any words", changed=self._filter)
+        self.field = Field(placeholder="words, a question, type:project", changed=self._filter)
         self.field.display = False
         set_title(self.field, "Search")
         self.source = Reader(id="source")
@@ -73,19 +96,26 @@ class IndexPane(View):
             return (*completing, ("save", "save"), ("^z", "undo typing"), ("cancel", "list"), ("follow", "follow link"))
         if self.screen.focused:
             return (("↑↓", "choose"), ("open", "keep the filter"), ("cancel", "clear"))
+        return self._list_hints()
+
+    def _list_hints(self) -> Hints:
+        row, order = self.rows.current, self.listed and self.listed.order
+        ticking = (("tick", "tick"), ("tick_range", "range"), ("tick_all", "all shown"))
+        if order is Order.TOPIC:
+            return (("merge", "merge"), ticking[0], ("next", "next topic"), ("archive", "archive"), *_ASK_OR_LEAVE)
         if self.ticks:
-            return (
-                ("archive", "archive"),
-                ("tick", "tick"),
-                ("tick_range", "range"),
-                ("tick_all", "all shown"),
-                ("cancel", "untick"),
-            )
+            more = (("cancel", "untick"), ("merge", "merge"), ("priority", "star"), ("verify", "still true"))
+            skip = [("next", "last likely")] if order is Order.RETIRE else []
+            return (("archive", "archive"), *ticking[:2], *skip, ticking[2], *more, ("delete", "delete"))
+        if order:
+            return (*ticking, ("archive", "archive"), ("lesson", "keep a lesson"), *_ASK_OR_LEAVE, ("order", "sort"))
         draft = [("apply", "save draft"), ("dismiss", "drop draft")] if self._path in self.editing.drafts else []
+        back = [("archive", "bring back")] if isinstance(row, Document) and is_archived(row) else []
         return (
-            *(("edit", "edit"), *draft, ("filter", "search"), ("new", "new"), ("priority", "star")),
-            *(("J/K", "move"), ("rename", "rename"), ("delete", "delete"), ("undo", "undo")),
-            *(("external_edit", "$EDITOR"), ("link", "link"), ("verify", "still true"), ("tick", "tick")),
+            *(("edit", "edit"), *draft, *back, ("filter", "search"), ("sweep", "sweep"), ("new", "new")),
+            *(("priority", "star"), ("order", "sort"), ("J/K", "move"), ("rename", "rename"), ("archive", "archive")),
+            *(("delete", "delete"), ("undo", "undo"), ("external_edit", "$EDITOR"), ("link", "link")),
+            *(("verify", "still true"), ("tick", "tick"), ("topics", "topics"), ("reword", "reword")),
         )
 
     def typing_keys(self) -> frozenset[str]:
@@ -97,46 +127,49 @@ class IndexPane(View):
     def _path(self) -> str | None:
         return self.rows.current.path if isinstance(self.rows.current, Document) else None
 
-    def _draw(self, row: IndexRow, width: int) -> Text:
+    def _draw(self, row: SweepRow, width: int) -> Text:
+        if isinstance(row, Topic):
+            return draw_topic(row, width)
+        if self.listed and isinstance(row, Document):
+            return draw_candidate(self.listed, row, width, ticked=self.ticks.has(row))
         has_draft = isinstance(row, Document) and row.path in self.editing.drafts
         return draw_row(self.shell.report, row, width, has_draft, ticked=self.ticks.has(row))
 
     def refill(self, keep: bool = True) -> None:
         snapshot = self.shell.report.snapshot
-        found = finder(snapshot).find(self._query) if self._query else all_rows(snapshot)
-        rows: Sequence[IndexRow] = [*search(self.editing.unborn(), self._query), *found]
-        self.rows.empty = "Nothing matches." if self._query else "No memories yet; N starts one."
-        self.rows.fill(rows, keep=keep)
+        self.keep_order_fresh()
+        self.rows.empty = "Nothing matches." if self._query else EMPTY[self.listed and self.listed.order]
+        self.rows.fill(self._rows_to_show(snapshot), keep=keep)
         if keep and self.shell.selected != self._path:
             self._go_to(self.shell.selected)
         self.ticks.keys = {path for path in self.ticks.keys if path in snapshot.documents}
-        self._show_title()
+        self.count_ticks()
         self._show_file()
 
-    def _show_title(self) -> None:
-        title = f"{len(self.rows.items):,} found: {self._query}" if self._query else "In load order"
-        self.rows.set_title(title, f" · {len(self.ticks):,} ticked" if self.ticks else "")
+    def _rows_to_show(self, snapshot: Snapshot) -> Sequence[SweepRow]:
+        found = finder(snapshot).find(self._query) if self._query else None
+        if self.listed:
+            return self.listed.narrowed(snapshot.documents if found is None else {d.path for d in found})
+        return [*search(self.editing.unborn(), self._query), *(all_rows(snapshot) if found is None else found)]
 
-    def chosen_paths(self) -> list[str]:
-        return sorted(map(str, self.ticks.keys))
-
-    def do_tick(self) -> None:
-        self.ticks.toggle()
-        self.rows.move(1)
-        self._show_title()
-
-    def do_tick_range(self) -> None:
-        self.ticks.extend()
-        self._show_title()
-
-    def do_tick_all(self) -> None:
-        self.ticks.toggle_all()
-        self._show_title()
+    def show_title(self) -> None:
+        title = TITLES[self.listed.order] if self.listed else "In load order"
+        if self._query:
+            found = f"{sum(isinstance(row, Document) for row in self.rows.items):,} found: {self._query}"
+            title = f"{title} · {found}" if self.listed else found
+        ticked, meter = f"{len(self.ticks):,} ticked" if self.ticks else "", str(self.meter or "")
+        if self.listed:
+            self.rows.set_title(title, "".join(f" · {part}" for part in (ticked, meter) if part))
+        else:  # the list is too narrow for more
+            self.rows.set_title(" · ".join(filter(None, (ticked, meter))) if ticked else title)
 
     def entered(self) -> None:
-        if self._query and self.shell.selected != self._path:
+        selected = self.shell.snapshot.find(self.shell.selected or "")
+        if self._query and self.shell.selected != self._path and not self._go_to(self.shell.selected):
             self._clear_filter()
-        self._go_to(self.shell.selected)
+        is_elsewhere = self.shell.selected and not (selected and is_archived(selected))
+        if not self._go_to(self.shell.selected) and self.listed and is_elsewhere:
+            self.leave_order()
         self._show_file()
         if self.editing.document:
             self.editing.leave()
@@ -150,7 +183,10 @@ class IndexPane(View):
             self.editing.refresh()
             return
         if not isinstance(document, Document):
-            self.source.show((), title="")
+            if self.listed:
+                shell.select(None)
+            topic = topic_lines(self.listed, document) if self.listed and isinstance(document, Topic) else ()
+            self.source.show(topic, title="About one thing" if topic else "")
             self.facts.show(())
             return
         if shell.selected != document.path:
@@ -161,7 +197,12 @@ class IndexPane(View):
         same, self._shown = self._shown is not None and self._shown.path == document.path, document
         lines = source_lines(document, 1, {f.line for f in findings if f.line > 1}, draft.text if draft else None)
         title = document.label + (" · unsaved draft" if draft else "")
-        self.source.show([line((document.problem, BAD))] if document.problem else lines, title=title, keep_place=same)
+        if self.listed and not draft and not document.problem:
+            aside = cost_aside(self.listed, document)
+            self.source.show(candidate_lines(self.listed, document), title=title, aside=aside, keep_place=same)
+        else:
+            text = [line((document.problem, BAD))] if document.problem else lines
+            self.source.show(text, title=title, keep_place=same)
         self.facts.show(fact_lines(shell.report.snapshot, document, findings), title="This file")
         shell.show_hints()
 
@@ -178,7 +219,8 @@ class IndexPane(View):
         self.field.display = True
         self.activate(self.rows)
         self.screen.set_focus(self.field)
-        self.call_after_refresh(finder, self.shell.report.snapshot)
+        snapshot = self.shell.report.snapshot
+        self.in_background("finder", partial(in_thread, lambda: finder(snapshot).relevance))
 
     def do_open(self) -> Awaitable[None] | None:
         if self.screen.focused is self.field:
@@ -192,14 +234,17 @@ class IndexPane(View):
             self.editing.leave()
             self.refill()
         elif self.ticks and not self.screen.focused:
-            self.ticks.keys = set()
-            self.refill()
+            self.untick()
+        elif self.listed and not (self._query or self.screen.focused):
+            self.leave_order()
         else:
             self.screen.set_focus(None)
             self._clear_filter()
 
     def do_edit(self) -> Awaitable[None] | None:
         document = self.rows.current
+        if isinstance(document, Topic):
+            raise Refusal("This row is a topic. M merges its memories, and space ticks them.")
         if not isinstance(document, Document):
             raise Refusal("There is nothing to edit. N starts a memory.")
         line_number = self.shell.selected_line if self.shell.selected == document.path else 1

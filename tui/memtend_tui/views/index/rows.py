@@ -13,6 +13,7 @@ from memtend_engine.model import Document, Finding, Role, Snapshot, Store, Store
 from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import entries, indexed, priority_of
+from memtend_engine.store.query import is_archived
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.search import Finder, in_load_order
 from memtend_engine.text.words import counted, estimate_tokens
@@ -64,6 +65,8 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
         yield Divider("", load=load)
     listed, reached = entries(snapshot), indexed(snapshot)
     memories = in_load_order(snapshot, store)
+    archived = [m for m in memories if is_archived(m) and m.path not in reached]
+    memories = [m for m in memories if not is_archived(m) or m.path in reached]
     unreached = [m for m in memories if store.kind is StoreKind.FACTS and m.path not in reached]
     cut = load.cut if load else None
     for memory in memories:
@@ -77,6 +80,9 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
     if unreached:
         yield Divider("not in the index", CAUTION)
         yield from unreached
+    if archived:
+        yield Divider("archived")
+        yield from archived
     yield from (document for document in snapshot.members(store) if document.problem and document is not index)
 
 
@@ -98,6 +104,8 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, tick
         (f" {fit(row.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(row.type, QUIET)),
         (f"{age(age_days(snapshot, row)):>5}", QUIET),
     )
+    if is_archived(row):
+        details = line(("  archived", QUIET))
     details = details if width >= 28 else line()
     stars = "*" * priority.stars if priority else ""
     return line(

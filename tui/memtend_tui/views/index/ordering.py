@@ -1,0 +1,89 @@
+"""Putting Index in another order than load order, and keeping that order up with each scan."""
+
+from dataclasses import replace
+from functools import partial
+
+from memtend_engine.errors import Refusal
+from memtend_engine.matching.topics import Topic
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.text.words import counted
+from memtend_engine.tidying.sweep.candidates import Order
+from memtend_tui.jobs import computed
+from memtend_tui.views.index.choosing import Choosing
+from memtend_tui.views.index.rows import Divider
+from memtend_tui.views.index.sweep_rows import TITLES, Listing, listing
+
+EMPTY: dict[Order | None, str] = {
+    **dict.fromkeys([None, *Order], "No memories yet; N starts one."),
+    Order.RETIRE: "There is nothing to sweep. Esc shows every memory.",
+    Order.TOPIC: "No two memories are about one thing. Esc shows every memory.",
+}
+
+
+class Ordering(Choosing):
+    listed: Listing | None = None
+    """None in load order."""
+    _listed_for: Snapshot | None = None
+
+    async def sort_by(self, order: Order) -> None:
+        snapshot = self.shell.report.snapshot
+        self.shell.say("Sorting…")
+        self._show_listing(await self._listing(snapshot, order), snapshot, keep=False)
+        self.activate(self.rows)
+        likely = sum(candidate.is_likely for candidate in self.listed.about.values()) if self.listed else 0
+        advice = f"{counted(likely, 'memory')} may be over. Tick what can go; X archives, and nothing is deleted."
+        self.shell.say(advice if likely else "")
+
+    def leave_order(self) -> None:
+        self.workers.cancel_group(self, "order")
+        self._show_listing(None, None, keep=True)
+
+    def keep_order_fresh(self) -> None:
+        snapshot = self.shell.report.snapshot
+        if self.listed and snapshot is not self._listed_for:
+            self._listed_for = snapshot
+            self.in_background("order", partial(self._relist, snapshot, self.listed.order))
+
+    async def _relist(self, snapshot: Snapshot, order: Order) -> None:
+        listed = await self._listing(snapshot, order)
+        if self.listed and self.listed.order is order:
+            self.listed = listed
+            if self.display:
+                self.refill()
+            else:
+                self.rows.fill(listed.rows)
+
+    async def _listing(self, snapshot: Snapshot, order: Order) -> Listing:
+        if self.listed and not snapshot.complete:
+            # Each scan asks git last, and the rows would jump about in the meantime.
+            snapshot = replace(snapshot, gathered=self.listed.snapshot.gathered)
+        return await computed(lambda _: listing(snapshot, order))
+
+    def _show_listing(self, listed: Listing | None, snapshot: Snapshot | None, *, keep: bool) -> None:
+        self.listed, self._listed_for = listed, snapshot
+        self.set_class(listed is not None, "sweeping")
+        self.rows.set_class(listed is not None, "open")
+        self.refill(keep=keep)
+
+    async def do_order(self) -> None:
+        choices = [*((title, order.value) for order, title in TITLES.items()), ("In load order", "load")]
+        if (chosen := await self.shell.choose("Sort the memories", choices)) == "load":
+            self.leave_order()
+        elif chosen:
+            await self.sort_by(Order(chosen))
+
+    def do_next(self, direction: int = 1) -> None:
+        """To the next topic, or else to the last row above a divider, where a range of ticks would end."""
+        rows, at = self.rows.items, self.rows.cursor
+        stops = [n for n, row in enumerate(rows) if isinstance(row, Topic)] or [
+            n
+            for n, row in enumerate(rows)
+            if isinstance(row, Document) and (n in (0, len(rows) - 1) or isinstance(rows[n + 1], Divider))
+        ]
+        onward = [n for n in stops[::direction] if (n - at) * direction > 0]
+        if not onward:
+            raise Refusal("The list has no more groups that way.")
+        self.rows.move(onward[0] - at)
+
+    def do_previous(self) -> None:
+        self.do_next(-1)

@@ -1,0 +1,135 @@
+"""The rows of Index in any order but load order: the sweep, the topics, and the sorted lists."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from rich.text import Text
+
+from memtend_engine.matching.topics import Topic
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.store.age import age_days
+from memtend_engine.store.entries import entries, priority_of, whole_hook
+from memtend_engine.store.lasting import lasting_lines
+from memtend_engine.text.words import counted
+from memtend_engine.tidying.sweep.candidates import (
+    Candidate,
+    Order,
+    candidates,
+    saves,
+    share_of_limit,
+    sorted_by,
+    topics_in_view,
+)
+from memtend_tui.views.index.rows import Divider
+from memtend_tui.widgets.reader import Hanging, Line, source_lines
+from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, TYPE_COLOURS, age, fit, line, starless, unprefixed
+
+TITLES = {
+    Order.RETIRE: "Likeliest to retire",
+    Order.TOPIC: "By topic",
+    Order.SIZE: "Largest first",
+    Order.COST: "Longest index line first",
+    Order.AGE: "Oldest first",
+    Order.READS: "Least read first",
+}
+_DETAILS_WIDTH = 17
+_LEAST_FOR_REASONS = 60
+
+SweepRow = Document | Topic | Divider
+
+
+class Listing(NamedTuple):
+    """`about` holds each memory's reasons, by its path."""
+
+    snapshot: Snapshot
+    order: Order
+    rows: list[SweepRow]
+    about: dict[str, Candidate]
+
+    def narrowed(self, paths: Collection[str]) -> list[SweepRow]:
+        """Only these memories, under the headings that still have any."""
+        kept: list[SweepRow] = []
+        heading: list[SweepRow] = []
+        for row in self.rows:
+            if isinstance(row, Document):
+                if row.path in paths:
+                    kept += [*heading, row]
+                    heading = []
+            elif isinstance(row, Topic):
+                heading = [row._replace(paths=tuple(filter(paths.__contains__, row.paths)))]
+            else:
+                heading = [row]
+        return kept
+
+
+def listing(snapshot: Snapshot, order: Order) -> Listing:
+    """Slow for a large store, so it is not for the screen's thread."""
+    rows: list[SweepRow] = []
+    if order is Order.TOPIC:
+        groups = [(topic, [snapshot.documents[path] for path in topic.paths]) for topic in topics_in_view(snapshot)]
+        found = [Candidate(memory, (memory.description,)) for _, members in groups for memory in members]
+        for topic, members in groups:
+            rows += [topic, *members]
+    elif order is Order.RETIRE:
+        found = candidates(snapshot)
+        rows = [candidate.memory for candidate in found]
+        if (likely := sum(candidate.is_likely for candidate in found)) < len(found):
+            rows.insert(likely, Divider("less likely to be over" if likely else "none looks finished", CAUTION))
+    else:
+        found = sorted_by(snapshot, order)
+        rows = [candidate.memory for candidate in found]
+    return Listing(snapshot, order, rows, {candidate.memory.path: candidate for candidate in found})
+
+
+def draw_topic(topic: Topic, width: int) -> Text:
+    count = f" · {counted(len(topic.paths), 'memory')}"
+    return line((fit(topic.title, width - len(count)).rstrip(), f"bold {ACCENT}"), (count, QUIET))
+
+
+def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: bool) -> Text:
+    snapshot = listed.snapshot
+    room = width - 4 - _DETAILS_WIDTH
+    name_width = room if width < _LEAST_FOR_REASONS else min(36, room * 2 // 5)
+    priority, share = priority_of(snapshot, memory.path), share_of_limit(snapshot, memory)
+    stars = "*" * priority.stars if priority else ""
+    return line(
+        ("[x] ", f"bold {GOOD}") if ticked else ("[ ] ", QUIET),
+        (stars, "bold yellow"),
+        fit(unprefixed(memory.stem), name_width - len(stars)),
+        (f" {fit(memory.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(memory.type, QUIET)),
+        (f"{age(age_days(snapshot, memory)):>5}", QUIET),
+        f"{share:6.1%} " if share else ("     - ", QUIET),
+        fit("; ".join(listed.about[memory.path].reasons), room - name_width),
+    )
+
+
+def _labelled(label: str, text: str, style: str = QUIET) -> Hanging:
+    return Hanging(line((f" {label:7}", style)), line(starless(text)))
+
+
+def candidate_lines(listed: Listing, memory: Document) -> Iterator[Line]:
+    """What the choice rests on, and then the memory's own text."""
+    snapshot, candidate = listed.snapshot, listed.about[memory.path]
+    entry = entries(snapshot).get(memory.path)
+    if entry and entry.is_own_entry and (summary := whole_hook(snapshot, entry)):
+        yield _labelled("Index", summary)
+    elif memory.description:
+        yield _labelled("About", memory.description)
+    if candidate.reasons and listed.order is Order.RETIRE:
+        yield _labelled("Signs", "; ".join(candidate.reasons))
+    lessons = lasting_lines(memory) if candidate.is_likely else []
+    if lessons:
+        yield _labelled("Lesson?", f" {lessons[0].text}", CAUTION)._replace(wrap=False)
+    first = memory.body_line + (not memory.line(memory.body_line))
+    yield from source_lines(memory, first, {lesson.line for lesson in lessons})
+
+
+def cost_aside(listed: Listing, memory: Document) -> str:
+    units = saves(listed.snapshot, memory)
+    return f" · {counted(units, 'character')} of the index" if units else ""
+
+
+def topic_lines(listed: Listing, topic: Topic) -> Iterator[Line]:
+    for memory in map(listed.snapshot.documents.__getitem__, topic.paths):
+        yield line((memory.stem, "bold"))
+        yield Hanging(line("   "), line(starless(memory.description)))
