@@ -96,7 +96,7 @@ def file_fact(edits: Edits, filing: Filing) -> str:
         path = _keep_lesson(edits, filing)
     else:
         path = _move(edits, filing, filing.origin) if filing.origin else _write(edits, filing)
-    note_if_published(edits, filing.taken_from)
+    note_if_published(edits, filing.taken_from, path)
     return path
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
-from memtend_engine.harnesses.names import SOUL_MD, USER_MD
+from memtend_engine.harnesses.names import SKILL_MD, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, harnesses_in_use, skill_folders, skills
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, joined, relative
@@ -54,9 +54,14 @@ def pages_named_in(snapshot: Snapshot, text: str) -> list[Document]:
 
 
 def family_pages(snapshot: Snapshot) -> list[Document]:
+    """Pages that gather the workspace's own skills. A page about someone else's skills is none."""
+
     def is_family(page: Document) -> bool:
-        words = fold(relative(page.path, page.store.path)).split("-")
-        return bool({"skill", "skills"} & {*words}) and not {"registry", "resolver", "index", "readme"} & {*words}
+        folders, words = ({*fold(part).split("-")} for part in (relative(page.folder, page.store.path), page.stem))
+        if {"registry", "resolver", "index", "readme"} & words:
+            return False
+        lists_skills = "family" in words or any(link.target.endswith(f"/{SKILL_MD}") for link in page.links)
+        return bool({"skill", "skills"} & (folders | words if lists_skills else folders))
 
     return [page for page in snapshot.with_role(Role.PAGE) if is_family(page)]
 

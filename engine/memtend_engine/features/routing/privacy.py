@@ -11,11 +11,11 @@ def _is_personal(snapshot: Snapshot, path: str) -> bool:
     return not is_within(path, snapshot.project.root) or ".local." in name or "memory-local/" in name
 
 
-def note_if_published(edits: Edits, origin: str) -> None:
-    """Call it once the text that stood at `origin` has been written elsewhere."""
+def note_if_published(edits: Edits, origin: str, home: str) -> None:
+    """Call it once the text that stood at `origin` has been written to `home`."""
     snapshot = edits.snapshot
     old = edits.original(origin)
-    if old is None or not snapshot.project.in_git:
+    if old is None or not snapshot.project.in_git or _is_personal(snapshot, home):
         return
     repository = snapshot.evidence(Repository)
     committed = repository.written if repository else {}
@@ -28,7 +28,7 @@ def note_if_published(edits: Edits, origin: str) -> None:
     shared = [
         edits.short(document.path)
         for document in edits.written()
-        if document.store != old.store or _is_personal(snapshot, old.path)
+        if document.store != old.store or old.role is Role.INSTRUCTIONS
         if not _is_personal(snapshot, document.real)
     ]
     if shared:

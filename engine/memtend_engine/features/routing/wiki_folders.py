@@ -88,7 +88,11 @@ def folder_for(snapshot: Snapshot, wiki: str, kind: str, text: str = "") -> str:
     known = [folder for folder in own if kind_of(folder)]
     wanted = (kind, "entities") if kind in _NAMED_THINGS else (kind,)
     if found := next((folder for each in wanted for folder in known if kind_of(folder) == each), None):
-        return found
+        # A part of the wiki on another subject lends only the folder's name.
+        part, _, name = found.rpartition("/")
+        home = known[0].rpartition("/")[0]
+        is_elsewhere = part not in (wiki, home) and home.rpartition("/")[2].lower() in _GENERAL
+        return joined(home, name) if is_elsewhere else found
     if not own and _page_counts(snapshot)[wiki] >= _FEWEST_FOR_A_HABIT:
         return wiki
     if own and not known and kind not in _KIND_OF_CASE.values():

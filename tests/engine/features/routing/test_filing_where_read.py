@@ -7,6 +7,7 @@ from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.suggestion import suggest
 from memtend_engine.features.routing.titles import stem_for, title_for
 from memtend_engine.features.routing.withdraw import fact_at
+from memtend_engine.instructions.audience import loads_in_use
 from support import MEMORY
 
 STEPS = "To prune: cut the dead wood, then seal it, then sweep up."
@@ -84,6 +85,35 @@ def test_a_folders_first_entry_goes_under_its_own_heading(orchard):
     file(orchard, "Ana Pop manages the press.", Case.WORLD), file(orchard, "We chose pears.", Case.DECISION)
     index = orchard.read("wiki/shared/index.md")
     assert "## Entities (1)\n\n- [[ana-pop]]" in index and "## Decisions\n\n- [[Chose pears]]" in index
+
+
+def test_a_part_on_another_subject_lends_only_its_folders_name(orchard):
+    orchard.write("wiki/cider/tooling/press.md", "# Press\n")
+    file(orchard, "Secateurs cut thin wood.", Case.TOOL)
+    assert (orchard.root / "wiki/shared/tooling").exists()
+
+
+def test_a_page_about_other_peoples_skills_is_no_family(box):
+    box.write("wiki/entities/acme-skills.md", "# Acme\n\n- They prune and seal wood.\n")
+    file(box, STEPS, Case.WORKFLOW)
+    assert "SKILL" not in box.read("wiki/entities/acme-skills.md")
+
+
+@pytest.mark.parametrize("wiki", [(), ("wiki/meta/tone.md",)])
+@pytest.mark.parametrize(
+    "present",
+    [
+        ("AGENTS.md", "CLAUDE.md", ".cursor/rules/a.mdc"),
+        ("AGENTS.md", "GEMINI.md", ".claude/rules/a.md"),
+        ("CLAUDE.md", ".github/copilot-instructions.md", ".clinerules/a.md"),
+    ],
+)
+def test_each_harness_in_use_gets_a_rule_once(box, present, wiki):
+    for name in (*present, *wiki):
+        box.write(name, f"# {name}\n")
+    file(box, "Ask before felling a tree.", Case.RULE)
+    for load in loads_in_use(box.snapshot()):
+        assert sum(item.text.count("before felling a tree.") for item in load.at_start) == 1, load.harness.name
 
 
 def test_a_flat_wiki_stays_flat(box):
