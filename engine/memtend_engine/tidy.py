@@ -9,13 +9,15 @@ from memtend_engine.disk.state.files import write_lock
 from memtend_engine.disk.state.proposals import load_queue, save_queue
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.headless import HEADLESS
-from memtend_engine.model import Plan, Progress, Snapshot
+from memtend_engine.instructions.index_load import index_load
+from memtend_engine.model import Finding, Plan, Progress, Role, Severity, Snapshot
+from memtend_engine.model.finding import PROPOSAL, QUESTION
 from memtend_engine.model.plan import Guarded
 from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import shorten
 from memtend_engine.tidying.proposals.edits import carrying_out, paths_of, with_bases
 from memtend_engine.tidying.proposals.format import Fields, Proposal, json_in, listed_in, parse_proposal, title_in
-from memtend_engine.tidying.proposals.verdicts import lost_texts, verdict_on
+from memtend_engine.tidying.proposals.verdicts import NO_EVIDENCE, accepting, lost_texts, verdict_on
 from memtend_engine.workspace import Workspace
 
 MOST_WAITING = 300
@@ -42,6 +44,7 @@ class Waiting(NamedTuple):
     """A line for each piece, which says whether it still holds."""
     loses: list[str]
     obstacle: str = ""
+    index_effect: str = ""
 
 
 class Proposals:
@@ -108,10 +111,15 @@ class Proposals:
             row = Waiting(proposal, paths_of(self._project, proposal), evidence, [])
             try:
                 plan = self._plan(snapshot, proposal)
-                found.append(row._replace(paths=row.paths or list(plan.outcome), loses=lost_texts(snapshot, plan)))
+                paths, effect = row.paths or list(plan.outcome), _index_effect(snapshot, plan)
+                found.append(row._replace(paths=paths, loses=lost_texts(snapshot, plan), index_effect=effect))
             except Refusal as refusal:
                 found.append(row._replace(obstacle=str(refusal)))
         return found
+
+    def rows(self, snapshot: Snapshot, progress: Progress | None = None) -> tuple[Finding, ...]:
+        """What is waiting, as rows of the queue."""
+        return tuple(_row(snapshot, waiting) for waiting in self.waiting(snapshot, progress))
 
     def find(self, snapshot: Snapshot, ids: Sequence[str]) -> list[Proposal]:
         queue = {p.id: p for p in load_queue(self._project) if not verdict_on(snapshot, p)}
@@ -176,3 +184,32 @@ def _evidence_line(snapshot: Snapshot, item: Fields) -> str:
         return found_evidence(snapshot, item)
     except Refusal as refusal:
         return f"no longer holds  {refusal}"
+
+
+def _index_effect(snapshot: Snapshot, plan: Plan) -> str:
+    for path, after in plan.outcome.items():
+        if after and (before := snapshot.documents.get(path)) and before.role is Role.INDEX:
+            old, new = (index_load(index, snapshot.settings) for index in (before, after))
+            lines, units = f"{old.lines:,} → {new.lines:,}", f"{old.units:,} → {new.units:,}"
+            return f"The index: {lines} lines, {units} characters, {new.share:.0%} of what is loaded."
+    return ""
+
+
+def _row(snapshot: Snapshot, waiting: Waiting) -> Finding:
+    proposal = waiting.proposal
+    obstacle = waiting.obstacle and f"It can no longer be accepted: {waiting.obstacle}"
+    reason = f"{proposal.by or 'Your agent'}: {proposal.why}" if proposal.why else ""
+    proof = (obstacle, reason, *(waiting.evidence or [NO_EVIDENCE]), waiting.index_effect)
+    can_accept = proposal.edits and not obstacle
+    return Finding(
+        waiting.paths[0] if waiting.paths else snapshot.project.root,
+        1,
+        "",
+        proposal.title,
+        fixes=(accepting(proposal).graded(recommended=True),) if can_accept else (),
+        severity=Severity.NOTE,
+        quote=proposal.question,
+        proof=tuple(filter(None, proof)),
+        rule=QUESTION if proposal.question else PROPOSAL,
+        id=proposal.id,
+    )

@@ -12,7 +12,7 @@ from memtend_engine.audit.run import audit
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot, with_evidence
-from memtend_engine.disk.state.files import write_lock
+from memtend_engine.disk.state.files import proposals_path, write_lock
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.matching.losses import Loss, losses
 from memtend_engine.model import (
@@ -110,6 +110,10 @@ class Workspace:
     def has_changed(self) -> bool:
         """Whether a scan would find anything new."""
         return self._reader.has_changed()
+
+    def has_proposals(self) -> bool:
+        """Whether an agent has ever queued any. From now until the next scan, `has_changed` watches their queue too."""
+        return self._reader.watch(proposals_path(self.project))
 
     def audit(
         self,

@@ -9,8 +9,8 @@ from memtend_engine.audit.limits import pushed_past_limit
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Edits, Finding, Intent, Severity, Snapshot, Store
 from memtend_engine.model.edits import bring_back, dismiss
-from memtend_engine.model.finding import HABIT, about_digest, habit_id, holding_dismissals
-from memtend_engine.text.words import counted, listed
+from memtend_engine.model.finding import HABIT, PROPOSAL, REJECTED, about_digest, habit_id, holding_dismissals
+from memtend_engine.text.words import counted, listed, quoted
 
 SNOOZE_DAYS = 7
 _MOST_NAMED = 5
@@ -84,7 +84,10 @@ def together(chosen: Sequence[tuple[Finding, Intent]], vet: Vet, left: str = "")
         for note in filter(None, (left, *refused[:_MOST_NAMED], more)):
             edits.note(note)
 
-    title = chosen[0][1].title if len(chosen) == 1 else f"Fix {counted(len(chosen), 'finding')}: {listed(rules)}"
+    many = f"Fix {counted(len(chosen), 'finding')}: {listed(rules)}"
+    if rules == [PROPOSAL]:
+        many = f"Accept {counted(len(chosen), PROPOSAL)}"
+    title = chosen[0][1].title if len(chosen) == 1 else many
     return Intent(title, edit, all(fix.safe for _, fix in chosen))
 
 
@@ -99,7 +102,9 @@ def dismissal(snapshot: Snapshot, findings: Sequence[Finding], days: float | Non
         f"{first.rule} in {first.path.rpartition('/')[2]}" if len(findings) == 1 else counted(len(findings), "finding")
     )
     title = f"Dismiss {what}" if days is None else f"Snooze {what} for {days:g} days"
-    about = {finding.id: about_digest(snapshot, finding) for finding in findings}
+    if days is None and all(finding.is_from_agent for finding in findings):
+        title = f"Reject {quoted(first.message) if len(findings) == 1 else counted(len(findings), PROPOSAL)}"
+    about = {f.id: REJECTED if f.is_from_agent else about_digest(snapshot, f) for f in findings}
     return Intent(title, lambda edits: dismiss(edits, about, days), safe=True)
 
 

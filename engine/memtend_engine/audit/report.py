@@ -22,6 +22,12 @@ class Report:
     """False if the slow rules have yet to run, or ran without evidence."""
     in_baseline: int = 0
     """How many findings were left out because a baseline knows them."""
+    proposed: tuple[Finding, ...] = ()
+    """What the user's agent proposes or asks. The app adds these; no audit counts them."""
+
+    @property
+    def queue(self) -> tuple[Finding, ...]:
+        return (*self.proposed, *self.findings)
 
     @lazy
     def counts(self) -> Counter[Severity]:
@@ -48,7 +54,7 @@ class Report:
 
     @lazy
     def groups(self) -> list[Group]:
-        return grouped(self.snapshot, self.findings)
+        return [*(Group(row.id, (row,)) for row in self.proposed), *grouped(self.snapshot, self.findings)]
 
     def finding(self, key: str) -> Finding:
         for finding in (*self.findings, *self.dismissed):

@@ -113,4 +113,5 @@ def with_earlier(quick: Report, earlier: Report | None) -> Report:
 
 def without_settled(report: Report, settled: Collection[str]) -> Report:
     """The report less the findings that were just dealt with."""
-    return replace(report, findings=tuple(f for f in report.findings if f.id not in settled), complete=False)
+    findings, proposed = (tuple(f for f in rows if f.id not in settled) for rows in (report.findings, report.proposed))
+    return replace(report, findings=findings, proposed=proposed, complete=False)

@@ -16,6 +16,12 @@ HABIT = "habit"
 """Stands in for the text of a dismissal that covers a whole store."""
 
 
+PROPOSAL, QUESTION = "proposal", "question"
+"""Stand in for the rule in a row that comes from the user's agent."""
+REJECTED = "rejected"
+"""Stands in for the text of a dismissal that turns such a row down."""
+
+
 class Severity(StrEnum):
     ERROR = "error"
     WARNING = "warning"
@@ -63,6 +69,10 @@ class Finding(NamedTuple):
     formerly: tuple[Former, ...] = ()
     rule: str = ""
     id: str = ""
+
+    @property
+    def is_from_agent(self) -> bool:
+        return self.rule in (PROPOSAL, QUESTION)
 
 
 Check = Callable[[Snapshot], Iterable[Finding]]

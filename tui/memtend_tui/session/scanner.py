@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import with_earlier
 from memtend_engine.errors import Refusal
+from memtend_engine.model import Finding, Progress, Snapshot
 from memtend_engine.workspace import Workspace
 from memtend_tui.jobs import Cancelled, Job
 
@@ -87,16 +88,30 @@ class Scanner:
         earlier = self._report.snapshot.gathered if self._report else {}
         informed = replace(scanned, gathered={**earlier, **scanned.gathered}) if earlier else scanned
         quick = workspace.audit(informed, strict=self.strict, quick=True, progress=progress)
-        deliver(_grouped(with_earlier(quick, self._report)))
+        proposed = self._proposed(informed, deliver, progress)
+        deliver(_grouped(replace(with_earlier(quick, self._report), proposed=proposed)))
         # The slow rules would compete with drawing what has just been delivered.
         job.sleep(_DRAWING_SECONDS)
         snapshot = workspace.gather(scanned, progress)
         self._report = workspace.audit(snapshot, strict=self.strict, count_hidden=True, progress=progress)
-        deliver(_grouped(self._report))
+        deliver(_grouped(replace(self._report, proposed=proposed)))
         if not self._reviewed:
             workspace.review.begin(self._report)
             self._reviewed = True
             deliver(News(workspace.review.news(snapshot) or 0))
+
+    def _proposed(
+        self, snapshot: Snapshot, deliver: Callable[[Result], object], progress: Progress
+    ) -> tuple[Finding, ...]:
+        if not self.workspace.has_proposals():
+            return ()
+        from memtend_engine.tidy import Proposals
+
+        try:
+            return Proposals(self.workspace).rows(snapshot, progress)
+        except Refusal as refusal:  # a damaged queue must not hide the findings
+            deliver(refusal)
+            return ()
 
 
 def _grouped(report: Report) -> Report:

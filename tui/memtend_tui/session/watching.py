@@ -14,7 +14,7 @@ from memtend_engine.model import Document, Plan, Snapshot
 from memtend_engine.model.document import Draft
 from memtend_engine.text.words import counted, shorten
 from memtend_engine.workspace import Workspace
-from memtend_tui.jobs import in_thread
+from memtend_tui.jobs import Job, in_thread
 from memtend_tui.session.asking import Asking
 from memtend_tui.session.scanner import News, Result, Scanner
 from memtend_tui.widgets.bar import Bar
@@ -38,11 +38,16 @@ class Watching(Asking, inherit_bindings=False):
         self.said, self._said_error = "", False
         self._started_on: dict[Worker[None], object] = {}
         self.launched_on = workspace
+        self.agent_job: Job | None = None
+        """Set while the user's agent works on a brief."""
         self._status = Bar(id="status")
         self._work_on(workspace, strict or None)
 
     def on_unmount(self) -> None:
         self.scanner.stop()
+        if job := self.agent_job:
+            job.cancel()
+            job.join()  # it has a program to stop, which would otherwise outlive us
 
     async def open_view(self, name: str) -> Pane:
         raise NotImplementedError
@@ -110,6 +115,9 @@ class Watching(Asking, inherit_bindings=False):
         if isinstance(self.screen, Dialog):
             self.screen.say(text, error=error)
 
+    def show_progress(self, text: str) -> None:
+        self._status.show(right=line((f" {text} ", QUIET)) if text else line())
+
     def forget_refusal(self) -> None:
         """What a key could not do on one row would read as if it were about the next."""
         if self._said_error:
@@ -122,17 +130,19 @@ class Watching(Asking, inherit_bindings=False):
         if isinstance(result, Report):
             first = self._report is None
             self._snapshot = None
-            self._status.show(right=line())
+            self.show_progress("")
             self._show_report(result)
             if first:
                 self.act("welcome")
         elif isinstance(result, News):
             if result.files and not self.said:
                 self.say(f"{counted(result.files, 'file')} changed since your last review. C shows them.")
+            elif not self.said:
+                self.act("offer_hooks")
         elif isinstance(result, str):
-            self._status.show(right=line((f" {result} ", QUIET)))
+            self.show_progress(result)
         else:
-            self._status.show(right=line())
+            self.show_progress("")
             self.say(str(result), error=True)
 
     def _show_report(self, report: Report) -> None:

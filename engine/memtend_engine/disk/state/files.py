@@ -130,3 +130,7 @@ def save_cached(folder: str, name: str, key: str, value: Any) -> None:
     data = zlib.compress(json.dumps({"key": [VERSION, key], "value": value}).encode(), 1)
     with suppress(OSError):
         write_private(os.path.join(folder, name), data, durable=False)
+
+
+def proposals_path(project: Project) -> str:
+    return os.path.join(project_state(project), "proposals.json")

@@ -1,10 +1,9 @@
 """The queue of proposals, as the agent made them. What the user decided is kept with the dismissals."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
-from memtend_engine.disk.state.files import project_state
+from memtend_engine.disk.state.files import proposals_path
 from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
@@ -14,8 +13,7 @@ FORMAT_VERSION = 1
 
 
 def queue_file(project: Project) -> StateFile:
-    path = os.path.join(project_state(project), "proposals.json")
-    return StateFile(path, FORMAT_VERSION, "remove it, and ask your agent again")
+    return StateFile(proposals_path(project), FORMAT_VERSION, "remove it, and ask your agent again")
 
 
 def load_queue(project: Project) -> list[Proposal]:

@@ -6,6 +6,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.matching.losses import losses
 from memtend_engine.model import Edits, Intent, Plan, Snapshot
 from memtend_engine.model.edits import dismiss
+from memtend_engine.model.finding import REJECTED
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import counted, quoted
@@ -13,7 +14,7 @@ from memtend_engine.tidying.proposals.edits import carrying_out
 from memtend_engine.tidying.proposals.format import Proposal
 
 NO_EVIDENCE = "The agent gave no evidence."
-ACCEPTED, REJECTED, _ANSWERED = "accepted", "rejected", "answered: "
+ACCEPTED, _ANSWERED = "accepted", "answered: "
 
 
 def verdict_on(snapshot: Snapshot, proposal: Proposal) -> str | None:
@@ -26,11 +27,13 @@ def answer_to(snapshot: Snapshot, proposal: Proposal) -> str | None:
     return verdict.removeprefix(_ANSWERED) if verdict.startswith(_ANSWERED) else None
 
 
-def accepting(proposal: Proposal) -> Intent:
+def accepting(proposal: Proposal, reworded: Proposal | None = None) -> Intent:
+    """`reworded` is the user's own version of it."""
+
     def edit(edits: Edits) -> None:
         if proposal.question:
             raise Refusal(f"“{proposal.title}” is a question, so it needs an answer")
-        carrying_out(proposal).edit(edits)
+        carrying_out(reworded or proposal).edit(edits)
         dismiss(edits, {proposal.id: ACCEPTED})
 
     return Intent(proposal.title, edit, kind="proposal")

@@ -90,10 +90,10 @@ def run_proposals(arguments: Namespace) -> int:
     if arguments.format == "json":
         say_json(proposals=[_described(row) for row in rows])
         return 0
-    for proposal, paths, evidence, loses, obstacle in rows:
+    for proposal, paths, evidence, loses, obstacle, effect in rows:
         say((f"{proposal.id}  ", "dim"), (proposal.title, "bold"))
         notes = [proposal.question, proposal.why, ", ".join(map(shown_path, paths)), *(evidence or [NO_EVIDENCE])]
-        for note in filter(None, notes):
+        for note in filter(None, (*notes, effect)):
             say(f"    {note}")
         for text in loses:
             say((f"    Removes, and kept nowhere else: {text}", "yellow"))

@@ -69,6 +69,9 @@ def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width:
     said = problem(Group(first.id, (first,))) if with_problem or not group.is_single else ""
     if said:
         yield line((said, "bold"))
+    if first.is_from_agent:
+        yield from (line(text) for text in (first.quote, *first.proof) if text)
+        return
     spare = height - -(-len(said) // width) - min(2, sum(-(-len(proof) // width) for proof in first.proof))
     spare -= bool(group.habit_of) + bool(first.related and not first.proof)
     if quote := quote_of(snapshot, first):

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from memtend_engine.audit.archiving import can_archive
 from memtend_engine.audit.choices import Choice, choices_for
 from memtend_engine.model import Finding, Snapshot
+from memtend_engine.model.finding import PROPOSAL, QUESTION
 from memtend_tui.keymap import VIEWS
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import ACCENT, CAUTION, QUIET, line
@@ -46,6 +47,8 @@ class Offer:
     def heading(self) -> str:
         if self.choice is None or self.position is None:
             return "Your call"
+        if self.choice.kind == PROPOSAL:
+            return f"Proposed{self._reach(self.choice)}"
         number = f" {self.position + 1}/{len(self.choices)}" if self.choices[1:] else ""
         return f"Fix{number}{self._reach(self.choice)}: {_title(self.choice)}"
 
@@ -68,6 +71,9 @@ class Offer:
         document = snapshot.documents.get(first.path)
         if obstacle:
             yield line((obstacle, CAUTION))
+        if is_single and first.is_from_agent:
+            yield from _verdicts(first)
+            return
         if is_habit:
             yield _option("i", "accept it as your habit, in new files too")
         if not is_single:
@@ -83,7 +89,17 @@ class Offer:
             yield _option("X", "archive the memory")
         if is_single and first.rule.startswith("stale-") and "verify" not in kinds:
             yield _option("v", "it is still true")
+        if is_single and document:
+            yield _option("T", "ask your agent to propose a fix")
         yield _option("x", "dismiss it as fine" if is_single else "dismiss them all as fine")
+
+
+def _verdicts(row: Finding) -> Iterator[Line]:
+    if row.rule == QUESTION:
+        yield _option("a", "answer it; your agent gets the answer in its next brief")
+    elif row.fixes:
+        yield _option("]", "see the change all the same")
+    yield _option("x", "reject it for good")
 
 
 def _title(choice: Choice) -> str:

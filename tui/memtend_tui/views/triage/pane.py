@@ -14,6 +14,7 @@ from memtend_engine.audit.quotes import column_of
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import is_new
 from memtend_engine.model import Finding, Snapshot
+from memtend_engine.model.finding import QUESTION
 from memtend_engine.text.words import counted
 from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
@@ -77,6 +78,17 @@ class TriagePane(View):
         if group is None or offer is None:
             return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
         can_apply = offer.choice is not None and not self.preview.obstacle
+        if group.first.is_from_agent:
+            accept = [("apply", "accept"), ("edit", "edit first")] if can_apply else []
+            keys = [("apply", "answer")] if self._question() else accept
+            return (
+                *keys,
+                ("dismiss", "reject"),
+                ("tick", "tick"),
+                ("skip", "skip"),
+                ("undo", "undo"),
+                ("quit", "quit"),
+            )
         return (
             *([("apply", "apply")] if can_apply else []),
             *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
@@ -84,7 +96,8 @@ class TriagePane(View):
             ("edit", "edit") if group.is_single else ("open", "open"),
             *([("cancel", "untick")] if self.ticks else [("back", "back")] if self._queue.opened else []),
             *(("skip", "skip"), ("dismiss", "dismiss"), ("undo", "undo"), ("apply_safe", "all safe")),
-            *(("tick", "tick"), ("archive", "archive"), ("snooze", "snooze"), ("filter", "filter"), ("quit", "quit")),
+            *(("tick", "tick"), ("archive", "archive"), ("snooze", "snooze"), ("ask", "ask agent")),
+            *(("filter", "filter"), ("quit", "quit")),
         )
 
     # Showing
@@ -97,7 +110,7 @@ class TriagePane(View):
     def refill(self) -> None:
         report, before = self.shell.report, self.rows.current
         if self.ticks:
-            self.ticks.keys &= {finding.id for finding in report.findings}
+            self.ticks.keys &= {finding.id for finding in report.queue}
         self.rows.empty = self._queue.when_empty(report)
         self.rows.fill(self._queue.rows(report), keep=self._touched)
         self.on_resize()
@@ -161,7 +174,7 @@ class TriagePane(View):
 
     def _findings(self) -> Sequence[Finding]:
         if self.ticks:
-            return [finding for finding in self.shell.report.findings if finding.id in self.ticks.keys]
+            return [finding for finding in self.shell.report.queue if finding.id in self.ticks.keys]
         if self.rows.current is None:
             raise Refusal("The queue is empty")
         return self.rows.current.findings
@@ -177,10 +190,19 @@ class TriagePane(View):
     def chosen_paths(self) -> list[str]:
         return list(dict.fromkeys(finding.path for finding in self._findings()))
 
+    def _question(self) -> Finding | None:
+        group = self.rows.current
+        return group.first if group and group.first.rule == QUESTION and not self.ticks else None
+
     async def do_apply(self) -> None:
         self._touched, offer = True, self._offer
         if offer is None:
             raise Refusal("The queue is empty")
+        if question := self._question():
+            from memtend_tui.session.tidying import answer
+
+            await answer(self.shell, question)
+            return
         if (choice := offer.choice) is None:
             advice = "] shows each fix." if offer.choices else "e edits it, and x dismisses it."
             raise Refusal(f"Nothing was applied: this one is your call. {advice}")
@@ -252,6 +274,11 @@ class TriagePane(View):
         if (group := self.rows.current) is None:
             raise Refusal("The queue is empty")
         first, snapshot = group.first, self.shell.report.snapshot
+        if first.is_from_agent and first.fixes:
+            from memtend_tui.session.tidying import edit_first
+
+            await edit_first(self.shell, first)
+            return
         await self.shell.edit(snapshot.require(first.path).path, first.line, column_of(snapshot, first))
 
     async def do_open(self) -> None:

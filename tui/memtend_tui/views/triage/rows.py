@@ -8,10 +8,12 @@ from rich.text import Text
 from memtend_engine.audit.groups import Group
 from memtend_engine.audit.report import Report
 from memtend_engine.model import Role, Severity, Snapshot
+from memtend_engine.model.finding import PROPOSAL, QUESTION
 from memtend_engine.text.words import counted
 from memtend_tui.widgets.text import ACCENT, GOOD, QUIET, SEVERITY, fit, line, unprefixed
 
 _LEVEL_WIDTH = 5
+_FROM_AGENT = {PROPOSAL: ("PROP", ACCENT), QUESTION: ("ASK ", ACCENT)}
 
 
 def problem(group: Group) -> str:
@@ -43,7 +45,7 @@ def is_cut(group: Group, width: int) -> bool:
 
 
 def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, new: bool) -> Text:
-    label, colour = SEVERITY[group.first.severity]
+    label, colour = _FROM_AGENT.get(group.first.rule) or SEVERITY[group.first.severity]
     what, where = _widths(width)
     tag = "new " * new
     return line(
@@ -57,5 +59,5 @@ def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, ne
 
 def totals(report: Report) -> str:
     """In rows, since each row is one decision."""
-    counts = Counter(group.first.severity for group in report.groups)
-    return ", ".join(counted(counts[severity], severity) for severity in Severity if counts[severity])
+    counts = Counter(g.first.rule if g.first.is_from_agent else g.first.severity for g in report.groups)
+    return ", ".join(counted(counts[kind], kind) for kind in (*_FROM_AGENT, *Severity) if counts[kind])

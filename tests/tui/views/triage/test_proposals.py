@@ -1,0 +1,182 @@
+"""An agent's proposals are rows in Triage, and T asks for more."""
+
+import json
+import os
+import sys
+
+from driving import drive
+from memtend_engine.disk.state.proposals import queue_file
+from memtend_engine.tidy import Proposals
+from support import MEMORY
+
+PRESS, FANS = f"{MEMORY}/press-day.md", f"{MEMORY}/frost-fans.md"
+EMAIL = {
+    "title": "Email [b]works",
+    "why": "He answered one.",
+    "evidence": [{"path": PRESS, "quote": "does not read"}],
+    "edits": [{"op": "replace", "path": PRESS, "old": "does not read", "new": "now reads"}],
+}
+RETIRE = {"title": "The fans are sold", "edits": [{"op": "retire", "path": FANS}]}
+QUESTION = {"title": "Which press?", "question": "Is it the one in town?"}
+
+
+def answer_with(*proposals):
+    return json.dumps({"schema": 1, "proposals": proposals})
+
+
+def propose(box, *proposals):
+    assert not Proposals(box.workspace()).propose(answer_with(*proposals)).refused
+
+
+def waiting(box):
+    return [row["title"] for row in box.json("proposals")["proposals"]]
+
+
+async def accept(user, box, done):
+    """A change that does not fit on screen goes through the review."""
+    await user.press("a")
+    await user.until(lambda: done() or type(user.app.screen).__name__ == "PlanReview")
+    if not done():
+        await user.press("enter")
+    await user.until(done)
+
+
+def test_a_proposal_shows_its_case_and_is_accepted_and_undone(store):
+    propose(store, EMAIL)
+
+    async def script(user):
+        for text in ("1 proposal", "PROP Email [b]works", "He answered one.", "quote found", "now reads"):
+            await user.sees(text)
+        await accept(user, store, lambda: "now reads" in store.read(PRESS))
+        await user.until(lambda: "PROP" not in user.screen())
+        await user.press("u")
+        await user.sees("PROP Email")
+
+    drive(store, script)
+    assert "does not read" in store.read(PRESS) and not store.json("audit")["findings"]
+
+
+def test_one_queued_while_the_app_runs_appears_and_can_be_rejected(store):
+    async def script(user):
+        propose(store, EMAIL)
+        await user.sees("PROP Email")
+        await user.press("A", "j", "x")
+        await user.sees("Reject")
+
+    drive(store, script)
+    assert "does not read" in store.read(PRESS)
+    assert "rejected" in Proposals(store.workspace()).propose(answer_with(EMAIL)).refused[0].reason
+
+
+def test_a_proposal_can_be_edited_first(store):
+    propose(store, EMAIL)
+
+    async def script(user):
+        await user.sees("e edit first")
+        await user.press("e")
+        await user.sees("New text for press-day.md")
+        await user.type("only ")
+        await user.press("ctrl+s")
+        await user.until(lambda: type(user.app.screen).__name__ == "PlanReview")
+        await user.press("enter")
+        await user.sees("Applied")
+
+    drive(store, script)
+    assert "only now reads" in store.read(PRESS) and waiting(store) == []
+
+
+def test_ticked_proposals_are_reviewed_together_with_their_losses(store):
+    propose(store, EMAIL, RETIRE)
+
+    async def script(user):
+        await user.sees("2 proposals")
+        await user.press("space", "space", "a")
+        await user.sees("Accept 2 proposals")
+        assert "kept nowhere else" in user.screen() and len(waiting(store)) == 2
+        await user.press("enter")
+        await user.sees("Applied")
+
+    drive(store, script)
+    assert waiting(store) == []
+
+
+def test_an_answer_goes_into_the_next_brief(store):
+    propose(store, QUESTION)
+
+    async def script(user):
+        await user.sees("Is it the one in town?")
+        await user.press("a")
+        await user.type("the farm one")
+        await user.press("enter")
+        await user.sees("Applied")
+
+    drive(store, script)
+    assert "the farm one" in Proposals(store.workspace()).brief()[0]
+
+
+def test_a_proposal_whose_text_has_moved_on_says_so(store):
+    propose(store, EMAIL)
+    store.write(PRESS, store.read(PRESS).replace("does not read", "hates"))
+
+    async def script(user):
+        await user.sees("It can no longer be accepted")
+        await user.press("a")
+        await user.sees("Nothing was applied")
+
+    drive(store, script)
+
+
+def test_a_damaged_queue_is_named_and_the_app_goes_on(store):
+    propose(store, EMAIL)
+    store.write(queue_file(store.workspace().project).path, "{")
+
+    async def script(user):
+        await user.sees("Nothing to mend")
+        assert "proposals.json" in user.app.said
+
+    drive(store, script)
+
+
+async def ask_up_to_consent(user, command):
+    await user.press("T")
+    await user.sees("The whole store")
+    await user.type("whole")
+    await user.press("enter")
+    await user.sees("Which program?")
+    await user.type("Another")
+    await user.press("enter")
+    await user.sees("standard input")
+    await user.type(command)
+    await user.press("enter")
+    await user.sees("characters of memory")
+
+
+def test_t_runs_a_program_only_after_consent(store, tmp_path):
+    ran, agent = tmp_path / "ran", tmp_path / "agent.py"
+    agent.write_text(f"open({str(ran)!r}, 'w')\nprint({answer_with(EMAIL)!r})\n")
+
+    async def script(user):
+        await ask_up_to_consent(user, f"{sys.executable} {agent}")
+        assert not ran.exists()
+        await user.press("down", "enter")
+        await user.sees("PROP Email")
+
+    drive(store, script)
+    assert "does not read" in store.read(PRESS)
+
+
+def test_t_again_stops_the_agent(store, tmp_path):
+    agent, record = tmp_path / "agent.sh", tmp_path / "pid"
+    agent.write_text(f"echo $$ > {record}; exec sleep 600\n")
+
+    async def script(user):
+        await ask_up_to_consent(user, f"sh {agent}")
+        await user.press("down", "enter")
+        await user.sees("T stops it")
+        await user.press("T")
+        await user.sees("still working")
+        await user.press("down", "enter")
+        await user.sees("was stopped")
+
+    drive(store, script)
+    assert not os.path.exists(f"/proc/{record.read_text().strip()}")

@@ -1,0 +1,118 @@
+"""Asking the user's agent to tidy, and what the user does with one of its proposals beyond accepting it."""
+
+import shlex
+from functools import partial
+
+from memtend_engine.disk.agents import Agent
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Finding
+from memtend_engine.text.words import counted
+from memtend_engine.tidy import USUAL_SECONDS, Intake, Proposals
+from memtend_engine.tidying.proposals.rewording import reworded, wordings
+from memtend_engine.tidying.proposals.verdicts import accepting, answering
+from memtend_tui.jobs import Cancelled, Job, in_thread, started
+from memtend_tui.session.session import Session
+
+
+async def ask_agent(shell: Session) -> None:
+    if job := shell.agent_job:
+        if await shell.confirm("Your agent is still working", "What it has proposed so far stays queued.", "Stop it"):
+            job.cancel()
+        return
+    proposals = Proposals(shell.workspace)
+    scope = await shell.choose("Ask your agent to tidy", _scopes(shell), "It only proposes. You review every change.")
+    if scope is None or (agent := await _chosen_agent(shell, proposals)) is None:
+        return
+    shell.say("Writing the brief…")
+    parts = await in_thread(proposals.brief, scope[0], baseline=scope[1])
+    shell.say("")
+    size = f"{sum(map(len, parts)):,} characters of memory and evidence in {counted(len(parts), 'part')}"
+    message = (
+        f"This runs {shlex.join(agent.command)} and gives it {size}, with secrets masked. "
+        f"It may take {USUAL_SECONDS // 60} minutes for each answer, while you carry on."
+    )
+    if await shell.confirm(f"Run {agent.name}?", message, "Run it"):
+        shell.run_worker(_run(shell, proposals, agent, parts), group="agent")
+
+
+def _scopes(shell: Session) -> list[tuple[str, tuple[list[str], bool]]]:
+    """Each with the files to cover, and whether the baseline is wanted."""
+    try:
+        paths = shell.pane.chosen_paths() or [shell.document.path]
+    except Refusal:
+        paths = []
+    files = [document for path in paths if (document := shell.snapshot.find(path))]
+    name = files[0].label if len(files) == 1 else f"These {len(files):,} files"
+    return [
+        *([(name, ([document.path for document in files], False))] if files else []),
+        ("The whole store", ([], False)),
+        ("Write the recovery baseline\twhat a new session must know", ([], True)),
+    ]
+
+
+async def _chosen_agent(shell: Session, proposals: Proposals) -> Agent | None:
+    installed = proposals.agents()
+    choices = [(f"{agent.name}\tread-only", [agent]) for agent in installed]
+    none_found = "" if installed else "Claude Code, Codex and Gemini CLI are not on your PATH."
+    chosen = await shell.choose("Which program?", [*choices, ("Another program…", [])], none_found)
+    if chosen is None or chosen:
+        return chosen[0] if chosen else None
+    command = await shell.ask_text("A command that reads the brief on standard input", "", "it runs with your rights")
+    return proposals.agent(None, command) if command else None
+
+
+async def _run(shell: Session, proposals: Proposals, agent: Agent, parts: list[str]) -> None:
+    def work(job: Job) -> Intake:
+        told = -1
+
+        def progress(doing: str, seconds: int, _: int) -> None:
+            nonlocal told
+            job.check()
+            if seconds != told:
+                told = seconds
+                shell.call_later(
+                    partial(shell.show_progress, f"{doing}, {seconds // 60}:{seconds % 60:02} · T stops it")
+                )
+
+        return proposals.ask(agent, parts, progress)
+
+    shell.agent_job, result = started(work)
+    try:
+        queued, refused = await result
+        failed = (
+            f" {len(refused):,} failed the checks, such as “{refused[0].title}”: {refused[0].reason}" if refused else ""
+        )
+        shell.say(
+            f"{agent.name} queued {counted(len(queued), 'proposal')}.{failed}",
+            then="Triage (1) has them." * bool(queued),
+        )
+    except Cancelled:
+        shell.say(f"{agent.name} was stopped. No file was changed.")
+    except (Refusal, OSError) as refusal:
+        shell.say(str(refusal), error=True)
+    shell.agent_job = None
+    shell.call_later(shell.show_progress, "")
+    shell.scanner.request()
+
+
+async def answer(shell: Session, row: Finding) -> None:
+    [question] = Proposals(shell.workspace).find(shell.snapshot, [row.id])
+    if text := await shell.ask_text(question.title, "", "your answer, which goes into the next brief"):
+        await shell.apply(answering(question, text), [row.id])
+
+
+async def edit_first(shell: Session, row: Finding) -> None:
+    [proposal] = Proposals(shell.workspace).find(shell.snapshot, [row.id])
+    texts = wordings(proposal)
+    if not texts:
+        raise Refusal("This proposal writes no text of its own, so there is nothing to edit.")
+    choices = [(f"{each.label}\t{' '.join(each.text.split())[:60]}", each) for each in texts]
+    wording = await shell.choose("Edit which text?", choices) if texts[1:] else texts[0]
+    text = wording.text if wording else None
+    # A refused or abandoned review leads back to the typing, so that it is not lost.
+    while wording and text is not None and (text := await shell.edit_text(wording.label, text)) is not None:
+        try:
+            if await shell.review(accepting(proposal, reworded(proposal, wording, text)), [row.id]):
+                return
+        except Refusal as refusal:
+            shell.say(str(refusal), error=True)
