@@ -35,7 +35,7 @@ def waiting(box):
 async def accept(user, box, done):
     """A change that does not fit on screen goes through the review."""
     await user.press("a")
-    await user.until(lambda: done() or type(user.app.screen).__name__ == "PlanReview")
+    await user.until(lambda: done() or type(user.shell.screen).__name__ == "PlanReview")
     if not done():
         await user.press("enter")
     await user.until(done)
@@ -77,7 +77,7 @@ def test_a_proposal_can_be_edited_first(store):
         await user.sees("New text for press-day.md")
         await user.type("only ")
         await user.press("ctrl+s")
-        await user.until(lambda: type(user.app.screen).__name__ == "PlanReview")
+        await user.until(lambda: type(user.shell.screen).__name__ == "PlanReview")
         await user.press("enter")
         await user.sees("Applied")
 
@@ -132,7 +132,7 @@ def test_a_damaged_queue_is_named_and_the_app_goes_on(store):
 
     async def script(user):
         await user.sees("Nothing to mend")
-        assert "proposals.json" in user.app.said
+        assert "proposals.json" in user.shell.said
 
     drive(store, script)
 
@@ -140,11 +140,9 @@ def test_a_damaged_queue_is_named_and_the_app_goes_on(store):
 async def ask_up_to_consent(user, command):
     await user.press("T")
     await user.sees("The whole store")
-    await user.type("whole")
     await user.press("enter")
     await user.sees("Which program?")
-    await user.type("Another")
-    await user.press("enter")
+    await user.press(*["down"] * 3, "enter")
     await user.sees("standard input")
     await user.type(command)
     await user.press("enter")
