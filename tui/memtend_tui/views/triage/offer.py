@@ -10,6 +10,8 @@ from memtend_tui.keymap import VIEWS
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import ACCENT, CAUTION, QUIET, line
 
+ABOUT_LENGTH = ("index-nearly-full", "index-overflow", "hook-too-long")
+
 
 class Offer:
     """Only a recommended fix is picked unasked. A pick is held by what it does, so a scan cannot swap it."""
@@ -76,10 +78,14 @@ class Offer:
             return
         if is_habit:
             yield _option("i", "accept it as your habit, in new files too")
-        if not is_single:
+        if first.view == "sweep":
+            yield _option("enter", "open the sweep, and choose what to archive")
+        elif not is_single:
             yield _option("enter", "go through them one by one")
         elif first.view in VIEWS:
             yield _option("enter", f"open it in {VIEWS[first.view]}")
+        if first.rule in ABOUT_LENGTH:
+            yield _option("Y", "reword the index's summaries yourself, with a live count")
         if is_single and document:
             yield _option("e", "edit this sentence" if first.line > 1 else "edit the file")
         for position, choice in enumerate(self.choices):

@@ -19,7 +19,7 @@ from memtend_engine.text.words import counted
 from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
 from memtend_tui.views.triage.detail import Detail, empty_lines
-from memtend_tui.views.triage.offer import Offer
+from memtend_tui.views.triage.offer import ABOUT_LENGTH, Offer
 from memtend_tui.views.triage.preview import FixPreview, Subject
 from memtend_tui.views.triage.queue import Queue
 from memtend_tui.views.triage.rows import draw_group, is_cut
@@ -90,6 +90,8 @@ class TriagePane(View):
                 ("quit", "quit"),
             )
         return (
+            *([("open", "sweep")] if group.first.view == "sweep" else []),
+            *([("reword", "reword")] if group.first.rule in ABOUT_LENGTH else []),
             *([("apply", "apply")] if can_apply else []),
             *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
             *([("habit", "accept habit")] if group.habit_of and not self.ticks else []),
