@@ -1,7 +1,9 @@
 import pytest
 
 from driving import drive
+from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case, Filing
+from memtend_engine.features.routing.withdraw import fact_at
 from memtend_tui.views.route.rows import file_lines
 from support import INDEX, MEMORY
 
@@ -140,6 +142,22 @@ def test_a_lesson_is_filed_and_its_note_archived_as_one_operation(box):
     drive(box, script)
     assert "Friday" in box.read("CLAUDE.md") and "Friday" in box.read(f"{MEMORY}/archive/launch.md")
     box.run("undo", "-C", box.root)
+    assert box.contents() == before
+
+
+def test_a_key_typed_ahead_does_not_apply_a_move_unread(box):
+    box.write("CLAUDE.md", "# Shop\n")
+    path = box.memory("branches", "Ask before deleting a branch", kind="feedback")
+    before = box.contents()
+
+    async def script(user):
+        await user.until(lambda: user.shell.ready)
+        pane = await user.shell.open_view("route")
+        pane.begin(fact_at(user.shell.snapshot, path))
+        with pytest.raises(Refusal, match="Read the review first"):
+            await pane.do_apply()
+
+    drive(box, script)
     assert box.contents() == before
 
 

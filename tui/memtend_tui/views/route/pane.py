@@ -1,9 +1,7 @@
 """The routing wizard: a fact, its layer, its kind, its place, and the review."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Sequence
-from contextlib import suppress
 from functools import partial
 
 from textual.app import ComposeResult
@@ -19,7 +17,6 @@ from memtend_engine.features.routing.wizard import (
     WizardStep,
     first_steps,
     open_details,
-    outcome,
     question,
     read_fact,
 )
@@ -27,21 +24,18 @@ from memtend_engine.matching.already_written import Match
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import View
 from memtend_tui.views.route.input import FactEditor, ask_detail, ask_open_details
-from memtend_tui.views.route.review import Foreseen, foresee
+from memtend_tui.views.route.review import OnScreen, foresee
 from memtend_tui.views.route.rows import INTRODUCTION, crumbs, draw_answer, draw_match, suggestion_line
 from memtend_tui.widgets.box import Box, set_title
-from memtend_tui.widgets.diff import READING_SECONDS
 from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
-from memtend_tui.widgets.text import QUIET, line
 
 _BLANK = WizardState(WizardStep.FACT, Filing("", Case.WORLD))
 _PROMPT = "Type or paste a fact"
 _WIDE = 120
 _TYPING_PAUSE = 0.08
-_LONGEST_WAIT = 10
 
 
 class RoutePane(View):
@@ -67,10 +61,8 @@ class RoutePane(View):
         self._trail = [_BLANK]
         self._cursors: dict[int, int] = {}
         self._reading: FactReading | None = None
-        self._shown: Foreseen | None = None
-        self._drawn = asyncio.Event()
+        self._review = OnScreen()
         self._was_unasked: WizardState | None = None
-        self._changed_at = float("-inf")
         self._busy = False
         self.came_from = "index"
 
@@ -191,7 +183,7 @@ class RoutePane(View):
 
     def _preview(self, pause: float = 0) -> None:
         if self.shell.ready:
-            self._drawn.clear()
+            self._review.redrawing()
             self.in_background("preview", partial(self._foresee, pause))
 
     async def _foresee(self, pause: float) -> None:
@@ -207,28 +199,15 @@ class RoutePane(View):
             return
         suggestion, answer = self._reading.suggestion, self.answers.current if self.answers.display else None
         is_review, width = state.step is WizardStep.REVIEW, self.result.size.width
-        workspace = self.shell.workspace
-
-        def foreseen() -> Foreseen:
-            if state.step is WizardStep.LAYER and not (answer or suggestion.sure):
-                return Foreseen(state, [])
-            try:
-                end = outcome(snapshot, answer.then if answer else state, suggestion)
-            except Refusal as refusal:
-                return Foreseen(state, [line((str(refusal), QUIET))])
-            return foresee(workspace, snapshot, end, width, is_review=is_review)
-
-        shown = await in_thread(foreseen)
-        lines = shown.lines
-        if state.step is WizardStep.LAYER or (state == self._was_unasked and not shown.needs_reading):
-            lines = [suggestion_line(suggestion), *lines]
-        is_same = is_review and self._shown is not None and self._shown.state == state
-        title = filing_intent(state.filing).title if is_review else "Would go to"
-        self.result.show(lines, title=title, keep_place=is_same)
-        if is_same and self._shown and self._shown.lines != shown.lines:
-            self._changed_at = time.monotonic()
-        self._shown = shown if is_review else None
-        self._drawn.set()
+        start = answer.then if answer else state
+        shown = await in_thread(partial(foresee, self.shell.workspace, snapshot, start, suggestion, width, is_review))
+        is_explained = state.step is WizardStep.LAYER or (state == self._was_unasked and not shown.needs_reading)
+        self.result.show(
+            [suggestion_line(suggestion), *shown.lines] if is_explained else shown.lines,
+            title=filing_intent(state.filing).title if is_review else "Would go to",
+            keep_place=self._review.shows(state),
+        )
+        self._review.drawn(shown if is_review else None)
 
     # Keys
 
@@ -316,15 +295,9 @@ class RoutePane(View):
             return
         self._busy = True
         try:
-            was_seen = self._shown is not None and self._shown.state == state
-            if not was_seen:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._drawn.wait(), _LONGEST_WAIT)
-            shown = self._shown
-            if self._state != state or shown is None or shown.state != state:
-                raise Refusal("The review was not ready, so nothing was applied.")
-            if (shown.needs_reading and not was_seen) or time.monotonic() - self._changed_at < READING_SECONDS:
-                raise Refusal("Read the review first, then press the key again.")
+            shown = await self._review.settled(state)
+            if self._state != state:
+                return
             intent = filing_intent(state.filing)
             if await shell.carry_out(intent, review=not shown.preview, shown=shown.preview, warnings=shown.warnings):
                 self._finish()

@@ -1,6 +1,9 @@
 """What the routing wizard would write, as the lines to show and the plan behind them."""
 
+import asyncio
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -9,13 +12,16 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import NOT_WRITTEN, Case
 from memtend_engine.features.routing.request import impact
-from memtend_engine.features.routing.wizard import WizardState, WizardStep
+from memtend_engine.features.routing.suggestion import Suggestion
+from memtend_engine.features.routing.wizard import WizardState, WizardStep, outcome
 from memtend_engine.model import Finding, Snapshot
 from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.views.route.rows import file_lines
-from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
+from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Line
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
+
+_LONGEST_WAIT = 10
 
 
 class Foreseen(NamedTuple):
@@ -28,8 +34,49 @@ class Foreseen(NamedTuple):
     needs_reading: bool = False
 
 
-def foresee(workspace: Workspace, snapshot: Snapshot, state: WizardState, width: int, *, is_review: bool) -> Foreseen:
+class OnScreen:
+    """The review that is showing, for its key to apply."""
+
+    def __init__(self) -> None:
+        self._shown: Foreseen | None = None
+        self._is_drawn = asyncio.Event()
+        self._changed_at = float("-inf")
+
+    def shows(self, state: WizardState) -> bool:
+        return self._shown is not None and self._shown.state == state
+
+    def redrawing(self) -> None:
+        self._is_drawn.clear()
+
+    def drawn(self, review: Foreseen | None) -> None:
+        if review and self._shown and self.shows(review.state) and self._shown.lines != review.lines:
+            self._changed_at = time.monotonic()
+        self._shown = review
+        self._is_drawn.set()
+
+    async def settled(self, state: WizardState) -> Foreseen:
+        """A key that was typed ahead waits for the plan, and does not count if the plan removes or warns."""
+        was_seen = self.shows(state)
+        if not was_seen:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._is_drawn.wait(), _LONGEST_WAIT)
+        if self._shown is None or not self.shows(state):
+            raise Refusal("The review was not ready, so nothing was applied.")
+        if (self._shown.needs_reading and not was_seen) or time.monotonic() - self._changed_at < READING_SECONDS:
+            raise Refusal("Read the review first, then press the key again.")
+        return self._shown
+
+
+def foresee(
+    workspace: Workspace, snapshot: Snapshot, state: WizardState, suggestion: Suggestion, width: int, is_review: bool
+) -> Foreseen:
     """What is lost and what to know, then the files and who sees each, the start-up cost and the diff."""
+    if state.step is WizardStep.LAYER and not suggestion.sure:
+        return Foreseen(state, [])
+    try:
+        state = outcome(snapshot, state, suggestion)
+    except Refusal as refusal:
+        return Foreseen(state, [line((str(refusal), QUIET))])
     if state.step is not WizardStep.REVIEW:
         case = state.filing.case
         has_reason = case is Case.ONE_OFF or state.step is WizardStep.REPHRASE

@@ -5,17 +5,11 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_engine.audit.foresight import new_warnings
-from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.file_fact import filing_intent
-from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Layer
-from memtend_engine.features.routing.request import impact
+from memtend_engine.features.routing.filing import Layer
 from memtend_engine.features.routing.suggestion import Suggestion
-from memtend_engine.features.routing.wizard import WizardAnswer, WizardState, WizardStep
+from memtend_engine.features.routing.wizard import WizardAnswer, WizardStep
 from memtend_engine.matching.already_written import Match
-from memtend_engine.matching.losses import losses
 from memtend_engine.model import Snapshot
-from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, GOOD, QUIET, fit, line
 
@@ -81,29 +75,3 @@ def file_lines(action: str, name: str, readers: str, column: int, width: int) ->
     yield Hanging(gutter, line(name))
     if readers:
         yield Hanging(line(" " * len(gutter)), line((f"seen by {readers}", QUIET)))
-
-
-def outcome_lines(snapshot: Snapshot, state: WizardState, width: int, *, is_review: bool) -> Iterator[Line]:
-    """The files, who sees each, the start-up cost and then the diff."""
-    if state.step is not WizardStep.REVIEW:
-        case = state.filing.case
-        said = (
-            NOT_WRITTEN[case]
-            if case is Case.ONE_OFF or state.step is WizardStep.REPHRASE
-            else "Nothing is written here."
-        )
-        yield line((said, QUIET))
-        return
-    try:
-        plan = filing_intent(state.filing).plan(snapshot)
-    except Refusal as refusal:
-        yield line((str(refusal), BAD if is_review else CAUTION))
-        return
-    effect, diffs = impact(snapshot, plan), visible_diffs(plan, snapshot.project)
-    names = [snapshot.project.short(diff.path) for diff in diffs]
-    for diff, name in zip(diffs, names, strict=True):
-        yield from file_lines(diff.action, name, effect.readers.get(diff.path, ""), max(map(cell_len, names)), width)
-    yield line((effect.start_up, ACCENT))
-    yield from notice_lines(plan, new_warnings(snapshot, plan) if is_review else (), losses(snapshot, plan))
-    yield line()
-    yield from diff_lines(diffs, snapshot.project)
