@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from memtend_engine.disk.agents import Agent, agent_from, agent_named, ask_agent, installed_agents
+from memtend_engine.disk.agents import Agent as Agent
+from memtend_engine.disk.agents import agent_from, agent_named, ask_agent, installed_agents
 from memtend_engine.disk.quotes import found_evidence
 from memtend_engine.disk.state.files import write_lock
 from memtend_engine.disk.state.proposals import load_queue, save_queue
@@ -53,11 +54,16 @@ class Proposals:
 
     def brief(self, only: Sequence[str] = (), *, baseline: bool = False, progress: Progress | None = None) -> list[str]:
         """The work order, in parts. `only` are the paths of the files to cover."""
+        from memtend_engine.disk.git.excerpts import code_holding
         from memtend_engine.disk.git.recent import recent_commits
-        from memtend_engine.tidying.brief.parts import Sources, brief_parts
+        from memtend_engine.tidying.brief.code import code_quotes
+        from memtend_engine.tidying.brief.parts import Sources, brief_parts, worth_reading
 
         report = self._workspace.audit(strict=False, progress=progress)
-        sources = Sources(report.snapshot, report.by_path, recent_commits(self._project), load_queue(self._project))
+        snapshot, project = report.snapshot, self._project
+        documents = [snapshot.require(path) for path in only] or worth_reading(snapshot)
+        code = code_holding(project, {quote for document in documents for quote in code_quotes(document)})
+        sources = Sources(snapshot, report.by_path, recent_commits(project), load_queue(project), code)
         return brief_parts(sources, only, baseline=baseline)
 
     def propose(self, text: str, by: str = "") -> Intake:

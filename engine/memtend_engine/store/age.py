@@ -16,7 +16,7 @@ from memtend_engine.text.frontmatter import parse_header
 DAY = 86_400
 _LATEST = 1e11  # the year 5138; a file system may hold any time at all
 _KEYS = ("verified", "modified", "updated")
-_LINK_TARGET = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]|\]\([^()\n]{1,500}+\)")
+LINK_TARGET = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]|\]\([^()\n]{1,500}+\)")
 
 
 class Age(NamedTuple):
@@ -28,7 +28,7 @@ class Age(NamedTuple):
 
 def essence(text: str) -> int:
     """A digest that a repair of frontmatter, links or spacing leaves alone."""
-    body = _LINK_TARGET.sub("", text[parse_header(text).end :])
+    body = LINK_TARGET.sub("", text[parse_header(text).end :])
     return zlib.crc32("".join(body.split()).encode(errors="replace"))
 
 

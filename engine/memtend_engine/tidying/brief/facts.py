@@ -18,7 +18,8 @@ from memtend_engine.store.status import status_of
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.secrets import mask_secrets, shown
 from memtend_engine.text.terms import terms
-from memtend_engine.text.words import counted, shorten
+from memtend_engine.text.words import counted, listed, shorten
+from memtend_engine.tidying.brief.code import Code, excerpts
 
 _MOST_CITED = 30
 _MOST_COMMITS = 6
@@ -38,7 +39,7 @@ class Subject(NamedTuple):
 
 
 def facts_about(
-    snapshot: Snapshot, document: Document, findings: Sequence[Finding], commits: Sequence[Subject]
+    snapshot: Snapshot, document: Document, findings: Sequence[Finding], commits: Sequence[Subject], code: Code
 ) -> list[str]:
     since = changed_at(snapshot, document)
     later = [subject for subject in commits if subject.commit.time > since]
@@ -53,22 +54,24 @@ def facts_about(
             f"Its summary in the index: {entry.line.hook or entry.line.title}" if entry else "It has no index line."
         )
     repository = snapshot.evidence(Repository) or Repository()
-    fates = dict(_fates(snapshot, repository, document))
+    fates = dict(_fates(snapshot, repository, document, code))
     for fate in dict.fromkeys(sorted(fates.values(), key=lambda fate: fate == "present")):
-        lines.append(f"It names {', '.join([name for name in fates if fates[name] == fate][:_MOST_CITED])}: {fate}")
+        lines.append(f"It names {listed([name for name in fates if fates[name] == fate], _MOST_CITED)}: {fate}")
     cited = {repository.path_fact(document.folder, mention.name).path for mention in mentions(document)}
     touching = [subject for subject in later if not subject.paths.isdisjoint(cited)]
     lines += [f"A file that it names changed in {subject}" for subject in touching[:_MOST_COMMITS]]
+    lines += excerpts(code, document, {path for path in cited if path})
     lines += [f"memtend finds, line {f.line} ({f.rule}): {f.message}" for f in findings[:_MOST_FINDINGS]]
     return [f"- {shorten(mask_secrets(line), 1_500)}" for line in lines]
 
 
-def _fates(snapshot: Snapshot, repository: Repository, document: Document) -> Iterator[tuple[str, str]]:
+def _fates(snapshot: Snapshot, repository: Repository, document: Document, code: Code) -> Iterator[tuple[str, str]]:
     for mention in mentions(document) if document in citing(snapshot) else ():
         name = mention.name
         if mention.kind is MentionKind.PATH:
             fact = repository.path_fact(document.folder, name)
-            gone = f"{fact.story} in {fact.left_in}" if fact.presence is Presence.GONE else "never committed here"
+            unknown = "no such file, but the code mentions it" if code.lines.get(name) else "not in git or the code"
+            gone = f"{fact.story} in {fact.left_in}" if fact.presence is Presence.GONE else unknown
             yield name, "present" if fact.exists else gone
         elif lost := repository.lost.get(name):
             yield name, f"removed from {lost.path} in {lost.commit}"

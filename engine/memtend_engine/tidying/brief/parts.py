@@ -13,6 +13,7 @@ from memtend_engine.store.age import changed_at
 from memtend_engine.store.search import in_focus
 from memtend_engine.store.status import Status, status_of
 from memtend_engine.text.secrets import shown
+from memtend_engine.tidying.brief.code import Code, layout
 from memtend_engine.tidying.brief.facts import Subject, facts_about, neighbours, numbered
 from memtend_engine.tidying.brief.task import BASELINE, RULES, TIDY
 from memtend_engine.tidying.proposals.format import Proposal
@@ -20,7 +21,7 @@ from memtend_engine.tidying.proposals.verdicts import ACCEPTED, answer_to, verdi
 
 LONGEST_PART = 150_000
 _LONGEST_SHARED = 45_000
-_LONGEST_PREAMBLE = 25_000
+_LONGEST_PREAMBLE = 35_000
 _MOST_SUBJECTS = 100
 _MOST_REMEMBERED = 30
 _BRIEFED = (Role.INDEX, Role.INSTRUCTIONS, *sorted(KNOWLEDGE))
@@ -33,17 +34,18 @@ class Sources(NamedTuple):
     findings: Mapping[str, Sequence[Finding]]
     commits: Sequence[Subject]
     earlier: Sequence[Proposal]
+    code: Code
 
 
 def brief_parts(sources: Sources, only: Sequence[str] = (), *, baseline: bool = False) -> list[str]:
     snapshot = sources.snapshot
-    documents = [snapshot.require(path) for path in only] or _worth_reading(snapshot)
+    documents = [snapshot.require(path) for path in only] or worth_reading(snapshot)
     if not documents:
         raise Refusal("This project has no memory or instructions to tidy")
-    alike = neighbours(snapshot, list(dict.fromkeys([*documents, *_worth_reading(snapshot)])))
+    alike = neighbours(snapshot, list(dict.fromkeys([*documents, *worth_reading(snapshot)])))
 
     def section(document: Document) -> list[str]:
-        facts = facts_about(snapshot, document, sources.findings.get(document.path, ()), sources.commits)
+        facts = facts_about(snapshot, document, sources.findings.get(document.path, ()), sources.commits, sources.code)
         name = " ".join(shown(snapshot.project.short(document.path)).split())
         return [f"### FILE {name}", *facts, *alike.get(document.path, ()), "", *numbered(document), ""]
 
@@ -61,7 +63,7 @@ def brief_parts(sources: Sources, only: Sequence[str] = (), *, baseline: bool = 
     ]
 
 
-def _worth_reading(snapshot: Snapshot) -> list[Document]:
+def worth_reading(snapshot: Snapshot) -> list[Document]:
     own = (d for d in snapshot.with_role(*_BRIEFED) if not d.store.read_only and in_focus(snapshot, d.path))
     return [d for d in own if status_of(snapshot, d) is not Status.ARCHIVED]
 
@@ -70,8 +72,9 @@ def _notice(number: int, total: int) -> str:
     if total == 1:
         return ""
     return (
-        f"This is part {number} of {total}; `memtend brief --part N` prints the others. Work on each by itself, and "
-        "change only the files that it shows. An index is changed only through `entry`, except in part 1.\n"
+        f"This is part {number} of {total}; `memtend brief --part N` prints the others. If you can, read them all "
+        "first, since one part may disprove another. If you get one part alone, change only the files that it shows, "
+        "and change an index only through `entry` unless this is part 1.\n"
     )
 
 
@@ -93,6 +96,7 @@ def _preamble(sources: Sources, documents: Sequence[Document], baseline: bool) -
             lines.append(f"The owner was asked “{proposal.question}” and answered: {answer}")
         elif verdict != ACCEPTED:
             lines.append(f"Do not propose again, as it {'was rejected' if verdict else 'is waiting'}: {proposal.title}")
+    lines += ["", "The repository's tracked files:", *tree] if (tree := layout(sources.code.files)) else []
     oldest = min(changed_at(snapshot, document) for document in documents)
     subjects = [subject for subject in sources.commits if subject.commit.time >= oldest][:_MOST_SUBJECTS]
     lines += ["", "Recent commits, newest first:", *(f"- {subject}" for subject in subjects)] if subjects else []

@@ -17,14 +17,16 @@ each proposal as a diff, and accepts or rejects it.
 2. Two places that disagree, in two files or within one. Notes are added at the top as well as the bottom, so order
    proves nothing. Mend every place that gives the wrong version.
 3. An index line or a description that its own file has overtaken. The agent reads the index at every start.
-4. Paths, names, commands, values, versions and behaviour that the repository has since changed.
+4. Paths, names, commands, values, versions, counts, lists and behaviour that the repository has since changed. Check
+   each "there is no X", and whatever one file says that another contains.
 5. A memory that a later one has silently replaced.
 6. A diary of finished work. Git already records it, so keep only its lasting lessons and retire the rest.
 7. The same thing said twice, or said again by the instructions. Keep it in the one place where it will be read.
 8. An index that holds content, or is close to its limit. An index line is a pointer with a one-line summary.
 
 Go through every file, and check each claim that can be checked. If you can read the repository, do: the facts listed
-with each file are leads, not the whole truth. At the end, go through the files once more for what you missed.
+with each file are leads, not the whole truth. When you remove a diary or a repeat, remove all of it, and reread what
+remains. At the end, go through the files once more for what you missed.
 """
 
 BASELINE = """\
@@ -78,7 +80,7 @@ A proposal has `edits` or a `question`. Write paths as they are written below. T
 
 | `op` | Fields | Does |
 |---|---|---|
-| `replace` | `path`, `new`, and `old` or else `from` and `to` | Replaces `old`, or all from the start of `from` to the end of `to`. Each must occur once in the file. An empty `new` removes the text. |
+| `replace` | `path`, `new`, and `old` or else `from` and `to` | Replaces `old`, or all from the start of `from` to the end of `to`. Each must occur once in the file, whose header counts as text. An empty `new` removes the text. |
 | `rewrite` | `path`, `body`, optionally `description` | Replaces a memory's text. Its header stays, so leave it out of `body`. |
 | `move` | `path`, `from`, `to`, `into` | Moves a passage, unchanged, to the end of another file. |
 | `entry` | `path`, and `hook`, `title` or `"remove": true` | Changes or adds that memory's line in the index. `hook` is the line's summary, of at most {HOOK_LIMIT} characters. |

@@ -1,5 +1,6 @@
 """What a proposal's edits do. Each finds its place by content, and refuses if that has been written to since."""
 
+import re
 from collections.abc import Callable
 
 from memtend_engine.errors import Refusal
@@ -22,7 +23,7 @@ from memtend_engine.model import (
 )
 from memtend_engine.model.finding import digest
 from memtend_engine.store import index_edits
-from memtend_engine.store.age import essence
+from memtend_engine.store.age import LINK_TARGET, essence
 from memtend_engine.store.archive import archiving
 from memtend_engine.store.habits import main_store
 from memtend_engine.store.index_edits import has_entry, own_entry, remove_entries, set_hook
@@ -141,16 +142,20 @@ def _replaced_text(edits: Edits, document: Document, edit: Fields) -> str:
 
 
 def _passage(document: Document, edit: Fields) -> tuple[int, int]:
-    def place(name: str) -> int:
-        if (count := document.text.count(edit[name])) != 1:
+    def place(name: str) -> tuple[int, int]:
+        # Another proposal may have led a link in the anchor elsewhere.
+        any_target = f"(?:{LINK_TARGET.pattern})".join(map(re.escape, LINK_TARGET.split(edit[name])))
+        pattern = re.escape(edit[name]) if edit[name] in document.text else any_target
+        matches = list(re.finditer(pattern, document.text))
+        if (count := len(matches)) != 1:
             advice = "Quote more of it, so that it is unique" if count else "Copy it exactly, without line numbers"
             raise Refusal(f"`{name}` occurs {counted(count, 'time')} in {document.file_name}. {advice}")
-        return document.text.index(edit[name])
+        return matches[0].span()
 
     first, last = ("old", "old") if "old" in edit else ("from", "to")
-    if place(last) < place(first):
+    if place(last)[0] < place(first)[0]:
         raise Refusal(f"`to` comes before `from` in {document.file_name}")
-    return place(first), max(place(name) + len(edit[name]) for name in (first, last))
+    return place(first)[0], max(place(name)[1] for name in (first, last))
 
 
 def _without(text: str, start: int, end: int) -> str:
