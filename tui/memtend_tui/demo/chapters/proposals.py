@@ -6,30 +6,32 @@ from memtend_engine.tidy import Proposals
 from memtend_engine.workspace import Workspace
 from memtend_tui.demo.story import MEMORY, Story
 
-_MEMORY = f"{MEMORY}/dog-tickets.md"
+_MEMORY = f"{MEMORY}/bicycle-fares.md"
 _PROPOSALS = [
     {
-        "title": "Example: dogs travel free now",
-        "why": "The fare table charges nothing for dogs, so the memory would have an agent bill them.",
-        "evidence": [{"path": "ferryline/pets.py", "quote": "DOG_FARE_CENTS = 0"}],
-        "edits": [{"op": "replace", "path": _MEMORY, "old": "Each dog pays a child's fare.", "new": "Dogs go free."}],
+        "title": "Example: bicycles are free now",
+        "why": "The fare table charges nothing for bicycles, so the memory would have an agent bill them.",
+        "evidence": [{"path": "ferryline/bicycles.py", "quote": "BICYCLE_FARE_CENTS = 0"}],
+        "edits": [
+            {"op": "replace", "path": _MEMORY, "old": "Each one costs a child's fare.", "new": "Each one is free."}
+        ],
     },
     {
-        "title": "Example: is the saloon still closed to dogs?",
+        "title": "Example: do tandems still need a booking?",
         "why": "Nothing in the code says so either way.",
-        "evidence": [{"path": _MEMORY, "quote": "They stay out of the saloon until the refit."}],
-        "question": "Is the refit over, and may dogs use the saloon again?",
+        "evidence": [{"path": _MEMORY, "quote": "Tandems are booked ahead until the new rack arrives."}],
+        "question": "Has the new rack arrived?",
     },
 ]
 
 
 def tell(story: Story) -> None:
-    story.file("ferryline/pets.py", "DOG_FARE_CENTS = 0\n", 6)
+    story.file("ferryline/bicycles.py", "BICYCLE_FARE_CENTS = 0\n", 6)
     story.memory(
-        "dog-tickets",
+        "bicycle-fares",
         "reference",
-        "Dogs are booked with their owner",
-        "Each dog pays a child's fare.\nThey stay out of the saloon until the refit.",
+        "What cyclists pay, and when they must book",
+        "Each one costs a child's fare.\nTandems are booked ahead until the new rack arrives.",
         days_ago=28,
     )
 
