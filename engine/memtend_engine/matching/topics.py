@@ -1,6 +1,7 @@
 """Groups of memories that are about one thing, and so are worth reviewing or merging together."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.matching.alike_files import alike_files
@@ -9,6 +10,7 @@ from memtend_engine.matching.vocabulary import vocabulary
 from memtend_engine.memo import remembered
 from memtend_engine.model import TYPES, Document, Role, Snapshot
 from memtend_engine.store.origin import is_own_text
+from memtend_engine.store.status import is_live
 from memtend_engine.text.terms import terms, word_for
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 _LEAST_SCORE = 45
 _LARGEST = 8
+_FEWEST_BY_NAME = 3
 _SCORE_STEP = 3
 _TITLE_WORDS = 3
 
@@ -49,7 +52,25 @@ def topics(snapshot: Snapshot) -> list[Topic]:
             elif len(members) > 1:
                 paths = sorted(members, key=lambda path: (-inner.degree(path, weight="weight"), path))
                 found.append(Topic(_title(snapshot, [snapshot.documents[path] for path in paths]), tuple(paths)))
+    found += _named_alike(snapshot, {path for topic in found for path in topic.paths})
     return sorted(found, key=lambda topic: (-len(topic.paths), topic.paths))
+
+
+def _named_alike(snapshot: Snapshot, placed: set[str]) -> Iterator[Topic]:
+    """Short memories share too few words to look alike. One word in each name and description ties them too."""
+    by_word: dict[tuple[str, str], list[Document]] = {}
+    kinds = set(terms(" ".join(TYPES)))
+    for memory in sorted(snapshot.with_role(Role.MEMORY), key=lambda memory: memory.path):
+        named = set(terms(memory.stem.replace("_", " "))).intersection(terms(memory.description)) - kinds
+        if named and memory.path not in placed and is_live(snapshot, memory):
+            for word in filter(str.isalpha, named.intersection(terms(memory.body))):
+                by_word.setdefault((memory.folder, word), []).append(memory)
+    taken: set[Document] = set()
+    for (_, word), named_so in sorted(by_word.items(), key=lambda item: (-len(item[1]), item[0])):
+        members = [memory for memory in named_so if memory not in taken]
+        if _FEWEST_BY_NAME <= len(members) <= _LARGEST and vocabulary(snapshot).sizes[word] <= 2 * len(members):
+            taken.update(members)
+            yield Topic(_title(snapshot, members), tuple(memory.path for memory in members))
 
 
 def _among(graph: "Graph[str]", members: set[str], least: int) -> "Graph[str]":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from enum import StrEnum
 from typing import NamedTuple
 
+from memtend_engine.features.staleness.rules.finished_work import dismissed_as_finished
 from memtend_engine.instructions.index_load import IndexLoad, entry_cost, index_load, load_without
 from memtend_engine.matching.topics import Topic, topics
 from memtend_engine.memo import remembered
@@ -16,6 +17,8 @@ from memtend_engine.store.lasting import lasting_lines
 from memtend_engine.store.query import is_archived
 from memtend_engine.store.search import in_focus
 from memtend_engine.text.words import counted, estimate_tokens
+
+LESSON = "may hold a lesson"
 
 
 class Order(StrEnum):
@@ -49,12 +52,13 @@ class Meter(NamedTuple):
 
 def candidates(snapshot: Snapshot) -> list[Candidate]:
     """What could be retired, the likeliest first. What is starred as current is left out."""
-    found = []
+    found, kept = [], dismissed_as_finished(snapshot)
     for finished in sweep_order(snapshot):
         memory = finished.memory
         if in_focus(snapshot, memory.path):
-            is_likely = finished.is_likely and likely_finished(snapshot, memory) is not None
-            reasons = (*finished.reasons, *["may hold a lesson"] * bool(is_likely and lasting_lines(memory)))
+            is_likely = finished.is_likely and memory.path not in kept and likely_finished(snapshot, memory) is not None
+            reasons = (*[LESSON] * bool(is_likely and lasting_lines(memory)), *finished.reasons)
+            reasons = ("you chose to keep it", *reasons) if memory.path in kept else reasons
             found.append(Candidate(memory, reasons, finished.score, is_likely))
     return sorted(found, key=lambda candidate: not candidate.is_likely)
 

@@ -1,14 +1,17 @@
-"""Deleting, starring or verifying several memories as one operation."""
+"""Archiving, deleting, starring or verifying several memories as one operation."""
 
 from collections.abc import Callable, Collection, Sequence
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Edits, Intent, Role
+from memtend_engine.store.finished import likely_finished
 from memtend_engine.store.index_edits import set_priority, sink
+from memtend_engine.store.lasting import lasting_lines
 from memtend_engine.store.memory_edits import delete_memory, verify_memory
 from memtend_engine.store.query import is_archived
 from memtend_engine.text.index import Priority
 from memtend_engine.text.words import counted, listed
+from memtend_engine.tidying.sweep.candidates import meter_without
 
 _SINGLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
 
@@ -16,6 +19,21 @@ _SINGLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
 def deleting_all(paths: Sequence[str]) -> Intent:
     """Ticking all that is shown ticks instruction files too, and those are not deleted this way."""
     return _for_each("Delete {}", "delete", paths, _SINGLE, delete_memory)
+
+
+def with_its_effect(archiving: Intent, paths: Sequence[str]) -> Intent:
+    """The review of an archiving then says what it saves, and which lessons would go with it."""
+
+    def edit(edits: Edits) -> None:
+        snapshot = edits.snapshot
+        if (meter := meter_without(snapshot, paths)) and meter.after != meter.before:
+            edits.note(f"The index goes from {meter.before.share:.0%} to {meter.after.share:.0%} full.")
+        notes = [d for d in map(edits.document, paths) if likely_finished(snapshot, d) and lasting_lines(d)]
+        if notes:
+            edits.note(f"{listed([note.stem for note in notes], 2)} may hold a lesson, which is archived too.")
+        archiving.edit(edits)
+
+    return Intent(archiving.title, edit, kind=archiving.kind)
 
 
 def verifying_all(paths: Sequence[str]) -> Intent:

@@ -105,7 +105,7 @@ def test_findings_follow_the_typing_and_an_outdated_hook_is_offered(store):
         await user.press("2", "e", *["up"] * 6, "end")
         user.shell.pane.editing.area.move_cursor((2, 999))
         await user.type(" at gate #4")
-        await user.sees("YAML silently drops")
+        await user.sees("loses “#4”")
         await user.press("ctrl+s")
         await user.sees("Refresh the hook")
         await user.press("a")

@@ -10,7 +10,14 @@ from memtend_engine.model import Document, Intent
 from memtend_engine.store.habits import STAR_MEANINGS
 from memtend_engine.store.query import is_archived
 from memtend_engine.tidying.sweep.candidates import Meter, meter_without
-from memtend_engine.tidying.sweep.several import deleting_all, named, sinking_all, starring_all, verifying_all
+from memtend_engine.tidying.sweep.several import (
+    deleting_all,
+    named,
+    sinking_all,
+    starring_all,
+    verifying_all,
+    with_its_effect,
+)
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session, View
 from memtend_tui.views.index.sweep_rows import SweepRow
@@ -89,8 +96,12 @@ class Choosing(View):
         going, rows, at = {document.path for document in chosen}, self.rows.items, self.rows.cursor
         left = (row.path for row in (*rows[at:], *rows[at::-1]) if isinstance(row, Document) and row.path not in going)
         following = next(left, None)
-        if await self._review(archiving_selected(chosen)) and not is_archived(chosen[0]):
+        intent = archiving_selected(chosen)
+        if intent.kind == "restore":
+            await self._review(intent)
+        elif await self._review(with_its_effect(intent, [document.path for document in chosen])):
             shell.select(following)
+            self.refill()
 
     async def do_delete(self) -> None:
         if paths := self.chosen_paths():

@@ -142,14 +142,15 @@ class IndexPane(Ordering):
         self.rows.fill(self._rows_to_show(snapshot), keep=keep)
         if keep and self.shell.selected != self._path:
             self._go_to(self.shell.selected)
-        self.ticks.keys = {path for path in self.ticks.keys if path in snapshot.documents}
+        self.ticks.keys = {path for path in self.ticks.keys if path in self.shell.snapshot.documents}
         self.count_ticks()
         self._show_file()
 
     def _rows_to_show(self, snapshot: Snapshot) -> Sequence[SweepRow]:
         found = finder(snapshot).find(self._query) if self._query else None
         if self.listed:
-            return self.listed.narrowed(snapshot.documents if found is None else {d.path for d in found})
+            present = self.shell.snapshot.documents  # what was just archived goes before the next scan is in
+            return self.listed.narrowed(present if found is None else {d.path for d in found if d.path in present})
         return [*search(self.editing.unborn(), self._query), *(all_rows(snapshot) if found is None else found)]
 
     def show_title(self) -> None:

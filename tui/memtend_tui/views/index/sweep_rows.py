@@ -12,6 +12,7 @@ from memtend_engine.store.entries import entries, priority_of, whole_hook
 from memtend_engine.store.lasting import lasting_lines
 from memtend_engine.text.words import counted
 from memtend_engine.tidying.sweep.candidates import (
+    LESSON,
     Candidate,
     Order,
     candidates,
@@ -32,6 +33,7 @@ TITLES = {
     Order.AGE: "Oldest first",
     Order.READS: "Least read first",
 }
+_LESSON = "lesson?"
 _DETAILS_WIDTH = 17
 _LEAST_FOR_REASONS = 60
 
@@ -92,6 +94,8 @@ def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: boo
     name_width = room if width < _LEAST_FOR_REASONS else min(36, room * 2 // 5)
     priority, share = priority_of(snapshot, memory.path), share_of_limit(snapshot, memory)
     stars = "*" * priority.stars if priority else ""
+    reasons = line(fit("; ".join(listed.about[memory.path].reasons).replace(f"{LESSON};", _LESSON), room - name_width))
+    reasons.highlight_words([_LESSON], CAUTION)
     return line(
         ("[x] ", f"bold {GOOD}") if ticked else ("[ ] ", QUIET),
         (stars, "bold yellow"),
@@ -99,12 +103,12 @@ def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: boo
         (f" {fit(memory.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(memory.type, QUIET)),
         (f"{age(age_days(snapshot, memory)):>5}", QUIET),
         f"{share:6.1%} " if share else ("     - ", QUIET),
-        fit("; ".join(listed.about[memory.path].reasons), room - name_width),
+        reasons,
     )
 
 
 def _labelled(label: str, text: str, style: str = QUIET) -> Hanging:
-    return Hanging(line((f" {label:7}", style)), line(starless(text)))
+    return Hanging(line((f" {label:8}", style)), line(starless(text)))
 
 
 def candidate_lines(listed: Listing, memory: Document) -> Iterator[Line]:
@@ -115,11 +119,11 @@ def candidate_lines(listed: Listing, memory: Document) -> Iterator[Line]:
         yield _labelled("Index", summary)
     elif memory.description:
         yield _labelled("About", memory.description)
-    if candidate.reasons and listed.order is Order.RETIRE:
-        yield _labelled("Signs", "; ".join(candidate.reasons))
+    if listed.order is Order.RETIRE and (signs := [reason for reason in candidate.reasons if reason != LESSON]):
+        yield _labelled("Signs", "; ".join(signs))
     lessons = lasting_lines(memory) if candidate.is_likely else []
     if lessons:
-        yield _labelled("Lesson?", f" {lessons[0].text}", CAUTION)._replace(wrap=False)
+        yield _labelled("Lesson?", lessons[0].text, CAUTION)
     first = memory.body_line + (not memory.line(memory.body_line))
     yield from source_lines(memory, first, {lesson.line for lesson in lessons})
 

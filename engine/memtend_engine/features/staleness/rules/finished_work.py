@@ -12,13 +12,21 @@ from memtend_engine.text.words import quoted
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    memories = (m for m in snapshot.with_role(Role.MEMORY) if not _is_dealt_with(snapshot, m))
-    found = [_finding(snapshot, over) for memory in memories if (over := likely_finished(snapshot, memory))]
-    # The row's share leaves out what the user has chosen to keep.
-    shown = (finding for finding in identified(snapshot, found) if not is_dismissed(snapshot, finding))
-    cost = _cost(snapshot, [snapshot.documents[finding.path] for finding in shown])
+    found, kept = _findings(snapshot), dismissed_as_finished(snapshot)
+    cost = _cost(snapshot, [snapshot.documents[finding.path] for finding in found if finding.path not in kept])
     cause = f"Notes on finished work take {cost}" if cost else "Memories only record finished work"
     return (finding._replace(cause=cause) for finding in found)
+
+
+def dismissed_as_finished(snapshot: Snapshot) -> set[str]:
+    """The memories that look finished, and that the user has chosen to keep."""
+    return {finding.path for finding in identified(snapshot, _findings(snapshot)) if is_dismissed(snapshot, finding)}
+
+
+@remembered
+def _findings(snapshot: Snapshot) -> list[Finding]:
+    memories = (m for m in snapshot.with_role(Role.MEMORY) if not _is_dealt_with(snapshot, m))
+    return [_finding(snapshot, over) for memory in memories if (over := likely_finished(snapshot, memory))]
 
 
 def _finding(snapshot: Snapshot, finished: Finished) -> Finding:

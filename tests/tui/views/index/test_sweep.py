@@ -1,0 +1,167 @@
+import pytest
+
+from driving import drive
+from memtend_engine.model import Document
+from support import INDEX, MEMORY
+
+LESSON = "Lesson: never spray the rows while the bees are flying."
+
+
+@pytest.fixture
+def worn(store):
+    """Seven index lines of the ten allowed: three notes on finished work, and the current frontier."""
+    store.write(".memtend.toml", '[limits]\n"claude-code.index-lines" = 10\n')
+    for n, work in enumerate(("netting", "spraying", "drainage"), 1):
+        body = f"**DONE.** The {work} merged as PR #{n}, from branch feat/{work}.\n\n" + LESSON * (work == "spraying")
+        store.memory(f"issue-{n}", f"The {work} is COMPLETE", body, kind="project", days_ago=100 - n)
+    store.memory("next", "Planting is next", "Nothing is dug.", kind="project", star="⭐⭐ ACTIVE: ")
+    return store
+
+
+def names(user):
+    return [row.stem for row in user.shell.pane.rows.items if isinstance(row, Document)]
+
+
+def operations(box):
+    return len(box.json("log")["operations"])
+
+
+def test_the_command_ranks_and_writes_nothing(worn):
+    before = worn.contents()
+    found = worn.json("sweep")["candidates"]
+    assert [c["likely"] for c in found] == [True] * 3 + [False] * 3 and f"{MEMORY}/next.md" not in str(found)
+    assert found[0]["saves"] == len("- [issue-1](issue-1.md) — The netting is COMPLETE\n")
+    assert "may hold a lesson" in found[1]["reasons"]
+    assert "index 70% → 40%" in worn.run("sweep").out and "frost-fans" in worn.run("sweep", "--all").out
+    assert worn.contents() == before
+
+
+def test_what_the_user_chose_to_keep_is_no_longer_among_the_likely(worn):
+    kept = worn.findings("finished-work")[0]
+    worn.run("dismiss", kept.id)
+    [found] = [c for c in worn.json("sweep")["candidates"] if kept.path.endswith(c["path"])]
+    assert not found["likely"] and found["reasons"][0] == "you chose to keep it"
+
+
+def test_the_command_in_an_empty_project(box):
+    assert "No memory looks like finished work" in box.run("sweep").out
+
+
+def test_a_range_is_archived_as_one_operation_and_one_key_brings_one_back(worn):
+    async def script(user):
+        await user.press("Z")
+        await user.sees("Likeliest to retire · index 70%")
+        assert "[x]" not in user.screen() and "says COMPLETE" in user.screen() and "next" not in names(user)
+        await user.press("space", "]", "V")
+        await user.sees("3 ticked · index 70% → 40%")
+        await user.press("X")
+        await user.sees("issue-2 may hold a lesson")
+        await user.press("a")
+        await user.until(lambda: "issue-1" not in names(user))
+        assert "issue-" not in worn.read(INDEX) and operations(worn) == 1
+        await user.settled()
+        await user.press("escape", "/")
+        await user.type("is:archived netting")
+        await user.press("enter", "X")
+        assert "- [issue-1](issue-1.md) — The netting is COMPLETE\n" in worn.read(INDEX)
+
+    drive(worn, script)
+
+
+def test_a_lesson_is_filed_and_its_note_archived_in_one_undo(worn):
+    before = worn.contents()
+
+    async def script(user):
+        await user.press("Z", "j", "b", "enter")
+        for _ in range(8):
+            if operations(worn):
+                break
+            await user.press("j" if "Choose with j" in user.screen().partition("> ")[2][:20] else "enter")
+        await user.sees("Likeliest to retire")
+        await user.until(lambda: "issue-2" not in names(user))
+        assert user.shell.pane.listed
+
+    drive(worn, script)
+    holders = [name for name, raw in worn.contents().items() if b"bees are flying" in raw and "archive/" not in name]
+    assert holders and f"{MEMORY}/archive/issue-2.md" in worn.contents() and "issue-2" not in worn.read(INDEX)
+    worn.run("undo")
+    assert worn.contents() == before
+
+
+def test_what_is_ticked_is_starred_verified_or_deleted_at_once(worn):
+    worn.write("CLAUDE.md", "# Orchard\n")
+
+    async def script(user):
+        for keys in (("*", "enter", "a"), ("v", "a")):
+            await user.press("2", "g", "space", "space", *keys)
+            await user.settled()
+        assert worn.read(INDEX).count("READ FIRST") == 2
+        assert sum(b"verified:" in raw for raw in worn.contents().values()) == 2
+        await user.press("%", "d")
+        await user.sees("alone")
+        await user.press("a")
+
+    drive(worn, script)
+    assert set(worn.contents()) == {INDEX, "CLAUDE.md", ".memtend.toml"} and ".md" not in worn.read(INDEX)
+    assert operations(worn) == 3
+
+
+@pytest.mark.parametrize(("steps", "first"), [(2, "issue-2"), (3, "frost-fans"), (4, "issue-1"), (5, "bin-labels")])
+def test_sorting(worn, steps, first):
+    async def script(user):
+        await user.press("2", "O", *"j" * steps, "enter")
+        assert names(user)[0] == first
+        await user.press("escape")
+        await user.sees("In load order")
+
+    drive(worn, script)
+
+
+def test_a_topic_is_merged(store):
+    facts = ("Give each picker a ladder.", "Chain a ladder up at night.", "A ladder needs a third leg on slopes.")
+    for n, fact in enumerate(facts):
+        store.memory(f"ladder-{n}", fact, fact)
+
+    async def script(user):
+        await user.press("t")
+        await user.sees("ladder · 3 memories")
+        await user.press("M", "enter", "enter", "ctrl+u")
+        await user.type("All on ladders")
+        await user.press("enter", "enter", "a")
+        await user.until(lambda: operations(store))
+
+    drive(store, script)
+    assert all(fact in store.read(f"{MEMORY}/ladder-0.md") for fact in facts)
+    assert store.read(INDEX).count("ladder-") == 2 and "— All on ladders" in store.read(INDEX)
+
+
+def test_summaries_are_reworded_with_a_live_count_and_outlast_a_declined_review(store):
+    store.write(".memtend.toml", '[limits]\n"claude-code.index-characters" = 220\n')
+    before, size = store.read(INDEX), len(store.read(INDEX)) - 1
+    old = "Fans start when the low field nears freezing"
+
+    async def script(user):
+        await user.press("Y")
+        await user.sees(f"{size}/220 characters")
+        await user.press("ctrl+u")
+        await user.type("Frost")
+        await user.sees(f"{size - len(old) + 5}/220 characters")
+        await user.press("enter", "down", "ctrl+s", "escape")
+        await user.sees("5 characters, from 44")
+        await user.press("ctrl+s", "a")
+        await user.until(lambda: operations(store))
+
+    drive(store, script)
+    assert store.read(INDEX) == before.replace(old, "Frost")
+
+
+def test_a_file_outside_the_sweep_opens_in_load_order(worn):
+    async def script(user):
+        await user.press("Z")
+        await user.shell.edit(worn.path(INDEX))
+        await user.until(lambda: user.shell.pane.editing.document)
+        assert user.shell.pane.editing.document.path == worn.path(INDEX)
+        await user.press("escape")
+        await user.sees("In load order")
+
+    drive(worn, script)
