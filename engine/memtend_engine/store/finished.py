@@ -23,6 +23,7 @@ _ENOUGH = 4.0
 _BY_TYPE = {"project": 1.0, "reference": -1.5, "feedback": -3.0, "user": -5.0}
 _DECISION = re.compile(r"(?i)(?:^|/)(?:adrs?|decisions?)(?:/|[-_]?\d)|^(?:project[-_])?decision[-_.]|^0\d{2,3}-")
 _NUMBERED = re.compile(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z]\d?)?(?:[-_]|$)")
+_TICKET_NAME = re.compile(r"(?i)(?:project[-_])?(?:(?:issue|pr|ticket|bug)[-_]?)?\d")
 _ORDER = re.compile(r"(?i)\b(?:always|never|must|do not|don't)\b")
 _CURRENT = re.compile(r"(?i)\b(?:current|active|ongoing|remaining|start here|resume)\b")
 _STEP = re.compile(r"(?i)\b(?:task|step) ?#?\d|\blines? ~?\d\d")
@@ -154,8 +155,8 @@ def _placed(snapshot: Snapshot, memory: Document, status: Status) -> Iterator[_S
     if snapshot.index_of(memory.store) and memory.path not in indexed(snapshot):
         yield _Sign(1, "is not in the index")
     if later := _later_in_series(snapshot).get(memory.path):
-        is_ticket = not (numbered := _NUMBERED.match(later)) or not numbered[1]
-        yield _Sign(1, "" if is_ticket else f"{later} came after it")  # that later tickets exist tells a reader nothing
+        # Naming the newest ticket would suggest a tie between the two.
+        yield _Sign(1, "later work followed" if _TICKET_NAME.match(later) else f"{later} came after it")
 
 
 def _is_decision(memory: Document) -> bool:

@@ -42,7 +42,7 @@ def test_git_and_a_later_member_are_signs_in_any_language(store):
     assert not judged(store, path).is_likely
     store.git("commit", "-q", "--allow-empty", "-m", "Presse (#101)")
     finished = judged(store, path)
-    assert finished.is_likely and finished.reasons == ("#101 was merged", "102-fass came after it")
+    assert finished.is_likely and finished.reasons == ("#101 was merged", "later work followed")
     assert sweep_order(store.snapshot())[0].memory.path == path
 
 

@@ -1,15 +1,18 @@
 """Archiving, deleting, starring or verifying several memories as one operation."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Edits, Intent, Role
 from memtend_engine.store.finished import likely_finished
-from memtend_engine.store.index_edits import set_priority, sink
+from memtend_engine.store.index_edits import index_for, remove_links, set_priority, sink
 from memtend_engine.store.lasting import lasting_lines
-from memtend_engine.store.memory_edits import delete_memory, verify_memory
+from memtend_engine.store.memory_edits import verify_memory
 from memtend_engine.store.query import is_archived
+from memtend_engine.store.resolver import cited_by, resolver
 from memtend_engine.text.index import Priority
+from memtend_engine.text.links import Link
 from memtend_engine.text.words import counted, listed
 from memtend_engine.tidying.sweep.candidates import meter_without
 
@@ -18,7 +21,23 @@ _SINGLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
 
 def deleting_all(paths: Sequence[str]) -> Intent:
     """Ticking all that is shown ticks instruction files too, and those are not deleted this way."""
-    return _for_each("Delete {}", "delete", paths, _SINGLE, delete_memory)
+    deleting = _for_each("Delete {}", "delete", paths, _SINGLE, Edits.delete)
+
+    def edit(edits: Edits) -> None:
+        snapshot = edits.snapshot
+        going = {document.path for document in map(edits.document, paths) if document.role in _SINGLE}
+        for index_path in {index.path for path in going if (index := index_for(edits, path))}:
+            leads_to = partial(resolver(snapshot).resolve, edits.document(index_path))
+            remove_links(edits, index_path, partial(_leads_among, leads_to, going))
+        deleting.edit(edits)
+        if citers := {citer for path in going for citer in cited_by(snapshot).get(path, ())} - going:
+            edits.note(f"Still cited by {listed(sorted(citer.rpartition('/')[2] for citer in citers), 8)}.")
+
+    return Intent(deleting.title, edit, kind=deleting.kind)
+
+
+def _leads_among(leads_to: Callable[[Link], str | None], paths: set[str], link: Link) -> bool:
+    return leads_to(link) in paths
 
 
 def with_its_effect(archiving: Intent, paths: Sequence[str]) -> Intent:

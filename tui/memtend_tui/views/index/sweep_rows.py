@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from memtend_engine.instructions.index_load import entry_costs
 from memtend_engine.matching.topics import Topic
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.store.age import age_days
@@ -67,6 +68,7 @@ class Listing(NamedTuple):
 def listing(snapshot: Snapshot, order: Order) -> Listing:
     """Slow for a large store, so it is not for the screen's thread."""
     rows: list[SweepRow] = []
+    entry_costs(snapshot)  # drawing the first row would otherwise wait for them all
     if order is Order.TOPIC:
         groups = [(topic, [snapshot.documents[path] for path in topic.paths]) for topic in topics_in_view(snapshot)]
         found = [Candidate(memory, (memory.description,)) for _, members in groups for memory in members]
