@@ -12,6 +12,7 @@ _LESSON = re.compile(
     r"(?i)\b(?:lessons?|learned|learnings?|gotchas?|traps?|pitfalls?|takeaways?|caveats?|durable|reusable|rule of thumb"
     r"|lecci[oó]n(?:es)?|liç(?:ão|ões)|leçons?|урок\w*)\b|教训|教訓|교훈"
 )
+_LABEL = re.compile(r"(\*\*)?((?:[\w-]+ ){0,2}[\w-]+)(?(1)(?::\*\*|\*\*:)|:) +(?=\S)")
 _APPLYING = re.compile(r"(?i)^\W*how to apply\b")
 _ORDER = re.compile(
     r"(?i)(?:^|[:;—] |\*\*|\b(?:so|and|but) )(?:always|never|do not|don't|avoid|prefer|beware|remember)\b"
@@ -26,6 +27,15 @@ _MOST = 5
 class LastingLine(NamedTuple):
     line: int
     text: str
+
+
+def _unlabelled(text: str) -> str:
+    """Without its `Lesson:`, which would otherwise become the title of the page that it is filed in."""
+    label = _LABEL.match(text)
+    if not label or not (_LESSON.fullmatch(label[2].split()[-1]) or _APPLYING.match(label[2])):
+        return text
+    rest = text[label.end() :]
+    return rest[0].upper() + rest[1:] if _ORDER.match(rest) else rest  # any other first word may be a name
 
 
 @remembered
@@ -49,7 +59,7 @@ def lasting_lines(memory: Document) -> list[LastingLine]:
         points += 1.5 * bool(_STRESSED.match(text))
         points -= bool(done_words(text) or open_words(text)) + 0.5 * bool(tickets_in(text) or COMMIT_ID.search(text))
         if points >= _ENOUGH:
-            scored.append((-points, LastingLine(sentence.line, text)))
+            scored.append((-points, LastingLine(sentence.line, _unlabelled(text))))
     return [line for _, line in sorted(scored)[:_MOST]]
 
 
@@ -58,4 +68,4 @@ def other_lines(memory: Document) -> list[LastingLine]:
     likely = lasting_lines(memory)
     sentences = find_sentences(memory.text, memory.header.end)
     prose = (s for s in sentences if s.block.kind not in ("heading", "verbatim") and len(s.text) >= _SHORTEST)
-    return [line for s in prose if (line := LastingLine(s.line, s.text)) not in likely]
+    return [line for s in prose if (line := LastingLine(s.line, _unlabelled(s.text))) not in likely]

@@ -87,3 +87,19 @@ def test_remarks_on_a_plan_are_swept_before_a_plain_fact(store):
     remarks = judged(store, store.memory("review", "Order of the work", body, kind="project"))
     fact = judged(store, store.memory("press", "Apples are pressed twice", kind="project"))
     assert remarks.score > fact.score and not remarks.is_likely
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("Lesson: always oil the screws before a pressing.", "Always oil the screws before a pressing."),
+        ("**Key gotcha:** pressctl needs the lid to be shut.", "pressctl needs the lid to be shut."),
+        ("**Lesson: never oil the screws in the autumn.**", "**Lesson: never oil the screws in the autumn.**"),
+        (
+            "Oak frames: never leave them out in the rain, a lesson.",
+            "Oak frames: never leave them out in the rain, a lesson.",
+        ),
+    ],
+)
+def test_a_lesson_loses_only_its_label(store, written, kept):
+    assert judged(store, store.memory("press", "Done", f"{DONE}\n\n{written}")).lessons[0].text == kept

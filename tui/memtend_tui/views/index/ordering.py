@@ -13,6 +13,7 @@ from memtend_tui.views.index.choosing import Choosing
 from memtend_tui.views.index.rows import Divider
 from memtend_tui.views.index.sweep_rows import TITLES, Listing, listing
 
+_WIDE = 120
 EMPTY: dict[Order | None, str] = {
     **dict.fromkeys([None, *Order], "No memories yet; N starts one."),
     Order.RETIRE: "There is nothing to sweep. Esc shows every memory.",
@@ -62,8 +63,12 @@ class Ordering(Choosing):
     def _show_listing(self, listed: Listing | None, snapshot: Snapshot | None, *, keep: bool) -> None:
         self.listed, self._listed_for = listed, snapshot
         self.set_class(listed is not None, "sweeping")
-        self.rows.set_class(listed is not None, "open")
+        self.on_resize()
         self.refill(keep=keep)
+
+    def on_resize(self) -> None:
+        """The text hangs from the list, unless there is room for it alongside."""
+        self.rows.set_class(self.listed is not None and self.size.width < _WIDE, "open")
 
     async def do_order(self) -> None:
         choices = [*((title, order.value) for order, title in TITLES.items()), ("In load order", "load")]

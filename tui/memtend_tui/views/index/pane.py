@@ -56,8 +56,6 @@ class IndexPane(Ordering):
     .narrow IndexPane.sweeping.editing #source { display: none; }
     .wide IndexPane.sweeping > Horizontal { layout: horizontal; }
     .wide IndexPane.sweeping #list { width: 55%; }
-    .wide IndexPane.sweeping #list RowList { border-bottom: round ansi_bright_black; }
-    .wide IndexPane.sweeping #list RowList.active { border-bottom: round ansi_cyan; }
     """
 
     def __init__(self) -> None:
@@ -160,7 +158,9 @@ class IndexPane(Ordering):
             title = f"{title} · {found}" if self.listed else found
         ticked, meter = f"{len(self.ticks):,} ticked" if self.ticks else "", str(self.meter or "")
         if self.listed:
-            self.rows.set_title(title, "".join(f" · {part}" for part in (ticked, meter) if part))
+            lacks_git = not (self.listed.snapshot.complete or self.listed.snapshot.gathered)
+            parts = (ticked, meter, "still checking…" * lacks_git)
+            self.rows.set_title(title, "".join(f" · {part}" for part in parts if part))
         else:  # the list is too narrow for more
             self.rows.set_title(" · ".join(filter(None, (ticked, meter))) if ticked else title)
 

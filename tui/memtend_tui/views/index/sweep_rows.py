@@ -95,6 +95,7 @@ def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: boo
     room = width - 4 - _DETAILS_WIDTH
     name_width = room if width < _LEAST_FOR_REASONS else min(36, room * 2 // 5)
     priority, share = priority_of(snapshot, memory.path), share_of_limit(snapshot, memory)
+    days = age_days(snapshot, memory)
     stars = "*" * priority.stars if priority else ""
     reasons = line(fit("; ".join(listed.about[memory.path].reasons).replace(f"{LESSON};", _LESSON), room - name_width))
     reasons.highlight_words([_LESSON], CAUTION)
@@ -103,7 +104,7 @@ def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: boo
         (stars, "bold yellow"),
         fit(unprefixed(memory.stem), name_width - len(stars)),
         (f" {fit(memory.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(memory.type, QUIET)),
-        (f"{age(age_days(snapshot, memory)):>5}", QUIET),
+        (f"{days:4}d" if days < 1000 else f"{age(days):>5}", QUIET),
         f"{share:6.1%} " if share else ("     - ", QUIET),
         reasons,
     )
