@@ -40,9 +40,12 @@ def peer_commands(folder, site):
     return commands
 
 
-def run(site, command):
+def run(site, command, given=b""):
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(command, cwd=site.repo, env=site.environment, stdout=out, stderr=errors)
+        streams = {"stdin": subprocess.PIPE, "stdout": out, "stderr": errors}
+        process = subprocess.Popen(command, cwd=site.repo, env=site.environment, **streams)
+        with process.stdin:
+            process.stdin.write(given)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)

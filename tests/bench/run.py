@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from audits import install_peers, measure_audits
+from hooks import AUDIT, MOST_AUDITS, measure_hooks
 from sessions import measure_keys, measure_launches
 from site_under_test import Site
 
@@ -57,6 +58,18 @@ def app_rows(small, large):
     yield within("Sent in 3 idle seconds", max(small["idle bytes"], large["idle bytes"]), "bytes", 0)
 
 
+def hook_rows(costs):
+    """Each event at the size where it compares worst."""
+    for event, most in MOST_AUDITS.items():
+        size = max(costs, key=lambda size: costs[size][event] / costs[size][AUDIT])
+        yield against(f"Hook, {event}, {size:,}", costs[size][event], "s", most, costs[size][AUDIT], f"an {AUDIT}")
+
+
+def print_hook_costs(costs):
+    rows = [[event, *(f"{costs[size][event]:.2f} s" for size in SIZES)] for event in (AUDIT, *MOST_AUDITS)]
+    print_table(["The hook's CPU", *(f"{size:,} memories" for size in SIZES)], rows)
+
+
 def print_table(head, rows):
     for row in (head, ["---"] * len(head), *rows):
         print(f"| {' | '.join(row)} |")
@@ -81,7 +94,7 @@ def main():
     )
     parser.add_argument("--peers", type=Path, help="install the peers here, or reuse them")
     parser.add_argument("--runs", type=int, default=3, help="audits report the least of these, launches the median")
-    parser.add_argument("--only", choices=("audit", "app"))
+    parser.add_argument("--only", choices=("audit", "app", "hook"))
     options = parser.parse_args()
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}, load {os.getloadavg()[0]:.1f}\n")
@@ -89,16 +102,20 @@ def main():
     with tempfile.TemporaryDirectory(prefix="memtend-bench-") as folder:
         scratch = Path(folder).resolve()
         sites = {size: Site(scratch / str(size), size, options.generator.resolve()) for size in SIZES}
-        if options.only != "app":
+        if options.only in (None, "audit"):
             peers = (options.peers or scratch / "peers").resolve()
             install_peers(peers)
             costs = {size: measure_audits(site, peers, options.runs) for size, site in sites.items()}
             print_costs(costs)
             rows += audit_rows(costs)
-        if options.only != "audit":
+        if options.only in (None, "app"):
             small = measure_launches(sites[SMALL], 2 * options.runs + 1) | measure_keys(sites[SMALL], 0)
             large = measure_launches(sites[LARGE], options.runs) | measure_keys(sites[LARGE], options.runs)
             rows += app_rows(small, large)
+        if options.only in (None, "hook"):
+            hooks = {size: measure_hooks(site, options.runs) for size, site in sites.items()}
+            print_hook_costs(hooks)
+            rows += hook_rows(hooks)
     print_table(["Measure", "Result", "Target, at most", "Met"], [[*row, "yes" if met else "no"] for *row, met in rows])
     return int(not all(row[-1] for row in rows))
 
