@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtend_engine.audit.run import audit
 from memtend_engine.model import KNOWLEDGE, Document, Finding, Role, Severity, Snapshot
 from memtend_engine.model.finding import about_digest, digest
+from memtend_engine.store.entries import indexed
 from memtend_engine.store.status import Status, status_of
 from memtend_engine.store.superseded import chain_from
 from memtend_engine.text.words import shorten
@@ -30,7 +31,9 @@ def of_finding(snapshot: Snapshot, finding: Finding) -> Remark:
     place = snapshot.project.short(finding.path) + (f":{finding.line}" if finding.line > 1 else "")
     text = f"{place}: {finding.message.rstrip('.')}."
     if finding.rule in (*_OVERLAP_RULES, "stale-status"):
-        text = " ".join([text, *(f"{shorten(proof, _LONGEST_PROOF).rstrip('.')}." for proof in finding.proof[:2])])
+        # The other side's words, unless the message has them.
+        proofs = (proof for proof in finding.proof[:2] if "“" not in proof or proof.partition("“")[2] not in text)
+        text = " ".join([text, *(f"{shorten(proof, _LONGEST_PROOF).rstrip('.')}." for proof in proofs)])
     # An index goes on filling, and a pair stays a pair while either file is edited.
     is_standing = finding.rule in (*_ROOM_RULES, "duplicate", "not-indexed")
     return Remark(finding.id if is_standing else digest(finding.id, about_digest(snapshot, finding)), text)
@@ -80,12 +83,12 @@ def write_findings(snapshot: Snapshot, written: Collection[Document], earlier: M
     def is_written(path: str, line: int) -> bool:
         return path in paths and snapshot.documents[path].line(line) not in old_lines.get(path, ())
 
-    of_index = ["not-indexed"] * bool(paths - indexes) + ["index-dead-link"] * bool(paths & indexes)
     of_instructions = ["instructions-overflow"] * any(document.role is Role.INSTRUCTIONS for document in written)
     found = [
         *_findings(_only(snapshot, written), _TEXT_RULES),
         *_findings(_only(snapshot, neighbours(snapshot, written)), _OVERLAP_RULES),
-        *_findings(snapshot, of_index if indexes else ()),
+        *_unlisted(snapshot, written),
+        *_findings(snapshot, ["index-dead-link"] if paths & indexes else ()),
     ]
     own = [
         finding
@@ -95,6 +98,14 @@ def write_findings(snapshot: Snapshot, written: Collection[Document], earlier: M
     ]
     room = _findings(snapshot, [*(_ROOM_RULES if indexes else ()), *of_instructions])
     return own + [finding for finding in room if finding.path in paths | indexes]
+
+
+def _unlisted(snapshot: Snapshot, written: Collection[Document]) -> list[Finding]:
+    listed = indexed(snapshot)
+    if all(document.role is not Role.MEMORY or document.path in listed for document in written):
+        return []
+    others = {d for d in snapshot.with_role(Role.MEMORY) if d.path not in listed}.difference(written)
+    return _findings(_only(snapshot, (d for d in snapshot.documents.values() if d not in others)), ["not-indexed"])
 
 
 def dead_entries(snapshot: Snapshot, deleted: Collection[str]) -> list[Finding]:
