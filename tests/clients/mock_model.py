@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 
 class ToolCall(NamedTuple):
-    """For Codex's free-form tools, such as `apply_patch`, `arguments` is a string."""
+    """For Codex's free-form tools, such as `apply_patch`, `arguments` is a string. Its MCP tools have a `namespace`."""
 
     name: str
     arguments: dict | str
+    namespace: str | None = None
 
 
 class MockModel:
@@ -72,6 +73,7 @@ def _responses(answer, key):
         item = {"type": "custom_tool_call", "call_id": key, "name": answer.name, "input": answer.arguments}
     else:
         item = {"type": "function_call", "call_id": key, "name": answer.name, "arguments": json.dumps(answer.arguments)}
+        item |= {"namespace": answer.namespace} if answer.namespace else {}
     yield {"type": "response.created", "response": {"id": key}}
     yield {"type": "response.output_item.done", "item": {"id": key, **item}}
     yield {"type": "response.completed", "response": {"id": key}}

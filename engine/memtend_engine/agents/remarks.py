@@ -67,7 +67,10 @@ def retirements(snapshot: Snapshot, read: Iterable[Document]) -> Iterator[Remark
 def stale_claims(snapshot: Snapshot, read: Collection[Document]) -> list[Finding]:
     """`snapshot` has git's evidence."""
     live = [document for document in read if status_of(snapshot, document) is Status.LIVE]
-    return _findings(_only(snapshot, live), STALE_RULES) if live else []
+    # How much a claim matters depends on whether the index still leads to it.
+    indexes = filter(None, (snapshot.index_of(document.store) for document in live))
+    found = _findings(_only(snapshot, [*live, *indexes]), STALE_RULES) if live else []
+    return [finding for finding in found if snapshot.documents.get(finding.path) in live]
 
 
 def write_findings(snapshot: Snapshot, written: Collection[Document], earlier: Mapping[str, bytes]) -> list[Finding]:

@@ -23,7 +23,7 @@ def main(arguments: list[str] | None = None) -> int:
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
         from memtend_tui.agents.hook import answer_event
 
-        return answer_event(words[2] if words[1:2] == ["--harness"] and words[2:] else None)
+        return answer_event(" ".join(words).partition("--harness")[2].strip(" =") or None)
     return _with_failures_told(words)
 
 

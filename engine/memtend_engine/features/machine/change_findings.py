@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from memtend_engine.features.machine.outside_changes import OutsideChange, Reviewed, is_new
-from memtend_engine.model import Finding, Snapshot
+from memtend_engine.model import INDEX_NAME, Finding, Snapshot
 
 _PAIRED = {"conflict": "contradicts", "duplicate": "repeats", "repeats-instructions": "repeats"}
 _LEFT_BEHIND = ("index-dead-link", "link-broken")
@@ -30,7 +30,11 @@ def findings_of_changes(
 
 def gist_of(finding: Finding, path: str) -> str:
     """A few words, as seen from the file at `path`."""
-    if verb := _PAIRED.get(finding.rule):
-        others = [other for other in (finding.path, *(place.path for place in finding.related)) if other != path]
-        return f"{verb} {others[0].rpartition('/')[2].removesuffix('.md') if others else 'itself'}"
-    return finding.rule if finding.path == path else "still linked"
+    if finding.rule not in _PAIRED:
+        return finding.rule if finding.path == path else "still linked"
+    paths = dict.fromkeys((finding.path, *(place.path for place in finding.related)))
+    # An index takes part only through the summaries of the memories themselves.
+    others = [other for other in paths if other != path and not other.endswith(f"/{INDEX_NAME}")]
+    if len(others) != 1:
+        return finding.rule
+    return f"{_PAIRED[finding.rule]} {others[0].rpartition('/')[2].removesuffix('.md')}"
