@@ -144,17 +144,23 @@ def _same_name(start: tuple[str, ...], end: tuple[str, ...], title: str) -> bool
     return start[: len(end)] == end or (bool(start) and end[: len(start)] == start)
 
 
-def _tagged_blocks(text: str, comments: list[Comment]) -> Iterator[Region]:
-    opened: dict[str, re.Match[str]] = {}
+def tag_pairs(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
+    """Each opening and closing tag that stand on lines of their own. Group 2 is the name."""
+    opened: dict[str, list[re.Match[str]]] = {}
     for tag in _TAG_LINE.finditer(without_blocks(text)) if "\n</" in text else ():
         if not tag[1]:
-            opened[tag[2]] = tag
-        elif start := opened.pop(tag[2], None):
-            first, last = line_at(text, start.start()), line_at(text, tag.start())
-            near = (c.said for c in comments if first - 1 <= c.last_line < min(last, first + 2 * _BANNER_LINES))
-            opening = text[start.end() : min(tag.start(), start.end() + 400)]
-            if tag[2] in _TOOL_TAGS or any(map(_SAYS_GENERATED.search, near)) or _VISIBLE_BANNER.search(opening):
-                yield Region(f"<{tag[2]}>", first, last)
+            opened.setdefault(tag[2], []).append(tag)
+        elif opened.get(tag[2]):
+            yield opened[tag[2]].pop(), tag
+
+
+def _tagged_blocks(text: str, comments: list[Comment]) -> Iterator[Region]:
+    for start, tag in tag_pairs(text):
+        first, last = line_at(text, start.start()), line_at(text, tag.start())
+        near = (c.said for c in comments if first - 1 <= c.last_line < min(last, first + 2 * _BANNER_LINES))
+        opening = text[start.end() : min(tag.start(), start.end() + 400)]
+        if tag[2] in _TOOL_TAGS or any(map(_SAYS_GENERATED.search, near)) or _VISIBLE_BANNER.search(opening):
+            yield Region(f"<{tag[2]}>", first, last)
 
 
 def _banner(text: str, comments: list[Comment], blocks: list[Region]) -> str:

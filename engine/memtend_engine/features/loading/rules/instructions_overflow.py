@@ -36,9 +36,8 @@ def _finding(snapshot: Snapshot, load: Load, item: Loaded) -> Finding:
     proof += [f"{item.note[0].upper()}{item.note[1:]}."] if item.note else []
     edit = partial(spill, path=item.path, room=item.limit or 0, unit=item.unit)
     can_fix = item.limit and item.path in snapshot.documents and not item.document.problem
-    # Where the middle is cut, moving the end would take away text that does load.
-    loses_only_the_end = last >= len(item.document.lines) and item.lost < item.size
-    fix = Intent("Move the end to a file of its own", edit, kind="spill", recommended=loses_only_the_end)
+    # The pointer takes the room of text that loads today, and a harness with more room loses all that moves.
+    fix = Intent("Move the end to a file of its own", edit, kind="spill")
     return finding._replace(
         line=first, message=f"Is too long, so {title} {what}", proof=tuple(proof), fixes=(fix,) if can_fix else ()
     )
