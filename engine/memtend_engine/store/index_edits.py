@@ -33,12 +33,16 @@ from memtend_engine.text.index_lines import (
     shared_without,
     wrapped_lines,
 )
+from memtend_engine.text.language import is_surely_english
 from memtend_engine.text.lines import append_block, insert_lines, join_like, replace_lines, splice
 from memtend_engine.text.links import Link, as_words, unquote_target
-from memtend_engine.text.sentences import first_sentence
-from memtend_engine.text.words import shorten, utf16_length
+from memtend_engine.text.orders import may_give_orders
+from memtend_engine.text.sentences import find_sentences, first_sentence
+from memtend_engine.text.words import fold, shorten, utf16_length
 
-_LONGEST_SENTENCE = 300
+_LONGEST_HOOK = 300
+_LONGEST_TITLE = 80
+_CAPITALS_INSIDE = re.compile(r"\b[A-Za-z][a-z]*[A-Z][A-Za-z]*(?:-?\d+(?:\.\d+)*)?\b")
 _MARKER = re.compile(r"(?:[*+]|\d+[.)])(?= )")
 
 
@@ -77,13 +81,36 @@ def title_of(memory: Document) -> str:
     return title[:1].upper() + title[1:]
 
 
+def entry_title(memory: Document) -> str:
+    """For a new entry: a title that the author wrote, else the name, spelled as the description spells its words."""
+    opening = memory.sections[0] if memory.sections else None
+    is_title = opening and opening.level == 1 and memory.body.lstrip().startswith("# ")
+    written = (memory.header.get("title"), memory.name, opening.title if opening and is_title else "")
+    if title := next((title for title in written if " " in title and len(title) <= _LONGEST_TITLE), None):
+        return title
+    if " " in memory.name:
+        return memory.name
+    spelled = {fold(word).replace("-", ""): word for word in _CAPITALS_INSIDE.findall(memory.description)}
+    return " ".join(spelled.get(word.lower(), word) for word in title_of(memory).split())
+
+
 def hook_of(memory: Document) -> str:
-    return memory.description or shorten(first_sentence(memory.body), _LONGEST_SENTENCE)
+    """Of a long description, the opening sentences, unless the rest may warn. A sentence of it is never cut."""
+    description = memory.description
+    if len(description) <= _LONGEST_HOOK:
+        return description or shorten(first_sentence(memory.body), _LONGEST_HOOK)
+    end = max((sentence.end for sentence in find_sentences(description) if sentence.end <= _LONGEST_HOOK), default=0)
+    is_spare = end and is_surely_english(description) and not may_give_orders(description[end:])
+    return description[:end] if is_spare else description
+
+
+def has_long_hook(memory: Document) -> bool:
+    return len(hook_of(memory)) > _LONGEST_HOOK
 
 
 def entry_size(memory: Document) -> int:
     """The characters that a new entry for it would take."""
-    return utf16_length(format_entry(title_of(memory), path_from(memory.store.path, memory.path), hook_of(memory)))
+    return utf16_length(format_entry(entry_title(memory), path_from(memory.store.path, memory.path), hook_of(memory)))
 
 
 def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: str | None = None) -> None:
@@ -95,9 +122,9 @@ def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: 
     if not edits.find(store.index_path):
         edits.create(store.index_path, "", Role.INDEX, store)
     index = edits.document(store.index_path)
-    target, title = path_from(store.path, path), title or title_of(memory)
+    target, title = path_from(store.path, path), title or entry_title(memory)
     entry = format_entry(title, target, hook_of(memory), priority)
-    at = place_for(edits, index, memory, priority)
+    at = place_for(edits, index, memory, priority, entry)
     if at is None:
         edits.write(index.path, append_block(index.text, entry))
         return

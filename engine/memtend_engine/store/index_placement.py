@@ -1,16 +1,28 @@
 """Where a new line belongs in an index."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import date
+from itertools import dropwhile, pairwise
 
-from memtend_engine.model import Document, Edits, joined
+from memtend_engine.memo import remembered
+from memtend_engine.model import TYPES, Document, Edits, Snapshot, joined
+from memtend_engine.store.age import age_of
+from memtend_engine.store.index_limits import measure
 from memtend_engine.store.status import is_past_heading
+from memtend_engine.text.dates import first_date
 from memtend_engine.text.index import IndexLine, LineKind, Priority, rank
 from memtend_engine.text.index_lines import block_end
+from memtend_engine.text.links import unquote_target
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
 
 _SAMPLE = 60
+_LONGEST_TOPIC = 48
+_NAMED = 3
+_GENERIC = frozenset(terms(" ".join((*TYPES, "memory index notes rules general other misc"))))
+_PINNED = re.compile(r"[★📌🚨❗]|\b(?:ACTIVE|PINNED|READ FIRST|START HERE|CRITICAL|MANDATORY|IMPORTANT)\b")
 
 
 @dataclass
@@ -32,8 +44,8 @@ def index_sections(lines: tuple[IndexLine, ...]) -> list[IndexSection]:
     return found
 
 
-def place_for(edits: Edits, index: Document, memory: Document, priority: Priority | None) -> int | None:
-    """The position to insert at: newest first, below what outranks it. None if there is no list yet."""
+def place_for(edits: Edits, index: Document, memory: Document, priority: Priority | None, entry: str) -> int | None:
+    """The position at which to insert `entry`, following the index's own order. None if there is no list yet."""
     lines = index.index_lines
     every = index_sections(lines)
     filled = [group for group in every if group.entries]
@@ -42,9 +54,58 @@ def place_for(edits: Edits, index: Document, memory: Document, priority: Priorit
     waiting = [g for g in every if not g.entries and _is_empty(lines, g) and _names_type(g, memory)]
     if waiting and not any(_names_type(group, memory) for group in filled):
         return (waiting[0].heading or 0) + 1
-    if len(filled) > 1:
-        filled = [max(filled, key=lambda group: _affinity(edits, index, group, memory))]
-    return below_pinned(lines, filled[0], priority) if filled else None
+    if not filled:
+        return None
+    group = filled[0] if len(filled) == 1 else _fitting(edits, index, filled, memory)
+    if priority is not None:
+        return below_pinned(lines, group, priority)
+    top, wanted = _in_order(edits, index, group, memory)
+    cut = measure(index, (*lines[:wanted], IndexLine(entry, LineKind.ENTRY)), edits.snapshot.settings).cut
+    return top if cut else wanted
+
+
+def _in_order(edits: Edits, index: Document, group: IndexSection, memory: Document) -> tuple[int, int]:
+    """The first place below the pinned entries, and the place that the section's order gives the memory."""
+    lines, snapshot = index.index_lines, edits.snapshot
+    end = block_end(lines, group.entries[-1])
+    listed = ((n, _target(edits, index, lines[n])) for n in group.entries)
+    free = list(dropwhile(lambda entry: _is_pinned(lines[entry[0]], entry[1]), listed))
+    top = free[0][0] if free else end
+    days = [(n, _day(snapshot, other)) for n, other in free if other]
+    rises = sum(a < b for (_, a), (_, b) in pairwise(days))
+    falls = sum(a > b for (_, a), (_, b) in pairwise(days))
+    if _outnumbers(rises, falls):
+        return top, end
+    day = _day(snapshot, memory)
+    if _outnumbers(falls, rises):
+        # After the last newer entry, so that one old line near the top does not draw others up.
+        last_newer = max((n for n, other in days if other > day), default=None)
+        return top, top if last_newer is None else block_end(lines, last_newer)
+    # With no order to follow, only what has just been written goes first.
+    age = age_of(snapshot, memory)
+    is_latest = all(other < day or (other == day and age.source != "git") for _, other in days)
+    return top, top if is_latest and (snapshot.today - day).days <= 1 else end
+
+
+def _outnumbers(steps: int, opposite: int) -> bool:
+    return steps >= 2 and steps >= 2 * opposite
+
+
+def _target(edits: Edits, index: Document, line: IndexLine) -> Document | None:
+    return edits.find(joined(index.folder, unquote_target(line.links[0].target))) if line.links else None
+
+
+def _is_pinned(line: IndexLine, memory: Document | None) -> bool:
+    return bool(line.priority or _PINNED.search(line.text) or (memory and memory.type == "user"))
+
+
+@remembered
+def _named_day(memory: Document) -> date | None:
+    return first_date(memory.stem.replace("_", "-"))
+
+
+def _day(snapshot: Snapshot, memory: Document) -> date:
+    return _named_day(memory) or date.fromtimestamp(age_of(snapshot, memory).time)
 
 
 def below_pinned(lines: tuple[IndexLine, ...], group: IndexSection, priority: Priority | None) -> int:
@@ -67,11 +128,26 @@ def _words(text: str) -> set[str]:
     return set(terms(fold(text)))
 
 
+def _fitting(edits: Edits, index: Document, groups: list[IndexSection], memory: Document) -> IndexSection:
+    """A heading that alone has a word of the memory's name outweighs what the entries have in common."""
+    topics = [_words(g.title) - _GENERIC if len(g.title) <= _LONGEST_TOPIC else set() for g in groups]
+    uses = Counter(word for topic in topics for word in topic)
+    named = {word for word in _words(f"{memory.stem} {memory.name}") if uses[word] == 1}
+    scores = [
+        (_may_take(edits, group, memory), _affinity(edits, index, group, memory) + _NAMED * len(named & topic))
+        for group, topic in zip(groups, topics, strict=True)
+    ]
+    return groups[scores.index(max(scores))]
+
+
+def _may_take(edits: Edits, group: IndexSection, memory: Document) -> bool:
+    """Not a section of retired entries, nor one for another day."""
+    return not is_past_heading(group.title) and first_date(group.title) in (None, _day(edits.snapshot, memory))
+
+
 def _affinity(edits: Edits, index: Document, group: IndexSection, memory: Document) -> float:
-    if is_past_heading(group.title):
-        return -1
     lines = [index.index_lines[n] for n in group.entries[:_SAMPLE]]
-    neighbours = [edits.find(joined(index.folder, line.links[0].target)) for line in lines if line.links]
+    neighbours = [_target(edits, index, line) for line in lines]
     same_type = sum(other is not None and other.type == memory.type for other in neighbours) / len(lines)
     own = _words(f"{memory.stem} {memory.description}") - _words(memory.type)
     used = Counter(word for line in lines for word in _words(line.text) & own)

@@ -24,7 +24,7 @@ TABLE = "| File | Type | Note |\n|---|---|---|\n| [A](a.md) | user | about a |\n
 def edited(box):
     """The index after an edit to one of the memories a to d."""
     for stem in "abcd":
-        box.memory(stem, f"about {stem}", kind="feedback" if stem in "cd" else "user", indexed=False)
+        box.memory(stem, f"about {stem}", kind="feedback" if stem in "cd" else "reference", indexed=False)
 
     def run(index, edit, stem, *arguments):
         box.write(INDEX, index)

@@ -12,11 +12,12 @@ from memtend_engine.features.staleness.own_code import is_vendored
 from memtend_engine.model.repository import Commit
 
 MOST_COMMITS = 100_000
-_CACHE, _FORMAT = "git-log", 4
+_CACHE, _FORMAT = "git-log", 5
 MOST_RECHECKED = 50
 _RAW = (*LOG, "--raw", "--no-abbrev", "-z", "--format=%H %at")
 _EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 _KEPT_PER_FILE = 30
+_KEPT_PER_INDEX = 2_000
 _COMMON = ("", *"__init__ config index lib main memory mod package page readme route skill types utils".split())
 
 LoggedChange = tuple[str, str, str]
@@ -37,6 +38,8 @@ class Log:
     """The commit that last took a path away, and where to."""
     versions: dict[str, list[Any]] = field(default_factory=dict)
     """The commit and blob of each version of a Markdown file, across its moves."""
+    older: dict[str, list[str]] = field(default_factory=dict)
+    """For an index, the blobs of the versions before those, which show the entries that it once had."""
     guessed: dict[str, bool] = field(default_factory=dict)
     """The paths in `removed` whose move is told from the name alone, or from an empty file."""
     born: dict[str, int] = field(default_factory=dict)
@@ -84,10 +87,13 @@ class Log:
                 self.guessed[old] = True
             self.removed[old] = [number, new if old != new else None]
             earlier = self.versions.pop(old, [])
+            older = self.older.pop(old, None)
             self.touched.pop(old, None)
             if old == new:
                 return
             self.versions[new] = earlier
+            if older:
+                self.older[new] = older
         if old != new or summary[-1] == "A":
             self.removed.pop(new, None)
         touched = self.touched.setdefault(new, [])
@@ -96,6 +102,8 @@ class Log:
         if new.endswith((".md", ".mdc")):
             versions = self.versions.setdefault(new, [])
             versions.append([number, summary.split(" ")[3]])
+            if len(versions) > _KEPT_PER_FILE and new.rpartition("/")[2].lower() == "memory.md":
+                self.older[new] = [*self.older.get(new, ()), versions[0][1]][-_KEPT_PER_INDEX:]
             del versions[:-_KEPT_PER_FILE]
 
 

@@ -5,10 +5,11 @@ from functools import partial
 
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
 from memtend_engine.features.index.trim import extract_block
-from memtend_engine.instructions.index_load import IndexLoad, index_load
+from memtend_engine.instructions.index_load import index_load
 from memtend_engine.model import Document, Edits, Intent, Snapshot
 from memtend_engine.store.archive import archiving, is_put_away
 from memtend_engine.store.entries import entries
+from memtend_engine.store.index_limits import IndexLoad
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.index_shapes import LIST_ITEM

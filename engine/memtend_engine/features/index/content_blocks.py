@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from memtend_engine.memo import remembered
@@ -9,14 +10,12 @@ from memtend_engine.model import Document
 from memtend_engine.text.index import IndexLine, LineKind
 from memtend_engine.text.index_lines import indent
 from memtend_engine.text.index_shapes import LIST_ITEM
+from memtend_engine.text.language import is_surely_english
+from memtend_engine.text.orders import may_give_orders
 
 _FEWEST_LINES = 4
 _FEWEST_CHARACTERS = 600
 _COMMAND = re.compile(r"(?i)\b(?:always|never|must|do not|don't|before every)\b")
-_STRESSED = re.compile(
-    r"[⚠★⭐🚨❗⛔]|\b(?:CRITICAL|IMPORTANT|WARNING|NOT)\b"
-    r"|^#.*\b(?i:rules?|preferences?|current|next)\b"
-)
 
 
 class ContentBlock(NamedTuple):
@@ -29,6 +28,8 @@ class ContentBlock(NamedTuple):
     owns_heading: bool
     is_whole: bool
     """False if it starts or ends inside a list item, or leads into what follows, and so cannot be moved alone."""
+    parents: tuple[str, ...] = ()
+    """The headings above its own, each with the text that stands directly under it."""
 
     @property
     def content(self) -> tuple[str, ...]:
@@ -36,9 +37,11 @@ class ContentBlock(NamedTuple):
 
     @property
     def is_reference(self) -> bool:
-        """A whole section with no order or warning in it. Those work only while they load."""
+        """A whole top-level section, in words that we can read, with no order or warning in it or above it."""
         text = "\n".join(self.lines)
-        return self.is_whole and self.owns_heading and not _COMMAND.search(text) and not _STRESSED.search(text)
+        is_nested = any(parent.lstrip().startswith("##") for parent in self.parents)
+        stands_alone = self.is_whole and self.owns_heading and not is_nested
+        return stands_alone and is_surely_english(text) and not any(map(may_give_orders, (text, *self.parents)))
 
     @property
     def is_rules(self) -> bool:
@@ -63,8 +66,17 @@ def content_blocks(index: Document) -> list[ContentBlock]:
             owns &= lines[below].kind is LineKind.HEADING and _level(lines[below].text) <= _level(lines[heading].text)
         start = heading if owns and heading is not None else first
         texts = tuple(line.text for line in lines[start : last + 1])
-        blocks.append(ContentBlock(title, start + 1, last + 1, texts, owns, _is_whole(lines, first, last, above)))
+        is_whole = _is_whole(lines, first, last, above)
+        blocks.append(ContentBlock(title, start + 1, last + 1, texts, owns, is_whole, _parents(index, start + 1)))
     return blocks
+
+
+def _parents(index: Document, number: int) -> tuple[str, ...]:
+    found = []
+    for section in (s for s in index.sections if s.line < number <= s.last_line):
+        under = takewhile(lambda line: line.kind is not LineKind.HEADING, index.index_lines[section.line : number - 1])
+        found.append("\n".join([index.line(section.line), *(line.text for line in under if not line.links)]))
+    return tuple(found)
 
 
 _NEUTRAL = (LineKind.BLANK, LineKind.FRAME, LineKind.HIDDEN)

@@ -1,14 +1,32 @@
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from memtend_engine.features.index.budget import NEARLY_FULL
 from memtend_engine.features.index.content_blocks import content_blocks
 from memtend_engine.features.index.trim import extract_block, move_block_to_instructions
-from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
+from memtend_engine.instructions.index_load import index_load
+from memtend_engine.model import Document, Finding, Intent, Role, Rule, Settings, Severity, Snapshot
+from memtend_engine.store.index_limits import is_limited
+from memtend_engine.text.index import LineKind
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted, shorten
 
 
-def check(index: Document) -> Iterator[Finding]:
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    for index in snapshot.with_role(Role.INDEX):
+        yield from _findings(index, snapshot.settings)
+
+
+def _is_worth_moving(index: Document, settings: Settings) -> bool:
+    """Moved text stops loading. That pays in a full index, or for a lone block in a list of entries."""
+    if is_limited(index) and index_load(index, settings).share >= NEARLY_FULL:
+        return True
+    kinds = Counter(line.kind for line in index.index_lines)
+    return len(content_blocks(index)) == 1 and kinds[LineKind.ENTRY] >= kinds[LineKind.CONTENT]
+
+
+def _findings(index: Document, settings: Settings) -> Iterator[Finding]:
     for block in content_blocks(index):
         text = "\n".join(block.content)
         subject = block.title if block.owns_heading else shorten(first_sentence(text), 40)
@@ -17,7 +35,7 @@ def check(index: Document) -> Iterator[Finding]:
                 "Make a memory of it, which will no longer load at start",
                 partial(extract_block, index_path=index.path, block=block),
                 kind="extract",
-                recommended=block.is_reference,
+                recommended=block.is_reference and _is_worth_moving(index, settings),
             ),
             Intent(
                 "Move it to the instructions, which load at start",
@@ -45,6 +63,6 @@ RULE = Rule(
     harm=50,
     summary="The index holds a block of content",
     why="Content in the index uses up the lines that load, and has no file, type or age of its own.",
-    check=each_document([Role.INDEX], check),
+    check=check,
     known_by_text=True,
 )

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from memtend_engine.features.index.budget import NEARLY_FULL, room_fixes
-from memtend_engine.instructions.index_load import index_load, is_limited
+from memtend_engine.instructions.index_load import index_load
 from memtend_engine.model import Finding, Role, Rule, Severity, Snapshot
+from memtend_engine.store.index_limits import is_limited
 from memtend_engine.store.origin import is_own_text
 from memtend_engine.text.words import counted
 

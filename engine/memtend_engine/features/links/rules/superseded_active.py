@@ -3,11 +3,15 @@ from functools import partial
 
 from memtend_engine.instructions.index_load import has_room
 from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.store.archive import archive_memory, is_put_away
 from memtend_engine.store.entries import entries, indexed, priority_of
-from memtend_engine.store.index_edits import entry_size, has_entry, remove_entries
+from memtend_engine.store.index_edits import entry_size, has_entry, has_long_hook, remove_entries
+from memtend_engine.store.plain_names import files_naming
+from memtend_engine.store.status import is_archive_folder
 from memtend_engine.store.supersede import index_successor, mark_entries, retire_entry
 from memtend_engine.store.superseded import chain_from, marks
+from memtend_engine.text.words import fold
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -55,7 +59,16 @@ def _listing(snapshot: Snapshot, path: str, heir: Document) -> Intent:
 
     index = snapshot.index_of(heir.store)
     fits = index is None or has_room(index, snapshot.settings, entry_size(heir) + len("SUPERSEDED: "), lines=1)
-    return Intent(f"Index {heir.stem}, and mark this one's hook", edit, kind="index", recommended=fits)
+    is_decided = fits and not has_long_hook(heir) and not _was_taken_out(snapshot, heir)
+    return Intent(f"Index {heir.stem}, and mark this one's hook", edit, kind="index", recommended=is_decided)
+
+
+def _was_taken_out(snapshot: Snapshot, heir: Document) -> bool:
+    """The index once listed it, or a list of archived entries does now."""
+    missing = snapshot.evidence(MissingFiles)
+    listers = (d for d in files_naming(snapshot).get(heir.file_name, ()) if d is not heir and d.store == heir.store)
+    is_shelved = any(is_archive_folder(word) for d in listers for word in fold(d.stem).split("-"))
+    return is_shelved or bool(missing and heir.path in missing.once_listed)
 
 
 def _mend(edits: Edits, path: str, heir: str, remove: bool = False) -> None:
