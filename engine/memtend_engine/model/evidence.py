@@ -17,6 +17,11 @@ def confirmation_key(short_path: str, pattern: str = "") -> str:
     return f"{short_path}#{fold(pattern)}"
 
 
+class PasswordsInTests(NamedTuple):
+    holders: Mapping[str, str]
+    """By a password that a document gives, a tracked test file that has it too, from the project's root."""
+
+
 class Owners(NamedTuple):
     """The project folders that map to one store: those that exist, and those that once did."""
 

@@ -1,10 +1,11 @@
 """Giving a harness the project's shared instructions, by an import or a setting and never by a copy."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses import harness_named
+from memtend_engine.harnesses import all_harnesses, harness_named
 from memtend_engine.harnesses.import_syntax import as_import, end_of, import_path, imports_in
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES
 from memtend_engine.instructions.audience import first_present, harnesses_in_use, instruction_store
@@ -14,7 +15,13 @@ from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined
 from memtend_engine.model.harness import Connection, Harness
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.lines import splice
+from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted, listed
+
+_OPENING_LINES = 2
+_ADDRESSES = re.compile(r"(?i)\b(?:guidance|guidelines|guide|instructions|rules|this file)\b.*\b(?:for|to)\b|^you are")
+_ANY_AGENT = re.compile(r"(?i)\b(?:agents(?!\.md)|assistants|tools|other|others|etc)\b")
+_COMMON_IN_TITLES = frozenset({"Code", "CLI", "GitHub"})
 
 
 def connection_for(snapshot: Snapshot, gap: Gap) -> Intent:
@@ -31,11 +38,23 @@ def connection_for(snapshot: Snapshot, gap: Gap) -> Intent:
         raise Refusal(f"{harness.title} would get {lines} of {name} twice. Take them out of {holders} first.")
     if way:
         # AGENTS.md is written for every agent, while another file may hold what suits only its own.
-        is_sure = shared.file_name == AGENTS_MD and bool(gap.stub or not gap.own)
+        is_sure = (
+            shared.file_name == AGENTS_MD and bool(gap.stub or not gap.own) and not is_for_another(shared, harness)
+        )
         return connecting(snapshot, harness, shared).graded(recommended=is_sure)
     if name in CLAUDE_FILES and not first_present(snapshot, AGENTS_MD) and not shared.link:
         return Intent(f"Move {name} to {AGENTS_MD} and import it", partial(_share, path=shared.path), kind="share")
     raise Refusal(f"{harness.title} has no import or setting that would bring it {name} here.")
+
+
+def is_for_another(document: Document, harness: Harness) -> bool:
+    """Its title or its opening words address some harnesses by name, and this is not among them."""
+    title = next((section.title for section in document.sections[:1] if section.level == 1), "")
+    opening = first_sentence("\n".join(own_words(document)[:_OPENING_LINES]))
+    addressed = f"{title} {opening if _ADDRESSES.search(opening) and not _ANY_AGENT.search(opening) else ''}"
+    words = set(re.findall(r"\w+(?!\w|\.md)", addressed))
+    named = {other.name for other in all_harnesses() if words & (set(other.title.split()) - _COMMON_IN_TITLES)}
+    return bool(named) and harness.name not in named
 
 
 def connecting(snapshot: Snapshot, harness: Harness, shared: Document) -> Intent:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.loading.connect import connecting, connection_for
+from memtend_engine.features.loading.connect import connecting, connection_for, is_for_another
 from memtend_engine.features.loading.repairs import join_stores, rewrite_import
 from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.harnesses.import_syntax import end_of
@@ -35,8 +35,16 @@ def unconnected(snapshot: Snapshot) -> Iterator[Finding]:
     for gap in gaps(snapshot):
         is_imported = any(b.target_path == gap.shared.path for b in load_at_root(snapshot, gap.harness.name).broken)
         has_copy = gap.repeated and len(gap.repeated) >= _COPY_SHARE * len(rules_in(gap.shared))
-        if not is_imported and not has_copy:
+        if not is_imported and not has_copy and not _is_by_design(gap):
             yield _unconnected(snapshot, gap)
+
+
+def _is_by_design(gap: Gap) -> bool:
+    """The harness has instructions of its own, which name the shared file or which that file leaves to it."""
+    if gap.stub or not gap.own:
+        return False
+    is_named = any(gap.shared.file_name in line for document in gap.own for line in own_words(document))
+    return is_named or is_for_another(gap.shared, gap.harness)
 
 
 def _unconnected(snapshot: Snapshot, gap: Gap) -> Finding:
@@ -87,13 +95,14 @@ def unconnected_subfolders(snapshot: Snapshot) -> Iterator[Finding]:
             beside = [other for other in arriving if other.folder == document.folder]
             if all(is_stub_for(other, document) for other in beside):
                 title = load.harness.title
+                is_sure = bool(beside) and not is_for_another(document, load.harness)
                 with suppress(Refusal):
                     yield Finding(
                         document.path,
                         1,
                         f"{load.harness.name}: {short(document.path)}",
                         f"{title} never gets {short(document.path)}",
-                        (connecting(snapshot, load.harness, document).graded(recommended=bool(beside)),),
+                        (connecting(snapshot, load.harness, document).graded(recommended=is_sure),),
                         about=short(document.path),
                         cause=f"{title} never gets the {AGENTS_MD} of subfolders",
                         quote=own_words(document)[0],

@@ -1,8 +1,10 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
-from memtend_engine.model import EVERY_ROLE, Document, Edits, Finding, Intent, Rule, Severity, each_document
+from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot
+from memtend_engine.model.evidence import PasswordsInTests
+from memtend_engine.store.secrets import secrets_in
 from memtend_engine.text.lines import splice, split_lines
 from memtend_engine.text.secrets import find_secrets, mask, mask_secrets
 from memtend_engine.text.words import shorten
@@ -24,9 +26,15 @@ def _is_unmistakable(value: str) -> bool:
     return len(value) >= 20 or (len(value) >= 8 and bool(re.search(r"\d", value)) and value != value.lower())
 
 
-def check(document: Document) -> Iterator[Finding]:
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    in_tests = snapshot.evidence(PasswordsInTests)
+    for document in snapshot.documents.values():
+        yield from _findings(document, in_tests.holders if in_tests else {})
+
+
+def _findings(document: Document, holders: Mapping[str, str]) -> Iterator[Finding]:
     text = document.text
-    if not (secrets := find_secrets(text)):
+    if not (secrets := secrets_in(document)):
         return
     masked = mask_secrets(text)
     for value in {text[start:end].rstrip() for _, start, end in secrets}:
@@ -38,13 +46,17 @@ def check(document: Document) -> Iterator[Finding]:
         value = text[start:end].rstrip()
         cut = max(start - text.rfind("\n", 0, start) - 1 - _LONGEST_LEAD, 0)
         edit = partial(redact, path=document.path, value=value)
+        holder = holders.get(value)
         yield Finding(
             document.path,
             line,
             mask(value[:24]),
             f"has {'an' if kind[0] in 'aA' else 'a'} {kind} in plain text",
-            (Intent(f"Replace the {kind} with REDACTED", edit, kind="redact", recommended=True),),
+            (Intent(f"Replace the {kind} with REDACTED", edit, kind="redact", recommended=not holder),),
             quote="…" * bool(cut) + shorten(lines[line - 1][cut:], 2 * _LONGEST_LEAD),
+            proof=(f"The tracked test file {holder} has it too, so redacting it here hides nothing.",)
+            if holder
+            else (),
         )
 
 
@@ -54,6 +66,6 @@ RULE = Rule(
     harm=100,
     summary="A key, token or password is written down",
     why="Whatever is in memory is sent to the model, and to anyone who can read the repository.",
-    check=each_document(EVERY_ROLE, check),
+    check=check,
     reads_archives=True,
 )

@@ -5,8 +5,8 @@ from memtend_engine.features.loading.repairs import rewrite_import
 from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.harnesses.import_syntax import as_import
 from memtend_engine.instructions.audience import harnesses_in_use
-from memtend_engine.instructions.load import is_ours, loads
-from memtend_engine.model import Finding, Intent, Rule, Severity, Snapshot, is_within, path_from
+from memtend_engine.instructions.load import Load, is_ours, loads
+from memtend_engine.model import Finding, Intent, Rule, Severity, Snapshot, is_within, joined, path_from
 from memtend_engine.model.load import BrokenImport, Skip
 
 
@@ -17,10 +17,17 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         (broken.source.path, broken.written): (load, broken)
         for load in reversed(every)
         for broken in load.broken
-        if broken.why in (Skip.MISSING, Skip.DEEP)
+        if broken.why in (Skip.MISSING, Skip.DEEP) and not _arrives_anyway(snapshot, load, broken)
     }
     for load, broken in (found[key] for key in sorted(found) if is_ours(snapshot, key[0])):
         yield _finding(snapshot, load.harness.title, broken)
+
+
+def _arrives_anyway(snapshot: Snapshot, load: Load, broken: BrokenImport) -> bool:
+    """A path written from the project's root imports nothing, but the file may load at start by another way."""
+    meant = joined(snapshot.project.root, broken.written.target)
+    is_other = broken.why is Skip.MISSING and meant != broken.source.path
+    return is_other and not broken.written.target.startswith(".") and any(i.path == meant for i in load.at_start)
 
 
 def _finding(snapshot: Snapshot, title: str, broken: BrokenImport) -> Finding:

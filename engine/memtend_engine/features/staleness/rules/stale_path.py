@@ -8,6 +8,7 @@ from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_
 from memtend_engine.features.staleness.tense import is_imagined, sentence_around
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot, is_within, relative
 from memtend_engine.model.repository import Commit, Fate, PathFact, Presence, Repository
+from memtend_engine.text.sentences import sentence_at
 
 _SHELVED = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|attic|legacy|deprecated|trash)(?:/|$)")
 
@@ -65,12 +66,26 @@ def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact, cause: str) -> Findi
     if (new := _as_written(snapshot, name, fact)) and fits(claim, new):
         # What was shelved is no longer what the sentence sends its reader to.
         is_proven = fact.fate is Fate.MOVED and not (_SHELVED.search(new) and not _SHELVED.search(name))
+        is_proven = is_proven and not _has_dead_neighbour(snapshot, claim)
         fixes.insert(0, rewriting(claim, new, _claims, f"Rewrite {name} as {new}", "update-path", is_proven=is_proven))
     proof = [f"Git shows that {fact.path} {fact.story} in commit {fact.commit}."]
     if fact.first_move:
         commit, place = fact.first_move
         proof = [f"{fact.path} moved to {place} in commit {commit}.", f"It {fact.story} in commit {fact.commit}."]
     return claim.refuted(RULE.name, f"{name} {fact.story} in {fact.commit}", proof, fixes, cause)
+
+
+def _has_dead_neighbour(snapshot: Snapshot, claim: Claim) -> bool:
+    """A sentence that also names a path with no successor needs rewording; mending half makes it look current."""
+    repository, document = snapshot.evidence(Repository) or Repository(), claim.document
+    text, at = document.text, claim.mention.start
+    if claim.mention.in_fence:
+        start, end = text.rfind("\n", 0, at), f"{text}\n".find("\n", at)
+    else:
+        _, start, end, *_ = sentence_at(text, at)
+    beside = (m for m in mentions(document) if m.kind is MentionKind.PATH and start <= m.start < end)
+    facts = (repository.path_fact(document.folder, mention.name) for mention in beside)
+    return any(fact.presence is Presence.GONE and fact.fate is not Fate.MOVED for fact in facts)
 
 
 def _cause(fact: PathFact) -> str:
