@@ -1,9 +1,13 @@
 """Write keys.md, rules.md and commands.md from the code: `python docs/generate.py`."""
 
+import tomllib
+from itertools import groupby
 from pathlib import Path  # noqa: TID251
+from typing import Any
 
 from memtend_engine.audit.ranking import SEVERITY_ORDER
 from memtend_engine.audit.registry import all_rules
+from memtend_engine.model import Rule
 from memtend_tui.cli.registry import COMMANDS, command_parser, command_summary
 from memtend_tui.keymap import GROUPS
 
@@ -27,24 +31,39 @@ def keys() -> list[str]:
     return parts
 
 
-def rules() -> list[str]:
-    ordered = sorted(all_rules(), key=lambda rule: (SEVERITY_ORDER[rule.severity], -rule.harm, rule.name))
-    head = ("Rule", "Level", "When", "Why it matters")
-    always, conventions = (
-        [(f"`{r.name}`", r.severity, r.summary, r.why) for r in ordered if r.convention == wanted]
-        for wanted in (False, True)
-    )
+def rule_section(rule: Rule, example: dict[str, Any]) -> list[str]:
+    files = "\n\n".join(f"── {name}\n{text.strip()}" for name, text in example.get("files", {}).items())
     return [
-        "# Rules",
-        "Findings are ranked by level, then in the order below, lifted where the file is starred, cited or read. "
-        "Some warnings drop to notes where the evidence is weaker. A safe fix neither guesses nor discards prose.",
-        "## Always on",
-        table(head, always),
-        "## Conventions",
-        "These are on with `--strict`, `strict = true`, the `!` key, or in a store that plainly follows them: "
-        "its index uses star priorities and most of its names match their files.",
-        table(head, conventions),
+        f"### `{rule.name}`",
+        f"{rule.summary}. {rule.why}",
+        f"**Example.** {example.get('when', '')}".strip(),
+        *([f"```text\n{files}\n```"] if files else []),
+        f"**To mend it.** {example['mend']}",
     ]
+
+
+def rules() -> list[str]:
+    examples = tomllib.loads(Path(__file__).with_name("rule_examples.toml").read_text(encoding="utf-8"))
+    ordered = sorted(all_rules(), key=lambda r: (r.convention, SEVERITY_ORDER[r.severity], -r.harm, r.name))
+    if lacking := [rule.name for rule in ordered if rule.name not in examples]:
+        raise SystemExit(f"docs/rule_examples.toml needs an example for {', '.join(lacking)}")
+    rows = [(f"[`{r.name}`](#{r.name})", "convention" if r.convention else r.severity, r.summary) for r in ordered]
+    parts = [
+        "# Rules",
+        "Each rule is one check. Findings are ranked by level and then in the order below, and rise where the file is "
+        "starred, cited or read. Where its evidence is weak, a rule reports at a lower level than its usual one. "
+        "`ignore` in [`.memtend.toml`](formats.md#settings) turns a rule off.",
+        "A convention is a note about style. Conventions are on with `--strict`, `strict = true` or the `!` key, and "
+        "in a store that plainly follows them: its index uses stars, and most of its names match their files.",
+        "In a rule's name, `hook` means the summary after a link in the index. The examples leave out a memory's "
+        "header where it does not matter.",
+        table(("Rule", "Level", "When"), rows),
+    ]
+    for title, group in groupby(ordered, lambda rule: "convention" if rule.convention else rule.severity):
+        parts.append(f"## {title.capitalize()}s")
+        for rule in group:
+            parts += rule_section(rule, examples[rule.name])
+    return parts
 
 
 def commands() -> list[str]:

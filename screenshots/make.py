@@ -15,10 +15,13 @@ from memtend_tui.demo.write import scratch_environment, write_demo
 
 SMALL, LARGE = (80, 24), (140, 36)
 FACT = "Always run the timetable checks before deploying."
+MOVED_FILE = [*"/moved", "enter", "j", "k", "escape"]
 # Each picture: the window, and the keys that lead to it.
 STILLS = {
-    "triage": (SMALL, ["j", "j"]),
-    "triage-wide": (LARGE, ["j", "j"]),
+    "triage": (SMALL, MOVED_FILE),
+    "triage-wide": (LARGE, MOVED_FILE),
+    "proposal": (SMALL, []),
+    "sweep": (SMALL, ["Z"]),
     "index": (SMALL, ["2", "g"]),
     "editor": (SMALL, ["2", "g", "e", "end", *" See [[t"]),
     "dupes": (SMALL, ["3"]),
@@ -31,7 +34,16 @@ STILLS = {
     "stores": (SMALL, ["o"]),
     "changes": (SMALL, ["C"]),
 }
-TOUR = [[], ["a"], ["A"], ["a"], ["2", "g"], ["3"], ["2", "g", "4"], ["5", *FACT], ["escape", "6"], ["7"], ["8"]]
+TOUR = [
+    [],
+    MOVED_FILE,
+    ["Z"],
+    ["space", "space", "space", "X"],
+    ["a", "3"],
+    ["2", "g", "4"],
+    ["5", *FACT],
+    ["escape", "6"],
+]
 
 
 async def record(size: tuple[int, int], steps: Sequence[Sequence[str]]) -> list[Frame]:
@@ -43,7 +55,9 @@ async def record(size: tuple[int, int], steps: Sequence[Sequence[str]]) -> list[
         frames: list[Frame] = []
         async with shell.run_test(size=size) as pilot:
             for keys in [[], *steps]:
-                await pilot.press(*keys)
+                for key in keys:
+                    await pilot.press(key)
+                    await pilot.pause(0.05 if key.isalpha() and len(key) == 1 else 0.5)
                 await pilot.pause(0.5)
                 while not (shell.ready and shell.report.complete):
                     await pilot.pause(0.1)
