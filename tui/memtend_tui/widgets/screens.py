@@ -93,6 +93,9 @@ class Actions:
 
 
 class Pane(Actions, Vertical):
+    BEFORE_SCAN: ClassVar[frozenset[str]] = frozenset()
+    """The actions that it can answer before the first scan is in."""
+
     def __init_subclass__(cls) -> None:
         # Scoped rules could not depend on the screen's `.wide` and `.narrow`.
         cls.SCOPED_CSS = False

@@ -58,6 +58,9 @@ class IndexPane(Ordering):
     .wide IndexPane.sweeping #list { width: 55%; }
     """
 
+    # Otherwise a search typed at launch would be lost, and its letters taken for keys.
+    BEFORE_SCAN = frozenset({"filter", "open", "cancel"})
+
     def __init__(self) -> None:
         super().__init__(
             RowList(
@@ -134,6 +137,8 @@ class IndexPane(Ordering):
         return draw_row(self.shell.report, row, width, has_draft, ticked=self.ticks.has(row))
 
     def refill(self, keep: bool = True) -> None:
+        if not self.shell.ready:
+            return
         snapshot = self.shell.report.snapshot
         self.keep_order_fresh()
         self.rows.empty = "Nothing matches." if self._query else EMPTY[self.listed and self.listed.order]
@@ -220,8 +225,9 @@ class IndexPane(Ordering):
         self.field.display = True
         self.activate(self.rows)
         self.screen.set_focus(self.field)
-        snapshot = self.shell.report.snapshot
-        self.in_background("finder", partial(in_thread, lambda: finder(snapshot).relevance))
+        if self.shell.ready:
+            snapshot = self.shell.report.snapshot
+            self.in_background("finder", partial(in_thread, lambda: finder(snapshot).relevance))
 
     def do_open(self) -> Awaitable[None] | None:
         if self.screen.focused is self.field:
