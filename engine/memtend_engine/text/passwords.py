@@ -11,6 +11,7 @@ from memtend_engine.text.encoding import ascii_lowered, beyond_ascii
 PLACEHOLDER = (
     r"(?i)x{4}|\*{3}|\.{3}|example|your|change.?(?:me|it)|placeholder|dummy|fake|redacted|sample"
     r"|^[$<{%\[(/~]|[(\[]|\$\{|://|^(?:my|test)?[_-]?(?:pass(?:word)?|secret|token|pwd|pw)(?:123\d*)?$"
+    r"|^(?:(?:my|the|an?|new|old|some|strong|secure)[_-]?){1,3}password(?:[_-]?here|1|123\d*)?!?$"
 )
 _IDENTIFIER = r"[A-Za-z_][a-z_]*(?:[./-]\w+)+|[A-Z]+(?:_[A-Z0-9]+)+|[a-z]+\d*(?:_[a-z0-9]+)+"
 _CODE = r"--[a-z\d-]+|\w{1,20}(?:\.[A-Za-z_]{1,24})+"
