@@ -143,6 +143,7 @@ def test_stars_are_lifted_with_their_wrapped_lines_but_not_out_of_steps(store):
 
 @pytest.mark.parametrize(("extra", "kinds"), [("", ["extract"]), ("- ⚠ Row 9 floods.\n", [])])
 def test_content_with_a_warning_in_it_stays_loaded(store, extra, kinds):
+    store.append(INDEX, "- [Press](press-day.md) — booked by phone\n" * 180)
     store.append(INDEX, "\n## Rows\n" + "".join(f"- Row {n} has pears.\n" for n in range(5)) + extra)
     assert [recommended(finding) for finding in store.findings("index-content")] == [kinds]
 
