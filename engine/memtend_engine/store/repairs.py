@@ -44,10 +44,22 @@ def _missing(snapshot: Snapshot) -> MissingFiles:
 
 
 def is_ignored(snapshot: Snapshot, source: Document, link: Link) -> bool:
+    """The target is absent from a clone by design. Not if git shows where it went."""
     ignored = _missing(snapshot).ignored
-    return (
-        bool(ignored) and link.kind == "markdown" and next(candidate_paths(snapshot.project, source, link)) in ignored
-    )
+    if not ignored or link.kind != "markdown" or next(candidate_paths(snapshot.project, source, link)) not in ignored:
+        return False
+    removal = removal_of(snapshot, source, link)
+    return not (removal and removal.moved_to)
+
+
+def reenters(snapshot: Snapshot, source: Document, link: Link, path: str) -> bool:
+    """The link climbs out of the project and comes back to `path` through the folders of another checkout."""
+    root, target = snapshot.project.root, unquote_target(link.target)
+    if not (target.startswith("../") and is_within(source.path, root) and is_within(path, root)):
+        return False
+    way_down = re.sub(r"^(?:\.\./)+", "", target)
+    climbed_to = joined(source.folder, target.removesuffix(way_down))
+    return not is_within(climbed_to, root) and way_down.endswith(f"/{relative(path, root)}")
 
 
 def removal_of(snapshot: Snapshot, source: Document, link: Link) -> Removal | None:

@@ -76,7 +76,7 @@ def _removed(snapshot: Snapshot, log: Log, wanted: dict[str, Document], links: l
 
 
 def _ignored(git: Git, wanted: dict[str, Document]) -> frozenset[str]:
-    """Where the file that links is ignored too, the two would be here together."""
+    """Where the file that links is ignored too, and not tracked, the two would be here together."""
     # One path behind a symlink would fail the whole batch.
     inside = {
         relative(path, git.root): relative(source.path, git.root)
@@ -85,8 +85,12 @@ def _ignored(git: Git, wanted: dict[str, Document]) -> frozenset[str]:
         if is_within(source.path, git.root) and source.real == source.path
     }
     with suppress(GitFailed):
-        ignored = git.ignored(sorted({*inside, *inside.values()}))
-        return frozenset(f"{git.root}/{p}" for p, source in inside.items() if p in ignored and source not in ignored)
+        # Git cannot tell that a missing path is a folder, which a pattern such as `scratch/` asks for.
+        folders = (f"{path}/" for path in inside if "." not in path.rpartition("/")[2][1:])
+        ignored = {path.rstrip("/") for path in git.ignored(sorted({*inside, *folders, *inside.values()}))}
+        if local := ignored.intersection(inside.values()):
+            local.difference_update(git.files())
+        return frozenset(f"{git.root}/{p}" for p, source in inside.items() if p in ignored and source not in local)
     return frozenset()
 
 

@@ -11,6 +11,7 @@ from memtend_engine.text.index import LineKind
 
 # Names in capitals, such as CLAUDE.md, are kinds of file; the rest are patterns and examples.
 _NO_ONE_FILE = re.compile(r"^[^a-z]*\.md$|YYYY|NNN|XXX|^[._-]|[_-]\.md$|^(?:foo|name|file|example|x)\.md$")
+_EXAMPLES = r"(?i)\((?:(?:e\.g\.|for example|such as)[^()]*|[^()]*(?:\betc\.?|…|\.\.\.))\)"
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -43,6 +44,8 @@ def _names_a_memory(pointer: Pointer) -> bool:
     """A path into the project is for the rules on stale paths, and a hook may speak of any file anywhere."""
     text, link = pointer.line.text, pointer.link
     if "/" in link.target.removeprefix("./") or _NO_ONE_FILE.search(link.target):
+        return False
+    if any(aside.start() <= link.start < aside.end() for aside in re.finditer(_EXAMPLES, text)):
         return False
     is_in_hook = pointer.line.kind is LineKind.WRAPPED or (pointer.line.entries and not pointer.is_own_entry)
     return not is_in_hook and text[link.start - 1 : link.start] not in ("*", ">", "}", "\\")

@@ -69,7 +69,7 @@ def _finding(snapshot: Snapshot, memory: Document, index: Document | None) -> Fi
 
 
 def _excuse(snapshot: Snapshot, memory: Document, index: Document | None, was_listed: bool) -> tuple[str, str] | None:
-    """The message and cause for a memory that may be left out on purpose."""
+    """The message and cause for a memory that may be left out on purpose, or that a line would not help yet."""
     if index is None and memory.store.harness is None:
         return "is in a folder that has no index", f"{memory.store.label} has no index"
     if way := other_way_in(snapshot, memory):
@@ -83,6 +83,11 @@ def _excuse(snapshot: Snapshot, memory: Document, index: Document | None, was_li
         return (
             "was taken out of the index, but not archived",
             "Project memories were taken out of the index, but not archived",
+        )
+    if index and index_load(index, snapshot.settings).cut is not None:
+        return (
+            "has no line in the index, which is already too long to load a new one",
+            "Memories have no line in the index, which must be shortened first",
         )
     return None
 

@@ -4,8 +4,9 @@ from memtend_engine.features.links.dangling import Dangling, dangling
 from memtend_engine.features.links.edits import fixes_for
 from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
 from memtend_engine.model.finding import Former
-from memtend_engine.store.repairs import told
+from memtend_engine.store.repairs import reenters, told
 from memtend_engine.store.status import Status, status_of
+from memtend_engine.text.outputs import is_written_to
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -16,7 +17,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             continue
         source, link, meant = item.source, item.link, item.meant
         message, cause, proof = _explained(snapshot, item)
-        is_by_name = link.kind != "markdown"
+        is_by_name, doubt = link.kind != "markdown", _doubt(snapshot, item)
+        is_note = doubt or status is Status.RECORD or (is_by_name and not meant)
         yield Finding(
             source.path,
             link.line,
@@ -24,22 +26,34 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             message,
             fixes_for(item),
             (Place(meant),) if meant and meant in snapshot.documents else (),
-            severity=Severity.NOTE if status is Status.RECORD or (is_by_name and not meant) else Severity.WARNING,
+            severity=Severity.NOTE if is_note else Severity.WARNING,
             about=link.target,
             cause=cause,
             weight=1 if meant else 0,
-            proof=(proof,),
+            proof=tuple(filter(None, (proof, doubt))),
             formerly=(Former("link-unwritten", source.path, link.target, link.target),) * is_by_name,
         )
 
 
+def _doubt(snapshot: Snapshot, item: Dangling) -> str:
+    """Why a Markdown link may be right although it leads nowhere here."""
+    if item.link.kind != "markdown":
+        return ""
+    if item.meant and reenters(snapshot, item.source, item.link, item.meant):
+        return "The link leaves the project and comes back by its folder's name, so it may work in another checkout."
+    if not item.meant and is_written_to(item.source.text, item.link.start):
+        return "The sentence says that something is written there, so the file may be made when it is needed."
+    return ""
+
+
 def _explained(snapshot: Snapshot, item: Dangling) -> tuple[str, str, str]:
     """The message, the cause and the proof."""
-    target, short = item.link.target, snapshot.project.short
+    target = item.link.target
     written = target if item.link.kind == "markdown" else item.source.text[item.link.start : item.link.end].strip("`")
     if repair := item.repair:
-        where = f"{'are' if repair.is_sure else 'may be'} in {short(repair.path.rpartition('/')[0])}/"
-        return f"links to {written}, but {repair.told(snapshot)}", f"Links miss files that {where}", repair.proof
+        # One key repoints them all, wherever each file is.
+        cause = f"Links miss files that {'are' if repair.is_sure else 'may be'} elsewhere in the project"
+        return f"links to {written}, but {repair.told(snapshot)}", cause, repair.proof
     if item.removal:
         return (
             f"links to {written}, which was deleted",

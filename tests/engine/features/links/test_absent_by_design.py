@@ -1,0 +1,64 @@
+"""A link that leads nowhere in this checkout, and may well be right."""
+
+import pytest
+
+from support import INDEX, MEMORY
+
+
+def levels(box, rule):
+    return {finding.subject: finding.severity for finding in box.findings(rule)}
+
+
+def test_an_ignored_folder_of_which_only_some_files_are_tracked(store):
+    store.append(INDEX, "- [Own](own-notes.md) — kept at home\n")
+    store.memory("hub", "Start", "See [mine](own-notes.md).")
+    store.commit()
+    store.write(".gitignore", f"{MEMORY}/\n")
+    assert levels(store, "index-dead-link") == {"own-notes.md": "note"} and not store.findings("link-broken")
+    store.git("rm", "-rq", "--cached", MEMORY)
+    assert levels(store, "index-dead-link") == {"own-notes.md": "error"} and store.findings("link-broken")
+
+
+def test_a_folder_that_git_ignores(store):
+    store.write(".gitignore", "scratch/\n")
+    store.append(INDEX, "\nSee [scratch](scratch/) and [drafts](drafts/).\n")
+    store.commit()
+    assert levels(store, "index-dead-link") == {"scratch/": "note", "drafts/": "error"}
+
+
+@pytest.mark.parametrize(
+    ("body", "level"),
+    [
+        ("See [it](../../../../work/orchard/docs/spray-rates.md).", "note"),
+        ("See [it](../../../../docs/spray-rates.md).", "warning"),
+        ("See [it](../../orchard/docs/spray-rates.md).", "warning"),
+        ("The job writes its totals to [`totals.md`](../../docs/totals.md).", "note"),
+        ("The job writes its totals to [the rates](../docs/spray-rates.md).", "warning"),
+        ("The job reads [`totals.md`](../../docs/totals.md).", "warning"),
+    ],
+)
+def test_a_link_that_may_work_in_another_checkout_or_later(store, body, level):
+    store.write("docs/spray-rates.md", "Rates.\n")
+    store.memory("hub", "Start", body)
+    assert list(levels(store, "link-broken").values()) == [level]
+
+
+def test_links_that_one_key_repoints_are_one_cause(store):
+    store.write("docs/spray-rates.md", "Rates.\n")
+    store.write("tools/row-map.md", "Rows.\n")
+    store.memory("hub", "Start", "[a](../docs/spray-rates.md) [b](../tools/row-map.md) [c](nowhere.md)")
+    a, b, c = (finding.cause for finding in sorted(store.findings("link-broken"), key=lambda f: f.subject))
+    assert a == b != c
+
+
+def test_an_unlisted_memory_waits_for_an_index_that_is_cut(store):
+    store.write(f"{MEMORY}/gloves.md", "---\nname: gloves\ndescription: Wear them\ntype: feedback\n---\nAlways.\n")
+    assert levels(store, "not-indexed") == {"gloves.md": "warning"}
+    store.append(INDEX, "".join(f"- Row {n} is pears\n" for n in range(220)))
+    [finding] = store.findings("not-indexed")
+    assert finding.severity == "note" and "too long" in finding.message
+
+
+def test_an_index_may_give_file_names_as_examples(store):
+    store.append(INDEX, "\nSnapshots (`snap1.md`, `snap2.md`, etc.) are apart. Read `pruning.md` (or `grafts.md`).\n")
+    assert set(levels(store, "index-missing-file")) == {"pruning.md", "grafts.md"}
