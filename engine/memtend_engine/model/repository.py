@@ -50,6 +50,8 @@ class PathFact(NamedTuple):
     """The commit that took it from `path` and where to, if more has happened to it since."""
     lost_folder: str = ""
     """The highest folder above a deleted file that is gone too."""
+    named_by: str = ""
+    """A program that still has a deleted data file's name in a string."""
 
     @property
     def exists(self) -> bool:
@@ -82,6 +84,8 @@ class LostTask(NamedTuple):
     path: str
     successor: str | None
     is_program: bool
+    now_in: tuple[str, str] | None = None
+    """Another runner's family and manifest that have a task of this name."""
 
 
 class Definition(NamedTuple):

@@ -47,8 +47,20 @@ class Declarations:
                     if new is None:
                         absent.remove(name)
                         is_program = old.split()[:1] == [name] or any(f'"{name}":'.encode() in r for r in raws.values())
-                        lost[family, name] = LostTask(commit, path, heir if heir in present else None, is_program)
+                        heir = heir if heir in present else None
+                        lost[family, name] = LostTask(commit, path, heir, is_program, self._other_runner(path, name))
         return lost
+
+    def _other_runner(self, manifest: str, name: str) -> tuple[str, str] | None:
+        """The one manifest beside `manifest` that has a task of this name, and its family."""
+        found = [
+            (family, path)
+            for path in self._paths
+            if path.rpartition("/")[0] == manifest.rpartition("/")[0]
+            for family in families_of(path)
+            if family != PIN and name in (declared(path, family, self._raw(path)) or ())
+        ]
+        return found[0] if len(found) == 1 else None
 
     def moved_pins(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], MovedPin]:
         """By tool and version: those that the project once pinned, and now pins otherwise."""

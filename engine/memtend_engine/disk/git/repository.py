@@ -18,7 +18,7 @@ from memtend_engine.features.staleness.commands import commands
 from memtend_engine.features.staleness.definitions import values_in
 from memtend_engine.features.staleness.ledger import artifacts_of, ledger_hosts, tables
 from memtend_engine.features.staleness.manifests import tool_name
-from memtend_engine.features.staleness.mentions import MentionKind
+from memtend_engine.features.staleness.mentions import MentionKind, has_extension
 from memtend_engine.features.staleness.own_code import is_code, is_program, sets_defaults
 from memtend_engine.features.staleness.versions import versions
 from memtend_engine.model import Snapshot, is_within, joined, relative
@@ -123,16 +123,22 @@ def _with_code(
     repository: Repository, snapshot: Snapshot, git: Git, head: Head, log: Log, files: list[str]
 ) -> Repository:
     named = {(m.kind, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is not MentionKind.PATH}
-    if not named:
+    outputs = {key: name for key, fact in repository.paths.items() if (name := _output_name(fact))}
+    if not named and not outputs:
         return repository
     cache = project_cache(snapshot.project)
     # Memories are no evidence for each other, whatever their file type.
     code = [path for path in files if f"{git.root}/{path}" not in snapshot.documents]
-    held = holders(git.root, code, {name for _, name in named}, cache)
+    held = holders(git.root, code, {*(name for _, name in named), *outputs.values()}, cache)
+    paths = dict(repository.paths)
+    for key, name in outputs.items():
+        programs = (path for path in held[name] if is_program(path) and sets_defaults(path))
+        paths[key] = paths[key]._replace(named_by=min(programs, default=""))
+    held = {name: held[name] for _, name in named}
     values = {
         name: _definitions(git.root, name, held[name]) for kind, name in sorted(named) if kind is MentionKind.VALUE
     }
-    repository = replace(repository, symbols=frozenset(name for name in held if held[name]), values=values)
+    repository = replace(repository, paths=paths, symbols=frozenset(name for name in held if held[name]), values=values)
     absent = sorted(name for name in held if not held[name])
     if not absent or not head.commit:
         return repository
@@ -148,6 +154,17 @@ def _with_code(
         () if removals.is_whole else ("Part of the history could not be read, so a removed name may go unnoticed.",)
     )
     return replace(repository, lost=lost, limits=repository.limits + partly)
+
+
+def _output_name(fact: PathFact) -> str:
+    """How code would name a deleted file, if it is of a kind that programs write. `data.json` needs its folder."""
+    path = fact.path
+    if fact.presence is not Presence.GONE or fact.moved_to or not has_extension(path):
+        return ""
+    if is_program(path) or path.endswith(".md") or not path.isascii() or path.startswith("-"):
+        return ""
+    name = path.rpartition("/")[2]
+    return name if "_" in name or "-" in name[1:] else path
 
 
 def _definitions(root: str, name: str, paths: list[str]) -> tuple[Definition, ...]:

@@ -56,14 +56,19 @@ def defined_in(diff: bytes) -> list[str]:
 
 
 class NameSearch:
-    """Finds many names in one pass over a file. Parsers often spell `--dry-run` as "dry-run" or dry_run."""
+    """Finds many names in one pass over a file. Parsers often spell `--dry-run` as "dry-run" or dry_run.
+
+    A name with a dot is a file's, and counts only at the end of a string.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
         wanted = {name.encode() for name in names}
+        self._files = {name: set(name.translate(_SEPARATORS).split()) for name in wanted if b"." in name}
+        wanted -= self._files.keys()
         self._words = {name for name in wanted if not name.startswith(b"-")}
         self._flags: dict[bytes, list[bytes]] = {}
         """Each flag under the tokens that may betray it: its longest word, and its name as a field."""
-        self._tokens = set(self._words)
+        self._tokens = self._words.union(*self._files.values())
         for bare in sorted(flag[2:] for flag in wanted - self._words):
             self._tokens.update(bare.split(b"-"))
             for token in {max(bare.split(b"-"), key=len), bare.replace(b"-", b"_")}:
@@ -76,7 +81,12 @@ class NameSearch:
         tokens = self._tokens.intersection(code.translate(_SEPARATORS).split())
         likely = {bare for token in tokens & self._flags.keys() for bare in self._flags[token]}
         flags = (b"--" + bare for bare in likely if _holds_flag(code, bare, tokens))
-        return [name.decode() for name in (*(tokens & self._words), *flags)]
+        files = (name for name, parts in self._files.items() if parts <= tokens and _holds_file(code, name))
+        return [name.decode() for name in (*(tokens & self._words), *flags, *files)]
+
+
+def _holds_file(code: bytes, name: bytes) -> bool:
+    return re.search(rb"""%(n)s["'](?<=["'/\\]%(n)s.)""" % {b"n": re.escape(name)}, code) is not None
 
 
 def _holds_flag(code: bytes, bare: bytes, tokens: set[bytes]) -> bool:

@@ -14,6 +14,14 @@ _REMOVED = (
     r"|n't exist|~~"
     r"|\b구 |삭제|제거|폐기|이전|删除|移除|废弃|削除|廃止|удал[её]н"
 )
+# These verbs also tell what code does ("`sweep()` purged the rows"), so they count only when said of the mention.
+_DONE_AWAY_WITH = (
+    r"(?i)\ue000(?:[*,/ ]|`|\band\b|\bor\b)*+(?:\w+ )??(?:[—–:(-] ?)?(?:(?:all|both|is|are|has|have|been|got|now) )*\**"
+    r"(?:eliminated|scrapped|axed|purged|killed|discontinued|decommissioned|withdrawn|dissolved|inlined|absorbed"
+    r"|subsumed|consolidated|(?:ripped|taken|torn|phased|factored) out)\b\**"
+    r"(?= ?(?:$|[^\w `*]|(?:in|into|by|from|with|on)\b))"
+)
+_DENIED = r"(?i)(?:[(,;—–]|\bbut|\band) ?\**(?:not|never)\** (?:`[^`\n]+`(?:,|,? n?or| ?/) ?)*`?(?:\w+(?:\.|::))*\.?$"
 _PAST = (
     r"(?i)\b(?:previous(?:ly)?|originally|old|dead|was|were|instead of|missing|absent|had"
     r"|built(?! (?:with|on|using)\b))\b"
@@ -76,7 +84,7 @@ def _says(pattern: str, passage: str) -> bool:
 
 def says_removed(passage: str) -> bool:
     """It calls something removed, renamed or another project's, so the writer knows."""
-    return _says(_REMOVED, passage)
+    return _says(_REMOVED, passage) or _says(_DONE_AWAY_WITH, passage)
 
 
 def says_gone(passage: str) -> bool:
@@ -111,6 +119,7 @@ def is_aside(text: str, start: int, end: int) -> bool:
     lead_in = text[max(0, opening - 40) : opening]
     return bool(
         re.search(_ASIDE, before)
+        or re.search(_DENIED, before)
         or re.match(_LOG_ENTRY, text[opening : opening + 40])
         or re.search(r"(?i)\bexamples?:\W*$", lead_in)
         or re.search(r"\.local\.|_history$|\.(?:pid|tmp)$", text[start:end])

@@ -7,7 +7,8 @@ from memtend_engine.features.staleness.fixes import answers, fits, rewriting
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_sure_path
 from memtend_engine.features.staleness.tense import is_imagined, sentence_around
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot, is_within, relative
-from memtend_engine.model.repository import Commit, Fate, PathFact, Presence, Repository
+from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
+from memtend_engine.text.outputs import is_written_to
 from memtend_engine.text.sentences import sentence_at
 
 _SHELVED = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|attic|legacy|deprecated|trash)(?:/|$)")
@@ -22,15 +23,14 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         for document in documents
         for claim in _claims(snapshot, document, MOST_REPORTED)
     ]
-    moves: dict[Commit | None, set[str]] = {}
+    causes: dict[str, set[str]] = {}
     for _, fact in found:
-        if fact.fate is Fate.MOVED:
-            moves.setdefault(fact.left_in, set()).add(_cause(fact))
+        if fact.presence is Presence.GONE:
+            causes.setdefault(_wider_cause(fact), set()).add(_cause(fact))
     for claim, fact in found:
         if fact.presence is Presence.GONE:
-            is_reshuffle = fact.fate is Fate.MOVED and len(moves[fact.left_in]) > 1
-            cause = f"Paths are out of date since commit {fact.left_in} moved files" if is_reshuffle else _cause(fact)
-            yield _gone(snapshot, claim, fact, cause)
+            wider = _wider_cause(fact)
+            yield _gone(snapshot, claim, fact, wider if len(causes[wider]) > 1 else _cause(fact))
         else:
             unproven = claim._replace(doubt=" ".join(repository.limits) or "Git shows no move or deletion.")
             proof = [f"The folder {fact.path.rpartition('/')[0]}/ exists, and has no such file."]
@@ -43,11 +43,22 @@ def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> 
     suspects = (m for m in mentions(document) if m.kind is MentionKind.PATH and _is_suspect(repository, document, m))
     for claim in claims(snapshot, document, suspects, most):
         name, root = claim.mention.name, snapshot.project.root
-        meant = repository.path_fact(document.folder, name).path
+        fact = repository.path_fact(document.folder, name)
+        meant = fact.path
         # Skills and commands are shared between projects, so a path that only ends alike may be a namesake.
         is_exact = f"/{name.rstrip('/')}".endswith(f"/{meant}") or is_within(f"{root}/{meant}", document.folder)
         is_loose = document.role is Role.SKILL and not is_exact
-        yield claim.doubted(f"It is taken to mean {meant}, but may mean another file." if is_loose else "")
+        doubt = f"It is taken to mean {meant}, but may mean another file." if is_loose else ""
+        yield claim.doubted(doubt or _made_at_run_time(document, claim.mention, fact))
+
+
+def _made_at_run_time(document: Document, mention: Mention, fact: PathFact) -> str:
+    """Why a file that was deleted from git may still appear when the project runs."""
+    if fact.named_by:
+        return f"{fact.named_by} still has its name in a string, so it may be made when the code runs."
+    if not fact.moved_to and is_written_to(document.text, mention.start):
+        return "The sentence says that something is written there, so the file may be made when it is needed."
+    return ""
 
 
 def _is_suspect(repository: Repository, document: Document, mention: Mention) -> bool:
@@ -98,6 +109,16 @@ def _cause(fact: PathFact) -> str:
     if fact.lost_folder:
         return f"The folder {fact.lost_folder} is gone, but files in it are still named"
     return f"{fact.path} {fact.story}, but is still named"
+
+
+def _wider_cause(fact: PathFact) -> str:
+    """The same for paths that one kind of fix settles: those that one commit moved or deleted, and all split files."""
+    if fact.fate is Fate.PACKAGE:
+        return "Files that became folders of the same name are still named as files"
+    if fact.moved_to:
+        verb = "moved" if fact.fate is Fate.MOVED else "seems to have moved"
+        return f"Paths are out of date since commit {fact.left_in} {verb} files"
+    return f"Files that commit {fact.commit} took away are still named"
 
 
 def _as_written(snapshot: Snapshot, old: str, fact: PathFact) -> str | None:

@@ -1,39 +1,61 @@
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from memtend_engine.features.staleness.citations import citing, mentions
 from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.features.staleness.fixes import answers, rewriting
 from memtend_engine.features.staleness.mentions import Mention, MentionKind
+from memtend_engine.features.staleness.symbol_use import is_assigned, is_in_example, unrelated_receiver
 from memtend_engine.model import Document, Finding, Rule, Severity, Snapshot
 from memtend_engine.model.repository import LostSymbol, Repository
+from memtend_engine.text.sentences import sentence_at
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     lost = (snapshot.evidence(Repository) or Repository()).lost
-    for document in citing(snapshot) if lost else ():
-        for claim in _claims(snapshot, document, MOST_REPORTED):
-            name, symbol = claim.mention.name, lost[claim.mention.name]
-            fate = f"was removed from {symbol.path} in {symbol.commit}"
-            proof = [f"Commit {symbol.commit} took its definition out of {symbol.path}, and no code has the name now."]
-            if new := symbol.successor:
-                fate += f"; it is probably {new} now"
-                proof.append(f"The same commit put {new} in its place.")
-            fixes = answers(snapshot, document, f"`{name}` {fate}.")
-            if new:
-                title = f"Rewrite {name} as {new}"
-                fixes.insert(0, rewriting(claim, new, _claims, title, "update-name", is_proven=False))
-            cause = f"{name} is gone from the code, but is still named"
-            yield claim.refuted(RULE.name, f"{name} {fate}", proof, fixes, cause)
+    documents = citing(snapshot) if lost else ()
+    found = [claim for document in documents for claim in _claims(snapshot, document, MOST_REPORTED)]
+    names_lost_in = Counter(lost[name].commit for name in {claim.mention.name for claim in found})
+    for claim in found:
+        document = claim.document
+        name, symbol = claim.mention.name, lost[claim.mention.name]
+        fate = f"was removed from {symbol.path} in {symbol.commit}"
+        proof = [f"Commit {symbol.commit} took its definition out of {symbol.path}, and no code has the name now."]
+        if new := symbol.successor:
+            fate += f"; it is probably {new} now"
+            proof.append(f"The same commit put {new} in its place.")
+        fixes = answers(snapshot, document, f"`{name}` {fate}.")
+        if new:
+            title = f"Rewrite {name} as {new}"
+            fixes.insert(0, rewriting(claim, new, _claims, title, "update-name", is_proven=False))
+        cause = f"{name} is gone from the code, but is still named"
+        if names_lost_in[symbol.commit] > 1:
+            cause = f"Code that commit {symbol.commit} removed is still named"
+        yield claim.refuted(RULE.name, f"{name} {fate}", proof, fixes, cause)
 
 
 def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
     lost = (snapshot.evidence(Repository) or Repository()).lost
     named = (m._replace(value="") for m in mentions(document) if m.name in lost and m.kind is not MentionKind.PATH)
     for claim in claims(snapshot, document, (m for m in named if _is_ours(document.text, m, lost[m.name])), most):
-        symbol = lost[claim.mention.name]
-        is_unsure = symbol.has_namesakes and _stem(symbol.path) not in document.text
-        yield claim.doubted("Several files had a constant of this name, so it may mean another." if is_unsure else "")
+        yield claim.doubted(_doubt(document, claim.mention, lost[claim.mention.name]))
+
+
+def _doubt(document: Document, mention: Mention, symbol: LostSymbol) -> str:
+    """Why the text may hold although this definition is gone."""
+    text = document.text
+    if symbol.has_namesakes and _stem(symbol.path) not in text:
+        return "Several files had a constant of this name, so it may mean another."
+    if receiver := unrelated_receiver(text, mention, symbol.path):
+        return f"Nothing ties {receiver} to that file, so it may have a {mention.name} of its own."
+    if symbol.path.rpartition("/")[2] in sentence_at(text, mention.start).text:
+        return ""
+    if is_assigned(document, mention.name):
+        return "This file gives the name a value itself, so it may not need the one in the code."
+    if is_in_example(document, mention):
+        return "The name is only part of a longer piece of code, which may be an example."
+    return ""
 
 
 def _stem(path: str) -> str:
