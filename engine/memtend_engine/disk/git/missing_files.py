@@ -15,6 +15,8 @@ from memtend_engine.store.entries import indexed, pointers, unlinked_names
 from memtend_engine.store.resolver import candidate_paths, edges, name_key
 from memtend_engine.text.links import MENTION, Link
 
+_BATCH = 250
+
 
 def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | None:
     project = snapshot.project
@@ -97,9 +99,11 @@ def _ignored(git: Git, wanted: dict[str, Document]) -> frozenset[str]:
 def _once_listed(git: Git, log: Log, unlisted: list[Document]) -> frozenset[str]:
     found: set[str] = set()
     for store in {memory.store for memory in unlisted}:
-        versions = [blob for _, blob in log.versions.get(relative(store.index_path, git.root), ())]
+        index = relative(store.index_path, git.root)
+        versions = list({*log.older.get(index, ()), *(blob for _, blob in log.versions.get(index, ()))})
+        batches = (versions[at : at + _BATCH] for at in range(0, len(versions), _BATCH))
         with suppress(GitFailed):
-            lines = {line for _, raw in git.blobs(versions) for line in raw.split(b"\n")}
+            lines = {line for batch in batches for _, raw in git.blobs(batch) for line in raw.split(b"\n")}
             names = {_name(name) for name in MENTION.findall(b"\n".join(lines).decode(errors="replace"))}
             found.update(memory.path for memory in unlisted if memory.store == store and _name(memory.path) in names)
     return frozenset(found)

@@ -9,7 +9,7 @@ from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, S
 from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.store.archive import archiving
 from memtend_engine.store.entries import indexed
-from memtend_engine.store.index_edits import add_entry, entry_size, has_entry, hook_of
+from memtend_engine.store.index_edits import add_entry, entry_size, has_entry, has_long_hook, hook_of
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.status import is_baseline, is_live
 
@@ -48,8 +48,10 @@ def _finding(snapshot: Snapshot, memory: Document, index: Document | None) -> Fi
     fits = index is None or has_room(index, snapshot.settings, entry_size(memory), lines=1)
     if index and not fits:
         proof.append(f"The index has no room for it: it is at {index_load(index, snapshot.settings)}.")
+    if is_wordy := has_long_hook(memory):
+        proof.append(f"Its description would make a hook of {len(hook_of(memory)):,} characters. Shorten it first.")
     # A line that its owner took out is not put back unasked.
-    is_decided = fits and not excuse and not was_listed
+    is_decided = fits and not (excuse or was_listed or is_wordy)
     add = Intent(
         f"Add {memory.file_name} to the index", partial(_add, path=memory.path), kind="index", recommended=is_decided
     )
