@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from memtend_engine.features.staleness.rules.finished_work import dismissed_as_finished
-from memtend_engine.instructions.index_load import IndexLoad, entry_cost, index_load, load_without
+from memtend_engine.instructions.index_load import entry_cost, index_load, load_without
 from memtend_engine.matching.topics import Topic, topics
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot
@@ -13,6 +13,7 @@ from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import age_days, changed_at
 from memtend_engine.store.entries import entries
 from memtend_engine.store.finished import likely_finished, sweep_order
+from memtend_engine.store.index_limits import IndexLoad
 from memtend_engine.store.lasting import lasting_lines
 from memtend_engine.store.query import is_archived
 from memtend_engine.store.search import in_focus
@@ -112,3 +113,11 @@ def meter_without(snapshot: Snapshot, paths: Collection[str]) -> Meter | None:
         return None
     before = _loads(snapshot)[index.path]
     return Meter(before, load_without(snapshot, index, paths) if paths else before)
+
+
+def needs_more_than_archiving(snapshot: Snapshot) -> bool:
+    """Whether the fullest index would be cut even without its entries, for all the other text that it holds."""
+    index = fullest_index(snapshot)
+    if index is None or not _loads(snapshot)[index.path].cut:
+        return False
+    return bool(load_without(snapshot, index, [memory.path for memory in snapshot.memories(index.store)]).cut)

@@ -68,6 +68,24 @@ def test_a_range_is_archived_as_one_operation_and_one_key_brings_one_back(worn):
     drive(worn, script)
 
 
+def test_the_jump_never_leads_past_the_likely_ones(worn):
+    async def script(user):
+        await user.press("Z", "space", "space", "space", "]", "V")
+        await user.sees("3 ticked")
+
+    drive(worn, script)
+
+
+def test_an_index_full_of_its_own_text_is_sent_to_triage(worn):
+    worn.append(INDEX, "\n## Notes\n" + "".join(f"Row {n} drains badly.\n" for n in range(12)))
+
+    async def script(user):
+        await user.press("Z")
+        await user.sees("Archiving cannot make this index fit")
+
+    drive(worn, script)
+
+
 def test_a_lesson_is_filed_and_its_note_archived_in_one_undo(worn):
     before = worn.contents()
 

@@ -7,8 +7,8 @@ from memtend_engine.errors import Refusal
 from memtend_engine.matching.topics import Topic
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.words import counted
-from memtend_engine.tidying.sweep.candidates import Order
-from memtend_tui.jobs import computed
+from memtend_engine.tidying.sweep.candidates import Order, needs_more_than_archiving
+from memtend_tui.jobs import computed, in_thread
 from memtend_tui.views.index.choosing import Choosing
 from memtend_tui.views.index.rows import Divider
 from memtend_tui.views.index.sweep_rows import TITLES, Listing, listing
@@ -33,7 +33,10 @@ class Ordering(Choosing):
         self.activate(self.rows)
         likely = sum(candidate.is_likely for candidate in self.listed.about.values()) if self.listed else 0
         advice = f"{counted(likely, 'memory')} may be over. Tick what can go; X archives, and nothing is deleted."
-        self.shell.say(advice if likely else "")
+        if order is Order.RETIRE and await in_thread(needs_more_than_archiving, snapshot):
+            self.shell.say("Archiving cannot make this index fit. Move its text out in Triage (1) first.")
+        else:
+            self.shell.say(advice if likely else "")
 
     def leave_order(self) -> None:
         self.workers.cancel_group(self, "order")
@@ -78,8 +81,14 @@ class Ordering(Choosing):
             await self.sort_by(Order(chosen))
 
     def do_next(self, direction: int = 1) -> None:
-        """To the next topic, or else to the last row above a divider, where a range of ticks would end."""
+        """To the next topic or divider. In the sweep, never past the likely ones, or a range would tick the rest."""
         rows, at = self.rows.items, self.rows.cursor
+        if self.listed and self.listed.order is Order.RETIRE:
+            about = self.listed.about
+            if not (likely := [n for n, r in enumerate(rows) if isinstance(r, Document) and about[r.path].is_likely]):
+                raise Refusal("No memory here is likely to be over.")
+            self.rows.move(likely[-1 if direction > 0 else 0] - at)
+            return
         stops = [n for n, row in enumerate(rows) if isinstance(row, Topic)] or [
             n
             for n, row in enumerate(rows)

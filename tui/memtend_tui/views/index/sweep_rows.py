@@ -11,7 +11,7 @@ from memtend_engine.model import Document, Snapshot
 from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import entries, priority_of, whole_hook
 from memtend_engine.store.lasting import lasting_lines
-from memtend_engine.text.words import counted
+from memtend_engine.text.words import counted, fold
 from memtend_engine.tidying.sweep.candidates import (
     LESSON,
     Candidate,
@@ -118,7 +118,7 @@ def candidate_lines(listed: Listing, memory: Document) -> Iterator[Line]:
     """What the choice rests on, and then the memory's own text."""
     snapshot, candidate = listed.snapshot, listed.about[memory.path]
     entry = entries(snapshot).get(memory.path)
-    if entry and entry.is_own_entry and (summary := whole_hook(snapshot, entry)):
+    if entry and entry.is_own_entry and fold(summary := whole_hook(snapshot, entry)):
         yield _labelled("Index", summary)
     elif memory.description:
         yield _labelled("About", memory.description)
