@@ -7,6 +7,7 @@ from collections.abc import Callable
 from memtend_engine.disk.git.earlier_texts import gather_earlier_texts
 from memtend_engine.disk.git.milestones import gather_milestones
 from memtend_engine.disk.git.missing_files import gather_missing_files
+from memtend_engine.disk.git.passwords import gather_passwords_in_tests
 from memtend_engine.disk.git.repository import gather_repository
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.reviews import gather_shrinkage
@@ -103,6 +104,7 @@ GATHERERS: dict[str, Callable[[Snapshot, DiskReader], object]] = {
     "earlier texts": gather_earlier_texts,
     "missing files": gather_missing_files,
     "earlier copies": gather_shrinkage,
+    "passwords in tests": gather_passwords_in_tests,
     "store owners": gather_store_owners,
     "transcripts": gather_usage,
 }
