@@ -57,7 +57,7 @@ def _last_break(document: Document, most: int) -> int:
     lines, starts = document.lines, _line_starts(document)
     whole = [(span.start, span.end) for span in document.code if span.kind != "inline"]
     whole += [(opening.start(), closing.end()) for opening, closing in tag_pairs(document.text)]
-    best, before, is_led = 0, "", False
+    best, in_paragraph, before, is_led = 0, 0, "", False
     for n, line in enumerate(lines[: most + 1]):
         if not line.strip():
             continue
@@ -65,9 +65,9 @@ def _last_break(document: Document, most: int) -> int:
         if line[0].strip():
             follows_lead_in = before.rstrip("* ").endswith(":")
             is_led = is_item and (is_led or follows_lead_in)
-            is_new_block = is_item or not lines[n - 1].strip()
-            is_free = is_heading or (is_new_block and not (is_led or follows_lead_in or before.startswith("#")))
+            is_new_block = is_item or is_heading or not lines[n - 1].strip()
+            is_free = is_heading or not (is_led or follows_lead_in or before.startswith("#"))
             if is_free and starts[n] > document.header.end and not any(a < starts[n] < b for a, b in whole):
-                best = n
+                best, in_paragraph = (n, in_paragraph) if is_new_block else (best, n)
         before = line
-    return best
+    return best or in_paragraph  # a file may be one long paragraph
