@@ -67,8 +67,7 @@ def together(chosen: Sequence[tuple[Finding, Intent]], vet: Vet, left: str = "")
 
     def edit(edits: Edits) -> None:
         refused = []
-        # Each new index line goes on top, so the worst goes in last.
-        for finding, fix in reversed(chosen) if rules == ["not-indexed"] else chosen:
+        for finding, fix in chosen:
             edits.settle()
             before = edits.snapshot
             try:
