@@ -110,7 +110,7 @@ class _Look:
 
         remarks = list(opening_remarks(snapshot, self._event.harness))
         if has_ledger(snapshot):
-            remarks += distrusted_rows(with_ready_history(snapshot) or with_working_tree(snapshot))
+            remarks += distrusted_rows(with_working_tree(with_ready_history(snapshot)))
         elif snapshot.with_role(*WATCHED):
             prepare_history(snapshot.project)
         return remarks
@@ -123,8 +123,8 @@ class _Look:
         remarks = list(retirements(snapshot, read))
         waiting = _watched(snapshot, [*paths, *self.unproven])
         proven = with_ready_history(snapshot)
-        self.unproven = [] if proven else [document.path for document in waiting]
-        return remarks + ([of_finding(proven, f) for f in stale_claims(proven, waiting)] if proven else [])
+        self.unproven = [] if proven.complete else [document.path for document in waiting]
+        return remarks + [of_finding(proven, finding) for finding in stale_claims(proven, waiting)]
 
 
 def _after_writing(snapshot: Snapshot, paths: list[str], earlier: Mapping[str, bytes]) -> list[Remark]:

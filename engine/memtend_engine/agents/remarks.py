@@ -65,7 +65,7 @@ def retirements(snapshot: Snapshot, read: Iterable[Document]) -> Iterator[Remark
 
 
 def stale_claims(snapshot: Snapshot, read: Collection[Document]) -> list[Finding]:
-    """`snapshot` has git's evidence."""
+    """As far as the snapshot has git's evidence."""
     live = [document for document in read if status_of(snapshot, document) is Status.LIVE]
     # How much a claim matters depends on whether the index still leads to it.
     indexes = filter(None, (snapshot.index_of(document.store) for document in live))

@@ -21,16 +21,17 @@ _SEARCHED = "history-searched"
 _PROGRAM = f"import sys; from {__name__} import search; search(sys.argv[1])"
 
 
-def with_ready_history(snapshot: Snapshot) -> Snapshot | None:
-    """None if the history has yet to be searched. That search is then begun, for the next caller."""
-    project, reader = snapshot.project, DiskReader()
+def with_ready_history(snapshot: Snapshot) -> Snapshot:
+    """As much evidence as is ready. If the result is not `complete`, the rest is being searched for the next caller."""
+    project, reader, gathered = snapshot.project, DiskReader(), dict(snapshot.gathered)
     if _was_searched(project):
         with suppress(HistoryIsSlow), history_within(_PATIENCE_SECONDS):
-            found = (gather(snapshot, reader) for gather in (gather_repository, gather_milestones))
-            gathered = {type(value): value for value in found if value is not None}
-            return replace(snapshot, gathered={**snapshot.gathered, **gathered}, complete=True)
+            for gather in (gather_repository, gather_milestones):
+                if (value := gather(snapshot, reader)) is not None:
+                    gathered[type(value)] = value
+            return replace(snapshot, gathered=gathered, complete=True)
     _search_in_background(project)
-    return None
+    return replace(snapshot, gathered=gathered, complete=False)
 
 
 def prepare_history(project: Project) -> None:
@@ -39,7 +40,9 @@ def prepare_history(project: Project) -> None:
 
 
 def with_working_tree(snapshot: Snapshot) -> Snapshot:
-    """Only which of the cited files exist."""
+    """Where git's evidence is missing, at least which of the cited files exist."""
+    if snapshot.evidence(Repository):
+        return snapshot
     outside_git = replace(snapshot, project=replace(snapshot.project, in_git=False))
     return replace(snapshot, gathered={**snapshot.gathered, Repository: gather_repository(outside_git, DiskReader())})
 
