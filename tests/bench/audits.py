@@ -9,6 +9,8 @@ from typing import NamedTuple
 from site_under_test import MEMTEND
 
 PYTHON_PEERS = ["amagi-vaultgraph==0.1.0", "agnix==0.59.3", "claude-memory-lint==0.4.0"]
+AUDIT = [*MEMTEND, "audit", "--strict", "--format", "json"]
+COLD, WARM, EDITED = "memtend, cold", "memtend, unchanged", "memtend, one memory edited"
 CTXLINT_CHECKS = "session-stale-memory,session-duplicate-memory,session-memory-index-overflow"
 
 
@@ -27,11 +29,15 @@ def install_peers(folder):
         subprocess.run(["npm", "install", "--silent", "--prefix", folder, "@yawlabs/ctxlint@0.14.1"], check=True)
 
 
+def ctxlint(folder):
+    return ["node", folder / "node_modules/@yawlabs/ctxlint/dist/index.js"]
+
+
 def peer_commands(folder, site):
     """Two of the peers take half a minute or more on 10,000 memories, so they stop at 1,000."""
-    tools, ctxlint = folder / "venv/bin", folder / "node_modules/@yawlabs/ctxlint/dist/index.js"
+    tools = folder / "venv/bin"
     commands = {
-        "ctxlint": ["node", ctxlint, site.repo, "--session-only", "--format", "json", "--checks", CTXLINT_CHECKS],
+        "ctxlint": [*ctxlint(folder), site.repo, "--session-only", "--format", "json", "--checks", CTXLINT_CHECKS],
         "agnix": [tools / "agnix", "--max-files", "20000", "--format", "json", site.store],
     }
     if site.size <= 1_000:
@@ -59,14 +65,15 @@ def run(site, command, given=b""):
 
 def measure_audits(site, peers, runs):
     """The least of `runs` for each tool. The tools take turns, so that a busy spell hits them all."""
-    audit = [*MEMTEND, "audit", "--strict", "--format", "json"]
     costs = {}
     for _ in range(runs):
         site.forget_caches()
-        (cold, first), (warm, second) = run(site, audit), run(site, audit)
+        (cold, first), (warm, second) = run(site, AUDIT), run(site, AUDIT)
         if first != second:
             sys.exit(f"The warm audit of {site.size} memories differs from the cold one")
+        site.edit_one_memory()
+        edited, _ = run(site, AUDIT)
         theirs = {name: run(site, command)[0] for name, command in peer_commands(peers, site).items()}
-        for name, cost in {"memtend, cold": cold, "memtend, unchanged": warm, **theirs}.items():
+        for name, cost in {COLD: cold, WARM: warm, EDITED: edited, **theirs}.items():
             costs[name] = min(cost, costs.get(name, cost))
     return costs

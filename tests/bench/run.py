@@ -1,4 +1,4 @@
-"""Measure memtend beside its peers on generated stores, and print the tables as Markdown.
+"""Measure memtend beside its peers on generated stores and real repositories, and print the tables as Markdown.
 
 Needs Linux, git, Node.js and a few quiet minutes. Everything is written to a scratch folder.
 """
@@ -10,19 +10,22 @@ import sys
 import tempfile
 from pathlib import Path
 
-from audits import install_peers, measure_audits
+from audits import COLD, EDITED, WARM, install_peers, measure_audits
+from growth import FEW, measure_growth
 from hooks import AUDIT, MOST_AUDITS, measure_hooks
+from repositories import measure_repository, repositories_in
 from sessions import measure_keys, measure_launches
 from site_under_test import Site
 
 SIZES = SMALL, MEDIUM, LARGE = 100, 1_000, 10_000
-COLD, WARM = "memtend, cold", "memtend, unchanged"
+PARTS = ("audit", "growth", "repositories", "app", "hook")
+SLOW = 5  # seconds
 
 
 def against(measure, ours, unit, most, base, what):
     digits = 2 if unit == "s" else 0
     measured = f"{ours:,.{digits}f} {unit}, {ours / base:.2f}×"
-    return measure, measured, f"{most:g}× {what} ({base:,.{digits}f} {unit})", ours <= most * base
+    return measure, measured, f"{most:.3g}× {what} ({base:,.{digits}f} {unit})", ours <= most * base
 
 
 def within(measure, ours, unit, most):
@@ -36,6 +39,26 @@ def audit_rows(costs):
     yield against("Cold audit of 10,000, CPU", large[COLD], "s", 12, medium[COLD], "our 1,000")
     yield within("Cold audit of 10,000, memory", costs[LARGE][COLD].megabytes, "MB", 400)
     yield against("Unchanged audit of 10,000, CPU", large[WARM], "s", 1, large["ctxlint"], "ctxlint")
+    yield against("After editing one of 10,000, CPU", large[EDITED], "s", 0.35, large[COLD], "the cold audit")
+
+
+def growth_rows(growth):
+    for name, (few, many) in growth.items():
+        yield against(f"Four times as many {name}, CPU", many, "s", 5, few, f"that of {FEW}")
+
+
+def on_each(measure, ratios, most, what):
+    worst, met = max(ratios, key=ratios.get), sum(ratio <= most for ratio in ratios.values())
+    result = f"met on {met} of {len(ratios)}; worst {ratios[worst]:.2f}× ({worst})"
+    return measure, result, f"{most:.3g}× {what}", met == len(ratios)
+
+
+def repository_rows(timings):
+    each = timings.items()
+    yield on_each("Cold audit of a repository, CPU", {n: t.cold / t.ctxlint for n, t in each}, 1.5, "ctxlint")
+    if slow := {n: t.cold / t.released for n, t in each if (t.released or 0) > SLOW}:
+        yield on_each(f"Cold audit where the release takes over {SLOW} s, CPU", slow, 1 / 3, "the release")
+    yield on_each("After a small commit, CPU", {n: t.committed / t.unchanged for n, t in each}, 3, "unchanged")
 
 
 def app_rows(small, large):
@@ -84,7 +107,26 @@ def print_costs(costs):
     print_table(["CPU and peak memory", *(f"{size:,} memories" for size in SIZES)], rows)
 
 
-def main():
+def print_repositories(timings):
+    def cell(seconds, ratio):
+        return f"{seconds:.2f} ({ratio:.2f}×)" if seconds else "not run"
+
+    rows = [
+        [
+            name,
+            f"{t.memories:,}",
+            f"{t.cold:.2f}",
+            cell(t.ctxlint, t.cold / t.ctxlint),
+            cell(t.released, t.cold / (t.released or 1)),
+            f"{t.unchanged:.2f}",
+            cell(t.committed, t.committed / t.unchanged),
+        ]
+        for name, t in timings.items()
+    ]
+    print_table(["CPU seconds", "Memories", "Cold", "ctxlint", "Release", "Unchanged", "After a commit"], rows)
+
+
+def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--generator",
@@ -94,25 +136,42 @@ def main():
     )
     parser.add_argument("--peers", type=Path, help="install the peers here, or reuse them")
     parser.add_argument("--runs", type=int, default=3, help="audits report the least of these, launches the median")
-    parser.add_argument("--only", choices=("audit", "app", "hook"))
-    options = parser.parse_args()
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--repositories", type=Path, nargs="+", default=(), help="git repositories, or folders of them")
+    parser.add_argument("--released", type=Path, help="an earlier version's memtend, to run on the repositories")
+    parser.add_argument("--released-times", type=Path, help="keep its times in this file, or reuse them")
+    return parser.parse_args()
+
+
+def main():
+    options = parse_options()
+    parts, origins = set(options.only), repositories_in(options.repositories)
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}, load {os.getloadavg()[0]:.1f}\n")
     rows = []
     with tempfile.TemporaryDirectory(prefix="memtend-bench-") as folder:
         scratch = Path(folder).resolve()
-        sites = {size: Site(scratch / str(size), size, options.generator.resolve()) for size in SIZES}
-        if options.only in (None, "audit"):
-            peers = (options.peers or scratch / "peers").resolve()
+        sizes = SIZES if parts & {"audit", "app", "hook"} else ()
+        sites = {size: Site(scratch / str(size), size, options.generator.resolve()) for size in sizes}
+        peers = (options.peers or scratch / "peers").resolve()
+        if parts & {"audit", "repositories"}:
             install_peers(peers)
+        if "audit" in parts:
             costs = {size: measure_audits(site, peers, options.runs) for size, site in sites.items()}
             print_costs(costs)
             rows += audit_rows(costs)
-        if options.only in (None, "app"):
+        if "growth" in parts:
+            rows += growth_rows(measure_growth(scratch))
+        if "repositories" in parts and origins:
+            earlier = options.released and options.released.absolute(), options.released_times
+            timings = {path.name: measure_repository(path, scratch / "clone", peers, *earlier) for path in origins}
+            print_repositories(timings)
+            rows += repository_rows(timings)
+        if "app" in parts:
             small = measure_launches(sites[SMALL], 2 * options.runs + 1) | measure_keys(sites[SMALL], 0)
             large = measure_launches(sites[LARGE], options.runs) | measure_keys(sites[LARGE], options.runs)
             rows += app_rows(small, large)
-        if options.only in (None, "hook"):
+        if "hook" in parts:
             hooks = {size: measure_hooks(site, options.runs) for size, site in sites.items()}
             print_hook_costs(hooks)
             rows += hook_rows(hooks)

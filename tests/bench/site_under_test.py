@@ -1,4 +1,4 @@
-"""A scratch home with one git project and its generated auto memory."""
+"""A scratch home with one project and its auto memory."""
 
 import os
 import re
@@ -10,20 +10,37 @@ from pathlib import Path
 MEMTEND = [sys.executable, "-m", "memtend_tui"]
 
 
-class Site:
-    def __init__(self, home: Path, size: int, generator: Path):
-        self.home, self.size, self.repo = home, size, home / "project"
+class Home:
+    def __init__(self, home: Path):
+        self.home, self.repo = home, home / "project"
         self.store = home / ".claude/projects" / re.sub(r"[^a-zA-Z0-9]", "-", str(self.repo)) / "memory"
         self.environment = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
         self.environment.update(HOME=str(home), LANG="C.UTF-8", TERM="xterm-256color", DO_NOT_TRACK="1")
         self.repo.mkdir(parents=True)
-        self._run(sys.executable, generator, self.store, str(size), "--repo", self.repo)
-        self._run("git", "init", "-q")
-        self._run("git", "add", "-A")
-        self._run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Start")
 
     def _run(self, *command):
-        subprocess.run(command, cwd=self.repo, env=self.environment, check=True, stdout=subprocess.DEVNULL)
+        done = subprocess.run(command, cwd=self.repo, env=self.environment, check=True, stdout=subprocess.PIPE)
+        return os.fsdecode(done.stdout)
+
+    def git(self, *arguments):
+        settings = ("user.name=bench", "user.email=bench@example.invalid", "gc.auto=0", "advice.detachedHead=false")
+        return self._run("git", *(word for setting in settings for word in ("-c", setting)), *arguments)
 
     def forget_caches(self):
         shutil.rmtree(self.home / ".cache", ignore_errors=True)
+
+
+class Site(Home):
+    """The project is a git repository, and its memory is generated."""
+
+    def __init__(self, home: Path, size: int, generator: Path):
+        super().__init__(home)
+        self.size = size
+        self._run(sys.executable, generator, self.store, str(size), "--repo", self.repo)
+        self.git("init", "-q")
+        self.git("add", "-A")
+        self.git("commit", "-qm", "Start")
+
+    def edit_one_memory(self):
+        with min(path for path in self.store.glob("*.md") if path.name != "MEMORY.md").open("a") as memory:
+            memory.write("\nOne more thing was learned today.\n")

@@ -1,0 +1,76 @@
+"""The cost of auditing real repositories, with their code and history. Each is measured in a scratch clone."""
+
+import json
+import shutil
+import sys
+import time
+from typing import NamedTuple
+
+from audits import AUDIT, ctxlint, run
+from site_under_test import MEMTEND, Home
+
+_SOURCE = (".py", ".ts", ".js", ".go", ".rs", ".rb", ".cs", ".jl", ".swift", ".sh")
+_FILES_COMMITTED = 3
+_SETTLED = 2.1  # seconds; memtend reads a younger file again on every run
+
+
+class Timings(NamedTuple):
+    """CPU seconds. `released` is None if no earlier version was measured."""
+
+    memories: int
+    cold: float
+    unchanged: float
+    committed: float
+    ctxlint: float
+    released: float | None
+
+
+class Clone(Home):
+    def __init__(self, home, origin):
+        super().__init__(home)
+        self.git("clone", "-q", "--shared", origin, ".")
+        time.sleep(_SETTLED)
+
+    def commit_a_few_files(self):
+        """The source files that were changed most recently, as the next day's work would touch."""
+        recent = self.git("log", "-200", "--no-renames", "--format=", "--name-only", "-z").split("\0")
+        paths = (self.repo / name for name in dict.fromkeys(recent) if name.endswith(_SOURCE))
+        for path in [path for path in paths if path.is_file() and not path.is_symlink()][:_FILES_COMMITTED]:
+            path.write_bytes(path.read_bytes() + b"\n")
+        self.git("commit", "-qam", "Touch a few files", "--allow-empty")
+
+
+def repositories_in(folders):
+    """Each folder is a repository, or holds some."""
+    found = []
+    for folder in folders:
+        inside = [folder] if (folder / ".git").exists() else sorted(git.parent for git in folder.glob("*/.git"))
+        found += inside or sys.exit(f"{folder} is not a git repository, and holds none")
+    return [path.resolve() for path in found]
+
+
+def _released(clone, name, command, saved):
+    """An earlier version can take minutes and never changes, so its time is kept in the file `saved`."""
+    known = json.loads(saved.read_text()) if saved and saved.exists() else {}
+    if command and name not in known:
+        clone.forget_caches()
+        known[name] = round(run(clone, [command, *AUDIT[len(MEMTEND) :]])[0].seconds, 2)
+        if saved:
+            saved.write_text(json.dumps(known, indent=1))
+    return known.get(name)
+
+
+def measure_repository(origin, home, peers, released, saved):
+    """Once each, since these runs are long."""
+    clone = Clone(home, origin)
+    theirs, _ = run(clone, [*ctxlint(peers), ".", "--format", "json"])
+    earlier = _released(clone, origin.name, released, saved)
+    clone.forget_caches()
+    (cold, first), (unchanged, second) = run(clone, AUDIT), run(clone, AUDIT)
+    if first != second:
+        sys.exit(f"The warm audit of {origin} differs from the cold one")
+    clone.commit_a_few_files()
+    committed, _ = run(clone, AUDIT)
+    shutil.rmtree(home)
+    memories = sum(store["memories"] for store in json.loads(first)["stores"])
+    return Timings(memories, cold.seconds, unchanged.seconds, committed.seconds, theirs.seconds, earlier)
