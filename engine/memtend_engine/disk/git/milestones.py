@@ -18,7 +18,7 @@ from memtend_engine.model.repository import Commit
 
 _CACHE, _FORMAT = "git-additions", 1
 _MOST_HOLDERS = 8
-_MOST_NEW_SEARCHES = 40
+_MOST_SEARCHES = 40
 
 
 def gather_milestones(snapshot: Snapshot, reader: DiskReader) -> Milestones | None:
@@ -89,7 +89,7 @@ def _additions(git: Git, head: Head, log: Log, work: list[tuple[Work, str]], cac
     """The commit that brought each thing, or "" for what is absent. Each search is made once for a commit."""
     key = f"{_FORMAT} {head.depth} {head.commit}"
     known: dict[str, str] = (work and load_cached(cache, _CACHE, key)) or {}
-    new = [(kind, name) for kind, name in work if name not in known][:_MOST_NEW_SEARCHES]
+    new = [(kind, name) for kind, name in work[:_MOST_SEARCHES] if name not in known]
     for kind, name in new:
         known[name] = ""
         with suppress(GitFailed):
