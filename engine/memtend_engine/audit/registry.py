@@ -8,6 +8,13 @@ from memtend_engine.errors import Refusal
 from memtend_engine.model import Rule
 from memtend_engine.plugins import module_names, package_names
 
+KNOWN_SLOW = frozenset(
+    """aged conflict duplicate finished-work hook-outdated index-missing-file ledger-missing-artifact ledger-uncommitted
+    link-cycle link-to-newer promotable repeats-instructions shrank stale-command stale-path stale-status stale-symbol
+    stale-value""".split()
+)
+"""A quick audit need not even import these. A slow rule that is left out here only makes launch a little slower."""
+
 
 @cache
 def _modules() -> dict[str, str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 
 from memtend_engine.audit.ranking import ranked
-from memtend_engine.audit.registry import require_known, rule_named, rule_names
+from memtend_engine.audit.registry import KNOWN_SLOW, require_known, rule_named, rule_names
 from memtend_engine.audit.report import Report
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Finding, Progress, Role, Rule, Snapshot, StoreKind
@@ -28,7 +28,8 @@ def audit(
     """`strict` turns the convention rules on or off; None leaves that to the settings and the store."""
     require_known(snapshot.settings.ignore, f"{SETTINGS_NAME}: ")
     names = select or [name for name in rule_names() if name not in snapshot.settings.ignore]
-    rules = [rule for rule in map(rule_named, dict.fromkeys(names)) if not (quick and rule.slow)]
+    names = [name for name in dict.fromkeys(names) if not (quick and name in KNOWN_SLOW)]
+    rules = [rule for rule in map(rule_named, names) if not (quick and rule.slow)]
     strict = True if select or (strict is None and snapshot.settings.strict) else strict
     styled = {s for s in snapshot.stores if habits(snapshot, s).house_style} if strict is None else set()
     if styled:
