@@ -8,7 +8,8 @@ from memtend_engine.text.words import listed
 
 @remembered
 def _files_named(document: Document) -> frozenset[str]:
-    found = MENTION.findall(document.text) if ".md" in document.text else ()
+    words = document.text.split() if ".md" in document.text else ()
+    found = MENTION.findall(" ".join([word for word in words if ".md" in word]))
     return frozenset(mention.rpartition("/")[2] for mention in found)
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from memtend_engine.text.cues import cued_matches
+
 _MONTHS = (
     "january januar janvier enero",
     "february februar février febrero",
@@ -29,11 +31,13 @@ _DATE = (
     rf"|{_MONTH} (?:(\d\d?)(?:st|nd|rd|th)?,? )?{_YEAR}"
     rf"|{_YEAR}[ -]{_MONTH}[ -](\d\d?))(?!\d)"
 )
+_YEAR_CUE = re.compile(r"(?:19|20)\d\d")
+_LONGEST = 32
 
 
 def find_dates(text: str, *, month_first: bool = False) -> Iterator[date]:
     """`month_first` settles 03/04/2026. A month with no day is its first."""
-    for match in re.finditer(_DATE, text):
+    for match in cued_matches(re.compile(_DATE), text, _YEAR_CUE, _LONGEST):
         parts = match.groups()
         if parts[0] or parts[3]:
             year, month, day = map(int, parts[:3] if parts[0] else parts[3:6])

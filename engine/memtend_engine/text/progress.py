@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from memtend_engine.text.cues import cued_matches
+
 _MADE = r"built|implemented|started|written|created|added|merged|shipped|landed|released|deployed|fixed|done|resolved"
 UNBUILT = re.compile(
     r"(?i)(?:\bnot|n't) (?:yet )?(?:been )?(?:built|implemented|written|created|added|started) yet\b"
@@ -59,12 +61,15 @@ TICKET = re.compile(
     r"(?<![\w/&])#(\d{1,6})\b|(?i:\b(?:pr|mr|issue|ticket|pull request)[ _-])(\d{1,6})\b(?![.-]\d)"
     r"|\b(?!UTF|SHA|ISO|RFC|CVE|AES|GPT|ADR)([A-Z][A-Z0-9]{1,9}-\d{1,6})\b"
 )
+_TICKET_CUE = re.compile(r"\d(?:(?<=#.)|(?<=[A-Z0-9]-.)|(?i:(?<=[pm]r[ _-].)|(?<=(?:sue|ket|est)[ _-].)))")
 _STAGE = re.compile(
     r"(?i)\b(phase|sprint|stage|step|round|slice|batch|wave|milestone|part|task)[ _-]?(\d+(?:\.\d+)?[a-z]?)\b"
     r"|\b((?-i:[A-Z]{1,2})\d{1,2}[a-z]?\d?)\b(?![.-]\d)"
 )
 COMMIT_ID = re.compile(r"(?<![\w-])(?=[a-f]*\d)[0-9a-f]{7,40}(?![\w-])")
+_COMMIT_CUE = re.compile(r"[0-9](?:[0-9a-f]{6}|(?<=[a-f].)|[0-9]*+[a-f])")
 BRANCH = re.compile(r"\b(?:feat|feature|fix|bugfix|hotfix|chore|refactor)/[\w./-]*\w|(?<=[Bb]ranch `)[\w./-]+(?=`)")
+_BRANCH_CUE = re.compile(r"/(?:(?<=feat/)|(?<=feature/)|(?<=fix/)|(?<=chore/)|(?<=refactor/))")
 _TEST_RUN = re.compile(r"(?i)\b\d+(?:/\d+)? (?:\w+ ){0,2}(?:green|pass(?:ing|ed)?)\b|\b(?:gates?|ci|checks?) green\b")
 
 
@@ -146,7 +151,15 @@ def status_clauses(text: str) -> Iterator[tuple[int, str]]:
 
 def tickets_in(text: str) -> list[str]:
     """Each as `#12` or `ABC-12`, once."""
-    return list(dict.fromkeys(map(ticket_name, TICKET.finditer(text))))
+    return list(dict.fromkeys(map(ticket_name, cued_matches(TICKET, text, _TICKET_CUE, 24))))
+
+
+def commit_ids_in(text: str) -> Iterator[str]:
+    return (match[0] for match in cued_matches(COMMIT_ID, text, _COMMIT_CUE, 42))
+
+
+def names_a_branch(text: str) -> bool:
+    return bool(("ranch `" in text or _BRANCH_CUE.search(text)) and BRANCH.search(text))
 
 
 def ticket_name(match: re.Match[str]) -> str:

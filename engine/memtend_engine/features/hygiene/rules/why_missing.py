@@ -9,8 +9,9 @@ from memtend_engine.text.lines import append_block
 from memtend_engine.text.secrets import mask_secrets
 
 
-def _label(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?im)(?:^[ >*_-]{{0,6}}|\*\*)(?:{words})[^\n:：]{{0,30}}[:：]|^#+ (?:{words})|\*\*(?:{words})")
+def _label(words: str) -> tuple[str, str]:
+    """In bold, or opening a line. Two patterns that each start with fixed text are far quicker than one."""
+    return rf"(?i)\*\*(?:{words})", rf"(?i)\n(?:[ >*_-]{{0,6}}(?:{words})[^\n:：]{{0,30}}[:：]|#+ (?:{words}))"
 
 
 _LABELS = {
@@ -20,7 +21,8 @@ _LABELS = {
 
 
 def _missing(memory: Document) -> list[str]:
-    return [name for name, label in _LABELS.items() if f"**{name}" not in memory.text and not label.search(memory.body)]
+    unusual = (name for name in _LABELS if f"**{name}" not in memory.text)
+    return [name for name in unusual if not any(re.search(form, f"\n{memory.body}") for form in _LABELS[name])]
 
 
 def _left_empty(memory: Document) -> list[str]:

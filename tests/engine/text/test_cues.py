@@ -1,0 +1,45 @@
+"""A cue saves time, and must never change what is found."""
+
+import random
+import re
+
+import pytest
+
+from memtend_engine.text import dates
+from memtend_engine.text.cues import cued_matches
+from memtend_engine.text.progress import (
+    BRANCH,
+    COMMIT_ID,
+    TICKET,
+    commit_ids_in,
+    names_a_branch,
+    ticket_name,
+    tickets_in,
+)
+
+PIECES = [
+    *"# 1 42 123456 1234567 PR mr Issue ticket ABC ABCDEFGHIJ UTF abcdef1 9abcdef fa feat/ hotfix/ chore x".split(),
+    *"2026 1999 05 28th september septiembre Mar de of 年 月 `".split(),
+    *("pull request", "Branch `", "a1" * 20, "a" * 39, " " * 30, *" -" * 6, *"_./,\n"),
+]
+
+
+@pytest.fixture(scope="module")
+def texts():
+    chance = random.Random(3)
+    return ["".join(chance.choices(PIECES, k=chance.randint(1, 30))) for _ in range(2_000)]
+
+
+def test_tickets_commits_and_branches_are_those_of_the_plain_patterns(texts):
+    for text in texts:
+        assert tickets_in(text) == list(dict.fromkeys(map(ticket_name, TICKET.finditer(text)))), text
+        assert list(commit_ids_in(text)) == COMMIT_ID.findall(text), text
+        assert names_a_branch(text) == bool(BRANCH.search(text)), text
+    assert all(sum(map(bool, map(pattern.search, texts))) > 20 for pattern in (TICKET, COMMIT_ID, BRANCH))
+
+
+def test_dates_are_those_of_the_plain_pattern(texts):
+    pattern = re.compile(dates._DATE)
+    for text in (*texts, "on 28th septiembre. de 2026, 2026-septiembre.-28 and 2026-01-02/2026-01-03"):
+        cued = cued_matches(pattern, text, dates._YEAR_CUE, dates._LONGEST)
+        assert [match.span() for match in cued] == [match.span() for match in pattern.finditer(text)], text
