@@ -31,7 +31,16 @@ class EntryCost(NamedTuple):
 
 
 def index_load(index: Document, settings: Settings) -> IndexLoad:
-    return measure(index, index.index_lines, settings)
+    known, limits = _loads(index), tuple(settings.limits.items())
+    if limits not in known:
+        known[limits] = measure(index, index.index_lines, settings)
+    return known[limits]
+
+
+@remembered
+def _loads(index: Document) -> dict[object, IndexLoad]:
+    """Rules ask once for each finding, and a long index is slow to measure."""
+    return {}
 
 
 def load_without(snapshot: Snapshot, index: Document, paths: Collection[str]) -> IndexLoad:

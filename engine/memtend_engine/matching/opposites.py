@@ -95,7 +95,12 @@ def claim(written: str) -> Claim:
 
 def may_oppose(a: str, b: str) -> bool:
     """Far cheaper than `opposes`, and false for most pairs that have no number, negation or word of sense."""
-    text = f"{a} {b}".lower()
+    return _has_sense(a) or _has_sense(b)
+
+
+@lru_cache(maxsize=20_000)
+def _has_sense(written: str) -> bool:
+    text = written.lower()
     if "before" in text or not SENSE_TERMS.isdisjoint(terms(text)):
         return True
     return any(pattern.search(text.translate(_MARKS)) for pattern in (NUMBER, NEGATOR))

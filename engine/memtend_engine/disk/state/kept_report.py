@@ -20,7 +20,8 @@ from memtend_engine.model.finding import digest
 
 # These differ from one login or command to the next, and no rule reads them.
 _PASSING_VARIABLES = ("_", "OLDPWD", "SHLVL", "SSH_", "TMUX", "TERM", "XDG_SESSION")
-_SCALARS = (str, int, float, bytes, date, range, type, type(None))
+_SCALARS = (str, int, float, date, range, type, type(None))
+_FLAT = frozenset((str, int, bool, float, type(None)))
 
 
 class KeptReport:
@@ -99,12 +100,16 @@ def _canonical(value: Any) -> str:
     """Like `repr`, but the same in every process, where sets iterate in different orders."""
     if isinstance(value, _SCALARS):
         return repr(value)
+    if isinstance(value, bytes):
+        return blake2b(value, digest_size=20).hexdigest()
     if isinstance(value, (tuple, list)):
+        if _FLAT.issuperset(map(type, value)):
+            return repr(tuple(value))
         return f"[{','.join(map(_canonical, value))}]"
     if isinstance(value, (set, frozenset)):
         return f"{{{','.join(sorted(map(_canonical, value)))}}}"
     if isinstance(value, Mapping):
-        return _canonical(frozenset(map(_canonical, value.items())))
+        return f"{{{','.join(sorted(map(_canonical, value.items())))}}}"
     if is_dataclass(value):
         return _canonical([getattr(value, field.name) for field in fields(value)])
     raise TypeError(f"{type(value)} is not plain data")

@@ -1,7 +1,9 @@
 """Who cites whom, one neighbourhood at a time."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.features.links.dangling import Dangling, dangling
@@ -124,9 +126,9 @@ class LinkGraph:
     @lazy
     def knots(self) -> list[list[str]]:
         """The groups of memories in which each leads to every other, largest first."""
-        arcs = self.memory_arcs
-        if not any(arcs.get(target) for targets in arcs.values() for target in targets):
-            return []  # without two steps in a row there is no cycle, and no need to load networkx
+        with suppress(CycleError):
+            TopologicalSorter(self.memory_arcs).prepare()
+            return []  # with no cycle there is no need to load networkx
         import networkx as nx
 
         groups = (sorted(group) for group in nx.strongly_connected_components(self._citations) if len(group) > 1)

@@ -64,12 +64,15 @@ def _finding(index: Document, earlier: list[Pointer], later: Pointer) -> Finding
 
 def _scope(lines: Lines, n: int) -> int:
     """The position of the heading, lead-in or parent that the entry stands under. To list it under two is a choice."""
+    depth = indent(lines[n])
     for m in range(n - 1, -1, -1):
         line = lines[m]
+        if not depth and line.kind is LineKind.ENTRY:
+            continue
         is_lead_in = (
             line.kind is LineKind.CONTENT and not line.text.lstrip().startswith(("- ", "* ")) and not indent(line)
         )
-        is_parent = line.kind not in (LineKind.BLANK, LineKind.WRAPPED) and indent(line) < indent(lines[n])
+        is_parent = line.kind not in (LineKind.BLANK, LineKind.WRAPPED) and indent(line) < depth
         if line.kind is LineKind.HEADING or is_lead_in or is_parent:
             return m
     return -1
