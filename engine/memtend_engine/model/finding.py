@@ -158,7 +158,8 @@ def habit_id(snapshot: Snapshot, finding: Finding, store: Store) -> str:
 def accepted_habit(snapshot: Snapshot, finding: Finding) -> str | None:
     """The id under which the user accepted this rule's findings as the way of the whole store."""
     document = snapshot.documents.get(finding.path)
-    if document is None or document.role not in KNOWLEDGE:
+    # A finding that no audit has graded yet, such as a suggestion in Dupes, has no level and so no habit.
+    if document is None or document.role not in KNOWLEDGE or not finding.severity:
         return None
     key = habit_id(snapshot, finding, document.store)
     return key if snapshot.dismissals.hides(key, HABIT, snapshot.now) else None
