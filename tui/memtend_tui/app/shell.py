@@ -171,7 +171,7 @@ class Shell(Session, inherit_bindings=False):
     def act(self, action: str, *, anywhere: bool = False) -> None:
         """The view's own answer to an action, unless `anywhere`; else the app's; else why there is none."""
         target = self._target
-        if isinstance(target, Pane) and not self.ready and action not in _ALWAYS:
+        if isinstance(target, Pane) and not self.ready and action not in (*_ALWAYS, *target.BEFORE_SCAN):
             return
         if not anywhere and (method := getattr(target, f"do_{action}", None)):
             self.guarded(method)
