@@ -62,7 +62,7 @@ def _restart_in_utf8() -> None:
 
 def _run(arguments: list[str]) -> int:
     from memtend_engine.errors import Refusal
-    from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, command_summary, run_command
+    from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, run_command
 
     names = list(COMMANDS)
     at = 2 if arguments[:1] == ["-C"] else 0
@@ -71,7 +71,9 @@ def _run(arguments: list[str]) -> int:
         return run_command(name, command_parser(name).parse_args(arguments))
     parser = app_parser()
     if {"-h", "--help"} & set(arguments):
-        parser.epilog = "commands:\n" + "\n".join(f"  {name:11} {command_summary(name)}" for name in names)
+        from memtend_tui.cli.tasks import commands_help
+
+        parser.epilog = commands_help()
     options, unknown = parser.parse_known_args(arguments)
     if options.path and not os.path.lexists(os.path.join(options.folder or ".", options.path)):
         from difflib import get_close_matches
