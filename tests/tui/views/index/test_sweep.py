@@ -1,7 +1,11 @@
+import asyncio
+
 import pytest
 
-from driving import drive
+from driving import User, drive
 from memtend_engine.model import Document
+from memtend_tui.app.shell import Shell
+from memtend_tui.session.scanner import Scanner
 from support import INDEX, MEMORY
 
 LESSON = "Lesson: never spray the rows while the bees are flying."
@@ -183,3 +187,18 @@ def test_a_file_outside_the_sweep_opens_in_load_order(worn):
         await user.sees("In load order")
 
     drive(worn, script)
+
+
+def test_a_search_typed_before_the_first_scan_is_kept(worn, monkeypatch):
+    scan = Scanner.request
+    monkeypatch.setattr(Scanner, "request", lambda _: None)
+
+    async def run():
+        async with Shell(worn.workspace()).run_test() as pilot:
+            user = User(pilot)
+            await user.press("2", "/", *"netting", "enter")
+            scan(user.shell.scanner)
+            await user.settled()
+            assert names(user) == ["issue-1"]
+
+    asyncio.run(run())
