@@ -199,6 +199,6 @@ def test_a_search_typed_before_the_first_scan_is_kept(worn, monkeypatch):
             await user.press("2", "/", *"netting", "enter")
             scan(user.shell.scanner)
             await user.settled()
-            assert names(user) == ["issue-1"]
+            assert names(user) == ["issue-1", "MEMORY"]
 
     asyncio.run(run())
