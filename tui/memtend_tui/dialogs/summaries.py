@@ -27,7 +27,7 @@ class AskSummary(Dialog[NewSummary]):
 
     def __init__(self, old: Sequence[Summary], description: str, hook: str | None) -> None:
         super().__init__()
-        self.reader = Reader("These are replaced by one description" + (" and one hook" if hook is not None else ""))
+        self.reader = Reader("These are replaced by one description" + (" and one summary" if hook is not None else ""))
         self.reader.show(_old_lines(old))
         self._description = Field(_typable(description), placeholder=_UNCHANGED)
         self._hook = Field(_typable(hook or ""), placeholder=_UNCHANGED, changed=self._count)
@@ -37,7 +37,7 @@ class AskSummary(Dialog[NewSummary]):
         self._count(self._hook.value)
 
     def _count(self, hook: str) -> None:
-        set_title(self._hook, f"New hook, for the index · {len(hook)} of {HOOK_LIMIT} characters")
+        set_title(self._hook, f"New summary, for the index · {len(hook)} of {HOOK_LIMIT} characters")
 
     def content(self) -> ComposeResult:
         yield from (self.reader, self._description, self._hook)
@@ -66,7 +66,7 @@ class AskSummary(Dialog[NewSummary]):
     def do_save(self) -> None:
         hook = self._hook.value.strip()
         if len(hook) > HOOK_LIMIT and self._hook.value != self._first_hook:
-            self.say(f"The hook is {len(hook) - HOOK_LIMIT} characters too long for an index line.", error=True)
+            self.say(f"The summary is {len(hook) - HOOK_LIMIT} characters too long for an index line.", error=True)
         else:
             self.dismiss(NewSummary(self._description.value.strip(), hook))
 
@@ -79,7 +79,7 @@ def _typable(text: str) -> str:
 def _old_lines(old: Sequence[Summary]) -> Iterator[Line]:
     for n, (name, description, hook) in enumerate(old):
         yield line((name, "bold"), ("  stays" if not n else "", QUIET))
-        said = {"both": hook} if hook == description else {"description": description, "hook": hook}
+        said = {"both": hook} if hook == description else {"description": description, "summary": hook}
         for label, text in said.items():
             if text:
                 yield Hanging(line((f"  {label:12}", QUIET)), line(text))

@@ -14,7 +14,7 @@ _NEXT_STEPS = (
     ("Review the merge", "review"),
     ("Edit the merged text", "edit"),
     ("Edit it in $EDITOR", "outside"),
-    ("Change the description or hook", "summary"),
+    ("Change the description or summary", "summary"),
 )
 
 

@@ -29,16 +29,16 @@ def longest_hooks(snapshot: Snapshot, index: Document) -> list[Hook]:
 
 
 def reword_hook(edits: Edits, path: str, hook: str) -> None:
-    """An old hook that says more than its memory is added to that memory first."""
+    """An old summary that says more than its memory is added to that memory first."""
     if not hook.strip():
-        raise Refusal(f"The new hook for {edits.short(path)} is empty")
+        raise Refusal(f"The new summary for {edits.short(path)} is empty")
     index, n, entry = own_entry(edits, path)
     old, memory = hook_at(index.index_lines, n, entry), edits.document(path)
     if old == hook:
         return
     if memory.role is Role.MEMORY and old not in hook and old.rstrip("…") not in " ".join(memory.text.split()):
         edits.write(path, append_block(memory.text, f"Summary: {old}"), keep_age=True)
-        edits.note("An old hook that its memory does not repeat is kept at the end of that memory.")
+        edits.note("An old summary that its memory does not repeat is kept at the end of that memory.")
     set_hook(edits, path, hook)
 
 
@@ -49,4 +49,4 @@ def rewording_hooks(hooks: Mapping[str, str]) -> Intent:
         for path, hook in hooks.items():
             reword_hook(edits, path, hook)
 
-    return Intent(f"Reword {counted(len(hooks), 'hook')}", edit, kind="reword")
+    return Intent(f"Reword {counted(len(hooks), 'summary')}", edit, kind="reword")

@@ -44,7 +44,7 @@ def extract_block(edits: Edits, index_path: str, block: ContentBlock) -> None:
     hook = _hook_for(block) or hook_of(edits.document(path))
     entry = format_entry(title, path_from(index.folder, path), hook, Priority.FEEDBACK if starred else None)
     edits.write(index_path, replace_lines(index.text, block.first + block.owns_heading, block.last, [entry]))
-    edits.note("The moved text will no longer load at start; the agent reads it when the hook calls for it.")
+    edits.note("The moved text will no longer load at start; the agent reads it when its index line calls for it.")
 
 
 def move_block_to_instructions(edits: Edits, index_path: str, block: ContentBlock) -> None:

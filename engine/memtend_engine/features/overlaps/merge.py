@@ -106,7 +106,7 @@ def require_mergeable(keep: Document, other: Document) -> None:
 def _merge(edits: Edits, merge: Merge) -> None:
     hook = " ".join(merge.hook.split())
     if len(hook) > HOOK_LIMIT:
-        raise Refusal(f"The hook has {len(hook)} characters, and an index line has room for {HOOK_LIMIT}")
+        raise Refusal(f"The summary has {len(hook)} characters, and an index line has room for {HOOK_LIMIT}")
     _fold_all(edits, merge)
     keep = edits.document(merge.keep)
     if merge.draft and merge.draft.opened != keep.text:

@@ -64,7 +64,7 @@ def _split(edits: Edits, path: str) -> None:
         last = min(topic.last_line, _closing_line(memory, root, topic) - 1)
         passage = "\n".join(memory.lines[topic.line : last]).strip("\n")
         body = rebased(f"{opening}{memory.line(topic.line)}\n\n{passage}", memory.folder, memory.store.path)
-        # The hook is read without the file, so it carries the warning too.
+        # The summary is read without the file, so it carries the warning too.
         summary = f"{shorten(warning, 90)} ({topic.title})" if warning else first_sentence(passage)
         new = create_memory(edits, memory.store, topic.title, body, memory.type or "reference", description=summary)
         edits.write(new, f"{edits.text(new)}\nPart of {link_to(edits, edits.document(new), memory)}.\n")
@@ -106,7 +106,7 @@ RULE = Rule(
     Severity.NOTE,
     harm=12,
     summary="One memory covers several topics",
-    why="One hook cannot speak for several facts, and they cannot age or be replaced one by one.",
+    why="One summary cannot speak for several facts, and they cannot age or be replaced one by one.",
     check=each_document([Role.MEMORY], check),
     convention=True,
 )

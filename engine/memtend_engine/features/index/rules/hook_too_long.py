@@ -15,14 +15,16 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             memory and entries(snapshot)[memory.path] is pointer and memory.store.index_path == pointer.index_path
         )
         if memory and is_first and 0 < len(memory.description) <= HOOK_LIMIT:
-            fixes.append(rewording_hooks({memory.path: memory.description}).titled("Use its description as the hook"))
+            fixes.append(
+                rewording_hooks({memory.path: memory.description}).titled("Use its description as the summary")
+            )
         yield Finding(
             pointer.index_path,
             pointer.number,
             pointer.link.target,
-            f"the hook for {pointer.link.target} has {len(hook)} characters, where {HOOK_LIMIT} should do",
+            f"the summary for {pointer.link.target} has {len(hook)} characters, where {HOOK_LIMIT} should do",
             tuple(fixes),
-            cause=f"Index hooks are over {HOOK_LIMIT} characters",
+            cause=f"Summaries in the index are over {HOOK_LIMIT} characters",
             quote=hook,
         )
 
@@ -31,8 +33,8 @@ RULE = Rule(
     "hook-too-long",
     Severity.NOTE,
     harm=18,
-    summary=f"An index hook is over {HOOK_LIMIT} characters",
-    why="Every hook loads in every session. It should give the verdict and leave the rest to the file.",
+    summary=f"A summary in the index is over {HOOK_LIMIT} characters",
+    why="Every summary loads in every session. It should give the verdict and leave the rest to the file.",
     check=check,
     convention=True,
 )
