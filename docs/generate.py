@@ -8,7 +8,8 @@ from typing import Any
 from memtend_engine.audit.ranking import SEVERITY_ORDER
 from memtend_engine.audit.registry import all_rules
 from memtend_engine.model import Rule
-from memtend_tui.cli.registry import COMMANDS, command_parser, command_summary
+from memtend_tui.cli.registry import command_parser, command_summary
+from memtend_tui.cli.tasks import TASKS
 from memtend_tui.keymap import GROUPS
 
 NOTICE = "<!-- Written by docs/generate.py. -->"
@@ -66,18 +67,23 @@ def rules() -> list[str]:
     return parts
 
 
+def command_row(name: str) -> tuple[str, str]:
+    usage = " ".join(command_parser(name).format_usage().split()[2:])
+    return f"`{usage.replace(' [-h] [-C PATH]', '')}`", command_summary(name)
+
+
 def commands() -> list[str]:
-    rows = []
-    for name in COMMANDS:
-        usage = " ".join(command_parser(name).format_usage().split()[2:])
-        rows.append((f"`{usage.replace(' [-h] [-C PATH]', '')}`", command_summary(name)))
-    return [
+    parts = [
         "# Commands",
         "`memtend [PATH]` opens the app, or prints the audit where there is no terminal. PATH is a project, a memory "
-        "folder or one file. Every command takes `-C PATH` and `-h`. See [scripting](scripting.md) for JSON and "
+        "folder or one file. `memtend COMMAND -h` explains each option, and [scripting](scripting.md) covers JSON and "
         "exit codes.",
-        table(("Command", "Does"), rows),
+        "Every command takes `-C PATH`, to work on another project. With `--dry-run`, a command shows what it would do "
+        "and writes nothing. `--follow-links` lets it reach files that [link out of the project](safety.md#symlinks).",
     ]
+    for task, names in TASKS.items():
+        parts += [f"## {task}", table(("Command", "Does"), [command_row(name) for name in names])]
+    return parts
 
 
 def pages() -> dict[str, str]:

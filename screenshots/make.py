@@ -23,7 +23,7 @@ STILLS = {
     "proposal": (SMALL, []),
     "sweep": (SMALL, ["Z"]),
     "index": (SMALL, ["2", "g"]),
-    "editor": (SMALL, ["2", "g", "e", "end", *" See [[t"]),
+    "editor": (SMALL, ["2", "g", "e", "down", "end", *" See [[t"]),
     "dupes": (SMALL, ["3"]),
     "merge": (SMALL, ["3", "j"]),
     "graph": (SMALL, ["2", "g", "4"]),
@@ -46,6 +46,14 @@ TOUR = [
 ]
 
 
+def frame_of(shell: Shell) -> Frame:
+    return [list(strip) for strip in shell.screen._compositor.render_strips()]
+
+
+def text_of(frame: Frame) -> str:
+    return "".join(segment.text for row in frame for segment in row)
+
+
 async def record(size: tuple[int, int], steps: Sequence[Sequence[str]]) -> list[Frame]:
     with tempfile.TemporaryDirectory() as scratch:
         home = os.path.realpath(scratch)
@@ -59,10 +67,10 @@ async def record(size: tuple[int, int], steps: Sequence[Sequence[str]]) -> list[
                     await pilot.press(key)
                     await pilot.pause(0.05 if key.isalpha() and len(key) == 1 else 0.5)
                 await pilot.pause(0.5)
-                while not (shell.ready and shell.report.complete):
+                while not (shell.ready and shell.report.complete) or "checking" in text_of(frame_of(shell)):
                     await pilot.pause(0.1)
                 await pilot.pause(0.6)
-                frames.append([list(strip) for strip in shell.screen._compositor.render_strips()])
+                frames.append(frame_of(shell))
         return frames[1:]
 
 

@@ -48,12 +48,14 @@ def _segment(segment: Segment, x: int, y: int) -> Iterator[str]:
     faint = ' opacity=".6"' if style.dim else ""
     if paper != BACKGROUND:
         yield f'<rect x="{x}" y="{y}" width="{segment.cell_length * CELL}" height="{ROW}" fill="{paper}"/>'
-    if set(text) <= {"─", "━"}:
-        path = f"M{x} {y + ROW / 2}h{len(text) * CELL}"
-    else:
-        path = "".join(_stroke(c, x + n * CELL, y) for n, c in enumerate(text) if c in ARMS)
-    if path:
-        yield f'<path d="{path}" stroke="{ink}" stroke-width="{5 if "━" in text else 1}" fill="none"{faint}/>'
+    for heavy, width in ((False, 1), (True, 5)):
+        drawn = [(n, c) for n, c in enumerate(text) if c in ARMS and (c == "━") == heavy]
+        if drawn and text == drawn[0][1] * len(text) and text[0] in "─━":
+            path = f"M{x} {y + ROW / 2}h{len(text) * CELL}"
+        else:
+            path = "".join(_stroke(c, x + n * CELL, y) for n, c in drawn)
+        if path:
+            yield f'<path d="{path}" stroke="{ink}" stroke-width="{width}" fill="none"{faint}/>'
     words = "".join(" " if character in ARMS else character for character in text)
     if shown := words.strip():
         left, weight = x + words.index(shown) * CELL, ' font-weight="bold"' if style.bold else ""
