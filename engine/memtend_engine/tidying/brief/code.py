@@ -58,7 +58,8 @@ def layout(files: Sequence[str]) -> list[str]:
     for path in files:
         folder, slash, name = path.rpartition("/")
         names[folder + slash].append(name)
-    lines, room = [], _LONGEST_TREE
+    lines: list[str] = []
+    room = _LONGEST_TREE
     for folder in sorted(names, key=lambda folder: (folder.count("/"), folder)) if files else ():
         own, most = names[folder], _MOST_NAMED if folder else 4 * _MOST_NAMED
         more = [f"and {len(own) - most:,} more"] if own[most:] else []

@@ -19,7 +19,8 @@ from memtend_engine.text.words import counted
 from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
 from memtend_tui.views.triage.detail import Detail, empty_lines
-from memtend_tui.views.triage.offer import ABOUT_LENGTH, Offer
+from memtend_tui.views.triage.hints import hints_for
+from memtend_tui.views.triage.offer import Offer
 from memtend_tui.views.triage.preview import FixPreview, Subject
 from memtend_tui.views.triage.queue import Queue
 from memtend_tui.views.triage.rows import draw_group, is_cut
@@ -72,34 +73,8 @@ class TriagePane(View):
         return (self.rows, self.fix, self.why, *([self.memory] if self.memory.display else []))
 
     def hints(self) -> Hints:
-        group, offer = self.rows.current, self._offer
-        if group is None and self._queue.query:
-            return (("cancel", "clear the filter"), ("filter", "filter"), ("undo", "undo"))
-        if group is None or offer is None:
-            return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
-        can_apply = offer.choice is not None and not self.preview.obstacle
-        if group.first.is_from_agent:
-            accept = [("apply", "accept"), ("edit", "edit first")] if can_apply else []
-            keys = [("apply", "answer")] if self._question() else accept
-            return (
-                *keys,
-                ("dismiss", "reject"),
-                ("tick", "tick"),
-                ("skip", "skip"),
-                ("undo", "undo"),
-                ("quit", "quit"),
-            )
-        return (
-            *([("open", "sweep")] if group.first.view == "sweep" else []),
-            *([("reword", "reword")] if group.first.rule in ABOUT_LENGTH else []),
-            *([("apply", "apply")] if can_apply else []),
-            *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
-            *([("habit", "accept habit")] if group.habit_of and not self.ticks else []),
-            ("edit", "edit") if group.is_single else ("open", "open"),
-            *([("cancel", "untick")] if self.ticks else [("back", "back")] if self._queue.opened else []),
-            *(("skip", "skip"), ("dismiss", "dismiss"), ("undo", "undo"), ("apply_safe", "all safe")),
-            *(("tick", "tick"), ("archive", "archive"), ("snooze", "snooze"), ("ask", "ask agent")),
-            *(("filter", "filter"), ("quit", "quit")),
+        return hints_for(
+            self._queue, self.rows.current, self._offer, is_ticked=bool(self.ticks), obstacle=self.preview.obstacle
         )
 
     # Showing
