@@ -1,5 +1,6 @@
 """The rows of the queue: findings with one cause share a row, and so does a rule that fires on most of a store."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from memtend_engine.audit.registry import rule_named
 from memtend_engine.model import KNOWLEDGE, Finding, Severity, Snapshot, Store, is_within
 
 _FEWEST_FOR_HABIT = 5
+_FEWEST_FOR_FILE = 3
 
 
 class Group(NamedTuple):
@@ -52,10 +54,11 @@ def grouped(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Group]:
         for finding in findings
         if (stores := habits.get(_habit_key(finding))) and _store_of(snapshot, finding) in stores
     }
+    by_file = _file_keys([finding for finding in findings if _cause_key(finding) not in habitual])
     members: dict[str, list[Finding]] = {}
     for finding in findings:
         key = _cause_key(finding)
-        members.setdefault(_habit_key(finding) if key in habitual else key, []).append(finding)
+        members.setdefault(_habit_key(finding) if key in habitual else by_file.get(key, key), []).append(finding)
     return [
         Group(key if group[1:] else group[0].id, tuple(group), tuple(habits.get(key, ())))
         for key, group in members.items()
@@ -64,6 +67,17 @@ def grouped(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Group]:
 
 def _cause_key(finding: Finding) -> str:
     return finding.id if finding.cause is None else f"{finding.rule} {finding.severity} {finding.cause}"
+
+
+def _file_keys(findings: Sequence[Finding]) -> dict[str, str]:
+    """Many causes that touch one file alone have one cause in turn: that file has fallen behind."""
+    files: dict[str, set[str]] = {}
+    for finding in findings:
+        if finding.cause is not None and finding.severity is not Severity.ERROR:
+            files.setdefault(_cause_key(finding), set()).add(f"{_habit_key(finding)} in {finding.path}")
+    confined = {key: next(iter(places)) for key, places in files.items() if len(places) == 1}
+    causes = Counter(confined.values())
+    return {key: place for key, place in confined.items() if causes[place] >= _FEWEST_FOR_FILE}
 
 
 def _habit_key(finding: Finding) -> str:
@@ -75,11 +89,16 @@ def _store_of(snapshot: Snapshot, finding: Finding) -> Store | None:
     return document.store if document and document.role in KNOWLEDGE else None
 
 
+def _may_be_habit(finding: Finding) -> bool:
+    """Neither an error nor a claim that git disproves is a way of working."""
+    is_disproved = finding.severity is Severity.WARNING and finding.rule.startswith("stale-")
+    return finding.severity is not Severity.ERROR and not is_disproved
+
+
 def _habits(snapshot: Snapshot, findings: Sequence[Finding]) -> dict[str, list[Store]]:
-    """An error is never a habit."""
     files: dict[tuple[str, Store], set[str]] = {}
     for finding in findings:
-        if finding.severity is not Severity.ERROR and (store := _store_of(snapshot, finding)):
+        if _may_be_habit(finding) and (store := _store_of(snapshot, finding)):
             files.setdefault((_habit_key(finding), store), set()).add(finding.path)
     found: dict[str, list[Store]] = {}
     for (key, store), paths in files.items():

@@ -8,6 +8,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy
 from memtend_engine.model import Finding, Severity, Snapshot
 from memtend_engine.model.repository import Repository
+from memtend_engine.store.shelved import retired_indexes
 
 __all__ = ["Group", "Report"]
 
@@ -43,7 +44,11 @@ class Report:
         if not self.snapshot.complete:
             return ("This report is incomplete, because git's history and the session transcripts were not read.",)
         repository = self.snapshot.evidence(Repository)
-        return tuple(repository.limits) if repository else ()
+        retired = (
+            f"The index of {index.store.label} calls it retired, so the memories it no longer lists count as archived."
+            for index in retired_indexes(self.snapshot)
+        )
+        return (*(repository.limits if repository else ()), *retired)
 
     @lazy
     def by_path(self) -> dict[str, list[Finding]]:

@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from memtend_engine.matching.negation import NEGATOR, clauses
-from memtend_engine.matching.numbers import NUMBER, SPELT, Quantity, quantities_in
+from memtend_engine.matching.numbers import NUMBER, SPELT, Quantity, is_rounding, quantities_in
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.text.terms import terms
 
@@ -15,6 +16,9 @@ _LABEL = re.compile(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W
 _MARKS = str.maketrans("", "", "*`")
 _PROHIBITION = re.compile(
     r"\b(?:stop|dislik\w*|hate\w*|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b"
+)
+_PASSIVE = re.compile(
+    r"\b(?:is|are|be|been|was|were|gets?) (?:(?:not|never|always|\w+ly) )?(?:\w+e[dn]|run|built|kept|set)\b"
 )
 _CODE = re.compile(r"`([^`]+)`")
 _DEMAND = re.compile(r"\b(?:always|must|use|required?)\b")
@@ -143,8 +147,23 @@ def _denial(negative: Claim, positive: Claim) -> str | None:
         if governed <= positive.affirmed and not governed <= negative.affirmed and not governed & positive.governed:
             if negative.subject - positive.subject and positive.subject - negative.subject:
                 continue
-            return word
+            if not _is_converse(negative, positive):
+                return word
     return None
+
+
+def _is_converse(negative: Claim, positive: Claim) -> bool:
+    """ "A never calls B" agrees with "B calls A". A passive swaps the two sides and keeps the sense."""
+    if bool(_PASSIVE.search(negative.text)) != bool(_PASSIVE.search(positive.text)):
+        return False
+    said = list(terms(positive.text))
+    for clause in clauses(negative.text):
+        verb, *objects = list(terms(clause.governed)) or [""]
+        if verb in said:
+            before, after = set(said[: said.index(verb)]), set(said[said.index(verb) + 1 :])
+            if set(terms(clause.lead)) & (after - before) and set(objects) & (before - after):
+                return True
+    return False
 
 
 def _other_number(one: Claim, other: Claim) -> Difference | None:
@@ -153,6 +172,9 @@ def _other_number(one: Claim, other: Claim) -> Difference | None:
     ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
     if len(ours - theirs) > 2:  # two tallies, taken at different times
         return None
+    for first, second in product(one.quantities, other.quantities):
+        if first.unit == second.unit and is_rounding(first, second):
+            ours, theirs = ours | {second.value}, theirs | {first.value}
     for first in one.quantities:
         for second in other.quantities:
             same_slot = first.unit == second.unit and (first.unit or first.before == second.before)

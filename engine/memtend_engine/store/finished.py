@@ -14,7 +14,16 @@ from memtend_engine.store.lasting import LastingLine, lasting_lines
 from memtend_engine.store.records import is_only_date_stamped
 from memtend_engine.store.status import Status, is_baseline, status_of
 from memtend_engine.text.index import Priority
-from memtend_engine.text.progress import BRANCH, COMMIT_ID, done_words, open_words, progress_stamps, tickets_in
+from memtend_engine.text.links import MENTION
+from memtend_engine.text.progress import (
+    BRANCH,
+    COMMIT_ID,
+    done_words,
+    labels_in,
+    open_words,
+    progress_stamps,
+    tickets_in,
+)
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted
 
@@ -26,6 +35,15 @@ _NUMBERED = re.compile(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z
 _TICKET_NAME = re.compile(r"(?i)(?:project[-_])?(?:(?:issue|pr|ticket|bug)[-_]?)?\d")
 _ORDER = re.compile(r"(?i)\b(?:always|never|must|do not|don't)\b")
 _CURRENT = re.compile(r"(?i)\b(?:current|active|ongoing|remaining|start here|resume)\b")
+_STILL_NEEDED = re.compile(
+    r"(?i)\b[1-9]\d* (?:still )?open\b|\b(?:check|read|consult) (?:this|it|here) (?:first|before|when)\b"
+    r"|\b(?:keep|kept|retained) (?:this |it )?(?:memory |note |file )?(?:for|as)\b"
+)
+_OPEN_HEADING = re.compile(
+    r"(?i)^\W*(?:pending|open (?:items|questions|issues)|backlog|todo|next)\b|\bwatch(?:list| items)?$"
+)
+_RULE_LABEL = re.compile(r"(?m)^\*\*Rules?\b[^:*\n]{0,40}:")
+_IN_SERVICE = {"deployed", "released"}  # as often the first day of a thing that the memory describes
 _STEP = re.compile(r"(?i)\b(?:task|step) ?#?\d|\blines? ~?\d\d")
 _MANY_STEPS = 3
 _FRONTIER_DAYS = 14
@@ -101,7 +119,9 @@ def _said(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
     headline = _headline(snapshot, memory)
     opening, stamps = _told(memory)
     done = done_words(headline)
-    if done:
+    if (words := {word[0].lower() for word in done} | {opening.lower()} - {""}) and words <= _IN_SERVICE:
+        yield _Sign(1, f"says {done[0][0] if done else opening}")
+    elif done:
         yield _Sign(2.5 if opening else 2, f"says {done[0][0]}")
     elif opening:
         yield _Sign(1.5, f"says {opening}")
@@ -112,13 +132,28 @@ def _said(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
     is_latest = working_days(snapshot, memory) < _FRONTIER_DAYS and memory.path not in _later_in_series(snapshot)
     if is_latest and (open_words(headline) or _CURRENT.search(headline)):
         yield _Sign(-4)
+    if _STILL_NEEDED.search(headline):
+        yield _Sign(-4)
+    if memory.file_name in _named_in_instructions(snapshot):
+        yield _Sign(-4)
     yield from _traces_of_work(memory)
+
+
+@remembered
+def _named_in_instructions(snapshot: Snapshot) -> frozenset[str]:
+    """The agent is sent to these files at every start."""
+    texts = (document.text for document in snapshot.with_role(Role.INSTRUCTIONS))
+    return frozenset(name.rpartition("/")[2] for text in texts for name in MENTION.findall(text))
 
 
 @remembered
 def _traces_of_work(memory: Document) -> list[_Sign]:
     text = memory.text
     found = [_Sign(0.5, "names a branch")] if BRANCH.search(text) else []
+    if any(_OPEN_HEADING.search(s.title) and not done_words(s.title) for s in memory.sections if s.level > 1):
+        found.append(_Sign(-1.5))
+    if _RULE_LABEL.search(text):
+        found.append(_Sign(-2.5))
     if text.count(" plan") >= _MANY_STEPS and len(_STEP.findall(text)) >= _MANY_STEPS:
         found.append(_Sign(2, "comments on the steps of a plan"))
     return found
@@ -173,7 +208,10 @@ def _later_in_series(snapshot: Snapshot) -> dict[str, str]:
     for memory in snapshot.with_role(Role.MEMORY):
         if (match := _NUMBERED.match(memory.stem)) and not re.search(r"20\d\d[-_]?[01]\d", memory.stem):
             member = int(match[2]), changed_at(snapshot, memory), memory
-            series.setdefault((memory.folder, match[1].lower()), []).append(member)
+            # Sprints and tickets each have their own title. Otherwise the rest of the name must match too.
+            is_counted = not match[1] or labels_in(f"{match[1].strip('-_').lower()} {match[2]}")
+            name = match[1] if is_counted else match[1] + memory.stem[match.end() :]
+            series.setdefault((memory.folder, name.lower()), []).append(member)
     found = {}
     for members in series.values():
         highest, _, last = max(members, key=lambda member: member[:2])

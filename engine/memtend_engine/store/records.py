@@ -3,7 +3,7 @@
 import re
 
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Role, relative
+from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.sentences import find_blocks
 
@@ -11,12 +11,14 @@ _LOG_PLACE = re.compile(
     r"(?i)(?:^|/)(?:logs?|sessions|sources|daily|diary|journals?|hand-?offs?|hand-?overs?|retros|meetings)/"
 )
 _LOG_NAME = re.compile(r"(?i)(?:(?:work|dev|change|session|activity)?[-_]?log|diary|journal|history)\.md")
+_LOG_SUFFIX = re.compile(r"(?i)[-_ ](?:history|changelog|diary|journal|log)$")
 _DATED_NAME = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d[^/]*$|(?:^|/)20\d\d[-_/](?:[01]\d|W\d\d)(?:/\d\d)?\.md$")
 _DATED_FOLDER = re.compile(r"(?:^|/)20\d\d-[01]\d(?:-[0-3]\d)?/")
 _SITTING = re.compile(r"(?i)(?:^|[-_ ])(?:session|hand-?off|hand-?over|retro(?:spective)?|stand-?up)(?:$|[-_ ])")
 _NUMBERED_SITTING = re.compile(r"(?i)^(?:project[-_])?(?:session|hand-?off|hand-?over)[-_]?\d+(?:$|[-_])")
 _RECORD_TYPES = ("session", "log", "diary", "journal", "handoff", "daily", "episode", "episodic", "meeting")
 _STANDING_TYPES = ("user", "feedback", "decision")
+_DECISION_NAME = re.compile(r"(?i)(?:adr|rfc)?[-_]?#$")
 _DATE_FIRST = re.compile(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
 _DONE_ITEM = re.compile(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
 _FEWEST_ENTRIES = 3
@@ -34,16 +36,46 @@ def is_record(document: Document) -> bool:
     if _LOG_NAME.fullmatch(document.file_name) and (not document.type or first_date(document.body)):
         return True
     is_sitting = _SITTING.search(document.stem) is not None
-    is_standing = (document.type or re.split("[-_]", document.stem)[0]) in _STANDING_TYPES
     if _DATED_NAME.search(inside):
-        return is_sitting or not is_standing
-    if is_standing or document.role is Role.AGENT:
+        return is_sitting or not is_standing(document)
+    if is_standing(document) or document.role is Role.AGENT:
         return False
+    if (
+        _LOG_SUFFIX.search(document.stem)
+        and sum(bool(first_date(s.title)) for s in document.sections) >= _FEWEST_ENTRIES
+    ):
+        return True
     title = next((section.title for section in document.sections[:1] if section.level == 1), "")
     if _NUMBERED_SITTING.match(document.stem) or (is_sitting and first_date(f"{title} {document.name}")):
         return True
     # A typed memory with dated updates is added to over time, and still speaks for today.
     return not document.type and (_opens_with_date(title) or _is_diary(document))
+
+
+def is_standing(document: Document) -> bool:
+    """Who the user is, what they asked for and what was decided hold until something replaces them."""
+    return (document.type or re.split("[-_]", document.stem)[0]) in _STANDING_TYPES
+
+
+@remembered
+def earlier_reports(snapshot: Snapshot) -> frozenset[str]:
+    """Siblings whose names differ only in a number, and which each sum themselves up with a day. The latest stands."""
+    series: dict[tuple[str, str], list[Document]] = {}
+    for memory in snapshot.with_role(Role.MEMORY):
+        name, numbers = re.subn(r"\d+[a-z]?(?![a-z])", "#", memory.stem)
+        if numbers == 1 and not is_standing(memory) and not _DECISION_NAME.match(name):
+            series.setdefault((memory.folder, name), []).append(memory)
+    found: set[str] = set()
+    for members in series.values():
+        days = {m.path: day for m in members if (day := first_date(_summary(m)))} if members[1:] else {}
+        if len(days) >= _FEWEST_ENTRIES:
+            latest = max(days.values())
+            found.update(path for path, day in days.items() if day < latest)
+    return frozenset(found)
+
+
+def _summary(memory: Document) -> str:
+    return " ".join((memory.description, *(section.title for section in memory.sections[:1])))
 
 
 def is_only_date_stamped(document: Document) -> bool:

@@ -6,8 +6,9 @@ from enum import StrEnum
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.store.origin import is_own_text
-from memtend_engine.store.records import done_lines, is_record
-from memtend_engine.store.resolver import resolver
+from memtend_engine.store.records import done_lines, earlier_reports, is_record
+from memtend_engine.store.reports import reported_lines
+from memtend_engine.store.shelved import left_behind, listed_as_past
 from memtend_engine.store.superseded import marks
 from memtend_engine.text.index import IndexLine
 from memtend_engine.text.patterns import Stage, stage_of
@@ -16,7 +17,6 @@ ARCHIVE_FOLDER = "archive"
 BASELINE_MARKER = "<!-- memtend:baseline "
 _ARCHIVE_NAMES = r"[._]?(?:archived?s?|old|retired|superseded|attic)"
 _PUT_AWAY = re.compile(rf"(?i)(?:^|/){_ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")
-_ARCHIVE_INDEX = re.compile(r"(?i)^(?:memory[-_.]archive.*|_?archived?(?:/(?:memory|index|readme))?\.md)$")
 _SAYS_RETIRED = re.compile(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
 _PAST_HEADING = re.compile(
     r"(?i)\b(?:archived?|superseded|deprecated|stale|retired|obsolete|histor\w+|timeline|changelog)\b"
@@ -44,13 +44,14 @@ class Status(StrEnum):
 
 def status_of(snapshot: Snapshot, document: Document) -> Status:
     own = _own_status(document)
-    if own is Status.ARCHIVED:
-        return own
+    if own is Status.ARCHIVED or document.path in left_behind(snapshot):
+        return Status.ARCHIVED
     if document.path in marks(snapshot):
         return Status.SUPERSEDED
     if not is_own_text(snapshot, document):
         return Status.MATERIAL
-    return Status.RECORD if document.path in _listed_as_past(snapshot) else own
+    is_past = document.path in listed_as_past(snapshot) or document.path in earlier_reports(snapshot)
+    return Status.RECORD if is_past else own
 
 
 def is_live(snapshot: Snapshot, document: Document) -> bool:
@@ -64,19 +65,7 @@ def is_retired(snapshot: Snapshot, document: Document) -> bool:
 
 def is_claim(snapshot: Snapshot, document: Document, line: int) -> bool:
     """Whether one line speaks for today."""
-    return is_live(snapshot, document) and line not in retired_lines(document)
-
-
-@remembered
-def _listed_as_past(snapshot: Snapshot) -> frozenset[str]:
-    """The memories whose index line was moved to an archive's index, while the file stayed where it was."""
-    archives = [d for d in snapshot.with_role(Role.MEMORY) if _ARCHIVE_INDEX.search(relative(d.path, d.store.path))]
-    if not archives:
-        return frozenset()
-    resolve = resolver(snapshot).resolve
-    past = {resolve(archive, link) for archive in archives for link in archive.links}
-    current = {resolve(index, link) for index in snapshot.with_role(Role.INDEX) for link in index.links}
-    return frozenset(filter(None, past - current))
+    return is_live(snapshot, document) and line not in retired_lines(document) and line not in reported_lines(document)
 
 
 @remembered

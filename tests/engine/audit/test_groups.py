@@ -19,9 +19,10 @@ def test_two_findings_with_one_cause_share_a_row_across_stores(store):
 
 
 @pytest.mark.parametrize(
-    ("count", "severity", "rows"), [(6, Severity.NOTE, 1), (4, Severity.NOTE, 4), (6, Severity.ERROR, 6)]
+    ("count", "severity", "rows"),
+    [(6, Severity.NOTE, 1), (4, Severity.NOTE, 4), (6, Severity.ERROR, 6), (6, Severity.WARNING, 6)],
 )
-def test_what_most_of_a_store_does_is_one_row_unless_it_is_an_error(store, count, severity, rows):
+def test_what_most_of_a_store_does_is_one_row_unless_it_is_an_error_or_disproved(store, count, severity, rows):
     paths = [store.memory(f"row-{n}", f"Row {n}") for n in range(count)]
     groups = grouped(store.snapshot(), [found(path, path, severity) for path in paths])
     assert len(groups) == rows and bool(groups[0].habit_of) == (rows == 1)
@@ -46,3 +47,14 @@ def test_a_long_quote_keeps_its_subject_and_never_a_secret(store):
     path = store.memory("bins", "About bins", f"{'word ' * 300}use {token} with sort.py {'word ' * 300}")
     quote = quote_of(store.snapshot(), Finding(path, 8, "sort.py", ""))
     assert "sort.py" in quote and token[8:20] not in quote and len(quote) <= 600
+
+
+@pytest.mark.parametrize(
+    ("count", "severity", "rows"),
+    [(3, Severity.WARNING, [3, 2]), (2, Severity.WARNING, [1, 1, 2]), (3, Severity.ERROR, [1, 1, 1, 2])],
+)
+def test_many_causes_within_one_file_share_a_row(store, count, severity, rows):
+    path, other = store.memory("bins", "About bins"), store.memory("vats", "About vats")
+    own = [found(path, f"bin {n} is gone", severity) for n in range(count)]
+    shared = [found(place, "plans/ moved", severity) for place in (path, other)]
+    assert [len(group.findings) for group in grouped(store.snapshot(), [*own, *shared])] == rows

@@ -103,3 +103,33 @@ def test_remarks_on_a_plan_are_swept_before_a_plain_fact(store):
 )
 def test_a_lesson_loses_only_its_label(store, written, kept):
     assert judged(store, store.memory("press", "Done", f"{DONE}\n\n{written}")).lessons[0].text == kept
+
+
+@pytest.mark.parametrize(
+    ("description", "body"),
+    [
+        ("The press, deployed 2026-03-01", "Deployed 2026-03-01. It holds forty crates."),
+        ("Leaks FIXED; 2 open concerns", DONE),
+        ("Leaks FIXED; check this before reporting one", DONE),
+        ("The press, COMPLETE", f"{DONE}\n\n## Pending\nThe second screw."),
+        ("The press, COMPLETE", f"{DONE}\n\n**Rule for new presses:** oak only."),
+    ],
+)
+def test_what_is_still_in_use_is_not_finished_work(store, description, body):
+    assert not judged(store, store.memory("press", description, body, kind="project", days_ago=40)).is_likely
+
+
+def test_what_the_instructions_name_is_not_finished_work(store):
+    path = store.memory("press", "The press, COMPLETE", DONE, kind="project", days_ago=40)
+    store.write("CLAUDE.md", f"Begin with `{MEMORY}/press.md`.\n")
+    assert not judged(store, path).is_likely
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_series"),
+    [("v2-press", "v11-yields", False), ("v2-press", "v11-press", True), ("sprint-2-press", "sprint-11-yields", True)],
+)
+def test_a_series_needs_more_than_a_number(store, first, second, is_series):
+    path = store.memory(first, "The press")
+    store.memory(second, "The yields")
+    assert (f"{second} came after it" in judged(store, path).reasons) == is_series

@@ -1,9 +1,10 @@
 import pytest
 
+from memtend_engine.audit.run import audit
 from memtend_engine.store.origin import origin_of
 from memtend_engine.store.records import dated_lines
-from memtend_engine.store.status import is_archive_folder, retired_lines, status_of
-from support import MEMORY, Box
+from memtend_engine.store.status import is_archive_folder, is_claim, retired_lines, status_of
+from support import INDEX, MEMORY, Box
 
 
 @pytest.mark.parametrize(
@@ -129,3 +130,96 @@ def test_a_typed_memory_is_no_log_by_its_name_alone(box):
     log = box.memory("changelog", "What changed", "2024-03-01: the press moved.")
     snapshot = box.snapshot()
     assert [status_of(snapshot, snapshot.documents[path]) for path in (rule, log)] == ["live", "record"]
+
+
+def statuses(box, paths):
+    snapshot = box.snapshot()
+    return [status_of(snapshot, snapshot.require(path)) for path in paths]
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "kind", "earlier"),
+    [
+        ("runde{n}_befunde", "Rundgang (2026-03-0{n})", "project", "record"),
+        ("pump-{n}", "The pump in field {n}", "project", "live"),
+        ("pump-{n}", "Bought on 2026-03-01", "project", "live"),
+        ("rule-{n}", "Given on 2026-03-0{n}", "feedback", "live"),
+        ("adr-{n}", "Accepted on 2026-03-0{n}", "project", "live"),
+    ],
+)
+def test_a_dated_series_is_a_record_but_for_its_latest(store, name, description, kind, earlier):
+    paths = [store.memory(name.format(n=n), description.format(n=n), kind=kind) for n in (1, 2, 3)]
+    assert statuses(store, paths) == [earlier, earlier, "live"]
+
+
+def test_a_history_is_known_by_its_name_and_its_dated_sections(store):
+    days = "".join(f"## Checked (2026-03-0{day})\nDry.\n" for day in (1, 2, 3))
+    paths = [store.memory("pump-history", "Pumps", days), store.memory("git-history", "Linear since 2026-03-01")]
+    assert statuses(store, paths) == ["record", "live"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "entry", "kind", "status"),
+    [
+        ("Archived (all closed)", "- [Pump](pump.md)", "project", "record"),
+        ("Архив", "- pump.md, sold", "project", "record"),
+        ("Archived", "- [Pump](pump.md)", "feedback", "live"),
+        ("Deprecated fittings", "- [Pump](pump.md)", "project", "live"),
+        ("Archived", "- [Pump](pump.md)\n## In use\n- [Pump](pump.md)", "project", "live"),
+    ],
+)
+def test_what_the_index_lists_as_archived_is_a_record(store, heading, entry, kind, status):
+    path = store.memory("pump", "The pump", kind=kind, indexed=False)
+    store.append(INDEX, f"\n## {heading}\n{entry}\n")
+    assert statuses(store, [path]) == [status]
+
+
+@pytest.mark.parametrize(
+    ("title", "pointer", "status"),
+    [
+        ("Orchard memory (retired)", "It is now in [notes](../../notes/MEMORY.md).", "archived"),
+        ("Orchard memory (retired)", "Ask the foreman.", "live"),
+        ("Retired machines", "See also [notes](../../notes/MEMORY.md).", "live"),
+    ],
+)
+def test_a_store_is_retired_if_its_index_says_so_and_names_a_successor(box, title, pointer, status):
+    box.write(INDEX, f"# {title}\n\n{pointer}\n\n")
+    paths = [box.memory("pump", "The pump", indexed=False), box.memory("press", "The press")]
+    assert statuses(box, paths) == [status, "live"]
+    assert any("retired" in limit for limit in audit(box.snapshot()).limits) == (status == "archived")
+
+
+ROUNDS = "".join(f"Immer noch dicht ({day}.03.2026):\nHERE{day}\n\n" for day in (14, 15, 16))
+
+
+@pytest.mark.parametrize(
+    ("body", "is_one"),
+    [
+        ("## The leak — FIXED in spring\n### Cause\nHERE", False),
+        ("## La fuga (resuelta)\nHERE", False),
+        ("**Leaks, all of them — FIXED:**\n- One.\n- HERE", False),
+        ("**Leaks — FIXED:**\n- One.\n\nHERE", True),
+        ("## The leak — FIXED\nTaped.\n\n**How to apply:** HERE", True),
+        ("## The leak — NOT FIXED\nHERE", True),
+        ("## The leak — fixed, the drip is still open\nHERE", True),
+        ("## Fixed costs\nHERE", True),
+        ("## The width is fixed\nHERE", True),
+        ("## Pump audit (2026-03-01)\n### Seals\nHERE", False),
+        ("## Audit trail (2026-03-01)\nHERE", True),
+        ("## Update (2026-03-01)\nHERE\n## Update (2026-03-02)\nDry.\n## Update (2026-03-03)\nDry.", True),
+        (ROUNDS.replace("HERE15", "Ja.").replace("HERE16", "Ja."), False),
+        (ROUNDS.replace("HERE14", "Ja.").replace("HERE15", "Ja."), True),
+    ],
+)
+def test_a_report_inside_a_live_file_is_no_claim(store, body, is_one):
+    paths = [store.memory(kind, "The pump", body, kind=kind) for kind in ("project", "feedback")]
+    snapshot = store.snapshot()
+    documents = [snapshot.require(path) for path in paths]
+    line = next(n for n, text in enumerate(documents[0].lines, 1) if "HERE" in text)
+    assert [is_claim(snapshot, document, line) for document in documents] == [is_one, True]
+
+
+def test_a_memory_described_as_resolved_claims_nothing_but_keeps_its_status(store):
+    path = store.memory("leak", "RESOLVED — the seal is new", "The seal is in `seal.py`.", kind="project")
+    snapshot = store.snapshot()
+    assert statuses(store, [path]) == ["live"] and not is_claim(snapshot, snapshot.require(path), 8)

@@ -14,6 +14,7 @@ from memtend_engine.matching.subjects import LIMIT_WORDS
 from memtend_engine.memo import remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.store.records import dated_lines
+from memtend_engine.store.reports import reported_lines
 from memtend_engine.store.status import is_live
 from memtend_engine.text.terms import terms
 
@@ -57,6 +58,8 @@ def standing_of(snapshot: Snapshot, clash: Clash) -> Scope:
     if one.about == other.about and one.path != other.path:
         # An index line's figure against its own file is the rule hook-outdated.
         return Scope.SAME if not numbers and claim(one.text).subject == claim(other.text).subject else Scope.APART
+    if any(s.line in reported_lines(snapshot.documents[s.path]) for s in (one, other)):
+        return Scope.APART
     if numbers and not _are_settings(clash, numbers):
         return Scope.APART
     scope = scope_of(snapshot, one, other)

@@ -29,6 +29,7 @@ _RELATED_SCORE = 70
 _TERMS_OF_A_SENTENCE = 4
 _WORDS_OF_A_LONG_LINE = 10
 _STEP = re.compile(r"\s*\d+[.)] ")
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
 _DETAIL = re.compile(r"(?<=\w )[A-Z]\b|`[^`]+`")
 _COMMENT = re.compile(r"<!--.{0,300}?-->")
 
@@ -96,6 +97,14 @@ def _differ_in_detail(one: Passage, other: Passage) -> bool:
     return bool(ours - theirs and theirs - ours) or are_reversed(one.text, other.text)
 
 
+def _parent_item(document: Document, line: int) -> str | None:
+    """The list item under which this line is nested, and of which it therefore speaks."""
+    indent = margin(document.line(line))
+    above = (document.line(n) for n in range(line - 1, 0, -1)) if indent else ()
+    parent = next((text for text in above if text.strip() and margin(text) < indent), "")
+    return parent.strip() if _ITEM.match(parent) else None
+
+
 def _certainty(snapshot: Snapshot, fuller: Passage, lesser: Passage) -> tuple[bool, bool]:
     """Whether the lesser is surely needless, and whether it is only likely to be."""
     a, b = snapshot.documents[fuller.path], snapshot.documents[lesser.path]
@@ -109,6 +118,9 @@ def _certainty(snapshot: Snapshot, fuller: Passage, lesser: Passage) -> tuple[bo
         first, last = sorted((fuller.line, lesser.line))
         if a is not b or any(margin(a.line(n)) < indent for n in range(first, last + 1)):
             return False, False
+    parents = {_parent_item(a, fuller.line), _parent_item(b, lesser.line)}
+    if len(parents) > 1 and None not in parents:
+        return False, False
     scope = scope_of(snapshot, *(Statement(e.path, e.line, e.text, e.path) for e in (fuller, lesser)))
     ours, theirs = labels_above(a, fuller.line), labels_above(b, lesser.line)
     if any(map(inverts_its_list, ours)) != any(map(inverts_its_list, theirs)):

@@ -1,5 +1,6 @@
 """A sentence that one file has twice, word for word, inside paragraphs that otherwise differ."""
 
+import re
 from collections.abc import Iterator
 
 from memtend_engine.errors import Refusal
@@ -11,12 +12,19 @@ from memtend_engine.text.terms import terms
 from memtend_engine.text.words import shorten
 
 _FEWEST_TERMS = 3
+# "This rule has no exceptions" means another rule in each paragraph.
+_POINTS_BACK = re.compile(
+    r"(?i)\W*(?:(?:this|that|these|those|it|they|such|est[aeo]s?|cette|cela|ceci|diese[rs]?|isso|это|эт[аи]|этот)\b"
+    r"(?! (?:project|repo|codebase|file|app|package|library|workspace))|这|此|これ|この)"
+)
 
 
 def repeated_sentences(document: Document) -> Iterator[tuple[Passage, Passage]]:
     """The first place, and a later one."""
     first: dict[str, Passage] = {}
     for path, line, text, *_ in own_statements(document):
+        if _POINTS_BACK.match(text):
+            continue
         place = Passage(path, line, line, text)
         if first.setdefault(text, place).line != line and is_whole(text) and len(set(terms(text))) >= _FEWEST_TERMS:
             yield first[text], place

@@ -178,3 +178,19 @@ def test_a_timeline_does_not_make_pages_alike(box):
     box.write("wiki/meta/skills.md", f"# Skills{timeline}")
     box.write("wiki/meta/operations.md", f"# Operations{timeline}")
     assert not box.json("dupes")["pairs"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_opposed"),
+    [
+        ("The press module must never import the cellar module", "The cellar module imports the press module", False),
+        ("The press module must never import the cellar module", "The press module imports the cellar module", True),
+        ("Tests never mock the database", "The database is mocked in tests", True),
+        ("The juice loss is at most 5.4% per run", "The juice loss is at most 5.37% per run", False),
+        ("The juice loss is at most 5.4% per run", "The juice loss is at most 5.27% per run", True),
+        ("The press timeout is 2 seconds", "The press timeout is 2.4 seconds", True),
+        ("Builds need Python 3.1", "Builds need Python 3.12", True),
+    ],
+)
+def test_a_converse_or_a_rounded_figure_is_no_conflict(one, other, is_opposed):
+    assert bool(opposes(one, other)) == bool(opposes(other, one)) == is_opposed

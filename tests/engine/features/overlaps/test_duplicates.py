@@ -7,6 +7,7 @@ from memtend_engine.features.overlaps.listing import dismissing, overlaps
 from memtend_engine.matching import vocabulary
 from memtend_engine.matching.already_written import similar_to
 from memtend_engine.matching.candidates import candidates
+from memtend_tui.demo.story import MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
 
@@ -110,3 +111,29 @@ def test_the_command_lists_each_pair_once(box):
     assert pair["verdict"] == "conflict" and "4" in pair["reasons"][0]
     assert "cache-purge.md" in box.run("dupes").out
     box.run("dupes", "--top", "0", status=2)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (
+            "Wash the bins daily. {0}\n\nOil the press weekly. {0}\n".format(
+                "This rule holds through every harvest week."
+            ),
+            0,
+        ),
+        ("Wash the bins daily. {0}\n\nOil the press weekly. {0}\n".format("Wear rubber gloves inside the cellar."), 1),
+        ("- Wash the bins\n  - {0}\n- Oil the press\n  - {0}\n".format("Sign the cellar book when you finish"), 0),
+        ("- Wash the bins\n  - {0}\n  - {0}\n".format("Sign the cellar book when you finish"), 1),
+    ],
+)
+def test_a_sentence_that_leans_on_its_place_is_no_repeat(box, text, count):
+    box.write("CLAUDE.md", text)
+    assert len(box.findings("duplicate")) == count
+
+
+@pytest.mark.parametrize(("hook", "count"), [("how it is primed", 1), ("It is primed by hand. " * 20, 0)])
+def test_a_paragraph_of_the_index_may_cite_a_listed_memory(box, hook, count):
+    box.memory("pump", "The pump")
+    box.append(f"{MEMORY}/MEMORY.md", f"\n## Priming\n- [Pump](pump.md) — {hook}\n")
+    assert len(box.findings("index-repeat")) == count

@@ -19,6 +19,7 @@ from memtend_engine.text.index_lines import (
 from memtend_engine.text.lines import replace_lines
 
 Lines = tuple[IndexLine, ...]
+_LONGEST_HOOK = 400
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -27,9 +28,20 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         if pointer.is_own_entry and pointer.target and pointer.target in snapshot.documents:
             # Entries for different sections of one file are different entries.
             earlier = seen.setdefault((pointer.index_path, pointer.target, pointer.link.anchor), [])
-            if earlier:
+            if earlier and not _is_cited_elsewhere(snapshot.documents[pointer.index_path], earlier, pointer):
                 yield _finding(snapshot.documents[pointer.index_path], earlier, pointer)
             earlier.append(pointer)
+
+
+def _is_cited_elsewhere(index: Document, earlier: list[Pointer], later: Pointer) -> bool:
+    """A whole paragraph of its own under another heading cites the file, and is no second entry for it."""
+    scope = _scope(index.index_lines, later.number - 1)
+    return all(
+        _scope(index.index_lines, first.number - 1) != scope
+        and first.line.hook != later.line.hook
+        and max(len(first.line.hook), len(later.line.hook)) > _LONGEST_HOOK
+        for first in earlier
+    )
 
 
 def _finding(index: Document, earlier: list[Pointer], later: Pointer) -> Finding:
