@@ -35,3 +35,13 @@ def remembered(compute: Callable[[Holder], Value]) -> Callable[[Holder], Value]:
         return value
 
     return lookup
+
+
+def answers_of(owner: object) -> list[tuple[str, object]]:
+    """What has been `remembered` of it so far, under each function's name."""
+    return [(key, value) for key, value in owner.__dict__.copy().items() if "." in key]
+
+
+def supply_answer(owner: object, key: str, value: object) -> None:
+    """An answer that `answers_of` gave for an equal owner."""
+    owner.__dict__.setdefault(key, value)

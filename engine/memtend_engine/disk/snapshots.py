@@ -58,12 +58,14 @@ def read_snapshot(project: Project, reader: DiskReader, progress: Progress | Non
 def with_evidence(snapshot: Snapshot, reader: DiskReader, progress: Progress | None = None) -> Snapshot:
     from memtend_engine.disk.evidence import GATHERERS
     from memtend_engine.disk.scan.dead_globs import gather_dead_globs
+    from memtend_engine.disk.state.empty_answers import empty_answers_kept
 
     found, gatherers = [], {**GATHERERS, "the rules' globs": gather_dead_globs}
-    for done, (name, gather) in enumerate(gatherers.items()):
-        if progress:
-            progress(f"Reading {name}", done, len(gatherers))
-        found.append(gather(snapshot, reader))
+    with empty_answers_kept(snapshot):
+        for done, (name, gather) in enumerate(gatherers.items()):
+            if progress:
+                progress(f"Reading {name}", done, len(gatherers))
+            found.append(gather(snapshot, reader))
     return replace(_with(snapshot, found), complete=True)
 
 

@@ -3,8 +3,7 @@
 Rules are pure functions of the snapshot and the day, so an equal digest means an equal report.
 """
 
-import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import fields, is_dataclass
 from datetime import date
 from hashlib import blake2b
@@ -12,8 +11,8 @@ from typing import Any
 
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
-from memtend_engine.disk.reader import signature
 from memtend_engine.disk.state.files import load_cached, project_cache, save_cached
+from memtend_engine.disk.state.fingerprints import document_heading, own_code
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Finding, Intent, Place, Severity, Snapshot
 from memtend_engine.model.finding import digest
@@ -80,9 +79,7 @@ def _fingerprint(snapshot: Snapshot, options: object) -> str:
     """Raises TypeError if some evidence is not plain data."""
     hashed = blake2b()
     for d in snapshot.documents.values():
-        hashed.update(
-            f"{(d.path, d.real, d.link, d.mtime, len(d.raw), d.size, d.read_error, d.store.path)}{d.role}".encode()
-        )
+        hashed.update(document_heading(d))
         hashed.update(d.raw)
     others = {
         field.name: getattr(snapshot, field.name)
@@ -92,7 +89,7 @@ def _fingerprint(snapshot: Snapshot, options: object) -> str:
     snoozed = [key for key, d in snapshot.dismissals.by_id.items() if d.until and d.until > snapshot.now]
     environment = {k: v for k, v in snapshot.project.environment.items() if not k.startswith(_PASSING_VARIABLES)}
     others["project"] = {**vars(snapshot.project), "environment": environment}
-    hashed.update(_canonical([others, snoozed, snapshot.today, options, list(_own_code())]).encode())
+    hashed.update(_canonical([others, snoozed, snapshot.today, options, own_code()]).encode())
     return hashed.hexdigest()
 
 
@@ -113,13 +110,6 @@ def _canonical(value: Any) -> str:
     if is_dataclass(value):
         return _canonical([getattr(value, field.name) for field in fields(value)])
     raise TypeError(f"{type(value)} is not plain data")
-
-
-def _own_code() -> Iterator[object]:
-    """The rules can change while the version does not, as in a checkout."""
-    for folder, folders, names in os.walk(__file__.rsplit("/", 3)[0]):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
-        yield from (signature(os.path.join(folder, name)) for name in sorted(names))
 
 
 def audit_to_print(
