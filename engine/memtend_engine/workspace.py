@@ -5,8 +5,6 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from memtend_engine.audit.choices import Choice, left_alone, together
-from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
 from memtend_engine.disk.reader import DiskReader
@@ -14,7 +12,6 @@ from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot, with_evidence
 from memtend_engine.disk.state.files import proposals_path, write_lock
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.matching.losses import Loss, losses
 from memtend_engine.model import (
     KNOWLEDGE,
     Document,
@@ -33,12 +30,14 @@ from memtend_engine.model.plan_diff import FileDiff, plan_diff
 from memtend_engine.store.search import in_load_order, search
 
 if TYPE_CHECKING:
+    from memtend_engine.audit.choices import Choice
     from memtend_engine.disk.reviews import Review
     from memtend_engine.disk.state.drafts import Drafts
     from memtend_engine.disk.write.history import History
     from memtend_engine.features.overlaps.listing import Overlap
     from memtend_engine.features.routing.filing import Filing
     from memtend_engine.features.routing.request import Routing
+    from memtend_engine.matching.losses import Loss
 
 _ATTEMPTS = 8
 
@@ -68,10 +67,14 @@ class Preview(NamedTuple):
     def diffs(self) -> list[FileDiff]:
         return plan_diff(self.plan)
 
-    def losses(self) -> list[Loss]:
+    def losses(self) -> list["Loss"]:
+        from memtend_engine.matching.losses import losses
+
         return losses(self.snapshot, self.plan)
 
     def new_warnings(self) -> list[Finding]:
+        from memtend_engine.audit.foresight import new_warnings
+
         return new_warnings(self.snapshot, self.plan)
 
 
@@ -205,14 +208,17 @@ class Workspace:
 
     def bulk(self, chosen: Sequence[tuple[Finding, Intent]], left: str = "") -> Intent:
         """Many fixes as one. It leaves out any that a guard objects to, or that would break a load limit."""
+        from memtend_engine.audit.choices import together
 
         def vet(edits: Edits) -> None:
             self.require_consent(edits.snapshot, edits.attempted(), never)
 
         return together(chosen, vet, left)
 
-    def fixing(self, choice: Choice) -> Intent:
+    def fixing(self, choice: "Choice") -> Intent:
         """One of `choices_for` some findings, as one intent."""
+        from memtend_engine.audit.choices import left_alone
+
         if len(choice.fixes) == 1 and not choice.left:
             return choice.fixes[0][1]
         return self.bulk(choice.fixes, left_alone(choice.left, choice.kind))

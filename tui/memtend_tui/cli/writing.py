@@ -9,7 +9,6 @@ from functools import cache
 
 from memtend_engine.audit.foresight import loss_in_words, new_warnings
 from memtend_engine.errors import Refusal
-from memtend_engine.matching.losses import losses
 from memtend_engine.model import Intent, Operation, Plan, Snapshot, is_within
 from memtend_engine.model.plan import Guard, Guarded, Objection
 from memtend_engine.model.plan_diff import plan_diff
@@ -65,6 +64,8 @@ def write(
 
 
 def say_losses(snapshot: Snapshot, plan: Plan) -> None:
+    from memtend_engine.matching.losses import losses
+
     if lost := losses(snapshot, plan):
         say(("Removes, and kept nowhere else:", "red"))
     for loss in lost[:_MOST_LOSSES]:

@@ -4,17 +4,20 @@ import asyncio
 import time
 from collections.abc import Sequence
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
 from memtend_engine.audit.foresight import evident_warnings, new_warnings
-from memtend_engine.matching.losses import Loss
 from memtend_engine.model import Finding, Plan, Snapshot
 from memtend_tui.jobs import computed
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, size_of, visible_diffs
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.screens import Dialog, Hints
+
+if TYPE_CHECKING:
+    from memtend_engine.matching.losses import Loss
 
 _MOST_LOSSES = 12
 
@@ -23,7 +26,7 @@ class PlanReview(Dialog[bool]):
     """It works out the plan's new warnings unless it is given them, and agrees to nothing until they are showing."""
 
     def __init__(
-        self, snapshot: Snapshot, plan: Plan, lost: Sequence[Loss] = (), warnings: Sequence[Finding] | None = None
+        self, snapshot: Snapshot, plan: Plan, lost: Sequence["Loss"] = (), warnings: Sequence[Finding] | None = None
     ) -> None:
         super().__init__()
         self._snapshot, self._plan, self._lost = snapshot, plan, lost

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from memtend_engine.audit.foresight import loss_in_words
-from memtend_engine.matching.losses import Loss
 from memtend_engine.model import Finding, Plan, Project, Snapshot, StoreKind, is_within, relative
 from memtend_engine.model.plan_diff import DiffLine, FileDiff, plan_diff
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.words import counted
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, line, starless
+
+if TYPE_CHECKING:
+    from memtend_engine.matching.losses import Loss
 
 _COLOURS = {"+": GOOD, "-": BAD, " ": QUIET}
 _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the history", "edit": "", "move": ""}
@@ -55,7 +58,7 @@ def plan_lines(plan: Plan, project: Project, warnings: Sequence[Finding] = ()) -
 
 
 def notice_lines(
-    plan: Plan, warnings: Sequence[Finding], lost: Sequence[Loss] = (), most_lost: int = 3
+    plan: Plan, warnings: Sequence[Finding], lost: Sequence["Loss"] = (), most_lost: int = 3
 ) -> Iterator[Line]:
     """What to know before reading the diff, starting with the text that would be gone."""
     if lost:

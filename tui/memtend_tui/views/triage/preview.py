@@ -6,12 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.audit.foresight import SMALL_STORE, new_warnings
 from memtend_engine.audit.limits import pushed_past_limit
 from memtend_engine.errors import Refusal
-from memtend_engine.matching.losses import Loss
 from memtend_engine.model import Finding, Intent, Snapshot
 from memtend_engine.model.plan import Guard, Guarded
 from memtend_engine.model.plan_diff import FileDiff
@@ -21,6 +20,9 @@ from memtend_tui.session.session import View
 from memtend_tui.widgets.diff import diff_lines, notice_lines, short_name, size_of, visible_diffs
 from memtend_tui.widgets.reader import Line, Reader
 from memtend_tui.widgets.text import BAD, line
+
+if TYPE_CHECKING:
+    from memtend_engine.matching.losses import Loss
 
 _MOST_FILES = 50
 # In a large store, work waits until the cursor rests, so that it never slows a move.
@@ -47,7 +49,7 @@ class Planned:
     refusal: str = ""
     doubt: str = ""
     diffs: Sequence[FileDiff] = ()
-    lost: Sequence[Loss] = ()
+    lost: Sequence["Loss"] = ()
     warnings: Sequence[Finding] | None = None
 
 
