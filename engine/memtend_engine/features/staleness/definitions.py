@@ -34,6 +34,7 @@ _DERIVES_FLAGS = (b"#[arg(", b"#[clap(", b"#[structopt(", b"import typer", b"fro
 _VARIABLE = (
     rb"""(?:env\.|(?:[Ee]nv|ENV|environ|Variable)(?:\.get|\.fetch|::var)?[(\[]["'])([A-Z][A-Z0-9]*_[A-Z0-9_]+)"""
 )
+_ANY_FLAG = rb"""["'-](?:(?<!-)|(?<=--))(?=(\w[\w-]*+))"""
 _FEW_TOKENS = 12
 _SEPARATORS = bytes(c if c < 128 and (chr(c).isalnum() or c == ord("_")) else 32 for c in range(256))
 
@@ -80,19 +81,26 @@ class NameSearch:
             return []
         tokens = self._tokens.intersection(code.translate(_SEPARATORS).split())
         likely = {bare for token in tokens & self._flags.keys() for bare in self._flags[token]}
-        flags = (b"--" + bare for bare in likely if _holds_flag(code, bare, tokens))
-        files = (name for name, parts in self._files.items() if parts <= tokens and _holds_file(code, name))
+        maybe = [bare for bare in likely if tokens.issuperset(bare.split(b"-"))]
+        held = _spelled_out_in(code, maybe)
+        fields = [bare for bare in likely - held if bare.replace(b"-", b"_") in tokens]
+        if fields and any(mark in code for mark in _DERIVES_FLAGS):
+            held.update(fields)
+        flags = (b"--" + bare for bare in held)
+        files = (name for name, parts in self._files.items() if parts <= tokens and _in_a_string(name).search(code))
         return [name.decode() for name in (*(tokens & self._words), *flags, *files)]
 
 
-def _holds_file(code: bytes, name: bytes) -> bool:
-    return re.search(rb"""%(n)s["'](?<=["'/\\]%(n)s.)""" % {b"n": re.escape(name)}, code) is not None
+@cache
+def _in_a_string(name: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"""%(n)s["'](?<=["'/\\]%(n)s.)""" % {b"n": re.escape(name)})
 
 
-def _holds_flag(code: bytes, bare: bytes, tokens: set[bytes]) -> bool:
-    if tokens.issuperset(bare.split(b"-")) and _spelled_out(bare).search(code):
-        return True
-    return bare.replace(b"-", b"_") in tokens and any(mark in code for mark in _DERIVES_FLAGS)
+def _spelled_out_in(code: bytes, flags: list[bytes]) -> set[bytes]:
+    """A pass for each of a few flags, or one for all of many."""
+    if len(flags) < _FEW_TOKENS:
+        return {bare for bare in flags if _spelled_out(bare).search(code)}
+    return set(flags).intersection(re.findall(_ANY_FLAG, code))
 
 
 @cache
