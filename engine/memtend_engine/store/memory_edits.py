@@ -118,7 +118,7 @@ def hook_refresh(snapshot: Snapshot, before: Document, after: Document) -> Inten
     if not hook_of(after) or (before.description == after.description and not quoted):
         return None
     return Intent(
-        f"Refresh the hook of {after.file_name}",
+        f"Refresh the summary of {after.file_name}",
         lambda edits: set_hook(edits, after.path, hook_of(after)),
         kind="reword",
     )

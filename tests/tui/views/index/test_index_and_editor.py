@@ -107,7 +107,7 @@ def test_findings_follow_the_typing_and_an_outdated_hook_is_offered(store):
         await user.type(" at gate #4")
         await user.sees("loses “#4”")
         await user.press("ctrl+s")
-        await user.sees("Refresh the hook")
+        await user.sees("Refresh the summary")
         await user.press("a")
         assert "freezing at gate #4" in store.read(INDEX)
 

@@ -100,9 +100,9 @@ def _fixes(snapshot: Snapshot, pointer: Pointer, repair: Repair | None, was_dele
         )
     hook = whole_hook(snapshot, pointer) if pointer.is_own_entry else ""
     can_write = hook and target.endswith(".md") and "/" not in target.removeprefix("./")
-    write = [Intent(f"Write {target} from the hook", partial(_write, pointer=pointer, hook=hook), kind="write")] * bool(
-        can_write
-    )
+    write = [
+        Intent(f"Write {target} from its summary", partial(_write, pointer=pointer, hook=hook), kind="write")
+    ] * bool(can_write)
     yield from (remove, *write) if was_deleted else (*write, remove)
 
 
@@ -132,6 +132,6 @@ RULE = Rule(
     Severity.ERROR,
     harm=70,
     summary="An index link leads to no file",
-    why="The agent trusts the hook, goes to read the rest, and finds nothing.",
+    why="The agent trusts the summary, goes to read the rest, and finds nothing.",
     check=check,
 )

@@ -49,7 +49,7 @@ def _finding(snapshot: Snapshot, memory: Document, index: Document | None) -> Fi
     if index and not fits:
         proof.append(f"The index has no room for it: it is at {index_load(index, snapshot.settings)}.")
     if is_wordy := has_long_hook(memory):
-        proof.append(f"Its description would make a hook of {len(hook_of(memory)):,} characters. Shorten it first.")
+        proof.append(f"Its description would make a summary of {len(hook_of(memory)):,} characters. Shorten it first.")
     # A line that its owner took out is not put back unasked.
     is_decided = fits and not (excuse or was_listed or is_wordy)
     add = Intent(

@@ -60,7 +60,7 @@ def _listing(snapshot: Snapshot, path: str, heir: Document) -> Intent:
     index = snapshot.index_of(heir.store)
     fits = index is None or has_room(index, snapshot.settings, entry_size(heir) + len("SUPERSEDED: "), lines=1)
     is_decided = fits and not has_long_hook(heir) and not _was_taken_out(snapshot, heir)
-    return Intent(f"Index {heir.stem}, and mark this one's hook", edit, kind="index", recommended=is_decided)
+    return Intent(f"Index {heir.stem}, and mark this one's entry", edit, kind="index", recommended=is_decided)
 
 
 def _was_taken_out(snapshot: Snapshot, heir: Document) -> bool:

@@ -72,6 +72,6 @@ RULE = Rule(
     Severity.ERROR,
     harm=80,
     summary="An @import leads to no file, or is too deep to load",
-    why="The harness passes over it in silence, so the agent starts without those instructions.",
+    why="The agent starts without those instructions, and nobody is told.",
     check=check,
 )
