@@ -38,9 +38,11 @@ def new_warnings(
     for finding in filter(_warns, after.findings):
         old = known.get(finding.id)
         key = (finding.rule, origins.get(finding.path, finding.path))
+        # A note that merely gains in rank, in files that the plan leaves alone, is no news.
+        is_touched = any(place.path in plan.outcome for place in (finding, *finding.related))
         if old is None and gone[key]:
             gone[key] -= 1
-        elif old is None or not _warns(old) or len(finding.related) > len(old.related):
+        elif old is None or (is_touched and not _warns(old)) or len(finding.related) > len(old.related):
             added.append(finding)
     return added
 

@@ -125,7 +125,8 @@ class Watching(Asking, inherit_bindings=False):
 
     def on_scanned(self, message: Scanned) -> None:
         result = message.result
-        if message.scanner is not self.scanner or message.number != self.scanner.latest:
+        is_closing = not self.screen_stack
+        if is_closing or message.scanner is not self.scanner or message.number != self.scanner.latest:
             return
         if isinstance(result, Report):
             first = self._report is None

@@ -11,6 +11,7 @@ from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot, is_within
 from memtend_engine.store.archive import archiving
 from memtend_engine.store.entries import priority_of
+from memtend_engine.store.finished import likely_finished
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.status import is_live
@@ -65,7 +66,7 @@ def _is_one_off(memory: Document) -> bool:
 def _is_world_knowledge(snapshot: Snapshot, memory: Document) -> bool:
     if memory.type in _WORKING_MEMORY or memory.store.is_subagent or priority_of(snapshot, memory.path):
         return False
-    if _is_reached_from_wiki(snapshot, memory):
+    if _is_reached_from_wiki(snapshot, memory) or likely_finished(snapshot, memory):
         return False
     if memory.type == "reference":
         return is_english(_opening(memory)) and not _is_recipe(memory)
