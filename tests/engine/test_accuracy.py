@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from memtend_engine.features.routing.cues import cues_in
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.features.routing.suggestion import weigh
 from memtend_engine.matching.alike_files import alike_files
@@ -91,7 +90,7 @@ def test_a_finding_ranks_higher_in_a_file_that_matters(store, lift):
 def test_routing_finds_the_layer(name, floor):
     with open(Path(__file__).parents[1] / f"bench/routing_{name}.tsv", encoding="utf-8") as file:
         rows = list(csv.DictReader((line for line in file if line[0] != "#"), delimiter="\t", quoting=csv.QUOTE_NONE))
-    answers = [(weigh(cues_in(row["text"])), Case(row["case"]).layer) for row in rows]
+    answers = [(weigh(row["text"]), Case(row["case"]).layer) for row in rows]
     sure = [answer.case.layer is layer for answer, layer in answers if answer.sure]
     assert sum(answer.case.layer is layer for answer, layer in answers) / len(rows) >= floor
     assert sum(sure) / len(sure) >= 0.9

@@ -16,7 +16,7 @@ DEMO = f"{MEMTEND} demo"
 
 
 def visit_every_view(app):
-    app.shows("WARN")
+    app.shows("ERR")
     for number in [*range(2, len(VIEWS) + 1), 1]:
         before = app.screen().splitlines()[1:]
         app.press(str(number))
@@ -28,7 +28,7 @@ def visit_every_view(app):
     app.press("?")
     app.shows("Decide")
     app.press("Escape")
-    app.shows("WARN")
+    app.shows("ERR")
     app.press("2", "e")
     app.shows("^s save")
 
@@ -55,7 +55,7 @@ def test_no_color_sends_none(box):
 
 def test_resizing_down_to_nearly_nothing_and_back(box):
     with terminal(DEMO) as app:
-        app.shows("WARN")
+        app.shows("ERR")
         for columns, rows in [(40, 12), (8, 3), (160, 50), (80, 24)]:
             app.tmux("resize-window", "-x", str(columns), "-y", str(rows))
             if columns >= 40:
@@ -70,7 +70,7 @@ def test_inside_gnu_screen(box, tmp_path):
         pytest.skip("screen is not installed")
     (tmp_path / "screens").mkdir(mode=0o700)
     with terminal(f"SCREENDIR={tmp_path}/screens screen -U -c {box.write('rc', 'autodetach off')} {DEMO}") as app:
-        app.shows("WARN")
+        app.shows("ERR")
         app.press("j")
         until(lambda: app.screen().splitlines()[3].startswith("│>"), app.screen)
         assert app.screen().splitlines()[0].startswith(" 1 Triage")
