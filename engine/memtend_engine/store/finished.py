@@ -16,10 +16,10 @@ from memtend_engine.store.status import Status, is_baseline, status_of
 from memtend_engine.text.index import Priority
 from memtend_engine.text.links import MENTION
 from memtend_engine.text.progress import (
-    BRANCH,
-    COMMIT_ID,
+    commit_ids_in,
     done_words,
     labels_in,
+    names_a_branch,
     open_words,
     progress_stamps,
     tickets_in,
@@ -149,7 +149,7 @@ def _named_in_instructions(snapshot: Snapshot) -> frozenset[str]:
 @remembered
 def _traces_of_work(memory: Document) -> list[_Sign]:
     text = memory.text
-    found = [_Sign(0.5, "names a branch")] if BRANCH.search(text) else []
+    found = [_Sign(0.5, "names a branch")] if names_a_branch(text) else []
     if any(_OPEN_HEADING.search(s.title) and not done_words(s.title) for s in memory.sections if s.level > 1):
         found.append(_Sign(-1.5))
     if _RULE_LABEL.search(text):
@@ -172,7 +172,7 @@ def _shown_by_git(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
         if landed:
             yield _Sign(points, " ".join(landed[0]))
             break
-    if cited := next((id[:7] for id in COMMIT_ID.findall(memory.text) if id[:7] in git.commit_ids), None):
+    if cited := next((id[:7] for id in commit_ids_in(memory.text) if id[:7] in git.commit_ids), None):
         yield _Sign(0.5, f"cites commit {cited}")
 
 
