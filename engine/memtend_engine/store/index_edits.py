@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model import TYPES, Document, Edits, Role, Snapshot, StoreKind, joined, path_from
@@ -53,9 +54,18 @@ def index_for(edits: Edits, path: str) -> Document | None:
 
 
 def leads_to(edits: Edits, index: Document, link: Link, path: str) -> bool:
-    if link.kind == "markdown" and joined(index.folder, unquote_target(link.target)) == path:
+    snapshot = edits.snapshot
+    spelt = _spelt(index.folder, link.target) if link.kind == "markdown" else None
+    if spelt == path:
         return True
-    return resolver(edits.snapshot).resolve(index, link) == path
+    is_plainly_another = spelt in snapshot.documents and spelt not in snapshot.aliases and link.target[:1] != "~"
+    return not is_plainly_another and resolver(snapshot).resolve(index, link) == path
+
+
+# A bulk fix asks about every link of the index once for each edit.
+@lru_cache(maxsize=1 << 16)
+def _spelt(folder: str, target: str) -> str:
+    return joined(folder, unquote_target(target))
 
 
 Placed = tuple[int, IndexLine]
