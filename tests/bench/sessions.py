@@ -113,7 +113,7 @@ def _apply(app):
     """From the key that writes, after any review, to the queue on its next finding."""
     elapsed = app.press("a").wait_for(rb"Applied #|cancel|your call")
     if b"your call" in app.received:
-        app.press("]").settle()
+        app.press("]]").settle()  # the second fix on offer removes the line
         elapsed = app.press("a").wait_for(rb"Applied #|cancel")
     if b"Applied #" not in app.received:
         app.settle()
