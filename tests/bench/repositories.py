@@ -1,4 +1,4 @@
-"""The cost of auditing real repositories, with their code and history. Each is measured in a scratch clone."""
+"""The cost of auditing real repositories, with their code and history. Each is measured in a scratch copy."""
 
 import json
 import shutil
@@ -25,10 +25,12 @@ class Timings(NamedTuple):
     released: float | None
 
 
-class Clone(Home):
+class Copy(Home):
+    """Copied and not cloned, since a repository that lacks some large files cannot be checked out again."""
+
     def __init__(self, home, origin):
         super().__init__(home)
-        self.git("clone", "-q", "--shared", origin, ".")
+        shutil.copytree(origin, self.repo, symlinks=True, dirs_exist_ok=True)
         time.sleep(_SETTLED)
 
     def commit_a_few_files(self):
@@ -37,7 +39,9 @@ class Clone(Home):
         paths = (self.repo / name for name in dict.fromkeys(recent) if name.endswith(_SOURCE))
         for path in [path for path in paths if path.is_file() and not path.is_symlink()][:_FILES_COMMITTED]:
             path.write_bytes(path.read_bytes() + b"\n")
-        self.git("commit", "-qam", "Touch a few files", "--allow-empty")
+            self.git("update-index", "--add", "--", path.relative_to(self.repo))
+        tree = self.git("write-tree", "--missing-ok").strip()
+        self.git("update-ref", "HEAD", self.git("commit-tree", "-p", "HEAD", "-m", "Touch a few files", tree).strip())
 
 
 def repositories_in(folders):
@@ -49,12 +53,12 @@ def repositories_in(folders):
     return [path.resolve() for path in found]
 
 
-def _released(clone, name, command, saved):
+def _released(copy, name, command, saved):
     """An earlier version can take minutes and never changes, so its time is kept in the file `saved`."""
     known = json.loads(saved.read_text()) if saved and saved.exists() else {}
     if command and name not in known:
-        clone.forget_caches()
-        known[name] = round(run(clone, [command, *AUDIT[len(MEMTEND) :]])[0].seconds, 2)
+        copy.forget_caches()
+        known[name] = round(run(copy, [command, *AUDIT[len(MEMTEND) :]])[0].seconds, 2)
         if saved:
             saved.write_text(json.dumps(known, indent=1))
     return known.get(name)
@@ -62,15 +66,15 @@ def _released(clone, name, command, saved):
 
 def measure_repository(origin, home, peers, released, saved):
     """Once each, since these runs are long."""
-    clone = Clone(home, origin)
-    theirs, _ = run(clone, [*ctxlint(peers), ".", "--format", "json"])
-    earlier = _released(clone, origin.name, released, saved)
-    clone.forget_caches()
-    (cold, first), (unchanged, second) = run(clone, AUDIT), run(clone, AUDIT)
+    copy = Copy(home, origin)
+    theirs, _ = run(copy, [*ctxlint(peers), ".", "--format", "json"])
+    earlier = _released(copy, origin.name, released, saved)
+    copy.forget_caches()
+    (cold, first), (unchanged, second) = run(copy, AUDIT), run(copy, AUDIT)
     if first != second:
         sys.exit(f"The warm audit of {origin} differs from the cold one")
-    clone.commit_a_few_files()
-    committed, _ = run(clone, AUDIT)
+    copy.commit_a_few_files()
+    committed, _ = run(copy, AUDIT)
     shutil.rmtree(home)
     memories = sum(store["memories"] for store in json.loads(first)["stores"])
     return Timings(memories, cold.seconds, unchanged.seconds, committed.seconds, theirs.seconds, earlier)

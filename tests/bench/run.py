@@ -164,7 +164,7 @@ def main():
             rows += growth_rows(measure_growth(scratch))
         if "repositories" in parts and origins:
             earlier = options.released and options.released.absolute(), options.released_times
-            timings = {path.name: measure_repository(path, scratch / "clone", peers, *earlier) for path in origins}
+            timings = {path.name: measure_repository(path, scratch / "copy", peers, *earlier) for path in origins}
             print_repositories(timings)
             rows += repository_rows(timings)
         if "app" in parts:
