@@ -21,6 +21,7 @@ from memtend_engine.features.staleness.manifests import tool_name
 from memtend_engine.features.staleness.mentions import MentionKind, has_extension
 from memtend_engine.features.staleness.own_code import is_code, is_program, sets_defaults
 from memtend_engine.features.staleness.versions import versions
+from memtend_engine.memo import remembered
 from memtend_engine.model import Snapshot, is_within, joined, relative
 from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
 
@@ -55,7 +56,7 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
     paths = _path_facts(snapshot, cites, PathFates(git.root, files, log))
     repository = Repository(
         limits=_limits(head, log),
-        paths=_with_ignored(git, log, paths),
+        paths=_with_ignored(git, log, paths, {name for _, name in _artifacts(snapshot)}),
         tasks=declarations.lost_tasks(tasks),
         pins=declarations.moved_pins(pins),
         written=written_times(git, log, snapshot.documents.values(), cache),
@@ -74,11 +75,16 @@ def _limits(head: Head, log: Log) -> tuple[str, ...]:
 def _cited_paths(snapshot: Snapshot, reader: DiskReader) -> set[tuple[str, str]]:
     """Each path as written, with the folder of the document that names it."""
     cites = {(d.folder, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is MentionKind.PATH}
-    for host in ledger_hosts(snapshot):
-        for name in (name for table in tables(host) for row in table.rows for name in artifacts_of(row)):
-            cites.add((host.folder, name))
-            reader.watch(joined(host.folder, name))
+    for folder, name in _artifacts(snapshot):
+        cites.add((folder, name))
+        reader.watch(joined(folder, name))
     return cites
+
+
+@remembered
+def _artifacts(snapshot: Snapshot) -> list[tuple[str, str]]:
+    rows = ((host, row) for host in ledger_hosts(snapshot) for table in tables(host) for row in table.rows)
+    return [(host.folder, name) for host, row in rows for name in artifacts_of(row)]
 
 
 def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: PathFates) -> dict[str, PathFact]:
@@ -99,12 +105,14 @@ def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: PathFat
     return facts
 
 
-def _with_ignored(git: Git, log: Log, facts: dict[str, PathFact]) -> dict[str, PathFact]:
+def _with_ignored(git: Git, log: Log, facts: dict[str, PathFact], artifacts: set[str]) -> dict[str, PathFact]:
     """An ignored file is absent from many a healthy checkout, even if it was once committed."""
     absent = {
         name: fact.path + "/" * (name.endswith("/") or (fact.commit is not None and fact.path not in log.removed))
         for name, fact in facts.items()
         if fact.presence in (Presence.GONE, Presence.MISSING)
+        # Only the ledger reports a file whose folder is absent too.
+        or (name in artifacts and fact.presence is Presence.UNKNOWN and fact.path)
     }
     # One path behind a symlink or a submodule would fail the whole batch.
     plain = {path for path in absent.values() if _is_plain(git.root, path)}

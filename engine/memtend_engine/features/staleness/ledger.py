@@ -94,7 +94,14 @@ def _rested_on(repository: Repository, document: Document, row: TableRow) -> lis
     """A doubtful name counts only if it is or was a file, and an old name does not count beside its new one."""
     named = artifacts_of(row)
     facts = ((name, repository.path_fact(document.folder, name)) for name in named)
-    return [(n, f) for n, f in facts if (named[n] or f.exists or f.commit) and f.moved_to not in named]
+    kept = ((n, f) for n, f in facts if (named[n] or f.exists or f.commit) and f.moved_to not in named)
+    return [(n, _ignored_namesake(repository, n) or f if f.presence is Presence.UNKNOWN else f) for n, f in kept]
+
+
+def _ignored_namesake(repository: Repository, name: str) -> PathFact | None:
+    """A bare name means the ignored file that is named in full elsewhere."""
+    ignored = (fact for fact in repository.paths.values() if fact.presence is Presence.IGNORED)
+    return next((fact for fact in ignored if fact.path.rpartition("/")[2] == name), None)
 
 
 def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[RowFault]:
@@ -103,7 +110,7 @@ def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[Ro
             yield RowFault(Doubt.UNCOMMITTED, name, f"{name} was never committed")
         elif fact.presence is Presence.GONE:
             yield RowFault(Doubt.MISSING, name, f"{name} {fact.story} in {fact.commit}", fact.moved_to)
-        elif not fact.exists and fact.path:
+        elif not fact.exists and fact.path and fact.presence is not Presence.IGNORED:
             yield RowFault(Doubt.MISSING, name, f"{name} does not exist")
     if row.date is None:
         yield RowFault(Doubt.UNDATED, row.subject, "the verdict has no date")

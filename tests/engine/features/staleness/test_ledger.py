@@ -165,3 +165,15 @@ def test_recovery_without_git_or_a_store(box):
     box.write("CLAUDE.md", DRIFTED)
     box.run("recover")
     assert box.json("ledger")["baseline"] == BASELINE and box.read("CLAUDE.md") == DRIFTED
+
+
+@pytest.mark.parametrize("has_folder", [True, False])
+def test_an_ignored_artifact_may_be_absent_under_its_path_or_its_bare_name(store, has_folder):
+    names = ("out/maps/soil_map.csv", "soil_map.csv", "rain_map.csv", "plans/soil_map.csv")
+    lines = (f"| Part {n} | 2026-03-01 | Agreed with the surveyor in `{name}` |\n" for n, name in enumerate(names))
+    store.write("CLAUDE.md", HEAD + "".join(lines))
+    store.write(".gitignore", "out/\n")
+    if has_folder:
+        store.write("out/maps/other.csv", "")
+    store.commit()
+    assert {f.subject for f in store.findings("ledger-missing-artifact")} == set(names[2:])
