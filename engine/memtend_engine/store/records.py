@@ -21,6 +21,14 @@ _STANDING_TYPES = ("user", "feedback", "decision")
 _DECISION_NAME = re.compile(r"(?i)(?:adr|rfc)?[-_]?#$")
 _DATE_FIRST = re.compile(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
 _DONE_ITEM = re.compile(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
+CHECK = re.compile(
+    r"(?i)\b(?:audit|review|scan|evaluation|assessment|findings|auditor[ií]a|revisi[oó]n|revisão|revue|prüfung"
+    r"|аудит|ревью)(?=\s*(?:$|[^\w\s]|\d)| (?:of|on|from)\b)|审查|审计|監査|レビュー|리뷰"
+)
+_KEPT_UP = re.compile(
+    r"(?i)\b(?:updated?|revised|last|since|next|due|living|ongoing|actualizad[oa]|atualizad[oa]|à jour|aktualisiert)\b"
+    r"|обновл|更新|갱신|업데이트"
+)
 _FEWEST_ENTRIES = 3
 
 
@@ -49,7 +57,14 @@ def is_record(document: Document) -> bool:
     if _NUMBERED_SITTING.match(document.stem) or (is_sitting and first_date(f"{title} {document.name}")):
         return True
     # A typed memory with dated updates is added to over time, and still speaks for today.
-    return not document.type and (_opens_with_date(title) or _is_diary(document))
+    return not document.type and (_opens_with_date(title) or _is_dated_check(document, title) or _is_diary(document))
+
+
+def _is_dated_check(document: Document, title: str) -> bool:
+    """A review or an audit of the day in its title, which nobody has added to since."""
+    if not CHECK.search(title) or _KEPT_UP.search(title) or not (day := first_date(title)):
+        return False
+    return all((first_date(section.title) or day) <= day for section in document.sections)
 
 
 def is_standing(document: Document) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role
-from memtend_engine.store.records import is_standing
+from memtend_engine.store.records import CHECK, is_standing
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.progress import open_words, undone_word
 from memtend_engine.text.sentences import Block, find_blocks
@@ -19,10 +19,6 @@ _SETTLED_WORDS = (
 _SETTLED = re.compile(
     rf"(?i)(?:^|[—–:(\[|✅（]| -+ )[\s*]*(?:(?:all|fully|now) )?(?:{_SETTLED_WORDS})"
     r"(?:[\s*]*(?:$|[—–:.,;()\[\]（）]|- |20\d\d)| (?:in|on|by|as of|via|bugs|issues|problems)\b)"
-)
-_CHECK = re.compile(
-    r"(?i)\b(?:audit|review|scan|evaluation|assessment|findings|auditor[ií]a|revisi[oó]n|revisão|revue|prüfung"
-    r"|аудит|ревью)(?=\s*(?:$|[^\w\s]|\d)| (?:of|on|from)\b)|审查|审计|監査|レビュー|리뷰"
 )
 _STANDING_LABEL = re.compile(r"(?i)\W*(?:why|how to apply|rule|lesson)s?\b[^:\n]{0,40}:")
 _FORMULA = re.compile(r"\W*([^\W\d]+ [^\W\d]+|[\u2e80-\ud7af]{4})")
@@ -47,7 +43,7 @@ def reported_lines(document: Document) -> frozenset[int]:
     dated = [part for part in parts if first_date(part.title)]
     past = [
         *(part for part in parts if _is_settled(part.title)),
-        *(part for part in dated if _CHECK.search(part.title)),
+        *(part for part in dated if CHECK.search(part.title)),
         *_earlier_rounds(dated),
     ]
     if _SETTLED.match(document.description) and _is_settled(document.description):

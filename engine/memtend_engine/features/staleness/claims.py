@@ -95,7 +95,11 @@ def claims(
         ):
             continue
         for mention, line, sentence in read:
-            if is_claim(snapshot, document, line) and not _is_excused(document, mention, line, sentence):
+            if (
+                is_claim(snapshot, document, line)
+                and not _is_excused(document, mention, line, sentence)
+                and not _cites_removal(repository, document, mention)
+            ):
                 yield Claim(document, mention, line, _doubt(document, mention, line, sentence))
 
 
@@ -105,6 +109,17 @@ def _names_successor(repository: Repository, document: Document, mention: Mentio
     new = lost.successor if lost else repository.path_fact(document.folder, mention.name).moved_to
     following = document.text[mention.end : mention.end + 300]
     return bool(new and re.match(rf"(?:\(\))?`?,? ?(?:→|-+>|=>|use|now) ?`?{re.escape(new)}(?!\w)", following))
+
+
+def _cites_removal(repository: Repository, document: Document, mention: Mention) -> bool:
+    """The sentence names the very commit that took the thing away, so in any language its writer knows."""
+    cited = tuple(re.findall(r"(?a)\b[0-9a-f]{7,64}\b", sentence_at(document.text, mention.start).text))
+    if not cited:
+        return False
+    fact, symbol = repository.path_fact(document.folder, mention.name), repository.lost.get(mention.name)
+    tasks = (task.commit for (_, name), task in repository.tasks.items() if name == mention.name)
+    commits = (fact.commit, fact.left_in, symbol.commit if symbol else None, *tasks)
+    return any(commit.id.startswith(cited) for commit in commits if commit)
 
 
 def _is_excused(document: Document, mention: Mention, line: int, sentence: str) -> bool:

@@ -57,6 +57,7 @@ _DESCRIBING = (
 )
 _ASIDE = r"(?i)(?:\bno|\be\.g\.,?|\b(?:creates|generates|writes|produces|emits)(?: to)?|\bexample:?,?) \W{0,3}$"
 _LOG_ENTRY = r"\s*[|*-] \W{0,3}\d{4}-\d\d"
+_CODE_LIST = r"`[^`\n]+`(?:(?:,? (?:and|or) |, ?| )`[^`\n]+`)*"
 _REACH = 400
 
 
@@ -124,6 +125,15 @@ def is_aside(text: str, start: int, end: int) -> bool:
         or re.search(r"(?i)\bexamples?:\W*$", lead_in)
         or re.search(r"\.local\.|_history$|\.(?:pid|tmp)$", text[start:end])
     )
+
+
+def is_among_globs(text: str, start: int, end: int) -> bool:
+    """A bare name in a list of patterns, as in "`*.log`, `cache/`, `*.tmp`", is a pattern too."""
+    if "/" in text[start:end].rstrip("/"):
+        return False
+    lists = re.compile(_CODE_LIST).finditer(text, text.rfind("\n", 0, start) + 1, end + _REACH)
+    around = next((found[0] for found in lists if found.start() < start < found.end()), "")
+    return sum("*" in item and "/" not in item.rstrip("/") for item in around.split("`")[1::2]) >= 2
 
 
 def is_imagined(passage: str) -> bool:

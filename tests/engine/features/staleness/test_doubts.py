@@ -87,3 +87,41 @@ def test_a_task_that_went_to_another_runner(store):
     said = {f.subject: f for f in found(store, "stale-command", "Run `make prune` and `make spray`.")}
     assert "now in justfile" in said["prune"].message and "`just prune`" in said["prune"].proof[-1]
     assert "justfile" not in said["spray"].message and said["spray"].path.endswith(f"{MEMORY}/note.md")
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("Patterns: `*.bak`, `crates/`, `*.swp`", 0),
+        ("Patterns: `crates/`, `*.bak` and `*.swp`", 0),
+        ("Keep `*.bak` and `*.swp` out of `crates/`.", 1),
+        ("Lint `*.js`, `*.ts`, `crates/lid.py`.", 1),
+    ],
+)
+def test_a_bare_name_among_globs_is_a_pattern(store, body, count):
+    lose(store, {"crates/lid.py": CODE})
+    assert len(found(store, "stale-path", body)) == count
+
+
+@pytest.mark.parametrize(("rule", "name"), [("stale-path", SCALE), ("stale-symbol", "tare_all")])
+@pytest.mark.parametrize(("commit", "count"), [("HEAD", 0), ("HEAD~", 1)])
+def test_a_sentence_that_cites_the_removing_commit_knows(store, rule, name, commit, count):
+    lose(store, {SCALE: CODE})
+    store.git("tag", "cited", commit)
+    assert len(found(store, rule, f"Korjaus {store.read('.git/refs/tags/cited')[:8]}: `{name}` pois.")) == count
+
+
+@pytest.mark.parametrize(
+    ("title", "count"),
+    [
+        ("Scale review (2026-03-04)", 0),
+        ("Scale review (updated 2026-03-04)", 1),
+        ("Scale review (2026-03-04)\n\n## Wiring, 2026-05-06", 1),
+        ("Scale review", 1),
+        ("Scale wiring (2026-03-04)", 1),
+    ],
+)
+def test_a_review_dated_in_its_title_is_a_record_unless_it_is_kept_up(store, title, count):
+    lose(store, {SCALE: CODE})
+    store.write(f"{MEMORY}/scale.md", f"# {title}\n\nThe weights are in `{SCALE}`.\n")
+    assert len(store.findings("stale-path")) == count

@@ -5,7 +5,7 @@ from memtend_engine.features.staleness.citations import citing, mentions
 from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.features.staleness.fixes import answers, fits, rewriting
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_sure_path
-from memtend_engine.features.staleness.tense import is_imagined, sentence_around
+from memtend_engine.features.staleness.tense import is_among_globs, is_imagined, sentence_around
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot, is_within, relative
 from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
 from memtend_engine.text.outputs import is_written_to
@@ -63,8 +63,10 @@ def _made_at_run_time(document: Document, mention: Mention, fact: PathFact) -> s
 
 def _is_suspect(repository: Repository, document: Document, mention: Mention) -> bool:
     presence = repository.path_fact(document.folder, mention.name).presence
-    if presence is not Presence.MISSING:
-        return presence is Presence.GONE
+    if presence not in (Presence.GONE, Presence.MISSING) or is_among_globs(document.text, mention.start, mention.end):
+        return False
+    if presence is Presence.GONE:
+        return True
     # With no history to go on, skills, code blocks and plans name too many files that need not exist.
     if mention.in_fence or document.role in (Role.SKILL, Role.PAGE, Role.AUTOMATION) or not is_sure_path(mention.name):
         return False
