@@ -165,3 +165,18 @@ def test_a_repeated_line_with_notes_of_its_own_needs_a_look_and_keeps_them(store
     assert recommended(finding) == []
     store.do(next(fix for fix in finding.fixes if fix.kind == "remove-entry"))
     assert store.read(INDEX) == before + "- only in April\n"
+
+
+@pytest.mark.parametrize(
+    ("title", "hook", "severity"),
+    [
+        ("Pump bills", "the supplier invoices quarterly, payable by bank transfer", "note"),
+        ("Pump", "the supplier invoices quarterly, payable by bank transfer", "warning"),
+        ("Pump care", "drain the housing before frost and grease both seals", "warning"),
+    ],
+)
+def test_a_repeat_with_its_own_title_and_facts_is_a_note(store, title, hook, severity):
+    store.memory("pump", "The pump", indexed=False)
+    store.append(INDEX, "- [Pump](pump.md) — drain the housing before frost, then grease the seals\n")
+    store.append(INDEX, f"- [{title}](pump.md) — {hook}\n")
+    assert [finding.severity.name.lower() for finding in store.findings("index-repeat")] == [severity]

@@ -17,9 +17,12 @@ from memtend_engine.text.index_lines import (
     is_numbered,
 )
 from memtend_engine.text.lines import replace_lines
+from memtend_engine.text.terms import terms
 
 Lines = tuple[IndexLine, ...]
 _LONGEST_HOOK = 400
+_FEWEST_TERMS = 5
+_MOST_SHARED = 0.3
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -67,11 +70,18 @@ def _finding(index: Document, earlier: list[Pointer], later: Pointer) -> Finding
         f"lists {name} again, {how}",
         tuple(fixes),
         (Place(index.path, first.number),),
-        severity=Severity.NOTE if is_deliberate else Severity.WARNING,
+        severity=Severity.NOTE if is_deliberate or all(_tell_apart(p, later) for p in earlier) else Severity.WARNING,
         cause=f"The index lists {'memories' if one == other or is_deliberate else name} again, {how}",
         quote=later.line.text[later.line.start : later.line.end],
         proof=(f"Line {first.number} has: {first.line.text[first.line.start : first.line.end]}",),
     )
+
+
+def _tell_apart(one: Pointer, other: Pointer) -> bool:
+    """Under two titles they give different facts from one file, which is likely a choice."""
+    a, b = set(terms(one.line.hook)), set(terms(other.line.hook))
+    fewest = min(len(a), len(b))
+    return one.line.title != other.line.title and fewest >= _FEWEST_TERMS and len(a & b) <= _MOST_SHARED * fewest
 
 
 def _scope(lines: Lines, n: int) -> int:
