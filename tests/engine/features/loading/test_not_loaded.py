@@ -205,3 +205,10 @@ def test_an_import_at_the_root_does_not_bring_a_subfolders_file(box, stub):
         box.write("web/CLAUDE.md", stub)
     mend(box, recommended=bool(stub))
     assert box.read("web/CLAUDE.md").startswith("@AGENTS.md\n")
+
+
+@pytest.mark.parametrize("text", [RULES, "The rules are in team/CLAUDE.md.\n"])
+def test_a_harness_whose_own_file_has_the_same_text_misses_nothing(box, text):
+    box.write("CLAUDE.md", text)
+    box.write("GEMINI.md", text)
+    assert found(box) == []
