@@ -10,6 +10,7 @@ from memtend_engine.model import (
     Document,
     Edits,
     Intent,
+    Role,
     Snapshot,
     Store,
     StoreKind,
@@ -54,11 +55,10 @@ def is_ignored(snapshot: Snapshot, source: Document, link: Link) -> bool:
 
 def reenters(snapshot: Snapshot, source: Document, link: Link, path: str) -> bool:
     """The link climbs out of the project and comes back to `path` through the folders of another checkout."""
-    root, target = snapshot.project.root, unquote_target(link.target)
-    if not (target.startswith("../") and is_within(source.path, root) and is_within(path, root)):
+    root, (steps, way_down) = snapshot.project.root, _climb(link)
+    if not (steps and is_within(source.path, root) and is_within(path, root)):
         return False
-    way_down = re.sub(r"^(?:\.\./)+", "", target)
-    climbed_to = joined(source.folder, target.removesuffix(way_down))
+    climbed_to = joined(source.folder, "../" * steps)
     return not is_within(climbed_to, root) and way_down.endswith(f"/{relative(path, root)}")
 
 
@@ -99,6 +99,47 @@ def repair_for(snapshot: Snapshot, source: Document, link: Link) -> Repair | Non
         return Repair(removal.moved_to, True, told(snapshot, removal))
     if link.kind != "markdown":
         return None
+    by_name = _by_best_name(snapshot, source, link, removal)
+    if removal or (by_name and by_name.is_sure) or source.role is Role.INDEX:
+        return by_name
+    return _from_root(snapshot, source, link) or by_name
+
+
+def _climb(link: Link) -> tuple[int, str]:
+    """How many folders the link goes up, and its way down from there."""
+    target = unquote_target(link.target)
+    way_down = re.sub(r"^(?:\.\./)+", "", target)
+    return (len(target) - len(way_down)) // len("../"), way_down.rstrip("/")
+
+
+def paths_above(root: str, source: Document, link: Link) -> list[str]:
+    """Where a link would lead with any other number of `../`, from the project's root down."""
+    steps, way_down = _climb(link)
+    if link.kind != "markdown" or not steps or not is_within(source.path, root) or ".." in way_down.split("/"):
+        return []
+    folders = relative(source.path, root).split("/")
+    return [joined("/".join([root, *folders[:n]]), way_down) for n in range(len(folders))]
+
+
+def _only_at_root(snapshot: Snapshot, source: Document, link: Link) -> str | None:
+    paths = paths_above(snapshot.project.root, source, link)
+    found = [path for path in paths if path in _missing(snapshot).above]
+    return found[0] if found and found == paths[:1] and not is_within(source.path, found[0]) else None
+
+
+def _from_root(snapshot: Snapshot, source: Document, link: Link) -> Repair | None:
+    """The link miscounts its `../`. A lone name such as README.md is sure only beside a longer path that does too."""
+    if not (path := _only_at_root(snapshot, source, link)):
+        return None
+    steps = _climb(link)[0]
+    # A link that leaves the project may well mean something out there.
+    stays_inside = steps <= relative(source.path, snapshot.project.root).count("/")
+    alike = (other for other in placed_links(source) if _climb(other)[0] == steps and "/" in _climb(other)[1])
+    is_sure = stays_inside and any(_only_at_root(snapshot, source, other) for other in alike)
+    return Repair(path, is_sure, f"Without its ../ the link leads from the project's root to {_climb(link)[1]}.")
+
+
+def _by_best_name(snapshot: Snapshot, source: Document, link: Link, removal: Removal | None) -> Repair | None:
     named = [name for name in unquote_target(link.target).lower().split("/") if name not in ("", ".", "..", "~")]
     fits = {path: _fit(snapshot, source, named, path) for path in namesakes(snapshot, link) if path != source.path}
     best = [path for path, fit in fits.items() if fit == max(fits.values())]
@@ -149,7 +190,8 @@ def links_like(edits: Edits, path: str, like: Link) -> tuple[Document, list[Link
 def repoint(edits: Edits, path: str, like: Link, target_path: str) -> None:
     source, links = links_like(edits, path, like)
     if like.kind == "markdown":
-        name = path_for(edits.snapshot, source, target_path)
+        is_folder = like.target.endswith("/") and target_path not in edits.snapshot.documents
+        name = path_for(edits.snapshot, source, target_path) + "/" * is_folder
     elif like.kind == "serena":
         name = relative(target_path, edits.document(target_path).store.path).removesuffix(".md")
     else:

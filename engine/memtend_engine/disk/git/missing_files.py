@@ -12,6 +12,7 @@ from memtend_engine.disk.state.files import project_cache
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.missing_files import MissingFiles, Removal
 from memtend_engine.store.entries import indexed, pointers, unlinked_names
+from memtend_engine.store.repairs import paths_above
 from memtend_engine.store.resolver import candidate_paths, edges, name_key
 from memtend_engine.text.links import MENTION, Link
 
@@ -30,6 +31,7 @@ def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | No
         if link.kind == "markdown"
         for path in candidate_paths(project, source, link)
     }
+    above = frozenset(filter(os.path.exists, {path for pair in dead for path in paths_above(project.root, *pair)}))
     if project.in_git and (dead or unlisted):
         with suppress(GitFailed):  # the repository's own evidence says why
             git = Git(project)
@@ -39,10 +41,11 @@ def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | No
                 found,
                 removed=_removed(snapshot, log, wanted, [link for _, link in dead]),
                 ignored=_ignored(git, wanted),
+                above=above,
                 once_listed=_once_listed(git, log, unlisted),
             )
     is_walkable = wanted and not is_within(project.home, project.root)
-    return _with_namesakes(snapshot, wanted, walked(project.root) if is_walkable else [])
+    return replace(_with_namesakes(snapshot, wanted, walked(project.root) if is_walkable else []), above=above)
 
 
 def _name(path: str) -> str:
