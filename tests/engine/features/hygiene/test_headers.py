@@ -100,3 +100,22 @@ def test_a_quoted_value_that_runs_on_is_valid_and_left_alone(store, quote):
 def test_a_quote_that_is_never_closed_is_no_safe_fix(store):
     with_header(store, "name: odd\ndescription: 'For pears\ntype: user")
     assert safe_fix(store.findings("frontmatter-invalid")[0]) is None
+
+
+OPENING = "The pump must be drained before the first frost"
+RUN_ON = " and the hoses rolled up"
+
+
+@pytest.mark.parametrize(
+    ("hook", "description"),
+    [
+        (f"{OPENING}; then run `drain; dry`{RUN_ON * 8}", OPENING),
+        (f"{OPENING}. Then it is dried{RUN_ON * 8}", f"{OPENING}."),
+        (OPENING + RUN_ON * 20, "Drain it."),
+    ],
+)
+def test_a_description_is_never_cut_in_the_middle_of_a_statement(store, hook, description):
+    store.append(INDEX, f"- [Pump](pump.md) — {hook}\n")
+    path = store.write(f"{MEMORY}/pump.md", "---\nname: pump\ntype: user\n---\nDrain it. Soon.\n")
+    store.do(store.findings("frontmatter-missing")[0].fixes[0])
+    assert store.snapshot().require(path).description == description

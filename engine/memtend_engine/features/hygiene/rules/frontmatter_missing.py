@@ -10,10 +10,12 @@ from memtend_engine.store.status import is_live
 from memtend_engine.text.frontmatter import FieldFault, late_header
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.secrets import find_secrets, mask_secrets
-from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.sentences import find_sentences, first_sentence
 from memtend_engine.text.words import listed, shorten
 
 _KEYS = ("name", "description", "type")
+_LONGEST_DESCRIPTION = 200
+_SHORTEST_PART = 30
 
 
 def _lacks(memory: Document, key: str) -> bool:
@@ -77,9 +79,23 @@ def _fixes(snapshot: Snapshot, memory: Document, keys: list[str], live: bool) ->
 def _description(snapshot: Snapshot, memory: Document) -> str:
     entry = entries(snapshot).get(memory.path)
     hook = entry.line.hook if entry and entry.is_own_entry and len(entry.line.links) == 1 else ""
-    return next(
-        (shorten(text, 200) for text in (hook, first_sentence(memory.body)) if text and not find_secrets(text)), ""
-    )
+    texts = [" ".join(text.split()) for text in (hook, first_sentence(memory.body)) if text and not find_secrets(text)]
+    wholes = (text for text in texts if len(text) <= 2 * _LONGEST_DESCRIPTION)
+    return next(filter(None, map(_whole_statements, texts)), "") or next(wholes, "")
+
+
+def _whole_statements(text: str) -> str:
+    """As much as fits, up to the end of a sentence or a semicolon that stands outside code, quotes and brackets."""
+    if len(text) <= _LONGEST_DESCRIPTION:
+        return text
+    ends = {sentence.end for sentence in find_sentences(text)} | {n for n, c in enumerate(text) if c in ";；"}
+    starts = (text[:end] for end in sorted(ends, reverse=True) if _SHORTEST_PART <= end <= _LONGEST_DESCRIPTION)
+    return next(filter(_is_closed, starts), "")
+
+
+def _is_closed(text: str) -> bool:
+    is_paired = all(text.count(opening) <= text.count(closing) for opening, closing in ("()", "[]", "“”", "（）"))
+    return is_paired and not any(text.count(mark) % 2 for mark in ("`", '"', "**"))
 
 
 def _fill(edits: Edits, path: str, keys: list[str], kind: str) -> None:
