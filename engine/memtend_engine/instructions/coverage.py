@@ -113,8 +113,6 @@ def _gap(snapshot: Snapshot, load: Load, shared: Document) -> Iterator[Gap]:
     if any(not item.displaced_by for item in found):
         return
     files = [item.document for item in load.at_start if is_ours(snapshot, item.path) and not item.is_index]
-    if any(document.body.split() == shared.body.split() for document in files):
-        return  # it gets every word under another name
     winners = [item.displaced_by for item in found if item.displaced_by and is_ours(snapshot, item.displaced_by.path)]
     mains = [document for name in _SHARED_NAMES if (document := first_present(snapshot, name)) in files]
     stubs = [d for d in (*winners, *mains) if d and not d.problem and is_stub_for(d, shared)]

@@ -35,7 +35,8 @@ def unconnected(snapshot: Snapshot) -> Iterator[Finding]:
     for gap in gaps(snapshot):
         is_imported = any(b.target_path == gap.shared.path for b in load_at_root(snapshot, gap.harness.name).broken)
         has_copy = gap.repeated and len(gap.repeated) >= _COPY_SHARE * len(rules_in(gap.shared))
-        if not is_imported and not has_copy and not _is_by_design(gap):
+        is_same = any(own and own.body.split() == gap.shared.body.split() for own in (gap.stub, *gap.own))
+        if not (is_imported or has_copy or is_same or _is_by_design(gap)):
             yield _unconnected(snapshot, gap)
 
 
