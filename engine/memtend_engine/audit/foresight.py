@@ -39,7 +39,7 @@ def new_warnings(
         old = known.get(finding.id)
         key = (finding.rule, origins.get(finding.path, finding.path))
         # A note that merely gains in rank, in files that the plan leaves alone, is no news.
-        is_touched = any(place.path in plan.outcome for place in (finding, *finding.related))
+        is_touched = finding.path in plan.outcome or any(place.path in plan.outcome for place in finding.related)
         if old is None and gone[key]:
             gone[key] -= 1
         elif old is None or (is_touched and not _warns(old)) or len(finding.related) > len(old.related):
