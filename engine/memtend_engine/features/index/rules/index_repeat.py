@@ -60,9 +60,11 @@ def _finding(index: Document, earlier: list[Pointer], later: Pointer) -> Finding
     if one != other:
         fixes.append(Intent("Remove the earlier entry", where.drop_earlier, kind="remove-earlier-entry"))
         if first is earlier[0] and _can_join(lines, first, later):
-            fixes.insert(0, Intent("Join both hooks in the earlier entry", where.join, kind="join-entries"))
+            fixes.insert(0, Intent("Join both summaries in the earlier entry", where.join, kind="join-entries"))
     name = later.link.target
-    how = "in another part of the index" if is_deliberate else "word for word" if one == other else "with another hook"
+    how = (
+        "in another part of the index" if is_deliberate else "word for word" if one == other else "with another summary"
+    )
     return Finding(
         index.path,
         later.number,
@@ -161,6 +163,6 @@ RULE = Rule(
     Severity.WARNING,
     harm=30,
     summary="One memory has two index entries",
-    why="Each line costs a place in the part that loads, and two hooks for one file drift apart.",
+    why="Each line costs a place in the part that loads, and two summaries of one file drift apart.",
     check=check,
 )
