@@ -68,7 +68,9 @@ def rules() -> list[str]:
 
 
 def command_row(name: str) -> tuple[str, str]:
-    usage = " ".join(command_parser(name).format_usage().split()[2:])
+    parser = command_parser(name)
+    parser._mutually_exclusive_groups.clear()  # each Python lays these out in its own way
+    usage = " ".join(parser.format_usage().split()[2:])
     return f"`{usage.replace(' [-h] [-C PATH]', '')}`", command_summary(name)
 
 

@@ -58,7 +58,9 @@ def test_one_row_says_what_share_of_the_index_it_takes_and_replaces_aged(store):
     snapshot, found = store.snapshot(), store.findings("finished-work")
     saved = sum(entry_cost(snapshot, path).units for path in paths)
     share = round(100 * saved / len(store.read(INDEX).strip()))
-    assert {(f.cause, f.view) for f in found} == {(f"Notes on finished work take {share}% of the index", "sweep")}
+    assert {(f.cause, f.view) for f in found} == {
+        (f"Notes on finished work take {share}% of the index's text", "sweep")
+    }
     assert len(found) == 2 and store.findings("aged") == []
     assert found[0].fixes[0].kind == "archive" and not any(fix.recommended for fix in found[0].fixes)
     before = len(store.read(INDEX))

@@ -117,7 +117,7 @@ def _survey_details(one: Survey) -> Iterator[Detail]:
     for group in groups[:_WORST_SHOWN]:
         first = group.first
         label, colour = SEVERITY[first.severity]
-        alone = f"{first.path.rpartition('/')[2]} {first.message}"
+        alone = f"{first.path.rpartition('/')[2]}: {first.message}"
         yield Detail(
             (f"{label} ", colour),
             alone if group.is_single else f"{group.problem} ({len(group.findings):,})",

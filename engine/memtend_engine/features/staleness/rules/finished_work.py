@@ -63,7 +63,7 @@ def _cost(snapshot: Snapshot, memories: list[Document]) -> str:
     if not whole:
         return ""
     percent = min(100, round(100 * sum(units.values()) / whole))
-    return f"{percent or 'under 1'}% of " + ("the index" if len(indexes) == 1 else f"{len(indexes)} indexes")
+    return f"{percent or 'under 1'}% of " + ("the index's text" if len(indexes) == 1 else f"{len(indexes)} indexes")
 
 
 @remembered
