@@ -197,7 +197,7 @@ def _index_effect(snapshot: Snapshot, plan: Plan) -> str:
         if after and (before := snapshot.documents.get(path)) and before.role is Role.INDEX:
             old, new = (index_load(index, snapshot.settings) for index in (before, after))
             lines, units = f"{old.lines:,} → {new.lines:,}", f"{old.units:,} → {new.units:,}"
-            return f"The index: {lines} lines, {units} characters, {new.share:.0%} of what is loaded."
+            return f"The index: {lines} lines, {units} characters, {new.share:.0%} of its limit."
     return ""
 
 

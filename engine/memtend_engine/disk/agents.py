@@ -49,9 +49,9 @@ def agent_named(project: Project, name: str) -> Agent:
 
 
 def agent_from(project: Project, typed: str) -> Agent:
-    """The words are split as a shell would, but no shell runs."""
+    """The words are split, and ~/ is expanded, as a shell would, but no shell runs."""
     try:
-        name, *arguments = shlex.split(typed)
+        name, *arguments = (project.home + word[1:] if word.startswith("~/") else word for word in shlex.split(typed))
     except ValueError:
         raise Refusal("The command is empty, or has a quote that is not closed") from None
     found = (

@@ -11,12 +11,17 @@ from memtend_engine.tidying.proposals.rewording import reworded, wordings
 from memtend_engine.tidying.proposals.verdicts import accepting, answering
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.session import Session
+from memtend_tui.widgets.text import line
 
 
 async def ask_agent(shell: Session) -> None:
     if job := shell.agent_job:
         if await shell.confirm("Your agent is still working", "What it has proposed so far stays queued.", "Stop it"):
             job.cancel()
+        return
+    if faults := shell.agent_faults:
+        shell.agent_faults = []
+        await shell.read("From the last run", map(line, faults))
         return
     proposals = Proposals(shell.workspace)
     scope = await shell.choose("Ask your agent to tidy", _scopes(shell), "It only proposes. You review every change.")
@@ -76,20 +81,19 @@ async def _run(shell: Session, proposals: Proposals, agent: Agent, parts: list[s
         return proposals.ask(agent, parts, progress)
 
     shell.agent_job, result = started(work)
+    faults: list[str] = []
     try:
         queued, refused = await result
-        failed = (
-            f" {len(refused):,} failed the checks, such as “{refused[0].title}”: {refused[0].reason}" if refused else ""
-        )
-        shell.say(
-            f"{agent.name} queued {counted(len(queued), 'proposal')}.{failed}",
-            then="Triage (1) has them." * bool(queued),
-        )
+        faults = [f"Refused “{title}”: {reason}" for title, reason in refused]
+        then = "T says why others were refused." if refused else "Triage (1) has them." * bool(queued)
+        shell.say(f"{agent.name} queued {counted(len(queued), 'proposal')}.", then=then)
     except Cancelled:
         shell.say(f"{agent.name} was stopped. No file was changed.")
     except (Refusal, OSError) as refusal:
-        shell.say(str(refusal), error=True)
-    shell.agent_job = None
+        faults = [str(refusal)]
+        shell.say(faults[0], error=True, then="T shows all of it.")
+    # A dialog that opened by itself would take the keys that the user meant for something else.
+    shell.agent_job, shell.agent_faults = None, faults
     shell.call_later(shell.show_progress, "")
     shell.scanner.request()
 

@@ -40,6 +40,8 @@ class Watching(Asking, inherit_bindings=False):
         self.launched_on = workspace
         self.agent_job: Job | None = None
         """Set while the user's agent works on a brief."""
+        self.agent_faults: list[str] = []
+        """What went wrong in its last run, until the user has read it."""
         self._status = Bar(id="status")
         self._work_on(workspace, strict or None)
 

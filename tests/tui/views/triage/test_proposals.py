@@ -178,3 +178,16 @@ def test_t_again_stops_the_agent(store, tmp_path):
 
     drive(store, script)
     assert not os.path.exists(f"/proc/{record.read_text().strip()}")
+
+
+def test_the_whole_reason_for_a_failed_run_can_be_read(store):
+    store.write(store.home / "agent.sh", f"echo {'it went wrong and ' * 8}the key has expired >&2; exit 3\n")
+
+    async def script(user):
+        await ask_up_to_consent(user, "sh ~/agent.sh")
+        await user.press("down", "enter")
+        await user.sees("T shows all of it.")
+        await user.press("T")
+        await user.sees("expired")
+
+    drive(store, script)

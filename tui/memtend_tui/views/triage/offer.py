@@ -89,7 +89,7 @@ class Offer:
         if is_single and document:
             yield _option("e", "edit this sentence" if first.line > 1 else "edit the file")
         for position, choice in enumerate(self.choices):
-            yield _option("then" if position else "]", self._reached(choice), is_key=not position)
+            yield _option("or" if position else "]", self._reached(choice), is_key=not position)
         kinds = {choice.kind for choice in self.choices}
         if is_single and document and can_archive(document) and "archive" not in kinds:
             yield _option("X", "archive the memory")
