@@ -1,6 +1,6 @@
 """Tidying with the user's own agent: the brief that it gets, and the queue of what it proposes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from memtend_engine.disk.agents import Agent as Agent
@@ -64,7 +64,7 @@ class Proposals:
         documents = [snapshot.require(path) for path in only] or worth_reading(snapshot)
         code = code_holding(project, {quote for document in documents for quote in code_quotes(document)})
         sources = Sources(snapshot, report.by_path, recent_commits(project), load_queue(project), code)
-        return brief_parts(sources, only, baseline=baseline)
+        return brief_parts(sources, documents, baseline=baseline)
 
     def propose(self, text: str, by: str = "") -> Intake:
         """Check each proposal and queue it. No memory is changed."""
@@ -108,8 +108,20 @@ class Proposals:
 
     def waiting(self, snapshot: Snapshot, progress: Progress | None = None) -> list[Waiting]:
         """Oldest first."""
-        queue = [proposal for proposal in load_queue(self._project) if not verdict_on(snapshot, proposal)]
-        found = []
+        return [
+            row._replace(loses=lost_texts(snapshot, plan)) if plan else row
+            for row, plan in self._rechecked(snapshot, progress)
+        ]
+
+    def rows(self, snapshot: Snapshot, progress: Progress | None = None) -> tuple[Finding, ...]:
+        """What is waiting, as rows of the queue. A row's preview finds its losses when it is shown."""
+        return tuple(_row(snapshot, row) for row, _ in self._rechecked(snapshot, progress))
+
+    def _unsettled(self, snapshot: Snapshot) -> list[Proposal]:
+        return [proposal for proposal in load_queue(self._project) if not verdict_on(snapshot, proposal)]
+
+    def _rechecked(self, snapshot: Snapshot, progress: Progress | None) -> Iterator[tuple[Waiting, Plan | None]]:
+        queue = self._unsettled(snapshot)
         for done, proposal in enumerate(queue):
             if progress:
                 progress("Checking proposals", done, len(queue))
@@ -117,18 +129,14 @@ class Proposals:
             row = Waiting(proposal, paths_of(self._project, proposal), evidence, [])
             try:
                 plan = self._plan(snapshot, proposal)
-                paths, effect = row.paths or list(plan.outcome), _index_effect(snapshot, plan)
-                found.append(row._replace(paths=paths, loses=lost_texts(snapshot, plan), index_effect=effect))
             except Refusal as refusal:
-                found.append(row._replace(obstacle=str(refusal)))
-        return found
-
-    def rows(self, snapshot: Snapshot, progress: Progress | None = None) -> tuple[Finding, ...]:
-        """What is waiting, as rows of the queue."""
-        return tuple(_row(snapshot, waiting) for waiting in self.waiting(snapshot, progress))
+                yield row._replace(obstacle=str(refusal)), None
+            else:
+                paths, effect = row.paths or list(plan.outcome), _index_effect(snapshot, plan)
+                yield row._replace(paths=paths, index_effect=effect), plan
 
     def find(self, snapshot: Snapshot, ids: Sequence[str]) -> list[Proposal]:
-        queue = {p.id: p for p in load_queue(self._project) if not verdict_on(snapshot, p)}
+        queue = {proposal.id: proposal for proposal in self._unsettled(snapshot)}
         if unknown := [key for key in ids if key not in queue]:
             raise Refusal(f"No waiting proposal has the id “{unknown[0]}”. `memtend proposals` lists them.")
         return [queue[key] for key in dict.fromkeys(ids)]

@@ -37,9 +37,8 @@ class Sources(NamedTuple):
     code: Code
 
 
-def brief_parts(sources: Sources, only: Sequence[str] = (), *, baseline: bool = False) -> list[str]:
+def brief_parts(sources: Sources, documents: Sequence[Document], *, baseline: bool = False) -> list[str]:
     snapshot = sources.snapshot
-    documents = [snapshot.require(path) for path in only] or worth_reading(snapshot)
     if not documents:
         raise Refusal("This project has no memory or instructions to tidy")
     alike = neighbours(snapshot, list(dict.fromkeys([*documents, *worth_reading(snapshot)])))
