@@ -91,11 +91,6 @@ def framework_lines(snapshot: Snapshot, document: Document) -> frozenset[int]:
     return frozenset(n for r in _regions(snapshot, document) for n in range(r.first_line, r.last_line + 1))
 
 
-def generated_banner(snapshot: Snapshot, document: Document) -> str | None:
-    """The words with which a file says that a tool writes it."""
-    return next((region.name for region in _regions(snapshot, document) if region.is_file), None)
-
-
 def is_framework(section: OwnedSection) -> bool:
     return section.owner is Owner.FRAMEWORK
 

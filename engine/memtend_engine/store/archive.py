@@ -134,12 +134,12 @@ def unarchive_memory(edits: Edits, path: str) -> str:
 
 
 def archiving(paths: Sequence[str]) -> Intent:
-    return Intent(f"Archive {_named(paths)}", lambda edits: archive_memories(edits, paths), kind="archive")
+    return Intent(f"Archive {named(paths)}", lambda edits: archive_memories(edits, paths), kind="archive")
 
 
 def unarchiving(paths: Sequence[str]) -> Intent:
-    return Intent(f"Restore {_named(paths)}", lambda edits: restore_memories(edits, paths), kind="restore")
+    return Intent(f"Restore {named(paths)}", lambda edits: restore_memories(edits, paths), kind="restore")
 
 
-def _named(paths: Sequence[str]) -> str:
+def named(paths: Sequence[str]) -> str:
     return paths[0].rpartition("/")[2] if len(paths) == 1 else counted(len(paths), "memory")

@@ -5,6 +5,7 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Edits, Intent, Role
+from memtend_engine.store.archive import named
 from memtend_engine.store.finished import likely_finished
 from memtend_engine.store.index_edits import index_for, remove_links, set_priority, sink
 from memtend_engine.store.lasting import lasting_lines
@@ -13,7 +14,7 @@ from memtend_engine.store.query import is_archived
 from memtend_engine.store.resolver import cited_by, resolver
 from memtend_engine.text.index import Priority
 from memtend_engine.text.links import Link
-from memtend_engine.text.words import counted, listed
+from memtend_engine.text.words import listed
 from memtend_engine.tidying.sweep.candidates import meter_without
 
 _SINGLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
@@ -94,7 +95,3 @@ def _for_each(
             edits.note(f"Left {listed(names)} alone. {cause.rstrip('.')}.")
 
     return Intent(title.format(named(paths)), edit, kind=kind)
-
-
-def named(paths: Sequence[str]) -> str:
-    return paths[0].rpartition("/")[2] if len(paths) == 1 else counted(len(paths), "memory")

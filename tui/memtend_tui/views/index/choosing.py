@@ -7,12 +7,12 @@ from memtend_engine.audit.archiving import archiving_selected
 from memtend_engine.errors import Refusal
 from memtend_engine.matching.topics import Topic
 from memtend_engine.model import Document, Intent
+from memtend_engine.store.archive import named
 from memtend_engine.store.habits import STAR_MEANINGS
 from memtend_engine.store.query import is_archived
 from memtend_engine.tidying.sweep.candidates import Meter, meter_without
 from memtend_engine.tidying.sweep.several import (
     deleting_all,
-    named,
     sinking_all,
     starring_all,
     verifying_all,
