@@ -1,24 +1,10 @@
 """The hook and the MCP server through the real clients, against a mock model, in a namespace with only loopback."""
 
-import json
-import subprocess
-import sys
-from pathlib import Path
-
-import pytest
-
-from clients.install import Unavailable, install
-from clients.namespace import require_namespaces
+from clients.scenes import outcome_of
 
 
 def prompts_in(scene):
-    try:
-        require_namespaces()
-        install()
-    except Unavailable as reason:
-        pytest.skip(str(reason))
-    command = [sys.executable, "-m", "clients.in_the_loop", scene]
-    outcome = json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[1]))
+    outcome = outcome_of("clients.in_the_loop", scene)
     print(outcome["log"])
     return outcome["prompts"]
 
