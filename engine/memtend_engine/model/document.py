@@ -9,7 +9,7 @@ from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.text.code import Span, code_spans
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import Header, parse_header
-from memtend_engine.text.index import IndexLine, parse_index
+from memtend_engine.text.index import IndexLine, parse_index, reparse_index
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.links import Link, find_links
 from memtend_engine.text.sections import Section, find_sections
@@ -130,6 +130,13 @@ class Document:
 
     def with_text(self, text: str) -> "Document":
         return replace(self, raw=text.encode(errors="replace"))
+
+    def rewritten(self, raw: bytes, mtime: float) -> "Document":
+        """An index that was parsed stays so, since a bulk fix rewrites it once for each finding."""
+        new = replace(self, raw=raw, size=len(raw), mtime=mtime)
+        if lines := vars(self).get("index_lines"):
+            vars(new)["index_lines"] = reparse_index(lines, self.text, new.text)
+        return new
 
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""

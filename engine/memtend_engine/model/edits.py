@@ -99,14 +99,13 @@ class Edits:
         document = self.document(path)
         if text != document.text:
             raw = self._encoded(path, document.raw, text)
-            if encoding_of(raw) != encoding_of(document.raw) and not raw.isascii():
+            if not raw.isascii() and encoding_of(document.raw) != "utf-8" and encoding_of(raw) == "utf-8":
                 self.note(f"{document.file_name} is saved as UTF-8, to hold the new text.")
             self.write_bytes(path, raw, keep_age=keep_age)
 
     def write_bytes(self, path: str, raw: bytes, *, keep_age: bool = False) -> None:
         document = self._existing(path)
-        mtime = document.mtime if keep_age else self._base.now
-        self._changed[document.path] = replace(document, raw=raw, size=len(raw), mtime=mtime)
+        self._changed[document.path] = document.rewritten(raw, document.mtime if keep_age else self._base.now)
 
     def create(self, path: str, content: str | bytes, role: Role, store: Store) -> None:
         self._require_free(path)

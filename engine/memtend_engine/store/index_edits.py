@@ -4,9 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import repeat
+from operator import attrgetter
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model import TYPES, Document, Edits, Role, Snapshot, StoreKind, joined, path_from
+from memtend_engine.store.entry_wording import entry_title, hook_of
 from memtend_engine.store.index_placement import below_pinned, index_sections, place_for
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import (
@@ -34,16 +37,9 @@ from memtend_engine.text.index_lines import (
     shared_without,
     wrapped_lines,
 )
-from memtend_engine.text.language import is_surely_english
 from memtend_engine.text.lines import append_block, insert_lines, join_like, replace_lines, splice
 from memtend_engine.text.links import Link, as_words, unquote_target
-from memtend_engine.text.orders import may_give_orders
-from memtend_engine.text.sentences import find_sentences, first_sentence
-from memtend_engine.text.words import fold, shorten, utf16_length
 
-_LONGEST_HOOK = 300
-_LONGEST_TITLE = 80
-_CAPITALS_INSIDE = re.compile(r"\b[A-Za-z][a-z]*[A-Z][A-Za-z]*(?:-?\d+(?:\.\d+)*)?\b")
 _MARKER = re.compile(r"(?:[*+]|\d+[.)])(?= )")
 
 
@@ -58,14 +54,25 @@ def leads_to(edits: Edits, index: Document, link: Link, path: str) -> bool:
     spelt = _spelt(index.folder, link.target) if link.kind == "markdown" else None
     if spelt == path:
         return True
-    is_plainly_another = spelt in snapshot.documents and spelt not in snapshot.aliases and link.target[:1] != "~"
+    is_plainly_another = spelt in snapshot.documents and spelt not in snapshot.aliases
     return not is_plainly_another and resolver(snapshot).resolve(index, link) == path
 
 
-# A bulk fix asks about every link of the index once for each edit.
 @lru_cache(maxsize=1 << 16)
-def _spelt(folder: str, target: str) -> str:
-    return joined(folder, unquote_target(target))
+def _spelt(folder: str, target: str) -> str | None:
+    return None if target.startswith("~") else joined(folder, unquote_target(target))
+
+
+@lru_cache(maxsize=1 << 16)
+def _only_target(folder: str, links: tuple[Link, ...]) -> str | None:
+    return _spelt(folder, links[0].target) if len(links) == 1 and links[0].kind == "markdown" else None
+
+
+def _lines_that_may_lead_to(snapshot: Snapshot, index: Document, path: str) -> list[int]:
+    """Not those whose one link plainly names another file. A bulk fix asks this of a long index for each edit."""
+    others = set(snapshot.documents).difference(snapshot.aliases, [path])
+    targets = map(_only_target, repeat(index.folder), map(attrgetter("links"), index.index_lines))
+    return [n for n, target in enumerate(targets) if target not in others]
 
 
 Placed = tuple[int, IndexLine]
@@ -76,51 +83,10 @@ def placed_entries(edits: Edits, index: Document, path: str) -> list[Placed]:
     """The entries that exist to point at `path`."""
     return [
         (n, entry)
-        for n, line in enumerate(index.index_lines)
-        for entry in line.entries
+        for n in _lines_that_may_lead_to(edits.snapshot, index, path)
+        for entry in index.index_lines[n].entries
         if leads_to(edits, index, entry.links[0], path)
     ]
-
-
-def title_of(memory: Document) -> str:
-    name = memory.name
-    if " " in name:
-        return name
-    words = name.replace("_", "-").split("-")
-    title = " ".join(words[1:] if words[0] in TYPES and len(words) > 1 else words)
-    return title[:1].upper() + title[1:]
-
-
-def entry_title(memory: Document) -> str:
-    """For a new entry: a title that the author wrote, else the name, spelled as the description spells its words."""
-    opening = memory.sections[0] if memory.sections else None
-    is_title = opening and opening.level == 1 and memory.body.lstrip().startswith("# ")
-    written = (memory.header.get("title"), memory.name, opening.title if opening and is_title else "")
-    if title := next((title for title in written if " " in title and len(title) <= _LONGEST_TITLE), None):
-        return title
-    if " " in memory.name:
-        return memory.name
-    spelled = {fold(word).replace("-", ""): word for word in _CAPITALS_INSIDE.findall(memory.description)}
-    return " ".join(spelled.get(word.lower(), word) for word in title_of(memory).split())
-
-
-def hook_of(memory: Document) -> str:
-    """Of a long description, the opening sentences, unless the rest may warn. A sentence of it is never cut."""
-    description = memory.description
-    if len(description) <= _LONGEST_HOOK:
-        return description or shorten(first_sentence(memory.body), _LONGEST_HOOK)
-    end = max((sentence.end for sentence in find_sentences(description) if sentence.end <= _LONGEST_HOOK), default=0)
-    is_spare = end and is_surely_english(description) and not may_give_orders(description[end:])
-    return description[:end] if is_spare else description
-
-
-def has_long_hook(memory: Document) -> bool:
-    return len(hook_of(memory)) > _LONGEST_HOOK
-
-
-def entry_size(memory: Document) -> int:
-    """The characters that a new entry for it would take."""
-    return utf16_length(format_entry(entry_title(memory), path_from(memory.store.path, memory.path), hook_of(memory)))
 
 
 def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: str | None = None) -> None:
@@ -167,11 +133,14 @@ def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool]
     """An entry goes with its hook. Where the file is only cited, the link becomes its label and the prose stays."""
     index = edits.document(index_path)
     lines = without_entries(edits.snapshot, index, unwanted)
-    kept = [
-        splice(line.text, [(link.start, link.end, as_words(link)) for link in line.links if unwanted(link)])
-        for line in lines
-    ]
+    kept = [line.text for line in lines]
+    for n in _holding(lines, unwanted):
+        kept[n] = splice(kept[n], [(link.start, link.end, as_words(link)) for link in filter(unwanted, lines[n].links)])
     edits.write(index_path, join_like(index.text, kept))
+
+
+def _holding(lines: tuple[IndexLine, ...], wanted: Callable[[Link], bool]) -> list[int]:
+    return sorted({n for n, line in enumerate(lines) for link in line.links if wanted(link)})
 
 
 def without_entries(
@@ -191,7 +160,7 @@ def without_entries(
             return False
         return sum(resolve(index, other) == target for line in lines for other in line.links) < 2
 
-    for n in reversed(range(len(lines))):
+    for n in reversed(_holding(lines, unwanted)):
         while n < len(lines) and (entry := next((e for e in lines[n].entries[::-1] if unwanted(e.links[0])), None)):
             cut = cut_entry(lines, n, entry, is_needed, with_details=with_details)
             if before_cut:

@@ -5,8 +5,9 @@ import re
 from memtend_engine.errors import Refusal
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot, Store
 from memtend_engine.store.entries import entries, whole_hook
+from memtend_engine.store.entry_wording import hook_of
 from memtend_engine.store.habits import habits
-from memtend_engine.store.index_edits import add_entry, has_entry, hook_of, remove_entries, set_hook
+from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.diff import merge_text
 from memtend_engine.text.header_edit import new_header, set_field

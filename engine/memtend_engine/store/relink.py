@@ -23,7 +23,7 @@ from memtend_engine.model import (
 )
 from memtend_engine.model.symlinks import Symlinks
 from memtend_engine.store.entries import pointers
-from memtend_engine.store.index_edits import title_of
+from memtend_engine.store.entry_wording import title_of
 from memtend_engine.store.plain_names import files_naming, note_mentions
 from memtend_engine.store.resolver import edges, references, resolver
 from memtend_engine.text.code import without_blocks

@@ -38,7 +38,7 @@ def encoding_of(raw: bytes) -> str:
 def encode_like(raw: bytes, text: str) -> bytes:
     """`text` saved as `raw` was. Only what an old code page cannot hold turns a file into UTF-8."""
     mark, encoding, original = _unpack(raw)
-    text = _with_endings_of(original, text)
+    text = _with_endings_of(original, text) if b"\r" in raw else text
     try:
         return mark + text.encode(encoding)
     except UnicodeEncodeError:

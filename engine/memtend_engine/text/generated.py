@@ -74,7 +74,7 @@ def comments_in(text: str) -> Iterator[Comment]:
 
 def may_be_generated(text: str) -> bool:
     """A quick test that clears most files."""
-    return "<!--" in text or "\n</" in text or "generated" in text[:_OPENING_LENGTH].lower()
+    return ("<" in text and ("<!--" in text or "\n</" in text)) or "generated" in text[:_OPENING_LENGTH].lower()
 
 
 def generated_regions(text: str, comments: list[Comment], line_count: int) -> list[Region]:

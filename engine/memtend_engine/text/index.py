@@ -3,12 +3,13 @@
 import re
 from enum import Enum, StrEnum
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from memtend_engine.text.code import code_spans, without_blocks
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.index_shapes import LIST_ITEM, continues, entry_spans, is_citation
-from memtend_engine.text.lines import line_at, split_lines
+from memtend_engine.text.lines import line_at, shared_length, split_lines
 from memtend_engine.text.links import Link, as_inert_text, find_links, quote_target
 from memtend_engine.text.sections import HEADING, heading_title
 from memtend_engine.text.words import shorten
@@ -20,6 +21,7 @@ _ANY_POINTER = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\W{0,8}\[[^\]]*\]\(")
 _SEPARATOR = re.compile(r"[*_`]*\s*(?:[—–:|]|-{1,2}(?=\s))?\s*")
 _CELL = re.compile(r"((?:\\.|[^|])*)\|")
 _RULE = re.compile(r"[\s|:*_=-]*")
+_BLOCK_MARK = re.compile("```|~~~|<!--|-->")
 # A link this far into a line is a mention in a sentence, not what the line is for.
 _LONGEST_PREFIX = 48
 
@@ -104,6 +106,26 @@ def parse_index(text: str) -> tuple[IndexLine, ...]:
     return tuple(lines)
 
 
+def reparse_index(old: tuple[IndexLine, ...], old_text: str, text: str) -> tuple[IndexLine, ...]:
+    """The same as `parse_index(text)`, given the lines of an earlier text. Only what is near the change is read."""
+    before, after = [*map(attrgetter("text"), old)], split_lines(text)
+    same_start = shared_length(before, after)
+    same_end = shared_length(before[same_start:][::-1], after[same_start:][::-1])
+    first = next((n for n in reversed(range(same_start)) if _stands_alone(old[n])), None)
+    end = next((n + 1 for n in range(len(old) - same_end, len(old)) if _stands_alone(old[n])), len(old))
+    if first is None or parse_header(text) != parse_header(old_text):
+        return parse_index(text)
+    changed = after[first : end + len(after) - len(old)]
+    if _BLOCK_MARK.search("\n".join([*before[first:end], *changed])):
+        return parse_index(text)
+    return old[:first] + parse_index("\n".join([*changed, ""])) + old[end:]
+
+
+def _stands_alone(line: IndexLine) -> bool:
+    """Whether it is outside any code or comment, and reads the same whatever is around it."""
+    return line.kind is LineKind.HEADING or (line.kind is LineKind.ENTRY and line.text.startswith("- "))
+
+
 def _continued_as(above: IndexLine, line: IndexLine) -> LineKind | None:
     is_entry = line.kind is LineKind.ENTRY
     if (is_entry and line.text.startswith("- ")) or above.is_row:
@@ -134,7 +156,7 @@ def _partly_blanked(line: str, bare: str) -> IndexLine:
     return parsed._replace(text=line, parts=tuple(part._replace(text=line) for part in parsed.parts))
 
 
-# A bulk fix parses the same index once for each edit; nearly every line is as it was.
+# After a change to an index, nearly every line is as it was.
 @lru_cache(maxsize=1 << 16)
 def _parse_line(text: str) -> IndexLine:
     if not text.strip():

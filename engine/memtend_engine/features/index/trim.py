@@ -6,7 +6,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
 from memtend_engine.instructions.audience import started_instructions
 from memtend_engine.model import Document, Edits, path_from
-from memtend_engine.store.index_edits import hook_of
+from memtend_engine.store.entry_wording import hook_of
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.text.index import Priority, format_entry
 from memtend_engine.text.index_shapes import LIST_ITEM

@@ -9,7 +9,8 @@ from memtend_engine.features.overlaps.merge_text import combined, without
 from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.entries import entries, priority_of
-from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, set_priority, title_of
+from memtend_engine.store.entry_wording import title_of
+from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, set_priority
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.status import is_retired, status_of

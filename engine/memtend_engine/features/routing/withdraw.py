@@ -5,7 +5,8 @@ from memtend_engine.features.routing.filing import Case, Filing, Origin
 from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.model import Document, Edits, Role, Snapshot
 from memtend_engine.store.entries import pointers, priority_of
-from memtend_engine.store.index_edits import remove_entries, title_of
+from memtend_engine.store.entry_wording import title_of
+from memtend_engine.store.index_edits import remove_entries
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.frontmatter import HeaderField, parse_header

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
+from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Edits, Finding, Intent, Place, Rule, Severity, Snapshot
 from memtend_engine.store.entries import Pointer, pointers
 from memtend_engine.store.index_edits import Placed, placed_entries, set_hook
@@ -38,9 +39,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 def _is_cited_elsewhere(index: Document, earlier: list[Pointer], later: Pointer) -> bool:
     """A whole paragraph of its own under another heading cites the file, and is no second entry for it."""
-    scope = _scope(index.index_lines, later.number - 1)
+    scopes = _scopes(index)
     return all(
-        _scope(index.index_lines, first.number - 1) != scope
+        scopes[first.number - 1] != scopes[later.number - 1]
         and first.line.hook != later.line.hook
         and max(len(first.line.hook), len(later.line.hook)) > _LONGEST_HOOK
         for first in earlier
@@ -48,10 +49,10 @@ def _is_cited_elsewhere(index: Document, earlier: list[Pointer], later: Pointer)
 
 
 def _finding(index: Document, earlier: list[Pointer], later: Pointer) -> Finding:
-    lines = index.index_lines
-    scope = _scope(lines, later.number - 1)
-    first = next((p for p in earlier if _scope(lines, p.number - 1) == scope), earlier[0])
-    is_deliberate = _scope(lines, first.number - 1) != scope or is_numbered(later.line)
+    lines, scopes = index.index_lines, _scopes(index)
+    scope = scopes[later.number - 1]
+    first = next((p for p in earlier if scopes[p.number - 1] == scope), earlier[0])
+    is_deliberate = scopes[first.number - 1] != scope or is_numbered(later.line)
     one, other = (_whole(lines, (p.number - 1, p.line)) for p in (first, later))
     where = _Twins(index.path, later.target or "", one, other)
     fixes = [
@@ -86,20 +87,21 @@ def _tell_apart(one: Pointer, other: Pointer) -> bool:
     return one.line.title != other.line.title and fewest >= _FEWEST_TERMS and len(a & b) <= _MOST_SHARED * fewest
 
 
-def _scope(lines: Lines, n: int) -> int:
-    """The position of the heading, lead-in or parent that the entry stands under. To list it under two is a choice."""
-    depth = indent(lines[n])
-    for m in range(n - 1, -1, -1):
-        line = lines[m]
-        if not depth and line.kind is LineKind.ENTRY:
-            continue
-        is_lead_in = (
-            line.kind is LineKind.CONTENT and not line.text.lstrip().startswith(("- ", "* ")) and not indent(line)
-        )
-        is_parent = line.kind not in (LineKind.BLANK, LineKind.WRAPPED) and indent(line) < depth
-        if line.kind is LineKind.HEADING or is_lead_in or is_parent:
-            return m
-    return -1
+@remembered
+def _scopes(index: Document) -> list[int]:
+    """For each line, the position of the heading, lead-in or parent above it. To list a file under two is a choice."""
+    scopes = []
+    divider = -1
+    parents: list[tuple[int, int]] = []
+    for n, line in enumerate(index.index_lines):
+        depth = indent(line)
+        scopes.append(max(divider, next((m for above, m in reversed(parents) if above < depth), -1)))
+        is_lead_in = line.kind is LineKind.CONTENT and not line.text.lstrip().startswith(("- ", "* ")) and not depth
+        if line.kind is LineKind.HEADING or is_lead_in:
+            divider = n
+        if line.kind not in (LineKind.BLANK, LineKind.WRAPPED):
+            parents = [*(parent for parent in parents if parent[0] < depth), (depth, n)]
+    return scopes
 
 
 def _whole(lines: Lines, placed: Placed) -> list[str]:
@@ -143,8 +145,10 @@ class _Twins(NamedTuple):
         matching = [each for each in placed if _whole(lines, each) == wanted]
         if len(placed) < 2 or not matching:
             raise Refusal("That entry is no longer repeated")
+        if len(matching) <= 2:
+            return matching[-1]
         # A twin under the same heading goes before one that was listed elsewhere on purpose.
-        scopes = [_scope(lines, n) for n, _ in matching]
+        scopes = [_scopes(index)[n] for n, _ in matching]
         return next(
             (each for each, scope in zip(matching[::-1], scopes[::-1], strict=True) if scopes.count(scope) > 1),
             matching[-1],

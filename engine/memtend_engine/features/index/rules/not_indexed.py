@@ -9,7 +9,8 @@ from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, S
 from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.store.archive import archiving
 from memtend_engine.store.entries import indexed
-from memtend_engine.store.index_edits import add_entry, entry_size, has_entry, has_long_hook, hook_of
+from memtend_engine.store.entry_wording import entry_size, has_long_hook, hook_of
+from memtend_engine.store.index_edits import add_entry, has_entry
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.status import is_baseline, is_live
 

@@ -6,7 +6,8 @@ from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, 
 from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.store.archive import archive_memory, is_put_away
 from memtend_engine.store.entries import entries, indexed, priority_of
-from memtend_engine.store.index_edits import entry_size, has_entry, has_long_hook, remove_entries
+from memtend_engine.store.entry_wording import entry_size, has_long_hook
+from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.plain_names import files_naming
 from memtend_engine.store.status import is_archive_folder
 from memtend_engine.store.supersede import index_successor, mark_entries, retire_entry
