@@ -1,6 +1,5 @@
 """Keeping links true when the file they lead to moves, is renamed or is merged away."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
@@ -9,31 +8,19 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.import_syntax import as_import, import_path, imports_in
 from memtend_engine.memo import remembered
-from memtend_engine.model import (
-    Document,
-    Edits,
-    Role,
-    Snapshot,
-    Store,
-    StoreKind,
-    is_within,
-    joined,
-    path_from,
-    relative,
-)
+from memtend_engine.model import Document, Edits, Role, Snapshot, Store, joined, path_from, relative
 from memtend_engine.model.symlinks import Symlinks
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.entry_wording import title_of
+from memtend_engine.store.link_spelling import NOT_IN_WIKI_LINK, path_like, placed_links, wiki_name
 from memtend_engine.store.plain_names import files_naming, note_mentions
-from memtend_engine.store.resolver import edges, references, resolver
+from memtend_engine.store.resolver import edges, resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import STARS
 from memtend_engine.text.lines import Replacement, splice
 from memtend_engine.text.links import MENTION, Link, link_definitions, quote_target, unquote_target
 from memtend_engine.text.words import fold
-
-_NOT_IN_WIKI_LINK = re.compile(r"[\[\]#|^]")
 
 
 class _Move(NamedTuple):
@@ -107,26 +94,6 @@ def _faults(header: Header) -> int:
     return sum(field.fault is not None for field in header.fields)
 
 
-def wiki_name(edits: Edits, source: Document, target: Document, formerly: str | None = None) -> str:
-    """What to put between `[[` and `]]` in `source` to reach `target` and no namesake of it."""
-    find = resolver(edits.snapshot).find_from
-    inside = relative(target.path, target.store.path).removesuffix(".md")
-    for name in (target.name if target.role is Role.SKILL else target.stem, inside):
-        if not _NOT_IN_WIKI_LINK.search(name) and find(source, name) in (None, target.path, formerly):
-            return name
-    return path_from(source.folder, target.path).removesuffix(".md")
-
-
-def link_to(edits: Edits, source: Document, target: Document) -> str:
-    """A whole link, in the style that `source` can use."""
-    if source.store.harness == "serena" and source.store == target.store and " " not in target.stem:
-        return f"`mem:{relative(target.path, target.store.path).removesuffix('.md')}`"
-    name = wiki_name(edits, source, target)
-    if _NOT_IN_WIKI_LINK.search(name) or not target.path.endswith(".md"):
-        return f"[{_NOT_IN_WIKI_LINK.sub(' ', target.stem)}]({quote_target(path_from(source.folder, target.path))})"
-    return f"[[{name}]]"
-
-
 @remembered
 def _incoming(snapshot: Snapshot) -> dict[str | None, set[tuple[str, str]]]:
     """For each file, who links to it and in what spelling."""
@@ -157,21 +124,6 @@ def _sources(edits: Edits, moves: _Moves) -> list[str]:
     return sorted(found.union([d.path for d in edited if any(word in d.text for word in spellings)]))
 
 
-def placed_links(document: Document) -> Iterator[Link]:
-    """With offsets into the whole text, and including link definitions and an index's bare file names."""
-    yield from link_definitions(document.text, document.code) if "]:" in document.text else ()
-    if document.role is not Role.INDEX:
-        yield from references(document)
-        return
-    at = 0
-    for number, line in enumerate(document.index_lines, 1):
-        for link in line.links:
-            yield link._replace(
-                start=link.start + at, end=link.end + at, target_start=link.target_start + at, line=number
-            )
-        at += len(line.text) + 1
-
-
 def _link_changes(edits: Edits, source: Document, origin: Document, moves: _Moves) -> Iterator[Replacement]:
     resolve = resolver(edits.snapshot).resolve
     own_entries = _entry_offsets(source) if source.role is Role.INDEX else ()
@@ -198,20 +150,6 @@ def _entry_offsets(index: Document) -> set[int]:
     return {
         at + entry.links[0].start for at, line in zip(starts, index.index_lines, strict=False) for entry in line.entries
     }
-
-
-def path_like(edits: Edits, origin: Document, source: Document, link: Link, was: str, path: str) -> str:
-    """`path` in the style of a link that led to `was`: from the home folder, a root or the file."""
-    project, written = edits.snapshot.project, unquote_target(link.target)
-    if written.startswith("~/") and is_within(path, project.home):
-        return quote_target(f"~/{relative(path, project.home)}")
-    if written == was:
-        return quote_target(path)
-    for root in (source.store.path, project.root) if source.store.kind is StoreKind.WIKI else (project.root,):
-        if joined(root, written.lstrip("/")) == was != joined(origin.folder, written) and is_within(path, root):
-            return quote_target("/" * written.startswith("/") + relative(path, root))
-    near = path_from(source.folder, path)
-    return quote_target(f"./{near}" if written.startswith("./") and not near.startswith("../") else near)
 
 
 @remembered
@@ -244,7 +182,7 @@ def _label_change(source: Document, link: Link, old: Document, new: Document) ->
     is_title = source.role is Role.INDEX or label in (old.stem, old.file_name)
     if source.text[link.start] == "[" and label in names and is_title and fold(label) != fold(new.stem):
         at = link.start + 1 + link.label.rindex(label)
-        yield at, at + len(label), _NOT_IN_WIKI_LINK.sub(" ", names[label])
+        yield at, at + len(label), NOT_IN_WIKI_LINK.sub(" ", names[label])
 
 
 def _followed(source: Document, path: str | None, moves: _Moves) -> _Move | None:

@@ -20,7 +20,7 @@ from memtend_engine.model import (
     relative,
 )
 from memtend_engine.model.missing_files import MissingFiles, Removal
-from memtend_engine.store.relink import placed_links, wiki_name
+from memtend_engine.store.link_spelling import placed_links, wiki_name
 from memtend_engine.store.resolver import candidate_paths, edges, name_key
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import Link, quote_target, unquote_target
@@ -142,7 +142,8 @@ def _from_root(snapshot: Snapshot, source: Document, link: Link) -> Repair | Non
 def _by_best_name(snapshot: Snapshot, source: Document, link: Link, removal: Removal | None) -> Repair | None:
     named = [name for name in unquote_target(link.target).lower().split("/") if name not in ("", ".", "..", "~")]
     fits = {path: _fit(snapshot, source, named, path) for path in namesakes(snapshot, link) if path != source.path}
-    best = [path for path, fit in fits.items() if fit == max(fits.values())]
+    best_fit = max(fits.values(), default=None)
+    best = [path for path, fit in fits.items() if fit == best_fit]
     if len(best) != 1:
         return None
     [path], short = best, snapshot.project.short(best[0])

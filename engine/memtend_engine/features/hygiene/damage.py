@@ -15,12 +15,10 @@ _TOOL_TAG = (
     r"|new_string|old_string|new_str|old_str|write_to_file|replace_in_file|arg_value)"
 )
 _CLOSING_TAGS = re.compile(rf"(?:</{_TOOL_TAG}>[ \t]*)+$", re.M)
-_CALL = re.compile(r"^[ \t]*(?:</[\w:]+>)*<(?:antml:)?(?:(?:invoke|parameter) name=\"[^\"\n]*\"|function_calls)>", re.M)
-_MARKER = re.compile(r"^(?:(<{7}|>{7}|\|{7}) (?!SEARCH|REPLACE)\S.*|={7})$", re.M)
+_CALL = r"(?m)^[ \t]*(?:</[\w:]+>)*<(?:antml:)?(?:(?:invoke|parameter) name=\"[^\"\n]*\"|function_calls)>"
+_MARKER = r"(?m)^(?:(<{7}|>{7}|\|{7}) (?!SEARCH|REPLACE)\S.*|={7})$"
 _ELLIPSIS = r"(?:\.\.\.|…)"
-_SET_APART = re.compile(
-    rf"(?:[-*>#] |// ?)?[*_]{{0,2}}(?:<!--.*-->|\[.*\]|\(.*\)|{_ELLIPSIS}.*|.*{_ELLIPSIS})[*_]{{0,2}}|// .*"
-)
+_SET_APART = rf"(?:[-*>#] |// ?)?[*_]{{0,2}}(?:<!--.*-->|\[.*\]|\(.*\)|{_ELLIPSIS}.*|.*{_ELLIPSIS})[*_]{{0,2}}|// .*"
 _WHAT = frozenset("rest remainder remaining existing previous original other earlier everything".split())
 _STATE = frozenset("unchanged same omitted preserved retained kept here untouched".split())
 _FILLER = frozenset(
@@ -79,7 +77,7 @@ def tool_call_line(document: Document) -> int:
     """Where a tool call begins in the file's prose, or 0."""
     if ' name="' not in document.text and "function_calls>" not in document.text:
         return 0
-    call = _CALL.search(outside_code(document))
+    call = re.search(_CALL, outside_code(document))
     return line_at(document.text, call.end()) if call else 0
 
 
@@ -87,7 +85,7 @@ def merge_conflicts(document: Document) -> Iterator[Conflict]:
     if "<<<<<<< " not in document.text and ">>>>>>> " not in document.text:
         return
     opened = None
-    for marker in _MARKER.finditer(outside_code(document)):
+    for marker in re.finditer(_MARKER, outside_code(document)):
         line, sign = line_at(document.text, marker.start()), marker[0][0]
         if sign == "<":
             if opened:
@@ -112,7 +110,7 @@ def placeholder_lines(document: Document) -> list[int]:
 
 
 def _stands_in(line: str) -> bool:
-    if not _SET_APART.fullmatch(line.strip()):
+    if not re.fullmatch(_SET_APART, line.strip()):
         return False
     words = set(re.findall(r"\w+", line.lower()))
     says_so = words & _STATE or "..." in line or "…" in line

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.matching.scores import in_series
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, StoreKind, is_within
 from memtend_engine.model.missing_files import Removal
 from memtend_engine.store.repairs import Repair, is_ignored, removal_of, repair_for
 from memtend_engine.store.resolver import Edge, edges, name_key, without_type
@@ -41,6 +41,13 @@ class Dangling(NamedTuple):
     @property
     def name(self) -> str:
         return unquote_target(self.link.target).removesuffix(".md")
+
+    @property
+    def stem(self) -> str:
+        """For the file that it asks for. A Markdown link reaches only the exact name; the others find a folded one."""
+        title = self.name.rpartition("/")[2]
+        is_exact = self.link.kind == "markdown" or self.source.store.kind is StoreKind.WIKI
+        return title if is_exact or " " not in title else fold(title)
 
     @property
     def key(self) -> str:

@@ -11,12 +11,15 @@ from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
 from memtend_engine.store.resolver import edges
 from memtend_engine.store.superseded import is_succession
-from memtend_engine.text.links import Link
+from memtend_engine.text.links import Link, as_inert_text
+from memtend_engine.text.sentences import sentence_at
+from memtend_engine.text.words import shorten
 
 if TYPE_CHECKING:
     from networkx import DiGraph
 
 _MISSING = "?"
+_REACH = 400
 
 
 class Branch(NamedTuple):
@@ -180,3 +183,12 @@ def missing_node(item: Dangling) -> str | None:
     if item.link.kind != "markdown":
         return _MISSING + item.key
     return f"{_MISSING}{item.key}.md" if item.link.target.endswith(".md") else None
+
+
+def context_of(source: Document, link: Link) -> str:
+    """The sentence around a link, as plain text."""
+    around = sentence_at(source.text, link.start)
+    before, after = source.text[around.start : link.start], source.text[link.end : min(around.end, link.end + _REACH)]
+    lead = before if len(before) <= 80 else "…" + before[-80:].partition(" ")[2]
+    sentence = lead + source.text[link.start : link.end] + after
+    return shorten(as_inert_text(sentence).lstrip("-*+> ").replace("**", ""), 200)

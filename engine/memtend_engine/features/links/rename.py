@@ -109,6 +109,6 @@ def _require_no_capture(edits: Edits, old: Document, stem: str) -> None:
             )
 
 
-def renaming(path: str, typed: str, title: str = "", *, safe: bool = False) -> Intent:
-    title = title or f"Rename {path.rpartition('/')[2]} to {typed.strip().removesuffix('.md')}"
-    return Intent(title, lambda edits: rename(edits, path, typed), safe, kind="rename")
+def renaming(path: str, typed: str) -> Intent:
+    title = f"Rename {path.rpartition('/')[2]} to {typed.strip().removesuffix('.md')}"
+    return Intent(title, lambda edits: rename(edits, path, typed), kind="rename")

@@ -10,7 +10,6 @@ from memtend_engine.store.projections import (
     copies_in,
     holders_of,
     projection_lines,
-    projections_in,
     rebased,
     refresh_unedited,
     rule_span,
@@ -40,12 +39,3 @@ def carry_back(edits: Edits, path: str, source: str, text: str) -> None:
         raise Refusal(f"The edit in {edits.short(path)} adds a heading, so make it in {edits.short(source)} itself")
     add_timeline(edits, source, "Rule changed", f"an edit in {edits.short(path)}")
     refresh_unedited(edits, source)
-
-
-def release(edits: Edits, path: str, text: str, *, keep_text: bool) -> None:
-    """Take away the markers of the copy that reads `text`."""
-    holder = edits.document(path)
-    copy = next((copy for copy in projections_in(holder) if copy.text == text), None)
-    if copy is None:
-        raise Refusal(f"The generated rule in {edits.short(path)} has changed since it was found")
-    edits.write(path, replace_lines(holder.text, copy.line, copy.last_line, text.split("\n") if keep_text else []))

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.destinations import usual_type
-from memtend_engine.features.routing.file_fact import checked, filing_intent
+from memtend_engine.features.routing.fact_text import checked
+from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import read_fact

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_engine.features.links.edits import context_of
-from memtend_engine.features.links.graph import Branch, LinkGraph
+from memtend_engine.features.links.graph import Branch, LinkGraph, context_of
 from memtend_engine.store.superseded import chain_from
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted

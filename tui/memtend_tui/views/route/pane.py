@@ -8,7 +8,8 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.file_fact import checked, filing_intent
+from memtend_engine.features.routing.fact_text import checked
+from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.wizard import (
     FactReading,

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
-from functools import partial
 
-from memtend_engine.features.links.edits import unlink
+from memtend_engine.features.links.edits import unlinking
 from memtend_engine.features.links.graph import link_graph
-from memtend_engine.model import Finding, Intent, Place, Rule, Severity, Snapshot
+from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
 from memtend_engine.store.age import age_days
 
 
@@ -16,11 +15,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         # The link out of the oldest memory is the one that runs against the convention.
         arcs.sort(key=lambda arc: -age_days(snapshot, snapshot.documents[arc[0]]))
         fixes = tuple(
-            Intent(
-                f"Unlink {graph.name(target)} in {graph.name(source)}",
-                partial(unlink, path=source, like=link),
-                kind="unlink",
-            )
+            unlinking(source, link).titled(f"Unlink {graph.name(target)} in {graph.name(source)}")
             for source, target in arcs[:4]
             if (link := graph.cites[source][target]).kind != "field"
         )

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from memtend_engine.features.links.edits import unlink
+from memtend_engine.features.links.edits import unlinking
 from memtend_engine.features.links.graph import link_graph
 from memtend_engine.model import Finding, Intent, Place, Rule, Severity, Snapshot
 from memtend_engine.store.age import age_days
@@ -27,13 +27,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             link = graph.cites[source][target]
             fixes = [Intent("Record that this memory still holds", partial(verify_memory, path=source), kind="verify")]
             if link.kind != "field":
-                fixes.append(
-                    Intent(
-                        f"Unlink {link.target}, keeping its text",
-                        partial(unlink, path=source, like=link),
-                        kind="unlink",
-                    )
-                )
+                fixes.append(unlinking(source, link))
             yield Finding(
                 source,
                 link.line,

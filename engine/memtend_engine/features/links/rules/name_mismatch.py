@@ -1,7 +1,7 @@
 from collections.abc import Iterator
+from functools import partial
 
-from memtend_engine.features.links.rename import renaming
-from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
+from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.text.words import fold, slug
 
 
@@ -21,14 +21,21 @@ def check(memory: Document) -> Iterator[Finding]:
 def _fixes(memory: Document) -> Iterator[Intent]:
     """Each one carries every link along."""
     from_file, from_name = slug(memory.stem, 99), slug(memory.name)
+    by_file, by_name = (partial(_rename, path=memory.path, stem=stem) for stem in (from_file, from_name))
+    # A name that only respells the file's holds no words of its own to lose.
+    is_respelling = fold(memory.name) == from_file
     if from_file == memory.stem:
-        # A name that only respells the file's holds no words of its own to lose.
-        yield renaming(memory.path, from_file, f"Set the name to {from_file}", safe=fold(memory.name) == from_file)
+        yield Intent(f"Set the name to {from_file}", by_file, safe=is_respelling, kind="rename")
     elif from_file:
-        fix = renaming(memory.path, from_file, f"Rename the file and name to {from_file}")
-        yield fix.graded(recommended=fold(memory.name) == from_file)
+        yield Intent(f"Rename the file and name to {from_file}", by_file, kind="rename", recommended=is_respelling)
     if from_name and from_name != from_file:
-        yield renaming(memory.path, from_name, f"Rename the file and name to {from_name}").graded("rename-to-name")
+        yield Intent(f"Rename the file and name to {from_name}", by_name, kind="rename-to-name")
+
+
+def _rename(edits: Edits, path: str, stem: str) -> None:
+    from memtend_engine.features.links.rename import rename
+
+    rename(edits, path, stem)
 
 
 RULE = Rule(

@@ -1,10 +1,19 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.routing.projection import carry_back, release
-from memtend_engine.model import Document, Finding, Intent, Place, Rule, Severity, Snapshot
-from memtend_engine.store.projections import Projection, checksum, projections_by_source, refresh, rule_span, rule_text
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Document, Edits, Finding, Intent, Place, Rule, Severity, Snapshot
+from memtend_engine.store.projections import (
+    Projection,
+    checksum,
+    projections_by_source,
+    projections_in,
+    refresh,
+    rule_span,
+    rule_text,
+)
 from memtend_engine.store.status import is_retired
+from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.words import shorten
 
 
@@ -28,7 +37,7 @@ def _drifted(copy: Projection, page: Document, wanted: str, *, is_in_force: bool
     # An edited copy may be an improvement or an agent's slip, so only a copy that fell behind mends itself.
     follows = only_page and bool(wanted) and is_in_force
     down = Intent(f"Refresh from {name}", partial(refresh, path=copy.path, source=page.path), follows, kind="refresh")
-    back = partial(carry_back, path=copy.path, source=page.path, text=copy.text)
+    back = partial(_carry_back, path=copy.path, source=page.path, text=copy.text)
     up = Intent(f"Carry this copy back to {name}", back, kind="carry-back")
     if only_page:
         message = f"the rule has changed in {name}, and this copy of it has not"
@@ -50,7 +59,7 @@ def _drifted(copy: Projection, page: Document, wanted: str, *, is_in_force: bool
 
 
 def _orphaned(copy: Projection) -> Finding:
-    let_go = partial(release, path=copy.path, text=copy.text)
+    let_go = partial(_release, path=copy.path, text=copy.text)
     fixes = (
         Intent("Keep it as an ordinary instruction", partial(let_go, keep_text=True), kind="keep"),
         Intent("Remove the generated rule", partial(let_go, keep_text=False), kind="remove"),
@@ -59,6 +68,21 @@ def _orphaned(copy: Projection) -> Finding:
     message = f"this rule was copied from {source.rpartition('/')[2]}, which is gone"
     quote, proof = " ".join(copy.text.split()), (f"There is no page at {source}.",)
     return Finding(copy.path, copy.line + 1, source, message, fixes, quote=quote, proof=proof)
+
+
+def _carry_back(edits: Edits, path: str, source: str, text: str) -> None:
+    from memtend_engine.features.routing.projection import carry_back
+
+    carry_back(edits, path, source, text)
+
+
+def _release(edits: Edits, path: str, text: str, *, keep_text: bool) -> None:
+    """Take away the markers of the copy that reads `text`."""
+    holder = edits.document(path)
+    copy = next((copy for copy in projections_in(holder) if copy.text == text), None)
+    if copy is None:
+        raise Refusal(f"The generated rule in {edits.short(path)} has changed since it was found")
+    edits.write(path, replace_lines(holder.text, copy.line, copy.last_line, text.split("\n") if keep_text else []))
 
 
 RULE = Rule(

@@ -1,0 +1,77 @@
+"""What goes with a filed fact: listings, generated copies, and references to it."""
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.routing.fact_text import fact_title
+from memtend_engine.features.routing.filing import Case, Filing
+from memtend_engine.features.routing.layout import page_called, page_title, setting_files, setting_in, wiki_of
+from memtend_engine.features.routing.projection import project
+from memtend_engine.features.routing.wiki import add_paragraph, add_timeline, create_page, list_on, page_link
+from memtend_engine.features.routing.wiki_folders import case_of_page, folder_for
+from memtend_engine.harnesses.names import USER_MD
+from memtend_engine.instructions.additions import PREFERENCES, add_block
+from memtend_engine.instructions.audience import first_present, project_instructions
+from memtend_engine.model import Edits, Role, Store, joined, path_from
+from memtend_engine.text.index import format_link
+from memtend_engine.text.links import as_inert_text
+from memtend_engine.text.prose import summary
+from memtend_engine.text.words import fold, listed, slug
+
+_TOOL_LISTINGS = (("capability-routing-map", "capability-map"), ("skill-resolver",))
+
+
+def add_companions(edits: Edits, path: str, filing: Filing) -> None:
+    snapshot, home = edits.snapshot, edits.document(path)
+    if home.role is not Role.PAGE:
+        if filing.also and filing.case is Case.PROJECT:
+            _wiki_reference(edits, path, filing)
+        return
+    if setting := setting_of(filing):
+        add_paragraph(edits, path, f"## Where it is set\n\n{where_it_is_set(edits, setting)}")
+    elif filing.case is Case.RULE or (filing.also and filing.case is Case.TOOL):
+        project(edits, path)
+    elif filing.also and filing.case is Case.BELIEF and (user := first_present(snapshot, USER_MD)):
+        add_block(edits, user.path, [f"- Believes: {page_link(user.folder, home)}"], PREFERENCES)
+    if Case.TOOL in (filing.case, case_of_page(home)):
+        for listing in filter(None, (page_called(snapshot, *names) for names in _TOOL_LISTINGS)):
+            if listing.path != path:
+                list_on(edits, listing, path, fact_title(filing), summary(filing.text), filing.source)
+    if filing.case is not Case.RULE:
+        _point_to_wiki(edits, home.store, is_new=filing.start_wiki)
+
+
+def _point_to_wiki(edits: Edits, wiki: Store, *, is_new: bool) -> None:
+    """No harness loads a wiki, so an agent looks there only if its instructions say so."""
+    name = edits.short(wiki.path)
+    if not any(f"{name}/" in document.text for document in edits.snapshot.with_role(Role.INSTRUCTIONS)):
+        if is_new:
+            add_block(edits, project_instructions(edits.snapshot), [f"- Look in `{name}/` for lasting knowledge."])
+        else:
+            edits.note(f"No instruction file mentions {name}/, so agents may not look there.")
+
+
+def setting_of(filing: Filing) -> str | None:
+    return setting_in(filing.text[:600]) if filing.case is Case.RULE else None
+
+
+def where_it_is_set(edits: Edits, setting: str) -> str:
+    files = setting_files(edits.snapshot, setting)
+    edits.note(f"memtend never writes a harness's settings. Make the change in {listed(files)}.")
+    return f"It takes effect in {listed([f'`{name}`' for name in files])}."
+
+
+def _wiki_reference(edits: Edits, path: str, filing: Filing) -> None:
+    """The project's page points at the instruction rather than repeating it."""
+    snapshot, wiki = edits.snapshot, wiki_of(edits.snapshot)
+    if wiki is None:
+        raise Refusal("There is no wiki to hold a reference")
+    name = snapshot.project.name
+    page = page_called(snapshot, fold(name), fold(page_title(edits.document(path))))
+    folder = folder_for(snapshot, wiki.path, "projects")
+    home = page.path if page else joined(folder, f"{slug(name) or 'project'}.md")
+    link = format_link(edits.short(path), path_from(home.rpartition("/")[0], path))
+    reference = f"See {link} for the instruction “{as_inert_text(fact_title(filing))}”."
+    if edits.find(home):
+        add_paragraph(edits, home, reference)
+        add_timeline(edits, home, "Referred to a new project instruction", filing.source)
+    else:
+        create_page(edits, home, name, reference, filing.source, f"The {name} project")

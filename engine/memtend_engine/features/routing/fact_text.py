@@ -1,0 +1,39 @@
+"""A fact's title and text, as they are written down."""
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.routing.filing import Case, Filing
+from memtend_engine.features.routing.schedule import without_schedule
+from memtend_engine.features.routing.titles import subject_of, title_for
+from memtend_engine.store.projections import rebased
+from memtend_engine.text.prose import contained
+from memtend_engine.text.secrets import mask_secrets
+
+_LONGEST_FACT = 100_000
+
+
+def checked(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    if not any(character.isalnum() for character in text):
+        raise Refusal("The fact is empty. Write it as a sentence.")
+    if len(text) > _LONGEST_FACT:
+        raise Refusal(f"The fact has {len(text):,} characters; the limit is {_LONGEST_FACT:,}.")
+    return text
+
+
+def fact_title(filing: Filing) -> str:
+    if filing.title:
+        return " ".join(mask_secrets(filing.title).split())
+    if filing.case in (Case.WORLD, Case.TOOL) and not filing.type:
+        return subject_of(filing.text) or "Note"
+    return title_for(without_schedule(filing.text) if filing.case is Case.SCHEDULE else filing.text) or "Note"
+
+
+def fact_body(filing: Filing, folder: str) -> str:
+    """The fact with its reasons, as a file in `folder` must spell it."""
+    old_folder = filing.taken_from.rpartition("/")[0] if filing.taken_from and folder else folder
+    return "\n\n".join(filter(None, (contained(rebased(filing.text, old_folder, folder)), reasons_of(filing))))
+
+
+def reasons_of(filing: Filing) -> str:
+    parts = (("Why", filing.why), ("How to apply", filing.how))
+    return "\n\n".join(f"**{label}:** {value}" for label, value in parts if value)
