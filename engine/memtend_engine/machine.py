@@ -17,7 +17,7 @@ from memtend_engine.harnesses.names import CLAUDE_MD
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import is_ours, loads
 from memtend_engine.matching.scores import spelling_score
-from memtend_engine.model import Document, Intent, Progress, Project, Role, Severity, Snapshot, Store, StoreKind
+from memtend_engine.model import Document, Intent, Progress, Project, Role, Severity, Store, StoreKind
 from memtend_engine.model.edits import dismiss
 from memtend_engine.model.finding import digest
 from memtend_engine.model.load import Loaded
@@ -38,8 +38,8 @@ class Survey(NamedTuple):
 
     @property
     def stores(self) -> list[Store]:
-        snapshot = self.report.snapshot if self.report else None
-        return memory_stores(snapshot) if snapshot else []
+        stores = self.report.snapshot.stores if self.report else ()
+        return [store for store in stores if store.kind is not StoreKind.INSTRUCTIONS and self.files_of(store)]
 
     @property
     def is_worth_listing(self) -> bool:
@@ -97,14 +97,6 @@ class Survey(NamedTuple):
         """Worst first: by the worst finding, then by how many decisions wait."""
         (errors, warnings), rows = self.tally, len(self.report.groups) if self.report else 0
         return not self.problem, -errors, not self.site.is_orphaned, -warnings, -(self.news or 0), -rows
-
-
-def memory_stores(snapshot: Snapshot) -> list[Store]:
-    return [store for store in snapshot.stores if store.kind is not StoreKind.INSTRUCTIONS and snapshot.members(store)]
-
-
-def sites_around(here: Project) -> list[Site]:
-    return find_sites(here)
 
 
 def survey(

@@ -3,15 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from memtend_engine.agents.gate import working_folder
-from memtend_engine.agents.remarks import (
-    WATCHED,
-    Remark,
-    dead_entries,
-    of_finding,
-    retirements,
-    stale_claims,
-    write_findings,
-)
+from memtend_engine.agents.remarks import Remark, dead_entries, of_finding, retirements, stale_claims, write_findings
 from memtend_engine.disk.state.hook_sessions import HookSession, changed_since, load_session, now, updating_session
 from memtend_engine.disk.state.memory_places import resolved, save_places
 from memtend_engine.errors import Refusal
@@ -20,6 +12,7 @@ from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, GEMINI_MD
 from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, StoreKind, is_within
 from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import shorten
+from memtend_engine.tidying.roles import TIDIED
 from memtend_engine.workspace import Workspace
 
 MOST_CHARACTERS = 1_900
@@ -111,7 +104,7 @@ class _Look:
         remarks = list(opening_remarks(snapshot, self._event.harness))
         if has_ledger(snapshot):
             remarks += distrusted_rows(with_working_tree(with_ready_history(snapshot)))
-        elif snapshot.with_role(*WATCHED):
+        elif snapshot.with_role(*TIDIED):
             prepare_history(snapshot.project)
         return remarks
 
@@ -136,7 +129,7 @@ def _after_writing(snapshot: Snapshot, paths: list[str], earlier: Mapping[str, b
 
 def _watched(snapshot: Snapshot, paths: Iterable[str]) -> list[Document]:
     found = dict.fromkeys(filter(None, map(snapshot.find, paths)))
-    return [document for document in found if document.role in WATCHED and not document.store.is_inherited]
+    return [document for document in found if document.role in TIDIED and not document.store.is_inherited]
 
 
 def _users_store(workspace: Workspace, path: str) -> tuple[Workspace, Snapshot] | None:
@@ -157,7 +150,7 @@ def _users_store(workspace: Workspace, path: str) -> tuple[Workspace, Snapshot] 
 
 def _remember_places(snapshot: Snapshot) -> None:
     root = snapshot.project.root
-    own = [d for d in snapshot.documents.values() if d.role in WATCHED]
+    own = [d for d in snapshot.documents.values() if d.role in TIDIED]
     # A store at the project's root holds the code's own Markdown too, unless it is one of memories alone.
     stores = [s.path for s in snapshot.stores if s.path != root or s.kind in (StoreKind.FACTS, StoreKind.WIKI)]
     rules = {d.folder for d in own if d.role is Role.INSTRUCTIONS and d.folder.endswith("/rules")}

@@ -12,7 +12,6 @@ from memtend_engine.store.status import Status, status_of
 from memtend_engine.store.superseded import chain_from
 from memtend_engine.text.words import shorten
 
-WATCHED = KNOWLEDGE | {Role.INDEX, Role.INSTRUCTIONS}
 STALE_RULES = ("stale-path", "stale-symbol", "stale-value", "stale-command", "stale-status", "ledger-missing-artifact")
 _TEXT_RULES = ("secret", "hidden-text", "damaged-text", "frontmatter-invalid")
 _OVERLAP_RULES = ("conflict", "duplicate", "repeats-instructions")

@@ -8,10 +8,10 @@ from memtend_engine.agents.remarks import STALE_RULES, retirements, write_findin
 from memtend_engine.audit.quotes import quote_of
 from memtend_engine.disk.write.borders import is_open, open_folders
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.names import MEMORY_FOLDER
 from memtend_engine.matching.already_written import Match, similar_to
-from memtend_engine.model import Document, Edits, Finding, Plan, Role, Snapshot, Store, StoreKind, joined
+from memtend_engine.model import Document, Edits, Finding, Plan, Role, Snapshot, StoreKind, joined
 from memtend_engine.store.age import age_days
+from memtend_engine.store.habits import shared_store
 from memtend_engine.store.status import status_of
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.secrets import mask_secrets
@@ -73,20 +73,15 @@ class AgentTools:
     def route(self, fact: str) -> Answer:
         snapshot = self._scan()
         routing = self._workspace.route(fact, snapshot)
-        try:
-            plan = routing.intent.plan(snapshot)
-            targets, notes = [self._short(change.path) for change in plan.changes], list(plan.notes)
-        except Refusal as refusal:
-            targets, notes = [], [str(refusal)]
-        suggestion = routing.suggestion
+        plan, suggestion = routing.foreseen(snapshot), routing.suggestion
         return {
             "layer": str(suggestion.case.layer),
             "case": str(suggestion.case),
             "sure": suggestion.sure,
             "reason": suggestion.reason,
-            "targets": targets,
+            "targets": [self._short(change.path) for change in plan.changes],
             "similar": [self._match(match) for match in routing.similar],
-            "notes": notes,
+            "notes": list(plan.notes),
         }
 
     def propose(self, proposals: list[dict[str, Any]]) -> Answer:
@@ -117,8 +112,9 @@ class AgentTools:
                 if "/" not in path or "\0" in path:
                     raise
                 return snapshot.new_document(joined(snapshot.project.root, path), text.encode(errors="replace"))
-        usual = Store(joined(snapshot.project.root, MEMORY_FOLDER), StoreKind.FACTS, MEMORY_FOLDER)
-        store = next((store for store in snapshot.stores_of(StoreKind.FACTS) if not store.agent), usual)
+        store = next(
+            (store for store in snapshot.stores_of(StoreKind.FACTS) if not store.agent), shared_store(snapshot)
+        )
         if not parse_header(text).present:
             text = f"---\nname: draft\ndescription: {json.dumps(shorten(text, 150), ensure_ascii=False)}\n---\n{text}\n"
         draft = snapshot.new_document(Edits(snapshot).free_path(store.path, "draft"), text.encode(errors="replace"))

@@ -8,7 +8,8 @@ from typing import Any
 from memtend_engine.version import VERSION
 
 _GROUPS = {
-    "findings": "audit fix dismiss rules",
+    "audit": "audit",
+    "findings": "fix dismiss rules",
     "memories": "list sweep verify delete",
     "history": "log undo redo purge",
     "overlaps": "dupes merge supersede",

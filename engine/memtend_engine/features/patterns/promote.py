@@ -12,7 +12,7 @@ from memtend_engine.text.patterns import Stage, candidate_line, is_note
 from memtend_engine.text.words import listed, quoted
 
 
-def set_impact(edits: Edits, entry: Holding, affects: bool) -> None:
+def _set_impact(edits: Edits, entry: Holding, affects: bool) -> None:
     path, pattern = entry.document.path, entry.pattern
     if not entry.is_memory:
         set_note(edits, path, pattern.text, pattern.stage, "impact", "framework" if affects else "")
@@ -27,7 +27,7 @@ def marking_impact(path: str, text: str, affects: bool) -> Intent:
     def edit(edits: Edits) -> None:
         lesson, entry = lesson_of(edits.snapshot, path, text)
         for each in [entry] if affects else lesson.entries:
-            set_impact(edits, each, affects)
+            _set_impact(edits, each, affects)
 
     return Intent(
         f"Mark {quoted(text)} as {'' if affects else 'not '}affecting the framework", edit, kind="mark-impact"
@@ -40,7 +40,7 @@ def promoting(path: str, text: str, *, move: bool = False, framework: bool = Fal
     def edit(edits: Edits) -> None:
         lesson, entry = lesson_of(edits.snapshot, path, text)
         if framework:
-            set_impact(edits, entry, True)
+            _set_impact(edits, entry, True)
         if lesson.records:
             edits.note(f"It is a candidate already, at {lesson.records[0].place}.")
         else:

@@ -36,6 +36,13 @@ class Routing(NamedTuple):
             raise Refusal(NOT_WRITTEN[self.filing.case])
         return filing_intent(self.filing)
 
+    def foreseen(self, snapshot: Snapshot) -> Plan:
+        """What filing it would write. Where it cannot be filed, the plan has only a note that says why."""
+        try:
+            return self.intent.plan(snapshot)
+        except Refusal as refusal:
+            return Plan("", (), (str(refusal),))
+
 
 def route_fact(snapshot: Snapshot, fact: str | Filing, case: str | None, choices: Mapping[str, Any]) -> Routing:
     """`choices` are fields of `Filing`. A star with no place makes it a typed memory."""

@@ -8,7 +8,7 @@ from memtend_engine.features.staleness.recover import distrusted
 from memtend_engine.instructions.audience import project_instructions
 from memtend_engine.instructions.index_load import index_load
 from memtend_engine.matching.topics import topics
-from memtend_engine.model import KNOWLEDGE, Document, Finding, Role, Snapshot
+from memtend_engine.model import Document, Finding, Role, Snapshot
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.search import in_focus
 from memtend_engine.store.status import Status, status_of
@@ -18,13 +18,13 @@ from memtend_engine.tidying.brief.facts import Subject, facts_about, neighbours,
 from memtend_engine.tidying.brief.task import BASELINE, RULES, TIDY
 from memtend_engine.tidying.proposals.format import Proposal
 from memtend_engine.tidying.proposals.verdicts import ACCEPTED, answer_to, verdict_on
+from memtend_engine.tidying.roles import TIDIED
 
 LONGEST_PART = 150_000
 _LONGEST_SHARED = 45_000
 _LONGEST_PREAMBLE = 35_000
 _MOST_SUBJECTS = 100
 _MOST_REMEMBERED = 30
-_BRIEFED = (Role.INDEX, Role.INSTRUCTIONS, *sorted(KNOWLEDGE))
 
 
 class Sources(NamedTuple):
@@ -63,7 +63,7 @@ def brief_parts(sources: Sources, documents: Sequence[Document], *, baseline: bo
 
 
 def worth_reading(snapshot: Snapshot) -> list[Document]:
-    own = (d for d in snapshot.with_role(*_BRIEFED) if not d.store.read_only and in_focus(snapshot, d.path))
+    own = (d for d in snapshot.with_role(*TIDIED) if not d.store.read_only and in_focus(snapshot, d.path))
     return [d for d in own if status_of(snapshot, d) is not Status.ARCHIVED]
 
 

@@ -7,7 +7,6 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.links.rename import checked_stem
 from memtend_engine.features.overlaps.merge import EditedMerge, Merge
 from memtend_engine.instructions.audience import project_instructions, started_instructions
-from memtend_engine.memo import remembered
 from memtend_engine.model import (
     KNOWLEDGE,
     TYPES,
@@ -22,23 +21,23 @@ from memtend_engine.model import (
     path_from,
 )
 from memtend_engine.model.finding import digest
-from memtend_engine.store import index_edits
 from memtend_engine.store.age import LINK_TARGET, essence
 from memtend_engine.store.archive import archiving
 from memtend_engine.store.habits import main_store
-from memtend_engine.store.index_edits import has_entry, own_entry, remove_entries, set_hook
+from memtend_engine.store.index_edits import add_entry, has_entry, own_entry, remove_entries, set_hook
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.projections import rebased
+from memtend_engine.store.secrets import secrets_in
 from memtend_engine.store.supersede import superseding
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT, Priority, format_link
 from memtend_engine.text.lines import append_block, replace_lines, splice
-from memtend_engine.text.secrets import find_secrets, mask, visible
+from memtend_engine.text.secrets import mask, visible
 from memtend_engine.text.words import counted, shorten
 from memtend_engine.tidying.proposals.format import Fields, Proposal
+from memtend_engine.tidying.roles import TIDIED
 
-_EDITABLE = KNOWLEDGE | {Role.INDEX, Role.INSTRUCTIONS}
 _WRITTEN_FIELDS = ("new", "body", "description", "hook", "title", "name")
 
 
@@ -83,19 +82,18 @@ def _require_plain_text(edits: Edits, edit: Fields) -> None:
 
 
 def _secrets(snapshot: Snapshot) -> set[str]:
-    return {secret for document in snapshot.documents.values() for secret in _secrets_in(document)}
+    return {secret for document in snapshot.documents.values() for secret in _secret_values(document)}
 
 
-@remembered
-def _secrets_in(document: Document) -> frozenset[str]:
-    return frozenset(document.text[secret.start : secret.end] for secret in find_secrets(document.text))
+def _secret_values(document: Document) -> frozenset[str]:
+    return frozenset(document.text[secret.start : secret.end] for secret in secrets_in(document))
 
 
 def _require_no_new_secret(snapshot: Snapshot, plan: Plan) -> None:
     origins = {change.path: change.moved_from for change in plan.changes if change.moved_from}
     for path, document in plan.outcome.items():
         old = snapshot.find(origins.get(path, path))
-        if document and _secrets_in(document) - (_secrets_in(old) if old else frozenset()):
+        if document and _secret_values(document) - (_secret_values(old) if old else frozenset()):
             raise Refusal(f"It would write a secret into {snapshot.project.short(path)}")
 
 
@@ -123,7 +121,7 @@ def _header(document: Document) -> str:
 
 def _editable(edits: Edits, written: str) -> Document:
     document = edits.find(path_of(edits.snapshot.project, written))
-    if document is None or document.role not in _EDITABLE:
+    if document is None or document.role not in TIDIED:
         raise Refusal(f"{shorten(written, 100)} is not one of this project's memories, wiki pages or instruction files")
     return edits.document(document.path)
 
@@ -212,7 +210,7 @@ def _entry(edits: Edits, document: Document, edit: Fields) -> None:
         remove_entries(edits, path)
         return
     if not has_entry(edits, path):
-        index_edits.add_entry(edits, path)
+        add_entry(edits, path)
     if "hook" in edit:
         set_hook(edits, path, _fitting(edit["hook"]))
     if "title" in edit:

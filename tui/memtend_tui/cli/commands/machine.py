@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from memtend_engine.errors import Refusal
-from memtend_engine.machine import Survey, UserLevel, rehoming, search_everywhere, sites_around, survey
+from memtend_engine.machine import Survey, UserLevel, find_sites, rehoming, search_everywhere, survey
 from memtend_engine.model import Change, Plan
 from memtend_engine.text.words import counted, listed
 from memtend_tui.cli.options import add_format, open_at, open_workspace
@@ -23,7 +23,7 @@ def add_stores_arguments(parser: ArgumentParser) -> None:
 def run_stores(arguments: Namespace) -> int:
     """List every store on this machine, worst first."""
     here = open_workspace(arguments).project
-    surveys = [survey(site, quick=arguments.query is not None) for site in sites_around(here)]
+    surveys = [survey(site, quick=arguments.query is not None) for site in find_sites(here)]
     surveys = sorted((one for one in surveys if one.is_worth_listing), key=lambda one: one.rank)
     if arguments.query is not None:
         return _search(surveys, arguments)

@@ -69,14 +69,14 @@ def _described(lesson: Lesson) -> dict[str, Any]:
 
 
 def add_promote_arguments(parser: ArgumentParser) -> None:
-    add_pattern_argument(parser)
+    _add_pattern_argument(parser)
     parser.add_argument("--move", action="store_true", help="also take it out of every agent's active patterns")
     parser.add_argument("--framework", action="store_true", help="mark it as affecting the framework")
 
 
 def run_promote(arguments: Namespace) -> int:
     """Record a pattern as a promotion candidate."""
-    return write_pattern(
+    return _write_pattern(
         arguments,
         lambda e: promoting(e.document.path, e.pattern.text, move=arguments.move, framework=arguments.framework),
         evidence=True,
@@ -84,7 +84,7 @@ def run_promote(arguments: Namespace) -> int:
 
 
 def add_elevate_arguments(parser: ArgumentParser) -> None:
-    add_pattern_argument(parser)
+    _add_pattern_argument(parser)
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("--section", metavar="TITLE", help="a heading of CLAUDE.md; accents and case do not count")
     where.add_argument("--rule", metavar="NAME", help="the file .claude/rules/NAME.md, created if need be")
@@ -94,7 +94,7 @@ def add_elevate_arguments(parser: ArgumentParser) -> None:
 def run_elevate(arguments: Namespace) -> int:
     """Put a pattern into a project-owned section of CLAUDE.md, or into a rule."""
     to = Destination(arguments.section) if arguments.rule is None else Destination(arguments.rule, is_rule=True)
-    return write_pattern(arguments, lambda e: elevating(e.document.path, e.pattern.text, to, retire=arguments.retire))
+    return _write_pattern(arguments, lambda e: elevating(e.document.path, e.pattern.text, to, retire=arguments.retire))
 
 
 def add_archive_arguments(parser: ArgumentParser) -> None:
@@ -144,12 +144,12 @@ def run_sections(arguments: Namespace) -> int:
     return 0
 
 
-def add_pattern_argument(parser: ArgumentParser) -> None:
+def _add_pattern_argument(parser: ArgumentParser) -> None:
     parser.add_argument("place", metavar="FILE:LINE", help="a bullet of an agent's MEMORY.md, or a subagent's memory")
     add_write_options(parser)
 
 
-def write_pattern(arguments: Namespace, choose: Callable[[Holding], Intent], *, evidence: bool = False) -> int:
+def _write_pattern(arguments: Namespace, choose: Callable[[Holding], Intent], *, evidence: bool = False) -> int:
     """The line is read once. If an agent then shifts the lines, the plan follows the pattern's words."""
     workspace = open_workspace(arguments)
     snapshot = workspace.scan(evidence=False)

@@ -90,21 +90,17 @@ def _routing(workspace: Workspace, snapshot: Snapshot, arguments: Namespace) -> 
 
 def _explain(snapshot: Snapshot, arguments: Namespace, routing: Routing) -> None:
     _, suggestion, similar = routing
-    plan, obstacle = Plan("", ()), ""
-    try:
-        plan = routing.intent.plan(snapshot)
-    except Refusal as refusal:
-        obstacle = str(refusal)
+    plan = routing.foreseen(snapshot)
     if arguments.format == "json":
-        _say_json(routing, Plan("", (), (obstacle,)) if obstacle else plan)
+        _say_json(routing, plan)
         return
     case = suggestion.case
     say((f"{case.layer}: {case}", "bold"), f" ({'sure' if suggestion.sure else 'unsure'}): {suggestion.reason}")
     if similar:
         say(("Already written down?", "yellow"))
         say_table([(f"  {m.score}%", f"{shown_path(m.path)}:{m.line}", shorten(m.text, 80)) for m in similar])
-    if obstacle:
-        say(obstacle)
+    if not plan.changes:
+        say(" ".join(plan.notes) or "Nothing to change.")
         return
     effect = impact(snapshot, plan)
     say(("Would write:", "bold"))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.preferences import SharedPreference
-from memtend_engine.machine import Survey, UserLevel, sites_around, survey
+from memtend_engine.machine import Survey, UserLevel, find_sites, survey
 from memtend_engine.model import Project
 from memtend_engine.model.project import Site
 from memtend_tui.jobs import Cancelled, Job
@@ -30,7 +30,7 @@ class Surveyor:
 
     def _run(self, job: Job) -> None:
         try:
-            self.sites = sites_around(self._here)
+            self.sites = find_sites(self._here)
             self._survey(job, self.sites, "reading", quick=True)
             self.offers = UserLevel(self._here).offers(list(self.surveys.values()))
             worth = sorted((one for one in self.surveys.values() if one.is_worth_listing), key=lambda one: one.rank)
