@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import Alignment, Piece, Standing, are_framed_apart, left_out
-from memtend_engine.features.overlaps.inner_links import without_links_to
+from memtend_engine.features.overlaps.merge_links import with_links_told_apart, without_links_to
 from memtend_engine.features.overlaps.merge_text import combined, without
 from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
@@ -13,7 +13,10 @@ from memtend_engine.store.entry_wording import title_of
 from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, set_priority
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_links
+from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.status import is_retired, status_of
+from memtend_engine.store.supersede import supersede
+from memtend_engine.store.superseded import marks
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT, rank
@@ -80,7 +83,7 @@ def merging(keep: str, *others: str, description: str = "", hook: str = "") -> I
 
 def aligned(snapshot: Snapshot, keep: Document, other: Document) -> Alignment:
     """The two as they would read in the survivor's file."""
-    titles = {document.path: _section_title(snapshot, document) for document in (keep, other)}
+    titles = _titles(snapshot, keep, other)
     ours, theirs = (without_links_to(snapshot, document, titles) for document in (keep, other))
     if not other.body.strip() and other.description:  # it is all that the memory says
         theirs = f"{theirs.rstrip()}\n\n{other.description}\n"
@@ -140,14 +143,16 @@ def _fold(edits: Edits, keep: Document, other: Document, choice: MergeChoice | N
     ours, theirs = alignment.pieces()
     choice = choice or usual_choice(ours, theirs)
     chosen = _as_chosen(alignment, ours, theirs, choice)
-    text = combined(chosen, *(_section_title(edits.snapshot, document) for document in (keep, other)))
+    titles = _titles(edits.snapshot, keep, other)
+    text = combined(chosen, *titles.values())
     if other.description and not keep.description:
         text = set_field(text, "description", other.description)
     edits.write(keep.path, text)
-    retarget_links(edits, other.path, keep.path)
+    _relink(edits, keep, other, titles)
     _inherit_entry(edits, keep, other)
     remove_entries(edits, other.path)
     edits.delete(other.path)
+    _inherit_successions(edits, keep, other)
     _note_what_changes(edits, keep, other)
     staying = {piece.sentence.text for piece in ours if piece.key not in choice.dropped}
     for piece in theirs if is_final else ():
@@ -175,10 +180,32 @@ def _as_chosen(alignment: Alignment, ours: list[Piece], theirs: list[Piece], cho
     return chosen
 
 
+def _titles(snapshot: Snapshot, keep: Document, other: Document) -> dict[str, str]:
+    return {document.path: _section_title(snapshot, document) for document in (keep, other)}
+
+
 def _section_title(snapshot: Snapshot, document: Document) -> str:
     entry = entries(snapshot).get(document.path)
     listed_as = entry.line.title if entry and entry.is_own_entry else ""
     return listed_as if " " in listed_as else title_of(document)
+
+
+def _relink(edits: Edits, keep: Document, other: Document, titles: dict[str, str]) -> None:
+    snapshot = edits.snapshot
+    citers = {citer for path in titles for citer in cited_by(snapshot).get(path, ())} - titles.keys()
+    for citer in map(edits.document, sorted(citers)):
+        text = with_links_told_apart(snapshot, citer, keep.path, titles)
+        if text != citer.text and not citer.store.read_only:
+            edits.write(citer.path, text, keep_age=True)
+    retarget_links(edits, other.path, keep.path)
+
+
+def _inherit_successions(edits: Edits, keep: Document, other: Document) -> None:
+    """A "Supersedes" counts only in the header or the opening, so what it retired would be live again."""
+    for path, mark in marks(edits.snapshot).items():
+        is_ours = mark.path in (keep.path, other.path)
+        if is_ours and path not in (keep.path, other.path) and path not in marks(edits.result()):
+            supersede(edits, path, keep.path)
 
 
 def _inherit_entry(edits: Edits, keep: Document, other: Document) -> None:

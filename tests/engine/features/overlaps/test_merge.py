@@ -4,6 +4,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import Standing, toggled
 from memtend_engine.features.overlaps.merge import EditedMerge, Merge, MergeChoice, aligned, merging
 from memtend_engine.matching.losses import losses
+from memtend_engine.store.superseded import marks
 from support import INDEX, MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
@@ -129,6 +130,57 @@ def test_text_that_would_change_its_meaning_gets_a_section(box, one, other, resu
 )
 def test_unticking_strands_nothing(box, other, untick, result):
     assert merged(box, "Start.", other, untick) == f"Start.\n\n{result}"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("As [[gone]] says, dig.", "As [[keep]] says, dig."),
+        ("See [[keep]] and [[gone]].", "See [[keep]]."),
+        ("Related: [[gone]], [[x]], [[keep]]", "Related: [[keep]], [[x]]"),
+        ("See [[keep]], [[x]] and [[gone]].", "See [[keep]], [[x]]."),
+        ("- [[keep]]\n- [[x]]\n- [[gone]]\n- [[y]]", "- [[keep]]\n- [[x]]\n- [[y]]"),
+        ("Before:\n- [[keep]]\n\nAfter:\n- [[gone]]", "Before:\n- [[keep]]\n\nAfter:\n- [[keep]]"),
+        ("- [[keep]]\n- [[gone]]\n  - in May", "- [[keep]]\n- [[keep]]\n  - in May"),
+        ("Unlike [[keep]], [[gone]] is dry.", "Unlike [[keep]], “Gone” in [[keep]] is dry."),
+        ("Dig. This supersedes [[gone]] for pears.", "Dig. This supersedes “Gone” in [[keep]] for pears."),
+        ("Dig, which replaces [[keep]].", "Dig, which replaces “Keep” in [[keep]]."),
+        ("Dig; [[gone]] is wrong.", "Dig; “Gone” in [[keep]] is wrong."),
+        ("Dig. It was replaced by [[gone]].", "Dig. It was replaced by [[keep]]."),
+        ("SUPERSEDED by [[gone]], not [[keep]]", "SUPERSEDED by [[keep]], not [[keep]]"),
+        ("See [[keep]] and [[gone#Pears]].", "See [[keep]] and [[keep#Pears]]."),
+    ],
+)
+def test_a_third_memory_says_what_it_said_before(box, before, after):
+    third = box.memory("third", "Other notes", before)
+    intent = merging(box.memory("keep", "Notes", "Ash."), box.memory("gone", "Notes", "Elm."))
+    snapshot = box.snapshot()
+    assert losses(snapshot, intent.plan(snapshot)) == []
+    box.do(intent)
+    assert box.read(third).endswith(f"---\n\n{after}\n")
+
+
+@pytest.mark.parametrize(
+    ("stem", "before", "after"),
+    [
+        ("third", "related: [keep, x, gone]\n", "related: [keep, x]\n"),
+        ("third", 'related:\n  - "[[gone]]"\n  - "[[keep]]"\n', 'related:\n  - "[[keep]]"\n'),
+        ("keep", "related: [gone, x]\n", "related: [x]\n"),
+        ("keep", "related: gone\n", ""),
+    ],
+)
+def test_a_header_lists_the_survivor_once_and_never_in_itself(box, stem, before, after):
+    keep, gone = box.memory("keep", "Notes", "Ash."), box.memory("gone", "Notes", "Elm.")
+    path = box.write(f"{MEMORY}/{stem}.md", f"---\n{before}description: Notes\n---\n\nAsh.\n")
+    box.do(merging(keep, gone))
+    assert box.read(path).startswith(f"---\n{after}description: Notes\n---\n")
+
+
+def test_what_a_merged_memory_superseded_stays_superseded(box):
+    old = box.memory("old", "Old notes", "Oak.")
+    keep = box.memory("keep", "Notes", "Ash.\n\n## Pears\n\nWait.")
+    box.do(merging(keep, box.memory("gone", "Notes", "# Elms\n\nSupersedes [[old]].\n\nElm.")))
+    assert marks(box.snapshot())[old].successor == keep
 
 
 def test_a_line_under_another_heading_is_not_shown_as_shared(box):

@@ -1,0 +1,124 @@
+"""The links that a merge would make needless or false, once two names lead to one file."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
+
+from memtend_engine.matching.wording import only_points
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.store.resolver import references, resolver
+from memtend_engine.store.superseded import marks
+from memtend_engine.text.lines import Replacement, replace_lines, splice
+from memtend_engine.text.links import Link
+from memtend_engine.text.sentences import Sentence, find_sentences
+
+_GONE = "\0"
+_JOINT = r"(?:[,;·]| and| ·)"
+_NEXT_POINTER = re.compile(r"[ \t]*\n?[ \t]*(?:[-*+] +)?")
+_HAS_MORE_UNDER_IT = re.compile(r"(\s*)[-*+] .*\n+\1[ \t]+\S")
+_VERDICT = re.compile(
+    r"(?i)\b(?:(?:super[sc]ed|replac|overrid|overrul|obsolet|retir|revers|invalidat|deprecat)(?:es|ing)"
+    r"|(?:contradict|correct|retract|amend)(?:s|ing)|ignore|disregard|instead of|obsolete|outdated|stale|wrong"
+    r"|(?:super[sc]eded|replaced|overridden|deprecated|retired)(?![\s*_]+by[\s*_:]+(?:\[|`mem:)))\b"
+)
+
+
+def without_links_to(snapshot: Snapshot, document: Document, titles: Mapping[str, str]) -> str:
+    """For a memory that is being merged. `titles` are by path, and in prose each stands for a link to its file."""
+    inner = _links_among(snapshot, document, titles)
+    changes: list[Replacement] = []
+    for sentence, links in _sentences(document) if inner else ():
+        going = [link for link in links if link in inner]
+        if going and _is_bare(document, sentence):
+            changes.append(_without_pointers(document.text, sentence, links, going, changes))
+        else:
+            changes += [(link.start, link.end, link.label or f"“{titles[inner[link]]}”") for link in going]
+    return _without_in_header(document, splice(document.text, changes), lambda _: list(inner))
+
+
+def with_links_told_apart(snapshot: Snapshot, citer: Document, keep: str, titles: Mapping[str, str]) -> str:
+    """For any other file, before its links follow the merge.
+
+    A list of pointers names the survivor once. Prose that names both memories, or that passes a verdict on one, says
+    which part of the survivor it means.
+    """
+    text, cited = citer.text, _links_among(snapshot, citer, titles)
+    # The line that retires a memory, or names its successor, is only understood while it stays as it is.
+    marked = {m.line for old, m in marks(snapshot).items() if m.path == citer.path and old in (keep, citer.path)}
+    changes: list[Replacement] = []
+    listed_until = None
+    for sentence, links in _sentences(citer):
+        ours = [link for link in links if link in cited]
+        if _is_bare(citer, sentence):
+            is_listed = listed_until is not None and bool(_NEXT_POINTER.fullmatch(text, listed_until, sentence.start))
+            if going := ours[not is_listed :]:
+                changes.append(_without_pointers(text, sentence, links, going, changes))
+            listed_until = sentence.end if ours or is_listed else None
+        elif sentence.line not in marked:
+            is_verdict = _VERDICT.search(_prose(text, sentence, links))
+            names_both = len({cited[link] for link in ours}) > 1
+            told = (k for k in ours if is_verdict or (names_both and cited[k] != keep and not k.label))
+            changes += [(link.start, link.start, f"“{titles[cited[link]]}” in ") for link in told]
+    return _without_in_header(citer, splice(text, changes), lambda links: [k for k in links if k in cited][1:])
+
+
+def _links_among(snapshot: Snapshot, document: Document, paths: Mapping[str, str]) -> dict[Link, str]:
+    """A link to a section still tells what it means, and is left alone."""
+    resolve = resolver(snapshot).resolve
+    return {k: path for k in references(document) if not k.anchor and (path := resolve(document, k) or "") in paths}
+
+
+def _sentences(document: Document) -> Iterator[tuple[Sentence, list[Link]]]:
+    for sentence in find_sentences(document.text, document.header.end):
+        yield sentence, [link for link in document.links if sentence.start <= link.start and link.end <= sentence.end]
+
+
+def _prose(text: str, sentence: Sentence, links: list[Link]) -> str:
+    """With an empty link for each link, since a file's name passes no verdict."""
+    at = sentence.start
+    return splice(text[at : sentence.end], [(link.start - at, link.end - at, "[]") for link in links])
+
+
+def _is_bare(document: Document, sentence: Sentence) -> bool:
+    """Links and nothing more, with nothing under them that would pass to the item above."""
+    start = document.text.rfind("\n", 0, sentence.start) + 1
+    is_parent = sentence.start == sentence.block.text_start and _HAS_MORE_UNDER_IT.match(document.text, start)
+    return only_points(sentence.text) and not sentence.text.endswith(":") and not is_parent
+
+
+def _without_pointers(
+    text: str, pointers: Sentence, links: list[Link], going: list[Link], earlier: list[Replacement]
+) -> Replacement:
+    if going == links:
+        return *_with_its_gap(text, pointers, earlier[-1][1] if earlier else 0), ""
+    at = pointers.start
+    bare = splice(text[at : pointers.end], [(link.start - at, link.end - at, _GONE) for link in going])
+    return at, pointers.end, re.sub(rf"{_JOINT}?\s*{_GONE}", "", re.sub(rf"{_GONE}{_JOINT}\s*", "", bare))
+
+
+def _with_its_gap(text: str, sentence: Sentence, least: int) -> tuple[int, int]:
+    block = sentence.block
+    if sentence.start > block.text_start:
+        return max(len(text[: sentence.start].rstrip()), least), sentence.end
+    if text[sentence.end : block.end].strip():
+        return sentence.start, len(text) - len(text[sentence.end :].lstrip())
+    is_apart = text.endswith("\n\n", 0, block.start) and not text[block.end + 1 : block.end + 2].strip("\n")
+    return max(block.start - is_apart, least), block.end + 1
+
+
+def _without_in_header(document: Document, text: str, needless: Callable[[list[Link]], list[Link]]) -> str:
+    """`text` has the document's header. Only a field that is a plain list of links, such as `related`, is changed."""
+    for field in reversed(document.header.fields):
+        links = [link for link in references(document) if field.line <= link.line <= field.last_line]
+        gone = [link in needless(links) for link in links]
+        written = "\n".join(document.lines[field.line - 1 : field.last_line]).partition(":")[2]
+        letters = sum(map(str.isalnum, "".join(document.text[link.start : link.end] for link in links)))
+        if not any(gone) or sum(map(str.isalnum, written)) != letters:
+            continue
+        if all(gone):
+            text = replace_lines(text, field.line, field.last_line, [])
+            continue
+        first = gone.index(False)
+        cuts = [(before.end, link.end, "") for before, link in pairwise(links[first:]) if gone[links.index(link)]]
+        text = splice(text, [(links[0].start, links[first].start, ""), *cuts])
+    return text
