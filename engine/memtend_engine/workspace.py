@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from memtend_engine.features.overlaps.listing import Overlap
     from memtend_engine.features.routing.filing import Filing
     from memtend_engine.features.routing.request import Routing
-    from memtend_engine.matching.losses import Loss
+    from memtend_engine.matching.lost_text import Loss
 
 _ATTEMPTS = 8
 

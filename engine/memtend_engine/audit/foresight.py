@@ -2,13 +2,9 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from memtend_engine.audit.run import audit
 from memtend_engine.model import Document, Finding, Plan, Progress, Severity, Snapshot
-
-if TYPE_CHECKING:
-    from memtend_engine.matching.losses import Loss
 
 # Above this, comparing every text again would take longer than a user waits for a preview.
 _MOST_FOR_SLOW_RULES = 1_000
@@ -45,12 +41,6 @@ def new_warnings(
         elif old is None or (is_touched and not _warns(old)) or len(finding.related) > len(old.related):
             added.append(finding)
     return added
-
-
-def loss_in_words(loss: "Loss") -> str:
-    if loss.now_under:
-        return f"{loss.text} (it would stand under “{loss.now_under}”)"
-    return f"“{loss.part}” from “{loss.text}”" if loss.part else loss.text
 
 
 def _warns(finding: Finding) -> bool:

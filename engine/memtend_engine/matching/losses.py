@@ -6,20 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
+from memtend_engine.matching.lost_text import Fate, Loss, moved, removed
 from memtend_engine.matching.negation import NEGATOR, inverts_its_list
 from memtend_engine.matching.passages import are_read_apart
-from memtend_engine.matching.sayings import LINK, Kind, Saying, loose_words, sayings
+from memtend_engine.matching.sayings import LINK, Saying, loose_words, sayings
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.wording import comparable_words, only_points
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Plan, Role, Snapshot
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.links import find_links
-from memtend_engine.text.secrets import find_secrets, mask, mask_secrets
+from memtend_engine.text.outline import outline, title_of
 from memtend_engine.text.words import counted
 
 Words = tuple[str, ...]
 _CONDITION = re.compile(r"(?i)\b(?:if|when|only|unless|until|before|after|during|except)\b|^\W*(?:for|on|in|to)\b")
+_COUNT = re.compile(r"\(\d{1,3}(?: \w+)?\)\W*$")
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SUMMARIES = ("description", "hook")
 _REWORDED = 0.6
@@ -28,32 +30,19 @@ _MOST_PROBES = 200
 _OPENING_SAYINGS = 12
 
 
-class Loss(NamedTuple):
-    """A piece of text, and where it stood before the plan. Secrets in it are masked."""
-
-    path: str
-    line: int
-    text: str
-    kind: Kind = "sentence"
-    part: str = ""
-    """The only words of it that go, where the rest stays."""
-    now_under: str = ""
-    """Where the words stay but may mean something else: the heading or lead-in that they would stand under."""
-
-
 class _Found(NamedTuple):
     document: Document
     saying: Saying
 
 
 def losses(snapshot: Snapshot, plan: Plan) -> list[Loss]:
-    """In the order of the plan's files. A move, a repointed link and a renamed file lose nothing."""
+    """The gravest fate first, and then in the order of the plan's files. A plain move or rename loses nothing."""
     origins = {change.moved_from: change.path for change in plan.changes if change.moved_from}
     gone: list[_Found] = []
     fresh: list[_Found] = []
     unread: list[Loss] = []
-    moved = set(origins.values())
-    for path in (path for path in plan.outcome if path not in moved):
+    arrivals = set(origins.values())
+    for path in (path for path in plan.outcome if path not in arrivals):
         old, new = snapshot.documents.get(path), plan.outcome.get(origins.get(path, path))
         if old and old.problem and not new:
             unread.append(Loss(path, 1, f"{counted(old.size, 'byte')} that cannot be read as text", "file"))
@@ -71,7 +60,7 @@ def losses(snapshot: Snapshot, plan: Plan) -> list[Loss]:
     for found in missing:
         if not any(twin.path in copies for twin in after.twins(others, found)):
             once.setdefault((found.saying.text, found.saying.context), found)
-    return [*unread, *map(after.loss, once.values())]
+    return sorted([*unread, *map(after.loss, once.values())], key=lambda loss: list(Fate).index(loss.fate))
 
 
 def _is_telling(found: _Found) -> bool:
@@ -130,12 +119,28 @@ class _Places:
     def near(self, words: Words) -> Sequence[tuple[Words, _Found]]:
         return min((self._by_word.get(word, ()) for word in words), key=len, default=())
 
-    def holding(self, words: Words, *, whole: bool) -> Iterator[_Found]:
+    def holding(self, words: Words, *, whole: bool, after: Words = ()) -> Iterator[_Found]:
+        """A run does not count behind a negation, unless it stood behind one already, in the words `after`."""
         run = f"\0{chr(0).join(words)}\0"
         for theirs, found in self.near(words):
             before, held, _ = f"\0{chr(0).join(theirs)}\0".partition(run)
-            if theirs == words or (held and not whole and not NEGATOR.search(" ".join(before.split("\0")[-3:]))):
+            if theirs == words or (held and not whole and (_denies(after) or not _denies(before.split("\0")))):
                 yield found
+
+
+def _denies(before: Sequence[str]) -> bool:
+    return bool(NEGATOR.search(" ".join(before[-3:])))
+
+
+def _runs(words: Words) -> list[tuple[Words, Words]]:
+    """What stands between the links, each with the words before it. An "and" only joins two links."""
+    runs, at = [], 0
+    for is_link, group in groupby(words, LINK.__eq__):
+        run = tuple(group)
+        if not is_link and (run != ("and",) or not 0 < at < len(words) - 1):
+            runs.append((run, words[:at]))
+        at += len(run)
+    return runs or [(words, ())]
 
 
 class _After:
@@ -152,14 +157,24 @@ class _After:
 
     def keeps(self, old: _Found) -> bool:
         # A link may have become plain words, so only what stands between the links has to be there.
-        words, is_code = old.saying.loose_words, old.saying.kind == "code"
-        runs = [tuple(run) for is_link, run in groupby(words, LINK.__eq__) if not is_link] or [words]
-        holders = set.intersection(*(set(self._fresh.holding(run, whole=is_code and len(runs) == 1)) for run in runs))
-        if any(self._is_moved(old, new) for new in holders):
+        runs = _runs(old.saying.loose_words)
+        whole = old.saying.kind == "code" and len(runs) == 1
+        holders = set.intersection(*(set(self._fresh.holding(run, whole=whole, after=after)) for run, after in runs))
+        if any(self._is_moved(old, new) for new in holders) or self._is_recorded(old) or self._is_recounted(old):
             return True
         if self._all is None:
             self._all = _Places(_Found(d, s) for d in self._plan.outcome.values() if d for s in sayings(d))
         return any(self.twins(self._all, old))
+
+    def _is_recorded(self, old: _Found) -> bool:
+        """An archived memory keeps its index line, word for word."""
+        near = self._fresh.near(old.saying.loose_words) if old.saying.kind == "hook" else ()
+        return any(new.saying.kind == "field" and old.saying.text in new.saying.text for _, new in near)
+
+    def _is_recounted(self, old: _Found) -> bool:
+        was, written = old.saying, self._fresh_at.get(old.document.path, ())
+        headings = (now for now in written if now.kind == "heading" and _COUNT.search(now.text))
+        return was.kind == "heading" and any(_uncounted(now.text) == _uncounted(was.text) for now in headings)
 
     def twins(self, places: _Places, old: _Found) -> Iterator[Document]:
         """The files in which text that was there anyway says the same."""
@@ -183,8 +198,13 @@ class _After:
         if any(inverts_its_list(lead) or _CONDITION.search(lead) for lead in added):
             return False
         # A notice that the plan puts on a file is meant for its text; another file's warning is not.
-        if len(now.warnings) > len(was.warnings) and not is_same_file and was.kind not in _SUMMARIES:
+        is_warned = len(now.warnings) > len(was.warnings) and not is_same_file and was.kind not in _SUMMARIES
+        if is_warned and not all(_came_along(warning, old) for warning in now.warnings):
             return False
+        if now.headings[:1] == (_title(old.document),):  # a line above a title makes it a heading like any other
+            now = now._replace(headings=now.headings[1:])
+        elif was.headings and not now.headings and _uncounted(was.headings[-1]) == _uncounted(new.document.description):
+            now = now._replace(headings=was.headings[-1:])  # a section has become a memory
         if self._is_same(was.headings[-1:], now.headings[-1:]) or old.document.role is Role.AGENT:
             return True
         # A section that is made for the text bears the text's own title, such as "Never force a push".
@@ -213,7 +233,8 @@ class _After:
 
     def _is_touched_up(self, old: str, new: str) -> bool:
         was, now = loose_words(old), loose_words(new)
-        if comparable_words(old) == comparable_words(new):
+        is_recounted = was in self._gone_words and _uncounted(old) == _uncounted(new)
+        if is_recounted or comparable_words(old) == comparable_words(new):
             return True
         return (
             was in self._gone_words
@@ -224,38 +245,24 @@ class _After:
 
     def loss(self, old: _Found) -> Loss:
         document, saying = old
-        text, under = _masked(document, saying.text), ""
         if new := next(self._fresh.holding(saying.loose_words, whole=True), None):
-            added = (lead for lead in reversed(new.saying.context) if lead not in saying.context)
-            under = _masked(new.document, next(added, "") or (new.document.file_name, *new.saying.context)[-1])
-        written = self._fresh_at.get(self._origins.get(document.path, document.path), [])
-        part = "" if new else _part_that_goes(saying, text, written)
-        return Loss(document.path, saying.line, text, saying.kind, part, under)
+            warnings = tuple(it for it in new.saying.warnings if it in saying.warnings or not _came_along(it, old))
+            return moved(document, saying, new.document, new.saying._replace(warnings=warnings))
+        path = self._origins.get(document.path, document.path)
+        return removed(document, saying, self._plan.outcome.get(path), self._fresh_at.get(path, []))
 
 
-def _masked(document: Document, text: str) -> str:
-    """A secret may only be known for one by what stands around it in the file."""
-    for secret in _secrets(document):
-        text = text.replace(secret, mask(secret))
-    return mask_secrets(text)
+def _uncounted(heading: str) -> Words:
+    """Its words without a closing count of what it lists, as in "Concepts (4)"."""
+    return comparable_words(_COUNT.sub("", heading))
 
 
 @remembered
-def _secrets(document: Document) -> list[str]:
-    return [word for found in find_secrets(document.text) for word in document.text[found.start : found.end].split()]
+def _title(document: Document) -> str:
+    title = title_of(outline(document.text, document.header.end))
+    return title.words if title else ""
 
 
-def _part_that_goes(old: Saying, masked: str, written: list[Saying]) -> str:
-    """The middle of a saying whose start and end are most of one that the plan writes."""
-    was = old.text.split()
-    for new in written if len(written) <= _MOST_PROBES else (new for new in written if new.line == old.line):
-        now = new.text.split()
-        head = _common_start(was, now)
-        tail = _common_start(was[head:][::-1], now[head:][::-1])
-        if new.kind == old.kind and (head + tail) * 2 > len(now) and head + tail < len(was):
-            return " ".join(masked.split()[head : len(was) - tail])
-    return ""
-
-
-def _common_start(one: list[str], other: list[str]) -> int:
-    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+def _came_along(warning: str, old: _Found) -> bool:
+    """It stood above the text before, and only reads as a warning now that it opens a file."""
+    return any(s.text == warning and s.line <= old.saying.line for s in sayings(old.document))

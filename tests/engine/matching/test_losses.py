@@ -3,9 +3,11 @@ import pytest
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.features.overlaps.merge import merging
 from memtend_engine.matching.losses import losses
+from memtend_engine.matching.lost_text import Fate
 from memtend_engine.model import Intent
 from memtend_engine.store.archive import archiving, unarchiving
 from memtend_engine.store.memory_edits import deletion
+from memtend_tui.demo.write import write_demo
 from support import INDEX, MEMORY
 
 
@@ -28,6 +30,8 @@ def lost_by_writing(box, old, new):
         ("Run `bin/old.sh` first:\n\n- Oil it", "Run `tools/new.sh` first:\n\n- Oil it"),
         ("Oil the saw.", "SUPERSEDED by [[x]]\n\nOil the saw."),
         ("Oil the saw.\n\nOil the saw.", "Oil the saw."),
+        ("## Saws (1)\n\n- The bow saw", "## Saws (2)\n\n- The bow saw\n- The rip saw"),
+        ("See [[a]] (it is not), [[b]] (the rest).", "See [[a]] (it is not), [[c]] (the rest)."),
     ],
 )
 def test_what_is_no_loss(box, old, new):
@@ -44,12 +48,51 @@ def test_what_is_no_loss(box, old, new):
         ("- Oil it\n\nNever:\n- Burn it", "Never:\n- Burn it\n- Oil it", "Oil it", "", "Never:"),
         ("## A\nOil it.\n## B\nOil it.\nRest.", "## A\nOil it.\n## B\nRest.", "Oil it.", "", ""),
         ("## A\nOil it.\n## B\nRest.", "## A\n## B\nRest.\nOil it.", "Oil it.", "", "B"),
+        ("[[saws]] works well.", "[[saws]] never works well.", "[[saws]] works well.", "", ""),
+        ("## Saws (2019)", "## Saws (2020)", "Saws (2019)", "", ""),
         ("Hi.\n\n```\nrm -r cache\n```", "Hi.", "``` rm -r cache ```", "", ""),
     ],
 )
 def test_what_is_lost(box, old, new, text, part, now_under):
     [loss] = lost_by_writing(box, old, new)
     assert (loss.text, loss.part, loss.now_under) == (text, part, now_under)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("Keep 4 saws sharp.", "Keep 8 saws sharp.", "Changes: “4” to “8” in “Keep 4 saws sharp.”"),
+        ("Oil the big saw.", "Oil the big red saw.", "Changes: “Oil the big saw.”, by adding “red”"),
+        ("Oil the old saw.", "Oil the saw.", "Removes, and kept nowhere else: “old” from “Oil the old saw.”"),
+        ("Never:\n- Burn it", "Never:\n- Rest\n\nBurn it", f"{Fate.MOVED}: Burn it (it would leave “Never:”)"),
+    ],
+)
+def test_only_text_that_goes_is_said_to_be_removed(box, old, new, said):
+    assert [f"{loss.fate}: {loss.in_words}" for loss in lost_by_writing(box, old, new)] == [said]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It pushes with ghp_" + "A1b2C3d4e" * 4 + " at night.",
+        "password: Qu1nce" + "-Jelly!",
+        "-----BEGIN RSA PRIVATE " + f"KEY-----\n{'A1b2C3d4' * 8}\n-----END RSA PRIVATE KEY-----",
+    ],
+)
+def test_a_redacted_secret_is_named_as_that(box, text):
+    box.memory("keys", "Keys", text)
+    [finding] = box.findings("secret")
+    assert {loss.fate for loss in lost(box, finding.fixes[0])} == {Fate.REDACTED}
+
+
+def test_a_generated_copy_is_refreshed_unless_someone_has_edited_it(box):
+    write_demo(str(box.root), str(box.home))
+    [finding] = box.findings("projection-drift")
+    assert [loss.fate for loss in lost(box, finding.fixes[0])] == [Fate.REFRESHED]
+    box.write(finding.path, box.read(finding.path).replace("a sailing.", "a sailing. Ring the harbour first."))
+    [finding] = box.findings("projection-drift")
+    refresh = next(fix for fix in finding.fixes if fix.kind == "refresh")
+    assert "Ring the harbour first." in [loss.text for loss in lost(box, refresh) if loss.is_grave]
 
 
 def test_a_deleted_memory_loses_only_what_no_other_file_says(box):
@@ -71,6 +114,12 @@ def test_archiving_and_restoring_lose_nothing(box):
     assert lost(box, archiving([path])) == []
     box.do(archiving([path]))
     assert lost(box, unarchiving([box.path(f"{MEMORY}/archive/yard.md")])) == []
+
+
+def test_archiving_loses_neither_a_summary_behind_a_negation_nor_text_under_a_title(box):
+    path = box.write(f"{MEMORY}/yard.md", "# Rake instead of blowing\n\nStart at the gate.\n")
+    box.write(INDEX, "- [Rake, do not](yard.md) — How the yard is cleared\n")
+    assert lost(box, archiving([path])) == []
 
 
 def test_secrets_stay_masked(box):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache
 
-from memtend_engine.audit.foresight import loss_in_words, new_warnings
+from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Intent, Operation, Plan, Snapshot, is_within
 from memtend_engine.model.plan import Guard, Guarded, Objection
@@ -66,10 +66,11 @@ def write(
 def say_losses(snapshot: Snapshot, plan: Plan) -> None:
     from memtend_engine.matching.losses import losses
 
-    if lost := losses(snapshot, plan):
-        say(("Removes, and kept nowhere else:", "red"))
-    for loss in lost[:_MOST_LOSSES]:
-        say(f"  {shown_path(loss.path)}:{loss.line}  {' '.join(loss_in_words(loss).split())}")
+    lost = losses(snapshot, plan)
+    for n, loss in enumerate(lost[:_MOST_LOSSES]):
+        if not n or loss.fate != lost[n - 1].fate:
+            say((f"{loss.fate}:", "red" if loss.is_grave else "yellow"))
+        say(f"  {shown_path(loss.path)}:{loss.line}  {' '.join(loss.in_words.split())}")
     if lost[_MOST_LOSSES:]:
         say(f"  and {len(lost) - _MOST_LOSSES:,} more, in the diff below")
 

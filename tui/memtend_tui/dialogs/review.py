@@ -17,7 +17,7 @@ from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.screens import Dialog, Hints
 
 if TYPE_CHECKING:
-    from memtend_engine.matching.losses import Loss
+    from memtend_engine.matching.lost_text import Loss
 
 _MOST_LOSSES = 12
 

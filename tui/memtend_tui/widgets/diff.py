@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from memtend_engine.audit.foresight import loss_in_words
 from memtend_engine.model import Finding, Plan, Project, Snapshot, StoreKind, is_within, relative
 from memtend_engine.model.plan_diff import DiffLine, FileDiff, plan_diff
 from memtend_engine.text.diff import opcodes
@@ -16,7 +15,7 @@ from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, line, starless
 
 if TYPE_CHECKING:
-    from memtend_engine.matching.losses import Loss
+    from memtend_engine.matching.lost_text import Loss
 
 _COLOURS = {"+": GOOD, "-": BAD, " ": QUIET}
 _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the history", "edit": "", "move": ""}
@@ -61,16 +60,18 @@ def notice_lines(
     plan: Plan, warnings: Sequence[Finding], lost: Sequence["Loss"] = (), most_lost: int = 3
 ) -> Iterator[Line]:
     """What to know before reading the diff, starting with the text that would be gone."""
-    if lost:
-        lead = line(("Removes, and kept nowhere else: ", f"bold {BAD}"))
-        if len(lost) == 1:
-            yield Hanging(line(" "), line(lead, starless(loss_in_words(lost[0]))), wrap=most_lost > 3)
-        else:
-            yield line(lead, counted(len(lost), "passage"))
-            for loss in lost[:most_lost]:
-                yield Hanging(line(("  - ", BAD)), line(starless(loss_in_words(loss))), wrap=most_lost > 3)
-            if lost[most_lost:]:
-                yield line((f"   and {len(lost) - most_lost:,} more, in the diff below", QUIET))
+    for fate, group in groupby(lost, key=lambda loss: loss.fate):
+        alike = list(group)
+        colour = BAD if alike[0].is_grave else CAUTION
+        lead = line((f"{fate}: ", f"bold {colour}"))
+        if len(alike) == 1:
+            yield Hanging(line(" "), line(lead, starless(alike[0].in_words)), wrap=most_lost > 3)
+            continue
+        yield line(lead, counted(len(alike), "passage"))
+        for loss in alike[:most_lost]:
+            yield Hanging(line(("  - ", colour)), line(starless(loss.in_words)), wrap=most_lost > 3)
+        if alike[most_lost:]:
+            yield line((f"   and {len(alike) - most_lost:,} more, in the diff below", QUIET))
     for finding in warnings[:_MOST_WARNINGS]:
         name = finding.path.rpartition("/")[2]
         yield line((f"Adds {finding.rule}: ", f"bold {CAUTION}"), (f"{name} {finding.message}", CAUTION))

@@ -200,11 +200,11 @@ def test_the_plan_of_one_pair_is_never_shown_under_another(box, monkeypatch):
 
     async def script(user):
         await user.press("3")
-        await user.sees("kept nowhere else")
+        await user.sees("Changes: “5” to “2”")
         monkeypatch.setattr(dupes, "_REST_SECONDS", 60)
         await user.press("g", "j")
         await user.sees("Plan: Merge")
-        assert "kept nowhere else" not in user.screen()
+        assert "Changes:" not in user.screen()
 
     drive(box, script)
 

@@ -92,7 +92,7 @@ def test_ticked_proposals_are_reviewed_together_with_their_losses(store):
         await user.sees("2 proposals")
         await user.press("space", "space", "a")
         await user.sees("Accept 2 proposals")
-        assert "kept nowhere else" in user.screen() and len(waiting(store)) == 2
+        assert "Changes: “does not read” to" in user.screen() and len(waiting(store)) == 2
         await user.press("enter")
         await user.sees("Applied")
 

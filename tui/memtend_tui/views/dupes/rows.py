@@ -11,7 +11,7 @@ from memtend_engine.features.overlaps.conflicts import Conflict
 from memtend_engine.features.overlaps.listing import Overlap
 from memtend_engine.features.overlaps.repeats import Repeat
 from memtend_engine.matching.alike_files import Likeness
-from memtend_engine.matching.losses import Loss
+from memtend_engine.matching.lost_text import Loss
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model import Document, Intent, Plan, Snapshot
 from memtend_engine.store.age import age_days

@@ -22,7 +22,7 @@ from memtend_tui.widgets.reader import Line, Reader
 from memtend_tui.widgets.text import BAD, line
 
 if TYPE_CHECKING:
-    from memtend_engine.matching.losses import Loss
+    from memtend_engine.matching.lost_text import Loss
 
 _MOST_FILES = 50
 # In a large store, work waits until the cursor rests, so that it never slows a move.
