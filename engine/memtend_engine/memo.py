@@ -1,11 +1,16 @@
 """Caches that live on an immutable value, and so can never be stale."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
+from hashlib import blake2b
 from typing import Any, Generic, TypeVar
 
 Holder = TypeVar("Holder")
 Value = TypeVar("Value")
+Shelf = Mapping[str, dict[bytes, Any]]
+"""The answers of earlier runs. Under each function's name, each answer's key starts with its document's digest."""
+
+_SHELF, _NO_SHELF = "on shelf", (None, b"")
 
 
 class lazy(Generic[Value]):
@@ -24,7 +29,7 @@ class lazy(Generic[Value]):
 
 def remembered(compute: Callable[[Holder], Value]) -> Callable[[Holder], Value]:
     """Compute once per document or snapshot. An unchanged document keeps its results across scans."""
-    key = f"{compute.__module__}.{compute.__qualname__}"
+    key = _name(compute)
 
     @wraps(compute)
     def lookup(owner: Holder) -> Value:
@@ -37,11 +42,51 @@ def remembered(compute: Callable[[Holder], Value]) -> Callable[[Holder], Value]:
     return lookup
 
 
-def answers_of(owner: object) -> list[tuple[str, object]]:
-    """What has been `remembered` of it so far, under each function's name."""
-    return [(key, value) for key, value in owner.__dict__.copy().items() if "." in key]
+def kept(compute: Callable[[Holder], Value]) -> Callable[[Holder], Value]:
+    """As `remembered`, and from one run to the next for a document that is on a shelf.
+
+    The answer must be plain data, named tuples or enums, and depend on nothing but the document.
+    """
+    key = f"{_name(compute)}.kept"
+
+    @wraps(compute)
+    def lookup(owner: Holder) -> Value:
+        results = owner.__dict__
+        if key not in results:
+            shelf, digest = results.get(_SHELF, _NO_SHELF)
+            if shelf is None:
+                results[key] = compute(owner)
+            elif digest in (answers := shelf[key]):
+                results[key] = answers[digest]
+            else:
+                results[key] = answers[digest] = compute(owner)
+        value: Value = results[key]
+        return value
+
+    return lookup
 
 
-def supply_answer(owner: object, key: str, value: object) -> None:
-    """An answer that `answers_of` gave for an equal owner."""
-    owner.__dict__.setdefault(key, value)
+def kept_with_text(compute: Callable[[Holder, str], Value]) -> Callable[[Holder, str], Value]:
+    """As `kept`, for an answer that also depends on a text from elsewhere, such as a memory's index line."""
+    key = _name(compute)
+
+    @wraps(compute)
+    def lookup(owner: Holder, text: str) -> Value:
+        shelf, digest = owner.__dict__.get(_SHELF, _NO_SHELF)
+        if shelf is None:
+            return compute(owner, text)
+        answers, asked = shelf[key], digest + blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+        if asked not in answers:
+            answers[asked] = compute(owner, text)
+        value: Value = answers[asked]
+        return value
+
+    return lookup
+
+
+def shelve(owner: object, shelf: Shelf, digest: bytes) -> None:
+    owner.__dict__[_SHELF] = shelf, digest
+
+
+def _name(function: Callable[..., object]) -> str:
+    return f"{function.__module__}.{function.__qualname__}"

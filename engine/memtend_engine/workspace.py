@@ -11,6 +11,7 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot, with_evidence
 from memtend_engine.disk.state.files import proposals_path, write_lock
+from memtend_engine.disk.state.kept_answers import KeptAnswers
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model import (
     KNOWLEDGE,
@@ -84,6 +85,7 @@ class Workspace:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._reader = DiskReader()
+        self._answers = KeptAnswers(project)
 
     @classmethod
     def open(
@@ -102,13 +104,15 @@ class Workspace:
     def scan(self, *, evidence: bool = True, progress: Progress | None = None) -> Snapshot:
         """Without `evidence`, git and transcripts are not consulted, which is quicker."""
         reader = DiskReader(self._reader)
-        snapshot = read_snapshot(self.project, reader, progress)
+        snapshot = read_snapshot(self.project, reader, progress, self._answers)
         self._reader = reader
         return self.gather(snapshot, progress) if evidence else snapshot
 
     def gather(self, snapshot: Snapshot, progress: Progress | None = None) -> Snapshot:
         """Add the evidence to a snapshot that was scanned without it."""
-        return with_evidence(snapshot, self._reader, progress)
+        gathered = with_evidence(snapshot, self._reader, progress)
+        self._answers.save(snapshot)
+        return gathered
 
     def has_changed(self) -> bool:
         """Whether a scan would find anything new."""
@@ -130,7 +134,12 @@ class Workspace:
     ) -> Report:
         """`quick` leaves out git, transcripts and the rules that compare texts."""
         snapshot = snapshot or self.scan(evidence=not quick, progress=progress)
-        return audit(snapshot, strict=strict, select=select, quick=quick, count_hidden=count_hidden, progress=progress)
+        report = audit(
+            snapshot, strict=strict, select=select, quick=quick, count_hidden=count_hidden, progress=progress
+        )
+        if not quick:
+            self._answers.save(snapshot)
+        return report
 
     def audit_to_print(
         self, *, strict: bool | None = None, select: Collection[str] = (), count_hidden: bool = False
@@ -138,7 +147,9 @@ class Workspace:
         """Costs little when nothing has changed, but its findings cannot be fixed or dismissed."""
         from memtend_engine.disk.state.kept_report import audit_to_print
 
-        return audit_to_print(self.scan(), strict=strict, select=select, count_hidden=count_hidden)
+        report = audit_to_print(self.scan(), strict=strict, select=select, count_hidden=count_hidden)
+        self._answers.save(report.snapshot)
+        return report
 
     def without_baseline(self, report: Report, path: str) -> Report:
         """The report less the findings that the baseline file at `path` knows."""

@@ -13,6 +13,7 @@ from memtend_engine.disk.scan.instructions import nested_instructions
 from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.disk.scan.symlinks import gather_symlinks
 from memtend_engine.disk.state.files import project_state
+from memtend_engine.disk.state.kept_answers import KeptAnswers
 from memtend_engine.disk.state.reviewed_files import load_mark, mark_path
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import Reviewed
@@ -23,14 +24,16 @@ from memtend_engine.model import Document, Progress, Project, Settings, Snapshot
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.model.harness import Surroundings
 from memtend_engine.model.settings import SETTINGS_NAME, parse_settings
-from memtend_engine.store.resolver import candidate_paths
+from memtend_engine.store.resolver import candidate_paths, references
 from memtend_engine.text.encoding import NotText, decode
 
 MAX_FILES = 100_000
 _PROGRESS_EVERY = 500
 
 
-def read_snapshot(project: Project, reader: DiskReader, progress: Progress | None = None) -> Snapshot:
+def read_snapshot(
+    project: Project, reader: DiskReader, progress: Progress | None = None, answers: KeptAnswers | None = None
+) -> Snapshot:
     """The files, with only the evidence that is quick to gather."""
     settings = _settings(project, reader)
     found = discover(project, settings, reader)
@@ -38,6 +41,8 @@ def read_snapshot(project: Project, reader: DiskReader, progress: Progress | Non
         [(store, count)] = Counter(member.store for member in found.members).most_common(1)
         raise Refusal(f"{store.path} has {count:,} files; a project's limit is {MAX_FILES:,}")
     documents, aliases = _documents(found.members, reader, progress)
+    if answers is not None:
+        answers.supply(documents.values())
     dismissals = os.path.join(project_state(project), "dismissals.jsonl")
     snapshot = Snapshot(
         project=project,
@@ -58,20 +63,21 @@ def read_snapshot(project: Project, reader: DiskReader, progress: Progress | Non
 def with_evidence(snapshot: Snapshot, reader: DiskReader, progress: Progress | None = None) -> Snapshot:
     from memtend_engine.disk.evidence import GATHERERS
     from memtend_engine.disk.scan.dead_globs import gather_dead_globs
-    from memtend_engine.disk.state.empty_answers import empty_answers_kept
 
     found, gatherers = [], {**GATHERERS, "the rules' globs": gather_dead_globs}
-    with empty_answers_kept(snapshot):
-        for done, (name, gather) in enumerate(gatherers.items()):
-            if progress:
-                progress(f"Reading {name}", done, len(gatherers))
-            found.append(gather(snapshot, reader))
-    return replace(_with(snapshot, found), complete=True)
+    for done, (name, gather) in enumerate(gatherers.items()):
+        if progress:
+            progress(f"Reading {name}", done, len(gatherers))
+        found.append(gather(snapshot, reader))
+    return snapshot.completed(_by_type(found))
 
 
 def _with(snapshot: Snapshot, evidence: Sequence[object]) -> Snapshot:
-    found = {type(value): value for value in evidence if value is not None}
-    return replace(snapshot, gathered={**snapshot.gathered, **found})
+    return replace(snapshot, gathered={**snapshot.gathered, **_by_type(evidence)})
+
+
+def _by_type(evidence: Sequence[object]) -> dict[type, object]:
+    return {type(value): value for value in evidence if value is not None}
 
 
 def _settings(project: Project, reader: DiskReader) -> Settings:
@@ -109,7 +115,7 @@ def _present(project: Project, documents: dict[str, Document], reader: DiskReade
     for document in documents.values():
         if "](" not in document.text:
             continue
-        for link in document.links:
+        for link in references(document):
             if link.kind != "markdown":
                 continue
             for path in candidate_paths(project, document, link):

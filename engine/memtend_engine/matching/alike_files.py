@@ -1,28 +1,27 @@
 """Pairs of files that say the same thing, or nearly."""
 
 import re
-from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import chain, compress, filterfalse
+from itertools import chain, compress, filterfalse, repeat
 from math import hypot, log, sqrt
-from operator import mul
+from operator import add, mul, not_
 from typing import NamedTuple
+from zlib import crc32
 
 from memtend_engine.matching.candidates import candidates
 from memtend_engine.matching.passages import holds_entries, sentences
 from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import Vector, rarity, spelling_score
 from memtend_engine.matching.statements import is_whole
-from memtend_engine.matching.vocabulary import said, words_of
-from memtend_engine.memo import remembered
+from memtend_engine.matching.vocabulary import MOST_COUNTED, said, words_of
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model import TYPES, Document, Progress, Role, Snapshot
 from memtend_engine.store.origin import origin_of
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.status import Status, is_retired, status_of
-from memtend_engine.text.term_ids import TermId, ids_given, term_ids
-from memtend_engine.text.terms import word_for
+from memtend_engine.text.terms import terms, word_for
 from memtend_engine.text.words import fold, listed
 
 SURE = 75
@@ -38,9 +37,14 @@ _NUMBERED_WEIGHT = 0.7
 _LENGTH_PENALTY = 0.1
 _DESPITE_A_LINK = 84
 _COPY = 0.9
-_VECTORS_KEPT = 500
-_MOST_COUNTED = 63
-_BY_COUNT = [0.0, *(1 + log(count) for count in range(1, _MOST_COUNTED + 1))]
+_VECTORS_KEPT = 1_000
+_IN_OPENING, _IN_TITLE = MOST_COUNTED + 1, 2 * (MOST_COUNTED + 1)
+_EMPHASIS = [
+    (1 + log(count or 1)) * opening * title
+    for title in (1, _TITLE_WEIGHT)
+    for opening in (1, _OPENING_WEIGHT)
+    for count in range(MOST_COUNTED + 1)
+]
 _DIGITS = re.compile(r"\d+")
 _STAGE = re.compile(r"(?:phase|stage|step|part)[-_ ]?([a-z])(?![a-z])")
 _TITLE = re.compile(r"\s*# (.*)")
@@ -52,8 +56,13 @@ class Likeness(NamedTuple):
     a: Document
     b: Document
     score: float
-    shared: tuple[str, ...]
     caveat: str | None
+    weights: "_Weights"
+
+    @property
+    def shared(self) -> list[str]:
+        """The terms that count most towards the score."""
+        return self.weights.vector(self.a).strongest_shared(self.weights.vector(self.b), 6)
 
     @property
     def is_sure(self) -> bool:
@@ -66,47 +75,54 @@ class Likeness(NamedTuple):
         return self.score >= _LIKELY and self.a.role is self.b.role is Role.MEMORY and not self.caveat
 
 
-@remembered
-def _emphasis(document: Document) -> tuple[tuple[TermId, ...], Sequence[float]]:
-    """A memory states its point in its name, its description and its first lines; the rest is evidence."""
+@kept
+def _stress(document: Document) -> tuple[tuple[str, ...], bytes]:
+    """A memory states its point in its name, its description and its first lines; the rest is evidence.
+
+    Gives the terms that only its name has, and a position in `_EMPHASIS` for each of its other terms and then those.
+    """
     text = said(document)
     _, distinct, counts = words_of(document)
-    opening = set(term_ids(text[:_OPENING]))
-    weights = {
-        term: (_BY_COUNT[count] if count < _MOST_COUNTED else _BY_COUNT[-1])
-        * (_OPENING_WEIGHT if term in opening else 1.0)
-        for term, count in zip(distinct, counts, strict=True)
-    }
     summary = document.description or (title[1] if (title := _TITLE.match(text)) else "")
     name = document.stem.replace("_", " ").replace("-", " ").split()
-    for term in dict.fromkeys(term_ids(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary]))):
-        weights[term] = weights.get(term, 1) * _TITLE_WEIGHT
-    return distinct if len(weights) == len(distinct) else tuple(weights), array("d", list(weights.values()))
+    titled = dict.fromkeys(terms(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary])))
+    places = dict.fromkeys(terms(text[:_OPENING]), _IN_OPENING)
+    for term in titled:
+        places[term] = places.get(term, 0) + _IN_TITLE
+    named = tuple(filterfalse(distinct.__contains__, titled))
+    return named, bytes(map(add, counts, map(places.get, distinct, repeat(0)))) + bytes([_IN_TITLE] * len(named))
+
+
+def _terms(document: Document) -> tuple[str, ...]:
+    return words_of(document).distinct + _stress(document)[0]
+
+
+def _emphasis(document: Document) -> Iterator[float]:
+    return map(_EMPHASIS.__getitem__, _stress(document)[1])
 
 
 class _Weights:
     """TF-IDF. A whole vector is built only for a file that turns out to have a neighbour."""
 
     def __init__(self, documents: list[Document]) -> None:
-        users = Counter(chain.from_iterable([found for found, _ in map(_emphasis, documents)]))
+        users = Counter(chain.from_iterable(map(_terms, documents)))
         rarities = {count: rarity(count, len(documents)) for count in {1, *users.values()}}
         self._lone_rarity, rarities[1] = rarities[1], 0.0
-        self._rarity = [0.0] * ids_given()
-        for term, count in users.items():
-            self._rarity[term] = rarities[count]
+        self._rarity = {term: rarities[count] for term, count in users.items()}
         self.vector = lru_cache(_VECTORS_KEPT)(self._vector)
 
-    def telling(self, document: Document) -> list[TermId]:
+    def telling(self, document: Document) -> list[str]:
         """The terms that another file has too, heaviest first."""
-        found, emphasis = _emphasis(document)
-        weights = list(map(mul, emphasis, map(self._rarity.__getitem__, found)))
+        found = _terms(document)
+        weights = list(map(mul, _emphasis(document), map(self._rarity.__getitem__, found)))
         # `sorted` asks for each key once and in order, so the weights need no lookup.
         return sorted(compress(found, weights), key=partial(next, filter(None, weights)), reverse=True)
 
     def _vector(self, document: Document) -> Vector:
-        rare, emphasis = self._rarity, list(zip(*_emphasis(document), strict=True))
-        lone = hypot(*[weight for term, weight in emphasis if not rare[term]]) * self._lone_rarity
-        return Vector({term: weight * rare[term] for term, weight in emphasis if rare[term]}, lone)
+        found, emphasis = _terms(document), list(_emphasis(document))
+        rarities = list(map(self._rarity.__getitem__, found))
+        lone = hypot(*compress(emphasis, map(not_, rarities))) * self._lone_rarity
+        return Vector(dict(compress(zip(found, map(mul, emphasis, rarities), strict=True), rarities)), lone)
 
 
 def _reported(documents: list[Document], label: str, progress: Progress) -> Iterator[Document]:
@@ -131,11 +147,22 @@ def _why_no_claim(snapshot: Snapshot, document: Document) -> str | None:
     return f"one is a {origin_of(snapshot, document)}" if status is Status.MATERIAL else None
 
 
+def _have_same_words(a: Document, b: Document) -> bool:
+    return _wording(a) == _wording(b) != 0 and said(a).split() == said(b).split()
+
+
+@kept
+def _wording(document: Document) -> int:
+    """A checksum of the file's own words; 0 if they are too few to tell."""
+    words = said(document).split()
+    return crc32(" ".join(words).encode(errors="replace")) + 1 if len(words) > 3 else 0
+
+
 def _adjusted(a: Document, b: Document, cosine: float) -> float:
     if _are_numbered_apart(a, b):
         is_series = _DIGITS.sub("", a.stem) == _DIGITS.sub("", b.stem)
         cosine *= _NUMBERED_WEIGHT ** (3 if is_series and cosine < _COPY else 1)
-    elif len(words := said(a).split()) > 3 and words == said(b).split():
+    elif _have_same_words(a, b):
         return max(cosine, _COPY)
     # Long texts on one project share words by chance.
     sizes = max(len(words_of(a).distinct), _TYPICAL_TERMS) * max(len(words_of(b).distinct), _TYPICAL_TERMS)
@@ -170,7 +197,7 @@ def alike_files(snapshot: Snapshot, progress: Progress | None = None) -> list[Li
 def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
     files = snapshot.with_role(Role.MEMORY, Role.PAGE, Role.NOTE)
     files = sorted(filterfalse(holds_entries, files), key=lambda d: d.path)
-    documents = [d for d in _reported(files, "Reading words", progress) if words_of(d).distinct and _emphasis(d)]
+    documents = [d for d in _reported(files, "Reading words", progress) if words_of(d).distinct and _stress(d)]
     weights = _Weights(documents)
     vector = weights.vector
     scored = []
@@ -187,8 +214,7 @@ def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
         a, b = documents[i], documents[j]
         if min(times[i], times[j]) < _MOST_FOR_ONE_FILE and not (is_retired(snapshot, a) or is_retired(snapshot, b)):
             times.update((i, j))
-            shared = tuple(vector(a).strongest_shared(vector(b), 6))
-            pairs.append(Likeness(a, b, score, shared, _caveat(snapshot, a, b, score)))
+            pairs.append(Likeness(a, b, score, _caveat(snapshot, a, b, score), weights))
     return pairs
 
 

@@ -27,10 +27,10 @@ class TermIndex:
 
     def near(self, terms: Iterable[Hashable], fewest: float) -> list[int]:
         """The texts that have at least `fewest` of the terms, those with the most first."""
-        shared = Counter(chain.from_iterable(filter(None, map(self._users.get, terms))))
-        if not shared or max(shared.values()) < fewest:
+        met = list(chain.from_iterable(filter(None, map(self._users.get, terms))))
+        if len(met) - len(set(met)) < fewest - 1:
             return []
-        return [n for _, n in sorted([(-count, n) for n, count in shared.items() if count >= fewest])]
+        return [n for _, n in sorted([(-count, n) for n, count in Counter(met).items() if count >= fewest])]
 
 
 def candidates(ranked: Iterable[Sequence[Hashable]], total: int) -> Iterator[tuple[int, int]]:

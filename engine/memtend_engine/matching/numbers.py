@@ -30,6 +30,8 @@ MEASURES = frozenset(
         "ms sec seconds min minutes h hours days weeks kb mb gb k x px bytes chars characters words lines tokens times"
     )
 ) | {"", "%", "s", "m"}
+_LONGEST_SUFFIX = 3
+_LAST_DIGIT = re.compile(r"\d(?!\d)")
 _SMALL = 32
 _PLACES_OF_A_MEASUREMENT = 3
 _TALLY = re.compile(
@@ -70,6 +72,16 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
         value = SPELT.get(match[1]) or match[1].replace(",", "")
         found.append(Quantity(value, match[0], _UNITS.get(unit, unit), before, bool(_MOST.search(lead))))
     return tuple(found)
+
+
+def may_count(text: str, unit: str) -> bool:
+    """A quick test on a whole file in `plain` form: whether any of its numbers could have this unit."""
+    if unit in MEASURES or len(unit) <= _LONGEST_SUFFIX:
+        return True
+    ends = [match.end() for match in _LAST_DIGIT.finditer(text)]
+    ends += (match.end() for word in SPELT if word in text for match in re.finditer(word, text))
+    following = (_NEXT_WORD.match(" ".join(text[end - 1 : end + 200].split()), 1) for end in ends)
+    return any(unit == next(terms(word[1]), "") for word in following if word)
 
 
 def is_setting(quantity: Quantity, text: str) -> bool:

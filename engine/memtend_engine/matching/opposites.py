@@ -13,7 +13,6 @@ from memtend_engine.text.terms import terms
 # These turn a negation round or narrow it: "never push without tests" agrees with "test, then push".
 _QUALIFIER = re.compile(r"\b(?:without|unless|until|except|only|just|if|when|while|forget|skip|yet|alone)\b")
 _LABEL = re.compile(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
-_MARKS = str.maketrans("", "", "*`")
 _PROHIBITION = re.compile(
     r"\b(?:stop|dislik\w*|hate\w*|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b"
 )
@@ -77,8 +76,12 @@ class Difference(NamedTuple):
     numbers: tuple[Quantity, Quantity] | None = None
 
 
+def _unmarked(text: str) -> str:
+    return text.replace("*", "").replace("`", "")
+
+
 def plain(text: str) -> str:
-    return _LABEL.sub("", text.lower().translate(_MARKS))
+    return _LABEL.sub("", _unmarked(text.lower()))
 
 
 @lru_cache(maxsize=20_000)
@@ -107,7 +110,7 @@ def _has_sense(written: str) -> bool:
     text = written.lower()
     if "before" in text or not SENSE_TERMS.isdisjoint(terms(text)):
         return True
-    return any(pattern.search(text.translate(_MARKS)) for pattern in (NUMBER, NEGATOR))
+    return any(pattern.search(_unmarked(text)) for pattern in (NUMBER, NEGATOR))
 
 
 def _have_one_subject(a: frozenset[str], b: frozenset[str]) -> bool:

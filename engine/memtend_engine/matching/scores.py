@@ -1,9 +1,7 @@
 """How alike two texts are. Each score suits one size of text, and no other module computes one."""
 
 from collections.abc import Callable, Sequence
-from math import hypot, log, sqrt
-
-from memtend_engine.text.term_ids import TermId, spelt
+from math import fsum, hypot, log, sqrt
 
 _LONGEST = 600
 
@@ -18,18 +16,18 @@ class Vector:
 
     __slots__ = ("length", "weights")
 
-    def __init__(self, weights: dict[TermId, float], lone: float = 0) -> None:
+    def __init__(self, weights: dict[str, float], lone: float = 0) -> None:
         self.weights = weights
         self.length = hypot(lone, *weights.values()) or 1
 
     def cosine(self, other: "Vector") -> float:
         ours, theirs = self.weights, other.weights
-        return sum([ours[term] * theirs[term] for term in ours.keys() & theirs.keys()]) / self.length / other.length
+        return fsum([ours[term] * theirs[term] for term in ours.keys() & theirs.keys()]) / self.length / other.length
 
     def strongest_shared(self, other: "Vector", most: int) -> list[str]:
         shared = self.weights.keys() & other.weights.keys()
         strengths = [-self.weights[term] * other.weights[term] for term in shared]
-        return [term for _, term in sorted(zip(strengths, spelt(shared), strict=True))[:most]]
+        return [term for _, term in sorted(zip(strengths, shared, strict=True))[:most]]
 
 
 def rarity(users: int, total: int) -> float:

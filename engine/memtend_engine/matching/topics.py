@@ -68,7 +68,7 @@ def _named_alike(snapshot: Snapshot, placed: set[str]) -> Iterator[Topic]:
     taken: set[Document] = set()
     for (_, word), named_so in sorted(by_word.items(), key=lambda item: (-len(item[1]), item[0])):
         members = [memory for memory in named_so if memory not in taken]
-        if _FEWEST_BY_NAME <= len(members) <= _LARGEST and vocabulary(snapshot).sizes[word] <= 2 * len(members):
+        if _FEWEST_BY_NAME <= len(members) <= _LARGEST and vocabulary(snapshot).users[word] <= 2 * len(members):
             taken.update(members)
             yield Topic(_title(snapshot, members), tuple(memory.path for memory in members))
 

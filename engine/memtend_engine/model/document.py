@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.memo import lazy
+from memtend_engine.memo import kept, lazy
 from memtend_engine.model.store import Store, StoreKind
 from memtend_engine.text.code import Span, code_spans
 from memtend_engine.text.encoding import NotText, decode
@@ -92,6 +92,7 @@ class Document:
         return find_sections(self.text)
 
     @lazy
+    @kept
     def index_lines(self) -> tuple[IndexLine, ...]:
         return parse_index(self.text)
 

@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import StrEnum
+from functools import wraps
 from hashlib import blake2b
+from itertools import chain
 from typing import NamedTuple
 
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
@@ -99,16 +102,10 @@ class Rule(NamedTuple):
 
 def each_document(roles: Collection[Role], check: Callable[[Document], Iterable[Finding]]) -> Check:
     """For a check that needs only the file. Its findings are kept until the file changes."""
-    key = f"{check.__module__}.{check.__qualname__}"
-
-    def check_all(snapshot: Snapshot) -> Iterable[Finding]:
-        for document in snapshot.with_role(*roles):
-            results = document.__dict__
-            if key not in results:
-                results[key] = tuple(check(document))
-            yield from results[key]
-
-    return check_all
+    findings = remembered(wraps(check)(lambda document: tuple(check(document))))
+    # A finding holds its fixes, which are code. So only the fact that there is none can outlast the run.
+    has_findings = kept(wraps(check)(lambda document: bool(findings(document))))
+    return lambda snapshot: chain.from_iterable(map(findings, filter(has_findings, snapshot.with_role(*roles))))
 
 
 def digest(*parts: str, size: int = 6) -> str:

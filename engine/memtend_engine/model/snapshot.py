@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import wraps
 from typing import TypeVar
 
 from memtend_engine.errors import Refusal
-from memtend_engine.memo import lazy
+from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.model.document import Document, Role, role_in
 from memtend_engine.model.paths import is_within
@@ -16,6 +17,7 @@ from memtend_engine.model.settings import Settings
 from memtend_engine.model.store import Store, StoreKind
 
 Evidence = TypeVar("Evidence")
+Value = TypeVar("Value")
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, and how much of how much. It may raise to stop the work."""
 
@@ -41,6 +43,18 @@ class Snapshot:
         """What was gathered of this kind, or None if it has not been gathered or there was nothing."""
         value = self.gathered.get(kind)
         return value if isinstance(value, kind) else None
+
+    @property
+    def as_read(self) -> "Snapshot":
+        """The same without the slow evidence. What is worked out from this is shared by both stages of a scan."""
+        earlier: Snapshot = self.__dict__.get("_as_read", self)
+        return earlier
+
+    def completed(self, gathered: Mapping[type, object]) -> "Snapshot":
+        """With the slow evidence."""
+        whole = replace(self, gathered={**self.gathered, **gathered}, complete=True)
+        vars(whole)["_as_read"] = self.as_read
+        return whole
 
     @property
     def today(self) -> date:
@@ -106,3 +120,9 @@ class Snapshot:
         alone = Store(folder, StoreKind.NOTES, self.project.short(folder))
         store = max(holders, key=lambda store: len(store.path), default=alone)
         return Document(path, raw, role_in(store, path), store, path, self.now)
+
+
+def from_the_files(compute: Callable[[Snapshot], Value]) -> Callable[[Snapshot], Value]:
+    """As `remembered`, for what the slow evidence has no bearing on."""
+    lookup = remembered(compute)
+    return wraps(compute)(lambda snapshot: lookup(snapshot.as_read))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.model.snapshot import from_the_files
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import IndexLine, LineKind, Priority
 from memtend_engine.text.index_lines import hook_at
@@ -34,12 +34,12 @@ def pointers_in(snapshot: Snapshot, index: Document) -> Iterator[Pointer]:
                 yield Pointer(index.path, number, part, link, resolve(index, link))
 
 
-@remembered
+@from_the_files
 def pointers(snapshot: Snapshot) -> list[Pointer]:
     return [pointer for index in snapshot.with_role(Role.INDEX) for pointer in pointers_in(snapshot, index)]
 
 
-@remembered
+@from_the_files
 def entries(snapshot: Snapshot) -> dict[str, Pointer]:
     """For each file that an index links to, its first entry of its own, else its first mention."""
     found: dict[str, Pointer] = {}
@@ -51,7 +51,7 @@ def entries(snapshot: Snapshot) -> dict[str, Pointer]:
     return found
 
 
-@remembered
+@from_the_files
 def unlinked_names(snapshot: Snapshot) -> list[Pointer]:
     """The Markdown files that an index names in plain text or backticks. Each link spans only the name."""
     found = []
@@ -67,7 +67,7 @@ def unlinked_names(snapshot: Snapshot) -> list[Pointer]:
     return found
 
 
-@remembered
+@from_the_files
 def indexed(snapshot: Snapshot) -> frozenset[str]:
     """Linked, or named in plain text, which an agent follows just as well."""
     named = {pointer.target for pointer in unlinked_names(snapshot) if pointer.target}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import exp
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept_with_text, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.model.milestones import Milestones
 from memtend_engine.store.age import changed_at, working_days
@@ -73,6 +73,16 @@ class _Sign(NamedTuple):
     reason: str = ""
 
 
+class _Told(NamedTuple):
+    """What a memory and its headline say by themselves."""
+
+    signs: tuple[_Sign, ...]
+    sounds_open: bool
+    own_tickets: list[str]
+    other_tickets: list[str]
+    commit_ids: list[str]
+
+
 def finished_work(snapshot: Snapshot, memory: Document) -> Finished | None:
     """None for what is never swept: what is already archived, is not the owner's text, or is starred as current."""
     status = status_of(snapshot, memory)
@@ -80,7 +90,9 @@ def finished_work(snapshot: Snapshot, memory: Document) -> Finished | None:
         return None
     if priority_of(snapshot, memory.path) in (Priority.READ_FIRST, Priority.FRONTIER):
         return None
-    signs = [*_said(snapshot, memory), *_shown_by_git(snapshot, memory), *_placed(snapshot, memory, status)]
+    told = _told(memory, _headline(snapshot, memory))
+    signs = [*told.signs, *_still_in_use(snapshot, memory, told), *_shown_by_git(snapshot, told)]
+    signs += _placed(snapshot, memory, status)
     points = sum(sign.points for sign in signs)
     reasons = tuple(sign.reason for sign in sorted(signs, key=lambda sign: -sign.points) if sign.reason)
     return Finished(memory, 1 / (1 + exp((_ENOUGH - points) / 1.5)), reasons)
@@ -103,22 +115,31 @@ def _headline(snapshot: Snapshot, memory: Document) -> str:
     """All that sums the memory up."""
     entry = entries(snapshot).get(memory.path)
     listed = (entry.line.title, entry.line.hook) if entry and entry.is_own_entry else ()
-    name = re.sub("[-_]", " ", memory.stem)
+    name = memory.stem.replace("-", " ").replace("_", " ")
     return "; ".join(filter(None, (*listed, memory.description, memory.header.get("status"), name)))
 
 
-@remembered
-def _told(memory: Document) -> tuple[str, int]:
-    """The word by which its opening says that the work is over, and its progress stamps."""
+@kept_with_text
+def _told(memory: Document, headline: str) -> _Told:
+    numbered = _NUMBERED.match(memory.stem)
+    return _Told(
+        (*_signs_of_progress(memory, headline), *_traces_of_work(memory)),
+        bool(open_words(headline) or _CURRENT.search(headline)),
+        tickets_in(headline) + ([f"#{numbered[2]}"] if numbered and not numbered[1] else []),
+        tickets_in(memory.body),
+        [id[:7] for id in commit_ids_in(memory.text)],
+    )
+
+
+def _opening_word(memory: Document) -> str:
+    """The word by which its opening says that the work is over."""
     start = memory.body.lstrip()[:_OPENING_LENGTH]
     opening = done_words(start) and done_words(f"{start.splitlines()[0][:300]}; {first_sentence(memory.body)}")
-    return opening[0][0] if opening else "", progress_stamps(memory.body)
+    return opening[0][0] if opening else ""
 
 
-def _said(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
-    headline = _headline(snapshot, memory)
-    opening, stamps = _told(memory)
-    done = done_words(headline)
+def _signs_of_progress(memory: Document, headline: str) -> Iterator[_Sign]:
+    done, opening, stamps = done_words(headline), _opening_word(memory), progress_stamps(memory.body)
     if (words := {word[0].lower() for word in done} | {opening.lower()} - {""}) and words <= _IN_SERVICE:
         yield _Sign(1, f"says {done[0][0] if done else opening}")
     elif done:
@@ -129,14 +150,16 @@ def _said(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
         yield _Sign(3 if stamps >= _MANY_STAMPS else 0.5, counted(stamps, "progress stamp"))
     if not done and _ORDER.search(headline):
         yield _Sign(-1)
-    is_latest = working_days(snapshot, memory) < _FRONTIER_DAYS and memory.path not in _later_in_series(snapshot)
-    if is_latest and (open_words(headline) or _CURRENT.search(headline)):
-        yield _Sign(-4)
     if _STILL_NEEDED.search(headline):
+        yield _Sign(-4)
+
+
+def _still_in_use(snapshot: Snapshot, memory: Document, told: _Told) -> Iterator[_Sign]:
+    is_open = told.sounds_open and memory.path not in _later_in_series(snapshot)
+    if is_open and working_days(snapshot, memory) < _FRONTIER_DAYS:
         yield _Sign(-4)
     if memory.file_name in _named_in_instructions(snapshot):
         yield _Sign(-4)
-    yield from _traces_of_work(memory)
 
 
 @remembered
@@ -146,7 +169,6 @@ def _named_in_instructions(snapshot: Snapshot) -> frozenset[str]:
     return frozenset(name.rpartition("/")[2] for text in texts for name in MENTION.findall(text))
 
 
-@remembered
 def _traces_of_work(memory: Document) -> list[_Sign]:
     text = memory.text
     found = [_Sign(0.5, "names a branch")] if names_a_branch(text) else []
@@ -159,20 +181,18 @@ def _traces_of_work(memory: Document) -> list[_Sign]:
     return found
 
 
-def _shown_by_git(snapshot: Snapshot, memory: Document) -> Iterator[_Sign]:
+def _shown_by_git(snapshot: Snapshot, told: _Told) -> Iterator[_Sign]:
     git = snapshot.evidence(Milestones)
     if git is None:
         return
-    numbered = _NUMBERED.match(memory.stem)
-    own = tickets_in(_headline(snapshot, memory)) + ([f"#{numbered[2]}"] if numbered and not numbered[1] else [])
-    for tickets, points in (own, 2), (tickets_in(memory.body), 0.5):
+    for tickets, points in (told.own_tickets, 2), (told.other_tickets, 0.5):
         landed = [(t, "was merged") for t in tickets if t in git.merged]
         landed += [(t, "was closed") for t in tickets if t in git.closed]
         landed += [(t, "is named in a commit") for t in tickets if t in git.named and t.startswith("#")]
         if landed:
             yield _Sign(points, " ".join(landed[0]))
             break
-    if cited := next((id[:7] for id in commit_ids_in(memory.text) if id[:7] in git.commit_ids), None):
+    if cited := next(filter(git.commit_ids.__contains__, told.commit_ids), None):
         yield _Sign(0.5, f"cites commit {cited}")
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within, joined, relative
 
 _ASIDE = re.compile(
@@ -56,7 +56,7 @@ def _shipped_setups(snapshot: Snapshot) -> frozenset[str]:
     )
 
 
-@remembered
+@kept
 def _own_origin(document: Document) -> str | None:
     if document.role in (Role.INSTRUCTIONS, Role.AUTOMATION, Role.INDEX):
         return None  # a harness loads it, whatever it is called

@@ -1,12 +1,12 @@
 """Where a file is named in plain text or backticks, which no link ties to it."""
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model import Document, Edits, Role, Snapshot, joined
 from memtend_engine.text.links import MENTION
 from memtend_engine.text.words import listed
 
 
-@remembered
+@kept
 def _files_named(document: Document) -> frozenset[str]:
     words = document.text.split() if ".md" in document.text else ()
     found = MENTION.findall(" ".join([word for word in words if ".md" in word]))

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.memo import lazy, remembered
+from memtend_engine.memo import kept, lazy
 from memtend_engine.model import TYPES, Document, Project, Role, Snapshot, Store, StoreKind, joined, relative
+from memtend_engine.model.snapshot import from_the_files
 from memtend_engine.text.links import Link, field_links, unquote_target
 from memtend_engine.text.words import fold
 
@@ -124,7 +125,7 @@ class Resolver:
         return None
 
 
-@remembered
+@from_the_files
 def resolver(snapshot: Snapshot) -> Resolver:
     return Resolver(snapshot)
 
@@ -135,14 +136,14 @@ class Edge(NamedTuple):
     target: str | None
 
 
-@remembered
+@kept
 def references(document: Document) -> list[Link]:
     """A file's links, and the names in header fields such as `superseded_by`."""
     named = field_links(document.text, document.header, document.links)
     return sorted([*named, *document.links], key=lambda link: link.start) if named else document.links
 
 
-@remembered
+@from_the_files
 def edges(snapshot: Snapshot) -> list[Edge]:
     """Every link outside the indexes. A header field that names no file is a tag, not a link."""
     resolve = resolver(snapshot).resolve
@@ -155,7 +156,7 @@ def edges(snapshot: Snapshot) -> list[Edge]:
     ]
 
 
-@remembered
+@from_the_files
 def cited_by(snapshot: Snapshot) -> dict[str, list[str]]:
     """For each file, the other files that link to it. An index is a list, not a citation."""
     citers: dict[str, list[str]] = {}

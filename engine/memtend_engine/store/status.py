@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.store.origin import is_own_text
 from memtend_engine.store.records import done_lines, earlier_reports, is_record
@@ -43,6 +43,16 @@ class Status(StrEnum):
 
 
 def status_of(snapshot: Snapshot, document: Document) -> Status:
+    known = _statuses(snapshot.as_read)
+    return known.get(document) or known.setdefault(document, _status_of(snapshot.as_read, document))
+
+
+@remembered
+def _statuses(_: Snapshot) -> dict[Document, Status]:
+    return {}
+
+
+def _status_of(snapshot: Snapshot, document: Document) -> Status:
     own = _own_status(document)
     if own is Status.ARCHIVED or document.path in left_behind(snapshot):
         return Status.ARCHIVED
@@ -68,7 +78,7 @@ def is_claim(snapshot: Snapshot, document: Document, line: int) -> bool:
     return is_live(snapshot, document) and line not in retired_lines(document) and line not in reported_lines(document)
 
 
-@remembered
+@kept
 def _own_status(document: Document) -> Status:
     if document.role in (Role.INSTRUCTIONS, Role.SKILL):
         return Status.LIVE  # a harness loads it, whatever it is called

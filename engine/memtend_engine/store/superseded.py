@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept
 from memtend_engine.model import KNOWLEDGE, Document, Snapshot
+from memtend_engine.model.snapshot import from_the_files
 from memtend_engine.store.resolver import references, resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.links import Link
@@ -39,7 +40,7 @@ class _Claim(NamedTuple):
     needs_successor: bool = False
 
 
-@remembered
+@kept
 def _claims(document: Document) -> tuple[_Claim, ...]:
     text = document.text
     opening = text[: document.header.end + 300].lower()
@@ -104,7 +105,7 @@ def _successor_in(document: Document, number: int) -> Link | None:
     return Link("field", named[1], "", "", 0, 0, 0, number) if named else None
 
 
-@remembered
+@from_the_files
 def marks(snapshot: Snapshot) -> dict[str, Mark]:
     """Every superseded file. A mark that names a successor beats one that does not."""
     found: dict[str, Mark] = {}

@@ -47,6 +47,7 @@ _ANY_CUE = tuple(
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,8}-----\s*((?:[A-Za-z0-9+/=]{16,}+\s*+)++[\w+/=]*)"
 _IN_ADDRESS = r"://[^\s:/@]{0,64}:([^\s/@]{4,128})@([\w.-]*)"
+_CONTAINERS = (dict, list, tuple)
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "example.com", "host", "db", "postgres")
 # C0 but tab and newline, DEL, C1, line separators, direction overrides, and undecodable file name bytes.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -109,11 +110,25 @@ def mask_secrets(text: str) -> str:
 
 def masked_data(value: Any) -> Any:
     """Plain data, as for JSON, with each of its texts masked."""
+    # One search of all its texts is far quicker than one for each, and nearly always clears them.
+    return _masked(value) if find_secrets("\n\0\n".join(set(_texts(value)))) else value
+
+
+def _texts(value: Any) -> Iterator[str]:
+    waiting = [value]
+    for item in waiting:
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, _CONTAINERS):
+            waiting += item.values() if isinstance(item, dict) else item
+
+
+def _masked(value: Any) -> Any:
     if isinstance(value, str):
         return _masked_text(value) if len(value) > 12 else value
     if isinstance(value, dict):
-        return {key: masked_data(item) for key, item in value.items()}
-    return [masked_data(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: _masked(item) for key, item in value.items()}
+    return [_masked(item) for item in value] if isinstance(value, _CONTAINERS) else value
 
 
 _masked_text = lru_cache(maxsize=20_000)(mask_secrets)

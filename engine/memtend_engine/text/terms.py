@@ -30,7 +30,7 @@ _PARTS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _SNAKE_CASE = re.compile(rb"[a-z]+(?:_[a-z]+)+")
 _ENDINGS = ("ation", "ating", "ated", "ment", "ness", "ate", "ing", "ion", "ed", "ly", "e")
 _LONGEST_STEM = 7
-MOST_CACHED = 300_000
+_MOST_CACHED = 300_000
 
 
 def stem(word: str) -> str:
@@ -71,7 +71,7 @@ class _Lexicon(dict[bytes, tuple[str, ...]]):
     """Each distinct token is analysed once, so that a text costs one pass at the speed of C."""
 
     def __missing__(self, token: bytes) -> tuple[str, ...]:
-        if len(self) > MOST_CACHED:
+        if len(self) > _MOST_CACHED:
             self.clear()
         word = token.decode(errors="replace")
         if token.isalpha() and (token.islower() or token.istitle()):
@@ -99,9 +99,10 @@ def tokens(text: str) -> list[bytes]:
     return text.encode(errors="replace").translate(_SPACED).split()
 
 
-def token_lines(text: str) -> Iterator[list[bytes]]:
+def terms_by_line(text: str) -> list[tuple[str, ...]]:
     """Empty lines are passed over."""
-    return map(bytes.split, filter(None, text.encode(errors="replace").translate(_SPACED_BY_LINE).split(b"\n")))
+    lines = filter(None, text.encode(errors="replace").translate(_SPACED_BY_LINE).split(b"\n"))
+    return [tuple(chain.from_iterable(map(terms_of_token, line.split()))) for line in lines]
 
 
 def terms(text: str) -> Iterator[str]:

@@ -18,7 +18,7 @@ from memtend_engine.text.words import slug
 from memtend_engine.version import VERSION
 
 _POLL_SECONDS = 0.05
-_LARGEST = 200_000_000
+LARGEST_CACHE = 200_000_000
 
 
 _holders: set[tuple[str, int]] = set()
@@ -120,7 +120,7 @@ def load_cached(folder: str, name: str, key: str) -> Any:
     """What `save_cached` stored under the same `key`, else None. A stale or damaged cache is just a miss."""
     try:
         # zlib's checksum catches damage that would still parse.
-        stored = json.loads(zlib.decompress(read_file(os.path.join(folder, name), _LARGEST)[0]))
+        stored = json.loads(zlib.decompress(read_file(os.path.join(folder, name), LARGEST_CACHE)[0]))
         return stored["value"] if stored["key"] == [VERSION, key] else None
     except (zlib.error, ValueError, TypeError, KeyError, RecursionError):
         return None

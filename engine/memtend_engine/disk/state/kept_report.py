@@ -12,7 +12,7 @@ from typing import Any
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
 from memtend_engine.disk.state.files import load_cached, project_cache, save_cached
-from memtend_engine.disk.state.fingerprints import document_heading, own_code
+from memtend_engine.disk.state.fingerprints import document_digest, own_code
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Finding, Intent, Place, Severity, Snapshot
 from memtend_engine.model.finding import digest
@@ -77,10 +77,7 @@ def _only_a_name(_: object) -> None:
 
 def _fingerprint(snapshot: Snapshot, options: object) -> str:
     """Raises TypeError if some evidence is not plain data."""
-    hashed = blake2b()
-    for d in snapshot.documents.values():
-        hashed.update(document_heading(d))
-        hashed.update(d.raw)
+    hashed = blake2b(b"".join(map(document_digest, snapshot.documents.values())))
     others = {
         field.name: getattr(snapshot, field.name)
         for field in fields(snapshot)

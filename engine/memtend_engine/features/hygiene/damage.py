@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.repository import Commit
 from memtend_engine.text.code import blank_out
@@ -100,7 +100,7 @@ def merge_conflicts(document: Document) -> Iterator[Conflict]:
         yield Conflict(opened.first)
 
 
-@remembered
+@kept
 def placeholder_lines(document: Document) -> list[int]:
     """Lines such as "[the rest is unchanged]", which a model writes in place of text that it should have kept."""
     text = f"\n{document.text}"

@@ -11,7 +11,7 @@ from memtend_engine.matching.passages import holds_entries
 from memtend_engine.matching.scope import Scope, have_own_subjects, scope_of
 from memtend_engine.matching.statements import Statement, hook_statement, is_standing, statements
 from memtend_engine.matching.subjects import LIMIT_WORDS
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.store.records import dated_lines
 from memtend_engine.store.reports import reported_lines
@@ -88,7 +88,7 @@ def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Cla
             yield Clash(one, other, difference.numbers)
 
 
-@remembered
+@kept
 def _states_a_limit(document: Document) -> bool:
     return _has_limit(document.text.lower())
 

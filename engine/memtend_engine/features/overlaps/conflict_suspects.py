@@ -6,7 +6,7 @@ the shorter are among the four rarest of the longer, and a table of those pairs 
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, filterfalse, product
@@ -17,11 +17,10 @@ from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, statements
 from memtend_engine.matching.vocabulary import rough_text, vocabulary, words_of
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.sentences import sentence_to_a_line
-from memtend_engine.text.term_ids import TermId, id_of, ids_given, spelt, terms_by_line
-from memtend_engine.text.terms import terms
+from memtend_engine.text.terms import terms, terms_by_line
 
 _MOST_RIVALS = 40
 _MOST_OPPOSED = 6
@@ -29,35 +28,36 @@ _USE_ONE_THING = re.compile(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.
 _DIGIT = re.compile(r"\d")
 _LEAST_SHARE = 0.6
 
-SentenceTerms = tuple[TermId, ...]
+SentenceTerms = tuple[str, ...]
 
 
 class _Subjects:
     """What each sentence is about, as the ranks of its terms, rarest first."""
 
-    def __init__(self, rows: list[SentenceTerms], users: Counter[TermId]) -> None:
+    def __init__(self, rows: list[SentenceTerms], users: Counter[str]) -> None:
         self.none = len(users)
         """The last rank, which all numbers and terms of sense share."""
-        light = set(map(id_of, LIGHT_TERMS))
-        ranks = [self.none] * ids_given()
-        self._in_order = in_order = sorted(users, key=users.__getitem__)
-        for rank, (term_id, term) in enumerate(zip(in_order, spelt(in_order), strict=True)):
+        self._in_order = sorted(users, key=users.__getitem__)
+        ranks = defaultdict[str, int](lambda: len(users))
+        for rank, term in enumerate(self._in_order):
             if term not in SENSE_TERMS and not term[0].isdigit():
-                ranks[term_id] = rank
+                ranks[term] = rank
         self._rank = ranks.__getitem__
-        self._rows = [row if light.isdisjoint(row) else self._lean(row, light) for row in rows]
+        self._rows = [row if LIGHT_TERMS.isdisjoint(row) else self._lean(row) for row in rows]
 
-    def _lean(self, row: SentenceTerms, light: set[TermId]) -> SentenceTerms:
+    def _lean(self, row: SentenceTerms) -> SentenceTerms:
         """Beside a number, the light terms go, unless too few would be left."""
-        if not _DIGIT.search("".join(spelt(row))):
+        if not _DIGIT.search("".join(row)):
             return row
-        lean = tuple(filterfalse(light.__contains__, row))
+        lean = tuple(filterfalse(LIGHT_TERMS.__contains__, row))
         return lean if len({*map(self._rank, lean), self.none}) > 2 else row
 
     def has(self, n: int, rank: int) -> bool:
         return rank == self.none or self._in_order[rank] in self._rows[n]
 
     def is_most_of(self, part: int, whole: int) -> bool:
+        if self._rows[part] == self._rows[whole]:
+            return True
         theirs, ours = {*map(self._rank, self._rows[part]), self.none}, {*map(self._rank, self._rows[whole]), self.none}
         return theirs <= ours and len(theirs) - 1 >= (len(ours) - 1) * _LEAST_SHARE
 
@@ -117,7 +117,7 @@ def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Docu
             yield a, ours, b, theirs
 
 
-@remembered
+@kept
 def _bare_orders(document: Document) -> list[tuple[tuple[str, ...], bool]]:
     """What the file says to use, and whether it says not to."""
     text = document.text

@@ -10,7 +10,7 @@ from memtend_engine.matching.scope import Scope, file_patterns, scope_of
 from memtend_engine.matching.scores import likeness
 from memtend_engine.matching.statements import Statement, is_whole, own_statements
 from memtend_engine.matching.vocabulary import said, terms_of, vocabulary
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.precedence import Authority, authority_of, precedence
 from memtend_engine.store.status import is_claim, is_live
@@ -39,7 +39,7 @@ def _is_always_loaded(document: Document) -> bool:
     return not file_patterns(document) and (document.header.get("alwaysApply") or default).lower() == "true"
 
 
-@remembered
+@kept
 def _points(document: Document) -> list[tuple[str, frozenset[str]]]:
     """What a file is for: each of its entries, or its description and opening sentence."""
     if holds_entries(document):

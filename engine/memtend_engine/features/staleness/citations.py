@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, find_mentions, same_value
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model import Document, Snapshot, StoreKind, is_within
 from memtend_engine.model.repository import Definition, Presence, Repository
 from memtend_engine.store.status import is_live
@@ -17,7 +17,7 @@ class Cited(NamedTuple):
     state: CitedState
 
 
-@remembered
+@kept
 def mentions(document: Document) -> list[Mention]:
     return find_mentions(document.text, document.code)
 

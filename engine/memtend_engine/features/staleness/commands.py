@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.features.staleness.mentions import Mention, MentionKind
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept
 from memtend_engine.model import Document
 
 _OPTIONS = r"(?: (?:(?:--filter|--prefix|--workspace|--cwd|--dir|-[CFw])[ =]\S+|--silent|-s|-r|-j\d*|[A-Z_]+=\S*))*"
@@ -31,7 +31,7 @@ class Command(NamedTuple):
     may_be_program: bool
 
 
-@remembered
+@kept
 def commands(document: Document) -> list[Command]:
     """In code spans and fences only: in prose, "make" and "just" are ordinary words."""
     return list(_found(document)) if _HINT.search(document.text) else []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtend_engine.features.staleness.citations import is_about_project
 from memtend_engine.features.staleness.mentions import MentionKind, find_mentions, has_extension
 from memtend_engine.features.staleness.own_code import is_code
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.status import is_live, retired_lines
 from memtend_engine.text.code import code_spans
@@ -89,7 +89,7 @@ def _has_hint(text: str) -> bool:
     return may_say_open(text) or _running_sprint(text) is not None
 
 
-@remembered
+@kept
 def open_sentences(document: Document) -> list[OpenSentence]:
     if not (_has_hint(document.text) or "[ ]" in document.text or _DEFECT.search(document.description)):
         return []

@@ -6,19 +6,14 @@ from typing import NamedTuple
 
 from memtend_engine.features.staleness.answered import DoneReport, answer_to, labels_before, reports_in, subject_terms
 from memtend_engine.features.staleness.open_work import claiming_sentences
-from memtend_engine.matching.numbers import Quantity, quantities_in
+from memtend_engine.matching.numbers import MEASURES, Quantity, may_count, quantities_in
 from memtend_engine.matching.opposites import claim, plain
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import is_standing, own_statements
+from memtend_engine.memo import kept_with_text
 from memtend_engine.model import Document
 from memtend_engine.text.progress import done_words, open_words, settles, status_clauses, undone_word
-from memtend_engine.text.terms import terms
 
-_MEASURES = frozenset(
-    terms(
-        "ms sec seconds min minutes h hours days weeks kb mb gb k x px bytes chars characters words lines tokens times"
-    )
-) | {"%", "s", "m"}
 _NUMBER = re.compile(r"(?<![\d.])\d[\d.]*")
 _OPENING_SENTENCES = 2
 _LARGE = 4  # digits
@@ -38,8 +33,9 @@ class Overtaken(NamedTuple):
     figure: Quantity | None = None
 
 
-def overtaken(summary: str, memory: Document) -> Overtaken | None:
-    return _in_status(summary, memory) or (_in_figure(summary, memory) if any(map(str.isdigit, summary)) else None)
+@kept_with_text
+def overtaken(memory: Document, summary: str) -> Overtaken | None:
+    return _in_status(summary, memory) or (_in_figure(summary, memory) if _NUMBER.search(summary) else None)
 
 
 def _headlines(summary: str, memory: Document) -> Iterator[Said]:
@@ -105,7 +101,9 @@ def _in_figure(summary: str, memory: Document) -> Overtaken | None:
     for ours in quantities_in(plain(summary)):
         if not ours.unit or not ours.written[0].isdigit() or _has_number(text, ours.value):
             continue
-        is_count = ours.unit not in _MEASURES
+        if not may_count(plain(f"{memory.description}\n{memory.body}"), ours.unit):
+            continue
+        is_count = ours.unit not in MEASURES
         # A count in the thousands is seldom of two things in one note.
         needed = 0.7 if not is_count else 0 if ours.value.isdecimal() and len(ours.value) >= _LARGE else 0.4
         subject = claim(summary).subject

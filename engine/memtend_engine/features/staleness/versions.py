@@ -3,7 +3,7 @@
 import re
 
 from memtend_engine.features.staleness.mentions import Mention, MentionKind
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept
 from memtend_engine.model import Document
 
 # An open range, as in "18+" or "3.9 or later", stays true when the pin moves on.
@@ -18,7 +18,7 @@ _LINKING = ("version", "is", "pinned", "locked", "fixed", "to", "at")
 _REACH = 60
 
 
-@remembered
+@kept
 def versions(document: Document) -> list[Mention]:
     """A bare whole number counts only after a capital, as in "Node 20"."""
     text, found = document.text.replace("\u00a0", " "), []

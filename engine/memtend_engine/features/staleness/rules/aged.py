@@ -4,7 +4,7 @@ from datetime import date
 
 from memtend_engine.features.staleness.citations import mentions
 from memtend_engine.features.staleness.fixes import putting_away
-from memtend_engine.memo import remembered
+from memtend_engine.memo import kept
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot
 from memtend_engine.model.repository import Repository
 from memtend_engine.store.age import age_days, changed_at, working_days
@@ -51,7 +51,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         )
 
 
-@remembered
+@kept
 def _passing_word(memory: Document) -> str | None:
     match = re.search(_PASSING, memory.text.lower())
     return match[0] if match else None

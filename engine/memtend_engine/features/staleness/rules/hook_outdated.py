@@ -24,8 +24,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         if not is_live(snapshot, memory):
             continue
         hook, field = hook_statement(snapshot, memory), memory.header.field("description")
-        in_description = overtaken(memory.description, memory) if field else None
-        if hook and (change := overtaken(hook.text, memory)):
+        in_description = overtaken(memory, memory.description) if field else None
+        if hook and (change := overtaken(memory, hook.text)):
             yield _of_hook(Place(hook.path, hook.line), hook.text, memory, change, is_described=not in_description)
             if hook.text == memory.description:
                 continue
