@@ -84,6 +84,13 @@ def test_a_type_is_filled_in_only_where_the_memory_shows_it(store, fields, kind)
     assert store.snapshot().require(store.path(f"{MEMORY}/odd.md")).type == kind
 
 
+@pytest.mark.parametrize(("stem", "name"), [("tall_ladders", "tall-ladders"), ("press_day", "press_day")])
+def test_a_name_is_filled_in_with_the_stores_hyphens_unless_that_one_is_taken(store, stem, name):
+    path = store.write(f"{MEMORY}/{stem}.md", "---\ndescription: Odd\ntype: user\n---\nText.\n")
+    store.run("fix", "--select", "frontmatter-missing")
+    assert store.snapshot().require(path).header.get("name") == name
+
+
 def test_a_record_needs_no_header_and_no_why(store):
     store.write(f"{MEMORY}/sessions/2025-03-04.md", "We pressed.\n")
     store.memory("session-2025-03-05", "Pressing", "We pressed again.", kind="project")

@@ -76,6 +76,13 @@ def _fixes(snapshot: Snapshot, memory: Document, keys: list[str], live: bool) ->
         yield Intent(f"Add the {listed(keys)} ({kind})", partial(fill, kind=kind), kind=f"make-{kind}")
 
 
+def _name(snapshot: Snapshot, memory: Document) -> str:
+    """Its file's name, with hyphens where the store has them, unless another memory answers to that."""
+    name = memory.stem if habits(snapshot, memory.store).snake_case else memory.stem.replace("_", "-")
+    others = (other for other in snapshot.memories(memory.store) if other.path != memory.path)
+    return memory.stem if name != memory.stem and any(name in (other.stem, other.name) for other in others) else name
+
+
 def _description(snapshot: Snapshot, memory: Document) -> str:
     entry = entries(snapshot).get(memory.path)
     hook = entry.line.hook if entry and entry.is_own_entry and len(entry.line.links) == 1 else ""
@@ -99,12 +106,16 @@ def _is_closed(text: str) -> bool:
 
 
 def _fill(edits: Edits, path: str, keys: list[str], kind: str) -> None:
-    memory = edits.document(path)
-    values = {"name": memory.stem, "description": _description(edits.snapshot, memory) or memory.stem, "type": kind}
+    snapshot, memory = edits.snapshot, edits.document(path)
+    values = {
+        "name": _name(snapshot, memory),
+        "description": _description(snapshot, memory) or memory.stem,
+        "type": kind,
+    }
     text = memory.text
     for key in keys:
         if _lacks(memory, key):
-            nested = key == "type" and habits(edits.snapshot, memory.store).nested_type
+            nested = key == "type" and habits(snapshot, memory.store).nested_type
             text = set_field(text, key, values[key], nested=nested)
     edits.write(path, text, keep_age=True)
 
