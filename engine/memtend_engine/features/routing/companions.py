@@ -1,5 +1,7 @@
 """What goes with a filed fact: listings, generated copies, and references to it."""
 
+import re
+
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.fact_text import fact_title
 from memtend_engine.features.routing.filing import Case, Filing
@@ -16,6 +18,8 @@ from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.prose import summary
 from memtend_engine.text.words import fold, listed, slug
 
+_HARNESS_HOOK = r"(?i)\b(?:a|the|stop|(?:session-?)?start|(?:pre|post)-?tool-?use|agent|harness|claude(?: code)?) hook"
+_SETTING_UP = r"(?i)\b(?:add|(?:en|dis)abl|config|connect|install|regist|remov|set(?:ting| up)|turn)"
 _TOOL_LISTINGS = (("capability-routing-map", "capability-map"), ("skill-resolver",))
 
 
@@ -50,12 +54,15 @@ def _point_to_wiki(edits: Edits, wiki: Store, *, is_new: bool) -> None:
 
 
 def setting_of(filing: Filing) -> str | None:
-    return setting_in(filing.text[:600]) if filing.case is Case.RULE else None
+    """A rule about git's or React's hooks, or on when to use an MCP server, is an ordinary one."""
+    text = filing.text[:600]
+    is_about_setup = re.search(_HARNESS_HOOK, text) or (setting_in(text) == "mcp" and re.search(_SETTING_UP, text))
+    return setting_in(text) if filing.case is Case.RULE and is_about_setup else None
 
 
 def where_it_is_set(edits: Edits, setting: str) -> str:
     files = setting_files(edits.snapshot, setting)
-    edits.note(f"memtend never writes a harness's settings. Make the change in {listed(files)}.")
+    edits.note(f"This changes no setting. Make the change in {listed(files)}.")
     return f"It takes effect in {listed([f'`{name}`' for name in files])}."
 
 

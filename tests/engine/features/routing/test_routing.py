@@ -170,6 +170,21 @@ def test_a_hook_gets_a_pointer_and_no_setting_is_written(wiki):
     assert "`config/claude/hooks.json`" in wiki.read(page)
 
 
+@pytest.mark.parametrize(
+    ("rule", "is_setting"),
+    [
+        ("Never skip the pre-commit hook.", False),
+        ("Never call React hooks in a loop.", False),
+        ("Prefer the tracker's MCP server to its web pages.", False),
+        ("Enable the tracker's MCP server for every agent.", True),
+        ("Run the linter in a PostToolUse hook.", True),
+    ],
+)
+def test_a_rule_reaches_the_agent_unless_it_is_a_setting(wiki, rule, is_setting):
+    file(wiki, rule, Case.RULE)
+    assert (rule in wiki.read("AGENTS.md")) != is_setting
+
+
 def test_the_workspaces_layout_and_settings_decide(wiki):
     wiki.write("wiki/ADR/one.md", "# One\n")
     assert file(wiki, "We chose tea.", Case.DECISION) == {"wiki/ADR/chose-tea.md"}
