@@ -8,6 +8,7 @@ from support import Box
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("thorough", settings.get_profile("seeded"), derandomize=False, max_examples=1_500)
 settings.load_profile("seeded")
 
 ELSEWHERE = (

@@ -5,9 +5,13 @@ import json
 from unittest.mock import patch
 
 
+def piped(raw, encoding="utf-8"):
+    return io.TextIOWrapper(io.BytesIO(raw), encoding)
+
+
 def answer_to(box, event, *flags, session="one", **fields):
     message = {"hook_event_name": event, "session_id": session, "cwd": str(box.root), **fields}
-    with patch("sys.stdin", io.StringIO(json.dumps(message))):
+    with patch("sys.stdin", piped(json.dumps(message).encode())):
         ran = box.run("hook", *flags)
     assert ran.err == ""
     return json.loads(ran.out or "{}")

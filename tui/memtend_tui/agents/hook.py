@@ -13,7 +13,7 @@ def answer_event(harness: str | None) -> int:
         if sys.stdin.isatty():
             print("memtend: `hook` is run by a harness; `memtend install NAME` sets that up.", file=sys.stderr)
             return 0
-        message = json.loads(sys.stdin.read() or "null")
+        message = json.loads(sys.stdin.buffer.read() or "null")  # UTF-8, whatever the locale
         if isinstance(message, dict) and is_worth_a_look(message):
             from memtend_engine.agents.hook import answer
 

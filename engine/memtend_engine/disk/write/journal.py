@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from typing import Any, Literal, get_args
 
@@ -94,7 +95,7 @@ class Journal:
             for change in described:
                 for side in ("before", "after"):
                     change[side] = None if change[side] is None else contents.read(change[side])
-            return [Change(**change) for change in described]
+            return [_checked(Change(**change)) for change in described]
         except DAMAGE:
             raise Refusal(f"The history of #{number} is missing or damaged ({path})") from None
 
@@ -143,8 +144,23 @@ def _parsed(number: int, stored: dict[str, Any]) -> Record | None:
     texts = (stored["title"], stored["token"], *paths, *folders, *targets.values())
     if stored["status"] not in get_args(Status) or not all(isinstance(text, str) for text in texts):
         return None
-    operation = Operation(number, stored["title"], float(stored["time"]), paths, stored["undoes"], stored["redoes"])
+    operation = Operation(number, stored["title"], _moment(stored["time"]), paths, stored["undoes"], stored["redoes"])
     return Record(operation, stored["status"], stored["token"], folders, targets)
+
+
+def _checked(change: Change) -> Change:
+    """Fails as a parser does on a change that we cannot have written."""
+    if not change.path.startswith("/") or b"\0" in b"".join(map(os.fsencode, (change.path, change.link or ""))):
+        raise ValueError(change.path)
+    if not isinstance(change.moved_from, str | None) or not isinstance(change.mode, int | None):
+        raise TypeError(change.path)
+    return change if change.mtime is None else change._replace(mtime=_moment(change.mtime))
+
+
+def _moment(stored: Any) -> float:
+    """Fails on a time that no calendar has."""
+    datetime.fromtimestamp(stored)
+    return float(stored)
 
 
 def _length(raw: bytes | None) -> int | None:

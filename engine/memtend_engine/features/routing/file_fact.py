@@ -1,5 +1,7 @@
 """Filing one fact: every file that its case and place call for, as one operation."""
 
+import re
+
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.companions import add_companions, setting_of, where_it_is_set
 from memtend_engine.features.routing.destinations import placements
@@ -41,6 +43,8 @@ def file_fact(edits: Edits, filing: Filing) -> str:
             raise Refusal(f"{path} is outside the workspace")
     if filing.folder and edits.find(filing.folder):
         raise Refusal(f"{edits.short(filing.folder)} is a file, not a folder")
+    if re.search("[\ud800-\udfff]", filing.text + filing.title):  # bytes that a terminal sent in another encoding
+        raise Refusal("The fact or its title is not valid Unicode")
     if filing.title and not slug(filing.title):
         raise Refusal("A title needs a letter or a digit.")
     if filing.lesson_of:

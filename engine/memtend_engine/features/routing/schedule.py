@@ -17,7 +17,7 @@ _RECURRENCE = (
 )
 _HOURS = ["one", *SPELT]
 _TIME = (
-    r"(?i)\b(?:at (noon|midnight)|(?:at )?(\d{1,2})(?::(\d\d))? ?([ap])\.?m\b|(?:at )?(\d{1,2}):(\d\d)"
+    r"(?ai)\b(?:at (noon|midnight)|(?:at )?(\d{1,2})(?::(\d\d))? ?([ap])\.?m\b|(?:at )?(\d{1,2}):(\d\d)"
     rf"|at (\d\d?\b|(?:{'|'.join(_HOURS)})(?=[,.]|$| (?:o'clock|on|in|every|each)\b)))"
 )
 _CRON_RANGES = (("minute", 0, 59), ("hour", 0, 23), ("day", 1, 31), ("month", 1, 12), ("weekday", 0, 7))

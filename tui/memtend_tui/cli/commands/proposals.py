@@ -4,6 +4,7 @@ import shlex
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.headless import HEADLESS
@@ -54,15 +55,15 @@ def add_propose_arguments(parser: ArgumentParser) -> None:
 def run_propose(arguments: Namespace) -> int:
     """Check an agent's proposals and queue them for your review. No memory is changed."""
     workspace = open_workspace(arguments)
-    if arguments.file == "-":
-        text = sys.stdin.read(MOST_CHARACTERS + 1)
-    else:
-        with open(workspace.absolute(arguments.file), "rb") as file:
-            raw = file.read(4 * MOST_CHARACTERS)
-        try:
-            text = decode(raw)
-        except NotText as fault:
-            raise Refusal(f"{arguments.file} cannot be read: {fault}") from None
+    is_piped = arguments.file == "-"
+    name = "Standard input" if is_piped else arguments.file
+    try:
+        with nullcontext(sys.stdin.buffer) if is_piped else open(workspace.absolute(name), "rb") as file:
+            text = decode(file.read(4 * MOST_CHARACTERS))
+    except OSError as error:
+        raise Refusal(f"{name} cannot be read: {error.strerror}") from None
+    except NotText as fault:
+        raise Refusal(f"{name} cannot be read: {fault}") from None
     return _say_intake(Proposals(workspace).propose(text, shorten(arguments.by, 40)), arguments)
 
 

@@ -48,7 +48,10 @@ def run_route(arguments: Namespace) -> int:
     """Say where a fact belongs, and file it there."""
     workspace = open_workspace(arguments)
     if arguments.text == "-":
-        arguments.text = sys.stdin.read()
+        try:
+            arguments.text = sys.stdin.read()
+        except UnicodeDecodeError as error:
+            raise Refusal(f"The fact is not text in {error.encoding}") from None
     snapshot = workspace.scan()
     routing = _routing(workspace, snapshot, arguments)
     if not (routing.is_written and (arguments.apply or arguments.dry_run)):

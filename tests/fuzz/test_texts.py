@@ -102,7 +102,8 @@ def test_a_valid_header_stays_valid(text):
     assume(parse_header(text).present and is_valid(text))
     assert is_valid(set_field(text, "verified", "2026-01-01", nested=True))
     assert is_valid(set_field(text, "description", "a: value"))
-    assert is_valid(remove_field(text, "type"))
+    # Comments alone between two rules read as a heading, and no longer as a header.
+    assert is_valid(bare := remove_field(text, "type")) or not parse_header(bare).present
 
 
 @given(lines, lines)
