@@ -16,6 +16,7 @@ _KEY = re.compile(r"( *)([^\s:#\-\[{*>|][^:]{0,80}):(?:[ \t]+(.*))?$")
 _RUN_ON_KEY = re.compile(r"( *)(name|description|type|\w+(?=:\xa0)):\xa0*+(\S.*)$")
 _INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`")
 _ALIAS = re.compile(r"(?:^|[\[,] ?)\*([\w-]+)(?:$|[\],])")
+_SECOND_COLON = re.compile(r"\w[^#]*: ")
 _DELIBERATE_COMMENT = re.compile(r"\s\s# ")
 # What harnesses write: name, description and type, each on one line. It skips the general reader.
 _USUAL = re.compile(
@@ -208,7 +209,8 @@ def _value(
         or (alias and any(f"&{alias[1]}" in line for line in header[:MAX_BRACKETS]))
     ):
         return "", FieldFault.REFUSED
-    loaded = _load("\n".join([f"key: {written}", *rest]))
+    # A second colon is the commonest fault by far, and YAML is slow to import.
+    loaded = None if _SECOND_COLON.match(written) else _load("\n".join([f"key: {written}", *rest]))
     if loaded is None:
         return _unquoted(whole), FieldFault.INVALID
     cut = written[:1] not in ("'", '"', "|", ">", "[") and " #" in f" {whole}"

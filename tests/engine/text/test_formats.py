@@ -226,3 +226,11 @@ def test_a_secret_is_masked_in_place(before, value, after):
 )
 def test_a_placeholder_is_no_secret(text):
     assert find_secrets(text) == []
+
+
+@given(st.from_regex(r"[aé1][a :'\"\[\],*\t-]{0,6}: [a #:'\"\[\]]{0,6}[a\]]", fullmatch=True))
+def test_a_value_with_a_second_colon_is_invalid_as_it_is_to_yaml(written):
+    field = parse_header(f"---\ndescription: {written}\n---\n").field("description")
+    assert (field.value, field.fault) == (written, FieldFault.INVALID)
+    with pytest.raises(yaml.YAMLError):
+        yaml.safe_load(f"description: {written}")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 PIN = "pin"
 """The family of versions. Each other family is named for a task runner."""
@@ -55,6 +56,7 @@ def families_of(path: str) -> tuple[str, ...]:
     return (family,) if family else ()
 
 
+@lru_cache(maxsize=20_000)
 def tool_name(written: str) -> str:
     """One spelling for Node.js, nodejs and node."""
     name = re.sub(r"\.js$|\W|_", "", written.lower())
