@@ -42,7 +42,11 @@ def fix_in_bulk(home, count):
     return cost.seconds
 
 
-def measure_growth(scratch):
-    """CPU seconds for FEW and for MANY."""
+def measure_growth(scratch, runs):
+    """CPU seconds for FEW and for MANY, each the least of `runs`."""
+
+    def least(case, count):
+        return min(case(scratch / f"{case.__name__}-{count}-{n}", count) for n in range(runs))
+
     cases = {"near-identical memories": audit_near_identical, "bulk fixes": fix_in_bulk}
-    return {name: [case(scratch / f"{case.__name__}-{n}", n) for n in (FEW, MANY)] for name, case in cases.items()}
+    return {name: [least(case, FEW), least(case, MANY)] for name, case in cases.items()}

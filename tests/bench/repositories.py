@@ -11,6 +11,7 @@ from site_under_test import MEMTEND, Home
 
 _SOURCE = (".py", ".ts", ".js", ".go", ".rs", ".rb", ".cs", ".jl", ".swift", ".sh")
 _FILES_COMMITTED = 3
+_LONG = 6  # seconds
 _SETTLED = 2.1  # seconds; memtend reads a younger file again on every run
 
 
@@ -53,28 +54,41 @@ def repositories_in(folders):
     return [path.resolve() for path in found]
 
 
-def _released(copy, name, command, saved):
+def _least(copy, command, runs):
+    """From cold. A command that takes long is steady enough after one run."""
+    times = []
+    while len(times) < runs and sum(times) < _LONG:
+        copy.forget_caches()
+        times.append(run(copy, command)[0].seconds)
+    return min(times)
+
+
+def _released(copy, name, command, saved, runs):
     """An earlier version can take minutes and never changes, so its time is kept in the file `saved`."""
     known = json.loads(saved.read_text()) if saved and saved.exists() else {}
     if command and name not in known:
-        copy.forget_caches()
-        known[name] = round(run(copy, [command, *AUDIT[len(MEMTEND) :]])[0].seconds, 2)
+        known[name] = round(_least(copy, [command, *AUDIT[len(MEMTEND) :]], runs), 2)
         if saved:
             saved.write_text(json.dumps(known, indent=1))
     return known.get(name)
 
 
-def measure_repository(origin, home, peers, released, saved):
-    """Once each, since these runs are long."""
-    copy = Copy(home, origin)
-    theirs, _ = run(copy, [*ctxlint(peers), ".", "--format", "json"])
-    earlier = _released(copy, origin.name, released, saved)
+def _ours(copy, origin):
+    """The report, and the times of a cold audit, an unchanged one and one after a commit."""
     copy.forget_caches()
     (cold, first), (unchanged, second) = run(copy, AUDIT), run(copy, AUDIT)
     if first != second:
         sys.exit(f"The warm audit of {origin} differs from the cold one")
     copy.commit_a_few_files()
-    committed, _ = run(copy, AUDIT)
+    return first, (cold.seconds, unchanged.seconds, run(copy, AUDIT)[0].seconds)
+
+
+def measure_repository(origin, home, peers, runs, released, saved):
+    """The least of `runs` for each."""
+    copy = Copy(home, origin)
+    theirs = _least(copy, [*ctxlint(peers), ".", "--format", "json"], runs)
+    earlier = _released(copy, origin.name, released, saved, runs)
+    reports, times = zip(*(_ours(copy, origin) for _ in range(runs)), strict=True)
     shutil.rmtree(home)
-    memories = sum(store["memories"] for store in json.loads(first)["stores"])
-    return Timings(memories, cold.seconds, unchanged.seconds, committed.seconds, theirs.seconds, earlier)
+    memories = sum(store["memories"] for store in json.loads(reports[0])["stores"])
+    return Timings(memories, *map(min, zip(*times, strict=True)), theirs, earlier)

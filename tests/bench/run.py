@@ -161,10 +161,10 @@ def main():
             print_costs(costs)
             rows += audit_rows(costs)
         if "growth" in parts:
-            rows += growth_rows(measure_growth(scratch))
+            rows += growth_rows(measure_growth(scratch, options.runs))
         if "repositories" in parts and origins:
-            earlier = options.released and options.released.absolute(), options.released_times
-            timings = {path.name: measure_repository(path, scratch / "copy", peers, *earlier) for path in origins}
+            how = options.runs, options.released and options.released.absolute(), options.released_times
+            timings = {path.name: measure_repository(path, scratch / "copy", peers, *how) for path in origins}
             print_repositories(timings)
             rows += repository_rows(timings)
         if "app" in parts:
