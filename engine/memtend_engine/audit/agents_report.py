@@ -31,21 +31,16 @@ class AuditStep(StrEnum):
     HYGIENE = "Hygiene"
 
 
+_STEP_OF_RULE = {"promotable": AuditStep.CANDIDATES, **dict.fromkeys(_STALE_RULES, AuditStep.STALE)}
+
+
 def agenda(snapshot: Snapshot, findings: Sequence[Finding]) -> dict[AuditStep, list[Finding]]:
     """The findings that concern an agent, by the step that deals with them."""
     paths = {document.path for store in agent_stores(snapshot) for document in snapshot.members(store)}
     steps: dict[AuditStep, list[Finding]] = {step: [] for step in AuditStep}
     for finding in findings:
         if finding.path in paths or any(place.path in paths for place in finding.related):
-            is_stale = finding.rule in _STALE_RULES
-            step = (
-                AuditStep.CANDIDATES
-                if finding.rule == "promotable"
-                else AuditStep.STALE
-                if is_stale
-                else AuditStep.HYGIENE
-            )
-            steps[step].append(finding)
+            steps[_STEP_OF_RULE.get(finding.rule, AuditStep.HYGIENE)].append(finding)
     return steps
 
 

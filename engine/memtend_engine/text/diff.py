@@ -1,6 +1,8 @@
 """Line differences, and the three-way merge that undo rests on."""
 
 from collections.abc import Hashable, Sequence
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple, TypeVar
 
 Element = TypeVar("Element", bound=Hashable)
@@ -16,11 +18,16 @@ class Opcode(NamedTuple):
     new_end: int
 
 
+def shared_ends(old: Sequence[Element], new: Sequence[Element]) -> tuple[int, int]:
+    """How many elements are the same at the start, and how many of the rest at the end."""
+    shortest = min(len(old), len(new))
+    head = next(compress(count(), map(ne, old, new)), shortest)
+    return head, next(compress(range(shortest - head), map(ne, reversed(old), reversed(new))), shortest - head)
+
+
 def opcodes(old: Sequence[Element], new: Sequence[Element]) -> list[Opcode]:
     """Alternating equal and changed stretches that cover both sides."""
-    shortest = min(len(old), len(new))
-    head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
-    tail = next((n for n in range(shortest - head) if old[-1 - n] != new[-1 - n]), shortest - head)
+    head, tail = shared_ends(old, new)
     middle = _matches(old[head : len(old) - tail], new[head : len(new) - tail])
     matches = [(0, 0, head), *((a + head, b + head, size) for a, b, size in middle)]
     codes: list[Opcode] = []

@@ -7,9 +7,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from memtend_engine.text.code import code_spans, without_blocks
+from memtend_engine.text.diff import shared_ends
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.index_shapes import LIST_ITEM, continues, entry_spans, is_citation
-from memtend_engine.text.lines import line_at, shared_length, split_lines
+from memtend_engine.text.lines import line_at, split_lines
 from memtend_engine.text.links import Link, as_inert_text, find_links, quote_target
 from memtend_engine.text.sections import HEADING, heading_title
 from memtend_engine.text.words import shorten
@@ -109,8 +110,7 @@ def parse_index(text: str) -> tuple[IndexLine, ...]:
 def reparse_index(old: tuple[IndexLine, ...], old_text: str, text: str) -> tuple[IndexLine, ...]:
     """The same as `parse_index(text)`, given the lines of an earlier text. Only what is near the change is read."""
     before, after = [*map(attrgetter("text"), old)], split_lines(text)
-    same_start = shared_length(before, after)
-    same_end = shared_length(before[same_start:][::-1], after[same_start:][::-1])
+    same_start, same_end = shared_ends(before, after)
     first = next((n for n in reversed(range(same_start)) if _stands_alone(old[n])), None)
     end = next((n + 1 for n in range(len(old) - same_end, len(old)) if _stands_alone(old[n])), len(old))
     if first is None or parse_header(text) != parse_header(old_text):

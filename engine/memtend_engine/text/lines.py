@@ -1,8 +1,6 @@
 """Edits by line number. Only `\\n` ends a line, and lines count from 1."""
 
 from collections.abc import Sequence
-from itertools import compress, count
-from operator import ne
 
 Replacement = tuple[int, int, str]
 
@@ -13,11 +11,6 @@ def split_lines(text: str) -> list[str]:
 
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
-
-
-def shared_length(a: Sequence[str], b: Sequence[str]) -> int:
-    """How many lines are the same at the start of both."""
-    return next(compress(count(), map(ne, a, b)), min(len(a), len(b)))
 
 
 def replace_lines(text: str, first: int, last: int, new: Sequence[str]) -> str:

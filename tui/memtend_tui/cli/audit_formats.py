@@ -12,6 +12,7 @@ from memtend_engine.audit.ranking import SEVERITY_ORDER
 from memtend_engine.audit.report import Report
 from memtend_engine.model import Finding, Severity, StoreKind, is_within
 from memtend_engine.model.finding import digest
+from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import counted, listed
 from memtend_tui.cli.output import say, say_json, say_object, shown_path
 
@@ -147,8 +148,6 @@ def _cell(text: str) -> str:
 
 
 def as_markdown(reports: Sequence[Report]) -> None:
-    from memtend_engine.text.secrets import shown
-
     say("# Memory audit\n")
     say("\n".join(_summary(reports)))
     if findings := _findings(reports):

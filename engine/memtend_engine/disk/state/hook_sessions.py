@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from memtend_engine.disk.state.files import make_private_folder
 from memtend_engine.disk.state.versioned import StateFile
@@ -32,16 +33,13 @@ def _file(project: Project, name: str) -> StateFile:
     return StateFile(f"{project.state_folder}/hook-sessions/{digest(name, size=12)}.json", FORMAT_VERSION)
 
 
+def _parsed(stored: dict[str, Any]) -> HookSession:
+    return HookSession(float(stored["turn_began"]), list(stored["told"]), str(stored["held"]), list(stored["unproven"]))
+
+
 def load_session(project: Project, name: str) -> HookSession:
     with suppress(Refusal):  # at worst, something is said twice
-        return (
-            _file(project, name).load(
-                lambda stored: HookSession(
-                    float(stored["turn_began"]), list(stored["told"]), str(stored["held"]), list(stored["unproven"])
-                )
-            )
-            or HookSession()
-        )
+        return _file(project, name).load(_parsed) or HookSession()
     return HookSession()
 
 
