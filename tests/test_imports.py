@@ -1,9 +1,14 @@
 """What the import contracts cannot say: no circles among modules, and threads in one place."""
 
+import gc
+import re
+from importlib import import_module
 from pathlib import Path
 
 import grimp
 import networkx as nx
+
+from memtend_engine import memo
 
 
 def test_no_modules_import_each_other_in_a_circle():
@@ -15,3 +20,12 @@ def test_no_modules_import_each_other_in_a_circle():
 def test_only_jobs_starts_threads():
     sources = (Path(__file__).parents[1] / "tui").rglob("*.py")
     assert [f.name for f in sources if any(call in f.read_text() for call in ("Thread(", "to_thread("))] == ["jobs.py"]
+
+
+def test_every_lazy_pattern_compiles_and_is_never_handed_to_re():
+    for name in grimp.build_graph("memtend_engine", cache_dir=None).modules:
+        module = import_module(name)
+        handed = re.findall(r"\bre\.\w+\((\w+)[,)]", Path(module.__file__).read_text())
+        assert not [word for word in handed if isinstance(getattr(module, word, None), memo._LazyPattern)], name
+    patterns = [found for found in gc.get_objects() if type(found) is memo._LazyPattern]
+    assert patterns and all(pattern.groups >= 0 for pattern in patterns)

@@ -1,9 +1,10 @@
-"""Caches that live on an immutable value, and so can never be stale."""
+"""Work that is done once, when first needed. Each result lives on an immutable value, and so is never stale."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import wraps
 from hashlib import blake2b
-from typing import Any, Generic, TypeVar
+from typing import Any, AnyStr, Generic, TypeVar, cast
 
 Holder = TypeVar("Holder")
 Value = TypeVar("Value")
@@ -25,6 +26,24 @@ class lazy(Generic[Value]):
             return self  # type: ignore[return-value]
         value = owner.__dict__[self._compute.__name__] = self._compute(owner)
         return value
+
+
+def lazy_pattern(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """A pattern that is compiled when first used. One run needs about half of ours, and compiling is slow.
+
+    Call its own methods: the functions of `re` do not accept it.
+    """
+    return cast("re.Pattern[AnyStr]", _LazyPattern(source, flags))
+
+
+class _LazyPattern:
+    def __init__(self, source: str | bytes, flags: int) -> None:
+        self.pattern, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self.__dict__.setdefault(name, getattr(re.compile(self.pattern, self._flags), name))
 
 
 def remembered(compute: Callable[[Holder], Value]) -> Callable[[Holder], Value]:

@@ -1,6 +1,5 @@
 """Pairs of files that say the same thing, or nearly."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache, partial
@@ -16,7 +15,7 @@ from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import Vector, rarity, spelling_score
 from memtend_engine.matching.statements import is_whole
 from memtend_engine.matching.vocabulary import MOST_COUNTED, said, words_of
-from memtend_engine.memo import kept, remembered
+from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import TYPES, Document, Progress, Role, Snapshot
 from memtend_engine.store.origin import origin_of
 from memtend_engine.store.resolver import cited_by
@@ -45,9 +44,9 @@ _EMPHASIS = [
     for opening in (1, _OPENING_WEIGHT)
     for count in range(MOST_COUNTED + 1)
 ]
-_DIGITS = re.compile(r"\d+")
-_STAGE = re.compile(r"(?:phase|stage|step|part)[-_ ]?([a-z])(?![a-z])")
-_TITLE = re.compile(r"\s*# (.*)")
+_DIGITS = lazy_pattern(r"\d+")
+_STAGE = lazy_pattern(r"(?:phase|stage|step|part)[-_ ]?([a-z])(?![a-z])")
+_TITLE = lazy_pattern(r"\s*# (.*)")
 
 
 class Likeness(NamedTuple):

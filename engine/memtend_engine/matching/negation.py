@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.scripts import JAPANESE_NOT, KOREAN_NOT
 
 _NEGATORS = (
@@ -11,12 +12,12 @@ _NEGATORS = (
     r"|nicht|niemals|nie|keine?n?|jamais|pas|nunca|n[ãa]o|jangan|не|никогда"
 )
 _AT_THE_END = rf"{JAPANESE_NOT}|(?<=지 )(?:{KOREAN_NOT})|금지"
-NEGATOR = re.compile(rf"(?<![\w/-])(?:{_NEGATORS})(?![\w/-])|不要|禁止|不得|{_AT_THE_END}")
+NEGATOR = lazy_pattern(rf"(?<![\w/-])(?:{_NEGATORS})(?![\w/-])|不要|禁止|不得|{_AT_THE_END}")
 """For lower-case text."""
-EXCLUDER = re.compile(rf"{NEGATOR.pattern}|(?<![\w/-])(?:without|sem|forbidden)(?![\w/-])")
+EXCLUDER = lazy_pattern(rf"{NEGATOR.pattern}|(?<![\w/-])(?:without|sem|forbidden)(?![\w/-])")
 """Also the words that rule a thing out without denying the sentence. They tell texts apart, but prove no conflict."""
-_CLAUSE_END = re.compile(r"[,;:()—–→，。]|\.(?:\s|$)| -+ |\b(?:but|because|so|since|and (?=always|use))\b")
-_NEGATIVE_LEAD = re.compile(
+_CLAUSE_END = lazy_pattern(r"[,;:()—–→，。]|\.(?:\s|$)| -+ |\b(?:but|because|so|since|and (?=always|use))\b")
+_NEGATIVE_LEAD = lazy_pattern(
     rf"{NEGATOR.pattern}|\b(?:don['’]?ts|anti-?patterns?|forbidden|prohibited|banned|blocked|bad|wrong|mistakes?"
     r"|pitfalls?|rejected|out of scope|non-goals?|examples?)\b"
 )

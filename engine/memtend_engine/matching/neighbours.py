@@ -1,16 +1,16 @@
 """The part of a large store that a few files could repeat or contradict, found without parsing the rest."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
 from math import log
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot
 
 _NEAREST = 24
 _MOST_WORDS = 60
 # The start of a word stands for all its forms. Scripts without spaces are taken two characters at a time.
-_WORD_START = re.compile(r"[\u3040-\u9fff]{2}|\b[^\W_]{3,5}")
+_WORD_START = lazy_pattern(r"[\u3040-\u9fff]{2}|\b[^\W_]{3,5}")
 
 
 def neighbours(snapshot: Snapshot, documents: Collection[Document]) -> list[Document]:

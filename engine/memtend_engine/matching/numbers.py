@@ -3,22 +3,25 @@
 import re
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.terms import terms
 
 SPELT = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2)}
 # A letter of a spaced script makes the digits part of a name; Chinese and Japanese run straight on.
-NUMBER = re.compile(
+NUMBER = lazy_pattern(
     rf"(?<![0-9A-Za-z_À-ԯ.,#/:§@=+–↔-])(\d+(?:,\d{{3}})*(?:\.\d+)*|(?:{'|'.join(SPELT)})\b)(%|[a-z]{{1,3}}\b)?"
     r"(?![0-9A-Za-z_À-ԯ/–+↔]|[.,:-]\d)"
 )
-_ANY_NUMBER = re.compile(rf"(?<![\w.])\d+(?:\.\d+)*|\b(?:{'|'.join(SPELT)})\b")
+_ANY_NUMBER = lazy_pattern(rf"(?<![\w.])\d+(?:\.\d+)*|\b(?:{'|'.join(SPELT)})\b")
 _UNITS = {
     spelling: next(terms(unit))
     for unit, short in {"seconds": "s sec", "minutes": "min", "hours": "h hr hrs", "days": "d", "ms": "millise"}.items()
     for spelling in short.split()
 }
-_MOST = re.compile(r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$")
-_ORDINAL = re.compile(
+_MOST = lazy_pattern(
+    r"\b(?:max(?:imum)?\.?(?: of)?|at most|up to|no more than|(?:capped at|limited to|limit of)):? ~?$"
+)
+_ORDINAL = lazy_pattern(
     r"\b(?:step|phase|round|sprint|issue|pr|task|ticket|item|stage|part|layer|tier|level|option|case|scenario|line|"
     r"row|column|slot|no|number|id|"
     r"lines|section|chapter|page|figure|table|rule|wave|pass|batch|week|day|session|episode|ep|story|epic|milestone|"
@@ -31,20 +34,20 @@ MEASURES = frozenset(
     )
 ) | {"", "%", "s", "m"}
 _LONGEST_SUFFIX = 3
-_LAST_DIGIT = re.compile(r"\d(?!\d)")
+_LAST_DIGIT = lazy_pattern(r"\d(?!\d)")
 _SMALL = 32
 _PLACES_OF_A_MEASUREMENT = 3
-_TALLY = re.compile(
+_TALLY = lazy_pattern(
     r"\b(?:pass(?:ing|ed|es)?|fail(?:ing|ed|ures?)|green|skipped|remain\w*|left|total|so far|to date|as of|fixed|found|"
     r"added|removed|changed|merged|closed|done|finished|completed?|covered|coverage|migrated|took|measured|scored?)\b"
 )
-_BOUND = re.compile(
+_BOUND = lazy_pattern(
     r"\b(?:must|should|always|never|keeps?|use|set|needs?|requires?|allow\w*|default\w*|at least|min(?:imum)?|"
     r"under|below|above|within|after|every|per|limit|threshold|timeout|port|size|length|width)\b"
 )
 _THINGS_TALLIED = frozenset(terms("tests specs examples assertions commits errors warnings bugs issues tickets prs"))
 _TICKET = "bug|mr|(?:pull|merge) request|revision|migration|incident|adr|rfc"
-_NEXT_WORD = re.compile(r"(?: / [\d,]+)?[ -]?([^\W\d]+)")
+_NEXT_WORD = lazy_pattern(r"(?: / [\d,]+)?[ -]?([^\W\d]+)")
 
 
 class Quantity(NamedTuple):

@@ -1,6 +1,5 @@
 """Whether two statements disagree: one subject, with another number or the opposite sense."""
 
-import re
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -8,21 +7,22 @@ from typing import NamedTuple
 from memtend_engine.matching.negation import NEGATOR, clauses
 from memtend_engine.matching.numbers import NUMBER, SPELT, Quantity, is_rounding, quantities_in
 from memtend_engine.matching.scores import shared_share
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.terms import terms
 
 # These turn a negation round or narrow it: "never push without tests" agrees with "test, then push".
-_QUALIFIER = re.compile(r"\b(?:without|unless|until|except|only|just|if|when|while|forget|skip|yet|alone)\b")
-_LABEL = re.compile(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
-_PROHIBITION = re.compile(
+_QUALIFIER = lazy_pattern(r"\b(?:without|unless|until|except|only|just|if|when|while|forget|skip|yet|alone)\b")
+_LABEL = lazy_pattern(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
+_PROHIBITION = lazy_pattern(
     r"\b(?:stop|dislik\w*|hate\w*|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b"
 )
-_PASSIVE = re.compile(
+_PASSIVE = lazy_pattern(
     r"\b(?:is|are|be|been|was|were|gets?) (?:(?:not|never|always|\w+ly) )?(?:\w+e[dn]|run|built|kept|set)\b"
 )
-_CODE = re.compile(r"`([^`]+)`")
-_DEMAND = re.compile(r"\b(?:always|must|use|required?)\b")
+_CODE = lazy_pattern(r"`([^`]+)`")
+_DEMAND = lazy_pattern(r"\b(?:always|must|use|required?)\b")
 _ANTONYMS = [
-    (re.compile(rf"\b(?:{one})\b"), re.compile(rf"\b(?:{other})\b"))
+    (lazy_pattern(rf"\b(?:{one})\b"), lazy_pattern(rf"\b(?:{other})\b"))
     for one, other in (
         ("before", "after"),
         ("enabled?", "disabled?"),

@@ -1,6 +1,5 @@
 """Whether two short statements are one pattern in other words. A miss costs less than a false match."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,12 +8,13 @@ from memtend_engine.matching.candidates import TermIndex
 from memtend_engine.matching.negation import EXCLUDER, clauses
 from memtend_engine.matching.numbers import SPELT, numbers_in
 from memtend_engine.matching.opposites import opposes
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.terms import terms
 
-_PATH = re.compile(r"(?<![\w/.@~{}*-])(?:[\w.@~{}*-]+/)++[\w.{}*-]*")
-_LABEL_END = re.compile(r":\s| [—–-] ")
-_PIVOT = re.compile(r"(?i)\b(?:before|after|over|than|then|from|into)\b|→|->|>")
-_TURNING = re.compile(r"(?i)\b(?:before|after|on|off|all|only|some|up|down|with|without)\b")
+_PATH = lazy_pattern(r"(?<![\w/.@~{}*-])(?:[\w.@~{}*-]+/)++[\w.{}*-]*")
+_LABEL_END = lazy_pattern(r":\s| [—–-] ")
+_PIVOT = lazy_pattern(r"(?i)\b(?:before|after|over|than|then|from|into)\b|→|->|>")
+_TURNING = lazy_pattern(r"(?i)\b(?:before|after|on|off|all|only|some|up|down|with|without)\b")
 _RIVALS = ({"before", "after"}, {"on", "off"}, {"all", "only"}, {"all", "some"}, {"up", "down"}, {"with", "without"})
 _TOOL_ACTIONS = ("lint", "format", "debug", "check", "typecheck", "scan")
 _LONGEST = 600

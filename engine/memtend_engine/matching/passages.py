@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from memtend_engine.harnesses.names import USER_MD
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import INDEX_NAME, Document, Role
 from memtend_engine.store.status import retired_lines
 from memtend_engine.text.index import LineKind
@@ -14,7 +14,7 @@ from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentence
 
 SEPARATOR = "§"
 _LONGEST_LIST = 60
-_SECTION_SIGN_ENTRY = re.compile(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
+_SECTION_SIGN_ENTRY = lazy_pattern(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
 
 
 class Passage(NamedTuple):

@@ -1,12 +1,11 @@
 """All that a file says, piece by piece, each with the heading and the lead-ins that give it its meaning."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from memtend_engine.matching.wording import comparable_words
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role
 from memtend_engine.store.archive_record import record_of
 from memtend_engine.text.index import STARS, LineKind
@@ -18,8 +17,8 @@ from memtend_engine.text.sentences import Sentence, sentences_of
 Kind = Literal["sentence", "heading", "code", "description", "hook", "field", "file"]
 LINK = "alink"
 """Stands for any link among loose words."""
-_FILE_NAME = re.compile(r"(?<![\w./~@-])[\w.~@-]*+(?:/[\w./~@-]*+|(?<=\.md)|(?<=\.md\.))|\b[\w-]++\.[a-z]{1,5}\b")
-_OUR_MARKER = re.compile(r"<!-- /?memtend:(?:(?!-->).)*-->")
+_FILE_NAME = lazy_pattern(r"(?<![\w./~@-])[\w.~@-]*+(?:/[\w./~@-]*+|(?<=\.md)|(?<=\.md\.))|\b[\w-]++\.[a-z]{1,5}\b")
+_OUR_MARKER = lazy_pattern(r"<!-- /?memtend:(?:(?!-->).)*-->")
 _ENTRY_EDGES = " \t—–:|·,;*-"
 _TELLING_TITLE = 4
 

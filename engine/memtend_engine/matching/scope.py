@@ -1,13 +1,12 @@
 """Whether two texts speak to one agent about one case. Only then can they repeat or contradict each other."""
 
-import re
 from enum import IntEnum
 from typing import NamedTuple
 
 from memtend_engine.instructions.audience import readers_of
 from memtend_engine.matching.passages import are_read_apart, holds_entries, labels_above
 from memtend_engine.matching.statements import Statement
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.text.patterns import stage_of
 from memtend_engine.text.terms import terms
@@ -23,13 +22,13 @@ _GENERIC = frozenset(
         "regeln hinweise allgemein regles notas reglas regras geral"
     )
 ) | {"правил", "заметк", "общ", "规则", "注意", "意事", "事项", "ルー", "ール", "규칙"}
-_SETTING = re.compile(
+_SETTING = lazy_pattern(
     r"\b(?:staging|prod(?=uction\b|\b)|dev(?=elopment (?:env|server|mode))|local(?=ly\b|\b)|ci\b|windows|linux|macos|"
     r"android|ios\b|(?:front|back)-?end|(?:phase|stage|step|tier|level|mode) (?:\d+|[a-z])\b)"
 )
-_CONDITION = re.compile(r"^\W*(?:when|while|if|unless|during|for|on|in|only)\b|\b(?:only|phase|mode)\b|\w/(?:\s|`|$)")
-_MENTION = re.compile(r"(?<![\w.])@([\w-]+)(?![\w./])")
-_WORD = re.compile(r"[\w-]+")
+_CONDITION = lazy_pattern(r"^\W*(?:when|while|if|unless|during|for|on|in|only)\b|\b(?:only|phase|mode)\b|\w/(?:\s|`|$)")
+_MENTION = lazy_pattern(r"(?<![\w.])@([\w-]+)(?![\w./])")
+_WORD = lazy_pattern(r"[\w-]+")
 _EVERY_FILE = ("", "**", "**/*")
 
 

@@ -1,20 +1,19 @@
 """The sentences by which a file claims that something holds now."""
 
-import re
 from typing import NamedTuple
 
 from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.matching.passages import sentences
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.store.entries import entries
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.store.status import retired_lines
 
 _LONGEST = 400
-_LABELLED = re.compile(r"\W*\w+(?: \w+)?\W{0,2}[:：]")
+_LABELLED = lazy_pattern(r"\W*\w+(?: \w+)?\W{0,2}[:：]")
 # A report of one moment, a question or a quoted mistake is not a standing claim.
-_NOT_STANDING = re.compile(
+_NOT_STANDING = lazy_pattern(
     r"(?i)\d{4}-\d\d-\d\d|~~|❌|^[│├└]|\?\W*$|\b(?:was|were|had|did|didn't|wasn't|previously|formerly|used to|"
     r"originally|e\.g|for example)\b|^\W*(?:bad|wrong|before|old|example|symptom)\W*:"
 )

@@ -1,13 +1,12 @@
 """Which files use which terms, and how much each term tells."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from memtend_engine.matching.scores import rarity
-from memtend_engine.memo import kept, remembered
+from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.text.code import blank_out
 from memtend_engine.text.index import LineKind
@@ -16,8 +15,8 @@ from memtend_engine.text.terms import terms_by_line
 
 MOST_COUNTED = 63
 _TERMS_SOUGHT = 24
-_TIMELINE = re.compile(r"\n## Timeline[ \t]*(?:\n(?!##? ).*)*")
-_WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]")
+_TIMELINE = lazy_pattern(r"\n## Timeline[ \t]*(?:\n(?!##? ).*)*")
+_WIKI_LINK = lazy_pattern(r"\[\[[^\[\]\n]{1,300}+\]\]")
 
 
 class Words(NamedTuple):

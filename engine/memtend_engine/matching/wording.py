@@ -1,14 +1,14 @@
 """When two passages are the same words."""
 
-import re
 from functools import lru_cache
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import LABEL
 from memtend_engine.text.terms import terms
 
-_WORD = re.compile(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/?←→☀-➿🌀-🫿]|(?<!\w)[-!~]+(?=\w)")
+_WORD = lazy_pattern(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/?←→☀-➿🌀-🫿]|(?<!\w)[-!~]+(?=\w)")
 _POINTER_WORDS = frozenset(terms("see related relates link links cf"))
 _FILLERS = frozenset(("a", "an", "the"))
 

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-_FENCE = re.compile(r"^[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)", re.M)
+from memtend_engine.memo import lazy_pattern
+
+_FENCE = lazy_pattern(r"^[ \t>]*+(?:[-*+] +|\d+[.)] +)?(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)", re.M)
 _TICKS = r"`(?<!``)(?:([^`\n]++)`(?!`)|(`{1,2}+)(?!`)([^\n]{1,1000}?)(?<!`)`\2(?!`))"
-_INLINE = re.compile(_TICKS)
-_INLINE_OR_COMMENT = re.compile(_TICKS + "|<!--")
+_INLINE = lazy_pattern(_TICKS)
+_INLINE_OR_COMMENT = lazy_pattern(_TICKS + "|<!--")
 
 
 class Span(NamedTuple):

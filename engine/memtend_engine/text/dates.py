@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.cues import cued_matches
 
 _MONTHS = (
@@ -23,7 +24,7 @@ _MONTHS = (
 _NUMBERS = {spelling: number for number, names in enumerate(_MONTHS, 1) for spelling in (names[:3], *names.split())}
 _MONTH = rf"({'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\.?"
 _YEAR = r"((?:19|20)\d\d)"
-_DATE = (
+_DATE = lazy_pattern(
     rf"(?i)(?<![0-9a-z])(?:{_YEAR}(?:[-/.]|[年년] ?)(\d\d?)(?:[-/.]|[月월] ?)(\d\d?)"
     rf"|{_YEAR}(\d\d)(\d\d)"
     rf"|(\d\d?)[-/.](\d\d?)[-/.]{_YEAR}"
@@ -31,13 +32,13 @@ _DATE = (
     rf"|{_MONTH} (?:(\d\d?)(?:st|nd|rd|th)?,? )?{_YEAR}"
     rf"|{_YEAR}[ -]{_MONTH}[ -](\d\d?))(?!\d)"
 )
-_YEAR_CUE = re.compile(r"(?:19|20)\d\d")
+_YEAR_CUE = lazy_pattern(r"(?:19|20)\d\d")
 _LONGEST = 32
 
 
 def find_dates(text: str, *, month_first: bool = False) -> Iterator[date]:
     """`month_first` settles 03/04/2026. A month with no day is its first."""
-    for match in cued_matches(re.compile(_DATE), text, _YEAR_CUE, _LONGEST):
+    for match in cued_matches(_DATE, text, _YEAR_CUE, _LONGEST):
         parts = match.groups()
         if parts[0] or parts[3]:
             year, month, day = map(int, parts[:3] if parts[0] else parts[3:6])

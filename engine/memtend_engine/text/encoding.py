@@ -2,9 +2,9 @@
 
 import codecs
 import json
-import re
 from typing import Any
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.diff import merge_text, opcodes
 
 _MARKS = (
@@ -17,7 +17,7 @@ _MARKS = (
 _ASCII = bytes(range(128))
 _ALL_MARKS = tuple(mark for mark, _ in _MARKS)
 # Windows-1252 text has lone accented letters. Runs of high bytes are another script or damaged UTF-8.
-_NOT_WESTERN = re.compile(rb"[\xc2-\xdf][\x80-\x9f\xa1-\xba\xbc-\xbf]|[\x80-\xff]{4}|\xe2[\x80-\xbf]{2}")
+_NOT_WESTERN = lazy_pattern(rb"[\xc2-\xdf][\x80-\x9f\xa1-\xba\xbc-\xbf]|[\x80-\xff]{4}|\xe2[\x80-\xbf]{2}")
 
 
 class NotText(ValueError):

@@ -5,25 +5,27 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
+
 MAX_FIELD_CHARACTERS = 40_000
 MAX_BRACKETS = 500
 MAX_LINES = 2_000
 
-_OPENING = re.compile(r"(?:\s*+<!--.{0,2000}?-->)*+\s*+(?<![^\n])---[ \t]*\n", re.S)
-_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_KEY = re.compile(r"( *)([^\s:#\-\[{*>|][^:]{0,80}):(?:[ \t]+(.*))?$")
+_OPENING = lazy_pattern(r"(?:\s*+<!--.{0,2000}?-->)*+\s*+(?<![^\n])---[ \t]*\n", re.S)
+_CLOSING = lazy_pattern(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_KEY = lazy_pattern(r"( *)([^\s:#\-\[{*>|][^:]{0,80}):(?:[ \t]+(.*))?$")
 # Typed or pasted without a plain space after the colon: a field to a person, but not to YAML.
-_RUN_ON_KEY = re.compile(r"( *)(name|description|type|\w+(?=:\xa0)):\xa0*+(\S.*)$")
+_RUN_ON_KEY = lazy_pattern(r"( *)(name|description|type|\w+(?=:\xa0)):\xa0*+(\S.*)$")
 _INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`")
-_ALIAS = re.compile(r"(?:^|[\[,] ?)\*([\w-]+)(?:$|[\],])")
-_SECOND_COLON = re.compile(r"\w[^#]*: ")
-_DELIBERATE_COMMENT = re.compile(r"\s\s# ")
+_ALIAS = lazy_pattern(r"(?:^|[\[,] ?)\*([\w-]+)(?:$|[\],])")
+_SECOND_COLON = lazy_pattern(r"\w[^#]*: ")
+_DELIBERATE_COMMENT = lazy_pattern(r"\s\s# ")
 # What harnesses write: name, description and type, each on one line. It skips the general reader.
-_USUAL = re.compile(
+_USUAL = lazy_pattern(
     r'---\nname: (\w[\w-]*+)\ndescription: (?:"([^"\\\n]*+)"|(\S.*+)(?<! ))\n(metadata:\n  )?type: (\w++)\n---\n'
 )
-_HEADER_LINE = re.compile(r"[a-z_][\w-]*:(?: |$)| +\S")
-_QUOTED = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
+_HEADER_LINE = lazy_pattern(r"[a-z_][\w-]*:(?: |$)| +\S")
+_QUOTED = lazy_pattern(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
 _MOST_QUOTED_LINES = 40
 _LONGEST_PREAMBLE = 600
 _PROSE_KEYS = ("name", "description")
@@ -170,7 +172,7 @@ def _fields(lines: list[str], first_line: int, parent: str | None) -> Iterator[H
             yield from _fields(rest, first_line + n + 1, key)
             continue
         value, fault = _value(key, written, rest, lines)
-        if match.end(1) != depth or match.re is _RUN_ON_KEY:
+        if match.end(1) != depth or match.re.pattern == _RUN_ON_KEY.pattern:
             fault = FieldFault.INVALID
         yield HeaderField(key, value, first_line + n, first_line + end - 1, depth, parent, fault)
 

@@ -4,36 +4,37 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import code_spans, without_blocks
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.words import shorten
 
 # These installers replace everything after a start marker whose end is missing.
-_INSTALLER_EDGE = re.compile(
+_INSTALLER_EDGE = lazy_pattern(
     r"<!--\s*(?:[\w-]{0,40}MANAGED[-_ ](START|BEGIN|END)|[A-Z]{2,20}:[\w-]{1,60}-(start|end))\b"
 )
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_pattern(r"[^\W_]+")
 _OPENERS, _CLOSERS = frozenset({"start", "begin"}), frozenset({"end", "stop"})
 # Markers that fence off the owner's own text, or only steer a formatter. We regenerate our own blocks ourselves.
 _OWNERS_WORDS = frozenset({"manual", "custom", "user", "preserve", "keep"})
 _NOT_A_GENERATOR = _OWNERS_WORDS | {"ignore", "markdownlint", "cspell", "vale", "memtend", "example"}
-_TAG_LINE = re.compile(r"^<(/?)([A-Za-z][\w-]{0,60})(?: [^<>\n]{0,200})?>[ \t]*$", re.M)
+_TAG_LINE = lazy_pattern(r"^<(/?)([A-Za-z][\w-]{0,60})(?: [^<>\n]{0,200})?>[ \t]*$", re.M)
 # People structure their own prompts with tags too, so another tag counts only if its block says that it is generated.
 _TOOL_TAGS = frozenset({"claude-mem-context", "laravel-boost-guidelines", "skills_system"})
 _GENERATED = r"(?:auto(?:matically)?[- ]?generated|generated (?:automatically|by|from|with|file\b))"
 _HANDS_OFF = r"(?:(?:do not|don't|never) (?:hand-|manually )?(?:edit|modify)|(?:be|are|get) (?:overwritten|lost))"
-_SAYS_GENERATED = re.compile(
+_SAYS_GENERATED = lazy_pattern(
     rf"(?i){_GENERATED}|@generated|{_HANDS_OFF}(?: this file| by hand| manually| directly|\W*$)"
 )
-_VISIBLE_BANNER = re.compile(
+_VISIBLE_BANNER = lazy_pattern(
     rf"(?im)^\W{{0,12}}(?:(?:note|warning|important)\W{{1,6}})?(?:"
     rf"this (?:file|document|page|index) (?:is|was|has been) (?:{_GENERATED}|generated\b.{{0,200}}{_HANDS_OFF})"
     rf"|{_GENERATED}.{{0,200}}{_HANDS_OFF}|{_HANDS_OFF}(?: this file| by hand)?\W{{1,6}}(?:it is )?{_GENERATED}).*"
 )
-_INVITES_EDITS = re.compile(r"(?i)edit freely|feel free|safe to (?:edit|modify)|starting point|edit as needed")
-_ABOUT_A_PART = re.compile(r"(?i)\b(?:section|block|table|below|above)\b|FRAMEWORK-OWNED|PROJECT-CUSTOMIZED")
-_FROM_HERE_ON = re.compile(rf"(?i){_HANDS_OFF} (?:anything )?(?:below|after|past) this line")
+_INVITES_EDITS = lazy_pattern(r"(?i)edit freely|feel free|safe to (?:edit|modify)|starting point|edit as needed")
+_ABOUT_A_PART = lazy_pattern(r"(?i)\b(?:section|block|table|below|above)\b|FRAMEWORK-OWNED|PROJECT-CUSTOMIZED")
+_FROM_HERE_ON = lazy_pattern(rf"(?i){_HANDS_OFF} (?:anything )?(?:below|after|past) this line")
 _BANNER_LINES = 4
 _OPENING_LENGTH = 3_000
 

@@ -1,17 +1,17 @@
 """Changes to one header field that leave every other byte alone."""
 
 import json
-import re
 from collections.abc import Mapping
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.frontmatter import Header, HeaderField, is_plain, late_header, parse_header
 from memtend_engine.text.lines import insert_lines, replace_lines, split_lines
 
 # YAML would read these as a boolean, null, number or time rather than as text.
-_NOT_TEXT = re.compile(r"(?i:y|n|yes|no|on|off|true|false|null|~|=|<<)|[+.\d][\w.:+-]*")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_COMMENT = re.compile(r"""^[^"'#]*?(\s\s+# .*)$""")
+_NOT_TEXT = lazy_pattern(r"(?i:y|n|yes|no|on|off|true|false|null|~|=|<<)|[+.\d][\w.:+-]*")
+_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d")
+_UNPRINTABLE = lazy_pattern("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_COMMENT = lazy_pattern(r"""^[^"'#]*?(\s\s+# .*)$""")
 
 
 def yaml_scalar(value: str) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import code_spans, without_blocks
 from memtend_engine.text.diff import shared_ends
 from memtend_engine.text.frontmatter import parse_header
@@ -16,13 +17,13 @@ from memtend_engine.text.sections import HEADING, heading_title
 from memtend_engine.text.words import shorten
 
 HOOK_LIMIT = 150
-STARS = re.compile(r"((?:⭐\ufe0f?)+)\s?(?:(READ\sFIRST|ACTIVE|PREF|FEEDBACK)\b:?)?\s*")
-_BARE_NAME = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\**(?:⭐[⭐\ufe0fA-Z ]{0,16}:? )?[*`]*([\w./-]+\.md)\b[*`]*")
-_ANY_POINTER = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+\W{0,8}\[[^\]]*\]\(")
-_SEPARATOR = re.compile(r"[*_`]*\s*(?:[—–:|]|-{1,2}(?=\s))?\s*")
-_CELL = re.compile(r"((?:\\.|[^|])*)\|")
-_RULE = re.compile(r"[\s|:*_=-]*")
-_BLOCK_MARK = re.compile("```|~~~|<!--|-->")
+STARS = lazy_pattern(r"((?:⭐\ufe0f?)+)\s?(?:(READ\sFIRST|ACTIVE|PREF|FEEDBACK)\b:?)?\s*")
+_BARE_NAME = lazy_pattern(r"\s*(?:[-*+|]|\d+[.)])\s+\**(?:⭐[⭐\ufe0fA-Z ]{0,16}:? )?[*`]*([\w./-]+\.md)\b[*`]*")
+_ANY_POINTER = lazy_pattern(r"\s*(?:[-*+|]|\d+[.)])\s+\W{0,8}\[[^\]]*\]\(")
+_SEPARATOR = lazy_pattern(r"[*_`]*\s*(?:[—–:|]|-{1,2}(?=\s))?\s*")
+_CELL = lazy_pattern(r"((?:\\.|[^|])*)\|")
+_RULE = lazy_pattern(r"[\s|:*_=-]*")
+_BLOCK_MARK = lazy_pattern("```|~~~|<!--|-->")
 # A link this far into a line is a mention in a sentence, not what the line is for.
 _LONGEST_PREFIX = 48
 

@@ -1,16 +1,16 @@
 """The lines that one index entry takes, and what is left of them without it."""
 
-import re
 from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.index import IndexLine, LineKind, parse_index
 from memtend_engine.text.index_shapes import LIST_ITEM
 from memtend_engine.text.lines import margin
 from memtend_engine.text.links import Link, as_words
 
-_LAST_PARTING = re.compile(r"\s*[·•|,;/]\s*$")
+_LAST_PARTING = lazy_pattern(r"\s*[·•|,;/]\s*$")
 
 
 def entry_end(lines: tuple[IndexLine, ...], n: int) -> int:

@@ -4,19 +4,20 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.links import Link
 
-LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+LIST_ITEM = lazy_pattern(r"\s*(?:[-*+]|\d+[.)])\s+")
 # Stars, signs and emphasis before a link belong to its entry.
 _ORNAMENT = r"(?:⭐\ufe0f?\s?(?:READ\sFIRST|ACTIVE|PREF|FEEDBACK):?|[^\w()\[\]·•|,;/])*"
-_PARTING = re.compile(rf"(\s+[·•|]\s+|[,;]\s+|\s*/\s*){_ORNAMENT}$")
-_OWN_HOOK = re.compile(r"[*_`]*\s*(?:[—–:(]|-{1,2}\s)")
-_DASH_HOOK = re.compile(r"[*_`]*\s*(?:[—–:]|-{1,2}\s)\s*\S")
-_WORD = re.compile(r"[^\W\d_]+")
-_CITING = re.compile(r"(?:[^\W\d]+\W+){2}(?:[^\W\d]+\W*\(|(?:see|per|in|from|to|and|of) )$", re.IGNORECASE)
-_SEE = re.compile(r"\b(?:see(?: also)?|per|cf\.?|(?:details|more)(?: are)?(?: in)?):?\s[*_`]*$", re.IGNORECASE)
-_SENTENCE_OVER = re.compile(r"(?:\w\w[)*_`]*[.!?][*_]*\s+|[。！？]\s*)(?:\S+\s+){0,3}[^\s(]*$")
-_ASIDE = re.compile(r"\([^()]*$")
+_PARTING = lazy_pattern(rf"(\s+[·•|]\s+|[,;]\s+|\s*/\s*){_ORNAMENT}$")
+_OWN_HOOK = lazy_pattern(r"[*_`]*\s*(?:[—–:(]|-{1,2}\s)")
+_DASH_HOOK = lazy_pattern(r"[*_`]*\s*(?:[—–:]|-{1,2}\s)\s*\S")
+_WORD = lazy_pattern(r"[^\W\d_]+")
+_CITING = lazy_pattern(r"(?:[^\W\d]+\W+){2}(?:[^\W\d]+\W*\(|(?:see|per|in|from|to|and|of) )$", re.IGNORECASE)
+_SEE = lazy_pattern(r"\b(?:see(?: also)?|per|cf\.?|(?:details|more)(?: are)?(?: in)?):?\s[*_`]*$", re.IGNORECASE)
+_SENTENCE_OVER = lazy_pattern(r"(?:\w\w[)*_`]*[.!?][*_]*\s+|[。！？]\s*)(?:\S+\s+){0,3}[^\s(]*$")
+_ASIDE = lazy_pattern(r"\([^()]*$")
 _UNFINISHED = (",", ";", "—", "–", "(")
 _FEWEST_FACT_WORDS = 4
 

@@ -1,22 +1,22 @@
 """Characters that a model reads and a person cannot see, told from those that emoji and some scripts need."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.encoding import beyond_ascii
 from memtend_engine.text.lines import splice
 
-_RUN = re.compile(
+_RUN = lazy_pattern(
     "[\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u206f\u3164\ufe00-\ufe0f\ufeff"
     "\uffa0\ufff9-\ufffb\U000e0000-\U000e007f\U000e0100-\U000e01ef]+"
 )
 _TAGS, _LATER_SELECTORS = 0xE0000, 0xE0100
-_FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f")
-_EMOJI_STYLE = re.compile("[\ufe0e\ufe0f]{1,2}(?![\ufe00-\ufe0f])")
+_FLAG = lazy_pattern("\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f")
+_EMOJI_STYLE = lazy_pattern("[\ufe0e\ufe0f]{1,2}(?![\ufe00-\ufe0f])")
 _DIRECTION_MARKS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_RIGHT_TO_LEFT = lazy_pattern("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _FIRST_JOINING_SCRIPT = "\u0590"
 _NEARBY = 200
 

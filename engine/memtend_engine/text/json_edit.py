@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-_GAP = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+from memtend_engine.memo import lazy_pattern
+
+_GAP = lazy_pattern(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _SCALAR = json.JSONDecoder()
 
 

@@ -1,8 +1,8 @@
 """Whether a passage is in English, the one language whose grammar the rules can read."""
 
-import re
+from memtend_engine.memo import lazy_pattern
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = lazy_pattern(r"[^\W\d_]+")
 _ENGLISH = frozenset("the is are was were and of to for with that this it not be on from by when if or".split())
 _ALSO_ENGLISH = frozenset("has have at its into each".split())
 _OTHER = frozenset(

@@ -3,23 +3,24 @@
 import re
 from typing import Literal, NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import Span, blank_out, code_spans
 from memtend_engine.text.frontmatter import Header
 
-_LINK = re.compile(
+_LINK = lazy_pattern(
     r"\[(?:\[([^\[\]\n]{1,300}+)\]\](?!\()"
     r"|((?:[^\[\]\\\n]++|\\.|\[[^\[\]\n]{0,200}+\]){0,200}+)\]"
     r"\(((?:[^()\n]{1,500}+|\([^()\n]{0,100}+\)){1,20}+)\))"
 )
-_PLAIN_NAME = re.compile(r"[\w./-]++")
-_WIKI_TARGET = re.compile(r"\s*([^#|^]*?)\s*(?:[#^]([^|]*?))?(?:\\?\|(.*))?$")
-_MARKDOWN_TARGET = re.compile(r"""\s*<?([^#>]*?)(?:#([^\s>]*))?>?(?:\s+(?:"[^"]*"|'[^']*'))?\s*$""")
-_SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
-_SERENA = re.compile(r"`mem:([^`\s]+)`")
-_NEEDS_ESCAPE = re.compile(r"[\s()<>#%\\`\[\]|⭐]")
-MENTION = re.compile(r"(?<![\w./~-])[\w./~-]{1,300}\.md\b")
+_PLAIN_NAME = lazy_pattern(r"[\w./-]++")
+_WIKI_TARGET = lazy_pattern(r"\s*([^#|^]*?)\s*(?:[#^]([^|]*?))?(?:\\?\|(.*))?$")
+_MARKDOWN_TARGET = lazy_pattern(r"""\s*<?([^#>]*?)(?:#([^\s>]*))?>?(?:\s+(?:"[^"]*"|'[^']*'))?\s*$""")
+_SCHEME = lazy_pattern(r"[a-zA-Z][\w+.-]*:|//|www\.")
+_SERENA = lazy_pattern(r"`mem:([^`\s]+)`")
+_NEEDS_ESCAPE = lazy_pattern(r"[\s()<>#%\\`\[\]|⭐]")
+MENTION = lazy_pattern(r"(?<![\w./~-])[\w./~-]{1,300}\.md\b")
 """A Markdown file's name or path in plain text."""
-_DEFINITION = re.compile(
+_DEFINITION = lazy_pattern(
     r"""^ {0,3}\[(?!\^)[^\[\]\n]+\]:\s*(?:<([^<>\n#]+)|([^\s<#]+))(?:#[^\s>]*)?>?(?:\s+["'(].*)? *$""", re.M
 )
 _NAMING_KEYS = frozenset(
@@ -66,7 +67,7 @@ def find_links(text: str, spans: list[Span] | None = None) -> list[Link]:
 
 def _link(text: str, match: re.Match[str], line: int) -> Link | None:
     start, end = match.span()
-    if match.re is _SERENA:
+    if match.re.pattern == _SERENA.pattern:
         return Link("serena", match[1], "", "", start, end, match.start(1), line)
     if text[start - 1 : start] == "\\":
         return None

@@ -1,17 +1,17 @@
 """UTF-8 that was read in a Western code page and saved again, and UTF-8 with a few bytes of something else."""
 
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.encoding import beyond_ascii
 
 _AS_WESTERN = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)}
 _AS_BYTES = {ord(character): byte for byte, character in _AS_WESTERN.items()}
 _TAIL = "[\x80-\xbf" + "".join(_AS_WESTERN[byte] for byte in range(0x80, 0xA0)) + "]"
-_SEQUENCES = re.compile(f"(?:[\xc2-\xdf]{_TAIL}|[\xe0-\xef]{_TAIL}{{2}}|[\xf0-\xf4]{_TAIL}{{3}})+")
+_SEQUENCES = lazy_pattern(f"(?:[\xc2-\xdf]{_TAIL}|[\xe0-\xef]{_TAIL}{{2}}|[\xf0-\xf4]{_TAIL}{{3}})+")
 _CLOSING_MARKS = "”’»…—–“®™"
-_STRAY = re.compile("[\0\udc80-\udcff]+")
+_STRAY = lazy_pattern("[\0\udc80-\udcff]+")
 _FEW_STRAYS = 4
 
 

@@ -2,17 +2,19 @@
 
 import re
 
-_WORDS = re.compile(
+from memtend_engine.memo import lazy_pattern
+
+_WORDS = lazy_pattern(
     r"(?i)\b(?:always|never|must|should|shall|do not|don['’]t|cannot|can['’]t|avoid|only|unless|except|instead|prefer"
     r"|ensure|make sure|remember|beware|careful|required?|mandatory|forbidden|prohibited|banned|not allowed"
     r"|(?:before|after) (?:every|each|any|you)|critical|important|warning|caution|danger)\b|\bNOT?\b"
 )
-_MARKS = re.compile(r"[⚠★⭐🚨❗‼⛔🛑🚫❌✗✘✖✅✓✔☐☑📌🔴]|^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]\]", re.M)
-_BARE_ORDER = re.compile(
+_MARKS = lazy_pattern(r"[⚠★⭐🚨❗‼⛔🛑🚫❌✗✘✖✅✓✔☐☑📌🔴]|^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]\]", re.M)
+_BARE_ORDER = lazy_pattern(
     r"(?im)(?:^[\W\d]*|[.:;]\**\s+)(?:no|use|run|keep|check|verify|ask|stop|wait|follow|call|read|write|add|put|make"
     r"|do|skip|leave|treat|confirm|remove|delete|update|commit|push|tell|answer|reply)\s"
 )
-_HEADING = re.compile(
+_HEADING = lazy_pattern(
     r"(?im)^#.*\b(?:rules?|preferences?|current|next|conventions?|guidelines?|polic(?:y|ies)|constraints?|checklists?"
     r"|anti-?patterns?|pitfalls?|gotchas?|mistakes?|lessons?|feedback|don['’]?ts|todo|active|safety|security)\b"
 )

@@ -6,20 +6,21 @@ from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
 
-LABEL = re.compile(r"\**(Why|How to apply)\**:\**\s*", re.I)
-_TRAILER = re.compile(r"(?i)\W*(?:related|see also)\b")
-_BOLD_LINE = re.compile(r"\*\*[^*\n]{0,80}[^*\n.!?]\*\*:?\s*")
-_UNDERLINE = re.compile(r"\n(?:={3,}|-{3,})[ \t]*(?=\n|\Z)")
-_DIVIDER = re.compile(r"^[ \t]*(?:[-*_]{3,}|§)[ \t]*$", re.M)
-_POINTS_DOWN = re.compile(r"(?i)\b(?:following|follows|below|these)\b[^.!?]*\W*$")
-_WARNING = re.compile(
+LABEL = lazy_pattern(r"\**(Why|How to apply)\**:\**\s*", re.I)
+_TRAILER = lazy_pattern(r"(?i)\W*(?:related|see also)\b")
+_BOLD_LINE = lazy_pattern(r"\*\*[^*\n]{0,80}[^*\n.!?]\*\*:?\s*")
+_UNDERLINE = lazy_pattern(r"\n(?:={3,}|-{3,})[ \t]*(?=\n|\Z)")
+_DIVIDER = lazy_pattern(r"^[ \t]*(?:[-*_]{3,}|§)[ \t]*$", re.M)
+_POINTS_DOWN = lazy_pattern(r"(?i)\b(?:following|follows|below|these)\b[^.!?]*\W*$")
+_WARNING = lazy_pattern(
     r"(?i)^[\s>*_(\[!]*(?:[⚠🚨⛔🛑]|(?:warning|caution|danger|abandoned|deprecated|obsolete|outdated|superseded"
     r"|rejected|withdrawn|reverted|historical|draft|untested|unverified|not yet|no longer|only (?:for|on|in))\b)"
     r"|\b(?:appl(?:ies|y) only|only appl(?:ies|y)|this (?:file|note|memory|page|plan|document) (?:is|was|has|no))\b"
 )
-_COVERS_THE_REST = re.compile(
+_COVERS_THE_REST = lazy_pattern(
     r"(?i)\b(?:(?:any|none|all) of (?:this|these|the following|what follows)|(?:every|no|any)thing (?:below|here)"
     r"|(?:steps|advice|rules|notes|commands|plan|sections?|text|rest) below)\b"
 )

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.encoding import ascii_lowered, beyond_ascii
 
 PLACEHOLDER = (
@@ -29,7 +30,7 @@ _STATED = (
     + _QUOTE
     + _VALUE
 )
-_LOGIN_NEARBY = re.compile(r"\b(?:user(?:name)?|login|log in|account|admin|root|ssh|wi-?fi|ssid|creds?)\b")
+_LOGIN_NEARBY = lazy_pattern(r"\b(?:user(?:name)?|login|log in|account|admin|root|ssh|wi-?fi|ssid|creds?)\b")
 
 
 class Need(Enum):
@@ -53,7 +54,7 @@ def _word(cue: str) -> str:
     return f"(?<![a-z]{cue})"
 
 
-_SHORT_OPTION = re.compile("-(?:[pau]|-user)(?<![a-z]-.)")
+_SHORT_OPTION = lazy_pattern("-(?:[pau]|-user)(?<![a-z]-.)")
 _COMMANDS = {
     "sshpass": "-p ?",
     "mysql": "-p",

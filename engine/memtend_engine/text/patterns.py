@@ -7,6 +7,7 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import code_spans, without_blocks
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import split_lines
@@ -36,10 +37,10 @@ _GUIDES = {
 _STAGE_OF = {fold(title): stage for stage, title in HEADINGS.items()} | {"archived-patterns": Stage.ARCHIVED}
 _MARKS = {Stage.CANDIDATE: "**", Stage.ARCHIVED: "~~"}
 _REQUIRED = {Stage.CANDIDATE: ("source", "detected"), Stage.ARCHIVED: ("archived", "reason")}
-_BULLET = re.compile(r"([ \t]*)(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
-_FIELD = re.compile(r"\|\s*(Source|Detected|Status|Archived|Reason)s?:", re.I)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_NOTE = re.compile(r"<!-- (verified|impact): ([\w, -]{1,200}) -->")
+_BULLET = lazy_pattern(r"([ \t]*)(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
+_FIELD = lazy_pattern(r"\|\s*(Source|Detected|Status|Archived|Reason)s?:", re.I)
+_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d")
+_NOTE = lazy_pattern(r"<!-- (verified|impact): ([\w, -]{1,200}) -->")
 _PLACEHOLDERS = frozenset({"", "none", "none-yet", "n-a", "empty", "pattern"})
 
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.cues import cued_matches
 
 _MADE = r"built|implemented|started|written|created|added|merged|shipped|landed|released|deployed|fixed|done|resolved"
-UNBUILT = re.compile(
+UNBUILT = lazy_pattern(
     r"(?i)(?:\bnot|n't) (?:yet )?(?:been )?(?:built|implemented|written|created|added|started) yet\b"
     r"|(?:\bnot|n't) yet (?:been )?(?:built|implemented|written|created|added|started)\b"
     r"|(?:\bnot|n't) (?:yet exists?|exists? yet)\b|\b(?:yet|still) to be (?:built|implemented|written|created|added)\b"
@@ -17,7 +18,7 @@ UNBUILT = re.compile(
     r"|pas encore (?:créé|implémenté)e?"
 )
 """Says that a thing does not exist yet, which its existence disproves."""
-_OPEN = re.compile(
+_OPEN = lazy_pattern(
     rf"{UNBUILT.pattern}|\bnot (?:yet (?:been )?(?:{_MADE})|started|merged|implemented|built)\b"
     r"|\bun(?:merged|fixed|resolved)\b"
     r"|\b(?:is|are|still|remains?|stays?|left) (?:open|pending|outstanding|blocked|in review)\b(?! (?:to|source|by de))"
@@ -44,33 +45,33 @@ _DONE_WORDS = (
     "delivered completado completada terminado terminada concluído concluída resuelto resuelta terminé terminée "
     "erledigt abgeschlossen завершено завершена готово 完成 完了 완료"
 ).split()
-_STANDS_ALONE = re.compile(r"(?<![\w/-])\w+(?![\w/]|-(?!out\b))")
+_STANDS_ALONE = lazy_pattern(r"(?<![\w/-])\w+(?![\w/]|-(?!out\b))")
 # "Shipped 2026-05-01", "merged as #4" and "is done." report; "merged branches" and "when done" do not.
-_AFTER_REPORT = re.compile(
+_AFTER_REPORT = lazy_pattern(
     r"(?i)[*_ ]*(?:$|[^\w\s`\"']|\d|(?:and|as|in|on|with|via|across|out|at|to (?:main|master|prod\w*))\b|PR\b)"
 )
-_BEFORE_NO_REPORT = re.compile(
+_BEFORE_NO_REPORT = lazy_pattern(
     r"(?i)(?:\b(?:not|never|no|nothing|be|get|gets|being|partly|partially|half|almost|nearly|mostly|fails?|of|code)"
     r"|n't)(?: yet| been| fully| self)*[ *_-]*$"
     r"|\b(?:if|when|once|until|unless|before|after|whether|should|must|will|would)\b[^.;:,—]*$"
 )
-_UNDONE = re.compile(r"\b(?:REVERTED|REOPENED|ROLLED BACK|ABANDONED|CANCELL?ED)\b")
-_CODE = re.compile(r"`[^`\n]*`|\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”|\]\([^()\n]*\)|\[\[[^\]\n]*\]\]")
-_CLAUSE_END = re.compile(r"[;；。]|[.!?][*_)]* | [—–] | -- |, (?:but|while|whereas) ")
-TICKET = re.compile(
+_UNDONE = lazy_pattern(r"\b(?:REVERTED|REOPENED|ROLLED BACK|ABANDONED|CANCELL?ED)\b")
+_CODE = lazy_pattern(r"`[^`\n]*`|\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”|\]\([^()\n]*\)|\[\[[^\]\n]*\]\]")
+_CLAUSE_END = lazy_pattern(r"[;；。]|[.!?][*_)]* | [—–] | -- |, (?:but|while|whereas) ")
+TICKET = lazy_pattern(
     r"(?<![\w/&])#(\d{1,6})\b|(?i:\b(?:pr|mr|issue|ticket|pull request)[ _-])(\d{1,6})\b(?![.-]\d)"
     r"|\b(?!UTF|SHA|ISO|RFC|CVE|AES|GPT|ADR)([A-Z][A-Z0-9]{1,9}-\d{1,6})\b"
 )
-_TICKET_CUE = re.compile(r"\d(?:(?<=#.)|(?<=[A-Z0-9]-.)|(?i:(?<=[pm]r[ _-].)|(?<=(?:sue|ket|est)[ _-].)))")
-_STAGE = re.compile(
+_TICKET_CUE = lazy_pattern(r"\d(?:(?<=#.)|(?<=[A-Z0-9]-.)|(?i:(?<=[pm]r[ _-].)|(?<=(?:sue|ket|est)[ _-].)))")
+_STAGE = lazy_pattern(
     r"(?i)\b(phase|sprint|stage|step|round|slice|batch|wave|milestone|part|task)[ _-]?(\d+(?:\.\d+)?[a-z]?)\b"
     r"|\b((?-i:[A-Z]{1,2})\d{1,2}[a-z]?\d?)\b(?![.-]\d)"
 )
-COMMIT_ID = re.compile(r"(?<![\w-])(?=[a-f]*\d)[0-9a-f]{7,40}(?![\w-])")
-_COMMIT_CUE = re.compile(r"[0-9](?:[0-9a-f]{6}|(?<=[a-f].)|[0-9]*+[a-f])")
-BRANCH = re.compile(r"\b(?:feat|feature|fix|bugfix|hotfix|chore|refactor)/[\w./-]*\w|(?<=[Bb]ranch `)[\w./-]+(?=`)")
-_BRANCH_CUE = re.compile(r"/(?:(?<=feat/)|(?<=feature/)|(?<=fix/)|(?<=chore/)|(?<=refactor/))")
-_TEST_RUN = re.compile(r"(?i)\b\d+(?:/\d+)? (?:\w+ ){0,2}(?:green|pass(?:ing|ed)?)\b|\b(?:gates?|ci|checks?) green\b")
+COMMIT_ID = lazy_pattern(r"(?<![\w-])(?=[a-f]*\d)[0-9a-f]{7,40}(?![\w-])")
+_COMMIT_CUE = lazy_pattern(r"[0-9](?:[0-9a-f]{6}|(?<=[a-f].)|[0-9]*+[a-f])")
+BRANCH = lazy_pattern(r"\b(?:feat|feature|fix|bugfix|hotfix|chore|refactor)/[\w./-]*\w|(?<=[Bb]ranch `)[\w./-]+(?=`)")
+_BRANCH_CUE = lazy_pattern(r"/(?:(?<=feat/)|(?<=feature/)|(?<=fix/)|(?<=chore/)|(?<=refactor/))")
+_TEST_RUN = lazy_pattern(r"(?i)\b\d+(?:/\d+)? (?:\w+ ){0,2}(?:green|pass(?:ing|ed)?)\b|\b(?:gates?|ci|checks?) green\b")
 
 
 def _prose(text: str) -> str:

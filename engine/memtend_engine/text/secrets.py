@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.invisible import marked
 from memtend_engine.text.lines import splice
 from memtend_engine.text.passwords import PLACEHOLDER, labelled_secrets, variety
@@ -34,7 +35,7 @@ _TOKENS = (
 )
 # A search that starts at one rare character is several times quicker than one for each cue.
 _ANY_CUE = tuple(
-    re.compile(pattern)
+    lazy_pattern(pattern)
     for pattern in (
         "_(?:(?<=gh[pousr]_)|(?<=hf_)|(?<=npm_)|(?<=gsk_)|(?<=whsec_)|(?<=sbp_)|(?<=dop_)|(?<=lin_)|live_|pat_)",
         "-(?:(?<=sk-)|(?<=glpat-)|(?<=xox.-)|(?<=xai-)|(?<=tskey-)|(?<=SPX-)|AgE)",
@@ -50,7 +51,7 @@ _IN_ADDRESS = r"://[^\s:/@]{0,64}:([^\s/@]{4,128})@([\w.-]*)"
 _CONTAINERS = (dict, list, tuple)
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "example.com", "host", "db", "postgres")
 # C0 but tab and newline, DEL, C1, line separators, direction overrides, and undecodable file name bytes.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Secret(NamedTuple):

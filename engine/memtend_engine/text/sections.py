@@ -1,13 +1,13 @@
 """Markdown headings and the lines that each one governs."""
 
-import re
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import line_at
 
-HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+HEADING = lazy_pattern(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 
 
 class Section(NamedTuple):

@@ -1,23 +1,23 @@
 """Markdown as blocks and sentences, each with its place in the text."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import line_at
 
 BlockKind = Literal["paragraph", "item", "heading", "row", "verbatim"]
-_MARKER = re.compile(r"[ \t>]*+(?:(?P<item>(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)|(?P<heading>#{1,6}[ \t]+))?")
-_RULE = re.compile(r"[\s|:*_=§>-]*")
-_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[)\"'”*_]{0,3}(?=\s+[^\sa-z]))")
-_BARE_LABEL = re.compile(r"\*\*[^*\n]{1,30}(?::\*\*|\*\*:)[ \t]*")
+_MARKER = lazy_pattern(r"[ \t>]*+(?:(?P<item>(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)|(?P<heading>#{1,6}[ \t]+))?")
+_RULE = lazy_pattern(r"[\s|:*_=§>-]*")
+_END = lazy_pattern(r"[.!?。！？](?:(?<=[。！？])|(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[)\"'”*_]{0,3}(?=\s+[^\sa-z]))")
+_BARE_LABEL = lazy_pattern(r"\*\*[^*\n]{1,30}(?::\*\*|\*\*:)[ \t]*")
 _OPENING_LENGTH = 4_000
 _WRAPS_FROM = 55
-_WRAP = re.compile(r"\n(?<!\n\n)[ \t]*+(?=[a-z])")
-CELL_BREAK = re.compile(r"(?<!\\)\|")
+_WRAP = lazy_pattern(r"\n(?<!\n\n)[ \t]*+(?=[a-z])")
+CELL_BREAK = lazy_pattern(r"(?<!\\)\|")
 
 
 class Block(NamedTuple):

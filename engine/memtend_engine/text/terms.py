@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from sys import intern
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.scripts import (
     FIRST_UNSPACED,
     LATIN_FUNCTION_WORDS,
@@ -26,8 +27,8 @@ _STOP_WORDS = frozenset((*_COMMON.split(), *LATIN_FUNCTION_WORDS))
 # Every byte but letters, digits, `_` and those of other scripts ends a token.
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
 _SPACED_BY_LINE = _SPACED[:10] + b"\n" + _SPACED[11:]
-_PARTS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_SNAKE_CASE = re.compile(rb"[a-z]+(?:_[a-z]+)+")
+_PARTS = lazy_pattern(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_SNAKE_CASE = lazy_pattern(rb"[a-z]+(?:_[a-z]+)+")
 _ENDINGS = ("ation", "ating", "ated", "ment", "ness", "ate", "ing", "ion", "ed", "ly", "e")
 _LONGEST_STEM = 7
 _MOST_CACHED = 300_000

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
-_KEBAB = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
-_SEPARATORS = re.compile(r"[\W_]+")
+from memtend_engine.memo import lazy_pattern
+
+_KEBAB = lazy_pattern(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
+_SEPARATORS = lazy_pattern(r"[\W_]+")
 _NAME_BYTES = 120
 
 

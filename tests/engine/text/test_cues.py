@@ -1,7 +1,6 @@
 """A cue saves time, and must never change what is found."""
 
 import random
-import re
 
 import pytest
 
@@ -39,7 +38,7 @@ def test_tickets_commits_and_branches_are_those_of_the_plain_patterns(texts):
 
 
 def test_dates_are_those_of_the_plain_pattern(texts):
-    pattern = re.compile(dates._DATE)
+    pattern = dates._DATE
     for text in (*texts, "on 28th septiembre. de 2026, 2026-septiembre.-28 and 2026-01-02/2026-01-03"):
         cued = cued_matches(pattern, text, dates._YEAR_CUE, dates._LONGEST)
         assert [match.span() for match in cued] == [match.span() for match in pattern.finditer(text)], text
