@@ -30,6 +30,9 @@ class IndexLoad(NamedTuple):
         """Whether the line limit is the nearer of the two."""
         return self.lines / self.line_limit >= self.units / self.unit_limit
 
+    def reaches(self, line: int) -> bool:
+        return self.cut is None or line < self.cut
+
     def __str__(self) -> str:
         if self.by_lines:
             return f"{self.lines:,}/{self.line_limit:,} lines"

@@ -22,7 +22,7 @@ _SAMPLE = 60
 _LONGEST_TOPIC = 48
 _NAMED = 3
 _GENERIC = frozenset(terms(" ".join((*TYPES, "memory index notes rules general other misc"))))
-_PINNED = re.compile(r"[★📌🚨❗]|\b(?:ACTIVE|PINNED|READ FIRST|START HERE|CRITICAL|MANDATORY|IMPORTANT)\b")
+PINNED = re.compile(r"[★📌🚨❗]|\b(?:ACTIVE|PINNED|READ FIRST|START HERE|CRITICAL|MANDATORY|IMPORTANT)\b")
 
 
 @dataclass
@@ -96,7 +96,7 @@ def _target(edits: Edits, index: Document, line: IndexLine) -> Document | None:
 
 
 def _is_pinned(line: IndexLine, memory: Document | None) -> bool:
-    return bool(line.priority or _PINNED.search(line.text) or (memory and memory.type == "user"))
+    return bool(line.priority or PINNED.search(line.text) or (memory and memory.type == "user"))
 
 
 @remembered

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from functools import partial
 
+from memtend_engine.features.index.block_entries import with_entries
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
-from memtend_engine.features.index.trim import extract_block
 from memtend_engine.instructions.index_load import index_load
 from memtend_engine.model import Document, Edits, Intent, Snapshot
 from memtend_engine.store.archive import archiving, is_put_away
 from memtend_engine.store.entries import entries
-from memtend_engine.store.index_limits import IndexLoad
+from memtend_engine.store.index_limits import IndexLoad, measure
+from memtend_engine.store.index_placement import PINNED
 from memtend_engine.store.status import is_retired
-from memtend_engine.text.index import LineKind
+from memtend_engine.text.index import HOOK_LIMIT, LineKind
 from memtend_engine.text.index_shapes import LIST_ITEM
 from memtend_engine.text.lines import join_like
-from memtend_engine.text.words import counted, utf16_length
+from memtend_engine.text.words import counted
 
 NEARLY_FULL = 0.9
-_POINTER_UNITS = 300
 _IN_A_LIST = (LineKind.ENTRY, LineKind.BLANK, LineKind.WRAPPED)
 
 
@@ -33,26 +33,41 @@ def _candidates(snapshot: Snapshot, index: Document, goal: float) -> Iterator[tu
     load = index_load(index, snapshot.settings)
     if load.by_lines and (blanks := len(_spare_blanks(index))):
         fix = Intent("Close up the blank lines between entries", partial(_close_up, path=index.path), kind="close-up")
-        yield fix, _share(load, blanks, blanks) < goal
-    if blocks := _movable(index):
-        plain = [block for block in blocks if block.is_reference]
-        lines = sum(len(block.content) - 1 for block in plain)
-        units = sum(utf16_length("\n".join(block.content)) - _POINTER_UNITS for block in plain)
-        is_enough = _share(load, lines, units) < goal
-        edit = partial(_extract_to_fit, path=index.path, blocks=plain if is_enough else blocks, goal=goal)
+        yield fix, load._replace(lines=load.lines - blanks, units=load.units - blanks).share < goal
+    blocks, is_enough = _worth_moving(snapshot, index, goal)
+    if blocks:
+        edit = partial(_extract_to_fit, path=index.path, blocks=blocks)
         yield Intent("Move its content into memories", edit, kind="extract"), is_enough
     listed = (memory for memory in snapshot.memories(index.store) if memory.path in entries(snapshot))
     if retired := [memory.path for memory in listed if is_retired(snapshot, memory) and not is_put_away(memory)]:
         yield archiving(retired).titled(f"Archive {counted(len(retired), 'superseded or retired memory')}"), False
 
 
-def _share(load: IndexLoad, lines: int, units: int) -> float:
-    return load._replace(lines=load.lines - lines, units=load.units - units).share
+def _worth_moving(snapshot: Snapshot, index: Document, goal: float) -> tuple[list[ContentBlock], bool]:
+    """The blocks in the order in which they should go, and whether mere reference material is enough."""
+    blocks = [block for block in content_blocks(index) if block.is_whole]
+    blocks.sort(key=lambda block: (_must_load(block), not block.is_reference, -len(block.lines)))
+
+    def fits(moved: list[ContentBlock]) -> bool:
+        lines = with_entries(snapshot, index, {block: "x" * _longest_entry(block) for block in moved})
+        return measure(index, lines, snapshot.settings).share < goal
+
+    if (plain := [block for block in blocks if block.is_reference]) and fits(plain):
+        return plain, True
+    load = index_load(index, snapshot.settings)
+    if load.cut and blocks and fits(blocks):
+        return blocks, False
+    # Rules are given up only to end the cut, and an entry below the cut would lead nobody anywhere.
+    return [block for block in blocks if load.reaches(block.last) and not _must_load(block)], False
 
 
-def _movable(index: Document) -> list[ContentBlock]:
-    """Standing rules go last: they are the content that most needs to load."""
-    return sorted((b for b in content_blocks(index) if b.is_whole), key=lambda b: (b.is_rules, -len(b.lines)))
+def _longest_entry(block: ContentBlock) -> int:
+    """Its title, a file name made from that, the summary and the marks between them."""
+    return 2 * (len(block.title) if block.owns_heading else 60) + HOOK_LIMIT + 30
+
+
+def _must_load(block: ContentBlock) -> bool:
+    return block.is_rules or bool(PINNED.search(f"{block.title} {block.content[0]}"))
 
 
 def _spare_blanks(index: Document) -> set[int]:
@@ -73,10 +88,13 @@ def _close_up(edits: Edits, path: str) -> None:
     note_load(edits, path)
 
 
-def _extract_to_fit(edits: Edits, path: str, blocks: list[ContentBlock], goal: float) -> None:
-    for block in blocks:
-        if index_load(edits.document(path), edits.snapshot.settings).share >= min(goal, NEARLY_FULL):
-            extract_block(edits, path, block)
+def _extract_to_fit(edits: Edits, path: str, blocks: list[ContentBlock]) -> None:
+    from memtend_engine.features.index.block_edits import extract_blocks
+
+    def is_needed(block: ContentBlock, load: IndexLoad) -> bool:
+        return load.cut is not None if _must_load(block) else load.share >= NEARLY_FULL
+
+    extract_blocks(edits, path, blocks, is_needed)
     note_load(edits, path)
 
 

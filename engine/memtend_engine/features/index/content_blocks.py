@@ -36,11 +36,15 @@ class ContentBlock(NamedTuple):
         return self.lines[self.owns_heading :]
 
     @property
+    def is_section(self) -> bool:
+        """All that a top-level heading holds, so that no other heading gives it a meaning."""
+        return self.owns_heading and not any(parent.lstrip().startswith("##") for parent in self.parents)
+
+    @property
     def is_reference(self) -> bool:
         """A whole top-level section, in words that we can read, with no order or warning in it or above it."""
         text = "\n".join(self.lines)
-        is_nested = any(parent.lstrip().startswith("##") for parent in self.parents)
-        stands_alone = self.is_whole and self.owns_heading and not is_nested
+        stands_alone = self.is_whole and self.is_section
         return stands_alone and is_surely_english(text) and not any(map(may_give_orders, (text, *self.parents)))
 
     @property

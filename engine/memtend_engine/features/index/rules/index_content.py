@@ -3,10 +3,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.index.budget import NEARLY_FULL
-from memtend_engine.features.index.content_blocks import content_blocks
-from memtend_engine.features.index.trim import extract_block, move_block_to_instructions
+from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
 from memtend_engine.instructions.index_load import index_load
-from memtend_engine.model import Document, Finding, Intent, Role, Rule, Settings, Severity, Snapshot
+from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Settings, Severity, Snapshot
 from memtend_engine.store.index_limits import is_limited
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.sentences import first_sentence
@@ -18,10 +17,11 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         yield from _findings(index, snapshot.settings)
 
 
-def _is_worth_moving(index: Document, settings: Settings) -> bool:
-    """Moved text stops loading. That pays in a full index, or for a lone block in a list of entries."""
-    if is_limited(index) and index_load(index, settings).share >= NEARLY_FULL:
-        return True
+def _is_worth_moving(index: Document, block: ContentBlock, settings: Settings) -> bool:
+    """Moved text stops loading. That pays in a full index if its entry will load, or for a lone block among entries."""
+    load = index_load(index, settings)
+    if is_limited(index) and load.share >= NEARLY_FULL:
+        return load.reaches(block.first + block.owns_heading)
     kinds = Counter(line.kind for line in index.index_lines)
     return len(content_blocks(index)) == 1 and kinds[LineKind.ENTRY] >= kinds[LineKind.CONTENT]
 
@@ -33,13 +33,13 @@ def _findings(index: Document, settings: Settings) -> Iterator[Finding]:
         fixes = (
             Intent(
                 "Make a memory of it, which will no longer load at start",
-                partial(extract_block, index_path=index.path, block=block),
+                partial(_extract, path=index.path, block=block),
                 kind="extract",
-                recommended=block.is_reference and _is_worth_moving(index, settings),
+                recommended=block.is_reference and _is_worth_moving(index, block, settings),
             ),
             Intent(
                 "Move it to the instructions, which load at start",
-                partial(move_block_to_instructions, index_path=index.path, block=block),
+                partial(_move_to_instructions, path=index.path, block=block),
                 kind="move-to-instructions",
             ),
         )
@@ -55,6 +55,18 @@ def _findings(index: Document, settings: Settings) -> Iterator[Finding]:
             about=text,
             cause="The index holds blocks of content, where it should point to memories",
         )
+
+
+def _extract(edits: Edits, path: str, block: ContentBlock) -> None:
+    from memtend_engine.features.index.block_edits import extract_blocks
+
+    extract_blocks(edits, path, [block])
+
+
+def _move_to_instructions(edits: Edits, path: str, block: ContentBlock) -> None:
+    from memtend_engine.features.index.block_edits import move_to_instructions
+
+    move_to_instructions(edits, path, block)
 
 
 RULE = Rule(

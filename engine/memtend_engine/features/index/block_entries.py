@@ -1,0 +1,42 @@
+"""How an index reads once entries stand for some of its blocks of content."""
+
+from collections.abc import Mapping
+
+from memtend_engine.features.index.content_blocks import ContentBlock
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.store.resolver import edges
+from memtend_engine.text.index import IndexLine, LineKind
+
+_TOPICS = "Notes by topic"
+_BLANK = IndexLine("", LineKind.BLANK)
+
+
+def with_entries(snapshot: Snapshot, index: Document, entries: Mapping[ContentBlock, str]) -> list[IndexLine]:
+    """Each entry stands where its block stood, but those of whole sections form one list, where the first of them was.
+
+    A heading and a blank line for each entry would take three times the room, and only repeat its title.
+    """
+    slots = [[line] for line in index.index_lines]
+    sections = sorted((block for block in entries if block.is_section), key=lambda block: block.first)
+    if len(sections) < 2 or _has_linked_headings(snapshot, index):
+        sections = []
+    for block, entry in entries.items():
+        start = block.first - 1 + block.owns_heading
+        slots[start : block.last] = [[IndexLine(entry, LineKind.ENTRY)], *[[]] * (block.last - start - 1)]
+    for block in sections:
+        end = block.last
+        while end < len(slots) and index.lines[end].strip() in ("", "---"):
+            end += 1
+        slots[block.first - 1 : end] = [[]] * (end - block.first + 1)
+    if sections:
+        heading = IndexLine(f"{sections[0].lines[0].split()[0]} {_TOPICS}", LineKind.HEADING)
+        listed = (IndexLine(entries[block], LineKind.ENTRY) for block in sorted(sections, key=lambda b: not b.is_rules))
+        slots[sections[0].first - 1] = [heading, *listed, _BLANK]
+    lines = [line for slot in slots for line in slot]
+    while sections and lines[-1].kind is LineKind.BLANK:
+        lines.pop()
+    return lines
+
+
+def _has_linked_headings(snapshot: Snapshot, index: Document) -> bool:
+    return "](#" in index.text or any(edge.target == index.path and edge.link.anchor for edge in edges(snapshot))
