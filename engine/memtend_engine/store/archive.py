@@ -118,10 +118,10 @@ def _move(edits: Edits, wanted: list[tuple[Document, str]]) -> dict[str, str]:
     moves = {}
     for memory, path in wanted:
         folder, _, name = path.rpartition("/")
-        key = (folder, fold(name[:-3]))
-        moves[memory.path] = edits.free_path(folder, name[:-3]) if key in taken else path
-        taken.add(key)
-        edits.move(memory.path, moves[memory.path])
+        free = edits.free_path(folder, name[:-3]) if (folder, fold(name[:-3])) in taken else path
+        edits.move(memory.path, free)
+        taken.add((folder, fold(edits.document(free).stem)))
+        moves[memory.path] = free
     return moves
 
 

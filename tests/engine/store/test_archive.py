@@ -113,3 +113,11 @@ def test_the_meter_agrees_with_the_archive(box, index):
     before, foreseen = index_load(document, snapshot.settings), load_without(snapshot, document, [path])
     after = index_load(archiving([path]).plan(snapshot).outcome[document.path], snapshot.settings)
     assert foreseen == after and entry_cost(snapshot, path) == (before.units - after.units, before.lines - after.lines)
+
+
+def test_a_numbered_name_that_the_archive_has_just_given_out_is_taken(store):
+    store.write(f"{MEMORY}/archive/plan.md", "The first plan.\n")
+    store.memory("plan", "The second plan")
+    store.memory("plan-2", "The third plan")
+    store.do(archiving([store.path(f"{MEMORY}/{stem}.md") for stem in ("plan", "plan-2")]))
+    assert len(list((store.root / MEMORY / "archive").iterdir())) == 3

@@ -61,12 +61,13 @@ def rewriting(claim: Claim, new: str, find: ClaimFinder, title: str, kind: str, 
     # A sentence that has both the old and the new is about their difference, which a rewrite would erase.
     text = claim.document.text
     places = islice(re.finditer(re.escape(old.name), text), MOST_REPORTED) if is_proven and not old.value else ()
-    has_both = any(_holds(sentence_at(text, place.start()).text, new) for place in places)
+    has_both = any(as_whole_name(new).search(sentence_at(text, place.start()).text) for place in places)
     return Intent(title, edit, kind=kind, recommended=is_proven and not claim.doubt and not has_both)
 
 
-def _holds(sentence: str, word: str) -> bool:
-    return re.search(rf"(?<![\w./:-]){re.escape(word)}(?![\w/:-]|\.\w)", sentence) is not None
+def as_whole_name(name: str) -> re.Pattern[str]:
+    """Not as a part of a longer name or path."""
+    return re.compile(rf"(?<![\w./:-]){re.escape(name)}(?![\w/-]|\.\w|:[^\W\d])")
 
 
 def _replacement(mention: Mention, new: str) -> Replacement:

@@ -2,15 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Iterator
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.citations import cited_things
-from memtend_engine.features.staleness.fixes import is_writable
-from memtend_engine.features.staleness.ledger import Doubt, LedgerRow, ledger_rows
-from memtend_engine.features.staleness.ledger_edits import adding_verdict, confirming
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Snapshot
-from memtend_engine.model.finding import Check
+from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
+from memtend_engine.model import Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.entries import entries, priority_of
 from memtend_engine.store.habits import main_store, shared_store
 from memtend_engine.store.index_edits import has_entry, set_priority, sink
@@ -170,26 +166,3 @@ def retirement() -> Intent:
 
 def find_baseline(snapshot: Snapshot) -> Document | None:
     return next(filter(is_baseline, snapshot.with_role(Role.MEMORY)), None)
-
-
-def rows_with(doubt: Doubt, cause: str | None = None) -> Check:
-    """No fix is recommended: each either vouches for a verdict today or adds a correction beside it."""
-
-    def check(snapshot: Snapshot) -> Iterator[Finding]:
-        recovering = recovery(snapshot) if ledger_rows(snapshot) else None
-        for row in ledger_rows(snapshot):
-            for fault in (fault for fault in row.faults if fault.doubt is doubt):
-                if doubt is Doubt.UNDATED:
-                    fixes = [] if any(f.doubt is Doubt.MISSING for f in row.faults) else [confirming(row)]
-                else:
-                    fixes = [recovering] if recovering and doubt is not Doubt.PATH else []
-                if fault.moved_to and is_writable(fault.moved_to) and fault.subject in row.verdict:
-                    restated = adding_verdict(row.subject, row.verdict.replace(fault.subject, fault.moved_to))
-                    fixes.insert(0, restated.titled(f"Restate it today with {fault.moved_to}"))
-                message = f"{row.subject}: {fault.reason}"
-                proof = (f"The row says “{shorten(row.verdict, 100)}”, but {fault.reason}.",)
-                yield Finding(
-                    row.path, row.line, fault.subject, message, tuple(fixes), cause=cause, view="ledger", proof=proof
-                )
-
-    return check

@@ -76,3 +76,20 @@ def test_of_two_blocks_with_the_same_lines_the_chosen_one_moves(store):
     store.append(INDEX, east + east.replace("## East", "## West"))
     store.do(next(f for f in store.findings("index-content") if f.subject == "West").fixes[0])
     assert east in store.read(INDEX) and "west" in names(store)
+
+
+@pytest.mark.parametrize(
+    "ending", ["```sh\n# oil it\noil --all\n\n---\n```\n", "| Row | Crop |\n|---|---|\n| 1 | Pears |\n"]
+)
+def test_code_and_tables_move_whole(store, ending):
+    before = store.read(INDEX)
+    store.append(INDEX, f"{section('Shed')}\n{ending}")
+    store.do(store.findings("index-content")[0].fixes[0])
+    assert store.read(f"{MEMORY}/shed.md").endswith(ending) and store.read(INDEX).count("\n") == before.count("\n") + 3
+
+
+def test_plain_content_does_not_become_rules_in_the_instructions(store):
+    store.write("CLAUDE.md", "# Orchard\n")
+    store.append(INDEX, section("Shed").replace("## Shed\n", ""))
+    store.do(store.findings("index-content")[0].fixes[1])
+    assert "## Notes\n\n- The pears of row 0" in store.read("CLAUDE.md")

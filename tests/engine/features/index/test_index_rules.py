@@ -180,3 +180,9 @@ def test_a_repeat_with_its_own_title_and_facts_is_a_note(store, title, hook, sev
     store.append(INDEX, "- [Pump](pump.md) — drain the housing before frost, then grease the seals\n")
     store.append(INDEX, f"- [{title}](pump.md) — {hook}\n")
     assert [finding.severity.name.lower() for finding in store.findings("index-repeat")] == [severity]
+
+
+def test_a_summary_is_not_joined_to_the_entry_for_one_section(store):
+    store.memory("pump", "The pump", indexed=False)
+    store.append(INDEX, "- [Seals](pump.md#seals) — grease\n- [Pump](pump.md) — drain\n- [Pump](pump.md) — prime\n")
+    assert "join-entries" not in [fix.kind for fix in store.findings("index-repeat")[0].fixes]

@@ -177,3 +177,17 @@ def test_an_ignored_artifact_may_be_absent_under_its_path_or_its_bare_name(store
         store.write("out/maps/other.csv", "")
     store.commit()
     assert {f.subject for f in store.findings("ledger-missing-artifact")} == set(names[2:])
+
+
+def test_restating_a_verdict_leaves_a_longer_path_that_starts_alike(store):
+    store.write("out/yield.csv", "pears,40\n" * 20)
+    store.write("out/yield.csv.gz", "apples,7\n")
+    verdict = "`out/yield.csv` agrees with `out/yield.csv.gz` on every row"
+    store.write(
+        "CLAUDE.md", f"## STATUS\n\n| Phase | Date | Verdict |\n|---|---|---|\n| Yield | 2020-01-05 | {verdict} |\n"
+    )
+    store.commit(days_ago=3)
+    store.git("mv", "out/yield.csv", "out/crop.csv")
+    store.commit()
+    store.do(store.findings("ledger-missing-artifact")[0].fixes[0])
+    assert "`out/crop.csv` agrees with `out/yield.csv.gz`" in store.read("CLAUDE.md")

@@ -165,3 +165,11 @@ def test_a_dated_log_has_no_open_work(store):
     store.commit(days_ago=12)
     say(store, "Add the press (#412)")
     assert subjects(store) == []
+
+
+def test_of_two_sentences_with_the_same_words_the_open_one_is_marked(noted):
+    box = noted("Files to back up:\n\n- `src/pump.py`\n\nNot built yet:\n\n- `src/pump.py`\n")
+    box.write("src/pump.py", "def pump(): pass\n")
+    say(box, "Add the pump")
+    box.do(box.findings("stale-status")[0].fixes[0])
+    assert "back up:\n\n- `src/pump.py`\n\nNot built yet:\n\n- `src/pump.py` (since done" in box.read(NOTE)

@@ -352,3 +352,15 @@ def test_each_answer_to_an_aged_memory(store):
     assert store.read(INDEX).splitlines()[-1].startswith("- [note]")
     store.do(verifying(path))
     assert f"  type: project\n  verified: {date.today()}\n" in store.read(NOTE)
+
+
+@pytest.mark.parametrize("folder", ["retired", "superseded", "legacy"])
+def test_a_path_is_not_sent_unasked_to_a_file_that_was_put_away(store, folder):
+    store.write("docs/pruning.md", "Cut above a bud.\n" * 20)
+    store.memory("pruning", "How to prune", "Follow `docs/pruning.md`.")
+    store.commit(days_ago=3)
+    (store.root / "docs" / folder).mkdir()
+    store.git("mv", "docs/pruning.md", f"docs/{folder}/pruning.md")
+    store.commit()
+    [finding] = store.findings("stale-path")
+    assert finding.fixes[0].kind == "update-path" and not finding.fixes[0].recommended

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Edits, Finding, Intent, Place, Rule, Severity, Snapshot
-from memtend_engine.store.entries import Pointer, pointers
+from memtend_engine.store.entries import Pointer, entries, pointers
 from memtend_engine.store.index_edits import Placed, placed_entries, set_hook
 from memtend_engine.text.index import IndexLine, LineKind
 from memtend_engine.text.index_lines import (
@@ -33,7 +33,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             # Entries for different sections of one file are different entries.
             earlier = seen.setdefault((pointer.index_path, pointer.target, pointer.link.anchor), [])
             if earlier and not _is_cited_elsewhere(snapshot.documents[pointer.index_path], earlier, pointer):
-                yield _finding(snapshot.documents[pointer.index_path], earlier, pointer)
+                yield _finding(snapshot, earlier, pointer)
             earlier.append(pointer)
 
 
@@ -48,7 +48,8 @@ def _is_cited_elsewhere(index: Document, earlier: list[Pointer], later: Pointer)
     )
 
 
-def _finding(index: Document, earlier: list[Pointer], later: Pointer) -> Finding:
+def _finding(snapshot: Snapshot, earlier: list[Pointer], later: Pointer) -> Finding:
+    index = snapshot.documents[later.index_path]
     lines, scopes = index.index_lines, _scopes(index)
     scope = scopes[later.number - 1]
     first = next((p for p in earlier if scopes[p.number - 1] == scope), earlier[0])
@@ -60,7 +61,8 @@ def _finding(index: Document, earlier: list[Pointer], later: Pointer) -> Finding
     ]
     if one != other:
         fixes.append(Intent("Remove the earlier entry", where.drop_earlier, kind="remove-earlier-entry"))
-        if first is earlier[0] and _can_join(lines, first, later):
+        # The joined summary goes to the memory's first entry, which may be one for a section of it.
+        if first is entries(snapshot)[where.path] and _can_join(lines, first, later):
             fixes.insert(0, Intent("Join both summaries in the earlier entry", where.join, kind="join-entries"))
     name = later.link.target
     how = (

@@ -14,6 +14,7 @@ from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.progress import done_words, open_words
+from memtend_engine.text.sentences import CELL_BREAK
 from memtend_engine.text.words import shorten
 
 _LONGEST_PROOF = 200
@@ -98,11 +99,12 @@ def _replacing(path: str, old: str, new: str, title: str, kind: str) -> Intent:
         if index is None and memory.description != old:
             raise Refusal(f"The summary of {edits.short(path)} has changed since it was checked")
         if hook and index:
-            # In place, since a hook that is set anew is cut to the usual length.
+            # In place, so that the rest of its line stays as it was written.
             before, found, after = index.line(hook.line).rpartition(old)
             if not found:
                 raise Refusal(f"The index line of {edits.short(path)} runs over several lines; edit it by hand")
-            edits.write(index.path, replace_lines(index.text, hook.line, hook.line, [before + new + after]))
+            words = CELL_BREAK.sub(r"\\|", new) if index.index_lines[hook.line - 1].is_row else new
+            edits.write(index.path, replace_lines(index.text, hook.line, hook.line, [before + words + after]))
         if memory.description == old:
             edits.write(path, set_field(memory.text, "description", new), keep_age=True)
 

@@ -1,5 +1,5 @@
 from memtend_engine.features.staleness.ledger import Doubt
-from memtend_engine.features.staleness.recover import rows_with
+from memtend_engine.features.staleness.ledger_findings import rows_with
 from memtend_engine.model import Rule, Severity
 
 RULE = Rule(

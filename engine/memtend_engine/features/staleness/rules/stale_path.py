@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from memtend_engine.features.staleness.citations import citing, mentions
@@ -8,10 +7,11 @@ from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_
 from memtend_engine.features.staleness.tense import is_among_globs, is_imagined, sentence_around
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot, is_within, relative
 from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
+from memtend_engine.store.status import is_archive_folder
 from memtend_engine.text.outputs import is_written_to
 from memtend_engine.text.sentences import sentence_at
 
-_SHELVED = re.compile(r"(?i)(?:^|/)[._]?(?:archived?s?|old|attic|legacy|deprecated|trash)(?:/|$)")
+_ON_THE_WAY_OUT = ("legacy", "deprecated", "trash")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -78,7 +78,7 @@ def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact, cause: str) -> Findi
     fixes = answers(snapshot, claim.document, f"`{name}` {fact.story} in {fact.commit}.")
     if (new := _as_written(snapshot, name, fact)) and fits(claim, new):
         # What was shelved is no longer what the sentence sends its reader to.
-        is_proven = fact.fate is Fate.MOVED and not (_SHELVED.search(new) and not _SHELVED.search(name))
+        is_proven = fact.fate is Fate.MOVED and (_is_shelved(name) or not _is_shelved(new))
         is_proven = is_proven and not _has_dead_neighbour(snapshot, claim)
         fixes.insert(0, rewriting(claim, new, _claims, f"Rewrite {name} as {new}", "update-path", is_proven=is_proven))
     proof = [f"Git shows that {fact.path} {fact.story} in commit {fact.commit}."]
@@ -86,6 +86,10 @@ def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact, cause: str) -> Findi
         commit, place = fact.first_move
         proof = [f"{fact.path} moved to {place} in commit {commit}.", f"It {fact.story} in commit {fact.commit}."]
     return claim.refuted(RULE.name, f"{name} {fact.story} in {fact.commit}", proof, fixes, cause)
+
+
+def _is_shelved(path: str) -> bool:
+    return any(is_archive_folder(part) or part.lstrip("._").lower() in _ON_THE_WAY_OUT for part in path.split("/"))
 
 
 def _has_dead_neighbour(snapshot: Snapshot, claim: Claim) -> bool:

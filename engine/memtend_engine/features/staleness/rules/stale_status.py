@@ -156,7 +156,9 @@ def _marking(path: str, said: OpenSentence, where: str) -> Intent:
             marked = f"{document.description.rstrip('.')} {DONE_MARK}{where})"
             edits.write(path, set_field(document.text, "description", marked), keep_age=True)
             return
-        sentence = next((s for s in claiming_sentences(document) if s.text == said.sentence.text), None)
+        # The same words may also stand where they call nothing open.
+        same = (s for s in claiming_sentences(document) if s.text == said.sentence.text)
+        sentence = min(same, key=lambda s: abs(s.line - said.sentence.line), default=None)
         if sentence is None:
             raise Refusal(f"{edits.short(path)} no longer has that sentence")
         # Before its full stop, or inside a table's last cell.
