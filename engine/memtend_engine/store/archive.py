@@ -10,19 +10,8 @@ from memtend_engine.store.archive_record import ArchiveRecord, FormerEntry, reco
 from memtend_engine.store.entries import entries
 from memtend_engine.store.index_edits import add_entry, index_for
 from memtend_engine.store.relink import retarget_all
-from memtend_engine.store.status import ARCHIVE_FOLDER, is_archive_folder
+from memtend_engine.store.status import ARCHIVABLE, ARCHIVE_FOLDER, is_archive_folder, is_put_away
 from memtend_engine.text.words import counted, fold
-
-_ARCHIVABLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
-
-
-def _folders(document: Document) -> list[str]:
-    return relative(document.path, document.store.path).split("/")[:-1]
-
-
-def is_put_away(document: Document) -> bool:
-    """Whether it lies in an archive folder, and so can be restored."""
-    return document.role in _ARCHIVABLE and any(map(is_archive_folder, _folders(document)))
 
 
 def archive_folder(snapshot: Snapshot, store: Store) -> str:
@@ -42,7 +31,7 @@ def _top(snapshot: Snapshot, store: Store) -> str:
 
 def require_archivable(document: Document) -> None:
     is_found_by_name = document.path == document.store.index_path or document.store.harness == "hermes"
-    if document.role not in _ARCHIVABLE or is_found_by_name:
+    if document.role not in ARCHIVABLE or is_found_by_name:
         raise Refusal(f"{document.label} is not a single memory or page, so it cannot be archived")
     if is_put_away(document):
         raise Refusal(f"{document.label} is archived already")
@@ -107,9 +96,8 @@ def _home(memory: Document) -> str:
         and "/." not in path[len(store) :]
     ):
         return path
-    return joined(
-        store, "/".join([*(name for name in _folders(memory) if not is_archive_folder(name)), memory.file_name])
-    )
+    *folders, name = relative(memory.path, store).split("/")
+    return joined(store, "/".join([*(folder for folder in folders if not is_archive_folder(folder)), name]))
 
 
 def _move(edits: Edits, wanted: list[tuple[Document, str]]) -> dict[str, str]:

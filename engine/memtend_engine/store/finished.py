@@ -11,10 +11,10 @@ from memtend_engine.model.milestones import Milestones
 from memtend_engine.store.age import changed_at, working_days
 from memtend_engine.store.entries import entries, indexed, priority_of
 from memtend_engine.store.lasting import LastingLine, lasting_lines
-from memtend_engine.store.records import is_only_date_stamped
+from memtend_engine.store.plain_names import files_named
+from memtend_engine.store.records import PERSONAL_TYPES, is_only_date_stamped
 from memtend_engine.store.status import Status, is_baseline, status_of
 from memtend_engine.text.index import Priority
-from memtend_engine.text.links import MENTION
 from memtend_engine.text.progress import (
     commit_ids_in,
     done_words,
@@ -100,7 +100,7 @@ def finished_work(snapshot: Snapshot, memory: Document) -> Finished | None:
 
 def likely_finished(snapshot: Snapshot, memory: Document) -> Finished | None:
     """The same, only where it is more likely than not. What the user is or has asked for never is."""
-    finished = None if memory.type in ("feedback", "user") else finished_work(snapshot, memory)
+    finished = None if memory.type in PERSONAL_TYPES else finished_work(snapshot, memory)
     return finished if finished and finished.is_likely else None
 
 
@@ -165,8 +165,7 @@ def _still_in_use(snapshot: Snapshot, memory: Document, told: _Told) -> Iterator
 @remembered
 def _named_in_instructions(snapshot: Snapshot) -> frozenset[str]:
     """The agent is sent to these files at every start."""
-    texts = (document.text for document in snapshot.with_role(Role.INSTRUCTIONS))
-    return frozenset(name.rpartition("/")[2] for text in texts for name in MENTION.findall(text))
+    return frozenset().union(*map(files_named, snapshot.with_role(Role.INSTRUCTIONS)))
 
 
 def _traces_of_work(memory: Document) -> list[_Sign]:

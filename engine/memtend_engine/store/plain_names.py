@@ -7,7 +7,7 @@ from memtend_engine.text.words import listed
 
 
 @kept
-def _files_named(document: Document) -> frozenset[str]:
+def files_named(document: Document) -> frozenset[str]:
     words = document.text.split() if ".md" in document.text else ()
     found = MENTION.findall(" ".join([word for word in words if ".md" in word]))
     return frozenset(mention.rpartition("/")[2] for mention in found)
@@ -18,7 +18,7 @@ def files_naming(snapshot: Snapshot) -> dict[str, list[Document]]:
     """For each file name, the documents whose text has it."""
     found: dict[str, list[Document]] = {}
     for document in snapshot.documents.values():
-        for name in _files_named(document):
+        for name in files_named(document):
             found.setdefault(name, []).append(document)
     return found
 

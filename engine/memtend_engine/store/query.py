@@ -4,21 +4,12 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
 from memtend_engine.model import Document, relative
+from memtend_engine.store.status import is_put_away
 from memtend_engine.text.terms import terms
 
 _FILTER = re.compile(r"(?<!\S)(-?)(type|is|in):(\S*)", re.IGNORECASE)
 _SHORTEST_QUESTION = 3
-
-
-@remembered
-def is_archived(document: Document) -> bool:
-    if document.folder == document.store.path:
-        return False
-    from memtend_engine.store.archive import is_put_away
-
-    return is_put_away(document)
 
 
 def _is_in(document: Document, folder: str) -> bool:
@@ -30,7 +21,7 @@ def _is_in(document: Document, folder: str) -> bool:
 # A value may be only begun, since the list follows each keystroke.
 _TESTS: dict[str, Callable[[Document, str], bool]] = {
     "type": lambda document, value: (document.type or document.role).startswith(value),
-    "is": lambda document, value: "archived".startswith(value) and is_archived(document),
+    "is": lambda document, value: "archived".startswith(value) and is_put_away(document),
     "in": _is_in,
 }
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Document, Snapshot, Store, is_within
 from memtend_engine.store.entries import entries
-from memtend_engine.store.query import is_archived, parse_query
+from memtend_engine.store.query import parse_query
+from memtend_engine.store.status import is_put_away
 from memtend_engine.text.relevance import Relevance, Stems, stems_of
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
@@ -69,7 +70,7 @@ class Finder:
 
     @lazy
     def _archived(self) -> set[int]:
-        return {n for n, document in enumerate(self._documents) if is_archived(document)}
+        return {n for n, document in enumerate(self._documents) if is_put_away(document)}
 
     def find(self, typed: str) -> list[Document]:
         """Best first. Keywords must all be there; a question, or keywords that no file has, may match in part."""

@@ -14,9 +14,10 @@ from memtend_engine.text.index import IndexLine
 from memtend_engine.text.patterns import Stage, stage_of
 
 ARCHIVE_FOLDER = "archive"
+ARCHIVABLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
 BASELINE_MARKER = "<!-- memtend:baseline "
 _ARCHIVE_NAMES = r"[._]?(?:archived?s?|old|retired|superseded|attic)"
-_PUT_AWAY = re.compile(rf"(?i)(?:^|/){_ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")
+_ARCHIVE_PATH = re.compile(rf"(?i)(?:^|/){_ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")
 _SAYS_RETIRED = re.compile(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
 _PAST_HEADING = re.compile(
     r"(?i)\b(?:archived?|superseded|deprecated|stale|retired|obsolete|histor\w+|timeline|changelog)\b"
@@ -84,13 +85,21 @@ def _own_status(document: Document) -> Status:
         return Status.LIVE  # a harness loads it, whatever it is called
     inside = relative(document.path, document.store.path)
     openings = (document.header.get("status"), document.description, document.body[:200])
-    if _PUT_AWAY.search(inside) or any(map(_SAYS_RETIRED.match, openings)):
+    if _ARCHIVE_PATH.search(inside) or any(map(_SAYS_RETIRED.match, openings)):
         return Status.ARCHIVED
     return Status.RECORD if is_record(document) or is_baseline(document) else Status.LIVE
 
 
 def is_archive_folder(name: str) -> bool:
     return re.fullmatch(_ARCHIVE_NAMES, name, re.IGNORECASE) is not None
+
+
+@remembered
+def is_put_away(document: Document) -> bool:
+    """Whether it lies in an archive folder, and so can be restored. Its status may be ARCHIVED without that."""
+    if document.folder == document.store.path or document.role not in ARCHIVABLE:
+        return False
+    return any(map(is_archive_folder, relative(document.path, document.store.path).split("/")[:-1]))
 
 
 def is_baseline(document: Document) -> bool:

@@ -119,12 +119,6 @@ def marks(snapshot: Snapshot) -> dict[str, Mark]:
     return found
 
 
-def successor_of(snapshot: Snapshot, document: Document) -> Document | None:
-    """What directly replaces `document`; None if nothing does, or its notice names no file."""
-    mark = marks(snapshot).get(document.path)
-    return snapshot.find(mark.successor) if mark and mark.successor else None
-
-
 def chain_from(snapshot: Snapshot, path: str) -> list[str]:
     """`path`, then each successor in turn, ending with the one that holds."""
     chain = {path: None}

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from memtend_engine.errors import Refusal
 from memtend_engine.instructions.index_load import entry_cost, index_load, load_without
 from memtend_engine.model import Edits
-from memtend_engine.store.archive import archiving, is_put_away, unarchiving
+from memtend_engine.store.archive import archiving, unarchiving
 from memtend_engine.store.resolver import edges
+from memtend_engine.store.status import is_put_away
 from support import INDEX, MEMORY
 
 A, B, C, D = (f"- [{stem.upper()}]({stem}.md) — about {stem}\n" for stem in "abcd")

@@ -1,7 +1,7 @@
 """Finding a project's stores, and the files in each."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memtend_engine.disk.reader import DiskReader
@@ -46,11 +46,14 @@ def discover(project: Project, settings: Settings, reader: DiskReader) -> Found:
     members = {path: Member(path, role, instructions) for path, role in harness_files(project.root, reader)}
     named = list(named_as_memory(project, reader, [m.path for m in members.values() if m.role is Role.INSTRUCTIONS]))
     stores: dict[str, Store] = {}
-    for store in _candidates(project, settings, reader, auto_memory):
-        stores.setdefault(reader.real_folder(store.path), store._replace(is_subagent=is_subagent(project, store)))
+
+    def add(found: Iterable[Store]) -> None:
+        for store in found:
+            stores.setdefault(reader.real_folder(store.path), store._replace(is_subagent=is_subagent(project, store)))
+
+    add(_candidates(project, settings, reader, auto_memory))
     taken = [*(store.path for store in stores.values()), *members]
-    for store in unindexed_stores(project, reader, filter(os.path.isdir, named), taken):
-        stores.setdefault(reader.real_folder(store.path), store._replace(is_subagent=is_subagent(project, store)))
+    add(unindexed_stores(project, reader, filter(os.path.isdir, named), taken))
     # A store inside another keeps its own files.
     for store in sorted(stores.values(), key=lambda store: -len(store.path)):
         for member in _members(store, reader):
@@ -105,13 +108,7 @@ def _candidates(project: Project, settings: Settings, reader: DiskReader, auto_m
                 found = os.path.exists(f"{folder}/{INDEX_NAME}") and detect(project, folder, reader)
                 agent = found == (StoreKind.AGENT, None)
                 yield Store(folder, StoreKind.AGENT if agent else kind, project.short(folder), harness.name)
-    named = [joined(project.root, folder) for folder in (*settings.stores, *_USUAL_FOLDERS)]
-    inside = [folder for folder in named if reader.watch(folder) and os.path.isdir(folder)]
-    inside = [
-        folder
-        for folder in inside
-        if folder not in named[: len(settings.stores)] or is_within(reader.real_folder(folder), project.root)
-    ]
+    inside = [folder for folder in _usual_and_configured(project, settings, reader) if os.path.isdir(folder)]
     focus = [project.focus] if project.focus and os.path.isdir(project.focus) else []
     holders = [folder for folder, names in project_folders(project, reader) if INDEX_NAME in names]
     workspaces = []
@@ -122,6 +119,14 @@ def _candidates(project: Project, settings: Settings, reader: DiskReader, auto_m
         if found[0] is StoreKind.NOTES and folder in holders:
             workspaces.append(f"{folder}/memory")
         yield Store(folder, found[0], project.short(folder) if folder != project.root else project.name, found[1])
+
+
+def _usual_and_configured(project: Project, settings: Settings, reader: DiskReader) -> Iterator[str]:
+    """The settings come with a clone, so a folder that they name may not lead out of the project."""
+    configured = [joined(project.root, folder) for folder in settings.stores]
+    for folder in (*configured, *(joined(project.root, folder) for folder in _USUAL_FOLDERS)):
+        if reader.watch(folder) and (folder not in configured or is_within(reader.real_folder(folder), project.root)):
+            yield folder
 
 
 def own_memories(project: Project, reader: DiskReader) -> Iterator[Store]:

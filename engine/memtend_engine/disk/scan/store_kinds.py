@@ -23,7 +23,7 @@ def detect(
     `is_named` says that something else has shown it to be memory.
     """
     names = {entry.name for entry in reader.entries(folder)}
-    siblings = sorted(name for name in names if name.endswith(".md") and name.lower() != INDEX_NAME.lower())
+    siblings = pages_among(names)
     parts = _own_parts(project, folder)
     about_memory = is_named or (any("memor" in part for part in parts[-2:]) and not is_root)
     if os.path.basename(folder) == "wiki" and not is_root:
@@ -39,13 +39,9 @@ def detect(
         return StoreKind.NOTES, "hermes"
     if names & {SOUL_MD, IDENTITY_MD}:
         return StoreKind.NOTES, "openclaw"
-    if mostly_typed(folder, siblings) or about_memory:
-        return StoreKind.FACTS, None
-    if (
-        not is_root
-        and siblings
-        and sum(f"({name})" in index for name in siblings[:_SAMPLE]) * 2 > len(siblings[:_SAMPLE])
-    ):
+    sample = siblings[:_SAMPLE]
+    lists_its_siblings = not is_root and sum(f"({name})" in index for name in sample) * 2 > len(sample)
+    if about_memory or lists_its_siblings or mostly_typed(folder, siblings):
         return StoreKind.FACTS, None
     return (StoreKind.NOTES, None) if is_root or any("agent" in part for part in parts[-2:-1]) else None
 
@@ -62,6 +58,10 @@ def _own_parts(project: Project, folder: str) -> list[str]:
     if folder != project.root and is_within(folder, project.root):
         return relative(folder, project.root).lower().split("/")
     return folder.lower().split("/")[-2:]
+
+
+def pages_among(names: set[str]) -> list[str]:
+    return sorted(name for name in names if name.endswith(".md") and name.lower() != INDEX_NAME.lower())
 
 
 def text_of(path: str) -> str:

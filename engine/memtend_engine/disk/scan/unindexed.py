@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.folders import project_folders
-from memtend_engine.disk.scan.store_kinds import detect, mostly_typed, text_of
+from memtend_engine.disk.scan.store_kinds import detect, mostly_typed, pages_among, text_of
 from memtend_engine.harnesses.names import MEMORY_FOLDER_NAMES, SUBAGENT_FOLDERS
 from memtend_engine.model import INDEX_NAME, Project, Store, is_within, joined
 
@@ -68,7 +68,7 @@ def _is_memory(project: Project, folder: str, names: set[str]) -> bool:
         has_index_in_lower_case or name in MEMORY_FOLDER_NAMES or holder in SUBAGENT_FOLDERS
     ):
         return False
-    pages = sorted(name for name in names if name.endswith(".md") and name.lower() != INDEX_NAME.lower())
+    pages = pages_among(names)
     # A hidden folder holds a tool's files, while `src/memory` and `docs/memory` are usually about the product.
     is_hidden = name in MEMORY_FOLDER_NAMES and "." in (name[0], holder[:1]) and len(pages) * 2 > len(names)
     return bool(pages) and (is_hidden or holder in SUBAGENT_FOLDERS or mostly_typed(folder, pages))

@@ -7,11 +7,11 @@ from memtend_engine.features.index.block_entries import with_entries
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
 from memtend_engine.instructions.index_load import index_load
 from memtend_engine.model import Document, Edits, Intent, Snapshot
-from memtend_engine.store.archive import archiving, is_put_away
+from memtend_engine.store.archive import archiving
 from memtend_engine.store.entries import entries
 from memtend_engine.store.index_limits import IndexLoad, measure
 from memtend_engine.store.index_placement import PINNED
-from memtend_engine.store.status import is_retired
+from memtend_engine.store.status import is_put_away, is_retired
 from memtend_engine.text.index import HOOK_LIMIT, LineKind
 from memtend_engine.text.index_shapes import LIST_ITEM
 from memtend_engine.text.lines import join_like

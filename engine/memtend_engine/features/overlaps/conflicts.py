@@ -56,6 +56,9 @@ class Conflict(NamedTuple):
             first.setdefault(stance.side, stance)
         return list(first.values())
 
+    def against(self, winner: Stance) -> list[Stance]:
+        return [stance for stance in self.stances if stance.side != winner.side]
+
 
 @remembered
 def conflicts(snapshot: Snapshot) -> list[Conflict]:
@@ -73,7 +76,7 @@ def conflicts(snapshot: Snapshot) -> list[Conflict]:
 def by_words_alone(snapshot: Snapshot) -> list[Conflict]:
     """The conflicts as the first release gathered them, without scopes. Its dismissals are tied to these."""
 
-    def counted(clash: Clash) -> bool:
+    def was_counted(clash: Clash) -> bool:
         one, other, numbers = clash
         a, b = snapshot.documents[one.about], snapshot.documents[other.about]
         if one.path != other.path or a is not b:
@@ -82,7 +85,7 @@ def by_words_alone(snapshot: Snapshot) -> list[Conflict]:
             return False
         return (holds_entries(a) or a.role is Role.INSTRUCTIONS) and one.heading == other.heading
 
-    return [_conflict(snapshot, group) for group in _by_subject(list(filter(counted, find_clashes(snapshot))))]
+    return [_conflict(snapshot, group) for group in _by_subject(list(filter(was_counted, find_clashes(snapshot))))]
 
 
 def _is_enumeration(conflict: Conflict) -> bool:
@@ -133,20 +136,16 @@ def _conflict(snapshot: Snapshot, clashes: list[Clash]) -> Conflict:
 
     ordered = sorted(numbers, key=order)
     first = ordered[0]
-    for_first = _against_its_rivals(first, clashes)
+    allies = _allies(first, clashes)
     stances = tuple(
-        Stance(s, number.value, number) if (number := numbers[s]) else Stance(s, _side(s in for_first), None)
+        Stance(s, number.value if (number := numbers[s]) else "for" if s in allies else "against", number)
         for s in ordered
     )
     conflict = Conflict(subject_of([s.text for s in ordered], numbers[first]), "", stances)
     return conflict._replace(reason=_who_says_what(snapshot, conflict.sides))
 
 
-def _side(agrees: bool) -> str:
-    return "for" if agrees else "against"
-
-
-def _against_its_rivals(first: Statement, clashes: list[Clash]) -> set[Statement]:
+def _allies(first: Statement, clashes: list[Clash]) -> set[Statement]:
     """`first`, and the statements on its side."""
     pairs = [pair for one, other, _ in clashes for pair in ((one, other), (other, one))]
     rivals = {other for one, other in pairs if one == first}

@@ -3,11 +3,10 @@
 import re
 
 from memtend_engine.features.overlaps.conflicts import Conflict, by_words_alone
-from memtend_engine.features.overlaps.merge import merging
+from memtend_engine.features.overlaps.removals import removal, sentence_removal
 from memtend_engine.features.overlaps.repeated_entries import Twins
-from memtend_engine.features.overlaps.repeated_sentences import sentence_removal
 from memtend_engine.features.overlaps.repeats import Repeat
-from memtend_engine.features.overlaps.restate import is_exact, pattern_at, removal, retiring_losers, rewording, updating
+from memtend_engine.features.overlaps.restate import is_exact, pattern_at, retiring_losers, rewording, updating
 from memtend_engine.matching.alike_files import Likeness, shared_sentences
 from memtend_engine.matching.numbers import numbers_in
 from memtend_engine.matching.passages import Passage, holds_entries, passages_of
@@ -44,14 +43,16 @@ def _says(snapshot: Snapshot, path: str, line: int, text: str) -> str:
 def keep_and_other(snapshot: Snapshot, pair: Likeness) -> tuple[Document, Document]:
     """The better survivor is starred, more cited or longer, so that less has to move."""
 
-    def claim(document: Document) -> tuple[int, ...]:
+    def merit(document: Document) -> tuple[int, ...]:
         citers = cited_by(snapshot).get(document.path, ())
         return rank(priority_of(snapshot, document.path)), -len(citers), -len(document.body)
 
-    return (pair.a, pair.b) if claim(pair.a) <= claim(pair.b) else (pair.b, pair.a)
+    return (pair.a, pair.b) if merit(pair.a) <= merit(pair.b) else (pair.b, pair.a)
 
 
 def of_files(snapshot: Snapshot, pair: Likeness) -> Finding:
+    from memtend_engine.features.overlaps.merge import merging
+
     a, b = pair.a, pair.b
     keep, other = keep_and_other(snapshot, pair)
     older, newer = sorted((other, keep), key=lambda document: changed_at(snapshot, document))
@@ -143,7 +144,7 @@ def _is_decided(snapshot: Snapshot, conflict: Conflict) -> bool:
     winner = conflict.stances[0]
     if not conflict.is_all_in_scope or not is_exact(conflict, winner):
         return False
-    losers = [stance for stance in conflict.stances if stance.side != winner.side]
+    losers = conflict.against(winner)
     for statement, _, number in losers:
         document = snapshot.documents[statement.about]
         if document.store.read_only:

@@ -17,6 +17,7 @@ from memtend_engine.store.search import in_focus
 
 Verdict = Literal["conflict", "duplicate", "repeat", "related"]
 _ORDER = ("conflict", "duplicate", "repeat", "related")
+_LEAST_SCORE = 50
 
 
 class Overlap(NamedTuple):
@@ -92,6 +93,11 @@ def _rank(item: Overlap) -> tuple[int, float]:
     if item.dispute and isinstance(item.source, Likeness):
         verdict = "duplicate" if item.source.is_sure else "related"
     return _ORDER.index(verdict), -item.score
+
+
+def is_worth_a_look(item: Overlap) -> bool:
+    """Most faint likenesses are not, and there are many of them."""
+    return item.verdict != "related" or item.score >= _LEAST_SCORE
 
 
 def pairs(snapshot: Snapshot) -> list[Overlap]:

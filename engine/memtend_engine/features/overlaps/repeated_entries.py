@@ -18,6 +18,7 @@ from memtend_engine.model import Document, Role, Snapshot, Store
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.store.records import dated_lines
 from memtend_engine.store.status import is_live
+from memtend_engine.text.index_shapes import LIST_ITEM
 from memtend_engine.text.lines import margin
 from memtend_engine.text.terms import terms
 
@@ -29,7 +30,6 @@ _RELATED_SCORE = 70
 _TERMS_OF_A_SENTENCE = 4
 _WORDS_OF_A_LONG_LINE = 10
 _STEP = re.compile(r"\s*\d+[.)] ")
-_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
 _DETAIL = re.compile(r"(?<=\w )[A-Z]\b|`[^`]+`")
 _COMMENT = re.compile(r"<!--.{0,300}?-->")
 
@@ -102,7 +102,7 @@ def _parent_item(document: Document, line: int) -> str | None:
     indent = margin(document.line(line))
     above = (document.line(n) for n in range(line - 1, 0, -1)) if indent else ()
     parent = next((text for text in above if text.strip() and margin(text) < indent), "")
-    return parent.strip() if _ITEM.match(parent) else None
+    return parent.strip() if LIST_ITEM.match(parent) else None
 
 
 def _certainty(snapshot: Snapshot, fuller: Passage, lesser: Passage) -> tuple[bool, bool]:

@@ -53,11 +53,8 @@ class _Instructions:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         files = [d for d in snapshot.with_role(Role.INSTRUCTIONS) if _is_always_loaded(d) and is_live(snapshot, d)]
-        files += (
-            [d for d in snapshot.with_role(Role.PAGE) if authority_of(snapshot, d) is Authority.WIKI_META]
-            if files
-            else []
-        )
+        if files:
+            files += (d for d in snapshot.with_role(Role.PAGE) if authority_of(snapshot, d) is Authority.WIKI_META)
         self._statements = [
             (statement, frozenset(terms(statement.text)))
             for document in sorted(files, key=lambda d: (precedence(snapshot, d), d.path))

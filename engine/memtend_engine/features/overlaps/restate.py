@@ -1,14 +1,13 @@
-"""Changing or removing one statement where it stands, and bringing several into line."""
+"""Changing one statement where it stands, and bringing several into line."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import takewhile
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
 from memtend_engine.features.overlaps.disputed_words import renumbered, says_no_more, turned
-from memtend_engine.matching.passages import SEPARATOR, holds_entries, is_delimited, passages_of
+from memtend_engine.matching.passages import holds_entries
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.agent_files import archive_pattern, patterns_of
@@ -16,15 +15,13 @@ from memtend_engine.store.projections import rebased, refresh_unedited
 from memtend_engine.store.supersede import superseding
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_hook
-from memtend_engine.text.lines import line_at, replace_lines, splice
-from memtend_engine.text.links import find_links
-from memtend_engine.text.outline import LABEL, outline, placed
+from memtend_engine.text.lines import line_at, splice
+from memtend_engine.text.outline import LABEL
 from memtend_engine.text.patterns import Pattern, Stage
-from memtend_engine.text.sentences import sentences_of
 from memtend_engine.text.words import listed, shorten
 
 
-def _gone(document: Document, text: str) -> Refusal:
+def no_longer_says(document: Document, text: str) -> Refusal:
     return Refusal(f"{document.label} no longer says “{shorten(text, 60)}”")
 
 
@@ -40,7 +37,7 @@ def _rewrite(edits: Edits, statement: Statement, change: Callable[[str], str]) -
     pattern = re.compile(r"\s+".join(map(re.escape, statement.text.split())))
     matches = list(pattern.finditer(document.text, document.header.end))
     if not matches:
-        raise _gone(document, statement.text)
+        raise no_longer_says(document, statement.text)
     # The last on its line, since an index line's title may have the same words as its hook.
     match = min(reversed(matches), key=lambda m: abs(line_at(document.text, m.start()) - statement.line))
     edits.write(document.path, splice(document.text, [(*match.span(), change(match[0]))]))
@@ -48,7 +45,7 @@ def _rewrite(edits: Edits, statement: Statement, change: Callable[[str], str]) -
         refresh_unedited(edits, document.path)
 
 
-def reword(edits: Edits, places: Sequence[Statement], wording: str, source: str | None = None) -> None:
+def _reword(edits: Edits, places: Sequence[Statement], wording: str, source: str | None = None) -> None:
     """Every place says `wording`, which was written for the file `source`. Labels such as Why stay."""
     wording = LABEL.sub("", " ".join(wording.split()), count=1)
     if not wording:
@@ -68,11 +65,7 @@ def _instead(new: str, _: str) -> str:
 
 def rewording(places: Sequence[Statement], wording: str, source: str | None = None) -> Intent:
     title = f"Say “{shorten(wording, 40)}” in {'both' if len(places) == 2 else f'all {len(places)}'} places"
-    return Intent(title, lambda edits: reword(edits, places, wording, source), kind="reword")
-
-
-def _losers(conflict: Conflict, winner: Stance) -> list[Stance]:
-    return [stance for stance in conflict.stances if stance.side != winner.side]
+    return Intent(title, lambda edits: _reword(edits, places, wording, source), kind="reword")
 
 
 def _names(paths: Sequence[str]) -> str:
@@ -87,12 +80,12 @@ def _settled(text: str, loser: Stance, winner: Stance) -> str | None:
 
 def is_exact(conflict: Conflict, winner: Stance) -> bool:
     """Whether `updating` changes one number or one word of sense in each place, and nothing else."""
-    return all(_settled(loser.statement.text, loser, winner) for loser in _losers(conflict, winner))
+    return all(_settled(loser.statement.text, loser, winner) for loser in conflict.against(winner))
 
 
 def updating(conflict: Conflict, winner: Stance) -> Intent:
     """One plan for every layer that disagrees with `winner`. What else those places say stays."""
-    losers = _losers(conflict, winner)
+    losers = conflict.against(winner)
 
     def settled(text: str, loser: Stance) -> str:
         if new := _settled(text, loser, winner):
@@ -103,7 +96,7 @@ def updating(conflict: Conflict, winner: Stance) -> Intent:
         for loser in sorted(losers, key=lambda stance: -stance.statement.line):
             place, wording = loser.statement, winner.statement.text
             if not loser.number and not _settled(place.text, loser, winner) and says_no_more(place.text, wording):
-                reword(edits, [place], wording, winner.statement.path)
+                _reword(edits, [place], wording, winner.statement.path)
             else:
                 _rewrite(edits, place, partial(settled, loser=loser))
 
@@ -121,7 +114,7 @@ def retiring_losers(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> I
     agreeing = {stance.statement.about for stance in conflict.stances if stance.side == winner.side}
     patterns: dict[tuple[str, str], int] = {}
     files: dict[str, None] = {}
-    for statement, _, _ in _losers(conflict, winner):
+    for statement, _, _ in conflict.against(winner):
         document = snapshot.documents[statement.about]
         if pattern := pattern_at(document, statement.line):
             patterns[document.path, pattern.text] = pattern.line
@@ -143,46 +136,3 @@ def retiring_losers(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> I
         if actions
         else None
     )
-
-
-def remove_repeat(edits: Edits, path: str, text: str, near: int, *, twin: tuple[str, str] | None = None) -> None:
-    """`twin` is the file and text of the entry that makes this one needless, and must still be there."""
-    document = edits.document(path)
-    found = [entry for entry in passages_of(document) if entry.text == text]
-    if not found:
-        raise _gone(document, text)
-    entry = min(found, key=lambda entry: abs(entry.line - near))
-    if twin and not any(e.text == twin[1] and e != entry for e in passages_of(edits.document(twin[0]))):
-        raise Refusal(f"“{shorten(text, 60)}” is no longer repeated")
-    first, last = entry.line, entry.last_line
-    if is_delimited(document):
-        marks = [n for n, line in enumerate(document.lines, 1) if line.strip() == SEPARATOR]
-        after, before = [n for n in marks if n > last], [n for n in marks if n < first]
-        first, last = (first, after[0]) if after else (before[-1] if before else first, last)
-    else:
-        first = _first_line_to_go(document, first, last)
-        if not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1).strip():
-            last += 1
-    edits.write(path, replace_lines(document.text, first, last, []), keep_age=True)
-
-
-def _first_line_to_go(document: Document, first: int, last: int) -> int:
-    """A lead-in goes with the last thing that it leads to, and nothing goes from above what depends on it."""
-    text, where = document.text, f"{document.label}:{first}"
-    found = next((p for p in placed(text, outline(text, document.header.end)) if p.node.block.line == first), None)
-    if found is None:
-        return first
-    if line_at(text, found.node.end) > last:
-        raise Refusal(f"{where} has lines nested under it or introduces them; edit the file to keep them")
-    if found.node.is_step:
-        raise Refusal(f"{where} is a numbered step, which may be needed there too; edit the file to remove it")
-    for lead in takewhile(lambda node: node.ends_in_colon and len(node.children) == 1, reversed(found.above)):
-        if len(list(sentences_of(text, lead.block))) > 1 or lead.is_step or find_links(lead.words):
-            raise Refusal(f"{where} is all that line {lead.block.line} introduces; edit the file to reword that too")
-        first = lead.block.line
-    return first
-
-
-def removal(path: str, text: str, near: int, twin: tuple[str, str] | None = None) -> Intent:
-    title = f"Remove line {near}, “{shorten(text, 40)}”"
-    return Intent(title, lambda edits: remove_repeat(edits, path, text, near, twin=twin), kind="remove")

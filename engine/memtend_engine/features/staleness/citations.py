@@ -22,6 +22,11 @@ def mentions(document: Document) -> list[Mention]:
     return find_mentions(document.text, document.code)
 
 
+def repository_of(snapshot: Snapshot) -> Repository:
+    """One that knows nothing, without git or before the slow evidence is in."""
+    return snapshot.evidence(Repository) or Repository()
+
+
 def is_about_project(snapshot: Snapshot, document: Document) -> bool:
     """The user's own files load in every project, so this one's history says nothing about them."""
     if document.store.kind is StoreKind.FACTS and not document.store.is_subagent:
@@ -54,8 +59,7 @@ def cited_things(snapshot: Snapshot, document: Document) -> list[Cited]:
     """Each thing once, in order. What a draft newly cites is unknown until it is saved. A record claims nothing."""
     if not is_live(snapshot, document):
         return []
-    evidence = snapshot.evidence(Repository)
-    repository = evidence if evidence and is_about_project(snapshot, document) else Repository()
+    repository = repository_of(snapshot) if is_about_project(snapshot, document) else Repository()
     found: dict[str, Cited] = {}
     line, at = 1, 0
     for mention in mentions(document):

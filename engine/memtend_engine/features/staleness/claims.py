@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from memtend_engine.features.staleness.citations import repository_of
 from memtend_engine.features.staleness.ledger import tables
 from memtend_engine.features.staleness.mentions import Mention
 from memtend_engine.features.staleness.tense import (
@@ -19,7 +20,7 @@ from memtend_engine.features.staleness.tense import (
 from memtend_engine.model import Document, Finding, Intent, Place, Role, Severity, Snapshot
 from memtend_engine.model.finding import Former
 from memtend_engine.model.repository import Repository
-from memtend_engine.store.records import dated_lines
+from memtend_engine.store.records import PERSONAL_TYPES, dated_lines
 from memtend_engine.store.status import is_claim, is_live
 from memtend_engine.text.language import is_foreign
 from memtend_engine.text.lines import line_at
@@ -27,7 +28,7 @@ from memtend_engine.text.sentences import sentence_at
 
 MOST_REPORTED = 20
 _STANDING_ROLES = (Role.INSTRUCTIONS, Role.SKILL, Role.PAGE)
-_STANDING_TYPES = ("user", "feedback", "reference")
+_STANDING_TYPES = (*PERSONAL_TYPES, "reference")
 
 
 class Claim(NamedTuple):
@@ -84,7 +85,7 @@ def claims(
         by_name.setdefault(mention.name, []).append(mention)
     if not by_name or not is_live(snapshot, document):
         return
-    repository, text = snapshot.evidence(Repository) or Repository(), document.text
+    repository, text = repository_of(snapshot), document.text
     for repeats in by_name.values():
         read = [(m, line_at(text, m.start), sentence_around(text, m.start, m.end)) for m in repeats[:most]]
         if any(

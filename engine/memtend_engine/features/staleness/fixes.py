@@ -8,7 +8,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim
 from memtend_engine.features.staleness.mentions import Mention
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot
-from memtend_engine.store.archive import archive_memory
+from memtend_engine.store.archive import archiving
 from memtend_engine.store.entries import entries
 from memtend_engine.store.index_edits import sink
 from memtend_engine.store.memory_edits import deletion
@@ -93,7 +93,7 @@ def putting_away(snapshot: Snapshot, document: Document) -> list[Intent]:
     sinking = Intent("Sink it in the index", lambda edits: sink(edits, path), kind="sink")
     return [
         *([sinking] if entry and entry.is_own_entry else []),
-        Intent("Archive it", lambda edits: archive_memory(edits, path), kind="archive"),
+        archiving([path]).titled("Archive it"),
         deletion(path, "Delete it as wrong").graded("delete"),
     ]
 

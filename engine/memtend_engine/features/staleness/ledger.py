@@ -6,6 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
+from memtend_engine.features.staleness.citations import repository_of
 from memtend_engine.features.staleness.mentions import MentionKind, as_path, find_mentions, has_extension, is_sure_path
 from memtend_engine.features.staleness.status_table import Table, TableRow, find_tables
 from memtend_engine.harnesses.names import AGENTS_MD, AGENTS_OVERRIDE, CLAUDE_LOCAL, CLAUDE_MD, GEMINI_MD
@@ -123,7 +124,7 @@ def _faults(row: TableRow, artifacts: list[tuple[str, PathFact]]) -> Iterator[Ro
 
 
 def _rows(snapshot: Snapshot, document: Document, table: Table) -> Iterator[LedgerRow]:
-    repository = snapshot.evidence(Repository) or Repository()
+    repository = repository_of(snapshot)
     # A date in the future is a slip, and must not outrank every verdict until then.
     ordered = sorted(table.rows, key=lambda row: (min(row.date or date.min, snapshot.today), row.line))
     latest = {fold(row.subject): row for row in ordered if row.date and fold(row.subject)}

@@ -12,6 +12,7 @@ from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import is_standing, own_statements
 from memtend_engine.memo import kept_with_text
 from memtend_engine.model import Document
+from memtend_engine.store.records import PERSONAL_TYPES
 from memtend_engine.text.progress import done_words, open_words, settles, status_clauses, undone_word
 
 _NUMBER = re.compile(r"(?<![\d.])\d[\d.]*")
@@ -50,7 +51,7 @@ def _headlines(summary: str, memory: Document) -> Iterator[Said]:
 
 def _in_status(summary: str, memory: Document) -> Overtaken | None:
     cues, done = open_words(summary), done_words(summary)
-    if not (cues or done) or memory.type in ("feedback", "user"):
+    if not (cues or done) or memory.type in PERSONAL_TYPES:
         return None
     opening = memory.body.lstrip()[:80]
     if (undone := undone_word(opening)) and undone.lower() not in summary.lower():

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.features.staleness.citations import repository_of
 from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.instructions.load import Load, is_ours
 from memtend_engine.model import Document, Snapshot, StoreKind, joined
-from memtend_engine.model.repository import Repository
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.status import is_retired
@@ -66,7 +66,7 @@ def _sources(snapshot: Snapshot, document: Document) -> Iterator[str]:
     for section in document.sections:
         if section.line in numbers and section.level > 1:
             numbers.update(range(section.line, section.last_line + 1))
-    repository, root = snapshot.evidence(Repository) or Repository(), snapshot.project.root
+    repository, root = repository_of(snapshot), snapshot.project.root
     for name in (name for n in sorted(numbers) for name in _DOCUMENT_NAME.findall(document.line(n))):
         fact = repository.path_fact(document.folder, name)
         near = [path for path in (joined(document.folder, name), joined(root, name)) if snapshot.exists(path)]

@@ -24,12 +24,12 @@ def is_in_example(document: Document, mention: Mention) -> bool:
 
     A constant or a flag is a setting wherever it stands, and the name that a call or signature is about is no example.
     """
-    span = next((s for s in document.code if s[0] <= mention.start < s[1] and s[2] == "inline"), None)
+    span = next((s for s in document.code if s.start <= mention.start < s.end and s.kind == "inline"), None)
     if span is None or mention.name.isupper() or mention.name.startswith("-"):
         return False
-    before = re.sub(_ARROW, " ", document.text[span[0] : mention.start])
+    before = re.sub(_ARROW, " ", document.text[span.start : mention.start])
     is_nested = sum(map(before.count, _OPENING)) > sum(map(before.count, _CLOSING))
-    return is_nested or re.match(r" ?\{.*\}\.\w", document.text[mention.end : span[1]]) is not None
+    return is_nested or re.match(r" ?\{.*\}\.\w", document.text[mention.end : span.end]) is not None
 
 
 def unrelated_receiver(text: str, mention: Mention, path: str) -> str:

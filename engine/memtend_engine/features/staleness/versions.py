@@ -10,11 +10,11 @@ from memtend_engine.model import Document
 _NUMBER = re.compile(
     r"[ @=`*v]([0-9]+(?:\.[0-9]+){0,3})(?![\w+%/–]|[.,-]\d|\.x?\+|\.x or|[`*]* (?:or|and (?:up|later|above)))"
 )
+_LINKING = ("version", "is", "pinned", "locked", "fixed", "to", "at")
 _NAME_BEFORE = re.compile(
     r"(?<![\w.-])([A-Za-z][\w.-]{1,40}?)(?:[`*:|]| )*+"
-    r"(?:(?:(?:version|is|pinned|locked|fixed|to|at)(?:[`*:]| )++)*v?|@|==)$"
+    rf"(?:(?:(?:{'|'.join(_LINKING)})(?:[`*:]| )++)*v?|@|==)$"
 )
-_LINKING = ("version", "is", "pinned", "locked", "fixed", "to", "at")
 _REACH = 60
 
 

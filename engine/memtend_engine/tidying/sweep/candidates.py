@@ -15,8 +15,8 @@ from memtend_engine.store.entries import entries
 from memtend_engine.store.finished import likely_finished, sweep_order
 from memtend_engine.store.index_limits import IndexLoad
 from memtend_engine.store.lasting import lasting_lines
-from memtend_engine.store.query import is_archived
 from memtend_engine.store.search import in_focus
+from memtend_engine.store.status import is_put_away
 from memtend_engine.text.words import counted, estimate_tokens
 
 LESSON = "may hold a lesson"
@@ -77,7 +77,7 @@ def sorted_by(snapshot: Snapshot, order: Order) -> list[Candidate]:
         Order.READS: lambda d: (times := reads(snapshot, d.path), f"read in {counted(times, 'session')}"),
     }
     documents = snapshot.with_role(Role.MEMORY, Role.PAGE, Role.NOTE)
-    measured = [(*measures[order](d), d) for d in documents if in_focus(snapshot, d.path) and not is_archived(d)]
+    measured = [(*measures[order](d), d) for d in documents if in_focus(snapshot, d.path) and not is_put_away(d)]
     return [Candidate(d, (said,)) for _, said, d in sorted(measured, key=lambda row: (row[0], row[2].path))]
 
 

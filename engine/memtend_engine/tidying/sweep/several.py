@@ -10,8 +10,8 @@ from memtend_engine.store.finished import likely_finished
 from memtend_engine.store.index_edits import index_for, remove_links, set_priority, sink
 from memtend_engine.store.lasting import lasting_lines
 from memtend_engine.store.memory_edits import verify_memory
-from memtend_engine.store.query import is_archived
 from memtend_engine.store.resolver import cited_by, resolver
+from memtend_engine.store.status import is_put_away
 from memtend_engine.text.index import Priority
 from memtend_engine.text.links import Link
 from memtend_engine.text.words import listed
@@ -62,7 +62,7 @@ def verifying_all(paths: Sequence[str]) -> Intent:
 
 def starring_all(paths: Sequence[str], priority: Priority | None) -> Intent:
     def star(edits: Edits, path: str) -> None:
-        if is_archived(edits.document(path)):
+        if is_put_away(edits.document(path)):
             raise Refusal("An archived memory has no index line")
         set_priority(edits, path, priority)
 

@@ -9,7 +9,7 @@ from memtend_engine.features.links.rename import renaming
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.status import is_retired
 from memtend_engine.store.supersede import superseding
-from memtend_engine.store.superseded import marks, successor_of
+from memtend_engine.store.superseded import marks
 from support import INDEX, MEMORY
 
 PRESS = f"{MEMORY}/press-day.md"
@@ -143,7 +143,8 @@ def test_only_a_respelled_name_has_a_safe_fix(store):
 def test_the_ways_people_say_superseded(store, header, body, successor):
     path = store.write(f"{MEMORY}/old.md", f"---\nname: old\n{header}---\n\n{body}\n")
     snapshot = store.snapshot()
-    found = successor_of(snapshot, snapshot.require(path))
+    mark = marks(snapshot).get(path)
+    found = snapshot.find(mark.successor or "") if mark else None
     assert is_retired(snapshot, snapshot.require(path)) and (found and found.stem) == successor
 
 

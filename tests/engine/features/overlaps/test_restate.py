@@ -2,7 +2,8 @@ import pytest
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
-from memtend_engine.features.overlaps.restate import is_exact, removal, updating
+from memtend_engine.features.overlaps.removals import removal
+from memtend_engine.features.overlaps.restate import is_exact, updating
 from memtend_engine.matching.statements import Statement
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from driving import drive
-from memtend_engine.features.overlaps import shortlist
+from memtend_engine.features.overlaps import listing
 from memtend_tui.views.dupes import pane as dupes
 from support import INDEX
 
@@ -212,7 +212,7 @@ def test_the_plan_of_one_pair_is_never_shown_under_another(box, monkeypatch):
 def test_faint_suggestions_are_left_to_the_filter_and_the_command(box, monkeypatch):
     for name in ("dev", "qa"):
         box.memory("cache", "Thumbnail cache", SHARED, folder=f".claude/agent-memory/{name}")
-    monkeypatch.setattr(shortlist, "_LEAST_SCORE", 101)
+    monkeypatch.setattr(listing, "_LEAST_SCORE", 101)
 
     async def script(user):
         await user.press("3")

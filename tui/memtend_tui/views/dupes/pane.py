@@ -8,8 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.overlaps.listing import Overlap, dismissing, overlaps
-from memtend_engine.features.overlaps.shortlist import is_worth_a_look
+from memtend_engine.features.overlaps.listing import Overlap, dismissing, is_worth_a_look, overlaps
 from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.matching.losses import losses
 from memtend_engine.model import Finding, Intent, Progress, Snapshot

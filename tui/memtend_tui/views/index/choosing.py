@@ -9,7 +9,7 @@ from memtend_engine.matching.topics import Topic
 from memtend_engine.model import Document, Intent
 from memtend_engine.store.archive import named
 from memtend_engine.store.habits import STAR_MEANINGS
-from memtend_engine.store.query import is_archived
+from memtend_engine.store.status import is_put_away
 from memtend_engine.tidying.sweep.candidates import Meter, meter_without
 from memtend_engine.tidying.sweep.several import (
     deleting_all,
@@ -89,7 +89,7 @@ class Choosing(View):
         """Bringing one memory back needs no review. After archiving, the cursor goes on to the next that is left."""
         shell = self.shell
         chosen = [document for path in self.chosen_paths() if (document := shell.snapshot.find(path))]
-        if not chosen and is_archived(shell.document):
+        if not chosen and is_put_away(shell.document):
             await shell.apply(archiving_selected([shell.document]))
             return
         chosen = chosen or [shell.document]

@@ -11,8 +11,8 @@ from memtend_engine.errors import Refusal
 from memtend_engine.matching.topics import Topic
 from memtend_engine.model import Document, Intent, Role, Snapshot
 from memtend_engine.store.index_edits import move_entry
-from memtend_engine.store.query import is_archived
 from memtend_engine.store.search import search
+from memtend_engine.store.status import is_put_away
 from memtend_engine.tidying.sweep.candidates import Order
 from memtend_tui.jobs import in_thread
 from memtend_tui.views.index.editing import Editing
@@ -111,7 +111,7 @@ class IndexPane(Ordering):
         if order:
             return (*ticking, ("archive", "archive"), ("lesson", "keep a lesson"), *_ASK_OR_LEAVE, ("order", "sort"))
         draft = [("apply", "save draft"), ("dismiss", "drop draft")] if self._path in self.editing.drafts else []
-        back = [("archive", "bring back")] if isinstance(row, Document) and is_archived(row) else []
+        back = [("archive", "bring back")] if isinstance(row, Document) and is_put_away(row) else []
         return (
             *(("edit", "edit"), *draft, *back, ("filter", "search"), ("sweep", "sweep"), ("new", "new")),
             *(("priority", "star"), ("order", "sort"), ("J/K", "move"), ("rename", "rename"), ("archive", "archive")),
@@ -173,7 +173,7 @@ class IndexPane(Ordering):
         selected = self.shell.snapshot.find(self.shell.selected or "")
         if self._query and self.shell.selected != self._path and not self._go_to(self.shell.selected):
             self._clear_filter()
-        is_elsewhere = self.shell.selected and not (selected and is_archived(selected))
+        is_elsewhere = self.shell.selected and not (selected and is_put_away(selected))
         if not self._go_to(self.shell.selected) and self.listed and is_elsewhere:
             self.leave_order()
         self._show_file()

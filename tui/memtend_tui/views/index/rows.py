@@ -13,9 +13,9 @@ from memtend_engine.model import Document, Finding, Role, Snapshot, Store, Store
 from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import entries, indexed, priority_of
-from memtend_engine.store.query import is_archived
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.search import Finder, in_load_order
+from memtend_engine.store.status import is_put_away
 from memtend_engine.text.words import counted, estimate_tokens
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import (
@@ -65,8 +65,8 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
         yield Divider("", load=load)
     listed, reached = entries(snapshot), indexed(snapshot)
     memories = in_load_order(snapshot, store)
-    archived = [m for m in memories if is_archived(m) and m.path not in reached]
-    memories = [m for m in memories if not is_archived(m) or m.path in reached]
+    archived = [m for m in memories if is_put_away(m) and m.path not in reached]
+    memories = [m for m in memories if not is_put_away(m) or m.path in reached]
     unreached = [m for m in memories if store.kind is StoreKind.FACTS and m.path not in reached]
     cut = load.cut if load else None
     for memory in memories:
@@ -104,7 +104,7 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, tick
         (f" {fit(row.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(row.type, QUIET)),
         (f"{age(age_days(snapshot, row)):>5}", QUIET),
     )
-    if is_archived(row):
+    if is_put_away(row):
         details = line(("  archived", QUIET))
     details = details if width >= 28 else line()
     stars = "*" * priority.stars if priority else ""

@@ -8,11 +8,10 @@ from memtend_engine.model import Edits, Finding, Intent, Place, Role, Rule, Seve
 from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.entries import pointers
+from memtend_engine.store.records import PERSONAL_TYPES
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.index import IndexLine, rank
 from memtend_engine.text.words import counted, listed
-
-_LASTING = ("user", "feedback")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -51,7 +50,7 @@ def _best_first(edits: Edits, path: str) -> None:
         memory = snapshot.find(resolver(snapshot).resolve(index, line.links[0]) or "") if line.links else None
         if memory is None:
             return (4, 0, 0, 0)
-        lasting = memory.type in _LASTING
+        lasting = memory.type in PERSONAL_TYPES
         return (rank(line.priority), not lasting, -reads(snapshot, memory.path), -changed_at(snapshot, memory))
 
     reorder(edits, path, worth)

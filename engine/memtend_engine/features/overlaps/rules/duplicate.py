@@ -8,27 +8,27 @@ from memtend_engine.model import Document, Finding, Rule, Severity, Snapshot
 from memtend_engine.text.words import listed
 
 
-def _knots(pairs: list[Likeness]) -> dict[Document, str]:
+def _causes(pairs: list[Likeness]) -> dict[Document, str]:
     """For each file, a sentence that names all those it is tied to. It makes their findings one row."""
-    knots: dict[Document, list[Document]] = {}
+    groups: dict[Document, list[Document]] = {}
     for pair in pairs:
-        smaller, larger = sorted((knots.setdefault(d, [d]) for d in (pair.a, pair.b)), key=len)
+        smaller, larger = sorted((groups.setdefault(d, [d]) for d in (pair.a, pair.b)), key=len)
         if smaller is not larger:
             larger += smaller
-            knots.update(dict.fromkeys(smaller, larger))
+            groups.update(dict.fromkeys(smaller, larger))
     named = {}
-    for knot in {id(knot): knot for knot in knots.values()}.values():
-        names = listed(sorted(document.file_name for document in knot), 2)
-        named.update(dict.fromkeys(knot, f"{names} say the same thing"))
+    for group in {id(group): group for group in groups.values()}.values():
+        names = listed(sorted(document.file_name for document in group), 2)
+        named.update(dict.fromkeys(group, f"{names} say the same thing"))
     return named
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     pairs = [pair for pair in alike_files(snapshot) if pair.is_sure or pair.is_likely]
     pairs = [pair for pair in pairs if not dispute_between(snapshot, pair.a.path, pair.b.path)]
-    knots = _knots([pair for pair in pairs if pair.is_sure])
+    groups = _causes([pair for pair in pairs if pair.is_sure])
     for pair in pairs:
-        cause = knots[pair.a] if pair.is_sure else "Some memories may say the same as another"
+        cause = groups[pair.a] if pair.is_sure else "Some memories may say the same as another"
         yield of_files(snapshot, pair)._replace(cause=cause)
     yield from (of_entries(snapshot, twins) for twins in repeated_entries(snapshot) if twins.is_sure or twins.is_likely)
 

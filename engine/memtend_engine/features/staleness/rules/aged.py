@@ -2,11 +2,10 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memtend_engine.features.staleness.citations import mentions
+from memtend_engine.features.staleness.citations import mentions, repository_of
 from memtend_engine.features.staleness.fixes import putting_away
 from memtend_engine.memo import kept
 from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot
-from memtend_engine.model.repository import Repository
 from memtend_engine.store.age import age_days, changed_at, working_days
 from memtend_engine.store.finished import likely_finished
 from memtend_engine.store.memory_edits import verifying
@@ -65,7 +64,7 @@ def _haste(snapshot: Snapshot, memory: Document) -> str | None:
         dates = find_dates(f"{memory.description}\n{memory.body}")
         if due := next((day for day in dates if (day - written).days > 1 and day < snapshot.today), None):
             return f"{due} has passed since"
-    repository = snapshot.evidence(Repository) or Repository()
+    repository = repository_of(snapshot)
     for mention in mentions(memory):
         commits = sum(time > since for time in repository.path_fact(memory.folder, mention.name).changes)
         if commits >= _MANY_COMMITS:

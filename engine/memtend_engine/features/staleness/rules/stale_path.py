@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from memtend_engine.features.staleness.citations import citing, mentions
+from memtend_engine.features.staleness.citations import citing, mentions, repository_of
 from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.features.staleness.fixes import answers, fits, rewriting
 from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_sure_path
@@ -15,7 +15,7 @@ _ON_THE_WAY_OUT = ("legacy", "deprecated", "trash")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    repository = snapshot.evidence(Repository) or Repository()
+    repository = repository_of(snapshot)
     is_any = any(fact.presence in (Presence.GONE, Presence.MISSING) for fact in repository.paths.values())
     documents = citing(snapshot) if is_any else ()
     found = [
@@ -39,7 +39,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
-    repository = snapshot.evidence(Repository) or Repository()
+    repository = repository_of(snapshot)
     suspects = (m for m in mentions(document) if m.kind is MentionKind.PATH and _is_suspect(repository, document, m))
     for claim in claims(snapshot, document, suspects, most):
         name, root = claim.mention.name, snapshot.project.root
@@ -94,7 +94,7 @@ def _is_shelved(path: str) -> bool:
 
 def _has_dead_neighbour(snapshot: Snapshot, claim: Claim) -> bool:
     """A sentence that also names a path with no successor needs rewording; mending half makes it look current."""
-    repository, document = snapshot.evidence(Repository) or Repository(), claim.document
+    repository, document = repository_of(snapshot), claim.document
     text, at = document.text, claim.mention.start
     if claim.mention.in_fence:
         start, end = text.rfind("\n", 0, at), f"{text}\n".find("\n", at)

@@ -2,18 +2,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from memtend_engine.features.staleness.citations import citing, mentions
+from memtend_engine.features.staleness.citations import citing, mentions, repository_of
 from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.features.staleness.fixes import answers, rewriting
 from memtend_engine.features.staleness.mentions import Mention, MentionKind
 from memtend_engine.features.staleness.symbol_use import is_assigned, is_in_example, unrelated_receiver
 from memtend_engine.model import Document, Finding, Rule, Severity, Snapshot
-from memtend_engine.model.repository import LostSymbol, Repository
+from memtend_engine.model.repository import LostSymbol
 from memtend_engine.text.sentences import sentence_at
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    lost = (snapshot.evidence(Repository) or Repository()).lost
+    lost = repository_of(snapshot).lost
     documents = citing(snapshot) if lost else ()
     found = [claim for document in documents for claim in _claims(snapshot, document, MOST_REPORTED)]
     names_lost_in = Counter(lost[name].commit for name in {claim.mention.name for claim in found})
@@ -36,7 +36,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
-    lost = (snapshot.evidence(Repository) or Repository()).lost
+    lost = repository_of(snapshot).lost
     named = (m._replace(value="") for m in mentions(document) if m.name in lost and m.kind is not MentionKind.PATH)
     for claim in claims(snapshot, document, (m for m in named if _is_ours(document.text, m, lost[m.name])), most):
         yield claim.doubted(_doubt(document, claim.mention, lost[claim.mention.name]))

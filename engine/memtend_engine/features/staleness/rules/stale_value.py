@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from memtend_engine.features.staleness.citations import about_project, citing, contradicting, mentions
+from memtend_engine.features.staleness.citations import about_project, citing, contradicting, mentions, repository_of
 from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.features.staleness.fixes import answers, rewriting
 from memtend_engine.features.staleness.manifests import covers, tool_name
@@ -15,7 +15,7 @@ from memtend_engine.text.sentences import sentence_at
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    repository = snapshot.evidence(Repository) or Repository()
+    repository = repository_of(snapshot)
     for document in citing(snapshot) if repository.values else ():
         yield from (_changed_value(snapshot, repository, c) for c in _value_claims(snapshot, document, MOST_REPORTED))
     for document in about_project(snapshot) if repository.pins else ():
@@ -37,7 +37,7 @@ def _changed_value(snapshot: Snapshot, repository: Repository, claim: Claim) -> 
 
 
 def _value_claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
-    repository = snapshot.evidence(Repository) or Repository()
+    repository = repository_of(snapshot)
     quoted = [m for m in mentions(document) if m.kind is MentionKind.VALUE]
     return claims(snapshot, document, (m for m in quoted if _is_suspect(repository, document, m, quoted)), most)
 
@@ -88,7 +88,7 @@ def _moved_pin(snapshot: Snapshot, repository: Repository, claim: Claim) -> Find
 
 
 def _version_claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
-    moved = (snapshot.evidence(Repository) or Repository()).pins
+    moved = repository_of(snapshot).pins
     given = versions(document)
 
     def is_suspect(mention: Mention) -> bool:
