@@ -2,6 +2,8 @@
 
 import gc
 import re
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -29,3 +31,18 @@ def test_every_lazy_pattern_compiles_and_is_never_handed_to_re():
         assert not [word for word in handed if isinstance(getattr(module, word, None), memo._LazyPattern)], name
     patterns = [found for found in gc.get_objects() if type(found) is memo._LazyPattern]
     assert patterns and all(pattern.groups >= 0 for pattern in patterns)
+
+
+def test_an_audit_leaves_out_the_code_that_only_fixes_need(store):
+    store.memory("Ladder_Store", "Ladders", "See [[barn-doors]] and [the plan](gone.md).")
+    program = "import sys; from memtend_tui.cli.main import main; main(['audit', '--strict']); print(*sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    unwanted = (
+        "routing.wiki",
+        "routing.cues",
+        "links.rename",
+        "links.missing_memories",
+        "hygiene.split",
+        "cli.writing",
+    )
+    assert "link-broken" in printed and [name for name in printed.split() if name.endswith(unwanted)] == []

@@ -144,6 +144,8 @@ def _parsed(number: int, stored: dict[str, Any]) -> Record | None:
     texts = (stored["title"], stored["token"], *paths, *folders, *targets.values())
     if stored["status"] not in get_args(Status) or not all(isinstance(text, str) for text in texts):
         return None
+    if not all(isinstance(stored[link], int | None) for link in ("undoes", "redoes")):
+        return None
     operation = Operation(number, stored["title"], _moment(stored["time"]), paths, stored["undoes"], stored["redoes"])
     return Record(operation, stored["status"], stored["token"], folders, targets)
 
