@@ -1,11 +1,10 @@
 """How old a memory is: by its frontmatter, else by git, else by the file's time."""
 
-import re
 import zlib
 from datetime import date, datetime
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.evidence import Confirmations, confirmation_key
 from memtend_engine.model.milestones import Milestones
@@ -16,7 +15,7 @@ from memtend_engine.text.frontmatter import parse_header
 DAY = 86_400
 _LATEST = 1e11  # the year 5138; a file system may hold any time at all
 _KEYS = ("verified", "modified", "updated")
-LINK_TARGET = re.compile(r"\[\[[^\[\]\n]{1,300}+\]\]|\]\([^()\n]{1,500}+\)")
+LINK_TARGET = lazy_pattern(r"\[\[[^\[\]\n]{1,300}+\]\]|\]\([^()\n]{1,500}+\)")
 
 
 class Age(NamedTuple):

@@ -1,7 +1,6 @@
 """The title and the summary that a memory gets in a new index entry."""
 
-import re
-
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import TYPES, Document, path_from
 from memtend_engine.text.index import format_entry
 from memtend_engine.text.language import is_surely_english
@@ -11,7 +10,7 @@ from memtend_engine.text.words import fold, shorten, utf16_length
 
 _LONGEST_HOOK = 300
 _LONGEST_TITLE = 80
-_CAPITALS_INSIDE = re.compile(r"\b[A-Za-z][a-z]*[A-Z][A-Za-z]*(?:-?\d+(?:\.\d+)*)?\b")
+_CAPITALS_INSIDE = lazy_pattern(r"\b[A-Za-z][a-z]*[A-Z][A-Za-z]*(?:-?\d+(?:\.\d+)*)?\b")
 
 
 def title_of(memory: Document) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import exp
 from typing import NamedTuple
 
-from memtend_engine.memo import kept_with_text, remembered
+from memtend_engine.memo import kept_with_text, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.model.milestones import Milestones
 from memtend_engine.store.age import changed_at, working_days
@@ -30,21 +30,21 @@ from memtend_engine.text.words import counted
 # Each sign adds its points. At this many, finished work is as likely as not.
 _ENOUGH = 4.0
 _BY_TYPE = {"project": 1.0, "reference": -1.5, "feedback": -3.0, "user": -5.0}
-_DECISION = re.compile(r"(?i)(?:^|/)(?:adrs?|decisions?)(?:/|[-_]?\d)|^(?:project[-_])?decision[-_.]|^0\d{2,3}-")
-_NUMBERED = re.compile(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z]\d?)?(?:[-_]|$)")
-_TICKET_NAME = re.compile(r"(?i)(?:project[-_])?(?:(?:issue|pr|ticket|bug)[-_]?)?\d")
-_ORDER = re.compile(r"(?i)\b(?:always|never|must|do not|don't)\b")
-_CURRENT = re.compile(r"(?i)\b(?:current|active|ongoing|remaining|start here|resume)\b")
-_STILL_NEEDED = re.compile(
+_DECISION = lazy_pattern(r"(?i)(?:^|/)(?:adrs?|decisions?)(?:/|[-_]?\d)|^(?:project[-_])?decision[-_.]|^0\d{2,3}-")
+_NUMBERED = lazy_pattern(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z]\d?)?(?:[-_]|$)")
+_TICKET_NAME = lazy_pattern(r"(?i)(?:project[-_])?(?:(?:issue|pr|ticket|bug)[-_]?)?\d")
+_ORDER = lazy_pattern(r"(?i)\b(?:always|never|must|do not|don't)\b")
+_CURRENT = lazy_pattern(r"(?i)\b(?:current|active|ongoing|remaining|start here|resume)\b")
+_STILL_NEEDED = lazy_pattern(
     r"(?i)\b[1-9]\d* (?:still )?open\b|\b(?:check|read|consult) (?:this|it|here) (?:first|before|when)\b"
     r"|\b(?:keep|kept|retained) (?:this |it )?(?:memory |note |file )?(?:for|as)\b"
 )
-_OPEN_HEADING = re.compile(
+_OPEN_HEADING = lazy_pattern(
     r"(?i)^\W*(?:pending|open (?:items|questions|issues)|backlog|todo|next)\b|\bwatch(?:list| items)?$"
 )
-_RULE_LABEL = re.compile(r"(?m)^\*\*Rules?\b[^:*\n]{0,40}:")
+_RULE_LABEL = lazy_pattern(r"(?m)^\*\*Rules?\b[^:*\n]{0,40}:")
 _IN_SERVICE = {"deployed", "released"}  # as often the first day of a thing that the memory describes
-_STEP = re.compile(r"(?i)\b(?:task|step) ?#?\d|\blines? ~?\d\d")
+_STEP = lazy_pattern(r"(?i)\b(?:task|step) ?#?\d|\blines? ~?\d\d")
 _MANY_STEPS = 3
 _FRONTIER_DAYS = 14
 _MANY_STAMPS = 5

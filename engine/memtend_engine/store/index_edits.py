@@ -1,6 +1,5 @@
 """Edits to an index. Each touches only its own entry: an index is never regenerated."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
@@ -8,6 +7,7 @@ from itertools import repeat
 from operator import attrgetter
 
 from memtend_engine.errors import Refusal
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import TYPES, Document, Edits, Role, Snapshot, StoreKind, joined, path_from
 from memtend_engine.store.entry_wording import entry_title, hook_of
 from memtend_engine.store.index_placement import below_pinned, index_sections, place_for
@@ -40,7 +40,7 @@ from memtend_engine.text.index_lines import (
 from memtend_engine.text.lines import append_block, insert_lines, join_like, replace_lines, splice
 from memtend_engine.text.links import Link, as_words, unquote_target
 
-_MARKER = re.compile(r"(?:[*+]|\d+[.)])(?= )")
+_MARKER = lazy_pattern(r"(?:[*+]|\d+[.)])(?= )")
 
 
 def index_for(edits: Edits, path: str) -> Document | None:

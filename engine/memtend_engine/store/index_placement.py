@@ -1,12 +1,11 @@
 """Where a new line belongs in an index."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import dropwhile, pairwise
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import TYPES, Document, Edits, Snapshot, joined
 from memtend_engine.store.age import age_of
 from memtend_engine.store.index_limits import measure
@@ -22,7 +21,7 @@ _SAMPLE = 60
 _LONGEST_TOPIC = 48
 _NAMED = 3
 _GENERIC = frozenset(terms(" ".join((*TYPES, "memory index notes rules general other misc"))))
-PINNED = re.compile(r"[★📌🚨❗]|\b(?:ACTIVE|PINNED|READ FIRST|START HERE|CRITICAL|MANDATORY|IMPORTANT)\b")
+PINNED = lazy_pattern(r"[★📌🚨❗]|\b(?:ACTIVE|PINNED|READ FIRST|START HERE|CRITICAL|MANDATORY|IMPORTANT)\b")
 
 
 @dataclass

@@ -1,24 +1,23 @@
 """The sentences of a note on finished work that would still help once the work is forgotten."""
 
-import re
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document
 from memtend_engine.text.progress import COMMIT_ID, done_words, open_words, tickets_in
 from memtend_engine.text.sentences import find_sentences
 
-_LESSON = re.compile(
+_LESSON = lazy_pattern(
     r"(?i)\b(?:lessons?|learned|learnings?|gotchas?|traps?|pitfalls?|takeaways?|caveats?|durable|reusable|rule of thumb"
     r"|lecci[oó]n(?:es)?|liç(?:ão|ões)|leçons?|урок\w*)\b|教训|教訓|교훈"
 )
-_LABEL = re.compile(r"(\*\*)?((?:[\w-]+ ){0,2}[\w-]+)(?(1)(?::\*\*|\*\*:)|:) +(?=\S)")
-_APPLYING = re.compile(r"(?i)^\W*how to apply\b")
-_ORDER = re.compile(
+_LABEL = lazy_pattern(r"(\*\*)?((?:[\w-]+ ){0,2}[\w-]+)(?(1)(?::\*\*|\*\*:)|:) +(?=\S)")
+_APPLYING = lazy_pattern(r"(?i)^\W*how to apply\b")
+_ORDER = lazy_pattern(
     r"(?i)(?:^|[:;—] |\*\*|\b(?:so|and|but) )(?:always|never|do not|don't|avoid|prefer|beware|remember)\b"
     r"|\b(?:must(?: not)?|next time|from now on)\b|\b(?-i:NEVER|ALWAYS)\b"
 )
-_STRESSED = re.compile(r"\*\*(?:[^*\s]+ ){4,}[^*]+[.。!]\*\*")  # a whole sentence in bold, in any language
+_STRESSED = lazy_pattern(r"\*\*(?:[^*\s]+ ){4,}[^*]+[.。!]\*\*")  # a whole sentence in bold, in any language
 _SHORTEST, _LONGEST = 30, 500
 _ENOUGH = 2
 _MOST = 5

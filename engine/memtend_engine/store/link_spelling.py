@@ -1,13 +1,13 @@
 """Where a file's links stand, and how a link from it to another file is spelled."""
 
-import re
 from collections.abc import Iterator
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Role, StoreKind, is_within, joined, path_from, relative
 from memtend_engine.store.resolver import references, resolver
 from memtend_engine.text.links import Link, link_definitions, quote_target, unquote_target
 
-NOT_IN_WIKI_LINK = re.compile(r"[\[\]#|^]")
+NOT_IN_WIKI_LINK = lazy_pattern(r"[\[\]#|^]")
 
 
 def placed_links(document: Document) -> Iterator[Link]:

@@ -1,19 +1,18 @@
 """Whether a file is its owner's own text, or a template, a draft, a paste or something installed."""
 
-import re
 from typing import NamedTuple
 
-from memtend_engine.memo import kept, remembered
+from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within, joined, relative
 
-_ASIDE = re.compile(
+_ASIDE = lazy_pattern(
     r"(?i)(?:^|/)[._]?(?:(?P<template>templates?)|(?P<draft>drafts?|scratch)|(?P<paste>raw|clippings))/"
     r"|(?:^|/)_?(?P<template_file>template)\.md$|\.(?:(?P<template_suffix>template|example)|(?P<draft_suffix>draft))\.md$"
 )
-_SHIPPED = re.compile(
+_SHIPPED = lazy_pattern(
     r"(?i)(?:^|/)[._]?(?:templates?|starters?|skeletons?|boilerplates?|scaffolds?|examples?|samples?|fixtures?)/"
 )
-_BLANK = re.compile(r"\{\{[^{}\n]+\}\}|<%.+%>")
+_BLANK = lazy_pattern(r"\{\{[^{}\n]+\}\}|<%.+%>")
 
 
 class InstalledSkills(NamedTuple):

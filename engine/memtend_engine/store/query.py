@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, relative
 from memtend_engine.store.status import is_put_away
 from memtend_engine.text.terms import terms
 
-_FILTER = re.compile(r"(?<!\S)(-?)(type|is|in):(\S*)", re.IGNORECASE)
+_FILTER = lazy_pattern(r"(?<!\S)(-?)(type|is|in):(\S*)", re.IGNORECASE)
 _SHORTEST_QUESTION = 3
 
 

@@ -2,32 +2,32 @@
 
 import re
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.sentences import find_blocks
 
-_LOG_PLACE = re.compile(
+_LOG_PLACE = lazy_pattern(
     r"(?i)(?:^|/)(?:logs?|sessions|sources|daily|diary|journals?|hand-?offs?|hand-?overs?|retros|meetings)/"
 )
-_LOG_NAME = re.compile(r"(?i)(?:(?:work|dev|change|session|activity)?[-_]?log|diary|journal|history)\.md")
-_LOG_SUFFIX = re.compile(r"(?i)[-_ ](?:history|changelog|diary|journal|log)$")
-_DATED_NAME = re.compile(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d[^/]*$|(?:^|/)20\d\d[-_/](?:[01]\d|W\d\d)(?:/\d\d)?\.md$")
-_DATED_FOLDER = re.compile(r"(?:^|/)20\d\d-[01]\d(?:-[0-3]\d)?/")
-_SITTING = re.compile(r"(?i)(?:^|[-_ ])(?:session|hand-?off|hand-?over|retro(?:spective)?|stand-?up)(?:$|[-_ ])")
-_NUMBERED_SITTING = re.compile(r"(?i)^(?:project[-_])?(?:session|hand-?off|hand-?over)[-_]?\d+(?:$|[-_])")
+_LOG_NAME = lazy_pattern(r"(?i)(?:(?:work|dev|change|session|activity)?[-_]?log|diary|journal|history)\.md")
+_LOG_SUFFIX = lazy_pattern(r"(?i)[-_ ](?:history|changelog|diary|journal|log)$")
+_DATED_NAME = lazy_pattern(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d[^/]*$|(?:^|/)20\d\d[-_/](?:[01]\d|W\d\d)(?:/\d\d)?\.md$")
+_DATED_FOLDER = lazy_pattern(r"(?:^|/)20\d\d-[01]\d(?:-[0-3]\d)?/")
+_SITTING = lazy_pattern(r"(?i)(?:^|[-_ ])(?:session|hand-?off|hand-?over|retro(?:spective)?|stand-?up)(?:$|[-_ ])")
+_NUMBERED_SITTING = lazy_pattern(r"(?i)^(?:project[-_])?(?:session|hand-?off|hand-?over)[-_]?\d+(?:$|[-_])")
 _RECORD_TYPES = ("session", "log", "diary", "journal", "handoff", "daily", "episode", "episodic", "meeting")
 PERSONAL_TYPES = ("user", "feedback")
 """Who the user is and what they have asked for, which no progress of the work overtakes."""
 _STANDING_TYPES = (*PERSONAL_TYPES, "decision")
-_DECISION_NAME = re.compile(r"(?i)(?:adr|rfc)?[-_]?#$")
-_DATE_FIRST = re.compile(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
-_DONE_ITEM = re.compile(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
-CHECK = re.compile(
+_DECISION_NAME = lazy_pattern(r"(?i)(?:adr|rfc)?[-_]?#$")
+_DATE_FIRST = lazy_pattern(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
+_DONE_ITEM = lazy_pattern(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
+CHECK = lazy_pattern(
     r"(?i)\b(?:audit|review|scan|evaluation|assessment|findings|auditor[ií]a|revisi[oó]n|revisão|revue|prüfung"
     r"|аудит|ревью)(?=\s*(?:$|[^\w\s]|\d)| (?:of|on|from)\b)|审查|审计|監査|レビュー|리뷰"
 )
-_KEPT_UP = re.compile(
+_KEPT_UP = lazy_pattern(
     r"(?i)\b(?:updated?|revised|last|since|next|due|living|ongoing|actualizad[oa]|atualizad[oa]|à jour|aktualisiert)\b"
     r"|обновл|更新|갱신|업데이트"
 )

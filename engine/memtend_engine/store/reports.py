@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role
 from memtend_engine.store.records import CHECK, is_standing
 from memtend_engine.text.dates import first_date
@@ -16,12 +16,12 @@ _SETTLED_WORDS = (
     "|gelöst|исправлено|решено|已修复|已解决|修正済み?|解決済み?|해결됨"
 )
 # The word is a stamp only where it is set off: "Leak: FIXED in May" has one, "Fixed costs" and "Width is fixed" do not.
-_SETTLED = re.compile(
+_SETTLED = lazy_pattern(
     rf"(?i)(?:^|[—–:(\[|✅（]| -+ )[\s*]*(?:(?:all|fully|now) )?(?:{_SETTLED_WORDS})"
     r"(?:[\s*]*(?:$|[—–:.,;()\[\]（）]|- |20\d\d)| (?:in|on|by|as of|via|bugs|issues|problems)\b)"
 )
-_STANDING_LABEL = re.compile(r"(?i)\W*(?:why|how to apply|rule|lesson)s?\b[^:\n]{0,40}:")
-_FORMULA = re.compile(r"\W*([^\W\d]+ [^\W\d]+|[\u2e80-\ud7af]{4})")
+_STANDING_LABEL = lazy_pattern(r"(?i)\W*(?:why|how to apply|rule|lesson)s?\b[^:\n]{0,40}:")
+_FORMULA = lazy_pattern(r"\W*([^\W\d]+ [^\W\d]+|[\u2e80-\ud7af]{4})")
 _FEWEST_ROUNDS = 3
 _LONGEST_LEAD_IN = 200
 

@@ -1,18 +1,17 @@
 """The one place that says which file a link means."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.memo import kept, lazy
+from memtend_engine.memo import kept, lazy, lazy_pattern
 from memtend_engine.model import TYPES, Document, Project, Role, Snapshot, Store, StoreKind, joined, relative
 from memtend_engine.model.snapshot import from_the_files
 from memtend_engine.text.links import Link, field_links, unquote_target
 from memtend_engine.text.words import fold
 
 _TYPE_PREFIXES = tuple(f"{kind}-" for kind in TYPES)
-_LINE_SUFFIX = re.compile(r":\d+(?:[-:]\d+)?$")
+_LINE_SUFFIX = lazy_pattern(r":\d+(?:[-:]\d+)?$")
 
 
 def candidate_paths(project: Project, source: Document, link: Link) -> Iterator[str]:

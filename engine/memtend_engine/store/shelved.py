@@ -1,20 +1,18 @@
 """The memories that an index has put away, while their files stayed where they were."""
 
-import re
-
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within, joined, relative
 from memtend_engine.store.entries import pointers, unlinked_names
 from memtend_engine.store.records import is_standing
 from memtend_engine.store.resolver import resolver
 
-_ARCHIVE_INDEX = re.compile(r"(?i)^(?:memory[-_.]archive.*|_?archived?(?:/(?:memory|index|readme))?\.md)$")
+_ARCHIVE_INDEX = lazy_pattern(r"(?i)^(?:memory[-_.]archive.*|_?archived?(?:/(?:memory|index|readme))?\.md)$")
 _RETIRED_WORDS = (
     "archived?|retired|superseded|deprecated|obsolete|historical|archivad[oa]s?|arquivad[oa]s?|obsolet[oa]s?"
     "|archivée?s?|obsolète|archiv|archiviert|veraltet|архив|устарело|已?归档|已废弃|アーカイブ|廃止|보관됨|폐기됨"
 )
 # The word must be the whole label: "Deprecated APIs" heads live memories about them.
-_RETIRED_LABEL = re.compile(
+_RETIRED_LABEL = lazy_pattern(
     rf"(?i)(?:^\W*|[—–:(\[/（]\s*| -+ )(?:{_RETIRED_WORDS})(?: (?:memories|notes|entries|items|work))?"
     r"\s*(?:$|[—–:,/()\[\]（）]|- |20\d\d)"
 )

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from memtend_engine.memo import kept, remembered
+from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.store.origin import is_own_text
 from memtend_engine.store.records import done_lines, earlier_reports, is_record
@@ -17,18 +17,18 @@ ARCHIVE_FOLDER = "archive"
 ARCHIVABLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
 BASELINE_MARKER = "<!-- memtend:baseline "
 _ARCHIVE_NAMES = r"[._]?(?:archived?s?|old|retired|superseded|attic)"
-_ARCHIVE_PATH = re.compile(rf"(?i)(?:^|/){_ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")
-_SAYS_RETIRED = re.compile(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
-_PAST_HEADING = re.compile(
+_ARCHIVE_PATH = lazy_pattern(rf"(?i)(?:^|/){_ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")
+_SAYS_RETIRED = lazy_pattern(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
+_PAST_HEADING = lazy_pattern(
     r"(?i)\b(?:archived?|superseded|deprecated|stale|retired|obsolete|histor\w+|timeline|changelog)\b"
 )
-_WORK_DONE_HEADING = re.compile(
+_WORK_DONE_HEADING = lazy_pattern(
     r"(?i)\W*(?:files? (?:touched|changed|modified|created|edited)|(?:touched|changed|modified) files"
     r"|what (?:was done|(?:we|I) did|shipped|landed)|(?:recently )?(?:done|completed)(?: work| tasks| items)?"
     r"|(?:session|work|progress) log)\W*(?:\(.*\))?"
 )
 _LONGEST_LABEL = 32
-_STALE_ENTRY = re.compile(r"\b(?:SUPERSEDED|STALE|OBSOLETE|DEPRECATED|RETIRED|OUTDATED)\b|^\W*Superseded by")
+_STALE_ENTRY = lazy_pattern(r"\b(?:SUPERSEDED|STALE|OBSOLETE|DEPRECATED|RETIRED|OUTDATED)\b|^\W*Superseded by")
 
 
 class Status(StrEnum):

@@ -1,8 +1,7 @@
 """Retiring one memory in favour of another."""
 
-import re
-
 from memtend_engine.errors import Refusal
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role
 from memtend_engine.store.entries import indexed
 from memtend_engine.store.index_edits import add_entry, has_entry, own_entry, placed_entries, sink
@@ -12,7 +11,7 @@ from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import with_hook
 from memtend_engine.text.lines import join_like
 
-_OUR_NOTICE = re.compile(r"\A\n*SUPERSEDED by (?:\[\[[^\]\n]+\]\]|\[[^\]\n]*\]\([^)\n]+\)|`mem:[^`\n]+`)(?:\n+|\Z)")
+_OUR_NOTICE = lazy_pattern(r"\A\n*SUPERSEDED by (?:\[\[[^\]\n]+\]\]|\[[^\]\n]*\]\([^)\n]+\)|`mem:[^`\n]+`)(?:\n+|\Z)")
 
 
 def supersede(edits: Edits, old: str, new: str) -> None:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memtend_engine.memo import kept
+from memtend_engine.memo import kept, lazy_pattern
 from memtend_engine.model import KNOWLEDGE, Document, Snapshot
 from memtend_engine.model.snapshot import from_the_files
 from memtend_engine.store.resolver import references, resolver
@@ -16,11 +16,13 @@ _LEAD = r"[\W_]{0,12}(?:(?:status|note|update|warning)[\W_]{1,6})?(?:\d{4}-\d\d-
 _THIS = r"(?:this (?:memory |note |plan |file |page |decision )?(?:is |was |has been )(?:now )?)?"
 # The word must stand alone or lead to a date or a successor: "Superseded invoices are kept" is a fact.
 _VERDICT = r"(?=\s*(?:$|[^\w\s]|_|\d|(?:by|on|as of|since|see|in favou?r of)\b))"
-_MARK = re.compile(rf"{_LEAD}{_THIS}(?:super[sc]eded|(replaced|obsolete|deprecated|outdated|retired)){_VERDICT}", re.I)
-_SHOUTED = re.compile(r"(?:^|[—–;:.(\[]\s*|\s-+\s)\**SUPER[SC]EDED\b")
-_REVERSE = re.compile(rf"{_LEAD}(?:this (?:memory |note |plan )?)?super[sc]edes[\s:*_]*", re.I)
-_POINTS_ON = re.compile(r"(?i)(?:\b(?:by|see|use|with|of)|→|->)[\s:*_]*$")
-_FILE_NAME = re.compile(r"(?i)\b(?:by|see)[\s:*_]*`?([\w./-]+\.md|(?<=`)[\w-]+)")
+_MARK = lazy_pattern(
+    rf"{_LEAD}{_THIS}(?:super[sc]eded|(replaced|obsolete|deprecated|outdated|retired)){_VERDICT}", re.I
+)
+_SHOUTED = lazy_pattern(r"(?:^|[—–;:.(\[]\s*|\s-+\s)\**SUPER[SC]EDED\b")
+_REVERSE = lazy_pattern(rf"{_LEAD}(?:this (?:memory |note |plan )?)?super[sc]edes[\s:*_]*", re.I)
+_POINTS_ON = lazy_pattern(r"(?i)(?:\b(?:by|see|use|with|of)|→|->)[\s:*_]*$")
+_FILE_NAME = lazy_pattern(r"(?i)\b(?:by|see)[\s:*_]*`?([\w./-]+\.md|(?<=`)[\w-]+)")
 _NOTHING = ("", "null", "none", "~", "false", "no", "n/a")
 _OPENING_LINES = 2
 

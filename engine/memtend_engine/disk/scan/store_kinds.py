@@ -1,17 +1,17 @@
 """Telling from its files what kind of store a folder is."""
 
 import os
-import re
 from itertools import pairwise
 
 from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.harnesses.names import IDENTITY_MD, SOUL_MD, SUBAGENT_FOLDERS, USER_MD
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import INDEX_NAME, Project, Store, StoreKind, is_within, relative
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import parse_header
 
-_AGENT_SECTIONS = re.compile(r"(?im)^#{1,3} \W{0,4}(?:Active Patterns|Promotion Candidates)\s*$")
+_AGENT_SECTIONS = lazy_pattern(r"(?im)^#{1,3} \W{0,4}(?:Active Patterns|Promotion Candidates)\s*$")
 _SAMPLE = 12
 
 

@@ -8,16 +8,17 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.folders import project_folders
 from memtend_engine.disk.scan.store_kinds import detect, mostly_typed, pages_among, text_of
 from memtend_engine.harnesses.names import MEMORY_FOLDER_NAMES, SUBAGENT_FOLDERS
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import INDEX_NAME, Project, Store, is_within, joined
 
 # "Memory" alone is as often the program's RAM or one of its features.
-_OWN_MEMORY = re.compile(
+_OWN_MEMORY = lazy_pattern(
     r"(?i)\b(?:your|my|our|agent'?s?|project|persistent|long-term|session|team|auto)[ -](?:own )?memor(?:y|ies)\b"
     r"(?! (?:budget|usage|use|limit|leak|manage|layout|model|alloc|feature|design|architecture|api))"
     r"|(?:^|[.:] |[-*] )\W*memor(?:y|ies)\W*(?::|(?:lives?|(?:is|are) (?:kept|stored|saved|in|at|under))\b)"
     r"|\b(?:save|write|store|keep|record) (?:\w+ )?memories\b|\bas memory\b"
 )
-_PLACE = re.compile(
+_PLACE = lazy_pattern(
     r"(?<![\w/.~@-])(?:\./)?((?:[\w.-]+/)+(?:[\w.-]+\.md)?|[\w.-]+(?:/[\w.-]*\w)+|[\w.-]+\.md)(?![\w/])"
 )
 _NEAR = 60

@@ -1,11 +1,10 @@
 """Stretches of an index that are content rather than pointers."""
 
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document
 from memtend_engine.text.index import IndexLine, LineKind
 from memtend_engine.text.index_lines import indent
@@ -15,7 +14,7 @@ from memtend_engine.text.orders import may_give_orders
 
 _FEWEST_LINES = 4
 _FEWEST_CHARACTERS = 600
-_COMMAND = re.compile(r"(?i)\b(?:always|never|must|do not|don't|before every)\b")
+_COMMAND = lazy_pattern(r"(?i)\b(?:always|never|must|do not|don't|before every)\b")
 
 
 class ContentBlock(NamedTuple):

@@ -1,17 +1,16 @@
 """Signs that a memory has no index entry because its owner wants it so."""
 
-import re
 from collections import Counter
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, relative
 from memtend_engine.store.entries import entries, indexed
 from memtend_engine.store.plain_names import files_naming
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.words import fold, listed
 
-_IN_BACKTICKS = re.compile(r"`([\w.*-]{3,200})`")
-_SERIES = re.compile(r"(?:[^\W\d]+-){0,2}?[^\W\d]*(?=\d)")
+_IN_BACKTICKS = lazy_pattern(r"`([\w.*-]{3,200})`")
+_SERIES = lazy_pattern(r"(?:[^\W\d]+-){0,2}?[^\W\d]*(?=\d)")
 _FEWEST_IN_SERIES = 4
 _MOST_LISTED = 1 / 3
 

@@ -1,6 +1,5 @@
 """Two memories side by side: what both say in the same place, what only one says, and where they disagree."""
 
-import re
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import groupby
@@ -10,6 +9,7 @@ from memtend_engine.features.overlaps.counterparts import Counterparts, Side
 from memtend_engine.matching.negation import EXCLUDER
 from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.scores import closest_spelling
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
 from memtend_engine.text.outline import LABEL, Node, placed, title_of, top_warnings
 from memtend_engine.text.sentences import Sentence
@@ -19,7 +19,7 @@ _ALIKE = 72
 _MOST_COMPARED = 250_000
 _TELLING_WORDS = 4
 _FEW_BLOCKS = 3
-_SENSE = re.compile(
+_SENSE = lazy_pattern(
     rf"{EXCLUDER.pattern}|\b(?:only|before|after|until|if|when|with|or|all|some|most|more|may|might|must|should|from"
     r"|on|in|for|at|during|unless|except|always|was|were|will)\b|[<>=≤≥≠?☀-➿]|`[^`]*`|(?<!\w)-?\d+|\[\[.*?\]\]|\]\(\S*\)"
 )

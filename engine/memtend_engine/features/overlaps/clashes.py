@@ -1,6 +1,5 @@
 """Pairs of statements that disagree: in their sentences, or on a limit."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from memtend_engine.matching.passages import holds_entries
 from memtend_engine.matching.scope import Scope, have_own_subjects, scope_of
 from memtend_engine.matching.statements import Statement, hook_statement, is_standing, statements
 from memtend_engine.matching.subjects import LIMIT_WORDS
-from memtend_engine.memo import kept, remembered
+from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.store.records import dated_lines
 from memtend_engine.store.reports import reported_lines
@@ -20,11 +19,11 @@ from memtend_engine.text.terms import terms
 
 # One pattern for each opening, since a search for a fixed word is many times quicker than one for a choice.
 _LIMITS = [
-    re.compile(rf"{cue}[:*~ ]{{1,5}}\d")
+    lazy_pattern(rf"{cue}[:*~ ]{{1,5}}\d")
     for cue in ("max(?:imum)?(?: of)?", "at most", "up to", "more than", "capped at", "limit(?:ed to| of)")
 ]
 _LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
-_CLAUSES = re.compile(r"[;()—–+]|[,.] ")
+_CLAUSES = lazy_pattern(r"[;()—–+]|[,.] ")
 _MOST_RIVALS = 40
 
 

@@ -11,14 +11,14 @@ from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.matching.scope import Scope
 from memtend_engine.matching.statements import Statement
 from memtend_engine.matching.subjects import subject_of
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.precedence import precedence
 from memtend_engine.text.words import listed, shorten
 
 _LONGEST_EXCERPT = 64
-_ASIDE = re.compile(r"[;:,] | [—–-] | ?[()] ?")
+_ASIDE = lazy_pattern(r"[;:,] | [—–-] | ?[()] ?")
 
 
 class Stance(NamedTuple):

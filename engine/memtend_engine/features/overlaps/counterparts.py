@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.matching.wording import comparable_words
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
 from memtend_engine.text.outline import Node, outline, placed, title_of, warnings_of
 from memtend_engine.text.sentences import Sentence, sentences_of
 
 Unit = list[Node]
 """What only moves as a whole: numbered steps, a table, or one block with all that is under it."""
-_LEANS_BACK = re.compile(
+_LEANS_BACK = lazy_pattern(
     r"(?i)\W*(?:it|its|this|that|these|those|they|their|then|otherwise|but|so|instead|however|also|there|here|both"
     r"|such|if so|if not|hence|therefore|and|or)\b"
 )
-_SETS_A_SCOPE = re.compile(r"(?i)^\W*(?:for|in|on|at|if|when|while|before|after|during|unless)\b|\bonly\b|:|\?")
+_SETS_A_SCOPE = lazy_pattern(r"(?i)^\W*(?:for|in|on|at|if|when|while|before|after|during|unless)\b|\bonly\b|:|\?")
 _STANDS_ALONE = 6
 
 

@@ -5,12 +5,13 @@ import re
 from memtend_engine.matching.negation import NEGATOR
 from memtend_engine.matching.numbers import NUMBER, Quantity, quantities_in
 from memtend_engine.matching.opposites import SENSE_TERMS, opposes, plain
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.lines import splice
 from memtend_engine.text.outline import LABEL
 from memtend_engine.text.terms import terms
 
-_WORD = re.compile(r"`[^`]*`|\w+(?:['’-]\w+)*")
+_WORD = lazy_pattern(r"`[^`]*`|\w+(?:['’-]\w+)*")
 _OF_STRESS = frozenset(("always", "do", "does", "must", "should"))
 _OF_SENSE = _OF_STRESS | {"before", "after", "on", "off"}
 _MARKER = "987654321"

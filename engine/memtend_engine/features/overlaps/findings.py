@@ -1,7 +1,5 @@
 """Each kind of overlap as a finding with its fixes, for the rules and for the list of pairs."""
 
-import re
-
 from memtend_engine.features.overlaps.conflicts import Conflict, by_words_alone
 from memtend_engine.features.overlaps.removals import removal, sentence_removal
 from memtend_engine.features.overlaps.repeated_entries import Twins
@@ -11,7 +9,7 @@ from memtend_engine.matching.alike_files import Likeness, shared_sentences
 from memtend_engine.matching.numbers import numbers_in
 from memtend_engine.matching.passages import Passage, holds_entries, passages_of
 from memtend_engine.matching.statements import Statement, hook_statement
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Finding, Intent, Place, Role, Severity, Snapshot
 from memtend_engine.model.finding import Former
 from memtend_engine.store.age import changed_at
@@ -26,7 +24,7 @@ from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import counted, shorten
 
-_WHY = re.compile(r"(?i)\bwhy\W{0,2}:|\bbecause\b")
+_WHY = lazy_pattern(r"(?i)\bwhy\W{0,2}:|\bbecause\b")
 _LONGEST_QUOTE = 200
 _MOST_QUOTED = 4
 _MOST_SIDES_OFFERED = 6

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 
 from memtend_engine.matching.wording import only_points
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.store.resolver import references, resolver
 from memtend_engine.store.superseded import marks
@@ -14,9 +15,9 @@ from memtend_engine.text.sentences import Sentence, find_sentences
 
 _GONE = "\0"
 _JOINT = r"(?:[,;·]| and| ·)"
-_NEXT_POINTER = re.compile(r"[ \t]*\n?[ \t]*(?:[-*+] +)?")
-_HAS_MORE_UNDER_IT = re.compile(r"(\s*)[-*+] .*\n+\1[ \t]+\S")
-_VERDICT = re.compile(
+_NEXT_POINTER = lazy_pattern(r"[ \t]*\n?[ \t]*(?:[-*+] +)?")
+_HAS_MORE_UNDER_IT = lazy_pattern(r"(\s*)[-*+] .*\n+\1[ \t]+\S")
+_VERDICT = lazy_pattern(
     r"(?i)\b(?:(?:super[sc]ed|replac|overrid|overrul|obsolet|retir|revers|invalidat|deprecat)(?:es|ing)"
     r"|(?:contradict|correct|retract|amend)(?:s|ing)|ignore|disregard|instead of|obsolete|outdated|stale|wrong"
     r"|(?:super[sc]eded|replaced|overridden|deprecated|retired)(?![\s*_]+by[\s*_:]+(?:\[|`mem:)))\b"

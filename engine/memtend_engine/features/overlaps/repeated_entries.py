@@ -1,6 +1,5 @@
 """Entries that say the same thing, in files that hold many: instructions, per-agent files, an index's own content."""
 
-import re
 from math import sqrt
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from memtend_engine.matching.passages import Passage, holds_entries, is_delimite
 from memtend_engine.matching.scope import Scope, scope_of
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, is_whole
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.store.records import dated_lines
@@ -29,9 +28,9 @@ _LIKELY_SCORE = 80
 _RELATED_SCORE = 70
 _TERMS_OF_A_SENTENCE = 4
 _WORDS_OF_A_LONG_LINE = 10
-_STEP = re.compile(r"\s*\d+[.)] ")
-_DETAIL = re.compile(r"(?<=\w )[A-Z]\b|`[^`]+`")
-_COMMENT = re.compile(r"<!--.{0,300}?-->")
+_STEP = lazy_pattern(r"\s*\d+[.)] ")
+_DETAIL = lazy_pattern(r"(?<=\w )[A-Z]\b|`[^`]+`")
+_COMMENT = lazy_pattern(r"<!--.{0,300}?-->")
 
 
 class Twins(NamedTuple):

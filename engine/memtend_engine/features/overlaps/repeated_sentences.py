@@ -1,16 +1,16 @@
 """A sentence that one file has twice, word for word, inside paragraphs that otherwise differ."""
 
-import re
 from collections.abc import Iterator
 
 from memtend_engine.matching.passages import Passage
 from memtend_engine.matching.statements import is_whole, own_statements
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
 from memtend_engine.text.terms import terms
 
 _FEWEST_TERMS = 3
 # "This rule has no exceptions" means another rule in each paragraph.
-_POINTS_BACK = re.compile(
+_POINTS_BACK = lazy_pattern(
     r"(?i)\W*(?:(?:this|that|these|those|it|they|such|est[aeo]s?|cette|cela|ceci|diese[rs]?|isso|это|эт[аи]|этот)\b"
     r"(?! (?:project|repo|codebase|file|app|package|library|workspace))|这|此|これ|この)"
 )

@@ -1,11 +1,10 @@
 """The package scripts, make targets and other tasks that a text tells its reader to run."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.features.staleness.mentions import Mention, MentionKind
-from memtend_engine.memo import kept
+from memtend_engine.memo import kept, lazy_pattern
 from memtend_engine.model import Document
 
 _OPTIONS = r"(?: (?:(?:--filter|--prefix|--workspace|--cwd|--dir|-[CFw])[ =]\S+|--silent|-s|-r|-j\d*|[A-Z_]+=\S*))*"
@@ -13,11 +12,11 @@ _RUNNER = (
     rf"(?P<npm>(?:npm|pnpm|yarn|bun){_OPTIONS} run(?:-script)?|npm(?= (?:test|start)\b))|(?P<loose>pnpm|yarn)"
     r"|(?P<make>make)|(?P<just>just)|(?P<task>task)|(?P<deno>deno task)|(?P<composer>composer run(?:-script)?)"
 )
-_COMMAND = re.compile(
+_COMMAND = lazy_pattern(
     rf"(?m)(?:^|[`;&|(]|\$ )[ \t]*(?:[A-Z_]++=\S{{0,200}}+ ){{0,9}}(?:{_RUNNER}){_OPTIONS} "
     r"(?P<name>[A-Za-z]\w*(?:[:-]\w+)*)(?=[\s`;&|)]|$)"
 )
-_HINT = re.compile(r"npm |yarn |bun |make |just |task |composer ")
+_HINT = lazy_pattern(r"npm |yarn |bun |make |just |task |composer ")
 _BUILT_IN = """add audit bin cache config create dedupe deploy dlx env exec fetch import info init install link list ls
     outdated pack patch prune publish rebuild remove run setup store unlink up update upgrade version why""".split()
 

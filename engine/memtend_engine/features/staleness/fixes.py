@@ -7,6 +7,7 @@ from itertools import islice
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim
 from memtend_engine.features.staleness.mentions import Mention
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.archive import archiving
 from memtend_engine.store.entries import entries
@@ -16,8 +17,8 @@ from memtend_engine.text.lines import Replacement, append_block, splice
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.sentences import sentence_at
 
-_PLAIN = re.compile(r"[\w./@+:-]+")
-_QUOTABLE = re.compile(r"[\w./@+()\[\] -]+")
+_PLAIN = lazy_pattern(r"[\w./@+:-]+")
+_QUOTABLE = lazy_pattern(r"[\w./@+()\[\] -]+")
 
 ClaimFinder = Callable[[Snapshot, Document], Iterable[Claim]]
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import Span, blank_out
 
 
@@ -40,35 +41,35 @@ EXTENSIONS = frozenset(
     toml ts tsv tsx txt vue wasm whl xaml xls xlsx xml yaml yml zig zip zsh""".split()
 )
 LITERAL = r"""(-?\d[\d_]*+(?:\.\d+)?[LlFfUuMm]?|"[^"\\\n]{0,80}"|'[^'\\\n]{0,80}'|[Tt]rue|[Ff]alse)"""
-_PATH = re.compile(r"(\.?/?(?:[\w.+-][\w.@+-]*+/)*+[\w.@+-]*+)(?:(?::|#|::)[\w:.,#()/–+~-]*+)?")
-_PLACEHOLDER = re.compile(
+_PATH = lazy_pattern(r"(\.?/?(?:[\w.+-][\w.@+-]*+/)*+[\w.@+-]*+)(?:(?::|#|::)[\w:.,#()/–+~-]*+)?")
+_PLACEHOLDER = lazy_pattern(
     r"(?i)\.\.|(?:^|[/_.-])(?:x{2,}|n{2,}|yyyy|foo|bar|baz|path/to|your|my)(?:$|[/_.-])|(?-i:[/_-]N[/_.-])|[_-]$"
 )
-_SYMBOL = re.compile(r"(?:[A-Za-z_$][\w$]*+(?:\.|::|#|->))*+([A-Za-z_]\w{2,79})[?!]?(\([^`]*\))?", re.A)
-_DISTINCTIVE = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]|^_[a-z]")
-_FLAG = re.compile(r"(--[a-z][a-z0-9]++(?:-[a-z0-9]++)*+)(?:[= ]\S+)?")
+_SYMBOL = lazy_pattern(r"(?:[A-Za-z_$][\w$]*+(?:\.|::|#|->))*+([A-Za-z_]\w{2,79})[?!]?(\([^`]*\))?", re.A)
+_DISTINCTIVE = lazy_pattern(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z0-9][A-Z]|^_[a-z]")
+_FLAG = lazy_pattern(r"(--[a-z][a-z0-9]++(?:-[a-z0-9]++)*+)(?:[= ]\S+)?")
 _ANY_TOOLS_FLAGS = frozenset("all check debug diff dry-run fix force help json quiet verbose version watch yes".split())
-_ASSIGNMENT = re.compile(rf"(?:(?:const|let|var|val|export) |\w+\.)?([A-Za-z_]\w{{2,79}})( ?[=:] ?){LITERAL};?", re.A)
+_ASSIGNMENT = lazy_pattern(rf"(?:(?:const|let|var|val|export) |\w+\.)?([A-Za-z_]\w{{2,79}})( ?[=:] ?){LITERAL};?", re.A)
 _CONSTANT = r"([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)"
-_VARIABLE = re.compile(rf"(?:\$\{{?|export )?{_CONSTANT}(?:\}}|=\S*)?")
-_INNER_NAME = re.compile(
+_VARIABLE = lazy_pattern(rf"(?:\$\{{?|export )?{_CONSTANT}(?:\}}|=\S*)?")
+_INNER_NAME = lazy_pattern(
     r"(?<![\w/<*-])(?:[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++|(?:[A-Z][a-z0-9]++){2,}+"
     r"|[a-z][a-z0-9]*+(?:_[a-z0-9]++|[A-Z][a-z0-9]++)++(?=\())(?![\w/*>-]|\.[a-z]{1,4}\b(?!\())",
     re.A,
 )
 _SCALED = r"(?i:times|x|k|percent|ms|s|[kmg]i?b|(?:milli)?sec\w*|min\w*|hours?|days?)\b"
-_BARE_VALUE = re.compile(
+_BARE_VALUE = lazy_pattern(
     rf"\b{_CONSTANT}(?:`? ?= ?|`: |` \((?=`?[\d.]+`?\))|`? (?:is(?: set to| currently)?|defaults to) )`?"
     rf"{LITERAL}(?![\w%]|[.,]\d| ?[*×/+–-] ?\d|`? {_SCALED})"
 )
-_CONSTANT_HINT = re.compile(r"_[A-Z0-9]++(?:`? ?=|`:|` \(|`? is |`? defaults )")
-_BARE_HINT = re.compile(r"\(\)|_[A-Z]")
+_CONSTANT_HINT = lazy_pattern(r"_[A-Z0-9]++(?:`? ?=|`:|` \(|`? is |`? defaults )")
+_BARE_HINT = lazy_pattern(r"\(\)|_[A-Z]")
 _BARE_CALL = r"(?<![\w.])([A-Za-z_]\w{2,79}+)\(\)"
-_BARE_CONSTANT = re.compile(r"([A-Z](?<![\w/.<\[#-].)[A-Z0-9]*+(?:_[A-Z0-9]++)++)(?![\w/*>\]-]|\.\w)")
-_ODD_PATH = re.compile(r"[\w.-]++[/\\](?:[\w.@+()\[\]/\\-]| (?=[\w(]))++")
+_BARE_CONSTANT = lazy_pattern(r"([A-Z](?<![\w/.<\[#-].)[A-Z0-9]*+(?:_[A-Z0-9]++)++)(?![\w/*>\]-]|\.\w)")
+_ODD_PATH = lazy_pattern(r"[\w.-]++[/\\](?:[\w.@+()\[\]/\\-]| (?=[\w(]))++")
 _UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af：]"
 _AMID_UNSPACED = rf"(?:(?<={_UNSPACED})|^)[A-Za-z.][!-~]*/[!-~]+\.[a-z]+(?={_UNSPACED}|$)"
-_WORD = re.compile(r"[^\s`\"'()\[\],;|（）、，。]++")
+_WORD = lazy_pattern(r"[^\s`\"'()\[\],;|（）、，。]++")
 _LONGEST = 300
 
 

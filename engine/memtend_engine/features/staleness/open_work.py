@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtend_engine.features.staleness.citations import is_about_project
 from memtend_engine.features.staleness.mentions import MentionKind, find_mentions, has_extension
 from memtend_engine.features.staleness.own_code import is_code
-from memtend_engine.memo import kept, remembered
+from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.status import is_live, retired_lines
 from memtend_engine.text.code import code_spans
@@ -26,27 +26,27 @@ from memtend_engine.text.sentences import Block, Sentence, find_sentences
 
 DONE_MARK = "(since done"
 _ROLES = (Role.MEMORY, Role.INDEX, Role.AGENT, Role.NOTE, Role.PAGE, Role.INSTRUCTIONS)
-_NO_CLAIM = re.compile(
+_NO_CLAIM = lazy_pattern(
     r"(?i)~~|\b(?:was|were|had|if|when(?:ever)?|unless|while|e\.g|for example|said|says|claimed|nothing|no longer)\b"
 )
-_FOREIGN = re.compile(r"(?i)\b(?:upstream|(?:other|another|their|separate) (?:repo|project))")
-_ABOUT_DEPLOYING = re.compile(r"(?i)deployed|released|shipped")
-_TO_MAKE = re.compile(
+_FOREIGN = lazy_pattern(r"(?i)\b(?:upstream|(?:other|another|their|separate) (?:repo|project))")
+_ABOUT_DEPLOYING = lazy_pattern(r"(?i)deployed|released|shipped")
+_TO_MAKE = lazy_pattern(
     r"(?i)(?:\b(?:todo|next(?: up| steps?)?|planned)\W+|\[ \] )(?:create|write|add|implement)(?: an?| the)?\b"
 )
-_FILLER = re.compile(
+_FILLER = lazy_pattern(
     r"(?i)(?:`[^`]*`|[\w.-]+/[\w./-]+|[\W_]|\b(?:is|are|has|have|does|do|and|with|the|an?|new|still|file|module|script"
     r"|function|class|helper|itself)\b)*+"
 )
-_LACKING = re.compile(r"(?i)\byet\b|todo|unfixed")
+_LACKING = lazy_pattern(r"(?i)\byet\b|todo|unfixed")
 _NEAR = 30
 _LONGEST_CLAUSE = 1_000
-_SPRINT = re.compile(
+_SPRINT = lazy_pattern(
     r"(?i)\b(?:(sprint|iteration) (\d+) (?:is |remains )?(?:now |currently |still )?"
     r"(?:active|current|underway|in progress)"
     r"|(?:current|active) (sprint|iteration)(?: is)?[:*\s]+(?:\3 )?(\d+))\b"
 )
-_DEFECT = re.compile(
+_DEFECT = lazy_pattern(
     r"(?i)\b(?:(?:un(?:fixed|resolved)|known|open|live) (?:bug|defect)|(?:bug|defect) in|blocker|not yet fixed)\b"
 )
 

@@ -1,12 +1,12 @@
 """What a fresh session should read, and in what order."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.features.staleness.citations import repository_of
 from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
 from memtend_engine.instructions.load import Load, is_ours
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Snapshot, StoreKind, joined
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.entries import priority_of
@@ -14,8 +14,8 @@ from memtend_engine.store.status import is_retired
 from memtend_engine.text.index import Priority
 
 _FRONTIER = 2
-_SOURCE_OF_TRUTH = re.compile(r"(?i)sources?[ -]of[ -]truth")
-_DOCUMENT_NAME = re.compile(r"(?<![\w./~-])[\w./-]{1,200}\.(?:md|mdx|rst|txt|ya?ml|json|toml|csv)\b")
+_SOURCE_OF_TRUTH = lazy_pattern(r"(?i)sources?[ -]of[ -]truth")
+_DOCUMENT_NAME = lazy_pattern(r"(?<![\w./~-])[\w./-]{1,200}\.(?:md|mdx|rst|txt|ya?ml|json|toml|csv)\b")
 
 
 class Reading(NamedTuple):

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.dates import first_date, puts_month_first, spelled_out
 from memtend_engine.text.sections import HEADING
 from memtend_engine.text.sentences import CELL_BREAK, table_cells
 
-_DIVIDER = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
-_LABEL = re.compile(r"(\*\*[^*|]{1,40}\*\*:?|[A-Z][\w ]{1,30}:)\s*")
-_TITLE = re.compile(r"([^|]{1,80})")
-_UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*")
+_DIVIDER = lazy_pattern(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
+_LABEL = lazy_pattern(r"(\*\*[^*|]{1,40}\*\*:?|[A-Z][\w ]{1,30}:)\s*")
+_TITLE = lazy_pattern(r"([^|]{1,80})")
+_UNDERLINE = lazy_pattern(r"(?:={3,}|-{3,})\s*")
 _LABEL_LEVEL = 7
 _STATUS = (
     r"(?i)(?<!http )(?<!exit )(?<!git )\b(?:status|ledger|statut|estado)\b"

@@ -1,17 +1,15 @@
 """The versions of tools and libraries that a text gives. Which words name a tool is not known here."""
 
-import re
-
 from memtend_engine.features.staleness.mentions import Mention, MentionKind
-from memtend_engine.memo import kept
+from memtend_engine.memo import kept, lazy_pattern
 from memtend_engine.model import Document
 
 # An open range, as in "18+" or "3.9 or later", stays true when the pin moves on.
-_NUMBER = re.compile(
+_NUMBER = lazy_pattern(
     r"[ @=`*v]([0-9]+(?:\.[0-9]+){0,3})(?![\w+%/–]|[.,-]\d|\.x?\+|\.x or|[`*]* (?:or|and (?:up|later|above)))"
 )
 _LINKING = ("version", "is", "pinned", "locked", "fixed", "to", "at")
-_NAME_BEFORE = re.compile(
+_NAME_BEFORE = lazy_pattern(
     r"(?<![\w.-])([A-Za-z][\w.-]{1,40}?)(?:[`*:|]| )*+"
     rf"(?:(?:(?:{'|'.join(_LINKING)})(?:[`*:]| )++)*v?|@|==)$"
 )

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Finding, Rule, Severity, Snapshot
 from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.store.entries import Pointer, pointers, unlinked_names
@@ -10,7 +11,7 @@ from memtend_engine.store.status import retired_lines
 from memtend_engine.text.index import LineKind
 
 # Names in capitals, such as CLAUDE.md, are kinds of file; the rest are patterns and examples.
-_NO_ONE_FILE = re.compile(r"^[^a-z]*\.md$|YYYY|NNN|XXX|^[._-]|[_-]\.md$|^(?:foo|name|file|example|x)\.md$")
+_NO_ONE_FILE = lazy_pattern(r"^[^a-z]*\.md$|YYYY|NNN|XXX|^[._-]|[_-]\.md$|^(?:foo|name|file|example|x)\.md$")
 _EXAMPLES = r"(?i)\((?:(?:e\.g\.|for example|such as)[^()]*|[^()]*(?:\betc\.?|…|\.\.\.))\)"
 
 

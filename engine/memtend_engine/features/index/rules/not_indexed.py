@@ -1,10 +1,10 @@
-import re
 from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.index.left_out import is_named_in_index, other_way_in, unlisted_kind
 from memtend_engine.features.index.misnamed_index import misnamed_index
 from memtend_engine.instructions.index_load import has_room, index_load
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot, StoreKind
 from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.store.archive import archiving
@@ -14,7 +14,7 @@ from memtend_engine.store.index_edits import add_entry, has_entry
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.status import is_baseline, is_live
 
-_URGENT = re.compile(r"CRITICAL|MANDATORY|IMPORTANT|NEVER|ALWAYS|⭐|🚨")
+_URGENT = lazy_pattern(r"CRITICAL|MANDATORY|IMPORTANT|NEVER|ALWAYS|⭐|🚨")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
