@@ -2,15 +2,15 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from memtend_engine.disk.git.log import Log
-from memtend_engine.disk.git.run import Git
+from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.features.staleness.manifests import PIN, covers, declared, families_of
 from memtend_engine.features.staleness.own_code import is_vendored
+from memtend_engine.memo import lazy
 from memtend_engine.model.repository import Commit, Definition, LostTask, MovedPin
 
 _CACHE, _FORMAT = "git-manifests", "1"
@@ -23,10 +23,13 @@ Change = tuple[Commit, str, dict[str, Any]]
 
 
 class Declarations:
-    def __init__(self, git: Git, log: Log, files: Iterable[str], cache: str) -> None:
-        self._git, self._log, self._cache = git, log, cache
-        paths = (path for path in files if families_of(path) and not is_vendored(path))
-        self._paths = sorted(path for path in paths if not os.path.islink(f"{git.root}/{path}"))
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._git, self._log, self._cache = checkout, checkout.git, checkout.log, checkout.cache
+
+    @lazy
+    def _paths(self) -> list[str]:
+        paths = (path for path in self._checkout.files if families_of(path) and not is_vendored(path))
+        return sorted(path for path in paths if not os.path.islink(f"{self._git.root}/{path}"))
 
     def _raw(self, path: str) -> bytes:
         return read_file(f"{self._git.root}/{path}", _LARGEST)[0]
@@ -66,7 +69,7 @@ class Declarations:
         """By tool and version: those that the project once pinned, and now pins otherwise."""
         tools = {tool for tool, _ in wanted}
         pins: dict[str, list[tuple[str, str]]] = {}
-        for path in (path for path in self._paths if wanted and PIN in families_of(path)):
+        for path in (path for path in self._paths if PIN in families_of(path)) if wanted else ():
             now = declared(path, PIN, self._raw(path)) or {}
             for tool in tools & now.keys():
                 pins.setdefault(tool, []).extend((path, version) for version in now[tool].split())
@@ -99,8 +102,7 @@ class Declarations:
         known = load_cached(self._cache, f"{_CACHE}-{family}", _FORMAT) or {}
         if unread := {pair: path for _, path, pair in changes if pair not in known}:
             paths = {blob: path for pair, path in unread.items() for blob in pair.split()}
-            held = sorted(paths.keys() - self._git.missing(paths))
-            read = {blob: declared(paths[blob], family, raw) for blob, raw in self._git.blobs(held)}
+            read = {blob: declared(paths[blob], family, raw) for blob, raw in self._git.blobs(paths)}
             for pair in unread:
                 old, *rest = (read.get(blob) for blob in pair.split())
                 if old is not None and (new := rest[0] if rest else {}) is not None:

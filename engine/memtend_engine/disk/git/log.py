@@ -1,20 +1,19 @@
-"""Every file's commits, moves and deletion, from one pass over the log. New commits extend the cache."""
+"""Every file's commits, moves and deletion, from one pass over the log."""
 
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
-from memtend_engine.disk.state.files import load_cached, save_cached
+from memtend_engine.disk.git.history import History, Learnt, Span, commit_of
+from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.features.staleness.manifests import families_of
 from memtend_engine.features.staleness.own_code import is_vendored
 from memtend_engine.model.repository import Commit
 
-MOST_COMMITS = 100_000
-_CACHE, _FORMAT = "git-log", 5
+_CACHE, _FORMAT = "git-log", 6
 MOST_RECHECKED = 50
-_RAW = (*LOG, "--raw", "--no-abbrev", "-z", "--format=%H %at")
+_RAW = ("--raw", "--no-abbrev", "-z", "--format=%H %at")
 _EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 _KEPT_PER_FILE = 30
 _KEPT_PER_INDEX = 2_000
@@ -29,7 +28,6 @@ LoggedCommit = tuple[str, list[LoggedChange]]
 class Log:
     """Commits are numbered from the oldest."""
 
-    head: str = ""
     lacking: list[str] = field(default_factory=list)
     """Some of the blobs that were needed and missing. If one turns up, the log is read again."""
     commits: list[Any] = field(default_factory=list)
@@ -68,8 +66,7 @@ class Log:
 
     def extend(self, commits: list[LoggedCommit]) -> None:
         for heading, changes in reversed(commits):
-            id, _, time = heading.strip().partition(" ")
-            self.commits.append([id[:12], int(time) if time.isdecimal() and len(time) < 12 else 0])
+            self.commits.append(commit_of(heading))
             for change in _with_rewrites_paired(changes):
                 self._record(len(self.commits) - 1, *change)
 
@@ -128,6 +125,8 @@ def blobs_of(change: LoggedChange) -> list[str]:
 
 def _with_rewrites_paired(changes: list[LoggedChange]) -> list[LoggedChange]:
     """A file that was rewritten as it moved is known by its name, if no other in the commit has that name."""
+    if not any(change[0][-1] == "D" for change in changes):
+        return changes
     by_name: dict[str, list[LoggedChange]] = {}
     for change in changes:
         if change[0][-1] in "AD":
@@ -141,30 +140,23 @@ def _with_rewrites_paired(changes: list[LoggedChange]) -> list[LoggedChange]:
     return [(summary, origins.get(old, old), new) for summary, old, new in changes if old not in moved]
 
 
-def read_log(git: Git, head: Head, cache: str) -> Log:
-    if not head.commit:
-        return Log()
-    key = f"{_FORMAT} {head.depth}"
-    log = Log(**(load_cached(cache, _CACHE, key) or {}))
-    if log.lacking and len(git.missing(log.lacking)) < len(log.lacking):
-        log = Log()
-    if log.head == head.commit:
-        return log
-    if not git.is_ancestor(log.head, head.commit):
-        log = Log()
-    span = f"{log.head}..{head.commit}" if log.head else head.commit
-    try:
-        log.extend(parse_raw(git.ask(*_RAW, f"-{MOST_COMMITS}", "-M", span, "--")))
-    except GitFailed:
-        log.extend(_around_missing_blobs(git, span, log))
-    log.head = head.commit
-    save_cached(cache, _CACHE, key, vars(log))
-    return log
+def read_log(history: History) -> Log:
+    git = history.git
+
+    def extend(learnt: Learnt, span: Span) -> Learnt:
+        log = Log(**learnt)
+        try:
+            log.extend(parse_raw(span.log(git, *_RAW, "-M")))
+        except GitFailed:
+            log.extend(_around_missing_blobs(git, span, log))
+        return vars(log)
+
+    return Log(**history.learn(_CACHE, _FORMAT, extend, lambda learnt: not git.sizes(learnt["lacking"])))
 
 
-def _around_missing_blobs(git: Git, span: str, log: Log) -> list[LoggedCommit]:
+def _around_missing_blobs(git: Git, span: Span, log: Log) -> list[LoggedCommit]:
     """Files that moved unchanged are matched without their contents. Each intact commit is then read in full."""
-    commits = dict(parse_raw(git.ask(*_RAW, f"-{MOST_COMMITS}", "-M100%", span, "--")))
+    commits = dict(parse_raw(span.log(git, *_RAW, "-M100%")))
     needs = {
         heading: {blob for change in changes if change[0][-1] in "AD" for blob in blobs_of(change)}
         for heading, changes in commits.items()
@@ -172,7 +164,7 @@ def _around_missing_blobs(git: Git, span: str, log: Log) -> list[LoggedCommit]:
     }
     missing = git.missing(set().union(*needs.values()))
     log.lacking = [*log.lacking, *sorted(missing)][:MOST_RECHECKED]
-    if intact := "".join(f"{heading.split()[0]}\n" for heading, blobs in needs.items() if not blobs & missing):
+    if intact := [heading.split()[0] for heading, blobs in needs.items() if not blobs & missing]:
         with suppress(GitFailed):
-            commits.update(parse_raw(git.ask(*_RAW, "-M", "--no-walk", "--stdin", data=intact.encode())))
+            commits.update(parse_raw(Span.of(intact).log(git, *_RAW, "-M")))
     return list(commits.items())

@@ -3,12 +3,14 @@
 import os
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from memtend_engine.disk.git.log import Log, read_log
+from memtend_engine.disk.git.checkout import Checkout, checkout_of
+from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head, names
 from memtend_engine.disk.git.subjects import Subjects, read_subjects
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.state.files import load_cached, project_cache, save_cached
+from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.features.staleness.definitions import defined_in
 from memtend_engine.features.staleness.open_work import Work, documents_with_open_work, open_sentences
 from memtend_engine.features.staleness.own_code import is_code
@@ -25,10 +27,9 @@ def gather_milestones(snapshot: Snapshot, reader: DiskReader) -> Milestones | No
     """None where git cannot be asked, which the repository's own evidence reports as a limit."""
     if not snapshot.project.in_git:
         return None
-    git, cache = Git(snapshot.project), project_cache(snapshot.project)
+    checkout = checkout_of(snapshot)
     try:
-        head = git.head()
-        subjects = read_subjects(git, head, cache) if head.commit else None
+        subjects = read_subjects(checkout.history) if checkout.head.commit else None
     except GitFailed:
         return None
     if not subjects:
@@ -41,28 +42,27 @@ def gather_milestones(snapshot: Snapshot, reader: DiskReader) -> Milestones | No
         named=_landings(subjects, "named"),
     )
     with suppress(GitFailed):
-        found = _with_open_work(found, snapshot, git, head, subjects)
+        found = _with_open_work(found, snapshot, checkout, subjects)
     return found
 
 
-def _landing(commit: list[object]) -> Landing:
+def _landing(commit: list[Any]) -> Landing:
     id, time, subject = commit
-    return Landing(Commit(str(id), int(str(time))), str(subject))
+    return Landing(Commit(id, time), subject)
 
 
 def _landings(subjects: Subjects, kind: str) -> dict[str, Landing]:
     return {name: _landing(subjects["commits"][number]) for name, number in subjects[kind].items()}
 
 
-def _with_open_work(found: Milestones, snapshot: Snapshot, git: Git, head: Head, subjects: Subjects) -> Milestones:
+def _with_open_work(found: Milestones, snapshot: Snapshot, checkout: Checkout, subjects: Subjects) -> Milestones:
     claims = [(d, said) for d in documents_with_open_work(snapshot) for said in open_sentences(d) if said.work]
     if not claims:
         return found
-    cache = project_cache(snapshot.project)
-    log = read_log(git, head, cache)
+    log = checkout.log
     by_id = {commit[0]: commit for commit in subjects["commits"]}
     work = sorted({item for _, said in claims for item in said.work})
-    additions = _additions(git, head, log, [item for item in work if item[0] in (Work.FILE, Work.SYMBOL)], cache)
+    additions = _additions(checkout, [item for item in work if item[0] in (Work.FILE, Work.SYMBOL)])
     changes = {}
     for name in (name for kind, name in work if kind is Work.IN_FILE):
         ids = (log.commit(number).id for number in log.touched.get(_tracked(log, name), [])[1:])
@@ -74,7 +74,7 @@ def _with_open_work(found: Milestones, snapshot: Snapshot, git: Git, head: Head,
         found,
         added={name: _landing(by_id[id]) for name, id in additions.items() if id in by_id},
         changes=changes,
-        first_said=_first_said(git, log, sentences),
+        first_said=_first_said(checkout.git, log, sentences),
     )
 
 
@@ -85,8 +85,9 @@ def _tracked(log: Log, name: str) -> str:
     return alike[0] if len(alike) == 1 else ""
 
 
-def _additions(git: Git, head: Head, log: Log, work: list[tuple[Work, str]], cache: str) -> dict[str, str]:
+def _additions(checkout: Checkout, work: list[tuple[Work, str]]) -> dict[str, str]:
     """The commit that brought each thing, or "" for what is absent. Each search is made once for a commit."""
+    git, head, log, cache = checkout.git, checkout.head, checkout.log, checkout.cache
     key = f"{_FORMAT} {head.depth} {head.commit}"
     known: dict[str, str] = (work and load_cached(cache, _CACHE, key)) or {}
     new = [(kind, name) for kind, name in work[:_MOST_SEARCHES] if name not in known]

@@ -4,19 +4,17 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 
-from memtend_engine.disk.git.log import Log, read_log
+from memtend_engine.disk.git.checkout import Checkout, checkout_of
+from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.path_fates import walked
 from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.state.files import project_cache
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.missing_files import MissingFiles, Removal
 from memtend_engine.store.entries import indexed, pointers, unlinked_names
 from memtend_engine.store.repairs import paths_above
 from memtend_engine.store.resolver import candidate_paths, edges, name_key
 from memtend_engine.text.links import MENTION, Link
-
-_BATCH = 250
 
 
 def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | None:
@@ -34,15 +32,14 @@ def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | No
     above = frozenset(filter(os.path.exists, {path for pair in dead for path in paths_above(project.root, *pair)}))
     if project.in_git and (dead or unlisted):
         with suppress(GitFailed):  # the repository's own evidence says why
-            git = Git(project)
-            log = read_log(git, git.head(), project_cache(project))
-            found = _with_namesakes(snapshot, wanted, git.files() if wanted else [])
+            checkout = checkout_of(snapshot)
+            found = _with_namesakes(snapshot, wanted, checkout.files if wanted else [])
             return replace(
                 found,
-                removed=_removed(snapshot, log, wanted, [link for _, link in dead]),
-                ignored=_ignored(git, wanted),
+                removed=_removed(snapshot, checkout.log, wanted, [link for _, link in dead]),
+                ignored=_ignored(checkout, wanted),
                 above=above,
-                once_listed=_once_listed(git, log, unlisted),
+                once_listed=_once_listed(checkout.git, checkout.log, unlisted),
             )
     is_walkable = wanted and not is_within(project.home, project.root)
     return replace(_with_namesakes(snapshot, wanted, walked(project.root) if is_walkable else []), above=above)
@@ -80,8 +77,9 @@ def _removed(snapshot: Snapshot, log: Log, wanted: dict[str, Document], links: l
     return found
 
 
-def _ignored(git: Git, wanted: dict[str, Document]) -> frozenset[str]:
+def _ignored(checkout: Checkout, wanted: dict[str, Document]) -> frozenset[str]:
     """Where the file that links is ignored too, and not tracked, the two would be here together."""
+    git = checkout.git
     # One path behind a symlink would fail the whole batch.
     inside = {
         relative(path, git.root): relative(source.path, git.root)
@@ -94,7 +92,7 @@ def _ignored(git: Git, wanted: dict[str, Document]) -> frozenset[str]:
         folders = (f"{path}/" for path in inside if "." not in path.rpartition("/")[2][1:])
         ignored = {path.rstrip("/") for path in git.ignored(sorted({*inside, *folders, *inside.values()}))}
         if local := ignored.intersection(inside.values()):
-            local.difference_update(git.files())
+            local.difference_update(checkout.files)
         return frozenset(f"{git.root}/{p}" for p, source in inside.items() if p in ignored and source not in local)
     return frozenset()
 
@@ -103,10 +101,9 @@ def _once_listed(git: Git, log: Log, unlisted: list[Document]) -> frozenset[str]
     found: set[str] = set()
     for store in {memory.store for memory in unlisted}:
         index = relative(store.index_path, git.root)
-        versions = list({*log.older.get(index, ()), *(blob for _, blob in log.versions.get(index, ()))})
-        batches = (versions[at : at + _BATCH] for at in range(0, len(versions), _BATCH))
+        versions = dict.fromkeys([*log.older.get(index, ()), *(blob for _, blob in log.versions.get(index, ()))])
         with suppress(GitFailed):
-            lines = {line for batch in batches for _, raw in git.blobs(batch) for line in raw.split(b"\n")}
+            lines = {line for _, raw in git.blobs(versions) for line in raw.split(b"\n")}
             names = {_name(name) for name in MENTION.findall(b"\n".join(lines).decode(errors="replace"))}
             found.update(memory.path for memory in unlisted if memory.store == store and _name(memory.path) in names)
     return frozenset(found)

@@ -11,6 +11,7 @@ from memtend_engine.store.secrets import secrets_in
 from memtend_engine.text.words import fold
 
 _TEST_WORDS = frozenset("test tests testdata spec specs e2e fixture fixtures cypress playwright conftest".split())
+_MAY_BE_TESTS = tuple(f":(icase)*{word}*" for word in sorted(_TEST_WORDS))
 _SHORTEST = 8  # a shorter one may be a word that any file has
 _MOST_FILES = 50
 
@@ -23,9 +24,8 @@ def gather_passwords_in_tests(snapshot: Snapshot, _: DiskReader) -> PasswordsInT
         return None
     with suppress(GitFailed):
         # On standard input, since any user of the machine can read a command's arguments.
-        found = Git(snapshot.project).ask(
-            *"grep -lzIF --no-color --no-textconv -f -".split(), data="\n".join(values).encode(), allow=1
-        )
+        asked = (*"grep -lzIF --no-color --no-textconv -f - --".split(), *_MAY_BE_TESTS)
+        found = Git(snapshot.project).ask(*asked, data="\n".join(values).encode(), allow=1)
         tests = [p for p in names(found) if not p.endswith(".md") and _TEST_WORDS.intersection(fold(p).split("-"))]
         texts = {path: read_code(root, path) for path in tests[:_MOST_FILES]}
         return PasswordsInTests({v: path for path, raw in texts.items() for v in values if v.encode() in raw})

@@ -2,105 +2,50 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from typing import IO, NamedTuple
+from collections.abc import Collection
+from typing import NamedTuple
 
-from memtend_engine.disk.git.log import MOST_RECHECKED, blobs_of, parse_raw
-from memtend_engine.disk.git.run import Git, GitFailed
+from memtend_engine.disk.git.history import commit_of
+from memtend_engine.disk.git.log import blobs_of, parse_raw
+from memtend_engine.disk.git.run import DIFF, Git, GitFailed
+from memtend_engine.model.repository import Commit
 
-_DIFF = ("diff-tree", "--stdin", "--always", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--no-abbrev")
-_PATCH = (
-    "-p",
-    "-U0",
-    "-M",
-    "--diff-filter=MDR",
-    "--no-prefix",
-    "--no-indent-heuristic",
-    "--submodule=short",
-    "--format=%x00%H %at",
-)
-_SECONDS = 60
-_MOST_SKIPPED = 500
-_CHUNK = 1 << 20
-_PATHS = re.compile(rb"\n--- ([^\t\n]+)\t?\n\+\+\+ ([^\t\n]+)\t?(?=\n)")
-
-
-class FilePatch(NamedTuple):
-    """`hunks` starts with a line break. `new_path` is /dev/null for a deletion."""
-
-    path: str
-    new_path: str
-    hunks: bytes
+_PATCH = "-p -U0 -M --diff-filter=MDR --no-prefix --no-indent-heuristic --submodule=short".split()
+_PATHS = re.compile(rb"\n--- ([^\t\n]+)\t?\n\+\+\+ [^\t\n]+\t?(?=\n)")
 
 
 class Patch(NamedTuple):
-    """`lacking` holds some of the blobs for want of which files were left out."""
+    """`files` holds the hunks of each file under its old path. They start with a line break."""
 
-    commit: str
-    time: int
-    files: list[FilePatch]
-    lacking: list[str]
+    commit: Commit
+    files: dict[str, bytes]
 
 
-def read_patches(git: Git, steps: dict[str, str], paths: Sequence[str]) -> Iterator[Patch]:
-    """For each commit in `steps`, its difference from the commit given, or from its parent if that is empty."""
-    left = dict(steps)
+def read_patches(git: Git, span: str, paths: Collection[str]) -> list[Patch]:
+    """What the commits of a range did to these files, the newest first. Merges are left out."""
+    commits = git.ask("rev-list", "--date-order", "--no-merges", span, "--", *_literal(paths))
     try:
-        for patch in _streamed(git, steps, paths):
-            del left[patch.commit]
-            yield patch
+        return _patches(git, commits, paths)
     except GitFailed:
-        changes = parse_raw(git.ask(*_DIFF, "--raw", "-z", "--format=%H", "--", *paths, data=_lines(left)))
-        missing = git.missing({blob for _, changed in changes for change in changed for blob in blobs_of(change)})
-        if not missing:
+        listed = parse_raw(git.ask(*DIFF, "--raw", "-z", "--format=%H", "--", *_literal(paths), data=commits))
+        if not (missing := git.missing({id for _, changes in listed for c in changes for id in blobs_of(c)})):
             raise
-        for commit, changed in changes:
-            if broken := {c[1]: blob for c in changed for blob in blobs_of(c) if blob in missing}:
-                step, lacking = {commit: left.pop(commit)}, sorted(broken.values())[:MOST_RECHECKED]
-                if len(broken) == len(changed) or len(broken) > _MOST_SKIPPED:
-                    yield Patch(commit, 0, [], lacking)
-                else:
-                    others = [*paths, *(f":(exclude,literal){path}" for path in broken)]
-                    yield from (patch._replace(lacking=lacking) for patch in _streamed(git, step, others))
-        yield from _streamed(git, left, paths)
+        intact = {commit: [c[1] for c in changes if missing.isdisjoint(blobs_of(c))] for commit, changes in listed}
+        return [patch for commit, held in intact.items() for patch in _patches(git, f"{commit}\n".encode(), held)]
 
 
-def _lines(steps: dict[str, str]) -> bytes:
-    return "".join(f"{commit} {base}".strip() + "\n" for commit, base in steps.items()).encode()
+def _literal(paths: Collection[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths]
 
 
-def _streamed(git: Git, steps: dict[str, str], paths: Sequence[str]) -> Iterator[Patch]:
-    """The last patch is held back until git has ended well, since it may be cut short."""
-    if not steps:
-        return
-    last = b""
-    with git.stream(*_DIFF, *_PATCH, "--", *paths, seconds=_SECONDS, data=_lines(steps)) as output:
-        for text in _commits(output):
-            if last:
-                yield _parsed(last)
-            last = text
-    if last:
-        yield _parsed(last)
-
-
-def _commits(output: IO[bytes]) -> Iterator[bytes]:
-    parts: list[bytes] = []
-    output.read(1)
-    while chunk := output.read(_CHUNK) + output.readline():
-        first, *rest = (b"\n" + chunk if chunk[:1] == b"\0" else chunk).split(b"\n\0")
-        parts.append(first)
-        for start in rest:
-            yield b"".join(parts)
-            parts = [start]
-    yield b"".join(parts)
+def _patches(git: Git, commits: bytes, paths: Collection[str]) -> list[Patch]:
+    if not commits or not paths:
+        return []
+    output = git.ask(*DIFF, *_PATCH, "--format=%x00%H %at", "--", *_literal(paths), data=commits)
+    return [_parsed(text) for text in output[1:].split(b"\n\0")]
 
 
 def _parsed(text: bytes) -> Patch:
     heading, *sections = text.split(b"\ndiff --git ")
-    commit, _, stamp = heading.decode().strip().partition(" ")
-    files = [
-        FilePatch(os.fsdecode(names[1]), os.fsdecode(names[2]), section[names.end() :])
-        for section in sections
-        if (names := _PATHS.search(section))
-    ]
-    return Patch(commit, int(stamp) if stamp.isdecimal() and len(stamp) < 12 else 0, files, [])
+    files = {os.fsdecode(names[1]): section[names.end() :] for section in sections if (names := _PATHS.search(section))}
+    return Patch(Commit(*commit_of(heading.decode())), files)

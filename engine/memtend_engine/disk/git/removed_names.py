@@ -1,157 +1,112 @@
-"""Which commit took a name's definition away.
-
-Reading every patch of a long history is slow. So the main line is cut into stretches, each read as one patch. Only a
-stretch that lost a wanted name is read commit by commit. A name that came and went within one stretch is not seen.
-"""
+"""Which commit took a name's definition away. Only a stretch that lost a wanted name is read commit by commit."""
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import pairwise
 from typing import Any, NamedTuple
 
-from memtend_engine.disk.git.log import Log
-from memtend_engine.disk.git.patches import FilePatch, read_patches
-from memtend_engine.disk.git.run import Git, GitFailed, Head
+from memtend_engine.disk.git.checkout import Checkout
+from memtend_engine.disk.git.patches import Patch, read_patches
+from memtend_engine.disk.git.run import GitFailed
+from memtend_engine.disk.git.stretches import Losses, read_losses
 from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.features.staleness.definitions import defined_in
-from memtend_engine.features.staleness.own_code import NOT_CODE, VENDORED, is_code, sets_defaults
+from memtend_engine.features.staleness.own_code import sets_defaults
+from memtend_engine.model.finding import digest
+from memtend_engine.model.repository import Commit
 
-_STRETCHES, _COMMITS, _FORMAT = "git-definitions", "git-removals", "4"
-_MOST_STRETCHES = 128
+_CACHE, _FORMAT = "git-removals", "5"
 _LEAST_LIKENESS = 0.6
-_OWN_CODE = (
-    *(f":(exclude)*.{extension}" for extension in (*NOT_CODE, "json")),
-    *(f":(exclude,glob)**/{folder}/**" for folder in VENDORED),
-)
-_REMOVED_LINE = re.compile(rb"\n-[^\n]{3,400}+(?![^\n])")
+_MOST_HEIRS = 5
 
-Stretch = tuple[str, str]
-"""Two commits of the main line, the older first."""
+Suspects = dict[str, list[str]]
+"""Names, each with the files that may have lost it."""
 
 
-class Removals(NamedTuple):
-    names: dict[str, Any]
-    """The last commit to take each name away: its id and time, the file, its likely successors, and how many
-    files lost a constant of that name in the commit."""
-    is_whole: bool
+class Removal(NamedTuple):
+    commit: Commit
+    path: str
+    added: str | list[str]
+    """The one name that certainly replaced it, or the names that might have."""
+    constants: int
+    """How many files lost a constant of this name in the commit."""
 
 
-def read_removals(git: Git, head: Head, log: Log, wanted: Collection[str], cache: str) -> Removals:
-    """Both caches are keyed by commit ids, so a new commit costs its own patch and a rewritten history is no danger."""
-    found: dict[str, Any] = {}
+def read_removals(checkout: Checkout, wanted: Collection[str]) -> tuple[dict[str, Removal], bool]:
+    """The last removal of each name, and whether all of the history could be read.
+
+    The caches are keyed by commit ids, so a rewritten history is no danger.
+    """
+    stored = load_cached(checkout.cache, _CACHE, _FORMAT) or {}
+    used: dict[str, Any] = {}
+    found: dict[str, Removal] = {}
     try:
-        losses, is_whole = _losses(git, _stretches(git, head), cache)
-        found = _pinned_down(git, _suspects(losses, log, wanted), cache)
+        losses, is_whole = read_losses(checkout)
+        for stretch, lost in _suspects(losses, set(wanted)):
+            # A name that was only moved in one stretch is looked for in the next.
+            if suspects := {name: _places(checkout, paths) for name, paths in lost.items() if name not in found}:
+                key = digest(repr((stretch, sorted(suspects.items()))))
+                used[key] = stored[key] if key in stored else _last_removals(checkout, stretch, suspects)
+                found |= {name: Removal(Commit(*commit), *rest) for name, (commit, *rest) in used[key].items()}
     except GitFailed:
-        is_whole = False
-    return Removals(found, is_whole)
+        found, is_whole = {}, False
+    if used.keys() - stored.keys():
+        save_cached(checkout.cache, _CACHE, _FORMAT, used)
+    return found, is_whole
 
 
-def _stretches(git: Git, head: Head) -> list[Stretch]:
-    """Counted from the first commit, so that they stay the same as history grows. The newest commits stand alone."""
-    line = git.ask("rev-list", "--first-parent", "--reverse", head.commit, "--").decode().split()
-    length = 1 << (len(line) // _MOST_STRETCHES).bit_length()
-    tail = (len(line) - 1) // length * length
-    return list(pairwise(line[:tail:length] + line[tail:]))
+def _suspects(losses: Losses, wanted: set[str]) -> list[tuple[str, Suspects]]:
+    """The stretches that lost a wanted name, the newest first. Losses from tests and examples come after all others."""
+    main: dict[str, Suspects] = {}
+    others: dict[str, Suspects] = {}
+    for stretch, files in reversed(losses.items()):
+        for path, names in files.items():
+            for name in wanted.intersection(names.split()):
+                (main if sets_defaults(path) else others).setdefault(stretch, {}).setdefault(name, []).append(path)
+    return [*main.items(), *others.items()]
 
 
-def _losses(git: Git, stretches: list[Stretch], cache: str) -> tuple[dict[Stretch, list[Any]], bool]:
-    """For each stretch, each file's old and new path and the names defined on the lines that it lost."""
-    stored = load_cached(cache, _STRETCHES, _FORMAT) or {}
-    known = {stretch: stored[key] for stretch in stretches if (key := " ".join(stretch)) in stored}
-    missing = git.missing({blob for _, lacking in known.values() for blob in lacking})
-    known = {stretch: entry for stretch, entry in known.items() if missing.issuperset(entry[1])}
-    if steps := {newer: older for older, newer in stretches if (older, newer) not in known}:
-        try:
-            for patch in read_patches(git, steps, _OWN_CODE):
-                files = [[f.path, f.new_path, names] for f in patch.files if (names := _defined_on_lost_lines(f))]
-                known[steps[patch.commit], patch.commit] = [files, patch.lacking]
-        finally:
-            save_cached(cache, _STRETCHES, _FORMAT, {" ".join(stretch): entry for stretch, entry in known.items()})
-    return {s: known[s][0] if s in known else [] for s in stretches}, not any(entry[1] for entry in known.values())
+def _places(checkout: Checkout, paths: list[str]) -> list[str]:
+    return sorted({place for path in paths for place in checkout.log.trail(path)})
 
 
-def _defined_on_lost_lines(file: FilePatch) -> str:
-    lines = b"".join(_REMOVED_LINE.findall(file.hunks)) if is_code(file.path) else b""
-    return " ".join(dict.fromkeys(defined_in(lines))) if lines else ""
-
-
-def _suspects(
-    losses: dict[Stretch, list[Any]], log: Log, wanted: Collection[str]
-) -> dict[Stretch, dict[str, list[str]]]:
-    """The last stretch to lose each name, and from which files. Tests and examples count only if no other had it."""
-    suspects: dict[Stretch, dict[str, list[str]]] = {}
-    left = set(wanted)
-    for is_main in (True, False):
-        for stretch, files in reversed(losses.items()):
-            for path, new_path, names in files:
-                if (lost := left.intersection(names.split())) and sets_defaults(path) == is_main:
-                    places = {*log.trail(path), *log.trail(new_path)} - {"/dev/null"}
-                    for name in lost:
-                        suspects.setdefault(stretch, {}).setdefault(name, []).extend(places)
-            left -= suspects.get(stretch, {}).keys()
-    return suspects
-
-
-def _pinned_down(git: Git, suspects: dict[Stretch, dict[str, list[str]]], cache: str) -> dict[str, Any]:
-    stored = load_cached(cache, _COMMITS, _FORMAT) or {}
-    kept: dict[str, Any] = {}
-    found: dict[str, Any] = {}
-    for stretch, lost in suspects.items():
-        by_paths: dict[tuple[str, ...], list[str]] = {}
-        for name, paths in lost.items():
-            by_paths.setdefault(tuple(sorted(set(paths))), []).append(name)
-        for places, names in by_paths.items():
-            keys = {name: " ".join((*stretch, name, *places)) for name in names}
-            if any(key not in stored for key in keys.values()):
-                removals = _last_removals(git, stretch, places, names)
-                stored |= {key: removals.get(name) for name, key in keys.items()}
-            kept |= {key: stored[key] for key in keys.values()}
-            found |= {name: stored[key] for name, key in keys.items() if stored[key]}
-    if suspects:
-        save_cached(cache, _COMMITS, _FORMAT, kept)
+def _last_removals(checkout: Checkout, stretch: str, suspects: Suspects) -> dict[str, Removal]:
+    found: dict[str, Removal] = {}
+    for patch in read_patches(checkout.git, stretch, sorted(set().union(*suspects.values()))):
+        for path, hunks in patch.files.items():
+            names = [name for name, places in suspects.items() if path in places and name not in found]
+            if any(name.lstrip("-").partition("-")[0].encode() in hunks for name in names):
+                for name, added in _taken_away(hunks):
+                    if name in names and name not in found:
+                        found[name] = Removal(patch.commit, path, added, _constants(patch, name, suspects[name]))
     return found
 
 
-def _last_removals(git: Git, stretch: Stretch, paths: tuple[str, ...], names: list[str]) -> dict[str, Any]:
-    literal = [f":(literal){path}" for path in paths]
-    listed = git.ask("rev-list", "--date-order", "--no-merges", "..".join(stretch), "--", *literal).decode().split()
-    found: dict[str, Any] = {}
-    patches = {patch.commit: patch for patch in read_patches(git, dict.fromkeys(listed, ""), literal)}
-    for patch in (patches[commit] for commit in listed if commit in patches):
-        words = [name.lstrip("-").partition("-")[0].encode() for name in names if name not in found]
-        for file in patch.files:
-            for name, added in _taken_away(_hunks(file)) if any(word in file.hunks for word in words) else ():
-                found.setdefault(name, [patch.commit[:12], patch.time, file.path, added, 0])
-        for name in (name for name in names if name in found and patch.commit.startswith(found[name][0])):
-            constant = rb"\n-(?:[a-z]+ )*%s = [\d\"']" % re.escape(name.encode())
-            found[name][-1] = sum(re.search(constant, file.hunks) is not None for file in patch.files)
-    return found
+def _constants(patch: Patch, name: str, paths: list[str]) -> int:
+    assigned = f"{name} = ".encode()
+    holding = (hunks for path in paths if assigned in (hunks := patch.files.get(path, b"")))
+    return sum(re.search(rb"\n-(?:[a-z]+ )*%s[\d\"']" % re.escape(assigned), hunks) is not None for hunks in holding)
 
 
-def _hunks(file: FilePatch) -> list[bytes]:
-    return [hunk.partition(b"\n")[2] for hunk in file.hunks.split(b"\n@@")]
-
-
-def _taken_away(hunks: list[bytes]) -> Iterator[tuple[str, str | list[str]]]:
+def _taken_away(hunks: bytes) -> Iterator[tuple[str, str | list[str]]]:
     """With no context, a hunk is its removed lines and then its added ones."""
-    halves = [hunk.partition(b"\n+") for hunk in hunks if hunk.startswith(b"-")]
-    old = [(defined_in(removed), removed, added) for removed, _, added in halves]
+    bodies = (hunk.partition(b"\n")[2] for hunk in hunks.split(b"\n@@"))
+    halves = [body.partition(b"\n+") for body in bodies if body.startswith(b"-")]
+    old = [(names, removed, added) for removed, _, added in halves if (names := defined_in(removed))]
     every_old = {name for names, _, _ in old for name in names}
     for names, removed, added in old:
-        if names:
-            new = defined_in(b"+" + added)
-            fresh = [name for name in new if name not in every_old][:5]
-            # One line, changed in nothing but its name, is a renaming however unlike the names are.
-            is_renaming = len(names) == len(fresh) == 1 and b"(" in removed and b"\n" not in removed
-            is_renaming = is_renaming and removed[1:].replace(names[0].encode(), fresh[0].encode()) == added.rstrip(
-                b"\n"
-            )
-            yield from ((name, fresh[0] if is_renaming else fresh) for name in names if name not in new)
+        new = defined_in(b"+" + added)
+        fresh = [name for name in new if name not in every_old][:_MOST_HEIRS]
+        is_renaming = len(names) == len(fresh) == 1 and _is_renaming(removed[1:], added, names[0], fresh[0])
+        yield from ((name, fresh[0] if is_renaming else fresh) for name in names if name not in new)
+
+
+def _is_renaming(removed: bytes, added: bytes, old: str, new: str) -> bool:
+    """One line, changed in nothing but its name, is a renaming however unlike the names are."""
+    is_signature = b"(" in removed and b"\n" not in removed
+    return is_signature and removed.replace(old.encode(), new.encode()) == added.rstrip(b"\n")
 
 
 def likely_successor(name: str, added: str | list[str]) -> str | None:
-    """`added` is the one name that certainly replaced it, or the names that might have."""
     if isinstance(added, str):
         return added
     from difflib import get_close_matches

@@ -4,15 +4,16 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 
+from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.declarations import Declarations
-from memtend_engine.disk.git.log import MOST_COMMITS, Log, read_log
+from memtend_engine.disk.git.history import MOST_COMMITS
+from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.path_fates import PathFates, walked
 from memtend_engine.disk.git.removed_names import likely_successor, read_removals
 from memtend_engine.disk.git.run import Git, GitFailed, Head
 from memtend_engine.disk.git.search import MOST_HOLDERS, holders, read_code
 from memtend_engine.disk.git.written import written_times
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.state.files import project_cache
 from memtend_engine.features.staleness.citations import about_project, citing, mentions
 from memtend_engine.features.staleness.commands import commands
 from memtend_engine.features.staleness.definitions import values_in
@@ -23,7 +24,7 @@ from memtend_engine.features.staleness.own_code import is_code, is_program, sets
 from memtend_engine.features.staleness.versions import versions
 from memtend_engine.memo import remembered
 from memtend_engine.model import Snapshot, is_within, joined, relative
-from memtend_engine.model.repository import Commit, Definition, LostSymbol, PathFact, Presence, Repository
+from memtend_engine.model.repository import Definition, LostSymbol, PathFact, Presence, Repository
 
 _WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
 
@@ -42,26 +43,24 @@ def gather_repository(snapshot: Snapshot, reader: DiskReader) -> Repository:
 
 
 def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
-    git, cache = Git(snapshot.project), project_cache(snapshot.project)
-    head = git.head()
+    checkout = checkout_of(snapshot)
     for name in ("HEAD", "logs/HEAD", "COMMIT_EDITMSG"):
-        reader.watch(f"{head.folder}/{name}")
-    log = read_log(git, head, cache)
+        reader.watch(f"{checkout.head.folder}/{name}")
+    git, log = checkout.git, checkout.log
     cites = _cited_paths(snapshot, reader)
     live = about_project(snapshot)
     tasks = {(command.family, command.mention.name) for d in live for command in commands(d)}
     pins = {(tool_name(mention.name), mention.value) for d in live for mention in versions(d)}
-    files = git.files() if cites or tasks or pins or citing(snapshot) else []
-    declarations = Declarations(git, log, files, cache)
-    paths = _path_facts(snapshot, cites, PathFates(git.root, files, log))
+    declarations = Declarations(checkout)
+    paths = _path_facts(snapshot, cites, PathFates(git.root, checkout.files, log)) if cites else {}
     repository = Repository(
-        limits=_limits(head, log),
+        limits=_limits(checkout.head, log),
         paths=_with_ignored(git, log, paths, {name for _, name in _artifacts(snapshot)}),
         tasks=declarations.lost_tasks(tasks),
         pins=declarations.moved_pins(pins),
-        written=written_times(git, log, snapshot.documents.values(), cache),
+        written=written_times(checkout, snapshot.documents.values()),
     )
-    return _with_code(repository, snapshot, git, head, log, list(filter(is_code, files)))
+    return _with_code(repository, snapshot, checkout)
 
 
 def _limits(head: Head, log: Log) -> tuple[str, ...]:
@@ -127,40 +126,35 @@ def _is_plain(root: str, path: str) -> bool:
     return not any(os.path.islink(folder) or os.path.exists(f"{folder}/.git") for folder in folders)
 
 
-def _with_code(
-    repository: Repository, snapshot: Snapshot, git: Git, head: Head, log: Log, files: list[str]
-) -> Repository:
+def _with_code(repository: Repository, snapshot: Snapshot, checkout: Checkout) -> Repository:
     named = {(m.kind, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is not MentionKind.PATH}
     outputs = {key: name for key, fact in repository.paths.items() if (name := _output_name(fact))}
     if not named and not outputs:
         return repository
-    cache = project_cache(snapshot.project)
+    root = checkout.root
     # Memories are no evidence for each other, whatever their file type.
-    code = [path for path in files if f"{git.root}/{path}" not in snapshot.documents]
-    held = holders(git.root, code, {*(name for _, name in named), *outputs.values()}, cache)
+    code = [path for path in checkout.files if is_code(path) and f"{root}/{path}" not in snapshot.documents]
+    held = holders(root, code, {*(name for _, name in named), *outputs.values()}, checkout.cache)
     paths = dict(repository.paths)
     for key, name in outputs.items():
         programs = (path for path in held[name] if is_program(path) and sets_defaults(path))
         paths[key] = paths[key]._replace(named_by=min(programs, default=""))
     held = {name: held[name] for _, name in named}
-    values = {
-        name: _definitions(git.root, name, held[name]) for kind, name in sorted(named) if kind is MentionKind.VALUE
-    }
+    values = {name: _definitions(root, name, held[name]) for kind, name in sorted(named) if kind is MentionKind.VALUE}
     repository = replace(repository, paths=paths, symbols=frozenset(name for name in held if held[name]), values=values)
     absent = sorted(name for name in held if not held[name])
-    if not absent or not head.commit:
-        return repository
-    removals = read_removals(git, head, log, absent, cache)
+    return _with_lost(repository, checkout, absent, set(code)) if absent and checkout.head.commit else repository
+
+
+def _with_lost(repository: Repository, checkout: Checkout, absent: list[str], code: set[str]) -> Repository:
+    removals, is_whole = read_removals(checkout, absent)
     lost = {}
-    for name in filter(removals.names.__contains__, absent):
-        id, time, path, added, constants = removals.names[name]
+    for name, (commit, path, added, constants) in sorted(removals.items()):
         successor = likely_successor(name, added)
-        if successor and (path not in code or successor.encode() not in read_code(git.root, path)):
+        if successor and (path not in code or successor.encode() not in read_code(checkout.root, path)):
             successor = None
-        lost[name] = LostSymbol(Commit(id, time), path, successor, constants > 1, log.trail(path)[-1] not in code)
-    partly = (
-        () if removals.is_whole else ("Part of the history could not be read, so a removed name may go unnoticed.",)
-    )
+        lost[name] = LostSymbol(commit, path, successor, constants > 1, checkout.log.trail(path)[-1] not in code)
+    partly = () if is_whole else ("Part of the history could not be read, so a removed name may go unnoticed.",)
     return replace(repository, lost=lost, limits=repository.limits + partly)
 
 

@@ -1,20 +1,24 @@
 """The one place that starts git. Nothing that a repository configures is executed, and nothing is fetched."""
 
+import fcntl
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from typing import IO, NamedTuple
 
 from memtend_engine.model import Project
 
+LARGEST_DIFFED = 1_536_000  # bytes; larger files are generated, and not worth a diff
 _SECONDS = 120
+_PIPE_BYTES = 1 << 20
 _OVERRIDES = (
     "core.fsmonitor=false",
     f"core.hooksPath={os.devnull}",
     "core.quotePath=false",
-    "core.bigFileThreshold=1500k",  # larger files are generated, and not worth a diff
+    f"core.bigFileThreshold={LARGEST_DIFFED}",
     "log.showSignature=false",
     "log.showRoot=true",
     "log.follow=false",
@@ -31,6 +35,7 @@ _ENVIRONMENT = {
 }
 _KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
 LOG = ("log", "--date-order", "--no-ext-diff", "--no-textconv", "--no-color", "--no-notes", "--encoding=UTF-8")
+DIFF = ("diff-tree", "--stdin", "--always", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--no-abbrev")
 
 
 class GitFailed(Exception):
@@ -55,7 +60,7 @@ def history_within(seconds: float) -> Iterator[None]:
 
 
 @contextmanager
-def _searching(usual_seconds: float) -> Iterator[float]:
+def searching(usual_seconds: float) -> Iterator[float]:
     """Gives the time that one search may take."""
     if (left := _patience.get()) is None:
         yield usual_seconds
@@ -106,7 +111,7 @@ class Git:
 
     def ask(self, *arguments: str, data: bytes = b"", allow: int = 0) -> bytes:
         """Text from a document may go in `data`, never in `arguments`."""
-        with _searching(_SECONDS) if arguments[0] == LOG[0] else nullcontext(_SECONDS) as seconds:
+        with searching(_SECONDS) if arguments[0] in (LOG[0], DIFF[0]) else nullcontext(_SECONDS) as seconds:
             return self._ask(arguments, data, allow, seconds)
 
     def _ask(self, arguments: tuple[str, ...], data: bytes, allow: int, seconds: float) -> bytes:
@@ -126,13 +131,8 @@ class Git:
         return done.stdout
 
     @contextmanager
-    def stream(self, *arguments: str, seconds: float, data: bytes = b"") -> Iterator[IO[bytes]]:
-        """For output too long to hold. Raises on leaving if git failed, ran out of time or was not read to the end."""
-        with _searching(seconds) as allowed, self._stream(arguments, allowed, data) as output:
-            yield output
-
-    @contextmanager
     def _stream(self, arguments: tuple[str, ...], seconds: float, data: bytes) -> Iterator[IO[bytes]]:
+        """For output too long to hold. Raises on leaving if git failed or ran out of time."""
         import subprocess
         import tempfile
         import threading
@@ -152,6 +152,8 @@ class Git:
         timer.start()
         with process:
             assert process.stdout
+            with suppress(AttributeError, OSError):  # a wide pipe saves a switch of process for every 64 KB
+                fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
             try:
                 yield process.stdout
                 process.stdout.close()
@@ -170,12 +172,6 @@ class Git:
             depth = str(os.stat(os.path.join(self.root, shallow)).st_mtime_ns)
         return Head(commit, folder, bool(depth), depth)
 
-    def is_ancestor(self, older: str, newer: str) -> bool:
-        try:
-            return older.isalnum() and not self.ask("rev-list", "-1", f"{newer}..{older}", "--")
-        except GitFailed:
-            return False
-
     def files(self) -> list[str]:
         """Tracked files, and untracked ones that are not ignored."""
         return names(self.ask("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
@@ -185,27 +181,48 @@ class Git:
         found = self.ask("check-ignore", "--no-index", "-z", "--stdin", data=data, allow=1) if paths else b""
         return {name.removeprefix("./") for name in names(found)}
 
-    def missing(self, ids: Iterable[str]) -> set[str]:
-        """Those of `ids` that this clone does not hold."""
-        data = "".join(f"{id}\n" for id in ids if id.strip("0")).encode()
-        if not data:
-            return set()
+    def sizes(self, ids: Iterable[str]) -> dict[str, int]:
+        """The size of each of `ids` that this clone holds."""
+        if not (wanted := {id for id in ids if id.strip("0")}):
+            return {}
+        asked = ("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer")
         try:
-            lines = self.ask("cat-file", "--batch-check", "--buffer", data=data).decode().splitlines()
+            output = self.ask(*asked, data=_lines(wanted))
         except GitFailed:  # a partial clone tries to fetch, and is refused
             held = self.ask("cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
-            return set(data.decode().split()).difference(held.decode().split())
-        return {line.split()[0] for line in lines if line.endswith(" missing")}
+            output = self.ask(*asked, data=_lines(wanted.intersection(held.decode().split())))
+        return {id: int(size) for id, size in map(str.split, output.decode().splitlines()) if size.isdecimal()}
 
-    def blobs(self, ids: list[str]) -> Iterator[tuple[str, bytes]]:
-        output = self.ask("cat-file", "--batch", data="".join(f"{id}\n" for id in ids).encode()) if ids else b""
-        at = 0
-        while (end := output.find(b"\n", at)) >= 0:
-            id, *rest = output[at:end].decode().split()
-            at = end + 1
-            if len(rest) == 2:
-                yield id, output[at : at + int(rest[1])]
-                at += int(rest[1]) + 1
+    def missing(self, ids: Collection[str]) -> set[str]:
+        """Those of `ids` that this clone does not hold."""
+        return set(ids).difference(self.sizes(ids))
+
+    def blobs(self, ids: Collection[str], seconds: float = _SECONDS) -> Iterator[tuple[str, bytes]]:
+        """Those of `ids` that this clone holds, in the order given."""
+        left = deque(ids)
+        try:
+            yield from self._contents(left, seconds)
+        except GitFailed:
+            if not (missing := self.missing(left)):
+                raise
+            yield from self._contents(deque(id for id in left if id not in missing), seconds)
+
+    def _contents(self, left: deque[str], seconds: float) -> Iterator[tuple[str, bytes]]:
+        """Takes each id off `left` once git has answered for it."""
+        if not left:
+            return
+        with self._stream(("cat-file", "--batch=%(objectsize)", "--buffer"), seconds, _lines(left)) as output:
+            for size in map(bytes.strip, output):
+                if not size.isdigit():
+                    left.popleft()
+                    continue
+                raw = output.read(int(size))
+                if output.read(1):  # else git was cut short
+                    yield left.popleft(), raw
+
+
+def _lines(ids: Iterable[str]) -> bytes:
+    return "".join(f"{id}\n" for id in ids).encode()
 
 
 def names(output: bytes) -> list[str]:

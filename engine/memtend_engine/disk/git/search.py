@@ -41,7 +41,7 @@ def holders(root: str, files: Iterable[str], names: Collection[str], cache: str)
         # A file written just now may change again within the same tick of the clock.
         trusted = {path: stamp for path, stamp in stamps.items() if stamp < settled}
         save_cached(cache, _CACHE, _FORMAT, [trusted, found, cut_short])
-    return {name: held[:MOST_HOLDERS] for name, held in found.items()}
+    return {name: sorted(held)[:MOST_HOLDERS] for name, held in found.items()}
 
 
 def _changed_at(root: str, path: str) -> int:

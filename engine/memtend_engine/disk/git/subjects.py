@@ -1,15 +1,12 @@
-"""What commit messages say was merged and closed. New commits extend the cache."""
+"""What commit messages say was merged and closed."""
 
 import re
-from typing import Any
 
-from memtend_engine.disk.git.log import MOST_COMMITS
-from memtend_engine.disk.git.run import LOG, Git, Head
-from memtend_engine.disk.state.files import load_cached, save_cached
+from memtend_engine.disk.git.history import History, Learnt, Span, commit_of
 from memtend_engine.text.progress import TICKET, ticket_name, tickets_in
 from memtend_engine.text.words import shorten
 
-_CACHE, _FORMAT = "git-subjects", 1
+_CACHE, _FORMAT = "git-subjects", 2
 _LONGEST_SUBJECT = 100
 _PULL_REQUEST = re.compile(r"^Merged? (?:pull request|PR) #?(\d+)|\(#(\d+)\)$")
 _MERGE_REQUEST = re.compile(r"(?m)^See merge request \S*!(\d+)")
@@ -18,30 +15,24 @@ _BRANCH = re.compile(
 )
 _TRUNKS = ("main", "master", "develop", "trunk")
 _CLOSES = re.compile(r"(?im)(?:^|[.,;(] ?)(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? (#\d+|[A-Z]+-\d+)(?=[.,;)]|$)")
+_ENDS_IN_NUMBER = re.compile(r"[#-]\d+(?=[.,;)\n]|$)")  # a quick test for the lines that _CLOSES may match
 _SPRINT = re.compile(r"(?i)\b(sprint|iteration)[ /_-]?(\d{1,3})\b(?!-\d)")
 
-Subjects = dict[str, Any]
+Subjects = Learnt
 """`commits` lists the id, time and subject of each, oldest first. `merged`, `closed` and `named` point into it."""
 
 
-def read_subjects(git: Git, head: Head, cache: str) -> Subjects:
-    key = f"{_FORMAT} {head.depth}"
-    known: Subjects = load_cached(cache, _CACHE, key) or {"head": ""}
-    if known["head"] == head.commit:
+def read_subjects(history: History) -> Subjects:
+    def extend(learnt: Learnt, span: Span) -> Learnt:
+        known = learnt or {"commits": [], "merged": {}, "closed": {}, "named": {}}
+        output = span.log(history.git, "-z", "--format=%H %at%n%s%n%b").decode(errors="replace")
+        for message in reversed(output.split("\0")[:-1]):
+            heading, subject, body = [*message.split("\n", 2), "", ""][:3]
+            known["commits"].append([*commit_of(heading), shorten(subject, _LONGEST_SUBJECT)])
+            _record(known, subject, body)
         return known
-    if not git.is_ancestor(known["head"], head.commit):
-        known = {"head": "", "commits": [], "merged": {}, "closed": {}, "named": {}}
-    span = f"{known['head']}..{head.commit}" if known["head"] else head.commit
-    output = git.ask(*LOG, "-z", "--format=%H %at%n%s%n%b", f"-{MOST_COMMITS}", span, "--").decode(errors="replace")
-    for message in reversed(output.split("\0")[:-1]):
-        heading, subject, body = [*message.split("\n", 2), "", ""][:3]
-        id, _, time = heading.partition(" ")
-        when = int(time) if time.isdecimal() and len(time) < 12 else 0
-        known["commits"].append([id[:12], when, shorten(subject, _LONGEST_SUBJECT)])
-        _record(known, subject, body)
-    known["head"] = head.commit
-    save_cached(cache, _CACHE, key, known)
-    return known
+
+    return history.learn(_CACHE, _FORMAT, extend)
 
 
 def _record(known: Subjects, subject: str, body: str) -> None:
@@ -55,6 +46,11 @@ def _record(known: Subjects, subject: str, body: str) -> None:
         known["merged"][f"#{int(pull[pull.lastindex or 0])}"] = number
     if (branch := _BRANCH.match(subject)) and (name := branch[1] or branch[2]) not in _TRUNKS:
         known["merged"][name] = number
-    known["closed"].update(dict.fromkeys(_CLOSES.findall(f"{subject}\n{body}"), number))
+    known["closed"].update(dict.fromkeys(_closed(f"{subject}\n{body}"), number))
     known["named"].update(dict.fromkeys(map(ticket_name, TICKET.finditer(subject)), number))
     known["named"].update({f"{word.lower()} {int(n)}": number for word, n in _SPRINT.findall(subject)})
+
+
+def _closed(message: str) -> list[str]:
+    starts = dict.fromkeys(message.rfind("\n", 0, found.start()) + 1 for found in _ENDS_IN_NUMBER.finditer(message))
+    return [name for start in starts for name in _CLOSES.findall(message[start:].partition("\n")[0])]

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
 
-from memtend_engine.disk.git.log import Log
+from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.model import Document, relative
@@ -13,28 +13,49 @@ from memtend_engine.store.age import essence
 from memtend_engine.text.encoding import NotText, decode
 
 _CACHE, _FORMAT = "git-essences", "1"
-_BATCH = 2_000
+_LOOKS = (2, 6, 1_000)  # how many versions back; nearly always the last edit said something new
 
 
-def written_times(git: Git, log: Log, documents: Iterable[Document], cache: str) -> dict[str, Written]:
+def written_times(checkout: Checkout, documents: Iterable[Document]) -> dict[str, Written]:
     """A document that says something uncommitted is left out: its file's time is the better guide."""
-    tracked = [(d, versions) for d in documents if (versions := log.versions.get(relative(d.real, git.root)))]
-    changed = {d for d, versions in tracked if len(versions) > 1 or not _is_blob(d.raw, versions[0][1])}
-    essences = _essences(git, {blob for d, versions in tracked if d in changed for _, blob in versions}, cache)
-    found = {}
-    for document, versions in tracked:
-        n = len(versions) - 1
-        if document in changed:
-            newest = versions[n][1]
-            now = essences.get(newest) if _is_blob(document.raw, newest) else essence(document.text)
-            # After a merge, the version in hand need not be the last one logged.
-            while n >= 0 and essences.get(versions[n][1]) != now:
-                n -= 1
-            while n > 0 and now is not None and essences.get(versions[n - 1][1]) == now:
-                n -= 1
-        if n >= 0:
-            found[document.path] = Written(log.commits[versions[n][0]][1], n > 0, document.raw)
+    log = checkout.log
+    tracked = {d: versions for d in documents if (versions := log.versions.get(relative(d.real, checkout.root)))}
+    firsts = _first_versions(checkout, {d: [blob for _, blob in versions] for d, versions in tracked.items()})
+    return {
+        document.path: Written(log.commit(versions[n][0]).time, n > 0, document.raw)
+        for document, versions in tracked.items()
+        if (n := firsts[document]) >= 0
+    }
+
+
+def _first_versions(checkout: Checkout, versions: dict[Document, list[str]]) -> dict[Document, int]:
+    """The version since which each document has said what it says now, or -1."""
+    found = {d: 0 for d, blobs in versions.items() if len(blobs) == 1 and _is_blob(d.raw, blobs[0])}
+    stored = load_cached(checkout.cache, _CACHE, _FORMAT) or {}
+    essences: dict[str, int] = {}
+    for back in _LOOKS:
+        unsettled = {document: blobs[-back:] for document, blobs in versions.items() if document not in found}
+        wanted = dict.fromkeys(blob for blobs in unsettled.values() for blob in blobs if blob not in essences)
+        essences |= {blob: stored[blob] for blob in wanted if blob in stored}
+        essences |= _essences(checkout.git, [blob for blob in wanted if blob not in stored])
+        for document, blobs in unsettled.items():
+            n, unseen = _first_alike(document, blobs, essences), len(versions[document]) - len(blobs)
+            if n > 0 or not unseen:
+                found[document] = n + unseen
+    if essences.keys() - stored.keys():
+        save_cached(checkout.cache, _CACHE, _FORMAT, essences)
     return found
+
+
+def _first_alike(document: Document, blobs: list[str], essences: dict[str, int]) -> int:
+    n = len(blobs) - 1
+    now = essences.get(blobs[n]) if _is_blob(document.raw, blobs[n]) else essence(document.text)
+    # After a merge, the version in hand need not be the last one logged.
+    while n >= 0 and essences.get(blobs[n]) != now:
+        n -= 1
+    while n > 0 and now is not None and essences.get(blobs[n - 1]) == now:
+        n -= 1
+    return n
 
 
 def _is_blob(raw: bytes, id: str) -> bool:
@@ -42,15 +63,12 @@ def _is_blob(raw: bytes, id: str) -> bool:
     return digest(b"blob %d\0%s" % (len(raw), raw), usedforsecurity=False).hexdigest() == id
 
 
-def _essences(git: Git, blobs: set[str], cache: str) -> dict[str, int]:
-    known: dict[str, int] = (blobs and load_cached(cache, _CACHE, _FORMAT)) or {}
-    if wanted := sorted(blobs - known.keys()):
-        with suppress(GitFailed):
-            for start in range(0, len(wanted), _BATCH):
-                for id, raw in git.blobs(wanted[start : start + _BATCH]):
-                    try:
-                        known[id] = essence(decode(raw))
-                    except NotText:
-                        known[id] = -1
-        save_cached(cache, _CACHE, _FORMAT, {id: known[id] for id in blobs if id in known})
-    return known
+def _essences(git: Git, blobs: list[str]) -> dict[str, int]:
+    found = {}
+    with suppress(GitFailed):
+        for id, raw in git.blobs(blobs):
+            try:
+                found[id] = essence(decode(raw))
+            except NotText:
+                found[id] = -1
+    return found

@@ -2,11 +2,10 @@
 
 from contextlib import suppress
 
-from memtend_engine.disk.git.log import read_log
+from memtend_engine.disk.git.checkout import checkout_of
 from memtend_engine.disk.git.path_fates import PathFates
-from memtend_engine.disk.git.run import Git, GitFailed
+from memtend_engine.disk.git.run import GitFailed
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.state.files import project_cache
 from memtend_engine.features.loading.dead_globs import DeadGlobs, GlobFate, from_root, scoped_rules
 from memtend_engine.harnesses.globs import fixed_part, matches
 from memtend_engine.model import Snapshot
@@ -20,13 +19,13 @@ def gather_dead_globs(snapshot: Snapshot, _: DiskReader) -> DeadGlobs | None:
     globs = set(filter(fixed_part, globs))
     if globs and project.in_git:
         with suppress(GitFailed):
-            git = Git(project)
-            files = git.files()
+            checkout = checkout_of(snapshot)
+            files = checkout.files
             gone = {part for part in map(fixed_part, globs) if not any(path.startswith(part) for path in files)}
             if not gone:
                 return None
-            fates = PathFates(git.root, files, read_log(git, git.head(), project_cache(project)))
-            gone -= git.ignored(sorted(gone))
+            fates = PathFates(checkout.root, files, checkout.log)
+            gone -= checkout.git.ignored(sorted(gone))
             return DeadGlobs({glob: _fate(glob, fates, files) for glob in globs if fixed_part(glob) in gone})
     return None
 

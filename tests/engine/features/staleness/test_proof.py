@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from memtend_engine.disk.git import removed_names
+from memtend_engine.disk.git import stretches
 from memtend_engine.disk.git.run import Git
 from memtend_engine.model.repository import Repository
 from memtend_engine.text.language import is_foreign
@@ -152,7 +152,7 @@ def test_a_value_is_rewritten_only_where_the_code_settles_it(store, file, code, 
 
 
 def test_a_long_history_names_the_very_commit_through_a_move(store, monkeypatch):
-    monkeypatch.setattr(removed_names, "_MOST_STRETCHES", 2)
+    monkeypatch.setattr(stretches, "_MOST_STRETCHES", 2)
     code = "".join(f"def step_{n}():\n    pass\n" for n in range(9))
     history(store, {"a.py": f"{code}def wash_bin():\n"}, {"a.py": None, "b.py": f"{code}def wash_bin():\n"})
     history(store, {"b.py": code})
@@ -160,6 +160,30 @@ def test_a_long_history_names_the_very_commit_through_a_move(store, monkeypatch)
     history(store, *({"c.py": f"n = {n}\n"} for n in range(8)))
     [finding] = found(store, "stale-symbol", "Call `wash_bin()`.")
     assert f"from b.py in {removal}" in finding.message
+
+
+def test_a_move_into_the_tests_is_not_the_removal(store):
+    code = "".join(f"def step_{n}():\n    pass\n" for n in range(9))
+    moved = {"a.py": None, "tests/a.py": f"{code}def wash_bin():\n    pass\n"}
+    history(store, {"a.py": f"{code}def wash_bin():\n"}, moved, {"tests/a.py": code})
+    [finding] = found(store, "stale-symbol", "Call `wash_bin()`.")
+    assert f"from tests/a.py in {store.git('rev-parse', 'HEAD')[:7]}" in finding.message
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_flag_is_lost_although_its_neighbour_has_the_same_attribute(store, ending):
+    tare, wash = (f"  #[arg(long)]{ending}  {name}: bool,{ending}" for name in ("no_tare", "no_wash"))
+    history(store, {"a.rs": wash + tare}, {"a.rs": wash})
+    assert [f.subject for f in found(store, "stale-symbol", "Pass `--no-tare` or `--no-wash`.")] == ["--no-tare"]
+
+
+def test_a_missing_object_within_a_stretch_hides_no_other_commit(store, monkeypatch):
+    monkeypatch.setattr(stretches, "_MOST_STRETCHES", 2)
+    history(store, *({"a.py": f"def wash_bin():\n    return {n}\n"} for n in range(3)), {"a.py": "n = 1\n"})
+    blob = store.git("rev-parse", "HEAD~2:a.py").strip()
+    history(store, *({"c.py": f"n = {n}\n"} for n in range(3)))
+    (store.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert [f.subject for f in found(store, "stale-symbol", "Call `wash_bin()`.")] == ["wash_bin"]
 
 
 def test_a_missing_object_costs_only_its_own_file_until_it_is_back(store):

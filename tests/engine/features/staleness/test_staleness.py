@@ -281,10 +281,10 @@ def test_git_is_asked_in_batches_and_never_with_a_memorys_words(repo, monkeypatc
     monkeypatch.setattr(Git, "_command", lambda git, arguments: asked.append(arguments) or command(git, arguments))
     repo.memory("note", "A note", " ".join(f"`src/zebra{n}.py` `zebra_{n}()` `--zebra{n}`" for n in range(50)))
     repo.snapshot()
-    assert len(asked) < 10 and "zebra" not in str(asked)
+    assert len(asked) <= 10 and "zebra" not in str(asked)
     asked.clear()
     repo.snapshot()
-    assert "log" not in [arguments[0] for arguments in asked]
+    assert [arguments[0] for arguments in asked] == ["rev-parse", "ls-files", "check-ignore"]
 
 
 def test_repairs_and_moves_do_not_make_a_memory_young(store):
@@ -300,6 +300,13 @@ def test_repairs_and_moves_do_not_make_a_memory_young(store):
     assert age(store) == 0
     store.commit(days_ago=3)
     assert age(store) == 3
+
+
+def test_a_long_run_of_repairs_does_not_make_a_memory_young(store):
+    for n in range(9):
+        store.memory("note", f"Wording {n}", "Prune in winter." if n else "Prune.", indexed=not n)
+        store.commit(days_ago=50 - n)
+    assert age(store) == 49
 
 
 @pytest.mark.parametrize(("days_ago", "expected"), [(40, 40), (-400, 7)])

@@ -1,0 +1,84 @@
+"""Keeping what was learnt from a walk through the commits, so that new commits only extend it.
+
+A merge puts its branch's commits among the old ones, by date, and an amend takes the last one away. So what is kept
+is used only if its commits are exactly the start of today's walk. A second copy stays some way behind for those cases.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from memtend_engine.disk.git.run import LOG, Git, Head
+from memtend_engine.disk.state.files import load_cached, save_cached
+from memtend_engine.memo import lazy
+
+MOST_COMMITS = 100_000
+ID_LENGTH = 12
+_BEHIND = 200
+
+Learnt = dict[str, Any]
+"""Plain data. Under "commits" is a list for each commit, oldest first, that starts with its id. Empty at first."""
+
+
+class Span(NamedTuple):
+    """Some commits, as git's log is told of them."""
+
+    arguments: tuple[str, ...]
+    data: bytes = b""
+
+    @classmethod
+    def of(cls, ids: list[str]) -> "Span":
+        return cls(("--no-walk=unsorted", "--stdin"), "".join(f"{id}\n" for id in reversed(ids)).encode())
+
+    def log(self, git: Git, *options: str) -> bytes:
+        """The newest first."""
+        return git.ask(*LOG, *options, *self.arguments, "--", data=self.data)
+
+
+class History:
+    def __init__(self, git: Git, head: Head, cache: str) -> None:
+        self.git, self._head, self._cache = git, head, cache
+        self._whole = Span((f"-{MOST_COMMITS}", head.commit))
+
+    @lazy
+    def _ids(self) -> list[str]:
+        return self.git.ask("rev-list", "--date-order", "--reverse", *self._whole.arguments, "--").decode().split()
+
+    def learn(
+        self,
+        name: str,
+        version: int,
+        extend: Callable[[Learnt, Span], Learnt],
+        is_valid: Callable[[Learnt], bool] = bool,
+    ) -> Learnt:
+        """What `extend` makes of all commits. It is given only those that the cache called `name` has not seen."""
+        key = f"{version} {self._head.depth}"
+        learnt: Learnt = load_cached(self._cache, name, key) or {}
+        if not learnt or not is_valid(learnt):
+            learnt = extend({}, self._whole)
+        elif self._head.commit.startswith(learnt["commits"][-1][0]):
+            return learnt
+        elif unseen := self._after(learnt):
+            learnt = extend(learnt, Span.of(unseen))
+        else:
+            learnt = load_cached(self._cache, f"{name}-behind", key) or {}
+            if not (unseen := self._after(learnt) if learnt and is_valid(learnt) else []):
+                learnt, unseen = {}, self._ids
+            if older := unseen[:-_BEHIND]:
+                learnt = extend(learnt, Span.of(older))
+                save_cached(self._cache, f"{name}-behind", key, learnt)
+            learnt = extend(learnt, Span.of(unseen[-_BEHIND:]))
+        save_cached(self._cache, name, key, learnt)
+        return learnt
+
+    def _after(self, learnt: Learnt) -> list[str]:
+        """The commits that follow those of `learnt`; none if today's walk does not start with those."""
+        seen, today = [commit[0] for commit in learnt["commits"]], [id[:ID_LENGTH] for id in self._ids]
+        if len(today) == MOST_COMMITS and today[0] in seen:  # the oldest have dropped out of the walk
+            seen = seen[seen.index(today[0]) :]
+        return self._ids[len(seen) :] if today[: len(seen)] == seen else []
+
+
+def commit_of(heading: str) -> list[Any]:
+    """The id and time from `%H %at`. A commit may hold anything for a time."""
+    id, _, time = heading.strip().partition(" ")
+    return [id[:ID_LENGTH], int(time) if time.isdecimal() and len(time) < 12 else 0]
