@@ -1,18 +1,18 @@
 """Which definitions each file lost, in each stretch of the main line.
 
 Reading every patch of a long history is slow. So the main line is cut into stretches, and only the files at their ends
-are compared. Only the lost lines matter, not their order, and sets find those in a fraction of the time of git's diff.
+are compared. A name that came and went within one stretch is not seen.
 """
 
-import re
 import time
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.git.log import MOST_RECHECKED, LoggedChange, blobs_of, parse_raw
+from memtend_engine.disk.git.lost_lines import lost_lines
 from memtend_engine.disk.git.run import DIFF, LARGEST_DIFFED, Git, GitFailed, searching
 from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.features.staleness.definitions import defined_in
@@ -22,8 +22,6 @@ _CACHE, _FORMAT = "git-definitions", "5"
 _MOST_STRETCHES = 128
 _SECONDS = 60
 _BATCH = 10_000  # edits; what was read before time ran out is kept for the next run
-_LONGEST_LINE = 400
-_PARAGRAPH_BREAK = re.compile(rb"\n\r?\n")
 
 Losses = dict[str, dict[str, str]]
 """By stretch, as `older..newer` and oldest first, and by file: the names defined on the lines that it lost, spaced."""
@@ -111,32 +109,20 @@ def _read(git: Git, batch: dict[str, list[_Edit]], seconds: float) -> tuple[Loss
             lacking[edit.stretch] = [*lacking.get(edit.stretch, ()), *missing][:MOST_RECHECKED]
         elif max(sizes[edit.old], sizes[edit.new]) <= LARGEST_DIFFED:
             readable.append(edit)
-    versions = _paragraphs(git, [blob for edit in readable for blob in (edit.new, edit.old)], seconds)
+    versions = _versions(git, [blob for edit in readable for blob in (edit.new, edit.old)], seconds)
     for edit, new, old in zip(readable, versions, versions, strict=True):
-        if (lines := _lost_lines(old, new)) and (names := defined_in(lines)):
+        if names := defined_in(lost_lines(old, new)):
             losses[edit.stretch][edit.path] = " ".join(sorted(set(names)))
     return losses, lacking
 
 
-def _paragraphs(git: Git, blobs: list[str], seconds: float) -> Iterator[set[bytes]]:
-    """Those of each blob in turn; none for a binary file or an empty id. An id that repeats at once is read once."""
-    contents = git.blobs([blob for before, blob in pairwise(["", *blobs]) if blob and blob != before], seconds)
-    paragraphs: set[bytes] = set()
-    for before, blob in pairwise(["", *blobs]):
-        if blob != before:
-            id, raw = next(contents, ("", b"")) if blob else ("", b"")
-            if id != blob:
-                raise GitFailed("its objects changed while they were read")
-            paragraphs = set() if b"\0" in raw[:8000] else set(_PARAGRAPH_BREAK.split(raw))
-        yield paragraphs
-    next(contents, None)
-
-
-def _lost_lines(old: set[bytes], new: set[bytes]) -> bytes:
-    """As a diff would show them. Most paragraphs are untouched, so only the others are cut into lines."""
-    if not (gone := old - new):
-        return b""
-    # A Rust attribute such as `#[arg(long)]` makes the next line a definition, so it never counts as kept.
-    kept = set(b"\n".join(new - old).replace(b"#[", b"").split(b"\n"))
-    lines = b"\n".join(sorted(gone)).split(b"\n")
-    return b"\n-".join([b"", *[line for line in lines if line not in kept and 3 <= len(line) <= _LONGEST_LINE]])
+def _versions(git: Git, blobs: list[str], seconds: float) -> Iterator[bytes]:
+    """The text of each blob in turn; none for a binary file or an empty id. An id that repeats at once is read once."""
+    runs = [(blob, len(list(repeats))) for blob, repeats in groupby(blobs)]
+    contents = git.blobs([blob for blob, _ in runs if blob], seconds)
+    for blob, count in runs:
+        id, raw = next(contents, ("", b"")) if blob else ("", b"")
+        if id != blob:
+            raise GitFailed("its objects changed while they were read")
+        yield from [b"" if b"\0" in raw[:8000] else raw] * count
+    next(contents, None)  # lets git end
