@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from memtend_engine.agents.remarks import Remark
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.instructions.index_load import index_load, is_limited
+from memtend_engine.instructions.index_load import index_load
 from memtend_engine.instructions.load import is_ours, loads
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.model.finding import digest
 from memtend_engine.store.entries import entries, pointers_in, priority_of
+from memtend_engine.store.index_limits import is_limited
 from memtend_engine.store.status import is_retired
 from memtend_engine.text.index import Priority
 from memtend_engine.text.words import counted, listed

@@ -1,17 +1,21 @@
 """One harness to a file. Each defines `HARNESS`."""
 
 from functools import cache
+from importlib import import_module
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model.harness import Harness
-from memtend_engine.plugins import modules
+from memtend_engine.plugins import module_names
 
 DEFAULT_HARNESS = "claude-code"
+# These define no harness, and an audit starts sooner without them.
+_NOT_FOR_LOADING = ("headless", "hook_events", "hook_settings")
 
 
 @cache
 def all_harnesses() -> tuple[Harness, ...]:
-    return tuple(module.HARNESS for module in modules(__name__) if hasattr(module, "HARNESS"))
+    modules = (import_module(f"{__name__}.{name}") for name in module_names(__name__) if name not in _NOT_FOR_LOADING)
+    return tuple(module.HARNESS for module in modules if hasattr(module, "HARNESS"))
 
 
 def harness_named(name: str) -> Harness:

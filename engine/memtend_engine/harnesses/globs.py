@@ -4,8 +4,10 @@ import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-_INNERMOST_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_ONE_OF_A_LIST = re.compile(r"(?:[^,{]|\{[^}]*+\}?)++")
+from memtend_engine.memo import lazy_pattern
+
+_INNERMOST_BRACES = lazy_pattern(r"\{([^{}]*,[^{}]*)\}")
+_ONE_OF_A_LIST = lazy_pattern(r"(?:[^,{]|\{[^}]*+\}?)++")
 _MOST_EXPANSIONS = 200
 
 

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Project, joined
 from memtend_engine.model.harness import Start
 from memtend_engine.model.load import Import, Skip
 from memtend_engine.text.code import blank_out
 from memtend_engine.text.lines import line_at
 
-_IMPORT = re.compile(r"@(?<!\S@)((?:\\ |[\w./~+-]){1,500})")
-_WORD = re.compile(r"@(?<!\S@)(\S{1,500})")
-_BACKTICKED = re.compile(r"(`{1,20})(?s:.*?)\1")
-_REST_OF_NAME = re.compile(r"(?: [\w./+-]{1,80}?){1,5}?\.(?:md|mdc|txt)\b")
+_IMPORT = lazy_pattern(r"@(?<!\S@)((?:\\ |[\w./~+-]){1,500})")
+_WORD = lazy_pattern(r"@(?<!\S@)(\S{1,500})")
+_BACKTICKED = lazy_pattern(r"(`{1,20})(?s:.*?)\1")
+_REST_OF_NAME = lazy_pattern(r"(?: [\w./+-]{1,80}?){1,5}?\.(?:md|mdc|txt)\b")
 # Prose is full of @handles, @decorators, @scoped/packages and @/aliases, which were never meant as imports.
-_MEANT_AS_FILE = re.compile(
+_MEANT_AS_FILE = lazy_pattern(
     r"(?i)\.(?:md|mdx|mdc|markdown|txt|rst)$|^\.\.?/.*\w|^~/.*\.\w+$|^[^/].*\.(?:json|ya?ml|toml)$"
 )
 

@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from memtend_engine.harnesses.import_syntax import Syntax, as_import, import_path, imports_in, no_syntax
+from memtend_engine.harnesses.import_syntax import Syntax, as_import, no_syntax
 from memtend_engine.harnesses.loading import whole
 from memtend_engine.model import Document, is_within, joined, path_from
 from memtend_engine.model.harness import Connection, Start
 from memtend_engine.model.load import BrokenImport, Loaded, LoadStep, Skip
 from memtend_engine.text.lines import insert_lines
-
-__all__ = ["Dialect", "Importer", "as_import", "import_path", "importing", "imports_in", "unexpanded"]
 
 
 class Dialect(NamedTuple):

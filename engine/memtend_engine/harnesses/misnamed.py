@@ -1,14 +1,14 @@
 """Files that were written for a harness, under a name that it does not read."""
 
-import re
 from collections.abc import Iterator
 
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.harnesses.names import SKILL_MD
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import joined, relative
 from memtend_engine.model.harness import Files, Harness, Misnamed
 
-_FOR_PEOPLE = re.compile(r"(?i)/(?:readme|index|license|changelog|contributing|_)[^/]*$")
+_FOR_PEOPLE = lazy_pattern(r"(?i)/(?:readme|index|license|changelog|contributing|_)[^/]*$")
 
 
 def misnamed_files(root: str, files: Files) -> list[Misnamed]:

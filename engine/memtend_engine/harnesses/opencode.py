@@ -1,5 +1,3 @@
-import json
-import re
 from collections.abc import Iterator
 
 from memtend_engine.harnesses.globs import expanded
@@ -70,22 +68,21 @@ def _matching(start: Start, glob: str, folders: list[str]) -> Iterator[Document]
 
 
 def connect(start: Start, shared: Document) -> Connection | None:
-    """The name goes in as text, so that the file's comments and layout stay."""
+    """The file's comments and layout stay."""
+    from memtend_engine.text.json_edit import NotJson, appended, parse
+
     root = start.project.root
-    name, old = json.dumps(relative(shared.path, root)), next(iter(start.present(root, *_SETTINGS)), None)
-    values = commented_json_settings(start, old.path) if old else {}
-    if not old or re.fullmatch(r"\s*(?:\{\s*\})?\s*", old.text):
-        return Connection(
-            old.path if old else joined(root, _SETTINGS[0]), f'{{\n  "instructions": [{name}]\n}}\n', True
-        )
-    if "instructions" in values:
-        places = list(re.finditer(r'"instructions"\s*:\s*\[', old.text))
-        addition = name + ", " * bool(values["instructions"])
-    else:
-        places, addition = list(re.finditer(r"\A\s*\{", old.text)), f'\n  "instructions": [{name}],'
-    if len(places) != 1 or not values:
+    name, old = relative(shared.path, root), next(iter(start.present(root, *_SETTINGS)), None)
+    text = old.text if old and old.text.strip() else "{}\n"
+    try:
+        whole = parse(text)
+    except NotJson:
         return None
-    return Connection(old.path, old.text[: places[0].end()] + addition + old.text[places[0].end() :], True)
+    listed = whole.member("instructions")
+    if (old and old.problem) or not isinstance(whole.value, dict) or (listed and not isinstance(listed.value, list)):
+        return None
+    text = appended(text, listed, None, name) if listed else appended(text, whole, "instructions", [name])
+    return Connection(old.path if old else joined(root, _SETTINGS[0]), text, True)
 
 
 HARNESS = Harness(

@@ -4,12 +4,13 @@ from contextlib import suppress
 
 from memtend_engine.harnesses.loading import whole
 from memtend_engine.harnesses.settings_files import dig, strings
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import StoreKind, relative
 from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded
 
 # A clone's pattern could take years to match: a repeated group, or many choices in a row.
-_COSTLY = re.compile(r"\)[*+{]|(?:[*+?{(][^*+?{(]*){5}")
+_COSTLY = lazy_pattern(r"\)[*+{]|(?:[*+?{(][^*+?{(]*){5}")
 
 
 def load(start: Start) -> Iterator[Loaded]:

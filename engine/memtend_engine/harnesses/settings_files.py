@@ -3,15 +3,12 @@
 import re
 from typing import Any
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document
 from memtend_engine.model.harness import Start
 from memtend_engine.text.encoding import json_object
 
-_STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|(?:#|//).*|(?<!\S)/\*(?s:.*?)(?:\*/|\Z)""")
-_JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_JSON_COMMENT = re.compile(_JSON_STRING + r"|//.*|/\*(?s:.*?)(?:\*/|\Z)")
-_LAST_COMMA = re.compile(_JSON_STRING + r"|,(?=\s*+[\]}])")
+_STRING_OR_COMMENT = lazy_pattern(r"""("[^"\n]*"|'[^'\n]*')|(?:#|//).*|(?<!\S)/\*(?s:.*?)(?:\*/|\Z)""")
 
 
 def json_settings(start: Start, path: str) -> dict[str, Any]:
@@ -37,7 +34,15 @@ def _json(document: Document) -> dict[str, Any]:
 
 @remembered
 def _commented_json(document: Document) -> dict[str, Any]:
-    return json_object(_LAST_COMMA.sub(r"\1", _JSON_COMMENT.sub(r"\1", document.text)))
+    if values := _json(document):
+        return values
+    from memtend_engine.text.json_edit import NotJson, parse
+
+    try:
+        value = parse(document.text).value
+    except NotJson:
+        return {}
+    return value if isinstance(value, dict) else {}
 
 
 @remembered

@@ -9,14 +9,14 @@ from memtend_engine.harnesses import harness_named
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES, COPILOT_FILE, GEMINI_MD, QWEN_MD, SKILL_MD
 from memtend_engine.instructions.audience import evident_harnesses, first_present, harnesses_in_use
 from memtend_engine.instructions.load import Load, is_ours, load_at_root, surroundings
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.harness import Harness
 from memtend_engine.model.load import Loaded
 from memtend_engine.text.code import blank_out
 
 _SHARED_NAMES = (AGENTS_MD, *CLAUDE_FILES, GEMINI_MD, QWEN_MD, COPILOT_FILE)
-_SAYS_NOTHING = re.compile(r"#+ .*|@\S+|\W*")
+_SAYS_NOTHING = lazy_pattern(r"#+ .*|@\S+|\W*")
 _STUB_CHARACTERS = 300
 _RULE_WORDS = 3
 

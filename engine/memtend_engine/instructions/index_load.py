@@ -11,17 +11,6 @@ from memtend_engine.store.index_limits import IndexLoad, ending_size, is_limited
 from memtend_engine.text.index_lines import cut_entry
 from memtend_engine.text.words import utf16_length
 
-__all__ = [
-    "EntryCost",
-    "IndexLoad",
-    "entry_cost",
-    "entry_costs",
-    "has_room",
-    "index_load",
-    "is_limited",
-    "load_without",
-]
-
 
 class EntryCost(NamedTuple):
     """What an index would be spared without one memory's entries. `units` are characters, as the limit counts them."""

@@ -1,10 +1,9 @@
 """Generated copies of a wiki page's rule in a harness's own files."""
 
-import re
 import zlib
 from typing import NamedTuple
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Edits, Role, Snapshot, joined, path_from
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import blank_out
@@ -12,7 +11,7 @@ from memtend_engine.text.lines import replace_lines, splice
 from memtend_engine.text.links import Link, find_links, quote_target, unquote_target
 
 RULE_HEADING = "Rule"
-_OPENING = re.compile(r"<!-- memtend:projection v1 ([0-9a-f]{8}) -->")
+_OPENING = lazy_pattern(r"<!-- memtend:projection v1 ([0-9a-f]{8}) -->")
 _CLOSING = "<!-- /memtend:projection -->"
 # The credit is a visible link: a harness may strip comments, and a link follows its page through a rename.
 _CREDIT = "Generated from "

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import (
     KNOWLEDGE,
     Document,
@@ -26,7 +26,7 @@ from memtend_engine.text.lines import splice
 from memtend_engine.text.links import Link, quote_target, unquote_target
 
 # A name of one word, such as README.md or setup.md, is the name of many unrelated files.
-_OWN_NAME = re.compile(r"[^\W_][_ -][^\W_].*\.md$")
+_OWN_NAME = lazy_pattern(r"[^\W_][_ -][^\W_].*\.md$")
 
 
 class Repair(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from memtend_engine.memo import kept
+from memtend_engine.memo import kept, lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.repository import Commit
 from memtend_engine.text.code import blank_out
@@ -14,11 +14,13 @@ _TOOL_TAG = (
     r"(?:antml:)?(?:content|invoke|parameter|function_calls|function_results|tool_call|tool_use|file_text"
     r"|new_string|old_string|new_str|old_str|write_to_file|replace_in_file|arg_value)"
 )
-_CLOSING_TAGS = re.compile(rf"(?:</{_TOOL_TAG}>[ \t]*)+$", re.M)
-_CALL = r"(?m)^[ \t]*(?:</[\w:]+>)*<(?:antml:)?(?:(?:invoke|parameter) name=\"[^\"\n]*\"|function_calls)>"
-_MARKER = r"(?m)^(?:(<{7}|>{7}|\|{7}) (?!SEARCH|REPLACE)\S.*|={7})$"
+_CLOSING_TAGS = lazy_pattern(rf"(?:</{_TOOL_TAG}>[ \t]*)+$", re.M)
+_CALL = lazy_pattern(r"(?m)^[ \t]*(?:</[\w:]+>)*<(?:antml:)?(?:(?:invoke|parameter) name=\"[^\"\n]*\"|function_calls)>")
+_MARKER = lazy_pattern(r"(?m)^(?:(<{7}|>{7}|\|{7}) (?!SEARCH|REPLACE)\S.*|={7})$")
 _ELLIPSIS = r"(?:\.\.\.|…)"
-_SET_APART = rf"(?:[-*>#] |// ?)?[*_]{{0,2}}(?:<!--.*-->|\[.*\]|\(.*\)|{_ELLIPSIS}.*|.*{_ELLIPSIS})[*_]{{0,2}}|// .*"
+_SET_APART = lazy_pattern(
+    rf"(?:[-*>#] |// ?)?[*_]{{0,2}}(?:<!--.*-->|\[.*\]|\(.*\)|{_ELLIPSIS}.*|.*{_ELLIPSIS})[*_]{{0,2}}|// .*"
+)
 _WHAT = frozenset("rest remainder remaining existing previous original other earlier everything".split())
 _STATE = frozenset("unchanged same omitted preserved retained kept here untouched".split())
 _FILLER = frozenset(
@@ -26,7 +28,7 @@ _FILLER = frozenset(
     "index is are stay stays remain remains as before above below for brevity all keep goes else continues this".split()
 )
 # A short line that opens with a bracket or an ellipsis, or ends in one. One search for it clears most files.
-_PLACEHOLDER_CUE = re.compile(
+_PLACEHOLDER_CUE = lazy_pattern(
     r"\n[-*_>#/ \t]{0,8}+(?:[\[(<.…]|(?<=// )|(?=[A-Za-z ]{1,80}+(?:\.\.\.|…)))[^\n]{0,100}+$", re.M
 )
 
@@ -77,7 +79,7 @@ def tool_call_line(document: Document) -> int:
     """Where a tool call begins in the file's prose, or 0."""
     if ' name="' not in document.text and "function_calls>" not in document.text:
         return 0
-    call = re.search(_CALL, outside_code(document))
+    call = _CALL.search(outside_code(document))
     return line_at(document.text, call.end()) if call else 0
 
 
@@ -85,7 +87,7 @@ def merge_conflicts(document: Document) -> Iterator[Conflict]:
     if "<<<<<<< " not in document.text and ">>>>>>> " not in document.text:
         return
     opened = None
-    for marker in re.finditer(_MARKER, outside_code(document)):
+    for marker in _MARKER.finditer(outside_code(document)):
         line, sign = line_at(document.text, marker.start()), marker[0][0]
         if sign == "<":
             if opened:
@@ -110,7 +112,7 @@ def placeholder_lines(document: Document) -> list[int]:
 
 
 def _stands_in(line: str) -> bool:
-    if not re.fullmatch(_SET_APART, line.strip()):
+    if not _SET_APART.fullmatch(line.strip()):
         return False
     words = set(re.findall(r"\w+", line.lower()))
     says_so = words & _STATE or "..." in line or "…" in line

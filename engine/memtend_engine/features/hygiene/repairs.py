@@ -1,6 +1,5 @@
 """Edits that take damage out of a text and leave the rest as it is."""
 
-import re
 from enum import StrEnum
 
 from memtend_engine.errors import Refusal
@@ -11,13 +10,14 @@ from memtend_engine.features.hygiene.damage import (
     placeholder_lines,
     stray_closing_tags,
 )
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.encoding import beyond_ascii
 from memtend_engine.text.lines import replace_lines, splice, split_lines
 from memtend_engine.text.mojibake import Garbled, find_mojibake
 
-_ABOUT_ENCODINGS = r"(?i)mojibake|garbl|utf-?8|1252|latin-?1|encod|code ?page"
+_ABOUT_ENCODINGS = lazy_pattern(r"(?i)mojibake|garbl|utf-?8|1252|latin-?1|encod|code ?page")
 
 
 class Side(StrEnum):
@@ -50,7 +50,7 @@ def garbled_in(document: Document) -> list[Garbled]:
     if not found:
         return []
     lines = outside_code(document).split("\n")
-    prose = "\n".join(" " * len(line) if re.search(_ABOUT_ENCODINGS, line) else line for line in lines)
+    prose = "\n".join(" " * len(line) if _ABOUT_ENCODINGS.search(line) else line for line in lines)
     in_prose = [garbled for garbled in found if prose[garbled.start] != " "]
     is_whole_file = sum(garbled.end - garbled.start for garbled in found) == len(beyond_ascii(text))
     return found if in_prose and is_whole_file else in_prose

@@ -1,13 +1,12 @@
 """The sections of a memory that are each a fact of their own."""
 
-import re
-
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
 from memtend_engine.text.sections import Section
 
 FEWEST_TOPICS = 3
 _FEWEST_CHARACTERS = 120
-_PART_OF_ONE_FACT = (
+_PART_OF_ONE_FACT = lazy_pattern(
     r"(?i)\W*(?:why|how to|context|background|example|related|see also|source|timeline|fix|cause|root cause"
     r"|symptom|problem|solution|summary|status|reference)"
 )
@@ -20,6 +19,6 @@ def topics_of(memory: Document) -> list[Section]:
         section
         for section in memory.sections
         if section.level == 2
-        and not re.match(_PART_OF_ONE_FACT, section.title)
+        and not _PART_OF_ONE_FACT.match(section.title)
         and sum(map(len, memory.lines[section.line : section.last_line])) >= _FEWEST_CHARACTERS
     ]

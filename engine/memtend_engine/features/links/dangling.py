@@ -1,10 +1,9 @@
 """Links that lead nowhere: slips, dead paths, and wishes for a memory not yet written."""
 
-import re
 from typing import NamedTuple
 
 from memtend_engine.matching.scores import in_series
-from memtend_engine.memo import lazy, remembered
+from memtend_engine.memo import lazy, lazy_pattern, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, StoreKind, is_within
 from memtend_engine.model.missing_files import Removal
 from memtend_engine.store.repairs import Repair, is_ignored, removal_of, repair_for
@@ -12,11 +11,13 @@ from memtend_engine.store.resolver import Edge, edges, name_key, without_type
 from memtend_engine.text.links import Link, unquote_target
 from memtend_engine.text.words import fold
 
-_TEMPLATE = re.compile(r"""[{}<>$*…="]|\.\.\.|^[:!-]|YYYY|\bNNN|XXX|(?:^|/)path/to/""")
-_FILE_LIKE = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$|^\.{1,2}/.*/$")
-_ATTACHMENT = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|base|excalidraw)$")
+_TEMPLATE = lazy_pattern(r"""[{}<>$*…="]|\.\.\.|^[:!-]|YYYY|\bNNN|XXX|(?:^|/)path/to/""")
+_FILE_LIKE = lazy_pattern(r"\.[A-Za-z][A-Za-z0-9]{0,7}$|^\.{1,2}/.*/$")
+_ATTACHMENT = lazy_pattern(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|base|excalidraw)$")
 # What people write when they explain the syntax.
-_EXAMPLE = re.compile(r"(?:(?:their|other|some|my|wiki)-?)?(?:(?:link|name|slug|page|note|file|title|foo|x)s?-?){1,2}")
+_EXAMPLE = lazy_pattern(
+    r"(?:(?:their|other|some|my|wiki)-?)?(?:(?:link|name|slug|page|note|file|title|foo|x)s?-?){1,2}"
+)
 _SHORTEST = 5
 _END = 2
 

@@ -1,9 +1,8 @@
 """Adding and removing one link, and the fixes for one that leads nowhere."""
 
-import re
-
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.dangling import Dangling
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Edits, Intent, Role
 from memtend_engine.store.link_spelling import link_to
 from memtend_engine.store.repairs import links_like, repointing
@@ -12,7 +11,7 @@ from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import append_block, splice
 from memtend_engine.text.links import Link
 
-_SEE_ALSO = r"(?i)[*_]*(?:see also|related)[*_]*:.*(?:\]\]|\)|`)(\.?)$"
+_SEE_ALSO = lazy_pattern(r"(?i)[*_]*(?:see also|related)[*_]*:.*(?:\]\]|\)|`)(\.?)$")
 
 
 def add_link(edits: Edits, source_path: str, target_path: str) -> None:
@@ -25,7 +24,7 @@ def add_link(edits: Edits, source_path: str, target_path: str) -> None:
     if any(resolver(edits.snapshot).resolve(source, link) == target.path for link in source.links):
         raise Refusal(f"{source.file_name} already links to {target.file_name}")
     link, kept = link_to(edits, source, target), source.text.rstrip()
-    if closing := re.match(_SEE_ALSO, kept.rpartition("\n")[2]):
+    if closing := _SEE_ALSO.match(kept.rpartition("\n")[2]):
         at = len(kept) - len(closing[1])
         text = f"{source.text[:at]}, {link}{source.text[at:]}"
     else:

@@ -64,8 +64,16 @@ def test_codex_is_connected_by_a_setting_that_keeps_the_others(box):
 def test_opencode_is_connected_by_a_setting(box, settings):
     write(box, {".claude/CLAUDE.md": RULES, "opencode.json": json.dumps(settings, indent=2)})
     connect(box)
-    expected = settings | {"instructions": [".claude/CLAUDE.md", *settings.get("instructions", [])]}
+    expected = settings | {"instructions": [*settings.get("instructions", []), ".claude/CLAUDE.md"]}
     assert json.loads(box.read("opencode.json")) == expected
+
+
+def test_opencodes_setting_is_not_written_into_a_comment(box):
+    comment = '// Once: "instructions": ["a.md"]\n'
+    write(box, {".claude/CLAUDE.md": RULES, "opencode.jsonc": comment + '{"instructions": [],}\n'})
+    connect(box)
+    kept, _, rest = box.read("opencode.jsonc").partition("{")
+    assert kept == comment and '".claude/CLAUDE.md"' in rest
 
 
 def test_a_harness_with_neither_import_nor_setting_gets_the_file_moved(box):

@@ -7,12 +7,13 @@ from rich.text import Text
 
 from memtend_engine.audit.report import Report
 from memtend_engine.features.staleness.citations import cited_things
-from memtend_engine.instructions.index_load import IndexLoad, index_load
+from memtend_engine.instructions.index_load import index_load
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Finding, Role, Snapshot, Store, StoreKind
 from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import entries, indexed, priority_of
+from memtend_engine.store.index_limits import IndexLoad
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.search import Finder, in_load_order
 from memtend_engine.store.status import is_put_away

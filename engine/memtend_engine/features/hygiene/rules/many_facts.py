@@ -1,19 +1,19 @@
-import re
 from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.hygiene.topics import FEWEST_TOPICS, topics_of
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
 from memtend_engine.text.words import listed, quoted
 
-_STEP = r"(?i)\W*(?:\d{1,2}[.):]|(?:step|phase|stage)\s*\d|first\b|then\b|finally\b)"
+_STEP = lazy_pattern(r"(?i)\W*(?:\d{1,2}[.):]|(?:step|phase|stage)\s*\d|first\b|then\b|finally\b)")
 
 
 def check(memory: Document) -> Iterator[Finding]:
     topics = topics_of(memory)
     if len(topics) >= FEWEST_TOPICS:
         split = Intent(f"Split off {len(topics) - 1} memories", partial(_split, path=memory.path), kind="split")
-        are_steps = any(re.match(_STEP, topic.title) for topic in topics)
+        are_steps = any(_STEP.match(topic.title) for topic in topics)
         yield Finding(
             memory.path,
             topics[1].line,

@@ -1,6 +1,6 @@
-import re
 from collections.abc import Iterator
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Finding, Place, Role, Rule, Severity, Snapshot
 from memtend_engine.store.repairs import repointing
 from memtend_engine.store.resolver import edges, resolver
@@ -9,7 +9,7 @@ from memtend_engine.store.superseded import chain_from, marks
 from memtend_engine.text.links import Link
 from memtend_engine.text.sentences import sentence_at
 
-_KNOWS_IT_IS_OLD = re.compile(r"(?i)\b(?:super[sc]ed|replac|instead of|unlike|former|earlier|previous|histor|old\b)")
+_KNOWS_IT_IS_OLD = lazy_pattern(r"(?i)\b(?:super[sc]ed|replac|instead of|unlike|former|earlier|previous|histor|old\b)")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
