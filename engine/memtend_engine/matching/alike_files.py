@@ -38,12 +38,6 @@ _DESPITE_A_LINK = 84
 _COPY = 0.9
 _VECTORS_KEPT = 1_000
 _IN_OPENING, _IN_TITLE = MOST_COUNTED + 1, 2 * (MOST_COUNTED + 1)
-_EMPHASIS = [
-    (1 + log(count or 1)) * opening * title
-    for title in (1, _TITLE_WEIGHT)
-    for opening in (1, _OPENING_WEIGHT)
-    for count in range(MOST_COUNTED + 1)
-]
 _DIGITS = lazy_pattern(r"\d+")
 _STAGE = lazy_pattern(r"(?:phase|stage|step|part)[-_ ]?([a-z])(?![a-z])")
 _TITLE = lazy_pattern(r"\s*# (.*)")
@@ -78,7 +72,7 @@ class Likeness(NamedTuple):
 def _stress(document: Document) -> tuple[tuple[str, ...], bytes]:
     """A memory states its point in its name, its description and its first lines; the rest is evidence.
 
-    Gives the terms that only its name has, and a position in `_EMPHASIS` for each of its other terms and then those.
+    Gives the terms that only its name has, and a position in `_emphases` for each of its other terms and then those.
     """
     text = said(document)
     _, distinct, counts = words_of(document)
@@ -92,19 +86,18 @@ def _stress(document: Document) -> tuple[tuple[str, ...], bytes]:
     return named, bytes(map(add, counts, map(places.get, distinct, repeat(0)))) + bytes([_IN_TITLE] * len(named))
 
 
-def _terms(document: Document) -> tuple[str, ...]:
-    return words_of(document).distinct + _stress(document)[0]
-
-
-def _emphasis(document: Document) -> Iterator[float]:
-    return map(_EMPHASIS.__getitem__, _stress(document)[1])
+def _emphases() -> list[float]:
+    counts = [1 + log(count or 1) for count in range(MOST_COUNTED + 1)]
+    return [count * early * title for title in (1, _TITLE_WEIGHT) for early in (1, _OPENING_WEIGHT) for count in counts]
 
 
 class _Weights:
     """TF-IDF. A whole vector is built only for a file that turns out to have a neighbour."""
 
     def __init__(self, documents: list[Document]) -> None:
-        users = Counter(chain.from_iterable(map(_terms, documents)))
+        self._emphasis = _emphases().__getitem__
+        self._terms = {document: words_of(document).distinct + _stress(document)[0] for document in documents}
+        users = Counter(chain.from_iterable(self._terms.values()))
         rarities = {count: rarity(count, len(documents)) for count in {1, *users.values()}}
         self._lone_rarity, rarities[1] = rarities[1], 0.0
         self._rarity = {term: rarities[count] for term, count in users.items()}
@@ -112,13 +105,13 @@ class _Weights:
 
     def telling(self, document: Document) -> list[str]:
         """The terms that another file has too, heaviest first."""
-        found = _terms(document)
-        weights = list(map(mul, _emphasis(document), map(self._rarity.__getitem__, found)))
+        found, emphasis = self._terms[document], map(self._emphasis, _stress(document)[1])
+        weights = list(map(mul, emphasis, map(self._rarity.__getitem__, found)))
         # `sorted` asks for each key once and in order, so the weights need no lookup.
         return sorted(compress(found, weights), key=partial(next, filter(None, weights)), reverse=True)
 
     def _vector(self, document: Document) -> Vector:
-        found, emphasis = _terms(document), list(_emphasis(document))
+        found, emphasis = self._terms[document], list(map(self._emphasis, _stress(document)[1]))
         rarities = list(map(self._rarity.__getitem__, found))
         lone = hypot(*compress(emphasis, map(not_, rarities))) * self._lone_rarity
         return Vector(dict(compress(zip(found, map(mul, emphasis, rarities), strict=True), rarities)), lone)

@@ -17,7 +17,7 @@ from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, statements
 from memtend_engine.matching.vocabulary import rough_text, vocabulary, words_of
-from memtend_engine.memo import kept
+from memtend_engine.memo import kept, kept_with_text
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.sentences import sentence_to_a_line
 from memtend_engine.text.terms import terms, terms_by_line
@@ -52,10 +52,10 @@ class _Subjects:
         lean = tuple(filterfalse(LIGHT_TERMS.__contains__, row))
         return lean if len({*map(self._rank, lean), self.none}) > 2 else row
 
-    def has(self, n: int, rank: int) -> bool:
-        return rank == self.none or self._in_order[rank] in self._rows[n]
-
-    def is_most_of(self, part: int, whole: int) -> bool:
+    def is_most_of(self, part: int, whole: int, telling: int) -> bool:
+        """`telling` is the rank of one of the part's terms, which rules out most pairs at once."""
+        if telling != self.none and self._in_order[telling] not in self._rows[whole]:
+            return False
         if self._rows[part] == self._rows[whole]:
             return True
         theirs, ours = {*map(self._rank, self._rows[part]), self.none}, {*map(self._rank, self._rows[whole]), self.none}
@@ -87,29 +87,38 @@ def _nested(subjects: _Subjects) -> Iterator[tuple[int, int]]:
         if c in first or d in first or c in second or d in second or d in led_by[c]:
             met += first.get(c, ()) + first.get(d, ()) + second.get(c, ()) + second.get(d, ()) + led_by[c].get(d, ())
         for m in met:
-            if m != n and subjects.has(n, rarest[m][2]) and subjects.is_most_of(m, n):
+            if m != n and subjects.is_most_of(m, n, rarest[m][2]):
                 yield n, m
+
+
+@kept
+def _own_lines(document: Document) -> list[str]:
+    return list(filter(None, rough_text(document).split("\n")))
+
+
+@kept_with_text
+def _summary_rows(_: Document, summary: str) -> list[SentenceTerms]:
+    return terms_by_line(sentence_to_a_line(summary))
 
 
 def _alike(snapshot: Snapshot, documents: list[Document]) -> Iterator[tuple[Document, str, Document, str]]:
     rows: list[SentenceTerms] = []
     starts = []
-    hooks = {}
+    summaries = {}
     for document in documents:
         starts.append(len(rows))
         rows += words_of(document).by_sentence
         if (hook := hook_statement(snapshot, document)) and hook.text != document.description:
-            hooks[document] = sentence_to_a_line(hook.text)
-            rows += terms_by_line(hooks[document])
-
-    @cache
-    def lines(document: Document) -> list[str]:
-        return list(filter(None, f"{rough_text(document)}\n{hooks.get(document, '')}".split("\n")))
+            summaries[document] = hook.text
+            rows += _summary_rows(document, hook.text)
 
     @cache
     def written(row: int) -> tuple[Document, str]:
         n = bisect_right(starts, row) - 1
-        return documents[n], lines(documents[n])[row - starts[n]]
+        document, at = documents[n], row - starts[n]
+        if at < len(own := _own_lines(document)):
+            return document, own[at]
+        return document, list(filter(None, sentence_to_a_line(summaries[document]).split("\n")))[at - len(own)]
 
     for n, m in _nested(_Subjects(rows, vocabulary(snapshot).users)):
         (a, ours), (b, theirs) = written(n), written(m)
