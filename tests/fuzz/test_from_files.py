@@ -15,6 +15,7 @@ from memtend_engine.disk.state.versioned import packed, unpacked
 from memtend_engine.features.staleness.manifests import declared, families_of
 from memtend_engine.harnesses.hook_settings import HOOK_SETTINGS
 from memtend_engine.harnesses.import_syntax import imports_in
+from memtend_engine.model.document import Draft
 from memtend_engine.text.json_edit import NotJson, parse
 from odd_inputs import ODD_WORDS, altered, audit_and_plan, holding, pieced
 from support import MEMORY
@@ -160,7 +161,7 @@ def test_any_damage_to_our_state_is_passed_over_or_named(store):
     store.memory("ladders", "Ladders hang in the barn", indexed=False)
     store.run("changes", "--reviewed"), store.run("verify", PRESS, "--session", "one")
     store.run("dismiss", store.findings("not-indexed")[0].id, "--days", "2"), store.run("verify", PRESS)
-    told(store, "SessionStart")
+    told(store, "SessionStart"), store.workspace().drafts.save(Draft(store.path(PRESS), "Old", "New"))
     edit = {"op": "entry", "path": PRESS, "hook": "Ring first"}
     proposals = {"schema": 1, "proposals": [{"title": "Ring", "edits": [edit]}]}
     store.run("propose", store.write("proposals.json", json.dumps(proposals)))
@@ -183,6 +184,8 @@ def test_any_damage_to_our_state_is_passed_over_or_named(store):
         with holding(*case):
             for command in commands:
                 store.run(*command, status=None)
+            for draft in store.workspace().drafts.load().values():
+                assert isinstance(draft.path, str) and isinstance(draft.text, str)
             after_read(store, PRESS)
 
     check()

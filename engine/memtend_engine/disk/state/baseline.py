@@ -8,7 +8,7 @@ from typing import Any
 
 from memtend_engine.audit.ranking import SEVERITY_ORDER
 from memtend_engine.audit.report import Report
-from memtend_engine.disk.state.versioned import StateFile, Unwritable
+from memtend_engine.disk.state.versioned import Damaged, StateFile, Unwritable
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Severity
 
@@ -40,7 +40,10 @@ def without_baseline(report: Report, path: str) -> Report:
 def write_baseline(report: Report, path: str) -> None:
     """One finding to a line, in a fixed order and without the memory's text. Only a baseline is ever overwritten."""
     if os.path.isfile(path) and os.path.getsize(path):
-        _load(path)
+        try:
+            _load(path)
+        except Damaged:
+            raise Refusal(f"{path} exists and cannot be read as a baseline, so it was left alone") from None
     short = report.snapshot.project.short
     entries = [{"path": short(f.path), "rule": f.rule, "level": f.severity, "id": f.id} for f in report.findings]
     lines = ",".join(sorted(f"\n  {json.dumps(entry)}" for entry in entries))

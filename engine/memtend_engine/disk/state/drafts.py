@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from typing import Any
 
 from memtend_engine.disk.state.files import project_state
 from memtend_engine.disk.state.versioned import StateFile
@@ -11,6 +12,13 @@ from memtend_engine.model.document import Draft
 from memtend_engine.model.finding import digest
 
 FORMAT_VERSION = 1
+
+
+def _parsed(stored: dict[str, Any]) -> Draft:
+    draft = Draft(stored["path"], stored["opened"], stored["text"])
+    if not (isinstance(draft.path, str) and isinstance(draft.opened, str | None) and isinstance(draft.text, str)):
+        raise TypeError("a draft holds only text")
+    return draft
 
 
 class Drafts:
@@ -27,7 +35,7 @@ class Drafts:
             for name in sorted(name for name in os.listdir(self._folder) if name.endswith(".json")):
                 file = StateFile(os.path.join(self._folder, name), FORMAT_VERSION)
                 with suppress(Refusal):
-                    if draft := file.load(lambda stored: Draft(stored["path"], stored["opened"], stored["text"])):
+                    if draft := file.load(_parsed):
                         drafts[draft.path] = draft
         return drafts
 

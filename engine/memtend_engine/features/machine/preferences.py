@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wording
 from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.store.records import PERSONAL_TYPES
 from memtend_engine.store.status import is_live
 from memtend_engine.text.secrets import find_secrets
 from memtend_engine.text.sentences import find_sentences, first_sentence
 
-_PERSONAL = ("user", "feedback")
 _FEWEST_WORDS = 4
 
 
@@ -30,7 +30,7 @@ def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[Sh
         document.real: (snapshot.project, document)
         for snapshot in snapshots
         for document in snapshot.with_role(Role.MEMORY)
-        if document.type in _PERSONAL
+        if document.type in PERSONAL_TYPES
         and len(statement(document).split()) >= _FEWEST_WORDS
         and is_live(snapshot, document)
     }

@@ -9,12 +9,12 @@ from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.finished import likely_finished
+from memtend_engine.store.records import PERSONAL_TYPES
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.sentences import first_sentence
 
 _HOW_TO = re.compile(r"[Hh]ow to|[Ww]hat to do|[Ss]teps?\b|rocedure|hecklist|[Ww]orkflow")
 _ABOUT_CODE = re.compile(r"```|`[^`\n]{0,80}(?:\(\)|_|/\w+\.\w)[^`\n]{0,80}`|\bPR #\d")
-_WORKING_MEMORY = ("feedback", "user")
 
 
 def _opening(memory: Document) -> str:
@@ -27,7 +27,7 @@ def reading_of(memory: Document) -> Suggestion:
 
 
 def is_world_knowledge(snapshot: Snapshot, memory: Document, *, is_short: bool) -> bool:
-    if memory.type in _WORKING_MEMORY or memory.store.is_subagent or priority_of(snapshot, memory.path):
+    if memory.type in PERSONAL_TYPES or memory.store.is_subagent or priority_of(snapshot, memory.path):
         return False
     if _is_reached_from_wiki(snapshot, memory) or likely_finished(snapshot, memory):
         return False
