@@ -73,6 +73,7 @@ def are_read_apart(a: Document, b: Document) -> bool:
     return len({a.store.agent, b.store.agent} - {None}) == 2
 
 
+@remembered
 def is_delimited(document: Document) -> bool:
     return document.store.harness == "hermes" or f"\n{SEPARATOR}\n" in document.text
 

@@ -13,9 +13,11 @@ _MODIFIER = (
 _KEYWORD = (
     rb"(?:def|function|func|fn|fun|class|struct|interface|enum|type|trait|module|record|object|\#define|macro_rules!)"
 )
-_NAME = rb"([A-Za-z_]\w{2,79})\b"
+_NAME = rb"([A-Za-z_]\w{2,79}+)\b"
 _DEFINITION = (
-    rb"(?m)^[-+](?:[ \t]*+(?:%(modifier)s )*+%(keyword)s\*? (?:\([^)\n]{1,80}\) |self\.|<[^>\n]{1,40}> )?%(name)s"
+    # Most lines open with a mark, or with a word that a dot or a comma follows. The first test passes over those.
+    rb"(?m)\n[-+](?=[ \t]*+(?:\w++[ (:=*!]|[#-]))"
+    rb"(?:[ \t]*+(?:%(modifier)s )*+%(keyword)s\*? (?:\([^)\n]{1,80}\) |self\.|<[^>\n]{1,40}> )?%(name)s"
     rb"|(?:export )?(?:const|let|var|val) %(name)s"  # at the margin only, which leaves out local variables
     rb"|[ \t]*+(?:%(modifier)s )++(?:[\w<>\[\],.?]{1,80}+ ){0,2}%(name)s ?[(=:;{]"
     rb"|[ \t]*+(?:const |export )?([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)(?:: [^=\n]{1,60})? ?=(?!=)"
@@ -25,9 +27,7 @@ _DEFINITION = (
     rb"|[ \t]*+(?:-\w\|)?(--[a-z][a-z0-9-]{1,60})(?:=\*|\|-\w)?\))"
 ) % {b"modifier": _MODIFIER, b"keyword": _KEYWORD, b"name": _NAME}
 _QUOTED_FLAG = rb"""["'](?:-\w, )?(--[a-z][a-z0-9-]{1,60})(?=["'=]| [<\[])"""
-_GO_FLAG = (
-    rb"""[Ff]lags?(?:\(\))?\.(?:Bool|String|U?[Ii]nt|Float|Duration)\w*\((?:&[\w.]+, )?"([a-z][a-z0-9-]{1,60})\""""
-)
+_GO_FLAG = rb"""lag(?<=[Ff]lag)s?(?:\(\))?\.(?:Bool|String|U?[Ii]nt|Float|Duration)\w*\((?:&[\w.]+, )?"([a-z][a-z0-9-]{1,60})\""""
 _CLAP_FLAG = rb"#\[(?:arg|clap)\([^\n]{0,80}?\blong[,)][^\n]*\n[-+]\s*(?:pub )?(\w+):"
 _DECLARES_FLAGS = rb"(?i)add_?argument|option|flag|arg[sv]?\b[^\n]{0,20}(?:==|includes|index)|\bin (?:sys\.)?arg|case "
 _DERIVES_FLAGS = (b"#[arg(", b"#[clap(", b"#[structopt(", b"import typer", b"from typer", b"fire.Fire")
@@ -41,19 +41,22 @@ _SEPARATORS = bytes(c if c < 128 and (chr(c).isalnum() or c == ord("_")) else 32
 
 def defined_in(diff: bytes) -> list[str]:
     """The functions, classes, constants, flags and environment variables that lines of a diff define."""
-    found = [match[match.lastindex or 0] for match in re.finditer(_DEFINITION, diff)]
+    found = [match[match.lastindex or 0] for match in re.finditer(_DEFINITION, b"\n" + diff)]
     if b'"--' in diff or b"'--" in diff or b", --" in diff:
-        for line in diff.split(b"\n"):
+        for line in _lines_with(diff, b"--"):
             if line.find(b"--", 1) > 0 and len(line) < 400 and re.search(_DECLARES_FLAGS, line):
                 found += re.findall(_QUOTED_FLAG, line)
-    if b"lag." in diff or b"lags" in diff:
-        found += (b"--" + name for name in re.findall(_GO_FLAG, diff))
-    if b"#[" in diff:
-        found += (b"--" + name.replace(b"_", b"-") for name in re.findall(_CLAP_FLAG, diff))
-    if b"nv" in diff or b"ENV" in diff:
-        lines = (line for line in diff.split(b"\n") if b"nv" in line or b"ENV" in line)
-        found += (name for line in lines for name in re.findall(_VARIABLE, line))
+    found += (b"--" + name for name in re.findall(_GO_FLAG, diff))
+    found += (b"--" + name.replace(b"_", b"-") for name in re.findall(_CLAP_FLAG, diff))
+    for line in _lines_with(diff, b"nv", b"ENV"):
+        found += re.findall(_VARIABLE, line)
     return [name.decode() for name in found]
+
+
+def _lines_with(text: bytes, *marks: bytes) -> list[bytes]:
+    """Found from the marks, which is far quicker than asking each line."""
+    starts = {text.rfind(b"\n", 0, found.start()) + 1 for mark in marks for found in re.finditer(mark + rb".*", text)}
+    return [text[start : end if (end := text.find(b"\n", start)) >= 0 else None] for start in sorted(starts)]
 
 
 class NameSearch:
