@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
-from memtend_engine.matching.lost_text import Fate, Loss, moved, removed
+from memtend_engine.matching.lost_text import MOST_REWORDED, Fate, Loss, moved, removed, widened
 from memtend_engine.matching.negation import NEGATOR, inverts_its_list
 from memtend_engine.matching.passages import are_read_apart
 from memtend_engine.matching.sayings import LINK, Saying, loose_words, sayings
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.wording import comparable_words, only_points
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Document, Plan, Role, Snapshot
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.links import find_links
@@ -153,7 +153,10 @@ class _After:
         for document, saying in fresh:
             self._fresh_at.setdefault(document.path, []).append(saying)
         self._gone_words = {saying.loose_words for _, saying in gone}
-        self._all: _Places | None = None
+
+    @lazy
+    def _all(self) -> _Places:
+        return _Places(_Found(d, s) for d in self._plan.outcome.values() if d for s in sayings(d))
 
     def keeps(self, old: _Found) -> bool:
         # A link may have become plain words, so only what stands between the links has to be there.
@@ -162,8 +165,6 @@ class _After:
         holders = set.intersection(*(set(self._fresh.holding(run, whole=whole, after=after)) for run, after in runs))
         if any(self._is_moved(old, new) for new in holders) or self._is_recorded(old) or self._is_recounted(old):
             return True
-        if self._all is None:
-            self._all = _Places(_Found(d, s) for d in self._plan.outcome.values() if d for s in sayings(d))
         return any(self.twins(self._all, old))
 
     def _is_recorded(self, old: _Found) -> bool:
@@ -249,7 +250,24 @@ class _After:
             warnings = tuple(it for it in new.saying.warnings if it in saying.warnings or not _came_along(it, old))
             return moved(document, saying, new.document, new.saying._replace(warnings=warnings))
         path = self._origins.get(document.path, document.path)
-        return removed(document, saying, self._plan.outcome.get(path), self._fresh_at.get(path, []))
+        loss = removed(document, saying, self._plan.outcome.get(path), self._fresh_at.get(path, []))
+        for _, (holder, twin) in self._all.near(saying.words) if loss.is_grave and not loss.part else ():
+            is_alike = twin.kind == saying.kind == "sentence" and twin.context == saying.context
+            if is_alike and (added := _added(saying, twin)):
+                return widened(loss, holder, added)
+        return loss
+
+
+def _added(saying: Saying, fuller: Saying) -> Words:
+    """The few words that a fuller wording adds, where it has all of the saying and does not deny it."""
+    wanted, added = list(saying.words), []
+    for word in fuller.words:
+        if wanted[:1] == [word]:
+            del wanted[0]
+        else:
+            added.append(word)
+    is_fuller = not wanted and len(added) <= MOST_REWORDED < len(saying.words) and not _denies(added)
+    return tuple(added) if is_fuller else ()
 
 
 def _uncounted(heading: str) -> Words:

@@ -11,7 +11,7 @@ from memtend_engine.store.projections import checksum, projections_in
 from memtend_engine.text.secrets import find_secrets, mask, mask_secrets
 
 _MOST_COMPARED = 200
-_MOST_REWORDED = 3
+MOST_REWORDED = 3
 _REDACTED = "REDACTED"
 
 
@@ -81,9 +81,14 @@ def removed(document: Document, saying: Saying, after: Document | None, written:
         if after and new.kind == saying.kind and was != now and (head + tail) * 2 > len(now):
             part = loss.text.split()[head : len(was) - tail]
             instead = _masked(after, new.text).split()[head : len(now) - tail]
-            fate = Fate.REWORDED if instead and len(part) <= _MOST_REWORDED else Fate.REMOVED
+            fate = Fate.REWORDED if instead and len(part) <= MOST_REWORDED else Fate.REMOVED
             return loss._replace(part=" ".join(part), instead=" ".join(instead), fate=fate)
     return loss
+
+
+def widened(loss: Loss, holder: Document, added: Sequence[str]) -> Loss:
+    """A fuller wording of it stays in `holder`. Beside a secret nothing is quoted: in lower case it goes unmasked."""
+    return loss if _secrets(holder) else loss._replace(instead=" ".join(added), fate=Fate.REWORDED)
 
 
 def _as_it_stood(document: Document, saying: Saying) -> Loss:
