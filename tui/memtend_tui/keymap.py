@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Key(NamedTuple):
-    """`action` is a `do_<action>` method of the view, or else a function of some `actions` module."""
+    """`action` is a `do_<action>` method of the view, or else a function that `app/shell.py` names."""
 
     action: str
     keys: tuple[str, ...]

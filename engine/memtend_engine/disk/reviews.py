@@ -63,6 +63,13 @@ class Review:
         baseline = load_baseline(self._project)
         return (baseline and baseline.begun) or None
 
+    @property
+    def beginning(self) -> str:
+        """What happened at `since`, in words that follow "since"."""
+        if last := self.last:
+            return "your first visit" if last.is_first_visit else "your last review"
+        return "the hooks first ran"
+
     def changes(self, snapshot: Snapshot) -> list[OutsideChange]:
         """Empty before the first review. What was done through memtend is left out."""
         baseline = self._baseline()
@@ -81,7 +88,7 @@ class Review:
             return
         with suppress(Refusal):
             if not os.path.lexists(baseline_path(self._project)):
-                self.mark(report.snapshot, _give_up)
+                self.mark(report.snapshot, is_first_visit=True)
 
     def keep_copies(self, snapshot: Snapshot, only: Collection[str] | None = None) -> dict[str, bytes]:
         """For the hook. It never waits, and returns the files as it last saw them.
@@ -118,11 +125,11 @@ class Review:
             if baseline := self._baseline():
                 self._keep(baseline, [])
 
-    def mark(self, snapshot: Snapshot, waiting: Callable[[], object] | None = None) -> None:
+    def mark(self, snapshot: Snapshot, *, is_first_visit: bool = False) -> None:
         """Take the snapshot's files and findings as seen."""
         report = audit(snapshot, strict=True)
         ids = {finding.id for finding in (*report.findings, *report.dismissed)}
-        with write_lock(self._project, waiting):
+        with write_lock(self._project, _give_up if is_first_visit else None):
             baseline = None
             with suppress(Damaged):
                 baseline = self._baseline()
@@ -131,9 +138,8 @@ class Review:
             # Every later copy goes, even that of a file which is back as it was reviewed.
             self._keep(baseline, self._changes(snapshot, baseline), lambda path: in_focus(snapshot, path))
             earlier = self.last if snapshot.project.focus else None
-            save_mark(
-                self._project, Reviewed(snapshot.now, frozenset(ids.union(earlier.finding_ids if earlier else ())))
-            )
+            ids.update(earlier.finding_ids if earlier else ())
+            save_mark(self._project, Reviewed(snapshot.now, frozenset(ids), is_first_visit))
 
     def keep(self, change: OutsideChange) -> None:
         with write_lock(self._project):
@@ -161,7 +167,8 @@ class Review:
         def edit(edits: Edits) -> None:
             restore(edits, change, files)
 
-        return Intent(f"{'Remove' if change.before is None else 'Restore'} {change.path.rpartition('/')[2]}", edit)
+        kind = "remove" if change.before is None else "restore"
+        return Intent(f"{kind.capitalize()} {change.path.rpartition('/')[2]}", edit, kind=kind)
 
     def _keep(
         self, baseline: Baseline, changes: Sequence[OutsideChange], is_seen: Callable[[str], bool] | None = None

@@ -21,7 +21,8 @@ async def do_help(shell: Session) -> None:
 
 
 def _lines(shell: Session) -> Iterator[Text]:
-    sections = {f"Now, in {VIEWS[shell.view]}": [(label_for(action), word) for action, word in shell.pane.hints()]}
+    now = [(label_for(action), word) for action, word in shell.pane.mode.hints()]
+    sections = {f"Now, in {VIEWS[shell.view]}": now}
     for name, group in GROUPS.items():
         sections[name] = [(key_label(key.keys[0]), key.title) for key in group if not key.action.startswith("view_")]
     sections["Views"].insert(0, ("1-8", "Go to a view"))
@@ -50,7 +51,7 @@ async def do_palette(shell: Session) -> None:
 
 async def do_quit(shell: Session) -> None:
     """Leave, asking first if a draft is unsaved."""
-    if names := [path.rpartition("/")[2] for path in shell.workspace.drafts.load()]:
+    if names := [path.rpartition("/")[2] for path in shell.drafts.of_any_window()]:
         choices = [("Quit, and keep it as a draft for next time", True), ("Stay", False)]
         if not await shell.choose("Unsaved", choices, f"You have not saved {listed(names)}."):
             return

@@ -1,6 +1,7 @@
 """The window: it mounts each view when first opened, and routes keys to it."""
 
 import asyncio
+from collections.abc import Callable
 from importlib import import_module
 
 from textual import events
@@ -13,20 +14,22 @@ from memtend_tui.keymap import BY_ACTION, BY_KEY, OPTIONAL_VIEWS, VIEWS, WHILE_B
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.bar import Bar, key_hints, project_label, tabs
 from memtend_tui.widgets.field import caught_up
-from memtend_tui.widgets.screens import Actions, Dialog, Pane
+from memtend_tui.widgets.screens import WIDE, Actions, Dialog, Pane
 from memtend_tui.widgets.text import QUIET, line
 
 _ALWAYS = ("help", "palette", "quit", "stores", "rescan", "history", "undo", "redo")
 _ANYWHERE = {
-    action: f"memtend_tui.{package}.actions"
-    for package, actions in {
-        "app": "help palette quit rescan copy welcome",
-        "views.triage": "apply_safe dismissed conventions verify archive ask",
-        "views.index": "edit external_edit delete priority template sweep topics reword",
-        "views.graph": "link rename supersede",
-        "views.route": "new move lesson",
-        "views.history": "undo redo history changes install offer_hooks",
-        "views.stores": "stores",
+    action: f"memtend_tui.{module}"
+    for module, actions in {
+        "app.actions": "help palette quit rescan copy welcome",
+        "views.triage.actions": "apply_safe dismissed conventions verify archive",
+        "views.index.actions": "edit external_edit delete priority template sweep topics reword",
+        "views.graph.actions": "link rename supersede",
+        "views.route.actions": "new move lesson",
+        "views.history.actions": "undo redo history changes",
+        "session.installing": "install offer_hooks",
+        "session.tidying": "ask",
+        "views.stores.actions": "stores",
     }.items()
     for action in actions.split()
 }
@@ -38,7 +41,7 @@ class Shell(Session, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "normal"), (120, "wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "normal"), (WIDE, "wide")]  # noqa: RUF012
 
     def __init__(self, workspace: Workspace, *, strict: bool = False) -> None:
         super().__init__(workspace, strict=strict)
@@ -76,7 +79,7 @@ class Shell(Session, inherit_bindings=False):
             width = self.size.width
             self._show_tabs(width)
             help_key = key_hints([("F1" if self.screen_stack[0].focused else "help", "help")], width)
-            self._keys.show(key_hints(self.pane.hints(), width - len(help_key)), help_key)
+            self._keys.show(key_hints(self.pane.mode.hints(), width - len(help_key)), help_key)
 
     def _show_tabs(self, width: int) -> None:
         shown, share = VIEWS.keys() - OPTIONAL_VIEWS, None
@@ -159,21 +162,25 @@ class Shell(Session, inherit_bindings=False):
 
     @property
     def _target(self) -> Actions:
-        return self.screen if isinstance(self.screen, Dialog) else self.pane
+        return self.screen if isinstance(self.screen, Dialog) else self.pane.mode
 
     async def _go(self, view: str) -> None:
         self.say("")
         await self.open_view(view)
 
+    def _method(self, action: str) -> Callable[[], object] | None:
+        targets = [self.screen] if isinstance(self.screen, Dialog) else [self.pane.mode, self.pane]
+        return next(filter(None, (getattr(target, f"do_{action}", None) for target in targets)), None)
+
     def answers(self, action: str) -> bool:
-        return action in _ANYWHERE or hasattr(self._target, f"do_{action}")
+        return action in _ANYWHERE or self._method(action) is not None
 
     def act(self, action: str, *, anywhere: bool = False) -> None:
         """The view's own answer to an action, unless `anywhere`; else the app's; else why there is none."""
         target = self._target
         if isinstance(target, Pane) and not self.ready and action not in (*_ALWAYS, *target.BEFORE_SCAN):
             return
-        if not anywhere and (method := getattr(target, f"do_{action}", None)):
+        if not anywhere and (method := self._method(action)):
             self.guarded(method)
         elif isinstance(target, Dialog):
             return

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from memtend_engine.model import Document
 from memtend_tui.widgets.box import Box, set_title
 from memtend_tui.widgets.field import Field
-from memtend_tui.widgets.reader import Line, Reader
+from memtend_tui.widgets.reader import Line, Reader, first_text_line
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Dialog, Hints
 from memtend_tui.widgets.text import QUIET, fit, line
@@ -30,9 +30,6 @@ class AskText(Dialog[str]):
     def hints(self) -> Hints:
         return (("open", "go on"), ("cancel", "cancel"))
 
-    def typing_keys(self) -> frozenset[str]:
-        return frozenset({"enter"})
-
     def do_open(self) -> None:
         self.dismiss(self.field.value.strip())
 
@@ -46,7 +43,7 @@ class EditText(Dialog[str]):
         super().__init__()
         self.editor = Editor(text)
         self._original = text
-        self._start = document.body_line + (not document.line(document.body_line)) if document else 1
+        self._start = first_text_line(document) if document else 1
         self.editor.header_lines = document.header.last_line if document else 0
         set_title(self.editor, title)
 
@@ -58,6 +55,9 @@ class EditText(Dialog[str]):
 
     def hints(self) -> Hints:
         return (("save", "go on to the review"), ("cancel", "cancel"))
+
+    def typing_keys(self) -> frozenset[str]:
+        return frozenset()
 
     def do_save(self) -> None:
         self.dismiss(self.editor.text)
@@ -107,9 +107,6 @@ class Choose(Dialog[tuple[Value]], Generic[Value]):
 
     def hints(self) -> Hints:
         return (("↑↓", "choose"), ("open", "go on"), ("cancel", "cancel"))
-
-    def typing_keys(self) -> frozenset[str]:
-        return frozenset({"enter", "up", "down", "pageup", "pagedown"})
 
     def do_open(self) -> None:
         if choice := self.rows.current:

@@ -26,10 +26,10 @@ class PlanReview(Dialog[bool]):
     """It works out the plan's new warnings unless it is given them, and agrees to nothing until they are showing."""
 
     def __init__(
-        self, snapshot: Snapshot, plan: Plan, lost: Sequence["Loss"] = (), warnings: Sequence[Finding] | None = None
+        self, snapshot: Snapshot, plan: Plan, lost: Sequence["Loss"], warnings: Sequence[Finding] | None, kind: str
     ) -> None:
         super().__init__()
-        self._snapshot, self._plan, self._lost = snapshot, plan, lost
+        self._snapshot, self._plan, self._lost, self._kind = snapshot, plan, lost, kind
         self._diffs = visible_diffs(plan, snapshot.project)
         self._warnings = warnings or ()
         self._warned_at = float("-inf")
@@ -60,7 +60,7 @@ class PlanReview(Dialog[bool]):
         self._checked.set()
 
     def _show(self) -> None:
-        notices = notice_lines(self._plan, self._warnings, self._lost, _MOST_LOSSES)
+        notices = notice_lines(self._plan, self._warnings, self._lost, _MOST_LOSSES, kind=self._kind)
         self.reader.show(chain(notices, diff_lines(self._diffs, self._snapshot.project)))
 
     def boxes(self) -> Sequence[Box]:
@@ -78,6 +78,6 @@ class PlanReview(Dialog[bool]):
             self.dismiss(True)
         else:
             self._warned_at = float("-inf")
-            self.say("This adds the warnings above. Press a again to apply it all the same.", error=True)
+            self.say("Read the warnings above. Press a again to apply it all the same.", error=True)
 
     do_open = do_apply

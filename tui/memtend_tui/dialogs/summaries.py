@@ -7,9 +7,8 @@ from textual.app import ComposeResult
 
 from memtend_engine.features.overlaps.merge import Summary
 from memtend_engine.text.index import HOOK_LIMIT
-from memtend_engine.text.secrets import shown
 from memtend_tui.widgets.box import Box, set_title
-from memtend_tui.widgets.field import Field
+from memtend_tui.widgets.field import Field, typable
 from memtend_tui.widgets.reader import Hanging, Line, Reader
 from memtend_tui.widgets.screens import Dialog, Hints
 from memtend_tui.widgets.text import QUIET, line
@@ -29,8 +28,8 @@ class AskSummary(Dialog[NewSummary]):
         super().__init__()
         self.reader = Reader("These are replaced by one description" + (" and one summary" if hook is not None else ""))
         self.reader.show(_old_lines(old))
-        self._description = Field(_typable(description), placeholder=_UNCHANGED)
-        self._hook = Field(_typable(hook or ""), placeholder=_UNCHANGED, changed=self._count)
+        self._description = Field(typable(description), placeholder=_UNCHANGED)
+        self._hook = Field(typable(hook or ""), placeholder=_UNCHANGED, changed=self._count)
         self._hook.display = hook is not None
         self._first_hook = self._hook.value
         set_title(self._description, "New description, for the file's header")
@@ -49,7 +48,7 @@ class AskSummary(Dialog[NewSummary]):
         return (("open", "go on"), ("tab", "other field"), ("^u", "clear"), ("↑↓", "scroll"), ("cancel", "cancel"))
 
     def typing_keys(self) -> frozenset[str]:
-        return frozenset({"enter", "tab", "shift+tab", "up", "down", "pageup", "pagedown"})
+        return super().typing_keys() | {"tab", "shift+tab"}
 
     def do_right(self) -> None:
         if self._hook.display:
@@ -69,11 +68,6 @@ class AskSummary(Dialog[NewSummary]):
             self.say(f"The summary is {len(hook) - HOOK_LIMIT} characters too long for an index line.", error=True)
         else:
             self.dismiss(NewSummary(self._description.value.strip(), hook))
-
-
-def _typable(text: str) -> str:
-    """A field cannot mask a secret, so it starts empty instead."""
-    return text if shown(text) == text else ""
 
 
 def _old_lines(old: Sequence[Summary]) -> Iterator[Line]:

@@ -62,6 +62,8 @@ class Session(Watching, inherit_bindings=False):
             job.cancel()
             if wait:
                 job.join()
+        if wait:
+            self.wait_for_drafts()
 
     async def review(self, intent: Intent, settles: Collection[str] = ()) -> bool:
         """Show the diff, and apply it if the user agrees. `settles` are the ids of findings that it mends."""
@@ -89,7 +91,7 @@ class Session(Watching, inherit_bindings=False):
         """
         from memtend_tui.dialogs.review import PlanReview
 
-        workspace = elsewhere or self.workspace
+        workspace, bookmark = elsewhere or self.workspace, self.pane.bookmark()
         preview = shown or await in_thread(workspace.preview, intent, None if elsewhere else self.snapshot)
         accepted: list[Objection] = []
         for _ in range(_ATTEMPTS):
@@ -102,8 +104,10 @@ class Session(Watching, inherit_bindings=False):
                 o.guard is Guard.FORBIDDEN or (o.guard is Guard.FRAMEWORK and not typed_by_user) for o in objections
             ):
                 raise Guarded(objections)
-            if review and not await self.ask(PlanReview(snapshot, plan, await in_thread(preview.losses), warnings)):
-                return False
+            if review:
+                lost = await in_thread(preview.losses)
+                if not await self.ask(PlanReview(snapshot, plan, lost, warnings, intent.kind)):
+                    return False
             if objections and not await self.confirm("Write it?", str(Guarded(objections)), "Write it all the same"):
                 return False
             accepted += objections
@@ -119,22 +123,12 @@ class Session(Watching, inherit_bindings=False):
                 continue
             self.say(f"Applied #{operation.id if operation else 0}: {plan.title}", then="u undoes it.")
             if not elsewhere:
-                self._move_drafts(plan)
+                self.drafts.follow(plan)
+                if operation:
+                    self.bookmarks[operation.id] = bookmark
                 self.applied(plan, self.snapshot if preview is shown else snapshot, settles)
             return True
         raise Refusal("The files keep changing, so nothing was written. Try again when the agent is done.")
-
-    def _move_drafts(self, plan: Plan) -> None:
-        """A draft left under the old name would bring that file back when it was saved."""
-        moves = [(change.moved_from, change.path) for change in plan.changes if change.moved_from]
-        stored, held = self.workspace.drafts, {} if self.drafts is None else self.drafts
-        waiting = stored.load() if moves else {}
-        for old_path, path in moves:
-            if old_path in waiting and path not in waiting:
-                held[path] = waiting[old_path]._replace(path=path)
-                stored.save(held[path])
-                stored.discard(old_path)
-                held.pop(old_path, None)
 
 
 def _differs(seen: Preview, now: Preview) -> bool:

@@ -14,7 +14,8 @@ from memtend_tui.session.session import Session
 from memtend_tui.widgets.text import line
 
 
-async def ask_agent(shell: Session) -> None:
+async def do_ask(shell: Session) -> None:
+    """Give the brief to the user's agent, or stop the one that is working."""
     if job := shell.agent_job:
         if await shell.confirm("Your agent is still working", "What it has proposed so far stays queued.", "Stop it"):
             job.cancel()
@@ -57,12 +58,22 @@ def _scopes(shell: Session) -> list[tuple[str, tuple[list[str], bool]]]:
 async def _chosen_agent(shell: Session, proposals: Proposals) -> Agent | None:
     installed = proposals.agents()
     choices = [(f"{agent.name}\tread-only", [agent]) for agent in installed]
+    typed = shlex.join(shell.typed_agent.command) if shell.typed_agent else ""
+    if shell.typed_agent:
+        choices.insert(0, (f"{typed}\tas you typed it", [shell.typed_agent]))
     none_found = "" if installed else "Claude Code, Codex and Gemini CLI are not on your PATH."
     chosen = await shell.choose("Which program?", [*choices, ("Another program…", [])], none_found)
     if chosen is None or chosen:
         return chosen[0] if chosen else None
-    command = await shell.ask_text("A command that reads the brief on standard input", "", "it runs with your rights")
-    return proposals.agent(None, command) if command else None
+    title, hint = "A command that reads the brief on standard input", "it runs with your rights"
+    while typed := await shell.ask_text(title, typed, hint) or "":
+        try:
+            shell.typed_agent = proposals.agent(None, typed)
+        except Refusal as refusal:
+            title = str(refusal)  # asked again with what was typed, so that a slip does not cost the whole command
+        else:
+            return shell.typed_agent
+    return None
 
 
 async def _run(shell: Session, proposals: Proposals, agent: Agent, parts: list[str]) -> None:

@@ -3,6 +3,8 @@
 import inspect
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 from textual.worker import Worker
@@ -11,7 +13,6 @@ from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import without_settled
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Plan, Snapshot
-from memtend_engine.model.document import Draft
 from memtend_engine.text.words import counted, shorten
 from memtend_engine.workspace import Workspace
 from memtend_tui.jobs import Job, in_thread
@@ -20,6 +21,10 @@ from memtend_tui.session.scanner import News, Result, Scanner
 from memtend_tui.widgets.bar import Bar
 from memtend_tui.widgets.screens import Dialog, Pane
 from memtend_tui.widgets.text import BAD, QUIET, line
+
+if TYPE_CHECKING:
+    from memtend_engine.tidy import Agent
+    from memtend_tui.session.drafts import HeldDrafts
 
 
 class Scanned(Message):
@@ -42,11 +47,15 @@ class Watching(Asking, inherit_bindings=False):
         """Set while the user's agent works on a brief."""
         self.agent_faults: list[str] = []
         """What went wrong in its last run, until the user has read it."""
+        self.typed_agent: Agent | None = None
+        """The last program that the user named by its command."""
         self._status = Bar(id="status")
+        self._drafts: HeldDrafts | None = None
         self._work_on(workspace, strict or None)
 
     def on_unmount(self) -> None:
         self.scanner.stop()
+        self.wait_for_drafts()
         if job := self.agent_job:
             job.cancel()
             job.join()  # it has a program to stop, which would otherwise outlive us
@@ -71,17 +80,31 @@ class Watching(Asking, inherit_bindings=False):
         return self.panes[self.view]
 
     def _work_on(self, workspace: Workspace, strict: bool | None) -> None:
+        self.wait_for_drafts()
         self.workspace = workspace
         self.selected: str | None = None
         self.selected_line = 1
         self.selected_column = 0
-        self.drafts: dict[str, Draft] | None = None
-        """Those that this window holds, once the editor has been opened."""
+        self._drafts = None
+        self.bookmarks: dict[int, Callable[[], None]] = {}
+        """By operation: what puts the cursor back where it was, for when that operation is undone."""
         self._report: Report | None = None
         self._snapshot: Snapshot | None = None
         scanner = Scanner(workspace, lambda number, result: self.post_message(Scanned(scanner, number, result)))
         scanner.strict = strict
         self.scanner = scanner
+
+    @property
+    def drafts(self) -> "HeldDrafts":
+        from memtend_tui.session.drafts import HeldDrafts
+
+        if self._drafts is None:
+            self._drafts = HeldDrafts(self.workspace, partial(self.call_later, partial(self.say, error=True)))
+        return self._drafts
+
+    def wait_for_drafts(self) -> None:
+        if self._drafts is not None:
+            self._drafts.wait()
 
     @property
     def ready(self) -> bool:
@@ -139,7 +162,8 @@ class Watching(Asking, inherit_bindings=False):
                 self.act("welcome")
         elif isinstance(result, News):
             if result.files and not self.said:
-                self.say(f"{counted(result.files, 'file')} changed since your last review. C shows them.")
+                since = self.workspace.review.beginning
+                self.say(f"{counted(result.files, 'file')} changed since {since}. C shows them.")
             elif not self.said:
                 self.act("offer_hooks")
         elif isinstance(result, str):

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from memtend_tui.keymap import VIEWS, label_for
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, line
+from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit_name, line
 
 
 class Bar(Box):
@@ -49,13 +49,11 @@ def tabs(current: str, width: int, shown: Collection[str]) -> Text:
 
 
 def project_label(name: str, index_share: float | None, room: int) -> Text:
-    """The project and how full its index is, in fewer words where room is short."""
-    load, colour = "", QUIET
-    if index_share is not None:
-        load = f" · index {index_share:.0%}"
-        load = load if cell_len(name + load) < room - 1 or room > 26 else f" {index_share:.0%}"
-        colour = BAD if index_share > 1 else CAUTION if index_share >= 0.9 else QUIET
-    return line((fit(name, max(0, room - len(load) - 2)).rstrip(), "bold"), (load, colour), " ")
+    """The project, and how full its index is where there is room for both."""
+    label = line((fit_name(name, max(0, room - 2)).rstrip(), "bold"))
+    if index_share is not None and cell_len(name + (load := f" · index {index_share:.0%} full")) <= room - 2:
+        label.append(load, BAD if index_share > 1 else CAUTION if index_share >= 0.9 else QUIET)
+    return line(label, " ")
 
 
 def key_hints(hints: Sequence[tuple[str, str]], width: int) -> Text:

@@ -51,15 +51,10 @@ def size_of(diffs: Sequence[FileDiff]) -> str:
     return f"{counted(len(diffs), 'file')}, +{added} -{removed}"
 
 
-def plan_lines(plan: Plan, project: Project, warnings: Sequence[Finding] = ()) -> Iterator[Line]:
-    yield from notice_lines(plan, warnings)
-    yield from diff_lines(visible_diffs(plan, project), project)
-
-
 def notice_lines(
-    plan: Plan, warnings: Sequence[Finding], lost: Sequence["Loss"] = (), most_lost: int = 3
+    plan: Plan, warnings: Sequence[Finding], lost: Sequence["Loss"] = (), most_lost: int = 3, *, kind: str = ""
 ) -> Iterator[Line]:
-    """What to know before reading the diff, starting with the text that would be gone."""
+    """What to know before reading the diff, starting with the text that would be gone. `kind` is the intent's."""
     for fate, group in groupby(lost, key=lambda loss: loss.fate):
         alike = list(group)
         colour = BAD if alike[0].is_grave else CAUTION
@@ -72,9 +67,10 @@ def notice_lines(
             yield Hanging(line(("  - ", colour)), line(starless(loss.in_words)), wrap=most_lost > 3)
         if alike[most_lost:]:
             yield line((f"   and {len(alike) - most_lost:,} more, in the diff below", QUIET))
+    verb = "Comes back with" if kind == "restore" else "Adds"
     for finding in warnings[:_MOST_WARNINGS]:
         name = finding.path.rpartition("/")[2]
-        yield line((f"Adds {finding.rule}: ", f"bold {CAUTION}"), (f"{name} {finding.message}", CAUTION))
+        yield line((f"{verb} {finding.rule}: ", f"bold {CAUTION}"), (f"{name} {finding.message}", CAUTION))
     if len(warnings) > _MOST_WARNINGS:
         yield line((f"And {len(warnings) - _MOST_WARNINGS} more new warnings.", CAUTION))
     for note in plan.notes:

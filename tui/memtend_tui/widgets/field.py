@@ -8,7 +8,7 @@ from textual.events import Key
 from textual.widget import Widget
 from textual.widgets import Input
 
-from memtend_engine.text.secrets import visible
+from memtend_engine.text.secrets import shown, visible
 
 
 class Field(Input):
@@ -28,6 +28,11 @@ class Field(Input):
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
         self._changed(self.value)
+
+
+def typable(text: str) -> str:
+    """A field cannot mask a secret, so it starts empty instead."""
+    return text if shown(text) == text else ""
 
 
 async def act_in_turn(widget: Widget, event: Key) -> None:

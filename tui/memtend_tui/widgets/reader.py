@@ -127,6 +127,10 @@ def highlight(text: Text, in_header: bool) -> Text:
     return text
 
 
+def first_text_line(document: Document) -> int:
+    return document.body_line + (not document.line(document.body_line))
+
+
 def source_lines(
     document: Document, first: int = 1, marked: Collection[int] = (), text: str | None = None
 ) -> Iterator[Hanging]:

@@ -35,20 +35,31 @@ class RowList(Box, Generic[Item]):
         self.cursor = 0
         self.empty = empty
         self.lit = True
+        self._awaited: Hashable = None
         self._draw, self._key, self._selectable, self._moved = draw, key, selectable, moved
 
     @property
     def current(self) -> Item | None:
         return self.items[self.cursor] if self.items and self._selectable(self.items[self.cursor]) else None
 
-    def fill(self, items: Sequence[Item], *, keep: bool = True) -> None:
-        """Does not call `moved`."""
+    def fill(self, items: Sequence[Item], *, keep: bool = True) -> bool:
+        """Does not call `moved`. Returns whether the cursor went back to a bookmark."""
         previous, self.items = self.current, items
-        at = self.cursor if keep else 0
-        if keep and previous is not None and self._key:
-            wanted = self._key(previous)
-            at = next((n for n, item in enumerate(items) if self._key(item) == wanted), at)
-        self._place(at)
+        if self._awaited is not None and (at := self._position_of(self._awaited)) is not None:
+            self._awaited = None
+            self._place(at)
+            return True
+        at = self._position_of(self._key(previous)) if keep and previous is not None and self._key else None
+        self._place(at if at is not None else self.cursor if keep else 0)
+        return False
+
+    def _position_of(self, key: Hashable) -> int | None:
+        return next((n for n, item in enumerate(self.items) if self._key and self._key(item) == key), None)
+
+    def bookmark(self) -> Callable[[], None]:
+        """Once the result is called, the next `fill` that has this item puts the cursor on it, unless it has moved."""
+        key = self._key(self.current) if self._key and self.current is not None else None
+        return lambda: setattr(self, "_awaited", key)
 
     def go_to(self, matches: Callable[[Item], bool]) -> bool:
         """Does not call `moved`."""
@@ -58,7 +69,7 @@ class RowList(Box, Generic[Item]):
         return at is not None
 
     def move(self, steps: int) -> None:
-        before, top = self.cursor, self.top
+        before, top, self._awaited = self.cursor, self.top, None
         self._seek(self.cursor + steps, 1 if steps > 0 else -1)
         self.redraw({before - top, self.cursor - top} if top == self.top else None)
         if self.cursor != before:

@@ -14,10 +14,13 @@ from memtend_engine.memo import lazy
 from memtend_engine.model import Finding
 from memtend_tui.widgets.bar import Bar, key_hints
 from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.text import BAD, line
 
 Answer = TypeVar("Answer")
 Hints = Sequence[tuple[str, str]]
+WIDE = 120
+"""From this many columns, boxes stand side by side."""
 _FAR = 10**9
 
 
@@ -39,8 +42,8 @@ class Actions:
         return ()
 
     def typing_keys(self) -> frozenset[str]:
-        """Keys, such as `enter`, that still act while a field or editor has the focus."""
-        return frozenset()
+        """Keys that still act while a field has the focus: by default, those that steer a list beside it."""
+        return frozenset({"enter", "up", "down", "pageup", "pagedown"})
 
     def boxes(self) -> Sequence[Box]:
         """Those that the movement keys can steer, in tab order."""
@@ -100,6 +103,16 @@ class Pane(Actions, Vertical):
         # Scoped rules could not depend on the screen's `.wide` and `.narrow`.
         cls.SCOPED_CSS = False
         super().__init_subclass__()
+
+    @property
+    def mode(self) -> Actions:
+        """What answers the keys first: the pane itself, unless something such as an editor is open in it."""
+        return self
+
+    def bookmark(self) -> Callable[[], None]:
+        """Call the result to bring the cursor back to this row, as soon as the list has it again."""
+        lists = [box for box in self.boxes() if isinstance(box, RowList)]
+        return lists[0].bookmark() if lists else lambda: None
 
     def refill(self) -> None:
         """Show `shell.report`. Called on entering and on each new report, once there is one."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from memtend_engine.model import Severity
+from memtend_engine.model import Document, Role, Severity
 from memtend_engine.text.secrets import shown
 
 ACCENT = "cyan"
@@ -16,6 +16,9 @@ BAD = "red"
 CAUTION = "yellow"
 SEVERITY = {Severity.ERROR: ("ERR ", "bold red"), Severity.WARNING: ("WARN", "yellow"), Severity.NOTE: ("NOTE", "blue")}
 TYPE_COLOURS = {"user": "magenta", "feedback": "green", "project": "yellow", "reference": "blue"}
+_LEAST_FOR_AN_END = 10
+_LEAST_START = 4
+_JOINT = re.compile(r"[-_/ ]+(?=\w)")
 Part = str | tuple[str, str] | Text
 
 
@@ -49,6 +52,25 @@ def fit(text: str, width: int) -> str:
     return set_cell_size(text, max(width, 0))
 
 
+def fit_name(name: str, width: int) -> str:
+    """Exactly `width` cells. A name loses its middle, since names that start alike often differ at the end."""
+    name = _one_line(name)
+    if cell_len(name) <= width or width < _LEAST_FOR_AN_END:
+        return fit(name, width)
+    ends = [name[joint.end() :] for joint in _JOINT.finditer(name)]
+    end = next((end for end in ends if cell_len(end) <= width // 2), ends[-1] if ends else "")
+    start = fit(name, max(_LEAST_START, width - cell_len(end)))
+    return start + fit(end, width - cell_len(start))
+
+
+def fit_file(document: Document, width: int) -> str:
+    """Exactly `width` cells. What many files have in common goes first: the ending, a type prefix, a usual folder."""
+    name = document.stem if document.role in (Role.MEMORY, Role.PAGE, Role.NOTE) else document.label
+    if cell_len(name) > width:
+        name = unprefixed(re.sub(r"^(?:agents|\.claude)/|/(?:MEMORY|SKILL)\.md$|\.md$", "", name))
+    return fit_name(name, width)
+
+
 def unprefixed(name: str) -> str:
     """Where room is short, a type prefix would be all that shows of every name."""
     return re.sub(r"^(?:user|feedback|project|reference)[_-](?=.{6})", "", name)
@@ -66,5 +88,8 @@ def age(days: int) -> str:
 
 
 def fit_path(path: str, width: int) -> str:
-    """Exactly `width` cells. A path loses its beginning, since the end tells files apart."""
-    return fit(path if len(path) <= width else f"…{path[len(path) - width + 1 :]}", width)
+    """Exactly `width` cells. A path loses its first folders, since the end tells files apart."""
+    if len(path) > width:
+        end = path[len(path) - width + 1 :]
+        path = f"…{end[end.index('/') :] if '/' in end[: width // 3] else end}"
+    return fit(path, width)

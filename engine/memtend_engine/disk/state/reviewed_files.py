@@ -75,9 +75,12 @@ def save_later_copies(project: Project, copies: Baseline) -> None:
 def load_mark(project: Project) -> Reviewed | None:
     with suppress(Refusal):  # an audit goes on without knowing which findings are new
         file = StateFile(mark_path(project), FORMAT_VERSION)
-        return file.load(lambda stored: Reviewed(float(stored["time"]), frozenset(stored["findings"])))
+        return file.load(
+            lambda stored: Reviewed(float(stored["time"]), frozenset(stored["findings"]), "visit" in stored)
+        )
     return None
 
 
 def save_mark(project: Project, mark: Reviewed) -> None:
-    StateFile(mark_path(project), FORMAT_VERSION).save({"time": mark.time, "findings": sorted(mark.finding_ids)})
+    stored = {"time": mark.time, "findings": sorted(mark.finding_ids)}
+    StateFile(mark_path(project), FORMAT_VERSION).save({**stored, "visit": True} if mark.is_first_visit else stored)

@@ -18,6 +18,8 @@ class Reviewed(NamedTuple):
 
     time: float
     finding_ids: frozenset[str]
+    is_first_visit: bool = False
+    """Nobody has reviewed anything yet, and the first visit stands in for it."""
 
 
 class OutsideChange(NamedTuple):

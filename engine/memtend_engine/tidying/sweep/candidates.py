@@ -1,23 +1,20 @@
-"""The memories in each order that helps to choose among them, with what each one costs."""
+"""The memories in each order that helps to choose among them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
 from memtend_engine.features.staleness.rules.finished_work import dismissed_as_finished
-from memtend_engine.instructions.index_load import entry_cost, index_load, load_without
 from memtend_engine.matching.topics import Topic, topics
-from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.evidence import reads
 from memtend_engine.store.age import age_days, changed_at
-from memtend_engine.store.entries import entries
 from memtend_engine.store.finished import likely_finished, sweep_order
-from memtend_engine.store.index_limits import IndexLoad
 from memtend_engine.store.lasting import lasting_lines
 from memtend_engine.store.search import in_focus
 from memtend_engine.store.status import is_put_away
 from memtend_engine.text.words import counted, estimate_tokens
+from memtend_engine.tidying.sweep.room import saves
 
 LESSON = "may hold a lesson"
 
@@ -38,17 +35,6 @@ class Candidate(NamedTuple):
     reasons: tuple[str, ...]
     score: float = 0
     is_likely: bool = False
-
-
-class Meter(NamedTuple):
-    """An index as it is, and as it would be."""
-
-    before: IndexLoad
-    after: IndexLoad
-
-    def __str__(self) -> str:
-        now = f"index {self.before.share:.0%}"
-        return now if self.after == self.before else f"{now} → {self.after.share:.0%}"
 
 
 def candidates(snapshot: Snapshot) -> list[Candidate]:
@@ -79,45 +65,3 @@ def sorted_by(snapshot: Snapshot, order: Order) -> list[Candidate]:
     documents = snapshot.with_role(Role.MEMORY, Role.PAGE, Role.NOTE)
     measured = [(*measures[order](d), d) for d in documents if in_focus(snapshot, d.path) and not is_put_away(d)]
     return [Candidate(d, (said,)) for _, said, d in sorted(measured, key=lambda row: (row[0], row[2].path))]
-
-
-def saves(snapshot: Snapshot, memory: Document) -> int:
-    """The characters that its index is spared once it is archived."""
-    return entry_cost(snapshot, memory.path).units
-
-
-def share_of_limit(snapshot: Snapshot, memory: Document) -> float:
-    """Its entry as a share of whichever limit its index is nearer to."""
-    if (entry := entries(snapshot).get(memory.path)) is None:
-        return 0
-    cost, load = entry_cost(snapshot, memory.path), _loads(snapshot)[entry.index_path]
-    return cost.lines / load.line_limit if load.by_lines else cost.units / load.unit_limit
-
-
-@remembered
-def _loads(snapshot: Snapshot) -> dict[str, IndexLoad]:
-    return {index.path: index_load(index, snapshot.settings) for index in snapshot.with_role(Role.INDEX)}
-
-
-def fullest_index(snapshot: Snapshot, paths: Collection[str] = ()) -> Document | None:
-    """Of those that list any of `paths`, or else of all that are in view."""
-    listed, loads = entries(snapshot), _loads(snapshot)
-    among = {listed[path].index_path for path in paths if path in listed}
-    among = among or {path for path in loads if in_focus(snapshot, path)}
-    return snapshot.documents[max(sorted(among), key=lambda path: loads[path].share)] if among else None
-
-
-def meter_without(snapshot: Snapshot, paths: Collection[str]) -> Meter | None:
-    """What archiving these would do to their fullest index. None where there is no index."""
-    if (index := fullest_index(snapshot, paths)) is None:
-        return None
-    before = _loads(snapshot)[index.path]
-    return Meter(before, load_without(snapshot, index, paths) if paths else before)
-
-
-def needs_more_than_archiving(snapshot: Snapshot) -> bool:
-    """Whether the fullest index would be cut even without its entries, for all the other text that it holds."""
-    index = fullest_index(snapshot)
-    if index is None or not _loads(snapshot)[index.path].cut:
-        return False
-    return bool(load_without(snapshot, index, [memory.path for memory in snapshot.memories(index.store)]).cut)

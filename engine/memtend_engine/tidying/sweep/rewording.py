@@ -7,7 +7,7 @@ from memtend_engine.instructions.index_load import index_load
 from memtend_engine.model import Document, Edits, Intent, Snapshot
 from memtend_engine.text.index import format_hook
 from memtend_engine.text.words import counted, utf16_length
-from memtend_engine.tidying.sweep.candidates import Meter
+from memtend_engine.tidying.sweep.room import Meter
 
 
 class Rewording:

@@ -15,7 +15,7 @@ from memtend_engine.store.status import is_put_away
 from memtend_engine.text.index import Priority
 from memtend_engine.text.links import Link
 from memtend_engine.text.words import listed
-from memtend_engine.tidying.sweep.candidates import meter_without
+from memtend_engine.tidying.sweep.room import meter_without
 
 _SINGLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
 
@@ -47,7 +47,8 @@ def with_its_effect(archiving: Intent, paths: Sequence[str]) -> Intent:
     def edit(edits: Edits) -> None:
         snapshot = edits.snapshot
         if (meter := meter_without(snapshot, paths)) and meter.after != meter.before:
-            edits.note(f"The index goes from {meter.before.share:.0%} to {meter.after.share:.0%} full.")
+            whose = "The index" if meter.name == "index" else meter.name
+            edits.note(f"{whose} goes from {meter.before.share:.0%} to {meter.after.share:.0%} full.")
         notes = [d for d in map(edits.document, paths) if likely_finished(snapshot, d) and lasting_lines(d)]
         if notes:
             edits.note(f"{listed([note.stem for note in notes], 2)} may hold a lesson, which is archived too.")

@@ -1,12 +1,14 @@
 """What was typed is never lost, and never lands where it was not meant to."""
 
 import os
+import threading
 from contextlib import nullcontext
 
 import pytest
 from textual.events import Paste
 
 from driving import drive
+from memtend_engine.disk.state.drafts import Drafts
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.model.document import Draft
 from memtend_tui.session.external_editor import editor_command
@@ -88,7 +90,7 @@ def test_a_memory_not_yet_saved_can_be_handed_off_or_deleted(store, monkeypatch)
 
     async def script(user):
         await user.press("N", "enter", "x", "enter", "escape", "d", "j", "enter")
-        assert store.workspace().drafts.load() == {}
+        await user.until(lambda: store.workspace().drafts.load() == {})
         await user.press("N", "enter", "y", "enter", "escape", "E")
         assert store.read(f"{MEMORY}/y.md").endswith("Ladders hang in the barn.\n")
 
@@ -115,3 +117,17 @@ def test_a_windowed_editor_is_told_to_wait(box, monkeypatch, name, given, flags)
     use_editor(box, monkeypatch, name)
     monkeypatch.setenv("VISUAL", os.environ["VISUAL"] + given)
     assert editor_command(7)[1:] == flags
+
+
+def test_typing_does_not_wait_for_a_slow_disk(store, monkeypatch):
+    save, disk_answers = Drafts.save, threading.Event()
+    monkeypatch.setattr(Drafts, "save", lambda drafts, draft: disk_answers.wait(30) and save(drafts, draft))
+
+    async def script(user):
+        await user.press("2", "e", "X", "Y")
+        await user.sees("XYThey mix")
+        assert store.workspace().drafts.load() == {}
+        disk_answers.set()
+
+    drive(store, script)
+    assert "XYThey mix" in store.workspace().drafts.load()[store.path(FANS)].text

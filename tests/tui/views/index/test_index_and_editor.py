@@ -68,7 +68,7 @@ def test_a_draft_outlives_the_app(store):
         assert store.contents() == before
         await user.press("2", "a")
         assert "Unsaved They mix" in store.read(FANS)
-        assert store.workspace().drafts.load() == {}
+        await user.until(lambda: store.workspace().drafts.load() == {})
 
     drive(store, first)
     drive(store, second)

@@ -84,10 +84,41 @@ def test_an_index_full_of_its_own_text_is_sent_to_triage(worn):
     worn.append(INDEX, "\n## Notes\n" + "".join(f"Row {n} drains badly.\n" for n in range(12)))
 
     async def script(user):
+        await user.sees("Reorder, so that")
+        assert "sweep" not in user.screen()
         await user.press("Z")
-        await user.sees("Archiving cannot make this index fit")
+        await user.sees("Archiving cannot make enough room")
 
     drive(worn, script)
+
+
+def test_each_subagent_has_its_own_heading_and_meter(box):
+    box.write(".memtend.toml", '[limits]\n"claude-code.index-lines" = 10\n')
+    for agent, works in (("picker", ("netting",)), ("presser", ("spraying", "drainage"))):
+        for n, work in enumerate(works):
+            body = f"**DONE.** The {work} merged as PR #{n + 1}, from branch feat/{work}."
+            folder = f".claude/agent-memory/{agent}"
+            box.memory(work, f"The {work} is COMPLETE", body, kind="project", days_ago=99, folder=folder)
+
+    async def script(user):
+        user.shell.select(box.path(".claude/agent-memory/picker/netting.md"))
+        await user.press("Z")
+        await user.sees("presser · index 20% full")
+        assert "picker · index 10% full" in user.screen() and names(user)[0] == "netting"
+        assert "%" not in user.screen().splitlines()[1]
+        await user.press("space")
+        await user.sees("1 ticked · picker's index 10% → 0% full")
+
+    drive(box, script)
+
+
+def test_the_title_promises_nothing_where_nothing_is_finished(store):
+    async def script(user):
+        await user.press("Z")
+        await user.sees("Nothing looks finished")
+        assert "Likeliest" not in user.screen() and "less likely" not in user.screen()
+
+    drive(store, script)
 
 
 def test_a_lesson_is_filed_and_its_note_archived_in_one_undo(worn):

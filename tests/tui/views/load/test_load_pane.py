@@ -28,3 +28,11 @@ def test_a_harness_that_is_left_out_is_connected_after_a_preview(box):
 
     drive(box, script)
     assert box.read("GEMINI.md") == "@AGENTS.md\n"
+
+
+def test_the_read_order_says_that_an_index_is_not_loaded(store):
+    async def script(user):
+        await user.press("6")
+        await user.sees("the index, not loaded")
+
+    drive(store, script)

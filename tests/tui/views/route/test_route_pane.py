@@ -25,7 +25,7 @@ async def enter_fact(user, text, step="[Layer]"):
 
 async def apply_review(user):
     await user.sees("[Review]")
-    await user.until(lambda: (user.shell.pane.result.border_title or "").startswith(("File", "Move")))
+    await user.until(lambda: (user.shell.pane.preview.box.border_title or "").startswith(("File", "Move")))
     await user.press("enter")
     await user.sees("Applied #")
     await user.settled()

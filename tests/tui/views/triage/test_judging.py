@@ -207,3 +207,18 @@ def test_a_path_is_as_short_as_still_tells_it_from_its_namesakes(store):
         "frost-fans.md",
         "press-day.md",
     ]
+
+
+def test_a_stale_path_is_told_once_and_its_fixes_name_the_memory(store):
+    store.write("yard/pump.py", "FLOW = 1\n")
+    store.memory("pump", "How the pump is primed", "The flow is set in `yard/pump.py`.", days_ago=30)
+    store.commit(days_ago=30)
+    (store.root / "yard/pump.py").unlink()
+    store.write("yard/gate.py", "OPEN = True\n")
+    store.commit(days_ago=2)
+
+    async def script(user):
+        await user.sees("Delete pump.md as wrong")
+        assert "yard/pump.py was deleted" in user.screen() and "Git shows" not in user.screen()
+
+    drive(store, script, (120, 40))

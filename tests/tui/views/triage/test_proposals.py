@@ -191,3 +191,16 @@ def test_the_whole_reason_for_a_failed_run_can_be_read(store):
         await user.sees("expired")
 
     drive(store, script)
+
+
+def test_a_typed_command_is_offered_again(store):
+    async def script(user):
+        await user.press("T", "enter", "G", "enter")
+        await user.type("cat -u")
+        await user.press("enter")
+        await user.sees("Run it")
+        await user.press("escape", "T", "enter")
+        await user.sees("as you typed it")
+        assert "cat -u" in user.screen()
+
+    drive(store, script)

@@ -79,7 +79,8 @@ def run_sweep(arguments: Namespace) -> int:
 
     It writes nothing. Pass your choice to `memtend archive` or `memtend merge`, or press Z in the app.
     """
-    from memtend_engine.tidying.sweep.candidates import candidates, saves, topics_in_view
+    from memtend_engine.tidying.sweep.candidates import candidates, topics_in_view
+    from memtend_engine.tidying.sweep.room import saves
 
     snapshot = open_workspace(arguments).scan()
     found, groups = candidates(snapshot), topics_in_view(snapshot)
@@ -107,7 +108,7 @@ def run_sweep(arguments: Namespace) -> int:
 
 
 def _say_candidates(snapshot: Snapshot, found: Sequence["Candidate"], *, show_all: bool) -> None:
-    from memtend_engine.tidying.sweep.candidates import meter_without, saves
+    from memtend_engine.tidying.sweep.room import meter_without, saves
 
     likely = [candidate for candidate in found if candidate.is_likely]
     meter = meter_without(snapshot, [candidate.memory.path for candidate in likely])

@@ -169,7 +169,7 @@ class AgentsPane(View):
     # Moving about
 
     def _turn_to(self, page: str, step: AuditStep | None = None, query: str = "") -> None:
-        keep = SECTIONS not in (page, self.page) and not step and not self.step and query == self._query
+        keep = SECTIONS not in (page, self.page) and not step and not self.step and query in ("", self._query)
         self.page, self.step, self._query = page, step, query
         self.refill(keep)
 

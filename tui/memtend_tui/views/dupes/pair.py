@@ -9,7 +9,9 @@ from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.model import Document, Intent, Snapshot
 from memtend_engine.store.supersede import superseding
 from memtend_tui.session.merging import may_discard, with_edit, with_summary
-from memtend_tui.views.dupes.rows import PairsView, ParagraphList, sentence_paragraph, side_facts
+from memtend_tui.views.dupes.holder import PairsView
+from memtend_tui.views.dupes.rows import sentence_paragraph, side_facts
+from memtend_tui.widgets.paragraphs import ParagraphList
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import unprefixed
 

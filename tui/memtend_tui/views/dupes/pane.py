@@ -14,9 +14,10 @@ from memtend_engine.matching.losses import losses
 from memtend_engine.model import Finding, Intent, Progress, Snapshot
 from memtend_engine.text.words import counted
 from memtend_tui.jobs import computed, in_thread
+from memtend_tui.views.dupes.holder import PairsView
 from memtend_tui.views.dupes.pair import Pair
 from memtend_tui.views.dupes.places import Places
-from memtend_tui.views.dupes.rows import PairsView, brief_lines, draw_overlap, kind_of, places_of
+from memtend_tui.views.dupes.rows import brief_lines, draw_overlap, kind_of, places_of
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import size_of, visible_diffs
 from memtend_tui.widgets.reader import Reader

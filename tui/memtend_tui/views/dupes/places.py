@@ -8,7 +8,9 @@ from memtend_engine.features.overlaps.restate import retiring_losers, rewording,
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model import Intent, Snapshot
 from memtend_engine.store.precedence import who_wins
-from memtend_tui.views.dupes.rows import PairsView, ParagraphList, place_paragraphs, places_of
+from memtend_tui.views.dupes.holder import PairsView
+from memtend_tui.views.dupes.rows import place_paragraphs, places_of
+from memtend_tui.widgets.paragraphs import ParagraphList
 from memtend_tui.widgets.screens import Hints
 
 

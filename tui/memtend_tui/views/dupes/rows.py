@@ -1,8 +1,7 @@
 """How the Dupes view draws its pairs, sentences and places."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
@@ -13,16 +12,15 @@ from memtend_engine.features.overlaps.repeats import Repeat
 from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.matching.lost_text import Loss
 from memtend_engine.matching.statements import Statement
-from memtend_engine.model import Document, Intent, Plan, Snapshot
+from memtend_engine.model import Document, Plan, Snapshot
 from memtend_engine.store.age import age_days
 from memtend_engine.store.precedence import authority_of
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.words import counted
-from memtend_tui.session.session import View
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
+from memtend_tui.widgets.paragraphs import Paragraph
 from memtend_tui.widgets.reader import Hanging, Line
-from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, age, fit, line, starless, unprefixed
+from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, age, fit, fit_file, line, starless
 
 _COLOURS = {"conflict": f"bold {BAD}", "duplicate": CAUTION, "repeat": "blue", "related": QUIET}
 _MARKS = {Standing.ONLY: " ", Standing.COVERED: "≈", Standing.ALIKE: "≈", Standing.OPPOSED: "≠"}
@@ -30,59 +28,18 @@ _WORD = re.compile(r"\w+(?:[,.']\w+)*")
 _LONGEST_SHOWN = 2_000
 
 
-class Paragraph(NamedTuple):
-    """`lead` is a line of its own above the text."""
-
-    gutter: Text
-    text: Text
-    lead: Text | None = None
-
-
-class ParagraphList(RowList[tuple[int, bool, Text]]):
-    """A list whose items wrap. The cursor rests on an item's first row."""
-
-    def __init__(self, moved: Callable[[], object] = lambda: None, *, id: str) -> None:
-        super().__init__(
-            lambda row, _: row[2], key=lambda row: row[:2], selectable=lambda row: row[1], moved=moved, id=id
-        )
-        self._paragraphs: Sequence[Paragraph] = ()
-        self.add_class("open")
-
-    @property
-    def position(self) -> int | None:
-        return self.current[0] if self.current else None
-
-    def show(self, paragraphs: Sequence[Paragraph], *, keep: bool) -> None:
-        self._paragraphs = paragraphs
-        rows = []
-        for n, (gutter, text, lead) in enumerate(paragraphs):
-            room = max(8, self.size.width - 3 - gutter.cell_len)
-            parts = [*([lead] if lead else []), *text.wrap(self.app.console, room, overflow="fold", no_wrap=False)]
-            rows += [(n, not i, line(" " * gutter.cell_len if i else gutter, part)) for i, part in enumerate(parts)]
-        self.fill(rows, keep=keep)
-        if self.has_class("snug"):
-            self.styles.max_height = max(2, len(rows)) + 1
-
-    def on_resize(self) -> None:
-        self.show(self._paragraphs, keep=True)
-
-    def _reveal(self) -> None:
-        super()._reveal()
-        rows = sum(row[0] == self.position for row in self.items[self.cursor : self.cursor + self.size.height])
-        self.top = max(self.top, self.cursor + rows - self.size.height) if self.size.height else 0
-
-
 def kind_of(item: Overlap) -> str:
     return "disagree" if item.dispute else item.verdict
 
 
 def draw_overlap(snapshot: Snapshot, item: Overlap, width: int) -> Text:
-    names = [snapshot.documents[place.path].label.removesuffix(".md") for place in (item.a, item.b)]
-    if not isinstance(item.source, Likeness):
-        names = [f"{name}:{place.line}" for name, place in zip(names, (item.a, item.b), strict=True)]
     column = max(8, min(30, (width - 16) * 2 // 7))
     score = "    " if isinstance(item.source, Conflict) else f"{item.score:3.0f}%"
-    names = [name if len(name) <= column else unprefixed(name) for name in names]
+    numbers = ("", "") if isinstance(item.source, Likeness) else (f":{item.a.line}", f":{item.b.line}")
+    names = [
+        fit_file(snapshot.documents[place.path], column - len(number)).rstrip().removesuffix(".md") + number
+        for place, number in zip((item.a, item.b), numbers, strict=True)
+    ]
     return line(
         (f"{kind_of(item):9} ", CAUTION if item.dispute else _COLOURS[item.verdict]),
         f"{score} {fit(names[0], column)} {fit(names[1], column)} ",
@@ -161,24 +118,3 @@ def brief_lines(snapshot: Snapshot, plan: Plan, lost: Sequence[Loss]) -> Iterato
     for diff in diffs:
         if diff.action == "delete":
             yield line((snapshot.project.short(diff.path), "bold"), ("  deleted, and kept in the history", QUIET))
-
-
-class PairsView(View):
-    """What the two kinds of detail need from the pane that holds them."""
-
-    @property
-    def snapshot(self) -> Snapshot:
-        raise NotImplementedError
-
-    @property
-    def item(self) -> Overlap:
-        raise NotImplementedError
-
-    def show_detail(self, keep: bool = False) -> None:
-        raise NotImplementedError
-
-    def preview(self) -> None:
-        raise NotImplementedError
-
-    async def review(self, intent: Intent, item: Overlap) -> None:
-        raise NotImplementedError

@@ -29,7 +29,7 @@ def type_mark(graph: LinkGraph, node: str) -> tuple[str, str]:
     return (kind[0], TYPE_COLOURS[kind]) if kind in TYPE_COLOURS else ("·", QUIET)
 
 
-def short_name(graph: LinkGraph, node: str) -> str:
+def node_name(graph: LinkGraph, node: str) -> str:
     """Without a type prefix, which the mark already gives."""
     name, kind = graph.name(node), graph.kind(node)
     return name.removeprefix(f"{kind}_").removeprefix(f"{kind}-") if kind in TYPE_COLOURS else name
@@ -161,7 +161,7 @@ class Neighbourhood(Box):
         node = column[position]
         is_old = node in marks(graph.snapshot)
         tag = " (old)" if is_old else " (cycle)" if side == CITES and node in self._columns[CITERS] else ""
-        name = fit(short_name(graph, node), width - 2 - len(tag)).rstrip()
+        name = fit(node_name(graph, node), width - 2 - len(tag)).rstrip()
         label = line(type_mark(graph, node), " ", (name, "italic" if node in graph.missing else ""), (tag, QUIET))
         if self.lit and (side, position) == (self.side, self._cursor):
             label.stylize(CURSOR)
@@ -186,7 +186,7 @@ class Neighbourhood(Box):
 
         room = self.size.height - self._axis - 1
         style = CURSOR if self.lit and self.side == CENTRE else "bold"
-        rows = [(part, style) for part in wrapped(short_name(graph, node), 2 if room > 2 else 1)]
+        rows = [(part, style) for part in wrapped(node_name(graph, node), 2 if room > 2 else 1)]
         document = graph.snapshot.find(node)
         detail = f", {age(age_days(graph.snapshot, document))}" if document else ""
         rows.append((graph.kind(node) + detail, type_mark(graph, node)[1]))

@@ -14,7 +14,7 @@ from memtend_engine.model import Finding
 from memtend_engine.store.resolver import resolver
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import View
-from memtend_tui.views.graph.neighbourhood import CITERS, CITES, Neighbourhood, short_name
+from memtend_tui.views.graph.neighbourhood import CITERS, CITES, Neighbourhood, node_name
 from memtend_tui.views.graph.rows import OverviewItem, detail_lines, draw_branch, draw_entry, folded
 from memtend_tui.views.graph.words import OverviewRow, OverviewSection, overview_sections, overview_summary
 from memtend_tui.widgets.box import Box
@@ -142,7 +142,7 @@ class GraphPane(View):
         self.drawing.set_title(f"Cited by {citers:,}, cites {cites:,}")
         self.outline.fill(list(graph.outline(centre, self._depth)) if centre else [], keep=stays)
         self.outline.set_title(f"Outline, depth {self._depth}")
-        steps = [short_name(graph, node) for node in (*self._trail[-_TRAIL_SHOWN:], centre) if node]
+        steps = [node_name(graph, node) for node in (*self._trail[-_TRAIL_SHOWN:], centre) if node]
         trail = " > ".join(["…"] * (len(self._trail) > _TRAIL_SHOWN) + steps)
         self.detail.set_title(f"Trail: {trail}" if self._trail else "Selected")
         self._follow_cursor()
@@ -210,13 +210,11 @@ class GraphPane(View):
         self._depth = max(1, self._depth - 1)
         self._draw()
 
-    def do_next(self) -> None:
-        self._to_problem(1)
-
     def do_previous(self) -> None:
-        self._to_problem(-1)
+        self.do_next(-1)
 
-    def _to_problem(self, step: int) -> None:
+    def do_next(self, step: int = 1) -> None:
+        """To the next problem."""
         rows = [row for section in self._sections if section.title in _PROBLEMS for row in section.rows]
         nodes = [row.node for row in rows if row.node in self.graph]
         if not nodes:

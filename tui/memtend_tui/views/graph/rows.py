@@ -9,7 +9,7 @@ from memtend_engine.features.links.graph import Branch, LinkGraph, context_of
 from memtend_engine.store.superseded import chain_from
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted
-from memtend_tui.views.graph.neighbourhood import short_name, type_mark
+from memtend_tui.views.graph.neighbourhood import node_name, type_mark
 from memtend_tui.views.graph.words import OverviewRow, OverviewSection, branch_note, branch_prefix
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import ACCENT, CAUTION, QUIET, fit, line
@@ -23,7 +23,7 @@ OverviewItem = OverviewSection | OverviewRow
 def draw_branch(graph: LinkGraph, branch: Branch, width: int) -> Text:
     prefix = branch_prefix(branch)
     note = branch_note(graph, branch).partition(", ")[2]
-    name = fit(short_name(graph, branch.node), width - len(prefix) - 2 - (len(note) + 3 if note else 0)).rstrip()
+    name = fit(node_name(graph, branch.node), width - len(prefix) - 2 - (len(note) + 3 if note else 0)).rstrip()
     return line((prefix, QUIET), type_mark(graph, branch.node), " ", name, (f" ({note})" if note else "", QUIET))
 
 
@@ -44,7 +44,7 @@ def draw_entry(graph: LinkGraph, entry: OverviewItem, width: int, opened: set[st
         return line((title, f"bold {ACCENT}"), ("─" * (width - len(title) - len(more) - 1) + more, QUIET))
     is_name = entry.node in graph and entry.text == graph.name(entry.node)
     room = width - 3 - min(cell_len(entry.note) + 1, _ROOM_FOR_NOTES) * bool(entry.note)
-    text = fit(short_name(graph, entry.node) if is_name else entry.text, room).rstrip()
+    text = fit(node_name(graph, entry.node) if is_name else entry.text, room).rstrip()
     mark = type_mark(graph, entry.node) if is_name else " "
     return line(mark, " ", text, (fit(f"  {entry.note}", width - 2 - cell_len(text)), QUIET))
 

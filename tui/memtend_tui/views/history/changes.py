@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache, partial
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -12,6 +13,7 @@ from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.change_findings import findings_of_changes, gist_of
 from memtend_engine.features.machine.outside_changes import OutsideChange
+from memtend_engine.model import Finding
 from memtend_engine.model.plan_diff import FileDiff, file_diff
 from memtend_engine.text.words import counted
 from memtend_tui.session.session import InSession, Session
@@ -30,6 +32,10 @@ _MOST_FINDINGS = 3
 def _diff(change: OutsideChange) -> FileDiff:
     # The heading for a deletion speaks of the undo history, which an agent's deletion is not in.
     return file_diff(*change)._replace(action="edit")
+
+
+def _gist(found: list[Finding], path: str) -> str:
+    return gist_of(found[0], path) + f" +{len(found) - 1}" * bool(found[1:])
 
 
 class ChangesScreen(InSession, Dialog[str]):
@@ -62,25 +68,27 @@ class ChangesScreen(InSession, Dialog[str]):
         self._seen = shell.snapshot
         changes = self._review.changes(self._seen)
         self._findings = findings_of_changes(shell.report.findings, changes, self._seen)
+        self._gists = {path: _gist(found, path) for path, found in self._findings.items()}
+        self._gist_width = max(map(cell_len, self._gists.values()), default=0)
         self.rows.fill(changes)
-        last, since = self._review.last, self._review.since
-        when = f" since{' your review of' * bool(last)} {datetime.fromtimestamp(since):%b %d, %H:%M}" if since else ""
+        since = self._review.since
+        when = f" since {self._review.beginning}, {datetime.fromtimestamp(since):%b %d %H:%M}" if since else ""
         self.rows.set_title(counted(len(self.rows.items), "change") + when)
         self.rows.empty = "Nothing has changed." if since else "From now on, what agents change will show here."
         self._show()
 
     def _draw(self, change: OutsideChange, width: int) -> Text:
         added, removed = (_diff(change).count_of(sign) for sign in "+-")
-        path, found = self._project.short(change.path), self._findings.get(change.path)
-        if found:
-            gist = gist_of(found[0], change.path) + f" +{len(found) - 1}" * bool(found[1:])
-            # The folder gives way first, and then the finding.
-            room = max(min(len(path.rpartition("/")[2]) + 1, (width - 21) // 2), width - 23 - len(gist))
-            name = line(fit_path(path, room), "  ", (fit(gist, width - 23 - room), SEVERITY[found[0].severity][1]))
-        else:
-            name = line(fit_path(path, width - 21))
-        sizes = (f"{f'+{added}' * bool(added):>6}", GOOD), (f"{f'-{removed}' * bool(removed):>6}", BAD)
-        return line((f"{change.kind:8}", _COLOURS[change.kind]), name, *sizes)
+        room = width - 21
+        gist_width = min(self._gist_width + 2, room // 2) if self._gists else 0
+        found = self._findings.get(change.path)
+        return line(
+            (f"{change.kind:8}", _COLOURS[change.kind]),
+            fit_path(self._project.short(change.path), room - gist_width),
+            (fit(f"  {self._gists.get(change.path, '')}", gist_width), SEVERITY[found[0].severity][1] if found else ""),
+            (f"{f'+{added}' * bool(added):>6}", GOOD),
+            (f"{f'-{removed}' * bool(removed):>6}", BAD),
+        )
 
     def _show(self) -> None:
         change = self.rows.current

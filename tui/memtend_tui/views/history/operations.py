@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import chain
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,7 +13,7 @@ from memtend_engine.model import Operation
 from memtend_engine.model.plan import stacks
 from memtend_engine.workspace import Workspace
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.diff import plan_lines
+from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Dialog, Hints
@@ -51,7 +52,8 @@ class HistoryScreen(Dialog[int]):
     def _show(self) -> None:
         if operation := self.rows.current:
             try:
-                self.diff.show(plan_lines(self._workspace.history.plan_of(operation), self._workspace.project))
+                plan, project = self._workspace.history.plan_of(operation), self._workspace.project
+                self.diff.show(chain(notice_lines(plan, ()), diff_lines(visible_diffs(plan, project), project)))
             except Refusal as refusal:
                 self.diff.show([line((str(refusal), BAD))])
 

@@ -14,12 +14,17 @@ from memtend_engine.store.habits import (
 )
 from memtend_engine.store.memory_edits import deletion, start_store, template
 from memtend_engine.text.words import slug
-from memtend_engine.tidying.sweep.candidates import Order, fullest_index
+from memtend_engine.tidying.sweep.candidates import Order
 from memtend_engine.tidying.sweep.rewording import Rewording
+from memtend_engine.tidying.sweep.room import fullest_index
 from memtend_tui.session.session import Session
 from memtend_tui.views.index.choosing import choose_priority
 from memtend_tui.views.index.pane import IndexPane
 from memtend_tui.views.index.saving import draft_document
+
+
+async def _index(shell: Session) -> IndexPane:
+    return cast(IndexPane, await shell.open_view("index"))
 
 
 async def do_edit(shell: Session) -> None:
@@ -42,13 +47,14 @@ async def do_priority(shell: Session) -> None:
 
 
 async def do_sweep(shell: Session) -> None:
-    """Open Index with the memories that are likeliest to be over at the top."""
-    await cast(IndexPane, await shell.open_view("index")).sort_by(Order.RETIRE)
+    """Open Index with the memories that are likeliest to be over at the top, the selected file's store first."""
+    selected = shell.snapshot.find(shell.selected or "")
+    await (await _index(shell)).sort_by(Order.RETIRE, selected.store if selected else None)
 
 
 async def do_topics(shell: Session) -> None:
     """Open Index with the memories that are about one thing together."""
-    await cast(IndexPane, await shell.open_view("index")).sort_by(Order.TOPIC)
+    await (await _index(shell)).sort_by(Order.TOPIC)
 
 
 async def do_reword(shell: Session) -> None:
@@ -81,12 +87,12 @@ async def do_template(shell: Session) -> None:
         return
     if not slug(title):
         raise Refusal("A name needs a letter or a digit")
-    pane = cast(IndexPane, await shell.open_view("index"))
+    pane = await _index(shell)
     customs = habits(shell.snapshot, store)
     path = Edits(shell.snapshot).free_path(store.path, customs.stem_for(title, kind))
-    if path not in pane.editing.drafts:
+    if path not in shell.drafts:
         name = path.rpartition("/")[2].removesuffix(".md")
-        pane.editing.keep(Draft(path, None, template(name, kind, nested=customs.nested_type)))
+        shell.drafts.keep(Draft(path, None, template(name, kind, nested=customs.nested_type)))
     await shell.edit(path, 3)
     pane.editing.area.action_cursor_line_end()
 
@@ -105,6 +111,6 @@ async def _start_store(shell: Session) -> Store | None:
 
 async def do_external_edit(shell: Session) -> None:
     line = shell.selected_line
-    unsaved = shell.workspace.drafts.load().get(shell.selected or "")
+    unsaved = shell.drafts.take_up(shell.selected or "")
     document = draft_document(shell.snapshot, unsaved) if unsaved else shell.document
-    await cast(IndexPane, await shell.open_view("index")).editing.open_outside(document, line)
+    await (await _index(shell)).editing.open_outside(document, line)

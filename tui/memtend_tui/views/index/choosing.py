@@ -10,7 +10,7 @@ from memtend_engine.model import Document, Intent
 from memtend_engine.store.archive import named
 from memtend_engine.store.habits import STAR_MEANINGS
 from memtend_engine.store.status import is_put_away
-from memtend_engine.tidying.sweep.candidates import Meter, meter_without
+from memtend_engine.tidying.sweep.room import Meter, meter_without
 from memtend_engine.tidying.sweep.several import (
     deleting_all,
     sinking_all,

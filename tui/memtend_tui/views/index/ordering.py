@@ -5,15 +5,16 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.matching.topics import Topic
-from memtend_engine.model import Document, Snapshot
+from memtend_engine.model import Document, Snapshot, Store
 from memtend_engine.text.words import counted
-from memtend_engine.tidying.sweep.candidates import Order, needs_more_than_archiving
+from memtend_engine.tidying.sweep.candidates import Order
+from memtend_engine.tidying.sweep.room import fullest_index, needs_more_than_archiving
 from memtend_tui.jobs import computed, in_thread
 from memtend_tui.views.index.choosing import Choosing
 from memtend_tui.views.index.rows import Divider
 from memtend_tui.views.index.sweep_rows import TITLES, Listing, listing
+from memtend_tui.widgets.screens import WIDE
 
-_WIDE = 120
 EMPTY: dict[Order | None, str] = {
     **dict.fromkeys([None, *Order], "No memories yet; N starts one."),
     Order.RETIRE: "There is nothing to sweep. Esc shows every memory.",
@@ -26,30 +27,34 @@ class Ordering(Choosing):
     """None in load order."""
     _listed_for: Snapshot | None = None
 
-    async def sort_by(self, order: Order) -> None:
+    async def sort_by(self, order: Order, first: Store | None = None) -> None:
         snapshot = self.shell.report.snapshot
         self.shell.say("Sorting…")
-        self._show_listing(await self._listing(snapshot, order), snapshot, keep=False)
+        listed = await self._listing(snapshot, order, first)
+        self._show_listing(listed, snapshot, keep=False)
         self.activate(self.rows)
-        likely = sum(candidate.is_likely for candidate in self.listed.about.values()) if self.listed else 0
-        advice = f"{counted(likely, 'memory')} may be over. Tick what can go; X archives, and nothing is deleted."
-        if order is Order.RETIRE and await in_thread(needs_more_than_archiving, snapshot):
-            self.shell.say("Archiving cannot make this index fit. Move its text out in Triage (1) first.")
+        index = (first and snapshot.index_of(first)) or fullest_index(snapshot)
+        if order is Order.RETIRE and index and await in_thread(needs_more_than_archiving, snapshot, index):
+            self.shell.say("Archiving cannot make enough room. Move the index's own text out in Triage (1).")
+        elif listed.likely:
+            likely = counted(listed.likely, "memory")
+            self.shell.say(f"{likely} may be over. Tick what can go; X archives, and nothing is deleted.")
         else:
-            self.shell.say(advice if likely else "")
+            self.shell.say("")
 
     def leave_order(self) -> None:
         self.workers.cancel_group(self, "order")
+        self.shell.say("")
         self._show_listing(None, None, keep=True)
 
     def keep_order_fresh(self) -> None:
         snapshot = self.shell.report.snapshot
         if self.listed and snapshot is not self._listed_for:
             self._listed_for = snapshot
-            self.in_background("order", partial(self._relist, snapshot, self.listed.order))
+            self.in_background("order", partial(self._relist, snapshot, self.listed.order, self.listed.first))
 
-    async def _relist(self, snapshot: Snapshot, order: Order) -> None:
-        listed = await self._listing(snapshot, order)
+    async def _relist(self, snapshot: Snapshot, order: Order, first: Store | None) -> None:
+        listed = await self._listing(snapshot, order, first)
         if self.listed and self.listed.order is order:
             self.listed = listed
             if self.display:
@@ -57,11 +62,11 @@ class Ordering(Choosing):
             else:
                 self.rows.fill(listed.rows)
 
-    async def _listing(self, snapshot: Snapshot, order: Order) -> Listing:
+    async def _listing(self, snapshot: Snapshot, order: Order, first: Store | None) -> Listing:
         if self.listed and not snapshot.complete:
             # Each scan asks git last, and the rows would jump about in the meantime.
             snapshot = replace(snapshot, gathered=self.listed.snapshot.gathered)
-        return await computed(lambda _: listing(snapshot, order))
+        return await computed(lambda _: listing(snapshot, order, first))
 
     def _show_listing(self, listed: Listing | None, snapshot: Snapshot | None, *, keep: bool) -> None:
         self.listed, self._listed_for = listed, snapshot
@@ -71,7 +76,7 @@ class Ordering(Choosing):
 
     def on_resize(self) -> None:
         """The text hangs from the list, unless there is room for it alongside."""
-        self.rows.set_class(self.listed is not None and self.size.width < _WIDE, "open")
+        self.rows.set_class(self.listed is not None and self.size.width < WIDE, "open")
 
     async def do_order(self) -> None:
         choices = [*((title, order.value) for order, title in TITLES.items()), ("In load order", "load")]

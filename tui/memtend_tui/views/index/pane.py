@@ -19,7 +19,6 @@ from memtend_tui.views.index.editing import Editing
 from memtend_tui.views.index.ordering import EMPTY, Ordering
 from memtend_tui.views.index.rows import Divider, all_rows, draw_row, fact_lines, finder
 from memtend_tui.views.index.sweep_rows import (
-    TITLES,
     SweepRow,
     candidate_lines,
     cost_aside,
@@ -32,7 +31,7 @@ from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.field import Field
 from memtend_tui.widgets.reader import Reader, source_lines
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.screens import Hints
+from memtend_tui.widgets.screens import Actions, Hints
 from memtend_tui.widgets.text import BAD, line
 
 _ASK_OR_LEAVE = (("ask", "ask"), ("cancel", "load order"))
@@ -92,9 +91,6 @@ class IndexPane(Ordering):
         return (self.rows, self.source)
 
     def hints(self) -> Hints:
-        if self.editing.document:
-            completing = [("tab", "complete")] if self.editing.offers else []
-            return (*completing, ("save", "save"), ("^z", "undo typing"), ("cancel", "list"), ("follow", "follow link"))
         if self.screen.focused:
             return (("↑↓", "choose"), ("open", "keep the filter"), ("cancel", "clear"))
         return self._list_hints()
@@ -110,7 +106,7 @@ class IndexPane(Ordering):
             return (("archive", "archive"), *ticking[:2], *skip, ticking[2], *more, ("delete", "delete"))
         if order:
             return (*ticking, ("archive", "archive"), ("lesson", "keep a lesson"), *_ASK_OR_LEAVE, ("order", "sort"))
-        draft = [("apply", "save draft"), ("dismiss", "drop draft")] if self._path in self.editing.drafts else []
+        draft = [("apply", "save draft"), ("dismiss", "drop draft")] if self._path in self.shell.drafts else []
         back = [("archive", "bring back")] if isinstance(row, Document) and is_put_away(row) else []
         return (
             *(("edit", "edit"), *draft, *back, ("filter", "search"), ("sweep", "sweep"), ("new", "new")),
@@ -119,10 +115,9 @@ class IndexPane(Ordering):
             *(("verify", "still true"), ("tick", "tick"), ("topics", "topics"), ("reword", "reword")),
         )
 
-    def typing_keys(self) -> frozenset[str]:
-        if self.editing.document:
-            return frozenset({"tab", "up", "down"} if self.editing.offers else ())
-        return frozenset({"enter", "up", "down", "pageup", "pagedown"})
+    @property
+    def mode(self) -> Actions:
+        return self.editing if self.editing.document else self
 
     @property
     def _path(self) -> str | None:
@@ -133,7 +128,7 @@ class IndexPane(Ordering):
             return draw_topic(row, width)
         if self.listed and isinstance(row, Document):
             return draw_candidate(self.listed, row, width, ticked=self.ticks.has(row))
-        has_draft = isinstance(row, Document) and row.path in self.editing.drafts
+        has_draft = isinstance(row, Document) and row.path in self.shell.drafts
         return draw_row(self.shell.report, row, width, has_draft, ticked=self.ticks.has(row))
 
     def refill(self, keep: bool = True) -> None:
@@ -142,8 +137,8 @@ class IndexPane(Ordering):
         snapshot = self.shell.report.snapshot
         self.keep_order_fresh()
         self.rows.empty = "Nothing matches." if self._query else EMPTY[self.listed and self.listed.order]
-        self.rows.fill(self._rows_to_show(snapshot), keep=keep)
-        if keep and self.shell.selected != self._path:
+        has_returned = self.rows.fill(self._rows_to_show(snapshot), keep=keep)
+        if keep and not has_returned and self.shell.selected != self._path:
             self._go_to(self.shell.selected)
         self.ticks.keys = {path for path in self.ticks.keys if path in self.shell.snapshot.documents}
         self.count_ticks()
@@ -157,17 +152,18 @@ class IndexPane(Ordering):
         return [*search(self.editing.unborn(), self._query), *(all_rows(snapshot) if found is None else found)]
 
     def show_title(self) -> None:
-        title = TITLES[self.listed.order] if self.listed else "In load order"
+        title = self.listed.title if self.listed else "In load order"
         if self._query:
             found = f"{sum(isinstance(row, Document) for row in self.rows.items):,} found: {self._query}"
             title = f"{title} · {found}" if self.listed else found
-        ticked, meter = f"{len(self.ticks):,} ticked" if self.ticks else "", str(self.meter or "")
+        ticked = f"{len(self.ticks):,} ticked" if self.ticks else ""
         if self.listed:
+            meter = str(self.meter or "") if ticked or self.listed.is_of_one_store else ""
             lacks_git = not (self.listed.snapshot.complete or self.listed.snapshot.gathered)
             parts = (ticked, meter, "still checking…" * lacks_git)
             self.rows.set_title(title, "".join(f" · {part}" for part in parts if part))
         else:  # the list is too narrow for more
-            self.rows.set_title(" · ".join(filter(None, (ticked, meter))) if ticked else title)
+            self.rows.set_title(f"{ticked} · index {self.meter.shares}" if ticked and self.meter else ticked or title)
 
     def entered(self) -> None:
         selected = self.shell.snapshot.find(self.shell.selected or "")
@@ -199,7 +195,7 @@ class IndexPane(Ordering):
             shell.select(document.path)
         document = shell.snapshot.find(document.path) or document
         findings = shell.report.by_path.get(document.path, [])
-        draft = self.editing.drafts.get(document.path)
+        draft = self.shell.drafts.get(document.path)
         same, self._shown = self._shown is not None and self._shown.path == document.path, document
         lines = source_lines(document, 1, {f.line for f in findings if f.line > 1}, draft.text if draft else None)
         title = document.label + (" · unsaved draft" if draft else "")
@@ -237,10 +233,7 @@ class IndexPane(Ordering):
         return self.do_edit()
 
     def do_cancel(self) -> None:
-        if self.editing.document:
-            self.editing.leave()
-            self.refill()
-        elif self.ticks and not self.screen.focused:
+        if self.ticks and not self.screen.focused:
             self.untick()
         elif self.listed and not (self._query or self.screen.focused):
             self.leave_order()
@@ -265,24 +258,6 @@ class IndexPane(Ordering):
     async def do_dismiss(self) -> None:
         await self.editing.drop(self._path)
         self.refill()
-
-    def do_follow(self) -> None:
-        path = self.editing.link_at_cursor()
-        self.editing.leave()
-        self.shell.select(path)
-        self.entered()
-
-    def do_right(self) -> None:
-        if self.editing.offers:
-            self.editing.complete()
-        else:
-            super().do_right()
-
-    def _step(self, steps: int = 0, pages: int = 0) -> None:
-        if self.editing.offers:
-            self.editing.choose_offer(steps)
-        else:
-            super()._step(steps, pages)
 
     async def do_line_down(self, steps: int = 1) -> None:
         document = self.shell.document

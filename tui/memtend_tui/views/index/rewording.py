@@ -6,10 +6,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from memtend_engine.features.index.hooks import Hook
-from memtend_engine.text.secrets import shown
 from memtend_engine.tidying.sweep.rewording import Rewording
 from memtend_tui.widgets.box import Box, set_title
-from memtend_tui.widgets.field import Field
+from memtend_tui.widgets.field import Field, typable
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Dialog, Hints
@@ -46,9 +45,6 @@ class RewordSummaries(Dialog[bool]):
     def hints(self) -> Hints:
         return (("open", "next"), ("↑↓", "choose"), ("^u", "clear"), ("save", "review them all"), ("cancel", "cancel"))
 
-    def typing_keys(self) -> frozenset[str]:
-        return frozenset({"enter", "up", "down", "pageup", "pagedown"})
-
     def _draw(self, hook: Hook, width: int) -> Text:
         text, name_width = self._rewording.text_of(hook), min(28, width // 3)
         count = (f"{len(text):4} ", f"bold {GOOD}" if hook in self._rewording.changed else QUIET)
@@ -56,9 +52,7 @@ class RewordSummaries(Dialog[bool]):
 
     def _take_up(self) -> None:
         if hook := self.rows.current:
-            text = self._rewording.text_of(hook)
-            # A field cannot mask a secret, so it starts empty instead.
-            self.field.value = text if shown(text) == text else ""
+            self.field.value = typable(self._rewording.text_of(hook))
             self.field.cursor_position = len(self.field.value)
             self._in_hand = hook, self.field.value
             self.old.show([line(starless(hook.text))], title=f"Now, for {hook.path.rpartition('/')[2]}")

@@ -29,6 +29,8 @@ from memtend_tui.widgets.text import (
     TYPE_COLOURS,
     age,
     fit,
+    fit_name,
+    fit_path,
     line,
     meter,
     unprefixed,
@@ -94,13 +96,15 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, tick
             return line(
                 meter(row.load.share, max(1, width - len(figure) - 1)), (figure, BAD if row.load.cut else QUIET)
             )
-        title = row.title if len(row.title) < width - 4 else f"…{row.title[6 - width :]}"
+        title = fit_path(row.title, width - 5).rstrip()
         return line((f"{title} ", row.style), ("─" * (width - len(title) - 2), QUIET))
     snapshot = report.snapshot
     priority = priority_of(snapshot, row.path)
     worst = next(iter(report.by_path.get(row.path, ())), None)
     mark = ("+", "bold green") if has_draft else ("!", SEVERITY[worst.severity][1]) if worst else (" ", "")
+    # The divider above has named the store, and with it any agent.
     name = unprefixed(row.stem) if row.role in (Role.MEMORY, Role.PAGE) else row.label
+    name = row.file_name if row.role is Role.INDEX else name
     details = line(
         (f" {fit(row.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(row.type, QUIET)),
         (f"{age(age_days(snapshot, row)):>5}", QUIET),
@@ -112,7 +116,7 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, tick
     return line(
         (f"{stars:2}", "bold yellow"),
         ("✓", f"bold {GOOD}") if ticked else " ",
-        fit(name, width - 5 - len(details)),
+        fit_name(name, width - 5 - len(details)),
         details,
         " ",
         mark,

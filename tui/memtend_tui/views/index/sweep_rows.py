@@ -1,13 +1,14 @@
 """The rows of Index in any order but load order: the sweep, the topics, and the sorted lists."""
 
 from collections.abc import Collection, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.instructions.index_load import entry_costs
+from memtend_engine.instructions.index_load import entry_costs, index_load
 from memtend_engine.matching.topics import Topic
-from memtend_engine.model import Document, Snapshot
+from memtend_engine.model import Document, Snapshot, Store
 from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import entries, priority_of, whole_hook
 from memtend_engine.store.lasting import lasting_lines
@@ -17,14 +18,25 @@ from memtend_engine.tidying.sweep.candidates import (
     Candidate,
     Order,
     candidates,
-    saves,
-    share_of_limit,
     sorted_by,
     topics_in_view,
 )
+from memtend_engine.tidying.sweep.room import index_name, saves, share_of_limit
 from memtend_tui.views.index.rows import Divider
-from memtend_tui.widgets.reader import Hanging, Line, source_lines
-from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, TYPE_COLOURS, age, fit, line, starless, unprefixed
+from memtend_tui.widgets.reader import Hanging, Line, first_text_line, source_lines
+from memtend_tui.widgets.text import (
+    ACCENT,
+    CAUTION,
+    GOOD,
+    QUIET,
+    TYPE_COLOURS,
+    age,
+    fit,
+    fit_name,
+    line,
+    starless,
+    unprefixed,
+)
 
 TITLES = {
     Order.RETIRE: "Likeliest to retire",
@@ -48,6 +60,19 @@ class Listing(NamedTuple):
     order: Order
     rows: list[SweepRow]
     about: dict[str, Candidate]
+    first: Store | None = None
+
+    @property
+    def likely(self) -> int:
+        return sum(candidate.is_likely for candidate in self.about.values())
+
+    @property
+    def title(self) -> str:
+        return "Nothing looks finished" if self.order is Order.RETIRE and not self.likely else TITLES[self.order]
+
+    @property
+    def is_of_one_store(self) -> bool:
+        return len({candidate.memory.store.path for candidate in self.about.values()}) < 2
 
     def narrowed(self, paths: Collection[str]) -> list[SweepRow]:
         """Only these memories, under the headings that still have any."""
@@ -65,8 +90,8 @@ class Listing(NamedTuple):
         return kept
 
 
-def listing(snapshot: Snapshot, order: Order) -> Listing:
-    """Slow for a large store, so it is not for the screen's thread."""
+def listing(snapshot: Snapshot, order: Order, first: Store | None = None) -> Listing:
+    """Slow for a large store, so it is not for the screen's thread. The sweep starts with the store `first`."""
     rows: list[SweepRow] = []
     entry_costs(snapshot)  # drawing the first row would otherwise wait for them all
     if order is Order.TOPIC:
@@ -76,13 +101,26 @@ def listing(snapshot: Snapshot, order: Order) -> Listing:
             rows += [topic, *members]
     elif order is Order.RETIRE:
         found = candidates(snapshot)
-        rows = [candidate.memory for candidate in found]
-        if (likely := sum(candidate.is_likely for candidate in found)) < len(found):
-            rows.insert(likely, Divider("less likely to be over" if likely else "none looks finished", CAUTION))
+        rows = list(_sweep_rows(snapshot, found, first))
     else:
         found = sorted_by(snapshot, order)
         rows = [candidate.memory for candidate in found]
-    return Listing(snapshot, order, rows, {candidate.memory.path: candidate for candidate in found})
+    return Listing(snapshot, order, rows, {candidate.memory.path: candidate for candidate in found}, first)
+
+
+def _sweep_rows(snapshot: Snapshot, found: list[Candidate], first: Store | None) -> Iterator[SweepRow]:
+    """The likely ones stay together, for one range to tick. Each store has its own index, and so its own heading."""
+    stores = list(dict.fromkeys(candidate.memory.store for candidate in found))
+    ranks = {store: -1 if store == first else n for n, store in enumerate(stores)}
+    ranked = sorted(found, key=lambda candidate: (not candidate.is_likely, ranks[candidate.memory.store]))
+    for (is_likely, store), group in groupby(ranked, key=lambda c: (c.is_likely, c.memory.store)):
+        is_doubted = not is_likely and ranked[0].is_likely
+        words = [store.agent or store.label] if stores[1:] else []
+        if words and (index := snapshot.index_of(store)):
+            words.append(f"index {index_load(index, snapshot.settings).share:.0%} full")
+        if words := words + ["less likely to be over"] * is_doubted:
+            yield Divider(" · ".join(words), CAUTION if is_doubted else f"bold {ACCENT}")
+        yield from (candidate.memory for candidate in group)
 
 
 def draw_topic(topic: Topic, width: int) -> Text:
@@ -102,7 +140,7 @@ def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: boo
     return line(
         ("[x] ", f"bold {GOOD}") if ticked else ("[ ] ", QUIET),
         (stars, "bold yellow"),
-        fit(unprefixed(memory.stem), name_width - len(stars)),
+        fit_name(unprefixed(memory.stem), name_width - len(stars)),
         (f" {fit(memory.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(memory.type, QUIET)),
         (f"{days:4}d" if days < 1000 else f"{age(days):>5}", QUIET),
         f"{share:6.1%} " if share else ("     - ", QUIET),
@@ -127,13 +165,12 @@ def candidate_lines(listed: Listing, memory: Document) -> Iterator[Line]:
     lessons = lasting_lines(memory) if candidate.is_likely else []
     if lessons:
         yield _labelled("Lesson?", lessons[0].text, CAUTION)
-    first = memory.body_line + (not memory.line(memory.body_line))
-    yield from source_lines(memory, first, {lesson.line for lesson in lessons})
+    yield from source_lines(memory, first_text_line(memory), {lesson.line for lesson in lessons})
 
 
 def cost_aside(listed: Listing, memory: Document) -> str:
-    units = saves(listed.snapshot, memory)
-    return f" · {counted(units, 'character')} of the index" if units else ""
+    units, whose = saves(listed.snapshot, memory), index_name(memory.store) if memory.store.agent else "the index"
+    return f" · {counted(units, 'character')} of {whose}" if units else ""
 
 
 def topic_lines(listed: Listing, topic: Topic) -> Iterator[Line]:

@@ -8,20 +8,18 @@ from textual.containers import Container, Vertical
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.loading.connect import connection_for
-from memtend_engine.features.staleness.read_order import read_order
 from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.instructions.audience import harnesses_that_load
 from memtend_engine.instructions.load import Load, loads
 from memtend_engine.model import Finding
-from memtend_engine.text.words import estimate_tokens
 from memtend_tui.session.session import View
-from memtend_tui.views.load.rows import LoadRow, as_loaded, file_rows
+from memtend_tui.views.load.rows import LoadRow, Scale, as_loaded, draw_row, file_rows, order_rows, scale_of
 from memtend_tui.views.load.table import CoverageTable
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.reader import Line, Reader, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
-from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, fit_path, line, meter
+from memtend_tui.widgets.text import QUIET, line
 
 
 class LoadPane(View):
@@ -39,9 +37,9 @@ class LoadPane(View):
         super().__init__()
         self._harness: str | None = None
         self._folder: str | None = None
-        self._largest = self._amount_width = 1
+        self._scale = Scale()
         self.files, self.order = self._list("files", "open"), self._list("order", None)
-        self.order.set_title("Read order for a fresh session")
+        self.order.set_title("What a fresh session should read, in order")
         self.files.empty, self.order.empty = "No harness finds anything to load here.", "Nothing to read."
         self.table = CoverageTable(self._follow)
         self.text = Reader(id="text")
@@ -107,10 +105,9 @@ class LoadPane(View):
         where = "" if folder == "." else f" in {folder}/"
         position = f"{names.index(load.harness.name) + 1}/{len(names)}"
         self.files.set_title(f"{load.harness.title} ({position}) loads {amount} at the start{where}")
-        self._largest = max((len(item.text) for item in load.at_start), default=1) or 1
-        self._amount_width = 1 + max((len(item.brief_amount) for item in load.at_start), default=0)
+        self._scale = scale_of(load)
         self.files.fill(list(file_rows(load)), keep=keep)
-        self.order.fill(list(self._order_rows(load)), keep=keep)
+        self.order.fill(list(order_rows(self.shell.report.snapshot, load)), keep=keep)
         self.order.styles.height = max(1, len(self.order.items)) + 2
         self.table.refill(self.shell.report.snapshot)
         self.set_class(self.table.display, "with-table")
@@ -138,37 +135,8 @@ class LoadPane(View):
         self.files.go_to(lambda row: row.path == finding.path)
         self.activate(self.files)
 
-    def _order_rows(self, load: Load) -> Iterator[LoadRow]:
-        for number, reading in enumerate(read_order(self.shell.report.snapshot, load), 1):
-            yield LoadRow(reading.path, reading.why, number=number)
-            for row in reading.distrusted:
-                yield LoadRow(row.path, f"    distrust {row.subject}: {'; '.join(row.reasons)}", CAUTION, row.line)
-
     def _draw(self, row: LoadRow, width: int) -> Text:
-        short = self.shell.workspace.project.short
-        if row.number:
-            return line(
-                (f"{row.number:2}. ", ACCENT), fit_path(short(row.path or ""), width - 25), (f" {row.text}", QUIET)
-            )
-        item = row.item
-        if item is None:
-            return line((fit(row.text, width), row.style))
-        indent = "  " * (item.depth - 1) + "└ @" if item.depth else ""
-        name_width = width * 5 // 12 if item.when or width >= 60 else width - 8
-        name = line((indent, QUIET), fit_path(short(item.path), name_width - len(indent)), " ")
-        tokens = (f"{estimate_tokens(item.text):>6,}", "")
-        if item.when:
-            return line(
-                name, (fit(item.when, width - name_width - 1), CAUTION if item.when.startswith("never") else QUIET)
-            )
-        if width < 60:
-            return line(name, tokens)
-        bar_width = max(1, width - name_width - 13 - self._amount_width)
-        size = line(("━" * max(1, len(item.text) * bar_width // self._largest), "blue"))
-        bar = size if item.share is None else meter(item.share, bar_width)
-        bar.truncate(bar_width, pad=True)
-        amount = (f"{item.brief_amount:>{self._amount_width}}", BAD if (item.share or 0) > 1 else QUIET)
-        return line(name, bar, amount, " ", tokens, (" tok", QUIET))
+        return draw_row(row, width, self.shell.workspace.project.short(row.path or ""), self._scale)
 
     def _follow(self) -> None:
         row = self._row
@@ -212,13 +180,10 @@ class LoadPane(View):
             )
         return self.shell.edit(row.path, max(1, row.line))
 
-    def do_next(self) -> None:
-        self._turn(1)
-
     def do_previous(self) -> None:
-        self._turn(-1)
+        self.do_next(-1)
 
-    def _turn(self, steps: int) -> None:
+    def do_next(self, steps: int = 1) -> None:
         names = self._harnesses
         if len(names) == 1:
             raise Refusal("No other harness finds anything to load here.")

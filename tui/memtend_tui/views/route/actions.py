@@ -1,5 +1,7 @@
 """Ways into the routing wizard from any view."""
 
+from typing import cast
+
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.withdraw import fact_at, movable_lines
 from memtend_engine.store.archive import require_archivable
@@ -8,11 +10,13 @@ from memtend_tui.session.session import Session
 from memtend_tui.views.route.pane import RoutePane
 
 
+async def _wizard(shell: Session) -> RoutePane:
+    return cast(RoutePane, await shell.open_view("route"))
+
+
 async def do_new(shell: Session) -> None:
     """Open the routing wizard, ready for a fact."""
-    pane = await shell.open_view("route")
-    assert isinstance(pane, RoutePane)
-    pane.start_new()
+    (await _wizard(shell)).start_new()
 
 
 async def do_move(shell: Session) -> None:
@@ -23,9 +27,7 @@ async def do_move(shell: Session) -> None:
         if number is None:
             return
     filing = fact_at(shell.snapshot, document.path, number)
-    pane = await shell.open_view("route")
-    assert isinstance(pane, RoutePane)
-    pane.begin(filing)
+    (await _wizard(shell)).begin(filing)
 
 
 async def do_lesson(shell: Session) -> None:
@@ -38,7 +40,6 @@ async def do_lesson(shell: Session) -> None:
     message = f"The line is filed where agents will find it, and the note is archived. {guess}"
     if (text := await shell.choose(f"What lasts of {note.label}?", choices, message)) is None:
         return
-    pane = await shell.open_view("route")
-    assert isinstance(pane, RoutePane)
+    pane = await _wizard(shell)
     pane.came_from = "index" if came_from == "route" else came_from
     pane.begin(Filing(text, Case.WORLD, lesson_of=note.path))

@@ -25,17 +25,15 @@ from memtend_engine.matching.already_written import Match
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import View
 from memtend_tui.views.route.input import FactEditor, ask_detail, ask_open_details
-from memtend_tui.views.route.review import OnScreen, foresee
-from memtend_tui.views.route.rows import INTRODUCTION, crumbs, draw_answer, draw_match, suggestion_line
+from memtend_tui.views.route.preview import FilingPreview
+from memtend_tui.views.route.rows import crumbs, draw_answer, draw_match
 from memtend_tui.widgets.box import Box, set_title
 from memtend_tui.widgets.editor import Editor
-from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.screens import Hints
+from memtend_tui.widgets.screens import WIDE, Hints
 
 _BLANK = WizardState(WizardStep.FACT, Filing("", Case.WORLD))
 _PROMPT = "Type or paste a fact"
-_WIDE = 120
 _TYPING_PAUSE = 0.08
 
 
@@ -51,26 +49,24 @@ class RoutePane(View):
         super().__init__()
         self.fact = FactEditor(lambda: self.shell.act("open"))
         self.fact.placeholder = _PROMPT
-        self.answers: RowList[WizardAnswer | None] = RowList(draw_answer, moved=self._preview, classes="open")
+        self.answers: RowList[WizardAnswer | None] = RowList(draw_answer, moved=self._look_ahead, classes="open")
         self.matches: RowList[Match] = RowList(
             lambda match, width: draw_match(self.shell.snapshot, match, width),
             title="Already written down?",
             classes="open",
         )
-        self.result = Reader()
+        self.preview = FilingPreview()
         self._asking = Vertical(self.answers, self.matches, id="asking")
         self._trail = [_BLANK]
         self._cursors: dict[int, int] = {}
         self._reading: FactReading | None = None
-        self._review = OnScreen()
-        self._was_unasked: WizardState | None = None
         self._busy = False
         self.came_from = "index"
 
     def compose(self) -> ComposeResult:
         yield self.fact
         with Container(classes="split"):
-            yield from (self._asking, self.result)
+            yield from (self._asking, self.preview.box)
 
     @property
     def _state(self) -> WizardState:
@@ -81,7 +77,10 @@ class RoutePane(View):
         return self.screen.focused is self.fact
 
     def boxes(self) -> Sequence[Box]:
-        return [box for box in (self.answers, self.matches, self.result) if box.display]
+        return [box for box in (self.answers, self.matches, self.preview.box) if box.display]
+
+    def typing_keys(self) -> frozenset[str]:
+        return frozenset()
 
     def hints(self) -> Hints:
         step = self._state.step
@@ -117,7 +116,7 @@ class RoutePane(View):
             self.screen.set_focus(self.fact)
 
     def refill(self) -> None:
-        self._preview()
+        self._look_ahead()
 
     def begin(self, filing: Filing | None = None) -> None:
         """Start afresh, or from something that is already written."""
@@ -154,7 +153,7 @@ class RoutePane(View):
             chosen = rows[min(self._cursors.get(len(self._trail), asked.chosen or 0), len(rows) - 1)]
             self.answers.go_to(lambda row: row is chosen)
         self._show_matches()
-        self._preview()
+        self._look_ahead()
 
     def _show_matches(self) -> None:
         state = self._state
@@ -174,17 +173,17 @@ class RoutePane(View):
         """The lists take only the rows they need, unless they have a column to themselves."""
         last = self.matches if self.matches.display else self.answers
         for box in (self.answers, self.matches):
-            fills_column = box is last and self.size.width >= _WIDE
+            fills_column = box is last and self.size.width >= WIDE
             box.styles.height = "1fr" if fills_column else max(2, min(len(box.items) + 1, self.size.height // 2))
             box.set_class(not fills_column, "open")
 
     def on_text_area_changed(self) -> None:
         if self._state.step is WizardStep.FACT:
-            self._preview(_TYPING_PAUSE)
+            self._look_ahead(_TYPING_PAUSE)
 
-    def _preview(self, pause: float = 0) -> None:
+    def _look_ahead(self, pause: float = 0) -> None:
         if self.shell.ready:
-            self._review.redrawing()
+            self.preview.outdate()
             self.in_background("preview", partial(self._foresee, pause))
 
     async def _foresee(self, pause: float) -> None:
@@ -196,19 +195,10 @@ class RoutePane(View):
             self._show_matches()
             state = WizardState(WizardStep.LAYER, filing)
         if self._reading is None:
-            self.result.show(INTRODUCTION, title="Where will the next agent look?")
-            return
-        suggestion, answer = self._reading.suggestion, self.answers.current if self.answers.display else None
-        is_review, width = state.step is WizardStep.REVIEW, self.result.size.width
-        start = answer.then if answer else state
-        shown = await in_thread(partial(foresee, self.shell.workspace, snapshot, start, suggestion, width, is_review))
-        is_explained = state.step is WizardStep.LAYER or (state == self._was_unasked and not shown.needs_reading)
-        self.result.show(
-            [suggestion_line(suggestion), *shown.lines] if is_explained else shown.lines,
-            title=filing_intent(state.filing).title if is_review else "Would go to",
-            keep_place=self._review.shows(state),
-        )
-        self._review.drawn(shown if is_review else None)
+            self.preview.introduce()
+        else:
+            answer = self.answers.current if self.answers.display else None
+            await self.preview.show(self.shell, state, answer.then if answer else state, self._reading.suggestion)
 
     # Keys
 
@@ -236,7 +226,7 @@ class RoutePane(View):
         self._trail += passed
         self._go(last)
         if passed:
-            self._cursors, self._was_unasked = {}, last
+            self._cursors, self.preview.unasked = {}, last
 
     def _go(self, state: WizardState) -> None:
         self._cursors = {n: at for n, at in self._cursors.items() if n < len(self._trail)}
@@ -270,7 +260,7 @@ class RoutePane(View):
             raise Refusal("The title and the other details are changed at the review.")
         if filing := await ask_detail(self.shell, self._state.filing, field):
             self._trail[-1] = self._state._replace(filing=filing)
-            self._preview()
+            self._look_ahead()
 
     async def do_rename(self) -> None:
         await self._change_detail("title")
@@ -296,7 +286,7 @@ class RoutePane(View):
             return
         self._busy = True
         try:
-            shown = await self._review.settled(state)
+            shown = await self.preview.settled(state)
             if self._state != state:
                 return
             intent = filing_intent(state.filing)

@@ -42,14 +42,14 @@ def key_of(item: StoreItem) -> object:
 def _widths(width: int) -> tuple[int, int, int]:
     """Of the name, the harness and the meter."""
     harness, gauge = (0, 0) if width < 60 else (12 if width < 100 else 24, _METER)
-    return min(48, width - 24 - harness - gauge - 7 * bool(gauge)), harness, gauge
+    return min(48, width - 25 - harness - gauge - 7 * bool(gauge)), harness, gauge
 
 
 def column_heads(width: int) -> Text:
     name, harness, gauge = _widths(width)
-    load = fit(" load", gauge + 7) if gauge else ""
+    load = f"{'% of limit ':>{gauge + 7}}" if gauge else ""
     return line(
-        (f"{fit('project', name)} {fit('harness', harness) if harness else ''} files{load} err warn   news", QUIET)
+        (f"{fit('project', name)} {fit('harness', harness) if harness else ''} files{load} err warn changed", QUIET)
     )
 
 
@@ -90,7 +90,7 @@ def _draw_survey(one: Survey, width: int, here: str) -> Text:
         *(name, " ", harnesses, f"{len(one.files):6,}", load),
         (f"{errors:4}", f"bold {BAD}") if errors else (f"{none:>4}", QUIET),
         (f"{warnings:5}", CAUTION) if warnings else (f"{none:>5}", QUIET),
-        (f"{one.news:7}", ACCENT) if one.news else ("      ·", QUIET),
+        (f"{one.news:8}", ACCENT) if one.news else ("       ·", QUIET),
     )
 
 
@@ -128,7 +128,8 @@ def _survey_details(one: Survey) -> Iterator[Detail]:
     elif not one.report.groups:
         yield Detail(("OK   ", GOOD), "Nothing to mend")
     if fullest := one.fullest:
-        yield Detail(("load ", QUIET), f"{fullest.document.label} is {fullest.brief_amount}")
+        used = f"{fullest.document.label} is at {fullest.share or 0:.0%} of its load limit"
+        yield Detail(("load ", QUIET), used, fullest.brief_amount)
     for store in one.stores:
         members = one.files_of(store)
         aside = f"{store.harness or store.kind}{', read-only' * store.read_only}, {counted(len(members), 'file')}"

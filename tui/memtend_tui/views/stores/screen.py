@@ -74,9 +74,6 @@ class StoresScreen(InSession, Dialog[Chosen]):
     def boxes(self) -> Sequence[Box]:
         return (self.rows, self.details)
 
-    def typing_keys(self) -> frozenset[str]:
-        return frozenset({"enter", "up", "down"})
-
     def hints(self) -> Hints:
         item = self.rows.current
         leave = ("quit", "quit") if self._first else ("cancel", "back")
@@ -190,6 +187,7 @@ class StoresScreen(InSession, Dialog[Chosen]):
             await self._answer(offer, self._user_level.declining(offer), review=False)
 
     async def _answer(self, offer: SharedPreference, intent: Intent, *, review: bool) -> None:
+        # Opened afresh, since an earlier answer may have made the file.
         if await self.shell.carry_out(intent, review=review, elsewhere=UserLevel(self._here).workspace):
             self._answered.append(offer.text)
             self._refill()

@@ -77,10 +77,3 @@ async def do_verify(shell: Session) -> None:
         shell.say(f"{document.file_name} was already verified today.")
         return
     await shell.apply(intent, [f.id for f in (*overruled, *(f for f in here if f.rule == "aged"))])
-
-
-async def do_ask(shell: Session) -> None:
-    """Give the brief to the user's agent, or stop the one that is working."""
-    from memtend_tui.session.tidying import ask_agent
-
-    await ask_agent(shell)

@@ -1,5 +1,6 @@
 """What a row is judged by: the memory's own sentence, the proof, and the memory around them."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
@@ -19,6 +20,8 @@ from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, line, starles
 _MOST_RELATED = 4
 _MOST_MEMBERS = 50
 _ROOM_FOR_MEMORY = 9
+_PROVED_BY_NAMES = ("stale-path", "stale-symbol", "stale-value")
+_NAME = re.compile(r"[\w./:-]*(?:\d|[./_]\w)(?:[\w./:-]*\w)?")
 
 
 class Detail:
@@ -72,11 +75,12 @@ def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width:
     if first.is_from_agent:
         yield from (line(text) for text in (first.quote, *first.proof) if text)
         return
-    spare = height - -(-len(said) // width) - min(2, sum(-(-len(proof) // width) for proof in first.proof))
+    proofs = _beyond_the_message(first)
+    spare = height - -(-len(said) // width) - min(2, sum(-(-len(proof) // width) for proof in proofs))
     spare -= bool(group.habit_of) + bool(first.related and not first.proof)
     if quote := quote_of(snapshot, first):
         yield _quoted(quote, first.subject, max(1, spare) * width)
-    yield from (line(proof) for proof in first.proof)
+    yield from (line(proof) for proof in proofs)
     if not first.proof:
         yield from _related(snapshot, first)
     if group.habit_of:
@@ -86,6 +90,16 @@ def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width:
     yield line((rule_named(first.rule).why + (f" Ranked higher because {listed(reasons)}." if reasons else ""), QUIET))
     for other in group.findings[1:_MOST_MEMBERS]:
         yield Hanging(line(" "), line(place_name(snapshot, other), (f"  {other.message}", QUIET)), wrap=False)
+
+
+def _beyond_the_message(finding: Finding) -> list[str]:
+    """A proof has to stand alone in scripts, so it may open with the very files and commits that the row names."""
+    if finding.rule not in _PROVED_BY_NAMES or not finding.proof:
+        return list(finding.proof)
+    opening, _, rest = finding.proof[0].partition(", and ")
+    if not set(_NAME.findall(opening)) <= set(_NAME.findall(finding.message)):
+        return list(finding.proof)
+    return [*([rest[0].upper() + rest[1:]] if rest else []), *finding.proof[1:]]
 
 
 def _quoted(quote: str, subject: str, room: int) -> Hanging:

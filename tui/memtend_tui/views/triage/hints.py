@@ -25,7 +25,7 @@ def hints_for(queue: Queue, group: Group | None, offer: Offer | None, *, is_tick
             ("quit", "quit"),
         )
     return (
-        *([("open", "sweep")] if group.first.view == "sweep" else []),
+        *([("open", "sweep")] if offer.can_sweep else []),
         *([("reword", "reword")] if group.first.rule in ABOUT_LENGTH else []),
         *([("apply", "apply")] if can_apply else []),
         *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),

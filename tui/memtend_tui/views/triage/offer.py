@@ -1,23 +1,29 @@
 """The fixes on offer for a row or a set of ticks, and which of them is picked."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 
 from memtend_engine.audit.archiving import can_archive
 from memtend_engine.audit.choices import Choice, choices_for
-from memtend_engine.model import Finding, Snapshot
+from memtend_engine.model import Finding, Role, Snapshot
 from memtend_engine.model.finding import PROPOSAL, QUESTION
+from memtend_engine.store.index_limits import measure
+from memtend_engine.text.index import LineKind
 from memtend_tui.keymap import VIEWS
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import ACCENT, CAUTION, QUIET, line
 
 ABOUT_LENGTH = ("index-nearly-full", "index-overflow", "hook-too-long")
+_MUCH_OWN_TEXT = 0.5
+_OF_THE_WHOLE_FILE = ("delete", "archive", "sink")
 
 
 class Offer:
     """Only a recommended fix is picked unasked. A pick is held by what it does, so a scan cannot swap it."""
 
-    def __init__(self, findings: Sequence[Finding], picked: Hashable = None) -> None:
-        self.findings = findings
+    def __init__(self, snapshot: Snapshot, findings: Sequence[Finding], picked: Hashable = None) -> None:
+        self._snapshot, self.findings = snapshot, findings
+        self.can_sweep = _leads_to_sweep(snapshot, findings[0])
         self.choices = choices_for(findings)
         names = [self._name(choice) for choice in self.choices]
         self._default = 0 if self.choices and self.choices[0].recommended else None
@@ -67,10 +73,10 @@ class Offer:
         reach = self._reach(choice).strip()
         return f"{reach}: {_title(choice)}" if reach else _title(choice)
 
-    def lines(self, snapshot: Snapshot, obstacle: str = "", *, is_habit: bool = False) -> Iterator[Line]:
+    def lines(self, obstacle: str = "", *, is_habit: bool = False) -> Iterator[Line]:
         """What the user can do where no fix is picked. `obstacle` is why the recommended one is not."""
         first, is_single = self.findings[0], len(self.findings) == 1
-        document = snapshot.documents.get(first.path)
+        document = self._snapshot.documents.get(first.path)
         if obstacle:
             yield line((obstacle, CAUTION))
         if is_single and first.is_from_agent:
@@ -78,7 +84,7 @@ class Offer:
             return
         if is_habit:
             yield _option("i", "accept it as your habit, in new files too")
-        if first.view == "sweep":
+        if self.can_sweep:
             yield _option("enter", "open the sweep, and choose what to archive")
         elif not is_single:
             yield _option("enter", "go through them one by one")
@@ -100,6 +106,19 @@ class Offer:
         yield _option("x", "dismiss it as fine" if is_single else "dismiss them all as fine")
 
 
+def _leads_to_sweep(snapshot: Snapshot, finding: Finding) -> bool:
+    """Not from an index that is full of its own text, where archiving cannot help."""
+    index = snapshot.find(finding.path)
+    if finding.view != "sweep" or index is None or index.role is not Role.INDEX:
+        return finding.view == "sweep"
+    own_text = [text for text in index.index_lines if text.kind is not LineKind.ENTRY]
+    if measure(index, own_text, snapshot.settings).share < _MUCH_OWN_TEXT:
+        return True  # the usual case, and much quicker than trying it
+    from memtend_engine.tidying.sweep.room import needs_more_than_archiving
+
+    return not needs_more_than_archiving(snapshot, index)
+
+
 def _verdicts(row: Finding) -> Iterator[Line]:
     if row.rule == QUESTION:
         yield _option("a", "answer it; your agent gets the answer in its next brief")
@@ -109,8 +128,11 @@ def _verdicts(row: Finding) -> Iterator[Line]:
 
 
 def _title(choice: Choice) -> str:
-    titles = {fix.title for _, fix in choice.fixes}
-    return choice.fixes[0][1].title + (", and so on" if len(titles) > 1 else "")
+    finding, fix = choice.fixes[0]
+    if not choice.fixes[1:] and choice.kind in _OF_THE_WHOLE_FILE:
+        # Under a finding about a file of the code, "it" would seem to be that one.
+        return re.sub(r"^(\w+) it\b", lambda verb: f"{verb[1]} {finding.path.rpartition('/')[2]}", fix.title)
+    return fix.title + (", and so on" if any(other.title != fix.title for _, other in choice.fixes) else "")
 
 
 def _option(key: str, words: str, *, is_key: bool = True) -> Hanging:

@@ -27,11 +27,10 @@ from memtend_tui.views.triage.rows import draw_group, is_cut
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import READING_SECONDS
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.screens import Hints
+from memtend_tui.widgets.screens import WIDE, Hints
 from memtend_tui.widgets.ticks import Ticks
 
 _SMALL_GROUP = 10
-_WIDE = 120
 
 
 class TriagePane(View):
@@ -105,7 +104,7 @@ class TriagePane(View):
 
     def on_resize(self) -> None:
         """A short queue leaves its room to the rest, and a wide window shows the memory too."""
-        is_wide, needed = self.app.size.width >= _WIDE, max(3, len(self.rows.items)) + 1
+        is_wide, needed = self.app.size.width >= WIDE, max(3, len(self.rows.items)) + 1
         self.memory.display = is_wide
         self.rows.styles.max_height = needed if is_wide else None
         self._listing.styles.max_height = None if is_wide or not self.shell.ready else needed
@@ -125,7 +124,8 @@ class TriagePane(View):
         self._show_why()
         if group := self.rows.current:
             self.shell.select(group.first.path, group.first.line)
-            self._offer = Offer(self._findings(), self._offer.picked if keep_pick and self._offer else None)
+            picked = self._offer.picked if keep_pick and self._offer else None
+            self._offer = Offer(self.shell.report.snapshot, self._findings(), picked)
             self._show_fix(self._offer)
         else:
             self._offer = None
@@ -139,7 +139,7 @@ class TriagePane(View):
 
     def _show_fix(self, offer: Offer) -> None:
         is_habit = bool(not self.ticks and self.rows.current and self.rows.current.habit_of)
-        choices = partial(offer.lines, self.shell.report.snapshot, is_habit=is_habit)
+        choices = partial(offer.lines, is_habit=is_habit)
         if (choice := offer.choice) is None:
             self.preview.say(offer.heading, choices())
             return
@@ -262,6 +262,8 @@ class TriagePane(View):
         if (group := self.rows.current) is None:
             return
         view = group.first.view
+        if view == "sweep" and self._offer and not (self._offer.can_sweep or self.ticks):
+            view = None
         if view and view not in VIEWS and self.shell.answers(view):
             self.shell.act(view)
         elif not group.is_single:
@@ -283,7 +285,7 @@ class TriagePane(View):
     def do_cancel(self) -> None:
         if self.ticks or self._queue.query:
             self._queue.query = self._queue.query if self.ticks else ""
-            self.ticks.keys, self._offer = set(), None
+            self.ticks.keys, self._offer, self._touched = set(), None, True
             self.refill()
         else:
             self.do_back()

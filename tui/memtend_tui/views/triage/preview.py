@@ -177,7 +177,7 @@ class FixPreview:
             self.box.show([line((planned.refusal, BAD))], title=subject.heading)
         else:
             snapshot, plan, _ = planned.preview
-            notices = notice_lines(plan, planned.warnings or (), planned.lost)
+            notices = notice_lines(plan, planned.warnings or (), planned.lost, kind=subject.intent.kind)
             lines = chain(notices, diff_lines(planned.diffs, snapshot.project, partial(short_name, snapshot)))
             size = size_of(planned.diffs) if len(plan.changes) <= _MOST_FILES else f"{len(plan.changes):,} files"
             self.box.show(lines, title=subject.heading, aside=f" ({size})", keep_place=keep_place)

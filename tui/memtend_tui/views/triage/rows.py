@@ -7,10 +7,10 @@ from rich.text import Text
 
 from memtend_engine.audit.groups import Group
 from memtend_engine.audit.report import Report
-from memtend_engine.model import Role, Severity, Snapshot
+from memtend_engine.model import Severity, Snapshot
 from memtend_engine.model.finding import PROPOSAL, QUESTION
 from memtend_engine.text.words import counted
-from memtend_tui.widgets.text import ACCENT, GOOD, QUIET, SEVERITY, fit, line, unprefixed
+from memtend_tui.widgets.text import ACCENT, GOOD, QUIET, SEVERITY, fit, fit_file, fit_name, line
 
 _LEVEL_WIDTH = 5
 _FROM_AGENT = {PROPOSAL: ("PROP", ACCENT), QUESTION: ("ASK ", ACCENT)}
@@ -25,13 +25,14 @@ def problem(group: Group) -> str:
 
 
 def _where(snapshot: Snapshot, group: Group, width: int) -> str:
+    """Exactly `width` cells."""
     if len(paths := group.paths) > 1:
-        return f"▸ {counted(len(paths), 'file')}"
+        return fit(f"▸ {counted(len(paths), 'file')}", width)
+    lead = "" if group.is_single else f"▸ {len(group.findings):,} in "
     document = snapshot.documents.get(paths[0])
-    name = document.label if document else paths[0].rpartition("/")[2]
-    if document and document.role in (Role.MEMORY, Role.PAGE, Role.NOTE):
-        name = document.stem if len(document.stem) <= width else unprefixed(document.stem)
-    return name if group.is_single else f"▸ {len(group.findings):,} in {name}"
+    if document is None:
+        return lead + fit_name(paths[0].rpartition("/")[2], width - len(lead))
+    return lead + fit_file(document, width - len(lead))
 
 
 def _widths(width: int) -> tuple[int, int]:
@@ -53,7 +54,7 @@ def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, ne
         ("✓", f"bold {GOOD}") if ticked else " ",
         fit(problem(group), what),
         (f" {tag}", ACCENT),
-        (fit(_where(snapshot, group, where - len(tag)), where - len(tag)), QUIET if group.is_single else "bold"),
+        (_where(snapshot, group, where - len(tag)), QUIET if group.is_single else "bold"),
     )
 
 

@@ -1,4 +1,4 @@
-"""What the routing wizard would write, as the lines to show and the plan behind them."""
+"""The box that shows what the routing wizard would write. It hands out the very plan that it shows."""
 
 import asyncio
 import time
@@ -16,9 +16,11 @@ from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import WizardState, WizardStep, outcome
 from memtend_engine.model import Finding, Snapshot
 from memtend_engine.workspace import Preview, Workspace
-from memtend_tui.views.route.rows import file_lines
+from memtend_tui.jobs import in_thread
+from memtend_tui.session.session import Session
+from memtend_tui.views.route.rows import INTRODUCTION, file_lines, suggestion_line
 from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, visible_diffs
-from memtend_tui.widgets.reader import Line
+from memtend_tui.widgets.reader import Line, Reader
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
 
 _LONGEST_WAIT = 10
@@ -34,40 +36,53 @@ class Foreseen(NamedTuple):
     needs_reading: bool = False
 
 
-class OnScreen:
-    """The review that is showing, for its key to apply."""
-
+class FilingPreview:
     def __init__(self) -> None:
+        self.box = Reader()
+        self.unasked: WizardState | None = None
+        """A state that was reached without asking for the layer, and so says why that layer was chosen."""
         self._shown: Foreseen | None = None
         self._is_drawn = asyncio.Event()
         self._changed_at = float("-inf")
 
-    def shows(self, state: WizardState) -> bool:
+    def _shows(self, state: WizardState) -> bool:
         return self._shown is not None and self._shown.state == state
 
-    def redrawing(self) -> None:
+    def outdate(self) -> None:
         self._is_drawn.clear()
 
-    def drawn(self, review: Foreseen | None) -> None:
-        if review and self._shown and self.shows(review.state) and self._shown.lines != review.lines:
+    def introduce(self) -> None:
+        self.box.show(INTRODUCTION, title="Where will the next agent look?")
+
+    async def show(self, shell: Session, state: WizardState, leads_to: WizardState, suggestion: Suggestion) -> None:
+        """`leads_to` is where the answer under the cursor would take the wizard from `state`."""
+        is_review, width = state.step is WizardStep.REVIEW, self.box.size.width
+        new = await in_thread(_foresee, shell.workspace, shell.snapshot, leads_to, suggestion, width, is_review)
+        is_explained = state.step is WizardStep.LAYER or (state == self.unasked and not new.needs_reading)
+        self.box.show(
+            [suggestion_line(suggestion), *new.lines] if is_explained else new.lines,
+            title=filing_intent(state.filing).title if is_review else "Would go to",
+            keep_place=self._shows(state),
+        )
+        if is_review and self._shown and self._shows(new.state) and self._shown.lines != new.lines:
             self._changed_at = time.monotonic()
-        self._shown = review
+        self._shown = new if is_review else None
         self._is_drawn.set()
 
     async def settled(self, state: WizardState) -> Foreseen:
         """A key that was typed ahead waits for the plan, and does not count if the plan removes or warns."""
-        was_seen = self.shows(state)
+        was_seen = self._shows(state)
         if not was_seen:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._is_drawn.wait(), _LONGEST_WAIT)
-        if self._shown is None or not self.shows(state):
+        if self._shown is None or not self._shows(state):
             raise Refusal("The review was not ready, so nothing was applied.")
         if (self._shown.needs_reading and not was_seen) or time.monotonic() - self._changed_at < READING_SECONDS:
             raise Refusal("Read the review first, then press the key again.")
         return self._shown
 
 
-def foresee(
+def _foresee(
     workspace: Workspace, snapshot: Snapshot, state: WizardState, suggestion: Suggestion, width: int, is_review: bool
 ) -> Foreseen:
     """What is lost and what to know, then the files and who sees each, the start-up cost and the diff."""

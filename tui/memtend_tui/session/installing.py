@@ -10,7 +10,14 @@ _WHAT = (
 )
 
 
-async def install_hooks(shell: Session) -> None:
+def do_offer_hooks(shell: Session) -> None:
+    """Mention the hooks, once. It is done in the status row, so that it takes no key from the user."""
+    if harness := Installer(shell.workspace).first_offer(shell.snapshot):
+        shell.say(f"{harness.title} can check its memory as it works. Press I to set that up.")
+
+
+async def do_install(shell: Session) -> None:
+    """Add memtend's hooks to a harness, or take them out."""
     installer = Installer(shell.workspace)
     harnesses = await in_thread(installer.harnesses, shell.snapshot)
     choices = [

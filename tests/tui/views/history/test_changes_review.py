@@ -1,0 +1,64 @@
+from driving import drive
+from hooking import told
+from support import MEMORY
+
+RULE = "open draft pull requests for unfinished work"
+
+
+def test_an_older_conflict_is_not_shown_beside_an_unrelated_edit(store):
+    store.memory("no-draft-prs", f"Never {RULE}", f"Never {RULE}.")
+    store.memory("drafts", "On drafts", f"Always {RULE}.")
+    told(store, "SessionStart")
+    store.append(f"{MEMORY}/drafts.md", "\nThe template is in the shed.\n")
+
+    async def script(user):
+        assert any(finding.rule == "conflict" for finding in user.shell.report.findings)
+        await user.press("C")
+        await user.sees("1 change since the hooks first ran")
+        assert "conflict" not in user.screen() and "contradicts" not in user.screen()
+
+    drive(store, script)
+
+
+def test_the_columns_line_up(store):
+    store.memory("no-draft-prs", f"Never {RULE}", f"Never {RULE}.")
+    store.run("changes", "--reviewed")
+    store.memory("drafts", f"Always {RULE}", f"Always {RULE}.")
+    (store.root / MEMORY / "press-day.md").unlink()
+
+    async def script(user):
+        await user.press("C")
+        await user.sees("since your last review")
+        rows = user.screen().splitlines()
+        assert rows[1].index("still linked") == rows[3].index("contradicts")
+
+    drive(store, script)
+
+
+def test_a_first_visit_is_not_called_a_review(store):
+    async def first(user):
+        await user.until(lambda: user.shell.workspace.review.last)
+
+    async def second(user):
+        await user.sees("1 file changed since your first visit")
+        await user.press("C")
+        await user.sees("1 change since your first visit")
+        await user.press("A", "C")
+        await user.sees("0 changes since your last review")
+
+    drive(store, first)
+    store.append(f"{MEMORY}/press-day.md", "Ring after nine.\n")
+    drive(store, second)
+
+
+def test_a_restore_is_not_blamed_for_what_the_file_had(store):
+    store.memory("ladders", "Ladders: they hang in the barn", "Dry them.")
+    store.run("changes", "--reviewed")
+    (store.root / MEMORY / "ladders.md").unlink()
+
+    async def script(user):
+        await user.press("C", "x")
+        await user.sees("Comes back with frontmatter-invalid")
+        assert "Adds" not in user.screen()
+
+    drive(store, script)

@@ -1,0 +1,74 @@
+"""The unsaved texts that this window holds. Each reaches the disk at once, but off the screen's thread."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Plan
+from memtend_engine.model.document import Draft
+from memtend_engine.workspace import Workspace
+from memtend_tui.jobs import Job
+
+
+class HeldDrafts(Mapping[str, Draft]):
+    """By path. `failed` is called from another thread."""
+
+    def __init__(self, workspace: Workspace, failed: Callable[[str], object]) -> None:
+        self._stored, self._failed = workspace.drafts, failed
+        self._held = self._stored.load()
+        self._writing: Job | None = None
+
+    def __getitem__(self, path: str) -> Draft:
+        return self._held[path]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._held)
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def keep(self, draft: Draft) -> None:
+        if draft.text == draft.opened:
+            self.forget(draft.path)
+        elif self.get(draft.path) != draft:
+            self._held[draft.path] = draft
+            self._writing = Job(partial(self._write, draft.path, draft), after=self._writing)
+
+    def forget(self, path: str) -> None:
+        # A draft that this window never held is another window's.
+        if self._held.pop(path, None):
+            self._writing = Job(partial(self._write, path, None), after=self._writing)
+
+    def _write(self, path: str, draft: Draft | None, _: Job) -> None:
+        if draft is None:
+            self._stored.discard(path)
+        elif self.get(path) is draft:  # or a later job has what was typed since
+            try:
+                self._stored.save(draft)
+            except (Refusal, OSError) as refusal:
+                self._failed(str(refusal))
+
+    def wait(self) -> None:
+        """Until the disk has them all."""
+        if self._writing:
+            self._writing.join()
+
+    def of_any_window(self) -> dict[str, Draft]:
+        self.wait()
+        return {**self._stored.load(), **self._held}
+
+    def take_up(self, path: str) -> Draft | None:
+        """This window's draft of a file, or else one that another window has left."""
+        if path not in self and (left := self.of_any_window().get(path)):
+            self._held[path] = left
+        return self.get(path)
+
+    def follow(self, plan: Plan) -> None:
+        """A draft left under a file's old name would bring that file back when it was saved."""
+        moves = {change.moved_from: change.path for change in plan.changes if change.moved_from}
+        waiting = self.of_any_window() if moves else {}
+        for old_path, path in moves.items():
+            if old_path in waiting and path not in waiting:
+                self._held[old_path] = waiting[old_path]
+                self.keep(waiting[old_path]._replace(path=path))
+                self.forget(old_path)
