@@ -52,6 +52,8 @@ def with_links_told_apart(snapshot: Snapshot, citer: Document, keep: str, titles
         ours = [link for link in links if link in cited]
         if _is_bare(citer, sentence):
             is_listed = listed_until is not None and bool(_NEXT_POINTER.fullmatch(text, listed_until, sentence.start))
+            # A label in the writer's own words says something that the name does not.
+            ours = [k for k in ours if k.label.strip("`") in ("", k.target, k.target.removesuffix(".md"))]
             if going := ours[not is_listed :]:
                 changes.append(_without_pointers(text, sentence, links, going, changes))
             listed_until = sentence.end if ours or is_listed else None

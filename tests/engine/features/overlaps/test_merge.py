@@ -137,6 +137,8 @@ def test_unticking_strands_nothing(box, other, untick, result):
     [
         ("As [[gone]] says, dig.", "As [[keep]] says, dig."),
         ("See [[keep]] and [[gone]].", "See [[keep]]."),
+        ("See [keep](keep.md), [gone](gone.md).", "See [keep](keep.md)."),
+        ("See [[keep]] and [[gone|the elms]].", "See [[keep]] and [[keep|the elms]]."),
         ("Related: [[gone]], [[x]], [[keep]]", "Related: [[keep]], [[x]]"),
         ("See [[keep]], [[x]] and [[gone]].", "See [[keep]], [[x]]."),
         ("- [[keep]]\n- [[x]]\n- [[gone]]\n- [[y]]", "- [[keep]]\n- [[x]]\n- [[y]]"),
