@@ -27,7 +27,10 @@ _DEFINITION = (
     rb"|[ \t]*+(?:-\w\|)?(--[a-z][a-z0-9-]{1,60})(?:=\*|\|-\w)?\))"
 ) % {b"modifier": _MODIFIER, b"keyword": _KEYWORD, b"name": _NAME}
 _QUOTED_FLAG = rb"""["'](?:-\w, )?(--[a-z][a-z0-9-]{1,60})(?=["'=]| [<\[])"""
-_GO_FLAG = rb"""lag(?<=[Ff]lag)s?(?:\(\))?\.(?:Bool|String|U?[Ii]nt|Float|Duration)\w*\((?:&[\w.]+, )?"([a-z][a-z0-9-]{1,60})\""""
+_GO_FLAG = (
+    rb"lag(?<=[Ff]lag)s?(?:\(\))?\.(?:Bool|String|U?[Ii]nt|Float|Duration)\w*"
+    rb'\((?:&[\w.]+, )?"([a-z][a-z0-9-]{1,60})"'
+)
 _CLAP_FLAG = rb"#\[(?:arg|clap)\([^\n]{0,80}?\blong[,)][^\n]*\n[-+]\s*(?:pub )?(\w+):"
 _DECLARES_FLAGS = rb"(?i)add_?argument|option|flag|arg[sv]?\b[^\n]{0,20}(?:==|includes|index)|\bin (?:sys\.)?arg|case "
 _DERIVES_FLAGS = (b"#[arg(", b"#[clap(", b"#[structopt(", b"import typer", b"from typer", b"fire.Fire")

@@ -18,7 +18,7 @@ _RUNTIME_FILES = {
     ".bun-version": "bun",
     "rust-toolchain": "rust",
 }
-_LOCKED = rf'\nname = "([\w.-]+)"\nversion = "{_VERSION}"'
+_LOCKED = rf'name(?<![^\n]name) = "([\w.-]+)"\nversion = "{_VERSION}"'
 _PIN_PATTERNS = {
     ".tool-versions": rf"(?m)^([\w-]+) +{_VERSION}",
     "go.mod": rf"(?m)^(?:require |\t)?(?:[^\s/]+/)*?([\w.-]+)(?:/v\d+)? v?{_VERSION}(?![\d.-]| // indirect)",
