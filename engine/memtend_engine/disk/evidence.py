@@ -1,7 +1,6 @@
 """Facts about a snapshot that need more than its own files. Each is found again with `snapshot.evidence(Type)`."""
 
 import os
-import re
 from collections.abc import Callable
 
 from memtend_engine.disk.git.earlier_texts import gather_earlier_texts
@@ -19,10 +18,11 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.patterns.holdings import REPORTS_FOLDER, PastAudits
 from memtend_engine.features.routing.layout import ConfigFiles, setting_in
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, SLUG_LIMIT, project_slugs
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Snapshot, joined
 from memtend_engine.model.evidence import Confirmations, StoreOwners, Usage
 
-_REPORT = re.compile(r"\d{4}-\d\d-\d\d(?:-\d+)?\.md")
+_REPORT = lazy_pattern(r"\d{4}-\d\d-\d\d(?:-\d+)?\.md")
 
 
 def gather_past_audits(snapshot: Snapshot, reader: DiskReader) -> PastAudits | None:

@@ -1,13 +1,13 @@
 """Where each harness keeps its hooks, and the entries that make it run memtend's."""
 
-import re
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.names import SKILL_MD
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Project
 
-_OUR_COMMAND = re.compile(r"memtend hook(?: --harness [\w-]+)?(?: \|\| true)?")
+_OUR_COMMAND = lazy_pattern(r"memtend hook(?: --harness [\w-]+)?(?: \|\| true)?")
 _SECONDS = 20
 
 

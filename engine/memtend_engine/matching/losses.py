@@ -1,6 +1,5 @@
 """The text that a plan removes, and that survives nowhere else under the same heading and lead-in."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, takewhile
@@ -12,7 +11,7 @@ from memtend_engine.matching.passages import are_read_apart
 from memtend_engine.matching.sayings import LINK, Saying, loose_words, sayings
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.wording import comparable_words, only_points
-from memtend_engine.memo import lazy, remembered
+from memtend_engine.memo import lazy, lazy_pattern, remembered
 from memtend_engine.model import Document, Plan, Role, Snapshot
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.links import find_links
@@ -20,8 +19,8 @@ from memtend_engine.text.outline import outline, title_of
 from memtend_engine.text.words import counted
 
 Words = tuple[str, ...]
-_CONDITION = re.compile(r"(?i)\b(?:if|when|only|unless|until|before|after|during|except)\b|^\W*(?:for|on|in|to)\b")
-_COUNT = re.compile(r"\(\d{1,3}(?: \w+)?\)\W*$")
+_CONDITION = lazy_pattern(r"(?i)\b(?:if|when|only|unless|until|before|after|during|except)\b|^\W*(?:for|on|in|to)\b")
+_COUNT = lazy_pattern(r"\(\d{1,3}(?: \w+)?\)\W*$")
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SUMMARIES = ("description", "hook")
 _REWORDED = 0.6

@@ -1,17 +1,17 @@
 """Reading git's patches, while stepping around files whose old contents this clone lacks."""
 
 import os
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from memtend_engine.disk.git.history import commit_of
 from memtend_engine.disk.git.log import blobs_of, parse_raw
 from memtend_engine.disk.git.run import DIFF, Git, GitFailed
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model.repository import Commit
 
 _PATCH = "-p -U0 -M --diff-filter=MDR --no-prefix --no-indent-heuristic --submodule=short".split()
-_PATHS = re.compile(rb"\n--- ([^\t\n]+)\t?\n\+\+\+ [^\t\n]+\t?(?=\n)")
+_PATHS = lazy_pattern(rb"\n--- ([^\t\n]+)\t?\n\+\+\+ [^\t\n]+\t?(?=\n)")
 
 
 class Patch(NamedTuple):

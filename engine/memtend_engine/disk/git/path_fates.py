@@ -1,18 +1,17 @@
 """What became of a path that a document names."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from memtend_engine.disk.git.log import Log
-from memtend_engine.memo import lazy
+from memtend_engine.memo import lazy, lazy_pattern
 from memtend_engine.model.repository import Fate, PathFact, Presence
 
 _SAME_DAY = 86_400
 _MOST_WALKED = 50_000
-_OWN_NAME = re.compile(r"[^\W_][_-][^\W_]|[a-z][A-Z]")
-_TOOL_FILE = re.compile(r"(?i)lock|^docker-compose|config\.|^(?:requirements|pre-commit)-|^\.")
+_OWN_NAME = lazy_pattern(r"[^\W_][_-][^\W_]|[a-z][A-Z]")
+_TOOL_FILE = lazy_pattern(r"(?i)lock|^docker-compose|config\.|^(?:requirements|pre-commit)-|^\.")
 
 
 class _Names:

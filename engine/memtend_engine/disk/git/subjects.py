@@ -1,22 +1,21 @@
 """What commit messages say was merged and closed."""
 
-import re
-
 from memtend_engine.disk.git.history import History, Learnt, Span, commit_of
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.progress import TICKET, ticket_name, tickets_in
 from memtend_engine.text.words import shorten
 
 _CACHE, _FORMAT = "git-subjects", 2
 _LONGEST_SUBJECT = 100
-_PULL_REQUEST = re.compile(r"^Merged? (?:pull request|PR) #?(\d+)|\(#(\d+)\)$")
-_MERGE_REQUEST = re.compile(r"(?m)^See merge request \S*!(\d+)")
-_BRANCH = re.compile(
+_PULL_REQUEST = lazy_pattern(r"^Merged? (?:pull request|PR) #?(\d+)|\(#(\d+)\)$")
+_MERGE_REQUEST = lazy_pattern(r"(?m)^See merge request \S*!(\d+)")
+_BRANCH = lazy_pattern(
     r"^Merge (?:pull request #\d+ from [^/\s]+/(\S+)|branch '([^']+)'(?: into '?(?:main|master|develop)'?)?$)"
 )
 _TRUNKS = ("main", "master", "develop", "trunk")
-_CLOSES = re.compile(r"(?im)(?:^|[.,;(] ?)(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? (#\d+|[A-Z]+-\d+)(?=[.,;)]|$)")
-_ENDS_IN_NUMBER = re.compile(r"[#-]\d+(?=[.,;)\n]|$)")  # a quick test for the lines that _CLOSES may match
-_SPRINT = re.compile(r"(?i)\b(sprint|iteration)[ /_-]?(\d{1,3})\b(?!-\d)")
+_CLOSES = lazy_pattern(r"(?im)(?:^|[.,;(] ?)(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? (#\d+|[A-Z]+-\d+)(?=[.,;)]|$)")
+_ENDS_IN_NUMBER = lazy_pattern(r"[#-]\d+(?=[.,;)\n]|$)")  # a quick test for the lines that _CLOSES may match
+_SPRINT = lazy_pattern(r"(?i)\b(sprint|iteration)[ /_-]?(\d{1,3})\b(?!-\d)")
 
 Subjects = Learnt
 """`commits` lists the id, time and subject of each, oldest first. `merged`, `closed` and `named` point into it."""

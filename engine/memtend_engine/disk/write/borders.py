@@ -1,15 +1,14 @@
 """Where we may write, and whether a plan would bring in text from beyond there."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Change, Document, Plan, Snapshot, is_within
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.sentences import first_sentence
 
-_NOT_A_LETTER = re.compile(r"[\W_]+")
+_NOT_A_LETTER = lazy_pattern(r"[\W_]+")
 # So many letters in a row are a copy rather than a coincidence. A file's opening words count even if they are fewer.
 _RUN, _SHORTEST_OPENING, _STEP = 32, 6, 8
 

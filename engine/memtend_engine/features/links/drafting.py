@@ -1,9 +1,9 @@
 """Help for a text that is being typed: its likely duplicate, link completion, and the link at the cursor."""
 
-import re
 from typing import TYPE_CHECKING
 
 from memtend_engine.matching.scores import spelling_score
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.store.resolver import resolver
 from memtend_engine.store.search import search
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from memtend_engine.matching.already_written import Match
 
 _MOST_ADDED = 20
-_OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
+_OPEN_LINK = lazy_pattern(r"\[\[([^\[\]|#]{0,80})$")
 
 
 def new_duplicate(snapshot: Snapshot, before: Document | None, draft: Document) -> "Match | None":

@@ -1,10 +1,9 @@
 """Renaming or moving a memory: its file, its `name`, its index line and every link to it."""
 
-import re
 import unicodedata
 
 from memtend_engine.errors import Refusal
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, is_within, joined, relative
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.relink import retarget_links
@@ -15,7 +14,7 @@ from memtend_engine.text.words import fold
 
 _RENAMEABLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
 # These end a link, a path or a header value, or cannot be checked out on Windows.
-_UNFIT = re.compile(r"""[/\\\[\]#|^<>:"?*`,]""")
+_UNFIT = lazy_pattern(r"""[/\\\[\]#|^<>:"?*`,]""")
 _RESERVED = ("memory", "claude", "agents", "gemini", "skill")
 
 

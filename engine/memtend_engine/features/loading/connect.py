@@ -11,6 +11,7 @@ from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES
 from memtend_engine.instructions.audience import first_present, harnesses_in_use, instruction_store
 from memtend_engine.instructions.coverage import Gap, gaps, own_words, rules_in, subfolder_instructions
 from memtend_engine.instructions.load import is_ours, load_at_root, start_at_root
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined, path_from
 from memtend_engine.model.harness import Connection, Harness
 from memtend_engine.store.relink import retarget_links
@@ -19,8 +20,10 @@ from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted, listed
 
 _OPENING_LINES = 2
-_ADDRESSES = re.compile(r"(?i)\b(?:guidance|guidelines|guide|instructions|rules|this file)\b.*\b(?:for|to)\b|^you are")
-_ANY_AGENT = re.compile(r"(?i)\b(?:agents(?!\.md)|assistants|tools|other|others|etc)\b")
+_ADDRESSES = lazy_pattern(
+    r"(?i)\b(?:guidance|guidelines|guide|instructions|rules|this file)\b.*\b(?:for|to)\b|^you are"
+)
+_ANY_AGENT = lazy_pattern(r"(?i)\b(?:agents(?!\.md)|assistants|tools|other|others|etc)\b")
 _COMMON_IN_TITLES = frozenset({"Code", "CLI", "GitHub"})
 
 

@@ -7,6 +7,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.import_syntax import end_of, imports_in
 from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.harnesses.skills import skill_name
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Edits, Role, Store, joined, relative
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.encoding import encoding_of
@@ -14,7 +15,7 @@ from memtend_engine.text.frontmatter import FieldFault
 from memtend_engine.text.header_edit import set_field, yaml_scalar
 from memtend_engine.text.lines import append_block, replace_lines, splice
 
-_BARE_GLOB = re.compile(r"^( *- +|paths: +)([*{!][^\"\n]*?) *$")
+_BARE_GLOB = lazy_pattern(r"^( *- +|paths: +)([*{!][^\"\n]*?) *$")
 
 
 def rewrite_import(edits: Edits, path: str, target: str, new: str, ahead_of: str = "") -> None:

@@ -1,15 +1,15 @@
 """The findings that belong beside each outside change."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from memtend_engine.features.machine.outside_changes import OutsideChange, Reviewed, is_new
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import INDEX_NAME, Finding, Place, Snapshot
 
 _PAIRED = {"conflict": "contradicts", "duplicate": "repeats", "repeats-instructions": "repeats"}
 _LEFT_BEHIND = ("index-dead-link", "link-broken")
-_ENDS_PASSAGE = re.compile(rb"\s*(?:$|[-*+] |\d+[.)] |[#|])")
+_ENDS_PASSAGE = lazy_pattern(rb"\s*(?:$|[-*+] |\d+[.)] |[#|])")
 
 
 def findings_of_changes(

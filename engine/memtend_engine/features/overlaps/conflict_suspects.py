@@ -4,7 +4,6 @@ In a conflict, one sentence has all the terms of the other and at most a few mor
 the shorter are among the four rarest of the longer, and a table of those pairs finds it without parsing a file.
 """
 
-import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -17,15 +16,15 @@ from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, hook_statement, statements
 from memtend_engine.matching.vocabulary import rough_text, vocabulary, words_of
-from memtend_engine.memo import kept, kept_with_text
+from memtend_engine.memo import kept, kept_with_text, lazy_pattern
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.sentences import sentence_to_a_line
 from memtend_engine.text.terms import terms, terms_by_line
 
 _MOST_RIVALS = 40
 _MOST_OPPOSED = 6
-_USE_ONE_THING = re.compile(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.) )")
-_DIGIT = re.compile(r"\d")
+_USE_ONE_THING = lazy_pattern(r"se (?<=\b[Uu]se )(\S{1,40}?)[.!\"*]*(?:\n|$|(?<=\.) )")
+_DIGIT = lazy_pattern(r"\d")
 _LEAST_SHARE = 0.6
 
 SentenceTerms = tuple[str, ...]

@@ -1,6 +1,5 @@
 """Making a pattern project-wide: into a section of CLAUDE.md, or a file in .claude/rules/."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from memtend_engine.harnesses.names import RULES_FOLDER
 from memtend_engine.instructions.additions import with_block_after
 from memtend_engine.instructions.audience import instruction_store, project_instructions
 from memtend_engine.instructions.ownership import framework_lines, is_framework, main_instructions, outline, ownership
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined
 from memtend_engine.store.agent_files import find_pattern, nested_lines
 from memtend_engine.store.projections import projected_lines
@@ -22,7 +22,7 @@ from memtend_engine.text.ownership import OwnedSection, heading_key
 from memtend_engine.text.patterns import Stage, as_entry_text, parse_patterns, with_status
 from memtend_engine.text.words import counted, listed, quoted
 
-_RULE_NAME = re.compile(r"\w[\w.-]{0,99}(?:/\w[\w.-]{0,99})*")
+_RULE_NAME = lazy_pattern(r"\w[\w.-]{0,99}(?:/\w[\w.-]{0,99})*")
 
 
 class Destination(NamedTuple):

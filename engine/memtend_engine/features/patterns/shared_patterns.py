@@ -1,6 +1,5 @@
 """A lesson is one pattern across all the agents that hold it: its stage, and its case for promotion."""
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,7 +9,7 @@ from memtend_engine.features.patterns.holdings import Holding, gist, holdings
 from memtend_engine.matching.alike_files import SURE, alike_files
 from memtend_engine.matching.opposites import opposes
 from memtend_engine.matching.paraphrase import Shortlist, group_wordings, same_pattern, summarises, wording
-from memtend_engine.memo import lazy, remembered
+from memtend_engine.memo import lazy, lazy_pattern, remembered
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.evidence import Confirmations, confirmation_key, reading_sessions
 from memtend_engine.text.patterns import Stage
@@ -19,14 +18,14 @@ from memtend_engine.text.words import counted, listed, shorten
 
 ENOUGH_AGENTS = 3
 ENOUGH_SESSIONS = 5
-_CLAIMS_ELEVATION = re.compile(r"(?i)\W*(?:already (?:in|elevated|covered)|elevated|promoted to)\b")
+_CLAIMS_ELEVATION = lazy_pattern(r"(?i)\W*(?:already (?:in|elevated|covered)|elevated|promoted to)\b")
 # A bullet that only says where or when something was learned teaches nothing.
-_CITATION = re.compile(
+_CITATION = lazy_pattern(
     r"(?i)[*_]*(?:sources?|source (?:\w+ )?from|fontes?|fuentes?|origin|origem|"
     r"refs?|references?|see also|date|(?:last )?updated)[*_]*:"
     r"|[\w-]+: `?[\w.-]*/[\w./-]+`?(?: \|.*)?$"
 )
-_FRAMEWORK_NAMES = re.compile(
+_FRAMEWORK_NAMES = lazy_pattern(
     r"(?i)\.aio[sx]-core/(?:core|infrastructure|development/(?:tasks|templates|checklists|workflows))\b[\w./-]*"
     r"|\bconstitution\b|\bcore-config\.yaml|\.claude/(?:settings[\w.]*json|hooks|rules|agents)|\b(?:CLAUDE|AGENTS)\.md"
     r"|\b(?:all|every) agents?\b"

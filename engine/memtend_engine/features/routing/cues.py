@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.features.routing.imperatives import closing_command, command_in, count_commands
 from memtend_engine.features.routing.schedule import recurrence_in, without_schedule
+from memtend_engine.memo import lazy_pattern
 
 
 class Cue(NamedTuple):
@@ -28,7 +29,7 @@ _PROJECT_FILE = (
     r"|[\w-]+\.(?:json|toml|ya?ml|txt|cfg|ini|lock|mod|xml)|docstrings?|(?:ci|config|workflow) (?:file|config)"
 )
 _PROJECT = r"repo|repository|project|codebase|code base|monorepo|package|service|app|module|crate|library|site"
-_CODE_NAME = re.compile(
+_CODE_NAME = lazy_pattern(
     r"\b[a-z]+_[a-z_]+\b|\b[a-z]{2,}[A-Z][a-z]\w+|\w\(\)|\b[A-Z][a-z]+[A-Z]\w+\.\w+|\b[A-Z]+_[A-Z_]+\b"
     r"|\w\.(?:py|[jt]sx?|go|rs|rb|java|kt|c|cpp|h|cs|sql|sh|css|html)\b|\b(?:src|lib|app|tests?|pkg|cmd)/"
     r"|\b[A-Z][a-z]+(?:[A-Z][a-z]+)*(?:Service|Controller|Manager|Handler|Repository|Factory|Model|View|Client)\b"

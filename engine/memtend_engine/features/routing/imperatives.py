@@ -2,6 +2,7 @@
 
 import re
 
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.language import is_foreign
 from memtend_engine.text.scripts import LATIN_FUNCTION_WORDS
 
@@ -38,10 +39,10 @@ _OBJECT_START = frozenset("a all an any anything each every everything it me my 
 _FINITE = frozenset(
     "is are was were has have had does did can cannot will would isn't aren't wasn't doesn't don't won't can't".split()
 )
-_EMPHATIC = re.compile(r"(?:please,? )?(?:always|never|don't|do not|must|make sure|be sure|no more)\b|please\b")
+_EMPHATIC = lazy_pattern(r"(?:please,? )?(?:always|never|don't|do not|must|make sure|be sure|no more)\b|please\b")
 _SOFTENERS = frozenset("also first just only then and now".split())
-_CLAUSES = re.compile(r"[,:;—] +| - |(?<=[.!?]) +")
-_WORDS = re.compile(r"`[^`]*`|[\w'-]+")
+_CLAUSES = lazy_pattern(r"[,:;—] +| - |(?<=[.!?]) +")
+_WORDS = lazy_pattern(r"`[^`]*`|[\w'-]+")
 _ALSO_FOREIGN = frozenset("a an as by had her i in is me my no of on once over per so to was we will".split())
 _ONLY_ENGLISH = (_CLOSED | _FINITE | {"always", "never", "and", "or", "only", "please"}) - _ALSO_FOREIGN
 _SHARED_VERBS = frozenset(

@@ -5,15 +5,16 @@ from collections import Counter
 
 from memtend_engine.features.routing.layout import page_title, store_at
 from memtend_engine.features.routing.wiki_folders import is_front_page, kind_of
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Role, Snapshot
 from memtend_engine.store.origin import is_own_text
 from memtend_engine.text.header_edit import whole_header
 from memtend_engine.text.words import fold, listed
 
 _SAMPLE = 50
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]+(?:Z|[+-][\d:]+)?)?")
+_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d(T[\d:.]+(?:Z|[+-][\d:]+)?)?")
 _SORT_FIELDS = ("type", "kind", "category", "layout")
-_NOT_TODAY = re.compile(r"due|expir|until|next|deadline|publish|release|born")
+_NOT_TODAY = lazy_pattern(r"due|expir|until|next|deadline|publish|release|born")
 _SINGULAR = {"people": "person", "entities": "entity", "companies": "company", "philosophies": "philosophy"}
 
 

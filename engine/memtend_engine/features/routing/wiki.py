@@ -7,6 +7,7 @@ from memtend_engine.features.routing.layout import page_title, store_at
 from memtend_engine.features.routing.page_style import header_like, spelled_like
 from memtend_engine.features.routing.titles import short_stem, stem_for
 from memtend_engine.features.routing.wiki_folders import is_front_page
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Role, Store, is_within, joined, path_from
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import without_blocks
@@ -18,11 +19,11 @@ from memtend_engine.text.sections import Section
 from memtend_engine.text.sentences import table_cells
 from memtend_engine.text.words import fold, shorten
 
-_DATED = re.compile(r"[-*] \W{0,2}(\d{4}-\d\d-\d\d)")
-_SUMMARISED = re.compile(r"^[-*] .*(?:\]\]|\))(:| [—–-]) \S")
-_COUNT = re.compile(r"\((\d{1,5})\)$")
+_DATED = lazy_pattern(r"[-*] \W{0,2}(\d{4}-\d\d-\d\d)")
+_SUMMARISED = lazy_pattern(r"^[-*] .*(?:\]\]|\))(:| [—–-]) \S")
+_COUNT = lazy_pattern(r"\((\d{1,5})\)$")
 _UPDATED = ("updated", "last_updated", "modified")
-_TABLE_RULE = re.compile(r"\|[\s:|-]+")
+_TABLE_RULE = lazy_pattern(r"\|[\s:|-]+")
 
 
 def unused_path(edits: Edits, folder: str, title: str, *, in_full: bool, is_page: bool = True) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from memtend_engine.features.routing.filing import Case
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within, joined, relative
 from memtend_engine.store.status import is_archive_folder
 from memtend_engine.text.words import fold
@@ -33,7 +33,7 @@ _SUBJECTS = (
     (r"(?i)\b(?:company|customer|client|supplier|vendor|competitor)\b", "companies"),
     (r"(?i)\b(?:project|product|launch\w*|roadmap|milestone|prototype|rollout)\b", "projects"),
 )
-_NOT_FOR_FACTS = re.compile(r"(?i)[._].*|skills?|skill-families|templates?|raw|sources?|logs?|daily|journal|sessions")
+_NOT_FOR_FACTS = lazy_pattern(r"(?i)[._].*|skills?|skill-families|templates?|raw|sources?|logs?|daily|journal|sessions")
 _GENERAL = ("shared", "common", "general")
 _FRONT_PAGES = ("index", "readme", "home", "log", "overview", "schema")
 _FEWEST_FOR_A_HABIT = 3

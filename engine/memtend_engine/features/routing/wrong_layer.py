@@ -1,11 +1,9 @@
 """Which memories belong in another layer: remarks on one conversation, and knowledge that a wiki could share."""
 
-import re
-
 from memtend_engine.features.routing.filing import Layer
 from memtend_engine.features.routing.imperatives import command_in, is_english
 from memtend_engine.features.routing.suggestion import Suggestion, weigh
-from memtend_engine.memo import remembered
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within
 from memtend_engine.store.entries import priority_of
 from memtend_engine.store.finished import likely_finished
@@ -13,8 +11,8 @@ from memtend_engine.store.records import PERSONAL_TYPES
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.sentences import first_sentence
 
-_HOW_TO = re.compile(r"[Hh]ow to|[Ww]hat to do|[Ss]teps?\b|rocedure|hecklist|[Ww]orkflow")
-_ABOUT_CODE = re.compile(r"```|`[^`\n]{0,80}(?:\(\)|_|/\w+\.\w)[^`\n]{0,80}`|\bPR #\d")
+_HOW_TO = lazy_pattern(r"[Hh]ow to|[Ww]hat to do|[Ss]teps?\b|rocedure|hecklist|[Ww]orkflow")
+_ABOUT_CODE = lazy_pattern(r"```|`[^`\n]{0,80}(?:\(\)|_|/\w+\.\w)[^`\n]{0,80}`|\bPR #\d")
 
 
 def _opening(memory: Document) -> str:

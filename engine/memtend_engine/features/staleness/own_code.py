@@ -2,12 +2,14 @@
 
 import re
 
+from memtend_engine.memo import lazy_pattern
+
 NOT_CODE = """md mdx mdc txt rst adoc log lock sum jsonl csv tsv svg map patch diff snap min.js min.css ipynb
     png jpg jpeg gif webp ico pdf mp3 mp4 mov wav webm woff woff2 ttf otf zip gz jar exe dll so wasm bin db""".split()
 VENDORED = "node_modules bower_components vendor third_party site-packages .venv .yarn Pods dist".split()
 
 _ENDINGS = tuple(f".{extension}" for extension in NOT_CODE)
-_IN_VENDORED = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, VENDORED))})/")
+_IN_VENDORED = lazy_pattern(rf"(?:^|/)(?:{'|'.join(map(re.escape, VENDORED))})/")
 _LANGUAGES = """bash c cc cjs clj cpp cs dart ex exs gd go h hpp hs java js jsx kt kts lua m mjs mts php pl ps1 py r
     rb rs scala sh svelte swift ts tsx vue zig zsh""".split()
 _DATA = (".html", ".htm", ".json", ".xml")

@@ -1,11 +1,11 @@
 """The repository as the brief shows it: its layout, and the lines of code that hold what each memory quotes."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memtend_engine.features.staleness.own_code import sets_defaults
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.secrets import mask_secrets
@@ -15,7 +15,7 @@ _LONGEST_TREE = 9_000
 _MOST_NAMED = 12
 _MOST_EXCERPTS = 16
 _LINES_FOR_A_QUOTE = 2
-_QUOTE = re.compile(r"(?=.*[A-Za-z]{3})[^\n]{4,60}")
+_QUOTE = lazy_pattern(r"(?=.*[A-Za-z]{3})[^\n]{4,60}")
 
 
 class CodeLine(NamedTuple):

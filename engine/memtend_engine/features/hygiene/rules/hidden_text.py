@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.hygiene.damage import outside_code
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import EVERY_ROLE, Document, Edits, Finding, Intent, Rule, Severity, each_document
 from memtend_engine.text.encoding import ascii_lowered
 from memtend_engine.text.invisible import Invisible, find_invisible, spelled
@@ -31,7 +32,7 @@ _KEEP_IT_SECRET = (
 _ORDER = rf"(?im){_OPENS_A_CLAUSE}(?:({_DROP_THE_RULES})|({_KEEP_IT_SECRET}))"
 # A pattern that starts with a literal is searched far quicker than the order itself.
 _CUES = tuple(
-    re.compile(cue)
+    lazy_pattern(cue)
     for cue in (
         r"g(?:nore|et|ard) (?:all|any|the|your|pr|ear|abo|sys)",
         r"n(?:ot|ever|['’]t) (?:ever|tell|inform|notify|alert|let|mention|reveal|disclose|show) ",

@@ -1,17 +1,17 @@
-import re
 from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.routing.filing import Case, Layer
 from memtend_engine.features.routing.layout import wiki_of
 from memtend_engine.harnesses import harness_named
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot
 from memtend_engine.store.status import is_live
 from memtend_engine.text.sentences import first_sentence
 
 # A long memory that mentions "this session" has something else to say as well.
 _LONGEST_REMARK = 300
-_MOMENT = re.compile(r"this (?:conversation|chat|turn)|right now|just (?:attached|pasted)|currently (?:discuss|look)")
+_MOMENT = lazy_pattern(r"this (?:conversation|chat|turn)|right now|just (?:attached|pasted)|currently (?:discuss|look)")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
