@@ -13,7 +13,7 @@ from memtend_engine.model import Project
 FORMAT_VERSION = 1
 
 
-class Baseline(NamedTuple):
+class ReviewCopy(NamedTuple):
     """`own_until` is the time of the latest operation of ours that `files` takes in."""
 
     files: dict[str, bytes]
@@ -22,7 +22,7 @@ class Baseline(NamedTuple):
     """When the hook made the copy, if no review had."""
 
 
-def baseline_path(project: Project) -> str:
+def review_copy_path(project: Project) -> str:
     return os.path.join(project_state(project), "review-files")
 
 
@@ -30,18 +30,18 @@ def mark_path(project: Project) -> str:
     return os.path.join(project_state(project), "review.json")
 
 
-def _baseline_file(project: Project) -> StateFile:
+def _review_copy_file(project: Project) -> StateFile:
     advice = "`memtend changes --reviewed` starts again from today's files"
-    return StateFile(baseline_path(project), FORMAT_VERSION, advice)
+    return StateFile(review_copy_path(project), FORMAT_VERSION, advice)
 
 
 def later_copies_path(project: Project) -> str:
     return os.path.join(project_state(project), "hook-files")
 
 
-def _load(file: StateFile) -> Baseline | None:
+def _load(file: StateFile) -> ReviewCopy | None:
     return file.load_packed(
-        lambda stored, contents: Baseline(
+        lambda stored, contents: ReviewCopy(
             {path: contents.read(length) for path, length in stored["lengths"].items()},
             float(stored["own_until"]),
             float(stored.get("begun", 0)),
@@ -49,26 +49,26 @@ def _load(file: StateFile) -> Baseline | None:
     )
 
 
-def _save(file: StateFile, copy: Baseline) -> None:
+def _save(file: StateFile, copy: ReviewCopy) -> None:
     lengths = {path: len(raw) for path, raw in copy.files.items()}
     file.save_packed({"own_until": copy.own_until, "begun": copy.begun, "lengths": lengths}, copy.files.values())
 
 
-def load_baseline(project: Project) -> Baseline | None:
-    return _load(_baseline_file(project))
+def load_review_copy(project: Project) -> ReviewCopy | None:
+    return _load(_review_copy_file(project))
 
 
-def save_baseline(project: Project, baseline: Baseline) -> None:
-    _save(_baseline_file(project), baseline)
+def save_review_copy(project: Project, reviewed: ReviewCopy) -> None:
+    _save(_review_copy_file(project), reviewed)
 
 
-def load_later_copies(project: Project) -> Baseline | None:
+def load_later_copies(project: Project) -> ReviewCopy | None:
     with suppress(Damaged):  # the review's own copy still serves, and the hook starts these again
         return _load(StateFile(later_copies_path(project), FORMAT_VERSION))
     return None
 
 
-def save_later_copies(project: Project, copies: Baseline) -> None:
+def save_later_copies(project: Project, copies: ReviewCopy) -> None:
     _save(StateFile(later_copies_path(project), FORMAT_VERSION), copies)
 
 
