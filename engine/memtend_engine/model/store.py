@@ -4,6 +4,8 @@ import os
 from enum import StrEnum
 from typing import NamedTuple
 
+from memtend_engine.model.paths import joined
+
 INDEX_NAME = "MEMORY.md"
 
 
@@ -36,7 +38,7 @@ class Store(NamedTuple):
     @property
     def index_path(self) -> str:
         """Where a store of facts has its index, or would have it."""
-        return os.path.join(self.path, INDEX_NAME)
+        return joined(self.path, INDEX_NAME)
 
     @property
     def is_inherited(self) -> bool:

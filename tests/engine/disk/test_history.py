@@ -140,7 +140,7 @@ def test_version_1_reviews_and_confirmations_are_read(box):
     install(box, "review-files-1", "review-files", zlib.compress)
     install(box, "confirmations-1.json", "confirmations.json")
     review = box.workspace().review
-    assert review.last == (1_700_000_000, {"0123456789ab"})
+    assert review.last == (1_700_000_000, {"0123456789ab"}, False)
     assert [(change.before, change.after) for change in review.changes(box.snapshot())] == [(b"Old\n", b"New\n")]
     assert read_confirmations(box.workspace().project) == {"0a1b2c3d4e5f": {"first": "2026-01-05"}}
 

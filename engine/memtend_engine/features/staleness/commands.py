@@ -33,7 +33,7 @@ class Command(NamedTuple):
 @kept
 def commands(document: Document) -> list[Command]:
     """In code spans and fences only: in prose, "make" and "just" are ordinary words."""
-    return list(_found(document)) if _HINT.search(document.text) else []
+    return list(_found(document))
 
 
 def _found(document: Document) -> Iterator[Command]:

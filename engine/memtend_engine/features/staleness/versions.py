@@ -6,7 +6,8 @@ from memtend_engine.model import Document
 
 # An open range, as in "18+" or "3.9 or later", stays true when the pin moves on.
 _NUMBER = lazy_pattern(
-    r"[ @=`*v]([0-9]+(?:\.[0-9]+){0,3})(?![\w+%/–]|[.,-]\d|\.x?\+|\.x or|[`*]* (?:or|and (?:up|later|above)))"
+    r"([0-9](?<=[ @=`*v].)[0-9]*(?:\.[0-9]+){0,3})"
+    r"(?![\w+%/–]|[.,-]\d|\.x?\+|\.x or|[`*]* (?:or|and (?:up|later|above)))"
 )
 _LINKING = ("version", "is", "pinned", "locked", "fixed", "to", "at")
 _NAME_BEFORE = lazy_pattern(
@@ -23,6 +24,8 @@ def versions(document: Document) -> list[Mention]:
     blocks = [span for span in document.code if span.kind != "inline"]
     for number in _NUMBER.finditer(text):
         at = number.start(1)
+        if "." not in number[1] and text[max(0, at - _REACH) : at].islower():
+            continue
         tool = _NAME_BEFORE.search(text, max(0, at - _REACH), at)
         if not tool or tool[1] in _LINKING or tool.end(1) == at or not ("." in number[1] or tool[1][0].isupper()):
             continue
