@@ -20,7 +20,7 @@ from memtend_engine.text.words import counted
 
 Words = tuple[str, ...]
 _CONDITION = lazy_pattern(r"(?i)\b(?:if|when|only|unless|until|before|after|during|except)\b|^\W*(?:for|on|in|to)\b")
-_COUNT = lazy_pattern(r"\(\d{1,3}(?: \w+)?\)\W*$")
+_COUNT = lazy_pattern(r"\((\d{1,3})(?: \w+)?\)\W*$")
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SUMMARIES = ("description", "hook")
 _REWORDED = 0.6
@@ -172,9 +172,11 @@ class _After:
         return any(new.saying.kind == "field" and old.saying.text in new.saying.text for _, new in near)
 
     def _is_recounted(self, old: _Found) -> bool:
-        was, written = old.saying, self._fresh_at.get(old.document.path, ())
-        headings = (now for now in written if now.kind == "heading" and _COUNT.search(now.text))
-        return was.kind == "heading" and any(_uncounted(now.text) == _uncounted(was.text) for now in headings)
+        new = self._plan.outcome.get(old.document.path)
+        if new is None or not _counts_its_items(*old):
+            return False
+        headings = (now for now in self._fresh_at.get(new.path, ()) if _counts_its_items(new, now))
+        return any(_uncounted(now.text) == _uncounted(old.saying.text) for now in headings)
 
     def twins(self, places: _Places, old: _Found) -> Iterator[Document]:
         """The files in which text that was there anyway says the same."""
@@ -267,6 +269,14 @@ def _added(saying: Saying, fuller: Saying) -> Words:
             added.append(word)
     is_fuller = not wanted and len(added) <= MOST_REWORDED < len(saying.words) and not _denies(added)
     return tuple(added) if is_fuller else ()
+
+
+def _counts_its_items(document: Document, heading: Saying) -> bool:
+    """As "Concepts (4)" above four items does, whereas the figure in "Timeout (30 seconds)" is a fact."""
+    if heading.kind != "heading" or not (count := _COUNT.search(heading.text)):
+        return False
+    last = next((section.last_line for section in document.sections if section.line == heading.line), 0)
+    return int(count[1]) == sum(line.startswith(("- ", "* ")) for line in document.lines[heading.line : last])
 
 
 def _uncounted(heading: str) -> Words:

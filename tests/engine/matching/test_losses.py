@@ -49,6 +49,7 @@ def test_what_is_no_loss(box, old, new):
         ("## A\nOil it.\n## B\nOil it.\nRest.", "## A\nOil it.\n## B\nRest.", "Oil it.", "", ""),
         ("## A\nOil it.\n## B\nRest.", "## A\n## B\nRest.\nOil it.", "Oil it.", "", "B"),
         ("[[saws]] works well.", "[[saws]] never works well.", "[[saws]] works well.", "", ""),
+        ("## Rest (30 days)\n\n- Oil it", "## Rest (90 days)\n\n- Oil it", "Rest (30 days)", "(30", ""),
         ("## Saws (2019)", "## Saws (2020)", "Saws (2019)", "", ""),
         ("Hi.\n\n```\nrm -r cache\n```", "Hi.", "``` rm -r cache ```", "", ""),
     ],
