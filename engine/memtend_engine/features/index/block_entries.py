@@ -6,6 +6,7 @@ from memtend_engine.features.index.content_blocks import ContentBlock
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.store.resolver import edges
 from memtend_engine.text.index import IndexLine, LineKind
+from memtend_engine.text.links import find_links
 
 _TOPICS = "Notes by topic"
 _BLANK = IndexLine("", LineKind.BLANK)
@@ -17,7 +18,8 @@ def with_entries(snapshot: Snapshot, index: Document, entries: Mapping[ContentBl
     A heading and a blank line for each entry would take three times the room, and only repeat its title.
     """
     slots = [[line] for line in index.index_lines]
-    sections = sorted((block for block in entries if block.is_section), key=lambda block: block.first)
+    # A heading that holds a link is the way in to its file, and stays.
+    sections = sorted((b for b in entries if b.is_section and not find_links(b.lines[0])), key=lambda b: b.first)
     if len(sections) < 2 or _has_linked_headings(snapshot, index):
         sections = []
     for block, entry in entries.items():

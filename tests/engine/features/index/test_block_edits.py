@@ -30,6 +30,13 @@ def test_the_entries_of_moved_sections_form_one_list_that_loads(store):
     ] == []
 
 
+def test_a_heading_that_links_to_a_memory_stays(store):
+    linked = section("Elms", 30).replace("## Elms", "## [Elms](elms.md)")
+    store.append(INDEX, linked + "".join(section(f"Plot {n}", 20) for n in range(12)))
+    store.do(*moves(store))
+    assert "## [Elms](elms.md)\n- [Elms](" in store.read(INDEX)
+
+
 def test_a_heading_that_is_linked_to_stays(store):
     store.append(INDEX, "".join(section(f"Plot {n}", 20) for n in range(12)))
     store.append(f"{MEMORY}/press-day.md", "See [the plot](MEMORY.md#plot-1).\n")
