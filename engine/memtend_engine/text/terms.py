@@ -28,7 +28,6 @@ _STOP_WORDS = frozenset((*_COMMON.split(), *LATIN_FUNCTION_WORDS))
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
 _SPACED_BY_LINE = _SPACED[:10] + b"\n" + _SPACED[11:]
 _PARTS = lazy_pattern(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_SNAKE_CASE = lazy_pattern(rb"[a-z]+(?:_[a-z]+)+")
 _ENDINGS = ("ation", "ating", "ated", "ment", "ness", "ate", "ing", "ion", "ed", "ly", "e")
 _LONGEST_STEM = 7
 _MOST_CACHED = 300_000
