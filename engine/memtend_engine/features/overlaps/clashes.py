@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.features.overlaps.conflict_suspects import suspects
 from memtend_engine.matching.numbers import MEASURES, Quantity, is_setting, quantities_in
-from memtend_engine.matching.opposites import claim, opposes, plain
+from memtend_engine.matching.opposites import LIGHT_TERMS, claim, opposes, plain
 from memtend_engine.matching.passages import holds_entries
 from memtend_engine.matching.scope import Scope, have_own_subjects, scope_of
 from memtend_engine.matching.statements import Statement, hook_statement, is_standing, statements
@@ -24,6 +24,7 @@ _LIMITS = [
 ]
 _LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
 _CLAUSES = lazy_pattern(r"[;()—–+]|[,.] ")
+_OF_ANY_LIMIT = LIMIT_WORDS | LIGHT_TERMS | MEASURES | frozenset(terms("under below within stay less fewer"))
 _MOST_RIVALS = 40
 
 
@@ -40,7 +41,7 @@ def find_clashes(snapshot: Snapshot) -> list[Clash]:
     """By their words alone. `standing_of` says which of them matter."""
     files = snapshot.with_role(*sorted(KNOWLEDGE), Role.INSTRUCTIONS, Role.INDEX)
     documents = [d for d in files if is_live(snapshot, d)]
-    return [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents)]
+    return [*_in_sentences(snapshot, documents), *clashing_limits(snapshot, documents)]
 
 
 def are_labels(one: Quantity, other: Quantity) -> bool:
@@ -62,6 +63,9 @@ def standing_of(snapshot: Snapshot, clash: Clash) -> Scope:
     if numbers and not _are_settings(clash, numbers):
         return Scope.APART
     scope = scope_of(snapshot, one, other)
+    # "Keep under 80 lines" does not say what to keep so. Its heading does.
+    if numbers and scope is Scope.OTHER_TOPICS and claim(one.text).subject & claim(other.text).subject <= _OF_ANY_LIMIT:
+        return Scope.APART
     if one.path == other.path:
         if one.line == other.line or scope is Scope.OTHER_TOPICS or (numbers and are_labels(*numbers)):
             return Scope.APART
@@ -105,7 +109,7 @@ def _limits(statement: Statement) -> Iterator[tuple[Quantity, frozenset[str]]]:
                     yield limit, frozenset(terms(clause)) - LIMIT_WORDS - {limit.unit, limit.value}
 
 
-def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+def clashing_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
     """ "Max 4 devs as teammates" and "spawn up to 8 dev teammates" share few words, but limit one thing."""
     by_unit: dict[str, list[tuple[Statement, Quantity, frozenset[str]]]] = {}
     for document in filter(_states_a_limit, documents):

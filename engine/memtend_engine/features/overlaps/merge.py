@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import Alignment, Piece, Standing, are_framed_apart, left_out
+from memtend_engine.features.overlaps.clashes import clashing_limits
 from memtend_engine.features.overlaps.merge_links import with_links_told_apart, without_links_to
 from memtend_engine.features.overlaps.merge_text import combined, without
 from memtend_engine.matching.passages import are_read_apart, holds_entries
@@ -154,11 +155,19 @@ def _fold(edits: Edits, keep: Document, other: Document, choice: MergeChoice | N
     edits.delete(other.path)
     _inherit_successions(edits, keep, other)
     _note_what_changes(edits, keep, other)
-    staying = {piece.sentence.text for piece in ours if piece.key not in choice.dropped}
-    for piece in theirs if is_final else ():
-        if piece.standing is Standing.OPPOSED and piece.key not in choice.left_out and piece.twin in staying:
-            both = f"“{shorten(piece.twin, 60)}” and “{shorten(piece.sentence.text, 60)}”"
-            edits.note(f"Both stay, and they disagree: {both}")
+    if is_final:
+        staying = {piece.sentence.text for piece in ours if piece.key not in choice.dropped}
+        _note_disagreements(edits, keep, other, staying, [p for p in theirs if p.key not in choice.left_out])
+
+
+def _note_disagreements(edits: Edits, keep: Document, other: Document, staying: set[str], coming: list[Piece]) -> None:
+    rivals = {p.sentence.text: p.twin for p in coming if p.standing is Standing.OPPOSED and p.twin in staying}
+    # Two limits on one thing need not be worded alike, so they may have no twin.
+    for theirs, ours, _ in clashing_limits(edits.snapshot, [keep, other]):
+        if ours.text in staying and any(piece.sentence.text == theirs.text for piece in coming):
+            rivals.setdefault(theirs.text, ours.text)
+    for new, old in rivals.items():
+        edits.note(f"Both stay, and they disagree: “{shorten(old, 60)}” and “{shorten(new, 60)}”")
 
 
 def _as_chosen(alignment: Alignment, ours: list[Piece], theirs: list[Piece], choice: MergeChoice) -> Alignment:

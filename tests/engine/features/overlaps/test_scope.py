@@ -42,6 +42,13 @@ def test_what_stands_above_a_line_scopes_it(box, one, other, expected):
     assert levels(box, "conflict") == expected and not recommended(box)
 
 
+@pytest.mark.parametrize(("title", "found"), [("Harvest log", 0), ("Frost report", 1)])
+def test_a_limit_that_names_nothing_is_about_its_heading(box, title, found):
+    box.write(".claude/rules/one.md", "# Frost report\n\nKeep under 80 lines.\n")
+    box.write(".claude/rules/other.md", f"# {title}\n\nKeep under 200 lines.\n")
+    assert len(box.findings("conflict")) == found
+
+
 @pytest.mark.parametrize(("agent", "found"), [("critic", 0), ("builder", 1)])
 def test_a_role_in_a_heading_speaks_to_that_agent_only(box, agent, found):
     box.write("CLAUDE.md", f"## Building (@builder)\n- {LIMIT.format(2)}\n- {LESSON}\n")
