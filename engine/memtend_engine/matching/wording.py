@@ -6,10 +6,12 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import LABEL
-from memtend_engine.text.terms import terms
 
 _WORD = lazy_pattern(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/?←→☀-➿🌀-🫿]|(?<!\w)[-!~]+(?=\w)")
-_POINTER_WORDS = frozenset(terms("see related relates link links cf"))
+_POINTERS = lazy_pattern(
+    r"(?i)[\s*_(]*+(?:(?:see|also|relate[ds]|link(?:s|ed)?|to|cf)(?![^\W_])[\s.:*_]*+)*+"
+    r"\0(?:\s*+[,;·]?\s*+(?:and\s++)?\0)*+[\s.,;)*_]*+"
+)
 _FILLERS = frozenset(("a", "an", "the"))
 
 
@@ -26,6 +28,5 @@ def comparable_words(text: str, is_code: bool = False) -> tuple[str, ...]:
 
 
 def only_points(text: str) -> bool:
-    """Whether it is links and nothing more, as in "See also [[a]] and [[b]]"."""
-    links = find_links(text)
-    return bool(links) and _POINTER_WORDS.issuperset(terms(splice(text, [(k.start, k.end, "") for k in links])))
+    """Whether it is a plain list of links, as in "See also [[a]] and [[b]]". A "not" or an arrow says more."""
+    return bool(_POINTERS.fullmatch(splice(text, [(link.start, link.end, "\0") for link in find_links(text)])))

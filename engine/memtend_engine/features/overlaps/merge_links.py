@@ -1,6 +1,5 @@
 """The links that a merge would make needless or false, once two names lead to one file."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 
@@ -11,10 +10,9 @@ from memtend_engine.store.resolver import references, resolver
 from memtend_engine.store.superseded import marks
 from memtend_engine.text.lines import Replacement, replace_lines, splice
 from memtend_engine.text.links import Link
-from memtend_engine.text.sentences import Sentence, find_sentences
+from memtend_engine.text.sentences import CELL_BREAK, Sentence, find_sentences
 
-_GONE = "\0"
-_JOINT = r"(?:[,;·]| and| ·)"
+_PLAIN_MARKER = lazy_pattern(r"[\s>*+-]*")
 _NEXT_POINTER = lazy_pattern(r"[ \t]*\n?[ \t]*(?:[-*+] +)?")
 _HAS_MORE_UNDER_IT = lazy_pattern(r"(\s*)[-*+] .*\n+\1[ \t]+\S")
 _VERDICT = lazy_pattern(
@@ -33,7 +31,9 @@ def without_links_to(snapshot: Snapshot, document: Document, titles: Mapping[str
         if going and _is_bare(document, sentence):
             changes.append(_without_pointers(document.text, sentence, links, going, changes))
         else:
-            changes += [(link.start, link.end, link.label or f"“{titles[inner[link]]}”") for link in going]
+            for link in going:
+                words = link.label or _quoted(titles[inner[link]], sentence)
+                changes.append((_start(document.text, link), link.end, words))
     return _without_in_header(document, splice(document.text, changes), lambda _: list(inner))
 
 
@@ -47,21 +47,23 @@ def with_links_told_apart(snapshot: Snapshot, citer: Document, keep: str, titles
     # The line that retires a memory, or names its successor, is only understood while it stays as it is.
     marked = {m.line for old, m in marks(snapshot).items() if m.path == citer.path and old in (keep, citer.path)}
     changes: list[Replacement] = []
-    listed_until = None
+    listed: Sentence | None = None
     for sentence, links in _sentences(citer):
         ours = [link for link in links if link in cited]
         if _is_bare(citer, sentence):
-            is_listed = listed_until is not None and bool(_NEXT_POINTER.fullmatch(text, listed_until, sentence.start))
+            is_listed = listed is not None and _are_one_list(text, listed, sentence)
             # A label in the writer's own words says something that the name does not.
             ours = [k for k in ours if k.label.strip("`") in ("", k.target, k.target.removesuffix(".md"))]
             if going := ours[not is_listed :]:
                 changes.append(_without_pointers(text, sentence, links, going, changes))
-            listed_until = sentence.end if ours or is_listed else None
+            listed = sentence if ours or is_listed else None
         elif sentence.line not in marked:
             is_verdict = _VERDICT.search(_prose(text, sentence, links))
             names_both = len({cited[link] for link in ours}) > 1
-            told = (k for k in ours if is_verdict or (names_both and cited[k] != keep and not k.label))
-            changes += [(link.start, link.start, f"“{titles[cited[link]]}” in ") for link in told]
+            for link in ours:
+                if is_verdict or (names_both and cited[link] != keep and not link.label):
+                    at = _start(text, link)
+                    changes.append((at, at, f"{_quoted(titles[cited[link]], sentence)} in "))
     return _without_in_header(citer, splice(text, changes), lambda links: [k for k in links if k in cited][1:])
 
 
@@ -76,6 +78,15 @@ def _sentences(document: Document) -> Iterator[tuple[Sentence, list[Link]]]:
         yield sentence, [link for link in document.links if sentence.start <= link.start and link.end <= sentence.end]
 
 
+def _start(text: str, link: Link) -> int:
+    """With the mark of an embed."""
+    return link.start - text.endswith("!", 0, link.start)
+
+
+def _quoted(title: str, sentence: Sentence) -> str:
+    return "“{}”".format(CELL_BREAK.sub(r"\\|", title) if sentence.block.kind == "row" else title)
+
+
 def _prose(text: str, sentence: Sentence, links: list[Link]) -> str:
     """With an empty link for each link, since a file's name passes no verdict."""
     at = sentence.start
@@ -83,10 +94,16 @@ def _prose(text: str, sentence: Sentence, links: list[Link]) -> str:
 
 
 def _is_bare(document: Document, sentence: Sentence) -> bool:
-    """Links and nothing more, with nothing under them that would pass to the item above."""
+    """Links and nothing more: no heading, step or task, and nothing under them that would pass to the item above."""
     start = document.text.rfind("\n", 0, sentence.start) + 1
     is_parent = sentence.start == sentence.block.text_start and _HAS_MORE_UNDER_IT.match(document.text, start)
-    return only_points(sentence.text) and not sentence.text.endswith(":") and not is_parent
+    is_plain = _PLAIN_MARKER.fullmatch(document.text, sentence.block.start, sentence.block.text_start)
+    return bool(is_plain) and only_points(sentence.text) and not is_parent
+
+
+def _are_one_list(text: str, earlier: Sentence, later: Sentence) -> bool:
+    depths = {block.text_start - block.start for block in (earlier.block, later.block)}
+    return len(depths) == 1 and bool(_NEXT_POINTER.fullmatch(text, earlier.end, later.start))
 
 
 def _without_pointers(
@@ -95,8 +112,15 @@ def _without_pointers(
     if going == links:
         return *_with_its_gap(text, pointers, earlier[-1][1] if earlier else 0), ""
     at = pointers.start
-    bare = splice(text[at : pointers.end], [(link.start - at, link.end - at, _GONE) for link in going])
-    return at, pointers.end, re.sub(rf"{_JOINT}?\s*{_GONE}", "", re.sub(rf"{_GONE}{_JOINT}\s*", "", bare))
+    cuts = [(start - at, end - at, "") for start, end, _ in _cuts(links, going)]
+    return at, pointers.end, splice(text[at : pointers.end], cuts)
+
+
+def _cuts(links: list[Link], going: list[Link]) -> list[Replacement]:
+    """Each link goes with what joins it to the list. At least one must stay."""
+    first = next(n for n, link in enumerate(links) if link not in going)
+    later = [(before.end, link.end, "") for before, link in pairwise(links[first:]) if link in going]
+    return [(links[0].start, links[first].start, ""), *later]
 
 
 def _with_its_gap(text: str, sentence: Sentence, least: int) -> tuple[int, int]:
@@ -109,19 +133,21 @@ def _with_its_gap(text: str, sentence: Sentence, least: int) -> tuple[int, int]:
     return max(block.start - is_apart, least), block.end + 1
 
 
+def _quote_after(text: str, link: Link) -> str:
+    return next((quote for quote in "\"'" if text.startswith(quote, link.end)), "")
+
+
 def _without_in_header(document: Document, text: str, needless: Callable[[list[Link]], list[Link]]) -> str:
     """`text` has the document's header. Only a field that is a plain list of links, such as `related`, is changed."""
     for field in reversed(document.header.fields):
         links = [link for link in references(document) if field.line <= link.line <= field.last_line]
-        gone = [link in needless(links) for link in links]
+        going = [link for link in links if link in needless(links)]
         written = "\n".join(document.lines[field.line - 1 : field.last_line]).partition(":")[2]
         letters = sum(map(str.isalnum, "".join(document.text[link.start : link.end] for link in links)))
-        if not any(gone) or sum(map(str.isalnum, written)) != letters:
+        if not going or sum(map(str.isalnum, written)) != letters:
             continue
-        if all(gone):
+        if going == links:
             text = replace_lines(text, field.line, field.last_line, [])
-            continue
-        first = gone.index(False)
-        cuts = [(before.end, link.end, "") for before, link in pairwise(links[first:]) if gone[links.index(link)]]
-        text = splice(text, [(links[0].start, links[first].start, ""), *cuts])
+        elif len({_quote_after(document.text, link) for link in links}) == 1:  # else a cut would leave half a pair
+            text = splice(text, _cuts(links, going))
     return text

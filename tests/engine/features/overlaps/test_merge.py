@@ -51,6 +51,8 @@ def merged(box, one, other, untick=""):
         ("Fact.\n\nRelated: [[gone]], [[x]]", "More.\n\nSee [[keep]].", "Fact.\n\nMore.\n\nRelated: [[x]]"),
         ("Fact.", "## Empty heading with a fact", "Fact.\n\n## Empty heading with a fact"),
         ("Fact. See [[gone]]. Next.", "Unlike [[keep]], more.", "Fact. Next.\n\nUnlike “Keep”, more."),
+        ("Fact.\n\n## [[gone]]\n\nRed.", "Fact.", "Fact.\n\n## “Gone”\n\nRed."),
+        ("Fact.\n\n[[x]] → ![[gone]]", "Fact.", "Fact.\n\n[[x]] → “Gone”"),
         ("", "Fact.", "Fact."),
         ("Fact.", "", "Fact.\n\nNotes"),
         ("A.\n\n**Why:** b.", "## C\n\n**Why:** d.", "A.\n\n**Why:** b.\n\n## C\n\n**Why:** d."),
@@ -150,6 +152,14 @@ def test_unticking_strands_nothing(box, other, untick, result):
         ("Dig; [[gone]] is wrong.", "Dig; “Gone” in [[keep]] is wrong."),
         ("Dig. It was replaced by [[gone]].", "Dig. It was replaced by [[keep]]."),
         ("SUPERSEDED by [[gone]], not [[keep]]", "SUPERSEDED by [[keep]], not [[keep]]"),
+        ("See [[x]], [[keep]], and [[gone]].", "See [[x]], [[keep]]."),
+        ("See [[keep]], not [[gone]].", "See [[keep]], not “Gone” in [[keep]]."),
+        ("[[keep]] → [[gone]] → [[x]]", "[[keep]] → “Gone” in [[keep]] → [[x]]"),
+        ("See **[[keep]]** and **[[gone]]**.", "See **[[keep]]** and **“Gone” in [[keep]]**."),
+        ("Dig by ![[keep]], ![[gone]]", "Dig by ![[keep]], “Gone” in ![[keep]]"),
+        ("- [[keep]] ✅\n- [[gone]] ❌", "- [[keep]] ✅\n- [[keep]] ❌"),
+        ("- [[keep]]\n- Not [[gone]]", "- [[keep]]\n- Not [[keep]]"),
+        ("- Pears\n  - [[keep]]\n- [[gone]]", "- Pears\n  - [[keep]]\n- [[keep]]"),
         ("See [[keep]] and [[gone#Pears]].", "See [[keep]] and [[keep#Pears]]."),
     ],
 )
@@ -162,6 +172,21 @@ def test_a_third_memory_says_what_it_said_before(box, before, after):
     assert box.read(third).endswith(f"---\n\n{after}\n")
 
 
+def test_two_limits_on_one_thing_are_named(box):
+    keep = box.memory("keep", "Notes", "Max 4 pickers in a crew, since the trailer is small.")
+    gone = box.memory("gone", "Notes", "Hire up to 8 pickers for the crew.")
+    [note] = merging(keep, gone).plan(box.snapshot()).notes
+    assert note.startswith("Both stay, and they disagree: “Max 4 pickers")
+
+
+def test_a_row_keeps_its_cells(box):
+    third = box.memory("third", "Other notes", "| [[keep]] | [[gone]] |")
+    keep, gone = box.memory("keep", "Notes", "Ash."), box.memory("gone", "Notes", "Elm.")
+    box.write(INDEX, box.read(INDEX).replace("[Gone]", "[Elm | oak]").replace("[gone]", "[Elm | oak]"))
+    box.do(merging(keep, gone))
+    assert box.read(third).endswith("| [[keep]] | “Elm \\| oak” in [[keep]] |\n")
+
+
 @pytest.mark.parametrize(
     ("stem", "before", "after"),
     [
@@ -169,6 +194,7 @@ def test_a_third_memory_says_what_it_said_before(box, before, after):
         ("third", 'related:\n  - "[[gone]]"\n  - "[[keep]]"\n', 'related:\n  - "[[keep]]"\n'),
         ("keep", "related: [gone, x]\n", "related: [x]\n"),
         ("keep", "related: gone\n", ""),
+        ("third", "related: ['keep', \"gone\"]\n", "related: ['keep', \"keep\"]\n"),
     ],
 )
 def test_a_header_lists_the_survivor_once_and_never_in_itself(box, stem, before, after):
