@@ -63,16 +63,16 @@ def write(
     return 0
 
 
-def say_losses(snapshot: Snapshot, plan: Plan) -> None:
+def say_losses(snapshot: Snapshot, plan: Plan, indent: str = "", rest: str = "in the diff below") -> None:
     from memtend_engine.matching.losses import losses
 
     lost = losses(snapshot, plan)
     for n, loss in enumerate(lost[:_MOST_LOSSES]):
         if not n or loss.fate != lost[n - 1].fate:
-            say((f"{loss.fate}:", "red" if loss.is_grave else "yellow"))
-        say(f"  {shown_path(loss.path)}:{loss.line}  {' '.join(loss.in_words.split())}")
+            say((f"{indent}{loss.fate}:", "red" if loss.is_grave else "yellow"))
+        say(f"{indent}  {shown_path(loss.path)}:{loss.line}  {' '.join(loss.in_words.split())}")
     if lost[_MOST_LOSSES:]:
-        say(f"  and {len(lost) - _MOST_LOSSES:,} more, in the diff below")
+        say(f"{indent}  and {len(lost) - _MOST_LOSSES:,} more, {rest}")
 
 
 def say_plan(workspace: Workspace, plan: Plan) -> None:

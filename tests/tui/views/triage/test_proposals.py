@@ -204,3 +204,16 @@ def test_a_typed_command_is_offered_again(store):
         assert "cat -u" in user.screen()
 
     drive(store, script)
+
+
+def test_the_list_says_removes_only_of_text_that_goes(store):
+    def replacing(title, old, new):
+        return {"title": title, "edits": [{"op": "replace", "path": path, "old": old, "new": new}]}
+
+    path = f"{MEMORY}/saws.md"
+    store.memory("saws", "About saws", "Keep 4 saws sharp.\n\nNever:\n- Burn it")
+    propose(store, replacing("More", "Keep 4", "Keep 8"), replacing("Out", "- Burn it", "- Rest\n\nBurn it"))
+    said = store.run("proposals").out
+    assert "“4” to “8”" in said and "(it would leave “Never:”)" in said and "Removes" not in said
+    propose(store, replacing("Fewer", "Keep 4 saws sharp.", ""))
+    assert "Removes, and kept nowhere else:" in store.run("proposals").out

@@ -14,11 +14,11 @@ from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import counted, shorten
 from memtend_engine.tidy import USUAL_SECONDS, Intake, Proposals, Waiting
 from memtend_engine.tidying.proposals.format import MOST_CHARACTERS
-from memtend_engine.tidying.proposals.verdicts import NO_EVIDENCE, accepting_all, answering, rejecting
+from memtend_engine.tidying.proposals.verdicts import NO_EVIDENCE, accepting, accepting_all, answering, rejecting
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.options import add_format, count, find_file, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path
-from memtend_tui.cli.writing import add_write_options, write
+from memtend_tui.cli.writing import add_write_options, say_losses, write
 
 
 def _add_scope(parser: ArgumentParser) -> None:
@@ -87,7 +87,8 @@ def add_proposals_arguments(parser: ArgumentParser) -> None:
 def run_proposals(arguments: Namespace) -> int:
     """List the proposals that wait for your review."""
     workspace = open_workspace(arguments)
-    rows = Proposals(workspace).waiting(workspace.scan(evidence=False))
+    snapshot = workspace.scan(evidence=False)
+    rows = Proposals(workspace).waiting(snapshot)
     if arguments.format == "json":
         say_json(proposals=[_described(row) for row in rows])
         return 0
@@ -96,8 +97,8 @@ def run_proposals(arguments: Namespace) -> int:
         notes = [proposal.question, proposal.why, ", ".join(map(shown_path, paths)), *(evidence or [NO_EVIDENCE])]
         for note in filter(None, (*notes, effect)):
             say(f"    {note}")
-        for text in loses:
-            say((f"    Removes, and kept nowhere else: {text}", "yellow"))
+        if loses:
+            say_losses(snapshot, workspace.preview(accepting(proposal), snapshot).plan, "    ", "in its diff")
         if obstacle:
             say((f"    It can no longer be accepted: {obstacle}", "red"))
     say(
