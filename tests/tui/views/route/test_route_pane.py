@@ -167,3 +167,28 @@ def test_a_files_readers_are_never_split_across_lines():
 
     assert [len(row) for row in drawn("wiki/meta/a.md", "Claude Code only")] == [77]
     assert drawn("x" * 60, "Codex and Cursor") == [" create " + "x" * 60, "        seen by Codex and Cursor"]
+
+
+def test_the_next_views_number_is_not_offered_as_a_memory(store):
+    async def script(user):
+        await user.press("5", "6")
+        await user.sees("If you meant the key 6")
+        await user.press("escape", "6")
+        assert user.shell.view == "load"
+        await user.press("5")
+        await user.type("6 rows are netted.")
+        await user.sees("Would go to")
+        assert user.shell.pane.fact.text == "6 rows are netted."
+
+    drive(store, script)
+
+
+def test_a_preview_that_arrives_while_the_app_closes_does_no_harm(store):
+    panes = []
+
+    async def script(user):
+        await user.press("5")
+        panes.append(user.shell.pane)
+
+    drive(store, script)
+    assert panes[0].boxes() == [panes[0].preview.box]

@@ -35,6 +35,7 @@ from memtend_tui.widgets.screens import WIDE, Hints
 _BLANK = WizardState(WizardStep.FACT, Filing("", Case.WORLD))
 _PROMPT = "Type or paste a fact"
 _TYPING_PAUSE = 0.08
+_STRAY_KEYS = frozenset("12345678?q")
 
 
 class RoutePane(View):
@@ -76,8 +77,14 @@ class RoutePane(View):
     def _is_typing(self) -> bool:
         return self.screen.focused is self.fact
 
+    @property
+    def _stray_key(self) -> str:
+        """Someone who goes through the views by number types the next one here. But a fact may start with a digit."""
+        return self.fact.text if self.fact.text in _STRAY_KEYS else ""
+
     def boxes(self) -> Sequence[Box]:
-        return [box for box in (self.answers, self.matches, self.preview.box) if box.display]
+        # While the app closes, no box counts as displayed, and a preview may still arrive.
+        return [*(box for box in (self.answers, self.matches) if box.display), self.preview.box]
 
     def typing_keys(self) -> frozenset[str]:
         return frozenset()
@@ -179,6 +186,8 @@ class RoutePane(View):
 
     def on_text_area_changed(self) -> None:
         if self._state.step is WizardStep.FACT:
+            if self._is_typing and self.fact.text:
+                self.shell.forget_refusal()
             self._look_ahead(_TYPING_PAUSE)
 
     def _look_ahead(self, pause: float = 0) -> None:
@@ -191,11 +200,14 @@ class RoutePane(View):
         snapshot, state = self.shell.snapshot, self._state
         if state.step is WizardStep.FACT:
             filing = state.filing._replace(text=self.fact.text)
-            self._reading = await in_thread(read_fact, snapshot, filing) if filing.text.strip() else None
+            is_fact = bool(filing.text.strip()) and not self._stray_key
+            self._reading = await in_thread(read_fact, snapshot, filing) if is_fact else None
             self._show_matches()
             state = WizardState(WizardStep.LAYER, filing)
-        if self._reading is None:
-            self.preview.introduce()
+        if self._reading is None and self._stray_key:
+            self.preview.explain_key(self._stray_key)
+        elif self._reading is None:
+            self.preview.introduce(snapshot.find(state.filing.lesson_of or ""))
         else:
             answer = self.answers.current if self.answers.display else None
             await self.preview.show(self.shell, state, answer.then if answer else state, self._reading.suggestion)
@@ -310,6 +322,8 @@ class RoutePane(View):
 
     def do_cancel(self) -> None:
         if self._is_typing:
+            if self._stray_key:
+                self.fact.text = ""
             self.screen.set_focus(None)
         elif len(self._trail) > 1 and not self._state.filing.taken_from:
             del self._trail[1:]

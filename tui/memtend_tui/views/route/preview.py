@@ -14,13 +14,13 @@ from memtend_engine.features.routing.filing import NOT_WRITTEN, Case
 from memtend_engine.features.routing.request import impact
 from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import WizardState, WizardStep, outcome
-from memtend_engine.model import Finding, Snapshot
+from memtend_engine.model import Document, Finding, Snapshot
 from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session
 from memtend_tui.views.route.rows import INTRODUCTION, file_lines, suggestion_line
 from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, visible_diffs
-from memtend_tui.widgets.reader import Line, Reader
+from memtend_tui.widgets.reader import Line, Reader, first_text_line, source_lines
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
 
 _LONGEST_WAIT = 10
@@ -51,8 +51,15 @@ class FilingPreview:
     def outdate(self) -> None:
         self._is_drawn.clear()
 
-    def introduce(self) -> None:
-        self.box.show(INTRODUCTION, title="Where will the next agent look?")
+    def introduce(self, note: Document | None) -> None:
+        """`note` is the one whose lesson is about to be typed."""
+        if note:
+            self.box.show(source_lines(note, first_text_line(note)), title=note.label)
+        else:
+            self.box.show(INTRODUCTION, title="Where will the next agent look?")
+
+    def explain_key(self, key: str) -> None:
+        self.box.show([line(f"Keys type text here. If you meant the key {key}, press esc and then {key}.")], title="")
 
     async def show(self, shell: Session, state: WizardState, leads_to: WizardState, suggestion: Suggestion) -> None:
         """`leads_to` is where the answer under the cursor would take the wizard from `state`."""
