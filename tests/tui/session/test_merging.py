@@ -41,7 +41,10 @@ def test_cancelling_writes_nothing(box):
     async def script(user):
         flow = user.shell.run_worker(merging.merge_memories(user.shell, keep, others))
         await user.sees("About the hoe")
-        await user.press("enter", "enter")
+        await user.sees("enter next field")
+        await user.press("enter")
+        await user.sees("enter go on")
+        await user.press("enter")
         await user.sees("Review the merge")
         await user.press("escape")
         assert not await flow.wait()

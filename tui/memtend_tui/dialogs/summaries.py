@@ -45,7 +45,11 @@ class AskSummary(Dialog[NewSummary]):
         return (self.reader,)
 
     def hints(self) -> Hints:
-        return (("open", "go on"), ("tab", "other field"), ("^u", "clear"), ("↑↓", "scroll"), ("cancel", "cancel"))
+        word = "next field" if self._hook.display and self.focused is not self._hook else "go on"
+        return (("open", word), ("tab", "other field"), ("^u", "clear"), ("↑↓", "scroll"), ("cancel", "cancel"))
+
+    def on_descendant_focus(self) -> None:
+        self.show_hints()
 
     def typing_keys(self) -> frozenset[str]:
         return super().typing_keys() | {"tab", "shift+tab"}
