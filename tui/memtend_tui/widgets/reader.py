@@ -131,11 +131,9 @@ def first_text_line(document: Document) -> int:
     return document.body_line + (not document.line(document.body_line))
 
 
-def source_lines(
-    document: Document, first: int = 1, marked: Collection[int] = (), text: str | None = None
-) -> Iterator[Hanging]:
-    """Numbered lines from `first`, of the document or of `text` in its place."""
-    source = document.text if text is None else text
+def source_lines(document: Document, first: int = 1, marked: Collection[int] = ()) -> Iterator[Hanging]:
+    """Numbered lines from `first`."""
+    source = document.text
     lines = (shown(source) if "PRIVATE KEY" in source else source).removesuffix("\n").split("\n")
     for number, written in enumerate(lines[first - 1 :], first):
         gutter = line((f"{number:3}", QUIET), ("▌", "yellow") if number in marked else " ")

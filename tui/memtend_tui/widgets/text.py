@@ -6,7 +6,9 @@ from functools import lru_cache
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from memtend_engine.model import Document, Role, Severity
+from memtend_engine.model import Document, Role, Severity, Snapshot
+from memtend_engine.model.repository import Repository
+from memtend_engine.store.age import age_days, age_of
 from memtend_engine.text.secrets import shown
 
 ACCENT = "cyan"
@@ -83,7 +85,20 @@ def meter(share: float, width: int) -> Text:
     return line(("━" * filled, colour), ("─" * (width - filled), QUIET))
 
 
-def age(days: int) -> str:
+def awaits_git(snapshot: Snapshot) -> bool:
+    """Only during the first scan: a later one borrows the evidence of the last."""
+    return not snapshot.complete and snapshot.evidence(Repository) is None
+
+
+def known_days(snapshot: Snapshot, document: Document) -> int | None:
+    """None until git has been read, as the time of a file says only when it was checked out."""
+    is_early = awaits_git(snapshot) and age_of(snapshot, document).source == "file"
+    return None if is_early else age_days(snapshot, document)
+
+
+def age(days: int | None) -> str:
+    if days is None:
+        return "…"
     return f"{days}d" if days < 100 else f"{days // 30}mo" if days < 730 else f"{days // 365}y"
 
 

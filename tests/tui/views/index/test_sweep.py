@@ -1,9 +1,11 @@
 import asyncio
+import threading
 
 import pytest
 
 from driving import User, drive
 from memtend_engine.model import Document
+from memtend_engine.workspace import Workspace
 from memtend_tui.app.shell import Shell
 from memtend_tui.session.scanner import Scanner
 from support import INDEX, MEMORY
@@ -231,5 +233,52 @@ def test_a_search_typed_before_the_first_scan_is_kept(worn, monkeypatch):
             scan(user.shell.scanner)
             await user.settled()
             assert names(user) == ["issue-1", "MEMORY"]
+
+    asyncio.run(run())
+
+
+def test_a_lesson_in_your_own_words_is_typed_above_its_note(worn):
+    async def script(user):
+        await user.press("Z", "b")
+        await user.sees("> Type it in your own words")
+        await user.press("enter")
+        await user.sees("The netting merged as PR #1")
+        await user.press("enter")
+        await user.sees("The fact is empty")
+        await user.type("Net")
+        await user.until(lambda: "The fact is empty" not in user.screen())
+
+    drive(worn, script)
+
+
+def test_a_draft_shows_what_was_typed_and_its_keys(worn):
+    worn.append(f"{MEMORY}/issue-1.md", "\nA row was netted.\n" * 30)
+
+    async def script(user):
+        await user.press("Z", "e")
+        area = user.shell.pane.editing.area
+        area.move_cursor(area.document.end)
+        await user.type("Wasps")
+        await user.press("escape")
+        await user.sees("+ Wasps")
+        assert "a save draft  x drop draft" in user.screen()
+
+    drive(worn, script)
+
+
+def test_the_sweep_says_that_git_has_not_been_read_yet(worn, monkeypatch):
+    go_on, gather = threading.Event(), Workspace.gather
+    monkeypatch.setattr(Workspace, "gather", lambda *arguments: go_on.wait(30) and gather(*arguments))
+
+    async def run():
+        async with Shell(worn.workspace()).run_test() as pilot:
+            user = User(pilot)
+            await user.until(lambda: user.shell.ready)
+            await user.press("Z")
+            await user.sees("Likeliest to retire")
+            is_said = "still checking…" in user.screen()
+            go_on.set()
+            assert is_said
+            await user.until(lambda: "still checking…" not in user.screen())
 
     asyncio.run(run())

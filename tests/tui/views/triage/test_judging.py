@@ -7,8 +7,11 @@ from dataclasses import replace
 from textual.events import Key
 
 from driving import drive
-from memtend_engine.model import Finding, Severity
+from memtend_engine.audit.groups import Group
+from memtend_engine.model import Finding, Intent, Severity
 from memtend_engine.workspace import Workspace
+from memtend_tui.views.triage.detail import detail_title
+from memtend_tui.views.triage.offer import Offer
 from memtend_tui.widgets.diff import short_name
 from support import INDEX, MEMORY
 
@@ -222,3 +225,26 @@ def test_a_stale_path_is_told_once_and_its_fixes_name_the_memory(store):
         assert "yard/pump.py was deleted" in user.screen() and "Git shows" not in user.screen()
 
     drive(store, script, (120, 40))
+
+
+def test_no_age_is_told_from_a_checkout_before_git_has_been_read(store):
+    path = store.memory("grafts", "Grafts are tied with tape", "Cut at a slant.", indexed=False)
+    store.commit(days_ago=200)
+    workspace = store.workspace()
+
+    def aside(snapshot):
+        finding = Finding(path, 1, "", "has no line", rule="not-indexed", id="one")
+        return detail_title(snapshot, Group("one", (finding,)))[1]
+
+    assert aside(workspace.scan(evidence=False)) == " · not-indexed"
+    assert "days old" in aside(workspace.scan())
+
+
+def test_a_fix_for_several_findings_says_how_many_memories_it_takes(store):
+    paths = strays(store, 2)
+    fix = Intent("Delete it as wrong", lambda edits: None, kind="delete")
+    found = [Finding(path, n, "", "is stale", (fix,), rule="stale-path") for n, path in enumerate([*paths, paths[0]])]
+    for findings, words in ((found, "for all 3: Delete 2 memories as wrong"), (found[::2], "Delete wasps.md as wrong")):
+        offer = Offer(store.snapshot(), findings)
+        offer.step(1, from_none=True)
+        assert offer.heading.endswith(words)

@@ -13,14 +13,13 @@ from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.matching.lost_text import Loss
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model import Document, Plan, Snapshot
-from memtend_engine.store.age import age_days
 from memtend_engine.store.precedence import authority_of
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.text.words import counted
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.paragraphs import Paragraph
 from memtend_tui.widgets.reader import Hanging, Line
-from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, age, fit, fit_file, line, starless
+from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, age, fit, fit_file, known_days, line, starless
 
 _COLOURS = {"conflict": f"bold {BAD}", "duplicate": CAUTION, "repeat": "blue", "related": QUIET}
 _MARKS = {Standing.ONLY: " ", Standing.COVERED: "≈", Standing.ALIKE: "≈", Standing.OPPOSED: "≠"}
@@ -49,7 +48,7 @@ def draw_overlap(snapshot: Snapshot, item: Overlap, width: int) -> Text:
 
 def side_facts(snapshot: Snapshot, document: Document) -> str:
     citers = len(cited_by(snapshot).get(document.path, ()))
-    return f" · {age(age_days(snapshot, document))}" + (f" · cited by {citers:,}" if citers else "")
+    return f" · {age(known_days(snapshot, document))}" + (f" · cited by {citers:,}" if citers else "")
 
 
 def _lit(text: str, twin: str, style: str) -> Text:
@@ -100,10 +99,9 @@ def place_paragraphs(snapshot: Snapshot, item: Overlap) -> Iterator[Paragraph]:
                 )
         else:
             text = _lit(place.text, places[1 if n == 0 else 0].text, f"underline {CAUTION}")
-        days = age_days(snapshot, document)
-        about = (
-            f"  {authority_of(snapshot, document).label}, changed {counted(days, 'day') + ' ago' if days else 'today'}"
-        )
+        days = known_days(snapshot, document)
+        when = "" if days is None else f", changed {counted(days, 'day')} ago" if days else ", changed today"
+        about = f"  {authority_of(snapshot, document).label}{when}"
         yield Paragraph(
             line((f"{n + 1:<2} ", QUIET)), text, line((f"{document.label}:{place.line}", "bold"), (about, QUIET))
         )

@@ -8,11 +8,10 @@ from rich.text import Text
 from textual import events
 
 from memtend_engine.features.links.graph import LinkGraph
-from memtend_engine.store.age import age_days
 from memtend_engine.store.superseded import marks
 from memtend_engine.text.secrets import shown
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, TYPE_COLOURS, age, fit, line
+from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, TYPE_COLOURS, age, fit, known_days, line
 
 CITERS, CENTRE, CITES = -1, 0, 1
 CURSOR = "bold not dim reverse cyan"
@@ -188,7 +187,7 @@ class Neighbourhood(Box):
         style = CURSOR if self.lit and self.side == CENTRE else "bold"
         rows = [(part, style) for part in wrapped(node_name(graph, node), 2 if room > 2 else 1)]
         document = graph.snapshot.find(node)
-        detail = f", {age(age_days(graph.snapshot, document))}" if document else ""
+        detail = f", {age(known_days(graph.snapshot, document))}" if document else ""
         rows.append((graph.kind(node) + detail, type_mark(graph, node)[1]))
         if node in marks(graph.snapshot):
             rows.append(("superseded", CAUTION))

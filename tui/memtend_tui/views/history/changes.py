@@ -100,7 +100,7 @@ class ChangesScreen(InSession, Dialog[str]):
         found = self._findings.get(change.path, [])
         for finding in found[:_MOST_FINDINGS]:
             where = "" if finding.path == change.path else f"{finding.path.rpartition('/')[2]} "
-            yield Hanging(line(SEVERITY[finding.severity], " "), line(where, finding.message))
+            yield Hanging(line(" ", SEVERITY[finding.severity], " "), line(where, finding.message))
         if found[_MOST_FINDINGS:]:
             yield line((f"And {len(found) - _MOST_FINDINGS:,} more in Triage.", QUIET))
 

@@ -17,7 +17,7 @@ from memtend_engine.tidying.sweep.candidates import Order
 from memtend_tui.jobs import in_thread
 from memtend_tui.views.index.editing import Editing
 from memtend_tui.views.index.ordering import EMPTY, Ordering
-from memtend_tui.views.index.rows import Divider, all_rows, draw_row, fact_lines, finder
+from memtend_tui.views.index.rows import Divider, all_rows, draft_lines, draw_row, fact_lines, finder
 from memtend_tui.views.index.sweep_rows import (
     SweepRow,
     candidate_lines,
@@ -32,7 +32,7 @@ from memtend_tui.widgets.field import Field
 from memtend_tui.widgets.reader import Reader, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Actions, Hints
-from memtend_tui.widgets.text import BAD, line
+from memtend_tui.widgets.text import BAD, awaits_git, line
 
 _ASK_OR_LEAVE = (("ask", "ask"), ("cancel", "load order"))
 
@@ -104,9 +104,16 @@ class IndexPane(Ordering):
             more = (("cancel", "untick"), ("merge", "merge"), ("priority", "star"), ("verify", "still true"))
             skip = [("next", "last likely")] if order is Order.RETIRE else []
             return (("archive", "archive"), *ticking[:2], *skip, ticking[2], *more, ("delete", "delete"))
-        if order:
-            return (*ticking, ("archive", "archive"), ("lesson", "keep a lesson"), *_ASK_OR_LEAVE, ("order", "sort"))
         draft = [("apply", "save draft"), ("dismiss", "drop draft")] if self._path in self.shell.drafts else []
+        if order:
+            return (
+                *draft,
+                *ticking,
+                ("archive", "archive"),
+                ("lesson", "keep a lesson"),
+                *_ASK_OR_LEAVE,
+                ("order", "sort"),
+            )
         back = [("archive", "bring back")] if isinstance(row, Document) and is_put_away(row) else []
         return (
             *(("edit", "edit"), *draft, *back, ("filter", "search"), ("sweep", "sweep"), ("new", "new")),
@@ -159,8 +166,7 @@ class IndexPane(Ordering):
         ticked = f"{len(self.ticks):,} ticked" if self.ticks else ""
         if self.listed:
             meter = str(self.meter or "") if ticked or self.listed.is_of_one_store else ""
-            lacks_git = not (self.listed.snapshot.complete or self.listed.snapshot.gathered)
-            parts = (ticked, meter, "still checking…" * lacks_git)
+            parts = (ticked, meter, "still checking…" * awaits_git(self.listed.snapshot))
             self.rows.set_title(title, "".join(f" · {part}" for part in parts if part))
         else:  # the list is too narrow for more
             self.rows.set_title(f"{ticked} · index {self.meter.shares}" if ticked and self.meter else ticked or title)
@@ -197,7 +203,8 @@ class IndexPane(Ordering):
         findings = shell.report.by_path.get(document.path, [])
         draft = self.shell.drafts.get(document.path)
         same, self._shown = self._shown is not None and self._shown.path == document.path, document
-        lines = source_lines(document, 1, {f.line for f in findings if f.line > 1}, draft.text if draft else None)
+        marked = {finding.line for finding in findings if finding.line > 1}
+        lines = draft_lines(draft, shell.workspace.project) if draft else source_lines(document, 1, marked)
         title = document.label + (" · unsaved draft" if draft else "")
         if self.listed and not draft and not document.problem:
             aside = cost_aside(self.listed, document)

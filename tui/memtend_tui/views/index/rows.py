@@ -1,6 +1,7 @@
 """The rows of the index view, and the facts shown about one file."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from rich.text import Text
@@ -9,15 +10,17 @@ from memtend_engine.audit.report import Report
 from memtend_engine.features.staleness.citations import cited_things
 from memtend_engine.instructions.index_load import index_load
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Finding, Role, Snapshot, Store, StoreKind
+from memtend_engine.model import Document, Finding, Project, Role, Snapshot, Store, StoreKind
+from memtend_engine.model.document import Draft
 from memtend_engine.model.evidence import reads
-from memtend_engine.store.age import age_days
+from memtend_engine.model.plan_diff import FileDiff, text_hunks
 from memtend_engine.store.entries import entries, indexed, priority_of
 from memtend_engine.store.index_limits import IndexLoad
 from memtend_engine.store.resolver import cited_by
 from memtend_engine.store.search import Finder, in_load_order
 from memtend_engine.store.status import is_put_away
 from memtend_engine.text.words import counted, estimate_tokens
+from memtend_tui.widgets.diff import diff_lines
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import (
     ACCENT,
@@ -31,6 +34,7 @@ from memtend_tui.widgets.text import (
     fit,
     fit_name,
     fit_path,
+    known_days,
     line,
     meter,
     unprefixed,
@@ -107,7 +111,7 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, tick
     name = row.file_name if row.role is Role.INDEX else name
     details = line(
         (f" {fit(row.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(row.type, QUIET)),
-        (f"{age(age_days(snapshot, row)):>5}", QUIET),
+        (f"{age(known_days(snapshot, row)):>5}", QUIET),
     )
     if is_put_away(row):
         details = line(("  archived", QUIET))
@@ -123,11 +127,17 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, tick
     )
 
 
+def draft_lines(draft: Draft, project: Project) -> Iterator[Line]:
+    """What was typed, which may be far down the file."""
+    diff = FileDiff(draft.path, "edit", text_hunks(draft.opened or "", draft.text))
+    yield from islice(diff_lines([diff], project), 1, None)  # the box's title names the file
+
+
 def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Finding]) -> Iterator[Line]:
-    days = age_days(snapshot, document)
+    days = known_days(snapshot, document)
     facts = [
         document.type or str(document.role),
-        "changed today" if days == 0 else f"{counted(days, 'day')} old",
+        *([] if days is None else [f"{counted(days, 'day')} old" if days else "changed today"]),
         f"about {estimate_tokens(document.text):,} tokens",
         f"{counted(len(cited_by(snapshot).get(document.path, ())), 'link')} in, {len(document.links)} out",
     ]

@@ -9,7 +9,6 @@ from rich.text import Text
 from memtend_engine.instructions.index_load import entry_costs, index_load
 from memtend_engine.matching.topics import Topic
 from memtend_engine.model import Document, Snapshot, Store
-from memtend_engine.store.age import age_days
 from memtend_engine.store.entries import entries, priority_of, whole_hook
 from memtend_engine.store.lasting import lasting_lines
 from memtend_engine.text.words import counted, fold
@@ -33,6 +32,7 @@ from memtend_tui.widgets.text import (
     age,
     fit,
     fit_name,
+    known_days,
     line,
     starless,
     unprefixed,
@@ -133,7 +133,7 @@ def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: boo
     room = width - 4 - _DETAILS_WIDTH
     name_width = room if width < _LEAST_FOR_REASONS else min(36, room * 2 // 5)
     priority, share = priority_of(snapshot, memory.path), share_of_limit(snapshot, memory)
-    days = age_days(snapshot, memory)
+    days = known_days(snapshot, memory)
     stars = "*" * priority.stars if priority else ""
     reasons = line(fit("; ".join(listed.about[memory.path].reasons).replace(f"{LESSON};", _LESSON), room - name_width))
     reasons.highlight_words([_LESSON], CAUTION)
@@ -142,7 +142,7 @@ def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: boo
         (stars, "bold yellow"),
         fit_name(unprefixed(memory.stem), name_width - len(stars)),
         (f" {fit(memory.type[:4].removesuffix('e'), 4)}", TYPE_COLOURS.get(memory.type, QUIET)),
-        (f"{days:4}d" if days < 1000 else f"{age(days):>5}", QUIET),
+        (f"{days:4}d" if days is not None and days < 1000 else f"{age(days):>5}", QUIET),
         f"{share:6.1%} " if share else ("     - ", QUIET),
         reasons,
     )

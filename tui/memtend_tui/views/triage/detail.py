@@ -10,12 +10,11 @@ from memtend_engine.audit.ranking import why_it_ranks
 from memtend_engine.audit.registry import rule_named
 from memtend_engine.audit.report import Report
 from memtend_engine.model import KNOWLEDGE, Finding, Place, Snapshot, StoreKind, is_within
-from memtend_engine.store.age import age_days
 from memtend_engine.text.words import counted, listed, shorten
 from memtend_tui.views.triage.rows import problem
 from memtend_tui.widgets.diff import short_name
 from memtend_tui.widgets.reader import Hanging, Line, Reader, highlight, source_lines
-from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, line, starless
+from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, known_days, line, starless
 
 _MOST_RELATED = 4
 _MOST_MEMBERS = 50
@@ -60,8 +59,7 @@ def detail_title(snapshot: Snapshot, group: Group) -> tuple[str, str]:
     if not group.is_single:
         return f"{counted(len(group.findings), 'finding')}, such as {place_name(snapshot, first)}", f" · {first.rule}"
     document, written = snapshot.documents.get(first.path), ""
-    if document and document.role in KNOWLEDGE:
-        days = age_days(snapshot, document)
+    if document and document.role in KNOWLEDGE and (days := known_days(snapshot, document)) is not None:
         written = f" · {counted(days, 'day')} old" if days else " · from today"
     return place_name(snapshot, first), f"{written} · {first.rule}"
 

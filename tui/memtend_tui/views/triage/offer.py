@@ -129,9 +129,11 @@ def _verdicts(row: Finding) -> Iterator[Line]:
 
 def _title(choice: Choice) -> str:
     finding, fix = choice.fixes[0]
-    if not choice.fixes[1:] and choice.kind in _OF_THE_WHOLE_FILE:
+    if choice.kind in _OF_THE_WHOLE_FILE and (verb := re.match(r"(\w+) it\b", fix.title)):
         # Under a finding about a file of the code, "it" would seem to be that one.
-        return re.sub(r"^(\w+) it\b", lambda verb: f"{verb[1]} {finding.path.rpartition('/')[2]}", fix.title)
+        count = len({each.path for each, _ in choice.fixes})
+        what = f"{count:,} memories" if count > 1 else finding.path.rpartition("/")[2]
+        return f"{verb[1]} {what}{fix.title[verb.end() :]}"
     return fix.title + (", and so on" if any(other.title != fix.title for _, other in choice.fixes) else "")
 
 
