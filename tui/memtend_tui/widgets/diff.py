@@ -77,7 +77,10 @@ def notice_lines(
         yield line((note, CAUTION))
 
 
-def diff_lines(diffs: Sequence[FileDiff], project: Project, name: Callable[[str], str] | None = None) -> Iterator[Line]:
+def diff_lines(
+    diffs: Sequence[FileDiff], project: Project, name: Callable[[str], str] | None = None, *, wrapped: str = "+-"
+) -> Iterator[Line]:
+    """Lines whose sign is not among `wrapped` are cut to one row."""
     name = name or project.short
     for diff in diffs:
         origin = f"{name(diff.moved_from)} → " if diff.moved_from else ""
@@ -90,7 +93,7 @@ def diff_lines(diffs: Sequence[FileDiff], project: Project, name: Callable[[str]
                 for row, text in zip(rows, _lit(rows), strict=True):
                     number = row.old_number if row.sign == "-" else row.new_number
                     gutter = line((f"{number:5} ", QUIET), (f"{row.sign} ", _COLOURS[row.sign]))
-                    yield Hanging(gutter, text, wrap=changed, essential=changed)
+                    yield Hanging(gutter, text, wrap=row.sign in wrapped, essential=changed)
 
 
 def _lit(rows: list[DiffLine]) -> list[Text]:

@@ -131,3 +131,16 @@ def test_typing_does_not_wait_for_a_slow_disk(store, monkeypatch):
 
     drive(store, script)
     assert "XYThey mix" in store.workspace().drafts.load()[store.path(FANS)].text
+
+
+def test_a_draft_of_a_long_paragraph_shows_its_new_wording(store):
+    path = store.memory("a-long-name-for-notes-on-the-hedges", "Hedges", "Trim the hedge in spring. " * 40)
+    text = store.read(path)
+    store.workspace().drafts.save(Draft(path, text, text.replace("Trim", "Never trim", 1)))
+
+    async def script(user):
+        await user.press("2", "/", *"hedges", "enter")
+        await user.sees("+ Never trim")
+        assert "· unsaved draft" in user.screen()
+
+    drive(store, script)

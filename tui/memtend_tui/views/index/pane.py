@@ -205,13 +205,12 @@ class IndexPane(Ordering):
         same, self._shown = self._shown is not None and self._shown.path == document.path, document
         marked = {finding.line for finding in findings if finding.line > 1}
         lines = draft_lines(draft, shell.workspace.project) if draft else source_lines(document, 1, marked)
-        title = document.label + (" · unsaved draft" if draft else "")
         if self.listed and not draft and not document.problem:
             aside = cost_aside(self.listed, document)
-            self.source.show(candidate_lines(self.listed, document), title=title, aside=aside, keep_place=same)
+            self.source.show(candidate_lines(self.listed, document), title=document.label, aside=aside, keep_place=same)
         else:
             text = [line((document.problem, BAD))] if document.problem else lines
-            self.source.show(text, title=title, keep_place=same)
+            self.source.show(text, title=document.label, aside=" · unsaved draft" * bool(draft), keep_place=same)
         self.facts.show(fact_lines(shell.report.snapshot, document, findings), title="This file")
         shell.show_hints()
 

@@ -128,9 +128,9 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, tick
 
 
 def draft_lines(draft: Draft, project: Project) -> Iterator[Line]:
-    """What was typed, which may be far down the file."""
+    """What was typed, which may be far down the file. A long paragraph as it was would push it out of view."""
     diff = FileDiff(draft.path, "edit", text_hunks(draft.opened or "", draft.text))
-    yield from islice(diff_lines([diff], project), 1, None)  # the box's title names the file
+    yield from islice(diff_lines([diff], project, wrapped="+"), 1, None)  # the box's title names the file
 
 
 def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Finding]) -> Iterator[Line]:
