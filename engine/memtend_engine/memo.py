@@ -107,5 +107,9 @@ def shelve(owner: object, shelf: Shelf, digest: bytes) -> None:
     owner.__dict__[_SHELF] = shelf, digest
 
 
+def unshelve(owner: object) -> None:
+    owner.__dict__.pop(_SHELF, None)
+
+
 def _name(function: Callable[..., object]) -> str:
     return f"{function.__module__}.{function.__qualname__}"

@@ -81,6 +81,18 @@ def test_nothing_is_kept_of_a_memory_with_a_secret(demo):
     assert kept and PASSWORD.lower().encode() not in kept and b"quillwo" not in kept
 
 
+def test_a_secret_in_an_index_line_is_not_kept_with_its_memory(demo):
+    workspace, index = Workspace.open(), demo.root / MEMORY / "MEMORY.md"
+    (demo.root / MEMORY / "drip-lines.md").write_text("The drip lines are flushed every 14 days.\n" * 100)
+    clean = index.read_text()
+    for summary in ("Flushed often", f"The valve's password: {PASSWORD.lower()}", "Flushed now and then"):
+        index.write_text(f"{clean}- [Drip lines](drip-lines.md) — {summary}\n")
+        findings = workspace.audit(select=["secret", "conflict"]).by_path.get(str(index), ())
+        assert ("secret" in {finding.rule for finding in findings}) == ("password" in summary)
+        kept = b"".join(path.read_bytes() for path in kept_files(demo))
+        assert kept and PASSWORD.lower().encode() not in kept
+
+
 @pytest.mark.parametrize("damage", [lambda raw: raw[:-9], lambda raw: raw[:-9] + b"\xff" + raw[-8:], lambda raw: b""])
 def test_a_damaged_cache_is_a_miss(demo, damage):
     first = findings()

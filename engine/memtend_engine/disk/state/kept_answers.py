@@ -12,8 +12,8 @@ from typing import Any
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import LARGEST_CACHE, project_cache, write_private
 from memtend_engine.disk.state.fingerprints import DIGEST_SIZE, document_digest
-from memtend_engine.memo import shelve
-from memtend_engine.model import Document, Project, Snapshot
+from memtend_engine.memo import shelve, unshelve
+from memtend_engine.model import Document, Project, Role, Snapshot
 from memtend_engine.store.secrets import secrets_in
 
 FEWEST_BYTES = 200_000
@@ -37,9 +37,13 @@ class KeptAnswers(dict[str, dict[bytes, Any]]):
         return self.setdefault(question, answers)
 
     def supply(self, documents: Collection[Document]) -> None:
-        if sum(len(document.raw) for document in documents) >= FEWEST_BYTES:
+        """Not while an index holds a secret, as the words of its lines are kept with the memories that they list."""
+        is_large = sum(len(document.raw) for document in documents) >= FEWEST_BYTES
+        for document in documents if is_large else ():
+            shelve(document, self, document_digest(document))
+        if not is_large or any(secrets_in(document) for document in documents if document.role is Role.INDEX):
             for document in documents:
-                shelve(document, self, document_digest(document))
+                unshelve(document)
 
     def save(self, snapshot: Snapshot) -> None:
         """Nothing is kept of a file that has gone, or that holds a secret."""
