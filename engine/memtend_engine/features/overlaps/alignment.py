@@ -11,6 +11,7 @@ from memtend_engine.matching.opposites import agrees, opposes
 from memtend_engine.matching.scores import closest_spelling
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
+from memtend_engine.store.records import is_record
 from memtend_engine.text.outline import LABEL, Node, placed, title_of, top_warnings
 from memtend_engine.text.sentences import Sentence
 from memtend_engine.text.terms import terms
@@ -74,6 +75,17 @@ class Alignment:
         self.keep, self.other = Side(keep), Side(other)
         self.counterparts = Counterparts(self.keep, self.other)
         self.is_woven = not are_framed_apart(self.keep, self.other) and self._is_one_subject()
+        if self.is_woven and (is_record(keep) or is_record(other)):
+            self.is_woven = self._one_holds_the_other()
+
+    def _one_holds_the_other(self) -> bool:
+        """A record tells of one occasion, so the lines of two that differ must not be mixed."""
+        twins = self.counterparts.twins
+        sides = (self.keep, set(twins.values())), (self.other, set(twins))
+        return any(
+            all(found.sentence in shared for found in placed(side.text, side.body) if found.node.role == "text")
+            for side, shared in sides
+        )
 
     def _is_one_subject(self) -> bool:
         """Otherwise one's Why, steps or sections would seem to belong to the other's opening."""

@@ -257,3 +257,12 @@ def test_merges_that_are_refused(box):
     with pytest.raises(Refusal, match="empty"):
         box.do(merge._replace(draft=EditedMerge(merge.text(box.snapshot()), "\n")).intent)
     assert box.contents() == before
+
+
+@pytest.mark.parametrize(("theirs", "runs"), [("- Skipped: 1\n", 2), ("- Skipped: 0\n- Failed: 2\n", 1)])
+def test_two_logs_are_mixed_only_if_one_continues_the_other(box, theirs, runs):
+    opening = "The grading run went through all the bins.\n\n- Graded: 40\n"
+    keep = box.memory("session-2026-05-24", "A grading run", f"{opening}- Skipped: 0\n")
+    other = box.memory("session-2026-05-25", "A grading run", opening + theirs)
+    box.run("merge", keep, other)
+    assert box.read(keep).count("Graded: 40") == runs and theirs in box.read(keep)
