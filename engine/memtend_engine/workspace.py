@@ -26,6 +26,7 @@ from memtend_engine.model import (
     Snapshot,
     is_within,
 )
+from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.model.plan import Guard, Guarded, Objection
 from memtend_engine.model.plan_diff import FileDiff, plan_diff
 from memtend_engine.store.search import in_load_order, search
@@ -113,6 +114,17 @@ class Workspace:
         gathered = with_evidence(snapshot, self._reader, progress)
         self._answers.save(snapshot)
         return gathered
+
+    def for_quick_rules(self, snapshot: Snapshot, earlier: Snapshot | None) -> Snapshot:
+        """Some quick rules grade by slow evidence. Until that is in, an earlier scan's keeps their findings steady.
+
+        Without one, git is asked only what it ignores, so that a file which is absent by design is no error meanwhile.
+        """
+        if earlier:
+            return snapshot.informed({**earlier.gathered, **snapshot.gathered})
+        from memtend_engine.disk.git.missing_files import gather_ignored_files
+
+        return snapshot.informed({MissingFiles: gather_ignored_files(snapshot)})
 
     def has_changed(self) -> bool:
         """Whether a scan would find anything new."""

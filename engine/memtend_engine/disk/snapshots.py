@@ -69,7 +69,7 @@ def with_evidence(snapshot: Snapshot, reader: DiskReader, progress: Progress | N
         if progress:
             progress(f"Reading {name}", done, len(gatherers))
         found.append(gather(snapshot, reader))
-    return snapshot.completed(_by_type(found))
+    return snapshot.informed(_by_type(found), complete=True)
 
 
 def _with(snapshot: Snapshot, evidence: Sequence[object]) -> Snapshot:

@@ -50,11 +50,11 @@ class Snapshot:
         earlier: Snapshot = self.__dict__.get("_as_read", self)
         return earlier
 
-    def completed(self, gathered: Mapping[type, object]) -> "Snapshot":
-        """With the slow evidence."""
-        whole = replace(self, gathered={**self.gathered, **gathered}, complete=True)
-        vars(whole)["_as_read"] = self.as_read
-        return whole
+    def informed(self, gathered: Mapping[type, object], *, complete: bool = False) -> "Snapshot":
+        """With some of the slow evidence, or all of it."""
+        informed = replace(self, gathered={**self.gathered, **gathered}, complete=complete)
+        vars(informed)["_as_read"] = self.as_read
+        return informed
 
     @property
     def today(self) -> date:

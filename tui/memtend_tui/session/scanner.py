@@ -84,9 +84,7 @@ class Scanner:
                 deliver(f"{doing} {done:,}/{total:,}")
 
         scanned = workspace.scan(evidence=False, progress=progress)
-        # Some quick rules grade by slow evidence. The last scan's keeps their rows steady until the new is in.
-        earlier = self._report.snapshot.gathered if self._report else {}
-        informed = replace(scanned, gathered={**earlier, **scanned.gathered}) if earlier else scanned
+        informed = workspace.for_quick_rules(scanned, self._report.snapshot if self._report else None)
         quick = workspace.audit(informed, strict=self.strict, quick=True, progress=progress)
         proposed = self._proposed(informed, deliver, progress)
         deliver(_grouped(replace(with_earlier(quick, self._report), proposed=proposed)))

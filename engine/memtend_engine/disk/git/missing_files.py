@@ -17,18 +17,16 @@ from memtend_engine.store.resolver import candidate_paths, edges, name_key
 from memtend_engine.text.links import MENTION, Link
 
 
+def gather_ignored_files(snapshot: Snapshot) -> MissingFiles:
+    """Only what git can tell at once, without its history."""
+    wanted = _wanted(snapshot, _dead_links(snapshot)) if snapshot.project.in_git else {}
+    return MissingFiles(ignored=_ignored(checkout_of(snapshot), wanted))
+
+
 def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | None:
-    project = snapshot.project
-    dead = [(edge.source, edge.link) for edge in edges(snapshot) if edge.target is None]
-    listed = (*pointers(snapshot), *unlinked_names(snapshot))
-    dead += [(snapshot.documents[p.index_path], p.link) for p in listed if p.target is None]
+    project, dead = snapshot.project, _dead_links(snapshot)
     unlisted = [memory for memory in snapshot.with_role(Role.MEMORY) if memory.path not in indexed(snapshot)]
-    wanted = {
-        path: source
-        for source, link in dead
-        if link.kind == "markdown"
-        for path in candidate_paths(project, source, link)
-    }
+    wanted = _wanted(snapshot, dead)
     above = frozenset(filter(os.path.exists, {path for pair in dead for path in paths_above(project.root, *pair)}))
     if project.in_git and (dead or unlisted):
         with suppress(GitFailed):  # the repository's own evidence says why
@@ -43,6 +41,18 @@ def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | No
             )
     is_walkable = wanted and not is_within(project.home, project.root)
     return replace(_with_namesakes(snapshot, wanted, walked(project.root) if is_walkable else []), above=above)
+
+
+def _dead_links(snapshot: Snapshot) -> list[tuple[Document, Link]]:
+    listed = (*pointers(snapshot), *unlinked_names(snapshot))
+    dead = [(edge.source, edge.link) for edge in edges(snapshot) if edge.target is None]
+    return dead + [(snapshot.documents[p.index_path], p.link) for p in listed if p.target is None]
+
+
+def _wanted(snapshot: Snapshot, dead: list[tuple[Document, Link]]) -> dict[str, Document]:
+    """Each path that a dead link may mean, and the file that has the link."""
+    links = ((source, link) for source, link in dead if link.kind == "markdown")
+    return {path: source for source, link in links for path in candidate_paths(snapshot.project, source, link)}
 
 
 def _name(path: str) -> str:
@@ -87,6 +97,8 @@ def _ignored(checkout: Checkout, wanted: dict[str, Document]) -> frozenset[str]:
         if "\0" not in path and path.startswith(f"{git.root}/") and os.path.realpath(path) == path
         if is_within(source.path, git.root) and source.real == source.path
     }
+    if not inside:
+        return frozenset()
     with suppress(GitFailed):
         # Git cannot tell that a missing path is a folder, which a pattern such as `scratch/` asks for.
         folders = (f"{path}/" for path in inside if "." not in path.rpartition("/")[2][1:])

@@ -62,3 +62,12 @@ def test_an_unlisted_memory_waits_for_an_index_that_is_cut(store):
 def test_an_index_may_give_file_names_as_examples(store):
     store.append(INDEX, "\nSnapshots (`snap1.md`, `snap2.md`, etc.) are apart. Read `pruning.md` (or `grafts.md`).\n")
     assert set(levels(store, "index-missing-file")) == {"pruning.md", "grafts.md"}
+
+
+def test_an_ignored_file_is_no_error_before_the_history_is_read(store):
+    store.write(".gitignore", "own-*.md\n")
+    store.append(INDEX, "- [Own](own-notes.md) — kept at home\n- [Gone](gone.md) — nowhere\n")
+    store.commit()
+    workspace = store.workspace()
+    first = workspace.audit(workspace.for_quick_rules(workspace.scan(evidence=False), None), quick=True)
+    assert {f.subject: f.severity for f in first.findings} == {"own-notes.md": "note", "gone.md": "error"}
