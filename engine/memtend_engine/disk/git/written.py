@@ -1,6 +1,7 @@
 """When each document last said something new, as opposed to being moved or repaired."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -21,11 +22,24 @@ def written_times(checkout: Checkout, documents: Iterable[Document]) -> dict[str
     log = checkout.log
     tracked = {d: versions for d in documents if (versions := log.versions.get(relative(d.real, checkout.root)))}
     firsts = _first_versions(checkout, {d: [blob for _, blob in versions] for d, versions in tracked.items()})
+    merged = _as_committed(checkout, [document for document, n in firsts.items() if n < 0])
+    # A merge that joined two edits made a version that the log lacks. The later edit is as near as it gets.
+    firsts.update({document: len(tracked[document]) - 1 for document in merged})
     return {
         document.path: Written(log.commit(versions[n][0]).time, n > 0, document.raw)
         for document, versions in tracked.items()
         if (n := firsts[document]) >= 0
     }
+
+
+def _as_committed(checkout: Checkout, documents: list[Document]) -> list[Document]:
+    """Those whose text is in the last commit."""
+    named = [document for document in documents if "\n" not in document.real]
+    asked = "".join(f"{checkout.head.commit}:{relative(document.real, checkout.root)}\n" for document in named)
+    with suppress(GitFailed):
+        rows = checkout.git.ask("cat-file", "--batch-check", data=os.fsencode(asked)).split(b"\n") if named else []
+        return [d for d, row in zip(named, rows, strict=False) if _is_blob(d.raw, os.fsdecode(row).partition(" ")[0])]
+    return []
 
 
 def _first_versions(checkout: Checkout, versions: dict[Document, list[str]]) -> dict[Document, int]:

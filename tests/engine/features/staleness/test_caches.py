@@ -8,6 +8,7 @@ from memtend_engine.disk.git import history, search, stretches
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.model.milestones import Milestones
 from memtend_engine.model.repository import Repository
+from memtend_engine.store.age import age_days
 
 NAMES = [f"sort_bin_{n}" for n in range(5)]
 FILES = ["a/one.py", "a/two.py", "b/one.py", "b/three.py"]
@@ -120,3 +121,21 @@ def test_a_history_longer_than_the_limit_is_still_only_extended(store, monkeypat
     monkeypatch.setattr(history.Span, "log", lambda span, *rest: spans.append(span) or log(span, *rest))
     store.snapshot()
     assert {span.data.decode() for span in spans} == {store.git("rev-parse", "HEAD")}
+
+
+def test_a_text_that_a_merge_made_is_as_old_as_its_later_edit(store):
+    def commit(first, last, days_ago):
+        store.write("CLAUDE.md", f"{first}\n" + "\n" * 9 + f"{last}\n")
+        store.commit(days_ago=days_ago)
+
+    commit("Prune in winter.", "Pick by hand.", 90)
+    store.git("checkout", "-qb", "side")
+    commit("Prune in winter.", "Pick with care.", 80)
+    store.git("checkout", "-q", "-")
+    commit("Prune in spring.", "Pick by hand.", 70)
+    store.git("merge", "-q", "--no-edit", "side", days_ago=69)
+    snapshot = store.snapshot()
+    assert age_days(snapshot, snapshot.require(store.path("CLAUDE.md"))) == 70
+    store.append("CLAUDE.md", "Thin in June.\n")
+    snapshot = store.snapshot()
+    assert age_days(snapshot, snapshot.require(store.path("CLAUDE.md"))) == 0
