@@ -1,6 +1,6 @@
 """What others changed since the user last reviewed a project, and putting a file back as it was then."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from memtend_engine.model import Change, Edits, Role, Snapshot, Store
@@ -75,6 +75,12 @@ def outside_changes(snapshot: Snapshot, files: Mapping[str, bytes], gone: Iterab
     return sorted((c for c in changes if in_focus(snapshot, c.path)), key=lambda c: (order.index(c.kind), c.path))
 
 
+def renames(changes: Sequence[OutsideChange]) -> dict[str, str]:
+    """For each deleted file whose very text was added under another name, that name."""
+    added = {change.after: change.path for change in changes if change.before is None and change.after}
+    return {c.path: added[c.before] for c in changes if c.after is None and c.before and c.before in added}
+
+
 def restore(edits: Edits, change: OutsideChange, reviewed: dict[str, bytes]) -> None:
     """A deleted memory gets its index line back too, and an added one loses its own."""
     path = change.path
@@ -84,6 +90,8 @@ def restore(edits: Edits, change: OutsideChange, reviewed: dict[str, bytes]) -> 
         edits.write_bytes(path, change.before)
     else:
         new = edits.snapshot.new_document(path, change.before)
+        if twin := next((d for d in edits.snapshot.documents.values() if d.raw == new.raw and d.raw), None):
+            edits.note(f"{edits.short(twin.path)} has the same text, so there will be two copies.")
         edits.open(path)
         edits.create(path, new.raw, new.role, new.store)
         index = edits.find(new.store.index_path)

@@ -62,3 +62,18 @@ def test_a_restore_is_not_blamed_for_what_the_file_had(store):
         assert "Adds" not in user.screen()
 
     drive(store, script)
+
+
+def test_a_renamed_file_is_named_as_such_and_not_restored_unawares(store):
+    store.run("changes", "--reviewed")
+    (store.root / MEMORY / "press-day.md").rename(store.root / MEMORY / "juicing.md")
+
+    async def script(user):
+        await user.press("C")
+        await user.sees("now juicing.md")
+        await user.sees("was press-day.md")
+        await user.press("x")
+        await user.sees("has the same text")
+        assert not (store.root / MEMORY / "press-day.md").exists()
+
+    drive(store, script)

@@ -12,7 +12,7 @@ from textual.containers import Container
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.change_findings import findings_of_changes, gist_of
-from memtend_engine.features.machine.outside_changes import OutsideChange
+from memtend_engine.features.machine.outside_changes import OutsideChange, renames
 from memtend_engine.model import Finding
 from memtend_engine.model.plan_diff import FileDiff, file_diff
 from memtend_engine.text.words import counted
@@ -69,6 +69,8 @@ class ChangesScreen(InSession, Dialog[str]):
         changes = self._review.changes(self._seen)
         self._findings = findings_of_changes(shell.report.findings, changes, self._seen)
         self._gists = {path: _gist(found, path) for path, found in self._findings.items()}
+        for old, new in renames(changes).items():
+            self._gists |= {old: f"now {new.rpartition('/')[2]}", new: f"was {old.rpartition('/')[2]}"}
         self._gist_width = max(map(cell_len, self._gists.values()), default=0)
         self.rows.fill(changes)
         since = self._review.since
@@ -123,7 +125,8 @@ class ChangesScreen(InSession, Dialog[str]):
         # One key is enough where the diff on screen, reversed, is all that will be written.
         plan = intent.plan(snapshot)
         is_on_screen = [(c.path, c.before) for c in plan.changes] == [(self._change.path, self._change.after)]
-        is_plain = is_on_screen and self.diff.shows_all and not new_warnings(snapshot, plan, quick=True)
+        is_all_shown = is_on_screen and self.diff.shows_all and not plan.notes
+        is_plain = is_all_shown and not new_warnings(snapshot, plan, quick=True)
         if await (self.shell.apply if is_plain else self.shell.review)(intent):
             self._refill(self.shell)
 
