@@ -25,7 +25,7 @@ _ORDINAL = lazy_pattern(
     r"\b(?:step|phase|round|sprint|issue|pr|task|ticket|item|stage|part|layer|tier|level|option|case|scenario|line|"
     r"row|column|slot|no|number|id|"
     r"lines|section|chapter|page|figure|table|rule|wave|pass|batch|week|day|session|episode|ep|story|epic|milestone|"
-    r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
+    r"attempt|gate|finding|example|version|v|jan\w*|feb\w*|mar|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|"
     r"dec\w*)s? $"
 )
 MEASURES = frozenset(

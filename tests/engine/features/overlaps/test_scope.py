@@ -231,3 +231,9 @@ def test_many_rivals_are_one_conflict_with_a_few_fixes(box):
         box.memory(f"upload-{'x' * n}", "Uploads", LIMIT.format(n + 2), indexed=False)
     [finding] = box.findings("conflict")
     assert len(finding.related) == 119 and len(finding.fixes) <= 12
+
+
+def test_days_of_a_shortened_month_are_no_rival_numbers(box):
+    box.memory("north-press", "The press", "The cider press was deployed Mar 29.\n\nDeployed Mar 29 in the barn.")
+    box.memory("south-press", "Another press", "Deployed Mar 4 in the barn.")
+    assert box.findings("conflict") == []
