@@ -168,8 +168,9 @@ class Proposals:
             except Refusal as refusal:
                 kept = f"Earlier parts queued {len(whole.queued):,}." if whole.queued else ""
                 raise Refusal(f"{str(refusal).rstrip('.')}. No file was changed. {kept}".strip()) from None
-            whole.queued.extend(queued)
-            whole.refused.extend(refused)
+            known = {proposal.id for proposal in whole.queued}
+            whole.queued.extend(proposal for proposal in queued if proposal.id not in known)
+            whole.refused.extend([refusal for refusal in refused if refusal not in whole.refused])
         return whole
 
     def _conversation(self, agent: Agent, part: str, answer: Callable[[str], str]) -> Intake:

@@ -28,14 +28,18 @@ class Remark(NamedTuple):
 
 def of_finding(snapshot: Snapshot, finding: Finding) -> Remark:
     place = snapshot.project.short(finding.path) + (f":{finding.line}" if finding.line > 1 else "")
-    text = f"{place}: {finding.message.rstrip('.')}."
+    text = _sentence(f"{place}: {finding.message}")
     if finding.rule in (*_OVERLAP_RULES, "stale-status"):
         # The other side's words, unless the message has them.
         proofs = (proof for proof in finding.proof[:2] if "“" not in proof or proof.partition("“")[2] not in text)
-        text = " ".join([text, *(f"{shorten(proof, _LONGEST_PROOF).rstrip('.')}." for proof in proofs)])
+        text = " ".join([text, *(_sentence(shorten(proof, _LONGEST_PROOF)) for proof in proofs)])
     # An index goes on filling, and a pair stays a pair while either file is edited.
     is_standing = finding.rule in (*_ROOM_RULES, "duplicate", "not-indexed")
     return Remark(finding.id if is_standing else digest(finding.id, about_digest(snapshot, finding)), text)
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith(".”") else f"{text.rstrip('.')}."
 
 
 def _findings(snapshot: Snapshot, rules: Iterable[str]) -> list[Finding]:

@@ -229,3 +229,12 @@ def test_an_anchor_survives_the_relinking_of_another_proposal(store):
     for queued in propose(store, proposal(merge), proposal(cut)).queued:
         store.run("accept", queued.id)
     assert "on the way" not in store.read(PRESS) and "It takes an hour." in store.read(PRESS)
+
+
+def test_an_answer_given_to_two_parts_counts_once(store):
+    good = {"title": "Ring", "edits": [{"op": "entry", "path": store.path(PRESS), "hook": "Ring first"}]}
+    bad = {"title": "Lose", "edits": [{"op": "entry", "path": "none.md", "hook": "Nothing"}]}
+    script = store.write("../agent.py", f"print({json.dumps({'schema': 1, 'proposals': [good, bad]})!r})")
+    proposals = Proposals(store.workspace())
+    queued, refused = proposals.ask(proposals.agent(None, f"{sys.executable} {script}"), ["A", "B"], lambda *_: None)
+    assert ([each.title for each in queued], [each.title for each in refused]) == (["Ring"], ["Lose"])
