@@ -28,7 +28,7 @@ def pushed_past_limit(before: Snapshot, written: Iterable[Document]) -> str | No
 
 
 def _has_grown(old: Document | None, new: Document) -> bool:
-    return old is None or len(new.raw) > len(old.raw) or new.raw.count(b"\n") > old.raw.count(b"\n")
+    return old is None or len(new.raw) > len(old.raw) or len(new.lines) > len(old.lines)
 
 
 def _lines_cut(index: Document | None, settings: Settings) -> int:

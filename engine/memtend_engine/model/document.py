@@ -136,7 +136,7 @@ class Document:
         """An index that was parsed stays so, since a bulk fix rewrites it once for each finding."""
         new = replace(self, raw=raw, size=len(raw), mtime=mtime)
         if lines := vars(self).get("index_lines"):
-            vars(new)["index_lines"] = reparse_index(lines, self.text, new.text)
+            vars(new)["index_lines"] = reparse_index(lines, self.text, new.text, new.lines)
         return new
 
     def line(self, number: int) -> str:

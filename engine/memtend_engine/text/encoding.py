@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from functools import lru_cache
 from typing import Any
 
 from memtend_engine.memo import lazy_pattern
@@ -47,6 +48,8 @@ def encode_like(raw: bytes, text: str) -> bytes:
         return text.encode()
 
 
+# An edit asks about the same bytes several times, and a bulk fix does so for a whole index at each edit.
+@lru_cache(maxsize=2)
 def _unpack(raw: bytes) -> tuple[bytes, str, str]:
     mark, encoding = b"", "utf-8"
     if raw.startswith(_ALL_MARKS):

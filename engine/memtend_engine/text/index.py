@@ -108,9 +108,9 @@ def parse_index(text: str) -> tuple[IndexLine, ...]:
     return tuple(lines)
 
 
-def reparse_index(old: tuple[IndexLine, ...], old_text: str, text: str) -> tuple[IndexLine, ...]:
-    """The same as `parse_index(text)`, given the lines of an earlier text. Only what is near the change is read."""
-    before, after = [*map(attrgetter("text"), old)], split_lines(text)
+def reparse_index(old: tuple[IndexLine, ...], old_text: str, text: str, after: list[str]) -> tuple[IndexLine, ...]:
+    """The same as `parse_index(text)`, whose lines are `after`. Only what is near the change from `old` is read."""
+    before = [*map(attrgetter("text"), old)]
     same_start, same_end = shared_ends(before, after)
     first = next((n for n in reversed(range(same_start)) if _stands_alone(old[n])), None)
     end = next((n + 1 for n in range(len(old) - same_end, len(old)) if _stands_alone(old[n])), len(old))

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from memtend_engine.text import index
 from memtend_engine.text.index import parse_index, reparse_index
+from memtend_engine.text.lines import split_lines
 
 LINES = st.sampled_from(
     [
@@ -24,7 +25,7 @@ LINES = st.sampled_from(
 )
 def test_an_edited_index_reads_as_if_it_were_parsed_afresh(head, removed, added, tail, ending):
     old, new = ("\n".join([*head, *middle, *tail]) + ending for middle in (removed, added))
-    assert reparse_index(parse_index(old), old, new) == parse_index(new)
+    assert reparse_index(parse_index(old), old, new, split_lines(new)) == parse_index(new)
 
 
 def test_only_the_lines_beside_a_change_are_read_again(monkeypatch):
@@ -32,5 +33,5 @@ def test_only_the_lines_beside_a_change_are_read_again(monkeypatch):
     old, new = "\n".join(lines), "\n".join(lines[:50] + lines[51:])
     parsed, read = parse_index(old), []
     monkeypatch.setattr(index, "parse_index", lambda text: read.append(text) or parse_index(text))
-    assert reparse_index(parsed, old, new) == parse_index(new)
+    assert reparse_index(parsed, old, new, split_lines(new)) == parse_index(new)
     assert read == [f"{lines[49]}\n{lines[51]}\n"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from memtend_engine.memo import lazy_pattern, remembered
+from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, relative
 from memtend_engine.store.entries import entries, indexed
 from memtend_engine.store.plain_names import files_naming
@@ -54,6 +54,7 @@ def unlisted_kind(snapshot: Snapshot, memory: Document) -> str | None:
     return key[1] if is_left_out else None
 
 
+@kept
 def _kind(memory: Document) -> str:
     if memory.folder != memory.store.path:
         return f"{relative(memory.folder, memory.store.path)}/"

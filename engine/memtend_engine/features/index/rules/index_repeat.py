@@ -17,7 +17,7 @@ from memtend_engine.text.index_lines import (
     indent,
     is_numbered,
 )
-from memtend_engine.text.lines import replace_lines
+from memtend_engine.text.lines import join_like
 from memtend_engine.text.terms import terms
 
 Lines = tuple[IndexLine, ...]
@@ -161,7 +161,7 @@ class _Twins(NamedTuple):
         index, is_copy = edits.document(self.index_path), self.earlier == self.later
         cut = cut_entry(index.index_lines, n, entry, lambda _: not is_copy)
         left = [] if is_copy and not index.index_lines[n].parts else cut.left
-        edits.write(index.path, replace_lines(index.text, cut.first + 1, cut.end, left))
+        edits.write(index.path, join_like(index.text, [*index.lines[: cut.first], *left, *index.lines[cut.end :]]))
 
 
 RULE = Rule(
