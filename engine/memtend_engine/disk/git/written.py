@@ -22,7 +22,7 @@ def written_times(checkout: Checkout, documents: Iterable[Document]) -> dict[str
     log = checkout.log
     tracked = {d: versions for d in documents if (versions := log.versions.get(relative(d.real, checkout.root)))}
     firsts = _first_versions(checkout, {d: [blob for _, blob in versions] for d, versions in tracked.items()})
-    merged = _as_committed(checkout, [document for document, n in firsts.items() if n < 0])
+    merged = _as_committed(checkout, [d for d, n in firsts.items() if n < 0 and len(tracked[d]) > 1])
     # A merge that joined two edits made a version that the log lacks. The later edit is as near as it gets.
     firsts.update({document: len(tracked[document]) - 1 for document in merged})
     return {
