@@ -8,7 +8,9 @@ from memtend_engine.matching.sayings import Kind, Saying
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document
 from memtend_engine.store.projections import checksum, projections_in
-from memtend_engine.text.secrets import find_secrets, mask, mask_secrets
+from memtend_engine.store.secrets import secrets_in
+from memtend_engine.text.diff import shared_ends
+from memtend_engine.text.secrets import mask, mask_secrets
 
 _MOST_COMPARED = 200
 MOST_REWORDED = 3
@@ -76,8 +78,7 @@ def removed(document: Document, saying: Saying, after: Document | None, written:
     was = saying.text.split()
     for new in written if len(written) <= _MOST_COMPARED else (new for new in written if new.line == saying.line):
         now = new.text.split()
-        head = _common_start(was, now)
-        tail = _common_start(was[head:][::-1], now[head:][::-1])
+        head, tail = shared_ends(was, now)
         if after and new.kind == saying.kind and was != now and (head + tail) * 2 > len(now):
             part = loss.text.split()[head : len(was) - tail]
             instead = _masked(after, new.text).split()[head : len(now) - tail]
@@ -119,8 +120,4 @@ def _masked(document: Document, text: str) -> str:
 
 @remembered
 def _secrets(document: Document) -> list[str]:
-    return [word for found in find_secrets(document.text) for word in document.text[found.start : found.end].split()]
-
-
-def _common_start(one: list[str], other: list[str]) -> int:
-    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+    return [word for found in secrets_in(document) for word in document.text[found.start : found.end].split()]

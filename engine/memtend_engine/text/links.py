@@ -129,6 +129,11 @@ def quote_target(path: str) -> str:
     return f"./{quoted}" if _SCHEME.match(quoted) else quoted
 
 
+def embed_start(text: str, link: Link) -> int:
+    """Where the link starts in `text`, with the `!` that makes it an embed."""
+    return link.start - text.endswith("!", 0, link.start)
+
+
 def as_words(link: Link) -> str:
     """What stays of a link whose file has gone: its label, and nothing that looks like a file's name."""
     return link.label if link.label and not link.label.endswith(".md") else link.target.removesuffix(".md")

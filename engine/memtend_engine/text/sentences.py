@@ -137,3 +137,8 @@ def sentence_at(text: str, offset: int) -> Sentence:
 
 def table_cells(line: str) -> list[str]:
     return [cell.strip() for cell in CELL_BREAK.split(line.strip().removeprefix("|").removesuffix("|"))]
+
+
+def as_cell(text: str) -> str:
+    """With its bars escaped, so that it stays one cell of a table."""
+    return CELL_BREAK.sub(r"\\|", text)

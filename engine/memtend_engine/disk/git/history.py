@@ -7,7 +7,7 @@ is used only if its commits are exactly the start of today's walk. A second copy
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from memtend_engine.disk.git.run import LOG, Git, Head
+from memtend_engine.disk.git.run import LOG, Git, Head, id_lines
 from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.memo import lazy
 
@@ -27,7 +27,7 @@ class Span(NamedTuple):
 
     @classmethod
     def of(cls, ids: list[str]) -> "Span":
-        return cls(("--no-walk=unsorted", "--stdin"), "".join(f"{id}\n" for id in reversed(ids)).encode())
+        return cls(("--no-walk=unsorted", "--stdin"), id_lines(reversed(ids)))
 
     def log(self, git: Git, *options: str) -> bytes:
         """The newest first."""

@@ -187,10 +187,10 @@ class Git:
             return {}
         asked = ("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer")
         try:
-            output = self.ask(*asked, data=_lines(wanted))
+            output = self.ask(*asked, data=id_lines(wanted))
         except GitFailed:  # a partial clone tries to fetch, and is refused
             held = self.ask("cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
-            output = self.ask(*asked, data=_lines(wanted.intersection(held.decode().split())))
+            output = self.ask(*asked, data=id_lines(wanted.intersection(held.decode().split())))
         return {id: int(size) for id, size in map(str.split, output.decode().splitlines()) if size.isdecimal()}
 
     def missing(self, ids: Collection[str]) -> set[str]:
@@ -211,7 +211,7 @@ class Git:
         """Takes each id off `left` once git has answered for it."""
         if not left:
             return
-        with self._stream(("cat-file", "--batch=%(objectsize)", "--buffer"), seconds, _lines(left)) as output:
+        with self._stream(("cat-file", "--batch=%(objectsize)", "--buffer"), seconds, id_lines(left)) as output:
             for size in map(bytes.strip, output):
                 if not size.isdigit():
                     left.popleft()
@@ -221,7 +221,7 @@ class Git:
                     yield left.popleft(), raw
 
 
-def _lines(ids: Iterable[str]) -> bytes:
+def id_lines(ids: Iterable[str]) -> bytes:
     return "".join(f"{id}\n" for id in ids).encode()
 
 

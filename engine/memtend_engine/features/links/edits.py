@@ -9,7 +9,7 @@ from memtend_engine.store.repairs import links_like, repointing
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import append_block, splice
-from memtend_engine.text.links import Link
+from memtend_engine.text.links import Link, embed_start
 
 _SEE_ALSO = lazy_pattern(r"(?i)[*_]*(?:see also|related)[*_]*:.*(?:\]\]|\)|`)(\.?)$")
 
@@ -44,7 +44,7 @@ def unlinking(path: str, like: Link) -> Intent:
 
     def edit(edits: Edits) -> None:
         source, links = links_like(edits, path, like)
-        changes = [(k.start - source.text.endswith("!", 0, k.start), k.end, k.label or k.target) for k in links]
+        changes = [(embed_start(source.text, k), k.end, k.label or k.target) for k in links]
         edits.write(path, splice(source.text, changes), keep_age=True)
 
     return Intent(f"Unlink {like.target}, keeping its text", edit, kind="unlink")

@@ -9,8 +9,8 @@ from memtend_engine.model import Document, Snapshot
 from memtend_engine.store.resolver import references, resolver
 from memtend_engine.store.superseded import marks
 from memtend_engine.text.lines import Replacement, replace_lines, splice
-from memtend_engine.text.links import Link
-from memtend_engine.text.sentences import CELL_BREAK, Sentence, find_sentences
+from memtend_engine.text.links import Link, embed_start
+from memtend_engine.text.sentences import Sentence, as_cell, find_sentences
 
 _PLAIN_MARKER = lazy_pattern(r"[\s>*+-]*")
 _NEXT_POINTER = lazy_pattern(r"[ \t]*\n?[ \t]*(?:[-*+] +)?")
@@ -33,7 +33,7 @@ def without_links_to(snapshot: Snapshot, document: Document, titles: Mapping[str
         else:
             for link in going:
                 words = link.label or _quoted(titles[inner[link]], sentence)
-                changes.append((_start(document.text, link), link.end, words))
+                changes.append((embed_start(document.text, link), link.end, words))
     return _without_in_header(document, splice(document.text, changes), lambda _: list(inner))
 
 
@@ -62,7 +62,7 @@ def with_links_told_apart(snapshot: Snapshot, citer: Document, keep: str, titles
             names_both = len({cited[link] for link in ours}) > 1
             for link in ours:
                 if is_verdict or (names_both and cited[link] != keep and not link.label):
-                    at = _start(text, link)
+                    at = embed_start(text, link)
                     changes.append((at, at, f"{_quoted(titles[cited[link]], sentence)} in "))
     return _without_in_header(citer, splice(text, changes), lambda links: [k for k in links if k in cited][1:])
 
@@ -78,13 +78,8 @@ def _sentences(document: Document) -> Iterator[tuple[Sentence, list[Link]]]:
         yield sentence, [link for link in document.links if sentence.start <= link.start and link.end <= sentence.end]
 
 
-def _start(text: str, link: Link) -> int:
-    """With the mark of an embed."""
-    return link.start - text.endswith("!", 0, link.start)
-
-
 def _quoted(title: str, sentence: Sentence) -> str:
-    return "“{}”".format(CELL_BREAK.sub(r"\\|", title) if sentence.block.kind == "row" else title)
+    return "“{}”".format(as_cell(title) if sentence.block.kind == "row" else title)
 
 
 def _prose(text: str, sentence: Sentence, links: list[Link]) -> str:

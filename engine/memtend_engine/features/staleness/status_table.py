@@ -9,7 +9,7 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.dates import first_date, puts_month_first, spelled_out
 from memtend_engine.text.sections import HEADING
-from memtend_engine.text.sentences import CELL_BREAK, table_cells
+from memtend_engine.text.sentences import as_cell, table_cells
 
 _DIVIDER = lazy_pattern(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
 _LABEL = lazy_pattern(r"(\*\*[^*|]{1,40}\*\*:?|[A-Z][\w ]{1,30}:)\s*")
@@ -58,7 +58,7 @@ class Table(NamedTuple):
         if self.date_column is not None:
             cells[self.date_column] = day.isoformat()
         inert = (" ".join(cell.split()).replace("<!--", "<! --") for cell in cells)
-        return "| " + " | ".join(CELL_BREAK.sub(r"\\|", cell) for cell in inert) + " |"
+        return "| " + " | ".join(as_cell(cell) for cell in inert) + " |"
 
 
 def _subject(cell: str, *, is_verdict: bool) -> str:

@@ -26,9 +26,9 @@ def _causes(pairs: list[Likeness]) -> dict[Document, str]:
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     pairs = [pair for pair in alike_files(snapshot) if pair.is_sure or pair.is_likely]
     pairs = [pair for pair in pairs if not dispute_between(snapshot, pair.a.path, pair.b.path)]
-    groups = _causes([pair for pair in pairs if pair.is_sure])
+    causes = _causes([pair for pair in pairs if pair.is_sure])
     for pair in pairs:
-        cause = groups[pair.a] if pair.is_sure else "Some memories may say the same as another"
+        cause = causes[pair.a] if pair.is_sure else "Some memories may say the same as another"
         yield of_files(snapshot, pair)._replace(cause=cause)
     yield from (of_entries(snapshot, twins) for twins in repeated_entries(snapshot) if twins.is_sure or twins.is_likely)
 

@@ -14,7 +14,7 @@ from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.progress import done_words, open_words
-from memtend_engine.text.sentences import CELL_BREAK
+from memtend_engine.text.sentences import as_cell
 from memtend_engine.text.words import shorten
 
 _LONGEST_PROOF = 200
@@ -103,7 +103,7 @@ def _replacing(path: str, old: str, new: str, title: str, kind: str) -> Intent:
             before, found, after = index.line(hook.line).rpartition(old)
             if not found:
                 raise Refusal(f"The index line of {edits.short(path)} runs over several lines; edit it by hand")
-            words = CELL_BREAK.sub(r"\\|", new) if index.index_lines[hook.line - 1].is_row else new
+            words = as_cell(new) if index.index_lines[hook.line - 1].is_row else new
             edits.write(index.path, replace_lines(index.text, hook.line, hook.line, [before + words + after]))
         if memory.description == old:
             edits.write(path, set_field(memory.text, "description", new), keep_age=True)
