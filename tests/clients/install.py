@@ -7,7 +7,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
-PINNED = {"codex": "@openai/codex@0.177.3", "gemini": "@google/gemini-cli@0.72.0", "opencode": "opencode-ai@1.19.5"}
+PINNED = {
+    "claude-code": "@anthropic-ai/claude-code@2.1.328",
+    "codex": "@openai/codex@0.177.3",
+    "gemini": "@google/gemini-cli@0.72.0",
+    "opencode": "opencode-ai@1.19.5",
+}
 CACHE_VARIABLE = "MEMTEND_CLIENTS"
 _OLDEST_NODE = 20
 

@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from clients.install import PINNED
+
 
 class Layout(NamedTuple):
     """`name` starts with the client's. In a file's text, `{project}` stands for the project's folder."""
@@ -17,7 +19,7 @@ class Layout(NamedTuple):
 
     @property
     def client(self):
-        return self.name.partition("-")[0]
+        return next(client for client in PINNED if self.name.startswith(client))
 
 
 def marks_in(text):
@@ -87,6 +89,11 @@ _IMPORTS = {
 _CHAIN = {"GEMINI.md": "@n1.md\n", **{f"n{n}.md": f"zq-hop{n}\n@n{n + 1}.md\n" for n in range(1, 8)}}
 
 LAYOUTS = [
+    Layout(
+        "claude-code-folders",
+        marked("~/.claude/CLAUDE.md", "~/work/CLAUDE.md", "CLAUDE.md", "shed/CLAUDE.md", "shed/loft/CLAUDE.md"),
+        folder="shed",
+    ),
     Layout(
         "codex-folders",
         marked("~/.codex/AGENTS.md", "~/work/AGENTS.md", "AGENTS.md", "CLAUDE.md", "shed/AGENTS.md")

@@ -1,4 +1,4 @@
-"""A model on loopback that records what it is asked. It speaks the three streaming protocols that the clients use."""
+"""A model on loopback that records what it is asked. It speaks the four streaming protocols that the clients use."""
 
 import json
 import threading
@@ -15,7 +15,7 @@ class ToolCall(NamedTuple):
 
 
 class MockModel:
-    """Gives `answers` in turn, each a text or a `ToolCall`, and after them a short text."""
+    """Gives `answers` in turn, and then a short text. Each is a text, a `ToolCall`, or a function of the prompt."""
 
     def __init__(self, answers=()):
         self.answers, self.requests = list(answers), []
@@ -33,13 +33,11 @@ class MockModel:
 
     def prompts(self):
         """Each request as one text, with the system's part first, as a model reads it."""
-        return [
-            "\n".join(_texts([request.get("systemInstruction"), _without_system(request)])) for request in self.requests
-        ]
+        return ["\n".join(_texts(_system_first(request))) for request in self.requests]
 
 
-def _without_system(request):
-    return {key: value for key, value in request.items() if key != "systemInstruction"}
+def _system_first(request):
+    return [request[key] for key in sorted(request, key=lambda key: key not in ("system", "systemInstruction"))]
 
 
 def _texts(value):
@@ -55,8 +53,13 @@ class _Handler(BaseHTTPRequestHandler):
         model = self.server.model
         model.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         answer = model.answers.pop(0) if model.answers else "Done."
-        protocol = _responses if self.path.endswith("/responses") else _chat if "/chat/" in self.path else _gemini
-        stream = "".join(f"data: {json.dumps(event)}\n\n" for event in protocol(answer, f"n{len(model.requests)}"))
+        answer = answer(model.prompts()[-1]) if callable(answer) else answer
+        protocols = {"/responses": _responses, "/chat/": _chat, "/messages": _messages}
+        protocol = next((protocols[part] for part in protocols if part in self.path), _gemini)
+        stream = ""
+        for event in protocol(answer, f"n{len(model.requests)}"):
+            stream += f"event: {event['type']}\n" if protocol is _messages else ""
+            stream += f"data: {json.dumps(event)}\n\n"
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
@@ -89,6 +92,24 @@ def _chat(answer, key):
             "tool_calls",
         )
     yield {"id": key, "choices": [{"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": reason}]}
+
+
+def _messages(answer, key):
+    if isinstance(answer, str):
+        opening, piece, reason = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer}, "end_turn"
+    else:
+        opening, reason = {"type": "tool_use", "id": key, "name": answer.name, "input": {}}, "tool_use"
+        piece = {"type": "input_json_delta", "partial_json": json.dumps(answer.arguments)}
+    counts = {"usage": {"input_tokens": 0, "output_tokens": 0}}
+    yield {
+        "type": "message_start",
+        "message": {"id": key, "role": "assistant", "model": "mock", "content": [], **counts},
+    }
+    yield {"type": "content_block_start", "index": 0, "content_block": opening}
+    yield {"type": "content_block_delta", "index": 0, "delta": piece}
+    yield {"type": "content_block_stop", "index": 0}
+    yield {"type": "message_delta", "delta": {"stop_reason": reason}, **counts}
+    yield {"type": "message_stop"}
 
 
 def _gemini(answer, _):

@@ -10,6 +10,9 @@ from clients.namespace import is_isolated
 
 _KEY = "not-a-real-key"
 _SECONDS = 180
+_BEFORE_PROMPT = {"claude-code": ["--print"], "gemini": ["--prompt"]}
+# The launchers of Claude Code and OpenCode are set up by install scripts, and we run none.
+_SYSTEM = "linux-arm64" if platform.machine() == "aarch64" else "linux-x64"
 
 
 class Machine:
@@ -41,14 +44,21 @@ class Machine:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
-def run(client, machine, model, packages, *, prompt="Hello", folder=".", trusted=True, settings=None, arguments=()):
-    """`trusted` may be None for no verdict. `settings` are added to the user's: dotted keys for Codex, else JSON."""
+def set_up(client, machine, model, packages, trusted=True, settings=None):
+    """Writes the user's settings, and returns the client's command and variables.
+
+    `trusted` may be None for no verdict. `settings` are added to the user's: dotted keys for Codex, else JSON.
+    """
     if not is_isolated():
         raise RuntimeError("A real client runs only inside the namespace; call isolate() first")
-    start = {"codex": _codex, "gemini": _gemini, "opencode": _opencode}[client]
-    command, variables = start(machine, model.url, packages, trusted, settings or {})
+    start = {"claude-code": _claude_code, "codex": _codex, "gemini": _gemini, "opencode": _opencode}[client]
+    return start(machine, model.url, packages, trusted, settings or {})
+
+
+def run(client, machine, model, packages, *, prompt="Hello", folder=".", trusted=True, settings=None, arguments=()):
+    command, variables = set_up(client, machine, model, packages, trusted, settings)
     return subprocess.run(
-        [*command, *arguments, *(["--prompt"] if client == "gemini" else []), prompt],
+        [*command, *arguments, *_BEFORE_PROMPT.get(client, ()), prompt],
         cwd=machine.project / folder,
         env=machine.environment | variables,
         stdin=subprocess.DEVNULL,
@@ -56,6 +66,17 @@ def run(client, machine, model, packages, *, prompt="Hello", folder=".", trusted
         text=True,
         timeout=_SECONDS,
     )
+
+
+def _claude_code(machine, url, packages, trusted, settings):
+    verdicts = {} if trusted is None else {str(machine.project): {"hasTrustDialogAccepted": trusted}}
+    machine.write("~/.claude/.claude.json", json.dumps({"hasCompletedOnboarding": True, "projects": verdicts}))
+    machine.write("~/.claude/settings.json", json.dumps(settings))
+    variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": _KEY, "CLAUDE_CODE_TMPDIR": str(machine.home / ".tmp")}
+    variables["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
+    for feature in ("AUTOUPDATER", "ERROR_REPORTING", "TELEMETRY"):
+        variables[f"DISABLE_{feature}"] = "1"
+    return [packages / f"@anthropic-ai/claude-code-{_SYSTEM}/claude"], variables
 
 
 def _codex(machine, url, packages, trusted, settings):
@@ -104,6 +125,4 @@ def _opencode(machine, url, packages, _, settings):
     variables = {"npm_config_offline": "true"}
     for feature in ("AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "MODELS_FETCH"):
         variables[f"OPENCODE_DISABLE_{feature}"] = "1"
-    # Its launcher is set up by an install script, and we run none.
-    processor = "arm64" if platform.machine() == "aarch64" else "x64"
-    return [packages / f"opencode-linux-{processor}/bin/opencode", "run", "--title", "check"], variables
+    return [packages / f"opencode-{_SYSTEM}/bin/opencode", "run", "--title", "check"], variables

@@ -11,32 +11,40 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from memtend_engine.disk.programs import is_outside, search_path
+from memtend_engine.disk.reader import DiskReader
+from memtend_engine.disk.scan.auto_memory import auto_memory_folder
+from memtend_engine.disk.state.files import make_private_folder
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.headless import HEADLESS, answer_in
+from memtend_engine.harnesses.headless import HEADLESS, Headless, answer_in
 from memtend_engine.model import Project, is_within, joined
 from memtend_engine.text.words import listed, shorten
 
 _MOST_BYTES = 20_000_000
 _POLL_SECONDS = 0.1
+_HELPERS = ("bash", "git", "node", "rg", "sh")
 
 
 class Agent(NamedTuple):
-    """`command` starts with the program's full path."""
+    """`command` starts with the program's full path. A command that the user typed has no `headless`."""
 
     name: str
     command: tuple[str, ...]
+    headless: Headless | None = None
 
 
 def _program(project: Project, name: str) -> str | None:
-    """A PATH entry inside the project would let a clone choose what runs."""
-    folders = filter(os.path.isabs, project.environment.get("PATH", os.defpath).split(":"))
-    outside = (f for f in folders if is_within(project.home, project.root) or not is_within(f, project.root))
-    return shutil.which(name, path=":".join(outside))
+    return shutil.which(name, path=search_path(project, name))
 
 
 def installed_agents(project: Project) -> list[Agent]:
-    found = ((name, _program(project, command[0]), command[1:]) for name, command in HEADLESS.items())
-    return [Agent(name, (program, *arguments)) for name, program, arguments in found if program]
+    memory = auto_memory_folder(project, DiskReader())
+    folders = [project.root, *([memory] if os.path.isdir(memory) and not is_within(memory, project.root) else [])]
+    return [
+        Agent(name, (program, *headless.arguments(folders)), headless)
+        for name, headless in HEADLESS.items()
+        if (program := _program(project, headless.command[0]))
+    ]
 
 
 def agent_named(project: Project, name: str) -> Agent:
@@ -45,7 +53,7 @@ def agent_named(project: Project, name: str) -> Agent:
     for agent in installed_agents(project):
         if agent.name == name:
             return agent
-    raise Refusal(f"`{HEADLESS[name][0]}` is not in your PATH")
+    raise Refusal(f"`{HEADLESS[name].command[0]}` is not in your PATH, outside the project")
 
 
 def agent_from(project: Project, typed: str) -> Agent:
@@ -54,29 +62,46 @@ def agent_from(project: Project, typed: str) -> Agent:
         name, *arguments = (project.home + word[1:] if word.startswith("~/") else word for word in shlex.split(typed))
     except ValueError:
         raise Refusal("The command is empty, or has a quote that is not closed") from None
-    found = (
-        shutil.which(joined(project.cwd, name))
-        if "/" in name
-        else shutil.which(name, path=project.environment.get("PATH"))
-    )
+    found = shutil.which(joined(project.cwd, name)) if "/" in name else _program(project, name)
     if not found:
-        raise Refusal(f"The program `{name}` was not found")
+        raise Refusal(f"The program `{name}` was not found. One inside the project runs only if you give its path")
     return Agent(os.path.basename(name), (os.path.abspath(found), *arguments))
+
+
+def _empty_folder(project: Project) -> str:
+    """Not a temporary one: agents also take settings from the folders above, and anyone can write in /tmp."""
+    folder = joined(project.cache_folder, "empty")
+    if not is_outside(project, folder):
+        raise Refusal("An agent would obey this project's settings, because XDG_CACHE_HOME lies inside it")
+    make_private_folder(folder)
+    return folder
+
+
+def _path_for(project: Project, agent: Agent) -> str:
+    """For what the agent starts in turn, and for the interpreter that its first line asks `env` to find."""
+    line = b""
+    with suppress(OSError), open(agent.command[0], "rb") as file:
+        line = file.readline(256)
+    interpreters = os.fsdecode(line).split()[1:] if line.startswith(b"#!") and b"\0" not in line else []
+    return search_path(project, *_HELPERS, *interpreters)
 
 
 def ask_agent(project: Project, agent: Agent, text: str, seconds: float, waiting: Callable[[float], object]) -> str:
     """`waiting` is told the seconds so far, and may raise to stop the agent."""
+    headless = agent.headless
+    variables = {**project.environment, **(headless.variables if headless else {}), "PATH": _path_for(project, agent)}
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        given.write(text.encode(errors="replace"))
+        given.write((headless.prompt(text, project.root) if headless else text).encode(errors="replace"))
         given.seek(0)
         try:
+            folder = _empty_folder(project) if headless else project.root
             process = subprocess.Popen(
                 agent.command,
                 stdin=given,
                 stdout=out,
                 stderr=errors,
-                cwd=project.root,
-                env=project.environment,
+                cwd=folder,
+                env=variables | {"PWD": folder},
                 start_new_session=True,
             )
         except OSError as error:
@@ -98,4 +123,4 @@ def ask_agent(project: Project, agent: Agent, text: str, seconds: float, waiting
     if process.returncode:
         said = shorten((complaint.strip() or answer_in(output).strip())[-300:], 300)
         raise Refusal(f"{agent.name} failed with status {process.returncode}" + (f": {said}" if said else ""))
-    return answer_in(output)
+    return headless.answer(output) if headless else answer_in(output)

@@ -204,12 +204,6 @@ def test_an_agent_that_fails_changes_nothing(store, script, said):
     assert said in tidy(store, script, "--timeout", "2", status=2).err and waiting(store) == []
 
 
-def test_a_program_inside_the_project_is_never_taken_for_an_agent(store, monkeypatch):
-    os.chmod(store.write("bin/codex", "#!/bin/sh\n"), 0o755)
-    monkeypatch.setenv("PATH", f"{store.path('bin')}:bin")
-    assert "not in your PATH" in store.run("tidy", "--agent", "codex", status=2).err
-
-
 def test_the_brief_quotes_the_code_that_a_memory_is_about(store):
     store.memory("valve", "The valve sticks", "`open_valve()` never checks `/pressure`, and `VALVE_KEY` is unset.")
     store.write("pump/valve.py", f'def open_valve(limit):\n    get("/pressure")\nVALVE_KEY = "{TOKEN}"')

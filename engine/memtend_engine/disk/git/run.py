@@ -9,6 +9,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from typing import IO, NamedTuple
 
+from memtend_engine.disk.programs import search_path
 from memtend_engine.model import Project
 
 LARGEST_DIFFED = 1_536_000  # bytes; larger files are generated, and not worth a diff
@@ -33,7 +34,7 @@ _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
-_KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+_KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 LOG = ("log", "--date-order", "--no-ext-diff", "--no-textconv", "--no-color", "--no-notes", "--encoding=UTF-8")
 DIFF = ("diff-tree", "--stdin", "--always", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--no-abbrev")
 
@@ -101,8 +102,7 @@ class Git:
     def __init__(self, project: Project) -> None:
         self.root = project.root
         own = {k: v for k, v in project.environment.items() if not k.startswith("GIT_") or k in _KEPT}
-        # A relative entry would find a program named git inside the project.
-        own["PATH"] = ":".join(filter(os.path.isabs, own.get("PATH", os.defpath).split(":"))) or os.defpath
+        own["PATH"] = search_path(project, "git")
         trusted = _trusted_folders(project.environment)
         self._environment = {**own, **trusted, **_ENVIRONMENT, "GIT_WORK_TREE": project.root}
 
