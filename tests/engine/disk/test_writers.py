@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from memtend_engine.disk.write import files
+from memtend_engine.disk.write import files, rivals
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model import Intent
 from memtend_engine.model.plan import Guarded
@@ -26,15 +26,24 @@ def swap(box, name, old, new):
     return lambda edits: edits.write(box.path(name), edits.text(box.path(name)).replace(old, new))
 
 
-def just_before_replacing(monkeypatch, path, action):
-    replace, waiting = os.replace, [action]
+def just_before_replacing(monkeypatch, path, action, can_exchange=True):
+    waiting = [action]
 
     def racing(source, target):
         if target == path and waiting:
             waiting.pop()()
-        replace(source, target)
+        return can_exchange and rivals.exchange(source, target)
 
-    monkeypatch.setattr(os, "replace", racing)
+    monkeypatch.setattr(files, "exchange", racing)
+
+
+@pytest.fixture
+def linux(tmp_path):
+    one, other = tmp_path / "one", tmp_path / "other"
+    other.touch()
+    with open(one, "w"), open(one) as probe:
+        if not rivals.may_have_writer(probe.fileno()) or not rivals.exchange(str(one), str(other)):
+            pytest.skip("this file system has no leases, or cannot exchange two files")
 
 
 def test_a_plan_for_a_file_that_has_changed_writes_nothing(store):
@@ -49,9 +58,10 @@ def test_a_plan_for_a_file_that_has_changed_writes_nothing(store):
 
 
 @pytest.mark.parametrize("change", [lambda text: text + "More.\n", lambda text: text.replace("low field", "hollow")])
-def test_a_write_between_the_comparison_and_the_swap_is_merged(store, monkeypatch, change):
+@pytest.mark.parametrize("can_exchange", [True, False])
+def test_a_write_between_the_comparison_and_the_swap_is_merged(store, monkeypatch, change, can_exchange):
     text = store.read(FANS)
-    just_before_replacing(monkeypatch, store.path(FANS), lambda: store.write(FANS, change(text)))
+    just_before_replacing(monkeypatch, store.path(FANS), lambda: store.write(FANS, change(text)), can_exchange)
     store.do(swap(store, FANS, "warmer", "milder"))
     assert store.read(FANS) == change(text).replace("warmer", "milder")
 
@@ -66,14 +76,90 @@ def test_a_late_write_to_the_same_line_is_kept_beside_ours(store, monkeypatch):
     assert (kept.read_text(), stat.S_IMODE(kept.stat().st_mode)) == (theirs, 0o600)
 
 
-def test_an_agent_that_opened_the_file_first_and_writes_after_the_swap(store, monkeypatch):
+def test_an_agent_that_has_the_file_open_is_awaited(store, monkeypatch, linux):
     with open(store.path(FANS), "a") as agent:
-        with open(store.path(FANS)) as probe:
-            if not files._is_open_for_writing(probe.fileno()):
-                pytest.skip("this file system does not tell who has a file open")
-        monkeypatch.setattr(files.time, "sleep", lambda _: (agent.write("More.\n"), agent.close()))
+        monkeypatch.setattr(rivals.time, "sleep", lambda _: (agent.write("More.\n"), agent.close()))
         store.do(swap(store, FANS, "warmer", "milder"))
     assert store.read(FANS).endswith("They mix milder air down.\nMore.\n")
+
+
+@pytest.mark.parametrize("name", [FANS, INDEX])
+def test_a_file_that_stays_open_for_writing_is_left_alone(store, monkeypatch, linux, name):
+    monkeypatch.setattr(rivals, "WRITER_WAIT_SECONDS", 0.01)
+    before = store.contents()
+    with open(store.path(name), "a") as agent:
+        assert f"(process {os.getpid()})" in store.run("archive", "frost-fans", status=2).err
+        agent.write("More.\n")
+    assert store.contents() == {**before, name: before[name] + b"More.\n"}
+
+
+def test_a_file_system_that_refuses_every_lease_is_still_written(store, monkeypatch):
+    monkeypatch.setattr(rivals, "WRITER_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(rivals, "_is_lease_refused", lambda *_: True)
+    store.run("delete", "frost-fans")
+    assert sorted(os.listdir(store.path(MEMORY))) == ["MEMORY.md", "bin-labels.md", "press-day.md"]
+
+
+def test_a_file_opened_at_the_last_moment_and_held_keeps_a_name(store, monkeypatch, linux):
+    monkeypatch.setattr(rivals, "WRITER_WAIT_SECONDS", 0.01)
+    held = []
+    just_before_replacing(monkeypatch, store.path(FANS), lambda: held.append(Path(store.path(FANS)).open("a")))  # noqa: SIM115
+    store.do(swap(store, FANS, "warmer", "milder"))
+    with held[0] as agent:
+        agent.write("More.\n")
+    [kept] = (store.root / MEMORY).glob("frost-fans.conflict-*.md")
+    assert kept.read_text().endswith("More.\n")
+
+
+def test_a_copy_renamed_over_the_file_at_the_last_moment_is_merged(store, monkeypatch, linux):
+    theirs = store.read(FANS).replace("low field", "hollow")
+    copy = store.write("copy", theirs)
+    just_before_replacing(monkeypatch, store.path(FANS), lambda: os.replace(copy, store.path(FANS)))
+    store.do(swap(store, FANS, "warmer", "milder"))
+    assert store.read(FANS) == theirs.replace("warmer", "milder")
+
+
+@pytest.mark.parametrize("is_edited_since", [False, True])
+def test_a_late_write_survives_a_kill_before_it_is_merged(store, monkeypatch, linux, is_edited_since):
+    theirs = store.read(FANS) + "More.\n"
+    if (child := os.fork()) == 0:
+        try:
+            just_before_replacing(monkeypatch, store.path(FANS), lambda: store.write(FANS, theirs))
+            files._keep_late_write = lambda *_: os._exit(0)
+            store.do(swap(store, FANS, "warmer", "milder"))
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0
+    if is_edited_since:
+        store.write(FANS, store.read(FANS).replace("milder", "drier"))
+    store.run("undo")
+    [kept] = (store.root / MEMORY).glob("frost-fans.conflict-*.md" if is_edited_since else "frost-fans*")
+    assert kept.read_text() == theirs
+
+
+def test_a_writer_waits_while_a_hard_linked_file_is_overwritten(store, monkeypatch, linux):
+    os.link(store.path(FANS), store.home / "twin.md")
+    keep_out = rivals.keep_others_out
+
+    def try_to_get_in(descriptor):
+        keep_out(descriptor)
+        with pytest.raises(BlockingIOError):
+            os.open(store.path(FANS), os.O_WRONLY | os.O_NONBLOCK)
+
+    monkeypatch.setattr(files, "keep_others_out", try_to_get_in)
+    store.do(swap(store, FANS, "warmer", "milder"))
+    assert "milder" in store.read(FANS)
+
+
+def test_extended_attributes_survive_an_edit_and_an_undone_deletion(store):
+    try:
+        os.setxattr(store.path(FANS), "user.colour", b"\xffred")
+    except (OSError, AttributeError):
+        pytest.skip("this file system has no extended attributes")
+    store.do(swap(store, FANS, "warmer", "milder"))
+    store.run("delete", FANS)
+    store.run("undo")
+    assert os.getxattr(store.path(FANS), "user.colour") == b"\xffred"
 
 
 def test_undo_keeps_later_edits_and_refuses_where_they_overlap(store):
@@ -91,8 +177,8 @@ def test_undo_keeps_later_edits_and_refuses_where_they_overlap(store):
 def test_rivals_wait_their_turn(store):
     stems = ["frost-fans", "bin-labels", "press-day"]
     store.memory("kept", "This one stays")
-    rivals = [subprocess.Popen([*MEMTEND, "delete", stem], stdout=subprocess.DEVNULL) for stem in stems]
-    assert [rival.wait() for rival in rivals] == [0, 0, 0]
+    others = [subprocess.Popen([*MEMTEND, "delete", stem], stdout=subprocess.DEVNULL) for stem in stems]
+    assert [rival.wait() for rival in others] == [0, 0, 0]
     assert store.read(INDEX) == "- [kept](kept.md) — This one stays\n"
     assert sorted(operation["id"] for operation in store.json("log")["operations"]) == [1, 2, 3]
 
@@ -102,7 +188,7 @@ def test_a_harness_lock_is_awaited_but_not_for_ever(store, monkeypatch):
         fcntl.flock(lock, fcntl.LOCK_EX)
         before = store.contents()
         with monkeypatch.context() as hurried, pytest.raises(Refusal, match="locked by another program"):
-            hurried.setattr(files, "LOCK_WAIT_SECONDS", 0.02)
+            hurried.setattr(rivals, "LOCK_WAIT_SECONDS", 0.02)
             store.do(swap(store, FANS, "warmer", "milder"))
         assert store.contents() == before
         threading.Timer(0.1, fcntl.flock, (lock, fcntl.LOCK_UN)).start()

@@ -9,7 +9,18 @@ from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.state.files import make_private_folder, sync_folder
 from memtend_engine.disk.state.versioned import Unwritable
-from memtend_engine.disk.write.files import commit, found_at, is_torn, stage, stale, target_of
+from memtend_engine.disk.write.files import (
+    Attributes,
+    attributes_of,
+    commit,
+    current_bytes,
+    found_at,
+    is_torn,
+    keep_beside,
+    stage,
+    stale,
+    target_of,
+)
 from memtend_engine.disk.write.invert import ChangedSince, invert
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal
@@ -36,7 +47,9 @@ def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoe
     paths = tuple(change.path for change in changes)
     operation = Operation(journal.next_id(), shown(plan.title), time.time(), paths, undoes, redoes)
     targets = {change.path: target for change in changes if (target := target_of(change)) != change.path}
-    record = Record(operation, "planned", os.urandom(4).hex(), _missing_folders(changes), targets)
+    deleted = {c.path: own for c in changes if c.after is None and not c.link and (own := attributes_of(c.path))}
+    record = Record(operation, "planned", os.urandom(4).hex(), _missing_folders(changes), targets, deleted)
+    inverted = journal.record(number) if (number := undoes or redoes) else None
     working_on = journal.folder
     try:
         make_private_folder(journal.folder)
@@ -46,7 +59,9 @@ def apply_plan(journal: Journal, plan: Plan, *, undoes: int | None = None, redoe
             working_on = change.path
             if change.before is None:
                 os.makedirs(os.path.dirname(change.path), exist_ok=True)
-            stage(change, _temporary(record, position, change))
+            stage(
+                change, _temporary(record, position, change), inverted.attributes.get(change.path) if inverted else None
+            )
         working_on = journal.folder
         record = journal.mark(record, "writing")
         for position, change in enumerate(changes):
@@ -122,9 +137,15 @@ def roll_back(journal: Journal, record: Record) -> list[str]:
     changes = list(enumerate(journal.changes(record.operation.id)))
     for position, change in reversed(changes) if record.status == "writing" else ():
         temporary = _temporary(record, position, change)
+        displaced = _displaced(change, temporary)
         try:
-            _take_back(change, temporary)
+            if displaced is not None:
+                _take_back(change._replace(before=displaced), temporary, record.attributes.get(change.path))
+            elif _may_have_happened(change, temporary):
+                _take_back(change, temporary, record.attributes.get(change.path))
         except ChangedSince as overlap:
+            if displaced not in (None, change.before):
+                keep_beside(temporary, target_of(change))
             notes.append(f"{overlap}, so it was left as it is.")
     for position, change in changes:
         temporary = _temporary(record, position, change)
@@ -140,21 +161,30 @@ def roll_back(journal: Journal, record: Record) -> list[str]:
     return notes
 
 
-def _take_back(change: Change, temporary: str) -> None:
+def _displaced(change: Change, temporary: str) -> bytes | None:
+    """The old file as it was swapped out, with whatever an agent wrote to it at the last moment."""
+    held = None if change.before is None or change.link else current_bytes(temporary)
+    return None if held == change.after else held
+
+
+def _may_have_happened(change: Change, temporary: str) -> bool:
+    """Where it has not, whatever differs is someone else's."""
+    if change.after is None:
+        return found_at([change])[change.path] is None
+    return not os.path.lexists(temporary) or _was_linked(temporary, change.path)
+
+
+def _take_back(change: Change, temporary: str, attributes: Attributes | None) -> None:
     now = found_at([change])[change.path]
     if now == change.before:
         return
     if is_torn(change, now) or is_torn(change._replace(before=change.after, after=change.before), now):
         inverse = Change(change.path, now, change.before, change.mtime)
-    elif change.after is None and now is not None:
-        return  # never deleted, and edited since
-    elif os.path.lexists(temporary) and not _was_linked(temporary, change.path):
-        return  # never put in place, so whatever differs is someone else's
     else:
         inverse = invert(change, now)
     with suppress(FileNotFoundError):
         os.unlink(f"{temporary}.back")
-    stage(inverse, f"{temporary}.back")
+    stage(inverse, f"{temporary}.back", attributes)
     commit(inverse, f"{temporary}.back")
 
 

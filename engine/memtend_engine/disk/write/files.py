@@ -1,25 +1,20 @@
 """Changing one file so that a crash or a rival writer loses nothing."""
 
 import errno
-import fcntl
 import os
-import signal
 import stat
-import sys
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 from memtend_engine.disk.reader import read_all, read_file
-from memtend_engine.disk.state.files import try_lock
+from memtend_engine.disk.write.rivals import exchange, harness_lock, keep_others_out, lasting_writer
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model import Change
 from memtend_engine.text.encoding import merge_bytes
 
-LOCK_WAIT_SECONDS = 10.0
-_WRITER_WAIT_SECONDS = 0.5
-_POLL_SECONDS = 0.005
+Attributes = Mapping[str, str]
+"""A file's extended attributes, which include its access lists. The values are in hexadecimal."""
 _ANY_SIZE = 1 << 30
 
 
@@ -61,8 +56,8 @@ def stale(change: Change) -> StalePlan:
     return StalePlan(change.path, f"{change.path} {what}")
 
 
-def stage(change: Change, temporary: str) -> None:
-    """Write the new bytes beside the file, with its mode, owner and time."""
+def stage(change: Change, temporary: str, attributes: Attributes | None = None) -> None:
+    """Write the new bytes beside the file, with its mode, owner and time. `attributes` are a deleted file's."""
     if change.after is None:
         return
     if change.link:
@@ -76,7 +71,12 @@ def stage(change: Change, temporary: str) -> None:
         file.write(change.after)
         file.flush()
         if status and model:
-            _copy_owner(model, status, descriptor)
+            with suppress(OSError):
+                os.fchown(descriptor, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+            attributes = attributes_of(model)
+        for name, value in (attributes or {}).items():
+            with suppress(OSError, AttributeError, ValueError):
+                os.setxattr(descriptor, name, bytes.fromhex(value))
         if mode is not None:
             os.fchmod(descriptor, mode)
         if change.mtime is not None:
@@ -84,12 +84,11 @@ def stage(change: Change, temporary: str) -> None:
         os.fsync(descriptor)
 
 
-def _copy_owner(model: str, status: os.stat_result, descriptor: int) -> None:
-    with suppress(OSError):
-        os.fchown(descriptor, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
-    with suppress(OSError, AttributeError):  # access lists are extended attributes
-        for name in os.listxattr(model):
-            os.setxattr(descriptor, name, os.getxattr(model, name))
+def attributes_of(path: str) -> Attributes:
+    try:
+        return {name: os.getxattr(path, name).hex() for name in os.listxattr(path)}
+    except (OSError, AttributeError):
+        return {}
 
 
 def commit(change: Change, temporary: str) -> None:
@@ -102,8 +101,11 @@ def commit(change: Change, temporary: str) -> None:
     elif change.after is None and os.path.islink(target):
         os.unlink(target)
     else:
-        with _harness_lock(target):
-            _replace(change, temporary, target)
+        with harness_lock(target):
+            try:
+                _replace(change, temporary, target)
+            except FileNotFoundError:
+                raise stale(change) from None
 
 
 def _create(change: Change, temporary: str, target: str) -> None:
@@ -122,59 +124,50 @@ def _create(change: Change, temporary: str, target: str) -> None:
         os.unlink(temporary)
 
 
-def _replace(change: Change, temporary: str, target: str) -> None:
-    before, after = change.before or b"", change.after
+@contextmanager
+def _opened(path: str) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     try:
-        descriptor = os.open(target, os.O_RDONLY | os.O_NONBLOCK)
-    except FileNotFoundError:
-        raise stale(change) from None
-    try:
-        status = os.fstat(descriptor)
-        if read_all(descriptor, status.st_size) != before or os.stat(target).st_ino != status.st_ino:
-            raise stale(change)
-        if after is None:
-            os.unlink(target)
-        elif status.st_nlink > 1:
-            # A roll-back takes a staged file that is still there to mean that nothing was written.
-            os.unlink(temporary)
-            _overwrite(target, after, change.mtime)
-            return
-        else:
-            os.replace(temporary, target)
-        # Agents ignore our lock. One that wrote since the comparison wrote to the file we still hold.
-        _wait_until(lambda: not _is_open_for_writing(descriptor), _WRITER_WAIT_SECONDS)
-        late = read_all(descriptor, len(before))
+        yield descriptor
     finally:
         os.close(descriptor)
-    if late != before:
-        _keep_late_write(target, before, after, late, stat.S_IMODE(status.st_mode))
 
 
-def _wait_until(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(_POLL_SECONDS)
-    return True
+def _replace(change: Change, temporary: str, target: str) -> None:
+    """The old file takes the name `temporary`, and keeps it until we know that it holds nothing new."""
+    before = change.before or b""
+    with _opened(target) as old:
+        if writer := lasting_writer(old):
+            raise Refusal(f"{target} is open for writing in {writer}; try again when it has finished")
+        status = os.fstat(old)
+        if read_all(old, status.st_size) != before or os.stat(target).st_ino != status.st_ino:
+            raise stale(change)
+        if change.after is None:
+            os.replace(target, temporary)
+        elif status.st_nlink == 1 and not exchange(temporary, target):
+            os.replace(temporary, target)
+            lasting_writer(old)
+            _keep_late_write(change, target, old)
+            return
+    if change.after is not None and status.st_nlink > 1:
+        # Replacing would part it from its hard links. A roll-back takes a staged file to mean that nothing was written.
+        os.unlink(temporary)
+        if not _overwrite(target, before, change.after, change.mtime):
+            raise stale(change)
+        return
+    with _opened(temporary) as displaced:
+        if lasting_writer(displaced):
+            keep_beside(temporary, target)
+        else:
+            _keep_late_write(change, target, displaced)
+            os.unlink(temporary)
 
 
-def _is_open_for_writing(descriptor: int) -> bool:
-    """Linux refuses a read lease while anyone has the file open to write. Elsewhere we cannot tell."""
-    if sys.platform == "linux":
-        try:
-            # A broken lease sends SIGIO, which kills; SIGURG is ignored.
-            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
-            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
-        except OSError as error:
-            return error.errno == errno.EAGAIN
-    return False
-
-
-def _overwrite(target: str, raw: bytes, mtime: float | None) -> None:
-    """Replacing a file would part it from its hard links."""
+def _overwrite(target: str, expected: bytes, raw: bytes, mtime: float | None) -> bool:
     with open(target, "r+b") as file:
+        keep_others_out(file.fileno())
+        if read_all(file.fileno(), len(expected)) != expected:
+            return False
         file.write(raw)
         file.truncate()
         file.flush()
@@ -182,6 +175,7 @@ def _overwrite(target: str, raw: bytes, mtime: float | None) -> None:
             with suppress(PermissionError):
                 os.utime(file.fileno(), (mtime, mtime))
         os.fsync(file.fileno())
+    return True
 
 
 def is_torn(change: Change, now: bytes | None) -> bool:
@@ -192,32 +186,26 @@ def is_torn(change: Change, now: bytes | None) -> bool:
     return now[written:] == change.before[written:]
 
 
-def _keep_late_write(target: str, before: bytes, after: bytes | None, late: bytes, mode: int) -> None:
+def _keep_late_write(change: Change, target: str, displaced: int) -> None:
+    """Agents ignore our lock. What one wrote since the comparison is in the file that we displaced."""
+    before, after = change.before or b"", change.after
+    late = read_all(displaced, len(before))
+    if late == before:
+        return
     if after is not None and late.startswith(before):
         with open(target, "ab") as file:
             file.write(late[len(before) :])
         return
     merged = None if after is None else merge_bytes(before, after, late)
-    if merged is not None and current_bytes(target) == after:
-        _overwrite(target, merged, None)
-        return
-    # It cannot be merged, so both versions stay.
+    if after is None or merged is None or not _overwrite(target, after, merged, None):
+        beside = _conflict_name(target)
+        stage(Change(beside, None, late, mode=stat.S_IMODE(os.fstat(displaced).st_mode)), beside)
+
+
+def keep_beside(displaced: str, target: str) -> None:
+    os.replace(displaced, _conflict_name(target))
+
+
+def _conflict_name(target: str) -> str:
     stem, extension = os.path.splitext(target)
-    beside = f"{stem}.conflict-{os.urandom(2).hex()}{extension}"
-    stage(Change(beside, None, late, mode=mode), beside)
-
-
-@contextmanager
-def _harness_lock(target: str) -> Iterator[None]:
-    """Hermes locks `NAME.lock` while it rewrites a file, so we wait for it as its own writers do."""
-    try:
-        descriptor = os.open(f"{target}.lock", os.O_RDONLY | os.O_NONBLOCK)
-    except OSError:
-        yield
-        return
-    try:
-        if not _wait_until(lambda: try_lock(descriptor), LOCK_WAIT_SECONDS):
-            raise Refusal(f"{target} is locked by another program; try again when it has finished")
-        yield
-    finally:
-        os.close(descriptor)
+    return f"{stem}.conflict-{os.urandom(2).hex()}{extension}"

@@ -30,6 +30,8 @@ class Record:
     folders: tuple[str, ...] = ()
     targets: Mapping[str, str] = field(default_factory=dict)
     """Where the paths that went through a symlink led."""
+    attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The extended attributes of the files that it deleted."""
 
 
 class Journal:
@@ -72,7 +74,7 @@ class Journal:
     def save(self, record: Record) -> None:
         stored = {**record.operation._asdict(), "status": record.status, "token": record.token}
         file = StateFile(self._path(record.operation.id, "json"), FORMAT_VERSION)
-        file.save({**stored, "folders": record.folders, "targets": record.targets})
+        file.save({**stored, "folders": record.folders, "targets": record.targets, "attributes": record.attributes})
 
     def mark(self, record: Record, status: Status) -> Record:
         record = replace(record, status=status)
@@ -141,13 +143,15 @@ class Journal:
 
 def _parsed(number: int, stored: dict[str, Any]) -> Record | None:
     paths, folders, targets = tuple(stored["paths"]), tuple(stored["folders"]), dict(stored.get("targets", {}))
-    texts = (stored["title"], stored["token"], *paths, *folders, *targets.values())
+    attributes = {path: dict(own) for path, own in dict(stored.get("attributes", {})).items()}
+    values = (text for own in attributes.values() for pair in own.items() for text in pair)
+    texts = (stored["title"], stored["token"], *paths, *folders, *targets.values(), *values)
     if stored["status"] not in get_args(Status) or not all(isinstance(text, str) for text in texts):
         return None
     if not all(isinstance(stored[link], int | None) for link in ("undoes", "redoes")):
         return None
     operation = Operation(number, stored["title"], _moment(stored["time"]), paths, stored["undoes"], stored["redoes"])
-    return Record(operation, stored["status"], stored["token"], folders, targets)
+    return Record(operation, stored["status"], stored["token"], folders, targets, attributes)
 
 
 def _checked(change: Change) -> Change:
