@@ -7,7 +7,7 @@ from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, is_within, joined, relative
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.store.resolver import edges, resolver, without_type
+from memtend_engine.store.resolver import edges, name_key, resolver, without_type
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.links import Link
 from memtend_engine.text.words import fold
@@ -15,6 +15,7 @@ from memtend_engine.text.words import fold
 _RENAMEABLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
 # These end a link, a path or a header value, or cannot be checked out on Windows.
 _UNFIT = lazy_pattern(r"""[/\\\[\]#|^<>:"?*`,]""")
+_SLUG = lazy_pattern(r"[a-z0-9_.-]+")
 _RESERVED = ("memory", "claude", "agents", "gemini", "skill")
 
 
@@ -34,7 +35,7 @@ def require_renameable(snapshot: Snapshot, document: Document) -> None:
         raise Refusal(f"{snapshot.project.short(document.path)} is found by its file name, so it cannot be renamed")
 
 
-def rename(edits: Edits, path: str, typed: str) -> str:
+def rename(edits: Edits, path: str, typed: str, *, keep_title: bool = True) -> str:
     """`typed` may be a path from the memory's folder; one that ends in a slash keeps the name. Returns the new path."""
     old = edits.document(path)
     require_renameable(edits.snapshot, old)
@@ -45,9 +46,11 @@ def rename(edits: Edits, path: str, typed: str) -> str:
     _require_unused(edits, old, folder, stem)
     if new_path != old.path:
         edits.move(old.path, new_path)
-    if old.header.field("name") and old.name != stem and (stem != old.stem or folder == old.folder):
+    has_own_words = name_key(old.name) not in (name_key(old.stem), name_key(stem))
+    keeps_name = keep_title and has_own_words and new_path != old.path and not _SLUG.fullmatch(old.name)
+    if old.header.field("name") and old.name != stem and (stem != old.stem or folder == old.folder) and not keeps_name:
         edits.write(new_path, set_field(old.text, "name", stem), keep_age=True)
-        if " " in old.name and fold(old.name) != fold(stem):
+        if has_own_words:
             edits.note(f"The name “{old.name}” is replaced.")
     if stem != old.stem or folder == old.folder:
         _require_no_capture(edits, old, stem)

@@ -219,3 +219,10 @@ def test_a_path_to_a_namesake_is_no_leftover_mention(box):
     box.memory("figs", "Figs", "See [how](pruning.md).", folder="memory")
     box.memory("pears", "Pears", "As `pruning.md` says.")
     assert "outside any link, in pears.md." in box.run("rename", path, "cuts").out
+
+
+@pytest.mark.parametrize(("name", "kept"), [("Water at dawn", True), ("水やり", True), ("dawn-watering", False)])
+def test_a_name_with_words_of_its_own_is_kept_or_named(store, name, kept):
+    path = store.write(f"{MEMORY}/water.md", f"---\nname: {name}\n---\nEarly.\n")
+    plan = store.do(renaming(path, "hoses")).plan
+    assert (name in store.read(f"{MEMORY}/hoses.md"), name in " ".join(plan.notes)) == (kept, not kept)

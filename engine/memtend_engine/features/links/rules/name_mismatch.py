@@ -35,7 +35,7 @@ def _fixes(memory: Document) -> Iterator[Intent]:
 def _rename(edits: Edits, path: str, stem: str) -> None:
     from memtend_engine.features.links.rename import rename
 
-    rename(edits, path, stem)
+    rename(edits, path, stem, keep_title=False)
 
 
 RULE = Rule(
