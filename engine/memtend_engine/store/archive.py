@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, Store, is_within, joined, relative
 from memtend_engine.store.archive_index import archived_neighbours, put_back, take_out
-from memtend_engine.store.archive_record import ArchiveRecord, FormerEntry, record_of, with_record, without_record
+from memtend_engine.store.archive_record import ArchiveRecord, home_of, record_of, with_record, without_record
 from memtend_engine.store.entries import entries
+from memtend_engine.store.former_entry import FormerEntry
 from memtend_engine.store.index_edits import add_entry, index_for
 from memtend_engine.store.relink import retarget_all
 from memtend_engine.store.status import ARCHIVABLE, ARCHIVE_FOLDER, is_archive_folder, is_put_away
@@ -51,13 +52,13 @@ def archive_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
             former.update(take_out(edits, index, [memory.path for memory in own]))
         folder = archive_folder(edits.snapshot, store)
         moves.update(_move(edits, [(memory, joined(folder, memory.file_name)) for memory in own]))
-    retarget_all(edits, moves)
     for memory in memories:
         record = ArchiveRecord(relative(memory.path, memory.store.path), former.get(memory.path, []))
         new = edits.document(moves[memory.path])
         # A symlink's text belongs to another place too.
         if not new.link and (memory.role is Role.MEMORY or record.path != new.file_name):
             edits.write(new.path, with_record(new, record), keep_age=True)
+    retarget_all(edits, moves)
     return list(moves.values())
 
 
@@ -68,36 +69,23 @@ def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
     for memory in memories:
         if not is_put_away(memory):
             raise Refusal(f"{edits.short(memory.path)} is not in an archive folder")
-        edits.write(memory.path, without_record(memory), keep_age=True)
-    homes = {memory.path: _home(memory) for memory in memories}
-    moves = _move(edits, [(memory, homes[memory.path]) for memory in memories])
-    retarget_all(edits, moves)
+    moves = _move(edits, [(memory, joined(memory.store.path, home_of(memory))) for memory in memories])
+    listed = entries(edits.snapshot)
     neighbours = {s: archived_neighbours(edits.snapshot.members(s)) for s in {memory.store for memory in memories}}
+    retarget_all(edits, moves)
+    records = {memory.path: record_of(edits.document(moves[memory.path])) for memory in memories}
+    for path in moves.values():
+        edits.write(path, without_record(edits.document(path)), keep_age=True)
+    edits.settle()
     for memory in memories:
-        path, record = moves[memory.path], record_of(memory)
-        listed = entries(edits.snapshot).get(memory.path)
-        if memory.role is not Role.MEMORY or (listed and listed.is_own_entry):
+        path, record = moves[memory.path], records[memory.path]
+        if memory.role is not Role.MEMORY or (memory.path in listed and listed[memory.path].is_own_entry):
             continue
         former = record.entries if record and index_for(edits, path) else []
-        renamed = path if record and relative(path, memory.store.path) != record.path else None
-        placed = [put_back(edits, memory.store.index_path, e, neighbours[memory.store], renamed) for e in former]
+        placed = [put_back(edits, edits.document(path), entry, neighbours[memory.store]) for entry in former]
         if not any(placed) and (record is None or record.entries):
             add_entry(edits, path)
     return list(moves.values())
-
-
-def _home(memory: Document) -> str:
-    """Where it was, or else the same place outside the archive folder. A record cannot lead out of the store."""
-    store, record = memory.store.path, record_of(memory)
-    if (
-        record
-        and is_within(path := joined(store, record.path), store)
-        and path.endswith(".md")
-        and "/." not in path[len(store) :]
-    ):
-        return path
-    *folders, name = relative(memory.path, store).split("/")
-    return joined(store, "/".join([*(folder for folder in folders if not is_archive_folder(folder)), name]))
 
 
 def _move(edits: Edits, wanted: list[tuple[Document, str]]) -> dict[str, str]:

@@ -1,33 +1,29 @@
 """What an archived memory remembers of its folder and its index entries, in a comment under its header."""
 
 import json
-from collections.abc import Callable, Collection
-from typing import NamedTuple
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Snapshot
+from memtend_engine.model import Document, Snapshot, is_within, joined, relative
+from memtend_engine.store.former_entry import FormerEntry, described, digest
 from memtend_engine.store.index_edits import Placed, without_entries
 from memtend_engine.store.resolver import resolver
-from memtend_engine.text.index import IndexLine
+from memtend_engine.store.status import is_archive_folder, is_put_away
+from memtend_engine.text.index import IndexLine, parse_index
 from memtend_engine.text.index_lines import Cut
 from memtend_engine.text.lines import insert_lines, replace_lines
+from memtend_engine.text.links import unquote_target
 
 _OPENING = "<!-- memtend:archived "
-_VERSION = "v1"
-_CLOSING = " -->"
-
-
-class FormerEntry(NamedTuple):
-    """`after` and `before` name its neighbours: an entry by its link's target, any other line by its text."""
-
-    lines: list[str]
-    after: str = ""
-    before: str = ""
-    blanks: int = 0
-    """How many blank lines stood above it, or -1 if one was taken out with it."""
-    shared: tuple[list[str], list[str]] | None = None
-    """Where it left something behind, such as the rest of its line: that text with it and without it."""
+_CLOSING = "-->"
+_TEXTS = ("lines", "stub")
+"""These follow the JSON as plain lines, where a secret is found and replaced as it is in any other text."""
+_WIDEST_MARGIN = 200
 
 
 class ArchiveRecord(NamedTuple):
@@ -47,51 +43,104 @@ def without_archived(
     return without_entries(snapshot, index, lambda link: resolve(index, link) in going, before_cut, with_details=True)
 
 
-def _record_line(memory: Document) -> int | None:
-    if _OPENING not in memory.text:
-        return None
-    in_code = [span for span in memory.code if span.kind == "fence"]
-    at = memory.text.index(_OPENING)
-    is_real = memory.text[at - 1 : at] in ("", "\n") and not any(span.start <= at < span.end for span in in_code)
-    return memory.text.count("\n", 0, at) + 1 if is_real else None
+@remembered
+def home_of(memory: Document) -> str:
+    """Its path in the store when it is not archived. A record cannot lead out of the store."""
+    store, record = memory.store.path, record_of(memory)
+    *folders, name = relative(memory.path, store).split("/")
+    if not is_put_away(memory):
+        return "/".join([*folders, name])
+    path = joined(store, record.path) if record else ""
+    if not (is_within(path, store) and path.endswith(".md") and "/." not in path[len(store) :]):
+        return "/".join([*(folder for folder in folders if not is_archive_folder(folder)), name])
+    folder, former_name = posixpath.split(relative(path, store))
+    was_only_numbered = re.fullmatch(rf"{re.escape(former_name[:-3])}-\d+", memory.stem)
+    return posixpath.join(folder, former_name if was_only_numbered else name)
+
+
+def _record_lines(memory: Document) -> range:
+    """Counted from 1. Of a comment that is never closed, only the first."""
+    at = memory.text.find(_OPENING)
+    if at < 0 or memory.text[at - 1 : at] not in ("", "\n"):
+        return range(0)
+    if any(span.start <= at < span.end for span in memory.code if span.kind == "fence"):
+        return range(0)
+    first = memory.text.count("\n", 0, at) + 1
+    closing = next((n for n, line in enumerate(memory.lines[first - 1 :], first) if _CLOSING in line), first)
+    return range(first, (closing if memory.line(closing).strip() == _CLOSING else first) + 1)
 
 
 @remembered
 def record_of(memory: Document) -> ArchiveRecord | None:
     """None also where it cannot be read, and the memory then gets a new entry."""
-    number = _record_line(memory)
-    version, _, body = memory.line(number or 0).removeprefix(_OPENING).removesuffix(_CLOSING).partition(" ")
+    if not (numbers := _record_lines(memory)):
+        return None
+    version, _, body = memory.line(numbers[0]).removeprefix(_OPENING).removesuffix(_CLOSING).partition(" ")
+    texts = (re.sub(r"(?<=--)\\(?=\\*>)", "", memory.line(number)) for number in numbers[1:-1])
     try:
         stored = json.loads(body)
-        record = ArchiveRecord(stored["path"], [FormerEntry(**entry) for entry in stored["entries"]])
-        return record if version == _VERSION and _is_sound(record) else None
-    except (ValueError, TypeError, KeyError, RecursionError):
+        read = {"v1": _from_version_1, "v2": lambda entry: _from_version_2(entry, texts)}[version]
+        record = ArchiveRecord(stored["path"], [*map(read, stored["entries"])])
+        return record if _is_sound(record) and next(texts, None) is None else None
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         return None
+
+
+def _from_version_2(stored: dict[str, Any], texts: Iterator[str]) -> FormerEntry:
+    return FormerEntry(**{**stored, **{field: [*islice(texts, stored.get(field, 0))] for field in _TEXTS}})
+
+
+def _from_version_1(stored: dict[str, Any]) -> FormerEntry:
+    """It named other lines by their text or their link's target, and kept a shared line whole."""
+
+    def key(written: str) -> str:
+        is_path = re.fullmatch(r"\S+\.md", written)
+        return posixpath.normpath(unquote_target(written)) if is_path else written and digest(written)
+
+    def key_of(line: IndexLine) -> str:
+        return key(line.links[0].target if line.entries else line.text)
+
+    former = FormerEntry(stored["lines"])
+    if stored.get("shared"):
+        whole, left = stored["shared"]
+        lines, own = parse_index("\n".join(whole)), key_of(parse_index(former.lines[0])[0])
+        if entry := next((entry for entry in lines[0].entries if key_of(entry) == own), None):
+            former = described(lines, 0, entry, Cut(0, len(lines), left), key_of)
+    after, before = key(stored.get("after", "")), key(stored.get("before", ""))
+    return former._replace(after=after, before=before, blanks=stored.get("blanks", 0))
 
 
 def _is_sound(record: ArchiveRecord) -> bool:
     texts = [record.path]
     for entry in record.entries:
-        whole, left = entry.shared or ([], [])
-        if not entry.lines or not all(isinstance(lines, list) for lines in (entry.lines, whole, left)):
+        lists = (entry.lines, entry.stub, entry.peers, entry.partings, entry.nested)
+        if not entry.lines or not all(isinstance(items, list | tuple) for items in lists):
             return False
-        texts += [entry.after, entry.before, *entry.lines, *whole, *left]
-    return all(isinstance(t, str) for t in texts) and all(isinstance(e.blanks, int) for e in record.entries)
+        if not isinstance(entry.blanks, int) or not isinstance(entry.dedented, int) or entry.dedented > _WIDEST_MARGIN:
+            return False
+        if len(entry.partings) != len(entry.peers[1:]):
+            return False
+        texts += [entry.after, entry.before, *(text for items in lists for text in items)]
+    return all(isinstance(text, str) for text in texts)
 
 
 def with_record(memory: Document, record: ArchiveRecord) -> str:
-    entries = [{key: value for key, value in entry._asdict().items() if value} for entry in record.entries]
-    body = json.dumps({"path": record.path, "entries": entries}, ensure_ascii=False)
-    # Neither may end the comment early or open another.
-    body = body.replace("-->", "--\\u003e").replace("<!--", "\\u003c!--")
+    entries = [
+        {field: len(value) if field in _TEXTS else value for field, value in entry._asdict().items() if value}
+        for entry in record.entries
+    ]
+    # Nothing may end the comment early.
+    body = json.dumps({"path": record.path, "entries": entries}, ensure_ascii=False).replace(">", "\\u003e")
+    texts = [
+        re.sub(r"(?<=--)(?=\\*>)", r"\\", text) for entry in record.entries for text in (*entry.lines, *entry.stub)
+    ]
     bare = memory.with_text(without_record(memory))
-    return insert_lines(bare.text, bare.body_line, [f"{_OPENING}{_VERSION} {body}{_CLOSING}"])
+    return insert_lines(bare.text, bare.body_line, [f"{_OPENING}v2 {body}", *texts, _CLOSING])
 
 
 def without_record(memory: Document) -> str:
-    number = _record_line(memory)
-    if number is None:
+    if not (numbers := _record_lines(memory)):
         return memory.text
-    if not memory.line(number).startswith(f"{_OPENING}{_VERSION} "):
+    if not memory.line(numbers[0]).startswith((f"{_OPENING}v1 ", f"{_OPENING}v2 ")):
         raise Refusal(f"{memory.file_name} was archived by a newer memtend, which is needed to bring it back")
-    return replace_lines(memory.text, number, number, [])
+    return replace_lines(memory.text, numbers[0], numbers[-1], [])

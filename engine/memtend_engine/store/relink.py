@@ -1,7 +1,7 @@
 """Keeping links true when the file they lead to moves, is renamed or is merged away."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,14 +10,17 @@ from memtend_engine.harnesses.import_syntax import as_import, import_path, impor
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Edits, Role, Snapshot, Store, joined, path_from, relative
 from memtend_engine.model.symlinks import Symlinks
+from memtend_engine.store.archive_record import ArchiveRecord, home_of, record_of, with_record
 from memtend_engine.store.entries import pointers
 from memtend_engine.store.entry_wording import title_of
+from memtend_engine.store.former_entry import FormerEntry
 from memtend_engine.store.link_spelling import NOT_IN_WIKI_LINK, path_like, placed_links, wiki_name
 from memtend_engine.store.plain_names import files_naming, note_mentions
 from memtend_engine.store.resolver import edges, resolver
+from memtend_engine.store.status import is_put_away
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import Header, parse_header
-from memtend_engine.text.index import STARS
+from memtend_engine.text.index import STARS, parse_index
 from memtend_engine.text.lines import Replacement, splice
 from memtend_engine.text.links import MENTION, Link, link_definitions, quote_target, unquote_target
 from memtend_engine.text.words import fold
@@ -57,17 +60,84 @@ def retarget_all(edits: Edits, new_paths: Mapping[str, str]) -> None:
         source = edits.find(path)
         if source is None or source.problem or (path in moves and moves[path].is_merge):
             continue
-        origin = origins.get(path, source)
-        changes = [
-            *_link_changes(edits, source, origin, moves),
-            *_import_changes(edits, source, moves),
-            *_mention_changes(edits, source, moves),
-        ]
-        _write(edits, source, splice(source.text, _apart(changes)))
+        _write(edits, source, splice(source.text, _changes(edits, source, origins.get(path, source), moves)))
+    _follow_in_archives(edits, moves)
     _repoint_symlinks(edits, moves)
     for old, new, _ in moves.values():
         if old.path != new.path:
             note_mentions(edits, old, new)
+
+
+def _changes(edits: Edits, source: Document, origin: Document, moves: _Moves) -> list[Replacement]:
+    links, imports = _link_changes(edits, source, origin, moves), _import_changes(edits, source, moves)
+    return _apart([*links, *imports, *_mention_changes(edits, source, moves)])
+
+
+def _follow_in_archives(edits: Edits, moves: _Moves) -> None:
+    """The entries that archived memories keep are index lines too, and name their neighbours by path."""
+    arrivals = {move.new.path: move for move in moves.values() if not move.is_merge}
+    homes = {path: _new_home(move) for path, move in arrivals.items()}
+    renamed: dict[Store, dict[str, str]] = {}
+    for path, (old, new, _) in arrivals.items():
+        if old.store == new.store and home_of(old) != homes[path]:
+            renamed.setdefault(old.store, {})[home_of(old)] = homes[path]
+    for path in dict.fromkeys([*_with_records(edits.snapshot), *arrivals]):
+        memory = edits.find(path)
+        if not memory or memory.problem or not (record := record_of(memory)):
+            continue
+        keys, index = renamed.get(memory.store, {}), edits.find(memory.store.index_path)
+        if index and not index.problem and (keys or path in arrivals or _cites_others(memory)):
+            entries = [_followed_entry(edits, index, e, moves, arrivals.get(path), keys) for e in record.entries]
+        else:
+            entries = record.entries
+        followed = ArchiveRecord(homes.get(path, record.path), entries)
+        if followed != record:
+            _write(edits, memory, with_record(memory, followed))
+
+
+def _new_home(move: _Move) -> str:
+    old, new, _ = move
+    if is_put_away(old) and is_put_away(new) and old.file_name != new.file_name:
+        return home_of(old).removesuffix(home_of(old).rpartition("/")[2]) + new.file_name
+    return home_of(new)
+
+
+@remembered
+def _with_records(snapshot: Snapshot) -> list[str]:
+    return [path for path, document in snapshot.documents.items() if is_put_away(document) and record_of(document)]
+
+
+@remembered
+def _cites_others(memory: Document) -> bool:
+    record = record_of(memory)
+    texts = ["\n".join(entry.lines) for entry in record.entries] if record else []
+    return any(text.count(".md") > 1 or "[[" in text or "@" in text or text.count("](") > 1 for text in texts)
+
+
+def _followed_entry(
+    edits: Edits, index: Document, entry: FormerEntry, moves: _Moves, own_move: _Move | None, keys: Mapping[str, str]
+) -> FormerEntry:
+    def followed(lines: Sequence[str], own: Link | None) -> Sequence[str]:
+        source = index.with_text("\n".join(lines))
+        changes = _changes(edits, source, source, moves)
+        if own:  # its target is set when it comes back
+            changes = [change for change in changes if not own.start <= change[0] < own.end]
+            if own_move and is_put_away(own_move.old) and is_put_away(own_move.new):
+                changes += _label_change(source, own, own_move.old, own_move.new)
+        return splice(source.text, _apart(changes)).split("\n") if changes else lines
+
+    def renamed(names: Sequence[str]) -> Sequence[str]:
+        return [keys.get(name, name) for name in names] if any(name in keys for name in names) else names
+
+    after, before = renamed([entry.after, entry.before])
+    return entry._replace(
+        lines=followed(entry.lines, next(iter(parse_index(entry.lines[0] or " ")[0].links), None)),
+        stub=entry.stub and followed(entry.stub, None),
+        after=after,
+        before=before,
+        peers=renamed(entry.peers),
+        nested=renamed(entry.nested),
+    )
 
 
 def _write(edits: Edits, source: Document, text: str) -> None:

@@ -18,6 +18,7 @@ _CITING = lazy_pattern(r"(?:[^\W\d]+\W+){2}(?:[^\W\d]+\W*\(|(?:see|per|in|from|t
 _SEE = lazy_pattern(r"\b(?:see(?: also)?|per|cf\.?|(?:details|more)(?: are)?(?: in)?):?\s[*_`]*$", re.IGNORECASE)
 _SENTENCE_OVER = lazy_pattern(r"(?:\w\w[)*_`]*[.!?][*_]*\s+|[。！？]\s*)(?:\S+\s+){0,3}[^\s(]*$")
 _ASIDE = lazy_pattern(r"\([^()]*$")
+_LABEL = lazy_pattern(r"^(?:.*[^\W\d_].*?(?::[*_]*|\s[—–→-])|[*_]*\[[^\[\]]{2,}\][*_]*)\s+")
 _UNFINISHED = (",", ";", "—", "–", "(")
 _FEWEST_FACT_WORDS = 4
 
@@ -47,7 +48,7 @@ def entry_spans(text: str, links: Sequence[Link]) -> list[tuple[int, int]]:
     cuts = [cut for cut in cuts if text.count("(", start, cut.start()) <= text.count(")", start, cut.start())]
     if not cuts:
         return [(start, end)]
-    if label := re.search(r"^.*[^\W\d_].*?(?::[*_]*|\s[—–→-])\s+", text[start : links[0].start].partition("⭐")[0]):
+    if label := _LABEL.search(text[start : links[0].start].partition("⭐")[0]):
         start += label.end()
     ends = [cut.start() for cut in cuts]
     if not _is_strong(cuts[-1]) and not _OWN_HOOK.match(text, links[0].end):

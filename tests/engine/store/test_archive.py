@@ -1,12 +1,14 @@
 """Archiving takes a memory out of the way, and restoring puts everything back."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memtend_engine.errors import Refusal
+from memtend_engine.features.links.rename import renaming
 from memtend_engine.instructions.index_load import entry_cost, index_load, load_without
 from memtend_engine.model import Edits
 from memtend_engine.store.archive import archiving, unarchiving
@@ -21,6 +23,14 @@ INDEXES = [
     f"# Index\n\n{A}\n{B}\n{C}\n{D}",
     f"{A}  wrapped --> on\n  - a detail\n{B}{C}{D}".replace("[B", "[⭐ PREF: B"),
     "| File | Note |\n|---|---|\n" + "".join(f"| [{s}]({s}.md) | about {s} |\n" for s in "abcd"),
+]
+SHARED = [
+    "- [A](a.md) / [B](b.md) / [C](c.md)\n" + D,
+    D + "- **[TOP]** [A](a.md), [B](b.md); **[C](c.md)** — all about soil\n",
+    f"# Index\n\n{A}- Soil: [B](b.md) — two · [C](c.md) — three\n  and more\n{D}",
+    "- Mow high · [A](a.md) · [B](b.md)\n- [C](c.md) — three, [D](d.md) — four\n",
+    "- [[a]] · [[b]]\n- [[c]] — unlike [[a]]\n- [[d]]\n",
+    f"{A[:-1]}, unlike [the last](d.md)\n  ```\n  --\\> <!-- x -->\n  ```\n{B}{C}{D}",
 ]
 
 
@@ -122,3 +132,91 @@ def test_a_numbered_name_that_the_archive_has_just_given_out_is_taken(store):
     store.memory("plan-2", "The third plan")
     store.do(archiving([store.path(f"{MEMORY}/{stem}.md") for stem in ("plan", "plan-2")]))
     assert len(list((store.root / MEMORY / "archive").iterdir())) == 3
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(INDEXES[:2] + SHARED),
+    st.lists(st.tuples(st.booleans(), st.sets(st.sampled_from("abcd"), min_size=1)), max_size=6),
+    st.permutations("abcd"),
+)
+def test_archiving_renaming_and_restoring_in_any_order_give_what_renaming_alone_does(box, index, steps, order):
+    lay_out(box, index)
+    edits, only_renamed = Edits(box.snapshot()), Edits(box.snapshot())
+    names, away = {stem: stem for stem in "abcd"}, set()
+
+    def path(stem):
+        return box.path(f"{MEMORY}/{'archive/' * (stem in away)}{names[stem]}.md")
+
+    for renames, stems in steps:
+        if renames:
+            stem = min(stems)
+            renaming(path(stem), f"{names[stem]}x").edit(edits)
+            renaming(box.path(f"{MEMORY}/{names[stem]}.md"), f"{names[stem]}x").edit(only_renamed)
+            names[stem] += "x"
+        elif back := stems & away:
+            unarchiving([*map(path, sorted(back))]).edit(edits)
+            away -= back
+        else:
+            archiving([*map(path, sorted(stems))]).edit(edits)
+            away |= stems
+    for stem in order:
+        if stem in away:
+            unarchiving([path(stem)]).edit(edits)
+    found, wanted = (e.text(box.path(INDEX)) for e in (edits, only_renamed))
+    assert sorted(filter(None, found.split("\n"))) == sorted(filter(None, wanted.split("\n")))
+    assert edits.result().documents.keys() == only_renamed.result().documents.keys()
+
+
+TOKEN = "ghp_" + "Bv7Kq2Wm9Xs4Lt6Rd1Hn8Cz3Fy5Gp0Ja2Ue4"
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        f"- The sprayer takes {TOKEN}\n{A}- So does the pump: {TOKEN}\n",
+        f"- [A](a.md) — one · [B](b.md) — takes {TOKEN}\n",
+        f"- The sprayer takes {TOKEN[:40]}\n{A}  - [B](b.md) — takes {TOKEN}\n",
+    ],
+)
+def test_no_text_of_a_neighbour_is_copied(box, index):
+    lay_out(box, index)
+    box.run("archive", "a")
+    assert TOKEN[4:16] not in box.read(f"{MEMORY}/archive/a.md") and "takes" not in box.read(f"{MEMORY}/archive/a.md")
+    box.run("archive", "--restore", "a")
+    assert box.read(INDEX) == index
+
+
+@pytest.mark.parametrize("words", [f"use {TOKEN}", 'password: "wq4Zr8kd2Lp"', "pass=wq4Zr8kd2Lp"])
+def test_a_secret_in_an_archived_entry_can_be_removed(box, words):
+    lay_out(box, f"- [A](a.md) — {words}\n{B}")
+    box.run("archive", "a")
+    box.run("fix", "--select", "secret", "--unsafe")
+    assert not any(b"wq4Zr8" in raw or b"Bv7Kq2" in raw for raw in box.contents().values())
+    box.run("archive", "--restore", "a")
+    assert box.read(INDEX) == f"- [A](a.md) — {words}\n{B}".replace(TOKEN, "REDACTED").replace(
+        "wq4Zr8kd2Lp", "REDACTED"
+    )
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_version_1_markers_are_restored(box, backwards):
+    stored = Path(__file__).parent / "stored"
+    shutil.copytree(stored / "archived-1", box.root / MEMORY)
+    box.run("rename", "gates", "stiles")
+    for file in sorted((box.root / MEMORY / "archive").iterdir(), reverse=backwards):
+        box.run("archive", "--restore", file)
+    assert box.read(INDEX) == (stored / "index-before-1.txt").read_text().replace("gates.md", "stiles.md")
+    assert not any(b"memtend:archived" in raw for raw in box.contents().values())
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_name_given_in_the_archive_is_kept(store, by_hand):
+    store.run("archive", "press-day")
+    name, old = "cider" if by_hand else "press-day-2", store.root / MEMORY / "archive/press-day.md"
+    if by_hand:
+        old.rename(old.with_stem(name))
+    else:
+        store.run("rename", old, name)
+    store.run("archive", "--restore", old.with_stem(name))
+    assert f"({name}.md) — The cider press" in store.read(INDEX) and store.findings("index-dead-link") == []
