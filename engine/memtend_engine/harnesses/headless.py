@@ -26,7 +26,7 @@ class Headless(NamedTuple):
         return (*self.command[1:], *(f"{self.folder_option}={folder}" for folder in folders if self.folder_option))
 
     def prompt(self, brief: str, root: str) -> str:
-        where = f"The repository is in {root}, not in your working folder."
+        where = f"The repository is in {root}, not in your working folder, so give that path to every search."
         notes = [where if self.reads_project else "You cannot read the repository."]
         if stand_in := _STAND_INS.get(self.mention):
             brief = brief.replace(self.mention, stand_in)
