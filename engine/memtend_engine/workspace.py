@@ -1,7 +1,7 @@
 """The one door for the app, the commands and other programs. Each feature is imported when first asked for."""
 
 from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -33,6 +33,7 @@ from memtend_engine.store.search import in_load_order, search
 
 if TYPE_CHECKING:
     from memtend_engine.audit.choices import Choice
+    from memtend_engine.disk.purge import Purged
     from memtend_engine.disk.reviews import Review
     from memtend_engine.disk.state.drafts import Drafts
     from memtend_engine.disk.write.history import History
@@ -281,11 +282,26 @@ class Workspace:
                         raise
 
     def _write(self, snapshot: Snapshot, plan: Plan, consent: Consent, dry_run: bool = False) -> Operation | None:
+        from memtend_engine.disk.installation import remove_emptied_skill_folders
+
         self.require_consent(snapshot, plan, consent)
+        if dry_run or not plan.changes:
+            return None
         try:
-            return self.history.write(plan) if plan.changes and not dry_run else None
+            operation = self.history.write(plan)
+            remove_emptied_skill_folders(plan.changes)
+            return operation
         finally:
             self.forget([change.path for change in plan.changes])
+
+    def purge(self, *, everything: bool = False, dry_run: bool = False) -> "Purged":
+        """Take secrets out of all that is kept for the project. `everything` forgets its whole history too."""
+        from memtend_engine.disk.purge import purge
+
+        files = []
+        with suppress(Refusal):  # bad settings must not keep a secret in place
+            files = [document.raw for document in self.scan(evidence=False).documents.values()]
+        return purge(self.project, files, everything=everything, dry_run=dry_run)
 
     def forget(self, paths: Collection[str]) -> None:
         """Read these files afresh at the next scan."""

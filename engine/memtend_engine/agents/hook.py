@@ -17,6 +17,7 @@ from memtend_engine.workspace import Workspace
 
 MOST_CHARACTERS = 1_900
 _LONGEST_REMARK = 900
+_LEAST_ROOM = 100
 # A checkout can change a whole store in one turn.
 _MOST_SWEPT = 40
 _LEADS = {
@@ -42,22 +43,21 @@ def answer(message: dict[str, object], harness: str | None = None) -> dict[str, 
         if not session.turn_began or (event.moment is Moment.END and not event.is_prolonged):
             session.turn_began = began
         session.unproven = look.unproven
-        if event.moment is Moment.PROMPT:
-            text, session.held = session.held, ""
-        else:
-            text = _worded(_LEADS[event.moment], remarks, session.told)
-        if text and not event.reaches_model:
+        text, session.held = session.held, ""
+        if remarks and (room := MOST_CHARACTERS - len(text)) >= _LEAST_ROOM:
+            text = f"{text}\n{_worded(_LEADS[event.moment], remarks, session.told, room)}".strip()
+        if not event.reaches_model:
             session.held = text
-    return event.answer(text) if text else None
+    return event.answer(text) if text and not event.is_stopped else None
 
 
-def _worded(lead: str, remarks: Iterable[Remark], told: list[str]) -> str:
+def _worded(lead: str, remarks: Iterable[Remark], told: list[str], room: int) -> str:
     """As many new remarks as fit, which are added to `told`."""
     news = {remark.key: remark.text for remark in remarks if remark.key not in told}
     lines = [lead]
     for key, text in news.items():
         line = f"- {shorten(' '.join(shown(text).split()), _LONGEST_REMARK)}"
-        if len("\n".join([*lines, line])) > MOST_CHARACTERS:
+        if len("\n".join([*lines, line])) > room:
             lines.append(f"- And {len(news) - len(lines) + 1:,} more, which `memtend audit` lists.")
             break
         lines.append(line)

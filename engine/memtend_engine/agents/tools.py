@@ -116,7 +116,8 @@ class AgentTools:
             (store for store in snapshot.stores_of(StoreKind.FACTS) if not store.agent), shared_store(snapshot)
         )
         if not parse_header(text).present:
-            text = f"---\nname: draft\ndescription: {json.dumps(shorten(text, 150), ensure_ascii=False)}\n---\n{text}\n"
+            description = json.dumps(shorten(mask_secrets(text), 150), ensure_ascii=False)
+            text = f"---\nname: draft\ndescription: {description}\n---\n{text}\n"
         draft = snapshot.new_document(Edits(snapshot).free_path(store.path, "draft"), text.encode(errors="replace"))
         return replace(draft, role=Role.MEMORY, store=store)
 

@@ -2,12 +2,14 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Project, Role, Store, StoreKind
+from memtend_engine.harnesses.names import SKILL_MD
+from memtend_engine.model import Change, Document, Project, Role, Store, StoreKind
 
 FORMAT_VERSION = 1
 
@@ -19,6 +21,15 @@ def settings_store(path: str) -> Store:
 
 def read_harness_file(path: str) -> Document | None:
     return DiskReader().document(path, Role.AUTOMATION, settings_store(path)) if os.path.lexists(path) else None
+
+
+def remove_emptied_skill_folders(changes: Iterable[Change]) -> None:
+    """A plan holds only files, so the folders of our skill are removed after it."""
+    for change in changes:
+        if change.after is None and change.path.endswith(f"/skills/memtend/{SKILL_MD}"):
+            with suppress(OSError):
+                os.rmdir(folder := os.path.dirname(change.path))
+                os.rmdir(os.path.dirname(folder))
 
 
 def is_on_path(project: Project) -> bool:

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute
-from memtend_engine.disk.state.files import write_lock
 from memtend_engine.disk.state.reviewed_files import (
     ReviewCopy,
+    copies_lock,
     later_copies_path,
     load_later_copies,
     load_mark,
@@ -23,28 +23,38 @@ from memtend_engine.disk.state.reviewed_files import (
 from memtend_engine.disk.state.versioned import Damaged
 from memtend_engine.disk.write.history import History
 from memtend_engine.errors import Refusal
+from memtend_engine.features.machine.lost_text import (
+    has_every_line,
+    has_lost_text,
+    has_shrunk,
+    is_overwritten,
+    unmasked,
+)
 from memtend_engine.features.machine.outside_changes import (
     OutsideChange,
     Reviewed,
     outside_changes,
     restore,
+    still_overwritten,
     with_own_changes,
 )
-from memtend_engine.features.machine.shrinkage import Shrinkage, has_shrunk, shrinkage
+from memtend_engine.features.machine.shrinkage import Shrinkage, shrinkage
 from memtend_engine.model import INDEX_NAME, Edits, Intent, Project, Role, Snapshot, is_within
 from memtend_engine.store.search import in_focus
 
-
-class _Busy(Refusal):
-    """The write lock is taken."""
-
-
-def _give_up() -> None:
-    raise _Busy("Another memtend is writing")
+_MOST_OVERWRITTEN = 10
+"""For each file, since some are written anew in every turn."""
 
 
 def _own_files(snapshot: Snapshot) -> dict[str, bytes]:
     return {d.path: d.raw for d in snapshot.documents.values() if not d.store.is_inherited and not d.read_error}
+
+
+def _latest(texts: Sequence[tuple[str, bytes]]) -> tuple[tuple[str, bytes], ...]:
+    by_path: dict[str, list[bytes]] = {}
+    for path, raw in dict.fromkeys(texts):
+        by_path.setdefault(path, []).append(raw)
+    return tuple((path, raw) for path, raws in by_path.items() for raw in raws[-_MOST_OVERWRITTEN:])
 
 
 class Review:
@@ -71,7 +81,7 @@ class Review:
         return "the hooks first ran"
 
     def changes(self, snapshot: Snapshot) -> list[OutsideChange]:
-        """Empty before the first review. What was done through memtend is left out."""
+        """Empty before the first review. What was done through memtend is left out, and what git took away."""
         reviewed = self._last_copy()
         return self._changes(snapshot, reviewed) if reviewed else []
 
@@ -83,7 +93,7 @@ class Review:
         return None
 
     def begin(self, report: Report) -> None:
-        """A first visit counts as a review, so that the second has something to compare with. It never waits."""
+        """A first visit counts as a review, so that the second has something to compare with."""
         if not report.complete:
             return
         with suppress(Refusal):
@@ -91,37 +101,48 @@ class Review:
                 self.mark(report.snapshot, is_first_visit=True)
 
     def keep_copies(self, snapshot: Snapshot, only: Collection[str] | None = None) -> dict[str, bytes]:
-        """For the hook. It never waits, and returns the files as it last saw them.
+        """For the hook. It returns the files as it last saw them, even if it can save nothing.
 
-        A file's copy follows the file, but stays as it is once the file has gone or lost a quarter.
+        A file's copy follows the file, but stays as it is once the file has gone or shrunk by a quarter. A text that
+        gives way to another is kept beside it.
         """
-        with suppress(Refusal):
-            try:
-                with write_lock(self._project, _give_up):
-                    return self._copy(snapshot, only)
-            except _Busy:
-                reviewed = self._required()
-                return {**reviewed.files, **self._later_copies(reviewed).files}
-        return {}
-
-    def _copy(self, snapshot: Snapshot, only: Collection[str] | None) -> dict[str, bytes]:
-        files, reviewed = _own_files(snapshot), self._last_copy()
-        if reviewed is None:
-            if files:
-                save_review_copy(self._project, ReviewCopy(files, self._latest_operation(), snapshot.now))
+        files, seen = _own_files(snapshot), {}
+        if not files and not os.path.lexists(review_copy_path(self._project)):
             return {}
-        later = self._later_copies(reviewed)
-        seen = {**reviewed.files, **later.files}
-        wanted = files if only is None else files.keys() & set(only)
-        whole = {path: files[path] for path in wanted if not has_shrunk(seen.get(path, b""), files[path])}
-        copies = {path: raw for path, raw in {**later.files, **whole}.items() if raw != reviewed.files.get(path)}
-        if copies != later.files:
-            save_later_copies(self._project, later._replace(files=copies))
+        with ExitStack() as lock, suppress(Refusal):
+            with suppress(Refusal):
+                lock.enter_context(copies_lock(self._project))
+            if (reviewed := self._last_copy()) is None:
+                save_review_copy(self._project, ReviewCopy(files, self._latest_operation(), snapshot.now))
+                return {}
+            later = self._later_copies(reviewed)
+            seen = {**reviewed.files, **later.files}
+            lost = [p for p in seen if (only is None or p in only) and has_lost_text(seen[p], files.get(p))]
+            seen = self._after_git(seen, lost, reviewed)
+            wanted = files if only is None else files.keys() & set(only)
+            whole = {path: files[path] for path in wanted if not has_shrunk(seen.get(path, b""), files[path])}
+            copies = {path: raw for path, raw in {**later.files, **whole}.items() if raw != reviewed.files.get(path)}
+            replaced = [(p, seen[p]) for p in whole if p in later.files and is_overwritten(seen.get(p, b""), whole[p])]
+            if copies != later.files:
+                overwritten = _latest([*later.overwritten, *replaced])
+                save_later_copies(self._project, later._replace(files=copies, overwritten=overwritten))
         return seen
+
+    def _after_git(self, files: dict[str, bytes], paths: Collection[str], reviewed: ReviewCopy) -> dict[str, bytes]:
+        """`files`, with those at `paths` as a switch of branch or the like has left them."""
+        if not paths or not self._project.in_git:
+            return files
+        from memtend_engine.disk.git.reflog import as_checked_out
+
+        left = as_checked_out(self._project, {path: files[path] for path in paths}, self._began(reviewed))
+        return {path: raw for path, raw in {**files, **left}.items() if raw is not None}
+
+    def _began(self, reviewed: ReviewCopy) -> float:
+        return last.time if (last := self.last) else reviewed.begun
 
     def absorb_history(self) -> None:
         """Fold our own operations into the stored copy. Call it before any of them is forgotten."""
-        with write_lock(self._project), suppress(Damaged):
+        with copies_lock(self._project), suppress(Damaged):
             if reviewed := self._last_copy():
                 self._keep(reviewed, [])
 
@@ -129,20 +150,21 @@ class Review:
         """Take the snapshot's files and findings as seen."""
         report = audit(snapshot, strict=True)
         ids = {finding.id for finding in (*report.findings, *report.dismissed)}
-        with write_lock(self._project, _give_up if is_first_visit else None):
+        with copies_lock(self._project):
             reviewed = None
             with suppress(Damaged):
                 reviewed = self._last_copy()
             if reviewed is None:
                 reviewed = ReviewCopy(_own_files(snapshot), self._latest_operation())
             # Every later copy goes, even that of a file which is back as it was reviewed.
-            self._keep(reviewed, self._changes(snapshot, reviewed), lambda path: in_focus(snapshot, path))
+            changes = self._differences(snapshot, reviewed.files, reviewed)
+            self._keep(reviewed, changes, lambda path: in_focus(snapshot, path))
             earlier = self.last if snapshot.project.focus else None
             ids.update(earlier.finding_ids if earlier else ())
             save_mark(self._project, Reviewed(snapshot.now, frozenset(ids), is_first_visit))
 
     def keep(self, change: OutsideChange) -> None:
-        with write_lock(self._project):
+        with copies_lock(self._project):
             self._keep(self._required(), [change])
 
     def find(self, snapshot: Snapshot, typed: str) -> OutsideChange:
@@ -176,8 +198,10 @@ class Review:
         kept = {change.path: change.after for change in changes}
         if os.path.lexists(later_copies_path(self._project)):
             later = self._later_copies(reviewed)
-            left = {path: raw for path, raw in later.files.items() if not (is_seen or kept.__contains__)(path)}
-            save_later_copies(self._project, later._replace(files=left))
+            is_seen = is_seen or kept.__contains__
+            left = {path: raw for path, raw in later.files.items() if not is_seen(path)}
+            overwritten = tuple((path, raw) for path, raw in later.overwritten if not is_seen(path))
+            save_later_copies(self._project, later._replace(files=left, overwritten=overwritten))
         files = {**reviewed.files, **kept}
         save_review_copy(
             self._project, reviewed._replace(files={p: raw for p, raw in files.items() if raw is not None})
@@ -185,14 +209,20 @@ class Review:
 
     def _changes(self, snapshot: Snapshot, reviewed: ReviewCopy) -> list[OutsideChange]:
         """What was lost is compared with the hook's last whole copy of it, which is newer than the review's."""
+        now = {path: document.raw for path, document in snapshot.documents.items()}
+        later = self._later_copies(reviewed)
         files = dict(reviewed.files)
-        for path, raw in self._later_copies(reviewed).files.items():
-            document = snapshot.documents.get(path)
-            if document is None or has_shrunk(raw, document.raw):
+        for path, raw in (*later.overwritten, *later.files.items()):
+            if has_lost_text(raw, now.get(path)):
                 files[path] = raw
+        files = {path: unmasked(raw, now.get(path)) for path, raw in files.items()}
+        cut = [path for path, raw in files.items() if raw != now.get(path) and not has_every_line(raw, now.get(path))]
+        return self._differences(snapshot, self._after_git(files, cut, reviewed), reviewed)
+
+    def _differences(self, snapshot: Snapshot, files: dict[str, bytes], reviewed: ReviewCopy) -> list[OutsideChange]:
         gone = [path for path in files if path not in snapshot.documents and not os.path.lexists(path)]
         changes = outside_changes(snapshot, files, gone)
-        since = last.time if (last := self.last) else reviewed.begun
+        since = self._began(reviewed)
         # Instructions come into view by an import or another working folder, without being new.
         old = {d.path for d in snapshot.with_role(Role.INSTRUCTIONS) if d.path not in files and d.mtime < since}
         return [change for change in changes if change.path not in old]
@@ -220,10 +250,10 @@ class Review:
         for operation in list(since.values()):
             if operation.undoes in since:
                 del since[operation.undoes], since[operation.id]
-        own = (change for operation in since.values() for change in history.plan_of(operation).changes)
-        state = self._project.state_folder
-        files = with_own_changes(reviewed.files, (c for c in own if not is_within(c.path, state)))
-        return reviewed._replace(files=files, own_until=latest)
+        done = (change for operation in since.values() for change in history.plan_of(operation).changes)
+        own = [change for change in done if not is_within(change.path, self._project.state_folder)]
+        files, overwritten = with_own_changes(reviewed.files, own), still_overwritten(reviewed.overwritten, own)
+        return reviewed._replace(files=files, own_until=latest, overwritten=overwritten)
 
     def shrinkage(self, snapshot: Snapshot) -> Shrinkage | None:
         with suppress(Refusal):  # `changes` names the damage; an audit goes on

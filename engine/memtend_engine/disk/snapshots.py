@@ -12,7 +12,7 @@ from memtend_engine.disk.scan.discover import Member, discover
 from memtend_engine.disk.scan.instructions import nested_instructions
 from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.disk.scan.symlinks import gather_symlinks
-from memtend_engine.disk.state.files import project_state
+from memtend_engine.disk.state.files import dismissals_path
 from memtend_engine.disk.state.kept_answers import KeptAnswers
 from memtend_engine.disk.state.reviewed_files import load_mark, mark_path
 from memtend_engine.errors import Refusal
@@ -43,7 +43,7 @@ def read_snapshot(
     documents, aliases = _documents(found.members, reader, progress)
     if answers is not None:
         answers.supply(documents.values())
-    dismissals = os.path.join(project_state(project), "dismissals.jsonl")
+    dismissals = dismissals_path(project)
     snapshot = Snapshot(
         project=project,
         settings=settings,

@@ -38,11 +38,13 @@ class Event(NamedTuple):
     """The model's context was cleared or compacted."""
     is_prolonged: bool
     """A hook has already made this turn go on."""
+    is_stopped: bool
+    """The turn did not end by itself: the user stopped it, or it failed. Only Cursor runs a hook then."""
 
     @property
     def reaches_model(self) -> bool:
         """At the end of a turn, Codex and Gemini CLI pass words to the model only by rejecting its answer."""
-        return self.moment is not Moment.END or self.harness in ("claude-code", "cursor")
+        return self.moment is not Moment.END or (self.harness in ("claude-code", "cursor") and not self.is_stopped)
 
     def answer(self, text: str) -> dict[str, object]:
         if not self.reaches_model:
@@ -67,6 +69,7 @@ def read_event(message: Mapping[str, object], harness: str | None = None) -> Eve
         markdown_named(message.get("tool_input")),
         forgets=moment is Moment.START and message.get("source") in ("clear", "compact"),
         is_prolonged=bool(message.get("stop_hook_active") or message.get("loop_count")),
+        is_stopped=moment is Moment.END and message.get("status", "completed") != "completed",
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtend_engine.errors import require_version
 from memtend_engine.memo import lazy
 from memtend_engine.text.encoding import json_object
+from memtend_engine.text.secrets import masked_data
 
 FORMAT_VERSION = 1
 
@@ -49,5 +50,5 @@ class Dismissals:
         gone = {*remove, *(dismissal.id for dismissal in add)}
         lines = (self.raw or b"").splitlines() or [json.dumps({"version": FORMAT_VERSION}).encode()]
         kept = [line for line in lines if str(json_object(line).get("id")) not in gone]
-        added = [json.dumps(dismissal._asdict()).encode() for dismissal in add]
+        added = [json.dumps(masked_data(dismissal._asdict())).encode() for dismissal in add]
         return Dismissals(self.path, b"\n".join([*kept, *added, b""]))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from memtend_engine.model.finding import digest
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.words import fold
 
@@ -14,7 +15,7 @@ class Confirmations(NamedTuple):
 
 def confirmation_key(short_path: str, pattern: str = "") -> str:
     """A pattern is known by its words, so it keeps its count when lines shift, and loses it when reworded."""
-    return f"{short_path}#{fold(pattern)}"
+    return digest(f"{short_path}#{fold(pattern)}")
 
 
 class PasswordsInTests(NamedTuple):

@@ -9,6 +9,23 @@ from memtend_engine.errors import Refusal, require_version
 
 SETTINGS_NAME = ".memtend.toml"
 FORMAT_VERSION = 1
+LIMITS = (
+    "claude-code.index-lines",
+    "claude-code.index-characters",
+    "claude-code.file-bytes",
+    "claude-code.import-hops",
+    "codex.bytes",
+    "codex.summary-bytes",
+    "gemini.import-hops",
+    "qwen.import-hops",
+    "openclaw.file-characters",
+    "openclaw.user-characters",
+    "openclaw.total-characters",
+    "hermes.memory-characters",
+    "hermes.user-characters",
+    "hermes.file-characters",
+)
+ROUTES = ("world", "decision", "belief", "tool", "preference", "rule", "workflow", "schedule", "project-instruction")
 
 
 @dataclass(frozen=True)
@@ -71,7 +88,10 @@ def parse_settings(text: str, source: str) -> Settings:
         values: dict[str, Any] = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Refusal(f"{source} is not valid TOML: {error}") from None
-    require_version(values.pop("version", FORMAT_VERSION), FORMAT_VERSION, source)
+    version = values.pop("version", FORMAT_VERSION)
+    if version != FORMAT_VERSION and not _is_count(version):
+        raise Refusal(f"{source}: `version` must be the number {FORMAT_VERSION}, without quotes")
+    require_version(version, FORMAT_VERSION, source)
     if isinstance(values.get("limits"), dict):
         values["limits"] = _dotted(values["limits"])
     for key, value in values.items():

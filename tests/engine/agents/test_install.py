@@ -105,3 +105,11 @@ def test_a_link_is_followed_in_the_users_folder_but_not_out_of_a_project(store):
 def test_the_command_succeeds_on_a_machine_without_memtend(tmp_path):
     command = hook_settings("cursor").entry("stop")["command"]
     assert subprocess.run(["/bin/sh", "-c", command], env={"PATH": str(tmp_path)}, capture_output=True).returncode == 0
+
+
+def test_removing_leaves_no_folder_of_ours_and_can_be_undone(store):
+    store.run("install", "codex")
+    store.run("install", "codex", "--remove")
+    assert not (store.root / ".codex/skills").exists()
+    store.run("undo")
+    assert (store.root / ".codex/skills/memtend/SKILL.md").exists()

@@ -1,11 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
-from hooking import after_write, told
+from hooking import after_write, answer_to, told
 from support import INDEX, MEMORY
 
 FANS, BINS = f"{MEMORY}/frost-fans.md", f"{MEMORY}/bin-labels.md"
+WATERING = f"{MEMORY}/watering.md"
 LONG = "\n".join(f"Block {n} is watered for {n + 20} minutes." for n in range(12))
 
 
@@ -94,3 +96,104 @@ def test_the_hook_neither_waits_for_a_writer_nor_minds_damaged_copies(watched):
     for copy in [*watched.home.rglob("hook-files"), *watched.home.rglob("review-files")]:
         copy.write_bytes(b"junk")
     assert "bees.md" in after_write(watched, path, session="two") and shrunk(watched) == []
+
+
+def rewrite(box, word):
+    path = box.memory("bees", "Hives", " ".join(f"{word}{n}" for n in range(30)), indexed=False)
+    after_write(box, path)
+    return box.read(path)
+
+
+def test_the_copy_is_kept_while_another_memtend_writes(watched):
+    with watched.workspace().locked(lambda: None), ThreadPoolExecutor() as other:
+        text = other.submit(rewrite, watched, "queen").result(60)
+    (watched.root / MEMORY / "bees.md").unlink()
+    watched.run("restore", "bees")
+    assert watched.read(f"{MEMORY}/bees.md") == text
+
+
+def test_each_restore_brings_back_one_overwritten_text(watched):
+    texts = [rewrite(watched, word) for word in ("queen", "drone", "swarm")]
+    (watched.root / MEMORY / "bees.md").unlink()
+    for text in reversed(texts):
+        watched.run("restore", "bees")
+        assert watched.read(f"{MEMORY}/bees.md") == text
+    assert kinds(watched) == {}
+
+
+def test_an_overwritten_text_follows_a_rename_and_ends_with_a_review(watched):
+    first, _ = rewrite(watched, "queen"), rewrite(watched, "drone")
+    watched.run("rename", "bees", "hives")
+    [change] = watched.workspace().review.changes(watched.snapshot())
+    assert change.path.endswith("hives.md") and change.before == first.encode()
+    watched.run("changes", "--reviewed")
+    assert kinds(watched) == {}
+
+
+def kinds(box):
+    return {c.path.rpartition("/")[2]: c.kind for c in box.workspace().review.changes(box.snapshot())}
+
+
+@pytest.fixture
+def branched(store):
+    """The branch `bare` lacks a long memory, which the hook has a copy of."""
+    store.commit()
+    store.git("checkout", "-qb", "full")
+    store.git("branch", "bare")
+    store.memory("watering", "Watering times", LONG * 3)
+    store.commit()
+    told(store, "SessionStart")
+    return store
+
+
+@pytest.mark.parametrize("move", ["checkout -q bare", "reset -q --hard bare", "revert --no-edit HEAD"])
+def test_what_git_took_away_is_no_loss(branched, move):
+    branched.git(*move.split())
+    assert shrunk(branched) == [] and kinds(branched) == {} and told(branched, "Stop") == ""
+
+
+def test_a_cut_that_was_pulled_is_no_loss(branched):
+    elsewhere = str(branched.home / "elsewhere")
+    branched.git("clone", "-q", ".", elsewhere)
+    branched.git("-C", elsewhere, "rm", "-q", f"{MEMORY}/watering.md")
+    branched.git("-C", elsewhere, "commit", "-qm", "Drop")
+    branched.git("pull", "-q", "--ff-only", elsewhere)
+    assert kinds(branched) == {}
+
+
+@pytest.mark.parametrize(("move", "is_lost"), [("stash -qu", False), ("reset -q --hard", True)])
+def test_uncommitted_text_is_lost_unless_it_was_stashed(branched, move, is_lost):
+    path = branched.append(f"{MEMORY}/watering.md", LONG.replace("Block", "Terrace") * 3)
+    after_write(branched, path)
+    branched.git(*move.split())
+    assert shrunk(branched) == [WATERING] * is_lost
+
+
+def test_a_committed_cut_stays_a_loss_across_branches(branched):
+    branched.memory("watering", "Watering times", "See above.", indexed=False)
+    branched.commit()
+    assert shrunk(branched) == [WATERING]
+    branched.git("checkout", "-q", "bare")
+    branched.git("merge", "-q", "full")
+    assert shrunk(branched) == [WATERING]
+
+
+def test_work_on_the_other_branch_is_compared_with_that_branch(branched):
+    branched.git("checkout", "-q", "bare")
+    before = branched.read(INDEX)
+    branched.append(INDEX, "- The gate sticks.\n")
+    [change] = branched.workspace().review.changes(branched.snapshot())
+    assert change.before == before.encode()
+
+
+def test_a_stopped_turn_is_not_restarted_and_its_news_waits(watched):
+    watched.memory("bees", "Hives", indexed=False)
+    assert answer_to(watched, "stop", status="aborted") == answer_to(watched, "stop", status="error") == {}
+    assert "bees.md" in answer_to(watched, "stop", status="completed")["followup_message"]
+
+
+def test_the_hook_warns_without_a_place_for_its_state(store):
+    state = Path(store.workspace().project.state_folder)
+    state.parent.mkdir(parents=True, exist_ok=True)
+    state.write_text("")
+    assert "bees.md" in after_write(store, store.memory("bees", "Hives", indexed=False))

@@ -63,6 +63,7 @@ SCENES = {
     "instructions-overflow": lambda store: store.write("AGENTS.md", "Wash each crate before it is filled.\n" * 1100),
     "ledger-uncommitted": lambda store: store.write("prices/autumn.csv", "pear,3\n"),
     "projection-drift": edit_a_projected_page,
+    "setting-unknown": lambda store: store.write(".memtend.toml", '[limits]\n"claude-code.index-line" = 90\n'),
     "shrank": cut_a_memory_down,
     "store-orphaned": lambda store: work_in(store, "barn", exists=False),
     "store-shared": lambda store: work_in(store, "cold_store", "cold.store"),

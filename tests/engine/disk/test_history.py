@@ -11,6 +11,7 @@ import pytest
 from memtend_engine.disk.state.confirmations import read_confirmations
 from memtend_engine.disk.state.files import load_cached, project_cache, project_state, save_cached
 from memtend_engine.disk.write import journal
+from memtend_engine.model.finding import digest
 from support import INDEX, MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"
@@ -142,7 +143,7 @@ def test_version_1_reviews_and_confirmations_are_read(box):
     review = box.workspace().review
     assert review.last == (1_700_000_000, {"0123456789ab"}, False)
     assert [(change.before, change.after) for change in review.changes(box.snapshot())] == [(b"Old\n", b"New\n")]
-    assert read_confirmations(box.workspace().project) == {"0a1b2c3d4e5f": {"first": "2026-01-05"}}
+    assert read_confirmations(box.workspace().project) == {digest("0a1b2c3d4e5f"): {"first": "2026-01-05"}}
 
 
 def test_a_cache_that_is_stale_damaged_or_unwritable_is_a_miss(tmp_path):

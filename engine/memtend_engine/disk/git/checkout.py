@@ -1,11 +1,15 @@
 """What several gatherers ask of git, asked once for a snapshot."""
 
+import os
+
 from memtend_engine.disk.git.history import History
 from memtend_engine.disk.git.log import Log, read_log
 from memtend_engine.disk.git.run import Git, Head
+from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Project, Snapshot
+from memtend_engine.model.finding import digest
 
 
 class Checkout:
@@ -16,7 +20,14 @@ class Checkout:
 
     @lazy
     def head(self) -> Head:
-        return self.git.head()
+        """Its `depth`, which the caches are kept under, also changes with what no option makes git overlook.
+
+        Grafts give commits other parents, and attributes decide whether line endings count when a move is looked for.
+        """
+        head = self.git.head()
+        common = os.path.join(head.folder, os.fsdecode(read_file(f"{head.folder}/commondir")[0]).strip())
+        files = (f"{common}/info/grafts", f"{common}/info/attributes", f"{self.root}/.gitattributes")
+        return head._replace(depth=digest(head.depth, *(read_file(path)[0].hex() for path in files)))
 
     @lazy
     def history(self) -> History:

@@ -11,9 +11,9 @@ from memtend_engine.features.staleness.manifests import families_of
 from memtend_engine.features.staleness.own_code import is_vendored
 from memtend_engine.model.repository import Commit
 
-_CACHE, _FORMAT = "git-log", 6
+_CACHE, _FORMAT = "git-log", 7
 MOST_RECHECKED = 50
-_RAW = ("--raw", "--no-abbrev", "-z", "--format=%H %at")
+_RAW = ("--raw", "--no-abbrev", "-z", f"-O{os.devnull}", "--ignore-submodules=none", "--format=%H %at")
 _EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 _KEPT_PER_FILE = 30
 _KEPT_PER_INDEX = 2_000

@@ -7,6 +7,7 @@ from typing import Any
 
 from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.log import Log
+from memtend_engine.disk.git.patches import LINES
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head, names
 from memtend_engine.disk.git.subjects import Subjects, read_subjects
 from memtend_engine.disk.reader import DiskReader
@@ -18,7 +19,7 @@ from memtend_engine.model import Document, Snapshot, relative
 from memtend_engine.model.milestones import Landing, Milestones
 from memtend_engine.model.repository import Commit
 
-_CACHE, _FORMAT = "git-additions", 1
+_CACHE, _FORMAT = "git-additions", 2
 _MOST_HOLDERS = 8
 _MOST_SEARCHES = 40
 
@@ -113,8 +114,8 @@ def _symbol_added(git: Git, head: Head, name: str) -> str:
     files = _code_holding(git, head.commit, name)
     if not 0 < len(files) <= _MOST_HOLDERS:
         return ""
-    shape = ("--reverse", "-p", "-U0", "--no-renames", "--format=%x00%H %P")
-    for patch in git.ask(*LOG, *shape, "--", *(f":(literal){path}" for path in files)).split(b"\0")[1:]:
+    shape = ("--reverse", *LINES, "--no-renames", "--format=%x00%H %P")
+    for patch in git.ask(*LOG, *shape, "--", *(f":(literal){path}" for path in files))[1:].split(b"\n\0"):
         lines = [line for line in patch.split(b"\n") if line.startswith(b"+") and name.encode() in line]
         if name in defined_in(b"\n".join(lines)):
             id, *parents = patch.partition(b"\n")[0].decode().split()
@@ -123,7 +124,7 @@ def _symbol_added(git: Git, head: Head, name: str) -> str:
 
 
 def _code_holding(git: Git, commit: str, name: str) -> list[str]:
-    asked = ("grep", "-l", "-z", "-I", "-F", "-w", "--no-textconv", "--no-color", "-f", "-", commit, "--")
+    asked = (*"grep -lzFw --text --no-textconv --no-color --no-recurse-submodules -f -".split(), commit, "--")
     paths = (found.partition(":")[2] for found in names(git.ask(*asked, data=name.encode(), allow=1)))
     return list(filter(is_code, paths))
 

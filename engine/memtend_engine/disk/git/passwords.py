@@ -24,7 +24,7 @@ def gather_passwords_in_tests(snapshot: Snapshot, _: DiskReader) -> PasswordsInT
         return None
     with suppress(GitFailed):
         # On standard input, since any user of the machine can read a command's arguments.
-        asked = (*"grep -lzIF --no-color --no-textconv -f - --".split(), *_MAY_BE_TESTS)
+        asked = (*"grep -lzF --text --no-color --no-textconv -f - --".split(), *_MAY_BE_TESTS)
         found = Git(snapshot.project).ask(*asked, data="\n".join(values).encode(), allow=1)
         tests = [p for p in names(found) if not p.endswith(".md") and _TEST_WORDS.intersection(fold(p).split("-"))]
         texts = {path: read_code(root, path) for path in tests[:_MOST_FILES]}

@@ -10,7 +10,9 @@ from memtend_engine.disk.git.run import DIFF, Git, GitFailed
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model.repository import Commit
 
-_PATCH = "-p -U0 -M --diff-filter=MDR --no-prefix --no-indent-heuristic --submodule=short".split()
+LINES = ("-p", "-U0", "--text", "--diff-algorithm=myers", "--no-indent-heuristic", "--submodule=short")
+"""A patch of changed lines, the same whatever git's attributes and settings say."""
+_PATCH = (*LINES, "-M", "--diff-filter=MDR", "--no-prefix")
 _PATHS = lazy_pattern(rb"\n--- ([^\t\n]+)\t?\n\+\+\+ [^\t\n]+\t?(?=\n)")
 
 

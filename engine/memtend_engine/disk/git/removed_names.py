@@ -14,7 +14,7 @@ from memtend_engine.features.staleness.own_code import sets_defaults
 from memtend_engine.model.finding import digest
 from memtend_engine.model.repository import Commit
 
-_CACHE, _FORMAT = "git-removals", "5"
+_CACHE, _FORMAT = "git-removals", "6"
 _LEAST_LIKENESS = 0.6
 _MOST_HEIRS = 5
 
@@ -44,7 +44,7 @@ def read_removals(checkout: Checkout, wanted: Collection[str]) -> tuple[dict[str
         for stretch, lost in _suspects(losses, set(wanted)):
             # A name that was only moved in one stretch is looked for in the next.
             if suspects := {name: _places(checkout, paths) for name, paths in lost.items() if name not in found}:
-                key = digest(repr((stretch, sorted(suspects.items()))))
+                key = digest(repr((stretch, checkout.head.depth, sorted(suspects.items()))))
                 used[key] = stored[key] if key in stored else _last_removals(checkout, stretch, suspects)
                 found |= {name: Removal(Commit(*commit), *rest) for name, (commit, *rest) in used[key].items()}
     except GitFailed:

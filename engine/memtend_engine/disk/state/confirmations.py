@@ -9,8 +9,11 @@ from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Project, Snapshot
 from memtend_engine.model.evidence import confirmation_key
+from memtend_engine.model.finding import digest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_IN_WORDS = 1
+"""The version whose keys were the text itself, and not its digest."""
 _MOST_SESSIONS = 50
 _LONGEST_ID = 200
 
@@ -18,14 +21,23 @@ _LONGEST_ID = 200
 def confirmations_file(project: Project) -> StateFile:
     """Shared by a repository's worktrees, as its auto memory is."""
     path = os.path.join(project_state(replace(project, root=project.main_root)), "confirmations.json")
-    return StateFile(path, FORMAT_VERSION, "remove it to start counting sessions afresh")
+    return StateFile(path, FORMAT_VERSION, "remove it to start counting sessions afresh", older=(_IN_WORDS,))
 
 
 def read_confirmations(project: Project) -> dict[str, dict[str, str]]:
     def parse(stored: dict[str, Any]) -> dict[str, dict[str, str]]:
-        return {key: {s: str(day) for s, day in sessions.items()} for key, sessions in stored["sessions"].items()}
+        key_of = digest if stored["version"] == _IN_WORDS else str
+        return {key_of(key): {s: str(day) for s, day in days.items()} for key, days in stored["sessions"].items()}
 
     return confirmations_file(project).load(parse) or {}
+
+
+def holds_words(project: Project) -> bool:
+    return bool(confirmations_file(project).load(lambda stored: stored["version"] == _IN_WORDS))
+
+
+def save_confirmations(project: Project, sessions: dict[str, dict[str, str]]) -> None:
+    confirmations_file(project).save({"sessions": sessions})
 
 
 def record_confirmation(project: Project, key: str, session: str, day: str) -> bool:
@@ -36,7 +48,7 @@ def record_confirmation(project: Project, key: str, session: str, day: str) -> b
         if session in sessions:
             return False
         stored[key] = dict([*sessions.items(), (session, day)][-_MOST_SESSIONS:])
-        confirmations_file(project).save({"sessions": stored})
+        save_confirmations(project, stored)
     return True
 
 

@@ -28,16 +28,23 @@ class Drafts:
     def _path(self, path: str) -> str:
         return os.path.join(self._folder, f"{digest(path)}.json")
 
-    def load(self) -> dict[str, Draft]:
-        """A draft that cannot be read stays on disk, and does not hide the others."""
-        drafts = {}
+    def _read(self) -> dict[str, Draft | None]:
+        """By the file that holds it."""
+        drafts: dict[str, Draft | None] = {}
         with suppress(OSError):
             for name in sorted(name for name in os.listdir(self._folder) if name.endswith(".json")):
                 file = StateFile(os.path.join(self._folder, name), FORMAT_VERSION)
+                drafts[file.path] = None
                 with suppress(Refusal):
-                    if draft := file.load(_parsed):
-                        drafts[draft.path] = draft
+                    drafts[file.path] = file.load(_parsed)
         return drafts
+
+    def load(self) -> dict[str, Draft]:
+        """A draft that cannot be read stays on disk, and does not hide the others."""
+        return {draft.path: draft for draft in self._read().values() if draft}
+
+    def unreadable(self) -> list[str]:
+        return [path for path, draft in self._read().items() if draft is None]
 
     def save(self, draft: Draft) -> None:
         StateFile(self._path(draft.path), FORMAT_VERSION).save(draft._asdict(), durable=False)

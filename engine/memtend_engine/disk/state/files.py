@@ -85,17 +85,22 @@ def write_lock(project: Project, waiting: Callable[[], object] | None = None) ->
 
     While another memtend process holds it, `waiting` is called again and again. It may raise to give up.
     """
-    holder = (project.state_folder, threading.get_ident())
+    with locked(project.state_folder, "lock", waiting):
+        yield
+
+
+@contextmanager
+def locked(folder: str, name: str, waiting: Callable[[], object] | None = None) -> Iterator[None]:
+    path = os.path.join(folder, name)
+    holder = (path, threading.get_ident())
     if holder in _holders:
         yield
         return
     try:
-        make_private_folder(project.state_folder)
-        descriptor = os.open(os.path.join(project.state_folder, "lock"), os.O_RDWR | os.O_CREAT, 0o600)
+        make_private_folder(folder)
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     except OSError as error:
-        raise Refusal(
-            f"Nothing was written: the history in {project.state_folder} cannot be kept ({error.strerror})"
-        ) from None
+        raise Refusal(f"Nothing was written: the history in {folder} cannot be kept ({error.strerror})") from None
     try:
         while waiting and not try_lock(descriptor):
             waiting()
@@ -130,6 +135,10 @@ def save_cached(folder: str, name: str, key: str, value: Any) -> None:
     data = zlib.compress(json.dumps({"key": [VERSION, key], "value": value}).encode(), 1)
     with suppress(OSError):
         write_private(os.path.join(folder, name), data, durable=False)
+
+
+def dismissals_path(project: Project) -> str:
+    return os.path.join(project_state(project), "dismissals.jsonl")
 
 
 def proposals_path(project: Project) -> str:

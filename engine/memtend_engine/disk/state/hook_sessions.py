@@ -4,7 +4,7 @@ import fcntl
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -37,29 +37,49 @@ def _parsed(stored: dict[str, Any]) -> HookSession:
     return HookSession(float(stored["turn_began"]), list(stored["told"]), str(stored["held"]), list(stored["unproven"]))
 
 
-def load_session(project: Project, name: str) -> HookSession:
+def session_files(project: Project) -> list[StateFile]:
+    """Those of every project."""
+    with suppress(OSError), os.scandir(f"{project.state_folder}/hook-sessions") as entries:
+        return [StateFile(entry.path, FORMAT_VERSION) for entry in entries if entry.name.endswith(".json")]
+    return []
+
+
+def read_session(file: StateFile) -> HookSession:
     with suppress(Refusal):  # at worst, something is said twice
-        return _file(project, name).load(_parsed) or HookSession()
+        return file.load(_parsed) or HookSession()
     return HookSession()
 
 
+def load_session(project: Project, name: str) -> HookSession:
+    return read_session(_file(project, name))
+
+
+def updating_session(project: Project, name: str) -> AbstractContextManager[HookSession]:
+    """A session that cannot be saved is still served."""
+    return _updating(_file(project, name))
+
+
+def set_held(file: StateFile, text: str) -> None:
+    with _updating(file) as session:
+        session.held = text
+
+
 @contextmanager
-def updating_session(project: Project, name: str) -> Iterator[HookSession]:
+def _updating(file: StateFile) -> Iterator[HookSession]:
     """Under a lock of its own, since a harness runs the hooks of parallel tool calls at once."""
-    file = _file(project, name)
     folder = os.path.dirname(file.path)
-    make_private_folder(folder)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    with ExitStack() as lock:
         with suppress(OSError):  # not every file system can lock a folder
+            make_private_folder(folder)
+            descriptor = os.open(folder, os.O_RDONLY)
+            lock.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX)
         if not os.path.exists(file.path):
             _forget_old(folder)
-        session = load_session(project, name)
+        session = read_session(file)
         yield session
-        file.save(asdict(session), durable=False)
-    finally:
-        os.close(descriptor)
+        with suppress(Refusal):
+            file.save(asdict(session), durable=False)
 
 
 def _forget_old(folder: str) -> None:

@@ -1,10 +1,11 @@
 """The private copies of a project's files: those of its last review, and the later ones that the hook keeps."""
 
 import os
-from contextlib import suppress
-from typing import NamedTuple
+from contextlib import AbstractContextManager, suppress
+from io import BytesIO
+from typing import Any, NamedTuple
 
-from memtend_engine.disk.state.files import project_state
+from memtend_engine.disk.state.files import locked, project_state
 from memtend_engine.disk.state.versioned import Damaged, StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.features.machine.outside_changes import Reviewed
@@ -20,6 +21,13 @@ class ReviewCopy(NamedTuple):
     own_until: float
     begun: float = 0
     """When the hook made the copy, if no review had."""
+    overwritten: tuple[tuple[str, bytes], ...] = ()
+    """Paths with texts that the hook saw replaced by others, oldest first."""
+
+
+def copies_lock(project: Project) -> AbstractContextManager[None]:
+    """Apart from the write lock, which any project's memtend may hold for long. Take that one first."""
+    return locked(project_state(project), "copies.lock")
 
 
 def review_copy_path(project: Project) -> str:
@@ -39,37 +47,47 @@ def later_copies_path(project: Project) -> str:
     return os.path.join(project_state(project), "hook-files")
 
 
-def _load(file: StateFile) -> ReviewCopy | None:
-    return file.load_packed(
-        lambda stored, contents: ReviewCopy(
-            {path: contents.read(length) for path, length in stored["lengths"].items()},
-            float(stored["own_until"]),
-            float(stored.get("begun", 0)),
-        )
-    )
+def copy_files(project: Project) -> tuple[StateFile, StateFile]:
+    """The review's and the hook's."""
+    return _review_copy_file(project), StateFile(later_copies_path(project), FORMAT_VERSION)
 
 
-def _save(file: StateFile, copy: ReviewCopy) -> None:
-    lengths = {path: len(raw) for path, raw in copy.files.items()}
-    file.save_packed({"own_until": copy.own_until, "begun": copy.begun, "lengths": lengths}, copy.files.values())
+def _parsed(stored: dict[str, Any], contents: BytesIO) -> ReviewCopy:
+    files = {path: contents.read(length) for path, length in stored["lengths"].items()}
+    overwritten = tuple((str(path), contents.read(length)) for path, length in stored.get("overwritten", ()))
+    return ReviewCopy(files, float(stored["own_until"]), float(stored.get("begun", 0)), overwritten)
+
+
+def load_copy(file: StateFile) -> ReviewCopy | None:
+    return file.load_packed(_parsed)
+
+
+def save_copy(file: StateFile, copy: ReviewCopy) -> None:
+    fields = {
+        "own_until": copy.own_until,
+        "begun": copy.begun,
+        "lengths": {path: len(raw) for path, raw in copy.files.items()},
+        "overwritten": [(path, len(raw)) for path, raw in copy.overwritten],
+    }
+    file.save_packed(fields, [*copy.files.values(), *(raw for _, raw in copy.overwritten)])
 
 
 def load_review_copy(project: Project) -> ReviewCopy | None:
-    return _load(_review_copy_file(project))
+    return load_copy(_review_copy_file(project))
 
 
 def save_review_copy(project: Project, reviewed: ReviewCopy) -> None:
-    _save(_review_copy_file(project), reviewed)
+    save_copy(_review_copy_file(project), reviewed)
 
 
 def load_later_copies(project: Project) -> ReviewCopy | None:
     with suppress(Damaged):  # the review's own copy still serves, and the hook starts these again
-        return _load(StateFile(later_copies_path(project), FORMAT_VERSION))
+        return load_copy(StateFile(later_copies_path(project), FORMAT_VERSION))
     return None
 
 
 def save_later_copies(project: Project, copies: ReviewCopy) -> None:
-    _save(StateFile(later_copies_path(project), FORMAT_VERSION), copies)
+    save_copy(StateFile(later_copies_path(project), FORMAT_VERSION), copies)
 
 
 def load_mark(project: Project) -> Reviewed | None:

@@ -30,6 +30,8 @@ class StateFile(NamedTuple):
     path: str
     version: int
     advice: str = "remove it to start afresh"
+    older: tuple[int, ...] = ()
+    """The earlier versions that its parser reads too."""
 
     def load(self, parse: Callable[[dict[str, Any]], Parsed]) -> Parsed | None:
         """None if there is no file. `parse` may simply fail on a wrong shape."""
@@ -49,7 +51,8 @@ class StateFile(NamedTuple):
         self._write(packed({"version": self.version, **fields}, contents), durable=True)
 
     def _checked(self, stored: dict[str, Any]) -> dict[str, Any]:
-        require_version(int(stored["version"]), self.version, self.path)
+        if int(stored["version"]) not in self.older:
+            require_version(int(stored["version"]), self.version, self.path)
         return stored
 
     def _read(self, parse: Callable[[bytes], Parsed]) -> Parsed | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from memtend_engine.features.machine.lost_text import unmasked
 from memtend_engine.model import Change, Edits, Role, Snapshot, Store
 from memtend_engine.store.index_edits import add_entry, has_entry, leads_to
 from memtend_engine.store.memory_edits import delete_memory
@@ -41,7 +42,7 @@ def with_own_changes(files: Mapping[str, bytes], changes: Iterable[Change]) -> d
     """The reviewed files as they would be had only the user touched them since."""
     result = dict(files)
     for change in changes:
-        seen = result.get(change.path)
+        seen = unmasked(result[change.path], change.before) if change.path in result else None
         if change.after is None:
             result.pop(change.path, None)
         elif change.moved_from and change.moved_from not in result:
@@ -53,6 +54,15 @@ def with_own_changes(files: Mapping[str, bytes], changes: Iterable[Change]) -> d
         elif seen is not None:
             result[change.path] = _without_removed_lines(seen, change.before, change.after)
     return result
+
+
+def still_overwritten(texts: Iterable[tuple[str, bytes]], changes: Iterable[Change]) -> tuple[tuple[str, bytes], ...]:
+    """An overwritten text follows its file's renaming, and ends when the user restores it or deletes the file."""
+    for change in changes:
+        moved = [(change.path if path == change.moved_from else path, raw) for path, raw in texts]
+        after = change.after
+        texts = [(p, raw) for p, raw in moved if p != change.path or after not in (None, unmasked(raw, after))]
+    return tuple(texts)
 
 
 def _without_removed_lines(seen: bytes, before: bytes, after: bytes) -> bytes:

@@ -3,12 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from memtend_engine.features.machine.lost_text import is_quarter
 from memtend_engine.features.machine.outside_changes import OutsideChange
 from memtend_engine.model import Snapshot, Store, StoreKind
-
-QUARTER = 0.25
-# A line or two from a very short file is an ordinary edit.
-_LEAST_BYTES = 80
 
 
 class Shrunk(NamedTuple):
@@ -24,10 +21,6 @@ class Shrinkage(NamedTuple):
     found: tuple[Shrunk, ...]
     reviewed: Mapping[str, bytes]
     """Those files at the last review, and their indexes, from which a restored memory gets its entry back."""
-
-
-def has_shrunk(before: bytes, after: bytes) -> bool:
-    return len(before) - len(after) >= max(QUARTER * len(before), _LEAST_BYTES)
 
 
 def shrinkage(snapshot: Snapshot, changes: Sequence[OutsideChange], earlier: Mapping[str, bytes]) -> Shrinkage | None:
@@ -47,18 +40,14 @@ def shrinkage(snapshot: Snapshot, changes: Sequence[OutsideChange], earlier: Map
         size = shrunk_by + sum(len(document.raw) for document in snapshot.members(store))
         total = min(shrunk_by, sum(lost[change.path] for change in cuts))
         is_about_one_file = len(cuts) == 1 and cuts[0].after is not None
-        if _is_quarter(total, size) and not is_about_one_file and store.kind is not StoreKind.INSTRUCTIONS:
+        if is_quarter(total, size) and not is_about_one_file and store.kind is not StoreKind.INSTRUCTIONS:
             found.append(Shrunk(store.path, size, total, cuts))
             continue
         for change in cuts:
-            if change.after is not None and _is_quarter(lost[change.path], size := len(change.before or b"")):
+            if change.after is not None and is_quarter(lost[change.path], size := len(change.before or b"")):
                 found.append(Shrunk(change.path, size, lost[change.path], (change,)))
     needed = [*(store.index_path for store in by_store), *(c.path for shrunk in found for c in shrunk.changes)]
     return Shrinkage(tuple(found), {path: earlier[path] for path in needed if path in earlier}) if found else None
-
-
-def _is_quarter(lost: int, size: int) -> bool:
-    return lost >= max(QUARTER * size, _LEAST_BYTES)
 
 
 def _lost_bytes(change: OutsideChange, kept: set[bytes]) -> int:

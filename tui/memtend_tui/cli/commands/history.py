@@ -77,18 +77,16 @@ def run_redo(arguments: Namespace) -> int:
 
 def add_purge_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="forget this project's whole history")
-    parser.add_argument("--dry-run", action="store_true", help="list what would be forgotten, and forget nothing")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="list what would be masked or forgotten, and change nothing"
+    )
 
 
 def run_purge(arguments: Namespace) -> int:
-    """Forget the operations whose history holds a secret. They can no longer be undone."""
-    workspace = open_workspace(arguments)
-    if not arguments.dry_run:
-        # The copy kept for reviews must take in the redaction before the history forgets it.
-        workspace.review.absorb_history()
-    forgotten = workspace.history.purge(everything=arguments.all, dry_run=arguments.dry_run)
-    for operation in forgotten:
-        say(f"#{operation.id}  {operation.title}")
+    """Take secrets out of all that memtend keeps. An operation that holds one can no longer be undone."""
+    forgotten, others = open_workspace(arguments).purge(everything=arguments.all, dry_run=arguments.dry_run)
+    for line in (*others, *(f"#{operation.id}  {operation.title}" for operation in forgotten)):
+        say(line)
     done = "Dry run, nothing written: would forget" if arguments.dry_run else "Forgot"
     say(f"{done} {counted(len(forgotten), 'operation')}.")
     return 0
