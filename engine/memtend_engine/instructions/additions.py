@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.instructions.ownership import framework_changes, is_framework, ownership
 from memtend_engine.model import Document, Edits, Role
+from memtend_engine.store.context import nodes_above
+from memtend_engine.text.context import free_line
 from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.ownership import ANNOTATIONS, Owner
 
@@ -32,19 +34,25 @@ def add_block(edits: Edits, path: str, lines: list[str], heading: str = RULES) -
 def _placements(edits: Edits, document: Document, lines: list[str], heading: str) -> Iterator[str]:
     sections = ownership(edits.snapshot, document).sections
     ends = [*(section.first_line - 1 for section in sections[1:]), len(document.lines)]
+    has_title = sum(section.level == 1 for section in sections) == 1
     for section, end in zip(sections, ends, strict=False):
-        if section.level > 1 and not is_framework(section) and re.search(_HEADINGS[heading], section.heading):
+        # A word more in the heading, or another heading above it, may narrow or reverse what stands under it.
+        is_plain = (
+            re.fullmatch(_HEADINGS[heading], section.heading) and len(nodes_above(document, section.line)) <= has_title
+        )
+        if is_plain and section.level > 1 and not is_framework(section):
             yield with_block_after(document, end, lines)
-    if all(section.level == 1 for section in sections):
+    if len(sections) <= has_title:
         yield with_block_after(document, len(document.lines), lines)
     mark = [ANNOTATIONS[Owner.PROJECT]] if ANNOTATIONS[Owner.PROJECT][:23] in document.text else []
-    for level in ("##", "#"):
+    for level in ("##", "#") if sum(section.level == 1 for section in sections) < 2 else ("#",):
         yield append_block(document.text, "\n".join([*mark, f"{level} {heading}", "", *lines]))
 
 
 def with_block_after(document: Document, last: int, lines: list[str]) -> str:
     while last >= document.body_line and document.line(last).strip() in ("", "---", "***"):
         last -= 1
+    last = free_line(document.text, last, lines[0])
     above = document.line(last)
     joins_list = above.startswith(_ITEM) and lines[0].startswith("- ")
     if joins_list and above[0] in "*+":

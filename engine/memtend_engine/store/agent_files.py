@@ -7,6 +7,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Edits, Intent, Role
 from memtend_engine.text.code import code_spans
+from memtend_engine.text.context import free_line
 from memtend_engine.text.lines import insert_lines, replace_lines
 from memtend_engine.text.ownership import heading_key
 from memtend_engine.text.patterns import (
@@ -16,8 +17,10 @@ from memtend_engine.text.patterns import (
     archived_line,
     as_entry_text,
     empty_section,
+    is_under_line,
     parse_patterns,
     stage_sections,
+    under_lines,
 )
 from memtend_engine.text.sections import Section
 from memtend_engine.text.words import quoted, shorten
@@ -32,17 +35,20 @@ def agent_file(edits: Edits, path: str) -> Document:
     return document
 
 
-def find_pattern(edits: Edits, path: str, text: str, *stages: Stage, near: int = 0) -> Pattern:
-    """By its text, in the first of `stages` that has it. `near` chooses among twins."""
+def find_pattern(
+    edits: Edits, path: str, text: str, *stages: Stage, near: int = 0, under: str | None = None
+) -> Pattern:
+    """By its text, in the first of `stages` that has it. `under` and then `near` choose among twins."""
     patterns = patterns_of(agent_file(edits, path))
     for stage in stages:
-        if found := [p for p in patterns if p.stage is stage and p.text == text]:
+        if found := [p for p in patterns if p.stage is stage and p.text == text and under in (None, p.under)]:
             return min(found, key=lambda pattern: abs(pattern.line - near))
     raise Refusal(f"“{shorten(text, 60)}” is not under {HEADINGS[stages[0]]} in {edits.short(path)}")
 
 
 def nested_lines(document: Document, pattern: Pattern) -> list[str]:
-    return document.lines[pattern.text_end : pattern.last_line]
+    lines = document.lines[pattern.text_end : pattern.last_line]
+    return lines[1:] if lines and pattern.stage is not Stage.ACTIVE and is_under_line(lines[0]) else lines
 
 
 def remove_pattern(edits: Edits, path: str, pattern: Pattern) -> None:
@@ -109,8 +115,10 @@ def _insert_entry(edits: Edits, path: str, stage: Stage, lines: Sequence[str], c
     own_end = min([section.last_line, *(s.line - 1 for s in document.sections if s.line > section.line)])
     inside = [p.last_line for p in patterns_of(document) if section.line < p.line <= own_end]
     after = inside[-1] if inside else last_filled(document, section.line, own_end)
-    gap = [] if inside or document.line(after).lstrip().startswith(("#", "<!--", "-")) else [""]
-    edits.write(path, insert_lines(document.text, after + 1, [*gap, *lines]))
+    free = free_line(document.text, after, lines[0])
+    gap = [] if free in inside or document.line(free).lstrip().startswith(("#", "<!--", "-")) else [""]
+    below = [""] if free < after and document.line(free + 1).strip() else []
+    edits.write(path, insert_lines(document.text, free + 1, [*gap, *lines, *below]))
 
 
 def last_filled(document: Document, first: int, last: int) -> int:
@@ -124,20 +132,35 @@ def patterns_of(document: Document) -> list[Pattern]:
 
 
 def archive_pattern(
-    edits: Edits, path: str, text: str, reason: str, *, stage: Stage | None = None, near: int = 0
+    edits: Edits,
+    path: str,
+    text: str,
+    reason: str,
+    *,
+    stage: Stage | None = None,
+    near: int = 0,
+    under: str | None = None,
 ) -> None:
     """Move the entry whose `Pattern.text` is `text` to Archived, with whatever is nested in it."""
     reason = checked_reason(reason)
-    pattern = find_pattern(edits, path, text, *([stage] if stage else [Stage.ACTIVE, Stage.CANDIDATE]), near=near)
+    pattern = find_pattern(
+        edits, path, text, *([stage] if stage else [Stage.ACTIVE, Stage.CANDIDATE]), near=near, under=under
+    )
     document = edits.document(path)
     comments = bullet_comments(document, pattern)
-    lines = [" ".join([archived_line(text, edits.snapshot.today, reason), *comments]), *nested_lines(document, pattern)]
+    lines = [
+        " ".join([archived_line(text, edits.snapshot.today, reason), *comments]),
+        *under_lines(pattern.under),
+        *nested_lines(document, pattern),
+    ]
     remove_pattern(edits, path, pattern)
     add_pattern(edits, path, Stage.ARCHIVED, lines)
 
 
-def archiving_pattern(path: str, text: str, reason: str) -> Intent:
-    return Intent(f"Archive {quoted(text)}", lambda edits: archive_pattern(edits, path, text, reason), kind="archive")
+def archiving_pattern(path: str, text: str, reason: str, near: int = 0) -> Intent:
+    return Intent(
+        f"Archive {quoted(text)}", lambda edits: archive_pattern(edits, path, text, reason, near=near), kind="archive"
+    )
 
 
 def checked_reason(typed: str) -> str:

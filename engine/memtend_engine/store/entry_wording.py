@@ -2,10 +2,11 @@
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import TYPES, Document, path_from
+from memtend_engine.text.context import first_statement
 from memtend_engine.text.index import format_entry
 from memtend_engine.text.language import is_surely_english
 from memtend_engine.text.orders import may_give_orders
-from memtend_engine.text.sentences import find_sentences, first_sentence
+from memtend_engine.text.sentences import find_sentences
 from memtend_engine.text.words import fold, shorten, utf16_length
 
 _LONGEST_HOOK = 300
@@ -39,7 +40,7 @@ def hook_of(memory: Document) -> str:
     """Of a long description, the opening sentences, unless the rest may warn. A sentence of it is never cut."""
     description = memory.description
     if len(description) <= _LONGEST_HOOK:
-        return description or shorten(first_sentence(memory.body), _LONGEST_HOOK)
+        return description or shorten(first_statement(memory.body), _LONGEST_HOOK)
     end = max((sentence.end for sentence in find_sentences(description) if sentence.end <= _LONGEST_HOOK), default=0)
     is_spare = end and is_surely_english(description) and not may_give_orders(description[end:])
     return description[:end] if is_spare else description

@@ -9,10 +9,10 @@ from memtend_engine.store.entry_wording import hook_of
 from memtend_engine.store.habits import habits
 from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook
 from memtend_engine.store.resolver import cited_by
+from memtend_engine.text.context import first_statement
 from memtend_engine.text.diff import merge_text
 from memtend_engine.text.header_edit import new_header, set_field
 from memtend_engine.text.index import Priority, format_hook
-from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed, shorten
 
 NEEDS_WHY = ("feedback", "project")
@@ -49,7 +49,7 @@ def create_memory(
     """Write a typed memory in the store's habits, with its index line. Returns its path."""
     customs = habits(edits.snapshot, store)
     path = edits.free_path(store.path, stem or customs.stem_for(title, kind))
-    summary = shorten(description or first_sentence(body) or title, _DESCRIPTION_LIMIT)
+    summary = shorten(description or first_statement(body) or title, _DESCRIPTION_LIMIT)
     name = path.rpartition("/")[2].removesuffix(".md")
     header = new_header(name, summary, kind, nested=customs.nested_type)
     # A body that opens with a rule would read as a second header.

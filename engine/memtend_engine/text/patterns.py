@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import code_spans, without_blocks
+from memtend_engine.text.context import chain_at, chains, context_of, is_title
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import split_lines
+from memtend_engine.text.outline import Node
 from memtend_engine.text.sections import HEADING, Section, find_sections
 from memtend_engine.text.words import fold
 
@@ -41,6 +43,7 @@ _BULLET = lazy_pattern(r"([ \t]*)(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
 _FIELD = lazy_pattern(r"\|\s*(Source|Detected|Status|Archived|Reason)s?:", re.I)
 _DATE = lazy_pattern(r"\d{4}-\d\d-\d\d")
 _NOTE = lazy_pattern(r"<!-- (verified|impact): ([\w, -]{1,200}) -->")
+_UNDER = "  - Under: "
 _PLACEHOLDERS = frozenset({"", "none", "none-yet", "n-a", "empty", "pattern"})
 
 
@@ -57,6 +60,8 @@ class Pattern(NamedTuple):
     fields: Mapping[str, str] = MappingProxyType({})
     """By lower-case name: a candidate's or archived entry's fields, and the notes in a trailing comment."""
     is_marked: bool = True
+    under: str = ""
+    """The headings and lead-ins that it stands under within its stage, or stood under while it was active."""
 
     @property
     def date(self) -> date | None:
@@ -101,7 +106,7 @@ def parse_patterns(text: str) -> list[Pattern]:
     prose = without_blocks(text).split("\n")[: len(written)]
     sections = {section.line: section for section in find_sections(text)}
     stage, stage_level, category = Stage.ACTIVE, 0, ""
-    patterns = []
+    patterns, found = [], chains(text)
     n = text.count("\n", 0, parse_header(text).end)
     while n < len(prose):
         if section := sections.get(n + 1):
@@ -117,10 +122,28 @@ def parse_patterns(text: str) -> list[Pattern]:
             said, fields, is_marked = _unwrap(said, stage)
             fields.update(_NOTE.findall(written[text_end - 1]))
             if any(c.isalnum() for c in said) and fold(said) not in _PLACEHOLDERS:
-                patterns.append(Pattern(said, n + 1, end, stage, category, text_end, fields, is_marked))
+                under = _within_stage((found.get(n + 1) or chain_at(found, n + 1))[:-1])
+                if stage is not Stage.ACTIVE and end > text_end and is_under_line(written[text_end]):
+                    under = written[text_end].removeprefix(_UNDER).strip()
+                patterns.append(Pattern(said, n + 1, end, stage, category, text_end, fields, is_marked, under))
             n = end - 1
         n += 1
     return patterns
+
+
+def _within_stage(above: Sequence[Node]) -> str:
+    """Without the stage's heading and the file's title, which name the agent and say nothing of the pattern."""
+    stages = [n for n, node in enumerate(above) if node.role == "heading" and stage_of(node.words)]
+    return context_of(above[stages[-1] + 1 :] if stages else [node for node in above if not is_title(node)])
+
+
+def under_lines(under: str) -> list[str]:
+    """How a candidate or an archived entry records what it stood under."""
+    return [_UNDER + as_entry_text(under)] if under else []
+
+
+def is_under_line(line: str) -> bool:
+    return line.startswith(_UNDER)
 
 
 def _extent(prose: list[str], written: list[str], start: int, indent: int) -> tuple[int, int]:

@@ -3,10 +3,10 @@
 import re
 
 from memtend_engine.text.code import blank_out, code_spans
+from memtend_engine.text.context import first_statement
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.secrets import mask_secrets
-from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import shorten
 
 
@@ -38,4 +38,4 @@ def bullet(text: str) -> list[str]:
 
 
 def summary(text: str, limit: int = 100) -> str:
-    return shorten(as_inert_text(mask_secrets(first_sentence(text))), limit)
+    return shorten(as_inert_text(mask_secrets(first_statement(text))), limit)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from memtend_engine.disk.git.log import Log
+from memtend_engine.features.staleness.own_code import is_program
 from memtend_engine.memo import lazy, lazy_pattern
 from memtend_engine.model.repository import Fate, PathFact, Presence
 
@@ -161,5 +162,7 @@ class PathFates:
             fate = Fate.EMPTIED if any(log.removed[path][1] for path in leavers) else Fate.DELETED
         else:
             is_older = log.born.get(target, last) < min(log.removed[path][0] for path in counted)
-            fate = Fate.JOINED if is_older else Fate.MOVED
+            # Git cannot tell a folder that moved from a tray of documents that was cleared, and will fill again.
+            moved = Fate.MOVED if any(map(is_program, counted)) else Fate.LIKELY_MOVED
+            fate = Fate.JOINED if is_older else moved
         return PathFact(Presence.GONE, folder, log.commit(last), target, fate=fate)

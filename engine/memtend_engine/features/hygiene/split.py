@@ -7,13 +7,11 @@ from memtend_engine.store.link_spelling import link_to
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.status import is_retired
+from memtend_engine.text.context import carried, first_statement
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.outline import LABEL, Node, is_warning, outline, title_of
 from memtend_engine.text.sections import Section
 from memtend_engine.text.sentences import first_sentence
-from memtend_engine.text.words import shorten
-
-_SHORT_OPENING = 600
 
 
 def split_memory(edits: Edits, path: str) -> None:
@@ -28,8 +26,9 @@ def split_memory(edits: Edits, path: str) -> None:
         last = min(topic.last_line, _closing_line(memory, root, topic) - 1)
         passage = "\n".join(memory.lines[topic.line : last]).strip("\n")
         body = rebased(f"{opening}{memory.line(topic.line)}\n\n{passage}", memory.folder, memory.store.path)
-        # The summary is read without the file, so it carries the warning too.
-        summary = f"{shorten(warning, 90)} ({topic.title})" if warning else first_sentence(passage)
+        # The summary is read without the file, so it says what covered the topic.
+        scope = warning or memory.description
+        summary = f"{scope} ({topic.title})" if scope else carried(first_statement(passage), topic.title)
         new = create_memory(edits, memory.store, topic.title, body, memory.type or "reference", description=summary)
         edits.write(new, f"{edits.text(new)}\nPart of {link_to(edits, edits.document(new), memory)}.\n")
         moves.append((topic.line + 1, last, f"See {link_to(edits, memory, edits.document(new))}."))
@@ -39,17 +38,14 @@ def split_memory(edits: Edits, path: str) -> None:
 
 
 def _opening(memory: Document, root: Node) -> tuple[str, str]:
-    """What stands above the topics, or only its warnings if it is long; and the first warning."""
+    """What stands above the topics, and the first warning."""
     nodes = [node for node in (title_of(root) or root).children if node.role != "heading"]
     passages = [memory.text[node.block.start : node.end] for node in nodes]
     warnings = [passage for passage in passages if is_warning(passage)]
-    carried = memory.text[nodes[0].block.start : nodes[-1].end] if nodes else ""
-    if len(carried) > _SHORT_OPENING:
-        carried = "\n\n".join(dict.fromkeys([*passages[:1], *warnings]))
+    opening = memory.text[nodes[0].block.start : nodes[-1].end] if nodes else ""
     if title := title_of(root):
-        carried = f"{memory.line(title.block.line)}\n\n{carried}".rstrip()
-    warning = first_sentence(warnings[0]) if warnings else memory.description if is_warning(memory.description) else ""
-    return f"{carried}\n\n" if carried else "", warning
+        opening = f"{memory.line(title.block.line)}\n\n{opening}".rstrip()
+    return f"{opening}\n\n" if opening else "", first_sentence(warnings[0]) if warnings else ""
 
 
 def _closing_line(memory: Document, root: Node, topic: Section) -> int:

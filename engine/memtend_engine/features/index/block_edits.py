@@ -9,13 +9,14 @@ from memtend_engine.features.index.content_blocks import ContentBlock, content_b
 from memtend_engine.instructions.audience import started_instructions
 from memtend_engine.instructions.index_load import index_load
 from memtend_engine.model import Document, Edits, path_from
+from memtend_engine.store.context import chains_of, context_at
 from memtend_engine.store.habits import habits
 from memtend_engine.store.index_limits import IndexLoad, measure
 from memtend_engine.store.memory_edits import create_memory
+from memtend_engine.text.context import first_statement
 from memtend_engine.text.index import HOOK_LIMIT, Priority, format_entry
 from memtend_engine.text.index_shapes import LIST_ITEM
 from memtend_engine.text.lines import append_block, join_like, margin, replace_lines
-from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten, slug
 
@@ -53,7 +54,8 @@ def move_to_instructions(edits: Edits, index_path: str, block: ContentBlock) -> 
     block = _locate(index, block)
     path = started_instructions(edits)
     heading = _heading_of(index, block) or ("Standing rules" if block.is_rules else "Notes")
-    section = f"## {heading}\n\n" + "\n".join(block.content).strip("\n")
+    level = "#" if sum(section.level == 1 for section in edits.document(path).sections) > 1 else "##"
+    section = f"{level} {heading}\n\n" + "\n".join(block.content).strip("\n")
     edits.write(path, append_block(edits.text(path), section))
     spare_blank = not index.line(block.last + 1).strip() and not index.line(block.first - 1).strip()
     edits.write(index_path, replace_lines(index.text, block.first, block.last + spare_blank, []))
@@ -70,11 +72,13 @@ def _locate(index: Document, block: ContentBlock) -> ContentBlock:
 def _make_memory(edits: Edits, index: Document, block: ContentBlock) -> str:
     """Returns its entry. The heading goes with the text, since it may say that all of it is disabled or planned."""
     text = "\n".join(block.content).strip("\n")
-    heading, opening = _heading_of(index, block), first_sentence(text)
+    heading, opening = _heading_of(index, block), first_statement(text)
     title = heading or shorten(opening, 50) or "Notes from the index"
     hook = shorten(_labels(block) or opening, HOOK_LIMIT)
     kind = "feedback" if block.is_rules else "reference"
-    stem = habits(edits.snapshot, index.store).stem_for(_name_in(heading or opening or title), kind)
+    stem = habits(edits.snapshot, index.store).stem_for(
+        _name_in(_nearest_heading(index, block) or opening or title), kind
+    )
     body = f"# {heading}\n\n{text}" if heading else text
     path = create_memory(edits, index.store, title, body, kind, description=hook, stem=stem, indexed=False)
     # An unstarred line among starred ones would be out of order; a store without stars gets none.
@@ -83,14 +87,14 @@ def _make_memory(edits: Edits, index: Document, block: ContentBlock) -> str:
 
 
 def _heading_of(index: Document, block: ContentBlock) -> str:
-    """The heading above it, if the block is most of what that holds."""
-    if block.owns_heading:
-        return block.title
-    section = next((s for s in reversed(index.sections) if s.level > 1 and s.line < block.first <= s.last_line), None)
-    if section is None:
-        return ""
-    filled = sum(bool(line.strip()) for line in index.lines[section.line : section.last_line])
-    return section.title if 2 * sum(bool(line.strip()) for line in block.content) >= filled else ""
+    """All that the block stands under."""
+    first = block.first + block.owns_heading
+    return context_at(index, next(n for n in range(first, block.last + 1) if n in chains_of(index) or n == block.last))
+
+
+def _nearest_heading(index: Document, block: ContentBlock) -> str:
+    around = (s.title for s in reversed(index.sections) if s.level > 1 and s.line <= block.first <= s.last_line)
+    return next(around, "")
 
 
 def _labels(block: ContentBlock) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document
+from memtend_engine.store.context import chains_of
 from memtend_engine.text.index import IndexLine, LineKind
 from memtend_engine.text.index_lines import indent
 from memtend_engine.text.index_shapes import LIST_ITEM
@@ -69,7 +70,7 @@ def content_blocks(index: Document) -> list[ContentBlock]:
             owns &= lines[below].kind is LineKind.HEADING and _level(lines[below].text) <= _level(lines[heading].text)
         start = heading if owns and heading is not None else first
         texts = tuple(line.text for line in lines[start : last + 1])
-        is_whole = _is_whole(lines, first, last, above)
+        is_whole = _is_whole(lines, first, last, above) and not _labels_what_follows(index, first + 1, last + 1)
         blocks.append(ContentBlock(title, start + 1, last + 1, texts, owns, is_whole, _parents(index, start + 1)))
     return blocks
 
@@ -102,6 +103,11 @@ def _is_whole(lines: tuple[IndexLine, ...], first: int, last: int, above: int | 
         )
     )
     return not (indent(lines[first]) or goes_on or has_lead_in)
+
+
+def _labels_what_follows(index: Document, first: int, last: int) -> bool:
+    following = next((chain for line, chain in chains_of(index).items() if line > last), ())
+    return any((node.role == "label" or node.is_lead_in) and first <= node.block.line <= last for node in following)
 
 
 def _level(heading: str) -> int:

@@ -6,6 +6,7 @@ from itertools import accumulate
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Edits, path_from
 from memtend_engine.model.load import Unit
+from memtend_engine.store.context import nodes_above
 from memtend_engine.text.generated import tag_pairs
 from memtend_engine.text.index_shapes import LIST_ITEM
 from memtend_engine.text.lines import append_block
@@ -27,9 +28,9 @@ def spill(edits: Edits, path: str, room: int, unit: Unit) -> None:
         )
     at = starts[line]
     target = edits.free_path(document.folder, f"{document.stem}-continued")
-    # Lines that leave their section take a copy of its headings, which may be what makes them prohibitions.
+    # Lines that leave their section take a copy of what they stood under, which may make them prohibitions.
     above = [s for s in document.sections if s.line <= line < s.last_line]
-    headings = "".join(f"{document.line(section.line)}\n\n" for section in above)
+    headings = "".join(f"{text[node.block.start : node.block.end]}\n\n" for node in nodes_above(document, line + 1))
     later = [s for s in document.sections if s.line > line]
     goes_on = above[-1:] if not later or later[0].line > line + 1 else []
     titles = [as_inert_text(section.title) for section in (*goes_on, *later)]

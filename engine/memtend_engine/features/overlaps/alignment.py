@@ -1,37 +1,42 @@
-"""Two memories side by side: what both say in the same place, what only one says, and where they disagree."""
+"""Two memories side by side: what a merge keeps once, what only one says, and where they disagree."""
 
-from collections.abc import Iterator
 from enum import StrEnum
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from memtend_engine.features.overlaps.counterparts import Counterparts, Side
-from memtend_engine.matching.negation import EXCLUDER
-from memtend_engine.matching.opposites import agrees, opposes
+from memtend_engine.matching.opposites import opposes
 from memtend_engine.matching.scores import closest_spelling
-from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
-from memtend_engine.store.records import is_record
-from memtend_engine.text.outline import LABEL, Node, placed, title_of, top_warnings
-from memtend_engine.text.sentences import Sentence
+from memtend_engine.text.outline import Node, outline, placed
+from memtend_engine.text.sentences import Block, Sentence
 from memtend_engine.text.terms import terms
 
 _ALIKE = 72
 _MOST_COMPARED = 250_000
-_TELLING_WORDS = 4
-_FEW_BLOCKS = 3
-_SENSE = lazy_pattern(
-    rf"{EXCLUDER.pattern}|\b(?:only|before|after|until|if|when|with|or|all|some|most|more|may|might|must|should|from"
-    r"|on|in|for|at|during|unless|except|always|was|were|will)\b|[<>=≤≥≠?☀-➿]|`[^`]*`|(?<!\w)-?\d+|\[\[.*?\]\]|\]\(\S*\)"
-)
 
 
 class Standing(StrEnum):
     ONLY = "only"
-    SHARED = "shared"  # word for word on the other side, in the same place
-    COVERED = "covered"  # reworded, with nothing of its own
-    ALIKE = "alike"  # reworded or in another place, so perhaps with something of its own
+    SHARED = "shared"  # word for word on the other side, and kept once
+    ALIKE = "alike"
     OPPOSED = "opposed"
+
+
+class Side:
+    """One memory as a tree."""
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.text = document, document.text
+        self.root = outline(self.text, document.header.end)
+
+    def written(self, node: Node) -> str:
+        """The node's own block, however it is wrapped. In code, the spaces count too."""
+        text = self.text[node.block.start : node.block.end]
+        return text if node.block.kind == "verbatim" else " ".join(text.split())
+
+    def blocks(self) -> dict[Node, tuple[str, ...]]:
+        """Each block, after all that it stands under."""
+        return {node: tuple(map(self.written, (*above, node))) for _, node, above in placed(self.text, self.root)}
 
 
 class Piece(NamedTuple):
@@ -69,66 +74,36 @@ def pieces_of(side: Side) -> list[Piece]:
 
 
 class Alignment:
-    """`is_woven` says whether the other's text can go in among the survivor's, or must stay one passage."""
+    """`shared` pairs the blocks that a merge keeps once: the survivor's, and the other's.
+
+    Where the survivor has them all, `is_held`. Otherwise they are the opening of two texts that are mostly that.
+    """
 
     def __init__(self, keep: Document, other: Document) -> None:
         self.keep, self.other = Side(keep), Side(other)
-        self.counterparts = Counterparts(self.keep, self.other)
-        self.is_woven = not are_framed_apart(self.keep, self.other) and self._is_one_subject()
-        if self.is_woven and (is_record(keep) or is_record(other)):
-            self.is_woven = self._one_holds_the_other()
+        remaining, theirs = iter(self.keep.blocks().items()), self.other.blocks()
+        held = [
+            (twin, node)
+            for node, block in theirs.items()
+            if (twin := next((ours for ours, same in remaining if same == block), None))
+        ]
+        self.is_held = len(held) == len(theirs)
+        self.shared = held if self.is_held else self._shared_opening()
 
-    def _one_holds_the_other(self) -> bool:
-        """A record tells of one occasion, so the lines of two that differ must not be mixed."""
-        twins = self.counterparts.twins
-        sides = (self.keep, set(twins.values())), (self.other, set(twins))
-        return any(
-            all(found.sentence in shared for found in placed(side.text, side.body) if found.node.role == "text")
-            for side, shared in sides
-        )
+    def _shared_opening(self) -> list[tuple[Node, Node]]:
+        def is_shared(pair: tuple[Node, Node]) -> bool:
+            is_plain = all(n.role == "text" and n.block.kind == "paragraph" and not n.children for n in pair)
+            return is_plain and self.keep.written(pair[0]) == self.other.written(pair[1])
 
-    def _is_one_subject(self) -> bool:
-        """Otherwise one's Why, steps or sections would seem to belong to the other's opening."""
-        sides, twins = (self.keep, self.other), self.counterparts.twins
-        ours, theirs = ([*_opening(side)] for side in sides)
-        shared = [found.sentence for found in placed(self.other.text, self.other.body) if found.node.role == "text"]
-        shared = [sentence for sentence in shared if sentence in twins]
-        if all(node.role == "text" for side in sides for node in side.body.children):
-            return bool(shared) or all(len(side.units(side.body)) <= _FEW_BLOCKS for side in sides)
-        if not theirs:
-            names_itself = (node.role == "heading" or LABEL.fullmatch(node.words) for node in self.other.body.children)
-            return bool(shared) or all(names_itself)
-        if not ours:
-            return bool(shared)
-        if all(s in twins for s in theirs) or any(s in twins and len(s.text.split()) >= _TELLING_WORDS for s in theirs):
-            return True
-        one, other = ours[0].text, theirs[0].text
-        return closest_spelling(_stems(other), [_stems(one)], _ALIKE) is not None and agrees(one, other)
+        pairs = list(takewhile(is_shared, zip(self.keep.root.children, self.other.root.children, strict=False)))
+        size = sum(len(ours.words) for ours, _ in pairs)
+        return pairs if all(2 * size >= len(side.document.body.strip()) for side in (self.keep, self.other)) else []
 
     def pieces(self) -> tuple[list[Piece], list[Piece]]:
         """Of the survivor, and of the other."""
-        twins = self.counterparts.twins if self.is_woven else {}
-        peers = self.counterparts.peers if self.is_woven else {}
         ours, theirs = pieces_of(self.keep), pieces_of(self.other)
-        their_side = _aligned(theirs, ours, twins, peers, set())
-        yielding = {piece.twin for piece in their_side if piece.standing is Standing.COVERED}
-        return _aligned(ours, theirs, {b: a for a, b in twins.items()}, peers, yielding), their_side
-
-
-def _opening(side: Side) -> Iterator[Sentence]:
-    for node in side.body.children:
-        if node.role == "text" and not node.is_trailer:
-            yield from (found.sentence for found in placed(side.text, node))
-
-
-def are_framed_apart(keep: Side, other: Side) -> bool:
-    """A warning at the top, or a title with a subject of its own, covers one text and not the other."""
-    ours, theirs = (list(map(side.words, top_warnings(side.root))) for side in (keep, other))
-    if ours != theirs:
-        return True
-    title, own = title_of(other.root), title_of(keep.root)
-    known = terms(f"{own.words if own else ''} {keep.document.name} {keep.document.description}")
-    return title is not None and not set(terms(title.words)) <= set(known)
+        own, others = ({pair[side].block for pair in self.shared} for side in (0, 1))
+        return _aligned(ours, theirs, own), _aligned(theirs, ours, others)
 
 
 def _stems(text: str) -> str:
@@ -139,36 +114,22 @@ def _is_prose(piece: Piece) -> bool:
     return piece.sentence.block.kind in ("paragraph", "item") and not piece.is_heading
 
 
-def _is_covered(text: str, twin: str) -> bool:
-    # In the same order, since "the API before the workers" is not "the workers before the API".
-    remaining = terms(LABEL.sub("", twin))
-    is_within = all(term in remaining for term in terms(LABEL.sub("", text)))
-    return is_within and _SENSE.findall(text.lower()) == _SENSE.findall(twin.lower()) and agrees(text, twin)
+def _aligned(ours: list[Piece], theirs: list[Piece], shared: set[Block]) -> list[Piece]:
+    prose = [piece.sentence.text for piece in theirs if _is_prose(piece)]
+    stems = list(map(_stems, prose)) if len(ours) * len(prose) <= _MOST_COMPARED else []
 
+    def judged(piece: Piece) -> Piece:
+        text = piece.sentence.text
+        if piece.sentence.block in shared:
+            return piece._replace(standing=Standing.SHARED, twin=text)
+        wanted = _stems(text) if _is_prose(piece) else ""
+        best = closest_spelling(wanted, stems, _ALIKE) if wanted else None
+        if best is None:
+            return piece
+        standing = Standing.OPPOSED if opposes(text, prose[best]) else Standing.ALIKE
+        return piece._replace(standing=standing, twin=prose[best])
 
-def _aligned(
-    ours: list[Piece], theirs: list[Piece], twins: dict[Sentence, Sentence], peers: dict[Sentence, Node], kept: set[str]
-) -> list[Piece]:
-    """`kept` are texts that the other side already yields to, and so cannot yield in turn."""
-    prose = [piece.sentence for piece in theirs if _is_prose(piece)]
-    stems = [_stems(sentence.text) for sentence in prose] if len(ours) * len(prose) <= _MOST_COMPARED else []
-    found = []
-    for piece in ours:
-        sentence, standing, twin = piece.sentence, Standing.ONLY, twins.get(piece.sentence)
-        if twin:
-            standing = Standing.SHARED
-        elif _is_prose(piece) and (wanted := _stems(sentence.text)):
-            best = closest_spelling(wanted, stems, _ALIKE)
-            if twin := None if best is None else prose[best]:
-                are_peers = sentence in peers and peers[sentence] is peers.get(twin)
-                if opposes(sentence.text, twin.text):
-                    standing = Standing.OPPOSED
-                elif are_peers and sentence.text not in kept and _is_covered(sentence.text, twin.text):
-                    standing = Standing.COVERED
-                else:
-                    standing = Standing.ALIKE
-        found.append(piece._replace(standing=standing, twin=twin.text if twin else ""))
-    return found
+    return list(map(judged, ours))
 
 
 def toggled(pieces: list[Piece], piece: Piece, unticked: frozenset[str]) -> frozenset[str]:

@@ -138,7 +138,7 @@ def _formerly(snapshot: Snapshot, conflict: Conflict) -> tuple[Former, ...]:
 
 
 def _is_decided(snapshot: Snapshot, conflict: Conflict) -> bool:
-    """Whether changing only the disputed word leaves every file that yields true to itself."""
+    """Whether changing only the disputed number leaves every file that yields true to itself."""
     winner = conflict.stances[0]
     if not conflict.is_all_in_scope or not is_exact(conflict, winner):
         return False
@@ -153,10 +153,8 @@ def _is_decided(snapshot: Snapshot, conflict: Conflict) -> bool:
         rest = " ".join(f"{document.description} {document.body} {_hook(snapshot, document)}".split())
         for loser in losers:
             rest = rest.replace(loser.statement.text, " ")
-        if number:
-            if number.value in numbers_in(f"{rest} {document.stem}".lower().replace("_", " ")) or _WHY.search(rest):
-                return False
-        elif _WHY.search(rest) or len(set(terms(rest)) & set(terms(statement.text))) > 1:
+        figures = numbers_in(f"{rest} {document.stem}".lower().replace("_", " "))
+        if (number and number.value in figures) or _WHY.search(rest):
             return False
     return True
 
@@ -203,7 +201,7 @@ def _retirement(snapshot: Snapshot, repeat: Repeat) -> Intent:
     document = snapshot.documents[memory.path]
     if document.role is Role.AGENT and (pattern := pattern_at(document, memory.line)):
         reason = f"superseded by {snapshot.project.short(repeat.places[0].path)}"
-        return archiving_pattern(memory.path, pattern.text, reason).graded("archive")
+        return archiving_pattern(memory.path, pattern.text, reason, pattern.line).graded("archive")
     if holds_entries(document):
         return removal(memory.path, memory.text, memory.line).graded("remove")
     rest = "" if repeat.adds_nothing else ", with what else it says"

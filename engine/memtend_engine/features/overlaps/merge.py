@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.overlaps.alignment import Alignment, Piece, Standing, are_framed_apart, left_out
+from memtend_engine.features.overlaps.alignment import Alignment, Piece, Standing, left_out
 from memtend_engine.features.overlaps.clashes import clashing_limits
 from memtend_engine.features.overlaps.merge_links import with_links_told_apart, without_links_to
-from memtend_engine.features.overlaps.merge_text import combined, without
+from memtend_engine.features.overlaps.merge_text import combined, with_section, without
 from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.entries import entries, priority_of
@@ -59,7 +59,7 @@ class Merge(NamedTuple):
     description: str = ""
     hook: str = ""
     choice: MergeChoice | None = None
-    """For the first of the others. Without one, only the lesser of two wordings is left out."""
+    """For the first of the others."""
     draft: EditedMerge | None = None
 
     @property
@@ -89,11 +89,6 @@ def aligned(snapshot: Snapshot, keep: Document, other: Document) -> Alignment:
     if not other.body.strip() and other.description:  # it is all that the memory says
         theirs = f"{theirs.rstrip()}\n\n{other.description}\n"
     return Alignment(keep.with_text(ours), other.with_text(rebased(theirs, other.folder, keep.folder)))
-
-
-def usual_choice(ours: list[Piece], theirs: list[Piece]) -> MergeChoice:
-    """Of two wordings of one sentence, the fuller survives."""
-    return MergeChoice(*(frozenset(p.key for p in side if p.standing is Standing.COVERED) for side in (ours, theirs)))
 
 
 def require_mergeable(keep: Document, other: Document) -> None:
@@ -129,12 +124,15 @@ def _merge(edits: Edits, merge: Merge) -> None:
 def _fold_all(edits: Edits, merge: Merge) -> None:
     if not merge.others:
         raise Refusal("A merge needs at least two memories")
-    for n, path in enumerate(dict.fromkeys(merge.others)):
+    is_sectioned = False
+    for path in dict.fromkeys(merge.others):
         edits.settle()
-        _fold(edits, edits.document(merge.keep), edits.document(path), None if n else merge.choice, not merge.draft)
+        is_sectioned |= _fold(edits, merge, edits.document(path), is_sectioned)
 
 
-def _fold(edits: Edits, keep: Document, other: Document, choice: MergeChoice | None, is_final: bool) -> None:
+def _fold(edits: Edits, merge: Merge, other: Document, is_sectioned: bool) -> bool:
+    """Returns whether the other got a section, as the survivor's own text then has."""
+    keep = edits.document(merge.keep)
     require_mergeable(keep, other)
     retired = [document for document in (keep, other) if is_retired(edits.snapshot, document)]
     if len(retired) == 1:
@@ -142,22 +140,33 @@ def _fold(edits: Edits, keep: Document, other: Document, choice: MergeChoice | N
         raise Refusal(f"{retired[0].file_name} is {status}, so merging would mix old with new")
     alignment = aligned(edits.snapshot, keep, other)
     ours, theirs = alignment.pieces()
-    choice = choice or usual_choice(ours, theirs)
-    chosen = _as_chosen(alignment, ours, theirs, choice)
+    choice = (merge.choice if other.path == merge.others[0] else None) or MergeChoice()
+    chosen = Alignment(
+        without(alignment.keep, left_out(ours, choice.dropped) if choice.dropped else ()),
+        without(alignment.other, left_out(theirs, choice.left_out) if choice.left_out else ()),
+    )
     titles = _titles(edits.snapshot, keep, other)
-    text = combined(chosen, *titles.values())
-    if other.description and not keep.description:
-        text = set_field(text, "description", other.description)
+    if chosen.is_held:
+        text = chosen.keep.text
+        if other.description and not keep.description and not is_sectioned:
+            text = set_field(text, "description", other.description)
+    elif is_sectioned:
+        text = with_section(chosen, titles[other.path])
+    else:
+        text = combined(chosen, *titles.values(), share_opening=len(merge.others) == 1)
     edits.write(keep.path, text)
+    if retired and not is_retired(edits.result(), edits.document(keep.path)):
+        raise Refusal(f"{keep.file_name} no longer holds, and would look like a live memory after the merge")
     _relink(edits, keep, other, titles)
     _inherit_entry(edits, keep, other)
     remove_entries(edits, other.path)
     edits.delete(other.path)
     _inherit_successions(edits, keep, other)
     _note_what_changes(edits, keep, other)
-    if is_final:
+    if not merge.draft:
         staying = {piece.sentence.text for piece in ours if piece.key not in choice.dropped}
         _note_disagreements(edits, keep, other, staying, [p for p in theirs if p.key not in choice.left_out])
+    return not chosen.is_held
 
 
 def _note_disagreements(edits: Edits, keep: Document, other: Document, staying: set[str], coming: list[Piece]) -> None:
@@ -168,25 +177,6 @@ def _note_disagreements(edits: Edits, keep: Document, other: Document, staying: 
             rivals.setdefault(theirs.text, ours.text)
     for new, old in rivals.items():
         edits.note(f"Both stay, and they disagree: “{shorten(old, 60)}” and “{shorten(new, 60)}”")
-
-
-def _as_chosen(alignment: Alignment, ours: list[Piece], theirs: list[Piece], choice: MergeChoice) -> Alignment:
-    """Without what is unticked, and with each fuller wording in the place of the survivor's lesser one."""
-    if not any(choice):
-        return alignment
-    gone = left_out(theirs, choice.left_out)
-    taken = {
-        p.sentence.text: alignment.other.text[p.sentence.start : p.sentence.end] for p in theirs if p.key not in gone
-    }
-    fuller = {
-        piece.key: taken[piece.twin]
-        for piece in ours
-        if piece.standing is Standing.COVERED and piece.key in choice.dropped and piece.twin in taken
-    }
-    keep = without(alignment.keep, left_out(ours, choice.dropped - fuller.keys()), fuller)
-    chosen = Alignment(keep, without(alignment.other, gone, {}))
-    chosen.is_woven = chosen.is_woven or (alignment.is_woven and not are_framed_apart(chosen.keep, chosen.other))
-    return chosen
 
 
 def _titles(snapshot: Snapshot, keep: Document, other: Document) -> dict[str, str]:

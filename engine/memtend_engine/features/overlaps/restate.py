@@ -6,11 +6,12 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
-from memtend_engine.features.overlaps.disputed_words import renumbered, says_no_more, turned
+from memtend_engine.features.overlaps.disputed_words import renumbered, says_no_more
 from memtend_engine.matching.passages import holds_entries
 from memtend_engine.matching.statements import Statement
 from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
 from memtend_engine.store.agent_files import archive_pattern, patterns_of
+from memtend_engine.store.context import nodes_above
 from memtend_engine.store.projections import rebased, refresh_unedited
 from memtend_engine.store.supersede import superseding
 from memtend_engine.text.header_edit import set_field
@@ -73,14 +74,23 @@ def _names(paths: Sequence[str]) -> str:
 
 
 def _settled(text: str, loser: Stance, winner: Stance) -> str | None:
-    if winner.number and loser.number:
-        return renumbered(text, loser.number, winner.number)
-    return turned(text, winner.statement.text)
+    return renumbered(text, loser.number, winner.number) if winner.number and loser.number else None
 
 
 def is_exact(conflict: Conflict, winner: Stance) -> bool:
-    """Whether `updating` changes one number or one word of sense in each place, and nothing else."""
+    """Whether `updating` changes one number in each place, and nothing else."""
     return all(_settled(loser.statement.text, loser, winner) for loser in conflict.against(winner))
+
+
+def _require_same_lead_ins(edits: Edits, *places: Statement) -> None:
+    """A sentence is copied without what introduces it, so that must be the same in both places."""
+    leads = [
+        [node.words for node in nodes_above(edits.snapshot.require(place.path), place.line) if node.role != "heading"]
+        for place in places
+    ]
+    if leads[0] != leads[1]:
+        lead = shorten((leads[0] or leads[1])[-1], 40)
+        raise Refusal(f"Only one of the two stands under “{lead}”, so it needs rewording by hand")
 
 
 def updating(conflict: Conflict, winner: Stance) -> Intent:
@@ -95,7 +105,8 @@ def updating(conflict: Conflict, winner: Stance) -> Intent:
     def edit(edits: Edits) -> None:
         for loser in sorted(losers, key=lambda stance: -stance.statement.line):
             place, wording = loser.statement, winner.statement.text
-            if not loser.number and not _settled(place.text, loser, winner) and says_no_more(place.text, wording):
+            if not loser.number and says_no_more(place.text, wording):
+                _require_same_lead_ins(edits, place, winner.statement)
                 _reword(edits, [place], wording, winner.statement.path)
             else:
                 _rewrite(edits, place, partial(settled, loser=loser))

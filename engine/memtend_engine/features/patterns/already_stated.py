@@ -8,6 +8,8 @@ from memtend_engine.matching.paraphrase import Shortlist, covers, wording
 from memtend_engine.matching.passages import sentences
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within, joined
+from memtend_engine.store.context import nodes_above
+from memtend_engine.text.context import carried, context_of, is_within_context
 from memtend_engine.text.patterns import parse_patterns
 
 _MOST_OF_IT = 0.8
@@ -47,6 +49,21 @@ def stated_in_instructions(snapshot: Snapshot, text: str) -> StatedAt | None:
     return next(
         (statements[n] for n in shortlist.near(pattern) if covers(shortlist.wordings[n], pattern, _MOST_OF_IT)), None
     )
+
+
+def stated_with_context(snapshot: Snapshot, text: str, under: str) -> StatedAt | None:
+    """A line that says all of it: after what it stands under, or under the same."""
+    statements, shortlist = _everything_stated(snapshot)
+    near = {*shortlist.near(wording(text)), *shortlist.near(wording(carried(text, under)))}
+    return next((statements[n] for n in sorted(near) if says_it_there(snapshot, statements[n], text, under)), None)
+
+
+def says_it_there(snapshot: Snapshot, stated: StatedAt, text: str, under: str) -> bool:
+    lead = carried("", under)
+    if under and stated.text.casefold().startswith(lead.casefold()):
+        return says_all_of(stated.text[len(lead) :], text)
+    context = context_of(nodes_above(snapshot.require(stated.path), stated.line))
+    return is_within_context(under, context) and says_all_of(stated.text, text)
 
 
 def says_all_of(statement: str, text: str) -> bool:

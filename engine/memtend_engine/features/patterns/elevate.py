@@ -4,7 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.already_stated import existing_rules, says_all_of, stated_in_instructions
+from memtend_engine.features.patterns.already_stated import (
+    existing_rules,
+    says_all_of,
+    says_it_there,
+    stated_in_instructions,
+    stated_with_context,
+)
 from memtend_engine.features.patterns.holdings import Holding
 from memtend_engine.features.patterns.lifecycle import archive_entry
 from memtend_engine.features.patterns.shared_patterns import Lesson, lesson_of
@@ -16,10 +22,11 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined
 from memtend_engine.store.agent_files import find_pattern, nested_lines
 from memtend_engine.store.projections import projected_lines
+from memtend_engine.text.context import carried, is_within_context
 from memtend_engine.text.lines import append_block, replace_lines
 from memtend_engine.text.links import find_links
 from memtend_engine.text.ownership import OwnedSection, heading_key
-from memtend_engine.text.patterns import Stage, as_entry_text, parse_patterns, with_status
+from memtend_engine.text.patterns import Pattern, Stage, as_entry_text, parse_patterns, with_status
 from memtend_engine.text.words import counted, listed, quoted
 
 _RULE_NAME = lazy_pattern(r"\w[\w.-]{0,99}(?:/\w[\w.-]{0,99})*")
@@ -92,7 +99,9 @@ def _add_to_rule(edits: Edits, path: str, lines: list[str]) -> None:
         raise Refusal(f"{edits.short(path)} is generated from a wiki page; add the pattern there, or to another rule")
     if "\npaths:" in document.text[: document.header.end]:
         edits.note(f"{edits.short(path)} loads only for the files that its `paths` names.")
-    _add_after(edits, document, len(document.lines), lines)
+    # Above its sections, which have subjects of their own.
+    inner = [s.line - 1 for n, s in enumerate(document.sections) if n or s.level > 1]
+    _add_after(edits, document, min(inner, default=len(document.lines)), lines)
 
 
 def _writer(edits: Edits, to: Destination) -> tuple[str, Callable[[list[str]], None]]:
@@ -104,19 +113,20 @@ def _writer(edits: Edits, to: Destination) -> tuple[str, Callable[[list[str]], N
     return f"{document.file_name} ({section.heading})", lambda lines: _add_to_section(edits, document, section, lines)
 
 
-def elevating(path: str, text: str, to: Destination, *, retire: bool = False) -> Intent:
+def elevating(path: str, text: str, to: Destination, *, under: str | None = None, retire: bool = False) -> Intent:
     def edit(edits: Edits) -> None:
-        lesson, entry = lesson_of(edits.snapshot, path, text)
+        lesson, entry = lesson_of(edits.snapshot, path, text, under)
         place, write = _writer(edits, to)
-        statement = as_entry_text(text)
+        statement, context = as_entry_text(text), entry.pattern.under or lesson.under
         nested = [] if entry.is_memory else nested_lines(entry.document, entry.pattern)
         similar = stated_in_instructions(edits.snapshot, text) or lesson.stated
-        stated = similar if similar and says_all_of(similar.text, text) else None
+        stated = stated_with_context(edits.snapshot, text, context)
         if stated:
-            place, statement, nested = f"`{edits.short(stated.path)}`", stated.text, []
+            place, nested = f"`{edits.short(stated.path)}`", []
             edits.note(f"It is already at {edits.short(stated.path)}:{stated.line}: {quoted(stated.text)}.")
         else:
-            write([f"- {statement}", *nested])
+            is_headed_so = not to.is_rule and context.casefold() == to.name.casefold()
+            write([f"- {as_entry_text(carried(text, '' if is_headed_so else context))}", *nested])
             if any(find_links("\n".join([statement, *nested]), [])):
                 edits.note("Its links are copied as written; check that they hold from the new place.")
             if similar:
@@ -127,7 +137,13 @@ def elevating(path: str, text: str, to: Destination, *, retire: bool = False) ->
             for record in lesson.records:
                 _set_status(edits, record, f"Elevated to {place}")
         if retire:
-            _retire(edits, lesson, statement, nested, place)
+
+            def is_said(copy: Pattern) -> bool:
+                if stated:
+                    return says_it_there(edits.snapshot, stated, copy.text, copy.under)
+                return says_all_of(statement, copy.text) and is_within_context(copy.under, context)
+
+            _retire(edits, lesson, is_said, nested, place)
         elif lesson.copies:
             edits.note(f"Still held by {counted(len(lesson.agents), 'agent')}, whose copies can be retired.")
 
@@ -142,9 +158,9 @@ def _set_status(edits: Edits, record: Holding, status: str) -> None:
     edits.write(path, replace_lines(document.text, number, number, [line]), keep_age=True)
 
 
-def retiring_copies(path: str, text: str) -> Intent:
+def retiring_copies(path: str, text: str, under: str | None = None) -> Intent:
     def edit(edits: Edits) -> None:
-        lesson, _ = lesson_of(edits.snapshot, path, text)
+        lesson, _ = lesson_of(edits.snapshot, path, text, under)
         if not lesson.stated:
             raise Refusal(f"No line of the instructions says {quoted(text)}; elevate it before retiring its copies")
         if not lesson.copies:
@@ -152,20 +168,26 @@ def retiring_copies(path: str, text: str) -> Intent:
         stated = lesson.stated
         home = edits.document(stated.path)
         nested = next((nested_lines(home, p) for p in parse_patterns(home.text) if p.line == stated.line), [])
-        _retire(edits, lesson, stated.text, nested, f"`{edits.short(stated.path)}`")
+        _retire(
+            edits,
+            lesson,
+            lambda copy: says_it_there(edits.snapshot, stated, copy.text, copy.under),
+            nested,
+            f"`{edits.short(stated.path)}`",
+        )
 
     return Intent(f"Retire the copies of {quoted(text)}", edit, kind="archive")
 
 
-def _retire(edits: Edits, lesson: Lesson, statement: str, nested: Sequence[str], place: str) -> None:
+def _retire(
+    edits: Edits, lesson: Lesson, is_said: Callable[[Pattern], bool], nested: Sequence[str], place: str
+) -> None:
     """Copies are archived, not deleted; a bullet that says more than the instructions stays active."""
     staying = []
     for copy in lesson.copies:
-        if copy.is_memory or (
-            says_all_of(statement, copy.pattern.text) and set(nested_lines(copy.document, copy.pattern)) <= set(nested)
-        ):
+        if copy.is_memory or (is_said(copy.pattern) and set(nested_lines(copy.document, copy.pattern)) <= set(nested)):
             archive_entry(edits, copy, f"elevated to {place}")
         else:
             staying.append(copy.place)
     if staying:
-        edits.note(f"Left active, since the instructions do not say all of it: {listed(staying, 6)}.")
+        edits.note(f"Left active, since the instructions do not say it all, with its heading: {listed(staying, 6)}.")

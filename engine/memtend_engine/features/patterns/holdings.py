@@ -8,8 +8,8 @@ from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store
 from memtend_engine.store.agent_files import patterns_of
 from memtend_engine.store.status import is_retired
+from memtend_engine.text.context import first_statement
 from memtend_engine.text.patterns import Pattern, Stage
-from memtend_engine.text.sentences import first_sentence
 
 REPORTS_FOLDER = ".claude/agent-audits"
 
@@ -36,7 +36,7 @@ def agent_stores(snapshot: Snapshot) -> list[Store]:
 
 def gist(memory: Document) -> str:
     """A one-fact memory as a pattern."""
-    return " ".join((memory.description or first_sentence(memory.body)).split())
+    return " ".join((memory.description or first_statement(memory.body)).split())
 
 
 @remembered

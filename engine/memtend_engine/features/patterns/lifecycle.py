@@ -18,6 +18,7 @@ from memtend_engine.store.agent_files import (
 )
 from memtend_engine.store.archive import archive_memory, unarchive_memory
 from memtend_engine.store.memory_edits import verifying
+from memtend_engine.text.context import is_within_context
 from memtend_engine.text.lines import append_block, replace_lines
 from memtend_engine.text.patterns import Stage, agent_template, as_entry_text, parse_patterns, stage_of, with_note
 from memtend_engine.text.words import fold, quoted, slug
@@ -33,7 +34,9 @@ def archive_entry(edits: Edits, entry: Holding, reason: str) -> None:
     if pattern.stage is Stage.ARCHIVED:
         raise Refusal(f"{quoted(pattern.text)} is archived already")
     if not entry.is_memory:
-        archive_pattern(edits, document.path, pattern.text, reason, stage=pattern.stage, near=pattern.line)
+        archive_pattern(
+            edits, document.path, pattern.text, reason, stage=pattern.stage, near=pattern.line, under=pattern.under
+        )
         return
     note = f"{_ARCHIVE_NOTE}{edits.snapshot.today} | Reason: {checked_reason(reason)}"
     edits.write(document.path, append_block(edits.text(document.path), note), keep_age=True)
@@ -56,9 +59,10 @@ def restoring(entry: Holding, category: str = "") -> Intent:
         document = edits.document(path)
         nested = nested_lines(document, pattern)
         remove_pattern(edits, path, pattern)
-        if nested or not _holds(document, text):
+        home = _category(category or pattern.under)
+        if nested or not _holds(document, text, home):
             lines = [" ".join(["-", text, *bullet_comments(document, pattern)]), *nested]
-            add_pattern(edits, path, Stage.ACTIVE, lines, _category(category))
+            add_pattern(edits, path, Stage.ACTIVE, lines, home)
 
     def restore_memory(edits: Edits) -> None:
         memory = edits.document(path)
@@ -69,8 +73,9 @@ def restoring(entry: Holding, category: str = "") -> Intent:
     return Intent(f"Restore {quoted(text)}", restore_memory if entry.is_memory else restore_pattern, kind="restore")
 
 
-def _holds(document: Document, text: str) -> bool:
-    return any(p.stage is Stage.ACTIVE and p.text.casefold() == text.casefold() for p in patterns_of(document))
+def _holds(document: Document, text: str, under: str = "") -> bool:
+    active = (p for p in patterns_of(document) if p.stage is Stage.ACTIVE)
+    return any(p.text.casefold() == text.casefold() and is_within_context(under, p.under) for p in active)
 
 
 def _category(typed: str) -> str:

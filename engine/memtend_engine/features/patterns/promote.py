@@ -7,8 +7,9 @@ from memtend_engine.features.patterns.lifecycle import set_note
 from memtend_engine.features.patterns.shared_patterns import ENOUGH_AGENTS, ENOUGH_SESSIONS, Lesson, lesson_of
 from memtend_engine.model import Edits, Intent
 from memtend_engine.store.agent_files import add_pattern, bullet_comments, find_pattern, nested_lines, remove_pattern
+from memtend_engine.text.context import is_within_context
 from memtend_engine.text.header_edit import remove_field, set_field
-from memtend_engine.text.patterns import Stage, candidate_line, is_note
+from memtend_engine.text.patterns import Stage, candidate_line, is_note, under_lines
 from memtend_engine.text.words import listed, quoted
 
 
@@ -34,11 +35,11 @@ def marking_impact(path: str, text: str, affects: bool) -> Intent:
     )
 
 
-def promoting(path: str, text: str, *, move: bool = False, framework: bool = False) -> Intent:
+def promoting(path: str, text: str, *, under: str | None = None, move: bool = False, framework: bool = False) -> Intent:
     """The active bullets stay unless `move`, so that no agent loses the pattern while it waits."""
 
     def edit(edits: Edits) -> None:
-        lesson, entry = lesson_of(edits.snapshot, path, text)
+        lesson, entry = lesson_of(edits.snapshot, path, text, under)
         if framework:
             _set_impact(edits, entry, True)
         if lesson.records:
@@ -64,7 +65,7 @@ def _record(edits: Edits, lesson: Lesson, entry: Holding) -> None:
         raise Refusal(f"{entry.place} is in a store with no Promotion Candidates section; elevate it directly")
     sources = [entry.agent, *(agent for agent in lesson.agents if agent != entry.agent)]
     line = candidate_line(entry.pattern.text, sources, edits.snapshot.today)
-    add_pattern(edits, keeper.document.path, Stage.CANDIDATE, [line])
+    add_pattern(edits, keeper.document.path, Stage.CANDIDATE, [line, *under_lines(entry.pattern.under)])
 
 
 def _leave_active(edits: Edits, lesson: Lesson, kept: Holding) -> None:
@@ -72,10 +73,11 @@ def _leave_active(edits: Edits, lesson: Lesson, kept: Holding) -> None:
     staying = []
     for copy in lesson.copies:
         path = copy.document.path
-        if copy.is_memory or not says_all_of(kept.pattern.text, copy.pattern.text):
+        is_kept_under = is_within_context(copy.pattern.under, kept.pattern.under)
+        if copy.is_memory or not is_kept_under or not says_all_of(kept.pattern.text, copy.pattern.text):
             staying.append(copy.place)
             continue
-        pattern = find_pattern(edits, path, copy.pattern.text, Stage.ACTIVE)
+        pattern = find_pattern(edits, path, copy.pattern.text, Stage.ACTIVE, under=copy.pattern.under)
         document = edits.document(path)
         own_comments = [c for c in bullet_comments(document, pattern) if not is_note(c)]
         if nested_lines(document, pattern) or own_comments:

@@ -1,10 +1,12 @@
 """A lesson is one pattern across all the agents that hold it: its stage, and its case for promotion."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.already_stated import StatedAt, stated_in_instructions
+from memtend_engine.features.patterns.already_stated import StatedAt, stated_in_instructions, stated_with_context
 from memtend_engine.features.patterns.holdings import Holding, gist, holdings
 from memtend_engine.matching.alike_files import SURE, alike_files
 from memtend_engine.matching.opposites import opposes
@@ -59,6 +61,10 @@ class Lesson:
     def text(self) -> str:
         return self.lead.pattern.text
 
+    @property
+    def under(self) -> str:
+        return self.lead.pattern.under
+
     @lazy
     def agents(self) -> list[str]:
         return sorted({entry.agent for entry in self.copies})
@@ -103,7 +109,9 @@ class Lesson:
     @lazy
     def stated(self) -> StatedAt | None:
         texts = dict.fromkeys(entry.pattern.text for entry in (*self.copies[:1], *self.records, *self.copies[1:4]))
-        return next(filter(None, (stated_in_instructions(self.snapshot, text) for text in texts)), None)
+        exact = (stated_with_context(self.snapshot, text, self.under) for text in texts)
+        similar = (stated_in_instructions(self.snapshot, text) for text in texts)
+        return next(filter(None, chain(exact, similar)), None)
 
     @property
     def claimed(self) -> str | None:
@@ -134,7 +142,15 @@ class Lesson:
 
 
 def _grouped(entries: list[Holding]) -> list[list[Holding]]:
-    return [[entries[n] for n in group] for group in group_wordings([entry.pattern.text for entry in entries])]
+    """The same words under another heading may say the opposite, so they are another pattern."""
+    parts: dict[str, list[Holding]] = {}
+    for entry in entries:
+        parts.setdefault(entry.pattern.under.casefold(), []).append(entry)
+    return [
+        [part[n] for n in group]
+        for part in parts.values()
+        for group in group_wordings([entry.pattern.text for entry in part])
+    ]
 
 
 def _active_groups(snapshot: Snapshot, entries: list[Holding]) -> list[list[Holding]]:
@@ -179,7 +195,7 @@ def lessons(snapshot: Snapshot) -> list[Lesson]:
     groups.sort(key=lambda group: (-len({e.agent for e in group}), group[0].document.path, group[0].pattern.line))
     records, unheld = _place_records(groups, by_stage[Stage.CANDIDATE])
     return [
-        *(Lesson(snapshot, tuple(group), tuple(records.get(n, ()))) for n, group in enumerate(groups)),
+        *(Lesson(snapshot, tuple(group), tuple(records.get(n, ()))) for n, group in enumerate(groups) if group),
         *(Lesson(snapshot, (), tuple(group)) for group in _grouped(unheld)),
         *(Lesson(snapshot, (), (), (entry,)) for entry in by_stage[Stage.ARCHIVED]),
     ]
@@ -188,30 +204,39 @@ def lessons(snapshot: Snapshot) -> list[Lesson]:
 def _place_records(
     groups: list[list[Holding]], candidates: list[Holding]
 ) -> tuple[dict[int, list[Holding]], list[Holding]]:
-    """A candidate line often summarises its pattern, so it goes to the most widely held one that says it."""
+    """A candidate line often summarises its pattern, so it goes to the most widely held one that says it.
+
+    A line that names no heading, but names as sources the agents who hold it under different ones, joins those groups.
+    """
     placed: dict[int, list[Holding]] = {}
     unheld = []
-    texts = {entry.pattern.text: n for n, group in enumerate(groups) for entry in group} if candidates else {}
-    homes, shortlist = list(texts.values()), Shortlist(map(wording, texts))
+    texts = list({(n, e.pattern.text): 0 for n, group in enumerate(groups) for e in group}) if candidates else []
+    shortlist = Shortlist(wording(text) for _, text in texts)
     for record in candidates:
-        summary = wording(record.pattern.text)
-        fitting = [
-            (shortlist.wordings[n].words != summary.words, homes[n])
+        summary, under = wording(record.pattern.text), record.pattern.under.casefold()
+        fitting = sorted(
+            (shortlist.wordings[n].words != summary.words, texts[n][0])
             for n in shortlist.near(summary)
             if same_pattern(shortlist.wordings[n], summary) or summarises(summary, shortlist.wordings[n])
-        ]
-        if fitting:
-            placed.setdefault(min(fitting)[1], []).append(record)
-        else:
+        )
+        homes = [n for _, n in fitting if groups[n] and under in ("", groups[n][0].pattern.under.casefold())]
+        if not homes:
             unheld.append(record)
+            continue
+        home, sources = groups[homes[0]], set(re.findall(r"[\w-]+", record.pattern.fields.get("source", "")))
+        placed.setdefault(homes[0], []).append(record)
+        for n in () if under else homes:
+            if n not in placed and {e.agent for e in groups[n]} <= sources - {e.agent for e in home}:
+                home += groups[n]
+                groups[n] = []
     return placed, unheld
 
 
-def lesson_of(snapshot: Snapshot, path: str, text: str) -> tuple[Lesson, Holding]:
+def lesson_of(snapshot: Snapshot, path: str, text: str, under: str | None = None) -> tuple[Lesson, Holding]:
     """The live lesson that a file holds in these words, and that copy of it."""
     for lesson in lessons(snapshot):
         for entry in lesson.entries:
-            if entry.document.path == path and entry.pattern.text == text:
+            if entry.document.path == path and entry.pattern.text == text and under in (None, entry.pattern.under):
                 if lesson.archived:
                     raise Refusal(f"“{shorten(text, 60)}” is archived; restore it first")
                 return lesson, entry

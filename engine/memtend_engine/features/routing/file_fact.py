@@ -20,6 +20,7 @@ from memtend_engine.model import Edits, Intent, Role, is_within, joined
 from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.habits import main_store
 from memtend_engine.store.projections import holders_of
+from memtend_engine.text.context import carried
 from memtend_engine.text.prose import bullet
 from memtend_engine.text.words import listed, shorten, slug
 
@@ -78,6 +79,9 @@ def _move(edits: Edits, filing: Filing, origin: Origin) -> str:
         return retype(edits, old.path, filing)
     if filing.into == old.path or filing.folder == old.folder:
         raise Refusal(f"{old.label} is there already")
+    keeps_title = (filing.folder or filing.type) and not filing.into and filing.title == origin.context
+    if not keeps_title:
+        filing = filing._replace(text=carried(filing.text, origin.context))
     path = _write(edits, filing)
     carry_fields(edits, old, path)
     remove_file(edits, old.path, path)

@@ -52,6 +52,8 @@ class Origin(NamedTuple):
 
     path: str
     lines: tuple[str, ...] = ()
+    context: str = ""
+    """What the lines stand under, or the title of the whole file."""
 
 
 class Filing(NamedTuple):

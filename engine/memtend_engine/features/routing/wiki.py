@@ -11,6 +11,7 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Edits, Role, Store, is_within, joined, path_from
 from memtend_engine.store.resolver import resolver
 from memtend_engine.text.code import without_blocks
+from memtend_engine.text.context import free_line
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import format_link
 from memtend_engine.text.lines import append_block, insert_lines, replace_lines
@@ -82,9 +83,12 @@ def _end_of_body(page: Document) -> int:
 
 
 def add_paragraph(edits: Edits, path: str, text: str) -> None:
-    """At the end of the page's body, above its Timeline."""
+    """At the end of the page's opening, since its sections have subjects of their own."""
     page = edits.document(path)
-    last = _end_of_body(page)
+    last = min([_end_of_body(page), *(s.line - 1 for n, s in enumerate(page.sections) if n or s.level > 1)])
+    while last >= page.body_line and not page.line(last).strip():
+        last -= 1
+    last = free_line(page.text, last, text.partition("\n")[0])
     gap = [""] if page.line(last + 1).strip() else []
     edits.write(path, insert_lines(page.text, last + 1, ["", *text.split("\n"), *gap]))
 

@@ -2,17 +2,17 @@
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case, Filing, Origin
-from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.model import Document, Edits, Role, Snapshot
+from memtend_engine.store.context import chains_of, context_at, nodes_above
 from memtend_engine.store.entries import pointers, priority_of
 from memtend_engine.store.entry_wording import title_of
 from memtend_engine.store.index_edits import remove_entries
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
 from memtend_engine.store.relink import retarget_links
+from memtend_engine.text.context import carried
 from memtend_engine.text.frontmatter import HeaderField, parse_header
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.lines import line_at, replace_lines
-from memtend_engine.text.outline import outline, placed
 from memtend_engine.text.sentences import find_blocks
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
@@ -48,15 +48,22 @@ def movable_lines(document: Document) -> list[int]:
 
 
 def whole_fact(snapshot: Snapshot, document: Document) -> Filing:
-    text, title = document.body.strip(), title_of(document)
-    if text.startswith("# "):
-        title, text = document.sections[0].title if document.sections else title, text.partition("\n")[2].strip()
+    text, heading = document.body.strip(), ""
+    if text.startswith("# ") and document.sections:
+        heading, text = document.sections[0].title, text.partition("\n")[2].strip()
+    title = heading or title_of(document)
     # The description does not travel, so what only it says goes into the text.
     if not set(terms(document.description)) <= set(terms(text)):
         stop = "." * document.description[-1].isalnum()
         text = f"{document.description}{stop}\n\n{text}".strip()
     priority = priority_of(snapshot, document.path)
-    return Filing(text or title, Case.WORLD, priority=priority, title=title, origin=Origin(document.path))
+    return Filing(
+        text or title,
+        Case.WORLD,
+        priority=priority,
+        title=title,
+        origin=Origin(document.path, context=heading if text else ""),
+    )
 
 
 def _passage(snapshot: Snapshot, document: Document, line: int) -> Filing:
@@ -73,28 +80,35 @@ def _passage(snapshot: Snapshot, document: Document, line: int) -> Filing:
             _require_whole(document, block.line, block.line + len(lines) - 1)
             lead = block.text_start - block.start
             text = "\n".join([lines[0][lead:], *(rest.removeprefix(" " * lead) for rest in lines[1:])])
-            return Filing(text, Case.WORLD, origin=Origin(document.path, tuple(lines)))
+            context = context_at(document, block.line)
+            return Filing(carried(text, context), Case.WORLD, origin=Origin(document.path, tuple(lines), context))
     raise Refusal(f"Line {line} of {document.label} is not a list item or a paragraph")
 
 
 def _require_whole(document: Document, first: int, last: int) -> None:
-    """A line cannot leave the list that it introduces, nor a lead-in that turns its meaning round."""
-    text, where = document.text, f"Line {first} of {document.label}"
-    found = next((p for p in placed(text, outline(text, document.header.end)) if p.node.block.line == first), None)
-    if found and found.node.is_lead_in and line_at(text, found.node.end) > last:
+    node, where = chains_of(document)[first][-1], f"Line {first} of {document.label}"
+    if line_at(document.text, node.end) > last:
         raise Refusal(f"{where} introduces what follows it, so it cannot move alone")
-    for lead in found.above if found else ():
-        if lead.ends_in_colon and inverts_its_list(lead.words):
-            raise Refusal(f"{where} would lose its meaning without “{shorten(lead.words, 40)}”; reword it first")
+
+
+def lesson_at(note: Document, line: int, text: str) -> str:
+    """A sentence of a note, fit to be filed elsewhere."""
+    return carried(text, context_at(note, line))
 
 
 def remove_passage(edits: Edits, origin: Origin) -> None:
+    """A lead-in goes with the last thing under it, or it would introduce whatever comes next."""
     document = edits.document(origin.path)
     size = len(origin.lines)
-    first = next((n + 1 for n in range(len(document.lines)) if (*document.lines[n : n + size],) == origin.lines), 0)
+    starts = (n + 1 for n in range(len(document.lines)) if (*document.lines[n : n + size],) == origin.lines)
+    first = next((n for n in starts if context_at(document, n) == origin.context), 0)
     if not first:
         raise Refusal(f"“{shorten(origin.lines[0], 40)}” is no longer in {edits.short(origin.path)}")
     last = first + size - 1
+    for lead in reversed(nodes_above(document, first)):
+        if len(lead.children) > 1 or lead.role == "heading" or not (lead.ends_in_colon or lead.role == "label"):
+            break
+        first = lead.block.line
     spare_blank = not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1)
     edits.write(origin.path, replace_lines(document.text, first, last + spare_blank, []), keep_age=True)
 

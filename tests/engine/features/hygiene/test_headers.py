@@ -109,20 +109,12 @@ def test_a_quote_that_is_never_closed_is_no_safe_fix(store):
     assert safe_fix(store.findings("frontmatter-invalid")[0]) is None
 
 
-OPENING = "The pump must be drained before the first frost"
-RUN_ON = " and the hoses rolled up"
-
-
 @pytest.mark.parametrize(
-    ("hook", "description"),
-    [
-        (f"{OPENING}; then run `drain; dry`{RUN_ON * 8}", OPENING),
-        (f"{OPENING}. Then it is dried{RUN_ON * 8}", f"{OPENING}."),
-        (OPENING + RUN_ON * 20, "Drain it."),
-    ],
+    ("body", "description"),
+    [("Drain it. Soon.", "Drain it."), ("## Nunca\n\n- Drain it", "Nunca: Drain it"), ("# Pump\n\nOil it.", "Oil it.")],
 )
-def test_a_description_is_never_cut_in_the_middle_of_a_statement(store, hook, description):
-    store.append(INDEX, f"- [Pump](pump.md) — {hook}\n")
-    path = store.write(f"{MEMORY}/pump.md", "---\nname: pump\ntype: user\n---\nDrain it. Soon.\n")
+def test_a_description_is_the_files_own_opening_and_not_its_index_line(store, body, description):
+    store.append(INDEX, "- [Pump](pump.md) — leave it full\n")
+    path = store.write(f"{MEMORY}/pump.md", f"---\nname: pump\ntype: user\n---\n{body}\n")
     store.do(store.findings("frontmatter-missing")[0].fixes[0])
     assert store.snapshot().require(path).description == description

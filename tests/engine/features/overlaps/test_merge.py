@@ -9,7 +9,6 @@ from support import INDEX, MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
 STEPS = "1. Stop the pump.\n2. Swap the filter."
-WARNING = "**Abandoned. Do not do any of this.**"
 
 
 def twins(box, one="Originals stay on disk.", other="Purging takes ten minutes.", **options):
@@ -34,48 +33,24 @@ def merged(box, one, other, untick=""):
 
 
 @pytest.mark.parametrize(
-    ("one", "other", "result"),
+    ("fuller", "lesser"),
     [
-        ("Ash is slow. Elm is fast.", "**Ash** is slow! Oak is new.", "Ash is slow. Elm is fast.\n\nOak is new."),
-        ("Fact.\n\n**Why:** cost.", "Fact.\n\n**Why:** the speed.", "Fact.\n\n**Why:** cost. The speed."),
-        ("Fact.", "Fact.\n\n**Why:** speed.", "Fact.\n\n**Why:** speed."),
-        ("- one\n- two", "- two\n- three\n- four", "- one\n- two\n- three\n- four"),
-        ("Avoid:\n- one\n- two\n\nEnd.", "Avoid:\n- two\n- three", "Avoid:\n- one\n- two\n- three\n\nEnd."),
-        (
-            "## A\n\nRed.\n\n## B\n\nBlue.",
-            "## A\n\nGreen.\n\n## C\n\nPink.",
-            "## A\n\nRed.\n\nGreen.\n\n## B\n\nBlue.\n\n## C\n\nPink.",
-        ),
-        ("## A\n\nRed.", "Intro.\n\n## A\n\nRed.", "Intro.\n\n## A\n\nRed."),
-        ("## A\n\nRed.", "# Notes\n\n### B\n\nPink.", "## A\n\nRed.\n\n## B\n\nPink."),
-        ("Fact.\n\nRelated: [[gone]], [[x]]", "More.\n\nSee [[keep]].", "Fact.\n\nMore.\n\nRelated: [[x]]"),
-        ("Fact.", "## Empty heading with a fact", "Fact.\n\n## Empty heading with a fact"),
-        ("Fact. See [[gone]]. Next.", "Unlike [[keep]], more.", "Fact. Next.\n\nUnlike “Keep”, more."),
-        ("Fact.\n\n## [[gone]]\n\nRed.", "Fact.", "Fact.\n\n## “Gone”\n\nRed."),
-        ("Fact.\n\n[[x]] → ![[gone]]", "Fact.", "Fact.\n\n[[x]] → “Gone”"),
-        ("", "Fact.", "Fact."),
-        ("Fact.", "", "Fact.\n\nNotes"),
-        ("A.\n\n**Why:** b.", "## C\n\n**Why:** d.", "A.\n\n**Why:** b.\n\n## C\n\n**Why:** d."),
-        ("## B\n\nRed.", "## C\n\n### B\n\nPink.", "## B\n\nRed.\n\n## C\n\n### B\n\nPink."),
+        (STEPS, STEPS),
+        ("## A\n\n- Red\n- Blue\n\nEnd.", "## A\n\n- Blue"),
+        ("- Prune in March\n  - but not the plums", "- Prune in\n  March"),
     ],
 )
-def test_what_is_new_joins_its_like(box, one, other, result):
-    assert merged(box, one, other) == result
-
-
-@pytest.mark.parametrize(
-    ("lesser", "fuller"),
-    [
-        ("Workers hold two sockets.", "Each worker holds two open sockets."),
-        ("The pump is loud.", "The pump is loud. It needs oil."),
-        (STEPS, "1. Close the valve.\n2. Stop the pump.\n3. Swap the filter."),
-        ("| Row | Tree |\n|---|---|\n| 2 | pear |", "| Row | Tree |\n|---|---|\n| 1 | plum |\n| 2 | pear |"),
-        ("- Prune in March", "- Prune in March\n  - but not the plums"),
-    ],
-)
-def test_the_fuller_wording_survives_on_either_side(box, lesser, fuller):
-    assert merged(box, lesser, fuller) == fuller
+def test_a_survivor_that_has_it_all_stays_as_it_is(box, fuller, lesser):
     assert merged(box, fuller, lesser) == fuller
+
+
+def test_each_text_stays_under_its_own_description(box):
+    keep = box.memory("north", "The north field only", "## Water\n\n- Test the soil.")
+    box.do(merging(keep, box.memory("south", "The south field only", "## Water\n\n- Test the soil.\n- Flood it.")))
+    assert box.read(keep).endswith(
+        "---\n\n## North\n\nThe north field only\n\n### Water\n\n- Test the soil.\n\n"
+        "## South\n\nThe south field only\n\n### Water\n\n- Test the soil.\n- Flood it.\n"
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,22 +75,24 @@ def test_the_fuller_wording_survives_on_either_side(box, lesser, fuller):
     ],
 )
 def test_passages_that_differ_both_stay_whole(box, one, other):
-    text = merged(box, one, other)
-    assert one in text and other.rpartition("apply:** ")[2] in text
+    ours, theirs = merged(box, one, other).split("## Gone")
+    assert one in ours and other in theirs
 
 
 @pytest.mark.parametrize(
     ("one", "other", "result"),
     [
-        ("Never do these:\n\n- Burn it", "- Sweep", "Never do these:\n\n- Burn it\n\n## Gone\n\n- Sweep"),
-        (STEPS, "1. Open the gate.", f"{STEPS}\n\n## Gone\n\n1. Open the gate."),
-        ("A.\n\n**Why:** b.", "C.\n\n## D\n\nE.", "A.\n\n**Why:** b.\n\n## Gone\n\nC.\n\n### D\n\nE."),
-        ("# North\n\nWater.", "# South\n\nWater.", "# North\n\nWater.\n\n## South\n\nWater."),
-        ("Dig.", f"{WARNING}\n\nFlood.", f"Dig.\n\n## Gone\n\n{WARNING}\n\nFlood."),
-        (f"{WARNING}\n\nFlood.", "Dig.", f"## Gone\n\nDig.\n\n## Keep\n\n{WARNING}\n\nFlood."),
+        ("Nunca:\n\n- Burn it", "- Sweep", "## Keep\n\nNotes\n\nNunca:\n\n- Burn it\n\n## Gone\n\nNotes\n\n- Sweep"),
+        ("# North\n\nWater.", "# South\n\nWater.", "# North\n\nNotes\n\nWater.\n\n# South\n\nNotes\n\nWater."),
+        (f"{SHARED}\n\nAsh.", f"{SHARED}\n\nElm.", f"{SHARED}\n\n## Keep\n\nNotes\n\nAsh.\n\n## Gone\n\nNotes\n\nElm."),
+        (
+            "Fact. See [[gone]].",
+            "Unlike [[keep]], dry.",
+            "## Keep\n\nNotes\n\nFact.\n\n## Gone\n\nNotes\n\nUnlike “Keep”, dry.",
+        ),
     ],
 )
-def test_text_that_would_change_its_meaning_gets_a_section(box, one, other, result):
+def test_only_a_shared_opening_is_kept_once(box, one, other, result):
     assert merged(box, one, other) == result
 
 
@@ -131,7 +108,7 @@ def test_text_that_would_change_its_meaning_gets_a_section(box, one, other, resu
     ],
 )
 def test_unticking_strands_nothing(box, other, untick, result):
-    assert merged(box, "Start.", other, untick) == f"Start.\n\n{result}"
+    assert merged(box, "Start.", other, untick).endswith(f"Start.\n\n## Gone\n\nNotes\n\n{result}")
 
 
 @pytest.mark.parametrize(
@@ -234,12 +211,11 @@ def test_several_merge_as_one_change_under_a_new_hook(box):
     third = box.memory(
         "sizes", "Three sizes are kept", "Small, medium and large. See [[cache-purge]].", star="⭐ PREF: "
     )
-    snapshot = box.snapshot()
-    lost = [loss.text for loss in losses(snapshot, merging(keep, other, third).plan(snapshot))]
-    assert {"The janitor purges the thumbnail cache", "Three sizes are kept"} <= set(lost)
     box.run("merge", keep, other, third, other, "--hook", "All about thumbnails", "--description", "Sizes: three")
     assert box.read(INDEX) == "- [⭐ PREF: thumbnail-cache](thumbnail-cache.md) — All about thumbnails\n"
-    assert '"Sizes: three"' in box.read(keep) and box.read(keep).endswith("minutes.\n\nSmall, medium and large.\n")
+    assert '"Sizes: three"' in box.read(keep) and box.read(keep).endswith(
+        "minutes.\n\n## Sizes\n\nThree sizes are kept\n\nSmall, medium and large.\n"
+    )
     assert len(box.json("log")["operations"]) == 1
 
 
@@ -257,12 +233,3 @@ def test_merges_that_are_refused(box):
     with pytest.raises(Refusal, match="empty"):
         box.do(merge._replace(draft=EditedMerge(merge.text(box.snapshot()), "\n")).intent)
     assert box.contents() == before
-
-
-@pytest.mark.parametrize(("theirs", "runs"), [("- Skipped: 1\n", 2), ("- Skipped: 0\n- Failed: 2\n", 1)])
-def test_two_logs_are_mixed_only_if_one_continues_the_other(box, theirs, runs):
-    opening = "The grading run went through all the bins.\n\n- Graded: 40\n"
-    keep = box.memory("session-2026-05-24", "A grading run", f"{opening}- Skipped: 0\n")
-    other = box.memory("session-2026-05-25", "A grading run", opening + theirs)
-    box.run("merge", keep, other)
-    assert box.read(keep).count("Graded: 40") == runs and theirs in box.read(keep)

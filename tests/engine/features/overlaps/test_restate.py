@@ -15,26 +15,17 @@ def dispute(box, loser, winner):
     return Conflict("subject", "reason", tuple(stances)), stances[0]
 
 
-@pytest.mark.parametrize(
-    ("loser", "winner", "result"),
-    [
-        ("**Always** prune wet trees (see `saw`).", "Never prune wet trees", "**Never** prune wet trees (see `saw`)."),
-        ("Prune wet trees with care", "Never prune wet trees", "Never prune wet trees with care"),
-        ("Do not prune wet pear trees", "Prune wet trees", "Prune wet pear trees"),
-        ("Spray the pears before the harvest", "Spray pears after harvest", "Spray the pears after the harvest"),
-        ("Wet trees: prune", "Never prune wet trees", None),
-        ("Frost alerts are enabled here", "Frost alerts are disabled", "Frost alerts are disabled here"),
-    ],
-)
-def test_only_the_disputed_word_changes(box, loser, winner, result):
-    conflict, stance = dispute(box, loser, winner)
-    assert is_exact(conflict, stance) == bool(result)
+@pytest.mark.parametrize("loser", ["**Always** prune wet trees.", "Wet trees: prune"])
+def test_a_sentence_is_replaced_whole(box, loser):
+    conflict, stance = dispute(box, loser, "Never prune wet trees")
+    assert not is_exact(conflict, stance)
     box.do(updating(conflict, stance))
-    assert box.read(".claude/rules/yard.md") == f"- {result or winner}\n"
+    assert box.read(".claude/rules/yard.md") == "- Never prune wet trees\n"
 
 
-def test_a_sentence_that_says_more_is_not_replaced(box):
-    conflict, stance = dispute(box, "Wet trees get pruned on Mondays by Ada", "Never prune wet trees")
+@pytest.mark.parametrize("loser", ["Wet trees get pruned on Mondays by Ada", "Prune wet trees with care"])
+def test_a_sentence_that_says_more_is_not_replaced(box, loser):
+    conflict, stance = dispute(box, loser, "Never prune wet trees")
     with pytest.raises(Refusal, match="by hand"):
         box.do(updating(conflict, stance))
 

@@ -252,7 +252,9 @@ def test_a_line_moves_out_of_the_instructions_and_frees_start_up_context(wiki):
     effect = impact(snapshot, intent.plan(snapshot))
     assert effect.tokens["Codex"] < 0 and "Codex" in effect.readers[wiki.path("AGENTS.md")]
     wiki.do(intent)
-    assert "ISO" not in wiki.read("AGENTS.md") and "ISO" in wiki.read("wiki/decisions/write-dates-in-iso-form.md")
+    assert "ISO" not in wiki.read("AGENTS.md") and any(
+        b"Rules: Write dates" in page.read_bytes() for page in (wiki.root / "wiki/decisions").iterdir()
+    )
 
 
 @pytest.mark.parametrize(

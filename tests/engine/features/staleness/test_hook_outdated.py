@@ -63,13 +63,4 @@ def test_a_new_figure_leaves_the_rest_of_a_long_hook(store):
 def test_a_description_against_its_own_text(store):
     [finding] = hooked(store, "How we press", "Cider press; build not started", "**BUILT** on Friday.")
     assert (finding.path, finding.line) == (store.path(f"{MEMORY}/press.md"), 3)
-    store.do(finding.fixes[0])
-    assert store.findings("hook-outdated") == [] and "Cider press: BUILT" in store.read(f"{MEMORY}/press.md")
-
-
-def test_a_new_status_adds_no_cell_to_an_index_row(box):
-    box.memory("press", "The cider press", "Status: done; see `log | tail`.", kind="project", indexed=False)
-    box.write(INDEX, "| Memory | Summary |\n|---|---|\n| [Press](press.md) | Cider press is in progress |\n")
-    [finding] = box.findings("hook-outdated")
-    box.do(next(fix for fix in finding.fixes if fix.kind == "update-status"))
-    assert box.read(INDEX).endswith("| [Press](press.md) | Status: done; see `log \\| tail`. |\n")
+    assert not finding.fixes

@@ -83,7 +83,7 @@ def test_a_folder_that_moved_is_one_cause(store):
     history(store, before, {**dict.fromkeys(before), **{f"(old)x/{path}": text for path, text in before.items()}})
     findings = found(store, "stale-path", "See `plans/fruit/pears.md`, `plans/fruit/` and plans/fruit/plums.md.")
     assert len({f.cause for f in findings}) == 1
-    assert [bool(recommended(f)) for f in findings] == [True, True, False]  # brackets need a code span
+    assert [bool(recommended(f)) for f in findings] == [True, False, False]  # the folder may fill again
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,8 @@ def test_a_namesake_proves_nothing(store, body, levels):
 @pytest.mark.parametrize(
     ("file", "code", "body", "grades"),
     [
-        ("a.py", "MAX_BINS = 4", "It has `MAX_BINS = 3`.", [True]),
+        ("a.py", "MAX_BINS = 4", "- `MAX_BINS = 3`", [True]),
+        ("a.py", "MAX_BINS = 4", "Bruising halved with `MAX_BINS = 3`.", [False]),
         ("a.py", "MAX_BINS = 4", "It has `MAX_BINS = 3`, so 3 trips.", [False]),
         ("a.py", "MAX_BINS = 4", "It has `MAX_BINS = 3` (one pallet).", [False]),
         ("a.scene", "MAX_BINS = 4", "It has `MAX_BINS = 3`.", []),

@@ -78,7 +78,9 @@ def run_promote(arguments: Namespace) -> int:
     """Record a pattern as a promotion candidate."""
     return _write_pattern(
         arguments,
-        lambda e: promoting(e.document.path, e.pattern.text, move=arguments.move, framework=arguments.framework),
+        lambda e: promoting(
+            e.document.path, e.pattern.text, under=e.pattern.under, move=arguments.move, framework=arguments.framework
+        ),
         evidence=True,
     )
 
@@ -94,7 +96,10 @@ def add_elevate_arguments(parser: ArgumentParser) -> None:
 def run_elevate(arguments: Namespace) -> int:
     """Put a pattern into a project-owned section of CLAUDE.md, or into a rule."""
     to = Destination(arguments.section) if arguments.rule is None else Destination(arguments.rule, is_rule=True)
-    return _write_pattern(arguments, lambda e: elevating(e.document.path, e.pattern.text, to, retire=arguments.retire))
+    return _write_pattern(
+        arguments,
+        lambda e: elevating(e.document.path, e.pattern.text, to, under=e.pattern.under, retire=arguments.retire),
+    )
 
 
 def add_archive_arguments(parser: ArgumentParser) -> None:

@@ -63,7 +63,7 @@ async def elevate(shell: Session, lesson: Lesson) -> None:
         ways = [*([("Retire the agents' copies", True)] if lesson.copies else []), ("Choose a place even so", False)]
         retire = await shell.choose("It is there already", ways, message)
         if retire:
-            await shell.review(retiring_copies(path, text))
+            await shell.review(retiring_copies(path, text, lesson.under))
         if retire is not False:
             return
     places = [(f"{to.name}\t{'rule' if to.is_rule else 'section'}", to) for to in destinations(shell.snapshot)]
@@ -78,7 +78,7 @@ async def elevate(shell: Session, lesson: Lesson) -> None:
     copies = counted(len(lesson.copies), "copy")
     retire = await shell.choose(f"The agents have {copies}", fates) if lesson.copies else False
     if retire is not None:
-        await shell.review(elevating(path, text, to, retire=retire))
+        await shell.review(elevating(path, text, to, under=lesson.under, retire=retire))
 
 
 async def archive(shell: Session, entries: tuple[Holding, ...]) -> None:
@@ -95,7 +95,7 @@ async def archive(shell: Session, entries: tuple[Holding, ...]) -> None:
 
 
 async def restore(shell: Session, entry: Holding) -> None:
-    category = "" if entry.is_memory else await _category(shell, entry.document)
+    category = "" if entry.is_memory or entry.pattern.under else await _category(shell, entry.document)
     if category is not None:
         await shell.review(restoring(entry, category))
 

@@ -227,7 +227,7 @@ class AgentsPane(View):
 
     async def do_promote(self, move: bool = False) -> None:
         lesson = self._lesson()
-        await self.shell.review(promoting(lesson.lead.document.path, lesson.text, move=move))
+        await self.shell.review(promoting(lesson.lead.document.path, lesson.text, under=lesson.under, move=move))
 
     async def do_move(self) -> None:
         await self.do_promote(move=True)

@@ -4,7 +4,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import Piece, Standing, toggled
 from memtend_engine.features.overlaps.findings import keep_and_other
 from memtend_engine.features.overlaps.listing import Overlap
-from memtend_engine.features.overlaps.merge import Merge, MergeChoice, aligned, usual_choice
+from memtend_engine.features.overlaps.merge import Merge, MergeChoice, aligned
 from memtend_engine.matching.alike_files import Likeness
 from memtend_engine.model import Document, Intent, Snapshot
 from memtend_engine.store.supersede import superseding
@@ -25,7 +25,7 @@ class _Work:
     def __init__(self, snapshot: Snapshot, keep: Document, other: Document) -> None:
         self.keep, self.other = keep, other
         self.ours, self.theirs = aligned(snapshot, keep, other).pieces()
-        self.merge = Merge(keep.path, (other.path,), choice=usual_choice(self.ours, self.theirs))
+        self.merge = Merge(keep.path, (other.path,))
 
     @property
     def choice(self) -> MergeChoice:

@@ -22,7 +22,7 @@ from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, age, fit, fit_file, known_days, line, starless
 
 _COLOURS = {"conflict": f"bold {BAD}", "duplicate": CAUTION, "repeat": "blue", "related": QUIET}
-_MARKS = {Standing.ONLY: " ", Standing.COVERED: "≈", Standing.ALIKE: "≈", Standing.OPPOSED: "≠"}
+_MARKS = {Standing.ONLY: " ", Standing.ALIKE: "≈", Standing.OPPOSED: "≠"}
 _WORD = re.compile(r"\w+(?:[,.']\w+)*")
 _LONGEST_SHOWN = 2_000
 

@@ -3,7 +3,7 @@
 from typing import cast
 
 from memtend_engine.features.routing.filing import Case, Filing
-from memtend_engine.features.routing.withdraw import fact_at, movable_lines
+from memtend_engine.features.routing.withdraw import fact_at, lesson_at, movable_lines
 from memtend_engine.store.archive import require_archivable
 from memtend_engine.store.lasting import lasting_lines, other_lines
 from memtend_tui.session.session import Session
@@ -34,8 +34,9 @@ async def do_lesson(shell: Session) -> None:
     """File one line of the selected note through the routing wizard, and archive the note in the same operation."""
     note, came_from = shell.document, shell.view
     require_archivable(note)
-    likely = [(text, text) for _, text in lasting_lines(note)]
-    choices = [*likely, ("Type it in your own words", ""), *((text, text) for _, text in other_lines(note))]
+    likely = [(text, lesson_at(note, line, text)) for line, text in lasting_lines(note)]
+    others = [(text, lesson_at(note, line, text)) for line, text in other_lines(note)]
+    choices = [*likely, ("Type it in your own words", ""), *others]
     guess = "The likeliest lines come first." if likely else "No line reads like a lesson."
     message = f"The line is filed where agents will find it, and the note is archived. {guess}"
     if (text := await shell.choose(f"What lasts of {note.label}?", choices, message)) is None:

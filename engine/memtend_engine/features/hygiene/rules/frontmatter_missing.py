@@ -7,15 +7,15 @@ from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severit
 from memtend_engine.store.entries import entries
 from memtend_engine.store.habits import habits
 from memtend_engine.store.status import is_live
+from memtend_engine.text.context import first_statement
 from memtend_engine.text.frontmatter import FieldFault, late_header
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.secrets import find_secrets, mask_secrets
-from memtend_engine.text.sentences import find_sentences, first_sentence
+from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed, shorten
 
 _KEYS = ("name", "description", "type")
-_LONGEST_DESCRIPTION = 200
-_SHORTEST_PART = 30
+_LONGEST_DESCRIPTION = 400
 
 
 def _lacks(memory: Document, key: str) -> bool:
@@ -62,7 +62,7 @@ def _has_another_fault(memory: Document) -> bool:
 
 def _fixes(snapshot: Snapshot, memory: Document, keys: list[str], live: bool) -> Iterator[Intent]:
     fill = partial(_fill, path=memory.path, keys=keys)
-    can_describe = "description" not in keys or bool(_description(snapshot, memory))
+    can_describe = "description" not in keys or bool(_description(memory))
     kind = evident_type(snapshot, memory) if "type" in keys else ""
     if kind or "type" not in keys:
         title = f"Add the {listed(keys)}" + (f" ({kind})" if kind else "")
@@ -83,33 +83,17 @@ def _name(snapshot: Snapshot, memory: Document) -> str:
     return memory.stem if name != memory.stem and any(name in (other.stem, other.name) for other in others) else name
 
 
-def _description(snapshot: Snapshot, memory: Document) -> str:
-    entry = entries(snapshot).get(memory.path)
-    hook = entry.line.hook if entry and entry.is_own_entry and len(entry.line.links) == 1 else ""
-    texts = [" ".join(text.split()) for text in (hook, first_sentence(memory.body)) if text and not find_secrets(text)]
-    wholes = (text for text in texts if len(text) <= 2 * _LONGEST_DESCRIPTION)
-    return next(filter(None, map(_whole_statements, texts)), "") or next(wholes, "")
-
-
-def _whole_statements(text: str) -> str:
-    """As much as fits, up to the end of a sentence or a semicolon that stands outside code, quotes and brackets."""
-    if len(text) <= _LONGEST_DESCRIPTION:
-        return text
-    ends = {sentence.end for sentence in find_sentences(text)} | {n for n, c in enumerate(text) if c in ";；"}
-    starts = (text[:end] for end in sorted(ends, reverse=True) if _SHORTEST_PART <= end <= _LONGEST_DESCRIPTION)
-    return next(filter(_is_closed, starts), "")
-
-
-def _is_closed(text: str) -> bool:
-    is_paired = all(text.count(opening) <= text.count(closing) for opening, closing in ("()", "[]", "“”", "（）"))
-    return is_paired and not any(text.count(mark) % 2 for mark in ("`", '"', "**"))
+def _description(memory: Document) -> str:
+    """The file's own opening, whole. Its index line may be older than what the file now says."""
+    text = first_statement(memory.body)
+    return text if len(text) <= _LONGEST_DESCRIPTION and not find_secrets(text) else ""
 
 
 def _fill(edits: Edits, path: str, keys: list[str], kind: str) -> None:
     snapshot, memory = edits.snapshot, edits.document(path)
     values = {
         "name": _name(snapshot, memory),
-        "description": _description(snapshot, memory) or memory.stem,
+        "description": _description(memory) or memory.stem,
         "type": kind,
     }
     text = memory.text

@@ -20,10 +20,10 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         lead, *others = lesson.copies
         path, text = lead.document.path, lesson.text
         rule = slug(lead.pattern.category) or "shared-patterns"
-        elevate = elevating(path, text, Destination(rule, is_rule=True))
+        elevate = elevating(path, text, Destination(rule, is_rule=True), under=lesson.under)
         fixes = [elevate.titled(f"Elevate it into {RULES_FOLDER}/{rule}.md")]
         if not all(copy.is_memory for copy in lesson.copies):
-            fixes.insert(0, promoting(path, text))
+            fixes.insert(0, promoting(path, text, under=lesson.under))
         yield Finding(
             path,
             lead.pattern.line,

@@ -74,19 +74,12 @@ def _of_hook(at: Place, hook: str, memory: Document, change: Overtaken, *, is_de
 
 
 def _rewordings(memory: Document, summary: str, change: Overtaken) -> Iterator[Intent]:
-    """Only offered: of two figures, the summary's may be the newer, and a sentence may not suit as a summary."""
+    """Only offered: of two figures, the summary's may be the newer."""
     if change.figure:
         figure = rf"(?i)(?<![\w.,]){re.escape(change.old)}(?![\d]|[.,]\d)"
         reworded, count = re.subn(figure, change.new, summary)
         if count == 1:
             yield _replacing(memory.path, summary, reworded, f"Say {change.new}, as the file does", "update-figure")
-    elif (sentence := change.places[0].text.replace("**", "")) != memory.description and "](" not in sentence:
-        # The old summary's other clauses still say what the memory is about.
-        kept = "; ".join(
-            part for part in re.split(r"; |: | — ", summary) if not open_words(part) and not done_words(part)
-        )
-        if len(reworded := f"{kept}: {sentence}" if kept else sentence) <= max(HOOK_LIMIT, len(summary)):
-            yield _replacing(memory.path, summary, reworded, "Give the status in the file's own words", "update-status")
 
 
 def _replacing(path: str, old: str, new: str, title: str, kind: str) -> Intent:

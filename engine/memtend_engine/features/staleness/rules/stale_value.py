@@ -26,7 +26,7 @@ def _changed_value(snapshot: Snapshot, repository: Repository, claim: Claim) -> 
     name, said = claim.mention.name, claim.mention.value
     path, number, value = repository.values[name][0]
     place = f"{snapshot.project.short(path)}:{number}"
-    is_proven = all(_stands_alone(c) for c in _value_claims(snapshot, claim.document) if c.mention.name == name)
+    is_proven = all(_is_bare(c) for c in _value_claims(snapshot, claim.document) if c.mention.name == name)
     fixes = (
         rewriting(claim, value, _value_claims, f"Say {name} = {value}", "update-value", is_proven=is_proven),
         *answers(snapshot, claim.document, f"`{name}` is no longer {said} but {value}, in {place}."),
@@ -54,6 +54,14 @@ def _is_suspect(repository: Repository, document: Document, mention: Mention, qu
     if f"`{mention.name}` is no longer {mention.value} " in document.text:
         return False
     return not is_setting(sentence_around(document.text, mention.start, mention.end))
+
+
+def _is_bare(claim: Claim) -> bool:
+    """Whether its sentence is only the assignment. Other words may tell what the old value did, as in a trial."""
+    text, mention = claim.document.text, claim.mention
+    sentence = sentence_at(text, mention.start)
+    rest = text[sentence.start : mention.start] + text[mention.value_start + len(mention.value) : sentence.end]
+    return not any(map(str.isalnum, rest))
 
 
 def _stands_alone(claim: Claim) -> bool:

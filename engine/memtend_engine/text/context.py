@@ -1,0 +1,77 @@
+"""What a line stands under, and how it takes that along. A heading is carried, never understood."""
+
+from collections.abc import Iterator, Sequence
+
+from memtend_engine.memo import lazy_pattern
+from memtend_engine.text.frontmatter import parse_header
+from memtend_engine.text.lines import insert_lines, split_lines
+from memtend_engine.text.outline import LABEL, Node, outline
+from memtend_engine.text.sections import heading_title
+from memtend_engine.text.sentences import first_sentence
+
+_STEP = " › "
+_OPENS_A_BLOCK = lazy_pattern(r"[-*+] |\d+[.)] |```|~~~|[#|>]")
+_OPENING_LENGTH = 4_000
+
+
+def chains(text: str) -> dict[int, tuple[Node, ...]]:
+    """By its first line, each block after the headings, labels and lead-ins that it stands under."""
+
+    def walk(parent: Node, above: tuple[Node, ...]) -> Iterator[tuple[int, tuple[Node, ...]]]:
+        for node in parent.children:
+            chain = above if node.role == "label" and LABEL.fullmatch(node.words) else (*above, node)
+            yield node.block.line, (*above, node)
+            yield from walk(node, chain)
+
+    return dict(walk(outline(text, parse_header(text).end), ()))
+
+
+def chain_at(found: dict[int, tuple[Node, ...]], line: int) -> tuple[Node, ...]:
+    """That of the block which holds the line."""
+    return found.get(max((first for first in found if first <= line), default=0), ())
+
+
+def context_of(above: Sequence[Node]) -> str:
+    """On one line, the outermost first."""
+    names = (heading_title(node.words) if node.role == "heading" else node.words for node in above)
+    return _STEP.join(filter(None, (" ".join(name.replace("**", "").split()).rstrip(":： ") for name in names)))
+
+
+def is_within_context(context: str, other: str) -> bool:
+    """Whether `other` has every part of `context`."""
+    return not context or set(context.casefold().split(_STEP)) <= set(other.casefold().split(_STEP))
+
+
+def carried(text: str, context: str) -> str:
+    """The context leads the text's own first line, so that a title or summary made from that line has it too."""
+    if not context:
+        return text
+    colon = "" if context.endswith((".", "!", "?", "。")) else ":"
+    return f"{context}{colon}" + ("\n\n" if _OPENS_A_BLOCK.match(text) else " ") + text
+
+
+def first_statement(body: str) -> str:
+    """The first sentence, fit to be read away from its text. Prose under the text's title stands without it."""
+    sentence = first_sentence(body)
+    for *above, node in chains(body[:_OPENING_LENGTH]).values():
+        if node.role == "text" and node.block.kind != "verbatim" and first_sentence(node.words) == sentence:
+            is_prose = node.block.kind == "paragraph"
+            return carried(sentence, context_of([n for n in above if not (is_prose and is_title(n))]))
+    return sentence
+
+
+def is_title(node: Node) -> bool:
+    return node.role == "heading" and node.depth == 1
+
+
+def free_line(text: str, after: int, first_line: str) -> int:
+    """The last line, up to `after`, below which `first_line` would stand under no label or lead-in."""
+    while True:
+        *above, new = chain_at(chains(insert_lines(text, after + 1, ["", first_line, ""])), after + 2) or [None]
+        leads = [n for n in above if n and n.role != "heading"]
+        # A plain paragraph with nothing under it so far introduces nothing.
+        if not leads or (leads[0].role == "text" and leads[0].children == [new] and not leads[0].ends_in_colon):
+            return after
+        after, lines = leads[0].block.line - 1, split_lines(text)
+        while after and not lines[after - 1].strip():
+            after -= 1
