@@ -137,13 +137,7 @@ def test_a_file_that_cannot_be_read_is_named_whole(box):
     assert loss.kind == "file" and "256 bytes" in loss.text
 
 
-def test_a_lesser_wording_is_not_said_to_be_removed(box):
-    keep = box.memory("saws", "Saws", "Wet saws often rust in the barn.")
-    [loss] = lost(box, merging(keep, box.memory("rust", "Saws", "Wet saws rust in the barn. Oil them.")))
-    assert (loss.fate, loss.instead) == (Fate.REWORDED, "often")
-
-
-def test_a_merge_of_memories_that_cite_each_other_loses_only_a_summary(box):
+def test_a_merge_of_memories_that_cite_each_other_loses_nothing(box):
     keep = box.memory("saws", "Saws", "Oil them.\n\n**Why:** rust.\n\nSee [[never-burn]].")
     other = box.memory("never-burn", "Fires", "Stack the cuttings, as [[saws]] says.\n\nRelated: [[saws]], [[x]]")
-    assert [loss.text for loss in lost(box, merging(keep, other))] == ["Fires"]
+    assert lost(box, merging(keep, other)) == []

@@ -25,7 +25,7 @@ def test_elevating_retires_only_the_copies_that_it_says_in_full(box):
     fuller = agent(box, "pm", f"{TAG}, even hotfixes")
     before = box.contents()
     said = box.run("elevate", place(box, dev, TAG), "--section", "convencoes git", "--retire").out
-    assert f"- Rebase daily.\n- {TAG}\n" in box.read(CLAUDE) and OWNED in box.read(CLAUDE)
+    assert f"- Rebase daily.\n- Habits: {TAG}\n" in box.read(CLAUDE) and OWNED in box.read(CLAUDE)
     assert f"~~{TAG}~~" in box.read(dev) and box.contents()[fuller] == before[fuller] and "Left active" in said
     box.run("undo")
     assert box.contents() == before
@@ -33,7 +33,7 @@ def test_elevating_retires_only_the_copies_that_it_says_in_full(box):
 
 def test_what_is_already_there_is_not_written_again(box):
     dev = team(box)
-    box.write(".claude/rules/tags.md", "# Tags\n\nReleases are cut on Fridays. Do not tag a release by hand.\n")
+    box.write(".claude/rules/tags.md", "# Habits\n\nReleases are cut on Fridays. Do not tag a release by hand.\n")
     before = box.contents()
     assert "already at .claude/rules/tags.md:3" in box.run("elevate", place(box, dev, TAG), "--rule", "git").out
     assert box.contents() == before and stages(box) == {TAG: "elevated"}

@@ -21,7 +21,7 @@ def test_several_memories_are_merged_with_an_edit_that_outlasts_a_cancelled_revi
         await user.press("down", "down", "enter")
         await user.sees("Review the merge")
         await user.press("enter")
-        await user.sees("Then dry them.")
+        await user.sees("+ ## Axe")
         await user.press("escape")
         await user.sees("Review the merge")
         await user.press("enter")

@@ -130,7 +130,7 @@ def elevating(path: str, text: str, to: Destination, *, under: str | None = None
             if any(find_links("\n".join([statement, *nested]), [])):
                 edits.note("Its links are copied as written; check that they hold from the new place.")
             if similar:
-                edits.note(f"Part of it is at {edits.short(similar.path)}:{similar.line}: {quoted(similar.text)}.")
+                edits.note(f"Compare {edits.short(similar.path)}:{similar.line}: {quoted(similar.text)}.")
             elif lesson.claimed:
                 edits.note(f"Its Status says “{lesson.claimed}”, though no line there is in these words.")
         if not (stated and lesson.claimed):

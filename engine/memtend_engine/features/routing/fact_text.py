@@ -5,6 +5,7 @@ from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.schedule import without_schedule
 from memtend_engine.features.routing.titles import subject_of, title_for
 from memtend_engine.store.projections import rebased
+from memtend_engine.text.context import carried
 from memtend_engine.text.prose import contained
 from memtend_engine.text.secrets import mask_secrets
 
@@ -23,6 +24,10 @@ def checked(text: str) -> str:
 def fact_title(filing: Filing) -> str:
     if filing.title:
         return " ".join(mask_secrets(filing.title).split())
+    context = filing.origin.context if filing.origin and filing.origin.lines else ""
+    if context and filing.text.startswith(lead := carried("", context)):
+        # The heading alone would give every line under it one name.
+        return carried(title_for(filing.text.removeprefix(lead)), mask_secrets(context))
     if filing.case in (Case.WORLD, Case.TOOL) and not filing.type:
         return subject_of(filing.text) or "Note"
     return title_for(without_schedule(filing.text) if filing.case is Case.SCHEDULE else filing.text) or "Note"

@@ -46,7 +46,12 @@ def test_opposites_are_one_conflict_and_either_side_can_settle_it(box, one, othe
         box.memory("second", other, f"{other}.")
         [finding] = box.findings("conflict")
         assert not box.findings("duplicate") and not any(intent.safe for intent in finding.fixes)
-        box.do([intent for intent in finding.fixes if "supersede" not in intent.title][holds])
+        update = [intent for intent in finding.fixes if "supersede" not in intent.title][holds]
+        if "shared" in one and "Do not" in update.title:  # the word "shared" would be lost
+            with pytest.raises(Refusal, match="by hand"):
+                box.do(update)
+            continue
+        box.do(update)
         assert not box.findings("conflict")
 
 

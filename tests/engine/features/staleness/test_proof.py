@@ -79,11 +79,18 @@ def test_a_rewrite_leaves_the_past_and_examples_alone(store):
 
 
 def test_a_folder_that_moved_is_one_cause(store):
-    before = {f"plans/fruit/{name}.md": lines_of(name) for name in ("pears", "plums")}
+    before = {f"plans/fruit/{name}": lines_of(name) for name in ("pears.md", "plums.md", "sort.py")}
     history(store, before, {**dict.fromkeys(before), **{f"(old)x/{path}": text for path, text in before.items()}})
     findings = found(store, "stale-path", "See `plans/fruit/pears.md`, `plans/fruit/` and plans/fruit/plums.md.")
     assert len({f.cause for f in findings}) == 1
-    assert [bool(recommended(f)) for f in findings] == [True, False, False]  # the folder may fill again
+    assert [bool(recommended(f)) for f in findings] == [True, True, False]  # brackets need a code span
+
+
+def test_a_folder_of_documents_may_only_have_been_emptied(store):
+    before = {f"inbox/new/{name}.md": lines_of(name) for name in ("pears", "plums")}
+    history(store, before, {**dict.fromkeys(before), **{p.replace("new", "done"): t for p, t in before.items()}})
+    [finding] = found(store, "stale-path", "Look in `inbox/new/`.")
+    assert finding.fixes[0].kind == "update-path" and not recommended(finding)
 
 
 @pytest.mark.parametrize(

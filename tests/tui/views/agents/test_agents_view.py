@@ -42,7 +42,7 @@ def test_a_memory_is_captured_archived_and_restored(box):
         await user.press("G", "X", "enter")
         await apply(user)
         assert "Reason: superseded" in box.read(dev)
-        await user.press("G", "X", "enter")
+        await user.press("G", "X")
         await apply(user)
         assert box.read(dev) == captured
 

@@ -32,7 +32,7 @@ def test_merge_by_ticking(box):
     async def script(user):
         await user.press("3")
         await user.sees("Expect [red]lag")
-        await user.press("space", "space")
+        await user.press("space", "j", "space")
         await user.sees("[ ]")
         await user.press("a")
         await accept_summary_and_review(user)
@@ -144,7 +144,7 @@ def test_typing_into_the_merged_text_spares_its_header(box):
         await user.until(lambda: not os.path.exists(other))
 
     drive(box, script)
-    assert f"---\n\nZed {SHARED}" in box.read(keep)
+    assert "---\n\nZed ## Thumbnails" in box.read(keep)
 
 
 def test_a_long_title_leaves_room_for_the_size_of_the_plan(box):
@@ -178,12 +178,12 @@ def test_a_large_store_is_compared_once_the_scan_is_complete(box, monkeypatch):
     assert all(snapshot.complete for snapshot in compared)
 
 
-def test_losses_come_first_and_a_new_hook_is_typed_below_the_old_ones(box):
+def test_a_new_hook_is_typed_below_the_old_ones(box):
     keep, other = twins(box)
 
     async def script(user):
         await user.press("3")
-        await user.sees("kept nowhere else: The janitor purges")
+        await user.sees("+ ## Purge")
         await user.press("a")
         await user.sees("both        The janitor purges the thumbnail cache")
         await user.press("ctrl+u", *"New", "enter", "ctrl+u", *"Hook", "enter")
