@@ -144,7 +144,7 @@ def _replace(change: Change, temporary: str, target: str) -> None:
             raise stale(change)
         if change.after is None:
             os.replace(target, temporary)
-        elif status.st_nlink == 1 and not exchange(temporary, target):
+        elif status.st_nlink <= 1 and not exchange(temporary, target):
             os.replace(temporary, target)
             lasting_writer(old)
             _keep_late_write(change, target, old)
