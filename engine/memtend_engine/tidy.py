@@ -14,10 +14,18 @@ from memtend_engine.instructions.index_load import index_load
 from memtend_engine.model import Finding, Plan, Progress, Role, Severity, Snapshot
 from memtend_engine.model.finding import PROPOSAL, QUESTION
 from memtend_engine.model.plan import Guarded
-from memtend_engine.text.secrets import shown
+from memtend_engine.text.secrets import mask_secrets, shown
 from memtend_engine.text.words import shorten
 from memtend_engine.tidying.proposals.edits import carrying_out, paths_of, with_bases
-from memtend_engine.tidying.proposals.format import Fields, Proposal, json_in, listed_in, parse_proposal, title_in
+from memtend_engine.tidying.proposals.format import (
+    Fields,
+    Proposal,
+    json_in,
+    listed_in,
+    masked,
+    parse_proposal,
+    title_in,
+)
 from memtend_engine.tidying.proposals.verdicts import NO_EVIDENCE, accepting, lost_texts, verdict_on
 from memtend_engine.workspace import Workspace
 
@@ -72,7 +80,7 @@ class Proposals:
         checked, intake = [], Intake([], [])
         for item in items:
             try:
-                checked.append(self._checked(snapshot, parse_proposal(item)._replace(by=by, time=snapshot.now)))
+                checked.append(self._checked(snapshot, masked(parse_proposal(item))._replace(by=by, time=snapshot.now)))
             except Refusal as refusal:
                 intake.refused.append(Refused(title_in(item), shown(str(refusal))))
         with write_lock(self._project):
@@ -125,7 +133,7 @@ class Proposals:
         for done, proposal in enumerate(queue):
             if progress:
                 progress("Checking proposals", done, len(queue))
-            evidence = [_evidence_line(snapshot, item) for item in proposal.evidence]
+            evidence = [_evidence_line(snapshot, item) for item in masked(proposal).evidence]
             row = Waiting(proposal, paths_of(self._project, proposal), evidence, [])
             try:
                 plan = self._plan(snapshot, proposal)
@@ -176,13 +184,14 @@ class Proposals:
     def _conversation(self, agent: Agent, part: str, answer: Callable[[str], str]) -> Intake:
         said = answer(part)
         if (written := json_in(said)) is None:
-            raise Refusal(f"{agent.name} answered without proposals: {shorten(said, 200) or '(nothing)'}")
+            raise Refusal(f"{agent.name} answered without proposals: {shorten(mask_secrets(said), 200) or '(nothing)'}")
         first = self.propose(written, agent.name)
         if not first.refused:
             return first
         reasons = "\n".join(f"- {title}: {reason}" for title, reason in first.refused)
         again = (
-            f"{part}\n\n## Your earlier answer\n\n{written}\n\nThese were refused, and the others are queued. "
+            f"{part}\n\n## Your earlier answer\n\n{mask_secrets(written)}\n\n"
+            "These were refused, and the others are queued. "
             f"Answer with corrected versions of these alone, under the same titles.\n\n{reasons}\n"
         )
         try:

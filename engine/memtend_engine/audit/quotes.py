@@ -1,7 +1,6 @@
 """The memory's own words that a finding is about."""
 
 from memtend_engine.model import Document, Finding, Snapshot
-from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.sentences import first_sentence, sentence_at
 from memtend_engine.text.words import shorten
 
@@ -14,9 +13,7 @@ def quote_of(snapshot: Snapshot, finding: Finding) -> str:
     document = snapshot.documents.get(finding.path)
     if finding.quote or document is None:
         return finding.quote
-    if "PRIVATE KEY" in document.text:
-        document = document.with_text(mask_secrets(document.text))
-    return _around(mask_secrets(_sentence(document, finding.line, finding.subject)), finding.subject)
+    return _around(_sentence(document, finding.line, finding.subject), finding.subject)
 
 
 def column_of(snapshot: Snapshot, finding: Finding) -> int:
@@ -32,8 +29,7 @@ def _sentence(document: Document, number: int, subject: str) -> str:
     if not any(map(str.isalnum, written)):
         # The finding is about the whole file, so its opening stands for it.
         return document.description or first_sentence(document.body)
-    # A secret is recognised by the words around it, which a sentence could leave behind.
-    if number < document.body_line or mask_secrets(written) != written:
+    if number < document.body_line:
         return written.strip()
     first = max(document.body_line, number - _LINES_AROUND)
     before = "".join(f"{text}\n" for text in document.lines[first - 1 : number - 1])

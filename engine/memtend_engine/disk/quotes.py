@@ -87,5 +87,6 @@ def _require_absent(snapshot: Snapshot, text: str) -> None:
     for name in names(holders):
         path = joined(snapshot.project.root, name)
         in_store = any(is_within(path, s.path) for s in stores if s.path != snapshot.project.root)
-        if not in_store and not snapshot.find(path):
+        # Git also finds it inside a secret, and saying so would confirm a guess.
+        if not in_store and not snapshot.find(path) and text in mask_secrets(_as_text(read_file(path)[0])):
             raise Refusal(f"{quoted(text)} is not absent, because {name} has it")

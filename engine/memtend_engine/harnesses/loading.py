@@ -27,7 +27,8 @@ def _read_as_utf8(document: Document) -> str | None:
     """What a harness makes of a file in another encoding."""
     if document.problem or encoding_of(document.raw) == "utf-8":
         return None
-    return document.raw.decode(errors="replace").replace("\0", "\ufffd").replace("\r\n", "\n")
+    raw = document.text.encode(encoding_of(document.raw), "replace") if document.secrets else document.raw
+    return raw.decode(errors="replace").replace("\0", "\ufffd").replace("\r\n", "\n")
 
 
 def head_only(document: Document, room: int) -> Loaded:
@@ -35,7 +36,7 @@ def head_only(document: Document, room: int) -> Loaded:
     loaded = whole(document)._replace(limit=room)
     if document.size <= room:
         return loaded
-    text = document.raw[:room].decode(errors="ignore").replace("\r\n", "\n")
+    text = loaded.text[: len(document.raw[:room].decode("utf-8-sig", "ignore").replace("\r\n", "\n"))]
     first = line_at(text, len(text))
     return loaded._replace(text=text, lost=document.size - room, cut=(first, max(first, len(document.lines))))
 

@@ -14,6 +14,7 @@ from memtend_engine.matching.wording import comparable_words, only_points
 from memtend_engine.memo import lazy, lazy_pattern, remembered
 from memtend_engine.model import Document, Plan, Role, Snapshot
 from memtend_engine.store.resolver import resolver
+from memtend_engine.text.lines import line_at
 from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import outline, title_of
 from memtend_engine.text.words import counted
@@ -36,6 +37,22 @@ class _Found(NamedTuple):
 
 def losses(snapshot: Snapshot, plan: Plan) -> list[Loss]:
     """The gravest fate first, and then in the order of the plan's files. A plain move or rename loses nothing."""
+    found = _lost_words(snapshot, plan)
+    named = {(loss.path, loss.line) for loss in found}
+    found += (loss for loss in _lost_secrets(snapshot, plan) if (loss.path, loss.line) not in named)
+    return sorted(found, key=lambda loss: list(Fate).index(loss.fate))
+
+
+def _lost_secrets(snapshot: Snapshot, plan: Plan) -> Iterator[Loss]:
+    """Two lines that differ only in a secret read the same when masked, so the words alone would not show it."""
+    for old in filter(None, map(snapshot.documents.get, plan.outcome)):
+        for _, start, end in old.secrets:
+            if not any(new and old.unmasked[start:end].rstrip() in new.unmasked for new in plan.outcome.values()):
+                line = line_at(old.text, start)
+                yield Loss(old.path, line, old.line(line).strip(), fate=Fate.REDACTED)
+
+
+def _lost_words(snapshot: Snapshot, plan: Plan) -> list[Loss]:
     origins = {change.moved_from: change.path for change in plan.changes if change.moved_from}
     gone: list[_Found] = []
     fresh: list[_Found] = []
@@ -59,7 +76,7 @@ def losses(snapshot: Snapshot, plan: Plan) -> list[Loss]:
     for found in missing:
         if not any(twin.path in copies for twin in after.twins(others, found)):
             once.setdefault((found.saying.text, found.saying.context), found)
-    return sorted([*unread, *map(after.loss, once.values())], key=lambda loss: list(Fate).index(loss.fate))
+    return [*unread, *map(after.loss, once.values())]
 
 
 def _is_telling(found: _Found) -> bool:

@@ -1,16 +1,15 @@
 """One piece of text that a plan does not leave as it was, and how to say what becomes of it."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from memtend_engine.matching.sayings import Kind, Saying
-from memtend_engine.memo import remembered
 from memtend_engine.model import Document
 from memtend_engine.store.projections import checksum, projections_in
-from memtend_engine.store.secrets import secrets_in
 from memtend_engine.text.diff import shared_ends
-from memtend_engine.text.secrets import mask, mask_secrets
+from memtend_engine.text.secrets import MASK, mask
 
 _MOST_COMPARED = 200
 MOST_REWORDED = 3
@@ -64,7 +63,7 @@ class Loss(NamedTuple):
 def moved(document: Document, saying: Saying, new_document: Document, new: Saying) -> Loss:
     added = next((lead for lead in reversed(new.context) if lead not in saying.context), "")
     left = next((lead for lead in reversed(saying.context) if lead not in new.context), document.file_name)
-    now_under, was_under = (_masked(new_document, added), "") if added else ("", _masked(document, left))
+    now_under, was_under = (added, "") if added else ("", left)
     return _as_it_stood(document, saying)._replace(now_under=now_under, was_under=was_under, fate=Fate.MOVED)
 
 
@@ -81,19 +80,19 @@ def removed(document: Document, saying: Saying, after: Document | None, written:
         head, tail = shared_ends(was, now)
         if after and new.kind == saying.kind and was != now and (head + tail) * 2 > len(now):
             part = loss.text.split()[head : len(was) - tail]
-            instead = _masked(after, new.text).split()[head : len(now) - tail]
+            instead = new.text.split()[head : len(now) - tail]
             fate = Fate.REWORDED if instead and len(part) <= MOST_REWORDED else Fate.REMOVED
             return loss._replace(part=" ".join(part), instead=" ".join(instead), fate=fate)
     return loss
 
 
 def widened(loss: Loss, holder: Document, added: Sequence[str]) -> Loss:
-    """A fuller wording of it stays in `holder`. Beside a secret nothing is quoted: in lower case it goes unmasked."""
-    return loss if _secrets(holder) else loss._replace(instead=" ".join(added), fate=Fate.REWORDED)
+    """A fuller wording of it stays in `holder`."""
+    return loss._replace(instead=" ".join(added), fate=Fate.REWORDED)
 
 
 def _as_it_stood(document: Document, saying: Saying) -> Loss:
-    return Loss(document.path, saying.line, _masked(document, saying.text), saying.kind)
+    return Loss(document.path, saying.line, saying.text, saying.kind)
 
 
 def _is_generated(document: Document, saying: Saying) -> bool:
@@ -103,21 +102,9 @@ def _is_generated(document: Document, saying: Saying) -> bool:
 
 def _is_redacted(document: Document, saying: Saying, after: Document) -> bool:
     """Whether only secrets go from it."""
-    if after.text.count(_REDACTED) <= document.text.count(_REDACTED):
+    if MASK not in saying.text or after.text.count(_REDACTED) <= document.text.count(_REDACTED):
         return False
     rest, left = saying.text, " ".join(after.text.split())
-    for secret in _secrets(document):
-        rest = rest.replace(secret, "\0")
-    return "\0" in rest and all(" ".join(piece.split()) in left for piece in rest.split("\0"))
-
-
-def _masked(document: Document, text: str) -> str:
-    """A secret may only be known for one by what stands around it in the file."""
-    for secret in _secrets(document):
-        text = text.replace(secret, mask(secret))
-    return mask_secrets(text)
-
-
-@remembered
-def _secrets(document: Document) -> list[str]:
-    return [word for found in secrets_in(document) for word in document.text[found.start : found.end].split()]
+    for word in (word for secret in document.secret_values for word in mask(secret).split()):
+        rest = rest.replace(word, "\0")
+    return all(" ".join(piece.split()) in left for piece in re.split(f"[\0{MASK}]", rest))

@@ -12,6 +12,7 @@ from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import IndexLine, parse_index, reparse_index
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.links import Link, find_links
+from memtend_engine.text.secrets import Secret, find_secrets, values_of, with_masks
 from memtend_engine.text.sections import Section, find_sections
 
 TYPES = ("user", "feedback", "project", "reference")
@@ -54,9 +55,23 @@ class Document:
             return "", str(fault)
 
     @lazy
-    def text(self) -> str:
-        """With `\\n` endings and no byte order mark; empty if the file is unreadable."""
+    def unmasked(self) -> str:
+        """With `\\n` endings and no byte order mark; empty if the file is unreadable. Only for writing it back."""
         return self._decoded[0]
+
+    @lazy
+    @kept
+    def secrets(self) -> list[Secret]:
+        return find_secrets(self.unmasked)
+
+    @property
+    def secret_values(self) -> set[str]:
+        return values_of(self.unmasked, self.secrets)
+
+    @lazy
+    def text(self) -> str:
+        """`unmasked` with its secrets masked, place for place. Whatever is shown, compared or kept comes from it."""
+        return with_masks(self.unmasked, self.secrets)
 
     @lazy
     def problem(self) -> str | None:
@@ -132,9 +147,14 @@ class Document:
     def with_text(self, text: str) -> "Document":
         return replace(self, raw=text.encode(errors="replace"))
 
-    def rewritten(self, raw: bytes, mtime: float) -> "Document":
-        """An index that was parsed stays so, since a bulk fix rewrites it once for each finding."""
+    def rewritten(self, raw: bytes, mtime: float, text: str | None = None) -> "Document":
+        """`text` is its masked text, where that is known.
+
+        An index that was parsed stays so, since a bulk fix rewrites it once for each finding.
+        """
         new = replace(self, raw=raw, size=len(raw), mtime=mtime)
+        if text is not None:
+            vars(new)["text"] = text
         if lines := vars(self).get("index_lines"):
             vars(new)["index_lines"] = reparse_index(lines, self.text, new.text, new.lines)
         return new
@@ -144,7 +164,7 @@ class Document:
 
 
 class Draft(NamedTuple):
-    """`opened` is the file's text when editing began, and None for a file that does not exist yet."""
+    """`opened` is the file's unmasked text when editing began, and None for a file that does not exist yet."""
 
     path: str
     opened: str | None

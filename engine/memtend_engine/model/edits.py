@@ -1,7 +1,7 @@
 """A scratch copy of a snapshot's files, on which operations compose into one plan."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -14,9 +14,12 @@ from memtend_engine.model.plan import Change, Plan
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
 from memtend_engine.text.encoding import encode_like, encoding_of
+from memtend_engine.text.secrets import MASK, mask, mask_secrets
+from memtend_engine.text.unmasking import unmask
 from memtend_engine.text.words import fold
 
 _LONGEST_NAME_BYTES = 255
+_MASK_BYTES = MASK.encode()
 
 
 class Edits:
@@ -24,6 +27,8 @@ class Edits:
 
     An edit finds its place by content, never by a line number from an earlier scan, so that it
     still works after other edits and after an agent has written to the file.
+
+    Secrets are masked in what is read, and return when the text is written to the same file. They never reach another.
 
     `snapshot` is the project as the current intent found it, with all that earlier intents did.
     So two intents in one plan give what the two would give in turn.
@@ -97,11 +102,22 @@ class Edits:
     def write(self, path: str, text: str, *, keep_age: bool = False) -> None:
         """`keep_age` is for mechanical changes, which say nothing new about the fact."""
         document = self.document(path)
-        if text != document.text:
-            raw = self._encoded(path, document.raw, text)
+        if text not in (document.text, document.unmasked):
+            is_masked = MASK in text and bool(document.secrets)
+            raw = self._encoded(path, document.raw, self._unmasked(document, text) if is_masked else text)
             if not raw.isascii() and encoding_of(document.raw) != "utf-8" and encoding_of(raw) == "utf-8":
                 self.note(f"{document.file_name} is saved as UTF-8, to hold the new text.")
-            self.write_bytes(path, raw, keep_age=keep_age)
+            # Masking the whole anew would tell a proposal that it had guessed a password, by masking the guess.
+            view = mask_secrets(text) if is_masked else None
+            self._changed[document.path] = document.rewritten(raw, document.mtime if keep_age else self._base.now, view)
+
+    def _unmasked(self, document: Document, edited: str) -> str:
+        text, restored, is_certain = unmask(edited, document.text, document.unmasked)
+        # A password that had lost its label would stand there unmasked from now on.
+        view = mask_secrets(text)
+        if not is_certain or any(view[start:end] != edited[start:end] for start, end in restored):
+            raise Refusal(f"This rewords the line of a secret in {self.short(document.path)}. Redact the secret first")
+        return text
 
     def write_bytes(self, path: str, raw: bytes, *, keep_age: bool = False) -> None:
         document = self._existing(path)
@@ -182,16 +198,30 @@ class Edits:
         """The changes to the files that the current attempt has touched."""
         earlier = self._before_attempt
         paths = [path for path, d in self._changed.items() if path not in earlier or earlier[path] is not d]
+        self._require_no_secret_moved(paths)
         changes = tuple(change for path in paths for change in self._changes_at(path))
         return Plan("", (*changes, *self._new_targets()), opens=tuple(self._opens))
 
     def plan(self, title: str) -> Plan:
+        self._require_no_secret_moved(self._changed)
         changes = [change for path in self._changed for change in self._changes_at(path)]
         changes += self._new_targets()
         before = self._base.dismissals
         changes.append(Change(before.path, before.raw, self.dismissals.raw, mode=0o600))
         effective = tuple(change for change in changes if change.before != change.after)
         return Plan(title, effective, tuple(self._notes), dict(self._changed), tuple(self._opens))
+
+    def _require_no_secret_moved(self, paths: Collection[str]) -> None:
+        """Only its mask would arrive, so the secret itself would be lost."""
+        after = [d for path in paths if (d := self._changed[path])]
+        if not any(_MASK_BYTES in document.raw for document in after):
+            return
+        before = [d for path in paths if (d := self._base.documents.get(path))]
+        old, new = ("\0".join(document.unmasked for document in side) for side in (before, after))
+        for document in before:
+            for value in document.secret_values:
+                if value not in new and new.count(mask(value.split()[0])) > old.count(mask(value.split()[0])):
+                    raise Refusal(f"This would move a secret out of {self.short(document.path)}. Redact it first")
 
     def _new_targets(self) -> Iterator[Change]:
         for path, (held, target) in self._repointed.items():

@@ -13,6 +13,9 @@ from memtend_engine.model.document import KNOWLEDGE, Document, Role
 from memtend_engine.model.edits import Intent
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
+from memtend_engine.text.lines import split_lines
+from memtend_engine.text.secrets import MASK
+from memtend_engine.text.unmasking import unmask
 
 _MOST_OCCURRENCES = 50
 HABIT = "habit"
@@ -117,7 +120,11 @@ def about_digest(snapshot: Snapshot, finding: Finding) -> str:
     if finding.about is not None:
         return digest(finding.about)
     document = snapshot.documents.get(finding.path)
-    return digest(document.line(finding.line).strip() if document else finding.subject)
+    if document is None:
+        return digest(finding.subject)
+    # Unmasked, so that a new secret in the place of a dismissed one is reported.
+    lines = split_lines(document.unmasked) if document.secrets else document.lines
+    return digest("".join(lines[max(finding.line - 1, 0) : finding.line]).strip())
 
 
 def identified(snapshot: Snapshot, findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -139,13 +146,27 @@ def holding_dismissals(snapshot: Snapshot, finding: Finding) -> Iterator[str]:
     if finding.id in dismissals.by_id and dismissals.hides(finding.id, about_digest(snapshot, finding), snapshot.now):
         yield finding.id
     # The user may have dismissed it when it had another rule, place or subject, or another number among its like.
-    for rule, path, subject, about in finding.formerly:
+    for rule, path, subject, about in (*finding.formerly, *_before_masking(snapshot, finding)):
         if keys := dismissals.by_about.get(digest(about)):
             short = snapshot.project.short(path)
             once = {digest(rule, short, subject, str(n)) for n in range(1, _MOST_OCCURRENCES + 1)}
             yield from (key for key in keys if key in once and dismissals.hides(key, digest(about), snapshot.now))
     if habit := accepted_habit(snapshot, finding):
         yield habit
+
+
+def _before_masking(snapshot: Snapshot, finding: Finding) -> Iterator[Former]:
+    """Dismissals of release 43de57b and before were made from the unmasked text."""
+    if not (document := snapshot.documents.get(finding.path)):
+        return
+    about = document.line(finding.line).strip() if finding.about is None else finding.about
+    for former in (Former(finding.rule, finding.path, finding.subject, about), *finding.formerly):
+        if MASK in former.subject + former.about:
+            paths = dict.fromkeys([finding.path, *(place.path for place in finding.related)])
+            files = [found for found in map(snapshot.documents.get, paths) if found]
+            masked, plain = "\0".join(d.text for d in files), "\0".join(d.unmasked for d in files)
+            subject, about = (unmask(text, masked, plain).text for text in former[2:])
+            yield former._replace(subject=subject, about=about)
 
 
 def habit_id(snapshot: Snapshot, finding: Finding, store: Store) -> str:

@@ -6,7 +6,7 @@ from memtend_engine.model.plan import Plan
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.lines import split_lines
-from memtend_engine.text.secrets import shown
+from memtend_engine.text.secrets import mask_secrets, shown
 
 Action = Literal["create", "edit", "delete", "move"]
 
@@ -58,27 +58,17 @@ def _text(raw: bytes | None) -> str:
 def text_hunks(before: str, after: str, context: int = 2) -> list[list[DiffLine]]:
     old, new = split_lines(before), split_lines(after)
     codes = opcodes(old, new)
-    old_shown, new_shown = _Shown(before, old), _Shown(after, new)
+    old_masked, new_masked = (split_lines(mask_secrets(text)) for text in (before, after))
     hunks: list[list[DiffLine]] = [[]]
     for position, (equal, start, end, new_start, new_end) in enumerate(codes):
         if not equal:
-            hunks[-1] += [DiffLine("-", n + 1, new_start + 1, old_shown[n]) for n in range(start, end)]
-            hunks[-1] += [DiffLine("+", end + 1, n + 1, new_shown[n]) for n in range(new_start, new_end)]
+            hunks[-1] += [DiffLine("-", n + 1, new_start + 1, shown(old_masked[n])) for n in range(start, end)]
+            hunks[-1] += [DiffLine("+", end + 1, n + 1, shown(new_masked[n])) for n in range(new_start, new_end)]
             continue
         lead = range(start, min(end, start + context) if position else start)
         trail = range(max(lead.stop, end - context) if position + 1 < len(codes) else end, end)
         for part in (lead, trail):
             if part is trail and trail.start > lead.stop:
                 hunks.append([])
-            hunks[-1] += [DiffLine(" ", n + 1, n + 1 + new_start - start, old_shown[n]) for n in part]
+            hunks[-1] += [DiffLine(" ", n + 1, n + 1 + new_start - start, shown(old_masked[n])) for n in part]
     return [hunk for hunk in hunks if hunk]
-
-
-class _Shown:
-    """Masks only the lines asked for, unless a secret spans lines."""
-
-    def __init__(self, text: str, lines: list[str]) -> None:
-        self._lines = split_lines(shown(text)) if "PRIVATE KEY" in text else lines
-
-    def __getitem__(self, n: int) -> str:
-        return shown(self._lines[n])

@@ -56,7 +56,7 @@ def _recorded(snapshot: Snapshot, document: Document) -> Age:
     written = repository.written.get(document.path) if repository else None
     if written and written.raw != document.raw:
         before = written.raw.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-        written = written if essence(before) == essence(document.text) else None
+        written = written if essence(before) == essence(document.unmasked) else None
     for stated in _stated(document):
         # A date in the future would keep a memory young for ever.
         if (date.fromtimestamp(stated.time) - snapshot.today).days <= 1:

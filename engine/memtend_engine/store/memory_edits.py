@@ -82,10 +82,13 @@ def deletion(path: str, title: str = "") -> Intent:
 
 
 def saving(path: str, opened: str, draft: str, *, merge: bool = False) -> Intent:
-    """Save `draft`, which was made from `opened`. An outside change refuses unless `merge` can keep it."""
+    """Save `draft`, which was made from `opened`; both are unmasked.
+
+    An outside change refuses unless `merge` can keep it.
+    """
 
     def edit(edits: Edits) -> None:
-        current = edits.text(path)
+        current = edits.document(path).unmasked
         text = draft if current in (opened, draft) else merge_text(opened, draft, current) if merge else None
         if text is None:
             raise ChangedOutside(f"{edits.short(path)} has changed on disk since you opened it")

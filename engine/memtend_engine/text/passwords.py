@@ -15,6 +15,11 @@ PLACEHOLDER = (
     r"|^(?:(?:my|the|an?|new|old|some|strong|secure)[_-]?){1,3}password(?:[_-]?here|1|123\d*)?!?$"
 )
 _IDENTIFIER = r"[A-Za-z_][a-z_]*(?:[./-]\w+)+|[A-Z]+(?:_[A-Z0-9]+)+|[a-z]+\d*(?:_[a-z0-9]+)+"
+# What code declares a password to be: `Omit<User`, `Uint8Array`, `string|null`, `std::string`, `String!`.
+_TYPE = (
+    r"[&*]?(?:[A-Za-z_]+(?:\.|::))*(?:[A-Za-z_]{3,}<[&*]?[A-Za-z_][\w.:<>&|]*|[A-Za-z_]+::[A-Za-z_]+"
+    r"|(?:Big)?(?:Uint|Int|Float)\d+Array|(?:[A-Z][a-z]+)*(?:[Ss]tring|Str|[Bb]ytes|Text))(?:\|[A-Za-z]+)*[?!>]*"
+)
 _CODE = r"--[a-z\d-]+|\w{1,20}(?:\.[A-Za-z_]{1,24})+"
 # What prose says about a password: a size, a method, a date, a place or a link.
 _DESCRIPTION = (
@@ -125,6 +130,8 @@ def _is_real(need: Need, value: str, before: str) -> bool:
     if need is not Need.PASSWORD and not has_digit:
         return False
     if len(value) < 6 or variety(value) < 2 or re.search(PLACEHOLDER, value) or re.fullmatch(_IDENTIFIER, value):
+        return False
+    if re.fullmatch(_TYPE, value):
         return False
     if need is Need.KEY:
         return len(value) >= 16 and len(set(value)) > 8 and not re.fullmatch(_CODE, value)

@@ -1,7 +1,7 @@
 """Keys, tokens and passwords, found by their shape; and text made safe to show, without them or terminal escapes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,6 +9,9 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.invisible import marked
 from memtend_engine.text.lines import splice
 from memtend_engine.text.passwords import PLACEHOLDER, labelled_secrets, variety
+
+MASK = "∗"
+"""Stands for one character of a secret. Unlike `*`, it means nothing to Markdown or YAML."""
 
 _PREFIXES = ("gsk_", "whsec_", "sbp_", "dop_v1_", "lin_api_", "xai-", "tskey-", "GOCSPX-")
 # Each shape has literal cues, so that most texts are cleared without running a pattern.
@@ -46,7 +49,12 @@ _ANY_CUE = tuple(
         "/(?:services|webhooks)/",
     )
 )
-_PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,8}-----\s*((?:[A-Za-z0-9+/=]{16,}+\s*+)++[\w+/=]*)"
+# Its lines may be quoted, or joined by escaped line breaks as in JSON.
+_KEY_BREAK = r"(?:[\s>]|\\[rn])*+"
+_PRIVATE_KEY = (
+    rf"-----BEGIN [A-Z ]{{0,30}}PRIVATE KEY[A-Z ]{{0,8}}-----{_KEY_BREAK}(?:[\w-]+: [^\n]*+{_KEY_BREAK}){{0,3}}"
+    rf"((?:[A-Za-z0-9+/=]{{16,}}+{_KEY_BREAK})++[\w+/=]*)"
+)
 _IN_ADDRESS = r"://[^\s:/@]{0,64}:([^\s/@]{4,128})@([\w.-]*)"
 _CONTAINERS = (dict, list, tuple)
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "example.com", "host", "db", "postgres")
@@ -68,12 +76,20 @@ def find_secrets(text: str) -> list[Secret]:
         found += [
             Secret("password", *match.span(1))
             for match in re.finditer(_IN_ADDRESS, text)
-            if not re.search(PLACEHOLDER, match[1]) and (match[2] not in _LOCAL_HOSTS or variety(match[1]) > 2)
+            if MASK not in match[1] and not re.search(PLACEHOLDER, match[1])
+            if match[2] not in _LOCAL_HOSTS or variety(match[1]) > 2
         ]
+    return _distinct(found)
+
+
+def _distinct(found: list[Secret]) -> list[Secret]:
+    """In order, with those that overlap joined."""
     distinct: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
         if not distinct or secret.start >= distinct[-1].end:
             distinct.append(secret)
+        elif secret.end > distinct[-1].end:
+            distinct[-1] = distinct[-1]._replace(end=secret.end)
     return distinct
 
 
@@ -101,12 +117,28 @@ def _cued_lines(text: str) -> set[tuple[int, int]]:
 def mask(value: str) -> str:
     """As long as `value`, so that columns still line up. A long token keeps its telltale prefix."""
     shown = 4 if len(value) >= 20 else 0
-    return value[:shown] + re.sub(r"\S", "*", value[shown:])
+    return value[:shown] + re.sub(r"\S", MASK, value[shown:])
 
 
 def mask_secrets(text: str) -> str:
-    secrets = find_secrets(text)
-    return splice(text, [(s.start, s.end, mask(text[s.start : s.end])) for s in secrets]) if secrets else text
+    return with_masks(text, find_secrets(text))
+
+
+def with_masks(text: str, secrets: list[Secret]) -> str:
+    """A password is known only by its label, so one that no word could be is also masked where it is repeated."""
+    if not secrets:
+        return text
+    repeats = [
+        Secret("", *match.span())
+        for value in values_of(text, secrets)
+        if len(value) >= 20 or (len(value) >= 8 and not value.isalpha())
+        for match in re.finditer(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", text)
+    ]
+    return splice(text, [(s.start, s.end, mask(text[s.start : s.end])) for s in _distinct([*secrets, *repeats])])
+
+
+def values_of(text: str, secrets: Iterable[Secret]) -> set[str]:
+    return {text[secret.start : secret.end].rstrip() for secret in secrets}
 
 
 def masked_data(value: Any) -> Any:

@@ -128,7 +128,7 @@ def test_secrets_stay_masked(box):
     key = f"-----BEGIN RSA PRIVATE KEY-----\n{body}\n{body[::-1]}\n-----END RSA PRIVATE KEY-----"
     path = box.memory("keys", "password: Qu1nce" + "-Jelly!", key)
     shown = repr(lost(box, deletion(path)))
-    assert "Jelly" not in shown and body[8:40] not in shown and body[::-1][8:40] not in shown and "***" in shown
+    assert "Jelly" not in shown and body[8:40] not in shown and body[::-1][8:40] not in shown and "∗∗∗" in shown
 
 
 def test_a_file_that_cannot_be_read_is_named_whole(box):

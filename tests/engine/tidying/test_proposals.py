@@ -61,7 +61,7 @@ def test_each_op_is_applied_only_when_accepted_and_can_be_undone(store, edit, pa
         ({"edits": [{**EMAIL, "path": "press.py"}]}, "not one of this project's memories"),
         ({"edits": [{**EMAIL, "path": ".claude/skills/pick/SKILL.md"}]}, "not one of this project's memories"),
         ({"edits": [{**EMAIL, "new": TOKEN}]}, "a secret"),
-        ({"edits": [{**EMAIL, "new": "ghp_" + "*" * 36}]}, "mask of a secret"),
+        ({"edits": [{**EMAIL, "new": "ghp_" + "∗" * 36}]}, "its mask"),
         ({"edits": [{**EMAIL, "new": "a\u202eb"}]}, "invisible"),
         ({"edits": [{**EMAIL, "path": "CLAUDE.md", "old": "Theirs"}]}, "framework"),
         ({"edits": [{**EMAIL, "path": ".claude/rules/a.md", "old": "Read"}]}, "holds settings"),
@@ -140,7 +140,7 @@ def test_the_queue_of_version_1_is_read_and_a_newer_one_is_left_alone(store):
     path = queue_file(store.workspace().project).path
     store.write(path, json.dumps({"version": 1, "proposals": [stored]}))
     assert [each["question"] for each in waiting(store)] == ["Q?"]
-    store.write(path, '{"version": 2}')
+    store.write(path, '{"version": 3}')
     assert "upgrade" in store.run("proposals", status=2).err
 
 
@@ -232,3 +232,30 @@ def test_an_answer_given_to_two_parts_counts_once(store):
     proposals = Proposals(store.workspace())
     queued, refused = proposals.ask(proposals.agent(None, f"{sys.executable} {script}"), ["A", "B"], lambda *_: None)
     assert ([each.title for each in queued], [each.title for each in refused]) == (["Ring"], ["Lose"])
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "status"),
+    [
+        ("Book it [online](https://press.test/old).", "/old", "/new", 2),
+        ("```sh\n[[ $FROST == yes ]] && fans\n```", "==", "!=", 2),
+        ("```yaml\nfans:\n  low: 1\n```", "  low", "low", 2),
+        ("See [the note](frost-fans.md).", "frost-fans", "bin-labels", 0),
+    ],
+)
+def test_a_later_correction_is_never_reverted(store, text, old, new, status):
+    path = store.memory("note", "A note", f"To be cut.\n\n{text}")
+    [queued], _ = propose(store, proposal({"op": "rewrite", "path": path, "body": text}))
+    store.write(path, store.read(path).replace(old, new))
+    store.run("accept", queued.id, status=status)
+    assert text.replace(old, new) in store.read(path)
+
+
+@pytest.mark.parametrize(("address", "status"), [("old", 0), ("new", 2)])
+def test_an_edit_in_a_version_1_queue_is_accepted_unless_it_would_revert_a_link(store, address, status):
+    path = store.memory("note", "A note", f"To be cut.\n\nBook it [online](https://press.test/{address}).")
+    edit = {"op": "rewrite", "path": path, "body": "Book it [online](https://press.test/old)."}
+    stored = {**proposal(edit), "question": "", "evidence": [], "by": "", "time": 1, "bases": ["5dbd4cc28daf"]}
+    store.write(queue_file(store.workspace().project).path, json.dumps({"version": 1, "proposals": [stored]}))
+    store.run("accept", waiting(store)[0]["id"], status=status)
+    assert f"test/{address}" in store.read(path) and ("To be cut" in store.read(path)) == bool(status)

@@ -10,4 +10,4 @@ def test_a_bug_is_one_masked_line_unless_debugging(box, monkeypatch):
         box.run("audit")
     monkeypatch.delenv("MEMTEND_DEBUG")
     [line] = box.run("audit", status=2).err.splitlines()
-    assert line.startswith("memtend: internal error: KeyError: 'ghp_****")
+    assert line.startswith("memtend: internal error: KeyError: 'ghp_∗∗∗∗")

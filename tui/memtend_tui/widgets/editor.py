@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.events import Key
 from textual.widgets import TextArea
 
-from memtend_engine.text.secrets import shown
+from memtend_engine.text.secrets import find_secrets, shown
 from memtend_tui.widgets.field import act_in_turn
 from memtend_tui.widgets.reader import highlight
 
@@ -23,8 +23,8 @@ class Editor(TextArea):
     def _build_highlight_map(self) -> None:
         """Textual calls this after each change to the text."""
         super()._build_highlight_map()
-        # A private key is recognised only as a whole, not line by line.
-        self._masked = shown(self.text).split("\n") if "PRIVATE KEY" in self.text else None
+        # A private key or a repeated password is recognised only in the whole text, not line by line.
+        self._masked = shown(self.text).split("\n") if find_secrets(self.text) else None
 
     def _recompute_cursor_offset(self) -> None:
         """An undo resizes the view before it moves the cursor, which may then be past the end."""

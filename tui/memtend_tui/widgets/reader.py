@@ -8,7 +8,6 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from memtend_engine.model import Document
-from memtend_engine.text.secrets import shown
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.text import QUIET, line, starless
 
@@ -133,8 +132,7 @@ def first_text_line(document: Document) -> int:
 
 def source_lines(document: Document, first: int = 1, marked: Collection[int] = ()) -> Iterator[Hanging]:
     """Numbered lines from `first`."""
-    source = document.text
-    lines = (shown(source) if "PRIVATE KEY" in source else source).removesuffix("\n").split("\n")
+    lines = document.text.removesuffix("\n").split("\n")
     for number, written in enumerate(lines[first - 1 :], first):
         gutter = line((f"{number:3}", QUIET), ("▌", "yellow") if number in marked else " ")
         yield Hanging(gutter, highlight(line(starless(written)), number <= document.header.last_line))

@@ -44,7 +44,7 @@ def _last_whole(git: Git, document: Document, head: Commit, since: str) -> Earli
     for commit in _holders(git, name, head, since):
         then = replace(document, raw=git.ask("cat-file", "blob", f"{commit.id}:{name}"))
         if not then.problem and not may_have_lost_text(then):
-            return Earlier(commit, then.text, commit is head)
+            return Earlier(commit, then.unmasked, commit is head)
     return None
 
 

@@ -18,6 +18,7 @@ from memtend_engine.features.staleness.own_code import is_code
 from memtend_engine.model import Document, Snapshot, relative
 from memtend_engine.model.milestones import Landing, Milestones
 from memtend_engine.model.repository import Commit
+from memtend_engine.text.secrets import mask_secrets
 
 _CACHE, _FORMAT = "git-additions", 2
 _MOST_HOLDERS = 8
@@ -133,7 +134,7 @@ def _first_said(git: Git, log: Log, sentences: dict[Document, list[str]]) -> dic
     """A memory that is added to is younger than its older sentences."""
     versions = {document: log.versions.get(relative(document.real, git.root), []) for document in sentences}
     blobs = git.blobs(sorted({blob for history in versions.values() for _, blob in history}))
-    texts = {id: " ".join(raw.decode(errors="replace").split()) for id, raw in blobs}
+    texts = {id: " ".join(mask_secrets(raw.decode(errors="replace")).split()) for id, raw in blobs}
     return {
         (document.path, sentence): log.commit(number).time
         for document, history in versions.items()

@@ -7,7 +7,6 @@ from memtend_engine.disk.git.search import read_code
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.model import Snapshot
 from memtend_engine.model.evidence import PasswordsInTests
-from memtend_engine.store.secrets import secrets_in
 from memtend_engine.text.words import fold
 
 _TEST_WORDS = frozenset("test tests testdata spec specs e2e fixture fixtures cypress playwright conftest".split())
@@ -19,7 +18,7 @@ _MOST_FILES = 50
 def gather_passwords_in_tests(snapshot: Snapshot, _: DiskReader) -> PasswordsInTests | None:
     root = snapshot.project.root
     documents = snapshot.documents.values() if snapshot.project.in_git else ()
-    written = (d.text[s.start : s.end].rstrip() for d in documents for s in secrets_in(d) if s.kind == "password")
+    written = (d.unmasked[s.start : s.end].rstrip() for d in documents for s in d.secrets if s.kind == "password")
     if not (values := sorted({value for value in written if len(value) >= _SHORTEST})):
         return None
     with suppress(GitFailed):

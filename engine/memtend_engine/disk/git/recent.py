@@ -6,6 +6,7 @@ import re
 from memtend_engine.disk.git.run import LOG, Git, GitFailed
 from memtend_engine.model import Project
 from memtend_engine.model.repository import Commit
+from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.tidying.brief.facts import Subject
 
 _MOST_COMMITS = 3_000
@@ -15,7 +16,7 @@ def recent_commits(project: Project) -> list[Subject]:
     """Newest first. Empty where git cannot say."""
     asked = (*LOG, f"-{_MOST_COMMITS}", "--no-merges", "--no-renames", "--name-only", "--format=%x00%h %at %s")
     try:
-        output = os.fsdecode(Git(project).ask(*asked, "HEAD", "--")) if project.in_git else ""
+        output = mask_secrets(os.fsdecode(Git(project).ask(*asked, "HEAD", "--"))) if project.in_git else ""
     except GitFailed:
         return []
     found = []

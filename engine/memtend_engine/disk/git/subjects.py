@@ -3,9 +3,10 @@
 from memtend_engine.disk.git.history import History, Learnt, Span, commit_of
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.progress import TICKET, ticket_name, tickets_in
+from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import shorten
 
-_CACHE, _FORMAT = "git-subjects", 2
+_CACHE, _FORMAT = "git-subjects", 3
 _LONGEST_SUBJECT = 100
 _PULL_REQUEST = lazy_pattern(r"^Merged? (?:pull request|PR) #?(\d+)|\(#(\d+)\)$")
 _MERGE_REQUEST = lazy_pattern(r"(?m)^See merge request \S*!(\d+)")
@@ -24,7 +25,7 @@ Subjects = Learnt
 def read_subjects(history: History) -> Subjects:
     def extend(learnt: Learnt, span: Span) -> Learnt:
         known = learnt or {"commits": [], "merged": {}, "closed": {}, "named": {}}
-        output = span.log(history.git, "-z", "--format=%H %at%n%s%n%b").decode(errors="replace")
+        output = mask_secrets(span.log(history.git, "-z", "--format=%H %at%n%s%n%b").decode(errors="replace"))
         for message in reversed(output.split("\0")[:-1]):
             heading, subject, body = [*message.split("\n", 2), "", ""][:3]
             known["commits"].append([*commit_of(heading), shorten(subject, _LONGEST_SUBJECT)])

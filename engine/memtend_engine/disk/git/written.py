@@ -63,7 +63,7 @@ def _first_versions(checkout: Checkout, versions: dict[Document, list[str]]) -> 
 
 def _first_alike(document: Document, blobs: list[str], essences: dict[str, int]) -> int:
     n = len(blobs) - 1
-    now = essences.get(blobs[n]) if _is_blob(document.raw, blobs[n]) else essence(document.text)
+    now = essences.get(blobs[n]) if _is_blob(document.raw, blobs[n]) else essence(document.unmasked)
     # After a merge, the version in hand need not be the last one logged.
     while n >= 0 and essences.get(blobs[n]) != now:
         n -= 1

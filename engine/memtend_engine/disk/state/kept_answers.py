@@ -13,8 +13,7 @@ from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import LARGEST_CACHE, project_cache, write_private
 from memtend_engine.disk.state.fingerprints import DIGEST_SIZE, document_digest
 from memtend_engine.memo import shelve, unshelve
-from memtend_engine.model import Document, Project, Role, Snapshot
-from memtend_engine.store.secrets import secrets_in
+from memtend_engine.model import Document, Project, Snapshot
 
 FEWEST_BYTES = 200_000
 """In a smaller store, working everything out again is as quick as reading what was kept."""
@@ -37,12 +36,11 @@ class KeptAnswers(dict[str, dict[bytes, Any]]):
         return self.setdefault(question, answers)
 
     def supply(self, documents: Collection[Document]) -> None:
-        """Not while an index holds a secret, as the words of its lines are kept with the memories that they list."""
         is_large = sum(len(document.raw) for document in documents) >= FEWEST_BYTES
-        for document in documents if is_large else ():
-            shelve(document, self, document_digest(document))
-        if not is_large or any(secrets_in(document) for document in documents if document.role is Role.INDEX):
-            for document in documents:
+        for document in documents:
+            if is_large:
+                shelve(document, self, document_digest(document))
+            else:
                 unshelve(document)
 
     def save(self, snapshot: Snapshot) -> None:
@@ -51,7 +49,7 @@ class KeptAnswers(dict[str, dict[bytes, Any]]):
             return
         from memtend_engine.disk.state.sealed import sealed
 
-        sizes = {document_digest(d): len(d.raw) for d in snapshot.documents.values() if not secrets_in(d)}
+        sizes = {document_digest(d): len(d.raw) for d in snapshot.documents.values() if not d.secrets}
         enough = sum(sizes.values()) * _NEW_SHARE
         for question, answers in list(self.items()):
             new = list(islice(answers, self._saved[question], None))

@@ -7,9 +7,9 @@ from memtend_engine.disk.state.files import proposals_path
 from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
-from memtend_engine.tidying.proposals.format import Proposal, parse_proposal
+from memtend_engine.tidying.proposals.format import Base, Proposal, parse_proposal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def queue_file(project: Project) -> StateFile:
@@ -21,7 +21,7 @@ def load_queue(project: Project) -> list[Proposal]:
 
 
 def _proposal(stored: dict[str, Any]) -> Proposal:
-    by, time, bases = str(stored.pop("by")), float(stored.pop("time")), tuple(map(str, stored.pop("bases")))
+    by, time, bases = str(stored.pop("by")), float(stored.pop("time")), tuple(map(_base, stored.pop("bases")))
     try:
         proposal = parse_proposal(stored)
     except Refusal as refusal:
@@ -29,6 +29,13 @@ def _proposal(stored: dict[str, Any]) -> Proposal:
     if len(bases) != len(proposal.edits):
         raise ValueError("each edit has one base")
     return proposal._replace(by=by, time=time, bases=bases)
+
+
+def _base(stored: Any) -> Base:
+    if isinstance(stored, str):  # version 1
+        return Base(stored, None)
+    digest, targets = stored
+    return Base(str(digest), None if targets is None else tuple(map(str, targets)))
 
 
 def save_queue(project: Project, proposals: Sequence[Proposal]) -> None:

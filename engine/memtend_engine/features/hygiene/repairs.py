@@ -69,8 +69,9 @@ def restore_emptied(edits: Edits, path: str, earlier: Document) -> None:
     if document.problem:
         edits.write_bytes(path, earlier.raw, keep_age=True)
     else:
-        header = document.text[: document.header.end] if document.description else ""
-        edits.write(path, f"{header.rstrip()}\n{earlier.body}" if header else earlier.text, keep_age=True)
+        header = document.unmasked[: document.header.end] if document.description else ""
+        body = earlier.unmasked[earlier.header.end :]
+        edits.write(path, f"{header.rstrip()}\n{body}" if header else earlier.unmasked, keep_age=True)
 
 
 def replaced_by(document: Document, number: int, earlier: str) -> tuple[list[str], bool]:

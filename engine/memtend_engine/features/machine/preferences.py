@@ -7,7 +7,7 @@ from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wor
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.records import PERSONAL_TYPES
 from memtend_engine.store.status import is_live
-from memtend_engine.text.secrets import find_secrets
+from memtend_engine.text.secrets import MASK
 from memtend_engine.text.sentences import find_sentences, first_sentence
 
 _FEWEST_WORDS = 4
@@ -40,6 +40,6 @@ def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[Sh
     for group in group_wordings([statement(document) for _, document in items]):
         sources = {items[n][0].root: (items[n][0].name, items[n][1]) for n in sorted(group)}
         text = statement(items[group[0]][1])
-        if len(sources) > 1 and not any(same_pattern(wording(text), line) for line in said) and not find_secrets(text):
+        if len(sources) > 1 and not any(same_pattern(wording(text), line) for line in said) and MASK not in text:
             found.append(SharedPreference(text, tuple(sources.values())))
     return sorted(found, key=lambda preference: -len(preference.sources))

@@ -7,7 +7,7 @@ from memtend_engine.features.routing.titles import subject_of, title_for
 from memtend_engine.store.projections import rebased
 from memtend_engine.text.context import carried
 from memtend_engine.text.prose import contained
-from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.secrets import find_secrets, mask_secrets
 
 _LONGEST_FACT = 100_000
 
@@ -35,6 +35,8 @@ def fact_title(filing: Filing) -> str:
 
 def fact_body(filing: Filing, folder: str) -> str:
     """The fact with its reasons, as a file in `folder` must spell it."""
+    if secrets := find_secrets(f"{filing.text}\n{reasons_of(filing)}"):
+        raise Refusal(f"The fact holds a secret ({secrets[0].kind}), which would be sent to the model. Leave it out.")
     old_folder = filing.taken_from.rpartition("/")[0] if filing.taken_from and folder else folder
     return "\n\n".join(filter(None, (contained(rebased(filing.text, old_folder, folder)), reasons_of(filing))))
 

@@ -155,7 +155,7 @@ def edited_recovery(snapshot: Snapshot, proposed: Document, text: str) -> Intent
 
     def edit(edits: Edits) -> None:
         recover(edits)
-        saving(proposed.path, proposed.text, text, merge=True).edit(edits)
+        saving(proposed.path, proposed.unmasked, text, merge=True).edit(edits)
 
     return Intent(recovery(snapshot).title, edit)
 

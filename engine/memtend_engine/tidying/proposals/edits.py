@@ -1,6 +1,7 @@
 """What a proposal's edits do. Each finds its place by content, and refuses if that has been written to since."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from memtend_engine.errors import Refusal
@@ -13,32 +14,31 @@ from memtend_engine.model import (
     Document,
     Edits,
     Intent,
-    Plan,
     Project,
     Role,
     Snapshot,
     joined,
     path_from,
 )
-from memtend_engine.model.finding import digest
-from memtend_engine.store.age import LINK_TARGET, essence
+from memtend_engine.store.age import LINK_TARGET
 from memtend_engine.store.archive import archiving
 from memtend_engine.store.habits import main_store
 from memtend_engine.store.index_edits import add_entry, has_entry, own_entry, remove_entries, set_hook
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.projections import rebased
-from memtend_engine.store.secrets import secrets_in
 from memtend_engine.store.supersede import superseding
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT, Priority, format_link
 from memtend_engine.text.lines import append_block, replace_lines, splice
-from memtend_engine.text.secrets import mask, visible
+from memtend_engine.text.secrets import MASK, mask_secrets, visible
 from memtend_engine.text.words import counted, shorten
-from memtend_engine.tidying.proposals.format import Fields, Proposal
+from memtend_engine.tidying.proposals.bases import Replaced, base_of, brought_up_to_date
+from memtend_engine.tidying.proposals.format import Fields, Proposal, masked
 from memtend_engine.tidying.roles import TIDIED
 
 _WRITTEN_FIELDS = ("new", "body", "description", "hook", "title", "name")
+_LEAVE_SECRETS = "it would write a secret or its mask. Keep a line with a secret as it is, or take the secret out"
 
 
 def path_of(project: Project, written: str) -> str:
@@ -57,62 +57,46 @@ def with_bases(snapshot: Snapshot, proposal: Proposal) -> Proposal:
     edits, bases = Edits(snapshot), []
     for number, edit in enumerate(proposal.edits, 1):
         try:
-            _require_plain_text(edits, edit)
-            bases.append(_carry_out(edits, edit, None))
+            edits.settle()
+            bases.append(base_of(_replaced_text(edits, edit)))
+            _carry_out(edits, edit)
         except Refusal as refusal:
             raise Refusal(f"Edit {number} ({edit['op']}): {refusal}") from None
-    _require_no_new_secret(snapshot, edits.plan(""))
     return proposal._replace(bases=tuple(bases))
 
 
 def carrying_out(proposal: Proposal) -> Intent:
     def edit(edits: Edits) -> None:
-        for each, base in zip(proposal.edits, proposal.bases, strict=True):
-            _carry_out(edits, each, base)
+        for each, base in zip(masked(proposal).edits, proposal.bases, strict=True):
+            edits.settle()
+            _carry_out(edits, brought_up_to_date(each, base, _replaced_text(edits, each), proposal.time))
 
     return Intent(proposal.title, edit, kind="proposal")
 
 
-def _require_plain_text(edits: Edits, edit: Fields) -> None:
+def _carry_out(edits: Edits, edit: Fields) -> None:
     written = "\n".join(edit[name] for name in _WRITTEN_FIELDS if name in edit)
     if visible(written) != written:
         raise Refusal("its text holds control or invisible characters")
-    if "**" * 3 in written and any(mask(secret) in written for secret in _secrets(edits.snapshot)):
-        raise Refusal("its text holds the mask of a secret. Edit around that line, and leave the secret to the owner")
-
-
-def _secrets(snapshot: Snapshot) -> set[str]:
-    return {secret for document in snapshot.documents.values() for secret in _secret_values(document)}
-
-
-def _secret_values(document: Document) -> frozenset[str]:
-    return frozenset(document.text[secret.start : secret.end] for secret in secrets_in(document))
-
-
-def _require_no_new_secret(snapshot: Snapshot, plan: Plan) -> None:
-    origins = {change.path: change.moved_from for change in plan.changes if change.moved_from}
-    for path, document in plan.outcome.items():
-        old = snapshot.find(origins.get(path, path))
-        if document and _secret_values(document) - (_secret_values(old) if old else frozenset()):
-            raise Refusal(f"It would write a secret into {snapshot.project.short(path)}")
-
-
-def _carry_out(edits: Edits, edit: Fields, base: str | None) -> str:
-    """Returns the digest of the text that it replaced."""
-    edits.settle()
+    if MASK in (edit.get("description", "") if edit["op"] in ("replace", "rewrite") else written):
+        raise Refusal(_LEAVE_SECRETS)
     if edit["op"] == "create":
         _create(edits, edit)
-        return ""
+        return
     document = _editable(edits, edit["path"])
-    found = _replaced_text(edits, document, edit)
-    if base not in (None, found):
-        raise Refusal(f"{edits.short(document.path)} has been edited since this was proposed")
     _OPS[edit["op"]](edits, document, edit)
     after = edits.find(document.path)
     # An instruction file's header can grant tools and name programs, so it counts as settings.
     if after and document.role is Role.INSTRUCTIONS and _header(after) != _header(document):
         raise Refusal(f"the header of {edits.short(document.path)} holds settings, which a proposal cannot change")
-    return found
+
+
+def _write(edits: Edits, document: Document, text: str, *, keep_age: bool = False) -> None:
+    """Judged on the masked text alone, so that a refusal tells nothing about a secret."""
+    old, new = (Counter(line for line in each.split("\n") if MASK in line) for each in (document.text, text))
+    if new - old or mask_secrets(text) != text:
+        raise Refusal(_LEAVE_SECRETS)
+    edits.write(document.path, text, keep_age=keep_age)
 
 
 def _header(document: Document) -> str:
@@ -126,17 +110,24 @@ def _editable(edits: Edits, written: str) -> Document:
     return edits.document(document.path)
 
 
-def _replaced_text(edits: Edits, document: Document, edit: Fields) -> str:
-    """Blind to link targets, which change when another proposal retires or merges the file that they lead to."""
-    op, texts = edit["op"], []
+def _replaced_text(edits: Edits, edit: Fields) -> list[Replaced]:
+    if (op := edit["op"]) == "create":
+        return []
+    document = _editable(edits, edit["path"])
     if op in ("replace", "move"):
-        texts = ["\n" + document.text[slice(*_passage(document, edit))]]
-    elif op == "entry" and has_entry(edits, document.path):
-        texts = [own_entry(edits, document.path)[2].hook] if "hook" in edit else []
-    elif op != "entry":
-        texts = [d.text for d in (document, *(_editable(edits, path) for path in edit.get("others", ())))]
-        texts += [document.description] * ("description" in edit)
-    return digest(*(str(essence(text)) for text in texts))
+        return [Replaced(document, *_passage(document, edit))]
+    if op == "entry":
+        if "hook" not in edit or not has_entry(edits, document.path):
+            return []
+        index, _, entry = own_entry(edits, document.path)
+        return [_piece(index, entry.hook)]
+    files = (document, *(_editable(edits, path) for path in edit.get("others", ())))
+    found = [Replaced(each, each.header.end, len(each.text)) for each in files]
+    return [*found, _piece(document, document.description)] if "description" in edit else found
+
+
+def _piece(document: Document, text: str) -> Replaced:
+    return Replaced(document.with_text(text), 0, len(text))
 
 
 def _passage(document: Document, edit: Fields) -> tuple[int, int]:
@@ -169,7 +160,7 @@ def _replace(edits: Edits, document: Document, edit: Fields) -> None:
     text = splice(document.text, [(start, end, edit["new"])]) if edit["new"] else _without(document.text, start, end)
     if sum(bool(f.fault) for f in parse_header(text).fields) > sum(bool(f.fault) for f in document.header.fields):
         raise Refusal(f"it would leave the header of {document.file_name} invalid. Put the value in double quotes")
-    edits.write(document.path, text)
+    _write(edits, document, text)
 
 
 def _with_body(document: Document, body: str) -> str:
@@ -183,7 +174,7 @@ def _rewrite(edits: Edits, document: Document, edit: Fields) -> None:
         raise Refusal(f"{document.file_name} is not a memory or a page. Change it with `replace`, `move` or `entry`")
     text = _with_body(document, edit["body"])
     description = " ".join(edit.get("description", "").split())
-    edits.write(document.path, set_field(text, "description", description) if description else text)
+    _write(edits, document, set_field(text, "description", description) if description else text)
 
 
 def _move(edits: Edits, document: Document, edit: Fields) -> None:
@@ -193,8 +184,8 @@ def _move(edits: Edits, document: Document, edit: Fields) -> None:
     into = _editable(edits, edit["into"])
     if into.path == document.path or start < document.header.end:
         raise Refusal("a passage moves from below one file's header into another file")
-    edits.write(into.path, append_block(into.text, rebased(document.text[start:end], document.folder, into.folder)))
-    edits.write(document.path, _without(document.text, start, end), keep_age=True)
+    _write(edits, into, append_block(into.text, rebased(document.text[start:end], document.folder, into.folder)))
+    _write(edits, document, _without(document.text, start, end), keep_age=True)
 
 
 def _fitting(hook: str) -> str:

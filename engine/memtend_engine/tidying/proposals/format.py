@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model.finding import digest
-from memtend_engine.text.secrets import shown
+from memtend_engine.text.secrets import masked_data, shown
 from memtend_engine.text.words import fold, listed, shorten
 
 SCHEMA = 1
@@ -35,8 +35,17 @@ _SWITCHES = ("remove", "read_first")
 Fields = Mapping[str, Any]
 
 
+class Base(NamedTuple):
+    """The text that an edit would replace, as the agent saw it."""
+
+    digest: str
+    """Of all but where its links lead."""
+    targets: tuple[str, ...] | None
+    """Where they lead. None in a version 1 queue, whose digest also leaves out spacing and all link-like text."""
+
+
 class Proposal(NamedTuple):
-    """`bases` holds, for each edit, a digest of the text that it would replace, as the agent saw it."""
+    """Secrets in its texts are masked, as they are in the files that it quotes. It has a base for each edit."""
 
     title: str
     why: str
@@ -45,7 +54,7 @@ class Proposal(NamedTuple):
     edits: tuple[Fields, ...]
     by: str = ""
     time: float = 0
-    bases: tuple[str, ...] = ()
+    bases: tuple[Base, ...] = ()
 
     @property
     def id(self) -> str:
@@ -68,6 +77,11 @@ def listed_in(text: str) -> list[object]:
     if len(whole["proposals"]) > MOST_AT_ONCE:
         raise Refusal(f"There are {len(whole['proposals']):,} proposals, and the limit is {MOST_AT_ONCE} at a time")
     return list(whole["proposals"])
+
+
+def masked(proposal: Proposal) -> Proposal:
+    evidence, edits = (tuple(map(masked_data, items)) for items in (proposal.evidence, proposal.edits))
+    return proposal._replace(evidence=evidence, edits=edits)
 
 
 def json_in(answer: str) -> str | None:

@@ -58,6 +58,8 @@ def test_exactly_the_value_is_found(form, value):
         "press --password <password> --token $TOKEN",
         "Login: https://barn.test:8443/v2",
         "Login: OAuth2 / SAML2.0",
+        'type NoPassword = Omit<Picker, "password">; password: Secret<String>, password: Uint8Array',
+        "login(password: String!), password: string|null, pub password: std::string, password: SecretStr?",
         "docker login -p ${TOKEN}",
         "Each token: `--barn-shade-950`, and leaseToken: row0.revisionNumber",
     ],

@@ -40,7 +40,7 @@ def test_a_private_key_is_masked_in_the_editor(store):
 
     async def script(user):
         await user.press("2", "e", "enter")
-        assert "****" in user.screen() and "Qx7Lk" not in user.screen()
+        assert "∗∗∗∗" in user.screen() and "Qx7Lk" not in user.screen()
 
     drive(store, script, (140, 40))
 

@@ -19,7 +19,7 @@ def draft_document(snapshot: Snapshot, draft: Draft) -> Document:
 async def save_draft(shell: Session, draft: Draft, saved: Callable[[str], None]) -> None:
     """`saved` gets the text now on disk."""
     before, typed = shell.snapshot.find(draft.path), draft_document(shell.snapshot, draft)
-    if before and before.text == draft.text:
+    if before and before.unmasked == draft.text:
         saved(draft.text)
         return
     if not await _despite_duplicate(shell, before, typed):
@@ -37,7 +37,7 @@ async def save_draft(shell: Session, draft: Draft, saved: Callable[[str], None])
         done = await _reconcile(shell, draft)
     if done:
         after = shell.snapshot.require(draft.path)
-        saved(after.text)
+        saved(after.unmasked)
         if before and (offer := hook_refresh(shell.report.snapshot, before, after)):
             await shell.review(offer)
 
@@ -59,11 +59,13 @@ async def _reconcile(shell: Session, draft: Draft) -> bool:
     await shell.catch_up()
     current = shell.snapshot.require(draft.path)
     choices: list[tuple[str, Intent]] = []
-    if merge_text(draft.opened or "", draft.text, current.text) is not None:
+    if merge_text(draft.opened or "", draft.text, current.unmasked) is not None:
         choices.append(
             ("Keep both\tthe edits do not overlap", saving(draft.path, draft.opened or "", draft.text, merge=True))
         )
-    choices.append(("Replace it with mine\ttheirs stays in the history", saving(draft.path, current.text, draft.text)))
+    choices.append(
+        ("Replace it with mine\ttheirs stays in the history", saving(draft.path, current.unmasked, draft.text))
+    )
     message = f"Something else has written to {current.file_name}. Esc keeps your draft and writes nothing."
     intent = await shell.choose("Changed on disk", choices, message)
     return intent is not None and await shell.carry_out(intent, review=True, typed_by_user=True)

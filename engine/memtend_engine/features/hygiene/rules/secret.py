@@ -4,9 +4,8 @@ from functools import partial
 
 from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot
 from memtend_engine.model.evidence import PasswordsInTests
-from memtend_engine.store.secrets import secrets_in
-from memtend_engine.text.lines import splice, split_lines
-from memtend_engine.text.secrets import find_secrets, mask, mask_secrets
+from memtend_engine.text.lines import splice
+from memtend_engine.text.secrets import MASK, mask
 from memtend_engine.text.words import shorten
 
 _LONGEST_LEAD = 120
@@ -14,8 +13,9 @@ _LONGEST_LEAD = 120
 
 def redact(edits: Edits, path: str, value: str) -> None:
     """Where it stands as a secret. A value that no word or name could be also goes where it is repeated."""
-    text = edits.text(path)
-    starts = {secret.start for secret in find_secrets(text) if text[secret.start : secret.end].rstrip() == value}
+    document = edits.document(path)
+    text = document.unmasked
+    starts = {secret.start for secret in document.secrets if text[secret.start : secret.end].rstrip() == value}
     if _is_unmistakable(value):
         starts.update(match.start() for match in re.finditer(rf"(?<![\w/.-]){re.escape(value)}(?![\w/-]|\.\w)", text))
     edits.write(path, splice(text, [(start, start + len(value), "REDACTED") for start in starts]), keep_age=True)
@@ -33,15 +33,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _findings(document: Document, holders: Mapping[str, str]) -> Iterator[Finding]:
-    text = document.text
-    if not (secrets := secrets_in(document)):
-        return
-    masked = mask_secrets(text)
-    for value in {text[start:end].rstrip() for _, start, end in secrets}:
-        masked = masked.replace(value, mask(value))
-    lines = split_lines(masked)
+    text = document.unmasked
     line, at = 1, 0
-    for kind, start, end in secrets:
+    for kind, start, end in document.secrets:
         line, at = line + text.count("\n", at, start), start
         value = text[start:end].rstrip()
         cut = max(start - text.rfind("\n", 0, start) - 1 - _LONGEST_LEAD, 0)
@@ -50,10 +44,10 @@ def _findings(document: Document, holders: Mapping[str, str]) -> Iterator[Findin
         yield Finding(
             document.path,
             line,
-            mask(value[:24]),
+            mask(value[:24]).replace(MASK, "*"),  # ids are made from this, so it keeps its released form
             f"has {'an' if kind[0] in 'aA' else 'a'} {kind} in plain text",
             (Intent(f"Replace the {kind} with REDACTED", edit, kind="redact", recommended=not holder),),
-            quote="…" * bool(cut) + shorten(lines[line - 1][cut:], 2 * _LONGEST_LEAD),
+            quote="…" * bool(cut) + shorten(document.line(line)[cut:], 2 * _LONGEST_LEAD),
             proof=(f"The tracked test file {holder} has it too, so redacting it here hides nothing.",)
             if holder
             else (),
