@@ -62,12 +62,14 @@ class Proposals:
 
     def brief(self, only: Sequence[str] = (), *, baseline: bool = False, progress: Progress | None = None) -> list[str]:
         """The work order, in parts. `only` are the paths of the files to cover."""
+        from memtend_engine.disk.briefing import fit_to_send
         from memtend_engine.disk.git.excerpts import code_holding
         from memtend_engine.disk.git.recent import recent_commits
         from memtend_engine.tidying.brief.code import code_quotes
         from memtend_engine.tidying.brief.parts import Sources, brief_parts, worth_reading
 
-        report = self._workspace.audit(strict=False, progress=progress)
+        sendable = fit_to_send(self._workspace.scan(evidence=False, progress=progress), only)
+        report = self._workspace.audit(self._workspace.gather(sendable, progress), strict=False, progress=progress)
         snapshot, project = report.snapshot, self._project
         documents = [snapshot.require(path) for path in only] or worth_reading(snapshot)
         code = code_holding(project, {quote for document in documents for quote in code_quotes(document)})
