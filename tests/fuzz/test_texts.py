@@ -52,7 +52,7 @@ def test_every_position_that_a_parser_gives_is_true(text):
 def test_what_is_shown_keeps_its_length_and_holds_no_escape_or_secret(text):
     assert len(shown(text)) == len(text)
     assert "\x1b" not in shown(text)
-    assert all("*" in mask_secrets(text)[secret.start : secret.end] for secret in find_secrets(text))
+    assert all("∗" in mask_secrets(text)[secret.start : secret.end] for secret in find_secrets(text))
 
 
 @given(st.binary(max_size=40) | st.lists(st.sampled_from(b"a\r\n\0\xe9\xff\xfe\xc3\xa9"), max_size=12).map(bytes))

@@ -6,10 +6,10 @@ from typing import Any
 
 from memtend_engine.agents.remarks import STALE_RULES, retirements, write_findings
 from memtend_engine.audit.quotes import quote_of
-from memtend_engine.disk.write.borders import is_open, open_folders
+from memtend_engine.disk.briefing import private_paths
 from memtend_engine.errors import Refusal
 from memtend_engine.matching.already_written import Match, similar_to
-from memtend_engine.model import Document, Edits, Finding, Plan, Role, Snapshot, StoreKind, joined
+from memtend_engine.model import Document, Edits, Finding, Role, Snapshot, StoreKind, joined
 from memtend_engine.store.age import age_days
 from memtend_engine.store.habits import shared_store
 from memtend_engine.store.status import status_of
@@ -46,7 +46,7 @@ class AgentTools:
         rules = [name for name in STALE_RULES if name not in snapshot.settings.ignore]
         stale = self._workspace.audit(snapshot, select=rules).by_path.get(document.path, []) if rules else []
         # Masked whole, since a page could start in the middle of a key.
-        lines, first = mask_secrets(document.text).split("\n"), max(from_line, 1) - 1
+        lines, first = document.text.split("\n"), max(from_line, 1) - 1
         return {
             **self._about(snapshot, document),
             "text": "\n".join(lines[first : first + _PAGE_LINES]),
@@ -94,9 +94,9 @@ class AgentTools:
     def _scan(self, *, evidence: bool = True) -> Snapshot:
         """A symlink that came with a clone could lead to any private file, so what lies outside is left out."""
         snapshot = self._workspace.scan(evidence=evidence)
-        opened = open_folders(snapshot, Plan("", ()))
+        private = set() if self._follows_links else private_paths(snapshot)
         linked = (d for d in snapshot.documents.values() if d.real != d.path and not d.store.is_inherited)
-        outside = [d.path for d in linked if not self._follows_links and not is_open(d.real, opened)]
+        outside = [d.path for d in linked if d.path in private]
         return snapshot.with_documents(dict.fromkeys(outside)) if outside else snapshot
 
     def _find(self, snapshot: Snapshot, typed: str) -> Document:
@@ -143,5 +143,5 @@ class AgentTools:
         }
 
     def _match(self, match: Match) -> Answer:
-        text = shorten(mask_secrets(match.text), 300)
+        text = shorten(match.text, 300)
         return {"path": self._short(match.path), "line": match.line, "text": text, "same": match.is_same}

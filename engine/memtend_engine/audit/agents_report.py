@@ -18,7 +18,6 @@ from memtend_engine.features.patterns.holdings import (
 from memtend_engine.features.patterns.shared_patterns import lessons
 from memtend_engine.model import Edits, Finding, Intent, Role, Snapshot, Store, StoreKind, joined
 from memtend_engine.text.patterns import Stage, as_entry_text
-from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import counted
 
 _STALE_RULES = ("stale-path", "stale-symbol", "stale-value", "aged", "conflict", "superseded-active")
@@ -45,7 +44,7 @@ def agenda(snapshot: Snapshot, findings: Sequence[Finding]) -> dict[AuditStep, l
 
 
 def _plain(text: str) -> str:
-    return as_entry_text(mask_secrets(text))
+    return as_entry_text(text)
 
 
 def _new_entries(snapshot: Snapshot, stage: Stage) -> list[str]:

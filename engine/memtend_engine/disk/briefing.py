@@ -1,4 +1,4 @@
-"""Which files a brief may draw on. A symlink or an import that came with a clone could lead to any private file."""
+"""Which files may be sent to a model. A symlink or an import that came with a clone could lead to any private file."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,12 +9,17 @@ from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Plan, Project, Snapshot, is_within, relative
 
 
+def private_paths(snapshot: Snapshot) -> set[str]:
+    """The files that lie outside the project and its stores, or that lead to one which git does not share."""
+    documents, folders = snapshot.documents.values(), open_folders(snapshot, Plan("", ()))
+    outside = {document.path for document in documents if not is_open(document.real, folders)}
+    links = [d for d in documents if d.real != d.path and d.path not in outside]
+    return outside | _leading_to_private(snapshot.project, links)
+
+
 def fit_to_send(snapshot: Snapshot, named: Sequence[str] = ()) -> Snapshot:
     """Audit this, so that no finding quotes what is left out. Refuses if one of the `named` files is left out."""
-    project, folders = snapshot.project, open_folders(snapshot, Plan("", ()))
-    documents = snapshot.documents.values()
-    withheld = {document.path for document in documents if not is_open(document.real, folders)}
-    withheld |= _leading_to_private(project, [d for d in documents if d.real != d.path and d.path not in withheld])
+    project, withheld = snapshot.project, private_paths(snapshot)
     for path in named:
         if snapshot.require(path).path in withheld:
             raise Refusal(f"{project.short(path)} leads outside the project or to a private file, so no brief holds it")

@@ -21,7 +21,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.model import Operation, Project
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.text.encoding import NotText, decode, encode_like
-from memtend_engine.text.secrets import find_secrets, mask_secrets
+from memtend_engine.text.secrets import MASK, find_secrets, mask_secrets
 
 _PIECE = 12
 _SHORTEST = 8  # a shorter password may be a word that any text has
@@ -90,9 +90,9 @@ class _Pieces:
         word = masked = match[0]
         for n in range(len(word) - _PIECE + 1):
             if word[n : n + _PIECE] in self._pieces:
-                masked = masked[:n] + "*" * _PIECE + masked[n + _PIECE :]
+                masked = masked[:n] + MASK * _PIECE + masked[n + _PIECE :]
         for secret in self._short:
-            masked = masked.replace(secret, "*" * len(secret))
+            masked = masked.replace(secret, MASK * len(secret))
         return masked
 
 

@@ -88,7 +88,8 @@ def saving(path: str, opened: str, draft: str, *, merge: bool = False) -> Intent
     """
 
     def edit(edits: Edits) -> None:
-        current = edits.document(path).unmasked
+        # A purge masks a draft, and writing puts the file's secrets back.
+        current = edits.text(path) if opened == edits.text(path) else edits.document(path).unmasked
         text = draft if current in (opened, draft) else merge_text(opened, draft, current) if merge else None
         if text is None:
             raise ChangedOutside(f"{edits.short(path)} has changed on disk since you opened it")

@@ -25,11 +25,11 @@ class _Run(NamedTuple):
     """What it is recognised by, surest first: with the line above, with its own line, and by its shape alone."""
 
 
-def unmask(edited: str, masked: str, plain: str) -> Unmasked:
+def unmask(edited: str, masked: str, plain: str, *, same_lines_only: bool = False) -> Unmasked:
     """`masked` is the view of `plain` that `edited` was made from. Each secret returns once, so a copy stays masked."""
     old, new = _runs(masked), _runs(edited)
     values: dict[_Run, str] = {}
-    for level in range(3):
+    for level in range(2 if same_lines_only else 3):
         waiting: defaultdict[object, list[_Run]] = defaultdict(list)
         wanting: defaultdict[object, list[_Run]] = defaultdict(list)
         for runs, groups in ((old, waiting), (new, wanting)):

@@ -188,10 +188,11 @@ def test_no_text_of_a_neighbour_is_copied(box, index):
 
 
 @pytest.mark.parametrize("words", [f"use {TOKEN}", 'password: "wq4Zr8kd2Lp"', "pass=wq4Zr8kd2Lp"])
-def test_a_secret_in_an_archived_entry_can_be_removed(box, words):
+def test_an_entry_is_archived_only_once_its_secret_is_removed(box, words):
     lay_out(box, f"- [A](a.md) — {words}\n{B}")
-    box.run("archive", "a")
+    assert "Redact it first" in box.run("archive", "a", status=2).err
     box.run("fix", "--select", "secret", "--unsafe")
+    box.run("archive", "a")
     assert not any(b"wq4Zr8" in raw or b"Bv7Kq2" in raw for raw in box.contents().values())
     box.run("archive", "--restore", "a")
     assert box.read(INDEX) == f"- [A](a.md) — {words}\n{B}".replace(TOKEN, "REDACTED").replace(

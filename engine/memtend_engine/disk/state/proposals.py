@@ -13,7 +13,7 @@ FORMAT_VERSION = 2
 
 
 def queue_file(project: Project) -> StateFile:
-    return StateFile(proposals_path(project), FORMAT_VERSION, "remove it, and ask your agent again")
+    return StateFile(proposals_path(project), FORMAT_VERSION, "remove it, and ask your agent again", older=(1,))
 
 
 def load_queue(project: Project) -> list[Proposal]:

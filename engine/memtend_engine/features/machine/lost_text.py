@@ -6,7 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from memtend_engine.text.encoding import NotText, decode, encode_like
-from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.secrets import MASK, mask_secrets
+from memtend_engine.text.unmasking import unmask
 
 QUARTER = 0.25
 # A line or two from a very short file is an ordinary edit.
@@ -71,14 +72,10 @@ def as_git_left_it(copy: bytes, steps: Sequence[Step], stashed: Sequence[bytes |
 
 def unmasked(copy: bytes, now: bytes | None) -> bytes:
     """A purged copy, with the lines whose secrets the file still has. So no mask is shown or restored for those."""
-    if now is None or copy == now or b"****" not in copy.replace(b"\0", b""):
+    if now is None or copy == now or MASK.encode() not in copy:
         return copy
     try:
         text, current = decode(copy), decode(now)
     except NotText:
         return copy
-    lines: dict[str, list[str]] = {}
-    for masked, line in zip(mask_secrets(current).split("\n"), current.split("\n"), strict=True):
-        if masked != line:
-            lines.setdefault(masked, []).append(line)
-    return encode_like(copy, "\n".join(lines[line].pop(0) if lines.get(line) else line for line in text.split("\n")))
+    return encode_like(copy, unmask(text, mask_secrets(current), current, same_lines_only=True).text)

@@ -99,7 +99,7 @@ def neighbours(snapshot: Snapshot, documents: Sequence[Document]) -> dict[str, l
     for _, one, other in sorted(scored):
         if len(own := lines.setdefault(one.path, [])) < _MOST_NEIGHBOURS:
             where = f"{snapshot.project.short(other.path)}:{other.line}"
-            own.append(f"- Line {one.line} is like {where}: {shorten(mask_secrets(other.text), 160)}")
+            own.append(f"- Line {one.line} is like {where}: {shorten(other.text, 160)}")
     return lines
 
 
