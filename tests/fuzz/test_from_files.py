@@ -146,8 +146,8 @@ def test_any_record_of_a_transcript_is_read_or_passed_over(store):
 def test_an_archived_memory_with_any_record_is_brought_back_or_refused(store):
     store.run("archive", PRESS)
     [file] = store.root.rglob("press-day.md")
-    before, opening, rest = file.read_text().partition("archived v1 ")
-    stored, closing, after = rest.partition(" -->")
+    before, opening, rest = file.read_text().partition("archived v2 ")
+    stored, closing, after = rest.partition("\n")
 
     @given(altered(json.loads(stored), "../a.md", "MEMORY.md", "frost-fans.md"))
     def check(values):

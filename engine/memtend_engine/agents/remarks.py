@@ -10,7 +10,6 @@ from memtend_engine.model.finding import about_digest, digest
 from memtend_engine.store.entries import indexed
 from memtend_engine.store.status import Status, status_of
 from memtend_engine.store.superseded import chain_from
-from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import shorten
 
 STALE_RULES = ("stale-path", "stale-symbol", "stale-value", "stale-command", "stale-status", "ledger-missing-artifact")
@@ -33,7 +32,7 @@ def of_finding(snapshot: Snapshot, finding: Finding) -> Remark:
     if finding.rule in (*_OVERLAP_RULES, "stale-status"):
         # The other side's words, unless the message has them.
         proofs = (proof for proof in finding.proof[:2] if "“" not in proof or proof.partition("“")[2] not in text)
-        text = " ".join([text, *(_sentence(shorten(mask_secrets(proof), _LONGEST_PROOF)) for proof in proofs)])
+        text = " ".join([text, *(_sentence(shorten(proof, _LONGEST_PROOF)) for proof in proofs)])
     # An index goes on filling, and a pair stays a pair while either file is edited.
     is_standing = finding.rule in (*_ROOM_RULES, "duplicate", "not-indexed")
     return Remark(finding.id if is_standing else digest(finding.id, about_digest(snapshot, finding)), text)

@@ -45,7 +45,6 @@ class AgentTools:
             raise Refusal(f"{self._short(document.path)} cannot be read: {document.problem}")
         rules = [name for name in STALE_RULES if name not in snapshot.settings.ignore]
         stale = self._workspace.audit(snapshot, select=rules).by_path.get(document.path, []) if rules else []
-        # Masked whole, since a page could start in the middle of a key.
         lines, first = document.text.split("\n"), max(from_line, 1) - 1
         return {
             **self._about(snapshot, document),

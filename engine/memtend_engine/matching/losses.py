@@ -17,6 +17,7 @@ from memtend_engine.store.resolver import resolver
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import outline, title_of
+from memtend_engine.text.prose import inert
 from memtend_engine.text.words import counted
 
 Words = tuple[str, ...]
@@ -181,7 +182,12 @@ class _After:
         holders = set.intersection(*(set(self._fresh.holding(run, whole=whole, after=after)) for run, after in runs))
         if any(self._is_moved(old, new) for new in holders) or self._is_recorded(old) or self._is_recounted(old):
             return True
-        return any(self.twins(self._all, old))
+        return any(self.twins(self._all, old)) or self._opens_a_section(old)
+
+    def _opens_a_section(self, old: _Found) -> bool:
+        """A merge writes a description out as a paragraph, in which it may be several sentences."""
+        files = filter(None, self._plan.outcome.values()) if old.saying.kind == "description" else ()
+        return any(f"\n{inert(old.saying.text)}\n" in file.body for file in files)
 
     def _is_recorded(self, old: _Found) -> bool:
         """An archived memory keeps its index line, word for word."""
@@ -241,7 +247,9 @@ class _After:
     def _above(self, new: _Found) -> list[str]:
         """A warning still covers the text if something else is put in front of it."""
         earlier = takewhile(lambda saying: saying.line <= new.saying.line, sayings(new.document))
-        return [*new.saying.context, *(s.text for s in islice(earlier, _OPENING_SAYINGS) if not s.headings)]
+        sections = groupby(earlier, lambda saying: saying.headings)
+        around = (group for headings, group in sections if headings == new.saying.headings[: len(headings)])
+        return [*new.saying.context, *(s.text for group in around for s in islice(group, _OPENING_SAYINGS))]
 
     def _lacking(self, old: Sequence[str], new: Sequence[str]) -> bool:
         return not all(any(self._is_same([lead], [it]) for it in new) for lead in old)

@@ -7,8 +7,9 @@ from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wor
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.store.records import PERSONAL_TYPES
 from memtend_engine.store.status import is_live
+from memtend_engine.text.context import first_statement
 from memtend_engine.text.secrets import MASK
-from memtend_engine.text.sentences import find_sentences, first_sentence
+from memtend_engine.text.sentences import find_sentences
 
 _FEWEST_WORDS = 4
 
@@ -21,7 +22,7 @@ class SharedPreference(NamedTuple):
 
 def statement(memory: Document) -> str:
     """A user memory's description tends to be a label, such as "Who the user is", which says nothing."""
-    return first_sentence(memory.body) if memory.type == "user" else memory.description
+    return first_statement(memory.body) if memory.type == "user" else memory.description
 
 
 def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[SharedPreference]:

@@ -7,7 +7,6 @@ from memtend_engine.model.finding import Former
 from memtend_engine.text.frontmatter import FieldFault, HeaderField, is_plain, late_header, unclosed_header_end
 from memtend_engine.text.header_edit import clashing_keys, join_headers, lift_header, rewrite_field
 from memtend_engine.text.lines import insert_lines
-from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import listed, shorten
 
 # Harnesses read these path patterns themselves, and quoting them can stop them from matching.
@@ -64,7 +63,7 @@ def _faults(document: Document) -> Iterator[Finding]:
 
 
 def _mendable(document: Document, field: HeaderField) -> Finding:
-    path, value = document.path, mask_secrets(str(field.value))
+    path, value = document.path, str(field.value)
     # A broken list, or lines run together, may not have been meant as one string.
     certain = field.line == field.last_line and (field.key in _TEXT_KEYS or value[:1] not in "[{")
     # Nor can we tell where a quote that is never closed was meant to end.
@@ -77,7 +76,7 @@ def _mendable(document: Document, field: HeaderField) -> Finding:
     else:
         message, cause = f"has a header that is not valid YAML, at `{field.key}`", "Headers are not valid YAML"
         proof = _why_invalid(document.line(field.line), field)
-    quote = shorten(mask_secrets(document.line(field.line)), 300)
+    quote = shorten(document.line(field.line), 300)
     return Finding(path, field.line, field.key, message, (fix,), cause=cause, quote=quote, proof=(proof,))
 
 

@@ -10,7 +10,7 @@ from memtend_engine.store.status import is_live
 from memtend_engine.text.context import first_statement
 from memtend_engine.text.frontmatter import FieldFault, late_header
 from memtend_engine.text.header_edit import set_field
-from memtend_engine.text.secrets import find_secrets, mask_secrets
+from memtend_engine.text.secrets import MASK
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed, shorten
 
@@ -48,7 +48,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
                 severity=Severity.WARNING if live else Severity.NOTE,
                 about=memory.text[: memory.header.end],
                 cause="Memories lack a name, description or type" if live else "Records lack a full header",
-                quote=shorten(mask_secrets(memory.description or first_sentence(memory.body)), 200),
+                quote=shorten(memory.description or first_sentence(memory.body), 200),
                 proof=(f"{having[keys[-1]]:,} of the {len(memories):,} memories in this store have a {keys[-1]}.",),
             )
 
@@ -86,7 +86,7 @@ def _name(snapshot: Snapshot, memory: Document) -> str:
 def _description(memory: Document) -> str:
     """The file's own opening, whole. Its index line may be older than what the file now says."""
     text = first_statement(memory.body)
-    return text if len(text) <= _LONGEST_DESCRIPTION and not find_secrets(text) else ""
+    return text if len(text) <= _LONGEST_DESCRIPTION and MASK not in text else ""
 
 
 def _fill(edits: Edits, path: str, keys: list[str], kind: str) -> None:

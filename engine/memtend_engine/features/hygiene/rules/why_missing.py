@@ -6,7 +6,6 @@ from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, S
 from memtend_engine.store.memory_edits import NEEDS_WHY
 from memtend_engine.store.status import is_live
 from memtend_engine.text.lines import append_block
-from memtend_engine.text.secrets import mask_secrets
 
 
 def _label(words: str) -> tuple[str, str]:
@@ -50,7 +49,7 @@ def _check_one(memory: Document) -> Iterator[Finding]:
             (fix,) if absent else (),
             about=memory.body,
             cause="Memories do not say why, or how to apply them",
-            quote=mask_secrets(memory.description),
+            quote=memory.description,
         )
 
 

@@ -5,7 +5,6 @@ from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, S
 from memtend_engine.store.agent_files import add_section, bullet_comments, find_pattern, patterns_of
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.patterns import HEADINGS, Pattern, Stage, archived_line, candidate_line, stage_sections
-from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import listed
 
 
@@ -27,7 +26,7 @@ def check(document: Document) -> Iterator[Finding]:
                 f"has an entry under {HEADINGS[pattern.stage]} with {listed(faults)}",
                 (Intent("Rewrite it in the section's format", edit, kind="reformat"),),
                 cause=f"Entries under {HEADINGS[pattern.stage]} are not in that section's format",
-                quote=mask_secrets(pattern.text),
+                quote=pattern.text,
             )
 
 

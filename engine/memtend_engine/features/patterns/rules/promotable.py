@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from memtend_engine.features.patterns.holdings import agent_stores
 from memtend_engine.harnesses.names import RULES_FOLDER
 from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
-from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import listed, quoted, slug
 
 
@@ -28,11 +27,11 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             path,
             lead.pattern.line,
             text,
-            f"{quoted(mask_secrets(text))} is {lesson.grounds}, so it could be a rule for all",
+            f"{quoted(text)} is {lesson.grounds}, so it could be a rule for all",
             tuple(fixes),
             tuple(Place(copy.document.path, copy.pattern.line) for copy in others),
             about=text,
-            quote=mask_secrets(text),
+            quote=text,
             proof=(f"It is at {listed([copy.place for copy in lesson.copies], 5)}.",),
             weight=len(lesson.agents) / 10,
             view="agents",
