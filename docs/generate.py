@@ -5,9 +5,8 @@ from itertools import groupby
 from pathlib import Path  # noqa: TID251
 from typing import Any
 
-from memtend_engine.audit.ranking import SEVERITY_ORDER
 from memtend_engine.audit.registry import all_rules
-from memtend_engine.model import Rule
+from memtend_engine.findings import SEVERITY_ORDER, Rule
 from memtend_tui.cli.registry import command_parser, command_summary
 from memtend_tui.cli.tasks import TASKS
 from memtend_tui.keymap import GROUPS

@@ -9,8 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtend_engine.audit.run import audit
-from memtend_engine.model import Intent
+from memtend_engine.plans import Intent
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.main import main
 
@@ -78,8 +77,8 @@ class Box:
         return self.workspace().scan()
 
     def findings(self, rule=None, **options):
-        """Naming a rule turns it on, even a convention."""
-        return list(audit(self.snapshot(), select=[rule] if rule else [], **options).findings)
+        """Naming a rule turns it on, even a convention, with only the evidence that it declares."""
+        return list(self.workspace().audit(select=[rule] if rule else [], **options).findings)
 
     def do(self, edit):
         """Apply an intent, or a function of an `Edits`."""

@@ -1,6 +1,7 @@
 """What the import contracts cannot say: no circles among modules, and threads in one place."""
 
 import gc
+import inspect
 import re
 import subprocess
 import sys
@@ -10,13 +11,25 @@ from pathlib import Path
 import grimp
 import networkx as nx
 
-from memtend_engine import memo
+from memtend_engine import memo, plugins
 
 
 def test_no_modules_import_each_other_in_a_circle():
     graph = grimp.build_graph("memtend_engine", "memtend_tui", cache_dir=None)
     imports = nx.DiGraph({module: graph.find_modules_directly_imported_by(module) for module in graph.modules})
     assert [knot for knot in nx.strongly_connected_components(imports) if len(knot) > 1] == []
+
+
+def test_the_app_imports_at_most_thirty_modules_of_the_engine():
+    graph = grimp.build_graph("memtend_engine", "memtend_tui", cache_dir=None)
+    imported = (graph.find_modules_directly_imported_by(name) for name in graph.find_descendants("memtend_tui"))
+    assert len({name for names in imported for name in names if name.startswith("memtend_engine")}) <= 30
+
+
+def test_no_public_name_is_hidden_by_a_module_of_that_name():
+    modules = [import_module(name) for name in grimp.build_graph("memtend_engine", cache_dir=None).modules]
+    public = [(each, name) for each in modules if "__getattr__" in vars(each) for name in plugins._homes(each.__name__)]
+    assert public and [name for package, name in public if inspect.ismodule(getattr(package, name))] == []
 
 
 def test_only_jobs_starts_threads():

@@ -10,20 +10,21 @@ from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 from memtend_engine.disk.scan.sites import find_sites as find_sites
 from memtend_engine.disk.scan.store_owners import store_folder
 from memtend_engine.errors import Refusal
-from memtend_engine.features.machine.preferences import SharedPreference, shared_preferences, statement
-from memtend_engine.features.machine.rehome import add_preference, rehome
+from memtend_engine.features.stores.preferences import SharedPreference, shared_preferences, statement
+from memtend_engine.features.stores.rehome import add_preference, rehome
+from memtend_engine.findings import Severity
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.harnesses.names import CLAUDE_MD
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import is_ours, loads
 from memtend_engine.matching.scores import spelling_score
-from memtend_engine.model import Document, Intent, Progress, Project, Role, Severity, Store, StoreKind
-from memtend_engine.model.edits import dismiss
-from memtend_engine.model.finding import digest
+from memtend_engine.matching.searching import search
+from memtend_engine.model import Document, Progress, Project, Role, Store, StoreKind
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.project import Site
-from memtend_engine.store.search import search
-from memtend_engine.text.words import counted, shorten
+from memtend_engine.plans import Intent
+from memtend_engine.plans.edits import dismiss
+from memtend_engine.text.words import counted, digest, shorten
 from memtend_engine.workspace import Workspace
 
 

@@ -1,7 +1,9 @@
-"""Rules, harnesses and commands register themselves by being a file in their package."""
+"""Finding code without importing it: the files of a package, and the names that it makes public."""
 
+import ast
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -23,3 +25,23 @@ def package_names(package: str) -> list[str]:
 
 def modules(package: str) -> list[ModuleType]:
     return [import_module(f"{package}.{name}") for name in module_names(package)]
+
+
+def public_names(package: str) -> Callable[[str], object]:
+    """A package's `__getattr__`. It imports each name under the package's `if TYPE_CHECKING` when it is first used."""
+
+    def load(name: str) -> object:
+        if name not in (homes := _homes(package)):
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(import_module(homes[name]), name)
+
+    return load
+
+
+@cache
+def _homes(package: str) -> dict[str, str]:
+    with open(import_module(package).__file__ or "", "rb") as source:
+        [listed] = (node for node in ast.parse(source.read()).body if isinstance(node, ast.If))
+    return {
+        name.name: line.module or "" for line in listed.body if isinstance(line, ast.ImportFrom) for name in line.names
+    }

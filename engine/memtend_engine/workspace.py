@@ -6,37 +6,27 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.audit.report import Report
-from memtend_engine.audit.run import audit
+from memtend_engine.audit.run import audit, needs_of
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute, locate
-from memtend_engine.disk.snapshots import read_snapshot, with_evidence
+from memtend_engine.disk.snapshots import read_snapshot
 from memtend_engine.disk.state.files import proposals_path, write_lock
 from memtend_engine.disk.state.kept_answers import KeptAnswers
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model import (
-    KNOWLEDGE,
-    Document,
-    Edits,
-    Finding,
-    Intent,
-    Operation,
-    Plan,
-    Progress,
-    Project,
-    Snapshot,
-    is_within,
-)
+from memtend_engine.findings import Finding
+from memtend_engine.gathering import with_evidence
+from memtend_engine.matching.searching import in_load_order, search
+from memtend_engine.model import KNOWLEDGE, Document, Progress, Project, Snapshot, is_within
 from memtend_engine.model.missing_files import MissingFiles
-from memtend_engine.model.plan import Guard, Guarded, Objection
-from memtend_engine.model.plan_diff import FileDiff, plan_diff
-from memtend_engine.store.search import in_load_order, search
+from memtend_engine.plans import Edits, Intent, Operation, Plan
+from memtend_engine.plans.plan import Guard, Guarded, Objection
+from memtend_engine.plans.preview import FileDiff, plan_diff
 
 if TYPE_CHECKING:
     from memtend_engine.audit.choices import Choice
-    from memtend_engine.disk.purge import Purged
-    from memtend_engine.disk.reviews import Review
     from memtend_engine.disk.state.drafts import Drafts
     from memtend_engine.disk.write.history import History
+    from memtend_engine.features.changes.review import Review
     from memtend_engine.features.overlaps.listing import Overlap
     from memtend_engine.features.routing.filing import Filing
     from memtend_engine.features.routing.request import Routing
@@ -71,7 +61,7 @@ class Preview(NamedTuple):
         return plan_diff(self.plan)
 
     def losses(self) -> list["Loss"]:
-        from memtend_engine.matching.losses import losses
+        from memtend_engine.matching.plan_losses import losses
 
         return losses(self.snapshot, self.plan)
 
@@ -110,9 +100,9 @@ class Workspace:
         self._reader = reader
         return self.gather(snapshot, progress) if evidence else snapshot
 
-    def gather(self, snapshot: Snapshot, progress: Progress | None = None) -> Snapshot:
-        """Add the evidence to a snapshot that was scanned without it."""
-        gathered = with_evidence(snapshot, self._reader, progress)
+    def gather(self, snapshot: Snapshot, progress: Progress | None = None, select: Collection[str] = ()) -> Snapshot:
+        """Add the evidence to a snapshot that was scanned without it: all, or what the rules in `select` need."""
+        gathered = with_evidence(snapshot, self._reader, needs_of(select), progress)
         self._answers.save(snapshot)
         return gathered
 
@@ -146,7 +136,9 @@ class Workspace:
         progress: Progress | None = None,
     ) -> Report:
         """`quick` leaves out git, transcripts and the rules that compare texts."""
-        snapshot = snapshot or self.scan(evidence=not quick, progress=progress)
+        if snapshot is None:
+            snapshot = self.scan(evidence=False, progress=progress)
+            snapshot = snapshot if quick else self.gather(snapshot, progress, select)
         report = audit(
             snapshot, strict=strict, select=select, quick=quick, count_hidden=count_hidden, progress=progress
         )
@@ -158,22 +150,24 @@ class Workspace:
         self, *, strict: bool | None = None, select: Collection[str] = (), count_hidden: bool = False
     ) -> Report:
         """Costs little when nothing has changed, but its findings cannot be fixed or dismissed."""
-        from memtend_engine.disk.state.kept_report import audit_to_print
+        from memtend_engine.audit.kept_report import audit_to_print
 
-        report = audit_to_print(self.scan(), strict=strict, select=select, count_hidden=count_hidden)
+        snapshot = self.gather(self.scan(evidence=False), select=select)
+        report = audit_to_print(snapshot, strict=strict, select=select, count_hidden=count_hidden)
         self._answers.save(report.snapshot)
         return report
 
     def without_baseline(self, report: Report, path: str) -> Report:
         """The report less the findings that the baseline file at `path` knows."""
-        from memtend_engine.disk.state.baseline import without_baseline
+        from memtend_engine.disk.state.baseline import not_in_baseline
 
-        return without_baseline(report, path)
+        new = not_in_baseline(report.findings, path)
+        return replace(report, findings=new, in_baseline=len(report.findings) - len(new))
 
     def write_baseline(self, report: Report, path: str) -> None:
         from memtend_engine.disk.state.baseline import write_baseline
 
-        write_baseline(report, path)
+        write_baseline(self.project, report.findings, path)
 
     def search(self, text: str, snapshot: Snapshot | None = None, *, instructions: bool = False) -> list[Document]:
         """Best first. An empty text gives every memory, in the order in which an agent meets them."""
@@ -294,14 +288,17 @@ class Workspace:
         finally:
             self.forget([change.path for change in plan.changes])
 
-    def purge(self, *, everything: bool = False, dry_run: bool = False) -> "Purged":
-        """Take secrets out of all that is kept for the project. `everything` forgets its whole history too."""
-        from memtend_engine.disk.purge import purge
+    def mark_reviewed(self, snapshot: Snapshot, *, is_first_visit: bool = False) -> None:
+        """Take the snapshot's files and findings as seen."""
+        report = audit(snapshot, strict=True)
+        ids = [finding.id for finding in (*report.findings, *report.dismissed)]
+        self.review.mark(snapshot, ids, is_first_visit=is_first_visit)
 
-        files = []
-        with suppress(Refusal):  # bad settings must not keep a secret in place
-            files = [document.raw for document in self.scan(evidence=False).documents.values()]
-        return purge(self.project, files, everything=everything, dry_run=dry_run)
+    def begin_reviews(self, report: Report) -> None:
+        """A first visit counts as a review, so that the second has something to compare with."""
+        if report.complete and not self.review.has_begun:
+            with suppress(Refusal):
+                self.mark_reviewed(report.snapshot, is_first_visit=True)
 
     def forget(self, paths: Collection[str]) -> None:
         """Read these files afresh at the next scan."""
@@ -322,6 +319,6 @@ class Workspace:
 
     @property
     def review(self) -> "Review":
-        from memtend_engine.disk.reviews import Review
+        from memtend_engine.features.changes.review import Review
 
         return Review(self.project)

@@ -14,8 +14,8 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.features.routing.schedule import cron_fault, cron_for
 from memtend_engine.harnesses.headless import answer_in
-from memtend_engine.tidy import Proposals
-from memtend_engine.tidying.proposals.format import json_in
+from memtend_engine.tidy.format import json_in
+from memtend_engine.tidy.queue import Proposals
 from odd_inputs import ODD_NUMBERS, ODD_WORDS, altered, pieced
 from support import INDEX, MEMORY
 
@@ -57,9 +57,9 @@ def test_any_proposal_is_refused_or_can_be_accepted(project):
     @given(st.lists(proposals, min_size=3, max_size=3))
     def check(items):
         queue, snapshot = Proposals(workspace), workspace.scan(evidence=False)
-        with patch("memtend_engine.tidy.save_queue") as saved:
+        with patch("memtend_engine.tidy.queue.save_queue") as saved:
             assert sum(map(len, queue.propose(json.dumps({"schema": 1, "proposals": items})))) == len(items)
-        with patch("memtend_engine.tidy.load_queue", return_value=saved.call_args[0][1] if saved.called else []):
+        with patch("memtend_engine.tidy.queue.load_queue", return_value=saved.call_args[0][1] if saved.called else []):
             assert not any(row.obstacle for row in queue.waiting(snapshot))
 
     check()

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from hooking import after_read, told
 from machine import auto_memory, record
 from memtend_engine.agents.hook_entries import has_entries, with_entries, without_entries
+from memtend_engine.code.manifests import declared, families_of
 from memtend_engine.disk.state.versioned import packed, unpacked
-from memtend_engine.features.staleness.manifests import declared, families_of
 from memtend_engine.harnesses.hook_settings import HOOK_SETTINGS
 from memtend_engine.harnesses.import_syntax import imports_in
 from memtend_engine.model.document import Draft

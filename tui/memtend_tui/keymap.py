@@ -20,11 +20,11 @@ VIEWS = {
     "graph": "Graph",
     "route": "Route",
     "load": "Load",
-    "agents": "Agents",
+    "lifecycle": "Agents",
     "ledger": "Ledger",
 }
 
-OPTIONAL_VIEWS = frozenset({"agents", "ledger"})
+OPTIONAL_VIEWS = frozenset({"lifecycle", "ledger"})
 """These have a tab only where the project has something to show in them. Their keys always work."""
 
 _TRIAGE, _INDEX, _AGENTS = "in Triage (1)", "in Index (2)", "in Agents (7)"

@@ -12,7 +12,7 @@ from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, GEMINI_MD
 from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, StoreKind, is_within
 from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import shorten
-from memtend_engine.tidying.roles import TIDIED
+from memtend_engine.tidy.roles import TIDIED
 from memtend_engine.workspace import Workspace
 
 MOST_CHARACTERS = 1_900
@@ -98,8 +98,8 @@ class _Look:
         return _after_writing(snapshot, changed[:_MOST_SWEPT], earlier)
 
     def _at_start(self, snapshot: Snapshot) -> list[Remark]:
+        from memtend_engine.agents.evidence import prepare_history, with_ready_history, with_working_tree
         from memtend_engine.agents.opening import distrusted_rows, has_ledger, opening_remarks
-        from memtend_engine.disk.git.ready_history import prepare_history, with_ready_history, with_working_tree
 
         remarks = list(opening_remarks(snapshot, self._event.harness))
         if has_ledger(snapshot):
@@ -111,7 +111,7 @@ class _Look:
     def _after_reading(self, snapshot: Snapshot, paths: list[str]) -> list[Remark]:
         if not (read := _watched(snapshot, paths)):
             return []
-        from memtend_engine.disk.git.ready_history import with_ready_history
+        from memtend_engine.agents.evidence import with_ready_history
 
         remarks = list(retirements(snapshot, read))
         waiting = _watched(snapshot, [*paths, *self.unproven])

@@ -10,7 +10,8 @@ from memtend_engine.disk.installation import is_on_path, note_offer, read_harnes
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.hook_settings import HOOK_SETTINGS, HookSettings, hook_settings
 from memtend_engine.instructions.audience import harnesses_in_use
-from memtend_engine.model import KNOWLEDGE, Change, Document, Edits, Intent, Role, Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
+from memtend_engine.plans import Change, Edits, Intent
 from memtend_engine.text.json_edit import NotJson
 from memtend_engine.workspace import Workspace
 

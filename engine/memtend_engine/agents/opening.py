@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 from memtend_engine.agents.remarks import Remark
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.instructions.index_load import index_load
+from memtend_engine.instructions.index_loading import index_load
 from memtend_engine.instructions.load import is_ours, loads
 from memtend_engine.model import Role, Snapshot
-from memtend_engine.model.finding import digest
-from memtend_engine.store.entries import entries, pointers_in, priority_of
+from memtend_engine.reading.status import is_retired
+from memtend_engine.store.index_entries import entries, pointers_in, priority_of
 from memtend_engine.store.index_limits import is_limited
-from memtend_engine.store.status import is_retired
 from memtend_engine.text.index import Priority
-from memtend_engine.text.words import counted, listed
+from memtend_engine.text.words import counted, digest, listed
 
 _MOST_NAMED = 12
 
@@ -54,14 +53,14 @@ def _cut_instructions(snapshot: Snapshot, harness: str) -> Iterator[str]:
 
 
 def has_ledger(snapshot: Snapshot) -> bool:
-    from memtend_engine.features.staleness.ledger import ledger_hosts, tables
+    from memtend_engine.reading.status_table import ledger_hosts, tables
 
     return any(tables(host) for host in ledger_hosts(snapshot))
 
 
 def distrusted_rows(snapshot: Snapshot) -> Iterator[Remark]:
     """`snapshot` has git's evidence."""
-    from memtend_engine.features.staleness.ledger import ledger_rows
+    from memtend_engine.features.ledger.rows import ledger_rows
 
     for row in ledger_rows(snapshot):
         if not row.trusted and row.faults:

@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from memtend_engine.audit.registry import tagged
 from memtend_engine.audit.run import audit
-from memtend_engine.model import KNOWLEDGE, Document, Finding, Role, Severity, Snapshot
-from memtend_engine.model.finding import about_digest, digest
-from memtend_engine.store.entries import indexed
-from memtend_engine.store.status import Status, status_of
-from memtend_engine.store.superseded import chain_from
-from memtend_engine.text.words import shorten
+from memtend_engine.findings import Finding, Severity, Tag, about_digest
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
+from memtend_engine.reading.status import Status, status_of
+from memtend_engine.store.index_entries import indexed
+from memtend_engine.store.successors import chain_from
+from memtend_engine.text.words import digest, shorten
 
-STALE_RULES = ("stale-path", "stale-symbol", "stale-value", "stale-command", "stale-status", "ledger-missing-artifact")
 _TEXT_RULES = ("secret", "hidden-text", "damaged-text", "frontmatter-invalid")
 _OVERLAP_RULES = ("conflict", "duplicate", "repeats-instructions")
 _ROOM_RULES = ("index-overflow", "index-nearly-full")
@@ -72,7 +72,7 @@ def stale_claims(snapshot: Snapshot, read: Collection[Document]) -> list[Finding
     live = [document for document in read if status_of(snapshot, document) is Status.LIVE]
     # How much a claim matters depends on whether the index still leads to it.
     indexes = filter(None, (snapshot.index_of(document.store) for document in live))
-    found = _findings(_only(snapshot, [*live, *indexes]), STALE_RULES) if live else []
+    found = _findings(_only(snapshot, [*live, *indexes]), tagged(Tag.STALE)) if live else []
     return [finding for finding in found if snapshot.documents.get(finding.path) in live]
 
 

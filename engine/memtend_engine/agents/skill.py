@@ -1,6 +1,6 @@
 """The skill that is installed beside the hooks."""
 
-from memtend_engine.model.finding import digest
+from memtend_engine.text.words import digest
 
 _TEXT = """\
 ---

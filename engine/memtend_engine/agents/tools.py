@@ -4,19 +4,22 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from memtend_engine.agents.remarks import STALE_RULES, retirements, write_findings
+from memtend_engine.agents.remarks import retirements, write_findings
 from memtend_engine.audit.quotes import quote_of
+from memtend_engine.audit.registry import tagged
 from memtend_engine.disk.briefing import private_paths
 from memtend_engine.errors import Refusal
+from memtend_engine.findings import Finding, Tag
 from memtend_engine.matching.already_written import Match, similar_to
-from memtend_engine.model import Document, Edits, Finding, Role, Snapshot, StoreKind, joined
+from memtend_engine.model import Document, Role, Snapshot, StoreKind, joined
+from memtend_engine.plans import Edits
+from memtend_engine.reading.status import status_of
 from memtend_engine.store.age import age_days
-from memtend_engine.store.habits import shared_store
-from memtend_engine.store.status import status_of
+from memtend_engine.store.customs import shared_store
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import shorten
-from memtend_engine.tidy import Proposals
+from memtend_engine.tidy.queue import Proposals
 from memtend_engine.workspace import Workspace
 
 Answer = dict[str, Any]
@@ -43,7 +46,7 @@ class AgentTools:
         document = self._find(snapshot, path)
         if document.problem:
             raise Refusal(f"{self._short(document.path)} cannot be read: {document.problem}")
-        rules = [name for name in STALE_RULES if name not in snapshot.settings.ignore]
+        rules = [name for name in tagged(Tag.STALE) if name not in snapshot.settings.ignore]
         stale = self._workspace.audit(snapshot, select=rules).by_path.get(document.path, []) if rules else []
         lines, first = document.text.split("\n"), max(from_line, 1) - 1
         return {

@@ -7,9 +7,19 @@ from typing import NamedTuple
 
 from memtend_engine.audit.limits import pushed_past_limit
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Edits, Finding, Intent, Severity, Snapshot, Store
-from memtend_engine.model.edits import bring_back, dismiss
-from memtend_engine.model.finding import HABIT, PROPOSAL, REJECTED, about_digest, habit_id, holding_dismissals
+from memtend_engine.findings import (
+    HABIT,
+    PROPOSAL,
+    REJECTED,
+    Finding,
+    Severity,
+    about_digest,
+    habit_id,
+    holding_dismissals,
+)
+from memtend_engine.model import Snapshot, Store
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.plans.edits import bring_back, dismiss
 from memtend_engine.text.words import counted, listed, quoted
 
 SNOOZE_DAYS = 7

@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import replace
 
 from memtend_engine.audit.run import audit
-from memtend_engine.model import Document, Finding, Plan, Progress, Severity, Snapshot
+from memtend_engine.findings import Finding, Severity
+from memtend_engine.model import Document, Progress, Snapshot
+from memtend_engine.plans import Plan
 
 # Above this, comparing every text again would take longer than a user waits for a preview.
 _MOST_FOR_SLOW_RULES = 1_000

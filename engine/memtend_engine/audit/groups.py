@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtend_engine.audit.registry import rule_named
-from memtend_engine.model import KNOWLEDGE, Finding, Severity, Snapshot, Store, is_within
+from memtend_engine.findings import Finding, Severity
+from memtend_engine.model import KNOWLEDGE, Snapshot, Store, is_within
 
 _FEWEST_FOR_HABIT = 5
 _FEWEST_FOR_FILE = 3

@@ -1,6 +1,7 @@
 """The memory's own words that a finding is about."""
 
-from memtend_engine.model import Document, Finding, Snapshot
+from memtend_engine.findings import Finding
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.sentences import first_sentence, sentence_at
 from memtend_engine.text.words import shorten
 

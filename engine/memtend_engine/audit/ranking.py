@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from memtend_engine.audit.registry import rule_named
-from memtend_engine.model import Finding, Severity, Snapshot
+from memtend_engine.findings import SEVERITY_ORDER, Finding
+from memtend_engine.model import Snapshot
 from memtend_engine.model.evidence import reads
-from memtend_engine.store.entries import priority_of
-from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.index_entries import priority_of
+from memtend_engine.store.resolving import cited_by
 from memtend_engine.text.words import counted
 
-SEVERITY_ORDER = {severity: position for position, severity in enumerate(Severity)}
 _HARM_PER_WEIGHT = 4
 _MOST_LIFT = 20
 

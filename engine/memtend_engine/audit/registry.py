@@ -5,15 +5,8 @@ from functools import cache
 from importlib import import_module
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Rule
+from memtend_engine.findings import NO_TAGS, Finding, Rule, Tag
 from memtend_engine.plugins import module_names, package_names
-
-KNOWN_SLOW = frozenset(
-    """aged conflict duplicate finished-work hook-outdated index-missing-file ledger-missing-artifact ledger-uncommitted
-    link-cycle link-to-newer promotable repeats-instructions shrank stale-command stale-path stale-status stale-symbol
-    stale-value""".split()
-)
-"""A quick audit need not even import these. A slow rule that is left out here only makes launch a little slower."""
 
 
 @cache
@@ -32,7 +25,21 @@ def rule_names() -> tuple[str, ...]:
 def rule_named(name: str) -> Rule:
     require_known([name])
     rule: Rule = import_module(_modules()[name]).RULE
-    return rule
+    return rule._replace(tags=rule.tags | shared_tags(name))
+
+
+def shared_tags(name: str) -> Tag:
+    """The `TAGS` of the rule's folder, which all its rules have. They are known without importing the rule."""
+    require_known([name])
+    return getattr(import_module(_modules()[name].rpartition(".")[0]), "TAGS", NO_TAGS)
+
+
+def has_tag(finding: Finding, tag: Tag) -> bool:
+    return finding.rule in _modules() and tag in rule_named(finding.rule).tags
+
+
+def tagged(tag: Tag) -> list[str]:
+    return [rule.name for rule in all_rules() if tag in rule.tags]
 
 
 def all_rules() -> list[Rule]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from memtend_engine.audit.groups import Group, grouped
 from memtend_engine.errors import Refusal
+from memtend_engine.findings import Finding, Severity
 from memtend_engine.memo import lazy
-from memtend_engine.model import Finding, Severity, Snapshot
+from memtend_engine.model import Snapshot
 from memtend_engine.model.repository import Repository
-from memtend_engine.store.shelved import retired_indexes
+from memtend_engine.reading.shelved import retired_indexes
 
 __all__ = ["Group", "Report"]
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from fnmatch import fnmatch
 
 from memtend_engine.audit.ranking import ranked
-from memtend_engine.audit.registry import KNOWN_SLOW, require_known, rule_named, rule_names
+from memtend_engine.audit.registry import has_tag, require_known, rule_named, rule_names, shared_tags
 from memtend_engine.audit.report import Report
+from memtend_engine.findings import Finding, Need, Rule, Tag, about_digest, identified, is_dismissed
+from memtend_engine.matching.searching import in_focus
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Finding, Progress, Role, Rule, Snapshot, StoreKind
-from memtend_engine.model.finding import about_digest, identified, is_dismissed
+from memtend_engine.model import Document, Progress, Role, Snapshot, StoreKind
 from memtend_engine.model.settings import SETTINGS_NAME
-from memtend_engine.store.habits import habits
-from memtend_engine.store.search import in_focus
-from memtend_engine.store.status import Status, status_of
+from memtend_engine.reading.status import Status, status_of
+from memtend_engine.store.customs import habits
 
 
 def audit(
@@ -28,8 +28,8 @@ def audit(
     """`strict` turns the convention rules on or off; None leaves that to the settings and the store."""
     require_known(snapshot.settings.ignore, f"{SETTINGS_NAME}: ")
     names = select or [name for name in rule_names() if name not in snapshot.settings.ignore]
-    names = [name for name in dict.fromkeys(names) if not (quick and name in KNOWN_SLOW)]
-    rules = [rule for rule in map(rule_named, names) if not (quick and rule.slow)]
+    names = [name for name in dict.fromkeys(names) if not (quick and Tag.SLOW in shared_tags(name))]
+    rules = [rule for rule in map(rule_named, names) if not (quick and Tag.SLOW in rule.tags)]
     strict = True if select or (strict is None and snapshot.settings.strict) else strict
     styled = {s for s in snapshot.stores if habits(snapshot, s).house_style} if strict is None else set()
     if styled:
@@ -49,6 +49,11 @@ def audit(
             else:
                 (dismissed if is_dismissed(snapshot, finding) else shown).append(finding)
     return Report(snapshot, tuple(ranked(snapshot, shown)), tuple(dismissed), hidden, snapshot.complete and not quick)
+
+
+def needs_of(select: Collection[str]) -> set[Need]:
+    """All the evidence, unless rules are chosen. Findings are ranked by how often their files were read."""
+    return {Need.USAGE, *(need for name in select for need in rule_named(name).needs)} if select else set(Need)
 
 
 @remembered
@@ -104,7 +109,7 @@ def with_earlier(quick: Report, earlier: Report | None) -> Report:
     def holds(finding: Finding) -> bool:
         paths = (finding.path, *(place.path for place in finding.related))
         unchanged = all(old.documents.get(path) is new.documents.get(path) for path in paths)
-        return rule_named(finding.rule).slow and unchanged and not is_dismissed(new, finding)
+        return has_tag(finding, Tag.SLOW) and unchanged and not is_dismissed(new, finding)
 
     # The earlier evidence keeps ages and read counts steady until the new evidence is in.
     snapshot = replace(new, gathered=old.gathered)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.disk.write.borders import is_open, open_folders
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Plan, Project, Snapshot, is_within, relative
+from memtend_engine.model import Document, Project, Snapshot, is_within, relative
+from memtend_engine.plans import Plan
 
 
 def private_paths(snapshot: Snapshot) -> set[str]:

@@ -9,7 +9,8 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.names import SKILL_MD
-from memtend_engine.model import Change, Document, Project, Role, Store, StoreKind
+from memtend_engine.model import Document, Project, Role, Store, StoreKind
+from memtend_engine.plans import Change
 
 FORMAT_VERSION = 1
 

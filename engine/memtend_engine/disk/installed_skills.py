@@ -5,7 +5,7 @@ import os
 
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.model import Role, Snapshot, joined
-from memtend_engine.store.origin import InstalledSkills
+from memtend_engine.reading.origin import InstalledSkills
 
 _LOCK_FILES = ("skills-lock.json", ".agents/.skill-lock.json", ".clawhub/lock.json", ".clawdhub/lock.json")
 _RECEIPTS = (".clawhub/origin.json", ".clawdhub/origin.json", ".openskills.json", ".git")

@@ -16,15 +16,15 @@ from memtend_engine.disk.state.files import dismissals_path
 from memtend_engine.disk.state.kept_answers import KeptAnswers
 from memtend_engine.disk.state.reviewed_files import load_mark, mark_path
 from memtend_engine.errors import Refusal
-from memtend_engine.features.machine.outside_changes import Reviewed
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.harnesses.misnamed import misnamed_files
 from memtend_engine.instructions.load import starts
 from memtend_engine.model import Document, Progress, Project, Settings, Snapshot, joined
 from memtend_engine.model.dismissals import Dismissals
+from memtend_engine.model.evidence import Reviewed
 from memtend_engine.model.harness import Surroundings
 from memtend_engine.model.settings import SETTINGS_NAME, parse_settings
-from memtend_engine.store.resolver import candidate_paths, references
+from memtend_engine.store.resolving import candidate_paths, references
 from memtend_engine.text.encoding import NotText, decode
 
 MAX_FILES = 100_000
@@ -60,24 +60,9 @@ def read_snapshot(
     return _with(snapshot, [gather(snapshot, reader) for gather in quick])
 
 
-def with_evidence(snapshot: Snapshot, reader: DiskReader, progress: Progress | None = None) -> Snapshot:
-    from memtend_engine.disk.evidence import GATHERERS
-    from memtend_engine.disk.scan.dead_globs import gather_dead_globs
-
-    found, gatherers = [], {**GATHERERS, "the rules' globs": gather_dead_globs}
-    for done, (name, gather) in enumerate(gatherers.items()):
-        if progress:
-            progress(f"Reading {name}", done, len(gatherers))
-        found.append(gather(snapshot, reader))
-    return snapshot.informed(_by_type(found), complete=True)
-
-
 def _with(snapshot: Snapshot, evidence: Sequence[object]) -> Snapshot:
-    return replace(snapshot, gathered={**snapshot.gathered, **_by_type(evidence)})
-
-
-def _by_type(evidence: Sequence[object]) -> dict[type, object]:
-    return {type(value): value for value in evidence if value is not None}
+    found = {type(value): value for value in evidence if value is not None}
+    return replace(snapshot, gathered={**snapshot.gathered, **found})
 
 
 def _settings(project: Project, reader: DiskReader) -> Settings:

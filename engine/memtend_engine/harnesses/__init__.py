@@ -2,10 +2,11 @@
 
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from memtend_engine.errors import Refusal
 from memtend_engine.model.harness import Harness
-from memtend_engine.plugins import module_names
+from memtend_engine.plugins import module_names, public_names
 
 DEFAULT_HARNESS = "claude-code"
 # These define no harness, and an audit starts sooner without them.
@@ -23,3 +24,11 @@ def harness_named(name: str) -> Harness:
         if harness.name == name:
             return harness
     raise Refusal(f"There is no harness named “{name}”. There are: {', '.join(h.name for h in all_harnesses())}")
+
+
+if TYPE_CHECKING:
+    from memtend_engine.harnesses.claude_code import project_slugs
+    from memtend_engine.harnesses.headless import HEADLESS
+    from memtend_engine.harnesses.hook_settings import HOOK_SETTINGS
+else:
+    __getattr__ = public_names(__name__)

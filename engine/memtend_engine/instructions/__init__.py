@@ -1,1 +1,14 @@
 """Instruction files: what each harness loads, which file a new instruction goes to, and who owns a section."""
+
+from typing import TYPE_CHECKING
+
+from memtend_engine.plugins import public_names
+
+if TYPE_CHECKING:
+    from memtend_engine.instructions.audience import harnesses_that_load
+    from memtend_engine.instructions.index_loading import entry_costs, index_load
+    from memtend_engine.instructions.load import Load, loads
+    from memtend_engine.instructions.ownership import framework_lines, main_instructions, outline
+    from memtend_engine.instructions.reach import Arrival, Gap, Row, coverage, gaps
+else:
+    __getattr__ = public_names(__name__)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from memtend_engine.instructions.audience import instruction_store
 from memtend_engine.instructions.ownership import framework_changes, is_framework, ownership
-from memtend_engine.model import Document, Edits, Role
+from memtend_engine.model import Document, Role
+from memtend_engine.plans import Edits
 from memtend_engine.store.context import nodes_above
 from memtend_engine.text.context import free_line
 from memtend_engine.text.lines import append_block, insert_lines

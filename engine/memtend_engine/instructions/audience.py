@@ -21,8 +21,9 @@ from memtend_engine.harnesses.names import (
 )
 from memtend_engine.instructions.load import Load, is_ours, load_at_root, loads, surroundings
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Edits, Role, Snapshot, Store, StoreKind, joined
+from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, joined
 from memtend_engine.model.harness import Harness
+from memtend_engine.plans import Edits
 from memtend_engine.text.words import listed
 
 # Many harnesses read AGENTS.md and .agents/skills. Where nothing tells which one they are for, it is taken to be this.

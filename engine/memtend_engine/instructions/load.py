@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.harnesses.globs import matches
-from memtend_engine.instructions.index_load import index_load
+from memtend_engine.instructions.index_loading import index_load
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Document, Project, Role, Snapshot, is_within
 from memtend_engine.model.harness import Files, Harness, Start, Surroundings

@@ -17,9 +17,9 @@ from memtend_engine.matching.statements import is_whole
 from memtend_engine.matching.vocabulary import MOST_COUNTED, said, words_of
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import TYPES, Document, Progress, Role, Snapshot
-from memtend_engine.store.origin import origin_of
-from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.status import Status, is_retired, status_of
+from memtend_engine.reading.origin import origin_of
+from memtend_engine.reading.status import Status, is_retired, status_of
+from memtend_engine.store.resolving import cited_by
 from memtend_engine.text.terms import terms, word_for
 from memtend_engine.text.words import fold, listed
 

@@ -8,7 +8,7 @@ from memtend_engine.matching.passages import passages_of, sentences
 from memtend_engine.matching.scores import likeness
 from memtend_engine.matching.vocabulary import terms_of, vocabulary
 from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.store.status import retired_lines
+from memtend_engine.reading.status import retired_lines
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.sentences import find_sentences, first_sentence
 from memtend_engine.text.terms import terms

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import INDEX_NAME, Document, Role
-from memtend_engine.store.status import retired_lines
+from memtend_engine.reading.status import retired_lines
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import line_at, margin
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of

@@ -6,9 +6,9 @@ from memtend_engine.matching.negation import inverts_its_list
 from memtend_engine.matching.passages import sentences
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.store.entries import entries
+from memtend_engine.reading.status import retired_lines
+from memtend_engine.store.index_entries import entries
 from memtend_engine.store.projections import projected_lines
-from memtend_engine.store.status import retired_lines
 
 _LONGEST = 400
 _LABELLED = lazy_pattern(r"\W*\w+(?: \w+)?\W{0,2}[:：]")

@@ -9,8 +9,8 @@ from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.vocabulary import vocabulary
 from memtend_engine.memo import remembered
 from memtend_engine.model import TYPES, Document, Role, Snapshot
-from memtend_engine.store.origin import is_own_text
-from memtend_engine.store.status import is_live
+from memtend_engine.reading.origin import is_own_text
+from memtend_engine.reading.status import is_live
 from memtend_engine.text.terms import terms, word_for
 
 if TYPE_CHECKING:

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from memtend_engine.model.finding import digest
 from memtend_engine.model.snapshot import Snapshot
-from memtend_engine.text.words import fold
+from memtend_engine.text.words import digest, fold
 
 
 class Confirmations(NamedTuple):
@@ -57,3 +56,12 @@ def reading_sessions(snapshot: Snapshot, path: str) -> frozenset[str]:
 
 def reads(snapshot: Snapshot, path: str) -> int:
     return len(reading_sessions(snapshot, path))
+
+
+class Reviewed(NamedTuple):
+    """When the last review was, and the findings that stood then."""
+
+    time: float
+    finding_ids: frozenset[str]
+    is_first_visit: bool = False
+    """Nobody has reviewed anything yet, and the first visit stands in for it."""

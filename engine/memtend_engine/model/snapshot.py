@@ -11,7 +11,6 @@ from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.model.document import Document, Role, role_in
 from memtend_engine.model.paths import is_within
-from memtend_engine.model.plan import Plan
 from memtend_engine.model.project import Project
 from memtend_engine.model.settings import Settings
 from memtend_engine.model.store import Store, StoreKind
@@ -92,11 +91,6 @@ class Snapshot:
         documents = {path: d for path, d in {**self.documents, **changed}.items() if d is not None}
         stores = dict.fromkeys([*self.stores, *(d.store for d in changed.values() if d)])
         return replace(self, documents=documents, stores=tuple(stores))
-
-    def after(self, plan: Plan) -> "Snapshot":
-        written = next((change.after for change in plan.changes if change.path == self.dismissals.path), None)
-        dismissals = self.dismissals if written is None else Dismissals(self.dismissals.path, written)
-        return replace(self.with_documents(plan.outcome), dismissals=dismissals)
 
     @lazy
     def _by_role(self) -> dict[Role, list[Document]]:

@@ -1,1 +1,41 @@
 """What every feature asks of a store: where links lead, index entries, status, age and habits, and edits to them."""
+
+from typing import TYPE_CHECKING
+
+from memtend_engine.plugins import public_names
+
+if TYPE_CHECKING:
+    from memtend_engine.store.age import age_days, age_of
+    from memtend_engine.store.agent_files import REASONS, patterns_of
+    from memtend_engine.store.archive import named, require_archivable
+    from memtend_engine.store.archive_folder import is_put_away
+    from memtend_engine.store.customs import (
+        STAR_MEANINGS,
+        TYPE_MEANINGS,
+        auto_memory_store,
+        habits,
+        main_store,
+        shared_store,
+    )
+    from memtend_engine.store.index_edits import move_entry
+    from memtend_engine.store.index_entries import entries, indexed, priority_of, whole_hook
+    from memtend_engine.store.index_limits import IndexLoad, measure
+    from memtend_engine.store.memory_edits import (
+        ChangedOutside,
+        deletion,
+        hook_refresh,
+        saving,
+        saving_new,
+        start_store,
+        template,
+        verify_memory,
+        verifying,
+    )
+    from memtend_engine.store.precedence import authority_of, who_wins
+    from memtend_engine.store.projections import checksum
+    from memtend_engine.store.resolving import cited_by, edges, resolver
+    from memtend_engine.store.successors import chain_from, is_succession, marks
+    from memtend_engine.store.summaries import Hook
+    from memtend_engine.store.supersede import superseding
+else:
+    __getattr__ = public_names(__name__)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Edits, Intent, Role
+from memtend_engine.model import Document, Role
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.context import free_line
 from memtend_engine.text.lines import insert_lines, replace_lines

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, Store, is_within, joined, relative
+from memtend_engine.model import Document, Role, Snapshot, Store, is_within, joined, relative
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.store.archive_folder import ARCHIVABLE, ARCHIVE_FOLDER, is_archive_folder, is_put_away
 from memtend_engine.store.archive_index import archived_neighbours, put_back, take_out
 from memtend_engine.store.archive_record import ArchiveRecord, home_of, record_of, with_record, without_record
-from memtend_engine.store.entries import entries
 from memtend_engine.store.former_entry import FormerEntry
 from memtend_engine.store.index_edits import add_entry, index_for
+from memtend_engine.store.index_entries import entries
 from memtend_engine.store.relink import retarget_all
-from memtend_engine.store.status import ARCHIVABLE, ARCHIVE_FOLDER, is_archive_folder, is_put_away
 from memtend_engine.text.words import counted, fold
 
 

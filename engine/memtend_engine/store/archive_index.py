@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from functools import partial
 
-from memtend_engine.model import Document, Edits, Snapshot, path_from
+from memtend_engine.model import Document, Snapshot, path_from
+from memtend_engine.plans import Edits
 from memtend_engine.store.archive_record import home_of, record_of, without_archived
 from memtend_engine.store.former_entry import FormerEntry, described, digest
 from memtend_engine.store.index_edits import Placed
 from memtend_engine.store.link_spelling import wiki_name
-from memtend_engine.store.resolver import resolver
+from memtend_engine.store.resolving import resolver
 from memtend_engine.text.index import IndexLine, LineKind, parse_index
 from memtend_engine.text.index_lines import Cut, block_end, entry_end, indent
 from memtend_engine.text.index_shapes import LIST_ITEM

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Snapshot, is_within, joined, relative
+from memtend_engine.store.archive_folder import is_archive_folder, is_put_away
 from memtend_engine.store.former_entry import FormerEntry, described, digest
 from memtend_engine.store.index_edits import Placed, without_entries
-from memtend_engine.store.resolver import resolver
-from memtend_engine.store.status import is_archive_folder, is_put_away
+from memtend_engine.store.resolving import resolver
 from memtend_engine.text.index import IndexLine, parse_index
 from memtend_engine.text.index_lines import Cut
 from memtend_engine.text.lines import insert_lines, replace_lines

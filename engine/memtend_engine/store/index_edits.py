@@ -8,10 +8,11 @@ from operator import attrgetter
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import TYPES, Document, Edits, Role, Snapshot, StoreKind, joined, path_from
+from memtend_engine.model import TYPES, Document, Role, Snapshot, StoreKind, joined, path_from
+from memtend_engine.plans import Edits
 from memtend_engine.store.entry_wording import entry_title, hook_of
 from memtend_engine.store.index_placement import below_pinned, index_sections, place_for
-from memtend_engine.store.resolver import resolver
+from memtend_engine.store.resolving import resolver
 from memtend_engine.text.index import (
     IndexLine,
     LineKind,

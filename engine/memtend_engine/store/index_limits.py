@@ -10,6 +10,7 @@ from memtend_engine.text.words import utf16_length
 
 INDEX_LINES = 200
 INDEX_UNITS = 25_000
+NEARLY_FULL = 0.9
 
 
 class IndexLoad(NamedTuple):

@@ -6,14 +6,15 @@ from datetime import date
 from itertools import dropwhile, pairwise
 
 from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import TYPES, Document, Edits, Snapshot, joined
+from memtend_engine.model import TYPES, Document, Snapshot, joined
+from memtend_engine.plans import Edits
 from memtend_engine.store.age import age_of
 from memtend_engine.store.index_limits import measure
-from memtend_engine.store.status import is_past_heading
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.index import IndexLine, LineKind, Priority, rank
 from memtend_engine.text.index_lines import block_end
 from memtend_engine.text.links import unquote_target
+from memtend_engine.text.sections import is_past_heading
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits, Role, StoreKind, is_within, joined, path_from, relative
-from memtend_engine.store.resolver import references, resolver
+from memtend_engine.model import Document, Role, StoreKind, is_within, joined, path_from, relative
+from memtend_engine.plans import Edits
+from memtend_engine.store.resolving import references, resolver
 from memtend_engine.text.links import Link, link_definitions, quote_target, unquote_target
 
 NOT_IN_WIKI_LINK = lazy_pattern(r"[\[\]#|^]")

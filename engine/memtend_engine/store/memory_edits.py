@@ -3,12 +3,14 @@
 import re
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot, Store
-from memtend_engine.store.entries import entries, whole_hook
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, Store
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.store.archive import archiving
+from memtend_engine.store.customs import habits
 from memtend_engine.store.entry_wording import hook_of
-from memtend_engine.store.habits import habits
-from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook
-from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, sink
+from memtend_engine.store.index_entries import entries, whole_hook
+from memtend_engine.store.resolving import cited_by
 from memtend_engine.text.context import first_statement
 from memtend_engine.text.diff import merge_text
 from memtend_engine.text.header_edit import new_header, set_field
@@ -145,3 +147,16 @@ def verifying(path: str) -> Intent:
     return Intent(
         f"Mark {path.rpartition('/')[2]} as still true", lambda edits: verify_memory(edits, path), kind="verify"
     )
+
+
+def putting_away(snapshot: Snapshot, document: Document) -> list[Intent]:
+    """For a memory that no longer deserves its place: from the mildest answer to the last."""
+    if document.role is not Role.MEMORY:
+        return []
+    path, entry = document.path, entries(snapshot).get(document.path)
+    sinking = Intent("Sink it in the index", lambda edits: sink(edits, path), kind="sink")
+    return [
+        *([sinking] if entry and entry.is_own_entry else []),
+        archiving([path]).titled("Archive it"),
+        deletion(path, "Delete it as wrong").graded("delete"),
+    ]

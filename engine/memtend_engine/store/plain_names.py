@@ -1,7 +1,8 @@
 """Where a file is named in plain text or backticks, which no link ties to it."""
 
 from memtend_engine.memo import kept, remembered
-from memtend_engine.model import Document, Edits, Role, Snapshot, joined
+from memtend_engine.model import Document, Role, Snapshot, joined
+from memtend_engine.plans import Edits
 from memtend_engine.text.links import MENTION
 from memtend_engine.text.words import listed
 

@@ -4,8 +4,9 @@ import zlib
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import Document, Edits, Role, Snapshot, joined, path_from
-from memtend_engine.store.resolver import resolver
+from memtend_engine.model import Document, Role, Snapshot, joined, path_from
+from memtend_engine.plans import Edits
+from memtend_engine.store.resolving import resolver
 from memtend_engine.text.code import blank_out
 from memtend_engine.text.lines import replace_lines, splice
 from memtend_engine.text.links import Link, find_links, quote_target, unquote_target

@@ -8,8 +8,6 @@ from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import (
     KNOWLEDGE,
     Document,
-    Edits,
-    Intent,
     Role,
     Snapshot,
     Store,
@@ -20,8 +18,9 @@ from memtend_engine.model import (
     relative,
 )
 from memtend_engine.model.missing_files import MissingFiles, Removal
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.link_spelling import placed_links, wiki_name
-from memtend_engine.store.resolver import candidate_paths, edges, name_key
+from memtend_engine.store.resolving import candidate_paths, edges, name_key
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import Link, quote_target, unquote_target
 

@@ -2,11 +2,12 @@
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role
-from memtend_engine.store.entries import indexed
+from memtend_engine.model import KNOWLEDGE, Document, Role
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.index_edits import add_entry, has_entry, own_entry, placed_entries, sink
+from memtend_engine.store.index_entries import indexed
 from memtend_engine.store.link_spelling import link_to, wiki_name
-from memtend_engine.store.superseded import chain_from
+from memtend_engine.store.successors import chain_from
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import with_hook
 from memtend_engine.text.lines import join_like

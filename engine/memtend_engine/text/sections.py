@@ -8,6 +8,10 @@ from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import line_at
 
 HEADING = lazy_pattern(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_PAST_HEADING = lazy_pattern(
+    r"(?i)\b(?:archived?|superseded|deprecated|stale|retired|obsolete|histor\w+|timeline|changelog)\b"
+)
+_LONGEST_LABEL = 32
 
 
 class Section(NamedTuple):
@@ -40,3 +44,9 @@ def heading_title(written: str) -> str:
     title = written.strip()
     bare = title.rstrip("#")
     return bare.rstrip() if bare.endswith(" ") else title
+
+
+def is_past_heading(title: str) -> bool:
+    """Such as Archived. A longer heading is a sentence that happens to use the word."""
+    match = _PAST_HEADING.search(title)
+    return match is not None and (len(title) < _LONGEST_LABEL or not any(map(str.isalpha, title[: match.start()])))

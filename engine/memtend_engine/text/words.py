@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from hashlib import blake2b
 
 from memtend_engine.memo import lazy_pattern
 
@@ -65,3 +66,7 @@ def estimate_tokens(text: str) -> int:
 
 def quoted(text: str) -> str:
     return f"“{shorten(text, 44)}”"
+
+
+def digest(*parts: str, size: int = 6) -> str:
+    return blake2b("\0".join(parts).encode(errors="backslashreplace"), digest_size=size).hexdigest()

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from hooking import after_read, after_write, answer_to, told
-from memtend_engine.disk.git import ready_history
+from memtend_engine.agents import evidence as ready_history
 from support import INDEX, MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"
@@ -204,7 +204,7 @@ def test_a_file_that_is_no_memory_loads_none_of_the_engine(store, name):
     told(store, "SessionStart")
     message = {"hook_event_name": "PostToolUse", "cwd": str(store.root), "tool_name": "Read"}
     ran = run_hook(store, json.dumps(message | {"tool_input": {"file_path": name}}).encode(), "-X", "importtime")
-    assert b"agents.gate" in ran.stderr and b"memtend_engine.model" not in ran.stderr and ran.stdout == b""
+    assert b"text.tool_calls" in ran.stderr and b"memtend_engine.model" not in ran.stderr and ran.stdout == b""
 
 
 @pytest.mark.parametrize("text", [b"\xff\xfe", b"[" * 2_000, b'{"hook_event_name": "Stop", "cwd": "."}'])

@@ -4,9 +4,10 @@ import pytest
 
 from memtend_engine.audit import run
 from memtend_engine.audit.choices import bringing_back, choices_for
-from memtend_engine.model import Finding, Intent, Rule, Severity
-from memtend_engine.model.edits import dismiss
-from memtend_engine.model.finding import Former, digest
+from memtend_engine.findings import Finding, Former, Rule, Severity
+from memtend_engine.plans import Intent
+from memtend_engine.plans.edits import dismiss
+from memtend_engine.text.words import digest
 from support import INDEX, MEMORY
 
 

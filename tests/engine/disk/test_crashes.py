@@ -11,7 +11,8 @@ import sys
 import pytest
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Intent, Role
+from memtend_engine.model import Role
+from memtend_engine.plans import Intent
 from support import INDEX, MEMORY
 
 CALLS = (os.open, os.replace, os.link, os.symlink, os.unlink, os.mkdir, os.rmdir, os.fsync, os.fchmod, os.utime)

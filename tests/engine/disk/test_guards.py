@@ -14,8 +14,9 @@ from memtend_engine.disk.write import apply, files, journal
 from memtend_engine.disk.write.guards import objections
 from memtend_engine.disk.write.invert import ChangedSince, invert, invert_all
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model import Change, Plan, Store, StoreKind
-from memtend_engine.model.plan import Guard, Guarded
+from memtend_engine.model import Store, StoreKind
+from memtend_engine.plans import Change, Plan
+from memtend_engine.plans.plan import Guard, Guarded
 from support import MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

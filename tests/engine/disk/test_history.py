@@ -11,7 +11,7 @@ import pytest
 from memtend_engine.disk.state.confirmations import read_confirmations
 from memtend_engine.disk.state.files import load_cached, project_cache, project_state, save_cached
 from memtend_engine.disk.write import journal
-from memtend_engine.model.finding import digest
+from memtend_engine.text.words import digest
 from support import INDEX, MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

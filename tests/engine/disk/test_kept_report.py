@@ -10,8 +10,8 @@ from datetime import datetime, time
 import pytest
 
 from memtend_engine.audit.choices import dismissal
+from memtend_engine.audit.kept_report import audit_to_print
 from memtend_engine.audit.run import audit
-from memtend_engine.disk.state.kept_report import audit_to_print
 from memtend_engine.workspace import Workspace
 from memtend_tui.demo.write import write_demo
 from support import DAY, INDEX, MEMORY
@@ -40,7 +40,7 @@ def demo(box):
 
 def test_another_process_runs_no_rule_on_an_unchanged_project(demo):
     script = (
-        "import sys; from memtend_engine.disk.state.kept_report import audit_to_print;"
+        "import sys; from memtend_engine.audit.kept_report import audit_to_print;"
         "from memtend_engine.workspace import Workspace;"
         "report = audit_to_print(Workspace.open().scan());"
         "print('memtend_engine.features.hygiene.rules.secret' in sys.modules, [f.id for f in report.findings])"

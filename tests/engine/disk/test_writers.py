@@ -14,8 +14,8 @@ import pytest
 
 from memtend_engine.disk.write import files, rivals
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model import Intent
-from memtend_engine.model.plan import Guarded
+from memtend_engine.plans import Intent
+from memtend_engine.plans.plan import Guarded
 from support import INDEX, MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

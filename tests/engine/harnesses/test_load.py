@@ -5,7 +5,7 @@ import pytest
 from memtend_engine.audit.foresight import new_warnings
 from memtend_engine.harnesses.claude_code import project_slugs
 from memtend_engine.instructions.load import loads
-from memtend_engine.model import Intent
+from memtend_engine.plans import Intent
 
 
 def load_of(box, harness="claude-code"):

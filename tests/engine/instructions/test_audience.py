@@ -1,8 +1,8 @@
 import pytest
 
-from memtend_engine.features.staleness.ledger_edits import adding_verdict
-from memtend_engine.model.edits import dismiss
-from memtend_engine.model.finding import about_digest
+from memtend_engine.features.ledger.edits import adding_verdict
+from memtend_engine.findings import about_digest
+from memtend_engine.plans.edits import dismiss
 from support import INDEX
 
 RULES = "\n## Rules\n- Always dry ladders.\n- Never prune in frost.\n- Always count bins.\n- Never spray in wind.\n"

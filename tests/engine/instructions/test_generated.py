@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtend_engine.model.plan import Guarded
+from memtend_engine.plans.plan import Guarded
 
 OWN = "# Orchard\n\n## Rules\n\n- Shut the gate.\n\n"
 INSIDE = "## Weather\n\nCheck the forecast.\n"

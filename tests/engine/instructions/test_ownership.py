@@ -2,7 +2,7 @@ import pytest
 
 from agent_files import CLAUDE, OURS, OWNED
 from memtend_engine.instructions.ownership import framework_lines
-from memtend_engine.model.plan import Guard, Guarded
+from memtend_engine.plans.plan import Guard, Guarded
 
 BLOCK = "<!-- AIOX-MANAGED-START: core -->\n## Core\n\n- Managed.\n<!-- AIOX-MANAGED-END: core -->\n"
 TEXT = f"# Project\n\n{OWNED}{OURS}{BLOCK}\n## Otimização Claude Code\n\nBatch calls.\n"

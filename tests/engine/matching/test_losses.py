@@ -2,9 +2,9 @@ import pytest
 
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.features.overlaps.merge import merging
-from memtend_engine.matching.losses import losses
 from memtend_engine.matching.lost_text import Fate
-from memtend_engine.model import Intent
+from memtend_engine.matching.plan_losses import losses
+from memtend_engine.plans import Intent
 from memtend_engine.store.archive import archiving, unarchiving
 from memtend_engine.store.memory_edits import deletion
 from memtend_tui.demo.write import write_demo

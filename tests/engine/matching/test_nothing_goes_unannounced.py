@@ -10,16 +10,16 @@ import pytest
 from marked_texts import MARK, Writer, standings
 from memtend_engine.audit.run import audit
 from memtend_engine.errors import Refusal
+from memtend_engine.features.lifecycle.elevate import Destination, elevating
+from memtend_engine.features.lifecycle.holdings import holdings
+from memtend_engine.features.lifecycle.promote import promoting
+from memtend_engine.features.lifecycle.stages import archiving_entries
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.features.overlaps.merge import merging
-from memtend_engine.features.patterns.elevate import Destination, elevating
-from memtend_engine.features.patterns.holdings import holdings
-from memtend_engine.features.patterns.lifecycle import archiving_entries
-from memtend_engine.features.patterns.promote import promoting
 from memtend_engine.features.routing.withdraw import fact_at
 from memtend_engine.machine import rehoming
-from memtend_engine.matching.losses import losses
-from memtend_engine.model import Intent
+from memtend_engine.matching.plan_losses import losses
+from memtend_engine.plans import Intent
 from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.index_edits import move_entry, remove_entries, set_hook, set_priority, sink
 from memtend_engine.store.memory_edits import deletion

@@ -11,7 +11,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.links.edits import linking
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.features.overlaps.merge import merging
-from memtend_engine.model.edits import Intent
+from memtend_engine.plans.edits import Intent
 from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.index_edits import set_priority, sink
 from memtend_engine.store.memory_edits import deletion

@@ -6,10 +6,10 @@ import pytest
 
 from memtend_engine.errors import Refusal
 from memtend_engine.matching.lost_text import Fate
-from memtend_engine.model import Intent
-from memtend_engine.model.edits import dismiss
-from memtend_engine.model.finding import digest
-from memtend_engine.tidy import Proposals
+from memtend_engine.plans import Intent
+from memtend_engine.plans.edits import dismiss
+from memtend_engine.text.words import digest
+from memtend_engine.tidy.queue import Proposals
 from support import MEMORY
 
 BARN, SHED = "Qn7tLx2w" + "pear", "Zk4vMb8r" + "plum"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.edits import add_link
 from memtend_engine.features.links.rename import rename
-from memtend_engine.model import Edits
+from memtend_engine.plans import Edits
 from memtend_engine.store.index_edits import add_entry, move_entry, remove_entries, set_hook, set_priority, sink
 from memtend_engine.store.memory_edits import create_memory, delete_memory
 from memtend_engine.store.supersede import supersede

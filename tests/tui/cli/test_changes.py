@@ -1,6 +1,6 @@
 import pytest
 
-from memtend_engine.features.machine.outside_changes import is_new
+from memtend_engine.features.changes.outside_changes import is_new
 from support import INDEX, MEMORY
 
 FANS, BINS = f"{MEMORY}/frost-fans.md", f"{MEMORY}/bin-labels.md"

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from agent_files import CLAUDE, OWNED, TAG, agent, agent_path, place, team
-from memtend_engine.features.patterns.holdings import audit_status
+from memtend_engine.features.lifecycle.holdings import audit_status
 
 
 def stages(box):

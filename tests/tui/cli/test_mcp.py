@@ -6,7 +6,7 @@ import pytest
 
 from memtend_engine.agents.tools import AgentTools
 from memtend_engine.errors import Refusal
-from memtend_tui.cli.commands import agents
+from memtend_tui.cli.commands import harnesses as agents
 from support import MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

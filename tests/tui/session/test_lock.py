@@ -14,7 +14,8 @@ def test_a_write_waits_without_freezing_the_app(store, gives_up):
 
     async def script(user):
         await user.until(lambda: user.shell.workspace.review.last)
-        with open(store.home / "state/memtend/lock") as lock:
+        (store.home / "state/memtend").mkdir(parents=True, exist_ok=True)
+        with open(store.home / "state/memtend/lock", "a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             await user.press("a")
             await user.sees("Another memtend is writing")

@@ -5,9 +5,9 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from memtend_engine.store.search import is_outside_project
-from memtend_engine.text.words import listed
-from memtend_engine.version import VERSION
+from memtend_engine import VERSION
+from memtend_engine.matching import is_outside_project
+from memtend_engine.text import listed
 from memtend_tui.keymap import GROUPS, VIEWS, key_label, label_for
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.text import ACCENT, QUIET, fit, line

@@ -5,15 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from memtend_engine.audit.choices import safe_fix
-from memtend_engine.audit.groups import Group
-from memtend_engine.audit.quotes import quote_of
-from memtend_engine.audit.ranking import SEVERITY_ORDER
-from memtend_engine.audit.report import Report
-from memtend_engine.model import Finding, Severity, StoreKind, is_within
-from memtend_engine.model.finding import digest
-from memtend_engine.text.secrets import shown
-from memtend_engine.text.words import counted, listed
+from memtend_engine.audit import Group, Report, quote_of, safe_fix
+from memtend_engine.findings import SEVERITY_ORDER, Finding, Severity
+from memtend_engine.model import StoreKind, is_within
+from memtend_engine.text import counted, digest, listed, shown
 from memtend_tui.cli.output import say, say_json, say_object, shown_path
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "blue"}

@@ -5,7 +5,7 @@ from argparse import SUPPRESS, ArgumentParser
 from shlex import quote
 from typing import NamedTuple
 
-from memtend_engine.audit.registry import rule_names
+from memtend_engine.audit import rule_names
 from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, command_summary
 
 _PATHS = ("PATH", "DIR", "FILE")

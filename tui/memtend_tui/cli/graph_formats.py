@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from memtend_engine.features.links.dangling import dangling
-from memtend_engine.features.links.graph import LinkGraph, missing_node
-from memtend_engine.features.links.graph_overview import overview
-from memtend_engine.store.resolver import edges
-from memtend_engine.store.superseded import is_succession, marks
-from memtend_engine.text.words import counted
+from memtend_engine.features.links import LinkGraph, dangling, missing_node, overview
+from memtend_engine.store import edges, is_succession, marks
+from memtend_engine.text import counted
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.views.graph.words import branch_note, branch_prefix, overview_sections, overview_summary
 

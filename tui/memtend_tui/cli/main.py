@@ -21,15 +21,15 @@ def main(arguments: list[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     # The hook runs on every tool call and must exit with 0 whatever it is given, so it skips the argument parser.
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
-        from memtend_tui.agents.hook import answer_event
+        from memtend_tui.cli.hook import answer_event
 
         return answer_event(" ".join(words).partition("--harness")[2].strip(" =") or None)
     return _with_failures_told(words)
 
 
 def _with_failures_told(words: list[str]) -> int:
-    from memtend_engine.errors import Refusal
-    from memtend_engine.text.secrets import shown
+    from memtend_engine import Refusal
+    from memtend_engine.text import shown
 
     try:
         status = _run(words)
@@ -61,7 +61,7 @@ def _restart_in_utf8() -> None:
 
 
 def _run(arguments: list[str]) -> int:
-    from memtend_engine.errors import Refusal
+    from memtend_engine import Refusal
     from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, run_command
 
     names = list(COMMANDS)

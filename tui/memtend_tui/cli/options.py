@@ -3,8 +3,8 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from memtend_engine.audit.registry import require_known
-from memtend_engine.errors import Refusal
+from memtend_engine import Refusal
+from memtend_engine.audit import require_known
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.workspace import Workspace
 

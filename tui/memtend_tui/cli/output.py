@@ -9,7 +9,7 @@ from typing import Any
 from unicodedata import east_asian_width
 
 from memtend_engine.model import relative
-from memtend_engine.text.secrets import masked_data, shown
+from memtend_engine.text import masked_data, shown
 
 SCHEMA = 1
 _WIDEST_COLUMN = 72

@@ -5,7 +5,7 @@ from importlib import import_module
 from inspect import cleandoc
 from typing import Any
 
-from memtend_engine.version import VERSION
+from memtend_engine import VERSION
 
 _GROUPS = {
     "audit": "audit",
@@ -15,12 +15,12 @@ _GROUPS = {
     "overlaps": "dupes merge supersede",
     "links": "graph rename",
     "routing": "route",
-    "patterns": "patterns promote elevate archive sections",
+    "lifecycle": "patterns promote elevate archive sections",
     "staleness": "ledger recover",
     "loading": "context",
     "machine": "stores changes restore rehome",
     "proposals": "brief propose proposals accept reject tidy",
-    "agents": "hook install mcp",
+    "harnesses": "hook install mcp",
     "setup": "demo completion",
 }
 COMMANDS = dict(sorted((name, group) for group, names in _GROUPS.items() for name in names.split()))

@@ -6,12 +6,11 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote
 
-from memtend_engine.audit.ranking import SEVERITY_ORDER
-from memtend_engine.audit.registry import rule_named
-from memtend_engine.audit.report import Report
-from memtend_engine.model import Finding, Place, Rule, Snapshot, is_within, relative
-from memtend_engine.text.words import utf16_length
-from memtend_engine.version import VERSION
+from memtend_engine import VERSION
+from memtend_engine.audit import Report, rule_named
+from memtend_engine.findings import SEVERITY_ORDER, Finding, Place, Rule
+from memtend_engine.model import Snapshot, is_within, relative
+from memtend_engine.text import utf16_length
 
 # GitHub refuses a whole upload that has more results than this, and shows no more places than this for one.
 _MOST_RESULTS = 25_000

@@ -7,11 +7,10 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache
 
-from memtend_engine.audit.foresight import new_warnings
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Intent, Operation, Plan, Snapshot, is_within
-from memtend_engine.model.plan import Guard, Guarded, Objection
-from memtend_engine.model.plan_diff import plan_diff
+from memtend_engine import Refusal
+from memtend_engine.audit import new_warnings
+from memtend_engine.model import Snapshot, is_within
+from memtend_engine.plans import Guard, Guarded, Intent, Objection, Operation, Plan, plan_diff
 from memtend_engine.workspace import Outcome, Workspace
 from memtend_tui.cli.output import say, shown_path
 
@@ -64,7 +63,7 @@ def write(
 
 
 def say_losses(snapshot: Snapshot, plan: Plan, indent: str = "", rest: str = "in the diff below") -> None:
-    from memtend_engine.matching.losses import losses
+    from memtend_engine.matching import losses
 
     lost = losses(snapshot, plan)
     for n, loss in enumerate(lost[:_MOST_LOSSES]):

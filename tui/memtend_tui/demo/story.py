@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from memtend_engine.text.header_edit import new_header
-from memtend_engine.text.index import Priority, format_entry, rank
+from memtend_engine.text import Priority, format_entry, new_header, rank
 
 MEMORY = ".claude/memory"
 

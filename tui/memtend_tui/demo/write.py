@@ -8,8 +8,7 @@ from datetime import date
 from itertools import groupby
 from pathlib import Path
 
-from memtend_engine.errors import Refusal
-from memtend_engine.plugins import modules
+from memtend_engine import Refusal, modules
 from memtend_tui.demo.story import Story
 
 _DAY = 86_400

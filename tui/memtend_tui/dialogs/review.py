@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
-from memtend_engine.audit.foresight import evident_warnings, new_warnings
-from memtend_engine.model import Finding, Plan, Snapshot
+from memtend_engine.audit import evident_warnings, new_warnings
+from memtend_engine.findings import Finding
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import Plan
 from memtend_tui.jobs import computed
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, size_of, visible_diffs
@@ -17,7 +19,7 @@ from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.screens import Dialog, Hints
 
 if TYPE_CHECKING:
-    from memtend_engine.matching.lost_text import Loss
+    from memtend_engine.matching import Loss
 
 _MOST_LOSSES = 12
 

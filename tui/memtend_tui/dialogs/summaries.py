@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from textual.app import ComposeResult
 
-from memtend_engine.features.overlaps.merge import Summary
-from memtend_engine.text.index import HOOK_LIMIT
+from memtend_engine.features.overlaps import Summary
+from memtend_engine.text import HOOK_LIMIT
 from memtend_tui.widgets.box import Box, set_title
 from memtend_tui.widgets.field import Field, typable
 from memtend_tui.widgets.reader import Hanging, Line, Reader

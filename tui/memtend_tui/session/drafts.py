@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Plan
-from memtend_engine.model.document import Draft
+from memtend_engine import Refusal
+from memtend_engine.model import Draft
+from memtend_engine.plans import Plan
 from memtend_engine.workspace import Workspace
 from memtend_tui.jobs import Job
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from textual.app import SuspendNotSupported
 
-from memtend_engine.errors import Refusal
-from memtend_engine.text.encoding import NotText, decode
+from memtend_engine import Refusal
+from memtend_engine.text import NotText, decode
 from memtend_tui.session.session import Session
 
 _TAKES_A_LINE = ("vi", "vim", "nvim", "nano", "emacs", "micro", "kak")

@@ -1,6 +1,6 @@
 """Setting the hooks up from the app."""
 
-from memtend_engine.agents.install import Installer
+from memtend_engine.agents import Installer
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtend_engine.features.overlaps.merge import EditedMerge, Merge, summary_of
+from memtend_engine.features.overlaps import EditedMerge, Merge, summary_of
 from memtend_engine.model import Role, Snapshot
 from memtend_tui.dialogs.ask import EditText
 from memtend_tui.dialogs.summaries import AskSummary

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from memtend_engine.features.patterns.holdings import agent_stores
-from memtend_engine.features.staleness.ledger import ledger_hosts, tables
-from memtend_engine.instructions.index_load import index_load
-from memtend_engine.memo import remembered
+from memtend_engine import remembered
+from memtend_engine.features.lifecycle import agent_stores
+from memtend_engine.instructions import index_load
 from memtend_engine.model import Role, Snapshot
+from memtend_engine.reading import ledger_hosts, tables
 
 
 class Overview(NamedTuple):
@@ -19,7 +19,7 @@ class Overview(NamedTuple):
 
 @remembered
 def overview(snapshot: Snapshot) -> Overview:
-    needed = {"agents": bool(agent_stores(snapshot)), "ledger": any(map(tables, ledger_hosts(snapshot)))}
+    needed = {"lifecycle": bool(agent_stores(snapshot)), "ledger": any(map(tables, ledger_hosts(snapshot)))}
     indexes = [index for index in snapshot.with_role(Role.INDEX) if not index.store.agent]
     shares = (index_load(index, snapshot.settings).share for index in indexes)
     return Overview(frozenset(name for name, has in needed.items() if has), max(shares, default=None))

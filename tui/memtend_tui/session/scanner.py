@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from memtend_engine.audit.report import Report
-from memtend_engine.audit.run import with_earlier
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Finding, Progress, Snapshot
+from memtend_engine import Refusal
+from memtend_engine.audit import Report, with_earlier
+from memtend_engine.findings import Finding
+from memtend_engine.model import Progress, Snapshot
 from memtend_engine.workspace import Workspace
 from memtend_tui.jobs import Cancelled, Job
 
@@ -94,7 +94,7 @@ class Scanner:
         self._report = workspace.audit(snapshot, strict=self.strict, count_hidden=True, progress=progress)
         deliver(_grouped(replace(self._report, proposed=proposed)))
         if not self._reviewed:
-            workspace.review.begin(self._report)
+            workspace.begin_reviews(self._report)
             self._reviewed = True
             deliver(News(workspace.review.news(snapshot) or 0))
 

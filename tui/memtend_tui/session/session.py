@@ -7,10 +7,9 @@ from typing import TypeVar, cast
 
 from textual.widget import Widget
 
-from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model import Finding, Intent, Plan
-from memtend_engine.model.plan import Guard, Guarded, Objection
-from memtend_engine.model.plan_diff import plan_diff
+from memtend_engine import Refusal, StalePlan
+from memtend_engine.findings import Finding
+from memtend_engine.plans import Guard, Guarded, Intent, Objection, Plan, plan_diff
 from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.watching import Watching

@@ -3,12 +3,10 @@
 import shlex
 from functools import partial
 
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Finding
-from memtend_engine.text.words import counted
-from memtend_engine.tidy import USUAL_SECONDS, Agent, Intake, Proposals
-from memtend_engine.tidying.proposals.rewording import reworded, wordings
-from memtend_engine.tidying.proposals.verdicts import accepting, answering
+from memtend_engine import Refusal
+from memtend_engine.findings import Finding
+from memtend_engine.text import counted
+from memtend_engine.tidy import USUAL_SECONDS, Agent, Intake, Proposals, accepting, answering, reworded, wordings
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.text import line

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from textual.message import Message
 from textual.worker import Worker
 
-from memtend_engine.audit.report import Report
-from memtend_engine.audit.run import without_settled
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Plan, Snapshot
-from memtend_engine.text.words import counted, shorten
+from memtend_engine import Refusal
+from memtend_engine.audit import Report, without_settled
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Plan
+from memtend_engine.text import counted, shorten
 from memtend_engine.workspace import Workspace
 from memtend_tui.jobs import Job, in_thread
 from memtend_tui.session.asking import Asking
@@ -179,7 +179,7 @@ class Watching(Asking, inherit_bindings=False):
 
     def applied(self, plan: Plan, snapshot: Snapshot, settles: Collection[str] = ()) -> None:
         """Go on at once, as if the rescan were already in."""
-        self._snapshot = snapshot.after(plan)
+        self._snapshot = plan.applied_to(snapshot)
         for change in plan.changes:
             if change.moved_from and change.moved_from == self.selected:
                 self.select(change.path)

@@ -12,7 +12,7 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from memtend_engine.text.secrets import shown
+from memtend_engine.text import shown
 from memtend_tui.widgets.text import fit
 
 _PLAIN = Style(color="default", bgcolor="default")

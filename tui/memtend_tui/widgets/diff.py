@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from memtend_engine.model import Finding, Plan, Project, Snapshot, StoreKind, is_within, relative
-from memtend_engine.model.plan_diff import DiffLine, FileDiff, plan_diff
-from memtend_engine.text.diff import opcodes
-from memtend_engine.text.words import counted
+from memtend_engine.findings import Finding
+from memtend_engine.model import Project, Snapshot, StoreKind, is_within, relative
+from memtend_engine.plans import DiffLine, FileDiff, Plan, plan_diff
+from memtend_engine.text import counted, opcodes
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, line, starless
 
 if TYPE_CHECKING:
-    from memtend_engine.matching.lost_text import Loss
+    from memtend_engine.matching import Loss
 
 _COLOURS = {"+": GOOD, "-": BAD, " ": QUIET}
 _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the history", "edit": "", "move": ""}

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.events import Key
 from textual.widgets import TextArea
 
-from memtend_engine.text.secrets import find_secrets, shown
+from memtend_engine.text import find_secrets, shown
 from memtend_tui.widgets.field import act_in_turn
 from memtend_tui.widgets.reader import highlight
 

@@ -8,7 +8,7 @@ from textual.events import Key
 from textual.widget import Widget
 from textual.widgets import Input
 
-from memtend_engine.text.secrets import shown, visible
+from memtend_engine.text import shown, visible
 
 
 class Field(Input):

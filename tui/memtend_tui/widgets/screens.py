@@ -10,8 +10,8 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.worker import Worker
 
-from memtend_engine.memo import lazy
-from memtend_engine.model import Finding
+from memtend_engine import lazy
+from memtend_engine.findings import Finding
 from memtend_tui.widgets.bar import Bar, key_hints
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.rows import RowList

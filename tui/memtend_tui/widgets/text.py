@@ -6,10 +6,10 @@ from functools import lru_cache
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from memtend_engine.model import Document, Role, Severity, Snapshot
-from memtend_engine.model.repository import Repository
-from memtend_engine.store.age import age_days, age_of
-from memtend_engine.text.secrets import shown
+from memtend_engine.findings import Severity
+from memtend_engine.model import Document, Repository, Role, Snapshot
+from memtend_engine.store import age_days, age_of
+from memtend_engine.text import shown
 
 ACCENT = "cyan"
 QUIET = "dim"

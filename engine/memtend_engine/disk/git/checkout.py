@@ -9,7 +9,7 @@ from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Project, Snapshot
-from memtend_engine.model.finding import digest
+from memtend_engine.text.words import digest
 
 
 class Checkout:

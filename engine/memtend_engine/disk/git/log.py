@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from memtend_engine.code.manifests import families_of
+from memtend_engine.code.own_code import is_vendored
 from memtend_engine.disk.git.history import History, Learnt, Span, commit_of
 from memtend_engine.disk.git.run import Git, GitFailed
-from memtend_engine.features.staleness.manifests import families_of
-from memtend_engine.features.staleness.own_code import is_vendored
 from memtend_engine.model.repository import Commit
 
 _CACHE, _FORMAT = "git-log", 7

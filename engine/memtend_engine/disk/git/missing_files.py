@@ -11,9 +11,9 @@ from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.missing_files import MissingFiles, Removal
-from memtend_engine.store.entries import indexed, pointers, unlinked_names
+from memtend_engine.store.index_entries import indexed, pointers, unlinked_names
 from memtend_engine.store.repairs import paths_above
-from memtend_engine.store.resolver import candidate_paths, edges, name_key
+from memtend_engine.store.resolving import candidate_paths, edges, name_key
 from memtend_engine.text.links import MENTION, Link
 
 

@@ -4,8 +4,8 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
+from memtend_engine.code.own_code import is_program
 from memtend_engine.disk.git.log import Log
-from memtend_engine.features.staleness.own_code import is_program
 from memtend_engine.memo import lazy, lazy_pattern
 from memtend_engine.model.repository import Fate, PathFact, Presence
 

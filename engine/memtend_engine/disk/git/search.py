@@ -6,10 +6,10 @@ import time
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from memtend_engine.code.definitions import NameSearch
+from memtend_engine.code.own_code import largest_size
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import load_cached, save_cached
-from memtend_engine.features.staleness.definitions import NameSearch
-from memtend_engine.features.staleness.own_code import largest_size
 
 MOST_HOLDERS = 25
 _CACHE, _FORMAT = "code-names", "3"

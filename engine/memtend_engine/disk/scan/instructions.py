@@ -7,7 +7,6 @@ from functools import cache
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.folders import working_folders
 from memtend_engine.disk.scan.live_files import LiveFiles
-from memtend_engine.features.routing.filing import Case
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
 from memtend_engine.harnesses.misnamed import misnamed_files
 from memtend_engine.harnesses.names import SKILL_MD
@@ -88,10 +87,10 @@ def inherited_instructions(
 
 
 _ROLES: dict[str, Role] = {
-    Case.WORKFLOW: Role.SKILL,
-    Case.SCHEDULE: Role.AUTOMATION,
-    Case.PREFERENCE: Role.INSTRUCTIONS,
-    Case.PROJECT: Role.INSTRUCTIONS,
+    "workflow": Role.SKILL,
+    "schedule": Role.AUTOMATION,
+    "preference": Role.INSTRUCTIONS,
+    "project-instruction": Role.INSTRUCTIONS,
 }
 
 

@@ -2,15 +2,14 @@
 
 import json
 import os
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
-from memtend_engine.audit.ranking import SEVERITY_ORDER
-from memtend_engine.audit.report import Report
 from memtend_engine.disk.state.versioned import Damaged, StateFile, Unwritable
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Severity
+from memtend_engine.findings import SEVERITY_ORDER, Finding, Severity
+from memtend_engine.model import Project
 
 FORMAT_VERSION = 1
 _ADVICE = "if it is meant to be a baseline, remove it and run `memtend audit --write-baseline` again"
@@ -24,28 +23,27 @@ def _load(path: str) -> dict[str, Severity] | None:
     return StateFile(path, FORMAT_VERSION, _ADVICE).load(_levels)
 
 
-def without_baseline(report: Report, path: str) -> Report:
+def not_in_baseline(findings: Sequence[Finding], path: str) -> tuple[Finding, ...]:
     """A known finding that has grown worse, such as a note that is now a warning, counts as new."""
     known = _load(path)
     if known is None:
         raise Refusal(f"There is no baseline at {path}. `memtend audit --write-baseline` makes one.")
-    new = tuple(
+    return tuple(
         finding
-        for finding in report.findings
+        for finding in findings
         if finding.id not in known or SEVERITY_ORDER[finding.severity] < SEVERITY_ORDER[known[finding.id]]
     )
-    return replace(report, findings=new, in_baseline=len(report.findings) - len(new))
 
 
-def write_baseline(report: Report, path: str) -> None:
+def write_baseline(project: Project, findings: Sequence[Finding], path: str) -> None:
     """One finding to a line, in a fixed order and without the memory's text. Only a baseline is ever overwritten."""
     if os.path.isfile(path) and os.path.getsize(path):
         try:
             _load(path)
         except Damaged:
             raise Refusal(f"{path} exists and cannot be read as a baseline, so it was left alone") from None
-    short = report.snapshot.project.short
-    entries = [{"path": short(f.path), "rule": f.rule, "level": f.severity, "id": f.id} for f in report.findings]
+    short = project.short
+    entries = [{"path": short(f.path), "rule": f.rule, "level": f.severity, "id": f.id} for f in findings]
     lines = ",".join(sorted(f"\n  {json.dumps(entry)}" for entry in entries))
     draft = f"{path}.{os.getpid()}.tmp"
     if os.path.lexists(path) and not os.path.isfile(path):

@@ -9,7 +9,7 @@ from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Project, Snapshot
 from memtend_engine.model.evidence import confirmation_key
-from memtend_engine.model.finding import digest
+from memtend_engine.text.words import digest
 
 FORMAT_VERSION = 2
 _IN_WORDS = 1

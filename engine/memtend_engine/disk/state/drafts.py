@@ -9,7 +9,7 @@ from memtend_engine.disk.state.versioned import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.model.document import Draft
-from memtend_engine.model.finding import digest
+from memtend_engine.text.words import digest
 
 FORMAT_VERSION = 1
 

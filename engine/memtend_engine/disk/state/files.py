@@ -13,8 +13,7 @@ from typing import Any
 from memtend_engine.disk.reader import read_file
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
-from memtend_engine.model.finding import digest
-from memtend_engine.text.words import slug
+from memtend_engine.text.words import digest, slug
 from memtend_engine.version import VERSION
 
 _POLL_SECONDS = 0.05

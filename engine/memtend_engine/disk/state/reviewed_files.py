@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from memtend_engine.disk.state.files import locked, project_state
 from memtend_engine.disk.state.versioned import Damaged, StateFile
 from memtend_engine.errors import Refusal
-from memtend_engine.features.machine.outside_changes import Reviewed
 from memtend_engine.model import Project
+from memtend_engine.model.evidence import Reviewed
 
 FORMAT_VERSION = 1
 

@@ -24,7 +24,7 @@ from memtend_engine.disk.write.files import (
 from memtend_engine.disk.write.invert import ChangedSince, invert
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Change, Operation, Plan
+from memtend_engine.plans import Change, Operation, Plan
 from memtend_engine.text.secrets import shown
 
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 
 from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import Change, Document, Plan, Snapshot, is_within
+from memtend_engine.model import Document, Snapshot, is_within
+from memtend_engine.plans import Change, Plan
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.sentences import first_sentence
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from memtend_engine.disk.reader import read_all, read_file
 from memtend_engine.disk.write.rivals import exchange, harness_lock, keep_others_out, lasting_writer
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model import Change
+from memtend_engine.plans import Change
 from memtend_engine.text.encoding import merge_bytes
 
 Attributes = Mapping[str, str]

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from memtend_engine.disk.write.borders import copied_in, is_open, open_folders
 from memtend_engine.disk.write.files import target_of
 from memtend_engine.instructions.ownership import changed_regions
-from memtend_engine.model import Change, Plan, Snapshot, is_within
-from memtend_engine.model.plan import Guard, Objection
+from memtend_engine.model import Snapshot, is_within
+from memtend_engine.plans import Change, Plan
+from memtend_engine.plans.plan import Guard, Objection
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.words import listed
 

@@ -12,8 +12,9 @@ from memtend_engine.disk.write.files import found_at, target_of
 from memtend_engine.disk.write.invert import ChangedSince, invert_all
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.model import Change, Operation, Plan, Project
-from memtend_engine.model.plan import stacks
+from memtend_engine.model import Project
+from memtend_engine.plans import Change, Operation, Plan
+from memtend_engine.plans.plan import stacks
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.secrets import find_secrets
 

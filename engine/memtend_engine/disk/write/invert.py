@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Change
+from memtend_engine.plans import Change
 from memtend_engine.text.encoding import merge_bytes
 
 

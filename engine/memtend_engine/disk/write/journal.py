@@ -11,7 +11,8 @@ from typing import Any, Literal, get_args
 from memtend_engine.disk.state.files import project_state, remove_files, write_private
 from memtend_engine.disk.state.versioned import DAMAGE, Damaged, StateFile, packed, unpacked
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Change, Operation, Project
+from memtend_engine.model import Project
+from memtend_engine.plans import Change, Operation
 
 FORMAT_VERSION = 1
 MOST_OPERATIONS = 500

@@ -3,7 +3,7 @@
 import re
 
 from memtend_engine.model import TYPES, Document, Snapshot
-from memtend_engine.store.entries import entries
+from memtend_engine.store.index_entries import entries
 
 LIKELIEST_TYPES = ("reference", "project", "feedback", "user")
 _SPELLINGS = {"ref": "reference", "proj": "project"} | {form: kind for kind in TYPES for form in (kind, f"{kind}s")}

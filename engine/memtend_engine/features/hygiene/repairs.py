@@ -11,7 +11,8 @@ from memtend_engine.features.hygiene.damage import (
     stray_closing_tags,
 )
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits
+from memtend_engine.model import Document
+from memtend_engine.plans import Edits
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.encoding import beyond_ascii
 from memtend_engine.text.lines import replace_lines, splice, split_lines

@@ -7,10 +7,11 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.index.block_entries import with_entries
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
 from memtend_engine.instructions.audience import started_instructions
-from memtend_engine.instructions.index_load import index_load
-from memtend_engine.model import Document, Edits, path_from
+from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.model import Document, path_from
+from memtend_engine.plans import Edits
 from memtend_engine.store.context import chains_of, context_at
-from memtend_engine.store.habits import habits
+from memtend_engine.store.customs import habits
 from memtend_engine.store.index_limits import IndexLoad, measure
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.text.context import first_statement

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memtend_engine.features.index.content_blocks import ContentBlock
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.store.resolver import edges
+from memtend_engine.store.resolving import edges
 from memtend_engine.text.index import IndexLine, LineKind
 from memtend_engine.text.links import find_links
 

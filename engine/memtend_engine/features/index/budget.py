@@ -5,19 +5,20 @@ from functools import partial
 
 from memtend_engine.features.index.block_entries import with_entries
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
-from memtend_engine.instructions.index_load import index_load
-from memtend_engine.model import Document, Edits, Intent, Snapshot
+from memtend_engine.instructions.index_loading import index_load, note_load
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.status import is_retired
 from memtend_engine.store.archive import archiving
-from memtend_engine.store.entries import entries
-from memtend_engine.store.index_limits import IndexLoad, measure
+from memtend_engine.store.archive_folder import is_put_away
+from memtend_engine.store.index_entries import entries
+from memtend_engine.store.index_limits import NEARLY_FULL, IndexLoad, measure
 from memtend_engine.store.index_placement import PINNED
-from memtend_engine.store.status import is_put_away, is_retired
 from memtend_engine.text.index import HOOK_LIMIT, LineKind
 from memtend_engine.text.index_shapes import LIST_ITEM
 from memtend_engine.text.lines import join_like
 from memtend_engine.text.words import counted
 
-NEARLY_FULL = 0.9
 _IN_A_LIST = (LineKind.ENTRY, LineKind.BLANK, LineKind.WRAPPED)
 
 
@@ -96,8 +97,3 @@ def _extract_to_fit(edits: Edits, path: str, blocks: list[ContentBlock]) -> None
 
     extract_blocks(edits, path, blocks, is_needed)
     note_load(edits, path)
-
-
-def note_load(edits: Edits, path: str) -> None:
-    load = index_load(edits.document(path), edits.snapshot.settings)
-    edits.note(f"The index will be {load}: {'still cut' if load.cut else 'all of it loads'}.")

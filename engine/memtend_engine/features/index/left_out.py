@@ -4,9 +4,9 @@ from collections import Counter
 
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, relative
-from memtend_engine.store.entries import entries, indexed
+from memtend_engine.store.index_entries import entries, indexed
 from memtend_engine.store.plain_names import files_naming
-from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.resolving import cited_by
 from memtend_engine.text.words import fold, listed
 
 _IN_BACKTICKS = lazy_pattern(r"`([\w.*-]{3,200})`")

@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from memtend_engine.model import INDEX_NAME, Document, Edits, Finding, Intent, Role, Snapshot, Store
+from memtend_engine.findings import Finding
+from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, Store
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.relink import retarget_links
 
 

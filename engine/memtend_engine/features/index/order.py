@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from memtend_engine.model import Edits
+from memtend_engine.plans import Edits
 from memtend_engine.text.index import IndexLine, LineKind
 from memtend_engine.text.index_lines import block_end, indent, is_numbered
 from memtend_engine.text.lines import join_like

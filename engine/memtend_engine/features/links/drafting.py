@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from memtend_engine.matching.scores import spelling_score
+from memtend_engine.matching.searching import search
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
-from memtend_engine.store.resolver import resolver
-from memtend_engine.store.search import search
+from memtend_engine.store.resolving import resolver
 from memtend_engine.text.links import find_links
 
 if TYPE_CHECKING:

@@ -1,12 +1,13 @@
 """Adding and removing one link, and the fixes for one that leads nowhere."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.links.dangling import Dangling
+from memtend_engine.features.links.dead_ends import Dangling
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Edits, Intent, Role
+from memtend_engine.model import Role
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.link_spelling import link_to
 from memtend_engine.store.repairs import links_like, repointing
-from memtend_engine.store.resolver import resolver
+from memtend_engine.store.resolving import resolver
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import append_block, splice
 from memtend_engine.text.links import Link, embed_start

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple
 
-from memtend_engine.features.links.dangling import Dangling, dangling
+from memtend_engine.features.links.dead_ends import Dangling, dangling
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
-from memtend_engine.store.resolver import edges
-from memtend_engine.store.superseded import is_succession
+from memtend_engine.store.resolving import edges
+from memtend_engine.store.successors import is_succession
 from memtend_engine.text.links import Link, as_inert_text
 from memtend_engine.text.sentences import sentence_at
 from memtend_engine.text.words import shorten

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.features.links.graph import LinkGraph, link_graph
+from memtend_engine.matching.searching import in_focus
 from memtend_engine.memo import remembered
 from memtend_engine.model import Snapshot
-from memtend_engine.store.search import in_focus
-from memtend_engine.store.superseded import marks
+from memtend_engine.store.successors import marks
 
 # An island larger than this is no topic, so it is split into its communities.
 _LARGEST_TOPIC = 12

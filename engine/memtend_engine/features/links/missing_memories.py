@@ -1,11 +1,12 @@
 """Writing the memory that a link asks for."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.links.dangling import Dangling, dangling
+from memtend_engine.features.links.dead_ends import Dangling, dangling
 from memtend_engine.features.links.graph import context_of
 from memtend_engine.features.links.rename import checked_stem
-from memtend_engine.model import TYPES, Edits, Role, StoreKind, is_within, joined, relative
-from memtend_engine.store.habits import main_store
+from memtend_engine.model import TYPES, Role, StoreKind, is_within, joined, relative
+from memtend_engine.plans import Edits
+from memtend_engine.store.customs import main_store
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.text.words import fold
 

@@ -4,10 +4,11 @@ import unicodedata
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, is_within, joined, relative
-from memtend_engine.store.entries import pointers
+from memtend_engine.model import Document, Role, Snapshot, is_within, joined, relative
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.store.index_entries import pointers
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.store.resolver import edges, name_key, resolver, without_type
+from memtend_engine.store.resolving import edges, name_key, resolver, without_type
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.links import Link
 from memtend_engine.text.words import fold

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memtend_engine.features.links.graph import link_graph
 from memtend_engine.matching.already_written import similar_to
 from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.store.status import is_retired, status_of
+from memtend_engine.reading.status import is_retired, status_of
 from memtend_engine.text.words import counted, fold
 
 _NAMED = 100

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.instructions.index_load import has_room
-from memtend_engine.model import Document, Edits, Intent, Snapshot
+from memtend_engine.instructions.index_loading import has_room
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.missing_files import MissingFiles
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.archive import archive_memory
+from memtend_engine.store.archive_folder import is_archive_folder, is_put_away
 from memtend_engine.store.entry_wording import entry_size, has_long_hook
 from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.plain_names import files_naming
-from memtend_engine.store.status import is_archive_folder, is_put_away
 from memtend_engine.store.supersede import index_successor, mark_entries, retire_entry
 from memtend_engine.text.words import fold
 

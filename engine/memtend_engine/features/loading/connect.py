@@ -9,11 +9,12 @@ from memtend_engine.harnesses import all_harnesses, harness_named
 from memtend_engine.harnesses.import_syntax import as_import, end_of, import_path, imports_in
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES
 from memtend_engine.instructions.audience import first_present, harnesses_in_use, instruction_store
-from memtend_engine.instructions.coverage import Gap, gaps, own_words, rules_in, subfolder_instructions
 from memtend_engine.instructions.load import is_ours, load_at_root, start_at_root
+from memtend_engine.instructions.reach import Gap, gaps, own_words, rules_in, subfolder_instructions
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits, Intent, Role, Snapshot, joined, path_from
+from memtend_engine.model import Document, Role, Snapshot, joined, path_from
 from memtend_engine.model.harness import Connection, Harness
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.lines import splice
 from memtend_engine.text.sentences import first_sentence

@@ -5,12 +5,14 @@ from functools import partial
 from typing import NamedTuple
 
 from memtend_engine.features.loading.repairs import repoint_globs
+from memtend_engine.findings import Finding
 from memtend_engine.harnesses.globs import fixed_part
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import load_at_root
-from memtend_engine.model import Finding, Intent, Snapshot, is_within, joined, relative
+from memtend_engine.model import Snapshot, is_within, joined, relative
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.repository import Fate, PathFact
+from memtend_engine.plans import Intent
 
 
 class GlobFate(NamedTuple):

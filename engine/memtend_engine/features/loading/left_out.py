@@ -7,11 +7,13 @@ from functools import partial
 from memtend_engine.errors import Refusal
 from memtend_engine.features.loading.connect import connecting, connection_for, is_for_another
 from memtend_engine.features.loading.repairs import join_stores, rewrite_import
+from memtend_engine.findings import Finding, Place, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.harnesses.import_syntax import end_of
 from memtend_engine.harnesses.names import AGENTS_FOLDER, AGENTS_MD, CLAUDE_FOLDER, SUBAGENT_FOLDERS
 from memtend_engine.instructions.audience import evident_harnesses
-from memtend_engine.instructions.coverage import (
+from memtend_engine.instructions.load import Load, is_ours, load_at_root, loads
+from memtend_engine.instructions.reach import (
     Gap,
     gaps,
     is_stub_for,
@@ -20,10 +22,10 @@ from memtend_engine.instructions.coverage import (
     shared_instructions,
     subfolder_instructions,
 )
-from memtend_engine.instructions.load import Load, is_ours, load_at_root, loads
-from memtend_engine.model import Finding, Intent, Place, Role, Severity, Snapshot, Store, StoreKind, is_within, joined
+from memtend_engine.model import Role, Snapshot, Store, StoreKind, is_within, joined
 from memtend_engine.model.load import BrokenImport, Skip
-from memtend_engine.store.origin import is_own_text
+from memtend_engine.plans import Intent
+from memtend_engine.reading.origin import is_own_text
 from memtend_engine.text.words import counted, listed
 
 _COPY_SHARE = 0.5

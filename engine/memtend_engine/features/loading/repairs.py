@@ -8,7 +8,8 @@ from memtend_engine.harnesses.import_syntax import end_of, imports_in
 from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.harnesses.skills import skill_name
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Edits, Role, Store, joined, relative
+from memtend_engine.model import Role, Store, joined, relative
+from memtend_engine.plans import Edits
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.encoding import encoding_of
 from memtend_engine.text.frontmatter import FieldFault

@@ -4,8 +4,9 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Edits, path_from
+from memtend_engine.model import Document, path_from
 from memtend_engine.model.load import Unit
+from memtend_engine.plans import Edits
 from memtend_engine.store.context import nodes_above
 from memtend_engine.text.generated import tag_pairs
 from memtend_engine.text.index_shapes import LIST_ITEM

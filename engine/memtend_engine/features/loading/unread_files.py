@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.loading.repairs import complete_header, mend_scope, mended_scope, rename_file, save_as_utf8
+from memtend_engine.findings import Finding, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS, harness_named
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES, CLAUDE_LOCAL, SKILL_MD, SKILLS_FOLDER
 from memtend_engine.harnesses.skills import has_torn_header
 from memtend_engine.instructions.audience import first_present, harnesses_in_use
-from memtend_engine.instructions.coverage import own_words
 from memtend_engine.instructions.load import is_ours, load_at_root, loads, start_at_root, surroundings
-from memtend_engine.model import Document, Finding, Intent, Role, Severity, Snapshot
+from memtend_engine.instructions.reach import own_words
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.harness import Misnamed
 from memtend_engine.model.load import Fault, Loaded
+from memtend_engine.plans import Intent
 from memtend_engine.text.encoding import encoding_of
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed

@@ -12,9 +12,9 @@ from memtend_engine.matching.statements import Statement, hook_statement, is_sta
 from memtend_engine.matching.subjects import LIMIT_WORDS
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
-from memtend_engine.store.records import dated_lines
-from memtend_engine.store.reports import reported_lines
-from memtend_engine.store.status import is_live
+from memtend_engine.reading.records import dated_lines
+from memtend_engine.reading.reports import reported_lines
+from memtend_engine.reading.status import is_live
 from memtend_engine.text.terms import terms
 
 # One pattern for each opening, since a search for a fixed word is many times quicker than one for a choice.

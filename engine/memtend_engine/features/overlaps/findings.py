@@ -5,19 +5,20 @@ from memtend_engine.features.overlaps.removals import removal, sentence_removal
 from memtend_engine.features.overlaps.repeated_entries import Twins
 from memtend_engine.features.overlaps.repeats import Repeat
 from memtend_engine.features.overlaps.restate import is_exact, pattern_at, retiring_losers, rewording, updating
+from memtend_engine.findings import Finding, Former, Place, Severity
 from memtend_engine.matching.alike_files import Likeness, shared_sentences
 from memtend_engine.matching.numbers import numbers_in
 from memtend_engine.matching.passages import Passage, holds_entries, passages_of
 from memtend_engine.matching.statements import Statement, hook_statement
 from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import Document, Finding, Intent, Place, Role, Severity, Snapshot
-from memtend_engine.model.finding import Former
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.plans import Intent
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.agent_files import archiving_pattern
-from memtend_engine.store.entries import priority_of
+from memtend_engine.store.index_entries import priority_of
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.store.precedence import precedence, who_wins
-from memtend_engine.store.resolver import cited_by
+from memtend_engine.store.resolving import cited_by
 from memtend_engine.store.supersede import superseding
 from memtend_engine.text.index import rank
 from memtend_engine.text.sentences import first_sentence

@@ -7,13 +7,14 @@ from memtend_engine.features.overlaps.conflicts import Conflict, conflicts, disp
 from memtend_engine.features.overlaps.findings import of_conflict, of_entries, of_files, of_repeat
 from memtend_engine.features.overlaps.repeated_entries import Twins, repeated_entries
 from memtend_engine.features.overlaps.repeats import Repeat, repeats
+from memtend_engine.findings import Finding, Place, about_digest, identified, is_dismissed
 from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for
 from memtend_engine.matching.opposites import claim
 from memtend_engine.matching.scores import shared_share
-from memtend_engine.model import Finding, Intent, Place, Progress, Snapshot
-from memtend_engine.model.edits import dismiss
-from memtend_engine.model.finding import about_digest, identified, is_dismissed
-from memtend_engine.store.search import in_focus
+from memtend_engine.matching.searching import in_focus
+from memtend_engine.model import Progress, Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.plans.edits import dismiss
 
 Verdict = Literal["conflict", "duplicate", "repeat", "related"]
 _ORDER = ("conflict", "duplicate", "repeat", "related")

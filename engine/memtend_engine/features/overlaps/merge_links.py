@@ -6,8 +6,8 @@ from itertools import pairwise
 from memtend_engine.matching.wording import only_points
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.store.resolver import references, resolver
-from memtend_engine.store.superseded import marks
+from memtend_engine.store.resolving import references, resolver
+from memtend_engine.store.successors import marks
 from memtend_engine.text.lines import Replacement, replace_lines, splice
 from memtend_engine.text.links import Link, embed_start
 from memtend_engine.text.sentences import Sentence, as_cell, find_sentences

@@ -5,7 +5,8 @@ from itertools import takewhile
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.restate import no_longer_says
 from memtend_engine.matching.passages import SEPARATOR, Passage, is_delimited, passages_of, sentences
-from memtend_engine.model import Document, Edits, Intent
+from memtend_engine.model import Document
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.lines import line_at, replace_lines, splice
 from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import outline, placed

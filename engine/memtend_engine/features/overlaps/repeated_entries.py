@@ -14,9 +14,9 @@ from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import Statement, is_whole
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store
+from memtend_engine.reading.records import dated_lines
+from memtend_engine.reading.status import is_live
 from memtend_engine.store.projections import projected_lines
-from memtend_engine.store.records import dated_lines
-from memtend_engine.store.status import is_live
 from memtend_engine.text.index_shapes import LIST_ITEM
 from memtend_engine.text.lines import margin
 from memtend_engine.text.terms import terms

@@ -12,8 +12,8 @@ from memtend_engine.matching.statements import Statement, is_whole, own_statemen
 from memtend_engine.matching.vocabulary import said, terms_of, vocabulary
 from memtend_engine.memo import kept, remembered
 from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.reading.status import is_claim, is_live
 from memtend_engine.store.precedence import Authority, authority_of, precedence
-from memtend_engine.store.status import is_claim, is_live
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.terms import terms
 

@@ -9,7 +9,8 @@ from memtend_engine.features.overlaps.conflicts import Conflict, Stance
 from memtend_engine.features.overlaps.disputed_words import renumbered, says_no_more
 from memtend_engine.matching.passages import holds_entries
 from memtend_engine.matching.statements import Statement
-from memtend_engine.model import KNOWLEDGE, Document, Edits, Intent, Role, Snapshot
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.agent_files import archive_pattern, patterns_of
 from memtend_engine.store.context import nodes_above
 from memtend_engine.store.projections import rebased, refresh_unedited

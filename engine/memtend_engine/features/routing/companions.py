@@ -12,7 +12,8 @@ from memtend_engine.features.routing.wiki_folders import case_of_page, folder_fo
 from memtend_engine.harnesses.names import USER_MD
 from memtend_engine.instructions.additions import PREFERENCES, add_block
 from memtend_engine.instructions.audience import first_present, project_instructions
-from memtend_engine.model import Edits, Role, Store, joined, path_from
+from memtend_engine.model import Role, Store, joined, path_from
+from memtend_engine.plans import Edits
 from memtend_engine.text.index import format_link
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.prose import summary

@@ -16,9 +16,10 @@ from memtend_engine.features.routing.wiki import unused_path
 from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage
 from memtend_engine.instructions.additions import add_block
 from memtend_engine.instructions.audience import rule_files
-from memtend_engine.model import Edits, Intent, Role, is_within, joined
+from memtend_engine.model import Role, is_within, joined
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.archive import archive_memory
-from memtend_engine.store.habits import main_store
+from memtend_engine.store.customs import main_store
 from memtend_engine.store.projections import holders_of
 from memtend_engine.text.context import carried
 from memtend_engine.text.prose import bullet

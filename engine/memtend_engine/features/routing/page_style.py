@@ -6,8 +6,9 @@ from collections import Counter
 from memtend_engine.features.routing.layout import page_title, store_at
 from memtend_engine.features.routing.wiki_folders import is_front_page, kind_of
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits, Role, Snapshot
-from memtend_engine.store.origin import is_own_text
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.plans import Edits
+from memtend_engine.reading.origin import is_own_text
 from memtend_engine.text.header_edit import whole_header
 from memtend_engine.text.words import fold, listed
 

@@ -5,7 +5,8 @@ from memtend_engine.features.routing.fact_text import fact_body, fact_title, rea
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.wiki import add_paragraph, add_timeline, create_page
 from memtend_engine.instructions.additions import PREFERENCES, RULES, add_block
-from memtend_engine.model import Edits, Role
+from memtend_engine.model import Role
+from memtend_engine.plans import Edits
 from memtend_engine.store.projections import RULE_HEADING, refresh_unedited, rule_span
 from memtend_engine.text.lines import insert_lines
 from memtend_engine.text.links import as_inert_text

@@ -1,7 +1,8 @@
 """Saying so when a move takes text that only its owner can read into a file that git shares."""
 
-from memtend_engine.model import Edits, Role, Snapshot, is_within
+from memtend_engine.model import Role, Snapshot, is_within
 from memtend_engine.model.repository import Repository
+from memtend_engine.plans import Edits
 from memtend_engine.text.words import listed
 
 

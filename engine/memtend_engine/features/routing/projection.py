@@ -4,7 +4,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.wiki import add_timeline
 from memtend_engine.instructions.additions import add_block
 from memtend_engine.instructions.audience import rule_files
-from memtend_engine.model import Edits
+from memtend_engine.plans import Edits
 from memtend_engine.store.projections import (
     checksum,
     copies_in,

@@ -12,7 +12,8 @@ from memtend_engine.features.routing.suggestion import Suggestion
 from memtend_engine.features.routing.wizard import read_fact
 from memtend_engine.instructions.audience import loads_in_use, seen_by
 from memtend_engine.matching.already_written import Match
-from memtend_engine.model import Intent, Plan, Snapshot
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import Intent, Plan
 
 
 class Routing(NamedTuple):

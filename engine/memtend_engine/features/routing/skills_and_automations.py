@@ -10,7 +10,8 @@ from memtend_engine.features.routing.schedule import cron_fault, cron_for, recur
 from memtend_engine.features.routing.titles import stem_for, whole_phrase
 from memtend_engine.features.routing.wiki import list_on, name_clash, page_link, unused_path
 from memtend_engine.instructions.audience import instruction_store, skills
-from memtend_engine.model import Document, Edits, Role, joined, path_from
+from memtend_engine.model import Document, Role, joined, path_from
+from memtend_engine.plans import Edits
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import whole_header, yaml_scalar
 from memtend_engine.text.links import as_inert_text

@@ -8,8 +8,9 @@ from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.titles import whole_phrase
 from memtend_engine.features.routing.wiki import add_paragraph, name_clash
 from memtend_engine.features.routing.withdraw import whole_fact
-from memtend_engine.model import Edits, Store
-from memtend_engine.store.habits import auto_memory_store, habits, main_store
+from memtend_engine.model import Store
+from memtend_engine.plans import Edits
+from memtend_engine.store.customs import auto_memory_store, habits, main_store
 from memtend_engine.store.index_edits import set_priority
 from memtend_engine.store.memory_edits import NEEDS_WHY, create_memory
 from memtend_engine.text.header_edit import set_field

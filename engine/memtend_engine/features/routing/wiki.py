@@ -8,8 +8,9 @@ from memtend_engine.features.routing.page_style import header_like, spelled_like
 from memtend_engine.features.routing.titles import short_stem, stem_for
 from memtend_engine.features.routing.wiki_folders import is_front_page
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits, Role, Store, is_within, joined, path_from
-from memtend_engine.store.resolver import resolver
+from memtend_engine.model import Document, Role, Store, is_within, joined, path_from
+from memtend_engine.plans import Edits
+from memtend_engine.store.resolving import resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.context import free_line
 from memtend_engine.text.header_edit import set_field

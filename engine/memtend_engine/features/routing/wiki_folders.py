@@ -6,7 +6,7 @@ from collections import Counter
 from memtend_engine.features.routing.filing import Case
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within, joined, relative
-from memtend_engine.store.status import is_archive_folder
+from memtend_engine.store.archive_folder import is_archive_folder
 from memtend_engine.text.words import fold
 
 # The protocol's name for each kind of folder, then other names that a wiki may already use for it.

@@ -12,7 +12,7 @@ from memtend_engine.features.routing.suggestion import Suggestion, suggest
 from memtend_engine.features.routing.wiki_folders import case_of_page
 from memtend_engine.matching.already_written import Match, similar_to
 from memtend_engine.model import Role, Snapshot
-from memtend_engine.store.habits import STAR_MEANINGS, TYPE_MEANINGS
+from memtend_engine.store.customs import STAR_MEANINGS, TYPE_MEANINGS
 from memtend_engine.store.memory_edits import NEEDS_WHY
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
 

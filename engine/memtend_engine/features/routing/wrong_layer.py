@@ -5,10 +5,10 @@ from memtend_engine.features.routing.imperatives import command_in, is_english
 from memtend_engine.features.routing.suggestion import Suggestion, weigh
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within
-from memtend_engine.store.entries import priority_of
-from memtend_engine.store.finished import likely_finished
-from memtend_engine.store.records import PERSONAL_TYPES
-from memtend_engine.store.resolver import cited_by
+from memtend_engine.reading.finished import likely_finished
+from memtend_engine.reading.records import PERSONAL_TYPES
+from memtend_engine.store.index_entries import priority_of
+from memtend_engine.store.resolving import cited_by
 from memtend_engine.text.sentences import first_sentence
 
 _HOW_TO = lazy_pattern(r"[Hh]ow to|[Ww]hat to do|[Ss]teps?\b|rocedure|hecklist|[Ww]orkflow")

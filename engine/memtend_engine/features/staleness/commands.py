@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.features.staleness.mentions import Mention, MentionKind
 from memtend_engine.memo import kept, lazy_pattern
 from memtend_engine.model import Document
+from memtend_engine.text.mentions import Mention, MentionKind
 
 _OPTIONS = r"(?: (?:(?:--filter|--prefix|--workspace|--cwd|--dir|-[CFw])[ =]\S+|--silent|-s|-r|-j\d*|[A-Z_]+=\S*))*"
 _RUNNER = (

@@ -5,27 +5,19 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim
-from memtend_engine.features.staleness.mentions import Mention
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits, Intent, Role, Snapshot
-from memtend_engine.store.archive import archiving
-from memtend_engine.store.entries import entries
-from memtend_engine.store.index_edits import sink
-from memtend_engine.store.memory_edits import deletion
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.claims import MOST_REPORTED, Claim
+from memtend_engine.store.memory_edits import putting_away
 from memtend_engine.text.lines import Replacement, append_block, splice
 from memtend_engine.text.links import as_inert_text
+from memtend_engine.text.mentions import Mention, as_whole_name, is_writable
 from memtend_engine.text.sentences import sentence_at
 
-_PLAIN = lazy_pattern(r"[\w./@+:-]+")
 _QUOTABLE = lazy_pattern(r"[\w./@+()\[\] -]+")
 
 ClaimFinder = Callable[[Snapshot, Document], Iterable[Claim]]
-
-
-def is_writable(name: str) -> bool:
-    """Whether a name from the repository can stand anywhere in a document without changing its meaning."""
-    return _PLAIN.fullmatch(name) is not None
 
 
 def fits(claim: Claim, name: str) -> bool:
@@ -66,11 +58,6 @@ def rewriting(claim: Claim, new: str, find: ClaimFinder, title: str, kind: str, 
     return Intent(title, edit, kind=kind, recommended=is_proven and not claim.doubt and not has_both)
 
 
-def as_whole_name(name: str) -> re.Pattern[str]:
-    """Not as a part of a longer name or path."""
-    return re.compile(rf"(?<![\w./:-]){re.escape(name)}(?![\w/-]|\.\w|:[^\W\d])")
-
-
 def _replacement(mention: Mention, new: str) -> Replacement:
     if mention.value:
         return mention.value_start, mention.value_start + len(mention.value), new
@@ -84,19 +71,6 @@ def correcting(path: str, statement: str) -> Intent:
             edits.write(path, append_block(edits.text(path), correction), keep_age=True)
 
     return Intent("Add a dated correction", edit, kind="correct")
-
-
-def putting_away(snapshot: Snapshot, document: Document) -> list[Intent]:
-    """For a memory that no longer deserves its place: from the mildest answer to the last."""
-    if document.role is not Role.MEMORY:
-        return []
-    path, entry = document.path, entries(snapshot).get(document.path)
-    sinking = Intent("Sink it in the index", lambda edits: sink(edits, path), kind="sink")
-    return [
-        *([sinking] if entry and entry.is_own_entry else []),
-        archiving([path]).titled("Archive it"),
-        deletion(path, "Delete it as wrong").graded("delete"),
-    ]
 
 
 def answers(snapshot: Snapshot, document: Document, statement: str) -> list[Intent]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.features.staleness.citations import is_about_project
-from memtend_engine.features.staleness.mentions import MentionKind, find_mentions, has_extension
-from memtend_engine.features.staleness.own_code import is_code
+from memtend_engine.code.own_code import is_code
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.store.status import is_live, retired_lines
+from memtend_engine.reading.citations import is_about_project
+from memtend_engine.reading.status import is_live, retired_lines
 from memtend_engine.text.code import code_spans
+from memtend_engine.text.mentions import MentionKind, find_mentions, has_extension
 from memtend_engine.text.progress import (
     BRANCH,
     TICKET,

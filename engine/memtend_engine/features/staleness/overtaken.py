@@ -12,7 +12,7 @@ from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.statements import is_standing, own_statements
 from memtend_engine.memo import kept_with_text, lazy_pattern
 from memtend_engine.model import Document
-from memtend_engine.store.records import PERSONAL_TYPES
+from memtend_engine.reading.records import PERSONAL_TYPES
 from memtend_engine.text.progress import done_words, open_words, settles, status_clauses, undone_word
 
 _NUMBER = lazy_pattern(r"(?<![\d.])\d[\d.]*")

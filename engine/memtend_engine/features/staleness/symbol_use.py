@@ -2,8 +2,8 @@
 
 import re
 
-from memtend_engine.features.staleness.mentions import Mention
 from memtend_engine.model import Document
+from memtend_engine.text.mentions import Mention
 
 _OPENING, _CLOSING = "([{<", ")]}>"
 _ARROW = r"[-=]>"

@@ -1,8 +1,8 @@
 """The versions of tools and libraries that a text gives. Which words name a tool is not known here."""
 
-from memtend_engine.features.staleness.mentions import Mention, MentionKind
 from memtend_engine.memo import kept, lazy_pattern
 from memtend_engine.model import Document
+from memtend_engine.text.mentions import Mention, MentionKind
 
 # An open range, as in "18+" or "3.9 or later", stays true when the pin moves on.
 _NUMBER = lazy_pattern(

@@ -1,7 +1,7 @@
 import pytest
 
 from memtend_engine.errors import Refusal
-from memtend_engine.matching.losses import losses
+from memtend_engine.matching.plan_losses import losses
 from support import INDEX, MEMORY
 
 LONG = "is a job for a dry morning, takes two people and the long ladder, and goes in the yard book afterwards."

@@ -9,7 +9,7 @@ from memtend_engine.features.links.edits import linking
 from memtend_engine.features.links.graph import link_graph
 from memtend_engine.features.links.graph_overview import overview
 from memtend_engine.features.links.suggestions import related_to
-from memtend_engine.store.resolver import edges
+from memtend_engine.store.resolving import edges
 from support import INDEX, MEMORY
 
 

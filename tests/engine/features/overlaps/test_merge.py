@@ -3,8 +3,8 @@ import pytest
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.alignment import Standing, toggled
 from memtend_engine.features.overlaps.merge import EditedMerge, Merge, MergeChoice, aligned, merging
-from memtend_engine.matching.losses import losses
-from memtend_engine.store.superseded import marks
+from memtend_engine.matching.plan_losses import losses
+from memtend_engine.store.successors import marks
 from support import INDEX, MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."

@@ -3,10 +3,10 @@
 import pytest
 
 from memtend_engine.features.overlaps.listing import overlaps
+from memtend_engine.findings import Severity
 from memtend_engine.matching.topics import topics
-from memtend_engine.model import Severity
-from memtend_engine.model.edits import dismiss
-from memtend_engine.model.finding import digest
+from memtend_engine.plans.edits import dismiss
+from memtend_engine.text.words import digest
 from support import MEMORY
 
 LIMIT = "Retry a failed upload at most {} times."

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memtend_engine.features.staleness.manifests import declared, families_of
+from memtend_engine.code.manifests import declared, families_of
 
 
 def package(**sections):

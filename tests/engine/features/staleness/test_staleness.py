@@ -4,14 +4,14 @@ from datetime import date, timedelta
 
 import pytest
 
+from memtend_engine.code.definitions import defined_in, values_in
 from memtend_engine.disk.git.run import Git
-from memtend_engine.features.staleness.citations import cited_things
-from memtend_engine.features.staleness.definitions import defined_in, values_in
-from memtend_engine.features.staleness.mentions import find_mentions
 from memtend_engine.model.repository import Repository
+from memtend_engine.reading.citations import cited_things
 from memtend_engine.store.age import age_days
 from memtend_engine.store.memory_edits import verifying
 from memtend_engine.text.code import code_spans
+from memtend_engine.text.mentions import find_mentions
 from support import INDEX, MEMORY
 
 STALE = ["stale-path", "stale-symbol", "stale-value"]

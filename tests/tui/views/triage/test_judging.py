@@ -8,7 +8,8 @@ from textual.events import Key
 
 from driving import drive
 from memtend_engine.audit.groups import Group
-from memtend_engine.model import Finding, Intent, Severity
+from memtend_engine.findings import Finding, Severity
+from memtend_engine.plans import Intent
 from memtend_engine.workspace import Workspace
 from memtend_tui.views.triage.detail import detail_title
 from memtend_tui.views.triage.offer import Offer

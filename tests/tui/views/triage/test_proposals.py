@@ -5,8 +5,8 @@ import os
 import sys
 
 from driving import drive
-from memtend_engine.disk.state.proposals import queue_file
-from memtend_engine.tidy import Proposals
+from memtend_engine.tidy.queue import Proposals
+from memtend_engine.tidy.stored import queue_file
 from support import MEMORY
 
 PRESS, FANS = f"{MEMORY}/press-day.md", f"{MEMORY}/frost-fans.md"

@@ -7,10 +7,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memtend_engine.audit.report import Report
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Severity
-from memtend_engine.text.secrets import shown
+from memtend_engine import Refusal
+from memtend_engine.audit import Report
+from memtend_engine.findings import Severity
+from memtend_engine.text import shown
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.audit_formats import FORMATS
 from memtend_tui.cli.options import add_format, add_path, add_select, open_workspace, selected_rules

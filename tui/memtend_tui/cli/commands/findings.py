@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from memtend_engine.audit.choices import (
+from memtend_engine import Refusal
+from memtend_engine.audit import (
     accepting_habit,
+    all_rules,
     bringing_back,
     dismissal,
     fix_of_kind,
@@ -12,10 +14,10 @@ from memtend_engine.audit.choices import (
     recommended_fix,
     safe_fix,
 )
-from memtend_engine.audit.registry import all_rules
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Finding, Intent, Snapshot
-from memtend_engine.text.words import counted
+from memtend_engine.findings import Finding
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.text import counted
 from memtend_tui.cli.options import add_format, add_path, add_select, count, open_workspace, selected_rules
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, write

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Operation
-from memtend_engine.text.words import counted
+from memtend_engine import Refusal
+from memtend_engine.plans import Operation
+from memtend_engine.text import counted
 from memtend_tui.cli.options import add_format, count, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import say_plan, say_result
@@ -84,7 +84,9 @@ def add_purge_arguments(parser: ArgumentParser) -> None:
 
 def run_purge(arguments: Namespace) -> int:
     """Take secrets out of all that memtend keeps. An operation that holds one can no longer be undone."""
-    forgotten, others = open_workspace(arguments).purge(everything=arguments.all, dry_run=arguments.dry_run)
+    from memtend_engine.purge import purge
+
+    forgotten, others = purge(open_workspace(arguments), everything=arguments.all, dry_run=arguments.dry_run)
     for line in (*others, *(f"#{operation.id}  {operation.title}" for operation in forgotten)):
         say(line)
     done = "Dry run, nothing written: would forget" if arguments.dry_run else "Forgot"

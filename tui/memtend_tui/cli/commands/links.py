@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.features.links.graph import link_graph
-from memtend_engine.features.links.rename import renaming
-from memtend_engine.store.search import in_focus
+from memtend_engine.features.links import link_graph, renaming
+from memtend_engine.matching import in_focus
 from memtend_tui.cli import graph_formats
 from memtend_tui.cli.options import add_format, count, find_file, open_workspace
 from memtend_tui.cli.writing import add_write_options, write

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from memtend_engine.features.staleness.read_order import Reading, read_order
+from memtend_engine.features.ledger import Reading, read_order
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
-from memtend_engine.instructions.load import Load, loads
-from memtend_engine.model.load import Loaded
-from memtend_engine.text.words import estimate_tokens
+from memtend_engine.instructions import Load, loads
+from memtend_engine.model import Loaded
+from memtend_engine.text import estimate_tokens
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from typing import Any
 
-from memtend_engine.errors import Refusal
+from memtend_engine import Refusal
 from memtend_engine.machine import Survey, UserLevel, find_sites, rehoming, search_everywhere, survey
-from memtend_engine.model import Change, Plan
-from memtend_engine.text.words import counted, listed
+from memtend_engine.plans import Change, Plan
+from memtend_engine.text import counted, listed
 from memtend_tui.cli.options import add_format, open_at, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, say_plan, write
@@ -86,7 +86,7 @@ def run_changes(arguments: Namespace) -> int:
     workspace = open_workspace(arguments)
     review, snapshot = workspace.review, workspace.scan(evidence=arguments.reviewed)
     if arguments.reviewed:
-        review.mark(snapshot)
+        workspace.mark_reviewed(snapshot)
     changes, since = review.changes(snapshot), review.since
     when = datetime.fromtimestamp(since).astimezone() if since else None
     if arguments.format == "json":

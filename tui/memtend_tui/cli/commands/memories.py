@@ -4,23 +4,17 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.holdings import holding_at
-from memtend_engine.features.patterns.lifecycle import confirming_entry
-from memtend_engine.model import Role, Snapshot
-from memtend_engine.model.evidence import reads
-from memtend_engine.store.age import age_days
-from memtend_engine.store.entries import indexed, priority_of
-from memtend_engine.store.memory_edits import deletion, verifying
-from memtend_engine.text.patterns import Stage
-from memtend_engine.text.secrets import shown
-from memtend_engine.text.words import counted, quoted, shorten
+from memtend_engine import Refusal
+from memtend_engine.features.lifecycle import confirming_entry, holding_at
+from memtend_engine.model import Role, Snapshot, reads
+from memtend_engine.store import age_days, deletion, indexed, priority_of, verifying
+from memtend_engine.text import Stage, counted, quoted, shorten, shown
 from memtend_tui.cli.options import add_format, find_file, find_line, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
 if TYPE_CHECKING:
-    from memtend_engine.tidying.sweep.candidates import Candidate
+    from memtend_engine.features.sweep import Candidate
 
 
 def add_list_arguments(parser: ArgumentParser) -> None:
@@ -79,8 +73,7 @@ def run_sweep(arguments: Namespace) -> int:
 
     It writes nothing. Pass your choice to `memtend archive` or `memtend merge`, or press Z in the app.
     """
-    from memtend_engine.tidying.sweep.candidates import candidates, topics_in_view
-    from memtend_engine.tidying.sweep.room import saves
+    from memtend_engine.features.sweep import candidates, saves, topics_in_view
 
     snapshot = open_workspace(arguments).scan()
     found, groups = candidates(snapshot), topics_in_view(snapshot)
@@ -108,7 +101,7 @@ def run_sweep(arguments: Namespace) -> int:
 
 
 def _say_candidates(snapshot: Snapshot, found: Sequence["Candidate"], *, show_all: bool) -> None:
-    from memtend_engine.tidying.sweep.room import meter_without, saves
+    from memtend_engine.features.sweep import meter_without, saves
 
     likely = [candidate for candidate in found if candidate.is_likely]
     meter = meter_without(snapshot, [candidate.memory.path for candidate in likely])

@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.features.overlaps.listing import Overlap
-from memtend_engine.features.overlaps.merge import merging
-from memtend_engine.matching.alike_files import Likeness
-from memtend_engine.model import Intent, Place, Snapshot
-from memtend_engine.store.supersede import superseding
+from memtend_engine.features.overlaps import Overlap, merging
+from memtend_engine.findings import Place
+from memtend_engine.matching import Likeness
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.store import superseding
 from memtend_tui.cli.options import add_format, count, find_file, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, write

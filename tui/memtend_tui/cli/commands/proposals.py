@@ -6,15 +6,23 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 
-from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.headless import HEADLESS
-from memtend_engine.model import Intent, Snapshot
-from memtend_engine.text.encoding import NotText, decode
-from memtend_engine.text.secrets import shown
-from memtend_engine.text.words import counted, shorten
-from memtend_engine.tidy import USUAL_SECONDS, Intake, Proposals, Waiting
-from memtend_engine.tidying.proposals.format import MOST_CHARACTERS
-from memtend_engine.tidying.proposals.verdicts import NO_EVIDENCE, accepting, accepting_all, answering, rejecting
+from memtend_engine import Refusal
+from memtend_engine.harnesses import HEADLESS
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.text import NotText, counted, decode, shorten, shown
+from memtend_engine.tidy import (
+    MOST_CHARACTERS,
+    NO_EVIDENCE,
+    USUAL_SECONDS,
+    Intake,
+    Proposals,
+    Waiting,
+    accepting,
+    accepting_all,
+    answering,
+    rejecting,
+)
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.options import add_format, count, find_file, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path

@@ -3,13 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.filing import Case
-from memtend_engine.features.routing.request import Routing, impact
-from memtend_engine.features.routing.withdraw import fact_at
-from memtend_engine.model import TYPES, Intent, Plan, Snapshot
-from memtend_engine.text.index import Priority
-from memtend_engine.text.words import shorten
+from memtend_engine import Refusal
+from memtend_engine.features.routing import Case, Routing, fact_at, impact
+from memtend_engine.model import TYPES, Snapshot
+from memtend_engine.plans import Intent, Plan
+from memtend_engine.text import Priority, shorten
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.options import add_format, find_line, open_workspace
 from memtend_tui.cli.output import say, say_json, say_table, shown_path

@@ -2,12 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memtend_engine.features.staleness.ledger import ledger_rows
-from memtend_engine.features.staleness.ledger_edits import adding_verdict
-from memtend_engine.features.staleness.recover import distrusted, find_baseline, recovery, retirement
-from memtend_engine.model import Snapshot
-from memtend_engine.model.repository import Repository
-from memtend_engine.text.words import counted
+from memtend_engine.features.ledger import adding_verdict, distrusted, find_baseline, ledger_rows, recovery, retirement
+from memtend_engine.model import Repository, Snapshot
+from memtend_engine.text import counted
 from memtend_tui.cli.options import add_format, open_workspace
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, write

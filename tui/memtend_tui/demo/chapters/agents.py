@@ -1,7 +1,6 @@
 """Four agents that have learnt some of the same lessons, and a CLAUDE.md that an installer partly owns."""
 
-from memtend_engine.text.ownership import ANNOTATIONS, Owner
-from memtend_engine.text.patterns import Stage, empty_section
+from memtend_engine.text import ANNOTATIONS, Owner, Stage, empty_section
 from memtend_tui.demo.story import Story
 
 _FOLDER = ".aiox-core/development/agents"

@@ -1,6 +1,6 @@
 """Ferryline, a booking service for island ferries, and the everyday rot in its index."""
 
-from memtend_engine.text.index import Priority
+from memtend_engine.text import Priority
 from memtend_tui.demo.story import MEMORY, Story
 
 # Joined here so that no scanner takes this file for a leak. It opens nothing.

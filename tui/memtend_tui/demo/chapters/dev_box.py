@@ -3,9 +3,8 @@
 import json
 from pathlib import Path
 
-from memtend_engine.harnesses.claude_code import project_slugs
-from memtend_engine.text.header_edit import new_header
-from memtend_engine.text.index import format_entry
+from memtend_engine.harnesses import project_slugs
+from memtend_engine.text import format_entry, new_header
 from memtend_engine.workspace import Workspace
 from memtend_tui.demo.story import MEMORY, Story
 
@@ -67,7 +66,7 @@ def after(root: str, environment: dict[str, str]) -> None:
 
     lost = write("lost-property", "Lost property is kept for ninety days", "The harbour office holds it, not the ship.")
     workspace = Workspace.open(cwd=root, environment=environment)
-    workspace.review.mark(workspace.scan())
+    workspace.mark_reviewed(workspace.scan())
     lost.unlink()
     write("dog-deck", "Dogs travel on the aft deck only", "Guide dogs may go anywhere on board.")
 

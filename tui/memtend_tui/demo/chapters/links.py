@@ -1,6 +1,6 @@
 """A small web of memories, with a slip, a wish and a plan that was given up."""
 
-from memtend_engine.text.index import Priority
+from memtend_engine.text import Priority
 from memtend_tui.demo.story import Story
 
 

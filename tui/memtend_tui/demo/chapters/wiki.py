@@ -1,6 +1,6 @@
 """Ferryline's wiki, skills and automations, with one rule whose generated copy has fallen behind."""
 
-from memtend_engine.store.projections import checksum
+from memtend_engine.store import checksum
 from memtend_tui.demo.story import MEMORY, Story
 
 _OLD_RULE = "Get the duty officer's approval before cancelling a sailing."

@@ -1,7 +1,8 @@
 """What the two kinds of detail need from the pane that holds them."""
 
-from memtend_engine.features.overlaps.listing import Overlap
-from memtend_engine.model import Intent, Snapshot
+from memtend_engine.features.overlaps import Overlap
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import Intent
 from memtend_tui.session.session import View
 
 

@@ -1,13 +1,20 @@
 """Two whole memories side by side, merged by ticking sentences."""
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.overlaps.alignment import Piece, Standing, toggled
-from memtend_engine.features.overlaps.findings import keep_and_other
-from memtend_engine.features.overlaps.listing import Overlap
-from memtend_engine.features.overlaps.merge import Merge, MergeChoice, aligned
-from memtend_engine.matching.alike_files import Likeness
-from memtend_engine.model import Document, Intent, Snapshot
-from memtend_engine.store.supersede import superseding
+from memtend_engine import Refusal
+from memtend_engine.features.overlaps import (
+    Merge,
+    MergeChoice,
+    Overlap,
+    Piece,
+    Standing,
+    aligned,
+    keep_and_other,
+    toggled,
+)
+from memtend_engine.matching import Likeness
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.store import superseding
 from memtend_tui.session.merging import may_discard, with_edit, with_summary
 from memtend_tui.views.dupes.holder import PairsView
 from memtend_tui.views.dupes.rows import sentence_paragraph, side_facts

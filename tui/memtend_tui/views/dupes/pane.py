@@ -7,12 +7,13 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.overlaps.listing import Overlap, dismissing, is_worth_a_look, overlaps
-from memtend_engine.matching.alike_files import Likeness
-from memtend_engine.matching.losses import losses
-from memtend_engine.model import Finding, Intent, Progress, Snapshot
-from memtend_engine.text.words import counted
+from memtend_engine import Refusal
+from memtend_engine.features.overlaps import Overlap, dismissing, is_worth_a_look, overlaps
+from memtend_engine.findings import Finding
+from memtend_engine.matching import Likeness, losses
+from memtend_engine.model import Progress, Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.text import counted
 from memtend_tui.jobs import computed, in_thread
 from memtend_tui.views.dupes.holder import PairsView
 from memtend_tui.views.dupes.pair import Pair

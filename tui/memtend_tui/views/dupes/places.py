@@ -1,13 +1,11 @@
 """The lines that disagree or repeat each other, and the plans that follow from the one that holds."""
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.overlaps.conflicts import Conflict
-from memtend_engine.features.overlaps.listing import Overlap
-from memtend_engine.features.overlaps.repeats import Repeat
-from memtend_engine.features.overlaps.restate import retiring_losers, rewording, updating
-from memtend_engine.matching.statements import Statement
-from memtend_engine.model import Intent, Snapshot
-from memtend_engine.store.precedence import who_wins
+from memtend_engine import Refusal
+from memtend_engine.features.overlaps import Conflict, Overlap, Repeat, retiring_losers, rewording, updating
+from memtend_engine.matching import Statement
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.store import who_wins
 from memtend_tui.views.dupes.holder import PairsView
 from memtend_tui.views.dupes.rows import place_paragraphs, places_of
 from memtend_tui.widgets.paragraphs import ParagraphList

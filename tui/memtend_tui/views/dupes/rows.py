@@ -5,17 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from memtend_engine.features.overlaps.alignment import Piece, Standing
-from memtend_engine.features.overlaps.conflicts import Conflict
-from memtend_engine.features.overlaps.listing import Overlap
-from memtend_engine.features.overlaps.repeats import Repeat
-from memtend_engine.matching.alike_files import Likeness
-from memtend_engine.matching.lost_text import Loss
-from memtend_engine.matching.statements import Statement
-from memtend_engine.model import Document, Plan, Snapshot
-from memtend_engine.store.precedence import authority_of
-from memtend_engine.store.resolver import cited_by
-from memtend_engine.text.words import counted
+from memtend_engine.features.overlaps import Conflict, Overlap, Piece, Repeat, Standing
+from memtend_engine.matching import Likeness, Loss, Statement
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Plan
+from memtend_engine.store import authority_of, cited_by
+from memtend_engine.text import counted
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
 from memtend_tui.widgets.paragraphs import Paragraph
 from memtend_tui.widgets.reader import Hanging, Line

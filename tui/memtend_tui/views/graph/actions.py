@@ -1,11 +1,9 @@
 """Actions on a memory's links that work from any view."""
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.links.edits import linking
-from memtend_engine.features.links.rename import renaming, require_renameable
-from memtend_engine.features.links.suggestions import LinkSuggestion, related_to
+from memtend_engine import Refusal
+from memtend_engine.features.links import LinkSuggestion, linking, related_to, renaming, require_renameable
 from memtend_engine.model import Document, Role
-from memtend_engine.store.supersede import superseding
+from memtend_engine.store import superseding
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session
 

@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 
-from memtend_engine.features.links.graph import LinkGraph
-from memtend_engine.store.superseded import marks
-from memtend_engine.text.secrets import shown
+from memtend_engine.features.links import LinkGraph
+from memtend_engine.store import marks
+from memtend_engine.text import shown
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, TYPE_COLOURS, age, fit, known_days, line
 

@@ -6,12 +6,10 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.links.edits import fixes_for, writing_missing
-from memtend_engine.features.links.graph import Branch, LinkGraph, link_graph
-from memtend_engine.features.links.graph_overview import overview
-from memtend_engine.model import Finding
-from memtend_engine.store.resolver import resolver
+from memtend_engine import Refusal
+from memtend_engine.features.links import Branch, LinkGraph, fixes_for, link_graph, overview, writing_missing
+from memtend_engine.findings import Finding
+from memtend_engine.store import resolver
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import View
 from memtend_tui.views.graph.neighbourhood import CITERS, CITES, Neighbourhood, node_name

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_engine.features.links.graph import Branch, LinkGraph, context_of
-from memtend_engine.store.superseded import chain_from
-from memtend_engine.text.sentences import first_sentence
-from memtend_engine.text.words import counted
+from memtend_engine.features.links import Branch, LinkGraph, context_of
+from memtend_engine.store import chain_from
+from memtend_engine.text import counted, first_sentence
 from memtend_tui.views.graph.neighbourhood import node_name, type_mark
 from memtend_tui.views.graph.words import OverviewRow, OverviewSection, branch_note, branch_prefix
 from memtend_tui.widgets.reader import Hanging, Line

@@ -9,13 +9,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from memtend_engine.audit.foresight import new_warnings
-from memtend_engine.errors import Refusal
-from memtend_engine.features.machine.change_findings import findings_of_changes, gist_of
-from memtend_engine.features.machine.outside_changes import OutsideChange, renames
-from memtend_engine.model import Finding
-from memtend_engine.model.plan_diff import FileDiff, file_diff
-from memtend_engine.text.words import counted
+from memtend_engine import Refusal
+from memtend_engine.audit import new_warnings
+from memtend_engine.features.changes import OutsideChange, findings_of_changes, gist_of, renames
+from memtend_engine.findings import Finding
+from memtend_engine.plans import FileDiff, file_diff
+from memtend_engine.text import counted
 from memtend_tui.session.session import InSession, Session
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import diff_lines
@@ -146,7 +145,7 @@ class ChangesScreen(InSession, Dialog[str]):
     async def do_apply_safe(self) -> None:
         shell = self.shell
         # The files as they were listed: what an agent wrote since is still news.
-        await shell.write(partial(self._review.mark, self._seen))
+        await shell.write(partial(shell.workspace.mark_reviewed, self._seen))
         shell.scanner.request()
         self.dismiss(None)
         shell.say("Marked as reviewed. From now on, new findings and changes are marked.")

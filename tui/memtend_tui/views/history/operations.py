@@ -8,9 +8,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Operation
-from memtend_engine.model.plan import stacks
+from memtend_engine import Refusal
+from memtend_engine.plans import Operation, stacks
 from memtend_engine.workspace import Workspace
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs

@@ -2,21 +2,21 @@
 
 from typing import cast
 
-from memtend_engine.errors import Refusal
-from memtend_engine.model import TYPES, Edits, Store, StoreKind
-from memtend_engine.model.document import Draft
-from memtend_engine.store.habits import (
+from memtend_engine import Refusal
+from memtend_engine.features.sweep import Order, Rewording, fullest_index
+from memtend_engine.model import TYPES, Draft, Store, StoreKind
+from memtend_engine.plans import Edits
+from memtend_engine.store import (
     TYPE_MEANINGS,
     auto_memory_store,
+    deletion,
     habits,
     main_store,
     shared_store,
+    start_store,
+    template,
 )
-from memtend_engine.store.memory_edits import deletion, start_store, template
-from memtend_engine.text.words import slug
-from memtend_engine.tidying.sweep.candidates import Order
-from memtend_engine.tidying.sweep.rewording import Rewording
-from memtend_engine.tidying.sweep.room import fullest_index
+from memtend_engine.text import slug
 from memtend_tui.session.session import Session
 from memtend_tui.views.index.choosing import choose_priority
 from memtend_tui.views.index.pane import IndexPane

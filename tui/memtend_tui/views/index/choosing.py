@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from functools import partial
 
-from memtend_engine.audit.archiving import archiving_selected
-from memtend_engine.errors import Refusal
-from memtend_engine.matching.topics import Topic
-from memtend_engine.model import Document, Intent
-from memtend_engine.store.archive import named
-from memtend_engine.store.habits import STAR_MEANINGS
-from memtend_engine.store.status import is_put_away
-from memtend_engine.tidying.sweep.room import Meter, meter_without
-from memtend_engine.tidying.sweep.several import (
+from memtend_engine import Refusal
+from memtend_engine.audit import archiving_selected
+from memtend_engine.features.sweep import (
+    Meter,
     deleting_all,
+    meter_without,
     sinking_all,
     starring_all,
     verifying_all,
     with_its_effect,
 )
+from memtend_engine.matching import Topic
+from memtend_engine.model import Document
+from memtend_engine.plans import Intent
+from memtend_engine.store import STAR_MEANINGS, is_put_away, named
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session, View
 from memtend_tui.views.index.sweep_rows import SweepRow

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Sequence
 from functools import partial
 from itertools import chain
 
-from memtend_engine.audit.foresight import draft_findings
-from memtend_engine.errors import Refusal
-from memtend_engine.features.links.drafting import completions, link_target_at, open_link
-from memtend_engine.instructions.ownership import framework_lines
-from memtend_engine.model import Document, Finding
-from memtend_engine.model.document import Draft
+from memtend_engine import Refusal
+from memtend_engine.audit import draft_findings
+from memtend_engine.features.links import completions, link_target_at, open_link
+from memtend_engine.findings import Finding
+from memtend_engine.instructions import framework_lines
+from memtend_engine.model import Document, Draft
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.external_editor import edited_outside
 from memtend_tui.session.session import Session, View

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from memtend_engine.errors import Refusal
-from memtend_engine.matching.topics import Topic
+from memtend_engine import Refusal
+from memtend_engine.features.sweep import Order, fullest_index, needs_more_than_archiving
+from memtend_engine.matching import Topic
 from memtend_engine.model import Document, Snapshot, Store
-from memtend_engine.text.words import counted
-from memtend_engine.tidying.sweep.candidates import Order
-from memtend_engine.tidying.sweep.room import fullest_index, needs_more_than_archiving
+from memtend_engine.text import counted
 from memtend_tui.jobs import computed, in_thread
 from memtend_tui.views.index.choosing import Choosing
 from memtend_tui.views.index.rows import Divider

@@ -7,13 +7,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from memtend_engine.errors import Refusal
-from memtend_engine.matching.topics import Topic
-from memtend_engine.model import Document, Intent, Role, Snapshot
-from memtend_engine.store.index_edits import move_entry
-from memtend_engine.store.search import search
-from memtend_engine.store.status import is_put_away
-from memtend_engine.tidying.sweep.candidates import Order
+from memtend_engine import Refusal
+from memtend_engine.features.sweep import Order
+from memtend_engine.matching import Topic, search
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.store import is_put_away, move_entry
 from memtend_tui.jobs import in_thread
 from memtend_tui.views.index.editing import Editing
 from memtend_tui.views.index.ordering import EMPTY, Ordering

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from memtend_engine.features.index.hooks import Hook
-from memtend_engine.tidying.sweep.rewording import Rewording
+from memtend_engine.features.sweep import Rewording
+from memtend_engine.store import Hook
 from memtend_tui.widgets.box import Box, set_title
 from memtend_tui.widgets.field import Field, typable
 from memtend_tui.widgets.reader import Reader

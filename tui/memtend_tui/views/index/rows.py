@@ -6,20 +6,16 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.audit.report import Report
-from memtend_engine.features.staleness.citations import cited_things
-from memtend_engine.instructions.index_load import index_load
-from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Finding, Project, Role, Snapshot, Store, StoreKind
-from memtend_engine.model.document import Draft
-from memtend_engine.model.evidence import reads
-from memtend_engine.model.plan_diff import FileDiff, text_hunks
-from memtend_engine.store.entries import entries, indexed, priority_of
-from memtend_engine.store.index_limits import IndexLoad
-from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.search import Finder, in_load_order
-from memtend_engine.store.status import is_put_away
-from memtend_engine.text.words import counted, estimate_tokens
+from memtend_engine import remembered
+from memtend_engine.audit import Report
+from memtend_engine.findings import Finding
+from memtend_engine.instructions import index_load
+from memtend_engine.matching import Finder, in_load_order
+from memtend_engine.model import Document, Draft, Project, Role, Snapshot, Store, StoreKind, reads
+from memtend_engine.plans import FileDiff, text_hunks
+from memtend_engine.reading import cited_things
+from memtend_engine.store import IndexLoad, cited_by, entries, indexed, is_put_away, priority_of
+from memtend_engine.text import counted, estimate_tokens
 from memtend_tui.widgets.diff import diff_lines
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import (

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from memtend_engine.features.links.drafting import new_duplicate
-from memtend_engine.model import Document, Intent, Snapshot
-from memtend_engine.model.document import Draft
-from memtend_engine.store.memory_edits import ChangedOutside, hook_refresh, saving, saving_new
-from memtend_engine.text.diff import merge_text
-from memtend_engine.text.words import shorten
+from memtend_engine.features.links import new_duplicate
+from memtend_engine.model import Document, Draft, Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.store import ChangedOutside, hook_refresh, saving, saving_new
+from memtend_engine.text import merge_text, shorten
 from memtend_tui.session.session import Session
 
 

@@ -6,21 +6,23 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.instructions.index_load import entry_costs, index_load
-from memtend_engine.matching.topics import Topic
-from memtend_engine.model import Document, Snapshot, Store
-from memtend_engine.store.entries import entries, priority_of, whole_hook
-from memtend_engine.store.lasting import lasting_lines
-from memtend_engine.text.words import counted, fold
-from memtend_engine.tidying.sweep.candidates import (
+from memtend_engine.features.sweep import (
     LESSON,
     Candidate,
     Order,
     candidates,
+    index_name,
+    saves,
+    share_of_limit,
     sorted_by,
     topics_in_view,
 )
-from memtend_engine.tidying.sweep.room import index_name, saves, share_of_limit
+from memtend_engine.instructions import entry_costs, index_load
+from memtend_engine.matching import Topic
+from memtend_engine.model import Document, Snapshot, Store
+from memtend_engine.reading import lasting_lines
+from memtend_engine.store import entries, priority_of, whole_hook
+from memtend_engine.text import counted, fold
 from memtend_tui.views.index.rows import Divider
 from memtend_tui.widgets.reader import Hanging, Line, first_text_line, source_lines
 from memtend_tui.widgets.text import (

@@ -7,20 +7,23 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.staleness.ledger import LedgerRow, ledger_rows
-from memtend_engine.features.staleness.ledger_edits import adding_verdict, confirming
-from memtend_engine.features.staleness.recover import (
+from memtend_engine import Refusal
+from memtend_engine.features.ledger import (
+    LedgerRow,
+    adding_verdict,
+    confirming,
     distrusted,
     edited_recovery,
     find_baseline,
     is_current,
+    ledger_rows,
     proposal,
     recovery,
     retirement,
 )
-from memtend_engine.model import Finding, Snapshot
-from memtend_engine.text.words import counted
+from memtend_engine.findings import Finding
+from memtend_engine.model import Snapshot
+from memtend_engine.text import counted
 from memtend_tui.dialogs.ask import EditText
 from memtend_tui.session.session import View
 from memtend_tui.views.ledger.rows import baseline_lines, draw_row, empty_lines, why_lines

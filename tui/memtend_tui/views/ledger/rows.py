@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from memtend_engine.features.staleness.ledger import Doubt, LedgerRow
-from memtend_engine.model import Document, Snapshot
-from memtend_engine.model.repository import Presence, Repository
+from memtend_engine.features.ledger import Doubt, LedgerRow
+from memtend_engine.model import Document, Presence, Repository, Snapshot
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, fit, line
 

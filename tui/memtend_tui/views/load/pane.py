@@ -6,12 +6,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.loading.connect import connection_for
+from memtend_engine import Refusal
+from memtend_engine.audit import has_tag
+from memtend_engine.features.loading import connection_for
+from memtend_engine.findings import Finding, Tag
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.instructions.audience import harnesses_that_load
-from memtend_engine.instructions.load import Load, loads
-from memtend_engine.model import Finding
+from memtend_engine.instructions import Load, harnesses_that_load, loads
 from memtend_tui.session.session import View
 from memtend_tui.views.load.rows import LoadRow, Scale, as_loaded, draw_row, file_rows, order_rows, scale_of
 from memtend_tui.views.load.table import CoverageTable
@@ -122,7 +122,7 @@ class LoadPane(View):
 
     def reveal(self, finding: Finding) -> None:
         name = finding.subject.partition(":")[0]
-        if finding.rule == "not-loaded" and self.table.go_to_gap(name):
+        if has_tag(finding, Tag.UNREAD) and self.table.go_to_gap(name):
             self._harness, self._folder = name, None
             self.refill()
             self.activate(self.table)

@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.features.staleness.read_order import read_order
-from memtend_engine.instructions.load import Load
-from memtend_engine.model import Snapshot
-from memtend_engine.model.load import Loaded
-from memtend_engine.text.secrets import shown
-from memtend_engine.text.words import estimate_tokens
+from memtend_engine.features.ledger import read_order
+from memtend_engine.instructions import Load
+from memtend_engine.model import Loaded, Snapshot
+from memtend_engine.text import estimate_tokens, shown
 from memtend_tui.widgets.reader import Line, highlight
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, fit_path, line, meter, starless
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from memtend_engine.instructions.coverage import Arrival, Gap, Row, coverage, gaps
+from memtend_engine.instructions import Arrival, Gap, Row, coverage, gaps
 from memtend_engine.model import Snapshot
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.text import BAD, CAUTION, QUIET, fit, fit_path, line

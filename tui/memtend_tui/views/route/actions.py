@@ -2,10 +2,9 @@
 
 from typing import cast
 
-from memtend_engine.features.routing.filing import Case, Filing
-from memtend_engine.features.routing.withdraw import fact_at, lesson_at, movable_lines
-from memtend_engine.store.archive import require_archivable
-from memtend_engine.store.lasting import lasting_lines, other_lines
+from memtend_engine.features.routing import Case, Filing, fact_at, lesson_at, movable_lines
+from memtend_engine.reading import lasting_lines, other_lines
+from memtend_engine.store import require_archivable
 from memtend_tui.session.session import Session
 from memtend_tui.views.route.pane import RoutePane
 

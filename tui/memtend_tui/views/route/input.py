@@ -5,9 +5,7 @@ from typing import Any
 
 from textual import events
 
-from memtend_engine.features.routing.fact_text import fact_title
-from memtend_engine.features.routing.filing import Filing
-from memtend_engine.features.routing.wizard import open_details
+from memtend_engine.features.routing import Filing, fact_title, open_details
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.editor import Editor
 

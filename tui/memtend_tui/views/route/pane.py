@@ -7,21 +7,22 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.fact_text import checked
-from memtend_engine.features.routing.file_fact import filing_intent
-from memtend_engine.features.routing.filing import Case, Filing
-from memtend_engine.features.routing.wizard import (
+from memtend_engine import Refusal
+from memtend_engine.features.routing import (
+    Case,
     FactReading,
+    Filing,
     WizardAnswer,
     WizardState,
     WizardStep,
+    checked,
+    filing_intent,
     first_steps,
     open_details,
     question,
     read_fact,
 )
-from memtend_engine.matching.already_written import Match
+from memtend_engine.matching import Match
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import View
 from memtend_tui.views.route.input import FactEditor, ask_detail, ask_open_details

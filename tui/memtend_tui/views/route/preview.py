@@ -8,13 +8,19 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.file_fact import filing_intent
-from memtend_engine.features.routing.filing import NOT_WRITTEN, Case
-from memtend_engine.features.routing.request import impact
-from memtend_engine.features.routing.suggestion import Suggestion
-from memtend_engine.features.routing.wizard import WizardState, WizardStep, outcome
-from memtend_engine.model import Document, Finding, Snapshot
+from memtend_engine import Refusal
+from memtend_engine.features.routing import (
+    NOT_WRITTEN,
+    Case,
+    Suggestion,
+    WizardState,
+    WizardStep,
+    filing_intent,
+    impact,
+    outcome,
+)
+from memtend_engine.findings import Finding
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session

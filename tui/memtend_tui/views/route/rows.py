@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_engine.features.routing.filing import Layer
-from memtend_engine.features.routing.suggestion import Suggestion
-from memtend_engine.features.routing.wizard import WizardAnswer, WizardStep
-from memtend_engine.matching.already_written import Match
+from memtend_engine.features.routing import Layer, Suggestion, WizardAnswer, WizardStep
+from memtend_engine.matching import Match
 from memtend_engine.model import Snapshot
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, GOOD, QUIET, fit, line

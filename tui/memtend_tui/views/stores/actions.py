@@ -1,6 +1,6 @@
 """Opening another store, from any view."""
 
-from memtend_engine.store.search import is_outside_project
+from memtend_engine.matching import is_outside_project
 from memtend_engine.workspace import Workspace
 from memtend_tui.session.session import Session
 from memtend_tui.views.stores.screen import StoresScreen

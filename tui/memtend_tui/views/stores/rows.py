@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from memtend_engine.features.machine.preferences import SharedPreference, statement
+from memtend_engine.features.stores import SharedPreference, statement
 from memtend_engine.machine import Survey
 from memtend_engine.model import Document
-from memtend_engine.text.sentences import first_sentence
-from memtend_engine.text.words import counted
+from memtend_engine.text import counted, first_sentence
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, GOOD, QUIET, SEVERITY, fit, fit_path, line, meter
 
 _WORST_SHOWN = 3

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 from textual.message import Message
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.machine.preferences import SharedPreference
+from memtend_engine import Refusal
+from memtend_engine.features.stores import SharedPreference
 from memtend_engine.machine import Survey, UserLevel, likely_homes, rehoming, search_everywhere
-from memtend_engine.model import Intent, Project
-from memtend_engine.text.words import counted
+from memtend_engine.model import Project
+from memtend_engine.plans import Intent
+from memtend_engine.text import counted
 from memtend_engine.workspace import Workspace
 from memtend_tui.session.session import InSession
 from memtend_tui.views.stores.rows import Detail, Hit, StoreItem, details_of, draw_detail, draw_item, key_of

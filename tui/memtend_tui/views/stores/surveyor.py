@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from memtend_engine.errors import Refusal
-from memtend_engine.features.machine.preferences import SharedPreference
+from memtend_engine import Refusal
+from memtend_engine.features.stores import SharedPreference
 from memtend_engine.machine import Survey, UserLevel, find_sites, survey
-from memtend_engine.model import Project
-from memtend_engine.model.project import Site
+from memtend_engine.model import Project, Site
 from memtend_tui.jobs import Cancelled, Job
 
 

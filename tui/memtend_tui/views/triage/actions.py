@@ -1,14 +1,12 @@
 """Actions on findings that work from any view."""
 
-from memtend_engine.audit.archiving import archiving_selected
-from memtend_engine.audit.choices import bringing_back, dismissal, safe_fix
-from memtend_engine.audit.registry import rule_named
-from memtend_engine.errors import Refusal
-from memtend_engine.features.patterns.holdings import holding_at
-from memtend_engine.features.patterns.lifecycle import confirming_entry
-from memtend_engine.model import KNOWLEDGE, Edits, Finding, Intent, Role
-from memtend_engine.model.finding import accepted_habit
-from memtend_engine.store.memory_edits import verify_memory, verifying
+from memtend_engine import Refusal
+from memtend_engine.audit import archiving_selected, bringing_back, dismissal, has_tag, rule_named, safe_fix
+from memtend_engine.features.lifecycle import confirming_entry, holding_at
+from memtend_engine.findings import Finding, Tag, accepted_habit
+from memtend_engine.model import KNOWLEDGE, Role
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.store import verify_memory, verifying
 from memtend_tui.session.session import Session
 
 
@@ -58,9 +56,7 @@ async def do_verify(shell: Session) -> None:
     """On a stale warning in Triage, the user's word also overrules that warning until its line changes."""
     document = shell.document
     here = [f for f in shell.report.findings if f.path == document.path]
-    overruled = [
-        f for f in here if shell.view == "triage" and f.line == shell.selected_line and f.rule.startswith("stale-")
-    ]
+    overruled = [f for f in here if shell.view == "triage" and f.line == shell.selected_line and has_tag(f, Tag.STALE)]
     has_age = document.role in KNOWLEDGE - {Role.AGENT}
     if not overruled and document.role is Role.AGENT:
         await shell.review(confirming_entry(holding_at(shell.snapshot, document, shell.selected_line)))
@@ -76,4 +72,4 @@ async def do_verify(shell: Session) -> None:
     if not intent.plan(shell.snapshot).changes:
         shell.say(f"{document.file_name} was already verified today.")
         return
-    await shell.apply(intent, [f.id for f in (*overruled, *(f for f in here if f.rule == "aged"))])
+    await shell.apply(intent, [f.id for f in (*overruled, *(f for f in here if has_tag(f, Tag.AGE)))])

@@ -4,13 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from memtend_engine.audit.groups import Group
-from memtend_engine.audit.quotes import quote_of
-from memtend_engine.audit.ranking import why_it_ranks
-from memtend_engine.audit.registry import rule_named
-from memtend_engine.audit.report import Report
-from memtend_engine.model import KNOWLEDGE, Finding, Place, Snapshot, StoreKind, is_within
-from memtend_engine.text.words import counted, listed, shorten
+from memtend_engine.audit import Group, Report, has_tag, quote_of, rule_named, why_it_ranks
+from memtend_engine.findings import Finding, Place, Tag
+from memtend_engine.model import KNOWLEDGE, Snapshot, StoreKind, is_within
+from memtend_engine.text import counted, listed, shorten
 from memtend_tui.views.triage.rows import problem
 from memtend_tui.widgets.diff import short_name
 from memtend_tui.widgets.reader import Hanging, Line, Reader, highlight, source_lines
@@ -19,7 +16,6 @@ from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, known_days, l
 _MOST_RELATED = 4
 _MOST_MEMBERS = 50
 _ROOM_FOR_MEMORY = 9
-_PROVED_BY_NAMES = ("stale-path", "stale-symbol", "stale-value")
 _NAME = re.compile(r"[\w./:-]*(?:\d|[./_]\w)(?:[\w./:-]*\w)?")
 
 
@@ -92,7 +88,7 @@ def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width:
 
 def _beyond_the_message(finding: Finding) -> list[str]:
     """A proof has to stand alone in scripts, so it may open with the very files and commits that the row names."""
-    if finding.rule not in _PROVED_BY_NAMES or not finding.proof:
+    if not has_tag(finding, Tag.STALE) or not finding.proof:
         return list(finding.proof)
     opening, _, rest = finding.proof[0].partition(", and ")
     if not set(_NAME.findall(opening)) <= set(_NAME.findall(finding.message)):

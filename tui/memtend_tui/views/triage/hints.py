@@ -1,8 +1,8 @@
 """The keys that the bottom row names for a row of the queue, the most useful first."""
 
-from memtend_engine.audit.groups import Group
-from memtend_engine.model.finding import QUESTION
-from memtend_tui.views.triage.offer import ABOUT_LENGTH, Offer
+from memtend_engine.audit import Group, has_tag
+from memtend_engine.findings import Tag
+from memtend_tui.views.triage.offer import Offer
 from memtend_tui.views.triage.queue import Queue
 from memtend_tui.widgets.screens import Hints
 
@@ -15,7 +15,7 @@ def hints_for(queue: Queue, group: Group | None, offer: Offer | None, *, is_tick
     can_apply = offer.choice is not None and not obstacle
     if group.first.is_from_agent:
         accept = [("apply", "accept"), ("edit", "edit first")] if can_apply else []
-        keys = [("apply", "answer")] if group.first.rule == QUESTION and not is_ticked else accept
+        keys = [("apply", "answer")] if group.first.is_question and not is_ticked else accept
         return (
             *keys,
             ("dismiss", "reject"),
@@ -26,7 +26,7 @@ def hints_for(queue: Queue, group: Group | None, offer: Offer | None, *, is_tick
         )
     return (
         *([("open", "sweep")] if offer.can_sweep else []),
-        *([("reword", "reword")] if group.first.rule in ABOUT_LENGTH else []),
+        *([("reword", "reword")] if has_tag(group.first, Tag.ROOM) else []),
         *([("apply", "apply")] if can_apply else []),
         *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
         *([("habit", "accept habit")] if group.habit_of and not is_ticked else []),

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
-from memtend_engine.audit.archiving import can_archive
-from memtend_engine.audit.choices import Choice, choices_for
-from memtend_engine.model import Finding, Role, Snapshot
-from memtend_engine.model.finding import PROPOSAL, QUESTION
-from memtend_engine.store.index_limits import measure
-from memtend_engine.text.index import LineKind
+from memtend_engine.audit import Choice, can_archive, choices_for, has_tag
+from memtend_engine.findings import PROPOSAL, Finding, Tag
+from memtend_engine.model import Role, Snapshot
+from memtend_engine.store import measure
+from memtend_engine.text import LineKind
 from memtend_tui.keymap import VIEWS
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import ACCENT, CAUTION, QUIET, line
 
-ABOUT_LENGTH = ("index-nearly-full", "index-overflow", "hook-too-long")
 _MUCH_OWN_TEXT = 0.5
 _OF_THE_WHOLE_FILE = ("delete", "archive", "sink")
 
@@ -90,7 +88,7 @@ class Offer:
             yield _option("enter", "go through them one by one")
         elif first.view in VIEWS:
             yield _option("enter", f"open it in {VIEWS[first.view]}")
-        if first.rule in ABOUT_LENGTH:
+        if has_tag(first, Tag.ROOM):
             yield _option("Y", "reword the index's summaries yourself, with a live count")
         if is_single and document:
             yield _option("e", "edit this sentence" if first.line > 1 else "edit the file")
@@ -99,7 +97,7 @@ class Offer:
         kinds = {choice.kind for choice in self.choices}
         if is_single and document and can_archive(document) and "archive" not in kinds:
             yield _option("X", "archive the memory")
-        if is_single and first.rule.startswith("stale-") and "verify" not in kinds:
+        if is_single and has_tag(first, Tag.STALE) and "verify" not in kinds:
             yield _option("v", "it is still true")
         if is_single and document:
             yield _option("T", "ask your agent to propose a fix")
@@ -114,13 +112,13 @@ def _leads_to_sweep(snapshot: Snapshot, finding: Finding) -> bool:
     own_text = [text for text in index.index_lines if text.kind is not LineKind.ENTRY]
     if measure(index, own_text, snapshot.settings).share < _MUCH_OWN_TEXT:
         return True  # the usual case, and much quicker than trying it
-    from memtend_engine.tidying.sweep.room import needs_more_than_archiving
+    from memtend_engine.features.sweep import needs_more_than_archiving
 
     return not needs_more_than_archiving(snapshot, index)
 
 
 def _verdicts(row: Finding) -> Iterator[Line]:
-    if row.rule == QUESTION:
+    if row.is_question:
         yield _option("a", "answer it; your agent gets the answer in its next brief")
     elif row.fixes:
         yield _option("]", "see the change all the same")

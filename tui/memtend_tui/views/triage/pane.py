@@ -8,14 +8,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from memtend_engine.audit.choices import SNOOZE_DAYS, accepting_habit, dismissal
-from memtend_engine.audit.groups import Group
-from memtend_engine.audit.quotes import column_of
-from memtend_engine.errors import Refusal
-from memtend_engine.features.machine.outside_changes import is_new
-from memtend_engine.model import Finding, Snapshot
-from memtend_engine.model.finding import QUESTION
-from memtend_engine.text.words import counted
+from memtend_engine import Refusal
+from memtend_engine.audit import SNOOZE_DAYS, Group, accepting_habit, column_of, dismissal
+from memtend_engine.features.changes import is_new
+from memtend_engine.findings import Finding
+from memtend_engine.model import Snapshot
+from memtend_engine.text import counted
 from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
 from memtend_tui.views.triage.detail import Detail, empty_lines
@@ -169,7 +167,7 @@ class TriagePane(View):
 
     def _question(self) -> Finding | None:
         group = self.rows.current
-        return group.first if group and group.first.rule == QUESTION and not self.ticks else None
+        return group.first if group and group.first.is_question and not self.ticks else None
 
     async def do_apply(self) -> None:
         self._touched, offer = True, self._offer

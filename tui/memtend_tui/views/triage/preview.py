@@ -8,12 +8,11 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from memtend_engine.audit.foresight import SMALL_STORE, new_warnings
-from memtend_engine.audit.limits import pushed_past_limit
-from memtend_engine.errors import Refusal
-from memtend_engine.model import Finding, Intent, Snapshot
-from memtend_engine.model.plan import Guard, Guarded
-from memtend_engine.model.plan_diff import FileDiff
+from memtend_engine import Refusal
+from memtend_engine.audit import SMALL_STORE, new_warnings, pushed_past_limit
+from memtend_engine.findings import Finding
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import FileDiff, Guard, Guarded, Intent
 from memtend_engine.workspace import Preview
 from memtend_tui.jobs import computed
 from memtend_tui.session.session import View
@@ -22,7 +21,7 @@ from memtend_tui.widgets.reader import Line, Reader
 from memtend_tui.widgets.text import BAD, line
 
 if TYPE_CHECKING:
-    from memtend_engine.matching.lost_text import Loss
+    from memtend_engine.matching import Loss
 
 _MOST_FILES = 50
 # In a large store, work waits until the cursor rests, so that it never slows a move.

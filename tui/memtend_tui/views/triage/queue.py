@@ -1,9 +1,8 @@
 """Which rows the queue shows: all of them, the members of one, or those that match; skipped ones last."""
 
-from memtend_engine.audit.groups import Group
-from memtend_engine.audit.report import Report
-from memtend_engine.model import Finding
-from memtend_engine.text.words import counted
+from memtend_engine.audit import Group, Report
+from memtend_engine.findings import Finding
+from memtend_engine.text import counted
 from memtend_tui.views.triage.detail import has_memory
 from memtend_tui.views.triage.rows import problem, totals
 

@@ -5,11 +5,10 @@ from collections import Counter
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_engine.audit.groups import Group
-from memtend_engine.audit.report import Report
-from memtend_engine.model import Severity, Snapshot
-from memtend_engine.model.finding import PROPOSAL, QUESTION
-from memtend_engine.text.words import counted
+from memtend_engine.audit import Group, Report
+from memtend_engine.findings import PROPOSAL, QUESTION, Severity
+from memtend_engine.model import Snapshot
+from memtend_engine.text import counted
 from memtend_tui.widgets.text import ACCENT, GOOD, QUIET, SEVERITY, fit, fit_file, fit_name, line
 
 _LEVEL_WIDTH = 5

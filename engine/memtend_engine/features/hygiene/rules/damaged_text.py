@@ -11,10 +11,11 @@ from memtend_engine.features.hygiene.damage import (
     stray_closing_tags,
     tool_call_line,
 )
-from memtend_engine.model import EVERY_ROLE, Document, Finding, Intent, Role, Rule, Severity, Snapshot, each_document
-from memtend_engine.model.finding import Former
+from memtend_engine.findings import Finding, Former, Need, Rule, Severity, each_document
+from memtend_engine.model import EVERY_ROLE, Document, Role, Snapshot
+from memtend_engine.plans import Intent
+from memtend_engine.reading.status import is_live
 from memtend_engine.store.memory_edits import deletion
-from memtend_engine.store.status import is_live
 from memtend_engine.text.lines import line_at, split_lines
 from memtend_engine.text.words import counted, shorten
 
@@ -132,4 +133,5 @@ RULE = Rule(
     summary="A file was emptied or garbled, or holds tool-call markup, merge markers or a placeholder",
     why="A write went wrong. The agent reads the debris as part of the text, and never sees what was lost.",
     check=check,
+    needs=(Need.EARLIER_TEXTS,),
 )

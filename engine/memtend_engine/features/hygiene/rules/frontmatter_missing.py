@@ -3,10 +3,12 @@ from functools import partial
 
 from memtend_engine.features.hygiene.damage import is_emptied
 from memtend_engine.features.hygiene.memory_types import LIKELIEST_TYPES, evident_type
-from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot, StoreKind
-from memtend_engine.store.entries import entries
-from memtend_engine.store.habits import habits
-from memtend_engine.store.status import is_live
+from memtend_engine.findings import Finding, Rule, Severity
+from memtend_engine.model import Document, Snapshot, StoreKind
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.status import is_live
+from memtend_engine.store.customs import habits
+from memtend_engine.store.index_entries import entries
 from memtend_engine.text.context import first_statement
 from memtend_engine.text.frontmatter import FieldFault, late_header
 from memtend_engine.text.header_edit import set_field

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.hygiene.damage import outside_code
+from memtend_engine.findings import Finding, Rule, Severity, each_document
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import EVERY_ROLE, Document, Edits, Finding, Intent, Rule, Severity, each_document
+from memtend_engine.model import EVERY_ROLE, Document
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.encoding import ascii_lowered
 from memtend_engine.text.invisible import Invisible, find_invisible, spelled
 from memtend_engine.text.lines import line_at, splice

@@ -2,8 +2,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.hygiene.topics import FEWEST_TOPICS, topics_of
+from memtend_engine.findings import Finding, Rule, Severity, each_document
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
+from memtend_engine.model import Document, Role
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.words import listed, quoted
 
 _STEP = lazy_pattern(r"(?i)\W*(?:\d{1,2}[.):]|(?:step|phase|stage)\s*\d|first\b|then\b|finally\b)")

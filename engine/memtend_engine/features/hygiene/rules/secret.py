@@ -2,8 +2,10 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Need, Rule, Severity
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.evidence import PasswordsInTests
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.lines import splice
 from memtend_engine.text.secrets import MASK, mask
 from memtend_engine.text.words import shorten
@@ -62,4 +64,5 @@ RULE = Rule(
     why="Whatever is in memory is sent to the model, and to anyone who can read the repository.",
     check=check,
     reads_archives=True,
+    needs=(Need.PASSWORDS_IN_TESTS,),
 )

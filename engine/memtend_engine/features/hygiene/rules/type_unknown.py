@@ -2,8 +2,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.hygiene.memory_types import LIKELIEST_TYPES, evident_type
-from memtend_engine.model import TYPES, Edits, Finding, Intent, Role, Rule, Severity, Snapshot
-from memtend_engine.store.status import is_live
+from memtend_engine.findings import Finding, Rule, Severity
+from memtend_engine.model import TYPES, Role, Snapshot
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.status import is_live
 from memtend_engine.text.header_edit import set_field
 
 

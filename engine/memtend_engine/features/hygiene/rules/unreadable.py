@@ -3,7 +3,9 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.hygiene.damage import earlier_text, is_emptied
-from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Rule, Severity
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.memory_edits import deletion
 from memtend_engine.text.mojibake import Mended, mend_bytes
 from memtend_engine.text.secrets import shown

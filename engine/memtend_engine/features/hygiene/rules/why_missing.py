@@ -2,9 +2,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot, each_document
+from memtend_engine.findings import Finding, Rule, Severity, each_document
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.status import is_live
 from memtend_engine.store.memory_edits import NEEDS_WHY
-from memtend_engine.store.status import is_live
 from memtend_engine.text.lines import append_block
 
 

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
-from memtend_engine.features.index.hooks import rewording_hooks
-from memtend_engine.model import Finding, Rule, Severity, Snapshot
-from memtend_engine.store.entries import entries, pointers, whole_hook
+from memtend_engine.findings import Finding, Rule, Severity, Tag
+from memtend_engine.model import Snapshot
+from memtend_engine.store.index_entries import entries, pointers, whole_hook
+from memtend_engine.store.summaries import rewording_hooks
 from memtend_engine.text.index import HOOK_LIMIT
 
 
@@ -37,4 +38,5 @@ RULE = Rule(
     why="Every summary loads in every session. It should give the verdict and leave the rest to the file.",
     check=check,
     convention=True,
+    tags=Tag.ROOM,
 )

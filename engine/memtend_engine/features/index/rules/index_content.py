@@ -2,11 +2,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.index.budget import NEARLY_FULL
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
-from memtend_engine.instructions.index_load import index_load
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Settings, Severity, Snapshot
-from memtend_engine.store.index_limits import is_limited
+from memtend_engine.findings import Finding, Rule, Severity
+from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.model import Document, Role, Settings, Snapshot
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.store.index_limits import NEARLY_FULL, is_limited
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted, shorten

@@ -1,15 +1,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.instructions.index_load import has_room
+from memtend_engine.findings import Finding, Need, Rule, Severity
+from memtend_engine.instructions.index_loading import has_room
 from memtend_engine.matching.scores import closest_spelling, in_series
-from memtend_engine.model import Document, Edits, Finding, Intent, Rule, Severity, Snapshot, joined
-from memtend_engine.store.entries import Pointer, indexed, pointers, whole_hook
+from memtend_engine.model import Document, Snapshot, joined
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.origin import is_own_text
 from memtend_engine.store.index_edits import remove_links
+from memtend_engine.store.index_entries import Pointer, indexed, pointers, whole_hook
 from memtend_engine.store.memory_edits import create_memory
-from memtend_engine.store.origin import is_own_text
 from memtend_engine.store.repairs import Repair, is_ignored, path_for, removal_of, repair_for, repoint, repointing, told
-from memtend_engine.store.resolver import name_key
+from memtend_engine.store.resolving import name_key
 from memtend_engine.text.links import unquote_target
 
 _NEAR = 88
@@ -134,4 +136,5 @@ RULE = Rule(
     summary="An index link leads to no file",
     why="The agent trusts the summary, goes to read the rest, and finds nothing.",
     check=check,
+    needs=(Need.MISSING_FILES,),
 )

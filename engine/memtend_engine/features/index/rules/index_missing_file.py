@@ -1,13 +1,14 @@
 import re
 from collections.abc import Iterator
 
+from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Finding, Rule, Severity, Snapshot
+from memtend_engine.model import Snapshot
 from memtend_engine.model.missing_files import MissingFiles
-from memtend_engine.store.entries import Pointer, pointers, unlinked_names
-from memtend_engine.store.origin import is_own_text
+from memtend_engine.reading.origin import is_own_text
+from memtend_engine.reading.status import retired_lines
+from memtend_engine.store.index_entries import Pointer, pointers, unlinked_names
 from memtend_engine.store.repairs import is_ignored, namesakes, removal_of, told
-from memtend_engine.store.status import retired_lines
 from memtend_engine.text.index import LineKind
 
 # Names in capitals, such as CLAUDE.md, are kinds of file; the rest are patterns and examples.
@@ -59,5 +60,6 @@ RULE = Rule(
     summary="The index names a file that does not exist, without linking to it",
     why="The agent follows a file name as it would a link, and finds nothing.",
     check=check,
-    slow=True,
+    needs=(Need.MISSING_FILES,),
+    tags=Tag.SLOW,
 )

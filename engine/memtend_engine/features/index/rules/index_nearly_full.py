@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
-from memtend_engine.features.index.budget import NEARLY_FULL, room_fixes
-from memtend_engine.instructions.index_load import index_load
-from memtend_engine.model import Finding, Role, Rule, Severity, Snapshot
-from memtend_engine.store.index_limits import is_limited
-from memtend_engine.store.origin import is_own_text
+from memtend_engine.features.index.budget import room_fixes
+from memtend_engine.findings import Finding, Rule, Severity, Tag
+from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.model import Role, Snapshot
+from memtend_engine.reading.origin import is_own_text
+from memtend_engine.store.index_limits import NEARLY_FULL, is_limited
 from memtend_engine.text.words import counted
 
 
@@ -35,4 +36,5 @@ RULE = Rule(
     summary="The index is at 90% of what loads, or more",
     why="Past the limit, the end of the index is cut without a word, and the agent never learns of those memories.",
     check=check,
+    tags=Tag.ROOM,
 )

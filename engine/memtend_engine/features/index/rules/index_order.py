@@ -3,9 +3,10 @@ from functools import partial
 from itertools import pairwise
 
 from memtend_engine.features.index.order import is_introduced, line_key, reorder, sortable_runs
-from memtend_engine.model import Document, Finding, Intent, Role, Rule, Severity, each_document
-from memtend_engine.model.finding import Former
-from memtend_engine.store.status import is_retired_entry
+from memtend_engine.findings import Finding, Former, Rule, Severity, each_document
+from memtend_engine.model import Document, Role
+from memtend_engine.plans import Intent
+from memtend_engine.reading.status import is_retired_entry
 from memtend_engine.text.index import IndexLine, rank
 
 

@@ -1,15 +1,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.index.budget import note_load, room_fixes
+from memtend_engine.features.index.budget import room_fixes
 from memtend_engine.features.index.order import reorder
-from memtend_engine.instructions.index_load import index_load
-from memtend_engine.model import Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Place, Rule, Severity, Tag
+from memtend_engine.instructions.index_loading import index_load, note_load
+from memtend_engine.model import Role, Snapshot
 from memtend_engine.model.evidence import reads
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.records import PERSONAL_TYPES
 from memtend_engine.store.age import changed_at
-from memtend_engine.store.entries import pointers
-from memtend_engine.store.records import PERSONAL_TYPES
-from memtend_engine.store.resolver import resolver
+from memtend_engine.store.index_entries import pointers
+from memtend_engine.store.resolving import resolver
 from memtend_engine.text.index import IndexLine, rank
 from memtend_engine.text.words import counted, listed
 
@@ -65,4 +67,5 @@ RULE = Rule(
     summary="The index is cut when it is loaded",
     why="Only the first 200 lines or 25,000 characters load, so the agent never learns that the rest exists.",
     check=check,
+    tags=Tag.ROOM,
 )

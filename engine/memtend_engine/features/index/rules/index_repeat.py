@@ -2,10 +2,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
+from memtend_engine.findings import Finding, Place, Rule, Severity
 from memtend_engine.memo import remembered
-from memtend_engine.model import Document, Edits, Finding, Intent, Place, Rule, Severity, Snapshot
-from memtend_engine.store.entries import Pointer, entries, pointers
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.index_edits import Placed, placed_entries, set_hook
+from memtend_engine.store.index_entries import Pointer, entries, pointers
 from memtend_engine.text.index import IndexLine, LineKind
 from memtend_engine.text.index_lines import (
     alone,

@@ -3,16 +3,18 @@ from functools import partial
 
 from memtend_engine.features.index.left_out import is_named_in_index, other_way_in, unlisted_kind
 from memtend_engine.features.index.misnamed_index import misnamed_index
-from memtend_engine.instructions.index_load import has_room, index_load
+from memtend_engine.findings import Finding, Need, Rule, Severity
+from memtend_engine.instructions.index_loading import has_room, index_load
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot, StoreKind
+from memtend_engine.model import Document, Role, Snapshot, StoreKind
 from memtend_engine.model.missing_files import MissingFiles
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.status import is_baseline, is_live
 from memtend_engine.store.archive import archiving
-from memtend_engine.store.entries import indexed
 from memtend_engine.store.entry_wording import entry_size, has_long_hook, hook_of
 from memtend_engine.store.index_edits import add_entry, has_entry
+from memtend_engine.store.index_entries import indexed
 from memtend_engine.store.memory_edits import deletion
-from memtend_engine.store.status import is_baseline, is_live
 
 _URGENT = lazy_pattern(r"CRITICAL|MANDATORY|IMPORTANT|NEVER|ALWAYS|⭐|🚨")
 
@@ -107,4 +109,5 @@ RULE = Rule(
     summary="The index does not reach a memory",
     why="Only the index loads at start, so the agent does not know that this memory exists.",
     check=check,
+    needs=(Need.MISSING_FILES,),
 )

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from memtend_engine.features.links.dangling import Dangling, dangling
+from memtend_engine.features.links.dead_ends import Dangling, dangling
 from memtend_engine.features.links.edits import fixes_for
-from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
-from memtend_engine.model.finding import Former
+from memtend_engine.findings import Finding, Former, Need, Place, Rule, Severity
+from memtend_engine.model import Snapshot
+from memtend_engine.reading.status import Status, status_of
 from memtend_engine.store.repairs import reenters, told
-from memtend_engine.store.status import Status, status_of
 from memtend_engine.text.outputs import is_written_to
 
 
@@ -71,4 +71,5 @@ RULE = Rule(
     summary="A link leads to no file, or narrowly misses one",
     why="The agent is told that there is more to read, and cannot find it.",
     check=check,
+    needs=(Need.MISSING_FILES,),
 )

@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 from memtend_engine.features.links.edits import unlinking
 from memtend_engine.features.links.graph import link_graph
-from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
+from memtend_engine.model import Snapshot
 from memtend_engine.store.age import age_days
 
 
@@ -43,5 +44,6 @@ RULE = Rule(
     check=check,
     convention=True,
     costly=True,
-    slow=True,
+    needs=(Need.CONFIRMATIONS, Need.MISSING_FILES, Need.REPOSITORY),
+    tags=Tag.SLOW,
 )

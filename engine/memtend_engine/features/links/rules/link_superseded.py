@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
+from memtend_engine.findings import Finding, Need, Place, Rule, Severity
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Finding, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.reading.status import is_claim
 from memtend_engine.store.repairs import repointing
-from memtend_engine.store.resolver import edges, resolver
-from memtend_engine.store.status import is_claim
-from memtend_engine.store.superseded import chain_from, marks
+from memtend_engine.store.resolving import edges, resolver
+from memtend_engine.store.successors import chain_from, marks
 from memtend_engine.text.links import Link
 from memtend_engine.text.sentences import sentence_at
 
@@ -55,4 +56,5 @@ RULE = Rule(
     summary="A live memory links to one that is superseded",
     why="The agent follows the link to advice that was given up, and what this memory says may have gone with it.",
     check=check,
+    needs=(Need.MISSING_FILES,),
 )

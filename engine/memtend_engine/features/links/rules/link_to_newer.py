@@ -3,7 +3,9 @@ from functools import cache, partial
 
 from memtend_engine.features.links.edits import unlinking
 from memtend_engine.features.links.graph import link_graph
-from memtend_engine.model import Finding, Intent, Place, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import Intent
 from memtend_engine.store.age import age_days
 from memtend_engine.store.memory_edits import verify_memory
 from memtend_engine.text.words import counted
@@ -48,5 +50,6 @@ RULE = Rule(
     why="What it rests on was written or changed after it, so it may no longer follow from it.",
     check=check,
     convention=True,
-    slow=True,
+    needs=(Need.CONFIRMATIONS, Need.MISSING_FILES, Need.REPOSITORY),
+    tags=Tag.SLOW,
 )

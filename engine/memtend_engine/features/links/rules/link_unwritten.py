@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
-from memtend_engine.features.links.dangling import wishes
+from memtend_engine.features.links.dead_ends import wishes
 from memtend_engine.features.links.edits import fixes_for
-from memtend_engine.model import Finding, Place, Rule, Severity, Snapshot
-from memtend_engine.store.status import is_live
+from memtend_engine.findings import Finding, Need, Place, Rule, Severity
+from memtend_engine.model import Snapshot
+from memtend_engine.reading.status import is_live
 
 _MOST_RELATED = 10
 
@@ -35,4 +36,5 @@ RULE = Rule(
     summary="A [[link]] names a memory that is not written yet",
     why="Someone thought it worth writing. The more memories ask for it, the more it is worth.",
     check=check,
+    needs=(Need.MISSING_FILES,),
 )

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, each_document
+from memtend_engine.findings import Finding, Rule, Severity, each_document
+from memtend_engine.model import Document, Role
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.words import fold, slug
 
 

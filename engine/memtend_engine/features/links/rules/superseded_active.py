@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
-from memtend_engine.model import Finding, Place, Role, Rule, Severity, Snapshot
-from memtend_engine.store.entries import entries, indexed, priority_of
-from memtend_engine.store.superseded import chain_from, marks
+from memtend_engine.findings import Finding, Need, Place, Rule, Severity
+from memtend_engine.model import Role, Snapshot
+from memtend_engine.store.index_entries import entries, indexed, priority_of
+from memtend_engine.store.successors import chain_from, marks
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -42,4 +43,5 @@ RULE = Rule(
     summary="A superseded memory is starred, or indexed while its successor is not",
     why="The agent starts from the index, so it acts on the plan that was given up.",
     check=check,
+    needs=(Need.MISSING_FILES,),
 )

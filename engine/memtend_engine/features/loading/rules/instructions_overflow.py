@@ -2,10 +2,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.loading.spill import spill
+from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import Load, is_ours, loads
-from memtend_engine.model import Finding, Intent, Rule, Severity, Snapshot
+from memtend_engine.model import Snapshot
 from memtend_engine.model.load import Loaded
+from memtend_engine.plans import Intent
 from memtend_engine.text.words import listed
 
 

@@ -8,7 +8,8 @@ from memtend_engine.features.loading.left_out import (
     unconnected_subfolders,
 )
 from memtend_engine.features.loading.unread_files import misnamed, misread
-from memtend_engine.model import Finding, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
+from memtend_engine.model import Snapshot
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -23,4 +24,6 @@ RULE = Rule(
     summary="Text written for an agent never reaches a harness that the project uses",
     why="No harness says what it passed over, so the agent works without those instructions and nobody notices.",
     check=check,
+    needs=(Need.DEAD_GLOBS,),
+    tags=Tag.UNREAD,
 )

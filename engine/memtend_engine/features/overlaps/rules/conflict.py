@@ -1,6 +1,6 @@
 from memtend_engine.features.overlaps.conflicts import conflicts
 from memtend_engine.features.overlaps.findings import of_conflict
-from memtend_engine.model import Rule, Severity
+from memtend_engine.findings import Need, Rule, Severity
 
 RULE = Rule(
     "conflict",
@@ -10,5 +10,5 @@ RULE = Rule(
     why="An agent follows whichever it read last, so it is wrong some of the time and cannot tell when.",
     check=lambda snapshot: (of_conflict(snapshot, conflict) for conflict in conflicts(snapshot)),
     known_by_text=True,
-    slow=True,
+    needs=(Need.CONFIRMATIONS, Need.REPOSITORY),
 )

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from memtend_engine.features.overlaps.conflicts import dispute_between
 from memtend_engine.features.overlaps.findings import of_entries, of_files
 from memtend_engine.features.overlaps.repeated_entries import repeated_entries
+from memtend_engine.findings import Finding, Need, Rule, Severity
 from memtend_engine.matching.alike_files import Likeness, alike_files
-from memtend_engine.model import Document, Finding, Rule, Severity, Snapshot
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.words import listed
 
 
@@ -40,5 +41,5 @@ RULE = Rule(
     summary="Two memories, or two lines, say the same thing",
     why="Copies take room in what loads, and drift apart when only one is updated.",
     check=check,
-    slow=True,
+    needs=(Need.CONFIRMATIONS, Need.REPOSITORY),
 )

@@ -1,6 +1,6 @@
 from memtend_engine.features.overlaps.findings import of_repeat
 from memtend_engine.features.overlaps.repeats import repeats
-from memtend_engine.model import Rule, Severity
+from memtend_engine.findings import Need, Rule, Severity
 
 RULE = Rule(
     "repeats-instructions",
@@ -9,5 +9,5 @@ RULE = Rule(
     summary="A memory says what the instructions already say",
     why="The agent reads it twice, and the copy goes on saying it after the instruction has changed.",
     check=lambda snapshot: (of_repeat(snapshot, repeat) for repeat in repeats(snapshot)),
-    slow=True,
+    needs=(Need.CONFIRMATIONS, Need.REPOSITORY),
 )

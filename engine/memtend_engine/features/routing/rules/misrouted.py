@@ -3,10 +3,12 @@ from functools import partial
 
 from memtend_engine.features.routing.filing import Case, Layer
 from memtend_engine.features.routing.layout import wiki_of
+from memtend_engine.findings import Finding, Need, Rule, Severity
 from memtend_engine.harnesses import harness_named
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Edits, Finding, Intent, Role, Rule, Severity, Snapshot
-from memtend_engine.store.status import is_live
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.status import is_live
 from memtend_engine.text.sentences import first_sentence
 
 # A long memory that mentions "this session" has something else to say as well.
@@ -71,4 +73,5 @@ RULE = Rule(
     why="What only one harness remembers is lost to the others, and a passing remark misleads every later session.",
     check=check,
     convention=True,
+    needs=(Need.CONFIG_FILES, Need.CONFIRMATIONS, Need.MILESTONES, Need.REPOSITORY),
 )

@@ -2,7 +2,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Edits, Finding, Intent, Place, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Place, Rule, Severity
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.status import is_retired
 from memtend_engine.store.projections import (
     Projection,
     checksum,
@@ -12,7 +15,6 @@ from memtend_engine.store.projections import (
     rule_span,
     rule_text,
 )
-from memtend_engine.store.status import is_retired
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.words import shorten
 

@@ -2,15 +2,15 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memtend_engine.features.staleness.citations import mentions, repository_of
-from memtend_engine.features.staleness.fixes import putting_away
+from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.memo import kept
-from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.reading.citations import mentions, repository_of
+from memtend_engine.reading.finished import likely_finished
+from memtend_engine.reading.status import is_live
 from memtend_engine.store.age import age_days, changed_at, working_days
-from memtend_engine.store.finished import likely_finished
-from memtend_engine.store.memory_edits import verifying
-from memtend_engine.store.resolver import cited_by
-from memtend_engine.store.status import is_live
+from memtend_engine.store.memory_edits import putting_away, verifying
+from memtend_engine.store.resolving import cited_by
 from memtend_engine.store.supersede import superseding
 from memtend_engine.text.dates import find_dates
 
@@ -87,5 +87,6 @@ RULE = Rule(
     summary="A project memory has not been changed or verified for a long time",
     why="It records one moment of the project, and the agent reads it as today's state.",
     check=check,
-    slow=True,
+    needs=(Need.CONFIRMATIONS, Need.MILESTONES, Need.REPOSITORY),
+    tags=Tag.AGE,
 )

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.answered import subject_terms
 from memtend_engine.features.staleness.overtaken import Overtaken, overtaken
+from memtend_engine.findings import Finding, Former, Place, Rule, Severity
 from memtend_engine.matching.statements import hook_statement
 from memtend_engine.matching.subjects import subject_of
-from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
-from memtend_engine.model.finding import Former
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.status import is_live
 from memtend_engine.store.index_edits import set_hook
-from memtend_engine.store.status import is_live
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT
 from memtend_engine.text.lines import replace_lines
@@ -111,5 +112,4 @@ RULE = Rule(
     summary="An index line or description gives a status or figure that its own file has overtaken",
     why="The agent reads the summary at every start, and may never open the file that corrects it.",
     check=check,
-    slow=True,
 )

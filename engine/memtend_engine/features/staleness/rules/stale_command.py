@@ -1,11 +1,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.staleness.citations import about_project, repository_of
-from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.features.staleness.commands import Command, commands
-from memtend_engine.features.staleness.fixes import answers, is_writable, rewriting
-from memtend_engine.model import Document, Finding, Rule, Severity, Snapshot
+from memtend_engine.features.staleness.fixes import answers, rewriting
+from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.reading.citations import about_project, repository_of
+from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
+from memtend_engine.text.mentions import is_writable
 
 _RUN_WITH = {"npm": "npm run", "deno": "deno task", "composer": "composer run"}
 
@@ -60,5 +62,6 @@ RULE = Rule(
     summary="A named script, make target or task was removed",
     why="The agent runs the command as written, and then has to guess what replaced it.",
     check=check,
-    slow=True,
+    needs=(Need.REPOSITORY,),
+    tags=Tag.STALE,
 )

@@ -1,13 +1,14 @@
 from collections.abc import Iterator
 
-from memtend_engine.features.staleness.citations import citing, mentions, repository_of
-from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.features.staleness.fixes import answers, fits, rewriting
-from memtend_engine.features.staleness.mentions import Mention, MentionKind, is_sure_path
-from memtend_engine.features.staleness.tense import is_among_globs, is_imagined, sentence_around
-from memtend_engine.model import Document, Finding, Role, Rule, Severity, Snapshot, is_within, relative
+from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
+from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
-from memtend_engine.store.status import is_archive_folder
+from memtend_engine.reading.citations import citing, mentions, repository_of
+from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
+from memtend_engine.reading.tense import is_among_globs, is_imagined, sentence_around
+from memtend_engine.store.archive_folder import is_archive_folder
+from memtend_engine.text.mentions import Mention, MentionKind, is_sure_path
 from memtend_engine.text.outputs import is_written_to
 from memtend_engine.text.sentences import sentence_at
 
@@ -145,5 +146,6 @@ RULE = Rule(
     summary="A named file has moved or gone",
     why="The agent trusts the path, and spends its turn looking for the file or writes it anew.",
     check=check,
-    slow=True,
+    needs=(Need.REPOSITORY,),
+    tags=Tag.STALE,
 )

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.answered import answer_to, reports_in, subject_terms
-from memtend_engine.features.staleness.fixes import putting_away
 from memtend_engine.features.staleness.open_work import (
     DONE_MARK,
     OpenSentence,
@@ -13,12 +12,15 @@ from memtend_engine.features.staleness.open_work import (
     documents_with_open_work,
     open_sentences,
 )
+from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
 from memtend_engine.matching.scores import shared_share
-from memtend_engine.model import Document, Edits, Finding, Intent, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.milestones import Landing, Milestones
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.finished import likely_finished
 from memtend_engine.store.age import DAY, changed_at
-from memtend_engine.store.entries import indexed
-from memtend_engine.store.finished import likely_finished
+from memtend_engine.store.index_entries import indexed
+from memtend_engine.store.memory_edits import putting_away
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.lines import splice
 from memtend_engine.text.words import counted, quoted, shorten
@@ -176,5 +178,6 @@ RULE = Rule(
     summary="A text calls something open, planned or missing that has been done",
     why="The agent may build it a second time, or keep waiting for it.",
     check=check,
-    slow=True,
+    needs=(Need.CONFIRMATIONS, Need.MILESTONES, Need.REPOSITORY),
+    tags=Tag.STALE,
 )

@@ -2,13 +2,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from memtend_engine.features.staleness.citations import citing, mentions, repository_of
-from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.features.staleness.fixes import answers, rewriting
-from memtend_engine.features.staleness.mentions import Mention, MentionKind
 from memtend_engine.features.staleness.symbol_use import is_assigned, is_in_example, unrelated_receiver
-from memtend_engine.model import Document, Finding, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.repository import LostSymbol
+from memtend_engine.reading.citations import citing, mentions, repository_of
+from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
+from memtend_engine.text.mentions import Mention, MentionKind
 from memtend_engine.text.sentences import sentence_at
 
 
@@ -83,5 +84,6 @@ RULE = Rule(
     summary="A named function, class, flag or variable is gone from the code",
     why="The agent will call it, pass it or search for it, and no code file holds that name any more.",
     check=check,
-    slow=True,
+    needs=(Need.REPOSITORY,),
+    tags=Tag.STALE,
 )

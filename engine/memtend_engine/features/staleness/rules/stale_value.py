@@ -1,15 +1,16 @@
 import re
 from collections.abc import Iterator
 
-from memtend_engine.features.staleness.citations import about_project, citing, contradicting, mentions, repository_of
-from memtend_engine.features.staleness.claims import MOST_REPORTED, Claim, claims
+from memtend_engine.code.manifests import covers, tool_name
 from memtend_engine.features.staleness.fixes import answers, rewriting
-from memtend_engine.features.staleness.manifests import covers, tool_name
-from memtend_engine.features.staleness.mentions import Mention, MentionKind, same_value
-from memtend_engine.features.staleness.tense import is_about_release, is_setting, says_in_use, sentence_around
 from memtend_engine.features.staleness.versions import versions
-from memtend_engine.model import Document, Finding, Place, Role, Rule, Severity, Snapshot
+from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.repository import Repository
+from memtend_engine.reading.citations import about_project, citing, contradicting, mentions, repository_of
+from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
+from memtend_engine.reading.tense import is_about_release, is_setting, says_in_use, sentence_around
+from memtend_engine.text.mentions import Mention, MentionKind, same_value
 from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.sentences import sentence_at
 
@@ -128,5 +129,6 @@ RULE = Rule(
     summary="A quoted value or version differs from the code's",
     why="The agent reasons from the remembered number without opening the file. The code wins.",
     check=check,
-    slow=True,
+    needs=(Need.REPOSITORY,),
+    tags=Tag.STALE,
 )

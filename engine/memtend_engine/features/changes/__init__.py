@@ -1,0 +1,11 @@
+"""What others changed since the last review, and keeping or restoring it."""
+
+from typing import TYPE_CHECKING
+
+from memtend_engine.plugins import public_names
+
+if TYPE_CHECKING:
+    from memtend_engine.features.changes.change_findings import findings_of_changes, gist_of
+    from memtend_engine.features.changes.outside_changes import OutsideChange, is_new, renames
+else:
+    __getattr__ = public_names(__name__)

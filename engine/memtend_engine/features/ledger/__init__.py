@@ -1,0 +1,21 @@
+"""The status table of an instruction file, checked against the repository."""
+
+from typing import TYPE_CHECKING
+
+from memtend_engine.plugins import public_names
+
+if TYPE_CHECKING:
+    from memtend_engine.features.ledger.edits import adding_verdict, confirming
+    from memtend_engine.features.ledger.first_reads import Reading, read_order
+    from memtend_engine.features.ledger.recover import (
+        distrusted,
+        edited_recovery,
+        find_baseline,
+        is_current,
+        proposal,
+        recovery,
+        retirement,
+    )
+    from memtend_engine.features.ledger.rows import Doubt, LedgerRow, ledger_rows
+else:
+    __getattr__ = public_names(__name__)

@@ -1,0 +1,36 @@
+"""The lessons that each agent keeps, and their promotion to the whole project."""
+
+from typing import TYPE_CHECKING
+
+from memtend_engine.plugins import public_names
+
+if TYPE_CHECKING:
+    from memtend_engine.features.lifecycle.annotate import annotating
+    from memtend_engine.features.lifecycle.archive_request import filing_away
+    from memtend_engine.features.lifecycle.elevate import Destination, destinations, elevating, retiring_copies
+    from memtend_engine.features.lifecycle.holdings import (
+        Holding,
+        agent_stores,
+        audit_status,
+        categories,
+        gist,
+        holding_at,
+        is_due,
+    )
+    from memtend_engine.features.lifecycle.promote import marking_impact, promoting
+    from memtend_engine.features.lifecycle.shared_patterns import (
+        ENOUGH_AGENTS,
+        ENOUGH_SESSIONS,
+        Criterion,
+        Lesson,
+        lessons,
+    )
+    from memtend_engine.features.lifecycle.stages import (
+        archiving_entries,
+        capturing,
+        confirming_entry,
+        new_agent,
+        restoring,
+    )
+else:
+    __getattr__ = public_names(__name__)

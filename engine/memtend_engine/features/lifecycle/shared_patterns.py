@@ -1,0 +1,243 @@
+"""A lesson is one pattern across all the agents that hold it: its stage, and its case for promotion."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.lifecycle.already_stated import StatedAt, stated_in_instructions, stated_with_context
+from memtend_engine.features.lifecycle.holdings import Holding, gist, holdings
+from memtend_engine.matching.alike_files import SURE, alike_files
+from memtend_engine.matching.opposites import opposes
+from memtend_engine.matching.paraphrase import Shortlist, group_wordings, same_pattern, summarises, wording
+from memtend_engine.memo import lazy, lazy_pattern, remembered
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.model.evidence import Confirmations, confirmation_key, reading_sessions
+from memtend_engine.text.patterns import Stage
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import counted, listed, shorten
+
+ENOUGH_AGENTS = 3
+ENOUGH_SESSIONS = 5
+_CLAIMS_ELEVATION = lazy_pattern(r"(?i)\W*(?:already (?:in|elevated|covered)|elevated|promoted to)\b")
+# A bullet that only says where or when something was learned teaches nothing.
+_CITATION = lazy_pattern(
+    r"(?i)[*_]*(?:sources?|source (?:\w+ )?from|fontes?|fuentes?|origin|origem|"
+    r"refs?|references?|see also|date|(?:last )?updated)[*_]*:"
+    r"|[\w-]+: `?[\w.-]*/[\w./-]+`?(?: \|.*)?$"
+)
+_FRAMEWORK_NAMES = lazy_pattern(
+    r"(?i)\.aio[sx]-core/(?:core|infrastructure|development/(?:tasks|templates|checklists|workflows))\b[\w./-]*"
+    r"|\bconstitution\b|\bcore-config\.yaml|\.claude/(?:settings[\w.]*json|hooks|rules|agents)|\b(?:CLAUDE|AGENTS)\.md"
+    r"|\b(?:all|every) agents?\b"
+)
+
+
+class Criterion(StrEnum):
+    AGENTS = "agents"
+    SESSIONS = "sessions"
+    FRAMEWORK = "framework"
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """`copies` are active, the commonest wording first; `records` are its lines under Promotion Candidates."""
+
+    snapshot: Snapshot
+    copies: tuple[Holding, ...]
+    records: tuple[Holding, ...] = ()
+    archived: tuple[Holding, ...] = ()
+
+    @property
+    def entries(self) -> tuple[Holding, ...]:
+        return (*self.copies, *self.records, *self.archived)
+
+    @property
+    def lead(self) -> Holding:
+        return self.entries[0]
+
+    @property
+    def text(self) -> str:
+        return self.lead.pattern.text
+
+    @property
+    def under(self) -> str:
+        return self.lead.pattern.under
+
+    @lazy
+    def agents(self) -> list[str]:
+        return sorted({entry.agent for entry in self.copies})
+
+    @lazy
+    def sessions(self) -> int:
+        """A day with a confirmation by hand is a session, unless a hook counted one that day."""
+        confirmations = self.snapshot.evidence(Confirmations)
+        sessions: dict[str, str] = {}
+        days: set[str] = set()
+        for entry in (*self.copies, *self.records):
+            days.update(entry.pattern.verified)
+            if entry.is_memory:
+                # Opening a one-fact memory is using that fact; opening a file of fifty patterns says nothing of one.
+                sessions = dict.fromkeys(reading_sessions(self.snapshot, entry.document.path), "") | sessions
+                days.update(filter(None, [entry.document.header.get("verified")[:10]]))
+            if confirmations:
+                path = self.snapshot.project.short(entry.document.path)
+                key = confirmation_key(path, "" if entry.is_memory else entry.pattern.text)
+                sessions.update(confirmations.sessions.get(key, {}))
+        return len(sessions) + len(days - set(sessions.values()))
+
+    @lazy
+    def affects_framework(self) -> bool:
+        """As the user has set it."""
+        return any(
+            (e.document.header.get("impact") if e.is_memory else e.pattern.fields.get("impact")) == "framework"
+            for e in (*self.copies, *self.records)
+        )
+
+    @property
+    def framework_hint(self) -> str | None:
+        """What it names that suggests it affects the framework."""
+        match = _FRAMEWORK_NAMES.search(self.text)
+        return match[0] if match else None
+
+    @lazy
+    def criteria(self) -> list[Criterion]:
+        met = (len(self.agents) >= ENOUGH_AGENTS, self.sessions >= ENOUGH_SESSIONS, self.affects_framework)
+        return [criterion for criterion, is_met in zip(Criterion, met, strict=True) if is_met]
+
+    @lazy
+    def stated(self) -> StatedAt | None:
+        texts = dict.fromkeys(entry.pattern.text for entry in (*self.copies[:1], *self.records, *self.copies[1:4]))
+        exact = (stated_with_context(self.snapshot, text, self.under) for text in texts)
+        similar = (stated_in_instructions(self.snapshot, text) for text in texts)
+        return next(filter(None, chain(exact, similar)), None)
+
+    @property
+    def claimed(self) -> str | None:
+        """A candidate's Status that says it has been elevated, which may be in words that we cannot match."""
+        statuses = (record.pattern.fields.get("status", "") for record in self.records)
+        return next(filter(_CLAIMS_ELEVATION.match, statuses), None)
+
+    @lazy
+    def stage(self) -> Stage:
+        if self.archived:
+            return Stage.ARCHIVED
+        if self.claimed or self.stated:
+            return Stage.ELEVATED
+        return Stage.CANDIDATE if self.records else Stage.ACTIVE
+
+    @property
+    def is_promotable(self) -> bool:
+        return bool(self.criteria) and self.stage is Stage.ACTIVE and not _CITATION.match(self.text)
+
+    @property
+    def grounds(self) -> str:
+        said = {
+            Criterion.AGENTS: f"held by {counted(len(self.agents), 'agent')}",
+            Criterion.SESSIONS: f"confirmed in {counted(self.sessions, 'session')}",
+            Criterion.FRAMEWORK: "marked as affecting the framework",
+        }
+        return listed([said[criterion] for criterion in self.criteria])
+
+
+def _grouped(entries: list[Holding]) -> list[list[Holding]]:
+    """The same words under another heading may say the opposite, so they are another pattern."""
+    parts: dict[str, list[Holding]] = {}
+    for entry in entries:
+        parts.setdefault(entry.pattern.under.casefold(), []).append(entry)
+    return [
+        [part[n] for n in group]
+        for part in parts.values()
+        for group in group_wordings([entry.pattern.text for entry in part])
+    ]
+
+
+def _active_groups(snapshot: Snapshot, entries: list[Holding]) -> list[list[Holding]]:
+    # “About the user” describes a memory without saying what is in it.
+    vague = {e.document for e in entries if e.is_memory and len(wording(e.pattern.text).words) < 2}
+    groups = _grouped([entry for entry in entries if entry.document not in vague])
+    groups += [[entry] for entry in entries if entry.document in vague]
+    if len({entry.agent for entry in entries if entry.is_memory}) < 2:
+        return groups
+    return _joined_by_body(snapshot, groups)
+
+
+def _joined_by_body(snapshot: Snapshot, groups: list[list[Holding]]) -> list[list[Holding]]:
+    """Subagents describe one lesson each in its own way, so memories that are duplicates are one lesson too."""
+    group_of = {entry.document: n for n, group in enumerate(groups) for entry in group if entry.is_memory}
+    alike: dict[int, set[int]] = {}
+    for a, b, score, *_ in alike_files(snapshot):
+        if score >= SURE and a in group_of and b in group_of and a.store != b.store and not _at_odds(a, b):
+            alike.setdefault(group_of[a], set()).add(group_of[b])
+            alike.setdefault(group_of[b], set()).add(group_of[a])
+    home: dict[int, list[int]] = {}
+    for n in sorted(alike):
+        # Two links into a group, so that one memory between two subjects does not chain them.
+        near = (home[other] for other in sorted(alike[n]) if other in home)
+        home[n] = next((parts for parts in near if len(alike[n].intersection(parts)) >= min(2, len(parts))), [])
+        home[n].append(n)
+    joined = [home.get(n, [n]) for n in range(len(groups))]
+    return [[entry for part in parts for entry in groups[part]] for n, parts in enumerate(joined) if parts[0] == n]
+
+
+def _at_odds(a: Document, b: Document) -> bool:
+    return any(opposes(say(a), say(b)) for say in (gist, lambda memory: first_sentence(memory.body)))
+
+
+@remembered
+def lessons(snapshot: Snapshot) -> list[Lesson]:
+    """The live ones, most widely held first, then each archived entry."""
+    by_stage: dict[Stage, list[Holding]] = {stage: [] for stage in Stage}
+    for entry in holdings(snapshot):
+        by_stage[entry.pattern.stage].append(entry)
+    groups = _active_groups(snapshot, by_stage[Stage.ACTIVE])
+    groups.sort(key=lambda group: (-len({e.agent for e in group}), group[0].document.path, group[0].pattern.line))
+    records, unheld = _place_records(groups, by_stage[Stage.CANDIDATE])
+    return [
+        *(Lesson(snapshot, tuple(group), tuple(records.get(n, ()))) for n, group in enumerate(groups) if group),
+        *(Lesson(snapshot, (), tuple(group)) for group in _grouped(unheld)),
+        *(Lesson(snapshot, (), (), (entry,)) for entry in by_stage[Stage.ARCHIVED]),
+    ]
+
+
+def _place_records(
+    groups: list[list[Holding]], candidates: list[Holding]
+) -> tuple[dict[int, list[Holding]], list[Holding]]:
+    """A candidate line often summarises its pattern, so it goes to the most widely held one that says it.
+
+    A line that names no heading, but names as sources the agents who hold it under different ones, joins those groups.
+    """
+    placed: dict[int, list[Holding]] = {}
+    unheld = []
+    texts = list({(n, e.pattern.text): 0 for n, group in enumerate(groups) for e in group}) if candidates else []
+    shortlist = Shortlist(wording(text) for _, text in texts)
+    for record in candidates:
+        summary, under = wording(record.pattern.text), record.pattern.under.casefold()
+        fitting = sorted(
+            (shortlist.wordings[n].words != summary.words, texts[n][0])
+            for n in shortlist.near(summary)
+            if same_pattern(shortlist.wordings[n], summary) or summarises(summary, shortlist.wordings[n])
+        )
+        homes = [n for _, n in fitting if groups[n] and under in ("", groups[n][0].pattern.under.casefold())]
+        if not homes:
+            unheld.append(record)
+            continue
+        home, sources = groups[homes[0]], set(re.findall(r"[\w-]+", record.pattern.fields.get("source", "")))
+        placed.setdefault(homes[0], []).append(record)
+        for n in () if under else homes:
+            if n not in placed and {e.agent for e in groups[n]} <= sources - {e.agent for e in home}:
+                home += groups[n]
+                groups[n] = []
+    return placed, unheld
+
+
+def lesson_of(snapshot: Snapshot, path: str, text: str, under: str | None = None) -> tuple[Lesson, Holding]:
+    """The live lesson that a file holds in these words, and that copy of it."""
+    for lesson in lessons(snapshot):
+        for entry in lesson.entries:
+            if entry.document.path == path and entry.pattern.text == text and under in (None, entry.pattern.under):
+                if lesson.archived:
+                    raise Refusal(f"“{shorten(text, 60)}” is archived; restore it first")
+                return lesson, entry
+    raise Refusal(f"{snapshot.project.short(path)} no longer holds “{shorten(text, 60)}”")

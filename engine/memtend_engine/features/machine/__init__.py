@@ -1,1 +1,0 @@
-"""Stores across the machine: stranded ones, shared preferences, and changes since the last review."""

@@ -1,1 +1,0 @@
-"""The lessons that each agent keeps, and their promotion to the whole project."""

@@ -1,0 +1,179 @@
+"""Check what the documents cite against the working tree and its history."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+
+from memtend_engine.code.definitions import values_in
+from memtend_engine.code.manifests import tool_name
+from memtend_engine.code.own_code import is_code, is_program, sets_defaults
+from memtend_engine.disk.git.checkout import Checkout, checkout_of
+from memtend_engine.disk.git.declarations import Declarations
+from memtend_engine.disk.git.history import MOST_COMMITS
+from memtend_engine.disk.git.log import Log
+from memtend_engine.disk.git.path_fates import PathFates, walked
+from memtend_engine.disk.git.removed_names import likely_successor, read_removals
+from memtend_engine.disk.git.run import Git, GitFailed, Head
+from memtend_engine.disk.git.search import MOST_HOLDERS, holders, read_code
+from memtend_engine.disk.git.written import written_times
+from memtend_engine.disk.reader import DiskReader
+from memtend_engine.features.staleness.commands import commands
+from memtend_engine.features.staleness.versions import versions
+from memtend_engine.memo import remembered
+from memtend_engine.model import Snapshot, is_within, joined, relative
+from memtend_engine.model.repository import Definition, LostSymbol, PathFact, Presence, Repository
+from memtend_engine.reading.citations import about_project, citing, mentions
+from memtend_engine.reading.status_table import artifacts_of, ledger_hosts, tables
+from memtend_engine.text.mentions import MentionKind, has_extension
+
+_WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
+
+
+def gather_repository(snapshot: Snapshot, reader: DiskReader) -> Repository:
+    project = snapshot.project
+    cause = "This folder is not in a git repository"
+    if project.in_git:
+        try:
+            return _from_git(snapshot, reader)
+        except GitFailed as failure:
+            cause = f"Git could not be asked ({failure})"
+    cites = _cited_paths(snapshot, reader)
+    files = walked(project.root) if cites and not is_within(project.home, project.root) else []
+    return Repository((f"{cause}, {_WITHOUT_GIT}",), _path_facts(snapshot, cites, PathFates(project.root, files, None)))
+
+
+def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
+    checkout = checkout_of(snapshot)
+    for name in ("HEAD", "logs/HEAD", "COMMIT_EDITMSG"):
+        reader.watch(f"{checkout.head.folder}/{name}")
+    git, log = checkout.git, checkout.log
+    cites = _cited_paths(snapshot, reader)
+    live = about_project(snapshot)
+    tasks = {(command.family, command.mention.name) for d in live for command in commands(d)}
+    pins = {(tool_name(mention.name), mention.value) for d in live for mention in versions(d)}
+    declarations = Declarations(checkout)
+    paths = _path_facts(snapshot, cites, PathFates(git.root, checkout.files, log)) if cites else {}
+    repository = Repository(
+        limits=_limits(checkout.head, log),
+        paths=_with_ignored(git, log, paths, {name for _, name in _artifacts(snapshot)}),
+        tasks=declarations.lost_tasks(tasks),
+        pins=declarations.moved_pins(pins),
+        written=written_times(checkout, snapshot.documents.values()),
+    )
+    return _with_code(repository, snapshot, checkout)
+
+
+def _limits(head: Head, log: Log) -> tuple[str, ...]:
+    if head.is_shallow:
+        return ("This is a shallow clone, so older moves and deletions go unnoticed, and memories may look younger.",)
+    if log.lacking:
+        return ("This clone lacks some old file contents, so a move may be reported as a deletion.",)
+    return (f"Only the newest {MOST_COMMITS:,} commits were read.",) if len(log.commits) >= MOST_COMMITS else ()
+
+
+def _cited_paths(snapshot: Snapshot, reader: DiskReader) -> set[tuple[str, str]]:
+    """Each path as written, with the folder of the document that names it."""
+    cites = {(d.folder, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is MentionKind.PATH}
+    for folder, name in _artifacts(snapshot):
+        cites.add((folder, name))
+        reader.watch(joined(folder, name))
+    return cites
+
+
+@remembered
+def _artifacts(snapshot: Snapshot) -> list[tuple[str, str]]:
+    rows = ((host, row) for host in ledger_hosts(snapshot) for table in tables(host) for row in table.rows)
+    return [(host.folder, name) for host, row in rows for name in artifacts_of(row)]
+
+
+def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: PathFates) -> dict[str, PathFact]:
+    root = snapshot.project.root
+    facts = {name: places.fact(name) for name in sorted({name for _, name in cites})}
+    for folder, name in sorted(cite for cite in cites if not facts[cite[1]].exists and cite[1][0] != "/"):
+        beside = joined(folder, name)
+        if os.path.exists(beside):
+            inside = is_within(beside, root)
+            facts[f"{folder}/{name}"] = places.present(relative(beside, root)) if inside else PathFact(Presence.PRESENT)
+        elif (
+            folder != root
+            and "/" in name
+            and is_within(beside, root)
+            and (gone := places.gone_from(relative(beside, root)))
+        ):
+            facts[f"{folder}/{name}"] = gone
+    return facts
+
+
+def _with_ignored(git: Git, log: Log, facts: dict[str, PathFact], artifacts: set[str]) -> dict[str, PathFact]:
+    """An ignored file is absent from many a healthy checkout, even if it was once committed."""
+    absent = {
+        name: fact.path + "/" * (name.endswith("/") or (fact.commit is not None and fact.path not in log.removed))
+        for name, fact in facts.items()
+        if fact.presence in (Presence.GONE, Presence.MISSING)
+        # Only the ledger reports a file whose folder is absent too.
+        or (name in artifacts and fact.presence is Presence.UNKNOWN and fact.path)
+    }
+    # One path behind a symlink or a submodule would fail the whole batch.
+    plain = {path for path in absent.values() if _is_plain(git.root, path)}
+    ignored = set(absent.values()) - plain
+    with suppress(GitFailed):
+        ignored |= git.ignored(sorted(plain))
+    return {n: PathFact(Presence.IGNORED, f.path) if absent.get(n) in ignored else f for n, f in facts.items()}
+
+
+def _is_plain(root: str, path: str) -> bool:
+    folders = [f"{root}/{path[:n]}" for n, character in enumerate(path) if character == "/"]
+    return not any(os.path.islink(folder) or os.path.exists(f"{folder}/.git") for folder in folders)
+
+
+def _with_code(repository: Repository, snapshot: Snapshot, checkout: Checkout) -> Repository:
+    named = {(m.kind, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is not MentionKind.PATH}
+    outputs = {key: name for key, fact in repository.paths.items() if (name := _output_name(fact))}
+    if not named and not outputs:
+        return repository
+    root = checkout.root
+    # Memories are no evidence for each other, whatever their file type.
+    code = [path for path in checkout.files if is_code(path) and f"{root}/{path}" not in snapshot.documents]
+    held = holders(root, code, {*(name for _, name in named), *outputs.values()}, checkout.cache)
+    paths = dict(repository.paths)
+    for key, name in outputs.items():
+        programs = (path for path in held[name] if is_program(path) and sets_defaults(path))
+        paths[key] = paths[key]._replace(named_by=min(programs, default=""))
+    held = {name: held[name] for _, name in named}
+    values = {name: _definitions(root, name, held[name]) for kind, name in sorted(named) if kind is MentionKind.VALUE}
+    repository = replace(repository, paths=paths, symbols=frozenset(name for name in held if held[name]), values=values)
+    absent = sorted(name for name in held if not held[name])
+    return _with_lost(repository, checkout, absent, set(code)) if absent and checkout.head.commit else repository
+
+
+def _with_lost(repository: Repository, checkout: Checkout, absent: list[str], code: set[str]) -> Repository:
+    removals, is_whole = read_removals(checkout, absent)
+    lost = {}
+    for name, (commit, path, added, constants) in sorted(removals.items()):
+        successor = likely_successor(name, added)
+        if successor and (path not in code or successor.encode() not in read_code(checkout.root, path)):
+            successor = None
+        lost[name] = LostSymbol(commit, path, successor, constants > 1, checkout.log.trail(path)[-1] not in code)
+    partly = () if is_whole else ("Part of the history could not be read, so a removed name may go unnoticed.",)
+    return replace(repository, lost=lost, limits=repository.limits + partly)
+
+
+def _output_name(fact: PathFact) -> str:
+    """How code would name a deleted file, if it is of a kind that programs write. `data.json` needs its folder."""
+    path = fact.path
+    if fact.presence is not Presence.GONE or fact.moved_to or not has_extension(path):
+        return ""
+    if is_program(path) or path.endswith(".md") or not path.isascii() or path.startswith("-"):
+        return ""
+    name = path.rpartition("/")[2]
+    return name if "_" in name or "-" in name[1:] else path
+
+
+def _definitions(root: str, name: str, paths: list[str]) -> tuple[Definition, ...]:
+    if len(paths) >= MOST_HOLDERS:
+        return ()
+    return tuple(
+        Definition(f"{root}/{path}", line, value if is_program(path) else "")
+        for path in sorted(filter(sets_defaults, paths))
+        for line, value in values_in(read_code(root, path).decode(errors="replace"), name)
+    )

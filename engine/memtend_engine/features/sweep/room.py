@@ -1,0 +1,67 @@
+"""How full each index is, and how much room archiving would make in it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from memtend_engine.instructions.index_loading import entry_cost, index_load, load_without
+from memtend_engine.matching.searching import in_focus
+from memtend_engine.model import Document, Role, Snapshot, Store
+from memtend_engine.store.index_entries import entries
+from memtend_engine.store.index_limits import NEARLY_FULL, IndexLoad
+
+
+class Meter(NamedTuple):
+    """An index as it is, and as it would be."""
+
+    before: IndexLoad
+    after: IndexLoad
+    name: str = "index"
+
+    @property
+    def shares(self) -> str:
+        return f"{self.before.share:.0%}" + ("" if self.after == self.before else f" → {self.after.share:.0%}")
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.shares} full"
+
+
+def index_name(store: Store) -> str:
+    return f"{store.agent}'s index" if store.agent else "index"
+
+
+def saves(snapshot: Snapshot, memory: Document) -> int:
+    """The characters that its index is spared once it is archived."""
+    return entry_cost(snapshot, memory.path).units
+
+
+def share_of_limit(snapshot: Snapshot, memory: Document) -> float:
+    """Its entry as a share of whichever limit its index is nearer to."""
+    if (entry := entries(snapshot).get(memory.path)) is None:
+        return 0
+    cost, load = entry_cost(snapshot, memory.path), index_load(snapshot.documents[entry.index_path], snapshot.settings)
+    return cost.lines / load.line_limit if load.by_lines else cost.units / load.unit_limit
+
+
+def fullest_index(snapshot: Snapshot, paths: Collection[str] = ()) -> Document | None:
+    """Of the stores that hold any of `paths`, or else of all that are in view."""
+    stores = {document.store for path in paths if (document := snapshot.documents.get(path))}
+    indexes = snapshot.with_role(Role.INDEX)
+    among = [index for index in indexes if (index.store in stores if stores else in_focus(snapshot, index.path))]
+    return max(among, key=lambda index: index_load(index, snapshot.settings).share, default=None)
+
+
+def meter_without(snapshot: Snapshot, paths: Collection[str]) -> Meter | None:
+    """What archiving these would do to their fullest index. None where there is no index."""
+    if (index := fullest_index(snapshot, paths)) is None:
+        return None
+    before = index_load(index, snapshot.settings)
+    return Meter(before, load_without(snapshot, index, paths) if paths else before, index_name(index.store))
+
+
+def needs_more_than_archiving(snapshot: Snapshot, index: Document) -> bool:
+    """Whether it would still be cut, or still nearly full, without any entry, for all the other text that it holds."""
+    load = index_load(index, snapshot.settings)
+    if not load.cut and load.share < NEARLY_FULL:
+        return False
+    bare = load_without(snapshot, index, [memory.path for memory in snapshot.memories(index.store)])
+    return bool(bare.cut) if load.cut else bare.share >= NEARLY_FULL

@@ -1,0 +1,238 @@
+"""How likely a memory is to be a note on work that is over, and why."""
+
+import re
+from collections.abc import Iterator
+from math import exp
+from typing import NamedTuple
+
+from memtend_engine.memo import kept_with_text, lazy_pattern, remembered
+from memtend_engine.model import Document, Role, Snapshot, relative
+from memtend_engine.model.milestones import Milestones
+from memtend_engine.reading.lasting import LastingLine, lasting_lines
+from memtend_engine.reading.records import PERSONAL_TYPES, is_only_date_stamped
+from memtend_engine.reading.status import Status, is_baseline, status_of
+from memtend_engine.store.age import changed_at, working_days
+from memtend_engine.store.index_entries import entries, indexed, priority_of
+from memtend_engine.store.plain_names import files_named
+from memtend_engine.text.index import Priority
+from memtend_engine.text.progress import (
+    commit_ids_in,
+    done_words,
+    labels_in,
+    names_a_branch,
+    open_words,
+    progress_stamps,
+    tickets_in,
+)
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.words import counted
+
+# Each sign adds its points. At this many, finished work is as likely as not.
+_ENOUGH = 4.0
+_BY_TYPE = {"project": 1.0, "reference": -1.5, "feedback": -3.0, "user": -5.0}
+_DECISION = lazy_pattern(r"(?i)(?:^|/)(?:adrs?|decisions?)(?:/|[-_]?\d)|^(?:project[-_])?decision[-_.]|^0\d{2,3}-")
+_NUMBERED = lazy_pattern(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z]\d?)?(?:[-_]|$)")
+_TICKET_NAME = lazy_pattern(r"(?i)(?:project[-_])?(?:(?:issue|pr|ticket|bug)[-_]?)?\d")
+_ORDER = lazy_pattern(r"(?i)\b(?:always|never|must|do not|don't)\b")
+_CURRENT = lazy_pattern(r"(?i)\b(?:current|active|ongoing|remaining|start here|resume)\b")
+_STILL_NEEDED = lazy_pattern(
+    r"(?i)\b[1-9]\d* (?:still )?open\b|\b(?:check|read|consult) (?:this|it|here) (?:first|before|when)\b"
+    r"|\b(?:keep|kept|retained) (?:this |it )?(?:memory |note |file )?(?:for|as)\b"
+)
+_OPEN_HEADING = lazy_pattern(
+    r"(?i)^\W*(?:pending|open (?:items|questions|issues)|backlog|todo|next)\b|\bwatch(?:list| items)?$"
+)
+_RULE_LABEL = lazy_pattern(r"(?m)^\*\*Rules?\b[^:*\n]{0,40}:")
+_IN_SERVICE = {"deployed", "released"}  # as often the first day of a thing that the memory describes
+_STEP = lazy_pattern(r"(?i)\b(?:task|step) ?#?\d|\blines? ~?\d\d")
+_MANY_STEPS = 3
+_FRONTIER_DAYS = 14
+_MANY_STAMPS = 5
+_OPENING_LENGTH = 600
+
+
+class Finished(NamedTuple):
+    """`score` runs from 0 to 1. `reasons` are short phrases, the strongest first; there may be none."""
+
+    memory: Document
+    score: float
+    reasons: tuple[str, ...]
+
+    @property
+    def is_likely(self) -> bool:
+        return self.score >= 0.5
+
+    @property
+    def lessons(self) -> list[LastingLine]:
+        """The sentences that may outlast the work, the likeliest first."""
+        return lasting_lines(self.memory)
+
+
+class _Sign(NamedTuple):
+    points: float
+    reason: str = ""
+
+
+class _Told(NamedTuple):
+    """What a memory and its headline say by themselves."""
+
+    signs: tuple[_Sign, ...]
+    sounds_open: bool
+    own_tickets: list[str]
+    other_tickets: list[str]
+    commit_ids: list[str]
+
+
+def finished_work(snapshot: Snapshot, memory: Document) -> Finished | None:
+    """None for what is never swept: what is already archived, is not the owner's text, or is starred as current."""
+    status = status_of(snapshot, memory)
+    if memory.role is not Role.MEMORY or status in (Status.ARCHIVED, Status.MATERIAL) or is_baseline(memory):
+        return None
+    if priority_of(snapshot, memory.path) in (Priority.READ_FIRST, Priority.FRONTIER):
+        return None
+    told = _told(memory, _headline(snapshot, memory))
+    signs = [*told.signs, *_still_in_use(snapshot, memory, told), *_shown_by_git(snapshot, told)]
+    signs += _placed(snapshot, memory, status)
+    points = sum(sign.points for sign in signs)
+    reasons = tuple(sign.reason for sign in sorted(signs, key=lambda sign: -sign.points) if sign.reason)
+    return Finished(memory, 1 / (1 + exp((_ENOUGH - points) / 1.5)), reasons)
+
+
+def likely_finished(snapshot: Snapshot, memory: Document) -> Finished | None:
+    """The same, only where it is more likely than not. What the user is or has asked for never is."""
+    finished = None if memory.type in PERSONAL_TYPES else finished_work(snapshot, memory)
+    return finished if finished and finished.is_likely else None
+
+
+@remembered
+def sweep_order(snapshot: Snapshot) -> list[Finished]:
+    """Every memory that can be swept, the likeliest to be over first."""
+    found = filter(None, (finished_work(snapshot, memory) for memory in snapshot.with_role(Role.MEMORY)))
+    return sorted(found, key=lambda finished: (-finished.score, finished.memory.path))
+
+
+def _headline(snapshot: Snapshot, memory: Document) -> str:
+    """All that sums the memory up."""
+    entry = entries(snapshot).get(memory.path)
+    listed = (entry.line.title, entry.line.hook) if entry and entry.is_own_entry else ()
+    name = memory.stem.replace("-", " ").replace("_", " ")
+    return "; ".join(filter(None, (*listed, memory.description, memory.header.get("status"), name)))
+
+
+@kept_with_text
+def _told(memory: Document, headline: str) -> _Told:
+    numbered = _NUMBERED.match(memory.stem)
+    return _Told(
+        (*_signs_of_progress(memory, headline), *_traces_of_work(memory)),
+        bool(open_words(headline) or _CURRENT.search(headline)),
+        tickets_in(headline) + ([f"#{numbered[2]}"] if numbered and not numbered[1] else []),
+        tickets_in(memory.body),
+        [id[:7] for id in commit_ids_in(memory.text)],
+    )
+
+
+def _opening_word(memory: Document) -> str:
+    """The word by which its opening says that the work is over."""
+    start = memory.body.lstrip()[:_OPENING_LENGTH]
+    opening = done_words(start) and done_words(f"{start.splitlines()[0][:300]}; {first_sentence(memory.body)}")
+    return opening[0][0] if opening else ""
+
+
+def _signs_of_progress(memory: Document, headline: str) -> Iterator[_Sign]:
+    done, opening, stamps = done_words(headline), _opening_word(memory), progress_stamps(memory.body)
+    if (words := {word[0].lower() for word in done} | {opening.lower()} - {""}) and words <= _IN_SERVICE:
+        yield _Sign(1, f"says {done[0][0] if done else opening}")
+    elif done:
+        yield _Sign(2.5 if opening else 2, f"says {done[0][0]}")
+    elif opening:
+        yield _Sign(1.5, f"says {opening}")
+    if stamps >= 2:
+        yield _Sign(3 if stamps >= _MANY_STAMPS else 0.5, counted(stamps, "progress stamp"))
+    if not done and _ORDER.search(headline):
+        yield _Sign(-1)
+    if _STILL_NEEDED.search(headline):
+        yield _Sign(-4)
+
+
+def _still_in_use(snapshot: Snapshot, memory: Document, told: _Told) -> Iterator[_Sign]:
+    is_open = told.sounds_open and memory.path not in _later_in_series(snapshot)
+    if is_open and working_days(snapshot, memory) < _FRONTIER_DAYS:
+        yield _Sign(-4)
+    if memory.file_name in _named_in_instructions(snapshot):
+        yield _Sign(-4)
+
+
+@remembered
+def _named_in_instructions(snapshot: Snapshot) -> frozenset[str]:
+    """The agent is sent to these files at every start."""
+    return frozenset().union(*map(files_named, snapshot.with_role(Role.INSTRUCTIONS)))
+
+
+def _traces_of_work(memory: Document) -> list[_Sign]:
+    text = memory.text
+    found = [_Sign(0.5, "names a branch")] if names_a_branch(text) else []
+    if any(_OPEN_HEADING.search(s.title) and not done_words(s.title) for s in memory.sections if s.level > 1):
+        found.append(_Sign(-1.5))
+    if _RULE_LABEL.search(text):
+        found.append(_Sign(-2.5))
+    if text.count(" plan") >= _MANY_STEPS and len(_STEP.findall(text)) >= _MANY_STEPS:
+        found.append(_Sign(2, "comments on the steps of a plan"))
+    return found
+
+
+def _shown_by_git(snapshot: Snapshot, told: _Told) -> Iterator[_Sign]:
+    git = snapshot.evidence(Milestones)
+    if git is None:
+        return
+    for tickets, points in (told.own_tickets, 2), (told.other_tickets, 0.5):
+        landed = [(t, "was merged") for t in tickets if t in git.merged]
+        landed += [(t, "was closed") for t in tickets if t in git.closed]
+        landed += [(t, "is named in a commit") for t in tickets if t in git.named and t.startswith("#")]
+        if landed:
+            yield _Sign(points, " ".join(landed[0]))
+            break
+    if cited := next(filter(git.commit_ids.__contains__, told.commit_ids), None):
+        yield _Sign(0.5, f"cites commit {cited}")
+
+
+def _placed(snapshot: Snapshot, memory: Document, status: Status) -> Iterator[_Sign]:
+    yield _Sign(_BY_TYPE.get(memory.type, 0))
+    if status is Status.SUPERSEDED:
+        yield _Sign(2, "is superseded")
+    if status is Status.RECORD:
+        is_recent = working_days(snapshot, memory) < _FRONTIER_DAYS
+        yield _Sign(1 if is_recent or is_only_date_stamped(memory) else 4, "is a record of one day")
+    if _is_decision(memory):
+        yield _Sign(-5)
+    if priority_of(snapshot, memory.path):
+        yield _Sign(-2)
+    if snapshot.index_of(memory.store) and memory.path not in indexed(snapshot):
+        yield _Sign(1, "is not in the index")
+    if later := _later_in_series(snapshot).get(memory.path):
+        # Naming the newest ticket would suggest a tie between the two.
+        yield _Sign(1, "later work followed" if _TICKET_NAME.match(later) else f"{later} came after it")
+
+
+def _is_decision(memory: Document) -> bool:
+    """A numbered decision record looks like a diary, but stands until another takes its place."""
+    if memory.type in ("decision", "adr") or _DECISION.search(relative(memory.path, memory.store.path)):
+        return True
+    return "Consequences" in memory.text and {"Decision", "Consequences"} <= {s.title for s in memory.sections}
+
+
+@remembered
+def _later_in_series(snapshot: Snapshot) -> dict[str, str]:
+    """For `sprint-4`, the name of the series' last member, such as `sprint-9`."""
+    series: dict[tuple[str, str], list[tuple[int, float, Document]]] = {}
+    for memory in snapshot.with_role(Role.MEMORY):
+        if (match := _NUMBERED.match(memory.stem)) and not re.search(r"20\d\d[-_]?[01]\d", memory.stem):
+            member = int(match[2]), changed_at(snapshot, memory), memory
+            # Sprints and tickets each have their own title. Otherwise the rest of the name must match too.
+            is_counted = not match[1] or labels_in(f"{match[1].strip('-_').lower()} {match[2]}")
+            name = match[1] if is_counted else match[1] + memory.stem[match.end() :]
+            series.setdefault((memory.folder, name.lower()), []).append(member)
+    found = {}
+    for members in series.values():
+        highest, _, last = max(members, key=lambda member: member[:2])
+        found.update({memory.path: last.stem for number, _, memory in members if number < highest})
+    return found

@@ -1,0 +1,239 @@
+"""What a proposal's edits do. Each finds its place by content, and refuses if that has been written to since."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from memtend_engine.errors import Refusal
+from memtend_engine.features.links.rename import checked_stem
+from memtend_engine.features.overlaps.merge import EditedMerge, Merge
+from memtend_engine.instructions.audience import project_instructions, started_instructions
+from memtend_engine.model import KNOWLEDGE, TYPES, Document, Project, Role, Snapshot, joined, path_from
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.store.age import LINK_TARGET
+from memtend_engine.store.archive import archiving
+from memtend_engine.store.customs import main_store
+from memtend_engine.store.index_edits import add_entry, has_entry, own_entry, remove_entries, set_hook
+from memtend_engine.store.memory_edits import create_memory
+from memtend_engine.store.projections import rebased
+from memtend_engine.store.supersede import superseding
+from memtend_engine.text.frontmatter import parse_header
+from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.index import HOOK_LIMIT, Priority, format_link
+from memtend_engine.text.lines import append_block, replace_lines, splice
+from memtend_engine.text.secrets import MASK, mask_secrets, visible
+from memtend_engine.text.words import counted, shorten
+from memtend_engine.tidy.bases import Replaced, base_of, brought_up_to_date
+from memtend_engine.tidy.format import Fields, Proposal, masked
+from memtend_engine.tidy.roles import TIDIED
+
+_WRITTEN_FIELDS = ("new", "body", "description", "hook", "title", "name")
+_LEAVE_SECRETS = "it would write a secret or its mask. Keep a line with a secret as it is, or take the secret out"
+
+
+def path_of(project: Project, written: str) -> str:
+    return joined(project.home, written[2:]) if written.startswith("~/") else joined(project.root, written)
+
+
+def paths_of(project: Project, proposal: Proposal) -> list[str]:
+    """The files that it edits, or for a question those that it quotes."""
+    named = (path for e in proposal.edits for path in (e.get("path"), *e.get("others", ()), e.get("into")))
+    quoted_files = () if proposal.edits else (item.get("path") for item in proposal.evidence)
+    return list(dict.fromkeys(path_of(project, path) for path in (*named, *quoted_files) if path))
+
+
+def with_bases(snapshot: Snapshot, proposal: Proposal) -> Proposal:
+    """Refuses a proposal that cannot be carried out on these files."""
+    edits, bases = Edits(snapshot), []
+    for number, edit in enumerate(proposal.edits, 1):
+        try:
+            edits.settle()
+            bases.append(base_of(_replaced_text(edits, edit)))
+            _carry_out(edits, edit)
+        except Refusal as refusal:
+            raise Refusal(f"Edit {number} ({edit['op']}): {refusal}") from None
+    return proposal._replace(bases=tuple(bases))
+
+
+def carrying_out(proposal: Proposal) -> Intent:
+    def edit(edits: Edits) -> None:
+        for each, base in zip(masked(proposal).edits, proposal.bases, strict=True):
+            edits.settle()
+            _carry_out(edits, brought_up_to_date(each, base, _replaced_text(edits, each), proposal.time))
+
+    return Intent(proposal.title, edit, kind="proposal")
+
+
+def _carry_out(edits: Edits, edit: Fields) -> None:
+    written = "\n".join(edit[name] for name in _WRITTEN_FIELDS if name in edit)
+    if visible(written) != written:
+        raise Refusal("its text holds control or invisible characters")
+    if MASK in (edit.get("description", "") if edit["op"] in ("replace", "rewrite") else written):
+        raise Refusal(_LEAVE_SECRETS)
+    if edit["op"] == "create":
+        _create(edits, edit)
+        return
+    document = _editable(edits, edit["path"])
+    _OPS[edit["op"]](edits, document, edit)
+    after = edits.find(document.path)
+    # An instruction file's header can grant tools and name programs, so it counts as settings.
+    if after and document.role is Role.INSTRUCTIONS and _header(after) != _header(document):
+        raise Refusal(f"the header of {edits.short(document.path)} holds settings, which a proposal cannot change")
+
+
+def _write(edits: Edits, document: Document, text: str, *, keep_age: bool = False) -> None:
+    """Judged on the masked text alone, so that a refusal tells nothing about a secret."""
+    old, new = (Counter(line for line in each.split("\n") if MASK in line) for each in (document.text, text))
+    if new - old or mask_secrets(text) != text:
+        raise Refusal(_LEAVE_SECRETS)
+    edits.write(document.path, text, keep_age=keep_age)
+
+
+def _header(document: Document) -> str:
+    return document.text[: document.header.end]
+
+
+def _editable(edits: Edits, written: str) -> Document:
+    document = edits.find(path_of(edits.snapshot.project, written))
+    if document is None or document.role not in TIDIED:
+        raise Refusal(f"{shorten(written, 100)} is not one of this project's memories, wiki pages or instruction files")
+    return edits.document(document.path)
+
+
+def _replaced_text(edits: Edits, edit: Fields) -> list[Replaced]:
+    if (op := edit["op"]) == "create":
+        return []
+    document = _editable(edits, edit["path"])
+    if op in ("replace", "move"):
+        return [Replaced(document, *_passage(document, edit))]
+    if op == "entry":
+        if "hook" not in edit or not has_entry(edits, document.path):
+            return []
+        index, _, entry = own_entry(edits, document.path)
+        return [_piece(index, entry.hook)]
+    files = (document, *(_editable(edits, path) for path in edit.get("others", ())))
+    found = [Replaced(each, each.header.end, len(each.text)) for each in files]
+    return [*found, _piece(document, document.description)] if "description" in edit else found
+
+
+def _piece(document: Document, text: str) -> Replaced:
+    return Replaced(document.with_text(text), 0, len(text))
+
+
+def _passage(document: Document, edit: Fields) -> tuple[int, int]:
+    def place(name: str) -> tuple[int, int]:
+        # Another proposal may have led a link in the anchor elsewhere.
+        any_target = f"(?:{LINK_TARGET.pattern})".join(map(re.escape, LINK_TARGET.split(edit[name])))
+        pattern = re.escape(edit[name]) if edit[name] in document.text else any_target
+        matches = list(re.finditer(pattern, document.text))
+        if (count := len(matches)) != 1:
+            advice = "Quote more of it, so that it is unique" if count else "Copy it exactly, without line numbers"
+            raise Refusal(f"`{name}` occurs {counted(count, 'time')} in {document.file_name}. {advice}")
+        return matches[0].span()
+
+    first, last = ("old", "old") if "old" in edit else ("from", "to")
+    if place(last)[0] < place(first)[0]:
+        raise Refusal(f"`to` comes before `from` in {document.file_name}")
+    return place(first)[0], max(place(name)[1] for name in (first, last))
+
+
+def _without(text: str, start: int, end: int) -> str:
+    """Whole lines leave no blank ones behind."""
+    before, after = text[:start], text[end:]
+    if before.endswith("\n") and after.startswith("\n"):
+        after = after.lstrip("\n") if before.endswith("\n\n") else after[1:]
+    return before + after if after else before.rstrip("\n") + "\n"
+
+
+def _replace(edits: Edits, document: Document, edit: Fields) -> None:
+    start, end = _passage(document, edit)
+    text = splice(document.text, [(start, end, edit["new"])]) if edit["new"] else _without(document.text, start, end)
+    if sum(bool(f.fault) for f in parse_header(text).fields) > sum(bool(f.fault) for f in document.header.fields):
+        raise Refusal(f"it would leave the header of {document.file_name} invalid. Put the value in double quotes")
+    _write(edits, document, text)
+
+
+def _with_body(document: Document, body: str) -> str:
+    if parse_header(body).present:
+        raise Refusal("`body` must not start with a header, because the file keeps its own")
+    return _header(document) + "\n" * document.header.present + body.strip("\n") + "\n"
+
+
+def _rewrite(edits: Edits, document: Document, edit: Fields) -> None:
+    if document.role not in KNOWLEDGE:
+        raise Refusal(f"{document.file_name} is not a memory or a page. Change it with `replace`, `move` or `entry`")
+    text = _with_body(document, edit["body"])
+    description = " ".join(edit.get("description", "").split())
+    _write(edits, document, set_field(text, "description", description) if description else text)
+
+
+def _move(edits: Edits, document: Document, edit: Fields) -> None:
+    start, end = _passage(document, edit)
+    if path_of(edits.snapshot.project, edit["into"]) == project_instructions(edits.snapshot):
+        started_instructions(edits)
+    into = _editable(edits, edit["into"])
+    if into.path == document.path or start < document.header.end:
+        raise Refusal("a passage moves from below one file's header into another file")
+    _write(edits, into, append_block(into.text, rebased(document.text[start:end], document.folder, into.folder)))
+    _write(edits, document, _without(document.text, start, end), keep_age=True)
+
+
+def _fitting(hook: str) -> str:
+    if len(hook := " ".join(hook.split())) > HOOK_LIMIT:
+        raise Refusal(f"the hook has {len(hook)} characters, and the limit is {HOOK_LIMIT}")
+    return hook
+
+
+def _entry(edits: Edits, document: Document, edit: Fields) -> None:
+    path = document.path
+    if edit.get("remove"):
+        own_entry(edits, path)
+        remove_entries(edits, path)
+        return
+    if not has_entry(edits, path):
+        add_entry(edits, path)
+    if "hook" in edit:
+        set_hook(edits, path, _fitting(edit["hook"]))
+    if "title" in edit:
+        index, n, entry = own_entry(edits, path)
+        old = entry.text[entry.links[0].start : entry.links[0].end]
+        new = format_link(edit["title"], path_from(index.folder, path), entry.priority if "⭐" in old else None)
+        edits.write(index.path, replace_lines(index.text, n + 1, n + 1, [index.lines[n].replace(old, new, 1)]))
+
+
+def _retire(edits: Edits, document: Document, edit: Fields) -> None:
+    by = _editable(edits, edit["by"]).path if "by" in edit else None
+    (superseding(document.path, by) if by else archiving([document.path])).edit(edits)
+
+
+def _merge(edits: Edits, document: Document, edit: Fields) -> None:
+    others = tuple(dict.fromkeys(_editable(edits, path).path for path in edit["others"]))
+    hook = _fitting(edit.get("hook") or (edit["description"] if len(edit["description"]) <= HOOK_LIMIT else ""))
+    merge = Merge(document.path, others, edit["description"], hook if document.role is Role.MEMORY else "")
+    merged = merge.text(edits.snapshot)
+    merge._replace(draft=EditedMerge(merged, _with_body(document.with_text(merged), edit["body"]))).intent.edit(edits)
+
+
+def _create(edits: Edits, edit: Fields) -> None:
+    store, stem = main_store(edits.snapshot), checked_stem(edit["name"])
+    if store is None:
+        raise Refusal("this project has no store of memories to add one to")
+    if edit["type"] not in TYPES:
+        raise Refusal(f"`type` must be one of {', '.join(TYPES)}")
+    if edits.free_path(store.path, stem) != joined(store.path, f"{stem}.md"):
+        raise Refusal(f"there is already a memory named {stem}")
+    title = stem.replace("_", " ").replace("-", " ").capitalize()
+    star = Priority.READ_FIRST if edit.get("read_first") else None
+    create_memory(
+        edits, store, title, edit["body"], edit["type"], description=edit["description"], priority=star, stem=stem
+    )
+
+
+_OPS: dict[str, Callable[[Edits, Document, Fields], None]] = {
+    "replace": _replace,
+    "rewrite": _rewrite,
+    "move": _move,
+    "entry": _entry,
+    "retire": _retire,
+    "merge": _merge,
+}

@@ -1,0 +1,92 @@
+"""Whether a proposal's evidence holds. Finding a quote does not make the proposal right, so nothing says "verified"."""
+
+import os
+import re
+
+from memtend_engine.disk.git.run import LOG, Git, GitFailed, names
+from memtend_engine.disk.reader import read_file
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Snapshot, StoreKind, is_within, joined, relative
+from memtend_engine.text.encoding import NotText, decode
+from memtend_engine.text.lines import line_at
+from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.words import quoted, shorten
+from memtend_engine.tidy.edits import path_of
+from memtend_engine.tidy.format import Fields
+
+_MOST_SHOWN = 200
+
+
+def found_evidence(snapshot: Snapshot, item: Fields) -> str:
+    """A line for the user. Raises a Refusal that says why, if it does not hold."""
+    if "missing" in item:
+        if os.path.lexists(_inside(snapshot, item["missing"])):
+            raise Refusal(f"{item['missing']} exists, so it is not missing")
+        return f"no such file  {item['missing']}"
+    if "absent" in item:
+        _require_absent(snapshot, item["absent"])
+        return f"not in the code  {shorten(item['absent'], _MOST_SHOWN)}"
+    if "commit" in item:
+        where, text = f"commit {item['commit']}", _commit_text(snapshot, item["commit"])
+    else:
+        raw, _, error = read_file(_inside(snapshot, item["path"]))
+        if error:
+            raise Refusal(f"{item['path']} cannot be read: {error}")
+        where, text = item["path"], _as_text(raw)
+    # Masked, or an agent could learn a secret by guessing at it.
+    text = mask_secrets(text)
+    match = re.search(r"\s+".join(map(re.escape, item["quote"].split())), text)
+    if not match:
+        raise Refusal(f"{where} does not have the quote {quoted(item['quote'])}")
+    line = "" if "commit" in item else f":{line_at(text, match.start())}"
+    return f"quote found  {where}{line}  {shorten(item['quote'], _MOST_SHOWN)}"
+
+
+def _as_text(raw: bytes) -> str:
+    try:
+        return decode(raw)
+    except NotText:
+        return ""
+
+
+def _inside(snapshot: Snapshot, written: str) -> str:
+    path = path_of(snapshot.project, written)
+    real, root = os.path.realpath(path), snapshot.project.root
+    # A store in the project may be a committed symlink, so only those that lie outside it widen the bounds.
+    stores = [os.path.realpath(store.path) for store in snapshot.stores if not is_within(store.path, root)]
+    if not any(is_within(real, folder) for folder in (root, *stores)) or ".git" in relative(real, root).split("/"):
+        raise Refusal(f"{shorten(written, 100)} is outside the project and its stores")
+    return path
+
+
+def _git(snapshot: Snapshot) -> Git:
+    if not snapshot.project.in_git:
+        raise Refusal("This project is not in git, so its evidence can only be {path, quote} or {missing}")
+    return Git(snapshot.project)
+
+
+def _commit_text(snapshot: Snapshot, commit: str) -> str:
+    if not re.fullmatch("[0-9a-f]{6,64}", commit):
+        raise Refusal("`commit` must be a commit's hash")
+    try:
+        patch = _git(snapshot).ask(*LOG, "-1", "-p", "--format=%B", f"{commit}^{{commit}}", "--")
+    except GitFailed:
+        raise Refusal(f"There is no commit {commit} in this repository") from None
+    text = patch.decode(errors="replace")
+    return text + re.sub(r"(?m)^[-+]", "", text)
+
+
+def _require_absent(snapshot: Snapshot, text: str) -> None:
+    if "\n" in text or len(text) < 3:
+        raise Refusal("`absent` must be one line of at least three characters")
+    try:
+        holders = _git(snapshot).ask("grep", "--no-textconv", "-lzIF", "-f", "-", data=text.encode() + b"\n", allow=1)
+    except GitFailed as failure:
+        raise Refusal(f"Git could not be asked ({failure})") from None
+    stores = [store for store in snapshot.stores if store.kind is not StoreKind.INSTRUCTIONS]
+    for name in names(holders):
+        path = joined(snapshot.project.root, name)
+        in_store = any(is_within(path, s.path) for s in stores if s.path != snapshot.project.root)
+        # Git also finds it inside a secret, and saying so would confirm a guess.
+        if not in_store and not snapshot.find(path) and text in mask_secrets(_as_text(read_file(path)[0])):
+            raise Refusal(f"{quoted(text)} is not absent, because {name} has it")

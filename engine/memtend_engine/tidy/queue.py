@@ -1,0 +1,241 @@
+"""Tidying with the user's own agent: the brief that it gets, and the queue of what it proposes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from memtend_engine.disk.headless import Agent as Agent
+from memtend_engine.disk.headless import agent_from, agent_named, ask_agent, installed_agents
+from memtend_engine.disk.state.files import write_lock
+from memtend_engine.errors import Refusal
+from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Severity
+from memtend_engine.harnesses.headless import HEADLESS
+from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.model import Progress, Role, Snapshot
+from memtend_engine.plans import Plan
+from memtend_engine.plans.plan import Guarded
+from memtend_engine.text.secrets import mask_secrets, shown
+from memtend_engine.text.words import shorten
+from memtend_engine.tidy.edits import carrying_out, paths_of, with_bases
+from memtend_engine.tidy.evidence import found_evidence
+from memtend_engine.tidy.format import (
+    Fields,
+    Proposal,
+    json_in,
+    listed_in,
+    masked,
+    parse_proposal,
+    title_in,
+)
+from memtend_engine.tidy.stored import load_queue, save_queue
+from memtend_engine.tidy.verdicts import NO_EVIDENCE, accepting, lost_texts, verdict_on
+from memtend_engine.workspace import Workspace
+
+MOST_WAITING = 300
+USUAL_SECONDS = 900
+_MOST_SETTLED = 200
+
+
+class Refused(NamedTuple):
+    title: str
+    reason: str
+
+
+class Intake(NamedTuple):
+    queued: list[Proposal]
+    refused: list[Refused]
+
+
+class Waiting(NamedTuple):
+    """A proposal, checked again against today's files. `obstacle` says why it can no longer be accepted."""
+
+    proposal: Proposal
+    paths: list[str]
+    evidence: list[str]
+    """A line for each piece, which says whether it still holds."""
+    loses: list[str]
+    obstacle: str = ""
+    index_effect: str = ""
+
+
+class Proposals:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._project = workspace, workspace.project
+
+    def brief(self, only: Sequence[str] = (), *, baseline: bool = False, progress: Progress | None = None) -> list[str]:
+        """The work order, in parts. `only` are the paths of the files to cover."""
+        from memtend_engine.disk.briefing import fit_to_send
+        from memtend_engine.tidy.brief.code import code_quotes
+        from memtend_engine.tidy.brief.evidence import code_holding, recent_commits
+        from memtend_engine.tidy.brief.parts import Sources, brief_parts, worth_reading
+
+        sendable = fit_to_send(self._workspace.scan(evidence=False, progress=progress), only)
+        report = self._workspace.audit(self._workspace.gather(sendable, progress), strict=False, progress=progress)
+        snapshot, project = report.snapshot, self._project
+        documents = [snapshot.require(path) for path in only] or worth_reading(snapshot)
+        code = code_holding(project, {quote for document in documents for quote in code_quotes(document)})
+        sources = Sources(snapshot, report.by_path, recent_commits(project), load_queue(project), code)
+        return brief_parts(sources, documents, baseline=baseline)
+
+    def propose(self, text: str, by: str = "") -> Intake:
+        """Check each proposal and queue it. No memory is changed."""
+        items, snapshot = listed_in(text), self._workspace.scan(evidence=False)
+        checked, intake = [], Intake([], [])
+        for item in items:
+            try:
+                checked.append(self._checked(snapshot, masked(parse_proposal(item))._replace(by=by, time=snapshot.now)))
+            except Refusal as refusal:
+                intake.refused.append(Refused(title_in(item), shown(str(refusal))))
+        with write_lock(self._project):
+            queue = {proposal.id: proposal for proposal in load_queue(self._project)}
+            settled = [key for key, proposal in queue.items() if verdict_on(snapshot, proposal)]
+            for proposal in checked:
+                if proposal.id not in queue and len(queue) - len(settled) >= MOST_WAITING:
+                    intake.refused.append(Refused(proposal.title, f"{MOST_WAITING} proposals are waiting already"))
+                else:
+                    queue[proposal.id] = proposal
+                    intake.queued.append(proposal)
+            if intake.queued:
+                forgotten = settled[:-_MOST_SETTLED]
+                save_queue(self._project, [proposal for key, proposal in queue.items() if key not in forgotten])
+        return intake
+
+    def _checked(self, snapshot: Snapshot, proposal: Proposal) -> Proposal:
+        verdict = verdict_on(snapshot, proposal)
+        if verdict:
+            raise Refusal(f"The owner has dealt with this already, so do not propose it again. It was {verdict}")
+        for item in proposal.evidence:
+            found_evidence(snapshot, item)
+        proposal = with_bases(snapshot, proposal)
+        if proposal.edits and not self._plan(snapshot, proposal).changes:
+            raise Refusal("It would change nothing")
+        return proposal
+
+    def _plan(self, snapshot: Snapshot, proposal: Proposal) -> Plan:
+        preview = self._workspace.preview(carrying_out(proposal), snapshot)
+        if preview.objections:
+            raise Guarded(preview.objections)
+        return preview.plan
+
+    def waiting(self, snapshot: Snapshot, progress: Progress | None = None) -> list[Waiting]:
+        """Oldest first."""
+        return [
+            row._replace(loses=lost_texts(snapshot, plan)) if plan else row
+            for row, plan in self._rechecked(snapshot, progress)
+        ]
+
+    def rows(self, snapshot: Snapshot, progress: Progress | None = None) -> tuple[Finding, ...]:
+        """What is waiting, as rows of the queue. A row's preview finds its losses when it is shown."""
+        return tuple(_row(snapshot, row) for row, _ in self._rechecked(snapshot, progress))
+
+    def _unsettled(self, snapshot: Snapshot) -> list[Proposal]:
+        return [proposal for proposal in load_queue(self._project) if not verdict_on(snapshot, proposal)]
+
+    def _rechecked(self, snapshot: Snapshot, progress: Progress | None) -> Iterator[tuple[Waiting, Plan | None]]:
+        queue = self._unsettled(snapshot)
+        for done, proposal in enumerate(queue):
+            if progress:
+                progress("Checking proposals", done, len(queue))
+            evidence = [_evidence_line(snapshot, item) for item in masked(proposal).evidence]
+            row = Waiting(proposal, paths_of(self._project, proposal), evidence, [])
+            try:
+                plan = self._plan(snapshot, proposal)
+            except Refusal as refusal:
+                yield row._replace(obstacle=str(refusal)), None
+            else:
+                paths, effect = row.paths or list(plan.outcome), _index_effect(snapshot, plan)
+                yield row._replace(paths=paths, index_effect=effect), plan
+
+    def find(self, snapshot: Snapshot, ids: Sequence[str]) -> list[Proposal]:
+        queue = {proposal.id: proposal for proposal in self._unsettled(snapshot)}
+        if unknown := [key for key in ids if key not in queue]:
+            raise Refusal(f"No waiting proposal has the id “{unknown[0]}”. `memtend proposals` lists them.")
+        return [queue[key] for key in dict.fromkeys(ids)]
+
+    def agents(self) -> list[Agent]:
+        """Those that are installed."""
+        return installed_agents(self._project)
+
+    def agent(self, name: str | None, command: str | None) -> Agent:
+        if name:
+            return agent_named(self._project, name)
+        if command is None:
+            raise Refusal(f"Name the program to run, with --agent ({', '.join(HEADLESS)}) or --command")
+        return agent_from(self._project, command)
+
+    def ask(self, agent: Agent, parts: Sequence[str], progress: Progress, seconds: float = USUAL_SECONDS) -> Intake:
+        """Give the agent each part in turn, and queue its answers. What is refused goes back to it once."""
+        whole = Intake([], [])
+        for number, part in enumerate(parts, 1):
+            doing = f"{agent.name} is reading" + (f" part {number} of {len(parts)}" if parts[1:] else "")
+
+            def answer(text: str, doing: str = doing) -> str:
+                return ask_agent(
+                    self._project, agent, text, seconds, lambda so_far: progress(doing, int(so_far), int(seconds))
+                )
+
+            try:
+                queued, refused = self._conversation(agent, part, answer)
+            except Refusal as refusal:
+                kept = f"Earlier parts queued {len(whole.queued):,}." if whole.queued else ""
+                raise Refusal(f"{str(refusal).rstrip('.')}. No file was changed. {kept}".strip()) from None
+            known = {proposal.id for proposal in whole.queued}
+            whole.queued.extend(proposal for proposal in queued if proposal.id not in known)
+            whole.refused.extend([refusal for refusal in refused if refusal not in whole.refused])
+        return whole
+
+    def _conversation(self, agent: Agent, part: str, answer: Callable[[str], str]) -> Intake:
+        said = answer(part)
+        if (written := json_in(said)) is None:
+            raise Refusal(f"{agent.name} answered without proposals: {shorten(mask_secrets(said), 200) or '(nothing)'}")
+        first = self.propose(written, agent.name)
+        if not first.refused:
+            return first
+        reasons = "\n".join(f"- {title}: {reason}" for title, reason in first.refused)
+        again = (
+            f"{part}\n\n## Your earlier answer\n\n{mask_secrets(written)}\n\n"
+            "These were refused, and the others are queued. "
+            f"Answer with corrected versions of these alone, under the same titles.\n\n{reasons}\n"
+        )
+        try:
+            second = self.propose(json_in(answer(again)) or "", agent.name)
+        except Refusal:
+            return first
+        answered = {each.title for each in second.queued} | {each.title for each in second.refused}
+        queued = {proposal.id: proposal for proposal in (*first.queued, *second.queued)}
+        return Intake([*queued.values()], [*(r for r in first.refused if r.title not in answered), *second.refused])
+
+
+def _evidence_line(snapshot: Snapshot, item: Fields) -> str:
+    try:
+        return found_evidence(snapshot, item)
+    except Refusal as refusal:
+        return f"no longer holds  {refusal}"
+
+
+def _index_effect(snapshot: Snapshot, plan: Plan) -> str:
+    for path, after in plan.outcome.items():
+        if after and (before := snapshot.documents.get(path)) and before.role is Role.INDEX:
+            old, new = (index_load(index, snapshot.settings) for index in (before, after))
+            lines, units = f"{old.lines:,} → {new.lines:,}", f"{old.units:,} → {new.units:,}"
+            return f"The index: {lines} lines, {units} characters, {new.share:.0%} of its limit."
+    return ""
+
+
+def _row(snapshot: Snapshot, waiting: Waiting) -> Finding:
+    proposal = waiting.proposal
+    obstacle = waiting.obstacle and f"It can no longer be accepted: {waiting.obstacle}"
+    reason = f"{proposal.by or 'Your agent'}: {proposal.why}" if proposal.why else ""
+    proof = (obstacle, reason, *(waiting.evidence or [NO_EVIDENCE]), waiting.index_effect)
+    can_accept = proposal.edits and not obstacle
+    return Finding(
+        waiting.paths[0] if waiting.paths else snapshot.project.root,
+        1,
+        "",
+        proposal.title,
+        fixes=(accepting(proposal).graded(recommended=True),) if can_accept else (),
+        severity=Severity.NOTE,
+        quote=proposal.question,
+        proof=tuple(filter(None, proof)),
+        rule=QUESTION if proposal.question else PROPOSAL,
+        id=proposal.id,
+    )

@@ -1,1 +1,0 @@
-"""Work that draws on several features at once: the sweep, and an agent's proposals."""
