@@ -21,6 +21,7 @@ from memtend_engine.harnesses.misnamed import misnamed_files
 from memtend_engine.instructions.load import starts
 from memtend_engine.model import Document, Progress, Project, Settings, Snapshot, joined
 from memtend_engine.model.dismissals import Dismissals
+from memtend_engine.model.document import with_known_secrets
 from memtend_engine.model.evidence import Reviewed
 from memtend_engine.model.harness import Surroundings
 from memtend_engine.model.settings import SETTINGS_NAME, parse_settings
@@ -43,6 +44,7 @@ def read_snapshot(
     documents, aliases = _documents(found.members, reader, progress)
     if answers is not None:
         answers.supply(documents.values())
+    documents |= {document.path: document for document in with_known_secrets(documents.values())}
     dismissals = dismissals_path(project)
     snapshot = Snapshot(
         project=project,

@@ -1,5 +1,6 @@
 """One file as it was read. What is parsed from it is computed on first use and kept."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -12,7 +13,16 @@ from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import IndexLine, parse_index, reparse_index
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.links import Link, find_links
-from memtend_engine.text.secrets import Secret, find_secrets, values_of, with_masks
+from memtend_engine.text.passwords import LABELLED
+from memtend_engine.text.secrets import (
+    Secret,
+    distinct,
+    find_secrets,
+    is_unmistakable,
+    repeats_of,
+    values_of,
+    with_masks,
+)
 from memtend_engine.text.sections import Section, find_sections
 
 TYPES = ("user", "feedback", "project", "reference")
@@ -46,6 +56,8 @@ class Document:
     size: int = 0
     link: str | None = None
     read_error: str | None = None
+    known_secrets: tuple[str, ...] = ()
+    """Passwords that it repeats without a label, and that another file gives with one."""
 
     @lazy
     def _decoded(self) -> tuple[str, str | None]:
@@ -62,7 +74,9 @@ class Document:
     @lazy
     @kept
     def secrets(self) -> list[Secret]:
-        return find_secrets(self.unmasked)
+        found = find_secrets(self.unmasked)
+        repeated = [first for value in self.known_secrets for first in repeats_of(value, self.unmasked)[:1]]
+        return distinct([*found, *repeated]) if repeated else found
 
     @property
     def secret_values(self) -> set[str]:
@@ -161,6 +175,15 @@ class Document:
 
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+
+
+def with_known_secrets(documents: Collection[Document]) -> Iterator[Document]:
+    """Those that repeat another's password without its label, each told of it."""
+    labelled = (d.unmasked[start:end] for d in documents for kind, start, end in d.secrets if kind in LABELLED)
+    values = sorted({value for value in labelled if is_unmistakable(value)})
+    for document in documents if values else ():
+        if known := tuple(v for v in values if repeats_of(v, document.unmasked) and v not in document.secret_values):
+            yield replace(document, known_secrets=known)
 
 
 class Draft(NamedTuple):

@@ -114,7 +114,7 @@ class Edits:
     def _unmasked(self, document: Document, edited: str) -> str:
         text, restored, is_certain = unmask(edited, document.text, document.unmasked)
         # A password that had lost its label would stand there unmasked from now on.
-        view = mask_secrets(text)
+        view = mask_secrets(text, document.known_secrets)
         if not is_certain or any(view[start:end] != edited[start:end] for start, end in restored):
             raise Refusal(f"This rewords the line of a secret in {self.short(document.path)}. Redact the secret first")
         return text
@@ -209,7 +209,16 @@ class Edits:
         before = self._base.dismissals
         changes.append(Change(before.path, before.raw, self.dismissals.raw, mode=0o600))
         effective = tuple(change for change in changes if change.before != change.after)
-        return Plan(title, effective, tuple(self._notes), dict(self._changed), tuple(self._opens))
+        notes = [*self._notes, *self._masks_written()]
+        known = frozenset(v for path in self._changed if (d := self.original(path)) for v in d.known_secrets)
+        return Plan(title, effective, tuple(notes), dict(self._changed), tuple(self._opens), known)
+
+    def _masks_written(self) -> Iterator[str]:
+        for path, document in self._changed.items():
+            if document and (count := document.raw.count(_MASK_BYTES)):
+                old = self.original(self._origins.get(path, path))
+                if count > (old.raw.count(_MASK_BYTES) if old else 0):
+                    yield f"{self.short(path)} gets {MASK * 3} in place of a secret, which memtend never copies."
 
     def _require_no_secret_moved(self, paths: Collection[str]) -> None:
         """Only its mask would arrive, so the secret itself would be lost."""

@@ -44,6 +44,8 @@ class Plan:
     outcome: Mapping[str, Document | None] = field(default_factory=dict)
     opens: tuple[str, ...] = ()
     """Files or folders outside the project that the user named for this operation."""
+    known_secrets: frozenset[str] = frozenset()
+    """Passwords that its files repeat without a label, and that its diff must mask."""
 
     def applied_to(self, snapshot: Snapshot) -> Snapshot:
         path = snapshot.dismissals.path

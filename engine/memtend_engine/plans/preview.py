@@ -1,5 +1,6 @@
 """A plan as a diff, computed from the very bytes that will be written."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from memtend_engine.plans.plan import Plan
@@ -36,16 +37,18 @@ def plan_diff(plan: Plan, context: int = 2) -> list[FileDiff]:
     diffs = []
     for change in plan.changes:
         if change.moved_from in deleted:
-            diff = file_diff(change.path, deleted[change.moved_from], change.after, context)
+            diff = file_diff(change.path, deleted[change.moved_from], change.after, context, plan.known_secrets)
             diffs.append(diff._replace(action="move", moved_from=change.moved_from))
         elif change.path not in moved or change.after is not None:
-            diffs.append(file_diff(change.path, change.before, change.after, context))
+            diffs.append(file_diff(change.path, change.before, change.after, context, plan.known_secrets))
     return diffs
 
 
-def file_diff(path: str, before: bytes | None, after: bytes | None, context: int = 2) -> FileDiff:
+def file_diff(
+    path: str, before: bytes | None, after: bytes | None, context: int = 2, known: Collection[str] = ()
+) -> FileDiff:
     action: Action = "create" if before is None else "delete" if after is None else "edit"
-    return FileDiff(path, action, text_hunks(_text(before), _text(after), context))
+    return FileDiff(path, action, text_hunks(_text(before), _text(after), context, known))
 
 
 def _text(raw: bytes | None) -> str:
@@ -55,10 +58,10 @@ def _text(raw: bytes | None) -> str:
         return f"({len(raw or b''):,} bytes that are not text)"
 
 
-def text_hunks(before: str, after: str, context: int = 2) -> list[list[DiffLine]]:
+def text_hunks(before: str, after: str, context: int = 2, known: Collection[str] = ()) -> list[list[DiffLine]]:
     old, new = split_lines(before), split_lines(after)
     codes = opcodes(old, new)
-    old_masked, new_masked = (split_lines(mask_secrets(text)) for text in (before, after))
+    old_masked, new_masked = (split_lines(mask_secrets(text, known)) for text in (before, after))
     hunks: list[list[DiffLine]] = [[]]
     for position, (equal, start, end, new_start, new_end) in enumerate(codes):
         if not equal:

@@ -35,6 +35,9 @@ _STATED = (
     + _QUOTE
     + _VALUE
 )
+LABELLED = ("password", "key or token")
+"""The kinds of secret that are found here."""
+_COLUMN = lazy_pattern(r"(?m)^(\|.*?)?\| *\**password\** *\|.*\n\|[-:| ]+\n((?:\|.*\n?)+)")
 _LOGIN_NEARBY = lazy_pattern(r"\b(?:user(?:name)?|login|log in|account|admin|root|ssh|wi-?fi|ssid|creds?)\b")
 
 
@@ -104,6 +107,8 @@ _FORMS_BY_CUE = {
 def labelled_secrets(text: str) -> Iterator[tuple[str, int, int]]:
     """The kind, start and end of each."""
     lowered, rare = ascii_lowered(text), beyond_ascii(text)
+    if "password" in lowered and "|" in lowered:
+        yield from _in_columns(text, lowered)
     has_option = _SHORT_OPTION.search(lowered)
     for cue, forms in _FORMS_BY_CUE.items():
         if (cue[0] > "z" and cue not in rare) or (cue in _COMMANDS and not has_option):
@@ -118,6 +123,15 @@ def labelled_secrets(text: str) -> Iterator[tuple[str, int, int]]:
                 before = lowered[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2]
                 if _is_real(form.need, value, before):
                     yield "key or token" if form.need is Need.KEY else "password", start, start + len(value)
+
+
+def _in_columns(text: str, lowered: str) -> Iterator[tuple[str, int, int]]:
+    """The cells of a table's Password column."""
+    for table in _COLUMN.finditer(lowered):
+        cells = re.compile(rf"(?m)^(?:\|[^|\n]*){{{(table[1] or '').count('|')}}}\| *`?{_VALUE}`? *\|")
+        for cell in cells.finditer(text, *table.span(2)):
+            if _is_real(Need.MIXED, cell[1], ""):
+                yield "password", *cell.span(1)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Keys, tokens and passwords, found by their shape; and text made safe to show, without them or terminal escapes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -79,18 +79,18 @@ def find_secrets(text: str) -> list[Secret]:
             if MASK not in match[1] and not re.search(PLACEHOLDER, match[1])
             if match[2] not in _LOCAL_HOSTS or variety(match[1]) > 2
         ]
-    return _distinct(found)
+    return distinct(found)
 
 
-def _distinct(found: list[Secret]) -> list[Secret]:
+def distinct(found: list[Secret]) -> list[Secret]:
     """In order, with those that overlap joined."""
-    distinct: list[Secret] = []
+    apart: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
-        if not distinct or secret.start >= distinct[-1].end:
-            distinct.append(secret)
-        elif secret.end > distinct[-1].end:
-            distinct[-1] = distinct[-1]._replace(end=secret.end)
-    return distinct
+        if not apart or secret.start >= apart[-1].end:
+            apart.append(secret)
+        elif secret.end > apart[-1].end:
+            apart[-1] = apart[-1]._replace(end=secret.end)
+    return apart
 
 
 def _tokens(text: str) -> Iterator[Secret]:
@@ -120,21 +120,30 @@ def mask(value: str) -> str:
     return value[:shown] + re.sub(r"\S", MASK, value[shown:])
 
 
-def mask_secrets(text: str) -> str:
-    return with_masks(text, find_secrets(text))
+def mask_secrets(text: str, known: Collection[str] = ()) -> str:
+    """`known` are secrets from elsewhere, which may stand here without their label."""
+    return with_masks(text, find_secrets(text), known)
 
 
-def with_masks(text: str, secrets: list[Secret]) -> str:
+def with_masks(text: str, secrets: list[Secret], known: Collection[str] = ()) -> str:
     """A password is known only by its label, so one that no word could be is also masked where it is repeated."""
-    if not secrets:
+    if not secrets and not known:
         return text
-    repeats = [
-        Secret("", *match.span())
-        for value in values_of(text, secrets)
-        if len(value) >= 20 or (len(value) >= 8 and not value.isalpha())
-        for match in re.finditer(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", text)
-    ]
-    return splice(text, [(s.start, s.end, mask(text[s.start : s.end])) for s in _distinct([*secrets, *repeats])])
+    values = {*known, *values_of(text, secrets)}
+    repeats = (
+        found for value in values if len(value) >= 8 and not value.isalpha() for found in repeats_of(value, text)
+    )
+    return splice(text, [(s.start, s.end, mask(text[s.start : s.end])) for s in distinct([*secrets, *repeats])])
+
+
+def repeats_of(value: str, text: str) -> list[Secret]:
+    places = re.finditer(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", text) if value in text else ()
+    return [Secret("password", *place.span()) for place in places]
+
+
+def is_unmistakable(value: str) -> bool:
+    """No word or name could be this."""
+    return len(value) >= 20 or (len(value) >= 8 and bool(re.search(r"\d", value)) and value != value.lower())
 
 
 def values_of(text: str, secrets: Iterable[Secret]) -> set[str]:
@@ -172,5 +181,5 @@ def visible(text: str) -> str:
     return _CONTROL.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
 
 
-def shown(text: str) -> str:
-    return visible(marked(mask_secrets(text)))
+def shown(text: str, known: Collection[str] = ()) -> str:
+    return visible(marked(mask_secrets(text, known)))

@@ -77,6 +77,25 @@ def test_another_secret_in_the_place_of_a_dismissed_one_is_reported(box):
     assert len(box.findings("secret")) == 1
 
 
+def test_a_password_is_masked_and_redacted_where_another_file_repeats_it(box):
+    box.memory("logins", "Logins", f"Use password={BARN}")
+    box.memory("gate", f"Type {BARN} at the gate", f"The gate takes {BARN}.")
+    assert BARN not in box.run("brief").out + box.run("list").out + box.run("delete", "gate", "--dry-run").out
+    assert BARN not in box.run("fix", "--select", "secret", "--unsafe").out
+    assert not any(BARN.encode() in raw for raw in box.contents().values())
+
+
+def test_a_mask_is_never_written_without_a_word(box):
+    path = box.write("CLAUDE.md", f"# Rules\n\n- The password is {BARN} today.\n- Type {BARN} at the gate.\n")
+    box.memory("fans", "Fans")
+    assert "in place of a secret" in box.run("route", "--move", f"{path}:4", "--type", "project", "--apply").out
+
+
+def test_a_password_column_is_masked(box):
+    box.memory("logins", "Logins", f"| Who | Password | Since |\n|---|---|---|\n| picker | `{BARN}` | 2024-Q1x |\n")
+    assert [finding.quote for finding in box.findings("secret")] == [f"| picker | `{HIDDEN}` | 2024-Q1x |"]
+
+
 def replacing(old, new):
     return {"op": "replace", "path": LOGINS, "old": old, "new": new}
 

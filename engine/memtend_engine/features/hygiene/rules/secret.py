@@ -7,7 +7,7 @@ from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.evidence import PasswordsInTests
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.lines import splice
-from memtend_engine.text.secrets import MASK, mask
+from memtend_engine.text.secrets import MASK, is_unmistakable, mask
 from memtend_engine.text.words import shorten
 
 _LONGEST_LEAD = 120
@@ -18,14 +18,10 @@ def redact(edits: Edits, path: str, value: str) -> None:
     document = edits.document(path)
     text = document.unmasked
     starts = {secret.start for secret in document.secrets if text[secret.start : secret.end].rstrip() == value}
-    if _is_unmistakable(value):
+    if is_unmistakable(value):
         starts.update(match.start() for match in re.finditer(rf"(?<![\w/.-]){re.escape(value)}(?![\w/-]|\.\w)", text))
     edits.write(path, splice(text, [(start, start + len(value), "REDACTED") for start in starts]), keep_age=True)
     edits.note("Revoke it too. It stays in git's history, and in ours until `memtend purge`.")
-
-
-def _is_unmistakable(value: str) -> bool:
-    return len(value) >= 20 or (len(value) >= 8 and bool(re.search(r"\d", value)) and value != value.lower())
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
