@@ -7,8 +7,7 @@ from typing import Any
 
 from memtend_engine.audit.registry import all_rules
 from memtend_engine.findings import SEVERITY_ORDER, Rule
-from memtend_tui.cli.registry import command_parser, command_summary
-from memtend_tui.cli.tasks import TASKS
+from memtend_tui.cli.registry import TASKS, command_parser, command_summary
 from memtend_tui.keymap import GROUPS
 
 NOTICE = "<!-- Written by docs/generate.py. -->"

@@ -16,7 +16,7 @@ from memtend_engine.agents.tools import AgentTools
 from memtend_engine.disk.state import kept_answers
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Role
-from memtend_tui.demo.story import Story
+from memtend_tui.demo.memories import Story
 from memtend_tui.demo.write import write_demo
 
 PIECE = 12

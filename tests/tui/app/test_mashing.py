@@ -8,8 +8,8 @@ import pytest
 from textual.events import Key
 
 from driving import drive
-from memtend_tui.dialogs.review import PlanReview
-from memtend_tui.views.triage.preview import FixPreview
+from memtend_tui.dialogs import PlanReview
+from memtend_tui.views.triage.fixes import FixPreview
 from support import INDEX, MEMORY
 
 KEYS = [*"aaaa]][jjkxzsuUiXAVv%/?:HCDd11", "space", "enter", "enter", "escape", "escape", "backspace", "tab"]

@@ -1,7 +1,6 @@
 """`--help` sorts the commands by task."""
 
-from memtend_tui.cli.registry import COMMANDS
-from memtend_tui.cli.tasks import TASKS
+from memtend_tui.cli.registry import COMMANDS, TASKS
 
 
 def test_every_command_stands_under_one_task(box):

@@ -1,7 +1,7 @@
 import pytest
 from rich.cells import cell_len
 
-from memtend_tui.widgets.bar import project_label
+from memtend_tui.widgets.box import project_label
 from memtend_tui.widgets.text import fit_file, fit_name, fit_path
 
 

@@ -8,6 +8,7 @@ from rich.text import Text
 from memtend_engine import VERSION
 from memtend_engine.matching import is_outside_project
 from memtend_engine.text import listed
+from memtend_tui.jobs import in_thread
 from memtend_tui.keymap import GROUPS, VIEWS, key_label, label_for
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.text import ACCENT, QUIET, fit, line
@@ -83,3 +84,34 @@ async def do_welcome(shell: Session) -> None:
         shell.say(f"“{unfinished.title}” was cut short. u rolls it back.", error=True)
     elif drafts := shell.workspace.drafts.load():
         shell.say(f"Unsaved draft of {listed([path.rpartition('/')[2] for path in drafts])}: it is in Index (2).")
+
+
+_WHAT = (
+    "With hooks, your agent hears when a memory that it reads has gone stale, or one that it writes repeats or "
+    "contradicts another. They also keep a copy of what it deletes. You see the change to the settings first."
+)
+
+
+def do_offer_hooks(shell: Session) -> None:
+    """Mention the hooks, once. It is done in the status row, so that it takes no key from the user."""
+    from memtend_engine.agents import Installer
+
+    if harness := Installer(shell.workspace).first_offer(shell.snapshot):
+        shell.say(f"{harness.title} can check its memory as it works. Press I to set that up.")
+
+
+async def do_install(shell: Session) -> None:
+    """Add memtend's hooks to a harness, or take them out."""
+    from memtend_engine.agents import Installer
+
+    installer = Installer(shell.workspace)
+    harnesses = await in_thread(installer.harnesses, shell.snapshot)
+    choices = [
+        (f"{'Remove from' if is_in else 'Add to'} {harness.title}\t{where}", (harness, for_user, is_in))
+        for harness in harnesses
+        for for_user, where in ((True, "all my projects"), (False, "this project"))
+        for is_in in [installer.is_installed(harness.harness, for_user=for_user)]
+    ]
+    if choice := await shell.choose("Hooks for your agent", choices, _WHAT):
+        harness, for_user, is_in = choice
+        await shell.review((installer.removing if is_in else installer.installing)(harness.harness, for_user=for_user))

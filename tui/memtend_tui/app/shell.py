@@ -1,39 +1,82 @@
 """The window: it mounts each view when first opened, and routes keys to it."""
 
 import asyncio
+import os
+import signal
+import sys
+import unicodedata
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 
+from rich.cells import cell_len
+from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
+from textual.color import Color
 from textual.containers import Container
+from textual.filter import LineFilter
 
 from memtend_engine.workspace import Workspace
-from memtend_tui.app.terminal import AsciiOnly, is_utf8
 from memtend_tui.keymap import BY_ACTION, BY_KEY, OPTIONAL_VIEWS, VIEWS, WHILE_BUSY, WHILE_TYPING
 from memtend_tui.session.session import Session
-from memtend_tui.widgets.bar import Bar, key_hints, project_label, tabs
+from memtend_tui.widgets.box import Bar, key_hints, project_label, tabs
 from memtend_tui.widgets.field import caught_up
 from memtend_tui.widgets.screens import WIDE, Actions, Dialog, Pane
 from memtend_tui.widgets.text import QUIET, line
+
+_LOOKALIKES = {
+    "─━—–": "-",
+    "│┃▌▎▊": "|",
+    "╭╮╰╯┌┐└┘├┤┬┴┼": "+",
+    "“”": '"',
+    "‘’": "'",
+    "…·⋮": ".",
+    "→›▸▶": ">",
+    "←‹": "<",
+    "↓▾": "v",
+    "↑": "^",
+    "⭐●•★✓∗": "*",
+    "█▓▒░": "#",
+}
+
+
+def is_utf8() -> bool:
+    """With no locale set, as under many SSH servers, the terminal is nearly always UTF-8."""
+    # Python turns LC_CTYPE into C.UTF-8 by itself, so that value says nothing.
+    names = [os.environ.get(name, "") for name in ("LC_ALL", "LC_CTYPE", "LANG")]
+    locale = names[0] or (names[1] if names[1] != "C.UTF-8" else "") or names[2]
+    return not locale or "utf" in locale.lower()
+
+
+@cache
+def _ascii(character: str) -> str:
+    plain = next((to for group, to in _LOOKALIKES.items() if character in group), None)
+    plain = plain or unicodedata.normalize("NFD", character).encode("ascii", "ignore").decode()[:1] or "?"
+    return plain * cell_len(character)
+
+
+class AsciiOnly(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [s if s.text.isascii() else Segment("".join(map(_ascii, s.text)), s.style) for s in segments]
+
 
 _ALWAYS = ("help", "palette", "quit", "stores", "rescan", "history", "undo", "redo")
 _ANYWHERE = {
     action: f"memtend_tui.{module}"
     for module, actions in {
-        "app.actions": "help palette quit rescan copy welcome",
-        "views.triage.actions": "apply_safe dismissed conventions verify archive",
+        "app.actions": "help palette quit rescan copy welcome install offer_hooks",
+        "app.memory_actions": "apply_safe dismissed conventions verify archive link rename supersede",
         "views.index.actions": "edit external_edit delete priority template sweep topics reword",
-        "views.graph.actions": "link rename supersede",
-        "views.route.actions": "new move lesson",
-        "views.history.actions": "undo redo history changes",
-        "session.installing": "install offer_hooks",
+        "views.route.pane": "new move lesson",
+        "views.history": "undo redo history changes",
         "session.tidying": "ask",
-        "views.stores.actions": "stores",
+        "views.stores": "stores",
     }.items()
     for action in actions.split()
 }
 """The module whose `do_<action>` answers where the current view has no answer of its own."""
+_IN_ONE_FILE = ("load", "ledger")
 _SILENT = ("cancel", "back", "open")
 
 
@@ -106,7 +149,8 @@ class Shell(Session, inherit_bindings=False):
     async def _switch_to(self, name: str) -> Pane:
         pane = self.panes.get(name)
         if pane is None:
-            pane = getattr(import_module(f"memtend_tui.views.{name}.pane"), f"{name.capitalize()}Pane")()
+            module = import_module(f"memtend_tui.views.{name}" + ".pane" * (name not in _IN_ONE_FILE))
+            pane = getattr(module, f"{name.capitalize()}Pane")()
             await self._views.mount(pane)
             self.panes[name] = pane
             if pane.box:
@@ -192,3 +236,30 @@ class Shell(Session, inherit_bindings=False):
             key = BY_ACTION[action]
             self.say(f"“{key.title}” works {key.where or 'in another view'}.")
         self.show_hints()
+
+
+def run_app(workspace: Workspace, *, strict: bool = False, mouse: bool = True) -> int:
+    # The scan shares the interpreter with the screen, which must not wait long for its turn.
+    sys.setswitchinterval(0.001)
+    shell = Shell(workspace, strict=strict)
+
+    def abandon(status: int) -> None:
+        shell.stop_writing(wait=True)
+        os._exit(status)
+
+    def leave(number: int, _: object) -> None:
+        """An apply under way finishes first. Drafts are on disk already."""
+        if os.isatty(0):
+            shell.call_later(shell.exit, return_code=128 + number)
+        else:
+            shell.call_later(abandon, 128 + number)  # there is no terminal left to restore
+        if shell._loop:
+            shell._loop.call_soon_threadsafe(lambda: None)
+
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, leave)
+    shell.run(mouse=mouse)
+    shell.stop_writing(wait=True)
+    if shell.failure:
+        raise shell.failure
+    return shell.return_code or 0

@@ -71,7 +71,7 @@ def _run(arguments: list[str]) -> int:
         return run_command(name, command_parser(name).parse_args(arguments))
     parser = app_parser()
     if {"-h", "--help"} & set(arguments):
-        from memtend_tui.cli.tasks import commands_help
+        from memtend_tui.cli.registry import commands_help
 
         parser.epilog = commands_help()
     options, unknown = parser.parse_known_args(arguments)
@@ -84,6 +84,6 @@ def _run(arguments: list[str]) -> int:
         )
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    from memtend_tui.cli.launch import launch
+    from memtend_tui.cli.registry import launch
 
     return launch(options.path, options.folder, strict=options.strict, mouse=not options.no_mouse)

@@ -1,6 +1,8 @@
 """The commands by name. A group's module is imported only when one of its commands is wanted."""
 
 import argparse
+import os
+import sys
 from importlib import import_module
 from inspect import cleandoc
 from typing import Any
@@ -16,7 +18,7 @@ _GROUPS = {
     "links": "graph rename",
     "routing": "route",
     "lifecycle": "patterns promote elevate archive sections",
-    "staleness": "ledger recover",
+    "ledger": "ledger recover",
     "loading": "context",
     "machine": "stores changes restore rehome",
     "proposals": "brief propose proposals accept reject tidy",
@@ -66,3 +68,39 @@ def app_parser() -> argparse.ArgumentParser:
     parser.add_argument("--no-mouse", action="store_true", help="leave the mouse to the terminal")
     parser.add_argument("--version", action="version", version=f"memtend {VERSION}")
     return parser
+
+
+TASKS = {
+    task: tuple(names.split())
+    for task, names in {
+        "Start here": "audit fix sweep tidy undo",
+        "Look around": "demo list context dupes graph rules",
+        "Change memories": "archive merge supersede rename delete verify dismiss route",
+        "Review what your agent proposes": "brief propose proposals accept reject",
+        "See what changed, and go back": "changes restore log redo purge",
+        "Status tables and agents' patterns": "ledger recover patterns promote elevate sections",
+        "This machine and its harnesses": "stores rehome install hook mcp completion",
+    }.items()
+}
+
+
+def commands_help() -> str:
+    return "\n\n".join(
+        "\n".join([f"{task}:", *(f"  {name:11} {command_summary(name)}" for name in names)])
+        for task, names in TASKS.items()
+    )
+
+
+def launch(path: str | None, folder: str | None, *, strict: bool = False, mouse: bool = True) -> int:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        arguments = command_parser("audit").parse_args([])
+        arguments.path, arguments.folder, arguments.strict = path, folder, strict
+        return run_command("audit", arguments)
+    from memtend_tui.cli.options import open_at
+
+    workspace = open_at(path, folder)
+    # At Textual's usual 60 frames a second, a key would wait up to 16 ms for its frame.
+    os.environ.setdefault("TEXTUAL_FPS", "500")
+    from memtend_tui.app.shell import run_app
+
+    return run_app(workspace, strict=strict, mouse=mouse)

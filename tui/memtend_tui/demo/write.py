@@ -8,10 +8,22 @@ from datetime import date
 from itertools import groupby
 from pathlib import Path
 
-from memtend_engine import Refusal, modules
-from memtend_tui.demo.story import Story
+from memtend_engine import Refusal
+from memtend_tui.demo import memories, surroundings
+from memtend_tui.demo.memories import Story
 
 _DAY = 86_400
+_CHAPTERS = (
+    surroundings.tell_agents,
+    memories.tell_basics,
+    surroundings.tell_machine,
+    memories.tell_duplicates,
+    memories.tell_finished_work,
+    memories.tell_links,
+    surroundings.tell_bicycles,
+    memories.tell_stale_notes,
+    surroundings.tell_wiki,
+)
 _ELSEWHERE = (
     "CLAUDE_",
     "CODEX_",
@@ -35,9 +47,8 @@ def write_demo(root: str, home: str | None = None) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refusal(f"{root} already exists and is not an empty folder")
     story = Story(root, home, date.today())
-    chapters = modules("memtend_tui.demo.chapters")
-    for chapter in chapters:
-        chapter.tell(story)
+    for tell in _CHAPTERS:
+        tell(story)
     events = story.all_events()
     now = int(time.time())
     for path, (days_ago, text) in {path: (days_ago, text) for days_ago, path, text in events}.items():
@@ -49,9 +60,9 @@ def write_demo(root: str, home: str | None = None) -> None:
         _write(folder / path, text, now)
     for path, text in story.home_files.items() if home else ():
         _write(Path(home or "") / path, text, now - _DAY)
-    for chapter in chapters:
-        if home and hasattr(chapter, "after"):
-            chapter.after(root, scratch_environment(home))
+    if home:
+        surroundings.change_after_a_review(root, scratch_environment(home))
+        surroundings.propose_examples(root, scratch_environment(home))
 
 
 def _write(file: Path, text: str, when: int) -> None:

@@ -88,7 +88,7 @@ class Session(Watching, inherit_bindings=False):
         `elsewhere` is a workspace other than the one on screen. `shown` is the plan that the user has before them,
         with its new `warnings`: that one is written, and the intent is planned again only if a file has changed.
         """
-        from memtend_tui.dialogs.review import PlanReview
+        from memtend_tui.dialogs import PlanReview
 
         workspace, bookmark = elsewhere or self.workspace, self.pane.bookmark()
         preview = shown or await in_thread(workspace.preview, intent, None if elsewhere else self.snapshot)

@@ -1,11 +1,12 @@
 """The half of a session that reads: the current report, the selection and the status row."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+from textual.app import App
 from textual.message import Message
 from textual.worker import Worker
 
@@ -16,15 +17,48 @@ from memtend_engine.plans import Plan
 from memtend_engine.text import counted, shorten
 from memtend_engine.workspace import Workspace
 from memtend_tui.jobs import Job, in_thread
-from memtend_tui.session.asking import Asking
 from memtend_tui.session.scanner import News, Result, Scanner
-from memtend_tui.widgets.bar import Bar
+from memtend_tui.widgets.box import Bar
 from memtend_tui.widgets.screens import Dialog, Pane
 from memtend_tui.widgets.text import BAD, QUIET, line
 
 if TYPE_CHECKING:
     from memtend_engine.tidy import Agent
     from memtend_tui.session.drafts import HeldDrafts
+    from memtend_tui.widgets.reader import Line
+
+
+Value = TypeVar("Value")
+
+
+class Asking(App[None], inherit_bindings=False):
+    async def ask(self, dialog: Dialog[Value]) -> Value | None:
+        return await self.push_screen_wait(dialog)
+
+    async def ask_text(self, title: str, value: str = "", placeholder: str = "") -> str | None:
+        from memtend_tui.dialogs import AskText
+
+        return await self.ask(AskText(title, value, placeholder))
+
+    async def edit_text(self, title: str, text: str) -> str | None:
+        from memtend_tui.dialogs import EditText
+
+        return await self.ask(EditText(title, text))
+
+    async def choose(self, title: str, choices: Sequence[tuple[str, Value]], message: str = "") -> Value | None:
+        """`choices` are (label, value) pairs; in a label, what follows a tab is an aside."""
+        from memtend_tui.dialogs import Choose
+
+        answer = await self.ask(Choose(title, choices, message))
+        return answer[0] if answer else None
+
+    async def confirm(self, title: str, message: str, yes: str) -> bool:
+        return bool(await self.choose(title, [("Cancel", False), (yes, True)], message))
+
+    async def read(self, title: str, lines: Iterable["Line"]) -> None:
+        from memtend_tui.dialogs import Page
+
+        await self.ask(Page(title, lines))
 
 
 class Scanned(Message):

@@ -1,1 +1,1 @@
-"""One folder to a view, with its pane, rows and dialogs. No view imports another."""
+"""One file or folder to a view. No view imports another."""

@@ -12,8 +12,7 @@ from textual.worker import Worker
 
 from memtend_engine import lazy
 from memtend_engine.findings import Finding
-from memtend_tui.widgets.bar import Bar, key_hints
-from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.box import Bar, Box, key_hints
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.text import BAD, line
 

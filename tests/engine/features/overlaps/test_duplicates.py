@@ -7,7 +7,7 @@ from memtend_engine.features.overlaps.listing import dismissing, overlaps
 from memtend_engine.matching import vocabulary
 from memtend_engine.matching.already_written import similar_to
 from memtend_engine.matching.candidates import candidates
-from memtend_tui.demo.story import MEMORY
+from memtend_tui.demo.write import MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
 

@@ -11,7 +11,7 @@ from driving import drive
 from memtend_engine.disk.state.drafts import Drafts
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.model.document import Draft
-from memtend_tui.session.external_editor import editor_command
+from memtend_tui.session.drafts import editor_command
 from support import MEMORY
 
 FANS = f"{MEMORY}/frost-fans.md"

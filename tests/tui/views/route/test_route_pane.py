@@ -4,7 +4,7 @@ from driving import drive
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.withdraw import fact_at
-from memtend_tui.views.route.rows import file_lines
+from memtend_tui.views.route.boxes import file_lines
 from support import INDEX, MEMORY
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from memtend_engine.machine import survey
 from memtend_engine.model.project import Site
-from memtend_tui.views.stores.rows import details_of, draw_item
+from memtend_tui.views.stores import details_of, draw_item
 
 
 @pytest.mark.parametrize(("quick", "verdict"), [(True, "Still checking"), (False, "Nothing to mend")])

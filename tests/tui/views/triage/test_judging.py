@@ -11,8 +11,8 @@ from memtend_engine.audit.groups import Group
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.plans import Intent
 from memtend_engine.workspace import Workspace
-from memtend_tui.views.triage.detail import detail_title
-from memtend_tui.views.triage.offer import Offer
+from memtend_tui.views.triage.fixes import Offer
+from memtend_tui.views.triage.queue import detail_title
 from memtend_tui.widgets.diff import short_name
 from support import INDEX, MEMORY
 
@@ -91,7 +91,7 @@ def test_the_plan_on_screen_is_the_one_written(store, monkeypatch):
 
 def test_a_key_waits_for_the_warnings_and_stops_at_one(store, monkeypatch):
     strays(store, 1)
-    before, arrived = store.contents(), late_warning(monkeypatch, "views.triage.preview")
+    before, arrived = store.contents(), late_warning(monkeypatch, "views.triage.fixes")
 
     async def script(user):
         user.shell.post_message(Key("a", "a"))
@@ -105,7 +105,7 @@ def test_a_key_waits_for_the_warnings_and_stops_at_one(store, monkeypatch):
 
 def test_a_review_asks_again_after_a_late_warning(store, monkeypatch):
     strays(store, 1)
-    before, arrived = store.contents(), late_warning(monkeypatch, "dialogs.review")
+    before, arrived = store.contents(), late_warning(monkeypatch, "dialogs")
 
     async def script(user):
         await user.press("X")

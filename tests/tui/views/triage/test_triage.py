@@ -95,7 +95,7 @@ def test_a_review_opens_with_its_warnings_already_on_screen(store, monkeypatch):
     async def never(_):
         await asyncio.Event().wait()
 
-    monkeypatch.setattr("memtend_tui.dialogs.review.computed", never)
+    monkeypatch.setattr("memtend_tui.dialogs.computed", never)
     store.write(".memtend.toml", '[limits]\n"claude-code.index-lines" = 3\n')
     stray(store)
 

@@ -1,12 +1,113 @@
-"""The link graph, and renaming."""
+"""The link graph as text, JSON, Graphviz and Mermaid; and renaming."""
 
+import re
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
-from memtend_engine.features.links import link_graph, renaming
+from memtend_engine.features.links import (
+    LinkGraph,
+    branch_note,
+    branch_prefix,
+    dangling,
+    link_graph,
+    missing_node,
+    overview,
+    overview_sections,
+    overview_summary,
+    renaming,
+)
 from memtend_engine.matching import in_focus
-from memtend_tui.cli import graph_formats
+from memtend_engine.store import edges, is_succession, marks
+from memtend_engine.text import counted
 from memtend_tui.cli.options import add_format, count, find_file, open_workspace
+from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, write
+
+_MOST_ROWS = 8
+_SHAPES = {"project": "box", "feedback": "note", "user": "house"}
+
+
+def say_overview(graph: LinkGraph) -> None:
+    shape = overview(graph.snapshot)
+    say(", ".join(overview_summary(shape)))
+    for section in overview_sections(graph, shape):
+        say()
+        say((f"{section.title} ({len(section.rows):,})", "bold"))
+        for row in section.rows[:_MOST_ROWS]:
+            say(f"  {row.text}  ", (row.note, "dim"))
+        if len(section.rows) > _MOST_ROWS:
+            say((f"  and {counted(len(section.rows) - _MOST_ROWS, 'other')}", "dim"))
+
+
+def say_outline(graph: LinkGraph, centre: str, depth: int) -> None:
+    say((graph.name(centre), "bold"), (f"  {graph.kind(centre)}", "dim"))
+    for branch in graph.outline(centre, depth):
+        say(branch_prefix(branch), graph.name(branch.node), (f"  {branch_note(graph, branch)}", "dim"))
+
+
+def _say_json(graph: LinkGraph, nodes: list[str]) -> None:
+    snapshot, wanted = graph.snapshot, set(nodes)
+    links = [edge for edge in edges(snapshot) if edge.target in wanted]
+    dead = [(item.source, item.link, None) for item in dangling(snapshot) if missing_node(item) in wanted]
+    successors = {path: mark.successor for path, mark in marks(snapshot).items()}
+    say_json(
+        nodes=[
+            {
+                "path": shown_path(node),
+                "name": graph.name(node),
+                "type": graph.kind(node),
+                "superseded": node in successors,
+                "successor": shown_path(successor) if (successor := successors.get(node)) else None,
+            }
+            for node in nodes
+            if node not in graph.missing
+        ],
+        edges=[
+            {
+                "source": shown_path(source.path),
+                "line": link.line,
+                "text": link.target,
+                "kind": link.kind,
+                "target": shown_path(target) if target else None,
+            }
+            for source, link, target in sorted([*links, *dead], key=lambda edge: (edge[0].path, edge[1].start))
+            if source.path in wanted
+        ],
+    )
+
+
+def _arcs(graph: LinkGraph, nodes: list[str]) -> Iterator[tuple[int, int, bool]]:
+    """Nodes by number, so that no name has to be a valid identifier; and whether one supersedes the other."""
+    numbers = {node: number for number, node in enumerate(nodes)}
+    for source in nodes:
+        for target in graph.cites.get(source, ()):
+            if target in numbers:
+                yield numbers[source], numbers[target], is_succession(graph.snapshot, source, target)
+
+
+def _say_dot(graph: LinkGraph, nodes: list[str]) -> None:
+    say("digraph memory {")
+    say("  rankdir=LR;")
+    for number, node in enumerate(nodes):
+        label = graph.name(node).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        style = ", style=dashed" if node in graph.missing else ""
+        say(f'  n{number} [label="{label}", shape={_SHAPES.get(graph.kind(node), "ellipse")}{style}];')
+    for source, target, succeeds in _arcs(graph, nodes):
+        say(f"  n{source} -> n{target}{' [style=bold]' if succeeds else ''};")
+    say("}")
+
+
+def _say_mermaid(graph: LinkGraph, nodes: list[str]) -> None:
+    say("flowchart LR")
+    say("  classDef missing stroke-dasharray: 4 4")
+    for number, node in enumerate(nodes):
+        label = re.sub(r"[^\w ./-]", lambda match: f"#{ord(match[0])};", graph.name(node))
+        say(f'  n{number}["{label}"]{":::missing" if node in graph.missing else ""}')
+    for source, target, succeeds in _arcs(graph, nodes):
+        say(f"  n{source} {'==>' if succeeds else '-->'} n{target}")
+
+
+EXPORTS = {"json": _say_json, "dot": _say_dot, "mermaid": _say_mermaid}
 
 
 def add_graph_arguments(parser: ArgumentParser) -> None:
@@ -22,16 +123,16 @@ def run_graph(arguments: Namespace) -> int:
     graph = link_graph(snapshot)
     centre = find_file(workspace, snapshot, arguments.file).path if arguments.file else None
     if arguments.format == "text" and centre:
-        graph_formats.say_outline(graph, centre, arguments.depth)
+        say_outline(graph, centre, arguments.depth)
     elif arguments.format == "text":
-        graph_formats.say_overview(graph)
+        say_overview(graph)
     elif centre:
         near = [centre, *(branch.node for branch in graph.outline(centre, arguments.depth))]
-        graph_formats.EXPORTS[arguments.format](graph, sorted(set(near)))
+        EXPORTS[arguments.format](graph, sorted(set(near)))
     else:
         files = [path for path in graph.documents if in_focus(snapshot, path)]
         cited = [target for path in files for target in graph.cites.get(path, ())]
-        graph_formats.EXPORTS[arguments.format](graph, sorted({*files, *cited}))
+        EXPORTS[arguments.format](graph, sorted({*files, *cited}))
     return 0
 
 

@@ -5,8 +5,8 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 
 from memtend_tui.cli.completion import SHELLS, commands
-from memtend_tui.cli.launch import launch
 from memtend_tui.cli.output import say
+from memtend_tui.cli.registry import launch
 from memtend_tui.demo.write import scratch_environment, write_demo
 
 

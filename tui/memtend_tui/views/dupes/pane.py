@@ -8,30 +8,273 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from memtend_engine import Refusal
-from memtend_engine.features.overlaps import Overlap, dismissing, is_worth_a_look, overlaps
+from memtend_engine.features.overlaps import (
+    Conflict,
+    Merge,
+    MergeChoice,
+    Overlap,
+    Piece,
+    Repeat,
+    Standing,
+    aligned,
+    dismissing,
+    is_worth_a_look,
+    keep_and_other,
+    overlaps,
+    retiring_losers,
+    rewording,
+    toggled,
+    updating,
+)
 from memtend_engine.findings import Finding
-from memtend_engine.matching import Likeness, losses
-from memtend_engine.model import Progress, Snapshot
+from memtend_engine.matching import Likeness, Statement, losses
+from memtend_engine.model import Document, Progress, Snapshot
 from memtend_engine.plans import Intent
+from memtend_engine.store import superseding, who_wins
 from memtend_engine.text import counted
 from memtend_tui.jobs import computed, in_thread
-from memtend_tui.views.dupes.holder import PairsView
-from memtend_tui.views.dupes.pair import Pair
-from memtend_tui.views.dupes.places import Places
-from memtend_tui.views.dupes.rows import brief_lines, draw_overlap, kind_of, places_of
+from memtend_tui.session.merging import may_discard, with_edit, with_summary
+from memtend_tui.session.session import View
+from memtend_tui.views.dupes.rows import (
+    ParagraphList,
+    brief_lines,
+    draw_overlap,
+    kind_of,
+    place_paragraphs,
+    places_of,
+    sentence_paragraph,
+    side_facts,
+)
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import size_of, visible_diffs
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
-from memtend_tui.widgets.text import BAD, QUIET, line
+from memtend_tui.widgets.text import BAD, QUIET, line, unprefixed
+
+_MOST_PIECES = 400
+_REBUILDS = "This builds it again from the ticks."
+
+
+class _Work:
+    """The user's work on one pair, kept while they look at others."""
+
+    def __init__(self, snapshot: Snapshot, keep: Document, other: Document) -> None:
+        self.keep, self.other = keep, other
+        self.ours, self.theirs = aligned(snapshot, keep, other).pieces()
+        self.merge = Merge(keep.path, (other.path,))
+
+    @property
+    def choice(self) -> MergeChoice:
+        return self.merge.choice or MergeChoice()
+
+    def holds_in(self, snapshot: Snapshot) -> bool:
+        return all(snapshot.documents[document.path].raw == document.raw for document in (self.keep, self.other))
+
+
+class Pair:
+    HINTS: Hints = (
+        *(("apply", "merge"), ("tick", "tick"), ("edit", "edit"), ("swap", "swap"), ("supersede", "supersede")),
+        *(("dismiss", "not duplicates"), ("undo", "undo"), ("tab", "box"), ("filter", "filter"), ("open", "open")),
+    )
+
+    def __init__(self, pane: "DupesPane") -> None:
+        self.keep, self.other = self.boxes = ParagraphList(id="keep"), ParagraphList(id="other")
+        self._pane = pane
+        self._works: dict[str, _Work] = {}
+
+    @property
+    def _work(self) -> _Work:
+        item, snapshot = self._pane.item, self._pane.snapshot
+        if not isinstance(item.source, Likeness):
+            raise Refusal("That is for a pair of whole memories. Here, pick the line that holds.")
+        work = self._works.get(item.finding.id)
+        if work is None or not work.holds_in(snapshot):
+            work = self._works[item.finding.id] = _Work(snapshot, *keep_and_other(snapshot, item.source))
+        return work
+
+    def show(self, keep: bool) -> None:
+        work = self._work
+        self._show_side(self.keep, "Keep", work.keep, work.ours, work.choice.dropped, keep)
+        self._show_side(self.other, "Fold in", work.other, work.theirs, work.choice.left_out, keep)
+        self._pane.shell.select(work.keep.path, 1)
+
+    def _show_side(
+        self, box: ParagraphList, role: str, document: Document, pieces: list[Piece], off: frozenset[str], keep: bool
+    ) -> None:
+        box.show([sentence_paragraph(p, p.key not in off) for p in pieces[:_MOST_PIECES]], keep=keep)
+        cut = f" · first {_MOST_PIECES} sentences" if len(pieces) > _MOST_PIECES else ""
+        box.set_title(f"{role} {unprefixed(document.stem)}{side_facts(self._pane.snapshot, document)}{cut}")
+
+    def intent(self) -> Intent:
+        return self._work.merge.intent
+
+    def heading(self) -> str:
+        return "Plan, as you edited it" if self._work.merge.draft else "Plan"
+
+    def turn(self, step: int) -> None:
+        raise Refusal("w swaps the sides, and S supersedes instead of merging")
+
+    async def tick(self) -> None:
+        work = self._work
+        box = self.keep if self._pane.box is self.keep else self.other
+        pieces = work.ours if box is self.keep else work.theirs
+        if self._pane.box is not box:
+            self._pane.activate(box)
+            first = next((n for n, piece in enumerate(pieces) if piece.standing is not Standing.SHARED), 0)
+            box.go_to(lambda row: row[0] == first)
+            self._pane.shell.say("Space ticks a sentence. An unticked one is left out of the merge.")
+            return
+        if box.position is None or (piece := pieces[box.position]).standing is Standing.SHARED:
+            raise Refusal("Both say that in the same place, so it is kept once")
+        if await may_discard(self._pane.shell, work.merge, _REBUILDS):
+            dropped, left_out = work.choice
+            choice = (
+                MergeChoice(toggled(pieces, piece, dropped), left_out)
+                if box is self.keep
+                else MergeChoice(dropped, toggled(pieces, piece, left_out))
+            )
+            work.merge = work.merge._replace(choice=choice, draft=None)
+            self._pane.show_detail(keep=True)
+
+    async def swap(self) -> None:
+        work, key, snapshot = self._work, self._pane.item.finding.id, self._pane.snapshot
+        if await may_discard(self._pane.shell, work.merge, _REBUILDS):
+            self._works[key] = _Work(snapshot, work.other, work.keep)
+            self._pane.show_detail()
+
+    async def edit(self, *, outside: bool = False) -> None:
+        work, item = self._work, self._pane.item
+        if merge := await with_edit(self._pane.shell, self._pane.snapshot, work.merge, outside=outside):
+            work.merge = merge
+            self._pane.preview()
+            await self._finish(work, item)
+
+    async def apply(self) -> None:
+        await self._finish(self._work, self._pane.item)
+
+    async def _finish(self, work: _Work, item: Overlap) -> None:
+        """The pair is passed in, since a scan may move the cursor while a dialog is open."""
+        if merge := await with_summary(self._pane.shell, self._pane.snapshot, work.merge):
+            work.merge = merge
+            self._pane.preview()
+            await self._pane.review(merge.intent, item)
+
+    def superseding(self) -> Intent:
+        return superseding(self._work.other.path, self._work.keep.path)
+
+    async def open(self) -> None:
+        work = self._work
+        await self._pane.shell.edit((work.other if self._pane.box is self.other else work.keep).path)
+
+
+class Places:
+    HINTS: Hints = (
+        *(("apply", "apply"), ("next", "next plan"), ("tab", "pick a line"), ("edit", "reword all")),
+        *(("dismiss", "dismiss"), ("undo", "undo"), ("filter", "filter"), ("open", "open")),
+    )
+
+    def __init__(self, pane: "DupesPane") -> None:
+        self.lines = ParagraphList(self._moved, id="places").add_class("snug")
+        self.boxes = (self.lines,)
+        self._pane = pane
+        self._option = 0
+
+    @property
+    def _at(self) -> int:
+        return self.lines.position or 0
+
+    @property
+    def _place(self) -> Statement:
+        return places_of(self._pane.item)[self._at]
+
+    def show(self, keep: bool) -> None:
+        snapshot, item = self._pane.snapshot, self._pane.item
+        self._option = self._option if keep else 0
+        self.lines.show(list(place_paragraphs(snapshot, item)), keep=keep)
+        self.lines.set_title(_ruling(snapshot, item))
+        self._select()
+
+    def _select(self) -> None:
+        self._pane.shell.select(self._place.path, self._place.line)
+
+    def _moved(self) -> None:
+        self._option = 0
+        self._select()
+        self._pane.preview()
+
+    def _intents(self) -> list[Intent]:
+        """What can be done if the line at the cursor is the one that holds."""
+        item, at = self._pane.item, self._at
+        source = item.source
+        if isinstance(source, Conflict):
+            winner = source.stances[at]
+            return list(filter(None, (updating(source, winner), retiring_losers(self._pane.snapshot, source, winner))))
+        if isinstance(source, Repeat):
+            places = places_of(item)
+            return [rewording(places, places[at].text, places[at].path)] if at else list(item.finding.fixes)
+        return [item.finding.fixes[at]]
+
+    def intent(self) -> Intent:
+        intents = self._intents()
+        return intents[self._option % len(intents)]
+
+    def heading(self) -> str:
+        count = len(self._intents())
+        return f"Plan {self._option % count + 1}/{count}" if count > 1 else "Plan"
+
+    def turn(self, step: int) -> None:
+        """Through each line's plans in turn."""
+        self._option += step
+        if not 0 <= self._option < len(self._intents()):
+            at = (self._at + step) % len(places_of(self._pane.item))
+            self.lines.go_to(lambda row: row[0] == at)
+            self._option = 0 if step > 0 else len(self._intents()) - 1
+            self._select()
+        self._pane.preview()
+
+    async def apply(self) -> None:
+        await self._pane.review(self.intent(), self._pane.item)
+
+    async def edit(self, *, outside: bool = False) -> None:
+        item, chosen = self._pane.item, self._place
+        if outside:
+            raise Refusal("That is for a pair of whole memories. Here, e rewords the lines and Enter opens one.")
+        places = places_of(item)
+        which = "both" if len(places) == 2 else f"all {len(places)}"
+        if wording := await self._pane.shell.ask_text(f"One wording for {which} places", chosen.text):
+            await self._pane.review(rewording(places, wording, chosen.path), item)
+
+    def superseding(self) -> Intent:
+        source = self._pane.item.source
+        if not isinstance(source, Conflict):
+            raise Refusal("These lines agree, so neither supersedes the other. ] shows each plan.")
+        if intent := retiring_losers(self._pane.snapshot, source, source.stances[self._at]):
+            return intent
+        raise Refusal("No memory or pattern stands against this line. a updates the others instead.")
+
+    async def open(self) -> None:
+        await self._pane.shell.edit(self._place.path, self._place.line)
+
+
+def _ruling(snapshot: Snapshot, item: Overlap) -> str:
+    source = item.source
+    if isinstance(source, Conflict):
+        return (
+            who_wins(snapshot, [side.statement.path for side in source.sides])
+            or "Neither outranks the other: which holds?"
+        )
+    if isinstance(source, Repeat):
+        return who_wins(snapshot, [source.places[0].path, source.memory.path]) or "Said in several layers"
+    return "Which one stays?"
+
 
 _REST_SECONDS = 0.06
 _LARGE_STORE = 2_000
 _NOUNS = {"conflict": "conflict", "duplicate": "duplicate", "repeat": "repeat", "related": "suggestion"}
 
 
-class DupesPane(PairsView):
+class DupesPane(View):
     DEFAULT_CSS = """
     DupesPane #pairs { height: 25%; min-height: 3; }
     DupesPane #sides, DupesPane #places { height: 3fr; }

@@ -1,7 +1,8 @@
 """How the Dupes view draws its pairs, sentences and places."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -12,9 +13,52 @@ from memtend_engine.plans import Plan
 from memtend_engine.store import authority_of, cited_by
 from memtend_engine.text import counted
 from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
-from memtend_tui.widgets.paragraphs import Paragraph
 from memtend_tui.widgets.reader import Hanging, Line
+from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, age, fit, fit_file, known_days, line, starless
+
+
+class Paragraph(NamedTuple):
+    """`lead` is a line of its own above the text."""
+
+    gutter: Text
+    text: Text
+    lead: Text | None = None
+
+
+class ParagraphList(RowList[tuple[int, bool, Text]]):
+    """The cursor rests on an item's first row."""
+
+    def __init__(self, moved: Callable[[], object] = lambda: None, *, id: str) -> None:
+        super().__init__(
+            lambda row, _: row[2], key=lambda row: row[:2], selectable=lambda row: row[1], moved=moved, id=id
+        )
+        self._paragraphs: Sequence[Paragraph] = ()
+        self.add_class("open")
+
+    @property
+    def position(self) -> int | None:
+        return self.current[0] if self.current else None
+
+    def show(self, paragraphs: Sequence[Paragraph], *, keep: bool) -> None:
+        self._paragraphs = paragraphs
+        rows = []
+        for n, (gutter, text, lead) in enumerate(paragraphs):
+            room = max(8, self.size.width - 3 - gutter.cell_len)
+            parts = [*([lead] if lead else []), *text.wrap(self.app.console, room, overflow="fold", no_wrap=False)]
+            rows += [(n, not i, line(" " * gutter.cell_len if i else gutter, part)) for i, part in enumerate(parts)]
+        self.fill(rows, keep=keep)
+        if self.has_class("snug"):
+            self.styles.max_height = max(2, len(rows)) + 1
+
+    def on_resize(self) -> None:
+        self.show(self._paragraphs, keep=True)
+
+    def _reveal(self) -> None:
+        super()._reveal()
+        rows = sum(row[0] == self.position for row in self.items[self.cursor : self.cursor + self.size.height])
+        self.top = max(self.top, self.cursor + rows - self.size.height) if self.size.height else 0
+
 
 _COLOURS = {"conflict": f"bold {BAD}", "duplicate": CAUTION, "repeat": "blue", "related": QUIET}
 _MARKS = {Standing.ONLY: " ", Standing.ALIKE: "≈", Standing.OPPOSED: "≠"}

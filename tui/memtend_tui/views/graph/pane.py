@@ -7,14 +7,33 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from memtend_engine import Refusal
-from memtend_engine.features.links import Branch, LinkGraph, fixes_for, link_graph, overview, writing_missing
+from memtend_engine.features.links import (
+    Branch,
+    LinkGraph,
+    OverviewRow,
+    OverviewSection,
+    fixes_for,
+    link_graph,
+    overview,
+    overview_sections,
+    overview_summary,
+    writing_missing,
+)
 from memtend_engine.findings import Finding
 from memtend_engine.store import resolver
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import View
-from memtend_tui.views.graph.neighbourhood import CITERS, CITES, Neighbourhood, node_name
-from memtend_tui.views.graph.rows import OverviewItem, detail_lines, draw_branch, draw_entry, folded
-from memtend_tui.views.graph.words import OverviewRow, OverviewSection, overview_sections, overview_summary
+from memtend_tui.views.graph.rows import (
+    CITERS,
+    CITES,
+    Neighbourhood,
+    OverviewItem,
+    detail_lines,
+    draw_branch,
+    draw_entry,
+    folded,
+    node_name,
+)
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList

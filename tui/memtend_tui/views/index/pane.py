@@ -14,15 +14,20 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.store import is_put_away, move_entry
 from memtend_tui.jobs import in_thread
+from memtend_tui.views.index.choosing import EMPTY, Ordering
 from memtend_tui.views.index.editing import Editing
-from memtend_tui.views.index.ordering import EMPTY, Ordering
-from memtend_tui.views.index.rows import Divider, all_rows, draft_lines, draw_row, fact_lines, finder
-from memtend_tui.views.index.sweep_rows import (
+from memtend_tui.views.index.rows import (
+    Divider,
     SweepRow,
+    all_rows,
     candidate_lines,
     cost_aside,
+    draft_lines,
     draw_candidate,
+    draw_row,
     draw_topic,
+    fact_lines,
+    finder,
     topic_lines,
 )
 from memtend_tui.widgets.box import Box, set_title

@@ -10,37 +10,157 @@ from textual.containers import Container
 from memtend_engine import Refusal
 from memtend_engine.audit import SAVING_REPORT, AuditStep, has_tag
 from memtend_engine.features.lifecycle import (
+    Destination,
+    Holding,
     Lesson,
     agent_stores,
+    annotating,
+    archiving_entries,
     audit_status,
+    capturing,
+    categories,
     confirming_entry,
+    destinations,
+    elevating,
+    gist,
     holding_at,
     is_due,
     lessons,
     marking_impact,
+    new_agent,
     promoting,
+    restoring,
+    retiring_copies,
 )
 from memtend_engine.findings import Finding, Tag
-from memtend_engine.text import Basis, Stage
-from memtend_tui.session.session import View
-from memtend_tui.views.lifecycle import dialogs
-from memtend_tui.views.lifecycle import rows as draw
-from memtend_tui.views.lifecycle.pages import (
+from memtend_engine.model import Document, Role
+from memtend_engine.store import REASONS, patterns_of
+from memtend_engine.text import Basis, Owner, Stage, counted, quoted, slug
+from memtend_tui.session.session import Session, View
+from memtend_tui.views.lifecycle.rows import (
     MATRIX,
     PAGES,
     SECTIONS,
     STAGES,
+    AgentsRow,
     PatternList,
+    SectionRow,
+    StageDivider,
+    draw_matrix_row,
+    draw_row,
+    finding_lines,
     is_at,
+    key_of,
+    lesson_lines,
+    matrix_columns,
+    matrix_header,
     page_listing,
+    section_lines,
     step_listing,
 )
-from memtend_tui.views.lifecycle.rows import AgentsRow, SectionRow, StageDivider
-from memtend_tui.widgets.bar import Bar
-from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.box import Bar, Box
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import ACCENT, CAUTION, QUIET, line
+
+_OTHER = "\0"
+_REASON_HINTS = ("a code change made it obsolete", "a newer pattern says otherwise", "it no longer applies")
+
+
+async def _choose_or_type(shell: Session, title: str, choices: list[tuple[str, str]], other: str) -> str | None:
+    answer = await shell.choose(title, [*choices, (f"{other}…", _OTHER)])
+    return await shell.ask_text(other) if answer == _OTHER else answer
+
+
+async def _category(shell: Session, document: Document) -> str | None:
+    known = [(name, name) for name in categories(document)]
+    return await _choose_or_type(shell, "Under which category?", [*known, ("No category", "")], "A new category")
+
+
+async def add_agent(shell: Session) -> None:
+    name = await shell.ask_text("The new agent's name", placeholder="such as qa")
+    if name is not None and (persona := await shell.ask_text("Its persona", placeholder="optional")) is not None:
+        await shell.review(new_agent(name, persona))
+
+
+async def capture(shell: Session) -> None:
+    snapshot = shell.snapshot
+    agents = [
+        (f"{document.store.name}\t{counted(len(patterns_of(document)), 'entry')}", document.path)
+        for document in snapshot.with_role(Role.AGENT)
+    ]
+    path = await shell.choose("Capture a pattern for", [*agents, ("A new agent…", _OTHER)]) if agents else _OTHER
+    if path == _OTHER:
+        await add_agent(shell)
+        return
+    if path is None:
+        return
+    memories = sorted(snapshot.with_role(Role.MEMORY), key=lambda memory: -memory.mtime)
+    sources = [("Type it…", ""), *((f"{memory.stem}\t{gist(memory)}", gist(memory)) for memory in memories)]
+    start = await shell.choose("By hand, or from a memory", sources) if memories else ""
+    if start is None or (text := await shell.ask_text("The pattern, in one line", start)) is None:
+        return
+    if (category := await _category(shell, snapshot.require(path))) is not None:
+        await shell.review(capturing(path, text, category))
+
+
+async def elevate(shell: Session, lesson: Lesson) -> None:
+    path, text = lesson.lead.document.path, lesson.text
+    if lesson.archived:
+        raise Refusal("It is archived. X restores it.")
+    if stated := lesson.stated:
+        message = f"{shell.snapshot.project.short(stated.path)}:{stated.line} says {quoted(stated.text)}."
+        ways = [*([("Retire the agents' copies", True)] if lesson.copies else []), ("Choose a place even so", False)]
+        retire = await shell.choose("It is there already", ways, message)
+        if retire:
+            await shell.review(retiring_copies(path, text, lesson.under))
+        if retire is not False:
+            return
+    places = [(f"{to.name}\t{'rule' if to.is_rule else 'section'}", to) for to in destinations(shell.snapshot)]
+    new_rule = Destination("", is_rule=True)
+    to = await shell.choose(f"Elevate {quoted(text)} into", [*places, ("A new rule…\tin .claude/rules", new_rule)])
+    if to == new_rule:
+        name = await shell.ask_text("The rule's name", slug(lesson.lead.pattern.category))
+        to = None if name is None else Destination(name, is_rule=True)
+    if to is None:
+        return
+    fates = [("Keep them", False), ("Retire them\tinto each agent's archive", True)]
+    copies = counted(len(lesson.copies), "copy")
+    retire = await shell.choose(f"The agents have {copies}", fates) if lesson.copies else False
+    if retire is not None:
+        await shell.review(elevating(path, text, to, under=lesson.under, retire=retire))
+
+
+async def archive(shell: Session, entries: tuple[Holding, ...]) -> None:
+    if len(entries) > 1:
+        each = [(f"{entry.place}\t{entry.pattern.text}", (entry,)) for entry in entries]
+        entries = await shell.choose("Archive which?", [(f"All {len(entries)}", entries), *each]) or ()
+    if entries:
+        reasons = [(f"{reason}\t{hint}", reason) for reason, hint in zip(REASONS, _REASON_HINTS, strict=True)]
+        reason = await _choose_or_type(
+            shell, f"Why archive {quoted(entries[0].pattern.text)}?", reasons, "My own words"
+        )
+        if reason is not None:
+            await shell.review(archiving_entries(entries, reason))
+
+
+async def restore(shell: Session, entry: Holding) -> None:
+    category = "" if entry.is_memory or entry.pattern.under else await _category(shell, entry.document)
+    if category is not None:
+        await shell.review(restoring(entry, category))
+
+
+async def annotate(shell: Session, row: SectionRow) -> None:
+    section = row.section
+    if section.basis in (Basis.ANNOTATION, Basis.BLOCK):
+        raise Refusal(f"“{section.heading}” has its {section.basis} already")
+    owners = [
+        ("The project\tyours to edit", Owner.PROJECT),
+        ("The framework\tnever written from here", Owner.FRAMEWORK),
+    ]
+    if owner := section.owner or await shell.choose(f"Who owns “{section.heading}”?", owners):
+        await shell.review(annotating(row.document.path, section.heading, owner))
+
 
 _STEPS = list(AuditStep)
 _STEP_AIMS = {
@@ -70,7 +190,7 @@ class LifecyclePane(View):
         self.pages = Bar()
         self.rows = PatternList(
             self._draw,
-            key=draw.key_of,
+            key=key_of,
             selectable=lambda row: not isinstance(row, StageDivider),
             moved=self._show_evidence,
             empty="Scanning…",
@@ -117,11 +237,11 @@ class LifecyclePane(View):
 
     def _draw(self, row: AgentsRow, width: int) -> Text:
         if self.rows.has_header:
-            agents = draw.matrix_columns(self._agents, width)
+            agents = matrix_columns(self._agents, width)
             if isinstance(row, Lesson):
-                return draw.draw_matrix_row(row, agents, width)
-            return draw.matrix_header(agents, len(self._agents) - len(agents), width)
-        return draw.draw_row(row, width)
+                return draw_matrix_row(row, agents, width)
+            return matrix_header(agents, len(self._agents) - len(agents), width)
+        return draw_row(row, width)
 
     def refill(self, keep: bool = True) -> None:
         self.rows.has_header = self.page == MATRIX and not self.step
@@ -149,13 +269,13 @@ class LifecyclePane(View):
         row = self.rows.current
         if isinstance(row, Lesson):
             self.shell.select(row.lead.document.path, row.lead.pattern.line)
-            self.evidence.show(draw.lesson_lines(row), title=f"Evidence: {row.stage}")
+            self.evidence.show(lesson_lines(row), title=f"Evidence: {row.stage}")
         elif isinstance(row, SectionRow):
             self.shell.select(row.document.path, row.section.line)
-            self.evidence.show(draw.section_lines(row), title=row.section.heading)
+            self.evidence.show(section_lines(row), title=row.section.heading)
         elif isinstance(row, Finding):
             self.shell.select(row.path, row.line)
-            self.evidence.show(draw.finding_lines(self.shell.report.snapshot, row), title="Evidence")
+            self.evidence.show(finding_lines(self.shell.report.snapshot, row), title="Evidence")
         elif self.step:
             self.evidence.show([line(_STEP_AIMS[self.step])], title=self.step)
         else:
@@ -239,14 +359,14 @@ class LifecyclePane(View):
         await self.do_promote(move=True)
 
     async def do_elevate(self) -> None:
-        await dialogs.elevate(self.shell, self._lesson())
+        await elevate(self.shell, self._lesson())
 
     async def do_archive(self) -> None:
         lesson = self._lesson()
         if lesson.archived:
-            await dialogs.restore(self.shell, lesson.lead)
+            await restore(self.shell, lesson.lead)
         else:
-            await dialogs.archive(self.shell, lesson.entries)
+            await archive(self.shell, lesson.entries)
 
     def do_delete(self) -> None:
         raise Refusal("Patterns are archived rather than deleted: X. To delete the whole file, go to Index (2).")
@@ -259,15 +379,15 @@ class LifecyclePane(View):
         await self.shell.review(marking_impact(lesson.lead.document.path, lesson.text, not lesson.affects_framework))
 
     async def do_add(self) -> None:
-        await dialogs.capture(self.shell)
+        await capture(self.shell)
 
     async def do_new_agent(self) -> None:
-        await dialogs.add_agent(self.shell)
+        await add_agent(self.shell)
 
     async def do_apply(self) -> None:
         row = self.rows.current
         if isinstance(row, SectionRow):
-            await dialogs.annotate(self.shell, row)
+            await annotate(self.shell, row)
         elif not isinstance(row, Finding):
             raise Refusal("p promotes a pattern, P elevates it and X archives it.")
         elif not row.fixes:

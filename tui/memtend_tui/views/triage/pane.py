@@ -9,24 +9,51 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from memtend_engine import Refusal
-from memtend_engine.audit import SNOOZE_DAYS, Group, accepting_habit, column_of, dismissal
+from memtend_engine.audit import SNOOZE_DAYS, Group, accepting_habit, column_of, dismissal, has_tag
 from memtend_engine.features.changes import is_new
-from memtend_engine.findings import Finding
+from memtend_engine.findings import Finding, Tag
 from memtend_engine.model import Snapshot
 from memtend_engine.text import counted
 from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
-from memtend_tui.views.triage.detail import Detail, empty_lines
-from memtend_tui.views.triage.hints import hints_for
-from memtend_tui.views.triage.offer import Offer
-from memtend_tui.views.triage.preview import FixPreview, Subject
-from memtend_tui.views.triage.queue import Queue
-from memtend_tui.views.triage.rows import draw_group, is_cut
+from memtend_tui.views.triage.fixes import FixPreview, Offer, Subject
+from memtend_tui.views.triage.queue import Detail, Queue, draw_group, empty_lines, is_cut
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.diff import READING_SECONDS
-from memtend_tui.widgets.rows import RowList
+from memtend_tui.widgets.rows import RowList, Ticks
 from memtend_tui.widgets.screens import WIDE, Hints
-from memtend_tui.widgets.ticks import Ticks
+
+
+def hints_for(queue: Queue, group: Group | None, offer: Offer | None, *, is_ticked: bool, obstacle: str) -> Hints:
+    if group is None and queue.query:
+        return (("cancel", "clear the filter"), ("filter", "filter"), ("undo", "undo"))
+    if group is None or offer is None:
+        return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
+    can_apply = offer.choice is not None and not obstacle
+    if group.first.is_from_agent:
+        accept = [("apply", "accept"), ("edit", "edit first")] if can_apply else []
+        keys = [("apply", "answer")] if group.first.is_question and not is_ticked else accept
+        return (
+            *keys,
+            ("dismiss", "reject"),
+            ("tick", "tick"),
+            ("skip", "skip"),
+            ("undo", "undo"),
+            ("quit", "quit"),
+        )
+    return (
+        *([("open", "sweep")] if offer.can_sweep else []),
+        *([("reword", "reword")] if has_tag(group.first, Tag.ROOM) else []),
+        *([("apply", "apply")] if can_apply else []),
+        *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
+        *([("habit", "accept habit")] if group.habit_of and not is_ticked else []),
+        ("edit", "edit") if group.is_single else ("open", "open"),
+        *([("cancel", "untick")] if is_ticked else [("back", "back")] if queue.opened else []),
+        *(("skip", "skip"), ("dismiss", "dismiss"), ("undo", "undo"), ("apply_safe", "all safe")),
+        *(("tick", "tick"), ("archive", "archive"), ("snooze", "snooze"), ("ask", "ask agent")),
+        *(("filter", "filter"), ("quit", "quit")),
+    )
+
 
 _SMALL_GROUP = 10
 

@@ -1,10 +1,219 @@
-"""Which rows the queue shows: all of them, the members of one, or those that match; skipped ones last."""
+"""The queue: which rows it shows, how each reads, and the sentence and proof that it is judged by."""
 
-from memtend_engine.audit import Group, Report
-from memtend_engine.findings import Finding
-from memtend_engine.text import counted
-from memtend_tui.views.triage.detail import has_memory
-from memtend_tui.views.triage.rows import problem, totals
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from memtend_engine.audit import Group, Report, has_tag, quote_of, rule_named, why_it_ranks
+from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Place, Severity, Tag
+from memtend_engine.model import KNOWLEDGE, Snapshot, StoreKind, is_within
+from memtend_engine.text import counted, listed, shorten
+from memtend_tui.widgets.diff import short_name
+from memtend_tui.widgets.reader import Hanging, Line, Reader, highlight, source_lines
+from memtend_tui.widgets.text import (
+    ACCENT,
+    CAUTION,
+    GOOD,
+    QUIET,
+    SEVERITY,
+    fit,
+    fit_file,
+    fit_name,
+    known_days,
+    line,
+    starless,
+)
+
+_LEVEL_WIDTH = 5
+_FROM_AGENT = {PROPOSAL: ("PROP", ACCENT), QUESTION: ("ASK ", ACCENT)}
+
+
+def problem(group: Group) -> str:
+    """It starts with a capital, unless it starts with a name from the user's text."""
+    text = group.problem
+    word = text.partition(" ")[0]
+    is_ours = word.isalpha() and word.islower() and word != group.first.subject
+    return text[0].upper() + text[1:] if is_ours else text
+
+
+def _where(snapshot: Snapshot, group: Group, width: int) -> str:
+    """Exactly `width` cells."""
+    if len(paths := group.paths) > 1:
+        return fit(f"▸ {counted(len(paths), 'file')}", width)
+    lead = "" if group.is_single else f"▸ {len(group.findings):,} in "
+    document = snapshot.documents.get(paths[0])
+    if document is None:
+        return lead + fit_name(paths[0].rpartition("/")[2], width - len(lead))
+    return lead + fit_file(document, width - len(lead))
+
+
+def _widths(width: int) -> tuple[int, int]:
+    """Of the problem, and of the file's name."""
+    where = min(30, width // 4)
+    return width - _LEVEL_WIDTH - where - 1, where
+
+
+def is_cut(group: Group, width: int) -> bool:
+    return cell_len(group.problem) > _widths(width)[0]
+
+
+def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, new: bool) -> Text:
+    label, colour = _FROM_AGENT.get(group.first.rule) or SEVERITY[group.first.severity]
+    what, where = _widths(width)
+    tag = "new " * new
+    return line(
+        (label, colour),
+        ("✓", f"bold {GOOD}") if ticked else " ",
+        fit(problem(group), what),
+        (f" {tag}", ACCENT),
+        (_where(snapshot, group, where - len(tag)), QUIET if group.is_single else "bold"),
+    )
+
+
+def totals(report: Report) -> str:
+    """In rows, since each row is one decision."""
+    counts = Counter(g.first.rule if g.first.is_from_agent else g.first.severity for g in report.groups)
+    return ", ".join(counted(counts[kind], kind) for kind in (*_FROM_AGENT, *Severity) if counts[kind])
+
+
+_MOST_RELATED = 4
+_MOST_MEMBERS = 50
+_ROOM_FOR_MEMORY = 9
+_NAME = re.compile(r"[\w./:-]*(?:\d|[./_]\w)(?:[\w./:-]*\w)?")
+
+
+class Detail:
+    """Two boxes. The memory has its own only in a wide window, and otherwise gets any room that `why` has left."""
+
+    def __init__(self, resized: Callable[[], object]) -> None:
+        self.why = Reader(id="why", classes="open", resized=resized)
+        self.memory = Reader(id="memory", resized=resized)
+        self.memory.display = False
+
+    def show(self, row: tuple[Snapshot, Group] | None, *, with_problem: bool) -> None:
+        """`with_problem` repeats the row's own words, for when the row had to cut them."""
+        if row is None:
+            self.why.show([line(("Findings appear here as soon as a file changes.", QUIET))], title="")
+            self.memory.show((), title="")
+            return
+        (snapshot, group), (width, height) = row, self.why.size
+        title, aside = detail_title(snapshot, group)
+        lines = detail_lines(snapshot, group, with_problem=with_problem, width=width, height=height)
+        if self.memory.display:
+            around = memory_lines(snapshot, group.first, self.memory.size.height, self.memory.size.width)
+            self.memory.show(around, title=short_name(snapshot, group.first.path))
+        elif group.is_single and height >= _ROOM_FOR_MEMORY:
+            lines = chain(lines, [line()], memory_lines(snapshot, group.first, height // 2, width))
+        self.why.show(lines, title=title, aside=aside)
+
+
+def place_name(snapshot: Snapshot, place: Place | Finding) -> str:
+    name = short_name(snapshot, place.path)
+    return f"{name}:{place.line}" if place.line > 1 else name
+
+
+def detail_title(snapshot: Snapshot, group: Group) -> tuple[str, str]:
+    """The place, and an aside that stays whole."""
+    first = group.first
+    if not group.is_single:
+        return f"{counted(len(group.findings), 'finding')}, such as {place_name(snapshot, first)}", f" · {first.rule}"
+    document, written = snapshot.documents.get(first.path), ""
+    if document and document.role in KNOWLEDGE and (days := known_days(snapshot, document)) is not None:
+        written = f" · {counted(days, 'day')} old" if days else " · from today"
+    return place_name(snapshot, first), f"{written} · {first.rule}"
+
+
+def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width: int, height: int) -> Iterator[Line]:
+    """The quote gives way so that the proof stays in view."""
+    first, width = group.first, max(20, width - 8)
+    said = problem(Group(first.id, (first,))) if with_problem or not group.is_single else ""
+    if said:
+        yield line((said, "bold"))
+    if first.is_from_agent:
+        yield from (line(text) for text in (first.quote, *first.proof) if text)
+        return
+    proofs = _beyond_the_message(first)
+    spare = height - -(-len(said) // width) - min(2, sum(-(-len(proof) // width) for proof in proofs))
+    spare -= bool(group.habit_of) + bool(first.related and not first.proof)
+    if quote := quote_of(snapshot, first):
+        yield _quoted(quote, first.subject, max(1, spare) * width)
+    yield from (line(proof) for proof in proofs)
+    if not first.proof:
+        yield from _related(snapshot, first)
+    if group.habit_of:
+        stores = listed([store.label for store in group.habit_of], 1)
+        yield line((f"Most files in {stores} are like this; i accepts it as a habit.", ACCENT))
+    reasons = list(why_it_ranks(snapshot, first.path)) if group.is_single else []
+    yield line((rule_named(first.rule).why + (f" Ranked higher because {listed(reasons)}." if reasons else ""), QUIET))
+    for other in group.findings[1:_MOST_MEMBERS]:
+        yield Hanging(line(" "), line(place_name(snapshot, other), (f"  {other.message}", QUIET)), wrap=False)
+
+
+def _beyond_the_message(finding: Finding) -> list[str]:
+    """A proof has to stand alone in scripts, so it may open with the very files and commits that the row names."""
+    if not has_tag(finding, Tag.STALE) or not finding.proof:
+        return list(finding.proof)
+    opening, _, rest = finding.proof[0].partition(", and ")
+    if not set(_NAME.findall(opening)) <= set(_NAME.findall(finding.message)):
+        return list(finding.proof)
+    return [*([rest[0].upper() + rest[1:]] if rest else []), *finding.proof[1:]]
+
+
+def _quoted(quote: str, subject: str, room: int) -> Hanging:
+    quote = line(quote).plain  # masked before it is cut, or half a secret would go unrecognised
+    at = quote.find(subject) if subject else -1
+    if len(quote) > room and at + len(subject) > room - 10:
+        quote = "…" + quote[quote.find(" ", max(0, at - room // 3), at) + 1 or at :]
+    text = highlight(line(starless(shorten(quote, room))), in_header=False)
+    if at >= 0 and len(subject) * 2 < len(quote):
+        text.highlight_words([subject], "underline")
+    return Hanging(line((" ▌", CAUTION)), text)
+
+
+def _related(snapshot: Snapshot, finding: Finding) -> Iterator[Line]:
+    for place in finding.related[:_MOST_RELATED]:
+        words = quote_of(snapshot, Finding(*place, "", ""))
+        yield Hanging(line(" "), line((f"{place_name(snapshot, place)}  ", ACCENT), starless(words)), wrap=False)
+    if more := len(finding.related[_MOST_RELATED:]):
+        yield line((f"And {counted(more, 'more place')}.", QUIET))
+
+
+def memory_lines(snapshot: Snapshot, finding: Finding, height: int, width: int) -> Iterator[Line]:
+    """The file, from far enough above the finding's line that this line comes into view."""
+    document = snapshot.documents.get(finding.path)
+    if document is None:
+        return
+    first, room = min(finding.line, len(document.lines) + 1), height // 3
+    while first > 1 and (room := room - 1 - len(document.line(first - 1)) // max(20, width - 10)) >= 0:
+        first -= 1
+    yield from islice(source_lines(document, first, {finding.line}), 2_000)
+
+
+def has_memory(snapshot: Snapshot) -> bool:
+    return any(store.kind is not StoreKind.INSTRUCTIONS for store in snapshot.stores)
+
+
+def empty_lines(report: Report, *, is_filtered: bool) -> Iterator[Line]:
+    """A store gets its tick only once all of it has been checked and nothing was found."""
+    snapshot, focus = report.snapshot, report.snapshot.project.focus
+    if not has_memory(snapshot):
+        yield line(("No agent memory here yet. ", "bold"), "N starts a store, and o opens another project's.")
+        yield line(("Looked in:", QUIET))
+        yield from (line((f"  {snapshot.project.short(path)}", QUIET)) for path in snapshot.searched)
+        return
+    for store in snapshot.stores:
+        is_clean = report.complete and not is_filtered and (focus is None or is_within(store.path, focus))
+        files = counted(len(snapshot.memories(store)), "file")
+        yield line(("✓ ", GOOD) if is_clean else ("· ", QUIET), store.label, (f"  {files}", QUIET))
+    if focus:
+        yield line((f"Only {snapshot.project.short(focus)} was checked.", QUIET))
+    yield from (line((limit, QUIET)) for limit in report.limits if report.complete)
+    if report.dismissed:
+        yield line((f"{len(report.dismissed):,} dismissed or snoozed; D shows them.", QUIET))
 
 
 class Queue:

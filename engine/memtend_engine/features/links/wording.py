@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from memtend_engine.features.links import Branch, LinkGraph, Overview
-from memtend_engine.store import marks
-from memtend_engine.text import counted, listed
+from memtend_engine.features.links.graph import Branch, LinkGraph
+from memtend_engine.features.links.graph_overview import Overview
+from memtend_engine.store.successors import marks
+from memtend_engine.text.words import counted, listed
 
 
 class OverviewRow(NamedTuple):

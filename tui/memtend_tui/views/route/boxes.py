@@ -1,33 +1,105 @@
-"""The box that shows what the routing wizard would write. It hands out the very plan that it shows."""
+"""The parts of the routing wizard: what is typed, the rows, and the box that shows what would be written."""
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
+from rich.text import Text
+from textual import events
 
 from memtend_engine import Refusal
 from memtend_engine.features.routing import (
     NOT_WRITTEN,
     Case,
+    Filing,
+    Layer,
     Suggestion,
+    WizardAnswer,
     WizardState,
     WizardStep,
+    fact_title,
     filing_intent,
     impact,
+    open_details,
     outcome,
 )
 from memtend_engine.findings import Finding
+from memtend_engine.matching import Match
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session
-from memtend_tui.views.route.rows import INTRODUCTION, file_lines, suggestion_line
 from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, visible_diffs
-from memtend_tui.widgets.reader import Line, Reader, first_text_line, source_lines
-from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
+from memtend_tui.widgets.editor import Editor
+from memtend_tui.widgets.reader import Hanging, Line, Reader, first_text_line, source_lines
+from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, GOOD, QUIET, fit, line
+
+_CRUMBS = {
+    "Fact": (WizardStep.FACT,),
+    "Layer": (WizardStep.LAYER,),
+    "Kind": (WizardStep.KIND, WizardStep.UPDATE),
+    "Place": (WizardStep.PLACE, WizardStep.STAR),
+    "Review": (WizardStep.REVIEW,),
+}
+_LAYERS = {
+    Layer.WIKI: "about the world",
+    Layer.CONFIG: "agent behaviour",
+    Layer.SESSION: "only for this conversation",
+    Layer.SKIP: "in the repository already",
+}
+INTRODUCTION: tuple[Line, ...] = (
+    line("Each fact goes to one layer, where the next agent will look for it."),
+    line(),
+    *(
+        Hanging(line((f" {name:<13}", ACCENT)), line(about, (f"  {example}", QUIET)))
+        for name, about, example in (
+            ("World", "people, tools, decisions", "“We chose SQLite for its one file.”"),
+            ("Behaviour", "rules, skills, schedules", "“Ask before deleting a branch.”"),
+            ("Conversation", "is not written down     ", "“We are looking at line 42.”"),
+        )
+    ),
+    line(),
+    line(("To refile something that is already written, select it and press m.", QUIET)),
+)
+
+
+def crumbs(step: WizardStep) -> str:
+    return " › ".join(f"[{name}]" if step in steps else name for name, steps in _CRUMBS.items())
+
+
+def draw_answer(answer: WizardAnswer | None, width: int) -> Text:
+    if answer is None:
+        return line((fit("Choose with j and k", width), QUIET))
+    left = width if not answer.aside or width < 58 else 46 if answer.then.step is WizardStep.KIND else 33
+    return line(fit(answer.label, left), (fit(answer.aside, width - left), QUIET))
+
+
+def draw_match(snapshot: Snapshot, match: Match, width: int) -> Text:
+    document = snapshot.find(match.path)
+    place = fit(f"{document.label if document else ''}:{match.line}", min(28, width // 2))
+    score = (f"{match.score:3}% ", f"bold {CAUTION}" if match.is_same else QUIET)
+    return line(score, place, " ", (fit(match.text, width - len(place) - 6), QUIET))
+
+
+def suggestion_line(suggestion: Suggestion) -> Text:
+    lead = ("Suggested: ", f"bold {GOOD}") if suggestion.sure else ("Unsure; perhaps ", f"bold {CAUTION}")
+    return line(lead, f"{_LAYERS[suggestion.case.layer]}, because {suggestion.reason}.")
+
+
+def file_lines(action: str, name: str, readers: str, column: int, width: int) -> Iterator[Hanging]:
+    """The readers stand in a column, or as near it as they fit, or else whole on the next line."""
+    gutter = line((f" {action:<7}", {"create": GOOD, "delete": BAD}.get(action, CAUTION)))
+    room = width - len(gutter) - 3 - cell_len(readers)
+    if cell_len(name) <= room:
+        yield Hanging(gutter, line(fit(name, min(column, room)), (f"  {readers}", QUIET)))
+        return
+    yield Hanging(gutter, line(name))
+    if readers:
+        yield Hanging(line(" " * len(gutter)), line((f"seen by {readers}", QUIET)))
+
 
 _LONGEST_WAIT = 10
 
@@ -123,3 +195,45 @@ def _foresee(
         lines += file_lines(action, name, effect.readers.get(diff.path, ""), max(map(cell_len, names)), width)
     lines += [line((effect.start_up, ACCENT)), line(), *diff_lines(diffs, snapshot.project)]
     return Foreseen(state, lines, preview, warnings, bool(lost or warnings or state.filing.taken_from))
+
+
+_DETAILS = {
+    "title": ("Title", "names the new file"),
+    "why": ("Why?", "the reason; Enter skips"),
+    "how": ("How to apply it?", "Enter skips"),
+    "schedule": ("How often?", "every Friday at 9, or 0 9 * * 5"),
+    "source": ("Source", "for the Timeline line"),
+}
+
+
+class FactEditor(Editor):
+    """Enter is taken here, in turn with the letters, so that it never overtakes the end of the fact."""
+
+    def __init__(self, submitted: Callable[[], object]) -> None:
+        super().__init__(numbered=False)
+        self._submitted = submitted
+
+    async def _on_key(self, event: events.Key) -> None:
+        if event.key == "enter":
+            event.stop()
+            event.prevent_default()
+            self._submitted()
+
+
+async def ask_detail(shell: Session, filing: Filing, field: str | None) -> Filing | None:
+    """Without a `field`, it first asks which."""
+    field = field or await shell.choose("Change", [(title, name) for name, (title, _) in _DETAILS.items()])
+    if not field:
+        return None
+    title, hint = _DETAILS[field]
+    value = await shell.ask_text(title, fact_title(filing) if field == "title" else getattr(filing, field), hint)
+    change: dict[str, Any] = {field: value}
+    return None if value is None else filing._replace(**change)
+
+
+async def ask_open_details(shell: Session, filing: Filing) -> Filing | None:
+    for field in open_details(filing):
+        if (answered := await ask_detail(shell, filing, field)) is None:
+            return None
+        filing = answered
+    return filing

@@ -1,1 +1,0 @@
-"""Questions that any view can ask. Each returns a typed answer."""

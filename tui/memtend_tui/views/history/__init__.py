@@ -1,1 +1,0 @@
-"""What memtend did, and what others changed."""

@@ -1,1 +1,0 @@
-"""Every store on the machine."""
