@@ -51,7 +51,7 @@ def create_memory(
     """Write a typed memory in the store's habits, with its index line. Returns its path."""
     customs = habits(edits.snapshot, store)
     path = edits.free_path(store.path, stem or customs.stem_for(title, kind))
-    summary = shorten(description or first_statement(body) or title, _DESCRIPTION_LIMIT)
+    summary = description or shorten(first_statement(body) or title, _DESCRIPTION_LIMIT)
     name = path.rpartition("/")[2].removesuffix(".md")
     header = new_header(name, summary, kind, nested=customs.nested_type)
     # A body that opens with a rule would read as a second header.

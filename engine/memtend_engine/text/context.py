@@ -1,6 +1,6 @@
 """What a line stands under, and how it takes that along. A heading is carried, never understood."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.frontmatter import parse_header
@@ -15,15 +15,43 @@ _OPENING_LENGTH = 4_000
 
 
 def chains(text: str) -> dict[int, tuple[Node, ...]]:
-    """By its first line, each block after the headings, labels and lead-ins that it stands under."""
+    """By its first line, each block after the headings, labels and lead-ins that it stands under, or may."""
 
-    def walk(parent: Node, above: tuple[Node, ...]) -> Iterator[tuple[int, tuple[Node, ...]]]:
+    def walk(parent: Node, above: tuple[Node, ...]) -> Iterator[tuple[Node, ...]]:
         for node in parent.children:
-            chain = above if node.role == "label" and LABEL.fullmatch(node.words) else (*above, node)
-            yield node.block.line, (*above, node)
-            yield from walk(node, chain)
+            yield (*above, node)
+            yield from walk(node, above if node.role == "label" and LABEL.fullmatch(node.words) else (*above, node))
 
-    return dict(walk(outline(text, parse_header(text).end), ()))
+    return {chain[-1].block.line: chain for chain in _with_open_leads(walk(outline(text, parse_header(text).end), ()))}
+
+
+def _with_open_leads(found: Iterable[tuple[Node, ...]]) -> Iterator[tuple[Node, ...]]:
+    """Nothing shows where a lead-in to paragraphs ends, and a list may go on after a remark.
+
+    A paragraph after a list, a table or code is plainly free of what led into those.
+    """
+    lead: tuple[Node, ...] = ()
+    kinds: set[str] = set()
+    for chain in found:
+        node = chain[-1]
+        if node.role != "text" or node.is_cut_off:
+            lead = ()
+        is_outside = not lead or lead[-1] not in chain
+        if is_outside and (node.leads_siblings or (node.ends_in_colon and node.block.kind == "paragraph")):
+            lead, kinds = chain, set()
+        elif lead and (kinds <= {"paragraph"} or not is_outside or ("item" in kinds and _is_in_list(chain))):
+            kinds.add(node.block.kind)
+            chain = tuple(dict.fromkeys((*lead, *chain)))
+        yield chain
+
+
+def _is_in_list(chain: Sequence[Node]) -> bool:
+    return any(node.block.kind == "item" for node in chain)
+
+
+def doubtful_lead(chain: Sequence[Node]) -> Node | None:
+    """The lead-in that may have ended above the block, or may not."""
+    return next((node for node in reversed(chain) if node.end < chain[-1].block.start), None)
 
 
 def chain_at(found: dict[int, tuple[Node, ...]], line: int) -> tuple[Node, ...]:
@@ -43,11 +71,10 @@ def is_within_context(context: str, other: str) -> bool:
 
 
 def carried(text: str, context: str) -> str:
-    """The context leads the text's own first line, so that a title or summary made from that line has it too."""
+    """The context becomes part of the text's first sentence, so that a title or summary made from that has both."""
     if not context:
         return text
-    colon = "" if context.endswith((".", "!", "?", "。")) else ":"
-    return f"{context}{colon}" + ("\n\n" if _OPENS_A_BLOCK.match(text) else " ") + text
+    return f"{context.rstrip('.!。！')}:" + ("\n\n" if _OPENS_A_BLOCK.match(text) else " ") + text
 
 
 def first_statement(body: str) -> str:

@@ -44,11 +44,19 @@ class Node:
     depth: int = 0
     """The level of a heading, or the indent of other text."""
     is_step: bool = False
+    is_cut_off: bool = False
+    """Whether a divider stands above it, or it is a closing "See also", so that only headings reach it."""
     children: list["Node"] = field(default_factory=list)
 
     @property
     def ends_in_colon(self) -> bool:
         return self.block.kind in ("paragraph", "item") and self.words.rstrip("*_ ").endswith((":", "："))
+
+    @property
+    def leads_siblings(self) -> bool:
+        """A bullet that ends in a colon and has nothing nested under it leads the bullets after it."""
+        is_open = self.block.kind == "item" and self.ends_in_colon
+        return is_open and all(node.block.kind == "item" and node.depth == self.depth for node in self.children[:1])
 
     @property
     def is_lead_in(self) -> bool:
@@ -75,8 +83,8 @@ def outline(text: str, start: int = 0) -> Node:
     stack = [root]
     for node in _nodes(text, start):
         gap = text[root.end : node.block.start]
-        is_cut_off = node.is_trailer or (len(gap) > 2 and bool(_DIVIDER.search(gap)))
-        while len(stack) > _DEEPEST or not _governs(stack[-1], node, gap, is_cut_off):
+        node.is_cut_off = node.is_trailer or (len(gap) > 2 and bool(_DIVIDER.search(gap)))
+        while len(stack) > _DEEPEST or not _governs(stack[-1], node, gap):
             stack.pop()
         stack[-1].children.append(node)
         for parent in stack:
@@ -107,17 +115,19 @@ def _nodes(text: str, start: int) -> Iterator[Node]:
             yield Node("text", block, words, block.end, len(written) - len(written.lstrip(" \t>")), is_step)
 
 
-def _governs(parent: Node, node: Node, gap: str, is_cut_off: bool) -> bool:
+def _governs(parent: Node, node: Node, gap: str) -> bool:
     if parent.role == "root":
         return True
     if parent.role == "heading":
         return node.role != "heading" or node.depth > parent.depth
-    if node.role != "text" or is_cut_off:
+    if node.role != "text" or node.is_cut_off:
         return False
     if parent.role == "label":
         return True
     kind, is_awaited = node.block.kind, parent.ends_in_colon and not parent.children
     runs_on = kind == "paragraph" and gap == "\n" and not node.ends_in_colon
+    if kind == "item" and node.depth == parent.depth and parent.leads_siblings:
+        return is_awaited or not node.ends_in_colon
     if parent.block.kind == "item":
         return node.depth > parent.depth or runs_on or (is_awaited and kind in ("verbatim", "row"))
     if parent.block.kind != "paragraph":
@@ -154,8 +164,3 @@ def warnings_of(section: Node) -> list[Node]:
     opening = list(islice(said, _OPENING_BLOCKS))
     first = list(takewhile(lambda node: is_warning(node.words), opening))
     return first + [node for node in opening[len(first) :] if _COVERS_THE_REST.search(node.words[:_LONGEST_WARNING])]
-
-
-def top_warnings(root: Node) -> list[Node]:
-    first = next((node for node in root.children if not node.words.startswith("<!--")), None)
-    return warnings_of(first if first and first.role == "heading" and first.depth == 1 else root)

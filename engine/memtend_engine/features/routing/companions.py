@@ -3,7 +3,7 @@
 import re
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.fact_text import fact_title
+from memtend_engine.features.routing.fact_text import fact_summary, fact_title
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.layout import page_called, page_title, setting_files, setting_in, wiki_of
 from memtend_engine.features.routing.projection import project
@@ -16,7 +16,6 @@ from memtend_engine.model import Role, Store, joined, path_from
 from memtend_engine.plans import Edits
 from memtend_engine.text.index import format_link
 from memtend_engine.text.links import as_inert_text
-from memtend_engine.text.prose import summary
 from memtend_engine.text.words import fold, listed, slug
 
 _HARNESS_HOOK = r"(?i)\b(?:a|the|stop|(?:session-?)?start|(?:pre|post)-?tool-?use|agent|harness|claude(?: code)?) hook"
@@ -39,7 +38,7 @@ def add_companions(edits: Edits, path: str, filing: Filing) -> None:
     if Case.TOOL in (filing.case, case_of_page(home)):
         for listing in filter(None, (page_called(snapshot, *names) for names in _TOOL_LISTINGS)):
             if listing.path != path:
-                list_on(edits, listing, path, fact_title(filing), summary(filing.text), filing.source)
+                list_on(edits, listing, path, fact_title(filing), fact_summary(filing), filing.source)
     if filing.case is not Case.RULE:
         _point_to_wiki(edits, home.store, is_new=filing.start_wiki)
 

@@ -6,7 +6,8 @@ from memtend_engine.features.routing.schedule import without_schedule
 from memtend_engine.features.routing.titles import subject_of, title_for
 from memtend_engine.store.projections import rebased
 from memtend_engine.text.context import carried
-from memtend_engine.text.prose import contained
+from memtend_engine.text.links import as_inert_text
+from memtend_engine.text.prose import contained, summary
 from memtend_engine.text.secrets import find_secrets, mask_secrets
 
 _LONGEST_FACT = 100_000
@@ -24,10 +25,10 @@ def checked(text: str) -> str:
 def fact_title(filing: Filing) -> str:
     if filing.title:
         return " ".join(mask_secrets(filing.title).split())
-    context = filing.origin.context if filing.origin and filing.origin.lines else ""
-    if context and filing.text.startswith(lead := carried("", context)):
+    context, own = _apart(filing)
+    if context:
         # The heading alone would give every line under it one name.
-        return carried(title_for(filing.text.removeprefix(lead)), mask_secrets(context))
+        return carried(title_for(own), context)
     if filing.case in (Case.WORLD, Case.TOOL) and not filing.type:
         return subject_of(filing.text) or "Note"
     return title_for(without_schedule(filing.text) if filing.case is Case.SCHEDULE else filing.text) or "Note"
@@ -44,3 +45,17 @@ def fact_body(filing: Filing, folder: str) -> str:
 def reasons_of(filing: Filing) -> str:
     parts = (("Why", filing.why), ("How to apply", filing.how))
     return "\n\n".join(f"**{label}:** {value}" for label, value in parts if value)
+
+
+def fact_summary(filing: Filing, limit: int = 100) -> str:
+    """What a moved line stood under is never cut, and takes none of the line's own room."""
+    context, own = _apart(filing)
+    return as_inert_text(carried(summary(own, limit), context))
+
+
+def _apart(filing: Filing) -> tuple[str, str]:
+    """What a moved line stood under, and its own text."""
+    context = filing.origin.context if filing.origin and filing.origin.lines else ""
+    if context and filing.text.startswith(lead := carried("", context)):
+        return mask_secrets(context), filing.text.removeprefix(lead)
+    return "", filing.text

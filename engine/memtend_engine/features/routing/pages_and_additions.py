@@ -1,7 +1,7 @@
 """Filing a fact as a new wiki page, or by adding it to a file."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.fact_text import fact_body, fact_title, reasons_of
+from memtend_engine.features.routing.fact_text import fact_body, fact_summary, fact_title, reasons_of
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.wiki import add_paragraph, add_timeline, create_page
 from memtend_engine.instructions.additions import PREFERENCES, RULES, add_block
@@ -10,7 +10,7 @@ from memtend_engine.plans import Edits
 from memtend_engine.store.projections import RULE_HEADING, refresh_unedited, rule_span
 from memtend_engine.text.lines import insert_lines
 from memtend_engine.text.links import as_inert_text
-from memtend_engine.text.prose import bullet, inert, summary
+from memtend_engine.text.prose import bullet, inert
 from memtend_engine.text.words import shorten
 
 
@@ -23,7 +23,7 @@ def write_page(edits: Edits, path: str, filing: Filing) -> str:
         body = f"## {RULE_HEADING}\n\n{rule}" + (f"\n\n## Background\n\n{reasons}" if reasons else "")
     elif body.startswith("---"):
         body = inert(body)
-    create_page(edits, path, fact_title(filing), body, filing.source, summary(filing.text, 200))
+    create_page(edits, path, fact_title(filing), body, filing.source, fact_summary(filing, 200))
     return path
 
 

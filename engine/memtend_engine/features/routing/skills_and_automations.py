@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from memtend_engine.errors import Refusal
+from memtend_engine.features.routing.fact_text import fact_summary
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.layout import page_called, real_folder, skill_links
 from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
@@ -15,7 +16,7 @@ from memtend_engine.plans import Edits
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import whole_header, yaml_scalar
 from memtend_engine.text.links import as_inert_text
-from memtend_engine.text.prose import contained, summary
+from memtend_engine.text.prose import contained
 from memtend_engine.text.sections import find_sections
 from memtend_engine.text.sentences import table_cells
 from memtend_engine.text.words import fold, listed, slug
@@ -40,14 +41,14 @@ def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
     for skill in skills(edits.snapshot):
         if name in (fold(skill.name), fold(skill.folder.rpartition("/")[2])) and edits.find(skill.path):
             raise name_clash(edits, skill.path)
-    header = whole_header({"name": name, "description": summary(filing.text, 300) or title})
+    header = whole_header({"name": name, "description": fact_summary(filing, 300) or title})
     text = f"{header}\n# {as_inert_text(title)}\n\n{contained(filing.text)}\n"
     edits.create(path, text, Role.SKILL, instruction_store(edits.snapshot))
     for other in skill_links(edits.snapshot, folder):
         edits.link_folder(joined(other, name), path_from(other, joined(real_folder(edits.snapshot, folder), name)))
         edits.note(f"{edits.short(other)}/{name} is a symlink to it, so the skill is found there too.")
     registry = page_called(edits.snapshot, "skill-registry", "skills-registry")
-    for listing, purpose in ((registry, summary(filing.text)), (edits.find(filing.family), as_inert_text(title))):
+    for listing, purpose in ((registry, fact_summary(filing)), (edits.find(filing.family), as_inert_text(title))):
         if listing:
             list_on(edits, listing, path, name, purpose, filing.source)
     return path
@@ -60,7 +61,7 @@ def create_automation(edits: Edits, folder: str, title: str, filing: Filing) -> 
     fields = fields or ["name", "description"]
     name, today = path.rpartition("/")[2].removesuffix(".md"), edits.snapshot.today.isoformat()
     known = {"name": name, "id": name, "slug": name, "title": title, "created": today, "updated": today}
-    known |= {"description": summary(filing.text, 200), "prompt": filing.text, "status": "active"}
+    known |= {"description": fact_summary(filing, 200), "prompt": filing.text, "status": "active"}
     timing = next((field for field in fields if field.lower() in _TIMING_FIELDS), "schedule")
     known[timing.lower()] = _schedule(edits, filing)
     values = {key: yaml_scalar(value) for key, value in known.items()} | {"enabled": "true"}

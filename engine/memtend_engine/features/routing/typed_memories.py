@@ -3,7 +3,7 @@
 import re
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.fact_text import fact_body, fact_title, reasons_of
+from memtend_engine.features.routing.fact_text import fact_body, fact_summary, fact_title, reasons_of
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.titles import whole_phrase
 from memtend_engine.features.routing.wiki import add_paragraph, name_clash
@@ -14,7 +14,6 @@ from memtend_engine.store.customs import auto_memory_store, habits, main_store
 from memtend_engine.store.index_edits import set_priority
 from memtend_engine.store.memory_edits import NEEDS_WHY, create_memory
 from memtend_engine.text.header_edit import set_field
-from memtend_engine.text.prose import summary
 from memtend_engine.text.words import fold, listed, slug
 
 
@@ -30,7 +29,7 @@ def write_memory(edits: Edits, filing: Filing) -> str:
     body = fact_body(filing, store.path)
     if needs_why and (missing := [label for label in ("Why", "How to apply") if f"**{label}" not in body]):
         edits.note(f"A {filing.type} memory should also say {listed(missing)}.")
-    description = summary(filing.text, 200)
+    description = fact_summary(filing, 200)
     stem = habits(edits.snapshot, store).stem_for(name, filing.type)
     return create_memory(
         edits, store, title, body, filing.type, description=description, priority=filing.priority, stem=stem

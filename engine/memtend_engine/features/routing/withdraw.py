@@ -10,10 +10,11 @@ from memtend_engine.store.index_edits import remove_entries
 from memtend_engine.store.index_entries import pointers, priority_of
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.text.context import carried
+from memtend_engine.text.context import carried, doubtful_lead
 from memtend_engine.text.frontmatter import HeaderField, parse_header
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.lines import line_at, replace_lines
+from memtend_engine.text.outline import Node
 from memtend_engine.text.sentences import find_blocks
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
@@ -87,9 +88,18 @@ def _passage(snapshot: Snapshot, document: Document, line: int) -> Filing:
 
 
 def _require_whole(document: Document, first: int, last: int) -> None:
-    node, where = chains_of(document)[first][-1], f"Line {first} of {document.label}"
-    if line_at(document.text, node.end) > last:
+    chain, where = chains_of(document)[first], f"Line {first} of {document.label}"
+    if line_at(document.text, chain[-1].end) > last or _reaches_past(document, chain[-1], last):
         raise Refusal(f"{where} introduces what follows it, so it cannot move alone")
+    if lead := doubtful_lead(chain):
+        raise Refusal(
+            f"{where} may or may not belong under “{shorten(lead.words, 40)}” (line {lead.block.line}). "
+            "Put it in a list directly below that line, or give it a heading of its own, and then move it."
+        )
+
+
+def _reaches_past(document: Document, lead: Node, last: int) -> bool:
+    return any(lead in chain for line, chain in chains_of(document).items() if line > last)
 
 
 def lesson_at(note: Document, line: int, text: str) -> str:
@@ -108,6 +118,8 @@ def remove_passage(edits: Edits, origin: Origin) -> None:
     last = first + size - 1
     for lead in reversed(nodes_above(document, first)):
         if len(lead.children) > 1 or lead.role == "heading" or not (lead.ends_in_colon or lead.role == "label"):
+            break
+        if _reaches_past(document, lead, last):
             break
         first = lead.block.line
     spare_blank = not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1)
