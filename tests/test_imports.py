@@ -52,9 +52,9 @@ def test_an_audit_leaves_out_the_code_that_only_fixes_need(store):
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     unwanted = (
         "routing.wiki",
-        "routing.cues",
+        "routing.suggestion",
+        "routing.layout",
         "links.rename",
-        "links.missing_memories",
         "hygiene.split",
         "cli.writing",
     )

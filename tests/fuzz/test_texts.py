@@ -13,8 +13,8 @@ from memtend_engine.text.header_edit import new_header, remove_field, set_field
 from memtend_engine.text.index import parse_index
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.links import find_links
+from memtend_engine.text.outline import find_sections
 from memtend_engine.text.secrets import find_secrets, mask_secrets, shown
-from memtend_engine.text.sections import find_sections
 
 PIECES = [
     *"[]()`*#|>:-'\"\\&!{},?%@ \t\n\n\né⭐\x1b\x85\u2028İ",

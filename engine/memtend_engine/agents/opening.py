@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from memtend_engine.agents.remarks import Remark
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.instructions.index_loading import index_load
-from memtend_engine.instructions.load import is_ours, loads
+from memtend_engine.instructions.load import index_load, is_ours, loads
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.reading.status import is_retired
-from memtend_engine.store.index_entries import entries, pointers_in, priority_of
-from memtend_engine.store.index_limits import is_limited
+from memtend_engine.store.index_entries import entries, is_limited, pointers_in, priority_of
 from memtend_engine.text.index import Priority
 from memtend_engine.text.words import counted, digest, listed
 

@@ -6,7 +6,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.model import Document
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.archive import archiving, require_archivable, unarchiving
-from memtend_engine.store.archive_folder import is_put_away
+from memtend_engine.store.customs import is_put_away
 from memtend_engine.text.words import counted
 
 

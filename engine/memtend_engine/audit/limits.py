@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from memtend_engine.instructions.index_loading import index_load
-from memtend_engine.instructions.load import loads
+from memtend_engine.instructions.load import index_load, loads
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Settings, Snapshot
 

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.instructions.audience import harnesses_that_load
-    from memtend_engine.instructions.index_loading import entry_costs, index_load
-    from memtend_engine.instructions.load import Load, loads
+    from memtend_engine.instructions.audience import Arrival, Gap, Row, coverage, gaps, harnesses_that_load
+    from memtend_engine.instructions.load import Load, entry_costs, index_load, loads
     from memtend_engine.instructions.ownership import framework_lines, main_instructions, outline
-    from memtend_engine.instructions.reach import Arrival, Gap, Row, coverage, gaps
 else:
     __getattr__ = public_names(__name__)

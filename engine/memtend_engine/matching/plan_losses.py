@@ -15,10 +15,10 @@ from memtend_engine.memo import lazy, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Plan
 from memtend_engine.store.resolving import resolver
+from memtend_engine.text.context import inert
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import outline, title_of
-from memtend_engine.text.prose import inert
 from memtend_engine.text.words import counted
 
 Words = tuple[str, ...]

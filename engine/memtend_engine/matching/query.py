@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, relative
-from memtend_engine.store.archive_folder import is_put_away
+from memtend_engine.store.customs import is_put_away
 from memtend_engine.text.terms import terms
 
 _FILTER = lazy_pattern(r"(?<!\S)(-?)(type|is|in):(\S*)", re.IGNORECASE)

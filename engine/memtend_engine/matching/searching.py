@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from memtend_engine.matching.query import parse_query
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Document, Snapshot, Store, is_within
-from memtend_engine.store.archive_folder import is_put_away
+from memtend_engine.store.customs import is_put_away
 from memtend_engine.store.index_entries import entries
 from memtend_engine.text.relevance import Relevance, Stems, stems_of
 from memtend_engine.text.terms import terms

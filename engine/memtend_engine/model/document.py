@@ -13,6 +13,7 @@ from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import IndexLine, parse_index, reparse_index
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.links import Link, find_links
+from memtend_engine.text.outline import Section, find_sections
 from memtend_engine.text.passwords import LABELLED
 from memtend_engine.text.secrets import (
     Secret,
@@ -23,7 +24,6 @@ from memtend_engine.text.secrets import (
     values_of,
     with_masks,
 )
-from memtend_engine.text.sections import Section, find_sections
 
 TYPES = ("user", "feedback", "project", "reference")
 

@@ -13,7 +13,7 @@ from memtend_engine.reading.records import PERSONAL_TYPES, is_only_date_stamped
 from memtend_engine.reading.status import Status, is_baseline, status_of
 from memtend_engine.store.age import changed_at, working_days
 from memtend_engine.store.index_entries import entries, indexed, priority_of
-from memtend_engine.store.plain_names import files_named
+from memtend_engine.store.resolving import files_named
 from memtend_engine.text.index import Priority
 from memtend_engine.text.progress import (
     commit_ids_in,

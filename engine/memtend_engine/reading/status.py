@@ -8,11 +8,11 @@ from memtend_engine.reading.origin import is_own_text
 from memtend_engine.reading.records import done_lines, earlier_reports, is_record
 from memtend_engine.reading.reports import reported_lines
 from memtend_engine.reading.shelved import left_behind, listed_as_past
-from memtend_engine.store.archive_folder import ARCHIVE_NAMES
+from memtend_engine.store.customs import ARCHIVE_NAMES
 from memtend_engine.store.successors import marks
 from memtend_engine.text.index import IndexLine
+from memtend_engine.text.outline import is_past_heading
 from memtend_engine.text.patterns import Stage, stage_of
-from memtend_engine.text.sections import is_past_heading
 
 BASELINE_MARKER = "<!-- memtend:baseline "
 _ARCHIVE_PATH = lazy_pattern(rf"(?i)(?:^|/){ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")

@@ -12,7 +12,7 @@ from memtend_engine.text.code import code_spans, without_blocks
 from memtend_engine.text.dates import first_date, puts_month_first, spelled_out
 from memtend_engine.text.links import find_links, unquote_target
 from memtend_engine.text.mentions import MentionKind, as_path, find_mentions, has_extension, is_sure_path
-from memtend_engine.text.sections import HEADING
+from memtend_engine.text.outline import HEADING
 from memtend_engine.text.sentences import as_cell, table_cells
 
 _DIVIDER = lazy_pattern(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")

@@ -8,25 +8,26 @@ if TYPE_CHECKING:
     from memtend_engine.store.age import age_days, age_of
     from memtend_engine.store.agent_files import REASONS, patterns_of
     from memtend_engine.store.archive import named, require_archivable
-    from memtend_engine.store.archive_folder import is_put_away
     from memtend_engine.store.customs import (
         STAR_MEANINGS,
         TYPE_MEANINGS,
         auto_memory_store,
         habits,
+        is_put_away,
         main_store,
         shared_store,
     )
     from memtend_engine.store.index_edits import move_entry
-    from memtend_engine.store.index_entries import entries, indexed, priority_of, whole_hook
-    from memtend_engine.store.index_limits import IndexLoad, measure
+    from memtend_engine.store.index_entries import IndexLoad, entries, indexed, measure, priority_of, whole_hook
     from memtend_engine.store.memory_edits import (
         ChangedOutside,
+        Hook,
         deletion,
         hook_refresh,
         saving,
         saving_new,
         start_store,
+        superseding,
         template,
         verify_memory,
         verifying,
@@ -35,7 +36,5 @@ if TYPE_CHECKING:
     from memtend_engine.store.projections import checksum
     from memtend_engine.store.resolving import cited_by, edges, resolver
     from memtend_engine.store.successors import chain_from, is_succession, marks
-    from memtend_engine.store.summaries import Hook
-    from memtend_engine.store.supersede import superseding
 else:
     __getattr__ = public_names(__name__)

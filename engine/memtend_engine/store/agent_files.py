@@ -10,6 +10,7 @@ from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.context import free_line
 from memtend_engine.text.lines import insert_lines, replace_lines
+from memtend_engine.text.outline import Section
 from memtend_engine.text.ownership import heading_key
 from memtend_engine.text.patterns import (
     HEADINGS,
@@ -23,7 +24,6 @@ from memtend_engine.text.patterns import (
     stage_sections,
     under_lines,
 )
-from memtend_engine.text.sections import Section
 from memtend_engine.text.words import quoted, shorten
 
 REASONS = ("superseded", "contradicted", "irrelevant")

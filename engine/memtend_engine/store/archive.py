@@ -1,19 +1,215 @@
-"""Putting memories away in their store's archive folder, and bringing them back. Links follow them both ways."""
+"""Putting memories away in an archive folder and bringing them back. Links and index entries follow both ways."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from functools import partial
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Role, Snapshot, Store, is_within, joined, relative
+from memtend_engine.model import Document, Role, Snapshot, Store, is_within, joined, path_from, relative
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.store.archive_folder import ARCHIVABLE, ARCHIVE_FOLDER, is_archive_folder, is_put_away
-from memtend_engine.store.archive_index import archived_neighbours, put_back, take_out
-from memtend_engine.store.archive_record import ArchiveRecord, home_of, record_of, with_record, without_record
-from memtend_engine.store.former_entry import FormerEntry
-from memtend_engine.store.index_edits import add_entry, index_for
+from memtend_engine.store.archive_record import (
+    ArchiveRecord,
+    FormerEntry,
+    described,
+    digest,
+    home_of,
+    record_of,
+    with_record,
+    without_archived,
+    without_record,
+)
+from memtend_engine.store.customs import ARCHIVABLE, ARCHIVE_FOLDER, is_archive_folder, is_put_away
+from memtend_engine.store.index_edits import Placed, add_entry, index_for
 from memtend_engine.store.index_entries import entries
 from memtend_engine.store.relink import retarget_all
+from memtend_engine.store.resolving import resolver, wiki_name
+from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind, parse_index
+from memtend_engine.text.index_lines import Cut, block_end, entry_end, indent
+from memtend_engine.text.lines import join_like, margin, splice
+from memtend_engine.text.links import quote_target
 from memtend_engine.text.words import counted, fold
+
+_SKIPPED = (LineKind.BLANK, LineKind.WRAPPED)
+Neighbours = dict[str, FormerEntry]
+"""The entries that are out of an index, by their key."""
+_Key = Callable[[IndexLine], str]
+
+
+def _key(snapshot: Snapshot, index: Document, line: IndexLine) -> str:
+    if not line.entries:
+        return digest(line.text)
+    memory = snapshot.find(resolver(snapshot).resolve(index, line.links[0]) or "")
+    return home_of(memory) if memory and memory.store == index.store else digest(line.links[0].target)
+
+
+def archived_neighbours(memories: Iterable[Document]) -> Neighbours:
+    return {home_of(memory): entry for memory in memories if (record := record_of(memory)) for entry in record.entries}
+
+
+def take_out(edits: Edits, index: Document, paths: Collection[str]) -> dict[str, list[FormerEntry]]:
+    """Remove these memories' entries in one pass, and say for each what and where they were."""
+    resolve, key = resolver(edits.snapshot).resolve, partial(_key, edits.snapshot, index)
+    archived = archived_neighbours(edits.snapshot.members(index.store))
+    earlier = {name: entry for name, entry in archived.items() if not entry.left_a_line}
+    sharing = [entry for entry in archived.values() if entry.peers]
+    taken: dict[str, list[FormerEntry]] = {}
+
+    def remember(lines: tuple[IndexLine, ...], placed: Placed, cut: Cut) -> None:
+        n, entry = placed
+        above = next((m for m in range(n - 1, -1, -1) if _is_anchor(lines[m], lines[n])), None)
+        below = next((line for line in lines[cut.end :] if _is_anchor(line, lines[n])), None)
+        blanks = next((count for count in range(n) if lines[n - 1 - count].kind is not LineKind.BLANK), n)
+        after = _last_before(earlier, key(lines[n]))
+        blanks -= _blanks(_chain(earlier, after or "", ()))
+        former = described(lines, n, entry, cut, key)._replace(
+            after=after or ("" if above is None else key(lines[above])),
+            before=key(below) if below else "",
+            blanks=-1 if cut.first < n else max(blanks, 0),
+        )
+        # Those that left the line earlier know who else was on it.
+        present = {key(entry), *former.peers}
+        if fuller := max((e for e in sharing if present < {*e.peers}), key=lambda e: len(e.peers), default=None):
+            former = former._replace(peers=fuller.peers, partings=fuller.partings, has_ending=fuller.has_ending)
+        if former.peers:
+            sharing.append(former)
+        taken.setdefault(resolve(index, entry.links[0]) or "", []).insert(0, former)
+
+    kept = without_archived(edits.snapshot, index, paths, remember)
+    edits.write(index.path, join_like(index.text, [line.text for line in kept]))
+    return taken
+
+
+def _is_anchor(line: IndexLine, entry: IndexLine) -> bool:
+    return line.kind not in _SKIPPED and indent(line) <= indent(entry)
+
+
+def _last_before(earlier: Neighbours, key: str) -> str | None:
+    """The entry that stood just above, if it was archived earlier. So the order holds whichever comes back first."""
+    above = {name: entry for name, entry in earlier.items() if entry.before == key}
+    passed = {entry.after for entry in above.values()}
+    return next((name for name in above if name not in passed), None)
+
+
+def _chain(neighbours: Neighbours, key: str, present: Container[str]) -> list[FormerEntry]:
+    """The archived entry `key`, and those that stood in a row above it."""
+    chain: dict[str, FormerEntry] = {}
+    while key in neighbours and key not in present and key not in chain:
+        chain[key] = neighbours[key]
+        key = chain[key].after
+    return list(chain.values())
+
+
+def _blanks(entries: list[FormerEntry]) -> int:
+    """The blank lines that they left behind."""
+    return sum(max(entry.blanks, 0) for entry in entries)
+
+
+def put_back(edits: Edits, memory: Document, former: FormerEntry, neighbours: Neighbours) -> bool:
+    """False if it has no place any more. `edits.snapshot` must have the memory where it is now."""
+    index = edits.document(memory.store.index_path)
+    first = parse_index(former.lines[0] or " ")[0]
+    if not first.entries:
+        return False
+    key, lines, texts = partial(_key, edits.snapshot, index), index.index_lines, list(index.lines)
+    own = [_leading_to(edits, index, first, memory), *former.lines[1:]]
+    stub = _find(texts, former.stub)
+    nested = _find([*map(key, lines)], former.nested) if former.nested else None
+    if nested is not None:
+        for n in range(nested, nested + len(former.nested)):
+            texts[n] = " " * former.dedented + texts[n]
+    if joined := _rejoined(lines, own[0], home_of(memory), former, key):
+        n, text = joined
+        texts[n] = text
+        texts[entry_end(lines, n) : entry_end(lines, n) + (stub == entry_end(lines, n))] = own[1:]
+    elif stub is not None:
+        texts[stub : stub + 1] = own
+    elif (at := _place(lines, first, former, neighbours, key) if nested is None else nested) is None:
+        return False
+    else:
+        texts[at:at] = [""] * (former.blanks < 0 and at > 0 and bool(texts[at - 1].strip())) + own
+        if former.blanks < 0 and at > 0 and not texts[at - 1].strip() and at + len(own) < len(texts):
+            texts.insert(at + len(own), "")
+    edits.write(index.path, join_like(index.text, texts))
+    return True
+
+
+def _find(items: list[str], run: Sequence[str]) -> int | None:
+    return next((n for n in range(len(items)) if items[n : n + len(run)] == [*run]), None) if run else None
+
+
+def _leading_to(edits: Edits, index: Document, entry: IndexLine, memory: Document) -> str:
+    """The memory may come back under another name."""
+    first = entry.links[0]
+    if resolver(edits.snapshot).resolve(index, first) == memory.path:
+        return entry.text
+    is_path = first.kind == "markdown"
+    target = quote_target(path_from(index.folder, memory.path)) if is_path else wiki_name(edits, index, memory)
+    own = (link for link in entry.links if link.target == first.target)
+    return splice(entry.text, [(link.target_start, link.target_end, target) for link in own])
+
+
+def _rejoined(
+    lines: tuple[IndexLine, ...], text: str, own_key: str, former: FormerEntry, key: _Key
+) -> tuple[int, str] | None:
+    """The line where its peers are, with the entry `text` among them. None if that would drop any of its words."""
+    peers = list(former.peers)
+    if own_key not in peers:
+        return None
+    own, (start, end) = peers.index(own_key), _span(parse_index(text)[0], former.has_ending)
+    said_of_all = (LIST_ITEM.sub("", text[:start], count=1), text[end:].strip())
+    for n, line in enumerate(lines):
+        present = {peers.index(name): part for part in line.entries or (line,) if (name := key(part)) in peers}
+        if not present or own in present or line.is_row or not all(words in line.text for words in said_of_all):
+            continue
+        following = min((position for position in present if position > own), default=None)
+        nearest = max(present) if following is None else following
+        part = line.parts[0] if line.parts and own == 0 else present[nearest]
+        span = (part.start, part.end) if line.parts else _span(line, former.has_ending)
+        if following is None:
+            return n, splice(line.text, [(span[1], span[1], former.partings[nearest] + text[start:end])])
+        return n, splice(line.text, [(span[0], span[0], text[start:end] + former.partings[own])])
+    return None
+
+
+def _span(line: IndexLine, has_ending: bool) -> tuple[int, int]:
+    """The columns of a lone entry, less its label and ending. A label shows only where a second entry follows."""
+    parts = parse_index(f"{line.text} · [](_.md)")[0].parts
+    start, end = parts[0].start if parts else line.start, len(line.text.rstrip())
+    if has_ending and line.links:
+        end = len(line.text) - len(line.text[line.links[0].end :].lstrip("*_`"))
+    return start, end
+
+
+def _place(
+    lines: tuple[IndexLine, ...], entry: IndexLine, former: FormerEntry, neighbours: Neighbours, key: _Key
+) -> int | None:
+    """Below the nearest neighbour above that is in the index, else above the one below, else at the list's end."""
+    places: dict[str, list[int]] = {}
+    for n, line in enumerate(lines):
+        for part in () if line.kind in _SKIPPED else line.entries or (line,):
+            places.setdefault(key(part), []).append(n)
+            if part.entries and part.links[0].kind != "markdown":  # as version 1 knew it
+                places.setdefault(digest(part.links[0].target), []).append(n)
+    for name, other in neighbours.items():
+        if peer := next((peer for peer in other.peers if peer in places), None):
+            places.setdefault(name, places[peer])
+    below = places.get(former.before, [len(lines)])[0]
+    chain = [former, *_chain(neighbours, former.after, places)]
+    top = chain[-1]
+    if top.after in places:
+        above = max((n for n in places[top.after] if n < below), default=places[top.after][0])
+        is_child = margin(entry.text) > margin(lines[above].text)
+        at = entry_end(lines, above) if is_child else block_end(lines, above)
+    elif not top.after:
+        at = 0
+    elif former.before in places:
+        return below
+    else:
+        peers = [n for n, line in enumerate(lines) if line.entries and line.is_row == entry.is_row and not indent(line)]
+        return block_end(lines, peers[-1]) if peers else None
+    for _ in range(min(_blanks(chain), len(lines))):
+        at += at < len(lines) and lines[at].kind is LineKind.BLANK
+    return at
 
 
 def archive_folder(snapshot: Snapshot, store: Store) -> str:

@@ -3,21 +3,80 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator
-from itertools import islice
+from collections.abc import Callable, Collection, Iterator, Sequence
+from hashlib import sha256
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Snapshot, is_within, joined, relative
-from memtend_engine.store.archive_folder import is_archive_folder, is_put_away
-from memtend_engine.store.former_entry import FormerEntry, described, digest
+from memtend_engine.store.customs import is_archive_folder, is_put_away
 from memtend_engine.store.index_edits import Placed, without_entries
 from memtend_engine.store.resolving import resolver
 from memtend_engine.text.index import IndexLine, parse_index
-from memtend_engine.text.index_lines import Cut
-from memtend_engine.text.lines import insert_lines, replace_lines
-from memtend_engine.text.links import unquote_target
+from memtend_engine.text.index_lines import Cut, alone, entry_end, shared_without
+from memtend_engine.text.lines import insert_lines, margin, replace_lines, splice
+from memtend_engine.text.links import find_links, unquote_target
+from memtend_engine.text.secrets import mask_secrets
+
+_LONGEST_KEY = 80
+
+
+class FormerEntry(NamedTuple):
+    """The key of an entry is the path of its memory when that is not archived, and of any other line its digest."""
+
+    lines: Sequence[str]
+    after: str = ""
+    before: str = ""
+    blanks: int = 0
+    """How many blank lines stood above it, or -1 if one was taken out with it."""
+    peers: Sequence[str] = ()
+    """The keys of all that shared its line, itself included, in order."""
+    partings: Sequence[str] = ()
+    """The punctuation after each peer but the last."""
+    has_ending: bool = False
+    """Whether the words after the last link were said of all the peers."""
+    stub: Sequence[str] = ()
+    """The line that it left in its place, for a link that nothing else in the index has."""
+    nested: Sequence[str] = ()
+    """The keys of the lines under it that stayed, each with `dedented` fewer spaces."""
+    dedented: int = 0
+    left_a_line: bool = False
+
+
+def digest(text: str) -> str:
+    """Of a line without its secrets, and without its links, which change when files move."""
+    words = splice(text, [(link.start, link.end, "") for link in find_links(text)])
+    return "#" + sha256(mask_secrets(words).strip()[:_LONGEST_KEY].encode(errors="replace")).hexdigest()[:12]
+
+
+def described(
+    lines: tuple[IndexLine, ...], n: int, entry: IndexLine, cut: Cut, key: Callable[[IndexLine], str]
+) -> FormerEntry:
+    """All but its place among the lines."""
+    if not cut.left:
+        return FormerEntry([line.text for line in lines[n : cut.end]])
+    line, former = lines[n], FormerEntry(alone(lines, n, entry), left_a_line=True)
+    if not line.parts:
+        below = lines[entry_end(lines, n) : cut.end]
+        if not any(other.links for other in below):  # mere details go with it
+            return former._replace(lines=[other.text for other in lines[n : cut.end]], stub=cut.left)
+        dedented = margin(below[-1].text) - margin(cut.left[-1])
+        return former._replace(stub=cut.left[: -len(below)], nested=[*map(key, below)], dedented=dedented)
+    peers = [*map(key, line.parts)]
+    partings = [line.text[one.end : other.start] for one, other in pairwise(line.parts)]
+    label = line.text[: line.parts[0].start]
+    if not former.lines[0].startswith(label):  # it is a fact, which stays when all its entries have gone
+        fact = label.rstrip()[:-1].rstrip()
+        peers, partings = [digest(fact), *peers], [label[len(fact) :], *partings]
+    return former._replace(
+        peers=peers,
+        partings=partings,
+        has_ending=bool(line.text[line.parts[-1].end :].strip()),
+        stub=cut.left[len(shared_without(lines, n, entry)) :],
+    )
+
 
 _OPENING = "<!-- memtend:archived "
 _CLOSING = "-->"

@@ -1,11 +1,12 @@
-"""The customs of a store, so that we judge it by them and write in them."""
+"""The customs of a store, such as its names and its archive folder, so that we judge it by them and write in them."""
 
+import re
 from typing import NamedTuple
 
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY
 from memtend_engine.harnesses.names import MEMORY_FOLDER
 from memtend_engine.memo import remembered
-from memtend_engine.model import TYPES, Document, Snapshot, Store, StoreKind, joined
+from memtend_engine.model import TYPES, Document, Role, Snapshot, Store, StoreKind, joined, relative
 from memtend_engine.store.index_entries import pointers
 from memtend_engine.text.index import Priority
 from memtend_engine.text.words import slug
@@ -84,3 +85,24 @@ def main_store(snapshot: Snapshot) -> Store | None:
 def shared_store(snapshot: Snapshot) -> Store:
     """The usual store inside the repository, whether or not it exists yet."""
     return Store(joined(snapshot.project.root, MEMORY_FOLDER), StoreKind.FACTS, MEMORY_FOLDER, "claude-code")
+
+
+def wiki_of(snapshot: Snapshot) -> Store | None:
+    return next((store for store in snapshot.stores_of(StoreKind.WIKI) if store.path.endswith("/wiki")), None)
+
+
+ARCHIVE_FOLDER = "archive"
+ARCHIVABLE = (Role.MEMORY, Role.PAGE, Role.NOTE)
+ARCHIVE_NAMES = r"[._]?(?:archived?s?|old|retired|superseded|attic)"
+
+
+def is_archive_folder(name: str) -> bool:
+    return re.fullmatch(ARCHIVE_NAMES, name, re.IGNORECASE) is not None
+
+
+@remembered
+def is_put_away(document: Document) -> bool:
+    """Whether it lies in an archive folder, and so can be restored. Its status may be ARCHIVED without that."""
+    if document.folder == document.store.path or document.role not in ARCHIVABLE:
+        return False
+    return any(map(is_archive_folder, relative(document.path, document.store.path).split("/")[:-1]))

@@ -1,14 +1,20 @@
-"""Which memories an index reaches, and by which lines."""
+"""What an index holds: which memories it reaches, how much of it loads, and the words of a new entry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.memo import lazy_pattern, remembered
+from memtend_engine.model import TYPES, Document, Role, Settings, Snapshot, path_from
 from memtend_engine.model.snapshot import from_the_files
 from memtend_engine.store.resolving import resolver
-from memtend_engine.text.index import IndexLine, LineKind, Priority
+from memtend_engine.text.context import first_statement
+from memtend_engine.text.index import IndexLine, LineKind, Priority, format_entry
 from memtend_engine.text.index_lines import hook_at
+from memtend_engine.text.language import is_surely_english
 from memtend_engine.text.links import MENTION, Link
+from memtend_engine.text.orders import may_give_orders
+from memtend_engine.text.sentences import find_sentences
+from memtend_engine.text.words import fold, shorten, utf16_length
 
 
 class Pointer(NamedTuple):
@@ -83,3 +89,106 @@ def whole_hook(snapshot: Snapshot, pointer: Pointer) -> str:
 def priority_of(snapshot: Snapshot, path: str) -> Priority | None:
     entry = entries(snapshot).get(path)
     return entry.line.priority if entry and entry.is_own_entry else None
+
+
+INDEX_LINES = 200
+INDEX_UNITS = 25_000
+NEARLY_FULL = 0.9
+
+
+class IndexLoad(NamedTuple):
+    """`units` are UTF-16 code units. `cut` is the first line of the file that is lost."""
+
+    lines: int
+    units: int
+    line_limit: int
+    unit_limit: int
+    cut: int | None
+
+    @property
+    def share(self) -> float:
+        return max(self.lines / self.line_limit, self.units / self.unit_limit)
+
+    @property
+    def by_lines(self) -> bool:
+        """Whether the line limit is the nearer of the two."""
+        return self.lines / self.line_limit >= self.units / self.unit_limit
+
+    def reaches(self, line: int) -> bool:
+        return self.cut is None or line < self.cut
+
+    def __str__(self) -> str:
+        if self.by_lines:
+            return f"{self.lines:,}/{self.line_limit:,} lines"
+        return f"{self.units:,}/{self.unit_limit:,} characters"
+
+
+def is_limited(index: Document) -> bool:
+    """The limits are Claude Code's, and Qwen Code has the same."""
+    return index.store.harness in (None, "claude-code", "qwen")
+
+
+@remembered
+def ending_size(index: Document) -> int:
+    return 2 if b"\r\n" in index.raw else 1
+
+
+def measure(index: Document, lines: Sequence[IndexLine], settings: Settings) -> IndexLoad:
+    line_limit = settings.limits.get("claude-code.index-lines", INDEX_LINES)
+    unit_limit = settings.limits.get("claude-code.index-characters", INDEX_UNITS)
+    loaded = [(n, line) for n, line in enumerate(lines, 1) if line.kind is not LineKind.HIDDEN]
+    filled = [position for position, (_, line) in enumerate(loaded) if line.kind is not LineKind.BLANK]
+    loaded = loaded[filled[0] : filled[-1] + 1] if filled else []
+    ending = ending_size(index)
+    units, cut = -ending, None
+    for count, (number, line) in enumerate(loaded, 1):
+        units += utf16_length(line.text) + ending
+        if cut is None and (count > line_limit or units > unit_limit):
+            cut = number
+    return IndexLoad(len(loaded), max(units, 0), line_limit, unit_limit, cut if is_limited(index) else None)
+
+
+_LONGEST_HOOK = 300
+_LONGEST_TITLE = 80
+_CAPITALS_INSIDE = lazy_pattern(r"\b[A-Za-z][a-z]*[A-Z][A-Za-z]*(?:-?\d+(?:\.\d+)*)?\b")
+
+
+def title_of(memory: Document) -> str:
+    name = memory.name
+    if " " in name:
+        return name
+    words = name.replace("_", "-").split("-")
+    title = " ".join(words[1:] if words[0] in TYPES and len(words) > 1 else words)
+    return title[:1].upper() + title[1:]
+
+
+def entry_title(memory: Document) -> str:
+    """For a new entry: a title that the author wrote, else the name, spelled as the description spells its words."""
+    opening = memory.sections[0] if memory.sections else None
+    is_title = opening and opening.level == 1 and memory.body.lstrip().startswith("# ")
+    written = (memory.header.get("title"), memory.name, opening.title if opening and is_title else "")
+    if title := next((title for title in written if " " in title and len(title) <= _LONGEST_TITLE), None):
+        return title
+    if " " in memory.name:
+        return memory.name
+    spelled = {fold(word).replace("-", ""): word for word in _CAPITALS_INSIDE.findall(memory.description)}
+    return " ".join(spelled.get(word.lower(), word) for word in title_of(memory).split())
+
+
+def hook_of(memory: Document) -> str:
+    """Of a long description, the opening sentences, unless the rest may warn. A sentence of it is never cut."""
+    description = memory.description
+    if len(description) <= _LONGEST_HOOK:
+        return description or shorten(first_statement(memory.body), _LONGEST_HOOK)
+    end = max((sentence.end for sentence in find_sentences(description) if sentence.end <= _LONGEST_HOOK), default=0)
+    is_spare = end and is_surely_english(description) and not may_give_orders(description[end:])
+    return description[:end] if is_spare else description
+
+
+def has_long_hook(memory: Document) -> bool:
+    return len(hook_of(memory)) > _LONGEST_HOOK
+
+
+def entry_size(memory: Document) -> int:
+    """The characters that a new entry for it would take."""
+    return utf16_length(format_entry(entry_title(memory), path_from(memory.store.path, memory.path), hook_of(memory)))

@@ -1,21 +1,34 @@
-"""Creating, saving, verifying and deleting one memory."""
+"""Creating, saving, verifying, summarising, superseding and deleting one memory."""
 
 import re
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, Store
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.archive import archiving
 from memtend_engine.store.customs import habits
-from memtend_engine.store.entry_wording import hook_of
-from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, sink
-from memtend_engine.store.index_entries import entries, whole_hook
-from memtend_engine.store.resolving import cited_by
+from memtend_engine.store.index_edits import (
+    add_entry,
+    has_entry,
+    own_entry,
+    placed_entries,
+    remove_entries,
+    set_hook,
+    sink,
+)
+from memtend_engine.store.index_entries import entries, hook_of, indexed, pointers, whole_hook
+from memtend_engine.store.resolving import cited_by, link_to, wiki_name
+from memtend_engine.store.successors import chain_from
 from memtend_engine.text.context import first_statement
 from memtend_engine.text.diff import merge_text
 from memtend_engine.text.header_edit import new_header, set_field
-from memtend_engine.text.index import Priority, format_hook
-from memtend_engine.text.words import listed, shorten
+from memtend_engine.text.index import Priority, format_hook, with_hook
+from memtend_engine.text.index_lines import hook_at
+from memtend_engine.text.lines import append_block, join_like
+from memtend_engine.text.words import counted, listed, shorten
 
 NEEDS_WHY = ("feedback", "project")
 _DESCRIPTION_LIMIT = 200
@@ -160,3 +173,104 @@ def putting_away(snapshot: Snapshot, document: Document) -> list[Intent]:
         archiving([path]).titled("Archive it"),
         deletion(path, "Delete it as wrong").graded("delete"),
     ]
+
+
+class Hook(NamedTuple):
+    path: str
+    title: str
+    text: str
+
+
+def longest_hooks(snapshot: Snapshot, index: Document) -> list[Hook]:
+    """The hook of each memory's first entry, the longest first."""
+    hooks: dict[str, Hook] = {}
+    for pointer in pointers(snapshot):
+        memory = snapshot.find(pointer.target or "") if pointer.index_path == index.path else None
+        if memory and memory.store == index.store and pointer.is_own_entry and not pointer.line.is_row:
+            hooks.setdefault(memory.path, Hook(memory.path, pointer.line.title, whole_hook(snapshot, pointer)))
+    return sorted(hooks.values(), key=lambda hook: -len(hook.text))
+
+
+def reword_hook(edits: Edits, path: str, hook: str) -> None:
+    """An old summary that says more than its memory is added to that memory first."""
+    if not hook.strip():
+        raise Refusal(f"The new summary for {edits.short(path)} is empty")
+    index, n, entry = own_entry(edits, path)
+    old, memory = hook_at(index.index_lines, n, entry), edits.document(path)
+    if old == hook:
+        return
+    if memory.role is Role.MEMORY and old not in hook and old.rstrip("…") not in " ".join(memory.text.split()):
+        edits.write(path, append_block(memory.text, f"Summary: {old}"), keep_age=True)
+        edits.note("An old summary that its memory does not repeat is kept at the end of that memory.")
+    set_hook(edits, path, hook)
+
+
+def rewording_hooks(hooks: Mapping[str, str]) -> Intent:
+    """`hooks` holds the new words by each memory's path."""
+
+    def edit(edits: Edits) -> None:
+        for path, hook in hooks.items():
+            reword_hook(edits, path, hook)
+
+    return Intent(f"Reword {counted(len(hooks), 'summary')}", edit, kind="reword")
+
+
+_OUR_NOTICE = lazy_pattern(r"\A\n*SUPERSEDED by (?:\[\[[^\]\n]+\]\]|\[[^\]\n]*\]\([^)\n]+\)|`mem:[^`\n]+`)(?:\n+|\Z)")
+
+
+def supersede(edits: Edits, old: str, new: str) -> None:
+    """Mark the file at `old`, take its stars and sink it. Its text stays, and `new` is made sure of a line."""
+    older, newer = edits.document(old), edits.document(new)
+    if older.path == newer.path:
+        raise Refusal(f"{older.file_name} cannot supersede itself")
+    if older.role not in KNOWLEDGE or older.role is Role.AGENT:
+        raise Refusal(f"{edits.short(old)} is not a single memory or page, so it cannot be superseded as a whole")
+    if newer.role is Role.INDEX:
+        raise Refusal(f"{edits.short(new)} is an index, so it cannot replace a memory")
+    chain = chain_from(edits.snapshot, newer.path)
+    if older.path in chain:
+        raise Refusal(f"{newer.file_name} is itself superseded by {older.file_name}")
+    if len(chain) > 1:
+        edits.note(f"{newer.file_name} is itself superseded, by {chain[-1].rpartition('/')[2]}.")
+    edits.write(old, _marked(edits, older, newer), keep_age=True)
+    if has_entry(edits, old):
+        index_successor(edits, new)
+        retire_entry(edits, old)
+
+
+def _marked(edits: Edits, older: Document, newer: Document) -> str:
+    head = older.text[: older.header.end]
+    head = head.removesuffix("\n") + "\n\n" if head else ""
+    body = _OUR_NOTICE.sub("", older.body).lstrip("\n")
+    text = f"{head}SUPERSEDED by {link_to(edits, older, newer)}\n" + (f"\n{body}" if body else "")
+    if older.header.field("superseded_by"):
+        return set_field(text, "superseded_by", wiki_name(edits, older, newer))
+    return text
+
+
+def index_successor(edits: Edits, path: str) -> None:
+    if edits.document(path).role is Role.MEMORY and path not in indexed(edits.snapshot) and not has_entry(edits, path):
+        add_entry(edits, path)
+
+
+def retire_entry(edits: Edits, path: str) -> None:
+    for _ in placed_entries(edits, own_entry(edits, path)[0], path):
+        sink(edits, path)
+    mark_entries(edits, path)
+
+
+def mark_entries(edits: Edits, path: str) -> None:
+    """Each of its hooks says that it is superseded, since the index is all that an agent sees at start."""
+    index = own_entry(edits, path)[0]
+    lines = list(index.lines)
+    for n, entry in reversed(placed_entries(edits, index, path)):
+        if "superseded" not in f"{entry.title} {entry.hook}".lower():
+            at = entry.hook_start
+            marked = f"{lines[n][:at]}SUPERSEDED: {lines[n][at:]}"
+            lines[n] = marked if entry.hook else with_hook(entry._replace(text=lines[n]), "SUPERSEDED")
+    edits.write(index.path, join_like(index.text, lines))
+
+
+def superseding(old: str, new: str) -> Intent:
+    title = f"Supersede {old.rpartition('/')[2]} by {new.rpartition('/')[2]}"
+    return Intent(title, lambda edits: supersede(edits, old, new), kind="supersede")

@@ -11,14 +11,19 @@ from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, joined, path_from, relative
 from memtend_engine.model.symlinks import Symlinks
 from memtend_engine.plans import Edits
-from memtend_engine.store.archive_folder import is_put_away
-from memtend_engine.store.archive_record import ArchiveRecord, home_of, record_of, with_record
-from memtend_engine.store.entry_wording import title_of
-from memtend_engine.store.former_entry import FormerEntry
-from memtend_engine.store.index_entries import pointers
-from memtend_engine.store.link_spelling import NOT_IN_WIKI_LINK, path_like, placed_links, wiki_name
-from memtend_engine.store.plain_names import files_naming, note_mentions
-from memtend_engine.store.resolving import edges, resolver
+from memtend_engine.store.archive_record import ArchiveRecord, FormerEntry, home_of, record_of, with_record
+from memtend_engine.store.customs import is_put_away
+from memtend_engine.store.index_entries import pointers, title_of
+from memtend_engine.store.resolving import (
+    NOT_IN_WIKI_LINK,
+    edges,
+    files_naming,
+    note_mentions,
+    path_like,
+    placed_links,
+    resolver,
+    wiki_name,
+)
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import STARS, parse_index

@@ -19,8 +19,7 @@ from memtend_engine.model import (
 )
 from memtend_engine.model.missing_files import MissingFiles, Removal
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.store.link_spelling import placed_links, wiki_name
-from memtend_engine.store.resolving import candidate_paths, edges, name_key
+from memtend_engine.store.resolving import candidate_paths, edges, name_key, placed_links, wiki_name
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import Link, quote_target, unquote_target
 

@@ -1,14 +1,27 @@
-"""The one place that says which file a link means."""
+"""The one place that says which file a link or a plain name means, and how a new link is spelled."""
 
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend_engine.memo import kept, lazy, lazy_pattern
-from memtend_engine.model import TYPES, Document, Project, Role, Snapshot, Store, StoreKind, joined, relative
+from memtend_engine.memo import kept, lazy, lazy_pattern, remembered
+from memtend_engine.model import (
+    TYPES,
+    Document,
+    Project,
+    Role,
+    Snapshot,
+    Store,
+    StoreKind,
+    is_within,
+    joined,
+    path_from,
+    relative,
+)
 from memtend_engine.model.snapshot import from_the_files
-from memtend_engine.text.links import Link, field_links, unquote_target
-from memtend_engine.text.words import fold
+from memtend_engine.plans import Edits
+from memtend_engine.text.links import MENTION, Link, field_links, link_definitions, quote_target, unquote_target
+from memtend_engine.text.words import fold, listed
 
 _TYPE_PREFIXES = tuple(f"{kind}-" for kind in TYPES)
 _LINE_SUFFIX = lazy_pattern(r":\d+(?:[-:]\d+)?$")
@@ -165,3 +178,89 @@ def cited_by(snapshot: Snapshot) -> dict[str, list[str]]:
             if not known or known[-1] != source.path:
                 known.append(source.path)
     return citers
+
+
+NOT_IN_WIKI_LINK = lazy_pattern(r"[\[\]#|^]")
+
+
+def placed_links(document: Document) -> Iterator[Link]:
+    """With offsets into the whole text, and including link definitions and an index's bare file names."""
+    yield from link_definitions(document.text, document.code) if "]:" in document.text else ()
+    if document.role is not Role.INDEX:
+        yield from references(document)
+        return
+    at = 0
+    for number, line in enumerate(document.index_lines, 1):
+        for link in line.links:
+            yield link._replace(
+                start=link.start + at, end=link.end + at, target_start=link.target_start + at, line=number
+            )
+        at += len(line.text) + 1
+
+
+def wiki_name(edits: Edits, source: Document, target: Document, formerly: str | None = None) -> str:
+    """What to put between `[[` and `]]` in `source` to reach `target` and no namesake of it."""
+    find = resolver(edits.snapshot).find_from
+    inside = relative(target.path, target.store.path).removesuffix(".md")
+    for name in (target.name if target.role is Role.SKILL else target.stem, inside):
+        if not NOT_IN_WIKI_LINK.search(name) and find(source, name) in (None, target.path, formerly):
+            return name
+    return path_from(source.folder, target.path).removesuffix(".md")
+
+
+def link_to(edits: Edits, source: Document, target: Document) -> str:
+    """A whole link, in the style that `source` can use."""
+    if source.store.harness == "serena" and source.store == target.store and " " not in target.stem:
+        return f"`mem:{relative(target.path, target.store.path).removesuffix('.md')}`"
+    name = wiki_name(edits, source, target)
+    if NOT_IN_WIKI_LINK.search(name) or not target.path.endswith(".md"):
+        return f"[{NOT_IN_WIKI_LINK.sub(' ', target.stem)}]({quote_target(path_from(source.folder, target.path))})"
+    return f"[[{name}]]"
+
+
+def path_like(edits: Edits, origin: Document, source: Document, link: Link, was: str, path: str) -> str:
+    """`path` in the style of a link that led to `was`: from the home folder, a root or the file."""
+    project, written = edits.snapshot.project, unquote_target(link.target)
+    if written.startswith("~/") and is_within(path, project.home):
+        return quote_target(f"~/{relative(path, project.home)}")
+    if written == was:
+        return quote_target(path)
+    for root in (source.store.path, project.root) if source.store.kind is StoreKind.WIKI else (project.root,):
+        if joined(root, written.lstrip("/")) == was != joined(origin.folder, written) and is_within(path, root):
+            return quote_target("/" * written.startswith("/") + relative(path, root))
+    near = path_from(source.folder, path)
+    return quote_target(f"./{near}" if written.startswith("./") and not near.startswith("../") else near)
+
+
+@kept
+def files_named(document: Document) -> frozenset[str]:
+    words = document.text.split() if ".md" in document.text else ()
+    found = MENTION.findall(" ".join([word for word in words if ".md" in word]))
+    return frozenset(mention.rpartition("/")[2] for mention in found)
+
+
+@remembered
+def files_naming(snapshot: Snapshot) -> dict[str, list[Document]]:
+    """For each file name, the documents whose text has it."""
+    found: dict[str, list[Document]] = {}
+    for document in snapshot.documents.values():
+        for name in files_named(document):
+            found.setdefault(name, []).append(document)
+    return found
+
+
+def note_mentions(edits: Edits, old: Document, new: Document) -> None:
+    now = (edits.find(d.path) for d in files_naming(edits.snapshot).get(old.file_name, ()) if d.path != old.path)
+    names = [d.label for d in now if d and d.role is not Role.INDEX and _still_names(edits, d, old, new)]
+    if names:
+        edits.note(f"{old.file_name} is still named, outside any link, in {listed(names, 6)}.")
+
+
+def _still_names(edits: Edits, source: Document, old: Document, new: Document) -> bool:
+    """A path that leads to a namesake is not about the old file, and a bare name survives a change of folder."""
+    written = {mention for mention in MENTION.findall(source.text) if mention.rpartition("/")[2] == old.file_name}
+    bases = (source.folder, source.store.path, edits.snapshot.project.root)
+    return any(
+        not any(edits.exists(p) for base in bases if (p := joined(base, name)) != old.path)
+        for name in written - {new.file_name}
+    )

@@ -5,8 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.text.index import IndexLine, LineKind, parse_index
-from memtend_engine.text.index_shapes import LIST_ITEM
+from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind, parse_index
 from memtend_engine.text.lines import margin
 from memtend_engine.text.links import Link, as_words
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.generated import Comment, Region, comments_in, generated_regions
 from memtend_engine.text.lines import split_lines
-from memtend_engine.text.sections import Section, find_sections
+from memtend_engine.text.outline import Section, find_sections
 from memtend_engine.text.words import fold
 
 

@@ -12,8 +12,7 @@ from memtend_engine.text.code import code_spans, without_blocks
 from memtend_engine.text.context import chain_at, chains, context_of, is_title
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import split_lines
-from memtend_engine.text.outline import Node
-from memtend_engine.text.sections import HEADING, Section, find_sections
+from memtend_engine.text.outline import HEADING, Node, Section, find_sections
 from memtend_engine.text.words import fold
 
 

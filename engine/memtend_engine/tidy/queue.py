@@ -9,7 +9,7 @@ from memtend_engine.disk.state.files import write_lock
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Severity
 from memtend_engine.harnesses.headless import HEADLESS
-from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.instructions.load import index_load
 from memtend_engine.model import Progress, Role, Snapshot
 from memtend_engine.plans import Plan
 from memtend_engine.plans.plan import Guarded

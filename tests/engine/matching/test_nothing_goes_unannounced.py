@@ -22,8 +22,7 @@ from memtend_engine.matching.plan_losses import losses
 from memtend_engine.plans import Intent
 from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.index_edits import move_entry, remove_entries, set_hook, set_priority, sink
-from memtend_engine.store.memory_edits import deletion
-from memtend_engine.store.supersede import superseding
+from memtend_engine.store.memory_edits import deletion, superseding
 from memtend_engine.text.index import Priority
 from memtend_tui.demo.write import write_demo
 from support import INDEX, MEMORY

@@ -14,8 +14,7 @@ from memtend_engine.features.overlaps.merge import merging
 from memtend_engine.plans.edits import Intent
 from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.index_edits import set_priority, sink
-from memtend_engine.store.memory_edits import deletion
-from memtend_engine.store.supersede import superseding
+from memtend_engine.store.memory_edits import deletion, superseding
 from memtend_engine.text.index import Priority
 from support import INDEX, MEMORY, Box
 

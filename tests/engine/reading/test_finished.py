@@ -1,6 +1,6 @@
 import pytest
 
-from memtend_engine.instructions.index_loading import entry_cost
+from memtend_engine.instructions.load import entry_cost
 from memtend_engine.reading.finished import finished_work, sweep_order
 from support import INDEX, MEMORY
 

@@ -4,7 +4,7 @@ from memtend_engine.audit.run import audit
 from memtend_engine.reading.origin import origin_of
 from memtend_engine.reading.records import dated_lines
 from memtend_engine.reading.status import is_claim, retired_lines, status_of
-from memtend_engine.store.archive_folder import is_archive_folder
+from memtend_engine.store.customs import is_archive_folder
 from support import INDEX, MEMORY, Box
 
 

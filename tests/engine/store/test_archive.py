@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.rename import renaming
-from memtend_engine.instructions.index_loading import entry_cost, index_load, load_without
+from memtend_engine.instructions.load import entry_cost, index_load, load_without
 from memtend_engine.plans import Edits
 from memtend_engine.store.archive import archiving, unarchiving
-from memtend_engine.store.archive_folder import is_put_away
+from memtend_engine.store.customs import is_put_away
 from memtend_engine.store.resolving import edges
 from support import INDEX, MEMORY
 

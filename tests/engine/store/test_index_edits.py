@@ -11,8 +11,7 @@ from memtend_engine.features.links.edits import add_link
 from memtend_engine.features.links.rename import rename
 from memtend_engine.plans import Edits
 from memtend_engine.store.index_edits import add_entry, move_entry, remove_entries, set_hook, set_priority, sink
-from memtend_engine.store.memory_edits import create_memory, delete_memory
-from memtend_engine.store.supersede import supersede
+from memtend_engine.store.memory_edits import create_memory, delete_memory, supersede
 from memtend_engine.text.index import Priority
 from support import INDEX, MEMORY
 

@@ -16,8 +16,8 @@ from memtend_engine.text.header_edit import join_headers, new_header, remove_fie
 from memtend_engine.text.index import LineKind, Priority, format_entry, parse_index, with_hook, with_priority
 from memtend_engine.text.lines import join_like, split_lines
 from memtend_engine.text.links import as_inert_text, find_links, quote_target, unquote_target
+from memtend_engine.text.outline import find_sections
 from memtend_engine.text.secrets import find_secrets, mask_secrets, visible
-from memtend_engine.text.sections import find_sections
 from memtend_engine.text.words import shorten, slug
 
 PIECES = [

@@ -5,13 +5,12 @@ from memtend_engine.features.hygiene.topics import topics_of
 from memtend_engine.model import Document
 from memtend_engine.plans import Edits
 from memtend_engine.reading.status import is_retired
-from memtend_engine.store.link_spelling import link_to
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.projections import rebased
+from memtend_engine.store.resolving import link_to
 from memtend_engine.text.context import carried, first_statement
 from memtend_engine.text.lines import replace_lines
-from memtend_engine.text.outline import LABEL, Node, is_warning, outline, title_of
-from memtend_engine.text.sections import Section
+from memtend_engine.text.outline import LABEL, Node, Section, is_warning, outline, title_of
 from memtend_engine.text.sentences import first_sentence
 
 

@@ -2,7 +2,7 @@
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
-from memtend_engine.text.sections import Section
+from memtend_engine.text.outline import Section
 
 FEWEST_TOPICS = 3
 _FEWEST_CHARACTERS = 120

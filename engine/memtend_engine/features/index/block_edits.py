@@ -4,19 +4,17 @@ import re
 from collections.abc import Callable, Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.index.block_entries import with_entries
-from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
+from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks, with_entries
 from memtend_engine.instructions.audience import started_instructions
-from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.instructions.load import index_load
 from memtend_engine.model import Document, path_from
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import chains_of, context_at
 from memtend_engine.store.customs import habits
-from memtend_engine.store.index_limits import IndexLoad, measure
+from memtend_engine.store.index_entries import IndexLoad, measure
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.text.context import first_statement
-from memtend_engine.text.index import HOOK_LIMIT, Priority, format_entry
-from memtend_engine.text.index_shapes import LIST_ITEM
+from memtend_engine.text.index import HOOK_LIMIT, LIST_ITEM, Priority, format_entry
 from memtend_engine.text.lines import append_block, join_like, margin, replace_lines
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten, slug

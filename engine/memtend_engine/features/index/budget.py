@@ -3,19 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.index.block_entries import with_entries
-from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
-from memtend_engine.instructions.index_loading import index_load, note_load
+from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks, with_entries
+from memtend_engine.instructions.load import index_load, note_load
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_retired
 from memtend_engine.store.archive import archiving
-from memtend_engine.store.archive_folder import is_put_away
-from memtend_engine.store.index_entries import entries
-from memtend_engine.store.index_limits import NEARLY_FULL, IndexLoad, measure
-from memtend_engine.store.index_placement import PINNED
-from memtend_engine.text.index import HOOK_LIMIT, LineKind
-from memtend_engine.text.index_shapes import LIST_ITEM
+from memtend_engine.store.customs import is_put_away
+from memtend_engine.store.index_edits import PINNED
+from memtend_engine.store.index_entries import NEARLY_FULL, IndexLoad, entries, measure
+from memtend_engine.text.index import HOOK_LIMIT, LIST_ITEM, LineKind
 from memtend_engine.text.lines import join_like
 from memtend_engine.text.words import counted
 

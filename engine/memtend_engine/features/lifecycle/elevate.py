@@ -15,9 +15,15 @@ from memtend_engine.features.lifecycle.holdings import Holding
 from memtend_engine.features.lifecycle.shared_patterns import Lesson, lesson_of
 from memtend_engine.features.lifecycle.stages import archive_entry
 from memtend_engine.harnesses.names import RULES_FOLDER
-from memtend_engine.instructions.additions import with_block_after
 from memtend_engine.instructions.audience import instruction_store, project_instructions
-from memtend_engine.instructions.ownership import framework_lines, is_framework, main_instructions, outline, ownership
+from memtend_engine.instructions.ownership import (
+    framework_lines,
+    is_framework,
+    main_instructions,
+    outline,
+    ownership,
+    with_block_after,
+)
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot, joined
 from memtend_engine.plans import Edits, Intent

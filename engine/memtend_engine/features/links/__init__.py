@@ -6,12 +6,17 @@ from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
     from memtend_engine.features.links.dead_ends import dangling
-    from memtend_engine.features.links.drafting import completions, link_target_at, new_duplicate, open_link
+    from memtend_engine.features.links.drafting import (
+        LinkSuggestion,
+        completions,
+        link_target_at,
+        new_duplicate,
+        open_link,
+        related_to,
+    )
     from memtend_engine.features.links.edits import fixes_for, linking, writing_missing
-    from memtend_engine.features.links.graph import Branch, LinkGraph, context_of, link_graph, missing_node
-    from memtend_engine.features.links.graph_overview import overview
+    from memtend_engine.features.links.graph import Branch, LinkGraph, context_of, link_graph, missing_node, overview
     from memtend_engine.features.links.rename import renaming, require_renameable
-    from memtend_engine.features.links.suggestions import LinkSuggestion, related_to
     from memtend_engine.features.links.wording import (
         OverviewRow,
         OverviewSection,

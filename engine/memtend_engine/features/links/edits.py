@@ -5,9 +5,8 @@ from memtend_engine.features.links.dead_ends import Dangling
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Role
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.store.link_spelling import link_to
 from memtend_engine.store.repairs import links_like, repointing
-from memtend_engine.store.resolving import resolver
+from memtend_engine.store.resolving import link_to, resolver
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.lines import append_block, splice
 from memtend_engine.text.links import Link, embed_start
@@ -53,7 +52,7 @@ def unlinking(path: str, like: Link) -> Intent:
 
 def writing_missing(wanted: Dangling, body: str = "") -> Intent:
     def edit(edits: Edits) -> None:
-        from memtend_engine.features.links.missing_memories import write_missing
+        from memtend_engine.features.links.rename import write_missing
 
         write_missing(edits, wanted, body)
 

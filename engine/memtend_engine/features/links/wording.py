@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from memtend_engine.features.links.graph import Branch, LinkGraph
-from memtend_engine.features.links.graph_overview import Overview
+from memtend_engine.features.links.graph import Branch, LinkGraph, Overview
 from memtend_engine.store.successors import marks
 from memtend_engine.text.words import counted, listed
 

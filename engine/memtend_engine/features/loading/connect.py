@@ -8,9 +8,17 @@ from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import all_harnesses, harness_named
 from memtend_engine.harnesses.import_syntax import as_import, end_of, import_path, imports_in
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES
-from memtend_engine.instructions.audience import first_present, harnesses_in_use, instruction_store
+from memtend_engine.instructions.audience import (
+    Gap,
+    first_present,
+    gaps,
+    harnesses_in_use,
+    instruction_store,
+    own_words,
+    rules_in,
+    subfolder_instructions,
+)
 from memtend_engine.instructions.load import is_ours, load_at_root, start_at_root
-from memtend_engine.instructions.reach import Gap, gaps, own_words, rules_in, subfolder_instructions
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot, joined, path_from
 from memtend_engine.model.harness import Connection, Harness

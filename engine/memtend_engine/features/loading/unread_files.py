@@ -8,9 +8,8 @@ from memtend_engine.findings import Finding, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS, harness_named
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES, CLAUDE_LOCAL, SKILL_MD, SKILLS_FOLDER
 from memtend_engine.harnesses.skills import has_torn_header
-from memtend_engine.instructions.audience import first_present, harnesses_in_use
+from memtend_engine.instructions.audience import first_present, harnesses_in_use, own_words
 from memtend_engine.instructions.load import is_ours, load_at_root, loads, start_at_root, surroundings
-from memtend_engine.instructions.reach import own_words
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.harness import Misnamed
 from memtend_engine.model.load import Fault, Loaded

@@ -16,10 +16,9 @@ from memtend_engine.plans import Intent
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.agent_files import archiving_pattern
 from memtend_engine.store.index_entries import priority_of
-from memtend_engine.store.memory_edits import deletion
+from memtend_engine.store.memory_edits import deletion, superseding
 from memtend_engine.store.precedence import precedence, who_wins
 from memtend_engine.store.resolving import cited_by
-from memtend_engine.store.supersede import superseding
 from memtend_engine.text.index import rank
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.terms import terms

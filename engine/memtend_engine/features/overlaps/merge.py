@@ -11,14 +11,13 @@ from memtend_engine.matching.passages import are_read_apart, holds_entries
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_retired, status_of
-from memtend_engine.store.entry_wording import title_of
 from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, set_priority
-from memtend_engine.store.index_entries import entries, priority_of
+from memtend_engine.store.index_entries import entries, priority_of, title_of
+from memtend_engine.store.memory_edits import supersede
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolving import cited_by
 from memtend_engine.store.successors import marks
-from memtend_engine.store.supersede import supersede
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.header_edit import set_field
 from memtend_engine.text.index import HOOK_LIMIT, rank

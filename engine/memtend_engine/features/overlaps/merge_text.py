@@ -5,9 +5,9 @@ from itertools import groupby, pairwise
 
 from memtend_engine.features.overlaps.alignment import Alignment, Side, pieces_of
 from memtend_engine.model import Document
+from memtend_engine.text.context import inert
 from memtend_engine.text.lines import Replacement, append_block, splice
 from memtend_engine.text.outline import Node, title_of
-from memtend_engine.text.prose import inert
 from memtend_engine.text.sentences import Block, Sentence
 from memtend_engine.text.words import fold
 

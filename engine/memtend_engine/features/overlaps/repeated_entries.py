@@ -17,7 +17,7 @@ from memtend_engine.model import Document, Role, Snapshot, Store
 from memtend_engine.reading.records import dated_lines
 from memtend_engine.reading.status import is_live
 from memtend_engine.store.projections import projected_lines
-from memtend_engine.text.index_shapes import LIST_ITEM
+from memtend_engine.text.index import LIST_ITEM
 from memtend_engine.text.lines import margin
 from memtend_engine.text.terms import terms
 

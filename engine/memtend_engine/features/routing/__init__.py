@@ -8,19 +8,20 @@ if TYPE_CHECKING:
     from memtend_engine.features.routing.fact_text import checked, fact_title
     from memtend_engine.features.routing.file_fact import filing_intent
     from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing, Layer
-    from memtend_engine.features.routing.request import Routing, impact
-    from memtend_engine.features.routing.suggestion import Suggestion
-    from memtend_engine.features.routing.withdraw import fact_at, lesson_at, movable_lines
-    from memtend_engine.features.routing.wizard import (
+    from memtend_engine.features.routing.request import (
         FactReading,
+        Routing,
         WizardAnswer,
         WizardState,
         WizardStep,
         first_steps,
+        impact,
         open_details,
         outcome,
         question,
         read_fact,
     )
+    from memtend_engine.features.routing.suggestion import Suggestion
+    from memtend_engine.features.routing.withdraw import fact_at, lesson_at, movable_lines
 else:
     __getattr__ = public_names(__name__)

@@ -3,20 +3,61 @@
 import re
 
 from memtend_engine.errors import Refusal
+from memtend_engine.features.routing.evidence import ConfigFiles, setting_in
 from memtend_engine.features.routing.fact_text import fact_summary, fact_title
 from memtend_engine.features.routing.filing import Case, Filing
-from memtend_engine.features.routing.layout import page_called, page_title, setting_files, setting_in, wiki_of
-from memtend_engine.features.routing.projection import project
+from memtend_engine.features.routing.layout import case_of_page, folder_for, page_called, page_title
 from memtend_engine.features.routing.wiki import add_paragraph, add_timeline, create_page, list_on, page_link
-from memtend_engine.features.routing.wiki_folders import case_of_page, folder_for
+from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.names import USER_MD
-from memtend_engine.instructions.additions import PREFERENCES, add_block
-from memtend_engine.instructions.audience import first_present, project_instructions
-from memtend_engine.model import Role, Store, joined, path_from
+from memtend_engine.instructions.audience import (
+    first_present,
+    harnesses_in_use,
+    project_instructions,
+    rule_files,
+)
+from memtend_engine.instructions.ownership import PREFERENCES, add_block
+from memtend_engine.model import Role, Snapshot, Store, joined, path_from
 from memtend_engine.plans import Edits
+from memtend_engine.store.customs import wiki_of
+from memtend_engine.store.projections import (
+    checksum,
+    copies_in,
+    holders_of,
+    projection_lines,
+    rebased,
+    refresh_unedited,
+    rule_span,
+    rule_text,
+)
 from memtend_engine.text.index import format_link
+from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.words import fold, listed, slug
+
+
+def project(edits: Edits, source: str) -> None:
+    """Give each harness in use a copy, unless the page is projected already."""
+    page = edits.document(source)
+    if holders_of(edits, source):
+        refresh_unedited(edits, source)
+        return
+    for path in rule_files(edits.snapshot, page.stem):
+        add_block(edits, path, projection_lines(page, path.rpartition("/")[0]))
+
+
+def carry_back(edits: Edits, path: str, source: str, text: str) -> None:
+    """Make the copy that reads `text` the page's rule, and pass it on to the other copies."""
+    if not any(copy.text == text for copy in copies_in(edits, path, source)):
+        raise Refusal(f"The generated rule in {edits.short(path)} has changed since it was found")
+    page = edits.document(source)
+    lines = rebased(text, edits.document(path).folder, page.folder).split("\n")
+    edits.write(source, replace_lines(page.text, *rule_span(page), lines))
+    if checksum(rule_text(edits.document(source), page.folder)) != checksum(text):
+        raise Refusal(f"The edit in {edits.short(path)} adds a heading, so make it in {edits.short(source)} itself")
+    add_timeline(edits, source, "Rule changed", f"an edit in {edits.short(path)}")
+    refresh_unedited(edits, source)
+
 
 _HARNESS_HOOK = r"(?i)\b(?:a|the|stop|(?:session-?)?start|(?:pre|post)-?tool-?use|agent|harness|claude(?: code)?) hook"
 _SETTING_UP = r"(?i)\b(?:add|(?:en|dis)abl|config|connect|install|regist|remov|set(?:ting| up)|turn)"
@@ -82,3 +123,11 @@ def _wiki_reference(edits: Edits, path: str, filing: Filing) -> None:
         add_timeline(edits, home, "Referred to a new project instruction", filing.source)
     else:
         create_page(edits, home, name, reference, filing.source, f"The {name} project")
+
+
+def setting_files(snapshot: Snapshot, setting: str) -> list[str]:
+    """The workspace's own files under config/, else those of the harnesses in use."""
+    own = snapshot.evidence(ConfigFiles) or ConfigFiles(())
+    kept = [snapshot.project.short(path) for path in own.paths if setting_in(path.rpartition("/")[2]) == setting]
+    files = {harness.name: name for harness in all_harnesses() for kind, name in harness.settings if kind == setting}
+    return kept or [files[name] for name in harnesses_in_use(snapshot) if name in files] or [files[DEFAULT_HARNESS]]

@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.features.routing.fact_text import subject_of
 from memtend_engine.features.routing.filing import Case, Filing, Layer
 from memtend_engine.features.routing.layout import (
+    case_of_page,
     family_pages,
+    page_folders,
     pages_named_in,
     personal_files,
     remapped,
-    wiki_of,
 )
-from memtend_engine.features.routing.titles import subject_of
-from memtend_engine.features.routing.wiki_folders import case_of_page, page_folders
 from memtend_engine.harnesses.names import AGENTS_MD, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, project_instructions, skill_folders, skills
 from memtend_engine.model import Snapshot, joined
+from memtend_engine.store.customs import wiki_of
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
 

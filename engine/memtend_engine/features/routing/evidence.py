@@ -1,8 +1,14 @@
 """The hook and MCP files of a workspace."""
 
+import re
+from typing import NamedTuple
+
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.features.routing.layout import ConfigFiles, setting_in
 from memtend_engine.model import Snapshot, joined
+
+
+class ConfigFiles(NamedTuple):
+    paths: tuple[str, ...]
 
 
 def gather_config_files(snapshot: Snapshot, reader: DiskReader) -> ConfigFiles | None:
@@ -15,3 +21,9 @@ def gather_config_files(snapshot: Snapshot, reader: DiskReader) -> ConfigFiles |
     ]
     paths = sorted(path for path, entry in entries if setting_in(entry.name))
     return ConfigFiles(tuple(paths)) if paths else None
+
+
+def setting_in(text: str) -> str | None:
+    """`hook` or `mcp`, where the text speaks of one."""
+    match = re.search(r"(?i)(?<![a-z])(hook|mcp)s?(?![a-z])", text)
+    return match[1].lower() if match else None

@@ -5,25 +5,152 @@ import re
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.companions import add_companions, setting_of, where_it_is_set
 from memtend_engine.features.routing.destinations import placements
-from memtend_engine.features.routing.fact_text import checked, fact_body, fact_title
+from memtend_engine.features.routing.fact_text import (
+    checked,
+    fact_body,
+    fact_summary,
+    fact_title,
+    reasons_of,
+    short_stem,
+    stem_for,
+    whole_phrase,
+)
 from memtend_engine.features.routing.filing import Case, Filing, Origin
-from memtend_engine.features.routing.pages_and_additions import add_to_file, write_page
-from memtend_engine.features.routing.privacy import note_if_published
 from memtend_engine.features.routing.skills_and_automations import create_automation, create_skill
-from memtend_engine.features.routing.titles import short_stem, stem_for
-from memtend_engine.features.routing.typed_memories import retype, write_memory
-from memtend_engine.features.routing.wiki import unused_path
-from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage
-from memtend_engine.instructions.additions import add_block
+from memtend_engine.features.routing.wiki import add_paragraph, add_timeline, create_page, name_clash, unused_path
+from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage, whole_fact
 from memtend_engine.instructions.audience import rule_files
-from memtend_engine.model import Role, is_within, joined
+from memtend_engine.instructions.ownership import PREFERENCES, RULES, add_block
+from memtend_engine.model import Role, Snapshot, Store, is_within, joined
+from memtend_engine.model.repository import Repository
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.archive import archive_memory
-from memtend_engine.store.customs import main_store
-from memtend_engine.store.projections import holders_of
-from memtend_engine.text.context import carried
-from memtend_engine.text.prose import bullet
-from memtend_engine.text.words import listed, shorten, slug
+from memtend_engine.store.customs import auto_memory_store, habits, main_store
+from memtend_engine.store.index_edits import set_priority
+from memtend_engine.store.memory_edits import NEEDS_WHY, create_memory
+from memtend_engine.store.projections import RULE_HEADING, holders_of, refresh_unedited, rule_span
+from memtend_engine.text.context import bullet, carried, inert
+from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.lines import insert_lines
+from memtend_engine.text.links import as_inert_text
+from memtend_engine.text.words import fold, listed, shorten, slug
+
+
+def write_page(edits: Edits, path: str, filing: Filing) -> str:
+    folder = path.rpartition("/")[0]
+    body = fact_body(filing, folder)
+    if filing.case is Case.RULE:
+        reasons = reasons_of(filing)
+        rule = inert(fact_body(filing._replace(why="", how=""), folder))
+        body = f"## {RULE_HEADING}\n\n{rule}" + (f"\n\n## Background\n\n{reasons}" if reasons else "")
+    elif body.startswith("---"):
+        body = inert(body)
+    create_page(edits, path, fact_title(filing), body, filing.source, fact_summary(filing, 200))
+    return path
+
+
+def add_to_file(edits: Edits, filing: Filing) -> str:
+    document, folder = edits.find(filing.into), filing.into.rpartition("/")[0]
+    is_instruction = filing.case in (Case.PREFERENCE, Case.PROJECT, Case.WORKFLOW, Case.SCHEDULE)
+    if document is None and not is_instruction:
+        return write_page(edits, filing.into, filing._replace(title=filing.into.rpartition("/")[2][:-3].capitalize()))
+    body = fact_body(filing, folder)
+    if document and filing.replaces:
+        if filing.replaces not in document.body:
+            raise Refusal(f"“{shorten(filing.replaces, 40)}” is no longer in {edits.short(document.path)}")
+        head = document.text[: document.header.end]
+        edits.write(document.path, head + document.body.replace(filing.replaces, inert(body), 1))
+    elif document is None or document.role is Role.INSTRUCTIONS:
+        add_block(edits, filing.into, bullet(body), PREFERENCES if filing.case is Case.PREFERENCE else RULES)
+    elif document.role in (Role.INDEX, Role.AGENT) or document.store.harness == "hermes":
+        raise Refusal(f"{document.label} has a format of its own; change it in the editor")
+    elif document.role is Role.PAGE and filing.case is Case.RULE:
+        lines = ["", *inert(body).split("\n")]
+        edits.write(document.path, insert_lines(document.text, rule_span(document)[1] + 1, lines))
+    else:
+        add_paragraph(edits, document.path, inert(body))
+    if document and document.role is Role.PAGE:
+        event = "Replaced" if filing.replaces else "Added"
+        add_timeline(edits, document.path, f"{event} a note on {as_inert_text(fact_title(filing))}", filing.source)
+        refresh_unedited(edits, document.path)
+    return document.path if document else filing.into
+
+
+def write_memory(edits: Edits, filing: Filing) -> str:
+    store, title = _memory_store(edits), fact_title(filing)
+    name = whole_phrase(slug(title, 99))
+    if filing.title and (taken := [d for d in edits.snapshot.members(store) if fold(d.stem) == fold(name)]):
+        raise name_clash(edits, taken[0].path)
+    needs_why = filing.type in NEEDS_WHY
+    stated = re.search(r"\b(?:because|since|so that) ([^\n]{3,200}?)[.!]?$", filing.text)
+    if needs_why and stated and not filing.why and "**Why" not in filing.text:
+        filing = filing._replace(why=f"{stated[1]}.")
+    body = fact_body(filing, store.path)
+    if needs_why and (missing := [label for label in ("Why", "How to apply") if f"**{label}" not in body]):
+        edits.note(f"A {filing.type} memory should also say {listed(missing)}.")
+    description = fact_summary(filing, 200)
+    stem = habits(edits.snapshot, store).stem_for(name, filing.type)
+    return create_memory(
+        edits, store, title, body, filing.type, description=description, priority=filing.priority, stem=stem
+    )
+
+
+def retype(edits: Edits, path: str, filing: Filing) -> str:
+    before = whole_fact(edits.snapshot, edits.document(path))
+    if before.text != filing.text:
+        raise Refusal(f"{edits.short(path)} is a memory already; change its text in the editor")
+    edits.write(path, set_field(edits.text(path), "type", filing.type, nested=True), keep_age=True)
+    if reasons := reasons_of(filing):
+        add_paragraph(edits, path, reasons)
+    if filing.priority != before.priority:
+        set_priority(edits, path, filing.priority)
+    return path
+
+
+def _memory_store(edits: Edits) -> Store:
+    snapshot = edits.snapshot
+    store = main_store(snapshot)
+    # One subagent's store is no place for a general fact, unless it is the store that was opened.
+    if store and (not store.is_subagent or store.path == snapshot.project.focus):
+        return store
+    # Claude Code's own folder is the one store that it finds with no setting.
+    store = auto_memory_store(snapshot)
+    edits.open(store.path)
+    edits.note(f"This starts a store in {edits.short(store.path)}.")
+    return store
+
+
+def _is_personal(snapshot: Snapshot, path: str) -> bool:
+    """Outside the project, or under a name that harnesses keep for one person's own files."""
+    name = snapshot.project.short(path)
+    return not is_within(path, snapshot.project.root) or ".local." in name or "memory-local/" in name
+
+
+def note_if_published(edits: Edits, origin: str, home: str) -> None:
+    """Call it once the text that stood at `origin` has been written to `home`."""
+    snapshot = edits.snapshot
+    old = edits.original(origin)
+    if old is None or not snapshot.project.in_git or _is_personal(snapshot, home):
+        return
+    repository = snapshot.evidence(Repository)
+    committed = repository.written if repository else {}
+    if _is_personal(snapshot, old.real):
+        state = "private to you"
+    elif committed and old.role is Role.MEMORY and old.path not in committed:
+        state = "not in git as it stands"
+    else:
+        return
+    shared = [
+        edits.short(document.path)
+        for document in edits.written()
+        if document.store != old.store or old.role is Role.INSTRUCTIONS
+        if not _is_personal(snapshot, document.real)
+    ]
+    if shared:
+        edits.note(
+            f"{old.file_name} is {state}. Its text goes into {listed(shared, 1)}, "
+            "which everyone with the repository can read once you commit."
+        )
 
 
 def filing_intent(filing: Filing) -> Intent:

@@ -1,25 +1,21 @@
 """Where this workspace keeps each kind of thing."""
 
 import re
-from typing import NamedTuple
+from collections import Counter
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.filing import Case
-from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
 from memtend_engine.harnesses.names import SKILL_MD, SOUL_MD, USER_MD
-from memtend_engine.instructions.audience import first_present, harnesses_in_use, skill_folders, skills
-from memtend_engine.memo import remembered
+from memtend_engine.instructions.audience import first_present, skill_folders, skills
+from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, joined, relative
 from memtend_engine.model.settings import SETTINGS_NAME
 from memtend_engine.model.symlinks import Symlinks
+from memtend_engine.store.customs import is_archive_folder
 from memtend_engine.text.words import fold
 
 SKILL_SHELF = "skills"
 """Where the protocol keeps a workspace's skills. Of the harnesses, only OpenClaw looks there."""
-
-
-def wiki_of(snapshot: Snapshot) -> Store | None:
-    return next((store for store in snapshot.stores_of(StoreKind.WIKI) if store.path.endswith("/wiki")), None)
 
 
 def remapped(snapshot: Snapshot, case: Case) -> str | None:
@@ -97,19 +93,108 @@ def store_at(snapshot: Snapshot, folder: str) -> Store:
     return wikis[0] if wikis else Store(path, StoreKind.WIKI, snapshot.project.short(path))
 
 
-class ConfigFiles(NamedTuple):
-    paths: tuple[str, ...]
+# The protocol's name for each kind of folder, then other names that a wiki may already use for it.
+_NAMES = {
+    "decisions": ("decision", "adr", "adrs"),
+    "philosophies": ("philosophy", "beliefs", "principles"),
+    "tools": ("tool", "tooling"),
+    "meta": ("policies", "rules"),
+    "people": ("person", "persons"),
+    "companies": ("company", "organizations", "organisations", "orgs"),
+    "projects": ("project", "products"),
+    "concepts": ("concept", "topics", "ideas", "pages", "articles"),
+    "entities": ("entity",),
+}
+_KIND_OF_NAME = {name: kind for kind, names in _NAMES.items() for name in (kind, *names)}
+_KIND_OF_CASE = {Case.DECISION: "decisions", Case.BELIEF: "philosophies", Case.TOOL: "tools", Case.RULE: "meta"}
+_NAMED_THINGS = ("people", "companies", "projects", "tools")
+_SUBJECTS = (
+    (r"^(?!The |Our |Project )(?:[A-Z]\w+ ){1,3}(?:owns|manages|heads|joined|left|lives|speaks|prefers)\b", "people"),
+    (
+        r"(?i)\b(?:he|she|works (?:at|for|on|from)|reports to|leads|manager|colleague|engineer|founder|ceo|cto)\b",
+        "people",
+    ),
+    (r"(?i)\b(?:company|customer|client|supplier|vendor|competitor)\b", "companies"),
+    (r"(?i)\b(?:project|product|launch\w*|roadmap|milestone|prototype|rollout)\b", "projects"),
+)
+_NOT_FOR_FACTS = lazy_pattern(r"(?i)[._].*|skills?|skill-families|templates?|raw|sources?|logs?|daily|journal|sessions")
+_GENERAL = ("shared", "common", "general")
+_FRONT_PAGES = ("index", "readme", "home", "log", "overview", "schema")
+_FEWEST_FOR_A_HABIT = 3
 
 
-def setting_in(text: str) -> str | None:
-    """`hook` or `mcp`, where the text speaks of one."""
-    match = re.search(r"(?i)(?<![a-z])(hook|mcp)s?(?![a-z])", text)
-    return match[1].lower() if match else None
+def kind_of(folder: str) -> str:
+    """The protocol's name for a folder such as `ADR` or `20-people`, or nothing."""
+    return _KIND_OF_NAME.get(fold(folder.rpartition("/")[2]).lstrip("0123456789-"), "")
 
 
-def setting_files(snapshot: Snapshot, setting: str) -> list[str]:
-    """The workspace's own files under config/, else those of the harnesses in use."""
-    own = snapshot.evidence(ConfigFiles) or ConfigFiles(())
-    kept = [snapshot.project.short(path) for path in own.paths if setting_in(path.rpartition("/")[2]) == setting]
-    files = {harness.name: name for harness in all_harnesses() for kind, name in harness.settings if kind == setting}
-    return kept or [files[name] for name in harnesses_in_use(snapshot) if name in files] or [files[DEFAULT_HARNESS]]
+def case_of_page(page: Document) -> Case:
+    kinds = [kind_of(name) for name in relative(page.folder, page.store.path).split("/")]
+    return next((case for kind in kinds for case, own in _KIND_OF_CASE.items() if kind == own), Case.WORLD)
+
+
+def is_front_page(page: Document) -> bool:
+    """An index or the like, which shows nothing of how the wiki's other pages look."""
+    return fold(page.stem) in _FRONT_PAGES
+
+
+@remembered
+def _page_counts(snapshot: Snapshot) -> Counter[str]:
+    return Counter(page.folder for page in snapshot.with_role(Role.PAGE) if not is_front_page(page))
+
+
+def _own_folders(snapshot: Snapshot, wiki: str, text: str) -> list[str]:
+    """Those of a part of the wiki that the text names come first, then those of a general part, then the fullest."""
+    counts, words = _page_counts(snapshot), f"-{fold(text[:600])}-"
+    held: Counter[str] = Counter()
+    for folder, count in counts.items():
+        names = relative(folder, wiki).split("/") if folder != wiki and is_within(folder, wiki) else []
+        # `projects/atlas/` is one project's own, so it counts for `projects/`.
+        names = names[: next((n + 1 for n, name in enumerate(names) if kind_of(name)), len(names))]
+        if names and not any(map(is_archive_folder, names)):
+            held[joined(wiki, "/".join(names))] += count
+
+    def rank(folder: str) -> tuple[bool, bool, int]:
+        above = [fold(name) for name in relative(folder, wiki).split("/")[:-1]]
+        is_named = any(f"-{name}-" in words for name in above)
+        return not is_named, not all(name in _GENERAL for name in above), -held[folder]
+
+    def takes_facts(folder: str) -> bool:
+        names = relative(folder, wiki).split("/")
+        return kind_of(folder) == "decisions" or not any(map(_NOT_FOR_FACTS.fullmatch, names))
+
+    return sorted(filter(takes_facts, held), key=rank)
+
+
+def folder_for(snapshot: Snapshot, wiki: str, kind: str, text: str = "") -> str:
+    """The wiki's own folder of that kind, else the nearest that it has, else a new one beside its others."""
+    own = _own_folders(snapshot, wiki, text)
+    known = [folder for folder in own if kind_of(folder)]
+    wanted = (kind, "entities") if kind in _NAMED_THINGS else (kind,)
+    if found := next((folder for each in wanted for folder in known if kind_of(folder) == each), None):
+        # A part of the wiki on another subject lends only the folder's name.
+        part, _, name = found.rpartition("/")
+        home = known[0].rpartition("/")[0]
+        is_elsewhere = part not in (wiki, home) and home.rpartition("/")[2].lower() in _GENERAL
+        return joined(home, name) if is_elsewhere else found
+    if not own and _page_counts(snapshot)[wiki] >= _FEWEST_FOR_A_HABIT:
+        return wiki
+    if own and not known and kind not in _KIND_OF_CASE.values():
+        words = f"-{fold(text[:600])}-"
+        return next((folder for folder in own if f"-{fold(folder.rpartition('/')[2])}-" in words), own[0])
+    return joined(known[0].rpartition("/")[0] if known else wiki, kind)
+
+
+def page_folders(snapshot: Snapshot, wiki: str, case: Case, text: str) -> list[str]:
+    """The folders of the wiki at `wiki` in which a page of this case may go, best first."""
+    own = _own_folders(snapshot, wiki, text)
+    if case in _KIND_OF_CASE:
+        best = folder_for(snapshot, wiki, _KIND_OF_CASE[case], text)
+        return list(dict.fromkeys([best, *(folder for folder in own if kind_of(folder) == kind_of(best) != "")]))
+    has_companies = any(kind_of(folder) in ("companies", "entities") for folder in own)
+    likely = [kind for cue, kind in _SUBJECTS if re.search(cue, text[:600]) and (kind != "companies" or has_companies)]
+    *first, projects, people = (
+        folder_for(snapshot, wiki, k, text) for k in (*likely, "concepts", "projects", "people")
+    )
+    others = [folder for folder in own if kind_of(folder) not in _KIND_OF_CASE.values()]
+    return list(dict.fromkeys([*first, *others, projects, people]))

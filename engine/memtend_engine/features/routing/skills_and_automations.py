@@ -4,20 +4,19 @@ import re
 import unicodedata
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.fact_text import fact_summary
+from memtend_engine.features.routing.fact_text import fact_summary, stem_for, whole_phrase
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.layout import page_called, real_folder, skill_links
 from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
-from memtend_engine.features.routing.titles import stem_for, whole_phrase
 from memtend_engine.features.routing.wiki import list_on, name_clash, page_link, unused_path
 from memtend_engine.instructions.audience import instruction_store, skills
 from memtend_engine.model import Document, Role, joined, path_from
 from memtend_engine.plans import Edits
+from memtend_engine.text.context import contained
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.header_edit import whole_header, yaml_scalar
 from memtend_engine.text.links import as_inert_text
-from memtend_engine.text.prose import contained
-from memtend_engine.text.sections import find_sections
+from memtend_engine.text.outline import find_sections
 from memtend_engine.text.sentences import table_cells
 from memtend_engine.text.words import fold, listed, slug
 

@@ -5,9 +5,8 @@ from memtend_engine.features.routing.filing import Case, Filing, Origin
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import chains_of, context_at, nodes_above
-from memtend_engine.store.entry_wording import title_of
 from memtend_engine.store.index_edits import remove_entries
-from memtend_engine.store.index_entries import pointers, priority_of
+from memtend_engine.store.index_entries import pointers, priority_of, title_of
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.context import carried, doubtful_lead

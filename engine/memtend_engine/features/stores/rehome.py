@@ -1,7 +1,7 @@
 """Merging one store of facts into another, and lifting a preference to the user's own instructions."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.instructions.additions import PREFERENCES, add_block
+from memtend_engine.instructions.ownership import PREFERENCES, add_block
 from memtend_engine.model import Document, Role, Store, StoreKind, is_within, relative
 from memtend_engine.model.evidence import StoreOwners
 from memtend_engine.plans import Edits

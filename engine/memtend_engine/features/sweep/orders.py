@@ -13,7 +13,7 @@ from memtend_engine.model.evidence import reads
 from memtend_engine.reading.finished import likely_finished, sweep_order
 from memtend_engine.reading.lasting import lasting_lines
 from memtend_engine.store.age import age_days, changed_at
-from memtend_engine.store.archive_folder import is_put_away
+from memtend_engine.store.customs import is_put_away
 from memtend_engine.text.words import counted, estimate_tokens
 
 LESSON = "may hold a lesson"

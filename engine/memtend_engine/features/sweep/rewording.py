@@ -2,10 +2,10 @@
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.sweep.room import Meter
-from memtend_engine.instructions.index_loading import index_load, note_load
+from memtend_engine.instructions.load import index_load, note_load
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.store.summaries import Hook, longest_hooks, rewording_hooks
+from memtend_engine.store.memory_edits import Hook, longest_hooks, rewording_hooks
 from memtend_engine.text.index import format_hook
 from memtend_engine.text.words import counted, utf16_length
 

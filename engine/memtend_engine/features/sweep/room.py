@@ -3,11 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from memtend_engine.instructions.index_loading import entry_cost, index_load, load_without
+from memtend_engine.instructions.load import entry_cost, index_load, load_without
 from memtend_engine.matching.searching import in_focus
 from memtend_engine.model import Document, Role, Snapshot, Store
-from memtend_engine.store.index_entries import entries
-from memtend_engine.store.index_limits import NEARLY_FULL, IndexLoad
+from memtend_engine.store.index_entries import NEARLY_FULL, IndexLoad, entries
 
 
 class Meter(NamedTuple):

@@ -10,7 +10,7 @@ from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.finished import likely_finished
 from memtend_engine.reading.lasting import lasting_lines
 from memtend_engine.store.archive import named
-from memtend_engine.store.archive_folder import is_put_away
+from memtend_engine.store.customs import is_put_away
 from memtend_engine.store.index_edits import index_for, remove_links, set_priority, sink
 from memtend_engine.store.memory_edits import verify_memory
 from memtend_engine.store.resolving import cited_by, resolver

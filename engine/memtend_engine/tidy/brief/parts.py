@@ -7,7 +7,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.ledger.recover import distrusted
 from memtend_engine.findings import Finding
 from memtend_engine.instructions.audience import project_instructions
-from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.instructions.load import index_load
 from memtend_engine.matching.searching import in_focus
 from memtend_engine.matching.topics import topics
 from memtend_engine.model import Document, Role, Snapshot

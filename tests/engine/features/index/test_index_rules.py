@@ -3,7 +3,7 @@
 import pytest
 
 from memtend_engine.audit.choices import safe_fix
-from memtend_engine.store.summaries import longest_hooks, rewording_hooks
+from memtend_engine.store.memory_edits import longest_hooks, rewording_hooks
 from support import INDEX, MEMORY
 
 

@@ -5,10 +5,9 @@ import unicodedata
 import pytest
 
 from memtend_engine.errors import Refusal
+from memtend_engine.features.links.drafting import related_to
 from memtend_engine.features.links.edits import linking
-from memtend_engine.features.links.graph import link_graph
-from memtend_engine.features.links.graph_overview import overview
-from memtend_engine.features.links.suggestions import related_to
+from memtend_engine.features.links.graph import link_graph, overview
 from memtend_engine.store.resolving import edges
 from support import INDEX, MEMORY
 

@@ -7,9 +7,9 @@ import pytest
 from memtend_engine.errors import Refusal
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.reading.status import is_retired
+from memtend_engine.store.memory_edits import superseding
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.successors import marks
-from memtend_engine.store.supersede import superseding
 from support import INDEX, MEMORY
 
 PRESS = f"{MEMORY}/press-day.md"

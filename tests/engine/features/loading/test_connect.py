@@ -5,8 +5,7 @@ import pytest
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.loading.connect import connection_for
-from memtend_engine.instructions.audience import harnesses_in_use, rule_files, skill_folders
-from memtend_engine.instructions.reach import coverage, gaps
+from memtend_engine.instructions.audience import coverage, gaps, harnesses_in_use, rule_files, skill_folders
 
 RULES = "# Orchard\n\n- Dry every ladder after rain.\n- Never prune during a frost.\n"
 OWN = "# Mine\n\nAnswer in whole sentences.\n"

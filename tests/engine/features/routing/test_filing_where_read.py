@@ -2,10 +2,10 @@ import os
 
 import pytest
 
+from memtend_engine.features.routing.fact_text import stem_for, title_for
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.suggestion import suggest
-from memtend_engine.features.routing.titles import stem_for, title_for
 from memtend_engine.features.routing.withdraw import fact_at
 from memtend_engine.instructions.audience import loads_in_use
 from support import MEMORY

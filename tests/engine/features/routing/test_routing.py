@@ -5,12 +5,12 @@ import yaml
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.lifecycle.elevate import destinations
+from memtend_engine.features.routing.fact_text import short_stem, subject_of
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.request import impact
 from memtend_engine.features.routing.schedule import cron_for
 from memtend_engine.features.routing.suggestion import suggest
-from memtend_engine.features.routing.titles import short_stem, subject_of
 from memtend_engine.features.routing.withdraw import fact_at
 from support import INDEX, MEMORY
 

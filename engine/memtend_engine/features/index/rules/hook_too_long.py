@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from memtend_engine.findings import Finding, Rule, Severity, Tag
 from memtend_engine.model import Snapshot
 from memtend_engine.store.index_entries import entries, pointers, whole_hook
-from memtend_engine.store.summaries import rewording_hooks
+from memtend_engine.store.memory_edits import rewording_hooks
 from memtend_engine.text.index import HOOK_LIMIT
 
 

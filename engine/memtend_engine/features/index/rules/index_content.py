@@ -4,10 +4,10 @@ from functools import partial
 
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks
 from memtend_engine.findings import Finding, Rule, Severity
-from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.instructions.load import index_load
 from memtend_engine.model import Document, Role, Settings, Snapshot
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.store.index_limits import NEARLY_FULL, is_limited
+from memtend_engine.store.index_entries import NEARLY_FULL, is_limited
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted, shorten

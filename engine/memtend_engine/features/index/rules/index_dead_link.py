@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.findings import Finding, Need, Rule, Severity
-from memtend_engine.instructions.index_loading import has_room
+from memtend_engine.instructions.load import has_room
 from memtend_engine.matching.scores import closest_spelling, in_series
 from memtend_engine.model import Document, Snapshot, joined
 from memtend_engine.plans import Edits, Intent

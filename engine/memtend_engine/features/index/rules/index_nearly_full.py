@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from memtend_engine.features.index.budget import room_fixes
 from memtend_engine.findings import Finding, Rule, Severity, Tag
-from memtend_engine.instructions.index_loading import index_load
+from memtend_engine.instructions.load import index_load
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.reading.origin import is_own_text
-from memtend_engine.store.index_limits import NEARLY_FULL, is_limited
+from memtend_engine.store.index_entries import NEARLY_FULL, is_limited
 from memtend_engine.text.words import counted
 
 

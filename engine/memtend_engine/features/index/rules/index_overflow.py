@@ -4,7 +4,7 @@ from functools import partial
 from memtend_engine.features.index.budget import room_fixes
 from memtend_engine.features.index.order import reorder
 from memtend_engine.findings import Finding, Place, Rule, Severity, Tag
-from memtend_engine.instructions.index_loading import index_load, note_load
+from memtend_engine.instructions.load import index_load, note_load
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.model.evidence import reads
 from memtend_engine.plans import Edits, Intent

@@ -1,9 +1,66 @@
 from collections.abc import Iterator
+from functools import partial
 
 from memtend_engine.findings import Finding, Need, Place, Rule, Severity
-from memtend_engine.model import Role, Snapshot
-from memtend_engine.store.index_entries import entries, indexed, priority_of
+from memtend_engine.instructions.load import has_room
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.model.missing_files import MissingFiles
+from memtend_engine.plans import Edits, Intent
+from memtend_engine.store.archive import archive_memory
+from memtend_engine.store.customs import is_archive_folder, is_put_away
+from memtend_engine.store.index_edits import has_entry, remove_entries
+from memtend_engine.store.index_entries import entries, entry_size, has_long_hook, indexed, priority_of
+from memtend_engine.store.memory_edits import index_successor, mark_entries, retire_entry
+from memtend_engine.store.resolving import files_naming
 from memtend_engine.store.successors import chain_from, marks
+from memtend_engine.text.words import fold
+
+
+def fixes_for_superseded(
+    snapshot: Snapshot, path: str, heir: Document, *, is_starred: bool, is_heir_hidden: bool
+) -> Iterator[Intent]:
+    if is_heir_hidden and not is_starred:
+        yield _listing(snapshot, path, heir)
+    mend = partial(_mend, path=path, heir=heir.path)
+    title = f"Index {heir.stem} and sink this one" if is_heir_hidden else "Take its stars and sink it"
+    yield Intent(title, mend, kind="sink")
+    yield Intent("Take it out of the index", partial(mend, remove=True), kind="remove-entry")
+    if not is_put_away(snapshot.documents[path]):
+        yield Intent("Archive it", partial(_archive, path=path, heir=heir.path), kind="archive")
+
+
+def _listing(snapshot: Snapshot, path: str, heir: Document) -> Intent:
+    def edit(edits: Edits) -> None:
+        index_successor(edits, heir.path)
+        if has_entry(edits, path):
+            mark_entries(edits, path)
+
+    index = snapshot.index_of(heir.store)
+    fits = index is None or has_room(index, snapshot.settings, entry_size(heir) + len("SUPERSEDED: "), lines=1)
+    is_decided = fits and not has_long_hook(heir) and not _was_taken_out(snapshot, heir)
+    return Intent(f"Index {heir.stem}, and mark this one's entry", edit, kind="index", recommended=is_decided)
+
+
+def _was_taken_out(snapshot: Snapshot, heir: Document) -> bool:
+    """The index once listed it, or a list of archived entries does now."""
+    missing = snapshot.evidence(MissingFiles)
+    listers = (d for d in files_naming(snapshot).get(heir.file_name, ()) if d is not heir and d.store == heir.store)
+    is_shelved = any(is_archive_folder(word) for d in listers for word in fold(d.stem).split("-"))
+    return is_shelved or bool(missing and heir.path in missing.once_listed)
+
+
+def _mend(edits: Edits, path: str, heir: str, remove: bool = False) -> None:
+    index_successor(edits, heir)
+    if remove:
+        remove_entries(edits, path)
+    elif has_entry(edits, path):
+        retire_entry(edits, path)
+
+
+def _archive(edits: Edits, path: str, heir: str) -> None:
+    if heir != path:
+        index_successor(edits, heir)
+    archive_memory(edits, path)
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -21,7 +78,6 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             message = f"is in the index, but {heir.stem}, which supersedes it, is not"
         else:
             message = f"is superseded{by}, but still starred"
-        from memtend_engine.features.links.superseded_fixes import fixes_for_superseded
 
         entry = entries(snapshot).get(path)
         related = [Place(entry.index_path, entry.number)] if entry else []

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.loading.spill import spill
+from memtend_engine.features.loading.repairs import spill
 from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import Load, is_ours, loads

@@ -1,14 +1,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.routing.filing import Case, Layer
-from memtend_engine.features.routing.layout import wiki_of
 from memtend_engine.findings import Finding, Need, Rule, Severity
 from memtend_engine.harnesses import harness_named
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_live
+from memtend_engine.store.customs import wiki_of
 from memtend_engine.text.sentences import first_sentence
 
 # A long memory that mentions "this session" has something else to say as well.
@@ -24,7 +23,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         harness = memory.store.harness if has_wiki else None
         if not (may_be_one_off or harness) or not is_live(snapshot, memory):
             continue
-        from memtend_engine.features.routing.wrong_layer import is_world_knowledge, reading_of
+        from memtend_engine.features.routing.filing import Case
+        from memtend_engine.features.routing.suggestion import is_world_knowledge, reading_of
 
         if may_be_one_off and (reading := reading_of(memory)).sure and reading.case is Case.ONE_OFF:
             yield _one_off(memory, reading.reason)
@@ -56,8 +56,9 @@ def _finding(memory: Document, message: str, fixes: tuple[Intent, ...], proof: s
 
 def _to_wiki(edits: Edits, path: str) -> None:
     from memtend_engine.features.routing.file_fact import file_fact
+    from memtend_engine.features.routing.filing import Case, Layer
+    from memtend_engine.features.routing.suggestion import reading_of
     from memtend_engine.features.routing.withdraw import whole_fact
-    from memtend_engine.features.routing.wrong_layer import reading_of
 
     memory = edits.document(path)
     reading = reading_of(memory)

@@ -73,7 +73,7 @@ def _orphaned(copy: Projection) -> Finding:
 
 
 def _carry_back(edits: Edits, path: str, source: str, text: str) -> None:
-    from memtend_engine.features.routing.projection import carry_back
+    from memtend_engine.features.routing.companions import carry_back
 
     carry_back(edits, path, source, text)
 

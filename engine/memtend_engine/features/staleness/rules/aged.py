@@ -9,9 +9,8 @@ from memtend_engine.reading.citations import mentions, repository_of
 from memtend_engine.reading.finished import likely_finished
 from memtend_engine.reading.status import is_live
 from memtend_engine.store.age import age_days, changed_at, working_days
-from memtend_engine.store.memory_edits import putting_away, verifying
+from memtend_engine.store.memory_edits import putting_away, superseding, verifying
 from memtend_engine.store.resolving import cited_by
-from memtend_engine.store.supersede import superseding
 from memtend_engine.text.dates import find_dates
 
 _PASSING = (

@@ -7,7 +7,7 @@ from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
 from memtend_engine.reading.citations import citing, mentions, repository_of
 from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.reading.tense import is_among_globs, is_imagined, sentence_around
-from memtend_engine.store.archive_folder import is_archive_folder
+from memtend_engine.store.customs import is_archive_folder
 from memtend_engine.text.mentions import Mention, MentionKind, is_sure_path
 from memtend_engine.text.outputs import is_written_to
 from memtend_engine.text.sentences import sentence_at

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memtend_engine.findings import Finding, Former, Need, Rule, Severity, identified, is_dismissed
-from memtend_engine.instructions.index_loading import entry_cost, index_load
+from memtend_engine.instructions.load import entry_cost, index_load
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.reading.finished import Finished, likely_finished
