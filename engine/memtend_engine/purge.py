@@ -20,7 +20,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.plans import Operation
-from memtend_engine.text.encoding import NotText, decode, encode_like
+from memtend_engine.text.encoding import NotText, decode, encode_like, readings
 from memtend_engine.text.secrets import MASK, find_secrets, mask_secrets
 from memtend_engine.tidy import stored as proposals
 from memtend_engine.workspace import Workspace
@@ -77,7 +77,7 @@ class _Pieces:
     """Known secrets, for the texts that quote one without its label or cut it short."""
 
     def __init__(self, files: Iterable[bytes]) -> None:
-        texts = map(_as_text, set(files))
+        texts = (text for raw in set(files) for text in readings(raw).values())
         words = {word for text in texts for s in find_secrets(text) for word in text[s.start : s.end].split()}
         self._short = {word for word in words if _SHORTEST <= len(word) < _PIECE}
         self._pieces = {word[n : n + _PIECE] for word in words for n in range(len(word) - _PIECE + 1)}
@@ -100,20 +100,14 @@ class _Pieces:
         return masked
 
 
-def _as_text(raw: bytes) -> str:
-    try:
-        return decode(raw)
-    except NotText:
-        return raw.decode("latin-1")
-
-
 def _masked_file(raw: bytes) -> bytes:
-    if not find_secrets(text := _as_text(raw)):
-        return raw
-    try:
-        return encode_like(raw, mask_secrets(text))
-    except NotText:
-        return mask_secrets(text).encode("latin-1")
+    """A file that is not UTF-8 keeps every other byte, and gets plain stars, which each encoding has."""
+    with suppress(NotText):
+        return encode_like(raw, mask_secrets(text)) if find_secrets(text := decode(raw)) else raw
+    for encoding, text in readings(raw).items():
+        for word in (word for secret in find_secrets(text) for word in text[secret.start : secret.end].split()):
+            raw = raw.replace(word.encode(encoding, "replace"), ("*" * len(word)).encode(encoding))
+    return raw
 
 
 def _kept_texts(project: Project) -> Iterator[bytes]:
@@ -135,7 +129,7 @@ def _removing(path: str) -> _Step:
 
 def _unreadable(path: str) -> Iterator[_Step]:
     """A damaged file of JSON stays for its owner to rescue, unless it holds a secret."""
-    if find_secrets(_as_text(read_file(path)[0]).replace("\\n", "\n").replace('\\"', '"')):
+    if find_secrets(read_file(path)[0].decode(errors="replace").replace("\\n", "\n").replace('\\"', '"')):
         yield _removing(path)
 
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit, needs_of
+from memtend_engine.disk.cache import KeptAnswers
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot
 from memtend_engine.disk.state.files import proposals_path, write_lock
-from memtend_engine.disk.state.kept_answers import KeptAnswers
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.findings import Finding
 from memtend_engine.gathering import with_evidence

@@ -63,7 +63,6 @@ _SKILL_HEADERS = {
         "nameless": skill("nameless", "description: zq-nameless is for pruning"),
         "silent": skill("silent", "name: silent"),
         "sound": skill("sound"),
-        "wide": skill("wide").encode("utf-16"),
     }.items()
 }
 
@@ -72,11 +71,7 @@ def _named_by_mark(files):
     """For Codex, the marks go into the names."""
 
     def renamed(text):
-        return (
-            re.sub(r"(?m)^name: ", "name: zq-", text)
-            if isinstance(text, str)
-            else renamed(text.decode("utf-16")).encode("utf-16")
-        )
+        return re.sub(r"(?m)^name: ", "name: zq-", text)
 
     return {name.replace("nameless/", "zq-nameless/"): renamed(text) for name, text in files.items()}
 
@@ -140,7 +135,7 @@ LAYOUTS = [
     ),
     Layout(
         "codex-encodings",
-        {"AGENTS.md": "zq-wide\n".encode("utf-16"), "shed/AGENTS.md": "\ufeffzq-bom\n"},
+        {"shed/AGENTS.md": "\ufeffzq-bom\n"},
         folder="shed",
     ),
     Layout("codex-skill-folders", _named_by_mark(_SKILL_FOLDERS) | marked("AGENTS.md"), folder="shed"),
@@ -179,7 +174,7 @@ LAYOUTS = [
     ),
     Layout("gemini-skill-folders", _SKILL_FOLDERS | marked("GEMINI.md", "~/.gemini/GEMINI.md")),
     # It lists one folder's skills in whatever order the file system gives them.
-    Layout("gemini-skill-headers", _SKILL_HEADERS | {"GEMINI.md": "zq-top\n".encode("utf-16")}, is_ordered=False),
+    Layout("gemini-skill-headers", _SKILL_HEADERS, is_ordered=False),
     Layout(
         "opencode-folders",
         marked("~/.config/opencode/AGENTS.md", "~/.claude/CLAUDE.md", "~/work/AGENTS.md", "AGENTS.md")
@@ -200,5 +195,5 @@ LAYOUTS = [
         settings={"instructions": ["~/mine.md"]},
     ),
     Layout("opencode-skill-folders", _SKILL_FOLDERS | marked("AGENTS.md"), folder="shed"),
-    Layout("opencode-skill-headers", _SKILL_HEADERS | {"AGENTS.md": "zq-wide\n".encode("utf-16")}),
+    Layout("opencode-skill-headers", _SKILL_HEADERS),
 ]

@@ -13,7 +13,7 @@ import pytest
 
 from hooking import after_read, after_write, told
 from memtend_engine.agents.tools import AgentTools
-from memtend_engine.disk.state import kept_answers
+from memtend_engine.disk import cache
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Role
 from memtend_tui.demo.memories import Story
@@ -92,7 +92,7 @@ def planter(request, box, monkeypatch):
     monkeypatch.setattr(
         Story, "all_events", lambda story: [(d, p, t and planter.in_file(p, t)) for d, p, t in told_events(story)]
     )
-    monkeypatch.setattr(kept_answers, "FEWEST_BYTES", 0)
+    monkeypatch.setattr(cache, "FEWEST_BYTES", 0)
     write_demo(str(box.root))
     box.git("commit", "--allow-empty", "-qm", f"Use {planter.secret(random.Random(request.param))} (#12)")
     return planter

@@ -30,7 +30,7 @@ header_lines = st.lists(
 headed = st.builds(lambda lines, body: "\n".join(["---", *lines, "---", body]), header_lines, texts)
 typed = st.text(st.characters(exclude_categories=["Cs"]), min_size=1).map(str.strip).filter(bool)
 lines = st.lists(st.sampled_from("abcd"), max_size=10)
-ENCODINGS = [(b"", "utf-8"), (b"\xef\xbb\xbf", "utf-8"), (b"\xff\xfe", "utf-16-le"), (b"\xfe\xff", "utf-16-be")]
+ENCODINGS = [(b"", "utf-8"), (b"\xef\xbb\xbf", "utf-8")]
 
 
 @given(texts | headed)

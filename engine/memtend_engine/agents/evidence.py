@@ -5,11 +5,12 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 
+from memtend_engine.disk.cache import is_cached, save_cached
 from memtend_engine.disk.git.run import HistoryIsSlow, history_within
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import locate
 from memtend_engine.disk.snapshots import read_snapshot
-from memtend_engine.disk.state.files import make_private_folder, project_cache, try_lock, write_private
+from memtend_engine.disk.state.files import make_private_folder, project_cache, try_lock
 from memtend_engine.features.staleness.evidence import gather_repository
 from memtend_engine.features.staleness.work_evidence import gather_milestones
 from memtend_engine.model import Project, Snapshot
@@ -50,7 +51,7 @@ def with_working_tree(snapshot: Snapshot) -> Snapshot:
 def _was_searched(project: Project) -> bool:
     """A search that has ended counts even if it cached no log, as in a repository without commits."""
     cache = project_cache(project)
-    return not project.in_git or any(os.path.exists(f"{cache}/{name}") for name in ("git-log", _SEARCHED))
+    return not project.in_git or any(is_cached(cache, name) for name in ("git-log", _SEARCHED))
 
 
 def search(cwd: str) -> None:
@@ -60,7 +61,7 @@ def search(cwd: str) -> None:
     snapshot = read_snapshot(project, reader)
     for gather in (gather_repository, gather_milestones):
         gather(snapshot, reader)
-    write_private(f"{project_cache(project)}/{_SEARCHED}", b"", durable=False)
+    save_cached(project_cache(project), _SEARCHED, "", True)
 
 
 def _search_in_background(project: Project) -> None:

@@ -11,8 +11,8 @@ from typing import Any
 
 from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit
-from memtend_engine.disk.state.files import load_cached, project_cache, save_cached
-from memtend_engine.disk.state.fingerprints import document_digest, own_code
+from memtend_engine.disk.cache import document_digest, load_cached, own_code, save_cached
+from memtend_engine.disk.state.files import project_cache
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Place, Severity
 from memtend_engine.model import Snapshot
@@ -26,7 +26,7 @@ _FLAT = frozenset((str, int, bool, float, type(None)))
 
 
 class KeptReport:
-    """`options` are the audit's own. They pick one of 16 files, so the cache stays small."""
+    """`options` are the audit's own. They pick one of 16 rows, so the cache stays small."""
 
     def __init__(self, snapshot: Snapshot, options: object) -> None:
         self._snapshot = snapshot

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from memtend_engine.disk.cache import KeptAnswers
 from memtend_engine.disk.installed_skills import gather_installed_skills
 from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.disk.scan.discover import Member, discover
@@ -13,7 +14,6 @@ from memtend_engine.disk.scan.instructions import nested_instructions
 from memtend_engine.disk.scan.live_files import LiveFiles
 from memtend_engine.disk.scan.symlinks import gather_symlinks
 from memtend_engine.disk.state.files import dismissals_path
-from memtend_engine.disk.state.kept_answers import KeptAnswers
 from memtend_engine.disk.state.reviewed_files import load_mark, mark_path
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import all_harnesses

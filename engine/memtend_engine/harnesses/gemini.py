@@ -9,12 +9,12 @@ from memtend_engine.harnesses.settings_files import commented_json_settings, dig
 from memtend_engine.harnesses.skills import SkillReader, skills_in
 from memtend_engine.model import INDEX_NAME, Document, StoreKind, is_within
 from memtend_engine.model.harness import Connection, Harness, Start, UserStore
-from memtend_engine.model.load import Fault, LoadStep
+from memtend_engine.model.load import LoadStep
 
 IMPORT_HOPS = 5
 _SETTINGS = ".gemini/settings.json"
 _SKILLS = (SHARED_SKILLS, ".gemini/skills")
-_READER = SkillReader(accepts=(Fault.MARK, Fault.ENCODING))
+_READER = SkillReader()
 
 
 def _home(start: Start) -> str:

@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from memtend_engine.harnesses.globs import globs_in
-from memtend_engine.memo import remembered
 from memtend_engine.model import Document
 from memtend_engine.model.harness import Start
-from memtend_engine.model.load import Fault, Loaded
-from memtend_engine.text.encoding import encoding_of
+from memtend_engine.model.load import Loaded
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.words import utf16_length
 
@@ -16,19 +14,7 @@ ONCE_TRUSTED = "once you trust the project"
 
 
 def whole(document: Document, when: str | None = None) -> Loaded:
-    if garbled := _read_as_utf8(document):
-        note = f"it is saved as {encoding_of(document.raw).upper()}, but read as UTF-8"
-        return Loaded(document, garbled, document.size, when=when, note=note, fault=Fault.ENCODING)
     return Loaded(document, document.text, document.size, when=when, note=document.problem or "")
-
-
-@remembered
-def _read_as_utf8(document: Document) -> str | None:
-    """What a harness makes of a file in another encoding."""
-    if document.problem or encoding_of(document.raw) == "utf-8":
-        return None
-    raw = document.text.encode(encoding_of(document.raw), "replace") if document.secrets else document.raw
-    return raw.decode(errors="replace").replace("\0", "\ufffd").replace("\r\n", "\n")
 
 
 def head_only(document: Document, room: int) -> Loaded:

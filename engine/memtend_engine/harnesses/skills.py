@@ -79,13 +79,9 @@ class SkillReader(NamedTuple):
 
     def _read(self, skill: Document, when: str | None) -> Loaded:
         loaded = whole(skill, when or WHEN_USED)
-        if loaded.fault is Fault.ENCODING and Fault.ENCODING in self.accepts:
-            loaded = loaded._replace(text=skill.text, note="", fault=None)
         if loaded.never_loads or skill.problem:
             return loaded
-        if loaded.fault is Fault.ENCODING and b"\0" in skill.raw:
-            fault, reason = Fault.ENCODING, loaded.note
-        elif has_mark(skill) and skill.header.present and Fault.MARK not in self.accepts:
+        if has_mark(skill) and skill.header.present and Fault.MARK not in self.accepts:
             fault, reason = Fault.MARK, "a byte order mark hides its header"
         elif self.is_strict and has_torn_header(skill):
             fault, reason = Fault.HEADER, "its header is not valid YAML"

@@ -11,7 +11,6 @@ Unit = Literal["bytes", "characters", "lines"]
 class Fault(StrEnum):
     """What keeps a file that a harness finds from arriving as it was meant."""
 
-    ENCODING = "encoding"  # not UTF-8
     MARK = "mark"  # a byte order mark hides the header
     HEADER = "header"  # a skill's header is missing, misplaced or incomplete
     SCOPE = "scope"  # a rule's header does not parse

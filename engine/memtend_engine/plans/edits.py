@@ -13,7 +13,7 @@ from memtend_engine.model.paths import joined, path_from
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
 from memtend_engine.plans.plan import Change, Plan
-from memtend_engine.text.encoding import encode_like, encoding_of
+from memtend_engine.text.encoding import encode_like
 from memtend_engine.text.secrets import MASK, mask, mask_secrets
 from memtend_engine.text.unmasking import unmask
 from memtend_engine.text.words import fold
@@ -23,7 +23,7 @@ _MASK_BYTES = MASK.encode()
 
 
 class Edits:
-    """Reads see earlier writes. Text has `\\n` endings; each file keeps its own encoding and endings.
+    """Reads see earlier writes. Text has `\\n` endings; each file keeps its own mark and endings.
 
     An edit finds its place by content, never by a line number from an earlier scan, so that it
     still works after other edits and after an agent has written to the file.
@@ -105,8 +105,6 @@ class Edits:
         if text not in (document.text, document.unmasked):
             is_masked = MASK in text and bool(document.secrets)
             raw = self._encoded(path, document.raw, self._unmasked(document, text) if is_masked else text)
-            if not raw.isascii() and encoding_of(document.raw) != "utf-8" and encoding_of(raw) == "utf-8":
-                self.note(f"{document.file_name} is saved as UTF-8, to hold the new text.")
             # Masking the whole anew would tell a proposal that it had guessed a password, by masking the guess.
             view = mask_secrets(text) if is_masked else None
             self._changed[document.path] = document.rewritten(raw, document.mtime if keep_age else self._base.now, view)

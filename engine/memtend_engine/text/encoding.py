@@ -1,24 +1,12 @@
-"""Bytes to text with `\\n` endings, and back in the file's own encoding and endings."""
+"""UTF-8 to text with `\\n` endings, and back with the file's own byte order mark and endings."""
 
 import codecs
 import json
-from functools import lru_cache
 from typing import Any
 
-from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.diff import merge_text, opcodes
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _ASCII = bytes(range(128))
-_ALL_MARKS = tuple(mark for mark, _ in _MARKS)
-# Windows-1252 text has lone accented letters. Runs of high bytes are another script or damaged UTF-8.
-_NOT_WESTERN = lazy_pattern(rb"[\xc2-\xdf][\x80-\x9f\xa1-\xba\xbc-\xbf]|[\x80-\xff]{4}|\xe2[\x80-\xbf]{2}")
 
 
 class NotText(ValueError):
@@ -26,61 +14,33 @@ class NotText(ValueError):
 
 
 def decode(raw: bytes) -> str:
-    text = _unpack(raw)[2]
+    if b"\0" in raw:
+        raise NotText("it holds UTF-16 or binary data, not UTF-8 text")
+    try:
+        text = raw.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise NotText(f"it is not valid UTF-8 (byte {error.start:,})") from None
     if "\r" not in text:
         return text
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
 
-def encoding_of(raw: bytes) -> str:
-    return _unpack(raw)[1]
-
-
 def encode_like(raw: bytes, text: str) -> bytes:
-    """`text` saved as `raw` was. Only what an old code page cannot hold turns a file into UTF-8."""
-    mark, encoding, original = _unpack(raw)
-    text = _with_endings_of(original, text) if b"\r" in raw else text
+    """`text` saved as the UTF-8 in `raw` was."""
+    mark = codecs.BOM_UTF8 if raw.startswith(codecs.BOM_UTF8) else b""
+    return mark + (_with_endings_of(raw.decode("utf-8-sig"), text) if b"\r" in raw else text).encode()
+
+
+def readings(raw: bytes) -> dict[str, str]:
+    """By encoding, each text that the bytes may hold. It is for finding secrets, where a wrong guess would miss one."""
     try:
-        return mark + text.encode(encoding)
-    except UnicodeEncodeError:
-        if encoding != "cp1252":
-            raise
-        return text.encode()
-
-
-# An edit asks about the same bytes several times, and a bulk fix does so for a whole index at each edit.
-@lru_cache(maxsize=2)
-def _unpack(raw: bytes) -> tuple[bytes, str, str]:
-    mark, encoding = b"", "utf-8"
-    if raw.startswith(_ALL_MARKS):
-        mark, encoding = next(pair for pair in _MARKS if raw.startswith(pair[0]))
-    elif b"\0" in raw:
-        encoding = _unmarked_utf16(raw)
-    try:
-        text = raw[len(mark) :].decode(encoding)
-    except UnicodeDecodeError as error:
-        fault = NotText(f"it is not valid {encoding.upper()} (byte {error.start + len(mark):,})")
-        if mark or encoding != "utf-8" or _NOT_WESTERN.search(raw):
-            raise fault from None
-        try:
-            return b"", "cp1252", raw.decode("cp1252")
-        except UnicodeDecodeError:
-            raise fault from None
-    if encoding != "utf-8" and "\0" in text:
-        raise NotText("it holds binary data, not UTF-8 text")
-    return mark, encoding, text
-
-
-def _unmarked_utf16(raw: bytes) -> str:
-    even, odd = raw[0::2].count(0), raw[1::2].count(0)
-    if max(even, odd) > len(raw) // 4 and min(even, odd) <= len(raw) // 50:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    raise NotText("it holds binary data, not UTF-8 text")
+        return {"utf-8": decode(raw)}
+    except NotText:
+        encodings = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+        return {encoding: raw.decode(encoding, "replace").replace("\r\n", "\n") for encoding in encodings}
 
 
 def _with_endings_of(original: str, text: str) -> str:
-    if "\r" not in original:
-        return text
     feeds, pairs = original.count("\n"), original.count("\r\n")
     if not feeds:
         return text.replace("\n", "\r")
@@ -100,7 +60,7 @@ def _with_mixed_endings(original: str, text: str, usual: str) -> str:
 
 
 def merge_bytes(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
-    """Like `merge_text`, saved in the encoding and line endings of `theirs`."""
+    """Like `merge_text`, saved with the mark and line endings of `theirs`."""
     try:
         merged = merge_text(decode(base), decode(ours), decode(theirs))
     except NotText:

@@ -1,4 +1,4 @@
-"""The history is private, bounded, purgeable and readable by later versions; caches are only ever a miss."""
+"""The history is private, bounded, purgeable and readable by later versions."""
 
 import json
 import os
@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from memtend_engine.disk.cache import save_cached
 from memtend_engine.disk.state.confirmations import read_confirmations
-from memtend_engine.disk.state.files import load_cached, project_cache, project_state, save_cached
+from memtend_engine.disk.state.files import project_cache, project_state
 from memtend_engine.disk.write import journal
 from memtend_engine.text.words import digest
 from support import INDEX, MEMORY
@@ -144,16 +145,3 @@ def test_version_1_reviews_and_confirmations_are_read(box):
     assert review.last == (1_700_000_000, {"0123456789ab"}, False)
     assert [(change.before, change.after) for change in review.changes(box.snapshot())] == [(b"Old\n", b"New\n")]
     assert read_confirmations(box.workspace().project) == {digest("0a1b2c3d4e5f"): {"first": "2026-01-05"}}
-
-
-def test_a_cache_that_is_stale_damaged_or_unwritable_is_a_miss(tmp_path):
-    folder, file = str(tmp_path), tmp_path / "slow"
-    save_cached(folder, "slow", "key", [1, 2])
-    assert (load_cached(folder, "slow", "key"), load_cached(folder, "slow", "other")) == ([1, 2], None)
-    whole = file.read_bytes()
-    for at in range(len(whole)):
-        for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]):
-            file.write_bytes(damaged)
-            assert load_cached(folder, "slow", "key") in (None, [1, 2])
-    save_cached(f"{file}/below", "slow", "key", [1, 2])
-    assert load_cached(f"{file}/below", "slow", "key") is None

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from memtend_engine.disk.state import kept_answers, sealed
+from memtend_engine.disk import cache
 from memtend_engine.features.staleness import open_work
 from memtend_engine.matching import vocabulary
 from memtend_engine.workspace import Workspace
@@ -17,7 +17,7 @@ PASSWORD = "k7Qz" + "p2Lw9xV4"
 
 @pytest.fixture
 def demo(box, monkeypatch):
-    monkeypatch.setattr(kept_answers, "FEWEST_BYTES", 0)
+    monkeypatch.setattr(cache, "FEWEST_BYTES", 0)
     write_demo(str(box.root), str(box.home))
     return box
 
@@ -28,7 +28,7 @@ def findings():
 
 
 def kept_files(box):
-    return list(box.home.parent.rglob("answers/*"))
+    return list(box.home.parent.rglob(cache.FILE_NAME))
 
 
 def afresh(box):
@@ -103,4 +103,4 @@ def test_a_damaged_cache_is_a_miss(demo, damage):
 
 def test_a_cache_can_name_no_code():
     data = pickle.dumps({b"digest": os.getcwd})
-    assert sealed.unsealed(sealed._seal(data) + data) == {}
+    assert cache.unpickled(data) == {}

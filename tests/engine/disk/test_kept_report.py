@@ -114,4 +114,4 @@ def test_damaged_and_unwritable_caches_change_nothing(demo):
 
 def test_evidence_that_is_not_plain_data_is_never_kept(store):
     audit_to_print(replace(Workspace.open().scan(evidence=False), gathered={object: object()}))
-    assert not list(store.home.glob("cache/**/audit-*"))
+    assert not any(b"audit-" in file.read_bytes() for file in store.home.glob("cache/**/*.sqlite3"))

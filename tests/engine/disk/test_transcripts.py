@@ -1,5 +1,4 @@
 import tracemalloc
-import zlib
 
 from machine import auto_memory, record
 from memtend_engine.model.evidence import reading_sessions
@@ -40,5 +39,5 @@ def test_a_huge_record_is_never_held_and_no_text_is_kept(store):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 16_000_000
-    [cache] = store.home.rglob("transcripts")
-    assert b"private" not in zlib.decompress(cache.read_bytes())
+    [cache] = store.home.rglob("cache.sqlite3")
+    assert b"private" not in cache.read_bytes()

@@ -201,7 +201,7 @@ indexes = st.permutations([A, B, C, "\n", "## More\n", "Some prose.\n", "<!-- no
 
 
 @settings(max_examples=30)
-@given(indexes, st.sampled_from(["\n", "\r\n"]), st.sampled_from(["utf-8", "utf-16"]), st.lists(steps, max_size=4))
+@given(indexes, st.sampled_from(["\n", "\r\n"]), st.sampled_from(["utf-8", "utf-8-sig"]), st.lists(steps, max_size=4))
 def test_applying_then_undoing_restores_every_byte(box, index, ending, encoding, chosen):
     shutil.rmtree(box.root / MEMORY, ignore_errors=True)
     box.write(INDEX, index.replace("\n", ending).encode(encoding))

@@ -27,7 +27,7 @@ PIECES = [
 ]
 markdown = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 phrases = (markdown | st.text(st.characters(exclude_categories=["Cs"]), max_size=20)).map(str.strip)
-ENCODINGS = [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (b"\xfe\xff", "utf-16-be")]
+ENCODINGS = [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8")]
 
 
 @given(st.lists(st.sampled_from(["a", "é", "梨", " ", "\n", "\r\n", "\r"]), max_size=20), st.sampled_from(ENCODINGS))

@@ -7,9 +7,9 @@ from typing import Any
 
 from memtend_engine.code.manifests import PIN, covers, declared, families_of
 from memtend_engine.code.own_code import is_vendored
+from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.reader import read_file
-from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.memo import lazy
 from memtend_engine.model.repository import Commit, Definition, LostTask, MovedPin
 

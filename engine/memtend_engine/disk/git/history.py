@@ -7,8 +7,8 @@ is used only if its commits are exactly the start of today's walk. A second copy
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.run import LOG, Git, Head, id_lines
-from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.memo import lazy
 
 MOST_COMMITS = 100_000

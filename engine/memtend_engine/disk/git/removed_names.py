@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from memtend_engine.code.definitions import defined_in
 from memtend_engine.code.own_code import sets_defaults
+from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.git.patches import Patch, read_patches
 from memtend_engine.disk.git.run import GitFailed
 from memtend_engine.disk.git.stretches import Losses, read_losses
-from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.model.repository import Commit
 from memtend_engine.text.words import digest
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from memtend_engine.code.definitions import NameSearch
 from memtend_engine.code.own_code import largest_size
+from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.reader import read_file
-from memtend_engine.disk.state.files import load_cached, save_cached
 
 MOST_HOLDERS = 25
 _CACHE, _FORMAT = "code-names", "3"

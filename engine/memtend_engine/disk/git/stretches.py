@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 from memtend_engine.code.definitions import defined_in
 from memtend_engine.code.own_code import is_code
+from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.git.log import MOST_RECHECKED, LoggedChange, blobs_of, parse_raw
 from memtend_engine.disk.git.lost_lines import lost_lines
 from memtend_engine.disk.git.run import DIFF, LARGEST_DIFFED, Git, GitFailed, searching
-from memtend_engine.disk.state.files import load_cached, save_cached
 
 _CACHE, _FORMAT = "git-definitions", "5"
 _MOST_STRETCHES = 128

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
+from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.git.run import Git, GitFailed
-from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.model import Document, relative
 from memtend_engine.model.repository import Written
 from memtend_engine.store.age import essence

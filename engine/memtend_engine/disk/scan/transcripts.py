@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
+from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.text.encoding import json_object
 
 _LONGEST_RECORD = 1 << 20

@@ -1,23 +1,17 @@
 """Our own files under the user's state and cache folders, private to the user, and the lock on writing."""
 
 import fcntl
-import json
 import os
 import threading
 import time
-import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
-from memtend_engine.disk.reader import read_file
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.text.words import digest, slug
-from memtend_engine.version import VERSION
 
 _POLL_SECONDS = 0.05
-LARGEST_CACHE = 200_000_000
 
 
 _holders: set[tuple[str, int]] = set()
@@ -118,22 +112,6 @@ def try_lock(descriptor: int) -> bool:
     except BlockingIOError:
         return False
     return True
-
-
-def load_cached(folder: str, name: str, key: str) -> Any:
-    """What `save_cached` stored under the same `key`, else None. A stale or damaged cache is just a miss."""
-    try:
-        # zlib's checksum catches damage that would still parse.
-        stored = json.loads(zlib.decompress(read_file(os.path.join(folder, name), LARGEST_CACHE)[0]))
-        return stored["value"] if stored["key"] == [VERSION, key] else None
-    except (zlib.error, ValueError, TypeError, KeyError, RecursionError):
-        return None
-
-
-def save_cached(folder: str, name: str, key: str, value: Any) -> None:
-    data = zlib.compress(json.dumps({"key": [VERSION, key], "value": value}).encode(), 1)
-    with suppress(OSError):
-        write_private(os.path.join(folder, name), data, durable=False)
 
 
 def dismissals_path(project: Project) -> str:

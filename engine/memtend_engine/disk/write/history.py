@@ -15,7 +15,7 @@ from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model import Project
 from memtend_engine.plans import Change, Operation, Plan
 from memtend_engine.plans.plan import stacks
-from memtend_engine.text.encoding import NotText, decode
+from memtend_engine.text.encoding import readings
 from memtend_engine.text.secrets import find_secrets
 
 _ATTEMPTS = 8
@@ -149,11 +149,4 @@ def _require_as_it_was(change: Change, target_then: str) -> None:
 
 
 def _holds_secret(change: Change) -> bool:
-    return any(find_secrets(_as_text(raw)) for raw in (change.before, change.after) if raw)
-
-
-def _as_text(raw: bytes) -> str:
-    try:
-        return decode(raw)
-    except NotText:
-        return raw.decode("latin-1")
+    return any(find_secrets(text) for raw in (change.before, change.after) if raw for text in readings(raw).values())

@@ -16,8 +16,11 @@ from memtend_engine.plans import Edits
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.encoding import beyond_ascii
 from memtend_engine.text.lines import replace_lines, splice, split_lines
-from memtend_engine.text.mojibake import Garbled, find_mojibake
 
+# How the later bytes of a UTF-8 character look in a Western code page.
+_TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+# A capital with an accent may well end a word, before a closing quote or a dash.
+_GARBLED = lazy_pattern(f"[ÂÃÄÅÎÐÑ×ØÙ](?![”’»…—–“®™]){_TAIL}|[âðï]{_TAIL}{{2}}|(?:[à-ï]{_TAIL}{{2}}){{2}}")
 _ABOUT_ENCODINGS = lazy_pattern(r"(?i)mojibake|garbl|utf-?8|1252|latin-?1|encod|code ?page")
 
 
@@ -44,22 +47,29 @@ def settle_conflict(edits: Edits, path: str, written: list[str], side: Side) -> 
     raise Refusal(f"The merge conflict in {document.file_name} has changed since it was checked")
 
 
-def garbled_in(document: Document) -> list[Garbled]:
-    """Not an example, in code or on a line about encodings, unless the whole file went through the wrong code page."""
-    text = document.text
-    found = find_mojibake(text)
-    if not found:
-        return []
-    lines = outside_code(document).split("\n")
-    prose = "\n".join(" " * len(line) if _ABOUT_ENCODINGS.search(line) else line for line in lines)
-    in_prose = [garbled for garbled in found if prose[garbled.start] != " "]
-    is_whole_file = sum(garbled.end - garbled.start for garbled in found) == len(beyond_ascii(text))
-    return found if in_prose and is_whole_file else in_prose
+def garbled_lines(document: Document) -> dict[int, str]:
+    """By number, each line as it was meant.
+
+    An example, in code or on a line about encodings, stays unless the whole file went through the wrong code page.
+    """
+    if document.text.isascii() or not _GARBLED.search(beyond_ascii(document.text)):
+        return {}
+    prose = enumerate(outside_code(document).split("\n"), 1)
+    hinted = [number for number, line in prose if _GARBLED.search(line) and not _ABOUT_ENCODINGS.search(line)]
+    if not hinted:
+        return {}
+    from ftfy import fix_encoding
+
+    accented = {number: line for number, line in enumerate(document.lines, 1) if not line.isascii()}
+    meant = {number: fix_encoding(line, replace_lossy_sequences=False) for number, line in accented.items()}
+    mended = {number: line for number, line in meant.items() if line != accented[number]}
+    return mended if mended == meant else {number: mended[number] for number in hinted if number in mended}
 
 
 def ungarble(edits: Edits, path: str) -> None:
     document = edits.document(path)
-    edits.write(path, splice(document.text, garbled_in(document)), keep_age=True)
+    meant, lines = garbled_lines(document), enumerate(document.text.split("\n"), 1)
+    edits.write(path, "\n".join(meant.get(number, line) for number, line in lines), keep_age=True)
 
 
 def restore_emptied(edits: Edits, path: str, earlier: Document) -> None:

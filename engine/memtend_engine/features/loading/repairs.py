@@ -15,7 +15,6 @@ from memtend_engine.model.load import Unit
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import nodes_above
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.text.encoding import encoding_of
 from memtend_engine.text.frontmatter import FieldFault
 from memtend_engine.text.generated import tag_pairs
 from memtend_engine.text.header_edit import set_field, yaml_scalar
@@ -38,10 +37,8 @@ def rewrite_import(edits: Edits, path: str, target: str, new: str, ahead_of: str
     raise Refusal(f"{edits.short(path)} no longer imports {target}")
 
 
-def save_as_utf8(edits: Edits, path: str) -> None:
-    """With no byte order mark, and with the line endings that it has."""
-    raw = edits.document(path).raw
-    edits.write_bytes(path, raw.decode(encoding_of(raw)).encode().removeprefix(codecs.BOM_UTF8), keep_age=True)
+def remove_mark(edits: Edits, path: str) -> None:
+    edits.write_bytes(path, edits.document(path).raw.removeprefix(codecs.BOM_UTF8), keep_age=True)
     edits.note(f"{edits.short(path)} is saved as plain UTF-8. Its text stays the same.")
 
 

@@ -1,9 +1,9 @@
-"""Files that a harness passes over or misreads, for their name, their encoding or their header."""
+"""Files that a harness passes over or misreads, for their name, their byte order mark or their header."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.loading.repairs import complete_header, mend_scope, mended_scope, rename_file, save_as_utf8
+from memtend_engine.features.loading.repairs import complete_header, mend_scope, mended_scope, remove_mark, rename_file
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS, harness_named
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES, CLAUDE_LOCAL, SKILL_MD, SKILLS_FOLDER
@@ -14,7 +14,6 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.harness import Misnamed
 from memtend_engine.model.load import Fault, Loaded
 from memtend_engine.plans import Intent
-from memtend_engine.text.encoding import encoding_of
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed
 
@@ -86,25 +85,8 @@ def misread(snapshot: Snapshot) -> Iterator[Finding]:
         yield finding if path in snapshot.documents else finding._replace(fixes=())
 
 
-def _in_another_encoding(item: Loaded, readers: str) -> Finding:
-    encoding = encoding_of(item.document.raw).upper()
-    is_lost = b"\0" in item.document.raw
-    effect = "cannot be read by" if is_lost else "loses its accents and quotes in"
-    return Finding(
-        item.path,
-        1,
-        "",
-        f"Is saved as {encoding}, so it {effect} {readers}",
-        (Intent("Save it as UTF-8", partial(save_as_utf8, path=item.path), kind="encoding", recommended=is_lost),),
-        severity=Severity.WARNING if is_lost else Severity.NOTE,
-        about=encoding,
-        cause="Files are not saved as UTF-8, the only encoding that harnesses read",
-        proof=(f"The file is read as UTF-8 by {readers}, whatever it was saved as.",),
-    )
-
-
 def _with_mark(item: Loaded, readers: str) -> Finding:
-    edit = partial(save_as_utf8, path=item.path)
+    edit = partial(remove_mark, path=item.path)
     effect = "The file is skipped" if item.never_loads else "The header counts for nothing"
     return Finding(
         item.path,
@@ -165,7 +147,6 @@ def _with_bad_scope(item: Loaded, readers: str) -> Finding:
 
 
 _DESCRIBE = {
-    Fault.ENCODING: _in_another_encoding,
     Fault.MARK: _with_mark,
     Fault.HEADER: _with_bad_header,
     Fault.SCOPE: _with_bad_scope,

@@ -7,13 +7,13 @@ from typing import Any
 
 from memtend_engine.code.definitions import defined_in
 from memtend_engine.code.own_code import is_code
+from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.patches import LINES
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head, names
 from memtend_engine.disk.git.subjects import Subjects, read_subjects
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.state.files import load_cached, save_cached
 from memtend_engine.features.staleness.open_work import Work, documents_with_open_work, open_sentences
 from memtend_engine.model import Document, Snapshot, relative
 from memtend_engine.model.milestones import Landing, Milestones

@@ -98,30 +98,6 @@ def test_without_git_an_empty_memory_is_only_named(store):
     assert "empty" in finding.message and not any(fix.recommended for fix in finding.fixes)
 
 
-@pytest.mark.parametrize(
-    ("stray", "read", "certain"),
-    [
-        (b"\x93dry\x94\n", "“dry”\n", True),
-        (b"caf\xe9\n", "café\n", True),
-        (b"\0\0", "", True),
-        (b"\xe2\x80", "\ufffd", False),
-    ],
-)
-def test_a_bad_byte_is_mended_and_never_by_deleting(store, stray, read, certain):
-    whole = store.read(FANS) + "Cold — always.\n"
-    store.write(FANS, whole.encode() + stray)
-    [finding] = store.findings("unreadable")
-    [fix] = finding.fixes
-    store.do(fix)
-    assert (store.read(FANS), fix.recommended, finding.line) == (whole + read, certain, whole.count("\n") + 1)
-
-
-@pytest.mark.parametrize(("text", "encoding"), [("梨は寒さに強い。", "shift-jis"), ("Груши растут", "cp1251")])
-def test_another_encoding_is_neither_guessed_nor_deleted(store, text, encoding):
-    store.write(FANS, (store.read(FANS) + text).encode(encoding))
-    assert store.findings("unreadable")[0].fixes == ()
-
-
 def test_an_index_in_lower_case_is_renamed(store):
     before = store.contents()
     (store.root / INDEX).rename(store.root / MEMORY / "memory.md")

@@ -56,15 +56,6 @@ def test_a_rename_that_would_switch_agents_md_off_is_only_offered(box):
     assert not found(box)[0].fixes[0].recommended
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
-def test_another_encoding(box, encoding):
-    text = RULES.replace("\n", "\r\n") + "“Café”\r\n"
-    box.write("AGENTS.md", text.encode(encoding))
-    assert "ladder" not in box.json("context", "--harness", "codex", "--full")["loaded"][0]["text"]
-    mend(box, recommended=True)
-    assert box.read("AGENTS.md") == text
-
-
 def test_a_byte_order_mark_matters_only_to_some(box):
     box.write("AGENTS.md", codecs.BOM_UTF8 + RULES.encode())
     box.write(".gemini/skills/graft/SKILL.md", "\ufeff" + SKILL), box.write("GEMINI.md", "@AGENTS.md\n")

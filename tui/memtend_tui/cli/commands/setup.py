@@ -4,10 +4,17 @@ import os
 import tempfile
 from argparse import ArgumentParser, Namespace
 
-from memtend_tui.cli.completion import SHELLS, commands
+from memtend_engine.audit import rule_names
 from memtend_tui.cli.output import say
-from memtend_tui.cli.registry import launch
+from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, command_summary, launch
 from memtend_tui.demo.write import scratch_environment, write_demo
+
+# For each shell, what lets a path stand in place of a command.
+_SHELLS = {
+    "bash": "complete -o default -F _shtab_memtend memtend",
+    "zsh": "",
+    "fish": "complete -c memtend -n _shtab_memtend_using -F",
+}
 
 
 def add_demo_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +39,7 @@ def run_demo(arguments: Namespace) -> int:
 
 
 def add_completion_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("shell", choices=tuple(SHELLS))
+    parser.add_argument("shell", choices=tuple(_SHELLS))
 
 
 def run_completion(arguments: Namespace) -> int:
@@ -41,5 +48,19 @@ def run_completion(arguments: Namespace) -> int:
     In ~/.bashrc or ~/.zshrc: eval "$(memtend completion bash)", or zsh.
     In config.fish: memtend completion fish | source
     """
-    print(SHELLS[arguments.shell](commands()))
+    import shtab
+
+    app = app_parser()
+    app._actions[:] = [action for action in app._actions if action.option_strings]  # argparse has no public list
+    commands = app.add_subparsers()
+    parsers = [
+        commands.add_parser(name, parents=[command_parser(name)], add_help=False, help=command_summary(name))
+        for name in COMMANDS
+    ]
+    for action in (action for parser in (app, *parsers) for action in parser._actions):
+        if action.dest == "select":
+            action.choices = rule_names()
+        elif action.metavar in ("PATH", "DIR", "FILE") or not (action.option_strings or action.choices):
+            vars(action)["complete"] = shtab.FILE
+    print(shtab.complete(app, arguments.shell), _SHELLS[arguments.shell], sep="\n")
     return 0

@@ -74,18 +74,20 @@ def _merge_markers(document: Document) -> Iterator[Finding]:
 
 
 def _mojibake(document: Document) -> Iterator[Finding]:
-    if not (garbled := repairs.garbled_in(document)):
+    if not (garbled := repairs.garbled_lines(document)):
         return
-    start, end, meant = garbled[0]
+    number = min(garbled)
+    words = zip(document.line(number).split(" "), garbled[number].split(" "), strict=False)
+    written, meant = next(pair for pair in words if pair[0] != pair[1])
     edit = partial(repairs.ungarble, path=document.path)
     yield Finding(
         document.path,
-        line_at(document.text, start),
+        number,
         "mojibake",
-        f"has garbled characters, such as “{shorten(document.text[start:end], 12)}” for “{meant[:4]}”",
+        f"has garbled characters, such as “{shorten(written, 24)}” for “{shorten(meant, 24)}”",
         (Intent("Restore the characters", edit, kind="reencode", recommended=True),),
         cause="Characters were garbled by a save in the wrong encoding",
-        proof=(f"In {counted(len(garbled), 'place')}, UTF-8 was read as Windows-1252 and saved again.",),
+        proof=(f"On {counted(len(garbled), 'line')}, UTF-8 was read in another encoding and saved again.",),
     )
 
 
