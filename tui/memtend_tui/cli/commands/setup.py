@@ -62,5 +62,7 @@ def run_completion(arguments: Namespace) -> int:
             action.choices = rule_names()
         elif action.metavar in ("PATH", "DIR", "FILE") or not (action.option_strings or action.choices):
             vars(action)["complete"] = shtab.FILE
-    print(shtab.complete(app, arguments.shell), _SHELLS[arguments.shell], sep="\n")
+    # For zsh, shtab expects `eval`, and people use `source` too.
+    script = shtab.complete(app, arguments.shell).replace("[-1] == eval ]]", "[-1] == (eval|file) ]]")
+    print(script, _SHELLS[arguments.shell], sep="\n")
     return 0
