@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 from memtend_engine.audit.report import Report
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.scan.auto_memory import auto_memory_folder
+from memtend_engine.disk.scan.auto_memory import auto_memory_folder, store_folder
 from memtend_engine.disk.scan.sites import find_sites as find_sites
-from memtend_engine.disk.scan.store_owners import store_folder
 from memtend_engine.errors import Refusal
-from memtend_engine.features.stores.preferences import SharedPreference, shared_preferences, statement
-from memtend_engine.features.stores.rehome import add_preference, rehome
+from memtend_engine.features.stores.rehome import (
+    SharedPreference,
+    add_preference,
+    rehome,
+    shared_preferences,
+    statement,
+)
 from memtend_engine.findings import Severity
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
 from memtend_engine.harnesses.names import CLAUDE_MD

@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state import confirmations, hook_sessions, reviewed_files
 from memtend_engine.disk.state.drafts import Drafts
-from memtend_engine.disk.state.files import dismissals_path, project_cache, project_state, write_private
-from memtend_engine.disk.state.versioned import Damaged
+from memtend_engine.disk.state.files import Damaged, dismissals_path, project_cache, project_state, write_private
 from memtend_engine.disk.write.history import History
 from memtend_engine.disk.write.journal import Journal
 from memtend_engine.errors import Refusal

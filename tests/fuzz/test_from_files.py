@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from hooking import after_read, told
 from machine import auto_memory, record
-from memtend_engine.agents.hook_entries import has_entries, with_entries, without_entries
+from memtend_engine.agents.install import has_entries, with_entries, without_entries
 from memtend_engine.code.manifests import declared, families_of
-from memtend_engine.disk.state.versioned import packed, unpacked
-from memtend_engine.harnesses.hook_settings import HOOK_SETTINGS
-from memtend_engine.harnesses.import_syntax import imports_in
+from memtend_engine.disk.state.files import packed, unpacked
+from memtend_engine.harnesses.hooks import HOOK_SETTINGS
+from memtend_engine.harnesses.imports import imports_in
+from memtend_engine.harnesses.settings_files import NotJson, parse
 from memtend_engine.model.document import Draft
-from memtend_engine.text.json_edit import NotJson, parse
 from odd_inputs import ODD_WORDS, altered, audit_and_plan, holding, pieced
 from support import MEMORY
 

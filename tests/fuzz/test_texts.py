@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from memtend_engine.text.code import blank_out, code_spans
 from memtend_engine.text.diff import merge_lines, opcodes
 from memtend_engine.text.encoding import NotText, decode, encode_like
-from memtend_engine.text.frontmatter import parse_header
-from memtend_engine.text.header_edit import new_header, remove_field, set_field
+from memtend_engine.text.frontmatter import new_header, parse_header, remove_field, set_field
 from memtend_engine.text.index import parse_index
 from memtend_engine.text.lines import split_lines
 from memtend_engine.text.links import find_links

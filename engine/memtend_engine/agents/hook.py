@@ -7,7 +7,7 @@ from memtend_engine.agents.remarks import Remark, dead_entries, of_finding, reti
 from memtend_engine.disk.state.hook_sessions import HookSession, changed_since, load_session, now, updating_session
 from memtend_engine.disk.state.memory_places import resolved, save_places
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.hook_events import Event, Moment, read_event
+from memtend_engine.harnesses.hooks import Event, Moment, read_event
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, GEMINI_MD
 from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, StoreKind, is_within
 from memtend_engine.text.secrets import shown
@@ -99,7 +99,7 @@ class _Look:
 
     def _at_start(self, snapshot: Snapshot) -> list[Remark]:
         from memtend_engine.agents.evidence import prepare_history, with_ready_history, with_working_tree
-        from memtend_engine.agents.opening import distrusted_rows, has_ledger, opening_remarks
+        from memtend_engine.agents.remarks import distrusted_rows, has_ledger, opening_remarks
 
         remarks = list(opening_remarks(snapshot, self._event.harness))
         if has_ledger(snapshot):

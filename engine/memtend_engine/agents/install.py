@@ -1,19 +1,132 @@
-"""Adding memtend's hooks and skill to a harness, and taking them out again."""
+"""Adding memtend's hooks and skill to a harness, and taking them out again. Nothing else in its settings changes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from memtend_engine.agents.hook_entries import has_entries, is_bare, with_entries, without_entries
-from memtend_engine.agents.skill import SKILL, is_unedited
 from memtend_engine.disk.installation import is_on_path, note_offer, read_harness_file, settings_store, was_offered
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.hook_settings import HOOK_SETTINGS, HookSettings, hook_settings
+from memtend_engine.harnesses.hooks import HOOK_SETTINGS, HookSettings, hook_settings, is_our_handler
+from memtend_engine.harnesses.settings_files import Node, NotJson, appended, has_comments, parse, without
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.plans import Change, Edits, Intent
-from memtend_engine.text.json_edit import NotJson
+from memtend_engine.text.words import digest
 from memtend_engine.workspace import Workspace
+
+_HOOKS, _VERSION = "hooks", "version"
+
+
+def with_entries(text: str, settings: HookSettings) -> str:
+    """An event that already runs the hook is left as it is, in case its user has tuned it."""
+    if not text.strip():
+        text = "{}\n"
+    if settings.is_flat and not (root := _root(text)).member(_VERSION):
+        text = appended(text, root, _VERSION, 1)
+    for event in settings.events:
+        root, entry = _root(text), settings.entry(event)
+        if not (hooks := root.member(_HOOKS)):
+            text = appended(text, root, _HOOKS, {event: [entry]})
+        elif not (listed := hooks.member(event)):
+            text = appended(text, hooks, event, [entry])
+        elif not isinstance(listed.value, list):
+            raise NotJson(f"“{event}” under “{_HOOKS}” is not a list")
+        elif not any(_ours([root, hooks, listed])):
+            text = appended(text, listed, None, entry)
+    return text
+
+
+def has_entries(text: str) -> bool:
+    return _first_of_ours(text) is not None
+
+
+def without_entries(text: str) -> str:
+    """A list or an object that held nothing but ours goes too."""
+    while trail := _first_of_ours(text):
+        while len(trail) > 2 and _holds_nothing_else(text, trail):
+            trail.pop()
+        text = without(text, trail[-2], trail[-1])
+    return text
+
+
+def is_bare(text: str, settings: HookSettings) -> bool:
+    """Whether the file holds only what `with_entries` starts a new one with."""
+    return "/" not in text and _root(text).value == ({_VERSION: 1} if settings.is_flat else {})
+
+
+def _holds_nothing_else(text: str, trail: list[Node]) -> bool:
+    """A matcher means nothing without its handlers."""
+    parent, child = trail[-2:]
+    is_group = len(trail) == 5 and child.key == _HOOKS
+    return is_group or (len(parent.children) == 1 and not has_comments(text, parent))
+
+
+def _root(text: str) -> Node:
+    root = parse(text)
+    if not isinstance(root.value, dict):
+        raise NotJson("it does not hold an object")
+    if not isinstance(root.value.get(_HOOKS, {}), dict):
+        raise NotJson(f"“{_HOOKS}” is not an object")
+    return root
+
+
+def _first_of_ours(text: str) -> list[Node] | None:
+    root = _root(text) if text.strip() else None
+    if not root or not (hooks := root.member(_HOOKS)):
+        return None
+    return next((trail for listed in hooks.children for trail in _ours([root, hooks, listed])), None)
+
+
+def _ours(trail: list[Node]) -> Iterator[list[Node]]:
+    """The way from the root to each of our handlers in one event's list."""
+    for entry in trail[-1].children:
+        if is_our_handler(entry.value):
+            yield [*trail, entry]
+        elif handlers := entry.member(_HOOKS):
+            yield from ([*trail, entry, handlers, each] for each in handlers.children if is_our_handler(each.value))
+
+
+_TEXT = """\
+---
+name: memtend
+description: Use before you save or update a memory, and when asked to tidy, check or consolidate memory files.
+---
+
+# Keeping memory with memtend
+
+## Before you save a memory
+
+1. Look for one that says it already: `memtend list --query "a few words"`. If there is one, update it.
+2. If you are unsure where the fact belongs, `memtend route "the fact"` says where, and writes nothing.
+3. Give a new memory its line in the index.
+
+## Before you act on a memory
+
+A memory tells how things were when it was written. Check the files, commands and values that it names.
+
+## When you are asked to tidy
+
+Leave the memory files as they are, and propose the changes, so that their owner can review each one.
+
+1. `memtend brief` prints the work to do and the format of a proposal.
+2. Pass your proposals as JSON to `memtend propose -`. It checks the evidence and queues them.
+3. Correct any that it refuses, and tell the user that the rest are waiting in `memtend`.
+
+"""
+_MARK = "<!-- Added by memtend install ({}). Once you edit this file, memtend leaves it alone. -->\n"
+
+
+def _marked(text: str) -> str:
+    return text + _MARK.format(digest(text))
+
+
+SKILL = _marked(_TEXT)
+
+
+def is_unedited(text: str) -> bool:
+    """Whether this or any other release wrote exactly that text."""
+    return text == _marked(text.rpartition(_MARK.partition("{")[0])[0])
+
 
 _INSTALL = "Install memtend's hooks and skill for"
 

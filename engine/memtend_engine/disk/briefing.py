@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtend_engine.disk.git.run import Git, GitFailed
-from memtend_engine.disk.write.borders import is_open, open_folders
+from memtend_engine.disk.write.guards import is_open, open_folders
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Project, Snapshot, is_within, relative
 from memtend_engine.plans import Plan

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.disk.state.files import StateFile
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.model import Document, Project, Role, Store, StoreKind

@@ -1,32 +1,72 @@
 """Disk to snapshot."""
 
+import json
 import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from memtend_engine.disk.cache import KeptAnswers
-from memtend_engine.disk.installed_skills import gather_installed_skills
 from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.disk.scan.discover import Member, discover
-from memtend_engine.disk.scan.instructions import nested_instructions
-from memtend_engine.disk.scan.live_files import LiveFiles
-from memtend_engine.disk.scan.symlinks import gather_symlinks
+from memtend_engine.disk.scan.instructions import LiveFiles, nested_instructions
 from memtend_engine.disk.state.files import dismissals_path
 from memtend_engine.disk.state.reviewed_files import load_mark, mark_path
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.harnesses.misnamed import misnamed_files
 from memtend_engine.instructions.load import starts
-from memtend_engine.model import Document, Progress, Project, Settings, Snapshot, joined
+from memtend_engine.model import Document, Progress, Project, Role, Settings, Snapshot, joined
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.model.document import with_known_secrets
 from memtend_engine.model.evidence import Reviewed
 from memtend_engine.model.harness import Surroundings
 from memtend_engine.model.settings import SETTINGS_NAME, parse_settings
+from memtend_engine.model.symlinks import Symlinks
+from memtend_engine.reading.origin import InstalledSkills
 from memtend_engine.store.resolving import candidate_paths, references
 from memtend_engine.text.encoding import NotText, decode
+
+_LOCK_FILES = ("skills-lock.json", ".agents/.skill-lock.json", ".clawhub/lock.json", ".clawdhub/lock.json")
+_RECEIPTS = (".clawhub/origin.json", ".clawdhub/origin.json", ".openskills.json", ".git")
+
+
+def gather_installed_skills(snapshot: Snapshot, reader: DiskReader) -> InstalledSkills | None:
+    folders = sorted({skill.folder for skill in snapshot.with_role(Role.SKILL)} - {snapshot.project.root})
+    if not folders:
+        return None
+    locked = {name for file in _LOCK_FILES for name in _locked(reader.small_file(joined(snapshot.project.root, file)))}
+    installed = [
+        folder
+        for folder in folders
+        if os.path.basename(folder) in locked or any(os.path.lexists(f"{folder}/{name}") for name in _RECEIPTS)
+    ]
+    return InstalledSkills(tuple(installed)) if installed else None
+
+
+def _locked(raw: bytes | None) -> list[str]:
+    """A skill that was installed from a local folder is the owner's own."""
+    try:
+        lock = json.loads(raw or b"{}")
+    except (ValueError, RecursionError):
+        return []  # the installer's file, so not ours to report
+    skills = lock.get("skills") if isinstance(lock, dict) else None
+    if not isinstance(skills, dict):
+        return []
+    return [name for name, entry in skills.items() if not isinstance(entry, dict) or entry.get("sourceType") != "local"]
+
+
+def gather_symlinks(snapshot: Snapshot, _: DiskReader) -> Symlinks | None:
+    targets = {}
+    for alias in snapshot.aliases:
+        with suppress(OSError):  # an alias may also lie behind a folder's symlink
+            targets[alias] = os.readlink(alias)
+    folders = {joined(snapshot.project.root, folder) for harness in all_harnesses() for folder in harness.skills}
+    linked = {folder: real for folder in folders if (real := os.path.realpath(folder)) != folder}
+    return Symlinks(targets, linked) if targets or linked else None
+
 
 MAX_FILES = 100_000
 _PROGRESS_EVERY = 500

@@ -10,7 +10,7 @@ from memtend_engine.plugins import module_names, public_names
 
 DEFAULT_HARNESS = "claude-code"
 # These define no harness, and an audit starts sooner without them.
-_NOT_FOR_LOADING = ("headless", "hook_events", "hook_settings")
+_NOT_FOR_LOADING = ("headless", "hooks")
 
 
 @cache
@@ -29,6 +29,6 @@ def harness_named(name: str) -> Harness:
 if TYPE_CHECKING:
     from memtend_engine.harnesses.claude_code import project_slugs
     from memtend_engine.harnesses.headless import HEADLESS
-    from memtend_engine.harnesses.hook_settings import HOOK_SETTINGS
+    from memtend_engine.harnesses.hooks import HOOK_SETTINGS
 else:
     __getattr__ = public_names(__name__)

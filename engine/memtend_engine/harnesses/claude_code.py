@@ -3,10 +3,17 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from memtend_engine.harnesses.globs import matches
-from memtend_engine.harnesses.import_syntax import claude_syntax
-from memtend_engine.harnesses.imports import Dialect, Importer, importing
-from memtend_engine.harnesses.loading import ONCE_TRUSTED, below, globs_of, once, whole, with_files_in, with_files_like
+from memtend_engine.harnesses.imports import Dialect, Importer, claude_syntax, importing
+from memtend_engine.harnesses.loading import (
+    ONCE_TRUSTED,
+    below,
+    globs_of,
+    matches,
+    once,
+    whole,
+    with_files_in,
+    with_files_like,
+)
 from memtend_engine.harnesses.names import (
     AGENTS_FILES,
     AGENTS_FOLDER,

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from memtend_engine.harnesses.import_syntax import copilot_syntax
-from memtend_engine.harnesses.imports import Dialect, Importer
+from memtend_engine.harnesses.imports import Dialect, Importer, copilot_syntax
 from memtend_engine.harnesses.loading import below, scoped, whole
 from memtend_engine.harnesses.names import (
     AGENTS_MD,

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memtend_engine.harnesses.import_syntax import gemini_syntax
-from memtend_engine.harnesses.imports import Dialect, Importer, importing
+from memtend_engine.harnesses.imports import Dialect, Importer, gemini_syntax, importing
 from memtend_engine.harnesses.loading import UNTRUSTED, below, once, whole
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, GEMINI_MD, SHARED_SKILLS
 from memtend_engine.harnesses.settings_files import commented_json_settings, dig, file_names, json_settings, last_set

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
-from memtend_engine.harnesses.globs import expanded
 from memtend_engine.harnesses.imports import unexpanded
-from memtend_engine.harnesses.loading import displaced, first_of, whole, with_files_in
+from memtend_engine.harnesses.loading import displaced, expanded, first_of, whole, with_files_in
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, SHARED_SKILLS, SKILLS_FOLDER
 from memtend_engine.harnesses.settings_files import commented_json_settings, strings
 from memtend_engine.harnesses.skills import SkillReader, skill_name, skills_in
@@ -69,7 +68,7 @@ def _matching(start: Start, glob: str, folders: list[str]) -> Iterator[Document]
 
 def connect(start: Start, shared: Document) -> Connection | None:
     """The file's comments and layout stay."""
-    from memtend_engine.text.json_edit import NotJson, appended, parse
+    from memtend_engine.harnesses.settings_files import NotJson, appended, parse
 
     root = start.project.root
     name, old = relative(shared.path, root), next(iter(start.present(root, *_SETTINGS)), None)

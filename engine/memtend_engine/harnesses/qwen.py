@@ -3,8 +3,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memtend_engine.harnesses.gemini import IMPORT_HOPS, is_distrusted
-from memtend_engine.harnesses.import_syntax import gemini_syntax
-from memtend_engine.harnesses.imports import Dialect, Importer, importing
+from memtend_engine.harnesses.imports import Dialect, Importer, gemini_syntax, importing
 from memtend_engine.harnesses.loading import UNTRUSTED, once, scoped, whole
 from memtend_engine.harnesses.names import AGENTS_MD, QWEN_MD, SHARED_SKILLS
 from memtend_engine.harnesses.settings_files import commented_json_settings, file_names, last_set

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_named
-from memtend_engine.harnesses.globs import matches
+from memtend_engine.harnesses.loading import matches
 from memtend_engine.harnesses.names import (
     AGENTS_FILES,
     AGENTS_MD,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from memtend_engine.harnesses import all_harnesses
-from memtend_engine.harnesses.globs import matches
+from memtend_engine.harnesses.loading import matches
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Document, Project, Role, Settings, Snapshot, is_within
 from memtend_engine.model.harness import Files, Harness, Start, Surroundings

@@ -24,7 +24,7 @@ from memtend_engine.store.resolving import cited_by, link_to, wiki_name
 from memtend_engine.store.successors import chain_from
 from memtend_engine.text.context import first_statement
 from memtend_engine.text.diff import merge_text
-from memtend_engine.text.header_edit import new_header, set_field
+from memtend_engine.text.frontmatter import new_header, set_field
 from memtend_engine.text.index import Priority, format_hook, with_hook
 from memtend_engine.text.index_lines import hook_at
 from memtend_engine.text.lines import append_block, join_like

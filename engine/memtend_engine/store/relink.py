@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.import_syntax import as_import, import_path, imports_in
+from memtend_engine.harnesses.imports import as_import, import_path, imports_in
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, joined, path_from, relative
 from memtend_engine.model.symlinks import Symlinks

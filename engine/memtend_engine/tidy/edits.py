@@ -16,8 +16,7 @@ from memtend_engine.store.customs import main_store
 from memtend_engine.store.index_edits import add_entry, has_entry, own_entry, remove_entries, set_hook
 from memtend_engine.store.memory_edits import create_memory, superseding
 from memtend_engine.store.projections import rebased
-from memtend_engine.text.frontmatter import parse_header
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import parse_header, set_field
 from memtend_engine.text.index import HOOK_LIMIT, Priority, format_link
 from memtend_engine.text.lines import append_block, replace_lines, splice
 from memtend_engine.text.secrets import MASK, mask_secrets, visible

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from memtend_engine.disk.state.files import proposals_path
-from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.disk.state.files import StateFile, proposals_path
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.tidy.format import Base, Proposal, parse_proposal

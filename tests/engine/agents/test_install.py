@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtend_engine.agents.hook_entries import with_entries, without_entries
-from memtend_engine.harnesses.hook_settings import HOOK_SETTINGS, hook_settings
-from memtend_engine.text.json_edit import parse
+from memtend_engine.agents.install import with_entries, without_entries
+from memtend_engine.harnesses.hooks import HOOK_SETTINGS, hook_settings
+from memtend_engine.harnesses.settings_files import parse
 
 GEMINI, SKILL = ".gemini/settings.json", ".gemini/skills/memtend/SKILL.md"
 THEIRS = '{"matcher": "x", "hooks": [{"type": "command", "command": "chime"}]}'

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from memtend_engine.disk.write import apply, files, journal
+from memtend_engine.disk.write.apply import ChangedSince, invert, invert_all
 from memtend_engine.disk.write.guards import objections
-from memtend_engine.disk.write.invert import ChangedSince, invert, invert_all
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model import Store, StoreKind
 from memtend_engine.plans import Change, Plan

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from memtend_engine.disk.write import files, rivals
+from memtend_engine.disk.write import files
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.plans import Intent
 from memtend_engine.plans.plan import Guarded
@@ -32,7 +32,7 @@ def just_before_replacing(monkeypatch, path, action, can_exchange=True):
     def racing(source, target):
         if target == path and waiting:
             waiting.pop()()
-        return can_exchange and rivals.exchange(source, target)
+        return can_exchange and files.exchange(source, target)
 
     monkeypatch.setattr(files, "exchange", racing)
 
@@ -42,7 +42,7 @@ def linux(tmp_path):
     one, other = tmp_path / "one", tmp_path / "other"
     other.touch()
     with open(one, "w"), open(one) as probe:
-        if not rivals.may_have_writer(probe.fileno()) or not rivals.exchange(str(one), str(other)):
+        if not files.may_have_writer(probe.fileno()) or not files.exchange(str(one), str(other)):
             pytest.skip("this file system has no leases, or cannot exchange two files")
 
 
@@ -78,14 +78,14 @@ def test_a_late_write_to_the_same_line_is_kept_beside_ours(store, monkeypatch):
 
 def test_an_agent_that_has_the_file_open_is_awaited(store, monkeypatch, linux):
     with open(store.path(FANS), "a") as agent:
-        monkeypatch.setattr(rivals.time, "sleep", lambda _: (agent.write("More.\n"), agent.close()))
+        monkeypatch.setattr(files.time, "sleep", lambda _: (agent.write("More.\n"), agent.close()))
         store.do(swap(store, FANS, "warmer", "milder"))
     assert store.read(FANS).endswith("They mix milder air down.\nMore.\n")
 
 
 @pytest.mark.parametrize("name", [FANS, INDEX])
 def test_a_file_that_stays_open_for_writing_is_left_alone(store, monkeypatch, linux, name):
-    monkeypatch.setattr(rivals, "WRITER_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(files, "WRITER_WAIT_SECONDS", 0.01)
     before = store.contents()
     with open(store.path(name), "a") as agent:
         assert f"(process {os.getpid()})" in store.run("archive", "frost-fans", status=2).err
@@ -94,14 +94,14 @@ def test_a_file_that_stays_open_for_writing_is_left_alone(store, monkeypatch, li
 
 
 def test_a_file_system_that_refuses_every_lease_is_still_written(store, monkeypatch):
-    monkeypatch.setattr(rivals, "WRITER_WAIT_SECONDS", 0.01)
-    monkeypatch.setattr(rivals, "_is_lease_refused", lambda *_: True)
+    monkeypatch.setattr(files, "WRITER_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(files, "_is_lease_refused", lambda *_: True)
     store.run("delete", "frost-fans")
     assert sorted(os.listdir(store.path(MEMORY))) == ["MEMORY.md", "bin-labels.md", "press-day.md"]
 
 
 def test_a_file_opened_at_the_last_moment_and_held_keeps_a_name(store, monkeypatch, linux):
-    monkeypatch.setattr(rivals, "WRITER_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(files, "WRITER_WAIT_SECONDS", 0.01)
     held = []
     just_before_replacing(monkeypatch, store.path(FANS), lambda: held.append(Path(store.path(FANS)).open("a")))  # noqa: SIM115
     store.do(swap(store, FANS, "warmer", "milder"))
@@ -139,7 +139,7 @@ def test_a_late_write_survives_a_kill_before_it_is_merged(store, monkeypatch, li
 
 def test_a_writer_waits_while_a_hard_linked_file_is_overwritten(store, monkeypatch, linux):
     os.link(store.path(FANS), store.home / "twin.md")
-    keep_out = rivals.keep_others_out
+    keep_out = files.keep_others_out
 
     def try_to_get_in(descriptor):
         keep_out(descriptor)
@@ -188,7 +188,7 @@ def test_a_harness_lock_is_awaited_but_not_for_ever(store, monkeypatch):
         fcntl.flock(lock, fcntl.LOCK_EX)
         before = store.contents()
         with monkeypatch.context() as hurried, pytest.raises(Refusal, match="locked by another program"):
-            hurried.setattr(rivals, "LOCK_WAIT_SECONDS", 0.02)
+            hurried.setattr(files, "LOCK_WAIT_SECONDS", 0.02)
             store.do(swap(store, FANS, "warmer", "milder"))
         assert store.contents() == before
         threading.Timer(0.1, fcntl.flock, (lock, fcntl.LOCK_UN)).start()

@@ -7,7 +7,7 @@ import pytest
 
 from memtend_engine.disk.scan import locate
 from memtend_engine.harnesses import all_harnesses
-from memtend_engine.harnesses.globs import globs_in, matches
+from memtend_engine.harnesses.loading import globs_in, matches
 from memtend_engine.instructions.load import loads
 from memtend_engine.workspace import Workspace
 

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from memtend_engine.text.code import blank_out, code_spans
 from memtend_engine.text.diff import merge_text, opcodes
 from memtend_engine.text.encoding import NotText, decode, encode_like
-from memtend_engine.text.frontmatter import FieldFault, parse_header
-from memtend_engine.text.header_edit import join_headers, new_header, remove_field, set_field
+from memtend_engine.text.frontmatter import FieldFault, join_headers, new_header, parse_header, remove_field, set_field
 from memtend_engine.text.index import LineKind, Priority, format_entry, parse_index, with_hook, with_priority
 from memtend_engine.text.lines import join_like, split_lines
 from memtend_engine.text.links import as_inert_text, find_links, quote_target, unquote_target

@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from memtend_engine.disk.reader import DiskReader
+from memtend_engine.disk.scan.auto_memory import Records
 from memtend_engine.disk.scan.discover import own_memories, user_stores
-from memtend_engine.disk.scan.folders import NOT_MEMORY
-from memtend_engine.disk.scan.live_files import LiveFiles
-from memtend_engine.disk.scan.locate import PROJECT_MARKS, locate
-from memtend_engine.disk.scan.store_owners import Records
+from memtend_engine.disk.scan.instructions import LiveFiles
+from memtend_engine.disk.scan.locate import NOT_MEMORY, PROJECT_MARKS, locate
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.model import INDEX_NAME, Project, Settings, is_within

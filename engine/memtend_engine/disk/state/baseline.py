@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from memtend_engine.disk.state.versioned import Damaged, StateFile, Unwritable
+from memtend_engine.disk.state.files import Damaged, StateFile, Unwritable
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import SEVERITY_ORDER, Finding, Severity
 from memtend_engine.model import Project

@@ -4,8 +4,7 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from memtend_engine.disk.state.files import project_state, write_lock
-from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.disk.state.files import StateFile, project_state, write_lock
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Document, Project, Snapshot
 from memtend_engine.model.evidence import confirmation_key

@@ -4,8 +4,7 @@ import os
 from contextlib import suppress
 from typing import Any
 
-from memtend_engine.disk.state.files import project_state
-from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.disk.state.files import StateFile, project_state
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.model.document import Draft

@@ -8,8 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from memtend_engine.disk.state.files import make_private_folder
-from memtend_engine.disk.state.versioned import StateFile
+from memtend_engine.disk.state.files import StateFile, make_private_folder
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.text.words import digest

@@ -5,8 +5,7 @@ from contextlib import AbstractContextManager, suppress
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from memtend_engine.disk.state.files import locked, project_state
-from memtend_engine.disk.state.versioned import Damaged, StateFile
+from memtend_engine.disk.state.files import Damaged, StateFile, locked, project_state
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.model.evidence import Reviewed

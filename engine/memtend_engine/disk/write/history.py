@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from memtend_engine.disk.state.files import project_cache, remove_files, write_lock
-from memtend_engine.disk.state.versioned import Unwritable
-from memtend_engine.disk.write.apply import apply_plan, remove_empty_folders, roll_back
+from memtend_engine.disk.state.files import Unwritable, project_cache, remove_files, write_lock
+from memtend_engine.disk.write.apply import ChangedSince, apply_plan, invert_all, remove_empty_folders, roll_back
 from memtend_engine.disk.write.files import found_at, target_of
-from memtend_engine.disk.write.invert import ChangedSince, invert_all
 from memtend_engine.disk.write.journal import Journal, Record
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.model import Project

@@ -8,8 +8,16 @@ from datetime import datetime
 from functools import partial
 from typing import Any, Literal, get_args
 
-from memtend_engine.disk.state.files import project_state, remove_files, write_private
-from memtend_engine.disk.state.versioned import DAMAGE, Damaged, StateFile, packed, unpacked
+from memtend_engine.disk.state.files import (
+    DAMAGE,
+    Damaged,
+    StateFile,
+    packed,
+    project_state,
+    remove_files,
+    unpacked,
+    write_private,
+)
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.plans import Change, Operation

@@ -5,7 +5,12 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.features.changes.change_findings import findings_of_changes, gist_of
-    from memtend_engine.features.changes.outside_changes import OutsideChange, is_new, renames
+    from memtend_engine.features.changes.outside_changes import (
+        OutsideChange,
+        findings_of_changes,
+        gist_of,
+        is_new,
+        renames,
+    )
 else:
     __getattr__ = public_names(__name__)

@@ -1,11 +1,14 @@
-"""What others changed since the user last reviewed a project, and putting a file back as it was then."""
+"""What others changed since the user last reviewed a project, what shrank, and putting a file back as it was."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from memtend_engine.features.changes.lost_text import unmasked
+from memtend_engine.features.changes.lost_text import is_quarter, unmasked
+from memtend_engine.findings import Finding, Place
 from memtend_engine.matching.searching import in_focus
-from memtend_engine.model import Role, Snapshot, Store
+from memtend_engine.memo import lazy_pattern
+from memtend_engine.model import INDEX_NAME, Role, Snapshot, Store, StoreKind
 from memtend_engine.model.evidence import Reviewed
 from memtend_engine.plans import Change, Edits
 from memtend_engine.reading.status import is_live
@@ -119,3 +122,112 @@ def _restore_entry(edits: Edits, path: str, store: Store, old_index: bytes) -> N
             above = next((numbers[other.text] for other in reversed(old[:n]) if other.text in numbers), 0)
             edits.write(index.path, insert_lines(index.text, below or above + 1, [line.text]))
             return
+
+
+_PAIRED = {"conflict": "contradicts", "duplicate": "repeats", "repeats-instructions": "repeats"}
+_LEFT_BEHIND = ("index-dead-link", "link-broken")
+_ENDS_PASSAGE = lazy_pattern(rb"\s*(?:$|[-*+] |\d+[.)] |[#|])")
+
+
+def findings_of_changes(
+    findings: Iterable[Finding], changes: Sequence[OutsideChange], snapshot: Snapshot
+) -> dict[str, list[Finding]]:
+    """By path, worst first. What was there before the change is left out, and a deleted file gets the links to it."""
+    changed = {change.path: change for change in changes}
+    deleted = {change.path.rpartition("/")[2]: change.path for change in changes if change.after is None}
+    was_reviewed = snapshot.evidence(Reviewed) is not None
+    found: dict[str, list[Finding]] = {}
+    for finding in findings:
+        if was_reviewed and not is_new(snapshot, finding.id):
+            continue
+        places = [Place(finding.path, finding.line), *(finding.related if finding.rule in _PAIRED else ())]
+        # These can be new through another file or the code, however old the passage is.
+        needs_new_text = finding.rule in _PAIRED or finding.rule.startswith("stale-") or not was_reviewed
+        paths = {p.path for p in places if p.path in changed and not (needs_new_text and _is_old(changed[p.path], p))}
+        if finding.rule in _LEFT_BEHIND and (gone := deleted.get(finding.subject.rpartition("/")[2])):
+            paths.add(gone)
+        for path in paths:
+            found.setdefault(path, []).append(finding)
+    return found
+
+
+def _is_old(change: OutsideChange, place: Place) -> bool:
+    """Whether the passage that starts there was in the file before. Line 1 stands for the whole file."""
+    if change.before is None or change.after is None or place.line == 1:
+        return False
+    lines = change.after.splitlines()[place.line - 1 :]
+    passage = [*lines[:1], *takewhile(lambda line: not _ENDS_PASSAGE.match(line), lines[1:])]
+    return set(passage) <= set(change.before.splitlines())
+
+
+def gist_of(finding: Finding, path: str) -> str:
+    """A few words, as seen from the file at `path`."""
+    if finding.rule not in _PAIRED:
+        return finding.rule if finding.path == path else "still linked"
+    paths = dict.fromkeys((finding.path, *(place.path for place in finding.related)))
+    # An index takes part only through the summaries of the memories themselves.
+    others = [other for other in paths if other != path and not other.endswith(f"/{INDEX_NAME}")]
+    if len(others) != 1:
+        return finding.rule
+    return f"{_PAIRED[finding.rule]} {others[0].rpartition('/')[2].removesuffix('.md')}"
+
+
+class Shrunk(NamedTuple):
+    """`path` is a store's or a file's. `changes` are those that took text away, the largest first."""
+
+    path: str
+    size: int
+    lost: int
+    changes: tuple[OutsideChange, ...]
+
+
+class Shrinkage(NamedTuple):
+    found: tuple[Shrunk, ...]
+    reviewed: Mapping[str, bytes]
+    """Those files at the last review, and their indexes, from which a restored memory gets its entry back."""
+
+
+def shrinkage(snapshot: Snapshot, changes: Sequence[OutsideChange], earlier: Mapping[str, bytes]) -> Shrinkage | None:
+    """Text that only moved to another file is not lost. One deleted file counts only towards its store."""
+    smaller = [change for change in changes if len(change.before or b"") > len(change.after or b"")]
+    if not smaller:
+        return None
+    kept = {line.strip() for document in snapshot.documents.values() for line in document.raw.splitlines()}
+    lost = {change.path: _lost_bytes(change, kept) for change in smaller}
+    by_store: dict[Store, list[OutsideChange]] = {}
+    for change in sorted(changes, key=lambda change: -lost.get(change.path, 0)):
+        by_store.setdefault(_store_of(snapshot, change.path), []).append(change)
+    found = []
+    for store, own in by_store.items():
+        cuts = tuple(change for change in own if lost.get(change.path))
+        shrunk_by = sum(len(change.before or b"") - len(change.after or b"") for change in own)
+        size = shrunk_by + sum(len(document.raw) for document in snapshot.members(store))
+        total = min(shrunk_by, sum(lost[change.path] for change in cuts))
+        is_about_one_file = len(cuts) == 1 and cuts[0].after is not None
+        if is_quarter(total, size) and not is_about_one_file and store.kind is not StoreKind.INSTRUCTIONS:
+            found.append(Shrunk(store.path, size, total, cuts))
+            continue
+        for change in cuts:
+            if change.after is not None and is_quarter(lost[change.path], size := len(change.before or b"")):
+                found.append(Shrunk(change.path, size, lost[change.path], (change,)))
+    needed = [*(store.index_path for store in by_store), *(c.path for shrunk in found for c in shrunk.changes)]
+    return Shrinkage(tuple(found), {path: earlier[path] for path in needed if path in earlier}) if found else None
+
+
+def _lost_bytes(change: OutsideChange, kept: set[bytes]) -> int:
+    """All that it shrank by, less its share of text that stands elsewhere."""
+    before, after = change.before or b"", change.after or b""
+    still_there = {line.strip() for line in after.splitlines()}
+    removed = [line for line in map(bytes.strip, before.splitlines()) if line not in still_there]
+    gone = sum(len(line) for line in removed if line not in kept)
+    # Lines of a header recur in every memory, so a little that is found elsewhere has not moved there.
+    return len(before) - len(after) if 2 * gone >= sum(map(len, removed)) > 0 else min(gone, len(before) - len(after))
+
+
+def _store_of(snapshot: Snapshot, path: str) -> Store:
+    if document := snapshot.documents.get(path):
+        return document.store
+    store, folder = snapshot.new_document(path, b"").store, path.rpartition("/")[0]
+    # A store that has lost its last file is no longer in the snapshot.
+    is_gone = store.kind is StoreKind.INSTRUCTIONS and "memor" in snapshot.project.short(folder).lower()
+    return Store(folder, StoreKind.NOTES, snapshot.project.short(folder)) if is_gone else store

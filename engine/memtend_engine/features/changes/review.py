@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import absolute
+from memtend_engine.disk.state.files import Damaged
 from memtend_engine.disk.state.reviewed_files import (
     ReviewCopy,
     copies_lock,
@@ -18,7 +19,6 @@ from memtend_engine.disk.state.reviewed_files import (
     save_mark,
     save_review_copy,
 )
-from memtend_engine.disk.state.versioned import Damaged
 from memtend_engine.disk.write.history import History
 from memtend_engine.errors import Refusal
 from memtend_engine.features.changes.lost_text import (
@@ -30,12 +30,13 @@ from memtend_engine.features.changes.lost_text import (
 )
 from memtend_engine.features.changes.outside_changes import (
     OutsideChange,
+    Shrinkage,
     outside_changes,
     restore,
+    shrinkage,
     still_overwritten,
     with_own_changes,
 )
-from memtend_engine.features.changes.shrinkage import Shrinkage, shrinkage
 from memtend_engine.matching.searching import in_focus
 from memtend_engine.model import INDEX_NAME, Project, Role, Snapshot, is_within
 from memtend_engine.model.evidence import Reviewed

@@ -8,7 +8,7 @@ from memtend_engine.features.lifecycle.stages import set_note
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.agent_files import add_pattern, bullet_comments, find_pattern, nested_lines, remove_pattern
 from memtend_engine.text.context import is_within_context
-from memtend_engine.text.header_edit import remove_field, set_field
+from memtend_engine.text.frontmatter import remove_field, set_field
 from memtend_engine.text.patterns import Stage, candidate_line, is_note, under_lines
 from memtend_engine.text.words import listed, quoted
 

@@ -13,7 +13,7 @@ from memtend_engine.store.index_entries import pointers
 from memtend_engine.store.memory_edits import create_memory
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolving import edges, name_key, resolver, without_type
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.links import Link
 from memtend_engine.text.words import fold
 

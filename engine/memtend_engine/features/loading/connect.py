@@ -6,7 +6,7 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import all_harnesses, harness_named
-from memtend_engine.harnesses.import_syntax import as_import, end_of, import_path, imports_in
+from memtend_engine.harnesses.imports import as_import, end_of, import_path, imports_in
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES
 from memtend_engine.instructions.audience import (
     Gap,

@@ -11,7 +11,7 @@ from memtend_engine.disk.git.run import GitFailed
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.features.loading.repairs import repoint_globs
 from memtend_engine.findings import Finding
-from memtend_engine.harnesses.globs import fixed_part, matches
+from memtend_engine.harnesses.loading import fixed_part, matches
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import load_at_root
 from memtend_engine.model import Snapshot, is_within, joined, relative

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from memtend_engine.errors import Refusal
-from memtend_engine.harnesses.import_syntax import end_of, imports_in
+from memtend_engine.harnesses.imports import end_of, imports_in
 from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.harnesses.skills import skill_name
 from memtend_engine.memo import lazy_pattern
@@ -15,9 +15,8 @@ from memtend_engine.model.load import Unit
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import nodes_above
 from memtend_engine.store.relink import retarget_links
-from memtend_engine.text.frontmatter import FieldFault
+from memtend_engine.text.frontmatter import FieldFault, set_field, yaml_scalar
 from memtend_engine.text.generated import tag_pairs
-from memtend_engine.text.header_edit import set_field, yaml_scalar
 from memtend_engine.text.index import LIST_ITEM
 from memtend_engine.text.lines import append_block, replace_lines, splice
 from memtend_engine.text.links import as_inert_text, quote_target

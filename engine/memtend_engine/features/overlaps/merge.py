@@ -19,7 +19,7 @@ from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolving import cited_by
 from memtend_engine.store.successors import marks
 from memtend_engine.text.code import code_spans
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.index import HOOK_LIMIT, rank
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.words import listed, shorten

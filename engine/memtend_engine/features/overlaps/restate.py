@@ -15,7 +15,7 @@ from memtend_engine.store.agent_files import archive_pattern, patterns_of
 from memtend_engine.store.context import nodes_above
 from memtend_engine.store.memory_edits import superseding
 from memtend_engine.store.projections import rebased, refresh_unedited
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.index import format_hook
 from memtend_engine.text.lines import line_at, splice
 from memtend_engine.text.outline import LABEL

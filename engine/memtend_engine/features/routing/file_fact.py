@@ -30,7 +30,7 @@ from memtend_engine.store.index_edits import set_priority
 from memtend_engine.store.memory_edits import NEEDS_WHY, create_memory
 from memtend_engine.store.projections import RULE_HEADING, holders_of, refresh_unedited, rule_span
 from memtend_engine.text.context import bullet, carried, inert
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.lines import insert_lines
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.words import fold, listed, shorten, slug

@@ -13,8 +13,7 @@ from memtend_engine.instructions.audience import instruction_store, skills
 from memtend_engine.model import Document, Role, joined, path_from
 from memtend_engine.plans import Edits
 from memtend_engine.text.context import contained
-from memtend_engine.text.frontmatter import parse_header
-from memtend_engine.text.header_edit import whole_header, yaml_scalar
+from memtend_engine.text.frontmatter import parse_header, whole_header, yaml_scalar
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.outline import find_sections
 from memtend_engine.text.sentences import table_cells

@@ -13,7 +13,7 @@ from memtend_engine.reading.origin import is_own_text
 from memtend_engine.store.resolving import resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.context import free_line
-from memtend_engine.text.header_edit import set_field, whole_header
+from memtend_engine.text.frontmatter import set_field, whole_header
 from memtend_engine.text.index import format_link
 from memtend_engine.text.lines import append_block, insert_lines, replace_lines
 from memtend_engine.text.links import as_inert_text

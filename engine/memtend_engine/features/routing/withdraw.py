@@ -10,8 +10,7 @@ from memtend_engine.store.index_entries import pointers, priority_of, title_of
 from memtend_engine.store.projections import projected_lines, projections_in, source_of
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.context import carried, doubtful_lead
-from memtend_engine.text.frontmatter import HeaderField, parse_header
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import HeaderField, parse_header, set_field
 from memtend_engine.text.lines import line_at, replace_lines
 from memtend_engine.text.outline import Node
 from memtend_engine.text.sentences import find_blocks

@@ -1,7 +1,7 @@
 """Which projects claim a store."""
 
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.scan.store_owners import Records
+from memtend_engine.disk.scan.auto_memory import Records
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, project_slugs
 from memtend_engine.model import Snapshot
 from memtend_engine.model.evidence import StoreOwners

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.changes.outside_changes import restore
-from memtend_engine.features.changes.shrinkage import Shrinkage, Shrunk
+from memtend_engine.features.changes.outside_changes import Shrinkage, Shrunk, restore
 from memtend_engine.findings import Finding, Need, Place, Rule, Severity
 from memtend_engine.model import INDEX_NAME, Snapshot
 from memtend_engine.plans import Edits, Intent

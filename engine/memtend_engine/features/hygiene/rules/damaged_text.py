@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.hygiene import repairs
+from memtend_engine.features.hygiene import damage
 from memtend_engine.features.hygiene.damage import (
     Earlier,
     earlier_text,
@@ -45,7 +45,7 @@ def _tool_markup(document: Document) -> Iterator[Finding]:
         yield Finding(path, line, "tool call", message, quote=document.line(line).strip())
     elif tags := stray_closing_tags(document):
         written = " ".join(document.text[start:end].strip() for start, end in tags[:3])
-        fix = Intent("Remove the stray tags", partial(repairs.remove_stray_tags, path=path), True, kind="strip-markup")
+        fix = Intent("Remove the stray tags", partial(damage.remove_stray_tags, path=path), True, kind="strip-markup")
         yield Finding(
             path,
             line_at(document.text, tags[0][0]),
@@ -60,8 +60,8 @@ def _tool_markup(document: Document) -> Iterator[Finding]:
 
 def _merge_markers(document: Document) -> Iterator[Finding]:
     for first, _, _, last in merge_conflicts(document):
-        settle = partial(repairs.settle_conflict, path=document.path, written=document.lines[first - 1 : last])
-        fixes = (Intent(f"Keep {s}", partial(settle, side=s), kind=f"keep-{s.name.lower()}") for s in repairs.Side)
+        settle = partial(damage.settle_conflict, path=document.path, written=document.lines[first - 1 : last])
+        fixes = (Intent(f"Keep {s}", partial(settle, side=s), kind=f"keep-{s.name.lower()}") for s in damage.Side)
         yield Finding(
             document.path,
             first,
@@ -74,12 +74,12 @@ def _merge_markers(document: Document) -> Iterator[Finding]:
 
 
 def _mojibake(document: Document) -> Iterator[Finding]:
-    if not (garbled := repairs.garbled_lines(document)):
+    if not (garbled := damage.garbled_lines(document)):
         return
     number = min(garbled)
     words = zip(document.line(number).split(" "), garbled[number].split(" "), strict=False)
     written, meant = next(pair for pair in words if pair[0] != pair[1])
-    edit = partial(repairs.ungarble, path=document.path)
+    edit = partial(damage.ungarble, path=document.path)
     yield Finding(
         document.path,
         number,
@@ -97,7 +97,7 @@ def _emptied(snapshot: Snapshot, document: Document, earlier: Earlier | None) ->
     proof: tuple[str, ...] = ()
     # Only a memory is pointless when empty. Any other file may have been cleared on purpose, which a commit shows.
     if earlier and (is_memory or (earlier.is_latest and snapshot.memories(document.store))):
-        edit = partial(repairs.restore_emptied, path=path, earlier=document.with_text(earlier.text))
+        edit = partial(damage.restore_emptied, path=path, earlier=document.with_text(earlier.text))
         is_decided = is_memory and not document.description
         fixes.insert(0, Intent("Restore its text from git", edit, kind="restore", recommended=is_decided))
         proof = (f"It had {counted(len(split_lines(earlier.text)), 'line')} in commit {earlier.commit}.",)
@@ -119,11 +119,11 @@ def _placeholder(document: Document, number: int, earlier: Earlier | None) -> Fi
     written = document.line(number)
     message = "has a placeholder where its text should be"
     finding = Finding(document.path, number, written.strip(), message, quote=written.strip())
-    lost, is_decided = repairs.replaced_by(document, number, earlier.text) if earlier else ([], False)
+    lost, is_decided = damage.replaced_by(document, number, earlier.text) if earlier else ([], False)
     if not earlier or not lost:
         return finding
     size = counted(len(lost), "line")
-    edit = partial(repairs.restore_passage, path=document.path, placeholder=written, earlier=earlier.text)
+    edit = partial(damage.restore_passage, path=document.path, placeholder=written, earlier=earlier.text)
     fix = Intent(f"Restore {size} from git", edit, kind="restore", recommended=is_decided)
     return finding._replace(fixes=(fix,), proof=(f"Commit {earlier.commit} has {size} in its place.",))
 

@@ -5,8 +5,17 @@ from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Former, Rule, Severity, each_document
 from memtend_engine.model import EVERY_ROLE, Document, Role
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.text.frontmatter import FieldFault, HeaderField, is_plain, late_header, unclosed_header_end
-from memtend_engine.text.header_edit import clashing_keys, join_headers, lift_header, rewrite_field
+from memtend_engine.text.frontmatter import (
+    FieldFault,
+    HeaderField,
+    clashing_keys,
+    is_plain,
+    join_headers,
+    late_header,
+    lift_header,
+    rewrite_field,
+    unclosed_header_end,
+)
 from memtend_engine.text.lines import insert_lines
 from memtend_engine.text.words import listed, shorten
 

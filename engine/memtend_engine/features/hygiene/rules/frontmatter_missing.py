@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.hygiene.damage import is_emptied
-from memtend_engine.features.hygiene.memory_types import LIKELIEST_TYPES, evident_type
+from memtend_engine.features.hygiene.rules.type_unknown import LIKELIEST_TYPES, evident_type
 from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.model import Document, Snapshot, StoreKind
 from memtend_engine.plans import Edits, Intent
@@ -10,8 +10,7 @@ from memtend_engine.reading.status import is_live
 from memtend_engine.store.customs import habits
 from memtend_engine.store.index_entries import entries
 from memtend_engine.text.context import first_statement
-from memtend_engine.text.frontmatter import FieldFault, late_header
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import FieldFault, late_header, set_field
 from memtend_engine.text.secrets import MASK
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed, shorten

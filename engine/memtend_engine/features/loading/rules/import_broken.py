@@ -4,7 +4,7 @@ from functools import partial
 from memtend_engine.features.loading.repairs import rewrite_import
 from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.harnesses.import_syntax import as_import
+from memtend_engine.harnesses.imports import as_import
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import Load, is_ours, loads
 from memtend_engine.model import Snapshot, is_within, joined, path_from

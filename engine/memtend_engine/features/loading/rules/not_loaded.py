@@ -9,7 +9,7 @@ from memtend_engine.features.loading.repairs import join_stores, rewrite_import
 from memtend_engine.features.loading.unread_files import misnamed, misread
 from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.harnesses.import_syntax import end_of
+from memtend_engine.harnesses.imports import end_of
 from memtend_engine.harnesses.names import AGENTS_FOLDER, AGENTS_MD, CLAUDE_FOLDER, SUBAGENT_FOLDERS
 from memtend_engine.instructions.audience import (
     Gap,

@@ -11,7 +11,7 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_live
 from memtend_engine.store.index_edits import set_hook
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.index import HOOK_LIMIT
 from memtend_engine.text.lines import replace_lines
 from memtend_engine.text.progress import done_words, open_words

@@ -21,7 +21,7 @@ from memtend_engine.reading.finished import likely_finished
 from memtend_engine.store.age import DAY, changed_at
 from memtend_engine.store.index_entries import indexed
 from memtend_engine.store.memory_edits import putting_away
-from memtend_engine.text.header_edit import set_field
+from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.lines import splice
 from memtend_engine.text.words import counted, quoted, shorten
 
