@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from memtend_engine.disk.write import files
+from memtend_engine.disk.write.files import exchange
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.plans import Intent
 from memtend_engine.plans.plan import Guarded
@@ -32,7 +33,7 @@ def just_before_replacing(monkeypatch, path, action, can_exchange=True):
     def racing(source, target):
         if target == path and waiting:
             waiting.pop()()
-        return can_exchange and files.exchange(source, target)
+        return can_exchange and exchange(source, target)
 
     monkeypatch.setattr(files, "exchange", racing)
 

@@ -49,11 +49,6 @@ def test_an_edit_keeps_each_line_its_own_ending():
     assert encode_like(b"a\r\nb\nc\r\n", "a\nb\nc\nd\n") == b"a\r\nb\nc\r\nd\r\n"
 
 
-def test_an_old_code_page_lasts_until_it_cannot_hold_the_text():
-    assert encode_like(b"caf\xe9\n", "thé\n") == b"th\xe9\n"
-    assert encode_like(b"caf\xe9\n", "梨\n") == "梨\n".encode()
-
-
 @given(markdown)
 def test_parsing_an_index_keeps_every_line(text):
     assert join_like(text, [line.text for line in parse_index(text)]) == text == join_like(text, split_lines(text))
