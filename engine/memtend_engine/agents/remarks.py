@@ -81,7 +81,7 @@ def stale_claims(snapshot: Snapshot, read: Collection[Document]) -> list[Finding
 
 def write_findings(snapshot: Snapshot, written: Collection[Document], earlier: Mapping[str, bytes]) -> list[Finding]:
     """In a file that holds many facts, only the lines that differ from its `earlier` bytes are the writer's."""
-    from memtend_engine.matching.neighbours import neighbours
+    from memtend_engine.matching.candidates import neighbours
 
     paths = {document.path for document in written}
     indexes = {index.path for d in written if (index := snapshot.index_of(d.store))}

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import chain, compress, filterfalse, repeat
+from itertools import chain, compress, filterfalse, product, repeat
 from math import hypot, log, sqrt
 from operator import add, mul, not_
 from typing import NamedTuple
 from zlib import crc32
 
-from memtend_engine.matching.candidates import candidates
-from memtend_engine.matching.passages import holds_entries, sentences
+from memtend_engine.matching.candidates import MOST_COUNTED, candidates, said, words_of
+from memtend_engine.matching.paraphrase import says_otherwise
+from memtend_engine.matching.passages import holds_entries, is_whole, own_statements, sentences
 from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import Vector, rarity, spelling_score
-from memtend_engine.matching.statements import is_whole
-from memtend_engine.matching.vocabulary import MOST_COUNTED, said, words_of
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import TYPES, Document, Progress, Role, Snapshot
 from memtend_engine.reading.origin import origin_of
@@ -31,6 +30,7 @@ _MOST_FOR_ONE_FILE = 4
 _TITLE_WEIGHT = 3
 _OPENING_WEIGHT = 1.5
 _OPENING = 400
+_OPENING_STATEMENTS = 4
 _TYPICAL_TERMS = 60
 _NUMBERED_WEIGHT = 0.7
 _LENGTH_PENALTY = 0.1
@@ -161,11 +161,19 @@ def _adjusted(a: Document, b: Document, cosine: float) -> float:
     return float(cosine * (sizes / _TYPICAL_TERMS**2) ** (-_LENGTH_PENALTY * (1 - cosine)))
 
 
+def open_at_odds(a: Document, b: Document) -> bool:
+    """The score is blind to sense, so "before" and "after" would pass for one fact."""
+    ours, theirs = ({statement.text for statement in own_statements(d)[:_OPENING_STATEMENTS]} for d in (a, b))
+    return any(says_otherwise(one, other) for one, other in product(ours - theirs, theirs - ours))
+
+
 def _caveat(snapshot: Snapshot, a: Document, b: Document, score: float) -> str | None:
     if reason := why_apart(snapshot, a, b) or _why_no_claim(snapshot, a) or _why_no_claim(snapshot, b):
         return reason
     if _are_numbered_apart(a, b) or _STAGE.findall(a.stem.lower()) != _STAGE.findall(b.stem.lower()):
         return "their names give different numbers, dates or stages"
+    if score >= _LIKELY and open_at_odds(a, b):
+        return "they differ in a number, a negation or an order"
     if score >= _DESPITE_A_LINK:
         return None
     citers = cited_by(snapshot)

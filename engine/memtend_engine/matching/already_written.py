@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from memtend_engine.matching.opposites import agrees, opposes
+from memtend_engine.matching.candidates import terms_of, vocabulary
+from memtend_engine.matching.paraphrase import agrees, says_otherwise
 from memtend_engine.matching.passages import passages_of, sentences
 from memtend_engine.matching.scores import likeness
-from memtend_engine.matching.vocabulary import terms_of, vocabulary
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.reading.status import retired_lines
 from memtend_engine.text.frontmatter import parse_header
@@ -42,7 +42,7 @@ def similar_to(snapshot: Snapshot, text: str, *, exclude: Collection[str] = (), 
         places = [(likeness(known.rarity, wanted, found), line, quote) for line, quote, found in _places(document)]
         score, line, quote = max(places, key=lambda place: place[0], default=(0, 1, ""))
         if score >= _LEAST:
-            is_same = score >= _SAME and len(wanted) > 1 and not any(opposes(s, quote) for s in statements)
+            is_same = score >= _SAME and len(wanted) > 1 and not any(says_otherwise(s, quote) for s in statements)
             is_same = is_same and (header.present or agrees(body, quote))
             matches.append(Match(document.path, line, score, quote, is_same))
     return sorted(matches, key=lambda match: (-match.score, match.path))[:limit]

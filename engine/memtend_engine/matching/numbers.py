@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.terms import terms
+from memtend_engine.text.word_lists import DONE
 
 SPELT = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2)}
 # A letter of a spaced script makes the digits part of a name; Chinese and Japanese run straight on.
@@ -36,10 +37,9 @@ MEASURES = frozenset(
 _LONGEST_SUFFIX = 3
 _LAST_DIGIT = lazy_pattern(r"\d(?!\d)")
 _SMALL = 32
-_PLACES_OF_A_MEASUREMENT = 3
 _TALLY = lazy_pattern(
-    r"\b(?:pass(?:ing|ed|es)?|fail(?:ing|ed|ures?)|green|skipped|remain\w*|left|total|so far|to date|as of|fixed|found|"
-    r"added|removed|changed|merged|closed|done|finished|completed?|covered|coverage|migrated|took|measured|scored?)\b"
+    rf"\b(?:{DONE}|pass(?:ing|ed|es)?|fail(?:ing|ed|ures?)|green|skipped|remain\w*|left|total|so far|to date|as of|"
+    r"found|added|removed|changed|covered|coverage|migrated|took|measured|scored?)\b"
 )
 _BOUND = lazy_pattern(
     r"\b(?:must|should|always|never|keeps?|use|set|needs?|requires?|allow\w*|default\w*|at least|min(?:imum)?|"
@@ -105,17 +105,6 @@ def _is_round(value: str) -> bool:
     if not value.isdecimal() or len(value) > 12:
         return True
     return int(value) <= _SMALL or not int(value) % 5 or int(value).bit_count() == 1
-
-
-def is_rounding(one: Quantity, other: Quantity) -> bool:
-    """One measurement to two precisions, as 5.4% and 5.37%. Versions such as 3.1 and 3.12 have no unit."""
-    if not all(re.fullmatch(r"\d{1,12}(?:\.\d{1,12})?", q.value) for q in (one, other)):
-        return False
-    (places, rough), (more_places, fine) = sorted((len(q.value.partition(".")[2]), q.value) for q in (one, other))
-    is_measured = one.unit in MEASURES - {"", "x"} or more_places >= _PLACES_OF_A_MEASUREMENT
-    has_two_digits = len(rough.replace(".", "").lstrip("0")) > 1
-    is_nearest = abs(float(rough) - float(fine)) * 10**places <= 0.5 + 1e-9
-    return places < more_places and is_measured and has_two_digits and is_nearest
 
 
 def numbers_in(text: str) -> frozenset[str]:

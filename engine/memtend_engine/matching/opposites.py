@@ -1,87 +1,89 @@
-"""Whether two statements disagree: one subject, with another number or the opposite sense."""
+"""What a sentence denies and counts, and whether two differ in just one negation or one number."""
 
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import product
 from typing import NamedTuple
 
-from memtend_engine.matching.negation import NEGATOR, clauses
-from memtend_engine.matching.numbers import NUMBER, SPELT, Quantity, is_rounding, quantities_in
-from memtend_engine.matching.scores import shared_share
+from memtend_engine.matching.numbers import NUMBER, SPELT, Quantity, quantities_in
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.text.terms import terms
+from memtend_engine.text.terms import JAPANESE_NOT, KOREAN_NOT, terms, word_for
+from memtend_engine.text.word_lists import DO_NOT, FORBIDDEN
 
-# These turn a negation round or narrow it: "never push without tests" agrees with "test, then push".
-_QUALIFIER = lazy_pattern(r"\b(?:without|unless|until|except|only|just|if|when|while|forget|skip|yet|alone)\b")
+_NEGATORS = (
+    rf"{DO_NOT}|should not|cannot|not|no longer|no|\w+n['’]t|avoid|instead of|rather than"
+    r"|nicht|niemals|nie|keine?n?|jamais|pas|nunca|n[ãa]o|jangan|не|никогда"
+)
+_AT_THE_END = rf"{JAPANESE_NOT}|(?<=지 )(?:{KOREAN_NOT})|금지"
+NEGATOR = lazy_pattern(rf"(?<![\w/-])(?:{_NEGATORS})(?![\w/-])|不要|禁止|不得|{_AT_THE_END}")
+"""For lower-case text."""
+EXCLUDER = lazy_pattern(rf"{NEGATOR.pattern}|(?<![\w/-])(?:without|sem|forbidden)(?![\w/-])")
+"""Also the words that rule a thing out without denying the sentence. They tell texts apart, but prove no conflict."""
+_CLAUSE_END = lazy_pattern(r"[,;:()—–→，。]|\.(?:\s|$)| -+ |\b(?:but|because|so|since|and (?=always|use))\b")
+_NEGATIVE_LEAD = lazy_pattern(
+    rf"{NEGATOR.pattern}|\b(?:{FORBIDDEN}|don['’]?ts|anti-?patterns?|blocked|bad|wrong|mistakes?"
+    r"|pitfalls?|rejected|out of scope|non-goals?|examples?)\b"
+)
+
+
+class Clause(NamedTuple):
+    """`negator` is empty where the clause denies nothing. `governed` is what follows it."""
+
+    lead: str
+    negator: str
+    governed: str
+
+
+def clauses(text: str, negators: re.Pattern[str] = NEGATOR) -> Iterator[Clause]:
+    for clause in _CLAUSE_END.split(text):
+        found = negators.search(clause)
+        if found and not found[0].isascii() and re.search(_AT_THE_END, clause):
+            # Japanese and Korean deny what came before.
+            yield Clause("", found[0], negators.sub(" ", clause))
+        elif found:
+            yield Clause(clause[: found.start()], found[0], negators.sub(" ", clause[found.end() :]))
+        else:
+            yield Clause(clause, "", "")
+
+
+def inverts_its_list(lead_in: str) -> bool:
+    """The items under "Never:" mean the opposite of what they say."""
+    return _NEGATIVE_LEAD.search(lead_in.lower()) is not None
+
+
+# Too common to be terms, yet they narrow a sentence: "never push without tests" agrees with "push, with tests".
+_QUALIFIER = lazy_pattern(r"\b(?:without|until|only|just|if|when|while|yet|before|after)\b")
 _LABEL = lazy_pattern(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
-_PROHIBITION = lazy_pattern(
-    r"\b(?:stop|dislik\w*|hate\w*|forbid\w*|ban(?:ned)?|prohibit\w*|none|nothing|nobody|bad|risky|over|vs)\b"
-)
-_PASSIVE = lazy_pattern(
-    r"\b(?:is|are|be|been|was|were|gets?) (?:(?:not|never|always|\w+ly) )?(?:\w+e[dn]|run|built|kept|set)\b"
-)
-_CODE = lazy_pattern(r"`([^`]+)`")
-_DEMAND = lazy_pattern(r"\b(?:always|must|use|required?)\b")
-_ANTONYMS = [
-    (lazy_pattern(rf"\b(?:{one})\b"), lazy_pattern(rf"\b(?:{other})\b"))
-    for one, other in (
-        ("before", "after"),
-        ("enabled?", "disabled?"),
-        ("allowed|permitted", "forbidden|banned|prohibited"),
-        ("required|mandatory", "optional"),
-        ("true", "false"),
-        ("on", "off"),
-    )
-]
-SAME_SUBJECT = 0.75
+_DEMAND = lazy_pattern(r"\b(?:always|must|use)\b")
+# As stems, so that English alone loads no other script.
+_FOREIGN_NEGATORS = {"не", "никогд", "ない", "않", "금지", "不要", "禁止", "不得"}
 SENSE_TERMS = frozenset(
-    terms(
-        "avoid longer enable disable allowed permitted forbidden banned prohibited required mandatory optional "
-        "nicht nie niemals kein keine keinen jamais pas nunca nao jangan true false off " + " ".join(SPELT)
-    )
-) | {
-    "не",
-    "никогд",
-    "ない",
-    "않",
-    "금지",
-    "不要",
-    "禁止",
-    "不得",
-}  # as stems, so that English alone loads no other script
+    {*terms("avoid longer nicht nie niemals kein keine keinen jamais pas nunca nao jangan"), *terms(" ".join(SPELT))}
+    | _FOREIGN_NEGATORS
+)
 """Terms that give a statement its sense and not its subject."""
-LIGHT_TERMS = frozenset(terms("set run listen keep need require take currently seconds minutes hours days"))
-"""Terms that only carry a number: "runs on port 80" and "listens on port 81" are about one thing."""
 
 
 class Claim(NamedTuple):
     text: str
-    subject: frozenset[str]
-    """Every term but the quantities."""
-    affirmed: frozenset[str]
-    denied: tuple[tuple[str, frozenset[str]], ...]
-    """Each negating word, and what it governs."""
-    qualifiers: frozenset[str]
+    sequence: tuple[str, ...]
+    """Every term but the quantities and the negating words."""
+    denied: frozenset[str]
     quantities: tuple[Quantity, ...]
 
     @property
-    def governed(self) -> frozenset[str]:
-        return frozenset[str]().union(*(governed for _, governed in self.denied))
+    def subject(self) -> frozenset[str]:
+        return frozenset(self.sequence)
 
 
 class Difference(NamedTuple):
-    """The word in which each of two statements differs. It is empty for one that only lacks the other's negation."""
+    """Without `numbers`, it is a negation."""
 
-    ours: str
-    theirs: str
     numbers: tuple[Quantity, Quantity] | None = None
 
 
-def _unmarked(text: str) -> str:
-    return text.replace("*", "").replace("`", "")
-
-
 def plain(text: str) -> str:
-    return _LABEL.sub("", _unmarked(text.lower()))
+    return _LABEL.sub("", text.lower().replace("*", "").replace("`", ""))
 
 
 @lru_cache(maxsize=20_000)
@@ -90,126 +92,52 @@ def claim(written: str) -> Claim:
     quantities = quantities_in(text)
     values = {quantity.written for quantity in quantities}
     wordy = NUMBER.sub(lambda match: "" if match[0] in values else match[0], text) if values else text
-    affirmed: set[str] = set()
-    denied = []
-    for clause in clauses(wordy.replace("no more than", "at most")):
-        affirmed.update(terms(clause.lead))
-        if clause.negator and (governed := frozenset(terms(clause.governed))):
-            denied.append((clause.negator, governed))
-    subject = frozenset(affirmed.union(*(governed for _, governed in denied)))
-    return Claim(text, subject, frozenset(affirmed), tuple(denied), frozenset(_QUALIFIER.findall(text)), quantities)
-
-
-def may_oppose(a: str, b: str) -> bool:
-    """Far cheaper than `opposes`, and false for most pairs that have no number, negation or word of sense."""
-    return _has_sense(a) or _has_sense(b)
-
-
-@lru_cache(maxsize=20_000)
-def _has_sense(written: str) -> bool:
-    text = written.lower()
-    if "before" in text or not SENSE_TERMS.isdisjoint(terms(text)):
-        return True
-    return any(pattern.search(_unmarked(text)) for pattern in (NUMBER, NEGATOR))
-
-
-def _have_one_subject(a: frozenset[str], b: frozenset[str]) -> bool:
-    return len(a & b) > 1 and (a <= b or b <= a) and shared_share(a, b) >= SAME_SUBJECT
+    parts = list(clauses(wordy.replace("no more than", "at most")))
+    sequence = tuple(term for part in parts for term in terms(f"{part.lead} {part.governed}"))
+    return Claim(text, sequence, frozenset(term for part in parts for term in terms(part.governed)), quantities)
 
 
 def opposes(a: str, b: str) -> Difference | None:
-    """What keeps two statements from both holding, or None. Meant for a sentence or a bullet each."""
+    """For two sentences that have the same terms, the one negation or number that keeps both from holding."""
     one, other = claim(a), claim(b)
-    qualifiers = one.qualifiers ^ other.qualifiers
-    if qualifiers and not (qualifiers <= {"when", "while"} and one.subject == other.subject):
+    if one.subject != other.subject or set(_QUALIFIER.findall(one.text)) != set(_QUALIFIER.findall(other.text)):
         return None
-    if _have_one_subject(one.subject - LIGHT_TERMS, other.subject - LIGHT_TERMS) and (
-        reason := _other_number(one, other)
-    ):
-        return reason
-    is_bare_order = one.subject == other.subject and all(_DEMAND.search(side.text) for side in (one, other))
-    if len(one.subject & other.subject) < 2 - is_bare_order or shared_share(one.subject, other.subject) < SAME_SUBJECT:
-        return _antonyms(one, other) if len(one.subject & other.subject) > 1 else None
-    if word := _denial(one, other):
-        return Difference(word, "")
-    if word := _denial(other, one):
-        return Difference("", word)
-    # With a word of its own on each side, they are about two things: "staging has 4", "production has 8".
-    if one.subject - other.subject and other.subject - one.subject:
-        return _antonyms(one, other)
-    return _other_number(one, other) or _antonyms(one, other)
-
-
-def _denial(negative: Claim, positive: Claim) -> str | None:
-    if _PROHIBITION.search(positive.text):
+    if len(one.subject) < 2 - all(_DEMAND.search(side.text) for side in (one, other)):
         return None
-    for word, governed in negative.denied:
-        # "No cache" beside "the cache" is a heading or an aside more often than a denial.
-        if word == "no" and not positive.denied and not _DEMAND.search(positive.text):
-            continue
-        if governed <= positive.affirmed and not governed <= negative.affirmed and not governed & positive.governed:
-            if negative.subject - positive.subject and positive.subject - negative.subject:
-                continue
-            if not _is_converse(negative, positive):
-                return word
+    if len(one.quantities) != len(other.quantities):
+        return None
+    pairs = zip(one.quantities, other.quantities, strict=True)
+    match [(ours, theirs) for ours, theirs in pairs if ours.value != theirs.value]:
+        case [] if _denies(one, other) or _denies(other, one):
+            return Difference()
+        case [(ours, theirs)] if one.denied == other.denied and _measure_one_thing(ours, theirs):
+            return Difference((ours, theirs))
     return None
 
 
-def _is_converse(negative: Claim, positive: Claim) -> bool:
-    """ "A never calls B" agrees with "B calls A". A passive swaps the two sides and keeps the sense."""
-    if bool(_PASSIVE.search(negative.text)) != bool(_PASSIVE.search(positive.text)):
-        return False
-    said = list(terms(positive.text))
-    for clause in clauses(negative.text):
-        verb, *objects = list(terms(clause.governed)) or [""]
-        if verb in said:
-            before, after = set(said[: said.index(verb)]), set(said[said.index(verb) + 1 :])
-            if set(terms(clause.lead)) & (after - before) and set(objects) & (before - after):
-                return True
-    return False
+def _measure_one_thing(one: Quantity, other: Quantity) -> bool:
+    return (one.unit, one.is_most) == (other.unit, other.is_most) and bool(one.unit or one.before == other.before)
 
 
-def _other_number(one: Claim, other: Claim) -> Difference | None:
-    if bool(one.denied) != bool(other.denied):
-        return None
-    ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
-    if len(ours - theirs) > 2:  # two tallies, taken at different times
-        return None
-    for first, second in product(one.quantities, other.quantities):
-        if first.unit == second.unit and is_rounding(first, second):
-            ours, theirs = ours | {second.value}, theirs | {first.value}
-    for first in one.quantities:
-        for second in other.quantities:
-            same_slot = first.unit == second.unit and (first.unit or first.before == second.before)
-            if same_slot and first.is_most == second.is_most and first.value not in theirs and second.value not in ours:
-                return Difference(first.written, second.written, (first, second))
-    return None
+def _denies(negative: Claim, other: Claim) -> bool:
+    if negative.denied and other.denied:  # "tabs, not spaces" and "spaces, not tabs"
+        return negative.denied.isdisjoint(other.denied)
+    # The order counts, since "A never calls B" agrees with "B calls A".
+    return bool(negative.denied) and negative.sequence == other.sequence and not NEGATOR.search(other.text)
 
 
-def _antonyms(one: Claim, other: Claim) -> Difference | None:
-    if one.denied or other.denied:
-        return None
-    if not (one.subject ^ other.subject) <= SENSE_TERMS:
-        return None
-    for pair in _ANTONYMS:
-        for left, right in (pair, pair[::-1]):
-            first, second = left.search(one.text), right.search(other.text)
-            if first and second and list(terms(left.sub("", one.text))) == list(terms(right.sub("", other.text))):
-                return Difference(first[0], second[0])
-    return None
+LIMIT_WORDS = frozenset(terms("max maximum up capped limited limit"))
+_LONGEST_SUBJECT = 10
 
 
-def agrees(a: str, b: str) -> bool:
-    """Whether two texts with much the same terms also have the same sense: no number, code or negation differs."""
-    one, other = claim(a), claim(b)
-    ours, theirs = ({quantity.value for quantity in side.quantities} for side in (one, other))
-    if ours - theirs and theirs - ours:
-        return False
-    our_code, their_code = set(_CODE.findall(a)), set(_CODE.findall(b))
-    if _antonyms(one, other) or (our_code and their_code and our_code.isdisjoint(their_code)):
-        return False
-    return not any(
-        (negative.subject - negative.affirmed) & (positive.affirmed - positive.governed)
-        and not any(governed & positive.governed for _, governed in negative.denied)
-        for negative, positive in ((one, other), (other, one))
-    )
+def subject_of(texts: Sequence[str], number: Quantity | None) -> str:
+    """The phrase around the words that every text has, as the shortest puts it; else just those words."""
+    common = frozenset.intersection(*(claim(text).subject for text in texts)) - LIMIT_WORDS
+    text = min(texts, key=lambda text: (len(text), text))
+    written = plain(text).split()
+    shared = [n for n, word in enumerate(written) if not common.isdisjoint(terms(word))]
+    if len(shared) > 1 and shared[-1] - shared[0] < _LONGEST_SUBJECT:
+        phrase = ("N" if number and word[0].isdigit() else word for word in written[shared[0] : shared[-1] + 1])
+        return " ".join(phrase).rstrip(".,;:!")
+    words = dict.fromkeys(word_for(term, text) for term in terms(text) if term in common)
+    return " ".join(list(words)[:5]).lower() or (number.unit if number else "") or "one subject"

@@ -1,25 +1,32 @@
-"""Whether two short statements are one pattern in other words. A miss costs less than a false match."""
+"""Whether two short texts say one thing, in the same words or in others. A miss costs less than a false match."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from memtend_engine.matching.candidates import TermIndex
-from memtend_engine.matching.negation import EXCLUDER, clauses
 from memtend_engine.matching.numbers import SPELT, numbers_in
-from memtend_engine.matching.opposites import opposes
+from memtend_engine.matching.opposites import EXCLUDER, clauses
+from memtend_engine.matching.scores import shared_share
 from memtend_engine.memo import lazy_pattern
+from memtend_engine.text.lines import splice
+from memtend_engine.text.links import find_links
+from memtend_engine.text.outline import LABEL
 from memtend_engine.text.terms import terms
 
 _PATH = lazy_pattern(r"(?<![\w/.@~{}*-])(?:[\w.@~{}*-]+/)++[\w.{}*-]*")
 _LABEL_END = lazy_pattern(r":\s| [—–-] ")
 _PIVOT = lazy_pattern(r"(?i)\b(?:before|after|over|than|then|from|into)\b|→|->|>")
-_TURNING = lazy_pattern(r"(?i)\b(?:before|after|on|off|all|only|some|up|down|with|without)\b")
-_RIVALS = ({"before", "after"}, {"on", "off"}, {"all", "only"}, {"all", "some"}, {"up", "down"}, {"with", "without"})
-_TOOL_ACTIONS = ("lint", "format", "debug", "check", "typecheck", "scan")
+_RIVALS = [
+    set(pair.split("/"))
+    for pair in "before/after on/off all/only all/some up/down with/without true/false enabled/disabled".split()
+]
+_PLAIN_WORD = lazy_pattern(r"\w+")
+_CODE = lazy_pattern(r"`([^`]+)`")
 _LONGEST = 600
 _SAME_WORD = 85
 _SUMMARY_SHARE = 0.75
+_SAME_SUBJECT = 0.75
 _MOST_USERS = 200
 _MOST_COMPARED = 12
 
@@ -85,13 +92,7 @@ def _own_words(a: Wording, b: Wording) -> frozenset[str]:
         word
         for word in a.words - b.words
         if not (len(word) > 4 and any(word[:2] == other[:2] and ratio(word, other) >= _SAME_WORD for other in others))
-        and not any(_names_its_tool(word, other) or _names_its_tool(other, word) for other in others)
     )
-
-
-def _names_its_tool(action: str, tool: str) -> bool:
-    """“Run lint” and “run the linter” ask for one thing."""
-    return action in _TOOL_ACTIONS and tool.removesuffix("er") in (action, action + action[-1])
 
 
 def _clash(a: Wording, b: Wording) -> bool:
@@ -101,14 +102,22 @@ def _clash(a: Wording, b: Wording) -> bool:
     for one, other in ((a, b), (b, a)):
         if (one.denied - one.affirmed) & (other.affirmed - other.denied):
             return True
-    ours, theirs = (set(_TURNING.findall(side.text)) for side in (a, b))
+    ours, theirs = (set(_PLAIN_WORD.findall(side.text)) for side in (a, b))
     if any(pair & (ours - theirs) and pair & (theirs - ours) for pair in _RIVALS):
         return True
-    return _is_reversed(a, b) or bool(opposes(a.text, b.text))
+    return _is_reversed(a, b)
 
 
-def are_reversed(a: str, b: str) -> bool:
-    return _is_reversed(wording(a), wording(b))
+def agrees(a: str, b: str) -> bool:
+    """Whether two texts with much the same terms also have the same sense: no number, code or negation differs."""
+    ours, theirs = set(_CODE.findall(a)), set(_CODE.findall(b))
+    return not (ours and theirs and ours.isdisjoint(theirs)) and not _clash(wording(a), wording(b))
+
+
+def says_otherwise(a: str, b: str) -> bool:
+    """Much the same words, in what may be another sense. It proves no conflict, but they are no duplicates."""
+    one, other = wording(a), wording(b)
+    return shared_share(one.words - one.numbers, other.words - other.numbers) >= _SAME_SUBJECT and _clash(one, other)
 
 
 def _is_reversed(a: Wording, b: Wording) -> bool:
@@ -212,3 +221,28 @@ def group_wordings(texts: Sequence[str]) -> list[list[int]]:
         else:
             groups[home].append(text)
     return [[n for text in group for n in holders[text]] for group in groups]
+
+
+_WORD = lazy_pattern(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/?←→☀-➿🌀-🫿]|(?<!\w)[-!~]+(?=\w)")
+_POINTERS = lazy_pattern(
+    r"(?i)[\s*_(]*+(?:(?:see|also|relate[ds]|link(?:s|ed)?|to|cf)(?![^\W_])[\s.:*_]*+)*+"
+    r"\0(?:\s*+[,;·]?\s*+(?:and\s++)?\0)*+[\s.,;)*_]*+"
+)
+_FILLERS = frozenset(("a", "an", "the"))
+
+
+@lru_cache(maxsize=1 << 15)
+def comparable_words(text: str, is_code: bool = False) -> tuple[str, ...]:
+    """Blind to case, emphasis, articles and punctuation, except in code."""
+    if is_code:
+        return tuple(text.split())
+    label = LABEL.match(text)
+    parts = (text[label.end() :] or text if label else text).split("`")
+    words = [w for n, part in enumerate(parts) for w in (part.split() if n % 2 else _WORD.findall(part.casefold()))]
+    # A last "A" is a name, as in "plan A".
+    return (*(word for word in words[:-1] if word not in _FILLERS), *words[-1:]) or (text,)
+
+
+def only_points(text: str) -> bool:
+    """Whether it is a plain list of links, as in "See also [[a]] and [[b]]". A "not" or an arrow says more."""
+    return bool(_POINTERS.fullmatch(splice(text, [(link.start, link.end, "\0") for link in find_links(text)])))

@@ -1,16 +1,19 @@
-"""The parts of a file that are compared on their own: sentences, and the entries of a file of many facts."""
+"""The parts of a file that are compared on their own: its entries, and the sentences that claim something."""
 
 import re
 from bisect import bisect_right
 from typing import NamedTuple
 
 from memtend_engine.harnesses.names import USER_MD
+from memtend_engine.matching.opposites import inverts_its_list
 from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import INDEX_NAME, Document, Role
+from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot
 from memtend_engine.reading.status import retired_lines
+from memtend_engine.store.index_entries import entries
+from memtend_engine.store.projections import projected_lines
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import line_at, margin
-from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
+from memtend_engine.text.sentences import Block, Sentence, sentences_of
 
 SEPARATOR = "§"
 _LONGEST_LIST = 60
@@ -18,25 +21,30 @@ _SECTION_SIGN_ENTRY = lazy_pattern(r"(?:^(?!§[ \t]*$).*\n?)+", re.M)
 
 
 class Passage(NamedTuple):
-    """A bullet, a paragraph, or the text between two `§` lines."""
+    """A sentence, a bullet, a paragraph, or the text between two `§` lines."""
 
     path: str
     line: int
-    last_line: int
     text: str
+    about: str
+    """The file that says it. For a summary in an index, that is the memory and not `path`."""
+    last_line: int = 0
+    """Of a whole entry."""
 
 
-@remembered
 def sentences(document: Document) -> list[Sentence]:
+    """Of an index, only those of its own content."""
+    if document.role is not Role.INDEX:
+        return document.sentences
     return [sentence for block in _blocks(document) for sentence in sentences_of(document.text, block)]
 
 
 @remembered
 def _blocks(document: Document) -> list[Block]:
     if document.role is not Role.INDEX:
-        return find_blocks(document.text, document.header.end)
+        return document.blocks
     content = {n for n, line in enumerate(document.index_lines, 1) if line.kind is LineKind.CONTENT}
-    return [block for block in find_blocks(document.text) if block.line in content] if content else []
+    return [block for block in document.blocks if block.line in content] if content else []
 
 
 def labels_above(document: Document, line: int) -> list[str]:
@@ -80,7 +88,7 @@ def is_delimited(document: Document) -> bool:
 
 @remembered
 def passages_of(document: Document) -> list[Passage]:
-    text = document.text
+    path, text = document.path, document.text
     if is_delimited(document):
         found = []
         line, at = line_at(text, document.header.end), document.header.end
@@ -88,10 +96,63 @@ def passages_of(document: Document) -> list[Passage]:
             if written := match[0].strip():
                 start = text.index(written, match.start())
                 line, at = line + text.count("\n", at, start), start
-                found.append(Passage(document.path, line, line + written.count("\n"), " ".join(written.split())))
+                found.append(Passage(path, line, " ".join(written.split()), path, line + written.count("\n")))
         return found
     return [
-        Passage(document.path, line, line + text.count("\n", start, end), " ".join(text[start:end].split()))
+        Passage(path, line, " ".join(text[start:end].split()), path, line + text.count("\n", start, end))
         for kind, _, start, end, line in _blocks(document)
         if kind in ("item", "paragraph") and line not in retired_lines(document)
     ]
+
+
+_LONGEST = 400
+_LABELLED = lazy_pattern(r"\W*\w+(?: \w+)?\W{0,2}[:：]")
+# A report of one moment, a question or a quoted mistake is not a standing claim.
+_NOT_STANDING = lazy_pattern(
+    r"(?i)\d{4}-\d\d-\d\d|~~|❌|^[│├└]|\?\W*$|\b(?:was|were|had|did|didn't|wasn't|previously|formerly|used to|"
+    r"originally|e\.g|for example)\b|^\W*(?:bad|wrong|before|old|example|symptom)\W*:"
+)
+
+
+def is_standing(text: str) -> bool:
+    return len(text) <= _LONGEST and not _NOT_STANDING.search(text)
+
+
+def is_whole(text: str) -> bool:
+    """Whether a short text says something by itself, as "Use pnpm, not npm" does and "Status: done" does not."""
+    words = [word for word in text.split() if any(map(str.isalnum, word))]
+    if _LABELLED.match(text) or text.rstrip("*").endswith((":", "：")):
+        return False
+    return len(words) > 2 or (not text.isascii() and len(text) > 5 and text.endswith(("。", ".", "！")))
+
+
+@remembered
+def own_statements(document: Document) -> list[Passage]:
+    path = document.path
+    found = []
+    if (field := document.header.field("description")) and is_standing(document.description):
+        found.append(Passage(path, field.line, document.description, path))
+    skipped = retired_lines(document) | projected_lines(document)
+    lead_in = ""
+    for sentence in sentences(document):
+        kind, text = sentence.block.kind, sentence.text
+        if kind == "heading":
+            lead_in = text
+        elif kind == "paragraph":
+            lead_in = text if text.rstrip("*").endswith(":") or text.endswith("**") else ""
+        is_inverted = kind == "item" and inverts_its_list(lead_in)
+        if kind in ("paragraph", "item") and not is_inverted and sentence.line not in skipped and is_standing(text):
+            found.append(Passage(path, sentence.line, text, path))
+    return found
+
+
+def hook_statement(snapshot: Snapshot, document: Document) -> Passage | None:
+    entry = entries(snapshot).get(document.path)
+    if entry and entry.is_own_entry and len(entry.line.links) == 1 and entry.line.hook:
+        return Passage(entry.index_path, entry.number, entry.line.hook, document.path)
+    return None
+
+
+def statements(snapshot: Snapshot, document: Document) -> list[Passage]:
+    hook = hook_statement(snapshot, document)
+    return [*own_statements(document), hook] if hook and is_standing(hook.text) else own_statements(document)

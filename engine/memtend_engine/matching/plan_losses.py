@@ -6,11 +6,11 @@ from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from memtend_engine.matching.lost_text import MOST_REWORDED, Fate, Loss, moved, removed, widened
-from memtend_engine.matching.negation import NEGATOR, inverts_its_list
+from memtend_engine.matching.opposites import NEGATOR, inverts_its_list
+from memtend_engine.matching.paraphrase import comparable_words, only_points
 from memtend_engine.matching.passages import are_read_apart
 from memtend_engine.matching.sayings import LINK, Saying, loose_words, sayings
 from memtend_engine.matching.scores import shared_share
-from memtend_engine.matching.wording import comparable_words, only_points
 from memtend_engine.memo import lazy, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Plan

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from memtend_engine.matching.wording import comparable_words
+from memtend_engine.matching.paraphrase import comparable_words
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role
 from memtend_engine.store.archive_record import record_of

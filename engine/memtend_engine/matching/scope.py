@@ -4,9 +4,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from memtend_engine.instructions.audience import readers_of
-from memtend_engine.matching.passages import are_read_apart, holds_entries, labels_above
-from memtend_engine.matching.statements import Statement
-from memtend_engine.memo import lazy_pattern, remembered
+from memtend_engine.matching.passages import Passage, are_read_apart, holds_entries, labels_above
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.text.patterns import stage_of
 from memtend_engine.text.terms import terms
@@ -28,7 +27,6 @@ _SETTING = lazy_pattern(
 )
 _CONDITION = lazy_pattern(r"^\W*(?:when|while|if|unless|during|for|on|in|only)\b|\b(?:only|phase|mode)\b|\w/(?:\s|`|$)")
 _MENTION = lazy_pattern(r"(?<![\w.])@([\w-]+)(?![\w./])")
-_WORD = lazy_pattern(r"[\w-]+")
 _EVERY_FILE = ("", "**", "**/*")
 
 
@@ -36,20 +34,19 @@ class Scope(IntEnum):
     """How two statements stand to each other, from the least in common to the most."""
 
     APART = 0
-    NARROWER = 1
-    """One holds for a special case, so it may be an exception to the other."""
-    OTHER_TOPICS = 2
+    """No agent loads both, or one is for a special case and may be an exception to the other."""
+    OTHER_TOPICS = 1
     """Each stands under a heading of its own, which may or may not name a case."""
-    ONE_TOPIC = 3
+    ONE_TOPIC = 2
     """One stands under a heading that the other does not mention."""
-    SAME = 4
+    SAME = 3
 
 
 class _Context(NamedTuple):
-    roles: frozenset[str]
     settings: frozenset[str]
     """Environments, platforms and numbered stages."""
     conditions: frozenset[str]
+    """The terms of the headings that name a case or a role."""
     topic: frozenset[str]
     reach: tuple[str, str]
     """The folder and the file patterns that the file is limited to."""
@@ -100,70 +97,44 @@ def why_apart(snapshot: Snapshot, a: Document, b: Document) -> str | None:
     return None
 
 
-@remembered
-def _agents(snapshot: Snapshot) -> frozenset[str]:
-    return frozenset(store.agent.lower() for store in snapshot.stores if store.agent)
-
-
-@remembered
-def _contexts(snapshot: Snapshot) -> dict[Statement, _Context]:
-    return {}
-
-
-def _context(snapshot: Snapshot, statement: Statement) -> _Context:
-    known = _contexts(snapshot)
-    return known.get(statement) or known.setdefault(statement, _read_context(snapshot, statement))
-
-
-def _read_context(snapshot: Snapshot, statement: Statement) -> _Context:
+def _context(snapshot: Snapshot, statement: Passage) -> _Context:
     document = snapshot.documents[statement.about]
     above = labels_above(document, statement.line) if statement.path == statement.about else []
     if document.role is Role.INSTRUCTIONS and not _is_main_file(document):
         # A rule file's title names its subject, whereas that of CLAUDE.md names the project.
         above = [*(section.title for section in document.sections[:1] if section.level == 1), *above]
     labels = [label.lower() for label in above if not stage_of(label)]
-    roles = {name for label in labels for name in _MENTION.findall(label)}
-    roles = roles or {word for label in labels for word in _WORD.findall(label)} & _agents(snapshot)
+    cases = [*filter(_CONDITION.search, labels), *_MENTION.findall(" ".join(labels))]
     is_one_text = document.role is not Role.INSTRUCTIONS and not holds_entries(document)
     title = f"{document.stem.replace('_', ' ')} {document.description}" if is_one_text else ""
     everything = "\n".join((*labels, title, statement.text)).lower()
     return _Context(
-        frozenset({document.store.agent.lower()} if document.store.agent else roles),
         frozenset(_SETTING.findall(everything)),
-        frozenset(terms(" ".join(filter(_CONDITION.search, labels)))) - _GENERIC,
+        frozenset(terms(" ".join(cases))) - _GENERIC,
         frozenset(terms(" ".join(labels))) - _GENERIC,
         (_home(snapshot, document), file_patterns(document)),
         frozenset(terms(f"{everything} {document.store.agent or ''}")),
     )
 
 
-def scope_of(snapshot: Snapshot, one: Statement, other: Statement) -> Scope:
+def scope_of(snapshot: Snapshot, one: Passage, other: Passage) -> Scope:
     a, b = snapshot.documents[one.about], snapshot.documents[other.about]
     if why_apart(snapshot, a, b):
         return Scope.APART
     ours, theirs = _context(snapshot, one), _context(snapshot, other)
-    if (ours.roles and theirs.roles and ours.roles.isdisjoint(theirs.roles)) or (
-        ours.settings - theirs.settings and theirs.settings - ours.settings
+    sides = ((ours, theirs), (theirs, ours))
+    if (
+        ours.reach != theirs.reach
+        or ours.settings != theirs.settings
+        or any(x.conditions - y.mentions for x, y in sides)
     ):
         return Scope.APART
-    sides = ((ours, theirs, a), (theirs, ours, b))
-    # An agent's own memory does not narrow the project's rules: the agent has to follow both.
-    are_special = [
-        bool(x.conditions - y.mentions or x.settings - y.settings)
-        or (not file.store.agent and bool(x.roles) and x.roles.isdisjoint(y.roles) and not _names(y, x.roles))
-        for x, y, file in sides
-    ]
-    have_topics = [bool(x.topic - y.mentions) for x, y, _ in sides]
-    if all(have_topics) and any(are_special):
-        return Scope.APART
-    if any(are_special) or ours.reach != theirs.reach:
-        return Scope.NARROWER
-    if all(have_topics):
+    if all(x.topic - y.mentions for x, y in sides):
         return Scope.OTHER_TOPICS
-    return Scope.ONE_TOPIC if any(x.topic and x.topic.isdisjoint(y.mentions) for x, y, _ in sides) else Scope.SAME
+    return Scope.ONE_TOPIC if any(x.topic and x.topic.isdisjoint(y.mentions) for x, y in sides) else Scope.SAME
 
 
-def have_own_subjects(snapshot: Snapshot, one: Statement, other: Statement) -> bool:
+def have_own_subjects(snapshot: Snapshot, one: Passage, other: Passage) -> bool:
     """Whether each is in a memory about another thing: "the timeout" of billing is not that of search."""
     a, b = snapshot.documents[one.about], snapshot.documents[other.about]
     if any(holds_entries(document) or document.role is Role.INSTRUCTIONS for document in (a, b)):
@@ -175,7 +146,3 @@ def have_own_subjects(snapshot: Snapshot, one: Statement, other: Statement) -> b
         return False
     are_siblings = bool(ours & theirs) and len(ours - theirs) == len(theirs - ours) == 1
     return are_siblings or (ours | theirs).isdisjoint(terms(one.text))
-
-
-def _names(context: _Context, roles: frozenset[str]) -> bool:
-    return not context.mentions.isdisjoint(terms(" ".join(roles)))

@@ -1,16 +1,117 @@
 """A project's files in the order in which an agent meets them, and search over them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from math import log
+from typing import NamedTuple
 
-from memtend_engine.matching.query import parse_query
-from memtend_engine.memo import lazy, remembered
-from memtend_engine.model import Document, Snapshot, Store, is_within
+from memtend_engine.memo import lazy, lazy_pattern, remembered
+from memtend_engine.model import Document, Snapshot, Store, is_within, relative
 from memtend_engine.store.customs import is_put_away
 from memtend_engine.store.index_entries import entries
-from memtend_engine.text.relevance import Relevance, Stems, stems_of
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
+
+_FILTER = lazy_pattern(r"(?<!\S)(-?)(type|is|in):(\S*)", re.IGNORECASE)
+_SHORTEST_QUESTION = 3
+
+
+def _is_in(document: Document, folder: str) -> bool:
+    return (
+        folder in f"{document.store.label}/{relative(document.path, document.store.path)}".casefold().rpartition("/")[0]
+    )
+
+
+# A value may be only begun, since the list follows each keystroke.
+_TESTS: dict[str, Callable[[Document, str], bool]] = {
+    "type": lambda document, value: (document.type or document.role).startswith(value),
+    "is": lambda document, value: "archived".startswith(value) and is_put_away(document),
+    "in": _is_in,
+}
+
+
+class _Filter(NamedTuple):
+    name: str
+    values: tuple[str, ...]
+    is_wanted: bool
+
+
+class Query(NamedTuple):
+    words: str
+    filters: tuple[_Filter, ...]
+
+    def admits(self, document: Document) -> bool:
+        for name, values, is_wanted in self.filters:
+            if any(_TESTS[name](document, value) for value in values) != is_wanted:
+                return False
+        return True
+
+    @property
+    def is_question(self) -> bool:
+        """A sentence, of which an answer need not have every word."""
+        words = self.words.split()
+        has_filler = any(word.isalpha() and not any(terms(word)) for word in words)
+        return self.words.endswith(("?", "\uff1f")) or (len(words) >= _SHORTEST_QUESTION and has_filler)
+
+
+def parse_query(typed: str) -> Query:
+    """`-` before a filter turns it round, and a comma gives it several values."""
+    filters = (
+        _Filter(name.lower(), tuple(filter(None, values.casefold().split(","))), not sign)
+        for sign, name, values in _FILTER.findall(typed)
+    )
+    return Query(" ".join(_FILTER.sub("", typed).split()), tuple(f for f in filters if f.values))
+
+
+_SATURATION = 1.2
+_LENGTH_PULL = 0.75
+_FIELD_WEIGHTS = (3.0, 2.0, 1.0)
+_MOST_KEPT = 256
+
+
+class Stems(NamedTuple):
+    """A text's terms, each between spaces of its own. Counting in one string needs no index to be built first."""
+
+    spelt: str
+    length: int
+
+
+def stems_of(text: str) -> Stems:
+    found = list(terms(text))
+    return Stems(f" {'  '.join(found)} ", len(found))
+
+
+class Relevance:
+    """Each of `texts` is a name, a description and a body. They are known by their position."""
+
+    def __init__(self, texts: Sequence[tuple[Stems, Stems, Stems]]) -> None:
+        self._count = len(texts)
+        self._fields: list[tuple[list[str], list[float]]] = []
+        self._known: dict[str, dict[int, float]] = {}
+        for n, weight in enumerate(_FIELD_WEIGHTS):
+            field = [text[n] for text in texts]
+            usual = sum(stems.length for stems in field) / max(1, len(field)) or 1
+            worth = [weight / (1 - _LENGTH_PULL + _LENGTH_PULL * stems.length / usual) for stems in field]
+            self._fields.append(([stems.spelt for stems in field], worth))
+
+    def of_term(self, term: str, *, is_begun: bool = False) -> dict[int, float]:
+        """The score of each text that has it. A term that `is_begun` matches all that start so."""
+        needle = f" {term}" if is_begun else f" {term} "
+        if (known := self._known.get(needle)) is None:
+            if len(self._known) > _MOST_KEPT:
+                self._known.clear()
+            known = self._known[needle] = self._scored(needle)
+        return known
+
+    def _scored(self, needle: str) -> dict[int, float]:
+        uses: dict[int, float] = {}
+        for texts, worth in self._fields:
+            for n, text in enumerate(texts):
+                if times := text.count(needle):
+                    uses[n] = uses.get(n, 0) + times * worth[n]
+        rarity = log(1 + (self._count - len(uses) + 0.5) / (len(uses) + 0.5))
+        return {n: rarity * use / (use + _SATURATION) for n, use in uses.items()}
+
 
 _FUZZY_BELOW = 20
 _FUZZY_SCORE = 80

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.matching.alike_files import alike_files
+from memtend_engine.matching.candidates import vocabulary
 from memtend_engine.matching.scope import why_apart
-from memtend_engine.matching.vocabulary import vocabulary
 from memtend_engine.memo import remembered
 from memtend_engine.model import TYPES, Document, Role, Snapshot
 from memtend_engine.reading.origin import is_own_text

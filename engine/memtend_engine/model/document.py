@@ -24,6 +24,7 @@ from memtend_engine.text.secrets import (
     values_of,
     with_masks,
 )
+from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
 
 TYPES = ("user", "feedback", "project", "reference")
 
@@ -115,6 +116,15 @@ class Document:
     @lazy
     def links(self) -> list[Link]:
         return find_links(self.text, self.code)
+
+    @lazy
+    def blocks(self) -> list[Block]:
+        """Of the body."""
+        return find_blocks(self.text, self.header.end)
+
+    @lazy
+    def sentences(self) -> list[Sentence]:
+        return [sentence for block in self.blocks for sentence in sentences_of(self.text, block)]
 
     @lazy
     def sections(self) -> list[Section]:

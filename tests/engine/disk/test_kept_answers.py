@@ -7,7 +7,7 @@ import pytest
 
 from memtend_engine.disk import cache
 from memtend_engine.features.staleness import open_work
-from memtend_engine.matching import vocabulary
+from memtend_engine.matching import candidates as vocabulary
 from memtend_engine.workspace import Workspace
 from memtend_tui.demo.write import write_demo
 from support import MEMORY

@@ -10,9 +10,8 @@ import pytest
 from marked_texts import MARK, Writer, standings
 from memtend_engine.audit.run import audit
 from memtend_engine.errors import Refusal
-from memtend_engine.features.lifecycle.elevate import Destination, elevating
 from memtend_engine.features.lifecycle.holdings import holdings
-from memtend_engine.features.lifecycle.promote import promoting
+from memtend_engine.features.lifecycle.promotion import Destination, elevating, promoting
 from memtend_engine.features.lifecycle.stages import archiving_entries
 from memtend_engine.features.links.rename import renaming
 from memtend_engine.features.overlaps.merge import merging

@@ -5,9 +5,6 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.features.lifecycle.annotate import annotating
-    from memtend_engine.features.lifecycle.archive_request import filing_away
-    from memtend_engine.features.lifecycle.elevate import Destination, destinations, elevating, retiring_copies
     from memtend_engine.features.lifecycle.holdings import (
         Holding,
         agent_stores,
@@ -17,7 +14,15 @@ if TYPE_CHECKING:
         holding_at,
         is_due,
     )
-    from memtend_engine.features.lifecycle.promote import marking_impact, promoting
+    from memtend_engine.features.lifecycle.promotion import (
+        Destination,
+        destinations,
+        elevating,
+        marking_impact,
+        promoting,
+        retiring_copies,
+    )
+    from memtend_engine.features.lifecycle.rules.ownership_unmarked import annotating
     from memtend_engine.features.lifecycle.shared_patterns import (
         ENOUGH_AGENTS,
         ENOUGH_SESSIONS,
@@ -29,6 +34,7 @@ if TYPE_CHECKING:
         archiving_entries,
         capturing,
         confirming_entry,
+        filing_away,
         new_agent,
         restoring,
     )

@@ -6,17 +6,71 @@ from enum import StrEnum
 from itertools import chain
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.lifecycle.already_stated import StatedAt, stated_in_instructions, stated_with_context
-from memtend_engine.features.lifecycle.holdings import Holding, gist, holdings
-from memtend_engine.matching.alike_files import SURE, alike_files
-from memtend_engine.matching.opposites import opposes
-from memtend_engine.matching.paraphrase import Shortlist, group_wordings, same_pattern, summarises, wording
+from memtend_engine.features.lifecycle.holdings import Holding, holdings
+from memtend_engine.harnesses.names import RULES_FOLDER
+from memtend_engine.instructions.ownership import main_instructions
+from memtend_engine.matching.alike_files import SURE, alike_files, open_at_odds
+from memtend_engine.matching.paraphrase import Shortlist, covers, group_wordings, same_pattern, summarises, wording
+from memtend_engine.matching.passages import Passage, sentences
 from memtend_engine.memo import lazy, lazy_pattern, remembered
-from memtend_engine.model import Document, Snapshot
+from memtend_engine.model import Document, Role, Snapshot, is_within, joined
 from memtend_engine.model.evidence import Confirmations, confirmation_key, reading_sessions
-from memtend_engine.text.patterns import Stage
-from memtend_engine.text.sentences import first_sentence
+from memtend_engine.store.context import nodes_above
+from memtend_engine.text.context import carried, context_of, is_within_context
+from memtend_engine.text.patterns import Stage, parse_patterns
 from memtend_engine.text.words import counted, listed, shorten
+
+_MOST_OF_IT = 0.8
+
+
+def existing_rules(snapshot: Snapshot) -> list[Document]:
+    folder = joined(snapshot.project.root, RULES_FOLDER)
+    return [document for document in snapshot.with_role(Role.INSTRUCTIONS) if is_within(document.path, folder)]
+
+
+@remembered
+def _statements(document: Document) -> list[Passage]:
+    """Bullets whole, however they wrap, and other prose by the sentence."""
+    bullets = parse_patterns(document.text)
+    found = [Passage(document.path, bullet.line, bullet.text, document.path) for bullet in bullets]
+    taken = {n for bullet in bullets for n in range(bullet.line, bullet.text_end + 1)}
+    prose = (s for s in sentences(document) if s.block.kind in ("paragraph", "row") and s.line not in taken)
+    return found + [Passage(document.path, sentence.line, sentence.text, document.path) for sentence in prose]
+
+
+@remembered
+def _everything_stated(snapshot: Snapshot) -> tuple[list[Passage], Shortlist]:
+    documents = [*main_instructions(snapshot), *existing_rules(snapshot)]
+    statements = [statement for document in documents for statement in _statements(document)]
+    return statements, Shortlist(wording(statement.text) for statement in statements)
+
+
+def stated_in_instructions(snapshot: Snapshot, text: str) -> Passage | None:
+    statements, shortlist = _everything_stated(snapshot)
+    pattern = wording(text)
+    return next(
+        (statements[n] for n in shortlist.near(pattern) if covers(shortlist.wordings[n], pattern, _MOST_OF_IT)), None
+    )
+
+
+def stated_with_context(snapshot: Snapshot, text: str, under: str) -> Passage | None:
+    """A line that says all of it: after what it stands under, or under the same."""
+    statements, shortlist = _everything_stated(snapshot)
+    near = {*shortlist.near(wording(text)), *shortlist.near(wording(carried(text, under)))}
+    return next((statements[n] for n in sorted(near) if says_it_there(snapshot, statements[n], text, under)), None)
+
+
+def says_it_there(snapshot: Snapshot, stated: Passage, text: str, under: str) -> bool:
+    lead = carried("", under)
+    if under and stated.text.casefold().startswith(lead.casefold()):
+        return says_all_of(stated.text[len(lead) :], text)
+    context = context_of(nodes_above(snapshot.require(stated.path), stated.line))
+    return is_within_context(under, context) and says_all_of(stated.text, text)
+
+
+def says_all_of(statement: str, text: str) -> bool:
+    return covers(wording(statement), wording(text), padding=3)
+
 
 ENOUGH_AGENTS = 3
 ENOUGH_SESSIONS = 5
@@ -107,7 +161,7 @@ class Lesson:
         return [criterion for criterion, is_met in zip(Criterion, met, strict=True) if is_met]
 
     @lazy
-    def stated(self) -> StatedAt | None:
+    def stated(self) -> Passage | None:
         texts = dict.fromkeys(entry.pattern.text for entry in (*self.copies[:1], *self.records, *self.copies[1:4]))
         exact = (stated_with_context(self.snapshot, text, self.under) for text in texts)
         similar = (stated_in_instructions(self.snapshot, text) for text in texts)
@@ -168,7 +222,7 @@ def _joined_by_body(snapshot: Snapshot, groups: list[list[Holding]]) -> list[lis
     group_of = {entry.document: n for n, group in enumerate(groups) for entry in group if entry.is_memory}
     alike: dict[int, set[int]] = {}
     for a, b, score, *_ in alike_files(snapshot):
-        if score >= SURE and a in group_of and b in group_of and a.store != b.store and not _at_odds(a, b):
+        if score >= SURE and a in group_of and b in group_of and a.store != b.store and not open_at_odds(a, b):
             alike.setdefault(group_of[a], set()).add(group_of[b])
             alike.setdefault(group_of[b], set()).add(group_of[a])
     home: dict[int, list[int]] = {}
@@ -179,10 +233,6 @@ def _joined_by_body(snapshot: Snapshot, groups: list[list[Holding]]) -> list[lis
         home[n].append(n)
     joined = [home.get(n, [n]) for n in range(len(groups))]
     return [[entry for part in parts for entry in groups[part]] for n, parts in enumerate(joined) if parts[0] == n]
-
-
-def _at_odds(a: Document, b: Document) -> bool:
-    return any(opposes(say(a), say(b)) for say in (gist, lambda memory: first_sentence(memory.body)))
 
 
 @remembered

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.lifecycle.holdings import Holding
-from memtend_engine.model import INDEX_NAME, Document, Role, Store, StoreKind, joined
+from memtend_engine.features.lifecycle.holdings import Holding, holding_at
+from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, Store, StoreKind, joined
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.agent_files import (
     add_pattern,
@@ -17,12 +17,12 @@ from memtend_engine.store.agent_files import (
     patterns_of,
     remove_pattern,
 )
-from memtend_engine.store.archive import archive_memory, unarchive_memory
+from memtend_engine.store.archive import archive_memory, archiving, unarchive_memory, unarchiving
 from memtend_engine.store.memory_edits import verifying
 from memtend_engine.text.context import is_within_context
 from memtend_engine.text.lines import append_block, replace_lines
 from memtend_engine.text.patterns import Stage, agent_template, as_entry_text, parse_patterns, stage_of, with_note
-from memtend_engine.text.words import fold, quoted, slug
+from memtend_engine.text.words import counted, fold, quoted, slug
 
 USUAL_AGENTS_FOLDER = ".aiox-core/development/agents"
 _KEPT_DAYS = 5
@@ -141,3 +141,37 @@ def new_agent(name: str, persona: str = "") -> Intent:
         edits.create(joined(folder, INDEX_NAME), text, Role.AGENT, store)
 
     return Intent(f"Add the agent {slug(name)}", edit, kind="create")
+
+
+def filing_away(
+    snapshot: Snapshot,
+    places: Sequence[tuple[Document, int | None]],
+    reason: str = "",
+    *,
+    restore: bool = False,
+    category: str = "",
+) -> Intent:
+    """A subagent's memory is also one of its patterns, and keeps the reason that it is given."""
+
+    def is_pattern(document: Document) -> bool:
+        return document.role is Role.AGENT or (document.store.is_subagent and bool(reason or restore))
+
+    patterns = [holding_at(snapshot, document, line) for document, line in places if is_pattern(document)]
+    paths = [document.path for document, _ in places if not is_pattern(document)]
+    if restore:
+        intents = [restoring(entry, category) for entry in patterns] + ([unarchiving(paths)] if paths else [])
+    else:
+        intents = ([archiving_entries(patterns, reason)] if patterns else []) + ([archiving(paths)] if paths else [])
+    if len(intents) == 1 and not (paths and reason):
+        return intents[0]
+
+    def edit(edits: Edits) -> None:
+        for intent in intents:
+            intent.edit(edits)
+
+    title = (
+        intents[0].title
+        if len(intents) == 1
+        else f"{'Restore' if restore else 'Archive'} {counted(len(places), 'entry')}"
+    )
+    return Intent(f"{title} ({reason})" if reason else title, edit, kind="restore" if restore else "archive")

@@ -1,30 +1,169 @@
-"""Places that disagree, gathered by subject."""
+"""Places that differ in one number or one negation, gathered by subject."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple, TypeVar
 
-from memtend_engine.features.overlaps.clashes import Clash, are_labels, find_clashes, standing_of
-from memtend_engine.matching.numbers import Quantity
-from memtend_engine.matching.opposites import claim
-from memtend_engine.matching.passages import are_read_apart, holds_entries
-from memtend_engine.matching.scope import Scope
-from memtend_engine.matching.statements import Statement
-from memtend_engine.matching.subjects import subject_of
-from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import Role, Snapshot
+from memtend_engine.matching.candidates import rough_text, words_of
+from memtend_engine.matching.numbers import MEASURES, Quantity, is_setting, quantities_in
+from memtend_engine.matching.opposites import LIMIT_WORDS, SENSE_TERMS, claim, opposes, plain, subject_of
+from memtend_engine.matching.passages import (
+    Passage,
+    holds_entries,
+    hook_statement,
+    statements,
+)
+from memtend_engine.matching.scope import Scope, have_own_subjects, scope_of
+from memtend_engine.matching.scores import shared_share
+from memtend_engine.memo import kept, lazy_pattern, remembered
+from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
+from memtend_engine.reading.records import dated_lines
+from memtend_engine.reading.status import is_claim, is_live
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.precedence import precedence
+from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
 
+# One pattern for each opening, since a search for a fixed word is many times quicker than one for a choice.
+_LIMITS = [
+    lazy_pattern(rf"{cue}[:*~ ]{{1,5}}\d")
+    for cue in ("max(?:imum)?(?: of)?", "at most", "up to", "more than", "capped at", "limit(?:ed to| of)")
+]
+_LIMIT_CUES = ("max", "at most", "up to", "no more than", "capped", "limit")
+_CLAUSES = lazy_pattern(r"[;()—–+]|[,.] ")
+_MOST_RIVALS = 40
+T = TypeVar("T")
+
+
+class Clash(NamedTuple):
+    """`numbers` are the two values as written, when that is how they differ."""
+
+    one: Passage
+    other: Passage
+    numbers: tuple[Quantity, Quantity] | None = None
+
+
+def _speaking(snapshot: Snapshot) -> list[Document]:
+    return [d for d in snapshot.with_role(*sorted(KNOWLEDGE), Role.INSTRUCTIONS, Role.INDEX) if is_live(snapshot, d)]
+
+
+@remembered
+def _clashes(snapshot: Snapshot) -> list[Clash]:
+    """By their words alone. `_standing_of` says which of them matter."""
+    documents = _speaking(snapshot)
+    return [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents)]
+
+
+def _are_labels(one: Quantity, other: Quantity) -> bool:
+    """Side by side in one list, "aisle 1" and "aisle 2" name two things."""
+    if one.is_most or not (one.value + other.value).isdecimal() or len(one.value + other.value) > 12:
+        return False
+    values = int(one.value), int(other.value)
+    return one.unit not in MEASURES - {""} and (abs(values[0] - values[1]) == 1 or (not one.unit and max(values) < 10))
+
+
+def _standing_of(snapshot: Snapshot, clash: Clash) -> Scope:
+    """How far the two statements are about one case. APART if both can hold."""
+    one, other, numbers = clash
+    if one.about == other.about and one.path != other.path:
+        # An index line's figure against its own file is the rule hook-outdated.
+        return Scope.APART if numbers else Scope.SAME
+    for path, line, text, *_ in (one, other):
+        document = snapshot.documents[path]
+        if not is_claim(snapshot, document, line) or line in dated_lines(document) or text.rstrip("*").endswith(":"):
+            return Scope.APART
+    if numbers and (not _are_settings(clash, numbers) or have_own_subjects(snapshot, one, other)):
+        return Scope.APART
+    if one.path == other.path:
+        # In one running text, the story around a sentence tells its cases apart.
+        is_a_list = holds_entries(document) or document.role is Role.INSTRUCTIONS
+        if not is_a_list or one.line == other.line or (numbers and _are_labels(*numbers)):
+            return Scope.APART
+    return scope_of(snapshot, one, other)
+
+
+def _are_settings(clash: Clash, numbers: tuple[Quantity, Quantity]) -> bool:
+    pairs = zip(numbers, (clash.one, clash.other), strict=True)
+    return any(number.is_most for number in numbers) or all(is_setting(n, plain(s.text)) for n, s in pairs)
+
+
+def _rivals(found: Sequence[T]) -> Iterator[tuple[T, T]]:
+    """Each with a few before it, which is enough to tie it to its conflict."""
+    return ((other, one) for n, one in enumerate(found) for other in found[max(0, n - _MOST_RIVALS) : n])
+
+
+def _subject_key(found: Iterable[str]) -> frozenset[str]:
+    return frozenset(filter(str.isalpha, found)) - SENSE_TERMS
+
+
+@kept
+def _rough_sentences(document: Document) -> list[str]:
+    return list(filter(None, rough_text(document).split("\n")))
+
+
+def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+    """Sentences are sorted by the terms that are known already, so that only a file with a suspect is parsed."""
+    places: dict[frozenset[str], list[tuple[Document, int | str]]] = {}
+    for document in documents:
+        for n, key in enumerate(map(_subject_key, words_of(document).by_sentence)):
+            places.setdefault(key, []).append((document, n))
+        if hook := hook_statement(snapshot, document):
+            places.setdefault(_subject_key(terms(hook.text)), []).append((document, hook.text))
+    for key, alike in places.items():
+        if not key or len(alike) < 2:
+            continue
+        texts = list(dict.fromkeys(at if isinstance(at, str) else _rough_sentences(d)[at] for d, at in alike))
+        if any(opposes(*pair) for pair in _rivals(texts)):
+            said = (s for d in dict.fromkeys(d for d, _ in alike) for s in statements(snapshot, d))
+            for one, other in _rivals(sorted(s for s in said if _subject_key(terms(s.text)) == key)):
+                if difference := opposes(one.text, other.text):
+                    yield Clash(one, other, difference.numbers)
+
+
+@kept
+def _states_a_limit(document: Document) -> bool:
+    return _has_limit(document.text.lower())
+
+
+def _has_limit(text: str) -> bool:
+    return any(limit.search(text) for limit in _LIMITS) and any(map(text.__contains__, _LIMIT_CUES))
+
+
+def _limits(statement: Passage) -> Iterator[tuple[Quantity, frozenset[str]]]:
+    """Each upper limit on a count of things, with the other terms of its clause."""
+    if _has_limit(text := plain(statement.text)):
+        for clause in _CLAUSES.split(text):
+            for limit in quantities_in(clause):
+                if limit.is_most and limit.unit not in MEASURES:
+                    yield limit, frozenset(terms(clause)) - LIMIT_WORDS - {limit.unit, limit.value}
+
+
+def _in_limits(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
+    """ "Max 4 devs as teammates" and "spawn up to 8 dev teammates" share few words, but limit one thing."""
+    by_unit: dict[str, list[tuple[Passage, Quantity, frozenset[str]]]] = {}
+    for document in filter(_states_a_limit, documents):
+        limits = [(s, limit, context) for s in statements(snapshot, document) for limit, context in _limits(s)]
+        for place in limits:
+            by_unit.setdefault(place[1].unit, []).append(place)
+    for found in by_unit.values():
+        rivals = [(x, y) for y, x in _rivals(found) if x[1].value != y[1].value and x[0].about != y[0].about]
+        at_odds = {(x[0].about, y[0].about) for x, y in rivals if x[2] and y[2] and (x[2] <= y[2] or y[2] <= x[2])}
+        for x, y in rivals:
+            # Once two files are at odds, each of their wordings of the limit needs the same mending.
+            if (x[0].about, y[0].about) in at_odds:
+                yield Clash(x[0], y[0], (x[1], y[1]))
+
+
 _LONGEST_EXCERPT = 64
+_MOST_FORMER_PLACES = 10
 _ASIDE = lazy_pattern(r"[;:,] | [—–-] | ?[()] ?")
 
 
 class Stance(NamedTuple):
     """A statement in a conflict. Those with the same `side` agree."""
 
-    statement: Statement
+    statement: Passage
     side: str
     number: Quantity | None
 
@@ -35,14 +174,8 @@ class Conflict(NamedTuple):
     subject: str
     reason: str
     stances: tuple[Stance, ...]
-    scope: Scope = Scope.SAME
-    """Of the two places that are most surely about one case."""
     is_all_in_scope: bool = True
-    """Whether every place is surely about that case."""
-
-    @property
-    def is_sure(self) -> bool:
-        return self.scope >= Scope.ONE_TOPIC
+    """Whether no heading stands over one place alone."""
 
     @property
     def paths(self) -> set[str]:
@@ -62,30 +195,31 @@ class Conflict(NamedTuple):
 
 @remembered
 def conflicts(snapshot: Snapshot) -> list[Conflict]:
-    scopes = {clash: scope for clash in find_clashes(snapshot) if (scope := standing_of(snapshot, clash))}
+    scopes = {clash: scope for clash in _clashes(snapshot) if (scope := _standing_of(snapshot, clash))}
     found = []
-    for group in _joined(_by_subject(list(scopes))):
+    for group in _by_subject(list(scopes)):
         least, most = (pick(map(scopes.__getitem__, group)) for pick in (min, max))
-        conflict = _conflict(snapshot, group)._replace(scope=most, is_all_in_scope=least is Scope.SAME)
-        if not _is_enumeration(conflict):
-            found.append(conflict)
-    return sorted(found, key=lambda conflict: (not conflict.is_sure, -len(conflict.stances), conflict.stances[0][0]))
+        if most >= Scope.ONE_TOPIC and not _is_enumeration(conflict := _conflict(snapshot, group)):
+            found.append(conflict._replace(is_all_in_scope=least is Scope.SAME))
+    return sorted(found, key=lambda conflict: (-len(conflict.stances), conflict.stances[0][0]))
 
 
-@remembered
-def by_words_alone(snapshot: Snapshot) -> list[Conflict]:
-    """The conflicts as the first release gathered them, without scopes. Its dismissals are tied to these."""
+def with_more_places(snapshot: Snapshot, conflict: Conflict) -> Iterator[list[Passage]]:
+    """Its places, with each choice of those that resemble them.
 
-    def was_counted(clash: Clash) -> bool:
-        one, other, numbers = clash
-        a, b = snapshot.documents[one.about], snapshot.documents[other.about]
-        if one.path != other.path or a is not b:
-            return not are_read_apart(a, b)
-        if numbers and (are_labels(*numbers) or (a.role is Role.INSTRUCTIONS and not numbers[0].is_most)):
-            return False
-        return (holds_entries(a) or a.role is Role.INSTRUCTIONS) and one.heading == other.heading
+    Earlier releases counted looser likenesses as places of a conflict, and a dismissal is tied to the text of them all.
+    """
+    own = [stance.statement for stance in conflict.stances]
+    subject = min((claim(place.text).subject for place in own), key=len)
+    clashing = {place for clash in _clashes(snapshot) if clash.one in own or clash.other in own for place in clash[:2]}
+    files = (d for d in _speaking(snapshot) if 2 * len(subject.intersection(words_of(d).distinct)) >= len(subject))
+    others = {place for document in files for place in statements(snapshot, document)}.union(clashing).difference(own)
 
-    return [_conflict(snapshot, group) for group in _by_subject(list(filter(was_counted, find_clashes(snapshot))))]
+    def distance(place: Passage) -> tuple[bool, float, Passage]:
+        return place not in clashing, -shared_share(subject, claim(place.text).subject), place
+
+    nearest = sorted(others, key=distance)[:_MOST_FORMER_PLACES]
+    return ([*own, *more] for count in range(len(nearest) + 1) for more in combinations(nearest, count))
 
 
 def _is_enumeration(conflict: Conflict) -> bool:
@@ -95,9 +229,9 @@ def _is_enumeration(conflict: Conflict) -> bool:
 
 def _by_subject(clashes: list[Clash]) -> list[list[Clash]]:
     """Clashes that share a statement, and the number in it, are one subject."""
-    groups: dict[tuple[Statement, str | None], list[Clash]] = {}
+    groups: dict[tuple[Passage, str | None], list[Clash]] = {}
 
-    def keys(clash: Clash) -> list[tuple[Statement, str | None]]:
+    def keys(clash: Clash) -> list[tuple[Passage, str | None]]:
         return [(side, clash.numbers[0].unit if clash.numbers else None) for side in (clash.one, clash.other)]
 
     for clash in clashes:
@@ -110,51 +244,20 @@ def _by_subject(clashes: list[Clash]) -> list[list[Clash]]:
     return list({id(group): group for group in groups.values()}.values())
 
 
-def _joined(groups: list[list[Clash]]) -> Iterator[list[Clash]]:
-    """Two files that disagree in their descriptions, and again in their text, have one disagreement."""
-    between: dict[object, list[tuple[frozenset[str], list[Clash]]]] = {}
-    for group in groups:
-        said = {statement for clash in group for statement in clash[:2]}
-        files = frozenset(statement.about for statement in said)
-        values = frozenset(number.value for clash in group for number in clash.numbers or ())
-        subject = frozenset.intersection(*(claim(statement.text).subject for statement in said))
-        earlier = between.setdefault((files, values), [])
-        alike = (g for theirs, g in earlier if len(subject & theirs) > max(1, min(len(subject), len(theirs)) * 0.6))
-        if len(files) == 2 and (home := next(alike, None)):
-            home += group
-        else:
-            earlier.append((subject, group))
-    return (group for earlier in between.values() for _, group in earlier)
-
-
 def _conflict(snapshot: Snapshot, clashes: list[Clash]) -> Conflict:
     numbers = {s: c.numbers[n] if c.numbers else None for c in clashes for n, s in enumerate((c.one, c.other))}
 
-    def order(statement: Statement) -> tuple[object, ...]:
+    def order(statement: Passage) -> tuple[object, ...]:
         document = snapshot.documents[statement.path]
         return precedence(snapshot, document), -changed_at(snapshot, document), statement
 
     ordered = sorted(numbers, key=order)
-    first = ordered[0]
-    allies = _allies(first, clashes)
     stances = tuple(
-        Stance(s, number.value if (number := numbers[s]) else "for" if s in allies else "against", number)
+        Stance(s, number.value if (number := numbers[s]) else " ".join(sorted(claim(s.text).denied)), number)
         for s in ordered
     )
-    conflict = Conflict(subject_of([s.text for s in ordered], numbers[first]), "", stances)
+    conflict = Conflict(subject_of([s.text for s in ordered], stances[0].number), "", stances)
     return conflict._replace(reason=_who_says_what(snapshot, conflict.sides))
-
-
-def _allies(first: Statement, clashes: list[Clash]) -> set[Statement]:
-    """`first`, and the statements on its side."""
-    pairs = [pair for one, other, _ in clashes for pair in ((one, other), (other, one))]
-    rivals = {other for one, other in pairs if one == first}
-    is_between_two = len({one.about for one, _ in pairs}) == 2
-    return {
-        one
-        for one, other in pairs
-        if one not in rivals and (other in rivals or (is_between_two and one.about == first.about != other.about))
-    }
 
 
 def _who_says_what(snapshot: Snapshot, sides: list[Stance]) -> str:

@@ -1,20 +1,222 @@
-"""Everything that is said twice or said both ways, as one ranked list for the app and the command."""
+"""Each kind of overlap as a finding with its fixes, and all of them as one ranked list."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memtend_engine.features.overlaps.conflicts import Conflict, conflicts, dispute_between
-from memtend_engine.features.overlaps.findings import of_conflict, of_entries, of_files, of_repeat
-from memtend_engine.features.overlaps.repeated_entries import Twins, repeated_entries
-from memtend_engine.features.overlaps.repeats import Repeat, repeats
-from memtend_engine.findings import Finding, Place, about_digest, identified, is_dismissed
-from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for
-from memtend_engine.matching.opposites import claim
+from memtend_engine.features.overlaps.conflicts import Conflict, conflicts, dispute_between, with_more_places
+from memtend_engine.features.overlaps.repeats import Repeat, Twins, repeated_entries, repeats
+from memtend_engine.features.overlaps.restate import is_exact, pattern_at, removal, retiring_losers, rewording, updating
+from memtend_engine.findings import Finding, Former, Place, Severity, about_digest, identified, is_dismissed
+from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for, shared_sentences
+from memtend_engine.matching.numbers import numbers_in
+from memtend_engine.matching.opposites import claim, subject_of
+from memtend_engine.matching.passages import Passage, holds_entries, hook_statement
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.matching.searching import in_focus
-from memtend_engine.model import Progress, Snapshot
+from memtend_engine.memo import lazy_pattern
+from memtend_engine.model import Document, Progress, Role, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.plans.edits import dismiss
+from memtend_engine.store.age import changed_at
+from memtend_engine.store.agent_files import archiving_pattern
+from memtend_engine.store.index_entries import priority_of
+from memtend_engine.store.memory_edits import deletion, superseding
+from memtend_engine.store.precedence import precedence, who_wins
+from memtend_engine.store.resolving import cited_by
+from memtend_engine.text.index import rank
+from memtend_engine.text.secrets import MASK
+from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.terms import terms
+from memtend_engine.text.words import counted, digest, shorten
+
+_WHY = lazy_pattern(r"(?i)\bwhy\W{0,2}:|\bbecause\b")
+_LONGEST_QUOTE = 200
+_MOST_QUOTED = 4
+_MOST_SIDES_OFFERED = 6
+
+
+def _level(is_proven: bool) -> Severity:
+    return Severity.WARNING if is_proven else Severity.NOTE
+
+
+def _says(snapshot: Snapshot, path: str, line: int, text: str) -> str:
+    return f"{snapshot.documents[path].label}:{line} says “{shorten(text, _LONGEST_QUOTE)}”"
+
+
+def keep_and_other(snapshot: Snapshot, pair: Likeness) -> tuple[Document, Document]:
+    """The better survivor is starred, more cited or longer, so that less has to move."""
+
+    def merit(document: Document) -> tuple[int, ...]:
+        citers = cited_by(snapshot).get(document.path, ())
+        return rank(priority_of(snapshot, document.path)), -len(citers), -len(document.body)
+
+    return (pair.a, pair.b) if merit(pair.a) <= merit(pair.b) else (pair.b, pair.a)
+
+
+def of_files(snapshot: Snapshot, pair: Likeness) -> Finding:
+    from memtend_engine.features.overlaps.merge import merging
+
+    a, b = pair.a, pair.b
+    keep, other = keep_and_other(snapshot, pair)
+    older, newer = sorted((other, keep), key=lambda document: changed_at(snapshot, document))
+    name = b.file_name if a.folder == b.folder else snapshot.project.short(b.path)
+    same = shared_sentences(a, b)
+    proof = [f"{b.label} says “{shorten(_point(b), _LONGEST_QUOTE)}”"]
+    if same:
+        proof.append(f"They share {counted(len(same), 'sentence')}, such as “{shorten(same[0], _LONGEST_QUOTE)}”")
+    fixes = merging(keep.path, other.path), merging(other.path, keep.path), superseding(older.path, newer.path)
+    return Finding(
+        a.path,
+        1,
+        snapshot.project.short(b.path),
+        f"{'says' if pair.is_sure else 'may say'} the same as {name} ({pair.score:.0f}% alike)",
+        tuple(map(Intent.graded, fixes, ("merge", "merge", "supersede"))),
+        (Place(b.path),),
+        _level(pair.is_sure),
+        about=f"{a.body}\0{b.body}",
+        weight=pair.score / 50,
+        view="dupes",
+        quote=_point(a),
+        proof=tuple(proof),
+    )
+
+
+def _point(document: Document) -> str:
+    return document.description or first_sentence(document.body)
+
+
+def of_entries(snapshot: Snapshot, twins: Twins) -> Finding:
+    fuller, lesser = twins.fuller, twins.lesser
+    where = "line " if fuller.path == lesser.path else f"{fuller.path.rpartition('/')[2]}:"
+    removals = (removal(a.path, a.text, a.line, (b.path, b.text)) for a, b in ((lesser, fuller), (fuller, lesser)))
+    repeat = "repeat" if twins.is_sure else "may repeat"
+    return Finding(
+        lesser.path,
+        lesser.line,
+        shorten(lesser.text, 80),
+        f"“{shorten(lesser.text, 48)}” {'repeats' if twins.is_sure else repeat} {where}{fuller.line}",
+        tuple(fix.graded("remove") for fix in removals),
+        (Place(fuller.path, fuller.line),),
+        _level(twins.is_sure),
+        about=f"{fuller.text}\0{lesser.text}",
+        cause=f"Lines of {snapshot.project.short(lesser.path)} {repeat} other lines",
+        view="dupes",
+        quote=lesser.text,
+        proof=(_says(snapshot, fuller.path, fuller.line, fuller.text),),
+    )
+
+
+def _yielding(snapshot: Snapshot, places: list[Passage]) -> Passage:
+    """The place that yields to all the others. It is not chosen by date, so that the id holds if a file is touched."""
+    writable = [place for place in places if not snapshot.documents[place.path].store.read_only] or places
+    return max(writable, key=lambda p: (precedence(snapshot, snapshot.documents[p.path]), p.path, -p.line))
+
+
+def _about(places: list[Passage]) -> str:
+    return "\0".join(sorted(place.text for place in places))
+
+
+def _formerly(snapshot: Snapshot, conflict: Conflict) -> Iterator[Former]:
+    for places in with_more_places(snapshot, conflict) if snapshot.dismissals.by_id else ():
+        about = _about(places)
+        if MASK in about or digest(about) in snapshot.dismissals.by_about:
+            subject = subject_of([place.text for place in places], conflict.stances[0].number)
+            yield Former("conflict", _yielding(snapshot, places).path, subject, about)
+
+
+def _is_decided(snapshot: Snapshot, conflict: Conflict) -> bool:
+    """Whether changing only the disputed number leaves every file that yields true to itself."""
+    winner = conflict.stances[0]
+    if not conflict.is_all_in_scope or not is_exact(conflict, winner):
+        return False
+    losers = conflict.against(winner)
+    for statement, _, number in losers:
+        document = snapshot.documents[statement.about]
+        if document.store.read_only:
+            return False
+        if holds_entries(document) or document.role is Role.INSTRUCTIONS:
+            continue
+        # A memory's name, hook and reasons would go on arguing for what it used to say.
+        rest = " ".join(f"{document.description} {document.body} {_hook(snapshot, document)}".split())
+        for loser in losers:
+            rest = rest.replace(loser.statement.text, " ")
+        figures = numbers_in(f"{rest} {document.stem}".lower().replace("_", " "))
+        if (number and number.value in figures) or _WHY.search(rest):
+            return False
+    return True
+
+
+def _hook(snapshot: Snapshot, document: Document) -> str:
+    hook = hook_statement(snapshot, document)
+    return hook.text if hook else ""
+
+
+def of_conflict(snapshot: Snapshot, conflict: Conflict) -> Finding:
+    """It stands on the place that yields to all the others, and lists those in order of precedence."""
+    places = [stance.statement for stance in conflict.stances]
+    at, sides = _yielding(snapshot, places), conflict.sides
+    winner = who_wins(snapshot, [side.statement.path for side in sides])
+    is_decided = bool(winner) and _is_decided(snapshot, conflict)
+    fixes = []
+    for side in sides[:_MOST_SIDES_OFFERED]:
+        fixes.append(updating(conflict, side).graded("update", recommended=is_decided and side is sides[0]))
+        if retiring := retiring_losers(snapshot, conflict, side):
+            fixes.append(retiring.graded("supersede"))
+    others = [place for place in places if place[:2] != at[:2]]
+    proof = [_says(snapshot, *place[:3]) for place in others[:_MOST_QUOTED]]
+    proof.append(f"{winner}." if winner else "Neither place outranks the other, so the choice is yours.")
+    return Finding(
+        at.path,
+        at.line,
+        conflict.subject,
+        conflict.reason + (f". {winner}" if winner else ""),
+        tuple(fixes),
+        tuple(dict.fromkeys(Place(place.path, place.line) for place in others)),
+        Severity.WARNING,
+        about=_about(places),
+        view="dupes",
+        quote=at.text,
+        proof=tuple(proof),
+        formerly=tuple(_formerly(snapshot, conflict)),
+    )
+
+
+def _retirement(snapshot: Snapshot, repeat: Repeat) -> Intent:
+    memory = repeat.memory
+    document = snapshot.documents[memory.path]
+    if document.role is Role.AGENT and (pattern := pattern_at(document, memory.line)):
+        reason = f"superseded by {snapshot.project.short(repeat.places[0].path)}"
+        return archiving_pattern(memory.path, pattern.text, reason, pattern.line).graded("archive")
+    if holds_entries(document):
+        return removal(memory.path, memory.text, memory.line).graded("remove")
+    rest = "" if repeat.adds_nothing else ", with what else it says"
+    return deletion(memory.path, f"Delete {document.file_name}{rest}").graded("delete")
+
+
+def of_repeat(snapshot: Snapshot, repeat: Repeat) -> Finding:
+    memory, winner = repeat.memory, repeat.places[0]
+    fixes = [_retirement(snapshot, repeat)]
+    places = [*repeat.places, memory]
+    if any(place.text != winner.text for place in places):
+        # Only a wording that holds all the others loses nothing.
+        said = {term for place in places for term in terms(place.text)}
+        if fullest := next((place for place in places if said <= set(terms(place.text))), None):
+            fixes.insert(repeat.adds_nothing, rewording(places, fullest.text, fullest.path).graded("reword"))
+    source = snapshot.project.short(winner.path)
+    return Finding(
+        memory.path,
+        memory.line,
+        shorten(memory.text, 80),
+        f"{source}:{winner.line} already says “{shorten(winner.text, 60)}”",
+        tuple(fixes),
+        tuple(Place(place.path, place.line) for place in repeat.places),
+        about=f"{memory.text}\0{winner.text}",
+        cause="Memories repeat what the instructions already say",
+        view="dupes",
+        quote=memory.text,
+        proof=tuple(_says(snapshot, *place[:3]) for place in repeat.places[:_MOST_QUOTED]),
+    )
+
 
 Verdict = Literal["conflict", "duplicate", "repeat", "related"]
 _ORDER = ("conflict", "duplicate", "repeat", "related")
@@ -42,9 +244,7 @@ class Overlap(NamedTuple):
             return [source.reason]
         if isinstance(source, Repeat):
             return ["the instructions already say it"]
-        if source.is_likely:
-            return ["nearly the same sentence twice"]
-        return ["one line says what another does" if source.is_sure else "two lines with much the same words"]
+        return ["one line says what another does" if source.is_sure else "nearly the same sentence twice"]
 
 
 def _of_files(snapshot: Snapshot, progress: Progress | None) -> Iterator[Overlap]:

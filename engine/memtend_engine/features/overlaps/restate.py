@@ -1,14 +1,15 @@
-"""Changing one statement where it stands, and bringing several into line."""
+"""Changing or removing one passage where it stands, and bringing several into line."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import takewhile
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
-from memtend_engine.features.overlaps.disputed_words import renumbered, says_no_more
-from memtend_engine.matching.passages import holds_entries
-from memtend_engine.matching.statements import Statement
+from memtend_engine.matching.numbers import NUMBER, Quantity, quantities_in
+from memtend_engine.matching.opposites import NEGATOR, SENSE_TERMS, plain
+from memtend_engine.matching.passages import SEPARATOR, Passage, holds_entries, is_delimited, passages_of
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.agent_files import archive_pattern, patterns_of
@@ -17,17 +18,38 @@ from memtend_engine.store.memory_edits import superseding
 from memtend_engine.store.projections import rebased, refresh_unedited
 from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.index import format_hook
-from memtend_engine.text.lines import line_at, splice
-from memtend_engine.text.outline import LABEL
+from memtend_engine.text.lines import line_at, replace_lines, splice
+from memtend_engine.text.links import find_links
+from memtend_engine.text.outline import LABEL, outline, placed
 from memtend_engine.text.patterns import Pattern, Stage
+from memtend_engine.text.sentences import sentences_of
+from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
+
+_MARKER = "987654321"
+
+
+def renumbered(text: str, old: Quantity, new: Quantity) -> str | None:
+    """Only the number that is in dispute, should the same digits stand twice."""
+    digits = new.written.rstrip("%abcdefghijklmnopqrstuvwxyz") or new.value
+    for match in re.finditer(NUMBER.pattern, text, re.I):
+        marked = plain(" ".join(splice(text, [(*match.span(1), _MARKER)]).split()))
+        found = (q for q in quantities_in(marked) if q.value == _MARKER)
+        if match[0].lower() == old.written and any((q.unit, q.is_most) == (old.unit, old.is_most) for q in found):
+            return splice(text, [(*match.span(1), digits)])
+    return None
+
+
+def says_no_more(text: str, winner: str) -> bool:
+    """Whether the winner's sentence can stand in its place, with nothing lost but the dispute."""
+    return set(terms(NEGATOR.sub("", plain(text)))) - SENSE_TERMS <= set(terms(plain(winner)))
 
 
 def no_longer_says(document: Document, text: str) -> Refusal:
     return Refusal(f"{document.label} no longer says “{shorten(text, 60)}”")
 
 
-def _rewrite(edits: Edits, statement: Statement, change: Callable[[str], str]) -> None:
+def _rewrite(edits: Edits, statement: Passage, change: Callable[[str], str]) -> None:
     document = edits.document(statement.path)
     if document.store.read_only:
         edits.note(f"{edits.short(document.path)} is read-only, and stays as it is.")
@@ -47,7 +69,7 @@ def _rewrite(edits: Edits, statement: Statement, change: Callable[[str], str]) -
         refresh_unedited(edits, document.path)
 
 
-def _reword(edits: Edits, places: Sequence[Statement], wording: str, source: str | None = None) -> None:
+def _reword(edits: Edits, places: Sequence[Passage], wording: str, source: str | None = None) -> None:
     """Every place says `wording`, which was written for the file `source`. Labels such as Why stay."""
     wording = LABEL.sub("", " ".join(wording.split()), count=1)
     if not wording:
@@ -65,7 +87,7 @@ def _instead(new: str, _: str) -> str:
     return new
 
 
-def rewording(places: Sequence[Statement], wording: str, source: str | None = None) -> Intent:
+def rewording(places: Sequence[Passage], wording: str, source: str | None = None) -> Intent:
     title = f"Say “{shorten(wording, 40)}” in {'both' if len(places) == 2 else f'all {len(places)}'} places"
     return Intent(title, lambda edits: _reword(edits, places, wording, source), kind="reword")
 
@@ -83,7 +105,7 @@ def is_exact(conflict: Conflict, winner: Stance) -> bool:
     return all(_settled(loser.statement.text, loser, winner) for loser in conflict.against(winner))
 
 
-def _require_same_lead_ins(edits: Edits, *places: Statement) -> None:
+def _require_same_lead_ins(edits: Edits, *places: Passage) -> None:
     """A sentence is copied without what introduces it, so that must be the same in both places."""
     leads = [
         [node.words for node in nodes_above(edits.snapshot.require(place.path), place.line) if node.role != "heading"]
@@ -148,3 +170,46 @@ def retiring_losers(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> I
         if actions
         else None
     )
+
+
+def _remove_entry(edits: Edits, path: str, text: str, near: int, twin: tuple[str, str] | None) -> None:
+    """`twin` is the file and text of the entry that makes this one needless, and must still be there."""
+    document = edits.document(path)
+    found = [entry for entry in passages_of(document) if entry.text == text]
+    if not found:
+        raise no_longer_says(document, text)
+    entry = min(found, key=lambda entry: abs(entry.line - near))
+    if twin and not any(e.text == twin[1] and e != entry for e in passages_of(edits.document(twin[0]))):
+        raise Refusal(f"“{shorten(text, 60)}” is no longer repeated")
+    first, last = entry.line, entry.last_line
+    if is_delimited(document):
+        marks = [n for n, line in enumerate(document.lines, 1) if line.strip() == SEPARATOR]
+        after, before = [n for n in marks if n > last], [n for n in marks if n < first]
+        first, last = (first, after[0]) if after else (before[-1] if before else first, last)
+    else:
+        first = _first_line_to_go(document, first, last)
+        if not document.line(first - 1).strip() and last < len(document.lines) and not document.line(last + 1).strip():
+            last += 1
+    edits.write(path, replace_lines(document.text, first, last, []), keep_age=True)
+
+
+def _first_line_to_go(document: Document, first: int, last: int) -> int:
+    """A lead-in goes with the last thing that it leads to, and nothing goes from above what depends on it."""
+    text, where = document.text, f"{document.label}:{first}"
+    found = next((p for p in placed(text, outline(text, document.header.end)) if p.node.block.line == first), None)
+    if found is None:
+        return first
+    if line_at(text, found.node.end) > last:
+        raise Refusal(f"{where} has lines nested under it or introduces them; edit the file to keep them")
+    if found.node.is_step:
+        raise Refusal(f"{where} is a numbered step, which may be needed there too; edit the file to remove it")
+    for lead in takewhile(lambda node: node.ends_in_colon and len(node.children) == 1, reversed(found.above)):
+        if len(list(sentences_of(text, lead.block))) > 1 or lead.is_step or find_links(lead.words):
+            raise Refusal(f"{where} is all that line {lead.block.line} introduces; edit the file to reword that too")
+        first = lead.block.line
+    return first
+
+
+def removal(path: str, text: str, near: int, twin: tuple[str, str] | None = None) -> Intent:
+    title = f"Remove line {near}, “{shorten(text, 40)}”"
+    return Intent(title, lambda edits: _remove_entry(edits, path, text, near, twin), kind="remove")

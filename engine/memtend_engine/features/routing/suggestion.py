@@ -15,8 +15,8 @@ from memtend_engine.reading.records import PERSONAL_TYPES
 from memtend_engine.store.index_entries import priority_of
 from memtend_engine.store.resolving import cited_by
 from memtend_engine.text.language import is_foreign
-from memtend_engine.text.scripts import LATIN_FUNCTION_WORDS
 from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.terms import LATIN_FUNCTION_WORDS
 
 _VERBS = frozenset(
     """accept add address alert allow annotate answer append apply archive ask assume attach audit avoid back batch

@@ -8,8 +8,8 @@ from memtend_engine.features.staleness.answered import DoneReport, answer_to, la
 from memtend_engine.features.staleness.open_work import claiming_sentences
 from memtend_engine.matching.numbers import MEASURES, Quantity, may_count, quantities_in
 from memtend_engine.matching.opposites import claim, plain
+from memtend_engine.matching.passages import is_standing, own_statements
 from memtend_engine.matching.scores import shared_share
-from memtend_engine.matching.statements import is_standing, own_statements
 from memtend_engine.memo import kept_with_text, lazy_pattern
 from memtend_engine.model import Document
 from memtend_engine.reading.records import PERSONAL_TYPES

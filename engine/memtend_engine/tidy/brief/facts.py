@@ -5,10 +5,9 @@ from datetime import date
 from typing import NamedTuple
 
 from memtend_engine.findings import Finding
-from memtend_engine.matching.candidates import candidates
+from memtend_engine.matching.candidates import candidates, vocabulary
 from memtend_engine.matching.passages import passages_of
 from memtend_engine.matching.scores import likeness
-from memtend_engine.matching.vocabulary import vocabulary
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.repository import Commit, Presence, Repository
 from memtend_engine.reading.citations import citing, mentions

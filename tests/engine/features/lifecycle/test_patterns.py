@@ -181,12 +181,6 @@ def test_nothing_is_archived_into_an_open_fence(box):
         box.do(archiving_entries([entry(box, "Keep me")], "irrelevant"))
 
 
-def test_an_action_and_its_tool_are_one_word():
-    assert same_pattern(wording("Run lint before every commit"), wording("Always run the linter before committing"))
-    assert same_pattern(wording("Run format on save"), wording("Run the formatter on save"))
-    assert not same_pattern(wording("Restart the work queue"), wording("Restart the linter queue"))
-
-
 def test_the_report_names_agents_without_patterns_apart(box):
     box.do(new_agent("qa"))
     box.do(new_agent("dev"))

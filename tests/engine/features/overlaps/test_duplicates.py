@@ -4,10 +4,10 @@ import pytest
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.listing import dismissing, overlaps
-from memtend_engine.matching import vocabulary
+from memtend_engine.matching import candidates as vocabulary
 from memtend_engine.matching.already_written import similar_to
 from memtend_engine.matching.candidates import candidates
-from memtend_tui.demo.write import MEMORY
+from support import MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
 
@@ -116,13 +116,6 @@ def test_the_command_lists_each_pair_once(box):
 @pytest.mark.parametrize(
     ("text", "count"),
     [
-        (
-            "Wash the bins daily. {0}\n\nOil the press weekly. {0}\n".format(
-                "This rule holds through every harvest week."
-            ),
-            0,
-        ),
-        ("Wash the bins daily. {0}\n\nOil the press weekly. {0}\n".format("Wear rubber gloves inside the cellar."), 1),
         ("- Wash the bins\n  - {0}\n- Oil the press\n  - {0}\n".format("Sign the cellar book when you finish"), 0),
         ("- Wash the bins\n  - {0}\n  - {0}\n".format("Sign the cellar book when you finish"), 1),
     ],

@@ -149,13 +149,6 @@ def test_a_third_memory_says_what_it_said_before(box, before, after):
     assert box.read(third).endswith(f"---\n\n{after}\n")
 
 
-def test_two_limits_on_one_thing_are_named(box):
-    keep = box.memory("keep", "Notes", "Max 4 pickers in a crew, since the trailer is small.")
-    gone = box.memory("gone", "Notes", "Hire up to 8 pickers for the crew.")
-    [note] = merging(keep, gone).plan(box.snapshot()).notes
-    assert note.startswith("Both stay, and they disagree: “Max 4 pickers")
-
-
 def test_a_row_keeps_its_cells(box):
     third = box.memory("third", "Other notes", "| [[keep]] | [[gone]] |")
     keep, gone = box.memory("keep", "Notes", "Ash."), box.memory("gone", "Notes", "Elm.")
@@ -233,3 +226,26 @@ def test_merges_that_are_refused(box):
     with pytest.raises(Refusal, match="empty"):
         box.do(merge._replace(draft=EditedMerge(merge.text(box.snapshot()), "\n")).intent)
     assert box.contents() == before
+
+
+@pytest.mark.parametrize("shared", [f"{SHARED}\n\nTake a snapshot first.", STEPS])
+def test_a_text_that_the_survivor_contains_keeps_its_own_scope(box, shared):
+    keep = box.memory("staging", "Staging reset", f"{shared}\n\nDrop all tables.")
+    box.do(merging(keep, box.memory("prod", "Production reset", shared)))
+    staging, production = box.read(keep).split("## Prod\n")
+    assert "Drop all tables." in staging.partition("## Staging")[2]
+    assert "Production reset" in production and "Drop" not in production
+
+
+def test_a_survivor_that_is_only_the_shared_opening_keeps_its_scope(box):
+    keep = box.memory("prod", "Production reset", SHARED)
+    box.do(merging(keep, box.memory("staging", "Staging reset", f"{SHARED}\n\nDrop all tables.")))
+    assert box.read(keep).endswith("## Prod\n\nProduction reset\n\n## Staging\n\nStaging reset\n\nDrop all tables.\n")
+
+
+@pytest.mark.parametrize(("description", "name"), [("Production reset", "prod"), ("Resetting", "Production reset")])
+def test_the_very_same_text_is_kept_once_with_both_scopes(box, description, name):
+    keep = box.memory("staging", "Resetting", STEPS)
+    other = box.write(f"{MEMORY}/prod.md", f"---\nname: {name}\ndescription: {description}\n---\n\n{STEPS}\n")
+    box.do(merging(keep, other))
+    assert box.read(keep).endswith(f"---\n\n{STEPS}\n\nAlso filed as: Production reset\n")

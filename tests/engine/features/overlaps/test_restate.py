@@ -2,15 +2,14 @@ import pytest
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.overlaps.conflicts import Conflict, Stance
-from memtend_engine.features.overlaps.removals import removal
-from memtend_engine.features.overlaps.restate import is_exact, updating
-from memtend_engine.matching.statements import Statement
+from memtend_engine.features.overlaps.restate import is_exact, removal, updating
+from memtend_engine.matching.passages import Passage
 
 
 def dispute(box, loser, winner):
     paths = box.write("CLAUDE.md", f"- {winner}\n"), box.write(".claude/rules/yard.md", f"- {loser}\n")
     stances = [
-        Stance(Statement(path, 1, text, path), path, None) for path, text in zip(paths, (winner, loser), strict=True)
+        Stance(Passage(path, 1, text, path), path, None) for path, text in zip(paths, (winner, loser), strict=True)
     ]
     return Conflict("subject", "reason", tuple(stances)), stances[0]
 

@@ -29,7 +29,7 @@ def recommended(box, rule="conflict"):
         ("## Rules\n", "## Learned\n", [Severity.WARNING]),
         ("## Uploads\n", "## Failed uploads\n", [Severity.WARNING]),
         ("## Network\n", "## Notes\n", [Severity.WARNING]),
-        ("## On a metered link\n", "## Notes\n", [Severity.NOTE]),
+        ("## On a metered link\n", "## Notes\n", []),
         ("## Photos\n", "## Invoices\n", []),
         ("## Staging\n### Rules\n", "## Production\n### Rules\n", []),
         ("**Photos:**\n", "**Invoices:**\n", []),
@@ -60,7 +60,7 @@ def test_a_role_in_a_heading_speaks_to_that_agent_only(box, agent, found):
     ("one", "other", "expected"),
     [
         ("web/CLAUDE.md", "api/CLAUDE.md", []),
-        ("CLAUDE.md", "web/CLAUDE.md", [Severity.NOTE]),
+        ("CLAUDE.md", "web/CLAUDE.md", []),
         ("GEMINI.md", ".cursorrules", []),
         ("CLAUDE.md", ".claude/rules/git.md", [Severity.WARNING]),
     ],
@@ -130,21 +130,11 @@ def test_an_instruction_file_that_repeats_itself(box, one, other, expected):
     assert levels(box, "duplicate") == expected and not recommended(box, "duplicate")
 
 
-@pytest.mark.parametrize(
-    ("choice", "left"), [(0, "Open the vents. {0}\n\nBe brief.\n"), (1, "Open the vents.\n\n{0} Be brief.\n")]
-)
-def test_a_sentence_that_two_paragraphs_share(box, choice, left):
-    box.write("CLAUDE.md", f"Open the vents. {LESSON}\n\n{LESSON} Be brief.\n")
-    [finding] = box.findings("duplicate")
-    box.do(finding.fixes[choice])
-    assert finding.severity is Severity.NOTE and box.read("CLAUDE.md") == left.format(LESSON)
-
-
 @pytest.mark.parametrize("titles", [("Billing service", "Search service"), ("Invoices", "The photo gallery")])
 def test_a_memorys_subject_scopes_its_numbers(box, titles):
     for name, title, port in zip(("ash", "elm"), titles, (8080, 9090), strict=True):
         box.memory(name, title, f"The service listens on port {port}.")
-    assert levels(box, "conflict") == [Severity.NOTE]
+    assert not box.findings("conflict")
 
 
 def test_a_short_rule_repeats_the_instructions(box):
@@ -161,15 +151,15 @@ def test_no_rewording_drops_what_only_the_memory_says(box):
     assert "weight" in box.read(path)
 
 
-def two_wordings(box):
-    box.memory("ash", "Never squash commits before merging", "Never squash the fixup commits before merging.")
-    box.memory("elm", "Always squash commits before merging", "Always squash the fixup commits before merging.")
-
-
-def test_one_disagreement_is_one_finding(box):
-    two_wordings(box)
+def test_a_conflict_that_was_dismissed_with_its_looser_wordings_stays_dismissed(box):
+    looser = "Never squash the fixup commits before merging."
+    box.memory("ash", "Git", f"{NEVER} {looser}", indexed=False), box.memory("elm", "Git", ALWAYS, indexed=False)
     [finding] = box.findings("conflict")
-    assert len(finding.related) == 5 and "ash.md says “Never" in finding.message and "“Always" in finding.message
+    released = digest("conflict", f"{MEMORY}/elm.md", "squash commits before merging", "1")
+    box.do(lambda edits: dismiss(edits, {released: digest("\0".join(sorted((ALWAYS, NEVER, looser))))}))
+    assert len(finding.related) == 1 and not box.findings("conflict")
+    box.write("CLAUDE.md", f"- {NEVER}\n")
+    assert box.findings("conflict")
 
 
 def test_a_conflict_that_lost_a_place_stays_dismissed(box):

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.lifecycle.elevate import destinations
+from memtend_engine.features.lifecycle.promotion import destinations
 from memtend_engine.features.routing.fact_text import short_stem, subject_of
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import Case, Filing

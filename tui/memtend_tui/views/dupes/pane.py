@@ -27,7 +27,7 @@ from memtend_engine.features.overlaps import (
     updating,
 )
 from memtend_engine.findings import Finding
-from memtend_engine.matching import Likeness, Statement, losses
+from memtend_engine.matching import Likeness, Passage, losses
 from memtend_engine.model import Document, Progress, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.store import superseding, who_wins
@@ -185,7 +185,7 @@ class Places:
         return self.lines.position or 0
 
     @property
-    def _place(self) -> Statement:
+    def _place(self) -> Passage:
         return places_of(self._pane.item)[self._at]
 
     def show(self, keep: bool) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from memtend_engine.features.overlaps import Conflict, Overlap, Piece, Repeat, Standing
-from memtend_engine.matching import Likeness, Loss, Statement
+from memtend_engine.matching import Likeness, Loss, Passage
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Plan
 from memtend_engine.store import authority_of, cited_by
@@ -113,7 +113,7 @@ def sentence_paragraph(piece: Piece, ticked: bool) -> Paragraph:
     return Paragraph(line(box, (f"{_MARKS[piece.standing]} ", BAD if opposed else CAUTION)), text)
 
 
-def places_of(item: Overlap) -> list[Statement]:
+def places_of(item: Overlap) -> list[Passage]:
     """In order of precedence."""
     source = item.source
     if isinstance(source, Conflict):
@@ -121,7 +121,7 @@ def places_of(item: Overlap) -> list[Statement]:
     if isinstance(source, Repeat):
         return [*source.places, source.memory]
     assert not isinstance(source, Likeness)
-    return [Statement(entry.path, entry.line, entry.text, entry.path) for entry in (source.fuller, source.lesser)]
+    return [source.fuller, source.lesser]
 
 
 def place_paragraphs(snapshot: Snapshot, item: Overlap) -> Iterator[Paragraph]:

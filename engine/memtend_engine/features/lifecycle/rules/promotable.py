@@ -10,8 +10,7 @@ from memtend_engine.text.words import listed, quoted, slug
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     if not agent_stores(snapshot):
         return
-    from memtend_engine.features.lifecycle.elevate import Destination, elevating
-    from memtend_engine.features.lifecycle.promote import promoting
+    from memtend_engine.features.lifecycle.promotion import Destination, elevating, promoting
     from memtend_engine.features.lifecycle.shared_patterns import lessons
 
     for lesson in lessons(snapshot):

@@ -1,5 +1,5 @@
 from memtend_engine.features.overlaps.conflicts import conflicts
-from memtend_engine.features.overlaps.findings import of_conflict
+from memtend_engine.features.overlaps.listing import of_conflict
 from memtend_engine.findings import Need, Rule, Severity
 
 RULE = Rule(

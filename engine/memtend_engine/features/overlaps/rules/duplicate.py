@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from memtend_engine.features.overlaps.conflicts import dispute_between
-from memtend_engine.features.overlaps.findings import of_entries, of_files
-from memtend_engine.features.overlaps.repeated_entries import repeated_entries
+from memtend_engine.features.overlaps.listing import of_entries, of_files
+from memtend_engine.features.overlaps.repeats import repeated_entries
 from memtend_engine.findings import Finding, Need, Rule, Severity
 from memtend_engine.matching.alike_files import Likeness, alike_files
 from memtend_engine.model import Document, Snapshot
@@ -31,7 +31,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
     for pair in pairs:
         cause = causes[pair.a] if pair.is_sure else "Some memories may say the same as another"
         yield of_files(snapshot, pair)._replace(cause=cause)
-    yield from (of_entries(snapshot, twins) for twins in repeated_entries(snapshot) if twins.is_sure or twins.is_likely)
+    yield from (of_entries(snapshot, twins) for twins in repeated_entries(snapshot))
 
 
 RULE = Rule(

@@ -1,4 +1,4 @@
-from memtend_engine.features.overlaps.findings import of_repeat
+from memtend_engine.features.overlaps.listing import of_repeat
 from memtend_engine.features.overlaps.repeats import repeats
 from memtend_engine.findings import Need, Rule, Severity
 

@@ -5,8 +5,8 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.staleness.answered import subject_terms
 from memtend_engine.features.staleness.overtaken import Overtaken, overtaken
 from memtend_engine.findings import Finding, Former, Place, Rule, Severity
-from memtend_engine.matching.statements import hook_statement
-from memtend_engine.matching.subjects import subject_of
+from memtend_engine.matching.opposites import subject_of
+from memtend_engine.matching.passages import hook_statement
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_live
