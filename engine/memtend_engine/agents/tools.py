@@ -7,7 +7,7 @@ from typing import Any
 from memtend_engine.agents.remarks import retirements, write_findings
 from memtend_engine.audit.quotes import quote_of
 from memtend_engine.audit.registry import tagged
-from memtend_engine.disk.briefing import private_paths
+from memtend_engine.disk.headless import private_paths
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Tag
 from memtend_engine.matching.already_written import Match, similar_to

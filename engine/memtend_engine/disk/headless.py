@@ -1,4 +1,7 @@
-"""Running the user's own agent. Only the user names it: nothing in a project does."""
+"""Running the user's own agent, and which files may be sent to it.
+
+Only the user names the agent. A symlink or an import that came with a clone could lead to any private file.
+"""
 
 import os
 import shlex
@@ -7,17 +10,21 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
+from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.disk.programs import is_outside, search_path
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.auto_memory import auto_memory_folder
 from memtend_engine.disk.state.files import make_private_folder
+from memtend_engine.disk.write.guards import is_open, open_folders
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.headless import HEADLESS, Headless, answer_in
-from memtend_engine.model import Project, is_within, joined
+from memtend_engine.model import Document, Project, Snapshot, is_within, joined, relative
+from memtend_engine.plans import Plan
 from memtend_engine.text.words import listed, shorten
 
 _MOST_BYTES = 20_000_000
@@ -124,3 +131,43 @@ def ask_agent(project: Project, agent: Agent, text: str, seconds: float, waiting
         said = shorten((complaint.strip() or answer_in(output).strip())[-300:], 300)
         raise Refusal(f"{agent.name} failed with status {process.returncode}" + (f": {said}" if said else ""))
     return headless.answer(output) if headless else answer_in(output)
+
+
+def private_paths(snapshot: Snapshot) -> set[str]:
+    """The files that lie outside the project and its stores, or that lead to one which git does not share."""
+    documents, folders = snapshot.documents.values(), open_folders(snapshot, Plan("", ()))
+    outside = {document.path for document in documents if not is_open(document.real, folders)}
+    links = [d for d in documents if d.real != d.path and d.path not in outside]
+    return outside | _leading_to_private(snapshot.project, links)
+
+
+def fit_to_send(snapshot: Snapshot, named: Sequence[str] = ()) -> Snapshot:
+    """Audit this, so that no finding quotes what is left out. Refuses if one of the `named` files is left out."""
+    project, withheld = snapshot.project, private_paths(snapshot)
+    for path in named:
+        if snapshot.require(path).path in withheld:
+            raise Refusal(f"{project.short(path)} leads outside the project or to a private file, so no brief holds it")
+    if not withheld:
+        return snapshot
+    # They still exist, so a link to one is not broken.
+    others = {alias for alias, path in snapshot.aliases.items() if path in withheld}
+    return replace(snapshot.with_documents(dict.fromkeys(withheld)), present=snapshot.present | withheld | others)
+
+
+def _leading_to_private(project: Project, links: Sequence[Document]) -> set[str]:
+    """The links that git shares, to files that it does not: its own, and those that it ignores, such as `.env`."""
+    inside = (d for d in links if is_within(d.path, project.root) and is_within(d.real, project.root))
+    targets = {link.path: relative(link.real, project.root) for link in inside}
+    if not targets or not project.in_git:
+        return set()
+    try:
+        shared = set(Git(project).files())
+    except GitFailed:
+        return set(targets)
+    return {path for path, target in targets.items() if target not in shared and _is_shared(project, path, shared)}
+
+
+def _is_shared(project: Project, path: str, shared: set[str]) -> bool:
+    """The link may be the file itself, or a folder above it."""
+    parts = relative(path, project.root).split("/")
+    return any("/".join(parts[:end]) in shared for end in range(1, len(parts) + 1))

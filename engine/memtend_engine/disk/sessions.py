@@ -3,8 +3,7 @@
 import os
 
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.disk.scan.auto_memory import projects_folder
-from memtend_engine.disk.scan.transcripts import sessions_by_file, transcripts_in
+from memtend_engine.disk.scan.auto_memory import projects_folder, sessions_by_file, transcripts_in
 from memtend_engine.disk.state.confirmations import confirmations_file, read_confirmations
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.errors import Refusal

@@ -63,7 +63,7 @@ class Proposals:
 
     def brief(self, only: Sequence[str] = (), *, baseline: bool = False, progress: Progress | None = None) -> list[str]:
         """The work order, in parts. `only` are the paths of the files to cover."""
-        from memtend_engine.disk.briefing import fit_to_send
+        from memtend_engine.disk.headless import fit_to_send
         from memtend_engine.tidy.brief.code import code_quotes
         from memtend_engine.tidy.brief.evidence import code_holding, recent_commits
         from memtend_engine.tidy.brief.parts import Sources, brief_parts, worth_reading

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from memtend_engine.disk.git.run import Git, GitFailed
-from memtend_engine.features.changes.lost_text import Step, as_git_left_it
+from memtend_engine.features.changes.outside_changes import Step, as_git_left_it
 from memtend_engine.model import Project, is_within, relative
 
 _MOST_STEPS = 100

@@ -21,20 +21,18 @@ from memtend_engine.disk.state.reviewed_files import (
 )
 from memtend_engine.disk.write.history import History
 from memtend_engine.errors import Refusal
-from memtend_engine.features.changes.lost_text import (
+from memtend_engine.features.changes.outside_changes import (
+    OutsideChange,
+    Shrinkage,
     has_every_line,
     has_lost_text,
     has_shrunk,
     is_overwritten,
-    unmasked,
-)
-from memtend_engine.features.changes.outside_changes import (
-    OutsideChange,
-    Shrinkage,
     outside_changes,
     restore,
     shrinkage,
     still_overwritten,
+    unmasked,
     with_own_changes,
 )
 from memtend_engine.matching.searching import in_focus

@@ -45,7 +45,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
                 1,
                 memory.file_name,
                 f"has no {missing} in its header" if memory.header.present else f"has no header, so no {missing}",
-                tuple(_fixes(snapshot, memory, keys, live)),
+                tuple(_fixes(memory, keys, live)),
                 severity=Severity.WARNING if live else Severity.NOTE,
                 about=memory.text[: memory.header.end],
                 cause="Memories lack a name, description or type" if live else "Records lack a full header",
@@ -61,10 +61,10 @@ def _has_another_fault(memory: Document) -> bool:
     return not memory.header.present and (memory.text.startswith("---\nname:") or late_header(memory.text).present)
 
 
-def _fixes(snapshot: Snapshot, memory: Document, keys: list[str], live: bool) -> Iterator[Intent]:
+def _fixes(memory: Document, keys: list[str], live: bool) -> Iterator[Intent]:
     fill = partial(_fill, path=memory.path, keys=keys)
     can_describe = "description" not in keys or bool(_description(memory))
-    kind = evident_type(snapshot, memory) if "type" in keys else ""
+    kind = evident_type(memory) if "type" in keys else ""
     if kind or "type" not in keys:
         title = f"Add the {listed(keys)}" + (f" ({kind})" if kind else "")
         edit = partial(fill, kind=kind)

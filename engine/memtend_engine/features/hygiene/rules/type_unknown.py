@@ -6,27 +6,19 @@ from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.model import TYPES, Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_live
-from memtend_engine.store.index_entries import entries
 from memtend_engine.text.frontmatter import set_field
 
 LIKELIEST_TYPES = ("reference", "project", "feedback", "user")
 _SPELLINGS = {"ref": "reference", "proj": "project"} | {form: kind for kind in TYPES for form in (kind, f"{kind}s")}
 
 
-def evident_type(snapshot: Snapshot, memory: Document) -> str:
-    """From its header, its file name, its folder or its heading in the index. Empty if none says, or they differ."""
+def evident_type(memory: Document) -> str:
+    """From its header, its file name or its folder. Empty if none says, or they differ."""
     fields = (f.value for f in memory.header.fields if isinstance(f.value, str) and f.key not in ("name", "scope"))
     said = {_SPELLINGS.get(text.lower(), "") for text in (*fields, re.split(r"[\W_]", memory.stem)[0])} - {""}
     if not said:
-        places = (memory.folder.removeprefix(memory.store.path).strip("/"), _heading_in_index(snapshot, memory))
-        said = {_SPELLINGS.get(text.lower(), "") for text in places} - {""}
+        said = {_SPELLINGS.get(memory.folder.removeprefix(memory.store.path).strip("/").lower(), "")} - {""}
     return said.pop() if len(said) == 1 else ""
-
-
-def _heading_in_index(snapshot: Snapshot, memory: Document) -> str:
-    entry = entries(snapshot).get(memory.path)
-    above = [s for s in snapshot.require(entry.index_path).sections if s.line < entry.number] if entry else []
-    return above[-1].title if above else ""
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -35,7 +27,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         if not field or not memory.type or memory.type in TYPES or not is_live(snapshot, memory):
             continue
         # A type of the owner's own says something, so only a misspelling of one of ours is decided.
-        evident = evident_type(snapshot, memory)
+        evident = evident_type(memory)
         is_misspelt = bool(evident) and memory.type[:3] == evident[:3]
         fixes = tuple(
             Intent(
