@@ -113,7 +113,7 @@ class Workspace:
         """
         if earlier:
             return snapshot.informed({**earlier.gathered, **snapshot.gathered})
-        from memtend_engine.disk.git.missing_files import gather_ignored_files
+        from memtend_engine.disk.git.path_fates import gather_ignored_files
 
         return snapshot.informed({MissingFiles: gather_ignored_files(snapshot)})
 

@@ -11,8 +11,7 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import locate
 from memtend_engine.disk.snapshots import read_snapshot
 from memtend_engine.disk.state.files import make_private_folder, project_cache, try_lock
-from memtend_engine.features.staleness.evidence import gather_repository
-from memtend_engine.features.staleness.work_evidence import gather_milestones
+from memtend_engine.features.staleness.evidence import gather_milestones, gather_repository
 from memtend_engine.model import Project, Snapshot
 from memtend_engine.model.repository import Repository
 

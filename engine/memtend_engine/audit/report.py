@@ -9,7 +9,6 @@ from memtend_engine.findings import Finding, Severity
 from memtend_engine.memo import lazy
 from memtend_engine.model import Snapshot
 from memtend_engine.model.repository import Repository
-from memtend_engine.reading.shelved import retired_indexes
 
 __all__ = ["Group", "Report"]
 
@@ -45,11 +44,7 @@ class Report:
         if not self.snapshot.complete:
             return ("This report is incomplete, because git's history and the session transcripts were not read.",)
         repository = self.snapshot.evidence(Repository)
-        retired = (
-            f"The index of {index.store.label} calls it retired, so the memories it no longer lists count as archived."
-            for index in retired_indexes(self.snapshot)
-        )
-        return (*(repository.limits if repository else ()), *retired)
+        return repository.limits if repository else ()
 
     @lazy
     def by_path(self) -> dict[str, list[Finding]]:

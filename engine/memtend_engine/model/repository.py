@@ -1,4 +1,4 @@
-"""What the working tree and git say about the things that documents name."""
+"""What the working tree and git say about the things that documents name, and about finished work."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -72,9 +72,6 @@ class LostSymbol(NamedTuple):
     commit: Commit
     path: str
     successor: str | None
-    has_namesakes: bool = False
-    """Several files had a constant of this name."""
-    is_file_gone: bool = False
 
 
 class LostTask(NamedTuple):
@@ -130,3 +127,28 @@ class Repository:
 
 
 _UNKNOWN = PathFact(Presence.UNKNOWN)
+
+
+class Landing(NamedTuple):
+    commit: Commit
+    subject: str
+
+    def __str__(self) -> str:
+        return f"Commit {self.commit} says “{self.subject}”."
+
+
+@dataclass(frozen=True, eq=False)
+class Milestones:
+    last_commit: int = 0
+    commit_ids: frozenset[str] = frozenset()
+    """Their first seven characters."""
+    merged: Mapping[str, Landing] = field(default_factory=dict)
+    """Pull requests as `#12`, and branches by name."""
+    closed: Mapping[str, Landing] = field(default_factory=dict)
+    """The tickets that a commit says it closes."""
+    named: Mapping[str, Landing] = field(default_factory=dict)
+    """For each ticket, the last commit whose subject names it."""
+    added: Mapping[str, Landing] = field(default_factory=dict)
+    """For each file that a document says is not built, the commit that brought it."""
+    first_said: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    """By a document's path and one of its sentences about open work, when that was first committed."""

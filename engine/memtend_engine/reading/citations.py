@@ -1,11 +1,13 @@
-"""The things that a document cites, each judged against the repository."""
+"""The files, names, tasks and versions that a document cites, and how the repository judges each."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memtend_engine.memo import kept, remembered
+from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Snapshot, StoreKind, is_within
 from memtend_engine.model.repository import Definition, Presence, Repository
 from memtend_engine.reading.status import is_live
+from memtend_engine.text.cues import cue_offsets
 from memtend_engine.text.mentions import Mention, MentionKind, find_mentions, same_value
 
 CitedState = Literal["verified", "gone", "unknown"]
@@ -80,3 +82,73 @@ def about_project(snapshot: Snapshot) -> list[Document]:
 def citing(snapshot: Snapshot) -> list[Document]:
     """Those of them that cite something."""
     return [d for d in about_project(snapshot) if mentions(d)]
+
+
+_OPTIONS = r"(?: (?:(?:--filter|--prefix|--workspace|--cwd|--dir|-[CFw])[ =]\S+|--silent|-s|-r|-j\d*|[A-Z_]+=\S*))*"
+_RUNNER = (
+    rf"(?P<npm>(?:npm|pnpm|yarn|bun){_OPTIONS} run(?:-script)?|npm(?= (?:test|start)\b))|(?P<loose>pnpm|yarn)"
+    r"|(?P<make>make)|(?P<just>just)|(?P<task>task)|(?P<deno>deno task)|(?P<composer>composer run(?:-script)?)"
+)
+_COMMAND = lazy_pattern(
+    rf"(?m)(?:^|[`;&|(]|\$ )[ \t]*(?:[A-Z_]++=\S{{0,200}}+ ){{0,9}}(?:{_RUNNER}){_OPTIONS} "
+    r"(?P<name>[A-Za-z]\w*(?:[:-]\w+)*)(?=[\s`;&|)]|$)"
+)
+_RUNNER_CUES = ("npm ", "yarn ", "bun ", "make ", "just ", "task ", "composer ")
+_BUILT_IN = """add audit bin cache config create dedupe deploy dlx env exec fetch import info init install link list ls
+    outdated pack patch prune publish rebuild remove run setup store unlink up update upgrade version why""".split()
+
+
+class Command(NamedTuple):
+    """`family` names the runner. `may_be_program` is for `yarn jest`, which needs no script of that name."""
+
+    mention: Mention
+    family: str
+    written: str
+    may_be_program: bool
+
+
+@kept
+def commands(document: Document) -> list[Command]:
+    """In code spans and fences only: in prose, "make" and "just" are ordinary words."""
+    return list(_commands_in(document))
+
+
+def _commands_in(document: Document) -> Iterator[Command]:
+    for start, end, kind in document.code:
+        code = document.text[start:end]
+        for match in _COMMAND.finditer(code) if kind != "comment" and cue_offsets(code, _RUNNER_CUES) else ():
+            runner = next(group for group, text in match.groupdict().items() if text)
+            is_loose = runner == "loose"
+            if not (is_loose and match["name"] in _BUILT_IN):
+                mention = Mention(MentionKind.COMMAND, match["name"], start + match.start("name"), kind == "fence")
+                yield Command(mention, "npm" if is_loose else runner, code[match.start(runner) : match.end()], is_loose)
+
+
+# An open range, as in "18+" or "3.9 or later", stays true when the pin moves on.
+_NUMBER = lazy_pattern(
+    r"([0-9](?<=[ @=`*v].)[0-9]*(?:\.[0-9]+){0,3})"
+    r"(?![\w+%/–]|[.,-]\d|\.x?\+|\.x or|[`*]* (?:or|and (?:up|later|above)))"
+)
+_LINKING = ("version", "is", "pinned", "locked", "fixed", "to", "at")
+_NAME_BEFORE = lazy_pattern(
+    r"(?<![\w.-])([A-Za-z][\w.-]{1,40}?)(?:[`*:|]| )*+"
+    rf"(?:(?:(?:{'|'.join(_LINKING)})(?:[`*:]| )++)*v?|@|==)$"
+)
+_REACH = 60
+
+
+@kept
+def versions(document: Document) -> list[Mention]:
+    """A bare whole number counts only after a capital, as in "Node 20"."""
+    text, found = document.text.replace("\u00a0", " "), []
+    blocks = [span for span in document.code if span.kind != "inline"]
+    for number in _NUMBER.finditer(text):
+        at = number.start(1)
+        if "." not in number[1] and text[max(0, at - _REACH) : at].islower():
+            continue
+        tool = _NAME_BEFORE.search(text, max(0, at - _REACH), at)
+        if not tool or tool[1] in _LINKING or tool.end(1) == at or not ("." in number[1] or tool[1][0].isupper()):
+            continue
+        if not any(span.start <= at < span.end for span in blocks):
+            found.append(Mention(MentionKind.VERSION, tool[1], tool.start(1), False, number[1], at))
+    return found

@@ -1,4 +1,4 @@
-"""Which mentions a document puts forward as true today, and how sure that reading is."""
+"""Whether a sentence puts a thing forward as true today, and how sure that reading is."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,26 +6,116 @@ from typing import NamedTuple
 
 from memtend_engine.findings import Finding, Former, Place, Severity
 from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.model.repository import Repository
 from memtend_engine.plans import Intent
-from memtend_engine.reading.citations import repository_of
-from memtend_engine.reading.records import PERSONAL_TYPES, dated_lines
-from memtend_engine.reading.status import is_claim, is_live
+from memtend_engine.reading.status import PERSONAL_TYPES, is_claim, is_live
 from memtend_engine.reading.status_table import tables
-from memtend_engine.reading.tense import (
-    calls_outdated,
-    is_aside,
-    is_narrated,
-    is_set_elsewhere,
-    own_clauses,
-    says_gone,
-    says_removed,
-    sentence_around,
-)
 from memtend_engine.text.language import is_foreign
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.mentions import Mention
 from memtend_engine.text.sentences import sentence_at
+from memtend_engine.text.word_lists import REMOVED, RETIRED
+
+_REMOVED = (
+    rf"(?i)\b(?:{REMOVED}|{RETIRED}|remov(?:e|al|ing)|delet(?:e|ion|ing)|renam\w+|moved|relocated|replac(?:ed|es|ing)"
+    r"|supersed\w+|archived|former(?:ly)?|no more|(?:is|are) now|used to"
+    r"|reverted|migrated|split (?:in)?to|merged into|folded into|abandoned|eliminated|scrapped|became"
+    r"|(?:not|n't|never) (?:yet )?exists?|there is no|re-?(?:introduce|create|add)\w*"
+    r"|(?:other|another|separate|sibling|upstream) (?:repo|project)\w*"
+    r"|eliminad[oa]s?|removid[oa]s?|borrad[oa]s?|supprimée?s?|renommée?s?|entfernt|gelöscht|umbenannt)\b"
+    r"|n't exist|~~"
+    r"|\b구 |삭제|제거|폐기|이전|删除|移除|废弃|削除|廃止|удал[её]н"
+)
+_PAST = (
+    r"(?i)\b(?:previous(?:ly)?|originally|old|dead|was|were|instead of|missing|absent|had"
+    r"|built(?! (?:with|on|using)\b))\b"
+)
+_CLAUSE_BREAK = r"; | [—–] "
+# The tense of a condition says nothing about the things in the main clause.
+_CONDITION = r"(?i)\b(?:if|unless|whether)\b[^,;:.\ue000]*+(?!\ue000)"
+# A regular past tense is told from a participle or an adjective by the object that follows it.
+_NARRATED = (
+    r"(?i)(?<![\w-])(?:(\w+) )?(?:\w{2,}[^e\W]ed|wrote|ran|took|gave|broke|kept|made|found|left|got|did|saw|began)"
+    r"\**:?\** (?:(?:the|an?|these|those|its|our|their|all|both|each)\b|\**[`\ue000]|(?<=kept )\w+ing\b)"
+)
+_BEFORE_PARTICIPLE = frozenset(
+    """a an the this that these those its our their your each every any all no one is are be been being not of in on
+    to for with by from via as use uses see has have get gets""".split()
+)
+_STAMP = r"\b(?:PASS(?:ED)?|DONE|SHIPPED|MERGED|FIXED|COMPLETED?)\b|(?i:\((?:done|shipped|merged|fixed)\))|[✅✓✔]"
+_IMAGINED = (
+    r"(?i)\b(?:e\.g|examples?|such as|like|creat\w+|generat\w+|writ(?:e|es|ten)|sav(?:e|es|ed)|output\w*|add|new"
+    r"|plan\w*|propos\w+|will|would|should|could|todo|future|worth"
+    r"|optional\w*|if|when|no|not|never|untracked|branch)\b|\[ \]"
+)
+_HERE = "\ue000"
+# Words of the past that here tell what the thing does, or what it is to be preferred to.
+_DESCRIBING = (
+    r"(?i)\b(?:is|are) built\b|\binstead of (?=\w)|\bto (?:remove|delete)(?: old| dead)? (?!it\b|th)(?=\w)"
+    r"|\b(?:handles|detects|reports|finds|fills(?: in)?|skips|removes|deletes|prunes|for) (?:missing|old|dead)\b"
+)
+_REACH = 400
+
+
+def sentence_around(text: str, start: int, end: int) -> str:
+    """The sentence, list item or table row that holds a span, without code or paths and with the span marked."""
+    sentence = sentence_at(text, start)
+    before, after = text[max(sentence.start, start - _REACH) : start], text[end : min(sentence.end, end + _REACH)]
+    if start - _REACH > sentence.start and text.count("`", sentence.start, start - _REACH) % 2:
+        before = f"`{before}"  # the cut fell inside a code span
+    prose = re.sub(r"`[^`\n]*`", lambda code: _HERE if _HERE in code[0] else "`", before + _HERE + after)
+    # The words of a neighbouring path, as in src/legacy/fax.py, say nothing about this one.
+    return re.sub(r"(?a)(?<![\w.-])[\w.-]*+/[\w./-]*\.\w+", "`", prose) if "/" in prose else prose
+
+
+def _says(pattern: str, passage: str) -> bool:
+    before, here, after = re.sub(_CONDITION, "", passage).partition(_HERE)
+    return re.search(pattern, before + here + re.sub(_DESCRIBING, "", after)) is not None
+
+
+def says_removed(passage: str) -> bool:
+    """It calls something removed, renamed or another project's, so the writer knows."""
+    return _says(_REMOVED, passage)
+
+
+def says_gone(passage: str) -> bool:
+    """As `says_removed`, or it is simply set in the past."""
+    return says_removed(passage) or _says(_PAST, passage)
+
+
+def own_clauses(passage: str) -> str:
+    """Without the clauses that have some other piece of code to speak of."""
+    return "; ".join(part for part in re.split(_CLAUSE_BREAK, passage) if _HERE in part or "`" not in part)
+
+
+def is_narrated(passage: str, *, among_orders: bool = False) -> bool:
+    """The clause with the mention reports what somebody did, or stamps a piece of work as finished.
+
+    Among orders a tick marks good practice, and a verb without a subject is more likely an adjective.
+    """
+    clause = next((part for part in re.split(_CLAUSE_BREAK, passage) if _HERE in part), passage)
+    subjects = {(verb[1] or "").lower() for verb in re.finditer(_NARRATED, clause)} - _BEFORE_PARTICIPLE
+    return any(subjects) if among_orders else bool(subjects or re.search(_STAMP, clause))
+
+
+def is_imagined(passage: str) -> bool:
+    """An example, a plan or a condition, in which a file need not exist."""
+    return re.search(_IMAGINED, passage) is not None
+
+
+def is_about_release(text: str, start: int) -> bool:
+    """The version that starts here dates a fact or bounds a range, as in "since Node 20", and so stays true."""
+    before = text[max(0, start - 40) : start]
+    dating = (
+        r"(?i)(?:\b(?:in|since|before|after|until|from|than|against|as of|least|below|above|not)|[<>≥≤]=?) \W{0,3}$"
+    )
+    return re.search(dating, before) is not None
+
+
+def says_in_use(passage: str) -> bool:
+    """It gives a version as the project's own."""
+    cue = r"(?i)\b(?:pin(?:s|ned)?|locked|uses?|using|(?:runs?|is|are) on|built (?:with|on)|stack)\b"
+    return re.search(cue, passage) is not None
+
 
 MOST_REPORTED = 20
 _STANDING_ROLES = (Role.INSTRUCTIONS, Role.SKILL, Role.PAGE)
@@ -86,61 +176,31 @@ def claims(
         by_name.setdefault(mention.name, []).append(mention)
     if not by_name or not is_live(snapshot, document):
         return
-    repository, text = repository_of(snapshot), document.text
+    text = document.text
     for repeats in by_name.values():
         read = [(m, line_at(text, m.start), sentence_around(text, m.start, m.end)) for m in repeats[:most]]
-        if any(
-            says_removed(own_clauses(sentence))
-            or is_set_elsewhere(text, m.start)
-            or _names_successor(repository, document, m)
-            for m, _, sentence in read[:MOST_REPORTED]
-        ):
+        if any(says_removed(own_clauses(sentence)) for _, _, sentence in read[:MOST_REPORTED]):
             continue
         for mention, line, sentence in read:
-            if (
-                is_claim(snapshot, document, line)
-                and not _is_excused(document, mention, line, sentence)
-                and not _cites_removal(repository, document, mention)
-            ):
-                yield Claim(document, mention, line, _doubt(document, mention, line, sentence))
+            if is_claim(snapshot, document, line) and not _is_excused(document, line, sentence):
+                yield Claim(document, mention, line, _doubt(document, mention, sentence))
 
 
-def _names_successor(repository: Repository, document: Document, mention: Mention) -> bool:
-    """As in "`old` → `new`": the very next thing named is what this one became."""
-    lost = repository.lost.get(mention.name)
-    new = lost.successor if lost else repository.path_fact(document.folder, mention.name).moved_to
-    following = document.text[mention.end : mention.end + 300]
-    return bool(new and re.match(rf"(?:\(\))?`?,? ?(?:→|-+>|=>|use|now) ?`?{re.escape(new)}(?!\w)", following))
-
-
-def _cites_removal(repository: Repository, document: Document, mention: Mention) -> bool:
-    """The sentence names the very commit that took the thing away, so in any language its writer knows."""
-    cited = tuple(re.findall(r"(?a)\b[0-9a-f]{7,64}\b", sentence_at(document.text, mention.start).text))
-    if not cited:
-        return False
-    fact, symbol = repository.path_fact(document.folder, mention.name), repository.lost.get(mention.name)
-    tasks = (task.commit for (_, name), task in repository.tasks.items() if name == mention.name)
-    commits = (fact.commit, fact.left_in, symbol.commit if symbol else None, *tasks)
-    return any(commit.id.startswith(cited) for commit in commits if commit)
-
-
-def _is_excused(document: Document, mention: Mention, line: int, sentence: str) -> bool:
+def _is_excused(document: Document, line: int, sentence: str) -> bool:
     heading = next((s.title for s in reversed(document.sections) if s.line <= line), "")
     in_ledger = any(table.line < line <= table.last_line for table in tables(document))
-    is_past = says_gone(own_clauses(sentence)) or says_gone(heading) or calls_outdated(heading)
-    return in_ledger or is_past or is_aside(document.text, mention.start, mention.end)
+    return in_ledger or says_gone(own_clauses(sentence)) or says_gone(heading)
 
 
-def _doubt(document: Document, mention: Mention, line: int, sentence: str) -> str:
-    if says_gone(sentence) or calls_outdated(sentence):
+def _doubt(document: Document, mention: Mention, sentence: str) -> str:
+    if says_gone(sentence):
         return "The sentence speaks of something as old or gone, so its writer may know."
     among_orders = document.role in (Role.INSTRUCTIONS, Role.SKILL)
     if mention.in_fence:
-        is_dated = not among_orders and line in dated_lines(document)
-        return "It stands in a dated entry, which may only tell how things were then." if is_dated else ""
+        return ""
     if not is_foreign(sentence):
         is_past = is_narrated(sentence, among_orders=among_orders)
         return "The sentence seems to tell of the past, when this may have been true." if is_past else ""
-    if (document.role in _STANDING_ROLES or document.type in _STANDING_TYPES) and line not in dated_lines(document):
+    if document.role in _STANDING_ROLES or document.type in _STANDING_TYPES:
         return ""
     return "The sentence is not in English, so memtend cannot tell whether it speaks of the past."

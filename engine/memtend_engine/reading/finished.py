@@ -1,4 +1,4 @@
-"""How likely a memory is to be a note on work that is over, and why."""
+"""How likely a memory is to be a note on work that is over, and which of its sentences may outlast the work."""
 
 import re
 from collections.abc import Iterator
@@ -7,25 +7,87 @@ from typing import NamedTuple
 
 from memtend_engine.memo import kept_with_text, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
-from memtend_engine.model.milestones import Milestones
-from memtend_engine.reading.lasting import LastingLine, lasting_lines
-from memtend_engine.reading.records import PERSONAL_TYPES, is_only_date_stamped
-from memtend_engine.reading.status import Status, is_baseline, status_of
+from memtend_engine.model.repository import Milestones
+from memtend_engine.reading.status import PERSONAL_TYPES, Status, is_baseline, status_of
 from memtend_engine.store.age import changed_at, working_days
 from memtend_engine.store.index_entries import entries, indexed, priority_of
 from memtend_engine.store.resolving import files_named
 from memtend_engine.text.index import Priority
 from memtend_engine.text.progress import (
-    commit_ids_in,
+    BRANCH,
+    COMMIT_ID,
     done_words,
     labels_in,
-    names_a_branch,
     open_words,
     progress_stamps,
     tickets_in,
 )
-from memtend_engine.text.sentences import first_sentence
+from memtend_engine.text.sentences import find_sentences, first_sentence
+from memtend_engine.text.word_lists import ADVICE, DO_NOT
 from memtend_engine.text.words import counted
+
+_LESSON = lazy_pattern(
+    r"(?i)\b(?:lessons?|learned|learnings?|gotchas?|traps?|pitfalls?|takeaways?|caveats?|durable|reusable|rule of thumb"
+    r"|lecci[oó]n(?:es)?|liç(?:ão|ões)|leçons?|урок\w*)\b|教训|教訓|교훈"
+)
+_LABEL = lazy_pattern(r"(\*\*)?((?:[\w-]+ ){0,2}[\w-]+)(?(1)(?::\*\*|\*\*:)|:) +(?=\S)")
+_APPLYING = lazy_pattern(r"(?i)^\W*how to apply\b")
+_ORDER = lazy_pattern(
+    rf"(?i)(?:^|[:;—] |\*\*|\b(?:so|and|but) )(?:always|{DO_NOT}|{ADVICE})\b"
+    r"|\b(?:must(?: not)?|next time|from now on)\b|\b(?-i:NEVER|ALWAYS)\b"
+)
+_STRESSED = lazy_pattern(r"\*\*(?:[^*\s]+ ){4,}[^*]+[.。!]\*\*")  # a whole sentence in bold, in any language
+_SHORTEST, _LONGEST = 30, 500
+_LASTING_POINTS = 2
+_MOST_LESSONS = 5
+
+
+class LastingLine(NamedTuple):
+    line: int
+    text: str
+
+
+def _unlabelled(text: str) -> str:
+    """Without its `Lesson:`, which would otherwise become the title of the page that it is filed in."""
+    label = _LABEL.match(text)
+    if not label or not (_LESSON.fullmatch(label[2].split()[-1]) or _APPLYING.match(label[2])):
+        return text
+    rest = text[label.end() :]
+    return rest[0].upper() + rest[1:] if _ORDER.match(rest) else rest  # any other first word may be a name
+
+
+@remembered
+def lasting_lines(memory: Document) -> list[LastingLine]:
+    """The likeliest first. A sentence counts if it is labelled as a lesson, gives an order, or is stressed."""
+    scored = []
+    is_under_label = False
+    for sentence in find_sentences(memory.text, memory.header.end):
+        text, block = sentence.text, sentence.block
+        opening = memory.text[block.text_start : min(block.end, block.text_start + 60)]
+        is_labelled = _LESSON.search(opening) is not None
+        if block.kind == "heading" or (block.kind == "paragraph" and text.rstrip("*").endswith(":")):
+            is_under_label = _LESSON.search(text) is not None
+            continue
+        if block.kind == "paragraph" and opening.startswith("**") and not is_labelled:
+            is_under_label = False
+        if block.kind == "verbatim" or not _SHORTEST <= len(text) <= _LONGEST:
+            continue
+        points = 2 * (is_under_label or is_labelled or bool(_LESSON.search(text))) + 1.5 * bool(_ORDER.search(text))
+        points += bool(_APPLYING.match(opening)) + 0.5 * (sentence.start == block.text_start)
+        points += 1.5 * bool(_STRESSED.match(text))
+        points -= bool(done_words(text) or open_words(text)) + 0.5 * bool(tickets_in(text) or COMMIT_ID.search(text))
+        if points >= _LASTING_POINTS:
+            scored.append((-points, LastingLine(sentence.line, _unlabelled(text))))
+    return [line for _, line in sorted(scored)[:_MOST_LESSONS]]
+
+
+def other_lines(memory: Document) -> list[LastingLine]:
+    """The rest of its sentences, in order, for the user to choose from."""
+    likely = lasting_lines(memory)
+    sentences = find_sentences(memory.text, memory.header.end)
+    prose = (s for s in sentences if s.block.kind not in ("heading", "verbatim") and len(s.text) >= _SHORTEST)
+    return [line for s in prose if (line := LastingLine(s.line, _unlabelled(s.text))) not in likely]
+
 
 # Each sign adds its points. At this many, finished work is as likely as not.
 _ENOUGH = 4.0
@@ -33,7 +95,6 @@ _BY_TYPE = {"project": 1.0, "reference": -1.5, "feedback": -3.0, "user": -5.0}
 _DECISION = lazy_pattern(r"(?i)(?:^|/)(?:adrs?|decisions?)(?:/|[-_]?\d)|^(?:project[-_])?decision[-_.]|^0\d{2,3}-")
 _NUMBERED = lazy_pattern(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z]\d?)?(?:[-_]|$)")
 _TICKET_NAME = lazy_pattern(r"(?i)(?:project[-_])?(?:(?:issue|pr|ticket|bug)[-_]?)?\d")
-_ORDER = lazy_pattern(r"(?i)\b(?:always|never|must|do not|don't)\b")
 _CURRENT = lazy_pattern(r"(?i)\b(?:current|active|ongoing|remaining|start here|resume)\b")
 _STILL_NEEDED = lazy_pattern(
     r"(?i)\b[1-9]\d* (?:still )?open\b|\b(?:check|read|consult) (?:this|it|here) (?:first|before|when)\b"
@@ -42,8 +103,6 @@ _STILL_NEEDED = lazy_pattern(
 _OPEN_HEADING = lazy_pattern(
     r"(?i)^\W*(?:pending|open (?:items|questions|issues)|backlog|todo|next)\b|\bwatch(?:list| items)?$"
 )
-_RULE_LABEL = lazy_pattern(r"(?m)^\*\*Rules?\b[^:*\n]{0,40}:")
-_IN_SERVICE = {"deployed", "released"}  # as often the first day of a thing that the memory describes
 _STEP = lazy_pattern(r"(?i)\b(?:task|step) ?#?\d|\blines? ~?\d\d")
 _MANY_STEPS = 3
 _FRONTIER_DAYS = 14
@@ -127,7 +186,7 @@ def _told(memory: Document, headline: str) -> _Told:
         bool(open_words(headline) or _CURRENT.search(headline)),
         tickets_in(headline) + ([f"#{numbered[2]}"] if numbered and not numbered[1] else []),
         tickets_in(memory.body),
-        [id[:7] for id in commit_ids_in(memory.text)],
+        [id[:7] for id in COMMIT_ID.findall(memory.text)],
     )
 
 
@@ -140,16 +199,12 @@ def _opening_word(memory: Document) -> str:
 
 def _signs_of_progress(memory: Document, headline: str) -> Iterator[_Sign]:
     done, opening, stamps = done_words(headline), _opening_word(memory), progress_stamps(memory.body)
-    if (words := {word[0].lower() for word in done} | {opening.lower()} - {""}) and words <= _IN_SERVICE:
-        yield _Sign(1, f"says {done[0][0] if done else opening}")
-    elif done:
+    if done:
         yield _Sign(2.5 if opening else 2, f"says {done[0][0]}")
     elif opening:
         yield _Sign(1.5, f"says {opening}")
     if stamps >= 2:
         yield _Sign(3 if stamps >= _MANY_STAMPS else 0.5, counted(stamps, "progress stamp"))
-    if not done and _ORDER.search(headline):
-        yield _Sign(-1)
     if _STILL_NEEDED.search(headline):
         yield _Sign(-4)
 
@@ -170,11 +225,9 @@ def _named_in_instructions(snapshot: Snapshot) -> frozenset[str]:
 
 def _traces_of_work(memory: Document) -> list[_Sign]:
     text = memory.text
-    found = [_Sign(0.5, "names a branch")] if names_a_branch(text) else []
+    found = [_Sign(0.5, "names a branch")] if BRANCH.search(text) else []
     if any(_OPEN_HEADING.search(s.title) and not done_words(s.title) for s in memory.sections if s.level > 1):
         found.append(_Sign(-1.5))
-    if _RULE_LABEL.search(text):
-        found.append(_Sign(-2.5))
     if text.count(" plan") >= _MANY_STEPS and len(_STEP.findall(text)) >= _MANY_STEPS:
         found.append(_Sign(2, "comments on the steps of a plan"))
     return found
@@ -201,7 +254,7 @@ def _placed(snapshot: Snapshot, memory: Document, status: Status) -> Iterator[_S
         yield _Sign(2, "is superseded")
     if status is Status.RECORD:
         is_recent = working_days(snapshot, memory) < _FRONTIER_DAYS
-        yield _Sign(1 if is_recent or is_only_date_stamped(memory) else 4, "is a record of one day")
+        yield _Sign(1 if is_recent else 4, "is a record of one day")
     if _is_decision(memory):
         yield _Sign(-5)
     if priority_of(snapshot, memory.path):

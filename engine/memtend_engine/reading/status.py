@@ -1,28 +1,102 @@
-"""Whether a text still speaks for today: a whole file, a section of one, or an index entry."""
+"""Whether a file still speaks for today, and which of its sections, items and index entries do not."""
 
+import re
 from enum import StrEnum
 
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.reading.origin import is_own_text
-from memtend_engine.reading.records import done_lines, earlier_reports, is_record
-from memtend_engine.reading.reports import reported_lines
-from memtend_engine.reading.shelved import left_behind, listed_as_past
 from memtend_engine.store.customs import ARCHIVE_NAMES
 from memtend_engine.store.successors import marks
+from memtend_engine.text.dates import first_date
 from memtend_engine.text.index import IndexLine
 from memtend_engine.text.outline import is_past_heading
 from memtend_engine.text.patterns import Stage, stage_of
+from memtend_engine.text.sentences import find_blocks
+from memtend_engine.text.word_lists import OUTDATED, RETIRED
+
+_LOG_PLACE = lazy_pattern(
+    r"(?i)(?:^|/)(?:logs?|sessions|sources|daily|diary|journals?|hand-?offs?|hand-?overs?|retros|meetings)/"
+)
+_LOG_NAME = lazy_pattern(r"(?i)(?:(?:work|dev|change|session|activity)?[-_]?log|diary|journal|history)\.md")
+_LOG_WORD = lazy_pattern(r"(?i)[-_ ](?:history|changelog|diary|journal|log)(?:$|[-_ ])")
+_DATED_NAME = lazy_pattern(r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d[^/]*$|(?:^|/)20\d\d[-_/](?:[01]\d|W\d\d)(?:/\d\d)?\.md$")
+_DATED_FOLDER = lazy_pattern(r"(?:^|/)20\d\d-[01]\d(?:-[0-3]\d)?/")
+_SITTING = lazy_pattern(r"(?i)(?:^|[-_ ])(?:session|hand-?off|hand-?over|retro(?:spective)?|stand-?up)(?:$|[-_ ])")
+_NUMBERED_SITTING = lazy_pattern(r"(?i)^(?:project[-_])?(?:session|hand-?off|hand-?over)[-_]?\d+(?:$|[-_])")
+_RECORD_TYPES = ("session", "log", "diary", "journal", "handoff", "daily", "episode", "episodic", "meeting")
+PERSONAL_TYPES = ("user", "feedback")
+"""Who the user is and what they have asked for, which no progress of the work overtakes."""
+_STANDING_TYPES = (*PERSONAL_TYPES, "decision")
+_DATE_FIRST = lazy_pattern(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
+_DONE_ITEM = lazy_pattern(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
+_FEWEST_ENTRIES = 3
+
+
+@remembered
+def _is_record(document: Document) -> bool:
+    """A log, a diary or a hand-off. A rule that merely carries the day on which it was given is none."""
+    if document.role in (Role.INSTRUCTIONS, Role.SKILL, Role.INDEX):
+        return False
+    inside = relative(document.path, document.store.path)
+    if document.type in _RECORD_TYPES or _LOG_PLACE.search(inside) or _DATED_FOLDER.search(inside):
+        return True
+    # A typed memory without a single date may just be about logs, or about git's history.
+    if _LOG_NAME.fullmatch(document.file_name) and (not document.type or first_date(document.body)):
+        return True
+    is_sitting = _SITTING.search(document.stem) is not None
+    if _DATED_NAME.search(inside):
+        return is_sitting or not _is_standing(document)
+    if _is_standing(document) or document.role is Role.AGENT:
+        return False
+    if _LOG_WORD.search(document.stem) and sum(bool(first_date(s.title)) for s in document.sections) >= _FEWEST_ENTRIES:
+        return True
+    title = next((section.title for section in document.sections[:1] if section.level == 1), "")
+    if _NUMBERED_SITTING.match(document.stem) or (is_sitting and first_date(f"{title} {document.name}")):
+        return True
+    # A typed memory with dated updates is added to over time, and still speaks for today.
+    return not document.type and _opens_with_date(title)
+
+
+def _is_standing(document: Document) -> bool:
+    """Who the user is, what they asked for and what was decided hold until something replaces them."""
+    return (document.type or re.split("[-_]", document.stem)[0]) in _STANDING_TYPES
+
+
+def _opens_with_date(text: str) -> bool:
+    return _DATE_FIRST.match(text) is not None and first_date(text[:40]) is not None
+
+
+@remembered
+def done_lines(document: Document) -> frozenset[int]:
+    """The lines of the items that are ticked or struck out."""
+    if not _DONE_ITEM.search(document.text):
+        return frozenset()
+    text = document.text
+    done = (b for b in find_blocks(text, document.header.end) if b.kind == "item" and _DONE_ITEM.match(text, b.start))
+    return frozenset(b.line + more for b in done for more in range(text.count("\n", b.start, b.end) + 1))
+
+
+@remembered
+def dated_lines(document: Document) -> frozenset[int]:
+    """The lines of a live file that stand under a dated heading or open with a date.
+
+    What they tell in the past tense is a record, and their present tense is still a claim. Where the tense cannot be
+    read, a finding about them is a note at most.
+    """
+    dated = (s for s in document.sections if s.level > 1 and first_date(s.title))
+    lines = {line for section in dated for line in range(section.line, section.last_line + 1)}
+    text = document.text
+    for block in find_blocks(text, document.header.end):
+        if block.kind != "verbatim" and _opens_with_date(text[block.text_start : block.text_start + 60]):
+            lines.update(range(block.line, block.line + text.count("\n", block.start, block.end) + 1))
+    return frozenset(lines)
+
 
 BASELINE_MARKER = "<!-- memtend:baseline "
 _ARCHIVE_PATH = lazy_pattern(rf"(?i)(?:^|/){ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")
-_SAYS_RETIRED = lazy_pattern(r"(?i)^\W{0,8}(?:archived|deprecated|obsolete|retired)\b(?! (?!by |on |since |in )[a-z])")
-_WORK_DONE_HEADING = lazy_pattern(
-    r"(?i)\W*(?:files? (?:touched|changed|modified|created|edited)|(?:touched|changed|modified) files"
-    r"|what (?:was done|(?:we|I) did|shipped|landed)|(?:recently )?(?:done|completed)(?: work| tasks| items)?"
-    r"|(?:session|work|progress) log)\W*(?:\(.*\))?"
-)
-_STALE_ENTRY = lazy_pattern(r"\b(?:SUPERSEDED|STALE|OBSOLETE|DEPRECATED|RETIRED|OUTDATED)\b|^\W*Superseded by")
+_SAYS_RETIRED = lazy_pattern(rf"(?i)^\W{{0,8}}(?:archived|{OUTDATED})\b(?! (?!by |on |since |in )[a-z])")
+_STALE_ENTRY = lazy_pattern(rf"\b(?:STALE|{RETIRED.upper()})\b|^\W*Superseded by")
 
 
 class Status(StrEnum):
@@ -49,14 +123,11 @@ def _statuses(_: Snapshot) -> dict[Document, Status]:
 
 def _status_of(snapshot: Snapshot, document: Document) -> Status:
     own = _own_status(document)
-    if own is Status.ARCHIVED or document.path in left_behind(snapshot):
+    if own is Status.ARCHIVED:
         return Status.ARCHIVED
     if document.path in marks(snapshot):
         return Status.SUPERSEDED
-    if not is_own_text(snapshot, document):
-        return Status.MATERIAL
-    is_past = document.path in listed_as_past(snapshot) or document.path in earlier_reports(snapshot)
-    return Status.RECORD if is_past else own
+    return own if is_own_text(snapshot, document) else Status.MATERIAL
 
 
 def is_live(snapshot: Snapshot, document: Document) -> bool:
@@ -70,7 +141,7 @@ def is_retired(snapshot: Snapshot, document: Document) -> bool:
 
 def is_claim(snapshot: Snapshot, document: Document, line: int) -> bool:
     """Whether one line speaks for today."""
-    return is_live(snapshot, document) and line not in retired_lines(document) and line not in reported_lines(document)
+    return is_live(snapshot, document) and line not in retired_lines(document)
 
 
 @kept
@@ -81,7 +152,7 @@ def _own_status(document: Document) -> Status:
     openings = (document.header.get("status"), document.description, document.body[:200])
     if _ARCHIVE_PATH.search(inside) or any(map(_SAYS_RETIRED.match, openings)):
         return Status.ARCHIVED
-    return Status.RECORD if is_record(document) or is_baseline(document) else Status.LIVE
+    return Status.RECORD if _is_record(document) or is_baseline(document) else Status.LIVE
 
 
 def is_baseline(document: Document) -> bool:
@@ -99,7 +170,7 @@ def retired_lines(document: Document) -> frozenset[int]:
 
 
 def _holds_no_claims(title: str) -> bool:
-    return is_past_heading(title) or stage_of(title) is Stage.CANDIDATE or bool(_WORK_DONE_HEADING.fullmatch(title))
+    return is_past_heading(title) or stage_of(title) is Stage.CANDIDATE
 
 
 def is_retired_entry(line: IndexLine) -> bool:

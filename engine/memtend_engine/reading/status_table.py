@@ -14,6 +14,7 @@ from memtend_engine.text.links import find_links, unquote_target
 from memtend_engine.text.mentions import MentionKind, as_path, find_mentions, has_extension, is_sure_path
 from memtend_engine.text.outline import HEADING
 from memtend_engine.text.sentences import as_cell, table_cells
+from memtend_engine.text.word_lists import REMOVED
 
 _DIVIDER = lazy_pattern(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
 _LABEL = lazy_pattern(r"(\*\*[^*|]{1,40}\*\*:?|[A-Z][\w ]{1,30}:)\s*")
@@ -33,7 +34,7 @@ LEDGER_FILES = (CLAUDE_MD, AGENTS_MD, CLAUDE_LOCAL, GEMINI_MD, AGENTS_OVERRIDE)
 _POINTED_AT = r"(?:→|->|=>)\s*`?([\w./-]+\.[A-Za-z]\w{1,11})(?![\w(/])"
 _BARE_FILE = r"(?<![\w./`\[(:-])[^\W_][\w-]++\.\w++(?![/(\]])"
 _ABSENT = (
-    r"(?i)\b(?:removed|deleted|dropped|retired|gone|no longer|planned|not started|todo"
+    rf"(?i)\b(?:{REMOVED}|retired|planned|not started|todo"
     r"|(?:missing|lost)(?! (?!in\b|from\b|since\b)\w)|will (?:be|go|live|write|create|add|generate))\b|~~"
 )
 

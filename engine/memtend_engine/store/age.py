@@ -7,8 +7,7 @@ from typing import NamedTuple
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.evidence import Confirmations, confirmation_key
-from memtend_engine.model.milestones import Milestones
-from memtend_engine.model.repository import Repository
+from memtend_engine.model.repository import Milestones, Repository
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.frontmatter import parse_header
 

@@ -10,9 +10,8 @@ from memtend_engine.store.resolving import resolver
 from memtend_engine.text.context import first_statement
 from memtend_engine.text.index import IndexLine, LineKind, Priority, format_entry
 from memtend_engine.text.index_lines import hook_at
-from memtend_engine.text.language import is_surely_english
+from memtend_engine.text.language import is_surely_english, may_give_orders
 from memtend_engine.text.links import MENTION, Link
-from memtend_engine.text.orders import may_give_orders
 from memtend_engine.text.sentences import find_sentences
 from memtend_engine.text.words import fold, shorten, utf16_length
 

@@ -8,7 +8,9 @@ from memtend_engine.model import KNOWLEDGE, Document, Snapshot
 from memtend_engine.model.snapshot import from_the_files
 from memtend_engine.store.resolving import references, resolver
 from memtend_engine.text.code import without_blocks
+from memtend_engine.text.cues import cue_offsets
 from memtend_engine.text.links import Link
+from memtend_engine.text.word_lists import OUTDATED, SUPERSEDED
 
 _BY_KEYS = ("superseded_by", "superseded-by", "replaced_by")
 _OF_KEYS = ("supersedes", "replaces")
@@ -16,14 +18,13 @@ _LEAD = r"[\W_]{0,12}(?:(?:status|note|update|warning)[\W_]{1,6})?(?:\d{4}-\d\d-
 _THIS = r"(?:this (?:memory |note |plan |file |page |decision )?(?:is |was |has been )(?:now )?)?"
 # The word must stand alone or lead to a date or a successor: "Superseded invoices are kept" is a fact.
 _VERDICT = r"(?=\s*(?:$|[^\w\s]|_|\d|(?:by|on|as of|since|see|in favou?r of)\b))"
-_MARK = lazy_pattern(
-    rf"{_LEAD}{_THIS}(?:super[sc]eded|(replaced|obsolete|deprecated|outdated|retired)){_VERDICT}", re.I
-)
-_SHOUTED = lazy_pattern(r"(?:^|[—–;:.(\[]\s*|\s-+\s)\**SUPER[SC]EDED\b")
+_MARK = lazy_pattern(rf"{_LEAD}{_THIS}(?:{SUPERSEDED}|(replaced|{OUTDATED})){_VERDICT}", re.I)
+_SHOUTED = lazy_pattern(rf"(?:^|[—–;:.(\[]\s*|\s-+\s)\**{SUPERSEDED.upper()}\b")
 _REVERSE = lazy_pattern(rf"{_LEAD}(?:this (?:memory |note |plan )?)?super[sc]edes[\s:*_]*", re.I)
 _POINTS_ON = lazy_pattern(r"(?i)(?:\b(?:by|see|use|with|of)|→|->)[\s:*_]*$")
 _FILE_NAME = lazy_pattern(r"(?i)\b(?:by|see)[\s:*_]*`?([\w./-]+\.md|(?<=`)[\w-]+)")
 _NOTHING = ("", "null", "none", "~", "false", "no", "n/a")
+_SUPERSEDING = ("supersede", "supercede")
 _OPENING_LINES = 2
 
 
@@ -44,11 +45,8 @@ class _Claim(NamedTuple):
 
 @kept
 def _claims(document: Document) -> tuple[_Claim, ...]:
-    text = document.text
-    opening = text[: document.header.end + 300].lower()
-    if not any(word in opening for word in ("replace", "obsolete", "deprecated", "outdated", "retired")) and not any(
-        word in text for word in ("upersede", "UPERSEDE", "upercede", "UPERCEDE")
-    ):
+    opening = document.text[: document.header.end + 300]
+    if not cue_offsets(opening, ("replace", *OUTDATED.split("|"))) and not cue_offsets(document.text, _SUPERSEDING):
         return ()
     return (*_header_claims(document), *_body_claims(document))
 

@@ -32,13 +32,13 @@ _DATE = lazy_pattern(
     rf"|{_MONTH} (?:(\d\d?)(?:st|nd|rd|th)?,? )?{_YEAR}"
     rf"|{_YEAR}[ -]{_MONTH}[ -](\d\d?))(?!\d)"
 )
-_YEAR_CUE = lazy_pattern(r"(?:19|20)\d\d")
+_YEAR_CUES = ("19", "20")
 _LONGEST = 32
 
 
 def find_dates(text: str, *, month_first: bool = False) -> Iterator[date]:
     """`month_first` settles 03/04/2026. A month with no day is its first."""
-    for match in cued_matches(_DATE, text, _YEAR_CUE, _LONGEST):
+    for match in cued_matches(_DATE, text, _YEAR_CUES, _LONGEST):
         parts = match.groups()
         if parts[0] or parts[3]:
             year, month, day = map(int, parts[:3] if parts[0] else parts[3:6])

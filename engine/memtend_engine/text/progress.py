@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.cues import cued_matches
+from memtend_engine.text.word_lists import BUILT, DELIVERED, DONE, LANDED, OPEN
 
-_MADE = r"built|implemented|started|written|created|added|merged|shipped|landed|released|deployed|fixed|done|resolved"
 UNBUILT = lazy_pattern(
-    r"(?i)(?:\bnot|n't) (?:yet )?(?:been )?(?:built|implemented|written|created|added|started) yet\b"
-    r"|(?:\bnot|n't) yet (?:been )?(?:built|implemented|written|created|added|started)\b"
-    r"|(?:\bnot|n't) (?:yet exists?|exists? yet)\b|\b(?:yet|still) to be (?:built|implemented|written|created|added)\b"
+    rf"(?i)(?:\bnot|n't) (?:yet )?(?:been )?(?:{BUILT}) yet\b"
+    rf"|(?:\bnot|n't) yet (?:been )?(?:{BUILT})\b"
+    rf"|(?:\bnot|n't) (?:yet exists?|exists? yet)\b|\b(?:yet|still) to be (?:{BUILT})\b"
     r"|\bstill (?:missing|unwritten|unimplemented)\b(?! (?:an?|the|its|from|in|for)\b)"
     r"|\bto be (?:built|implemented|written|created)\b(?=\W*(?:$|[:`]))"
     r"|未实现|尚未(?:实现|创建)|未実装|미구현|не реализован\w*|noch nicht (?:implementiert|erstellt)"
@@ -19,33 +19,33 @@ UNBUILT = lazy_pattern(
 )
 """Says that a thing does not exist yet, which its existence disproves."""
 _OPEN = lazy_pattern(
-    rf"{UNBUILT.pattern}|\bnot (?:yet (?:been )?(?:{_MADE})|started|merged|implemented|built)\b"
+    rf"{UNBUILT.pattern}|\bnot (?:yet (?:been )?(?:{BUILT}|{DONE})|started|merged|implemented|built)\b"
     r"|\bun(?:merged|fixed|resolved)\b"
     r"|\b(?:is|are|still|remains?|stays?|left) (?:open|pending|outstanding|blocked|in review)\b(?! (?:to|source|by de))"
     r"|\b(?:is|are|comes?) next\b(?! to)|\bnext(?: up| steps?)?(?= ?[:=])|\bup next\b"
     r"|(?<![\w-])(?:in progress|under review|in flight|underway|(?<![a-z] )in review)\b"
     r"|\b(?:awaiting|waiting (?:for|on)|pending|needs) (?:\w+ ){0,2}(?:review|merge|approval|ci)\b"
     r"|\bready (?:to|for) (?:implement\w*|merge|review|build)\b|\bopen (?:question|issue|bug|pr|pull request)s?\b"
-    r"|(?<![\w-])(?<!\bas )(?:planned|pending|blocked|todo|wip|(?<![a-z] )open)\b"
+    rf"|(?<![\w-])(?<!\bas )(?:{OPEN}|(?<![a-z] )open)\b"
     r"(?=\W*$|[*_ ]*[,;:.()—–|]| (?:for|on|until|since|awaiting|and) )"
-    r"|\b(?-i:OPEN|PLANNED|PENDING|BLOCKED|TODO|WIP)\b(?!-)"
+    rf"|\b(?-i:OPEN|{OPEN.upper()})\b(?!-)"
     r"|\b(?:pendientes?|pendentes?|en curso|en cours|em andamento|geplant|in arbeit|в работе|запланирован\w*)\b"
     r"|进行中|計画中|计划中|進行中|未着手|未完成|未完了|진행 ?중|미완료"
 )
-# Every match of the pattern above holds one of these, and looking for them is many times quicker.
-_OPEN_HINTS = (
+_OPEN_CUES = (
     "yet,still mis,still un,to be ,not start,not merg,not impl,not built,unmerged,unfixed,unresolved,open,pending,"
     "outstanding,blocked,next,in progress,review,in flight,underway,waiting,needs ,ready to,ready for,planned,todo,wip,"
     "pendien,pendent,noch nicht,no exist,no implem,ainda,encore,en cours,en curso,andamento,geplant,arbeit,"
     "реализ,работе,заплан,未,中,중,미"
 ).split(",")
-_AROUND = 32
+_LONGEST_STATUS = 64
 _DONE_WORDS = (
-    "done complete completed finished shipped merged landed deployed released closed resolved fixed implemented built "
-    "delivered completado completada terminado terminada concluído concluída resuelto resuelta terminé terminée "
-    "erledigt abgeschlossen завершено завершена готово 完成 完了 완료"
-).split()
-_STANDS_ALONE = lazy_pattern(r"(?<![\w/-])\w+(?![\w/]|-(?!out\b))")
+    f"{DONE}|implemented|built|delivered|completado|completada|terminado|terminada|concluído|concluída|resuelto|resuelta"
+    "|terminé|terminée|erledigt|abgeschlossen|завершено|завершена|готово"
+)
+_DONE_UNSPACED = "完成|完了|완료"
+_DONE = lazy_pattern(rf"(?i)(?<![\w/-])(?:{_DONE_WORDS})(?![\w/]|-(?!out\b))|(?<![未미])(?:{_DONE_UNSPACED})")
+_DONE_CUES = f"{_DONE_WORDS}|{_DONE_UNSPACED}".split("|")
 # "Shipped 2026-05-01", "merged as #4" and "is done." report; "merged branches" and "when done" do not.
 _AFTER_REPORT = lazy_pattern(
     r"(?i)[*_ ]*(?:$|[^\w\s`\"']|\d|(?:and|as|in|on|with|via|across|out|at|to (?:main|master|prod\w*))\b|PR\b)"
@@ -55,22 +55,19 @@ _BEFORE_NO_REPORT = lazy_pattern(
     r"|n't)(?: yet| been| fully| self)*[ *_-]*$"
     r"|\b(?:if|when|once|until|unless|before|after|whether|should|must|will|would)\b[^.;:,—]*$"
 )
-_UNDONE = lazy_pattern(r"\b(?:REVERTED|REOPENED|ROLLED BACK|ABANDONED|CANCELL?ED)\b")
 _CODE = lazy_pattern(r"`[^`\n]*`|\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”|\]\([^()\n]*\)|\[\[[^\]\n]*\]\]")
 _CLAUSE_END = lazy_pattern(r"[;；。]|[.!?][*_)]* | [—–] | -- |, (?:but|while|whereas) ")
 TICKET = lazy_pattern(
     r"(?<![\w/&])#(\d{1,6})\b|(?i:\b(?:pr|mr|issue|ticket|pull request)[ _-])(\d{1,6})\b(?![.-]\d)"
     r"|\b(?!UTF|SHA|ISO|RFC|CVE|AES|GPT|ADR)([A-Z][A-Z0-9]{1,9}-\d{1,6})\b"
 )
-_TICKET_CUE = lazy_pattern(r"\d(?:(?<=#.)|(?<=[A-Z0-9]-.)|(?i:(?<=[pm]r[ _-].)|(?<=(?:sue|ket|est)[ _-].)))")
+_TICKET_CUES = ("#", "pr ", "mr ", "issue ", "ticket ", "request ", *(f"{mark}{n}" for mark in "-_" for n in range(10)))
 _STAGE = lazy_pattern(
     r"(?i)\b(phase|sprint|stage|step|round|slice|batch|wave|milestone|part|task)[ _-]?(\d+(?:\.\d+)?[a-z]?)\b"
     r"|\b((?-i:[A-Z]{1,2})\d{1,2}[a-z]?\d?)\b(?![.-]\d)"
 )
 COMMIT_ID = lazy_pattern(r"(?<![\w-])(?=[a-f]*\d)[0-9a-f]{7,40}(?![\w-])")
-_COMMIT_CUE = lazy_pattern(r"[0-9](?:[0-9a-f]{6}|(?<=[a-f].)|[0-9]*+[a-f])")
 BRANCH = lazy_pattern(r"\b(?:feat|feature|fix|bugfix|hotfix|chore|refactor)/[\w./-]*\w|(?<=[Bb]ranch `)[\w./-]+(?=`)")
-_BRANCH_CUE = lazy_pattern(r"/(?:(?<=feat/)|(?<=feature/)|(?<=fix/)|(?<=chore/)|(?<=refactor/))")
 _TEST_RUN = lazy_pattern(r"(?i)\b\d+(?:/\d+)? (?:\w+ ){0,2}(?:green|pass(?:ing|ed)?)\b|\b(?:gates?|ci|checks?) green\b")
 
 
@@ -79,43 +76,14 @@ def _prose(text: str) -> str:
     return _CODE.sub(lambda match: "x" * len(match[0]), text)
 
 
-def _lower(text: str) -> str:
-    return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-
-
-def may_say_open(text: str) -> bool:
-    """Quick enough for whole files: the slow pattern is tried only around the words that hint at it."""
-    lower = _lower(text)
-    for hint in filter(lower.__contains__, _OPEN_HINTS):
-        for at in re.finditer(hint, lower):
-            before, after = text[max(0, at.start() - _AROUND) : at.start()], text[at.start() : at.end() + _AROUND]
-            if _OPEN.search(" ".join((before + after).split())):
-                return True
-            if "\n" in before + after and _OPEN.search(before.rpartition("\n")[2] + after.partition("\n")[0]):
-                return True
-    return False
-
-
 def open_words(text: str) -> list[re.Match[str]]:
-    return list(_OPEN.finditer(_prose(text))) if any(map(text.lower().__contains__, _OPEN_HINTS)) else []
+    return list(cued_matches(_OPEN, _prose(text), _OPEN_CUES, _LONGEST_STATUS))
 
 
 def done_words(text: str) -> list[re.Match[str]]:
     """The words that report something as done, in order."""
-    lower = _lower(text)
-    present = [word for word in _DONE_WORDS if word in lower]
-    if not present:
-        return []
     prose = _prose(text)
-    found = (_word_at(prose, word, at.start()) for word in present for at in re.finditer(word, lower))
-    return sorted((match for match in found if match and _is_report(prose, match)), key=lambda match: match.start())
-
-
-def _word_at(text: str, word: str, start: int) -> re.Match[str] | None:
-    if word[0] > "\u2e80":  # a script without spaces
-        return re.compile(f"(?<![未미]){word}").match(text, start)
-    match = _STANDS_ALONE.match(text, start)
-    return match if match and match[0].lower() == word else None
+    return [match for match in cued_matches(_DONE, prose, _DONE_CUES, 20) if _is_report(prose, match)]
 
 
 def _is_report(text: str, match: re.Match[str]) -> bool:
@@ -131,14 +99,8 @@ def settles(open_word: str, done_word: str) -> bool:
     """What is built may still wait to be merged, and what is merged to be deployed."""
     opened, done = open_word.lower(), done_word.lower()
     if re.search("deploy|releas|shipp", opened):
-        return done in ("deployed", "released", "shipped")
-    return not re.search("merge|review|approval", opened) or done in ("merged", "landed", "shipped", "deployed")
-
-
-def undone_word(text: str) -> str | None:
-    """Only a stamp in capitals counts, since the plain words turn up in every account of a bug."""
-    match = _UNDONE.search(_prose(text))
-    return match[0] if match else None
+        return done in DELIVERED.split("|")
+    return not re.search("merge|review|approval", opened) or done in f"{LANDED}|{DELIVERED}".split("|")
 
 
 def status_clauses(text: str) -> Iterator[tuple[int, str]]:
@@ -152,15 +114,7 @@ def status_clauses(text: str) -> Iterator[tuple[int, str]]:
 
 def tickets_in(text: str) -> list[str]:
     """Each as `#12` or `ABC-12`, once."""
-    return list(dict.fromkeys(map(ticket_name, cued_matches(TICKET, text, _TICKET_CUE, 24))))
-
-
-def commit_ids_in(text: str) -> Iterator[str]:
-    return (match[0] for match in cued_matches(COMMIT_ID, text, _COMMIT_CUE, 42))
-
-
-def names_a_branch(text: str) -> bool:
-    return bool(("ranch `" in text or _BRANCH_CUE.search(text)) and BRANCH.search(text))
+    return list(dict.fromkeys(map(ticket_name, cued_matches(TICKET, text, _TICKET_CUES, 24))))
 
 
 def ticket_name(match: re.Match[str]) -> str:

@@ -1,6 +1,6 @@
 import random
 
-from memtend_engine.disk.git.lost_lines import lost_lines
+from memtend_engine.disk.git.stretches import lost_lines
 
 
 def test_every_line_that_went_is_found():

@@ -1,6 +1,6 @@
 import pytest
 
-from memtend_engine.features.ledger.edits import adding_verdict
+from memtend_engine.features.ledger.rows import adding_verdict
 from memtend_engine.findings import about_digest
 from memtend_engine.plans.edits import dismiss
 from support import INDEX

@@ -18,7 +18,6 @@ def judged(box, path):
         ("press", "The press, COMPLETE", DONE, "project", True),
         ("press", "The press", "".join(f"- Step {n} DONE\n" for n in range(5)), "project", True),
         ("session-2026-03-01", "Pressing day", "Wir haben gepresst.", "project", True),
-        ("pressing-2026-03-01", "Apples are pressed twice", "The second run gives a third more.", "project", False),
         ("press", "Apples are pressed twice", "The second run gives a third more.", "project", False),
         ("press", "Delete merged branches", "Once the work is done.", "project", False),
         ("adr-0004-press", "The press, COMPLETE", DONE, "project", False),
@@ -114,7 +113,6 @@ def test_a_lesson_loses_only_its_label(store, written, kept):
         ("Leaks FIXED; 2 open concerns", DONE),
         ("Leaks FIXED; check this before reporting one", DONE),
         ("The press, COMPLETE", f"{DONE}\n\n## Pending\nThe second screw."),
-        ("The press, COMPLETE", f"{DONE}\n\n**Rule for new presses:** oak only."),
     ],
 )
 def test_what_is_still_in_use_is_not_finished_work(store, description, body):

@@ -1,11 +1,9 @@
 import pytest
 
-from memtend_engine.audit.run import audit
 from memtend_engine.reading.origin import origin_of
-from memtend_engine.reading.records import dated_lines
-from memtend_engine.reading.status import is_claim, retired_lines, status_of
+from memtend_engine.reading.status import dated_lines, retired_lines, status_of
 from memtend_engine.store.customs import is_archive_folder
-from support import INDEX, MEMORY, Box
+from support import MEMORY, Box
 
 
 @pytest.mark.parametrize(
@@ -25,7 +23,6 @@ from support import INDEX, MEMORY, Box
         ("session-cookies", "They last a day.", "live"),
         ("pump-handoff", "# Pump, 3 March 2026\nIt is primed by hand.", "record"),
         ("pump", "# 2026年3月1日\n手动启动。", "record"),
-        ("pump", "".join(f"## 2026-03-0{day}\nНасос залит.\n" for day in (1, 2, 3)), "record"),
         ("pump", "---\ntype: project\n---\n" + "".join(f"## 2026-03-0{day}\nPrimed.\n" for day in (1, 2, 3)), "live"),
         ("ask-first-2026-03-01", "---\ntype: feedback\n---\nAsk before priming.", "live"),
         ("decision_pump_2026-03-01", "We keep the old pump.", "live"),
@@ -59,17 +56,9 @@ def test_a_projects_own_name_does_not_make_its_store_a_subagents(scratch_home):
     }
 
 
-def test_a_memory_listed_only_in_an_archives_index_is_a_record(store):
-    moved = store.memory("harvest", "The harvest plan", indexed=False)
-    both = store.memory("pruning", "The pruning plan")
-    store.write(f"{MEMORY}/MEMORY-archive.md", "- [Harvest](harvest.md)\n- [Pruning](pruning.md)\n")
-    snapshot = store.snapshot()
-    assert [status_of(snapshot, snapshot.require(path)) for path in (moved, both)] == ["record", "live"]
-
-
-def test_ticked_items_and_lists_of_work_done_are_no_claims(store):
+def test_ticked_items_and_past_sections_are_no_claims(store):
     text = "- [x] Dug the\n  trench.\n- [ ] Lay the pipe.\n- ~~Hire a digger~~\n"
-    text += "## Files touched\n- a.py\n## Done when\nIt flows.\n"
+    text += "## History\n- a.py\n## Done when\nIt flows.\n"
     path = store.write(f"{MEMORY}/pipe.md", text)
     assert retired_lines(store.snapshot().require(path)) == {1, 2, 4, 5, 6}
 
@@ -138,89 +127,7 @@ def statuses(box, paths):
     return [status_of(snapshot, snapshot.require(path)) for path in paths]
 
 
-@pytest.mark.parametrize(
-    ("name", "description", "kind", "earlier"),
-    [
-        ("runde{n}_befunde", "Rundgang (2026-03-0{n})", "project", "record"),
-        ("pump-{n}", "The pump in field {n}", "project", "live"),
-        ("pump-{n}", "Bought on 2026-03-01", "project", "live"),
-        ("rule-{n}", "Given on 2026-03-0{n}", "feedback", "live"),
-        ("adr-{n}", "Accepted on 2026-03-0{n}", "project", "live"),
-    ],
-)
-def test_a_dated_series_is_a_record_but_for_its_latest(store, name, description, kind, earlier):
-    paths = [store.memory(name.format(n=n), description.format(n=n), kind=kind) for n in (1, 2, 3)]
-    assert statuses(store, paths) == [earlier, earlier, "live"]
-
-
 def test_a_history_is_known_by_its_name_and_its_dated_sections(store):
     days = "".join(f"## Checked (2026-03-0{day})\nDry.\n" for day in (1, 2, 3))
-    paths = [store.memory("pump-history", "Pumps", days), store.memory("git-history", "Linear since 2026-03-01")]
+    paths = [store.memory("pump-log-north", "Pumps", days), store.memory("git-history", "Linear since 2026-03-01")]
     assert statuses(store, paths) == ["record", "live"]
-
-
-@pytest.mark.parametrize(
-    ("heading", "entry", "kind", "status"),
-    [
-        ("Archived (all closed)", "- [Pump](pump.md)", "project", "record"),
-        ("Архив", "- pump.md, sold", "project", "record"),
-        ("Archived", "- [Pump](pump.md)", "feedback", "live"),
-        ("Deprecated fittings", "- [Pump](pump.md)", "project", "live"),
-        ("Archived", "- [Pump](pump.md)\n## In use\n- [Pump](pump.md)", "project", "live"),
-    ],
-)
-def test_what_the_index_lists_as_archived_is_a_record(store, heading, entry, kind, status):
-    path = store.memory("pump", "The pump", kind=kind, indexed=False)
-    store.append(INDEX, f"\n## {heading}\n{entry}\n")
-    assert statuses(store, [path]) == [status]
-
-
-@pytest.mark.parametrize(
-    ("title", "pointer", "status"),
-    [
-        ("Orchard memory (retired)", "It is now in [notes](../../notes/MEMORY.md).", "archived"),
-        ("Orchard memory (retired)", "Ask the foreman.", "live"),
-        ("Retired machines", "See also [notes](../../notes/MEMORY.md).", "live"),
-    ],
-)
-def test_a_store_is_retired_if_its_index_says_so_and_names_a_successor(box, title, pointer, status):
-    box.write(INDEX, f"# {title}\n\n{pointer}\n\n")
-    paths = [box.memory("pump", "The pump", indexed=False), box.memory("press", "The press")]
-    assert statuses(box, paths) == [status, "live"]
-    assert any("retired" in limit for limit in audit(box.snapshot()).limits) == (status == "archived")
-
-
-ROUNDS = "".join(f"Immer noch dicht ({day}.03.2026):\nHERE{day}\n\n" for day in (14, 15, 16))
-
-
-@pytest.mark.parametrize(
-    ("body", "is_one"),
-    [
-        ("## The leak — FIXED in spring\n### Cause\nHERE", False),
-        ("## La fuga (resuelta)\nHERE", False),
-        ("**Leaks, all of them — FIXED:**\n- One.\n- HERE", False),
-        ("**Leaks — FIXED:**\n- One.\n\nHERE", True),
-        ("## The leak — FIXED\nTaped.\n\n**How to apply:** HERE", True),
-        ("## The leak — NOT FIXED\nHERE", True),
-        ("## The leak — fixed, the drip is still open\nHERE", True),
-        ("## Fixed costs\nHERE", True),
-        ("## The width is fixed\nHERE", True),
-        ("## Pump audit (2026-03-01)\n### Seals\nHERE", False),
-        ("## Audit trail (2026-03-01)\nHERE", True),
-        ("## Update (2026-03-01)\nHERE\n## Update (2026-03-02)\nDry.\n## Update (2026-03-03)\nDry.", True),
-        (ROUNDS.replace("HERE15", "Ja.").replace("HERE16", "Ja."), False),
-        (ROUNDS.replace("HERE14", "Ja.").replace("HERE15", "Ja."), True),
-    ],
-)
-def test_a_report_inside_a_live_file_is_no_claim(store, body, is_one):
-    paths = [store.memory(kind, "The pump", body, kind=kind) for kind in ("project", "feedback")]
-    snapshot = store.snapshot()
-    documents = [snapshot.require(path) for path in paths]
-    line = next(n for n, text in enumerate(documents[0].lines, 1) if "HERE" in text)
-    assert [is_claim(snapshot, document, line) for document in documents] == [is_one, True]
-
-
-def test_a_memory_described_as_resolved_claims_nothing_but_keeps_its_status(store):
-    path = store.memory("leak", "RESOLVED — the seal is new", "The seal is in `seal.py`.", kind="project")
-    snapshot = store.snapshot()
-    assert statuses(store, [path]) == ["live"] and not is_claim(snapshot, snapshot.require(path), 8)

@@ -4,14 +4,10 @@ import random
 
 import pytest
 
-from memtend_engine.text import dates
+from memtend_engine.text import dates, progress
 from memtend_engine.text.cues import cued_matches
 from memtend_engine.text.progress import (
-    BRANCH,
-    COMMIT_ID,
     TICKET,
-    commit_ids_in,
-    names_a_branch,
     ticket_name,
     tickets_in,
 )
@@ -29,16 +25,22 @@ def texts():
     return ["".join(chance.choices(PIECES, k=chance.randint(1, 30))) for _ in range(2_000)]
 
 
-def test_tickets_commits_and_branches_are_those_of_the_plain_patterns(texts):
+def test_tickets_are_those_of_the_plain_patterns(texts):
     for text in texts:
         assert tickets_in(text) == list(dict.fromkeys(map(ticket_name, TICKET.finditer(text)))), text
-        assert list(commit_ids_in(text)) == COMMIT_ID.findall(text), text
-        assert names_a_branch(text) == bool(BRANCH.search(text)), text
-    assert all(sum(map(bool, map(pattern.search, texts))) > 20 for pattern in (TICKET, COMMIT_ID, BRANCH))
+    assert sum(map(bool, map(TICKET.search, texts))) > 20
+
+
+def test_words_of_status_are_those_of_the_plain_pattern():
+    chance = random.Random(4)
+    words = "not yet built merged is still open next PLANNED todo needs a review in progress İ 進行中 , : .".split()
+    for _ in range(2_000):
+        text = " ".join(chance.choices(words, k=chance.randint(1, 40)))
+        assert [m.span() for m in progress.open_words(text)] == [m.span() for m in progress._OPEN.finditer(text)], text
 
 
 def test_dates_are_those_of_the_plain_pattern(texts):
     pattern = dates._DATE
     for text in (*texts, "on 28th septiembre. de 2026, 2026-septiembre.-28 and 2026-01-02/2026-01-03"):
-        cued = cued_matches(pattern, text, dates._YEAR_CUE, dates._LONGEST)
+        cued = cued_matches(pattern, text, dates._YEAR_CUES, dates._LONGEST)
         assert [match.span() for match in cued] == [match.span() for match in pattern.finditer(text)], text

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from memtend_engine.code.definitions import is_vendored
 from memtend_engine.code.manifests import PIN, covers, declared, families_of
-from memtend_engine.code.own_code import is_vendored
 from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.reader import read_file

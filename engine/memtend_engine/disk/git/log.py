@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from memtend_engine.code.definitions import is_vendored
 from memtend_engine.code.manifests import families_of
-from memtend_engine.code.own_code import is_vendored
 from memtend_engine.disk.git.history import History, Learnt, Span, commit_of
 from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.model.repository import Commit

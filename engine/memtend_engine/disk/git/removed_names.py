@@ -1,20 +1,64 @@
 """Which commit took a name's definition away. Only a stretch that lost a wanted name is read commit by commit."""
 
-import re
+import os
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from memtend_engine.code.definitions import defined_in
-from memtend_engine.code.own_code import sets_defaults
+from memtend_engine.code.definitions import defined_in, sets_defaults
 from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout
-from memtend_engine.disk.git.patches import Patch, read_patches
-from memtend_engine.disk.git.run import GitFailed
+from memtend_engine.disk.git.history import commit_of
+from memtend_engine.disk.git.log import blobs_of, parse_raw
+from memtend_engine.disk.git.run import DIFF, Git, GitFailed
 from memtend_engine.disk.git.stretches import Losses, read_losses
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model.repository import Commit
 from memtend_engine.text.words import digest
 
-_CACHE, _FORMAT = "git-removals", "6"
+LINES = ("-p", "-U0", "--text", "--diff-algorithm=myers", "--no-indent-heuristic", "--submodule=short")
+"""A patch of changed lines, the same whatever git's attributes and settings say."""
+_PATCH = (*LINES, "-M", "--diff-filter=MDR", "--no-prefix")
+_PATHS = lazy_pattern(rb"\n--- ([^\t\n]+)\t?\n\+\+\+ [^\t\n]+\t?(?=\n)")
+
+
+class Patch(NamedTuple):
+    """`files` holds the hunks of each file under its old path. They start with a line break."""
+
+    commit: Commit
+    files: dict[str, bytes]
+
+
+def read_patches(git: Git, span: str, paths: Collection[str]) -> list[Patch]:
+    """What the commits of a range did to these files, the newest first. Merges are left out."""
+    commits = git.ask("rev-list", "--date-order", "--no-merges", span, "--", *_literal(paths))
+    try:
+        return _patches(git, commits, paths)
+    except GitFailed:
+        listed = parse_raw(git.ask(*DIFF, "--raw", "-z", "--format=%H", "--", *_literal(paths), data=commits))
+        if not (missing := git.missing({id for _, changes in listed for c in changes for id in blobs_of(c)})):
+            raise
+        intact = {commit: [c[1] for c in changes if missing.isdisjoint(blobs_of(c))] for commit, changes in listed}
+        return [patch for commit, held in intact.items() for patch in _patches(git, f"{commit}\n".encode(), held)]
+
+
+def _literal(paths: Collection[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths]
+
+
+def _patches(git: Git, commits: bytes, paths: Collection[str]) -> list[Patch]:
+    if not commits or not paths:
+        return []
+    output = git.ask(*DIFF, *_PATCH, "--format=%x00%H %at", "--", *_literal(paths), data=commits)
+    return [_parsed(text) for text in output[1:].split(b"\n\0")]
+
+
+def _parsed(text: bytes) -> Patch:
+    heading, *sections = text.split(b"\ndiff --git ")
+    files = {os.fsdecode(names[1]): section[names.end() :] for section in sections if (names := _PATHS.search(section))}
+    return Patch(Commit(*commit_of(heading.decode())), files)
+
+
+_CACHE, _FORMAT = "git-removals", "7"
 _LEAST_LIKENESS = 0.6
 _MOST_HEIRS = 5
 
@@ -27,8 +71,6 @@ class Removal(NamedTuple):
     path: str
     added: str | list[str]
     """The one name that certainly replaced it, or the names that might have."""
-    constants: int
-    """How many files lost a constant of this name in the commit."""
 
 
 def read_removals(checkout: Checkout, wanted: Collection[str]) -> tuple[dict[str, Removal], bool]:
@@ -77,14 +119,8 @@ def _last_removals(checkout: Checkout, stretch: str, suspects: Suspects) -> dict
             if any(name.lstrip("-").partition("-")[0].encode() in hunks for name in names):
                 for name, added in _taken_away(hunks):
                     if name in names and name not in found:
-                        found[name] = Removal(patch.commit, path, added, _constants(patch, name, suspects[name]))
+                        found[name] = Removal(patch.commit, path, added)
     return found
-
-
-def _constants(patch: Patch, name: str, paths: list[str]) -> int:
-    assigned = f"{name} = ".encode()
-    holding = (hunks for path in paths if assigned in (hunks := patch.files.get(path, b"")))
-    return sum(re.search(rb"\n-(?:[a-z]+ )*%s[\d\"']" % re.escape(assigned), hunks) is not None for hunks in holding)
 
 
 def _taken_away(hunks: bytes) -> Iterator[tuple[str, str | list[str]]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from memtend_engine.disk.git.checkout import read_code
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, names
-from memtend_engine.disk.git.search import read_code
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.features.hygiene.damage import Earlier, EarlierTexts, may_have_lost_text
 from memtend_engine.model import Document, Snapshot, is_within, relative

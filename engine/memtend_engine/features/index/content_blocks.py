@@ -10,9 +10,8 @@ from memtend_engine.store.context import chains_of
 from memtend_engine.store.resolving import edges
 from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind
 from memtend_engine.text.index_lines import indent
-from memtend_engine.text.language import is_surely_english
+from memtend_engine.text.language import is_surely_english, may_give_orders
 from memtend_engine.text.links import find_links
-from memtend_engine.text.orders import may_give_orders
 
 _FEWEST_LINES = 4
 _FEWEST_CHARACTERS = 600

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.features.ledger.edits import adding_verdict, confirming
     from memtend_engine.features.ledger.first_reads import Reading, read_order
     from memtend_engine.features.ledger.recover import (
         distrusted,
@@ -16,6 +15,6 @@ if TYPE_CHECKING:
         recovery,
         retirement,
     )
-    from memtend_engine.features.ledger.rows import Doubt, LedgerRow, ledger_rows
+    from memtend_engine.features.ledger.rows import Doubt, LedgerRow, adding_verdict, confirming, ledger_rows
 else:
     __getattr__ = public_names(__name__)

@@ -18,8 +18,7 @@ from memtend_engine.matching.scope import Scope, have_own_subjects, scope_of
 from memtend_engine.matching.scores import shared_share
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
-from memtend_engine.reading.records import dated_lines
-from memtend_engine.reading.status import is_claim, is_live
+from memtend_engine.reading.status import dated_lines, is_claim, is_live
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.precedence import precedence
 from memtend_engine.text.terms import terms

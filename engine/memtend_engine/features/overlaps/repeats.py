@@ -20,8 +20,7 @@ from memtend_engine.matching.scope import Scope, file_patterns, scope_of
 from memtend_engine.matching.scores import likeness, shared_share
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store
-from memtend_engine.reading.records import dated_lines
-from memtend_engine.reading.status import is_claim, is_live
+from memtend_engine.reading.status import dated_lines, is_claim, is_live
 from memtend_engine.store.precedence import Authority, authority_of, precedence
 from memtend_engine.store.projections import projected_lines
 from memtend_engine.text.lines import margin

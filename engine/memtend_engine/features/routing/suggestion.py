@@ -11,7 +11,7 @@ from memtend_engine.matching.already_written import Match
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, is_within
 from memtend_engine.reading.finished import likely_finished
-from memtend_engine.reading.records import PERSONAL_TYPES
+from memtend_engine.reading.status import PERSONAL_TYPES
 from memtend_engine.store.index_entries import priority_of
 from memtend_engine.store.resolving import cited_by
 from memtend_engine.text.language import is_foreign

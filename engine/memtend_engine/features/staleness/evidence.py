@@ -1,30 +1,39 @@
-"""Check what the documents cite against the working tree and its history."""
+"""Ask the working tree and git about the things that documents cite, and the work that they call open."""
 
 import os
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from memtend_engine.code.definitions import values_in
+from memtend_engine.code.definitions import is_code, is_program, sets_defaults, values_in
 from memtend_engine.code.manifests import tool_name
-from memtend_engine.code.own_code import is_code, is_program, sets_defaults
-from memtend_engine.disk.git.checkout import Checkout, checkout_of
+from memtend_engine.disk.cache import load_cached, save_cached
+from memtend_engine.disk.git.checkout import MOST_HOLDERS, Checkout, checkout_of, holders, read_code
 from memtend_engine.disk.git.declarations import Declarations
-from memtend_engine.disk.git.history import MOST_COMMITS
+from memtend_engine.disk.git.history import MOST_COMMITS, Subjects, read_subjects
 from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.path_fates import PathFates, walked
 from memtend_engine.disk.git.removed_names import likely_successor, read_removals
-from memtend_engine.disk.git.run import Git, GitFailed, Head
-from memtend_engine.disk.git.search import MOST_HOLDERS, holders, read_code
+from memtend_engine.disk.git.run import LOG, Git, GitFailed, Head
 from memtend_engine.disk.git.written import written_times
 from memtend_engine.disk.reader import DiskReader
-from memtend_engine.features.staleness.commands import commands
-from memtend_engine.features.staleness.versions import versions
+from memtend_engine.features.staleness.open_work import Work, documents_with_open_work, open_sentences
 from memtend_engine.memo import remembered
-from memtend_engine.model import Snapshot, is_within, joined, relative
-from memtend_engine.model.repository import Definition, LostSymbol, PathFact, Presence, Repository
-from memtend_engine.reading.citations import about_project, citing, mentions
+from memtend_engine.model import Document, Snapshot, is_within, joined, relative
+from memtend_engine.model.repository import (
+    Commit,
+    Definition,
+    Landing,
+    LostSymbol,
+    Milestones,
+    PathFact,
+    Presence,
+    Repository,
+)
+from memtend_engine.reading.citations import about_project, citing, commands, mentions, versions
 from memtend_engine.reading.status_table import artifacts_of, ledger_hosts, tables
 from memtend_engine.text.mentions import MentionKind, has_extension
+from memtend_engine.text.secrets import mask_secrets
 
 _WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
 
@@ -149,11 +158,11 @@ def _with_code(repository: Repository, snapshot: Snapshot, checkout: Checkout) -
 def _with_lost(repository: Repository, checkout: Checkout, absent: list[str], code: set[str]) -> Repository:
     removals, is_whole = read_removals(checkout, absent)
     lost = {}
-    for name, (commit, path, added, constants) in sorted(removals.items()):
+    for name, (commit, path, added) in sorted(removals.items()):
         successor = likely_successor(name, added)
         if successor and (path not in code or successor.encode() not in read_code(checkout.root, path)):
             successor = None
-        lost[name] = LostSymbol(commit, path, successor, constants > 1, checkout.log.trail(path)[-1] not in code)
+        lost[name] = LostSymbol(commit, path, successor)
     partly = () if is_whole else ("Part of the history could not be read, so a removed name may go unnoticed.",)
     return replace(repository, lost=lost, limits=repository.limits + partly)
 
@@ -177,3 +186,101 @@ def _definitions(root: str, name: str, paths: list[str]) -> tuple[Definition, ..
         for path in sorted(filter(sets_defaults, paths))
         for line, value in values_in(read_code(root, path).decode(errors="replace"), name)
     )
+
+
+_ADDITIONS, _FORMAT = "git-additions", 2
+_MOST_SEARCHES = 40
+
+
+def gather_milestones(snapshot: Snapshot, reader: DiskReader) -> Milestones | None:
+    """None where git cannot be asked, which the repository's own evidence reports as a limit."""
+    if not snapshot.project.in_git:
+        return None
+    checkout = checkout_of(snapshot)
+    try:
+        subjects = read_subjects(checkout.history) if checkout.head.commit else None
+    except GitFailed:
+        return None
+    if not subjects:
+        return None
+    found = Milestones(
+        last_commit=max(time for _, time, _ in subjects["commits"]),
+        commit_ids=frozenset(id[:7] for id, _, _ in subjects["commits"]),
+        merged=_landings(subjects, "merged"),
+        closed=_landings(subjects, "closed"),
+        named=_landings(subjects, "named"),
+    )
+    with suppress(GitFailed):
+        found = _with_open_work(found, snapshot, checkout, subjects)
+    return found
+
+
+def _landing(commit: list[Any]) -> Landing:
+    id, time, subject = commit
+    return Landing(Commit(id, time), subject)
+
+
+def _landings(subjects: Subjects, kind: str) -> dict[str, Landing]:
+    return {name: _landing(subjects["commits"][number]) for name, number in subjects[kind].items()}
+
+
+def _with_open_work(found: Milestones, snapshot: Snapshot, checkout: Checkout, subjects: Subjects) -> Milestones:
+    claims = [(d, said) for d in documents_with_open_work(snapshot) for said in open_sentences(d) if said.work]
+    if not claims:
+        return found
+    log = checkout.log
+    by_id = {commit[0]: commit for commit in subjects["commits"]}
+    files = sorted({name for _, said in claims for kind, name in said.work if kind is Work.FILE})
+    additions = _additions(checkout, files)
+    sentences: dict[Document, list[str]] = {}
+    for document, said in claims:
+        sentences.setdefault(document, []).append(said.sentence.text)
+    return replace(
+        found,
+        added={name: _landing(by_id[id]) for name, id in additions.items() if id in by_id},
+        first_said=_first_said(checkout.git, log, sentences),
+    )
+
+
+def _tracked(log: Log, name: str) -> str:
+    """The one committed file that a path or its ending names, else ""."""
+    name = name.removeprefix("./")
+    alike = [name] if name in log.touched else [path for path in log.touched if path.endswith(f"/{name}")]
+    return alike[0] if len(alike) == 1 else ""
+
+
+def _additions(checkout: Checkout, files: list[str]) -> dict[str, str]:
+    """The commit that brought each file, or "" for what is absent. Each search is made once for a commit."""
+    git, head, log, cache = checkout.git, checkout.head, checkout.log, checkout.cache
+    key = f"{_FORMAT} {head.depth} {head.commit}"
+    known: dict[str, str] = (files and load_cached(cache, _ADDITIONS, key)) or {}
+    new = [name for name in files[:_MOST_SEARCHES] if name not in known]
+    for name in new:
+        known[name] = ""
+        with suppress(GitFailed):
+            known[name] = _file_added(git, log, name)
+    if new:
+        save_cached(cache, _ADDITIONS, key, known)
+    return known
+
+
+def _file_added(git: Git, log: Log, name: str) -> str:
+    path = _tracked(log, name)
+    if not path or not os.path.exists(f"{git.root}/{path}"):
+        return ""
+    asked = (*LOG, "-1", "--no-renames", "--diff-filter=A", "--format=%H", "--", f":(literal){path}")
+    return git.ask(*asked).decode()[:12]
+
+
+def _first_said(git: Git, log: Log, sentences: dict[Document, list[str]]) -> dict[tuple[str, str], int]:
+    """A memory that is added to is younger than its older sentences."""
+    versions = {document: log.versions.get(relative(document.real, git.root), []) for document in sentences}
+    blobs = git.blobs(sorted({blob for history in versions.values() for _, blob in history}))
+    texts = {id: " ".join(mask_secrets(raw.decode(errors="replace")).split()) for id, raw in blobs}
+    return {
+        (document.path, sentence): log.commit(number).time
+        for document, history in versions.items()
+        for sentence in sentences[document]
+        for number, blob in reversed(history)
+        if sentence in texts.get(blob, "")
+    }

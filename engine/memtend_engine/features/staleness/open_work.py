@@ -1,14 +1,14 @@
-"""The sentences in which a document calls work open, and what each says is open."""
+"""The sentences in which a document calls work open, and those in which it says that the work is over."""
 
 import re
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.code.own_code import is_code
+from memtend_engine.matching.scores import shared_share
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.reading.citations import is_about_project
+from memtend_engine.reading.citations import is_about_project, mentions
 from memtend_engine.reading.status import is_live, retired_lines
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.mentions import MentionKind, find_mentions, has_extension
@@ -17,54 +17,44 @@ from memtend_engine.text.progress import (
     TICKET,
     UNBUILT,
     done_words,
-    may_say_open,
+    labels_in,
     open_words,
+    settles,
     status_clauses,
     ticket_name,
 )
-from memtend_engine.text.sentences import Block, Sentence, find_sentences
+from memtend_engine.text.sentences import Sentence, find_sentences, sentence_at
+from memtend_engine.text.terms import terms
+from memtend_engine.text.word_lists import DELIVERED
 
 DONE_MARK = "(since done"
 _ROLES = (Role.MEMORY, Role.INDEX, Role.AGENT, Role.NOTE, Role.PAGE, Role.INSTRUCTIONS)
 _NO_CLAIM = lazy_pattern(
-    r"(?i)~~|\b(?:was|were|had|if|when(?:ever)?|unless|while|e\.g|for example|said|says|claimed|nothing|no longer)\b"
+    r"(?i)~~|\b(?:was|were|had|if|when(?:ever)?|unless|while|e\.g|for example|said|says|claimed|nothing|no longer"
+    r"|upstream)\b"
 )
-_FOREIGN = lazy_pattern(r"(?i)\b(?:upstream|(?:other|another|their|separate) (?:repo|project))")
-_ABOUT_DEPLOYING = lazy_pattern(r"(?i)deployed|released|shipped")
-_TO_MAKE = lazy_pattern(
-    r"(?i)(?:\b(?:todo|next(?: up| steps?)?|planned)\W+|\[ \] )(?:create|write|add|implement)(?: an?| the)?\b"
-)
+_ABOUT_DEPLOYING = lazy_pattern(f"(?i){DELIVERED}")
+_TO_MAKE = lazy_pattern(r"(?i)\b(?:todo|next(?: up| steps?)?|planned)\W+(?:create|write|add|implement)(?: an?| the)?\b")
 _FILLER = lazy_pattern(
     r"(?i)(?:`[^`]*`|[\w.-]+/[\w./-]+|[\W_]|\b(?:is|are|has|have|does|do|and|with|the|an?|new|still|file|module|script"
     r"|function|class|helper|itself)\b)*+"
 )
-_LACKING = lazy_pattern(r"(?i)\byet\b|todo|unfixed")
 _NEAR = 30
 _LONGEST_CLAUSE = 1_000
-_SPRINT = lazy_pattern(
-    r"(?i)\b(?:(sprint|iteration) (\d+) (?:is |remains )?(?:now |currently |still )?"
-    r"(?:active|current|underway|in progress)"
-    r"|(?:current|active) (sprint|iteration)(?: is)?[:*\s]+(?:\3 )?(\d+))\b"
-)
-_DEFECT = lazy_pattern(
-    r"(?i)\b(?:(?:un(?:fixed|resolved)|known|open|live) (?:bug|defect)|(?:bug|defect) in|blocker|not yet fixed)\b"
-)
+_DEFECT = lazy_pattern(r"(?i)\b(?:(?:un(?:fixed|resolved)|known|open|live) (?:bug|defect)|(?:bug|defect) in|blocker)\b")
 
 
 class Work(StrEnum):
     TICKET = "ticket"
     BRANCH = "branch"
     FILE = "file"
-    SYMBOL = "symbol"
-    SPRINT = "sprint"
-    IN_FILE = "in file"  # something is said to be wrong or lacking in the file of this name
+    DEFECT = "defect"  # in the file of this name
 
 
 class OpenSentence(NamedTuple):
     """`work` is what it calls open, where that has a name that git can look up."""
 
     sentence: Sentence
-    words: str
     clause: str
     work: tuple[tuple[Work, str], ...]
 
@@ -81,73 +71,23 @@ def claiming_sentences(document: Document) -> list[Sentence]:
     return [s for s in found if s.block.kind != "verbatim" and s.line not in retired]
 
 
-def _running_sprint(text: str) -> re.Match[str] | None:
-    return _SPRINT.search(text) if "print" in text or "teration" in text else None
-
-
-def _has_hint(text: str) -> bool:
-    return may_say_open(text) or _running_sprint(text) is not None
-
-
 @kept
 def open_sentences(document: Document) -> list[OpenSentence]:
-    if not (_has_hint(document.text) or "[ ]" in document.text or _DEFECT.search(document.description)):
-        return []
-    found: list[OpenSentence] = []
-    lead_in: Sentence | None = None
-    for sentence in claiming_sentences(document):
-        text, kind = sentence.text, sentence.block.kind
-        is_unticked = "[ ]" in document.text[sentence.block.start : sentence.block.text_start]
-        if DONE_MARK not in text:
-            if is_unticked and sentence.start == sentence.block.text_start:
-                found += _unticked(sentence)
-            else:
-                found += _open_parts(sentence)
-            if lead_in and kind == "item" and sentence.start == sentence.block.text_start and not done_words(text):
-                found += _listed_as_unbuilt(lead_in, sentence)
-        if kind != "item":
-            is_lead_in = kind == "heading" or text.rstrip("*").endswith(":")
-            is_bare = is_lead_in and UNBUILT.search(text) and _FILLER.fullmatch(UNBUILT.sub("", text))
-            lead_in = sentence if is_bare else None
-    return [*found, *_in_description(document), *_defect(document)]
+    unmarked = (sentence for sentence in claiming_sentences(document) if DONE_MARK not in sentence.text)
+    return [*(said for sentence in unmarked for said in _open_parts(sentence)), *_defect(document)]
 
 
 def _open_parts(sentence: Sentence) -> Iterator[OpenSentence]:
     text = sentence.text
-    if (sprint := _running_sprint(text)) and not _NO_CLAIM.search(text):
-        name = f"{sprint[1] or sprint[3]} {int(sprint[2] or sprint[4])}".lower()
-        yield OpenSentence(sentence, sprint[0], text, ((Work.SPRINT, name),))
-        return
     for _, clause in status_clauses(text) if open_words(text) else ():
         cues = open_words(clause) if len(clause) <= _LONGEST_CLAUSE else []
         if cues and not _NO_CLAIM.search(clause):
-            named = () if _FOREIGN.search(text) else _work_in(sentence, clause, cues)
-            yield OpenSentence(sentence, cues[0][0], clause, named)
+            yield OpenSentence(sentence, clause, _work_in(sentence, clause, cues))
 
 
 def _work_in(sentence: Sentence, clause: str, cues: list[re.Match[str]]) -> tuple[tuple[Work, str], ...]:
     named = [*_unbuilt(clause), *(work for cue in cues for work in _unmerged(sentence, clause, cue))]
-    if not named and _LACKING.search(cues[0][0]):
-        named = [(Work.IN_FILE, file) for file in _files(clause)]
     return tuple(dict.fromkeys(named))
-
-
-def _in_description(document: Document) -> Iterator[OpenSentence]:
-    field, text = document.header.field("description"), document.description
-    if field and DONE_MARK not in text:
-        # It has a line, but no place in the body.
-        sentence = Sentence(text, 0, 0, field.line, Block("paragraph", 0, 0, 0, field.line))
-        yield from (said for said in _open_parts(sentence) if said.work)
-
-
-def _unticked(sentence: Sentence) -> Iterator[OpenSentence]:
-    if work := tuple(_unbuilt(f"[ ] {sentence.text}")):
-        yield OpenSentence(sentence, "[ ]", sentence.text, work)
-
-
-def _listed_as_unbuilt(lead_in: Sentence, item: Sentence) -> Iterator[OpenSentence]:
-    if work := tuple(_things(item.text, 0, 0)):
-        yield OpenSentence(item, lead_in.text.strip("*: "), item.text, work)
 
 
 def _unbuilt(clause: str) -> Iterator[tuple[Work, str]]:
@@ -156,7 +96,7 @@ def _unbuilt(clause: str) -> Iterator[tuple[Work, str]]:
 
 
 def _things(clause: str, start: int, end: int) -> Iterator[tuple[Work, str]]:
-    """The files and symbols right beside a span. In "retries in `a.py` are not built" the file is a place."""
+    """The files right beside a span. In "retries in `a.py` are not built" the file is a place."""
     mentions = find_mentions(clause, code_spans(clause))
     is_label = _FILLER.fullmatch(clause[:start]) is not None or clause[end : end + 3].lstrip("*").startswith(":")
     for mention in mentions:
@@ -170,8 +110,6 @@ def _things(clause: str, start: int, end: int) -> Iterator[tuple[Work, str]]:
             is_beside = mention.start >= start - len(lead) and not is_put and bool(_FILLER.fullmatch(lead))
         if is_beside and mention.kind is MentionKind.PATH and has_extension(mention.name):
             yield Work.FILE, mention.name
-        elif is_beside and mention.kind is MentionKind.SYMBOL and not mention.name.startswith("-"):
-            yield Work.SYMBOL, mention.name
 
 
 def _unmerged(sentence: Sentence, clause: str, cue: re.Match[str]) -> Iterator[tuple[Work, str]]:
@@ -192,18 +130,88 @@ def _unmerged(sentence: Sentence, clause: str, cue: re.Match[str]) -> Iterator[t
             yield kind, name
 
 
-def _files(text: str) -> list[str]:
-    return [m.name for m in find_mentions(text, code_spans(text)) if m.kind is MentionKind.PATH and is_code(m.name)]
+_STATUS_TERMS = frozenset(
+    terms(
+        "open question issue bug todo next still yet not now status currently planned pending blocked resolved done "
+        "fixed build built implementation implemented work started shipped merged complete completed update pr"
+    )
+)
+_SAME_QUESTION = 0.75
+_BESIDE = 40
+
+
+class DoneReport(NamedTuple):
+    """One clause that reports something as done. `labels` are the tickets and stages that it says this of."""
+
+    line: int
+    sentence: str
+    word: str
+    labels: frozenset[str]
+    subject: frozenset[str]
+
+
+def subject_terms(clause: str) -> frozenset[str]:
+    """What a clause is about, without its status and its dates."""
+    return frozenset(terms(re.sub(r"\d{4}-\d\d-\d\d", "", clause))) - _STATUS_TERMS
+
+
+def labels_before(clause: str, cue: re.Match[str]) -> frozenset[str]:
+    """The work that a word of status is said of: what is named just before it, else right after its colon."""
+    before = re.split(r", | \+ | and (?=\w+ )", clause[: cue.start()])[-1][-_BESIDE:]
+    after = re.match(r"[*\s]*[:=][*\s]*(\S+(?: \S+)?)", clause[cue.end() :])
+    return labels_in(before) or labels_in(after[1] if after else "")
+
+
+def reports_in(text: str, line: int) -> list[DoneReport]:
+    if not done_words(text):
+        return []
+    return [
+        DoneReport(line, text, cue[0], labels_before(clause, cue), subject_terms(clause))
+        for _, clause in status_clauses(text)
+        if not open_words(clause)
+        for cue in done_words(clause)
+    ]
+
+
+@remembered
+def done_reports(document: Document) -> list[DoneReport]:
+    """In the description too, and under headings such as Done."""
+    field = document.header.field("description")
+    found = reports_in(document.description, field.line) if field else []
+    for sentence in find_sentences(document.text, document.header.end):
+        if sentence.block.kind != "verbatim":
+            found += reports_in(sentence.text, sentence.line)
+    return found
+
+
+def answer_to(document: Document, clause: str, line: int = 0) -> DoneReport | None:
+    """Agents both prepend and append, so the answer may stand anywhere but on the same line."""
+    cues = open_words(clause)
+    if not cues:
+        return None
+    labels, subject = labels_before(clause, cues[0]), subject_terms(clause)
+    if not labels and len(subject) < 2:
+        return None
+    rest = subject - subject_terms(" ".join(labels))
+    reports = done_reports(document)
+    if labels:
+        # "Phase 2 load test is next" is about one part of a phase, which may be done but for that.
+        alike = (report for report in reports if labels <= report.labels and len(rest - report.subject) <= 1)
+    else:
+        alike = (r for r in reports if not r.labels and shared_share(subject, r.subject) >= _SAME_QUESTION)
+    return next((report for report in alike if report.line != line and settles(cues[0][0], report.word)), None)
 
 
 def _defect(document: Document) -> Iterator[OpenSentence]:
-    """A memory whose description reports a defect in a file, and which nowhere says that it was mended."""
+    """The first sentence with the path of a file that the description calls faulty."""
     summary = document.description
-    if not (cue := _DEFECT.search(summary)) or done_words(summary) or _NO_CLAIM.search(summary):
+    if not _DEFECT.search(summary) or done_words(summary) or _NO_CLAIM.search(summary):
         return
-    names = {name.rpartition("/")[2] for name in re.findall(r"[\w./-]+\.\w+", summary)}
-    for sentence in claiming_sentences(document):
-        if named := [file for file in _files(sentence.text) if file.rpartition("/")[2] in names]:
+    names = re.findall(r"[\w.-]+\.\w+", summary)
+    for mention in mentions(document):
+        is_named = mention.kind is MentionKind.PATH and mention.name.rpartition("/")[2] in names
+        if is_named and mention.start >= document.header.end and not mention.in_fence:
+            sentence = sentence_at(document.text, mention.start)
             if DONE_MARK not in sentence.text:
-                yield OpenSentence(sentence, cue[0], summary, ((Work.IN_FILE, named[0]),))
+                yield OpenSentence(sentence, summary, ((Work.DEFECT, mention.name),))
             return

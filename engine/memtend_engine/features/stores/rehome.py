@@ -9,8 +9,7 @@ from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wor
 from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, relative
 from memtend_engine.model.evidence import StoreOwners
 from memtend_engine.plans import Edits
-from memtend_engine.reading.records import PERSONAL_TYPES
-from memtend_engine.reading.status import is_live
+from memtend_engine.reading.status import PERSONAL_TYPES, is_live
 from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolving import resolver

@@ -5,23 +5,28 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.features.sweep.orders import LESSON, Candidate, Order, candidates, sorted_by, topics_in_view
-    from memtend_engine.features.sweep.rewording import Rewording
+    from memtend_engine.features.sweep.choosing import (
+        LESSON,
+        Candidate,
+        Order,
+        candidates,
+        deleting_all,
+        sinking_all,
+        sorted_by,
+        starring_all,
+        topics_in_view,
+        verifying_all,
+        with_its_effect,
+    )
     from memtend_engine.features.sweep.room import (
         Meter,
+        Rewording,
         fullest_index,
         index_name,
         meter_without,
         needs_more_than_archiving,
         saves,
         share_of_limit,
-    )
-    from memtend_engine.features.sweep.several import (
-        deleting_all,
-        sinking_all,
-        starring_all,
-        verifying_all,
-        with_its_effect,
     )
 else:
     __getattr__ = public_names(__name__)

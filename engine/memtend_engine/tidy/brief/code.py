@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from memtend_engine.code.own_code import sets_defaults
+from memtend_engine.code.definitions import sets_defaults
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document
 from memtend_engine.text.code import code_spans

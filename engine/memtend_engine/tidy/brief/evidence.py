@@ -4,10 +4,9 @@ import os
 import re
 from collections.abc import Collection
 
-from memtend_engine.code.definitions import NameSearch
-from memtend_engine.code.own_code import is_code
+from memtend_engine.code.definitions import NameSearch, is_code
+from memtend_engine.disk.git.checkout import read_code
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, names
-from memtend_engine.disk.git.search import read_code
 from memtend_engine.model import Project
 from memtend_engine.model.repository import Commit
 from memtend_engine.text.secrets import mask_secrets

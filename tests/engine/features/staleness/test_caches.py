@@ -4,10 +4,9 @@ import random
 import shutil
 from dataclasses import replace
 
-from memtend_engine.disk.git import history, search, stretches
+from memtend_engine.disk.git import checkout, history, stretches
 from memtend_engine.disk.state.files import project_cache
-from memtend_engine.model.milestones import Milestones
-from memtend_engine.model.repository import Repository
+from memtend_engine.model.repository import Milestones, Repository
 from memtend_engine.store.age import age_days
 
 NAMES = [f"sort_bin_{n}" for n in range(5)]
@@ -54,16 +53,16 @@ def test_a_common_name_is_searched_again_only_when_few_of_its_holders_are_left(t
     files = [f"f{n:03}.py" for n in range(120)]
     for name in files:
         (tmp_path / name).write_text("sort_bin()")
-    read, read_code = [], search.read_code
-    monkeypatch.setattr(search, "_CLOCK_SLACK", -(10**12))
-    monkeypatch.setattr(search, "read_code", lambda root, path: read.append(path) or read_code(root, path))
+    read, read_code = [], checkout.read_code
+    monkeypatch.setattr(checkout, "_CLOCK_SLACK", -(10**12))
+    monkeypatch.setattr(checkout, "read_code", lambda root, path: read.append(path) or read_code(root, path))
 
     def holders(among):
         read.clear()
-        return search.holders(str(tmp_path), among, ["sort_bin"], str(tmp_path / "cache"))["sort_bin"]
+        return checkout.holders(str(tmp_path), among, ["sort_bin"], str(tmp_path / "cache"))["sort_bin"]
 
-    assert len(holders(files)) == search.MOST_HOLDERS
-    assert len(holders(files[3:])) == search.MOST_HOLDERS and read == []
+    assert len(holders(files)) == checkout.MOST_HOLDERS
+    assert len(holders(files[3:])) == checkout.MOST_HOLDERS and read == []
     assert holders(files[110:]) == files[110:]
 
 

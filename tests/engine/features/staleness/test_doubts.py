@@ -27,25 +27,12 @@ def found(box, rule, body):
     ("body", "levels"),
     [
         ("Paint with `LEAF_GREEN`.", ["warning"]),
-        ("Define `LEAF_GREEN = 'olive'` first.\n\nPaint with `LEAF_GREEN`.", ["note", "note"]),
-        ("```\nLEAF_GREEN = 'olive'\n```\n\nPaint with `LEAF_GREEN`.", ["note"]),
         ("`LEAF_GREEN = 'olive'` stands in scale.py.", ["warning"]),
-        ("An alias such that `type Row = (Tray, CrateLoad, Bin)` compiles.", ["note"]),
-        ("`CrateLoad { kg }.apply(row)` is valid.", ["note"]),
         ("Pass a `CrateLoad<Pear>`.", ["warning"]),
         ("Call `rows()->weigh_each_crate(3)`.", ["warning"]),
-        ("Call `basket.tare_all()`.", ["note"]),
-        ("Call `self.tare_all()`.", ["warning"]),
-        ("Call `shed.big_scales.tare_all()`.", ["warning"]),
-        ("Call `basket.weigh_each_crate()`.", ["warning"]),
-        ("Call `zero()` (not `tare_all`).", []),
-        ("Call `zero()`, **not** `reset()` or `Scale.tare_all()`.", []),
         ("Do not skip `tare_all`.", ["warning"]),
         ("- `tare_all` step SCRAPPED — crates come weighed", []),
         ("- `CrateLoad`, `Tray` and `Bin` all eliminated", []),
-        ("`tare_all` has been inlined into the loader.", []),
-        ("Rows are purged by `tare_all`.", ["warning"]),
-        ("`tare_all` keeps purged rows.", ["warning"]),
     ],
 )
 def test_how_a_sentence_uses_a_lost_name(store, body, levels):
@@ -62,8 +49,6 @@ def test_how_a_sentence_uses_a_lost_name(store, body, levels):
         ("var/data.json", 'open("other/data.json")\n', "State is in `var/data.json`.", "warning"),
         ("var/data.json", 'open("var/data.json")\n', "State is in `var/data.json`.", "note"),
         ("tools/pick_rows.py", 'run("pick_rows.py")\n', "Run `tools/pick_rows.py`.", "warning"),
-        ("var/picks.csv", "", "The job appends each pick to `var/picks.csv`.", "note"),
-        ("var/picks.csv", "", "Write rows according to `var/picks.csv`.", "warning"),
     ],
 )
 def test_a_deleted_file_that_may_be_made_at_run_time(store, file, code, body, level):
@@ -87,41 +72,3 @@ def test_a_task_that_went_to_another_runner(store):
     said = {f.subject: f for f in found(store, "stale-command", "Run `make prune` and `make spray`.")}
     assert "now in justfile" in said["prune"].message and "`just prune`" in said["prune"].proof[-1]
     assert "justfile" not in said["spray"].message and said["spray"].path.endswith(f"{MEMORY}/note.md")
-
-
-@pytest.mark.parametrize(
-    ("body", "count"),
-    [
-        ("Patterns: `*.bak`, `crates/`, `*.swp`", 0),
-        ("Patterns: `crates/`, `*.bak` and `*.swp`", 0),
-        ("Keep `*.bak` and `*.swp` out of `crates/`.", 1),
-        ("Lint `*.js`, `*.ts`, `crates/lid.py`.", 1),
-    ],
-)
-def test_a_bare_name_among_globs_is_a_pattern(store, body, count):
-    lose(store, {"crates/lid.py": CODE})
-    assert len(found(store, "stale-path", body)) == count
-
-
-@pytest.mark.parametrize(("rule", "name"), [("stale-path", SCALE), ("stale-symbol", "tare_all")])
-@pytest.mark.parametrize(("commit", "count"), [("HEAD", 0), ("HEAD~", 1)])
-def test_a_sentence_that_cites_the_removing_commit_knows(store, rule, name, commit, count):
-    lose(store, {SCALE: CODE})
-    store.git("tag", "cited", commit)
-    assert len(found(store, rule, f"Korjaus {store.read('.git/refs/tags/cited')[:8]}: `{name}` pois.")) == count
-
-
-@pytest.mark.parametrize(
-    ("title", "count"),
-    [
-        ("Scale review (2026-03-04)", 0),
-        ("Scale review (updated 2026-03-04)", 1),
-        ("Scale review (2026-03-04)\n\n## Wiring, 2026-05-06", 1),
-        ("Scale review", 1),
-        ("Scale wiring (2026-03-04)", 1),
-    ],
-)
-def test_a_review_dated_in_its_title_is_a_record_unless_it_is_kept_up(store, title, count):
-    lose(store, {SCALE: CODE})
-    store.write(f"{MEMORY}/scale.md", f"# {title}\n\nThe weights are in `{SCALE}`.\n")
-    assert len(store.findings("stale-path")) == count

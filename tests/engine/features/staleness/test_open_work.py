@@ -32,18 +32,13 @@ def subjects(box):
     [
         ("Not built yet: `src/press.py`.", "src/press.py"),
         ("`press.py` does not exist yet.", "press.py"),
-        ("`press_apples()` is not yet implemented.", "press_apples"),
         ("`src/press.py` is not\n  built yet.", "src/press.py"),
         ("TODO: write `src/press.py`.", "src/press.py"),
-        ("- [ ] Create `src/press.py`", "src/press.py"),
-        ("## Not yet built\n- `src/press.py`, for the cider", "src/press.py"),
         ("`src/press.py` 未实现", "src/press.py"),
         ("## Update 2026-03-01\nNot built yet: `src/press.py`.", "src/press.py"),
         ("Retries in `src/press.py` are not implemented yet.", None),
         ("Not built yet: `src/bottle.py`.", None),
         ("Not built yet: `src/app.py`.", None),
-        ("`water()` is not implemented yet.", None),
-        ("TODO: add `press_apples` to the manual.", None),
         ("If `src/press.py` does not exist yet, copy it.", None),
         ("- [x] Not built yet: `src/press.py`", None),
         ("```\nNot built yet: src/press.py\n```", None),
@@ -101,14 +96,6 @@ def test_a_sentence_keeps_its_own_age_in_a_memory_that_is_added_to(noted):
     assert finding.quote == "Not built yet: `src/press.py`." and "Press apples" in finding.proof[0]
 
 
-def test_a_sprint_is_over_once_two_later_ones_are_named(noted):
-    box = noted("Sprint 4 is active.")
-    say(box, "Plan sprint 5", days_ago=9)
-    assert subjects(box) == []
-    say(box, "Close sprint-6")
-    assert subjects(box) == [("sprint 4", "warning")]
-
-
 def test_a_defect_in_a_file_that_has_changed_since_is_a_note(noted):
     box = noted("It is `src/app.py` that floods.", "A bug in app.py floods the rows")
     assert subjects(box) == []
@@ -150,11 +137,11 @@ def test_marking_it_as_done_is_offered_and_ends_the_finding(noted, text, marked)
     assert marked.format(box.git("rev-parse", "HEAD")[:7]) in box.read(NOTE) and subjects(box) == []
 
 
-def test_an_index_line_and_a_description_are_checked_against_git(noted):
+def test_an_index_line_is_checked_against_git(noted):
     box = noted("The press.", "PR #412 is open")
     say(box, "Add the press (#412)")
     found = box.findings("stale-status")
-    assert {finding.path for finding in found} == {box.path(INDEX), box.path(NOTE)}
+    assert {finding.path for finding in found} == {box.path(INDEX)}
     for finding in found:
         box.do(finding.fixes[0])
     assert subjects(box) == []
@@ -168,8 +155,7 @@ def test_a_dated_log_has_no_open_work(store):
 
 
 def test_of_two_sentences_with_the_same_words_the_open_one_is_marked(noted):
-    box = noted("Files to back up:\n\n- `src/pump.py`\n\nNot built yet:\n\n- `src/pump.py`\n")
-    box.write("src/pump.py", "def pump(): pass\n")
-    say(box, "Add the pump")
+    box = noted("- [x] PR #412 is open\n- PR #412 is open\n")
+    say(box, "Add the pump (#412)")
     box.do(box.findings("stale-status")[0].fixes[0])
-    assert "back up:\n\n- `src/pump.py`\n\nNot built yet:\n\n- `src/pump.py` (since done" in box.read(NOTE)
+    assert "- [x] PR #412 is open\n- PR #412 is open (since done" in box.read(NOTE)

@@ -45,7 +45,6 @@ def lines_of(word):
         ("Tuned `src/scale.py` for pears.", "project", ["note"]),
         ("Mara rewired the loader in `src/scale.py`.", "project", ["note"]),
         ("Tare check PASS (`src/scale.py`).", "project", ["note"]),
-        ("The legacy `src/scale.py` rounds down.", "project", ["note"]),
         ("`tare()` was removed; weigh with `src/scale.py`.", "project", ["note"]),
         ("`src/scale.py` — removed in spring.", "project", []),
         ("- [x] Tare in `src/scale.py`", "project", []),
@@ -69,9 +68,9 @@ def test_telling_english_from_other_languages(prose, foreign):
     assert is_foreign(prose) == foreign
 
 
-def test_a_rewrite_leaves_the_past_and_examples_alone(store):
+def test_a_rewrite_leaves_the_past_alone(store):
     history(store, {"docs/a.md": lines_of("a")}, {"docs/a.md": None, "guide/a.md": lines_of("a")})
-    rest = "\n\nFinished `docs/a.md` on Monday.\n\n- [x] Draft `docs/a.md`\n\nAny page will do, e.g. `docs/a.md`."
+    rest = "\n\nFinished `docs/a.md` on Monday.\n\n- [x] Draft `docs/a.md`"
     warning = next(f for f in found(store, "stale-path", f"Read `docs/a.md`.{rest}") if f.severity == "warning")
     store.do(*recommended(warning))
     assert f"Read `guide/a.md`.{rest}" in store.read(NOTE)
@@ -120,25 +119,6 @@ def test_a_subfolders_instructions_mean_their_own_folder(store):
     history(store, files, {"web/src/a.ts": None, "api/src/a.ts": None, "web/src/b.ts": lines_of("a")})
     store.do(*recommended(*store.findings("stale-path")))
     assert store.read("web/CLAUDE.md") == "Start in `src/b.ts`.\n"
-
-
-@pytest.mark.parametrize(
-    ("body", "levels"),
-    [
-        ("Start the editor with `--resume`.", []),
-        ("Run `other.py --resume`.", []),
-        ("Give the picker `--resume`.", ["warning"]),
-        ("It sends `BATCH_SIZE` rows.", ["note"]),
-        ('Call `run(env={"PICK_MODE": 1})`.', ["warning"]),
-        ("It reads PICK_MODE at start.", ["warning"]),
-        ("See PICK_MODE.md.", []),
-    ],
-)
-def test_a_namesake_proves_nothing(store, body, levels):
-    picker = 'BATCH_SIZE = 5\nadd_argument("--resume")\nos.getenv("PICK_MODE")\n'
-    history(store, {"picker.py": picker, "packer.py": "BATCH_SIZE = 9\n"}, {"picker.py": None, "packer.py": None})
-    findings = found(store, "stale-symbol", body)
-    assert [f.severity for f in findings] == levels and not any(map(recommended, findings))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from memtend_engine.instructions.load import index_load, note_load
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.model.evidence import reads
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.reading.records import PERSONAL_TYPES
+from memtend_engine.reading.status import PERSONAL_TYPES
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.index_entries import pointers
 from memtend_engine.store.resolving import resolver

@@ -1,4 +1,4 @@
-from memtend_engine.features.ledger.faults import rows_with
+from memtend_engine.features.ledger.recover import rows_with
 from memtend_engine.features.ledger.rows import Doubt
 from memtend_engine.findings import Need, Rule, Severity
 

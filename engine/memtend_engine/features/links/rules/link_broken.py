@@ -6,7 +6,7 @@ from memtend_engine.findings import Finding, Former, Need, Place, Rule, Severity
 from memtend_engine.model import Snapshot
 from memtend_engine.reading.status import Status, status_of
 from memtend_engine.store.repairs import reenters, told
-from memtend_engine.text.outputs import is_written_to
+from memtend_engine.text.mentions import is_written_to
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:

@@ -5,7 +5,6 @@ from datetime import date
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.memo import kept
 from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.reading.citations import mentions, repository_of
 from memtend_engine.reading.finished import likely_finished
 from memtend_engine.reading.status import is_live
 from memtend_engine.store.age import age_days, changed_at, working_days
@@ -17,7 +16,6 @@ _PASSING = (
     r"\b(?:next (?:steps?|up|actions?|session|week|sprint)|(?:is|are) next|next(?=:)|current(?:ly)?|in progress"
     r"|this (?:week|sprint)|right now|for now|tomorrow)\b"
 )
-_MANY_COMMITS = 5
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -63,11 +61,6 @@ def _haste(snapshot: Snapshot, memory: Document) -> str | None:
         dates = find_dates(f"{memory.description}\n{memory.body}")
         if due := next((day for day in dates if (day - written).days > 1 and day < snapshot.today), None):
             return f"{due} has passed since"
-    repository = repository_of(snapshot)
-    for mention in mentions(memory):
-        commits = sum(time > since for time in repository.path_fact(memory.folder, mention.name).changes)
-        if commits >= _MANY_COMMITS:
-            return f"{commits} commits have changed {mention.name} since"
     word = _passing_word(memory)
     return f'it says "{word}"' if word else None
 

@@ -1,22 +1,120 @@
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.staleness.answered import subject_terms
-from memtend_engine.features.staleness.overtaken import Overtaken, overtaken
+from memtend_engine.features.staleness.open_work import (
+    DoneReport,
+    answer_to,
+    claiming_sentences,
+    labels_before,
+    reports_in,
+    subject_terms,
+)
 from memtend_engine.findings import Finding, Former, Place, Rule, Severity
-from memtend_engine.matching.opposites import subject_of
-from memtend_engine.matching.passages import hook_statement
+from memtend_engine.matching.numbers import MEASURES, Quantity, may_count, quantities_in
+from memtend_engine.matching.opposites import claim, plain, subject_of
+from memtend_engine.matching.passages import hook_statement, is_standing, own_statements
+from memtend_engine.matching.scores import shared_share
+from memtend_engine.memo import kept_with_text, lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.reading.status import is_live
+from memtend_engine.reading.status import PERSONAL_TYPES, is_live
 from memtend_engine.store.index_edits import set_hook
 from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.index import HOOK_LIMIT
 from memtend_engine.text.lines import replace_lines
-from memtend_engine.text.progress import done_words, open_words
+from memtend_engine.text.progress import done_words, open_words, settles, status_clauses
 from memtend_engine.text.sentences import as_cell
 from memtend_engine.text.words import shorten
+
+_NUMBER = lazy_pattern(r"(?<![\d.])\d[\d.]*")
+_OPENING_SENTENCES = 2
+_LARGE = 4  # digits
+
+
+class Said(NamedTuple):
+    line: int
+    text: str
+
+
+class Overtaken(NamedTuple):
+    """`old` and `new` are the words that differ. `places` are where the memory says the new thing."""
+
+    old: str
+    new: str
+    places: tuple[Said, ...]
+    figure: Quantity | None = None
+
+
+@kept_with_text
+def overtaken(memory: Document, summary: str) -> Overtaken | None:
+    return _in_status(summary, memory) or (_in_figure(summary, memory) if _NUMBER.search(summary) else None)
+
+
+def _in_status(summary: str, memory: Document) -> Overtaken | None:
+    if memory.type in PERSONAL_TYPES or not open_words(summary):
+        return None
+    for _, clause in status_clauses(summary):
+        if found := open_words(clause):
+            field = memory.header.field("description")
+            own_line = field.line if field and summary == memory.description else 0
+            answer = answer_to(memory, clause, own_line)
+            if not answer and not done_words(summary) and not labels_before(clause, found[0]):
+                answer = _stamped_done(summary, clause, memory)
+            if answer:
+                return Overtaken(found[0][0], answer.word, (Said(answer.line, answer.sentence),))
+    return None
+
+
+def _stamped_done(summary: str, clause: str, memory: Document) -> DoneReport | None:
+    """The memory opens with a word such as DONE, in capitals or on its own, and says it of the same work."""
+    cue, title = open_words(clause)[0][0], subject_terms(f"{memory.stem} {memory.name}".replace("_", " "))
+    for sentence in claiming_sentences(memory)[:_OPENING_SENTENCES]:
+        for report in reports_in(sentence.text, sentence.line):
+            is_stamp = report.word.isupper() or not report.subject
+            is_ours = all(label.lower() in summary.lower() for label in report.labels)
+            is_whole = not report.subject and clause.strip() == summary.strip()
+            is_same = is_whole or subject_terms(clause) <= report.subject | title
+            if is_stamp and is_ours and is_same and settles(cue, report.word):
+                return report
+    return None
+
+
+def _has_number(text: str, value: str) -> bool:
+    """Whole, or as the start of a longer version such as 3.11 for 3."""
+    return any(f"{number}.".startswith(f"{value}.") for number in _NUMBER.findall(text.replace(",", "")))
+
+
+def _in_figure(summary: str, memory: Document) -> Overtaken | None:
+    """A summary is about its file, so a number that the file has one other value for needs little context."""
+    if not is_standing(summary):
+        return None
+    text = memory.body if summary == memory.description else memory.text
+    for ours in quantities_in(plain(summary)):
+        if not ours.unit or not ours.written[0].isdigit() or _has_number(text, ours.value):
+            continue
+        if not may_count(plain(f"{memory.description}\n{memory.body}"), ours.unit):
+            continue
+        is_count = ours.unit not in MEASURES
+        # A count in the thousands is seldom of two things in one note.
+        needed = 0.7 if not is_count else 0 if ours.value.isdecimal() and len(ours.value) >= _LARGE else 0.4
+        subject = claim(summary).subject
+        rivals = [
+            (Said(statement.line, statement.text), theirs)
+            for statement in own_statements(memory)
+            if statement.text != summary and any(map(str.isdigit, statement.text))
+            for theirs in claim(statement.text).quantities
+            if theirs.unit == ours.unit
+            and theirs.value != ours.value
+            and shared_share(subject, claim(statement.text).subject) >= needed
+            and (needed or len(theirs.value) >= _LARGE)
+        ]
+        if len({theirs.written for _, theirs in rivals}) == 1:
+            places = tuple(dict.fromkeys(place for place, _ in rivals))
+            return Overtaken(ours.written, rivals[0][1].written, places, ours)
+    return None
+
 
 _LONGEST_PROOF = 200
 

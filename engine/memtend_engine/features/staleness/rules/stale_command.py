@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.staleness.commands import Command, commands
 from memtend_engine.features.staleness.fixes import answers, rewriting
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.reading.citations import about_project, repository_of
+from memtend_engine.reading.citations import Command, about_project, commands, repository_of
 from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.text.mentions import is_writable
 

@@ -5,11 +5,9 @@ from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
 from memtend_engine.reading.citations import citing, mentions, repository_of
-from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
-from memtend_engine.reading.tense import is_among_globs, is_imagined, sentence_around
+from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims, is_imagined, sentence_around
 from memtend_engine.store.customs import is_archive_folder
 from memtend_engine.text.mentions import Mention, MentionKind, is_sure_path
-from memtend_engine.text.outputs import is_written_to
 from memtend_engine.text.sentences import sentence_at
 
 _ON_THE_WAY_OUT = ("legacy", "deprecated", "trash")
@@ -50,24 +48,22 @@ def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> 
         is_exact = f"/{name.rstrip('/')}".endswith(f"/{meant}") or is_within(f"{root}/{meant}", document.folder)
         is_loose = document.role is Role.SKILL and not is_exact
         doubt = f"It is taken to mean {meant}, but may mean another file." if is_loose else ""
-        yield claim.doubted(doubt or _made_at_run_time(document, claim.mention, fact))
+        yield claim.doubted(doubt or _made_at_run_time(fact))
 
 
-def _made_at_run_time(document: Document, mention: Mention, fact: PathFact) -> str:
+def _made_at_run_time(fact: PathFact) -> str:
     """Why a file that was deleted from git may still appear when the project runs."""
     if fact.named_by:
         return f"{fact.named_by} still has its name in a string, so it may be made when the code runs."
-    if not fact.moved_to and is_written_to(document.text, mention.start):
-        return "The sentence says that something is written there, so the file may be made when it is needed."
     return ""
 
 
 def _is_suspect(repository: Repository, document: Document, mention: Mention) -> bool:
     presence = repository.path_fact(document.folder, mention.name).presence
-    if presence not in (Presence.GONE, Presence.MISSING) or is_among_globs(document.text, mention.start, mention.end):
-        return False
-    if presence is Presence.GONE:
-        return True
+    if ".local." in mention.name:
+        return False  # each machine makes its own
+    if presence is not Presence.MISSING:
+        return presence is Presence.GONE
     # With no history to go on, skills, code blocks and plans name too many files that need not exist.
     if mention.in_fence or document.role in (Role.SKILL, Role.PAGE, Role.AUTOMATION) or not is_sure_path(mention.name):
         return False

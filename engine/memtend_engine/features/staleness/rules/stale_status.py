@@ -3,25 +3,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.staleness.answered import answer_to, reports_in, subject_terms
 from memtend_engine.features.staleness.open_work import (
     DONE_MARK,
     OpenSentence,
     Work,
+    answer_to,
     claiming_sentences,
     documents_with_open_work,
     open_sentences,
 )
 from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
-from memtend_engine.matching.scores import shared_share
 from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.model.milestones import Landing, Milestones
+from memtend_engine.model.repository import Landing, Milestones
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.reading.finished import likely_finished
+from memtend_engine.reading.citations import repository_of
 from memtend_engine.store.age import DAY, changed_at
-from memtend_engine.store.index_entries import indexed
 from memtend_engine.store.memory_edits import putting_away
-from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.lines import splice
 from memtend_engine.text.words import counted, quoted, shorten
 
@@ -36,7 +33,7 @@ class _Outcome(NamedTuple):
 
     subject: str
     message: str
-    landing: Landing
+    landing: Landing | None
     is_proven: bool
 
 
@@ -55,75 +52,43 @@ def _by_git(snapshot: Snapshot, git: Milestones, document: Document, said: OpenS
     if not said.work:
         return None
     since = git.first_said.get((document.path, said.sentence.text)) or changed_at(snapshot, document)
-    outcome = next(filter(None, (_outcome(git, said, kind, name, since) for kind, name in said.work)), None)
+    outcome = next(filter(None, (_outcome(snapshot, document, said, *work, since) for work in said.work)), None)
     if outcome is None:
         return None
-    is_warning = outcome.is_proven and not _is_out_of_sight(snapshot, document)
+    where = f" in {outcome.landing.commit.id[:7]}" if outcome.landing else ""
     return Finding(
         document.path,
         said.sentence.line,
         outcome.subject,
         outcome.message,
-        (_marking(document.path, said, f" in {outcome.landing.commit.id[:7]}"), *putting_away(snapshot, document)),
-        severity=Severity.WARNING if is_warning else Severity.NOTE,
+        (_marking(document.path, said, where), *putting_away(snapshot, document)),
+        severity=Severity.WARNING if outcome.is_proven else Severity.NOTE,
         about=said.sentence.text,
-        cause=None if is_warning else _MAY_BE_DONE,
+        cause=None if outcome.is_proven else _MAY_BE_DONE,
         quote=said.sentence.text,
-        proof=(str(outcome.landing),),
+        proof=(str(outcome.landing),) if outcome.landing else (),
     )
 
 
-def _is_out_of_sight(snapshot: Snapshot, document: Document) -> bool:
-    """A note on finished work that the index has dropped is for the sweep, not for mending line by line."""
-    if document.path in indexed(snapshot) or not snapshot.index_of(document.store):
-        return False
-    return likely_finished(snapshot, document) is not None
-
-
-def _outcome(git: Milestones, said: OpenSentence, kind: Work, name: str, since: float) -> _Outcome | None:
-    if kind in (Work.FILE, Work.SYMBOL):
+def _outcome(
+    snapshot: Snapshot, document: Document, said: OpenSentence, kind: Work, name: str, since: float
+) -> _Outcome | None:
+    git = snapshot.evidence(Milestones) or Milestones()
+    if kind is Work.DEFECT:
+        if later := sum(time > since for time in repository_of(snapshot).path_fact(document.folder, name).changes):
+            file, commits = name.rpartition("/")[2], counted(later, "commit")
+            return _Outcome(name, f"It reports open work in {file}, which has changed in {commits} since", None, False)
+    elif kind is Work.FILE:
         # Of a thing that was there already, the sentence must mean something else.
         if (landing := git.added.get(name)) and landing.commit.time > since:
             return _Outcome(name, f"It says {name} is not built, but {landing.commit} added it", landing, True)
-    elif kind is Work.SPRINT:
-        return _later_sprint(git, name, since)
-    elif kind is Work.IN_FILE:
-        return _changed_since(git, name, said, since)
     elif landing := git.merged.get(name) or git.closed.get(name):
         verb = "merged" if name in git.merged else "closed"
         # A number that was settled long before may be another repository's, or have been reopened.
         is_proven = landing.commit.time > since - _LATE_NOTES
         if is_proven or kind is Work.BRANCH or re.search(r"(?i)\b(?:pr|pull request|issue)\b", said.clause):
             return _Outcome(name, f"It calls {name} open, but {landing.commit} {verb} it", landing, is_proven)
-    elif landing := git.named.get(name):
-        is_done = any(name in report.labels for report in reports_in(landing.subject, 0))
-        if is_done and landing.commit.time > since:
-            return _Outcome(name, f"It calls {name} open, but {landing.commit} calls it done", landing, False)
     return None
-
-
-def _changed_since(git: Milestones, path: str, said: OpenSentence, since: float) -> _Outcome | None:
-    """The commit shown is the one whose subject is most like the complaint."""
-    later = [landing for landing in git.changes.get(path, ()) if landing.commit.time > since]
-    if not later:
-        return None
-    complaint = subject_terms(said.clause)
-    landing = max(later, key=lambda landing: shared_share(complaint, subject_terms(landing.subject)))
-    name, commits = path.rpartition("/")[2], counted(len(later), "commit")
-    return _Outcome(path, f"It reports open work in {name}, which has changed in {commits} since", landing, False)
-
-
-def _later_sprint(git: Milestones, name: str, since: float) -> _Outcome | None:
-    """The next sprint is often planned during this one, so it takes two later ones."""
-    word, _, number = name.partition(" ")
-    later = [(landing, other) for other, landing in git.named.items() if other.startswith(f"{word} ")]
-    later = [
-        (at, other) for at, other in later if int(other.partition(" ")[2]) > int(number) and at.commit.time > since
-    ]
-    if len(later) < 2:
-        return None
-    landing, other = max(later, key=lambda found: found[0].commit.time)
-    return _Outcome(name, f"It says {name} is under way, but {landing.commit} belongs to {other}", landing, True)
 
 
 def _by_own_file(document: Document, said: OpenSentence) -> Finding | None:
@@ -154,10 +119,6 @@ def _by_own_file(document: Document, said: OpenSentence) -> Finding | None:
 def _marking(path: str, said: OpenSentence, where: str) -> Intent:
     def edit(edits: Edits) -> None:
         document = edits.document(path)
-        if document.description == said.sentence.text:
-            marked = f"{document.description.rstrip('.')} {DONE_MARK}{where})"
-            edits.write(path, set_field(document.text, "description", marked), keep_age=True)
-            return
         # The same words may also stand where they call nothing open.
         same = (s for s in claiming_sentences(document) if s.text == said.sentence.text)
         sentence = min(same, key=lambda s: abs(s.line - said.sentence.line), default=None)

@@ -3,13 +3,18 @@ from collections.abc import Iterator
 
 from memtend_engine.code.manifests import covers, tool_name
 from memtend_engine.features.staleness.fixes import answers, rewriting
-from memtend_engine.features.staleness.versions import versions
 from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.repository import Repository
-from memtend_engine.reading.citations import about_project, citing, contradicting, mentions, repository_of
-from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
-from memtend_engine.reading.tense import is_about_release, is_setting, says_in_use, sentence_around
+from memtend_engine.reading.citations import about_project, citing, contradicting, mentions, repository_of, versions
+from memtend_engine.reading.claims import (
+    MOST_REPORTED,
+    Claim,
+    claims,
+    is_about_release,
+    says_in_use,
+    sentence_around,
+)
 from memtend_engine.text.mentions import Mention, MentionKind, same_value
 from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.sentences import sentence_at
@@ -52,9 +57,7 @@ def _is_suspect(repository: Repository, document: Document, mention: Mention, qu
         return False
     if any(other.name == mention.name and same_value(other.value, actual.value) for other in quoted):
         return False
-    if f"`{mention.name}` is no longer {mention.value} " in document.text:
-        return False
-    return not is_setting(sentence_around(document.text, mention.start, mention.end))
+    return f"`{mention.name}` is no longer {mention.value} " not in document.text
 
 
 def _is_bare(claim: Claim) -> bool:
