@@ -25,5 +25,3 @@ class MissingFiles:
     """Missing, as a file that git ignores is from many a healthy checkout."""
     once_listed: frozenset[str] = frozenset()
     """Memories outside the index that an earlier version of it named."""
-    above: frozenset[str] = frozenset()
-    """The files and folders that dead links reach from some folder above, once their `../` are dropped."""

@@ -1,6 +1,5 @@
 """What a dead link was meant to reach, how sure that is, and pointing it there."""
 
-import re
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
@@ -8,18 +7,15 @@ from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import (
     KNOWLEDGE,
     Document,
-    Role,
     Snapshot,
-    Store,
     StoreKind,
     is_within,
-    joined,
     path_from,
     relative,
 )
 from memtend_engine.model.missing_files import MissingFiles, Removal
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.store.resolving import candidate_paths, edges, name_key, placed_links, wiki_name
+from memtend_engine.store.resolving import candidate_paths, name_key, placed_links, wiki_name
 from memtend_engine.text.lines import splice
 from memtend_engine.text.links import Link, quote_target, unquote_target
 
@@ -49,15 +45,6 @@ def is_ignored(snapshot: Snapshot, source: Document, link: Link) -> bool:
         return False
     removal = removal_of(snapshot, source, link)
     return not (removal and removal.moved_to)
-
-
-def reenters(snapshot: Snapshot, source: Document, link: Link, path: str) -> bool:
-    """The link climbs out of the project and comes back to `path` through the folders of another checkout."""
-    root, (steps, way_down) = snapshot.project.root, _climb(link)
-    if not (steps and is_within(source.path, root) and is_within(path, root)):
-        return False
-    climbed_to = joined(source.folder, "../" * steps)
-    return not is_within(climbed_to, root) and way_down.endswith(f"/{relative(path, root)}")
 
 
 def removal_of(snapshot: Snapshot, source: Document, link: Link) -> Removal | None:
@@ -97,44 +84,7 @@ def repair_for(snapshot: Snapshot, source: Document, link: Link) -> Repair | Non
         return Repair(removal.moved_to, True, told(snapshot, removal))
     if link.kind != "markdown":
         return None
-    by_name = _by_best_name(snapshot, source, link, removal)
-    if removal or (by_name and by_name.is_sure) or source.role is Role.INDEX:
-        return by_name
-    return _from_root(snapshot, source, link) or by_name
-
-
-def _climb(link: Link) -> tuple[int, str]:
-    """How many folders the link goes up, and its way down from there."""
-    target = unquote_target(link.target)
-    way_down = re.sub(r"^(?:\.\./)+", "", target)
-    return (len(target) - len(way_down)) // len("../"), way_down.rstrip("/")
-
-
-def paths_above(root: str, source: Document, link: Link) -> list[str]:
-    """Where a link would lead with any other number of `../`, from the project's root down."""
-    steps, way_down = _climb(link)
-    if link.kind != "markdown" or not steps or not is_within(source.path, root) or ".." in way_down.split("/"):
-        return []
-    folders = relative(source.path, root).split("/")
-    return [joined("/".join([root, *folders[:n]]), way_down) for n in range(len(folders))]
-
-
-def _only_at_root(snapshot: Snapshot, source: Document, link: Link) -> str | None:
-    paths = paths_above(snapshot.project.root, source, link)
-    found = [path for path in paths if path in _missing(snapshot).above]
-    return found[0] if found and found == paths[:1] and not is_within(source.path, found[0]) else None
-
-
-def _from_root(snapshot: Snapshot, source: Document, link: Link) -> Repair | None:
-    """The link miscounts its `../`. A lone name such as README.md is sure only beside a longer path that does too."""
-    if not (path := _only_at_root(snapshot, source, link)):
-        return None
-    steps = _climb(link)[0]
-    # A link that leaves the project may well mean something out there.
-    stays_inside = steps <= relative(source.path, snapshot.project.root).count("/")
-    alike = (other for other in placed_links(source) if _climb(other)[0] == steps and "/" in _climb(other)[1])
-    is_sure = stays_inside and any(_only_at_root(snapshot, source, other) for other in alike)
-    return Repair(path, is_sure, f"Without its ../ the link leads from the project's root to {_climb(link)[1]}.")
+    return _by_best_name(snapshot, source, link, removal)
 
 
 def _by_best_name(snapshot: Snapshot, source: Document, link: Link, removal: Removal | None) -> Repair | None:
@@ -190,7 +140,7 @@ def repoint(edits: Edits, path: str, like: Link, target_path: str) -> None:
     source, links = links_like(edits, path, like)
     if like.kind == "markdown":
         is_folder = like.target.endswith("/") and target_path not in edits.snapshot.documents
-        name = path_for(edits.snapshot, source, target_path) + "/" * is_folder
+        name = quote_target(path_from(source.folder, target_path)) + "/" * is_folder
     elif like.kind == "serena":
         name = relative(target_path, edits.document(target_path).store.path).removesuffix(".md")
     else:
@@ -202,28 +152,6 @@ def repoint(edits: Edits, path: str, like: Link, target_path: str) -> None:
     )
     changes += [(link.start + 1, link.start + 1 + len(link.target), name) for link in repeats]
     edits.write(path, splice(source.text, changes), keep_age=True)
-
-
-def path_for(snapshot: Snapshot, source: Document, path: str) -> str:
-    """As a Markdown link in `source` spells it, in its store's habit."""
-    from_root = source.store in _linked_from_root(snapshot) and is_within(path, source.store.path)
-    return quote_target(path_from(source.store.path if from_root else source.folder, path))
-
-
-@remembered
-def _linked_from_root(snapshot: Snapshot) -> set[Store]:
-    """The wikis in whose subfolders most links are written from the wiki's root."""
-    votes: dict[Store, int] = {}
-    for source, link, target in edges(snapshot):
-        if (
-            target
-            and link.kind == "markdown"
-            and source.store.kind is StoreKind.WIKI
-            and source.folder != source.store.path
-        ):
-            is_from_root = joined(source.store.path, unquote_target(link.target).lstrip("/")) == target
-            votes[source.store] = votes.get(source.store, 0) + (1 if is_from_root else -1)
-    return {store for store, balance in votes.items() if balance > 0}
 
 
 def repointing(path: str, like: Link, target: str, *, recommended: bool = False) -> Intent:

@@ -11,6 +11,7 @@ from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
+from memtend_engine.text.word_lists import RETIRED
 
 LABEL = lazy_pattern(r"\**(Why|How to apply)\**:\**\s*", re.I)
 _TRAILER = lazy_pattern(r"(?i)\W*(?:related|see also)\b")
@@ -19,7 +20,7 @@ _UNDERLINE = lazy_pattern(r"\n(?:={3,}|-{3,})[ \t]*(?=\n|\Z)")
 _DIVIDER = lazy_pattern(r"^[ \t]*(?:[-*_]{3,}|§)[ \t]*$", re.M)
 _POINTS_DOWN = lazy_pattern(r"(?i)\b(?:following|follows|below|these)\b[^.!?]*\W*$")
 _WARNING = lazy_pattern(
-    r"(?i)^[\s>*_(\[!]*(?:[⚠🚨⛔🛑]|(?:warning|caution|danger|abandoned|deprecated|obsolete|outdated|superseded"
+    rf"(?i)^[\s>*_(\[!]*(?:[⚠🚨⛔🛑]|(?:warning|caution|danger|abandoned|{RETIRED}"
     r"|rejected|withdrawn|reverted|historical|draft|untested|unverified|not yet|no longer|only (?:for|on|in))\b)"
     r"|\b(?:appl(?:ies|y) only|only appl(?:ies|y)|this (?:file|note|memory|page|plan|document) (?:is|was|has|no))\b"
 )
@@ -170,9 +171,7 @@ def warnings_of(section: Node) -> list[Node]:
 
 
 HEADING = lazy_pattern(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_PAST_HEADING = lazy_pattern(
-    r"(?i)\b(?:archived?|superseded|deprecated|stale|retired|obsolete|histor\w+|timeline|changelog)\b"
-)
+_PAST_HEADING = lazy_pattern(rf"(?i)\b(?:{RETIRED}|archived?|stale|histor\w+|timeline|changelog)\b")
 _LONGEST_LABEL = 32
 
 

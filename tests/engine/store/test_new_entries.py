@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import INDEX, MEMORY
+from support import INDEX
 
 
 def order(box):
@@ -93,12 +93,3 @@ def test_an_entry_taken_out_long_ago_is_not_put_back(box):
         box.git("commit", "-qam", "Count")
     [finding] = box.findings("not-indexed")
     assert not any(fix.recommended for fix in finding.fixes)
-
-
-@pytest.mark.parametrize("is_archived", [False, True])
-def test_a_successor_in_an_archive_list_is_not_put_back(box, is_archived):
-    box.memory("old-press", "The old press", "SUPERSEDED by [[new-press]]")
-    box.memory("new-press", "The new press", "Text.", indexed=False)
-    if is_archived:
-        box.write(f"{MEMORY}/MEMORY-archive.md", "- [New press](new-press.md) — the new press\n")
-    assert any(fix.recommended for f in box.findings("superseded-active") for fix in f.fixes) is not is_archived

@@ -16,7 +16,6 @@ from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.missing_files import MissingFiles, Removal
 from memtend_engine.model.repository import Fate, PathFact, Presence
 from memtend_engine.store.index_entries import indexed, pointers, unlinked_names
-from memtend_engine.store.repairs import paths_above
 from memtend_engine.store.resolving import candidate_paths, edges, name_key
 from memtend_engine.text.links import MENTION, Link
 
@@ -189,7 +188,6 @@ def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | No
     project, dead = snapshot.project, _dead_links(snapshot)
     unlisted = [memory for memory in snapshot.with_role(Role.MEMORY) if memory.path not in indexed(snapshot)]
     wanted = _wanted(snapshot, dead)
-    above = frozenset(filter(os.path.exists, {path for pair in dead for path in paths_above(project.root, *pair)}))
     if project.in_git and (dead or unlisted):
         with suppress(GitFailed):  # the repository's own evidence says why
             checkout = checkout_of(snapshot)
@@ -198,11 +196,10 @@ def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | No
                 found,
                 removed=_removed(snapshot, checkout.log, wanted, [link for _, link in dead]),
                 ignored=_ignored(checkout, wanted),
-                above=above,
                 once_listed=_once_listed(checkout.git, checkout.log, unlisted),
             )
     is_walkable = wanted and not is_within(project.home, project.root)
-    return replace(_with_namesakes(snapshot, wanted, walked(project.root) if is_walkable else []), above=above)
+    return _with_namesakes(snapshot, wanted, walked(project.root) if is_walkable else [])
 
 
 def _dead_links(snapshot: Snapshot) -> list[tuple[Document, Link]]:

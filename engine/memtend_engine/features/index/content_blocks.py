@@ -12,10 +12,11 @@ from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind
 from memtend_engine.text.index_lines import indent
 from memtend_engine.text.language import is_surely_english, may_give_orders
 from memtend_engine.text.links import find_links
+from memtend_engine.text.word_lists import ORDER
 
 _FEWEST_LINES = 4
 _FEWEST_CHARACTERS = 600
-_COMMAND = lazy_pattern(r"(?i)\b(?:always|never|must|do not|don't|before every)\b")
+_COMMAND = lazy_pattern(rf"(?i)\b(?:{ORDER}|before every)\b")
 
 
 class ContentBlock(NamedTuple):

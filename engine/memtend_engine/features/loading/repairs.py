@@ -14,6 +14,7 @@ from memtend_engine.model import Document, Role, Store, joined, path_from, relat
 from memtend_engine.model.load import Unit
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import nodes_above
+from memtend_engine.store.index_entries import ending_size
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.text.frontmatter import FieldFault, set_field, yaml_scalar
 from memtend_engine.text.generated import tag_pairs
@@ -144,7 +145,7 @@ def _line_starts(document: Document) -> list[int]:
 
 
 def _lines_that_fit(document: Document, room: int, unit: Unit) -> int:
-    ending = 2 if b"\r\n" in document.raw else 1
+    ending = ending_size(document)
     sizes = ((len(line.encode()) if unit == "bytes" else utf16_length(line)) + ending for line in document.lines)
     return bisect_right(list(accumulate(sizes)), room)
 

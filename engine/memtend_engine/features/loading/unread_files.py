@@ -38,12 +38,6 @@ def _is_reached(snapshot: Snapshot, document: Document, names: list[str]) -> boo
     return any(other.real == document.real or document.file_name in other.text for other in arriving)
 
 
-def _is_pointed_at(snapshot: Snapshot, found: Misnamed) -> bool:
-    """The instructions send the agent to the folder, where it can open the file like any other."""
-    folder = snapshot.project.short(found.path).rpartition("/")[0]
-    return any(folder in item.text for item in load_at_root(snapshot, found.harness).at_start)
-
-
 def _misnamed(snapshot: Snapshot, document: Document, found: Misnamed) -> Finding:
     short, title = snapshot.project.short, harness_named(found.harness).title
     right, is_case = short(found.right), found.path.lower() == found.right.lower()
@@ -60,8 +54,8 @@ def _misnamed(snapshot: Snapshot, document: Document, found: Misnamed) -> Findin
     proof += [f"Once {right} exists, {title} reads {AGENTS_MD} only through an import."] * displaces
     edit = partial(rename_file, path=found.path, right=found.right)
     fix = Intent(f"Rename it to {right}", edit, kind="rename", recommended=is_case and not displaces)
-    # Without a description, a file among the skills is as likely a page that they refer to.
-    if document.role is Role.SKILL and not is_case and (not document.description or _is_pointed_at(snapshot, found)):
+    # A loose file among the skills is as likely a page that they or the instructions refer to.
+    if document.role is Role.SKILL and not is_case:
         finding = finding._replace(severity=Severity.NOTE)
     cause = f"{title} skips skills that are not in a {SKILL_MD}" if document.role is Role.SKILL else None
     cause = cause or (f"{title} skips rules whose names end wrongly" if right.count("/") > 1 else None)

@@ -24,11 +24,10 @@ _TITLE_WORDS = 7
 _LEAD_IN = r"(?:In|For|When|If|Before|After|On|At|Since|Unlike|With) "
 _NOT_SUBJECTS = frozenset("I We It There This That They You The Our He She".split())
 _USED_TOOL = r"(?i:use|try|prefer|install|run) (?:the )?([\w.+-]*\w)(?: CLI| API)? (?:to|for|when|instead|over|if)\b"
-_FILLERS = frozenset("a an any the my our your me is are be was were".split())
 _PHRASE_STARTS = frozenset("and as at by for from in into of on that to under when with without".split())
 _ARTICLES = frozenset("a an the".split())
 _LONGEST_STEM = 6
-_LEAST_WORDS, _MOST_WORDS, _MOST_CHARACTERS = 3, 5, 32
+_LEAST_WORDS = 3
 
 
 def title_for(text: str) -> str:
@@ -60,21 +59,7 @@ def whole_phrase(stem: str, most: int = _LONGEST_STEM) -> str:
 
 
 def stem_for(title: str) -> str:
-    return whole_phrase(slug(re.sub(r"(?i)\b(?:a|an|the) ", "", title), 99)) or "note"
-
-
-def short_stem(title: str) -> str:
-    """The title's first phrase: “Never send an email to a passenger” is never-send-email."""
-    words = [word for word in slug(title, 12).split("-") if word not in _FILLERS]
-    kept = words[:1]
-    for word in words[1:_MOST_WORDS]:
-        is_whole = len(kept) >= _LEAST_WORDS and word in _PHRASE_STARTS
-        if is_whole or len("-".join([*kept, word])) > _MOST_CHARACTERS:
-            break
-        kept.append(word)
-    while len(kept) > 1 and kept[-1] in _SMALL_WORDS:
-        kept.pop()
-    return "-".join(kept) or stem_for(title)
+    return whole_phrase(slug(re.sub(r"(?i)\b(?:a|an|any|the) ", "", title), 99)) or "note"
 
 
 def subject_of(text: str) -> str:

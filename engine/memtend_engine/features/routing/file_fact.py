@@ -11,7 +11,6 @@ from memtend_engine.features.routing.fact_text import (
     fact_summary,
     fact_title,
     reasons_of,
-    short_stem,
     stem_for,
     whole_phrase,
 )
@@ -81,12 +80,10 @@ def write_memory(edits: Edits, filing: Filing) -> str:
     name = whole_phrase(slug(title, 99))
     if filing.title and (taken := [d for d in edits.snapshot.members(store) if fold(d.stem) == fold(name)]):
         raise name_clash(edits, taken[0].path)
-    needs_why = filing.type in NEEDS_WHY
-    stated = re.search(r"\b(?:because|since|so that) ([^\n]{3,200}?)[.!]?$", filing.text)
-    if needs_why and stated and not filing.why and "**Why" not in filing.text:
-        filing = filing._replace(why=f"{stated[1]}.")
     body = fact_body(filing, store.path)
-    if needs_why and (missing := [label for label in ("Why", "How to apply") if f"**{label}" not in body]):
+    if filing.type in NEEDS_WHY and (
+        missing := [label for label in ("Why", "How to apply") if f"**{label}" not in body]
+    ):
         edits.note(f"A {filing.type} memory should also say {listed(missing)}.")
     description = fact_summary(filing, 200)
     stem = habits(edits.snapshot, store).stem_for(name, filing.type)
@@ -228,7 +225,7 @@ def _write(edits: Edits, filing: Filing) -> str:
         body = fact_body(filing, filing.folder)
         return create_automation(edits, filing.folder, fact_title(filing), filing._replace(text=body))
     elif filing.folder:
-        path = unused_path(edits, filing.folder, fact_title(filing), in_full=bool(filing.title))
+        path = unused_path(edits, filing.folder, fact_title(filing))
         write_page(edits, path, filing)
     else:
         return _plain_rule(edits, filing)
@@ -240,7 +237,7 @@ def _plain_rule(edits: Edits, filing: Filing) -> str:
     """Without a wiki there is no source to project from."""
     if setting := setting_of(filing):
         where_it_is_set(edits, setting)
-    paths = rule_files(edits.snapshot, stem_for(filing.title) if filing.title else short_stem(fact_title(filing)))
+    paths = rule_files(edits.snapshot, stem_for(fact_title(filing)))
     for path in paths:
         add_block(edits, path, bullet(fact_body(filing, path.rpartition("/")[0])))
     return paths[0]

@@ -118,7 +118,6 @@ _SUBJECTS = (
     (r"(?i)\b(?:project|product|launch\w*|roadmap|milestone|prototype|rollout)\b", "projects"),
 )
 _NOT_FOR_FACTS = lazy_pattern(r"(?i)[._].*|skills?|skill-families|templates?|raw|sources?|logs?|daily|journal|sessions")
-_GENERAL = ("shared", "common", "general")
 _FRONT_PAGES = ("index", "readme", "home", "log", "overview", "schema")
 _FEWEST_FOR_A_HABIT = 3
 
@@ -143,58 +142,45 @@ def _page_counts(snapshot: Snapshot) -> Counter[str]:
     return Counter(page.folder for page in snapshot.with_role(Role.PAGE) if not is_front_page(page))
 
 
-def _own_folders(snapshot: Snapshot, wiki: str, text: str) -> list[str]:
-    """Those of a part of the wiki that the text names come first, then those of a general part, then the fullest."""
-    counts, words = _page_counts(snapshot), f"-{fold(text[:600])}-"
+def _own_folders(snapshot: Snapshot, wiki: str) -> list[str]:
+    """The fullest first."""
     held: Counter[str] = Counter()
-    for folder, count in counts.items():
+    for folder, count in _page_counts(snapshot).items():
         names = relative(folder, wiki).split("/") if folder != wiki and is_within(folder, wiki) else []
         # `projects/atlas/` is one project's own, so it counts for `projects/`.
         names = names[: next((n + 1 for n, name in enumerate(names) if kind_of(name)), len(names))]
         if names and not any(map(is_archive_folder, names)):
             held[joined(wiki, "/".join(names))] += count
 
-    def rank(folder: str) -> tuple[bool, bool, int]:
-        above = [fold(name) for name in relative(folder, wiki).split("/")[:-1]]
-        is_named = any(f"-{name}-" in words for name in above)
-        return not is_named, not all(name in _GENERAL for name in above), -held[folder]
-
     def takes_facts(folder: str) -> bool:
         names = relative(folder, wiki).split("/")
         return kind_of(folder) == "decisions" or not any(map(_NOT_FOR_FACTS.fullmatch, names))
 
-    return sorted(filter(takes_facts, held), key=rank)
+    return sorted(filter(takes_facts, held), key=lambda folder: -held[folder])
 
 
-def folder_for(snapshot: Snapshot, wiki: str, kind: str, text: str = "") -> str:
+def folder_for(snapshot: Snapshot, wiki: str, kind: str) -> str:
     """The wiki's own folder of that kind, else the nearest that it has, else a new one beside its others."""
-    own = _own_folders(snapshot, wiki, text)
+    own = _own_folders(snapshot, wiki)
     known = [folder for folder in own if kind_of(folder)]
     wanted = (kind, "entities") if kind in _NAMED_THINGS else (kind,)
     if found := next((folder for each in wanted for folder in known if kind_of(folder) == each), None):
-        # A part of the wiki on another subject lends only the folder's name.
-        part, _, name = found.rpartition("/")
-        home = known[0].rpartition("/")[0]
-        is_elsewhere = part not in (wiki, home) and home.rpartition("/")[2].lower() in _GENERAL
-        return joined(home, name) if is_elsewhere else found
+        return found
     if not own and _page_counts(snapshot)[wiki] >= _FEWEST_FOR_A_HABIT:
         return wiki
     if own and not known and kind not in _KIND_OF_CASE.values():
-        words = f"-{fold(text[:600])}-"
-        return next((folder for folder in own if f"-{fold(folder.rpartition('/')[2])}-" in words), own[0])
+        return own[0]
     return joined(known[0].rpartition("/")[0] if known else wiki, kind)
 
 
 def page_folders(snapshot: Snapshot, wiki: str, case: Case, text: str) -> list[str]:
     """The folders of the wiki at `wiki` in which a page of this case may go, best first."""
-    own = _own_folders(snapshot, wiki, text)
+    own = _own_folders(snapshot, wiki)
     if case in _KIND_OF_CASE:
-        best = folder_for(snapshot, wiki, _KIND_OF_CASE[case], text)
+        best = folder_for(snapshot, wiki, _KIND_OF_CASE[case])
         return list(dict.fromkeys([best, *(folder for folder in own if kind_of(folder) == kind_of(best) != "")]))
     has_companies = any(kind_of(folder) in ("companies", "entities") for folder in own)
     likely = [kind for cue, kind in _SUBJECTS if re.search(cue, text[:600]) and (kind != "companies" or has_companies)]
-    *first, projects, people = (
-        folder_for(snapshot, wiki, k, text) for k in (*likely, "concepts", "projects", "people")
-    )
+    *first, projects, people = (folder_for(snapshot, wiki, k) for k in (*likely, "concepts", "projects", "people"))
     others = [folder for folder in own if kind_of(folder) not in _KIND_OF_CASE.values()]
     return list(dict.fromkeys([*first, *others, projects, people]))

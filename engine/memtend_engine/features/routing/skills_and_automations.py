@@ -53,7 +53,7 @@ def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
 
 
 def create_automation(edits: Edits, folder: str, title: str, filing: Filing) -> str:
-    path = unused_path(edits, folder, title, in_full=bool(filing.title), is_page=False)
+    path = unused_path(edits, folder, title)
     schema = page_called(edits.snapshot, "automation-schema", "automations-schema")
     fields, headings = _shape(schema) if schema else ([], [])
     fields = fields or ["name", "description"]

@@ -17,6 +17,7 @@ from memtend_engine.store.resolving import cited_by
 from memtend_engine.text.language import is_foreign
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.terms import LATIN_FUNCTION_WORDS
+from memtend_engine.text.word_lists import ORDER
 
 _VERBS = frozenset(
     """accept add address alert allow annotate answer append apply archive ask assume attach audit avoid back batch
@@ -51,7 +52,7 @@ _OBJECT_START = frozenset("a all an any anything each every everything it me my 
 _FINITE = frozenset(
     "is are was were has have had does did can cannot will would isn't aren't wasn't doesn't don't won't can't".split()
 )
-_EMPHATIC = lazy_pattern(r"(?:please,? )?(?:always|never|don't|do not|must|make sure|be sure|no more)\b|please\b")
+_EMPHATIC = lazy_pattern(rf"(?:please,? )?(?:{ORDER}|make sure|be sure|no more)\b|please\b")
 _SOFTENERS = frozenset("also first just only then and now".split())
 _CLAUSES = lazy_pattern(r"[,:;—] +| - |(?<=[.!?]) +")
 _WORDS = lazy_pattern(r"`[^`]*`|[\w'-]+")
@@ -188,12 +189,9 @@ _ALWAYS = (
     (Case.ONE_OFF, 1.5, "it is about the present", _any("currently|today|again|so far")),
     (Case.DECISION, 4, "it records a choice", _any(
         "decided|decision|chose|chosen|picked|opted|agreed|settled on|went (?:with|for)|ruled out|voted?|rejected",
-        r"(?:we|team|board|they) (?:have |has )?(?:dropped|switched|moved|adopted|abandoned|migrated|kept|stayed)",
         r"(?:was|were|is) (?:dropped|shelved|postponed|approved|cancell?ed|abandoned)|in favou?r of|won out",
         r"^(?:dropped|switched|adopted|abandoned|retired|replaced|standardi[sz]ed)",
-        r"(?:was|were|is) settled|signed off",
-        r"we(?:'re| are|'ll| will)? (?:not |no longer )?(?:stay|stick|keep|go|standardi[sz])(?:e|ing)? (?:on|with)",
-        r"we(?:'ve| have)? (?:stopped|replaced|retired|declined|committed to|turned down|gave up|ended up|concluded)")),
+        r"we(?:'re| are|'ll| will)? (?:not |no longer )?(?:stay|stick|keep|go|standardi[sz])(?:e|ing)? (?:on|with)")),
     (Case.DECISION, 2.5, "it weighs one course against another", _any(
         r"(?:we|will|was|were)\b[^.]{1,80} (?:rather than|instead of)",
         r"we [^.]{1,100} (?:because|since|so that)|trade-?off",
@@ -220,27 +218,22 @@ _ALWAYS = (
     (Case.PREFERENCE, 1.5, "it asks for something", _any(r"please|^no \w+")),
     (Case.RULE, 2, "it speaks of the agent", _any("agents?|you|your|you're")),
     (Case.RULE, 3, "it states an obligation", _any(r"must|mustn't|shall|(?:needs?|ha(?:ve|s)) to be|(?:is|are) to be")),
-    (Case.RULE, 2, "it states an obligation", _any("should|shouldn't|ought")),
-    (Case.RULE, 2, "it is a harness setting", _any(r"mcp|(?:pre|post)-?tool-?use|(?:a|the|stop|start) hook")),
     (Case.WORKFLOW, 4.5, "it lists steps", _any(
         r"1[.)] .{1,300} 2[.)] \w+|step (?:1|one)|first\b.{3,300}\b(?:then|next|finally)",
         r"(?:procedure|workflow|checklist|routine|playbook|runbook|recipe|steps|process) (?:for|to|is|are|goes)",
         r"(?:a|reusable|new) skill|\w+ing\b[^,]{1,80}, \w+ing\b[^,]{1,80}(?:,| and) (?:and )?\w+ing")),
     (Case.DERIVABLE, 5, "git records it", _any(
         r"commit (?=[a-f]*\d)[0-9a-f]{6,40}|git (?:log|history|blame) (?:shows|says|has)",
-        r"(?:last|latest|previous|recent|yesterday's) (?:commit|merge)|(?:pr|pull request) #?\d+ \w+ed",
-        r"(?:was|were) (?:renamed|added|merged|committed|removed|last \w+) (?:\w+ ){0,4}(?:commit|pr|main|branch)")),
+        r"(?:last|latest|previous|recent|yesterday's) (?:commit|merge)|(?:pr|pull request) #?\d+ \w+ed")),
     (Case.DERIVABLE, 5, "a file in the repository says it", _any(
         rf"(?:{_PROJECT_FILE}) (?:file )?(?:already |also )?(?:says|lists|explains|shows|pins|declares|defines|sets"
-        r"|documents|describes|has|contains|mentions|specifies|states|covers|runs|uses|includes|builds|exposes)",
-        rf"(?:listed|documented|described|pinned|declared|defined|according) (?:in|to) (?:the )?(?:{_PROJECT_FILE})")),
+        r"|documents|describes|has|contains|mentions|specifies|states|covers|runs|uses|includes|builds|exposes)")),
 )  # fmt: skip
 _IN_COMMANDS = (
     (Case.PROJECT, 3, "it is about one project", _any(
         rf"(?:this|the \w+|our) (?:{_PROJECT})|when working (?:on|in)|here",
         r"^(?:in|for|within|inside) (?:the [\w -]+|\S+/\S*)(?=,)")),
     (Case.PROJECT, 2.5, "it names a part of the code or its tooling", _any(_TOOLING, _CODE_PATH)),
-    (Case.ONE_OFF, 2.5, "it corrects the last turn", r"(?i) instead[.!]?$"),
     (Case.WORKFLOW, 3.5, "it lists steps", r"(?i)^(?:for|when|whenever) [^,]{1,60}(?:, [^,]{5,80}){2},? (?:and|then) "),
     (Case.PREFERENCE, 2, "it says how you want to be answered", _any(
         r"(?:call|give|show|address) me|concise|terse|brief|apolog\w+|polite|blunt|friendly|humou?r|spelling",
@@ -259,8 +252,6 @@ _IN_STATEMENTS = (
     (Case.TOOL, 2.5, "it says what a tool does", _any(
         rf"^(?:\S+ ){{1,3}}(?:{_TOOL_VERBS})s|can(?:not|'t)? (?:{_TOOL_VERBS})|lets (?:you|us|\w+s)",
         r"has (?:an? )?(?:\w+ ){0,2}(?:mode|option|command|setting|integration)|^with \S+(?=, )")),
-    (Case.TOOL, 2, "it opens with a program's name",
-        r"^(?:[a-z][\w.+-]*|[A-Z][a-z]+[A-Z]\w*) (?=.*\.$)(?:will|can|\w+s) "),
     (Case.BELIEF, 2.5, "it is a maxim", _any(
         r"is (?:just |only |really )?(?:a|the) (?:form|kind|sign|symptom|feature|price|root|failure|habit) of",
         r"in the (?:long run|end)|(?:usually|rarely|always|never) (?:wins?|pays?|worth|lasts?)|deserves?",

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.fact_text import short_stem, stem_for
-from memtend_engine.features.routing.layout import is_front_page, kind_of, page_title, store_at
+from memtend_engine.features.routing.fact_text import stem_for
+from memtend_engine.features.routing.layout import is_front_page, page_title, store_at
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot, Store, is_within, joined, path_from
 from memtend_engine.plans import Edits
@@ -15,7 +15,7 @@ from memtend_engine.text.code import without_blocks
 from memtend_engine.text.context import free_line
 from memtend_engine.text.frontmatter import set_field, whole_header
 from memtend_engine.text.index import format_link
-from memtend_engine.text.lines import append_block, insert_lines, replace_lines
+from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.outline import Section
 from memtend_engine.text.sentences import table_cells
@@ -25,7 +25,6 @@ _SAMPLE = 50
 _DATE = lazy_pattern(r"\d{4}-\d\d-\d\d(T[\d:.]+(?:Z|[+-][\d:]+)?)?")
 _SORT_FIELDS = ("type", "kind", "category", "layout")
 _NOT_TODAY = lazy_pattern(r"due|expir|until|next|deadline|publish|release|born")
-_SINGULAR = {"people": "person", "entities": "entity", "companies": "company", "philosophies": "philosophy"}
 
 
 def _neighbours(snapshot: Snapshot, folder: str) -> list[Document]:
@@ -34,21 +33,6 @@ def _neighbours(snapshot: Snapshot, folder: str) -> list[Document]:
     pages = [page for page in snapshot.with_role(Role.PAGE) if page.store == store and not is_front_page(page)]
     near = [page for page in pages if page.folder == folder] or pages
     return [page for page in near[:_SAMPLE] if is_own_text(snapshot, page)]
-
-
-def spelled_like(snapshot: Snapshot, folder: str, stem: str, title: str) -> str:
-    """`deck-height` as the neighbours would write it: `Deck height`, `DeckHeight` or `deck_height`."""
-    pages = [page for page in _neighbours(snapshot, folder) if "-" in fold(page_title(page))]
-    spellings = {word.lower(): word for word in re.findall(r"[^\W_]+", title)}
-    words = [spellings.get(word, word) for word in stem.split("-")]
-    for pattern, name in (
-        (r".+ .+", " ".join(words)),
-        (r"(?:[A-Z][a-z\d]*){2,}", "".join(word[:1].upper() + word[1:] for word in words)),
-        (r"[^-_]+(?:_[^-_]+)+", stem.replace("-", "_")),
-    ):
-        if sum(bool(re.fullmatch(pattern, page.stem)) for page in pages) * 2 > max(len(pages), 2):
-            return name
-    return stem
 
 
 def header_like(edits: Edits, path: str, title: str, description: str) -> str:
@@ -71,50 +55,25 @@ def header_like(edits: Edits, path: str, title: str, description: str) -> str:
 
 def _usual_value(snapshot: Snapshot, folder: str, pages: list[Document], key: str) -> object:
     values = [field.value for page in pages if (field := page.header.field(key)) and field.value]
-    sort = _sort_of(folder, pages, key if key in _SORT_FIELDS else "type")
     if not values or any(isinstance(value, tuple) for value in values):
-        # A tag that only repeats the page's type is as true of the new page.
-        own = sum(page.header.get("type") in page.header.get_list(key) for page in pages)
-        return [sort] if sort and own * 2 > len(pages) else []
+        return []
     if key in _SORT_FIELDS:
-        return sort
+        usual, count = Counter(values).most_common(1)[0]
+        return usual if pages[0].folder == folder and count * 2 > len(pages) else None
     dates = [match for value in values if (match := _DATE.fullmatch(str(value)))]
     if len(dates) * 2 > len(values) and not _NOT_TODAY.search(key):
         return f"{snapshot.today}T00:00:00Z" if dates[0][1] else snapshot.today
     return None
 
 
-def _sort_of(folder: str, pages: list[Document], key: str) -> str | None:
-    """What the folder's pages say they are. A new folder follows a wiki whose pages are typed by their folder."""
-    if not pages:
-        return None
-    if pages[0].folder == folder:
-        value, count = Counter(page.header.get(key) for page in pages).most_common(1)[0]
-        return value if value and count * 2 > len(pages) else None
-    by_folder = sum(page.header.get(key) == _singular(page.folder) for page in pages)
-    return _singular(folder) if by_folder * 2 > len(pages) else None
-
-
-def _singular(folder: str) -> str:
-    name = kind_of(folder) or folder.rpartition("/")[2]
-    return _SINGULAR.get(name, name.removesuffix("s"))
-
-
 _DATED = lazy_pattern(r"[-*] \W{0,2}(\d{4}-\d\d-\d\d)")
 _SUMMARISED = lazy_pattern(r"^[-*] .*(?:\]\]|\))(:| [—–-]) \S")
-_COUNT = lazy_pattern(r"\((\d{1,5})\)$")
 _UPDATED = ("updated", "last_updated", "modified")
 _TABLE_RULE = lazy_pattern(r"\|[\s:|-]+")
 
 
-def unused_path(edits: Edits, folder: str, title: str, *, in_full: bool, is_page: bool = True) -> str:
-    """A short name, unless a page with another title has it."""
-    short, full = (
-        spelled_like(edits.snapshot, folder, stem, title) if is_page else stem
-        for stem in (short_stem(title), stem_for(title))
-    )
-    holder = edits.find(joined(folder, f"{short}.md"))
-    stem = full if in_full or (holder and stem_for(page_title(holder)) != stem_for(title)) else short
+def unused_path(edits: Edits, folder: str, title: str) -> str:
+    stem = stem_for(title)
     path = joined(folder, f"{stem}.md")
     if edits.free_path(folder, stem) != path:
         raise name_clash(edits, path)
@@ -228,30 +187,20 @@ def list_on(
         row = _row(page, last, link, purpose) if model[0] == "|" else item
         while page.line(last + 1).startswith("  "):
             last += 1
-        _insert_counted(edits, page, last, [row])
+        edits.write(page.path, insert_lines(page.text, last + 1, [row]))
     if timeline_of(page):
         add_timeline(edits, page.path, f"Listed {as_inert_text(name)}", source)
 
 
 def _list_under(edits: Edits, page: Document, sections: list[Section], folder: str, item: str) -> None:
     """The first page of a folder goes under the heading that waits for it, or else under a new one."""
-    own = next((section for section in sections if fold(_COUNT.sub("", section.title)) == fold(folder)), None)
+    own = next((section for section in sections if fold(section.title.partition("(")[0]) == fold(folder)), None)
     if own is None:
         add_paragraph(edits, page.path, f"{'#' * sections[0].level} {folder.capitalize()}\n\n{item}")
         return
     last = max(n for n in range(own.line, own.last_line + 1) if page.line(n).strip() not in ("", "---"))
-    _insert_counted(edits, page, last, [item] if page.line(last).startswith(("- ", "* ")) else ["", item])
-
-
-def _insert_counted(edits: Edits, page: Document, after: int, lines: list[str]) -> None:
-    """A heading such as “People (4)” goes on counting what stands under it."""
-    text = insert_lines(page.text, after + 1, lines)
-    section = next((section for section in reversed(page.sections) if section.line <= after), None)
-    if section and (count := _COUNT.search(heading := page.line(section.line))):
-        items = sum(page.line(n).startswith(("- ", "* ")) for n in range(section.line, section.last_line + 1))
-        if int(count[1]) == items:
-            text = replace_lines(text, section.line, section.line, [f"{heading[: count.start()]}({items + 1})"])
-    edits.write(page.path, text)
+    lines = [item] if page.line(last).startswith(("- ", "* ")) else ["", item]
+    edits.write(page.path, insert_lines(page.text, last + 1, lines))
 
 
 def _row(page: Document, last: int, link: str, purpose: str) -> str:

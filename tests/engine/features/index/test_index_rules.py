@@ -84,12 +84,12 @@ def test_an_entry_that_would_not_load_is_only_offered(box):
 
 
 def test_memories_left_out_on_purpose_draw_no_warning(store):
-    for stem in ("trial-1", "trial-2", "trial-3", "trial-4", "plan-east", "old-ladder", "named-elsewhere"):
+    for stem in ("plan-east", "old-ladder", "named-elsewhere"):
         store.memory(stem, "A note", indexed=False)
     store.append(INDEX, "\nOver: `old-ladder` and `plan-*`.\n")
     store.append(f"{MEMORY}/press-day.md", "More in `named-elsewhere.md`.\n")
     found = store.findings("not-indexed")
-    assert {(f.subject[:5], f.severity, *recommended(f)) for f in found} == {("trial", "note"), ("named", "note")}
+    assert {(f.subject[:5], f.severity, *recommended(f)) for f in found} == {("named", "note")}
 
 
 def test_a_line_that_was_taken_out_is_not_put_back_unasked(store):

@@ -1,7 +1,5 @@
 """A link that leads nowhere in this checkout, and may well be right."""
 
-import pytest
-
 from support import INDEX, MEMORY
 
 
@@ -24,23 +22,6 @@ def test_a_folder_that_git_ignores(store):
     store.append(INDEX, "\nSee [scratch](scratch/) and [drafts](drafts/).\n")
     store.commit()
     assert levels(store, "index-dead-link") == {"scratch/": "note", "drafts/": "error"}
-
-
-@pytest.mark.parametrize(
-    ("body", "level"),
-    [
-        ("See [it](../../../../work/orchard/docs/spray-rates.md).", "note"),
-        ("See [it](../../../../docs/spray-rates.md).", "warning"),
-        ("See [it](../../orchard/docs/spray-rates.md).", "warning"),
-        ("The job writes its totals to [`totals.md`](../../docs/totals.md).", "note"),
-        ("The job writes its totals to [the rates](../docs/spray-rates.md).", "warning"),
-        ("The job reads [`totals.md`](../../docs/totals.md).", "warning"),
-    ],
-)
-def test_a_link_that_may_work_in_another_checkout_or_later(store, body, level):
-    store.write("docs/spray-rates.md", "Rates.\n")
-    store.memory("hub", "Start", body)
-    assert list(levels(store, "link-broken").values()) == [level]
 
 
 def test_links_that_one_key_repoints_are_one_cause(store):

@@ -14,14 +14,14 @@ def skill(box, body):
     box.write(SKILL, f"---\nname: spray\ndescription: Sprays\n---\n{body}\n")
 
 
-def test_a_wiki_that_links_from_its_root_keeps_that_habit(box):
+def test_a_rename_keeps_a_link_from_the_wikis_root(box):
     box.write("wiki/index.md", "# Wiki\n")
     box.write("wiki/pests/moth.md", "On [pears](trees/pear.md), [figs](fig-tree.md).\n")
     box.write("wiki/trees/pear.md", "Pears.\n")
     box.write("wiki/trees/fig-tree.md", "Figs.\n")
     box.run("fix", "--select", "link-broken", "--unsafe")
     box.run("rename", "wiki/trees/pear.md", "nashi")
-    assert box.read("wiki/pests/moth.md") == "On [pears](trees/nashi.md), [figs](trees/fig-tree.md).\n"
+    assert box.read("wiki/pests/moth.md") == "On [pears](trees/nashi.md), [figs](../trees/fig-tree.md).\n"
 
 
 @pytest.mark.parametrize(
@@ -94,21 +94,3 @@ def test_a_memory_does_not_leave_its_store(store, name):
     before = store.contents()
     store.run("rename", f"{MEMORY}/press-day.md", name, status=2)
     assert store.contents() == before
-
-
-def test_a_link_that_miscounts_its_way_up_is_mended_from_the_root(store):
-    for name in ("README.md", "guides/pruning/cuts.txt", "guides/README.md"):
-        store.write(name, "Cut on the slant.\n")
-    store.memory("tools", "Tools", "See [pruning](../guides/pruning/) and [the start](../README.md#top).")
-    for finding in store.findings("link-broken"):
-        assert finding.fixes[0].recommended
-        store.do(finding.fixes[0])
-    text = store.read(".claude/memory/tools.md")
-    assert "(../../guides/pruning/)" in text and "(../../README.md#top)" in text and not store.findings("link-broken")
-
-
-def test_a_lone_name_at_the_root_is_offered_but_not_recommended(store):
-    store.write("README.md", "Cut on the slant.\n")
-    store.memory("tools", "Tools", "See [the start](../README.md).")
-    [finding] = store.findings("link-broken")
-    assert (finding.fixes[0].kind, finding.fixes[0].recommended) == ("repoint", False)

@@ -35,7 +35,7 @@ def mend(box, *, recommended):
 )
 def test_a_name_that_nothing_reads(box, wrong, right, recommended):
     box.write(wrong, SKILL)
-    assert mend(box, recommended=recommended).severity == "warning"
+    assert mend(box, recommended=recommended).severity == ("note" if "graft.md" in wrong else "warning")
     assert box.contents() == {right: SKILL.encode()}
 
 

@@ -5,7 +5,7 @@ import yaml
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.lifecycle.promotion import destinations
-from memtend_engine.features.routing.fact_text import short_stem, subject_of
+from memtend_engine.features.routing.fact_text import subject_of
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.request import impact
@@ -255,26 +255,6 @@ def test_a_line_moves_out_of_the_instructions_and_frees_start_up_context(wiki):
     assert "ISO" not in wiki.read("AGENTS.md") and any(
         b"Rules: Write dates" in page.read_bytes() for page in (wiki.root / "wiki/decisions").iterdir()
     )
-
-
-@pytest.mark.parametrize(
-    ("title", "stem"),
-    [
-        ("Never send an email to a passenger", "never-send-email"),
-        ("Chose SQLite over Postgres for the kiosk", "chose-sqlite-over-postgres"),
-        ("Internationalisation responsibilities notwithstanding", "internationalisation"),
-        ("The", "the"),
-    ],
-)
-def test_a_file_is_named_for_the_first_phrase(title, stem):
-    assert short_stem(title) == stem
-
-
-def test_a_short_name_that_another_title_holds_grows(wiki):
-    assert "wiki/meta/never-send-email.md" in file(wiki, "Never send an email to a customer.", Case.RULE)
-    assert "wiki/meta/never-send-email-at-night.md" in file(wiki, "Never send an email at night.", Case.RULE)
-    with pytest.raises(Refusal, match="is taken"):
-        file(wiki, "Never send an email to a customer.", Case.RULE)
 
 
 @pytest.mark.parametrize(

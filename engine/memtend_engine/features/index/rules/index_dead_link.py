@@ -3,22 +3,18 @@ from functools import partial
 
 from memtend_engine.findings import Finding, Need, Rule, Severity
 from memtend_engine.instructions.load import has_room
-from memtend_engine.matching.scores import closest_spelling, in_series
-from memtend_engine.model import Document, Snapshot, joined
+from memtend_engine.model import Document, Snapshot, joined, path_from
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.origin import is_own_text
 from memtend_engine.store.index_edits import remove_links
 from memtend_engine.store.index_entries import Pointer, indexed, pointers, whole_hook
 from memtend_engine.store.memory_edits import create_memory
-from memtend_engine.store.repairs import Repair, is_ignored, path_for, removal_of, repair_for, repoint, repointing, told
-from memtend_engine.store.resolving import name_key
-from memtend_engine.text.links import unquote_target
-
-_NEAR = 88
+from memtend_engine.store.repairs import Repair, is_ignored, removal_of, repair_for, repoint, repointing, told
+from memtend_engine.store.resolving import name_key, resolver
+from memtend_engine.text.links import Link, quote_target, unquote_target
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    unlisted: dict[str, dict[str, str]] = {}
     for pointer in filter(_is_dead, pointers(snapshot)):
         index, link = snapshot.documents[pointer.index_path], pointer.link
         if not is_own_text(snapshot, index):
@@ -28,11 +24,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             cause = "The index lists files that git ignores"
             yield Finding(index.path, pointer.number, link.target, message, severity=Severity.NOTE, cause=cause)
             continue
-        if index.path not in unlisted:
-            memories = (m for m in snapshot.memories(index.store) if m.path not in indexed(snapshot))
-            unlisted[index.path] = {name_key(memory.path): memory.path for memory in memories}
         removal = removal_of(snapshot, index, link)
-        repair = repair_for(snapshot, index, link) or (None if removal else _renamed(link.target, unlisted[index.path]))
+        repair = repair_for(snapshot, index, link) or (None if removal else _respelled(snapshot, index, link))
         if repair:
             message = f"lists {link.target}, but {repair.told(snapshot)}"
             cause, proof = "Index links miss files that are nearby", repair.proof
@@ -64,23 +57,12 @@ def _is_dead(pointer: Pointer) -> bool:
     return pointer.target is None and is_followed and pointer.line.text[pointer.link.start] == "["
 
 
-def _renamed(target: str, unlisted: dict[str, str]) -> Repair | None:
-    """A memory with no entry and nearly this name."""
-    wanted, names = name_key(target), list(unlisted)
-    alike = (
-        [wanted] if wanted in unlisted else [name for name in names if name.startswith(f"{wanted}-") and "-" in wanted]
-    )
-    is_sure = len(alike) == 1
-    if (
-        not alike
-        and (near := closest_spelling(wanted, names, _NEAR)) is not None
-        and not in_series(names[near], wanted)
-    ):
-        alike = [names[near]]
-    if len(alike) != 1:
+def _respelled(snapshot: Snapshot, index: Document, link: Link) -> Repair | None:
+    """A memory with no entry that a [[link]] of this name would reach."""
+    path = resolver(snapshot).find_name(index.store, name_key(link.target))
+    if not path or path in indexed(snapshot) or snapshot.documents[path].store != index.store:
         return None
-    path = unlisted[alike[0]]
-    return Repair(path, is_sure, f"{path.rpartition('/')[2]} has nearly that name, and no line of its own.")
+    return Repair(path, True, f"{path.rpartition('/')[2]} has nearly that name, and no line of its own.")
 
 
 def _fixes(snapshot: Snapshot, pointer: Pointer, repair: Repair | None, was_deleted: bool) -> Iterator[Intent]:
@@ -111,7 +93,7 @@ def _fixes(snapshot: Snapshot, pointer: Pointer, repair: Repair | None, was_dele
 def _is_decided(snapshot: Snapshot, index: Document, pointer: Pointer, repair: Repair) -> bool:
     """Not if the file would then have two entries, or the longer link would not load."""
     own = (p.target for p in pointers(snapshot) if p.index_path == index.path and p.is_own_entry)
-    growth = len(path_for(snapshot, index, repair.path)) - len(pointer.link.target)
+    growth = len(quote_target(path_from(index.folder, repair.path))) - len(pointer.link.target)
     is_repeat = pointer.is_own_entry and repair.path in own
     return repair.is_sure and not is_repeat and has_room(index, snapshot.settings, growth * 2)
 

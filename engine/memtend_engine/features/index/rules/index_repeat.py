@@ -3,12 +3,12 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Place, Rule, Severity
-from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Edits, Intent
+from memtend_engine.store.context import nodes_above
 from memtend_engine.store.index_edits import Placed, placed_entries, set_hook
 from memtend_engine.store.index_entries import Pointer, entries, pointers
-from memtend_engine.text.index import IndexLine, LineKind
+from memtend_engine.text.index import IndexLine
 from memtend_engine.text.index_lines import (
     alone,
     block_end,
@@ -16,14 +16,13 @@ from memtend_engine.text.index_lines import (
     cut_entry,
     entry_end,
     hook_at,
-    indent,
     is_numbered,
 )
 from memtend_engine.text.lines import join_like
+from memtend_engine.text.outline import Node
 from memtend_engine.text.terms import terms
 
 Lines = tuple[IndexLine, ...]
-_LONGEST_HOOK = 400
 _FEWEST_TERMS = 5
 _MOST_SHARED = 0.3
 
@@ -34,28 +33,16 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         if pointer.is_own_entry and pointer.target and pointer.target in snapshot.documents:
             # Entries for different sections of one file are different entries.
             earlier = seen.setdefault((pointer.index_path, pointer.target, pointer.link.anchor), [])
-            if earlier and not _is_cited_elsewhere(snapshot.documents[pointer.index_path], earlier, pointer):
+            if earlier:
                 yield _finding(snapshot, earlier, pointer)
             earlier.append(pointer)
 
 
-def _is_cited_elsewhere(index: Document, earlier: list[Pointer], later: Pointer) -> bool:
-    """A whole paragraph of its own under another heading cites the file, and is no second entry for it."""
-    scopes = _scopes(index)
-    return all(
-        scopes[first.number - 1] != scopes[later.number - 1]
-        and first.line.hook != later.line.hook
-        and max(len(first.line.hook), len(later.line.hook)) > _LONGEST_HOOK
-        for first in earlier
-    )
-
-
 def _finding(snapshot: Snapshot, earlier: list[Pointer], later: Pointer) -> Finding:
     index = snapshot.documents[later.index_path]
-    lines, scopes = index.index_lines, _scopes(index)
-    scope = scopes[later.number - 1]
-    first = next((p for p in earlier if scopes[p.number - 1] == scope), earlier[0])
-    is_deliberate = scopes[first.number - 1] != scope or is_numbered(later.line)
+    lines, scope = index.index_lines, _scope(index, later.number)
+    first = next((p for p in earlier if _scope(index, p.number) == scope), earlier[0])
+    is_deliberate = _scope(index, first.number) != scope or is_numbered(later.line)
     one, other = (_whole(lines, (p.number - 1, p.line)) for p in (first, later))
     where = _Twins(index.path, later.target or "", one, other)
     fixes = [
@@ -91,21 +78,9 @@ def _tell_apart(one: Pointer, other: Pointer) -> bool:
     return one.line.title != other.line.title and fewest >= _FEWEST_TERMS and len(a & b) <= _MOST_SHARED * fewest
 
 
-@remembered
-def _scopes(index: Document) -> list[int]:
-    """For each line, the position of the heading, lead-in or parent above it. To list a file under two is a choice."""
-    scopes = []
-    divider = -1
-    parents: list[tuple[int, int]] = []
-    for n, line in enumerate(index.index_lines):
-        depth = indent(line)
-        scopes.append(max(divider, next((m for above, m in reversed(parents) if above < depth), -1)))
-        is_lead_in = line.kind is LineKind.CONTENT and not line.text.lstrip().startswith(("- ", "* ")) and not depth
-        if line.kind is LineKind.HEADING or is_lead_in:
-            divider = n
-        if line.kind not in (LineKind.BLANK, LineKind.WRAPPED):
-            parents = [*(parent for parent in parents if parent[0] < depth), (depth, n)]
-    return scopes
+def _scope(index: Document, number: int) -> tuple[Node, ...]:
+    """The heading, lead-in or parent above a line. To list a file under two is a choice."""
+    return nodes_above(index, number)[-1:]
 
 
 def _whole(lines: Lines, placed: Placed) -> list[str]:
@@ -152,7 +127,7 @@ class _Twins(NamedTuple):
         if len(matching) <= 2:
             return matching[-1]
         # A twin under the same heading goes before one that was listed elsewhere on purpose.
-        scopes = [_scopes(index)[n] for n, _ in matching]
+        scopes = [_scope(index, n + 1) for n, _ in matching]
         return next(
             (each for each, scope in zip(matching[::-1], scopes[::-1], strict=True) if scopes.count(scope) > 1),
             matching[-1],

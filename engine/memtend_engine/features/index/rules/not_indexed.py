@@ -1,11 +1,10 @@
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.findings import Finding, Need, Rule, Severity
 from memtend_engine.instructions.load import has_room, index_load
-from memtend_engine.memo import kept, lazy_pattern, remembered
-from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, Store, StoreKind, relative
+from memtend_engine.memo import lazy_pattern, remembered
+from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, Store, StoreKind
 from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_baseline, is_live
@@ -18,9 +17,6 @@ from memtend_engine.store.resolving import cited_by, files_naming
 from memtend_engine.text.words import fold, listed
 
 _IN_BACKTICKS = lazy_pattern(r"`([\w.*-]{3,200})`")
-_SERIES = lazy_pattern(r"(?:[^\W\d]+-){0,2}?[^\W\d]*(?=\d)")
-_FEWEST_IN_SERIES = 4
-_MOST_LISTED = 1 / 3
 
 
 def is_named_in_index(snapshot: Snapshot, memory: Document) -> bool:
@@ -51,30 +47,6 @@ def other_way_in(snapshot: Snapshot, memory: Document) -> str | None:
     if memory.folder in entries(snapshot):
         names.append(f"{memory.folder.rpartition('/')[2]}/")
     return listed(list(dict.fromkeys(names)), 2) or None
-
-
-def unlisted_kind(snapshot: Snapshot, memory: Document) -> str | None:
-    """The subfolder or numbered series that it belongs to, if the index leaves out most of that."""
-    every, in_index = _kinds(snapshot)
-    key = (memory.store, _kind(memory))
-    fewest = 2 if key[1].endswith("/") else _FEWEST_IN_SERIES
-    is_left_out = key[1] and every[key] >= fewest and in_index[key] <= every[key] * _MOST_LISTED
-    return key[1] if is_left_out else None
-
-
-@kept
-def _kind(memory: Document) -> str:
-    if memory.folder != memory.store.path:
-        return f"{relative(memory.folder, memory.store.path)}/"
-    series = _SERIES.match(fold(memory.stem))
-    return f"{series[0]}…" if series else ""
-
-
-@remembered
-def _kinds(snapshot: Snapshot) -> tuple[Counter[tuple[Store, str]], Counter[tuple[Store, str]]]:
-    memories = snapshot.with_role(Role.MEMORY)
-    in_index = (memory for memory in memories if memory.path in indexed(snapshot))
-    return Counter((m.store, _kind(m)) for m in memories), Counter((m.store, _kind(m)) for m in in_index)
 
 
 def misnamed_index(snapshot: Snapshot, store: Store) -> Finding | None:
@@ -167,8 +139,6 @@ def _excuse(snapshot: Snapshot, memory: Document, index: Document | None, was_li
             f"has no line in the index, and is reached only through {way}",
             "Memories are reached only through other files",
         )
-    if index and (kind := unlisted_kind(snapshot, memory)):
-        return f"has no line in the index, like most of {kind}", f"The index leaves out most of {kind}"
     if was_listed and memory.type == "project":
         return (
             "was taken out of the index, but not archived",

@@ -5,8 +5,7 @@ from memtend_engine.features.links.edits import fixes_for
 from memtend_engine.findings import Finding, Former, Need, Place, Rule, Severity
 from memtend_engine.model import Snapshot
 from memtend_engine.reading.status import Status, status_of
-from memtend_engine.store.repairs import reenters, told
-from memtend_engine.text.mentions import is_written_to
+from memtend_engine.store.repairs import told
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -17,8 +16,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             continue
         source, link, meant = item.source, item.link, item.meant
         message, cause, proof = _explained(snapshot, item)
-        is_by_name, doubt = link.kind != "markdown", _doubt(snapshot, item)
-        is_note = doubt or status is Status.RECORD or (is_by_name and not meant)
+        is_by_name = link.kind != "markdown"
+        is_note = status is Status.RECORD or (is_by_name and not meant)
         yield Finding(
             source.path,
             link.line,
@@ -30,20 +29,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             about=link.target,
             cause=cause,
             weight=1 if meant else 0,
-            proof=tuple(filter(None, (proof, doubt))),
+            proof=(proof,),
             formerly=(Former("link-unwritten", source.path, link.target, link.target),) * is_by_name,
         )
-
-
-def _doubt(snapshot: Snapshot, item: Dangling) -> str:
-    """Why a Markdown link may be right although it leads nowhere here."""
-    if item.link.kind != "markdown":
-        return ""
-    if item.meant and reenters(snapshot, item.source, item.link, item.meant):
-        return "The link leaves the project and comes back by its folder's name, so it may work in another checkout."
-    if not item.meant and is_written_to(item.source.text, item.link.start):
-        return "The sentence says that something is written there, so the file may be made when it is needed."
-    return ""
 
 
 def _explained(snapshot: Snapshot, item: Dangling) -> tuple[str, str, str]:

@@ -7,13 +7,11 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.archive import archive_memory
-from memtend_engine.store.customs import is_archive_folder, is_put_away
+from memtend_engine.store.customs import is_put_away
 from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.index_entries import entries, entry_size, has_long_hook, indexed, priority_of
 from memtend_engine.store.memory_edits import index_successor, mark_entries, retire_entry
-from memtend_engine.store.resolving import files_naming
 from memtend_engine.store.successors import chain_from, marks
-from memtend_engine.text.words import fold
 
 
 def fixes_for_superseded(
@@ -37,16 +35,9 @@ def _listing(snapshot: Snapshot, path: str, heir: Document) -> Intent:
 
     index = snapshot.index_of(heir.store)
     fits = index is None or has_room(index, snapshot.settings, entry_size(heir) + len("SUPERSEDED: "), lines=1)
-    is_decided = fits and not has_long_hook(heir) and not _was_taken_out(snapshot, heir)
-    return Intent(f"Index {heir.stem}, and mark this one's entry", edit, kind="index", recommended=is_decided)
-
-
-def _was_taken_out(snapshot: Snapshot, heir: Document) -> bool:
-    """The index once listed it, or a list of archived entries does now."""
     missing = snapshot.evidence(MissingFiles)
-    listers = (d for d in files_naming(snapshot).get(heir.file_name, ()) if d is not heir and d.store == heir.store)
-    is_shelved = any(is_archive_folder(word) for d in listers for word in fold(d.stem).split("-"))
-    return is_shelved or bool(missing and heir.path in missing.once_listed)
+    is_decided = fits and not has_long_hook(heir) and not (missing and heir.path in missing.once_listed)
+    return Intent(f"Index {heir.stem}, and mark this one's entry", edit, kind="index", recommended=is_decided)
 
 
 def _mend(edits: Edits, path: str, heir: str, remove: bool = False) -> None:
