@@ -1,6 +1,6 @@
 """Every store on the machine: finding, surveying and searching them, and moving memory between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -184,3 +184,8 @@ class UserLevel:
         return Intent(
             f"Stop offering “{shorten(preference.text, 40)}”", lambda edits: dismiss(edits, keys), kind="dismiss"
         )
+
+
+def worst_first(surveys: Iterable[Survey]) -> list[Survey]:
+    """Those that are worth listing."""
+    return sorted((one for one in surveys if one.is_worth_listing), key=lambda one: one.rank)

@@ -20,7 +20,7 @@ from memtend_engine.model import KNOWLEDGE, Document, Progress, Project, Snapsho
 from memtend_engine.model.missing_files import MissingFiles
 from memtend_engine.plans import Edits, Intent, Operation, Plan
 from memtend_engine.plans.plan import Guard, Guarded, Objection
-from memtend_engine.plans.preview import FileDiff, plan_diff
+from memtend_engine.plans.preview import FileDiff, changed_lines, plan_diff
 
 if TYPE_CHECKING:
     from memtend_engine.audit.choices import Choice
@@ -69,6 +69,14 @@ class Preview(NamedTuple):
         from memtend_engine.audit.foresight import new_warnings
 
         return new_warnings(self.snapshot, self.plan)
+
+    def differs_from(self, seen: "Preview") -> bool:
+        """Whether one who agreed to `seen` would read anything else here: other lines, more losses, or a warning."""
+        return (
+            changed_lines(seen.plan) != changed_lines(self.plan)
+            or not {loss.text for loss in self.losses()} <= {loss.text for loss in seen.losses()}
+            or bool((added := {f.id for f in self.new_warnings()}) and added - {f.id for f in seen.new_warnings()})
+        )
 
 
 class Workspace:

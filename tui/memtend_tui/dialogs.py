@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,14 +12,14 @@ from textual.app import ComposeResult
 from memtend_engine.audit import evident_warnings, new_warnings
 from memtend_engine.findings import Finding
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.plans import Plan
+from memtend_engine.plans import Plan, visible_diffs
 from memtend_tui.jobs import computed
 from memtend_tui.widgets.box import Box, set_title
-from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, size_of, visible_diffs
+from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, size_of
 from memtend_tui.widgets.field import Field
 from memtend_tui.widgets.reader import Line, Reader, first_text_line
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.screens import Dialog, Hints
+from memtend_tui.widgets.screens import Dialog
 from memtend_tui.widgets.text import QUIET, fit, line
 
 if TYPE_CHECKING:
@@ -31,16 +31,13 @@ _FILTER_FROM = 9
 
 
 class AskText(Dialog[str]):
+    HINTS = (("open", "go on"), ("cancel", "cancel"))
+
     def __init__(self, title: str, value: str, placeholder: str) -> None:
         super().__init__(classes="small")
         self.field = Field(value, placeholder=placeholder)
         set_title(self.field, title)
-
-    def content(self) -> ComposeResult:
-        yield self.field
-
-    def hints(self) -> Hints:
-        return (("open", "go on"), ("cancel", "cancel"))
+        self.parts = (self.field,)
 
     def do_open(self) -> None:
         self.dismiss(self.field.value.strip())
@@ -48,6 +45,8 @@ class AskText(Dialog[str]):
 
 class EditText(Dialog[str]):
     """Given the `document` that the text will be, it starts below the header, which a stray key would break."""
+
+    HINTS = (("save", "go on to the review"), ("cancel", "cancel"))
 
     def __init__(self, title: str, text: str, document: Document | None = None) -> None:
         from memtend_tui.widgets.editor import Editor
@@ -58,15 +57,10 @@ class EditText(Dialog[str]):
         self._start = first_text_line(document) if document else 1
         self.editor.header_lines = document.header.last_line if document else 0
         set_title(self.editor, title)
+        self.parts = (self.editor,)
 
     def on_mount(self) -> None:
         self.editor.move_cursor((min(self._start, self.editor.document.line_count) - 1, 0))
-
-    def content(self) -> ComposeResult:
-        yield self.editor
-
-    def hints(self) -> Hints:
-        return (("save", "go on to the review"), ("cancel", "cancel"))
 
     def typing_keys(self) -> frozenset[str]:
         return frozenset()
@@ -82,8 +76,10 @@ class EditText(Dialog[str]):
             self.say("Esc again throws this text away; ^s keeps it.", error=True)
 
 
-class Choose(Dialog[tuple[Value]], Generic[Value]):
-    """The answer is wrapped in a tuple, so that None can be a choice. A long list filters as you type."""
+class Choose(Dialog[Value]):
+    """A long list filters as you type."""
+
+    HINTS = (("↑↓", "choose"), ("open", "go on"), ("cancel", "cancel"))
 
     def __init__(self, title: str, choices: Sequence[tuple[str, Value]], message: str = "") -> None:
         super().__init__(classes="small")
@@ -117,12 +113,9 @@ class Choose(Dialog[tuple[Value]], Generic[Value]):
     def boxes(self) -> Sequence[Box]:
         return (self.rows,)
 
-    def hints(self) -> Hints:
-        return (("↑↓", "choose"), ("open", "go on"), ("cancel", "cancel"))
-
     def do_open(self) -> None:
         if choice := self.rows.current:
-            self.dismiss((choice[1],))
+            self.dismiss(choice[1])
 
 
 def _draw_choice(choice: tuple[str, object], width: int) -> Text:
@@ -135,19 +128,13 @@ def _draw_choice(choice: tuple[str, object], width: int) -> Text:
 
 
 class Page(Dialog[None]):
+    HINTS = (("j/k", "scroll"), ("cancel", "close"))
+
     def __init__(self, title: str, lines: Iterable[Line]) -> None:
         super().__init__()
         self.reader = Reader(title)
         self.reader.show(lines)
-
-    def content(self) -> ComposeResult:
-        yield self.reader
-
-    def boxes(self) -> Sequence[Box]:
-        return (self.reader,)
-
-    def hints(self) -> Hints:
-        return (("j/k", "scroll"), ("cancel", "close"))
+        self.parts = (self.reader,)
 
     def do_open(self) -> None:
         self.do_cancel()
@@ -160,6 +147,8 @@ _MOST_LOSSES = 12
 
 class PlanReview(Dialog[bool]):
     """It works out the plan's new warnings unless it is given them, and agrees to nothing until they are showing."""
+
+    HINTS = (("apply", "apply"), ("j/k", "scroll"), ("cancel", "cancel"))
 
     def __init__(
         self, snapshot: Snapshot, plan: Plan, lost: Sequence["Loss"], warnings: Sequence[Finding] | None, kind: str
@@ -201,9 +190,6 @@ class PlanReview(Dialog[bool]):
 
     def boxes(self) -> Sequence[Box]:
         return (self.reader,)
-
-    def hints(self) -> Hints:
-        return (("apply", "apply"), ("j/k", "scroll"), ("cancel", "cancel"))
 
     async def do_apply(self) -> None:
         pressed = time.monotonic()

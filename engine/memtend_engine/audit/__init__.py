@@ -18,8 +18,11 @@ if TYPE_CHECKING:
         recommended_fix,
         safe_fix,
     )
+    from memtend_engine.audit.confirming import stale_at, still_true
     from memtend_engine.audit.foresight import SMALL_STORE, draft_findings, evident_warnings, new_warnings
+    from memtend_engine.audit.glance import at_a_glance
     from memtend_engine.audit.groups import Group
+    from memtend_engine.audit.headlines import choice_title, further_proof, headline, leads_to_sweep, mentions, totals
     from memtend_engine.audit.limits import pushed_past_limit
     from memtend_engine.audit.periodic import SAVING_REPORT, AuditStep, agenda, report_text
     from memtend_engine.audit.quotes import column_of, quote_of

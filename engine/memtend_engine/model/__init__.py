@@ -15,6 +15,6 @@ if TYPE_CHECKING:
     from memtend_engine.model.evidence import reads
     from memtend_engine.model.load import Loaded
     from memtend_engine.model.project import Site
-    from memtend_engine.model.repository import Presence, Repository
+    from memtend_engine.model.repository import Presence
 else:
     __getattr__ = public_names(__name__)

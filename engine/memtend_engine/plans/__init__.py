@@ -8,6 +8,6 @@ from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
     from memtend_engine.plans.plan import Guard, Guarded, Objection, stacks
-    from memtend_engine.plans.preview import DiffLine, FileDiff, file_diff, plan_diff, text_hunks
+    from memtend_engine.plans.preview import DiffLine, FileDiff, file_diff, text_hunks, visible_diffs
 else:
     __getattr__ = public_names(__name__)

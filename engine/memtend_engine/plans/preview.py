@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
+from memtend_engine.model import Project, is_within
 from memtend_engine.plans.plan import Plan
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.encoding import NotText, decode
@@ -75,3 +76,12 @@ def text_hunks(before: str, after: str, context: int = 2, known: Collection[str]
                 hunks.append([])
             hunks[-1] += [DiffLine(" ", n + 1, n + 1 + new_start - start, shown(old_masked[n])) for n in part]
     return [hunk for hunk in hunks if hunk]
+
+
+def visible_diffs(plan: Plan, project: Project, context: int = 2) -> list[FileDiff]:
+    """Without memtend's own files."""
+    return [diff for diff in plan_diff(plan, context) if not is_within(diff.path, project.state_folder)]
+
+
+def changed_lines(plan: Plan) -> list[tuple[str, str, str]]:
+    return [(diff.path, row.sign, row.text) for diff in plan_diff(plan, 0) for hunk in diff.hunks for row in hunk]

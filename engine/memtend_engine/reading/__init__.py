@@ -7,6 +7,5 @@ from memtend_engine.plugins import public_names
 if TYPE_CHECKING:
     from memtend_engine.reading.citations import cited_things
     from memtend_engine.reading.finished import lasting_lines, other_lines
-    from memtend_engine.reading.status_table import ledger_hosts, tables
 else:
     __getattr__ = public_names(__name__)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.store.age import age_days, age_of
+    from memtend_engine.store.age import age_days, awaits_git, known_days
     from memtend_engine.store.agent_files import REASONS, patterns_of
     from memtend_engine.store.archive import named, require_archivable
     from memtend_engine.store.customs import (
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
         shared_store,
     )
     from memtend_engine.store.index_edits import move_entry
-    from memtend_engine.store.index_entries import IndexLoad, entries, indexed, measure, priority_of, whole_hook
+    from memtend_engine.store.index_entries import IndexLoad, entries, indexed, priority_of, whole_hook
+    from memtend_engine.store.labels import has_memory, short_name
     from memtend_engine.store.memory_edits import (
         ChangedOutside,
         Hook,
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
         start_store,
         superseding,
         template,
-        verify_memory,
         verifying,
     )
     from memtend_engine.store.precedence import authority_of, who_wins

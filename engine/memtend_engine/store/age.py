@@ -89,3 +89,14 @@ def _working_day(snapshot: Snapshot) -> date:
     # Half the threshold is the soonest that a memory ages, so none does by a pause alone.
     is_dormant = snapshot.now - last >= snapshot.settings.aged_days * DAY / 2
     return date.fromtimestamp(last) if is_dormant else snapshot.today
+
+
+def awaits_git(snapshot: Snapshot) -> bool:
+    """Only during the first scan: a later one borrows the evidence of the last."""
+    return not snapshot.complete and snapshot.evidence(Repository) is None
+
+
+def known_days(snapshot: Snapshot, document: Document) -> int | None:
+    """None until git has been read, as the time of a file says only when it was checked out."""
+    is_early = awaits_git(snapshot) and age_of(snapshot, document).source == "file"
+    return None if is_early else age_days(snapshot, document)

@@ -1,13 +1,13 @@
 """Actions on the selected memory and on findings, which work from any view."""
 
 from memtend_engine import Refusal
-from memtend_engine.audit import archiving_selected, bringing_back, dismissal, has_tag, rule_named, safe_fix
+from memtend_engine.audit import archiving_selected, bringing_back, rule_named, safe_fix, stale_at, still_true
 from memtend_engine.features.lifecycle import confirming_entry, holding_at
 from memtend_engine.features.links import LinkSuggestion, linking, related_to, renaming, require_renameable
-from memtend_engine.findings import Finding, Tag, accepted_habit
-from memtend_engine.model import KNOWLEDGE, Document, Role
-from memtend_engine.plans import Edits, Intent
-from memtend_engine.store import superseding, verify_memory, verifying
+from memtend_engine.findings import Finding, accepted_habit
+from memtend_engine.model import Document, Role
+from memtend_engine.plans import Intent
+from memtend_engine.store import superseding
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session
 
@@ -23,17 +23,14 @@ async def do_rename(shell: Session) -> None:
     """Rename the selected memory, with every link to it."""
     document = shell.document
     require_renameable(shell.snapshot, document)
-    title, name = f"Rename {document.file_name}", document.stem
-    while typed := await shell.ask_text(title, name):
-        intent = renaming(document.path, typed)
-        try:
-            intent.plan(shell.snapshot)
-        except Refusal as refusal:
-            # Ask again with what was typed, so that one bad character does not cost the whole name.
-            title, name = str(refusal), typed
-        else:
-            await shell.review(intent)
-            return
+
+    def possible(name: str) -> Intent:
+        intent = renaming(document.path, name)
+        intent.plan(shell.snapshot)
+        return intent
+
+    if intent := await shell.ask_until(possible, f"Rename {document.file_name}", document.stem):
+        await shell.review(intent)
 
 
 async def do_supersede(shell: Session) -> None:
@@ -102,22 +99,13 @@ async def do_conventions(shell: Session) -> None:
 
 async def do_verify(shell: Session) -> None:
     """On a stale warning in Triage, the user's word also overrules that warning until its line changes."""
-    document = shell.document
-    here = [f for f in shell.report.findings if f.path == document.path]
-    overruled = [f for f in here if shell.view == "triage" and f.line == shell.selected_line and has_tag(f, Tag.STALE)]
-    has_age = document.role in KNOWLEDGE - {Role.AGENT}
+    document, number = shell.document, shell.selected_line
+    overruled = stale_at(shell.report, document, number) if shell.view == "triage" else []
     if not overruled and document.role is Role.AGENT:
-        await shell.review(confirming_entry(holding_at(shell.snapshot, document, shell.selected_line)))
+        await shell.review(confirming_entry(holding_at(shell.snapshot, document, number)))
         return
-
-    def edit(edits: Edits) -> None:
-        if overruled:
-            dismissal(shell.report.snapshot, overruled, None).edit(edits)
-        if has_age or not overruled:
-            verify_memory(edits, document.path)
-
-    intent = Intent(verifying(document.path).title, edit)
-    if not intent.plan(shell.snapshot).changes:
+    intent, settled = still_true(shell.report, document, overruled)
+    if intent.plan(shell.snapshot).changes:
+        await shell.apply(intent, settled)
+    else:
         shell.say(f"{document.file_name} was already verified today.")
-        return
-    await shell.apply(intent, [f.id for f in (*overruled, *(f for f in here if has_tag(f, Tag.AGE)))])

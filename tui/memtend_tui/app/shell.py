@@ -6,7 +6,7 @@ import signal
 import sys
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 
 from rich.cells import cell_len
@@ -127,9 +127,9 @@ class Shell(Session, inherit_bindings=False):
     def _show_tabs(self, width: int) -> None:
         shown, share = VIEWS.keys() - OPTIONAL_VIEWS, None
         if self.ready:
-            from memtend_tui.session.overview import overview
+            from memtend_engine.audit import at_a_glance
 
-            needed, share = overview(self.report.snapshot)
+            needed, share = at_a_glance(self.report.snapshot)
             shown |= needed
         left = tabs(self.view, width, shown)
         self._tabs.show(left, project_label(self.workspace.project.name, share, width - left.cell_len))
@@ -212,7 +212,9 @@ class Shell(Session, inherit_bindings=False):
         self.say("")
         await self.open_view(view)
 
-    def _method(self, action: str) -> Callable[[], object] | None:
+    def _method(self, action: str) -> Callable[..., object] | None:
+        if action == "previous" and (onward := self._method("next")):
+            return partial(onward, -1)
         targets = [self.screen] if isinstance(self.screen, Dialog) else [self.pane.mode, self.pane]
         return next(filter(None, (getattr(target, f"do_{action}", None) for target in targets)), None)
 

@@ -62,17 +62,14 @@ def _restart_in_utf8() -> None:
 
 def _run(arguments: list[str]) -> int:
     from memtend_engine import Refusal
-    from memtend_tui.cli.registry import COMMANDS, app_parser, command_parser, run_command
+    from memtend_tui.cli.registry import COMMANDS, app_parser, commands_help, launch, run_command
 
     names = list(COMMANDS)
     at = 2 if arguments[:1] == ["-C"] else 0
     if arguments[at : at + 1] and arguments[at] in names:
-        name = arguments.pop(at)
-        return run_command(name, command_parser(name).parse_args(arguments))
+        return run_command(arguments.pop(at), arguments)
     parser = app_parser()
     if {"-h", "--help"} & set(arguments):
-        from memtend_tui.cli.registry import commands_help
-
         parser.epilog = commands_help()
     options, unknown = parser.parse_known_args(arguments)
     if options.path and not os.path.lexists(os.path.join(options.folder or ".", options.path)):
@@ -84,6 +81,4 @@ def _run(arguments: list[str]) -> int:
         )
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    from memtend_tui.cli.registry import launch
-
     return launch(options.path, options.folder, strict=options.strict, mouse=not options.no_mouse)

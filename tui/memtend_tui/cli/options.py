@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import cached_property
 
 from memtend_engine import Refusal
 from memtend_engine.audit import require_known
@@ -16,8 +17,27 @@ def open_at(path: str | None, folder: str | None) -> Workspace:
     return Workspace.open(path, cwd=folder)
 
 
-def open_workspace(arguments: Namespace) -> Workspace:
-    return open_at(getattr(arguments, "path", None), arguments.folder)
+class Arguments(Namespace):
+    """What was typed, with the workspace and the files that it names."""
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return open_at(getattr(self, "path", None), self.folder)
+
+    def document(self, snapshot: Snapshot, typed: str) -> Document:
+        """A FILE argument: a path from `-C` or from the shell's folder, or a memory's name."""
+        found = snapshot.find(self.workspace.absolute(typed)) or snapshot.find(os.path.abspath(typed))
+        return found or self.workspace.find(snapshot, typed)
+
+    def document_and_line(self, snapshot: Snapshot, typed: str) -> tuple[Document, int | None]:
+        """A FILE[:LINE] argument."""
+        path, _, line = typed.rpartition(":")
+        if not path or not line.isdecimal():
+            return self.document(snapshot, typed), None
+        document = self.document(snapshot, path)
+        if not 1 <= int(line) <= len(document.lines):
+            raise Refusal(f"{path} has no line {line}")
+        return document, int(line)
 
 
 def add_path(parser: ArgumentParser) -> None:
@@ -42,23 +62,3 @@ def count(text: str) -> int:
     if not text.isdecimal() or len(text) > 6 or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 999,999")
     return int(text)
-
-
-def find_file(workspace: Workspace, snapshot: Snapshot, typed: str) -> Document:
-    """A FILE argument: a path from `-C` or from the shell's folder, or a memory's name."""
-    return (
-        snapshot.find(workspace.absolute(typed))
-        or snapshot.find(os.path.abspath(typed))
-        or workspace.find(snapshot, typed)
-    )
-
-
-def find_line(workspace: Workspace, snapshot: Snapshot, typed: str) -> tuple[Document, int | None]:
-    """A FILE[:LINE] argument."""
-    path, _, line = typed.rpartition(":")
-    if not path or not line.isdecimal():
-        return find_file(workspace, snapshot, typed), None
-    document = find_file(workspace, snapshot, path)
-    if not 1 <= int(line) <= len(document.lines):
-        raise Refusal(f"{path} has no line {line}")
-    return document, int(line)

@@ -47,8 +47,11 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     return parser
 
 
-def run_command(name: str, arguments: argparse.Namespace) -> int:
-    return int(_member(name, "run_{}")(arguments))
+def run_command(name: str, words: list[str]) -> int:
+    """A command that returns nothing has succeeded."""
+    from memtend_tui.cli.options import Arguments
+
+    return int(_member(name, "run_{}")(command_parser(name).parse_args(words, Arguments())) or 0)
 
 
 def _add_folder_option(parser: argparse.ArgumentParser) -> None:
@@ -93,9 +96,8 @@ def commands_help() -> str:
 
 def launch(path: str | None, folder: str | None, *, strict: bool = False, mouse: bool = True) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
-        arguments = command_parser("audit").parse_args([])
-        arguments.path, arguments.folder, arguments.strict = path, folder, strict
-        return run_command("audit", arguments)
+        words = [*["--strict"] * strict, *([f"-C={folder}"] if folder else []), *(["--", path] if path else [])]
+        return run_command("audit", words)
     from memtend_tui.cli.options import open_at
 
     workspace = open_at(path, folder)

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache
@@ -10,8 +10,9 @@ from functools import cache
 from memtend_engine import Refusal
 from memtend_engine.audit import new_warnings
 from memtend_engine.model import Snapshot, is_within
-from memtend_engine.plans import Guard, Guarded, Intent, Objection, Operation, Plan, plan_diff
+from memtend_engine.plans import Guard, Guarded, Intent, Objection, Operation, Plan, visible_diffs
 from memtend_engine.workspace import Outcome, Workspace
+from memtend_tui.cli.options import Arguments
 from memtend_tui.cli.output import say, shown_path
 
 _COLOURS = {"+": "green", "-": "red", " ": ""}
@@ -24,9 +25,7 @@ def add_write_options(parser: ArgumentParser) -> None:
     parser.add_argument("--follow-links", action="store_true", help="also write files that link out of the project")
 
 
-def carried_out(
-    workspace: Workspace, arguments: Namespace, choose: Callable[[Snapshot], Intent], *, evidence: bool = False
-) -> Outcome:
+def carried_out(arguments: Arguments, choose: Callable[[Snapshot], Intent], *, evidence: bool = False) -> Outcome:
     """The one way from a command to the disk. `choose` may run again, on a newer snapshot, if an agent writes."""
 
     def consent(objection: Objection) -> bool:
@@ -37,29 +36,26 @@ def carried_out(
         print("memtend: waiting for another memtend to finish writing", file=sys.stderr)
 
     try:
-        with nullcontext() if arguments.dry_run else workspace.locked(say_waiting):
-            return workspace.perform(choose, consent, evidence=evidence, dry_run=arguments.dry_run)
+        with nullcontext() if arguments.dry_run else arguments.workspace.locked(say_waiting):
+            return arguments.workspace.perform(choose, consent, evidence=evidence, dry_run=arguments.dry_run)
     except Guarded as guarded:
         if all(objection.guard is Guard.OUTSIDE for objection in guarded.objections):
             raise Refusal(f"{guarded}\nPass --follow-links to write there all the same.") from None
         raise
 
 
-def write(
-    workspace: Workspace, arguments: Namespace, choose: Callable[[Snapshot], Intent], *, evidence: bool = False
-) -> int:
+def write(arguments: Arguments, choose: Callable[[Snapshot], Intent], *, evidence: bool = False) -> None:
     """Carry it out, and say what was done."""
-    outcome = carried_out(workspace, arguments, choose, evidence=evidence)
+    outcome = carried_out(arguments, choose, evidence=evidence)
     say_losses(outcome.snapshot, outcome.plan)
-    say_plan(workspace, outcome.plan)
+    say_plan(arguments.workspace, outcome.plan)
     warnings = new_warnings(outcome.snapshot, outcome.plan)
     for finding in warnings[:_MOST_WARNINGS]:
         where = f"{finding.rule} in {shown_path(finding.path)}"
         say((f"New {finding.severity}: ", "yellow"), f"{where}: {finding.message}")
     if len(warnings) > _MOST_WARNINGS:
         say(f"And {len(warnings) - _MOST_WARNINGS} more new warnings.")
-    say_result(workspace, outcome.plan, outcome.operation, arguments.dry_run)
-    return 0
+    say_result(arguments, outcome.plan, outcome.operation)
 
 
 def say_losses(snapshot: Snapshot, plan: Plan, indent: str = "", rest: str = "in the diff below") -> None:
@@ -75,9 +71,7 @@ def say_losses(snapshot: Snapshot, plan: Plan, indent: str = "", rest: str = "in
 
 
 def say_plan(workspace: Workspace, plan: Plan) -> None:
-    for diff in plan_diff(plan):
-        if is_within(diff.path, workspace.project.state_folder):
-            continue
+    for diff in visible_diffs(plan, workspace.project):
         say((f"--- {'/dev/null' if diff.action == 'create' else shown_path(diff.moved_from or diff.path)}", "bold"))
         say((f"+++ {'/dev/null' if diff.action == 'delete' else shown_path(diff.path)}", "bold"))
         for hunk in diff.hunks:
@@ -89,9 +83,9 @@ def say_plan(workspace: Workspace, plan: Plan) -> None:
         say(note)
 
 
-def say_result(workspace: Workspace, plan: Plan, operation: Operation | None, dry_run: bool) -> None:
+def say_result(arguments: Arguments, plan: Plan, operation: Operation | None) -> None:
     if operation:
-        project = workspace.project
+        project = arguments.workspace.project
         elsewhere = (
             ""
             if shown_path(project.cwd) == "." and is_within(project.cwd, project.root)
@@ -99,7 +93,7 @@ def say_result(workspace: Workspace, plan: Plan, operation: Operation | None, dr
         )
         way_back = "redo" if operation.undoes else "undo"
         say((f"Applied #{operation.id}: {plan.title}. ", "green"), f"`memtend {way_back}{elsewhere}` takes it back.")
-    elif plan.changes and dry_run:
+    elif plan.changes and arguments.dry_run:
         say(f"Dry run, nothing written: {plan.title}.")
     else:
         say("Nothing to change.")

@@ -20,7 +20,7 @@ class Story:
     home_files: dict[str, str] = field(default_factory=dict)
     """Files elsewhere on the invented machine, from its home folder. `demo --write` leaves them out."""
     _sections: dict[str, list[str]] = field(default_factory=dict)
-    _entries: dict[str, list[tuple[int, int, str]]] = field(default_factory=dict)
+    _entries: list[tuple[int, int, str]] = field(default_factory=list)
 
     def date(self, days_ago: int) -> str:
         return (self.today - timedelta(days_ago)).isoformat()
@@ -32,8 +32,8 @@ class Story:
         """Add to a file that several chapters share, such as CLAUDE.md."""
         self._sections.setdefault(path, []).append(text.strip("\n") + "\n")
 
-    def index_line(self, line: str, days_ago: int = 20, priority: Priority | None = None, folder: str = MEMORY) -> None:
-        self._entries.setdefault(folder, []).append((rank(priority), days_ago, line))
+    def index_line(self, line: str, days_ago: int = 20, priority: Priority | None = None) -> None:
+        self._entries.append((rank(priority), days_ago, line))
 
     def memory(
         self,
@@ -44,21 +44,18 @@ class Story:
         *,
         days_ago: int = 20,
         priority: Priority | None = None,
-        hook: str | None = None,
         indexed: bool = True,
-        folder: str = MEMORY,
     ) -> None:
-        self.file(f"{folder}/{name}.md", f"{new_header(name, description, kind)}\n{body.strip()}\n", days_ago)
+        self.file(f"{MEMORY}/{name}.md", f"{new_header(name, description, kind)}\n{body.strip()}\n", days_ago)
         if indexed:
-            line = format_entry(name.replace("-", " ").capitalize(), f"{name}.md", hook or description, priority)
-            self.index_line(line, days_ago, priority, folder)
+            line = format_entry(name.replace("-", " ").capitalize(), f"{name}.md", description, priority)
+            self.index_line(line, days_ago, priority)
 
     def all_events(self) -> list[tuple[int, str, str | None]]:
         """Oldest first, with the indexes and the shared files put together."""
         shared = {path: list(parts) for path, parts in self._sections.items()}
-        for folder, entries in self._entries.items():
-            lines = "".join(f"{line}\n" for _, _, line in sorted(entries, key=lambda entry: entry[:2]))
-            shared.setdefault(f"{folder}/MEMORY.md", []).insert(0, f"# Memory index\n\n{lines}")
+        lines = "".join(f"{line}\n" for _, _, line in sorted(self._entries, key=lambda entry: entry[:2]))
+        shared.setdefault(f"{MEMORY}/MEMORY.md", []).insert(0, f"# Memory index\n\n{lines}")
         joined = [(1, path, "\n".join(parts)) for path, parts in shared.items()]
         return sorted([*self.events, *joined], key=lambda event: -event[0])
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from textual.app import ComposeResult
-
 from memtend_engine.features.overlaps import EditedMerge, Merge, Summary, summary_of
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.text import HOOK_LIMIT
@@ -12,7 +10,7 @@ from memtend_tui.dialogs import EditText
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.drafts import edited_outside
 from memtend_tui.session.session import Session
-from memtend_tui.widgets.box import Box, set_title
+from memtend_tui.widgets.box import set_title
 from memtend_tui.widgets.field import Field, typable
 from memtend_tui.widgets.reader import Hanging, Line, Reader
 from memtend_tui.widgets.screens import Dialog, Hints
@@ -39,15 +37,10 @@ class AskSummary(Dialog[NewSummary]):
         self._first_hook = self._hook.value
         set_title(self._description, "New description, for the file's header")
         self._count(self._hook.value)
+        self.parts = (self.reader, self._description, self._hook)
 
     def _count(self, hook: str) -> None:
         set_title(self._hook, f"New summary, for the index · {len(hook)} of {HOOK_LIMIT} characters")
-
-    def content(self) -> ComposeResult:
-        yield from (self.reader, self._description, self._hook)
-
-    def boxes(self) -> Sequence[Box]:
-        return (self.reader,)
 
     def hints(self) -> Hints:
         word = "next field" if self._hook.display and self.focused is not self._hook else "go on"

@@ -114,7 +114,7 @@ class Scanner:
 
 def _grouped(report: Report) -> Report:
     """Do here what the screen would otherwise wait for."""
-    from memtend_tui.session.overview import overview
+    from memtend_engine.audit import at_a_glance
 
-    _ = report.groups, report.by_path, report.counts, overview(report.snapshot)
+    _ = report.groups, report.by_path, report.counts, at_a_glance(report.snapshot)
     return report

@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from memtend_engine import Refusal, StalePlan
 from memtend_engine.findings import Finding
-from memtend_engine.plans import Guard, Guarded, Intent, Objection, Plan, plan_diff
+from memtend_engine.plans import Guard, Guarded, Intent, Objection
 from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.watching import Watching
@@ -116,7 +116,7 @@ class Session(Watching, inherit_bindings=False):
                 stale = preview
                 preview = await in_thread(workspace.preview, intent, None if elsewhere else await self.catch_up())
                 warnings = None
-                if review := await in_thread(_differs, stale, preview):
+                if review := await in_thread(preview.differs_from, stale):
                     notes = ("A file changed since the preview; this is the new plan.", *preview.plan.notes)
                     preview = preview._replace(plan=replace(preview.plan, notes=notes))
                 continue
@@ -128,19 +128,6 @@ class Session(Watching, inherit_bindings=False):
                 self.applied(plan, self.snapshot if preview is shown else snapshot, settles)
             return True
         raise Refusal("The files keep changing, so nothing was written. Try again when the agent is done.")
-
-
-def _differs(seen: Preview, now: Preview) -> bool:
-    """Whether the user would have read anything else: other lines, more losses, or another warning."""
-    return (
-        _changed_lines(seen.plan) != _changed_lines(now.plan)
-        or not {loss.text for loss in now.losses()} <= {loss.text for loss in seen.losses()}
-        or bool((added := {f.id for f in now.new_warnings()}) and added - {f.id for f in seen.new_warnings()})
-    )
-
-
-def _changed_lines(plan: Plan) -> list[tuple[str, str, str]]:
-    return [(diff.path, row.sign, row.text) for diff in plan_diff(plan, 0) for hunk in diff.hunks for row in hunk]
 
 
 class InSession:

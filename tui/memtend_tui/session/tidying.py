@@ -64,14 +64,9 @@ async def _chosen_agent(shell: Session, proposals: Proposals) -> Agent | None:
     if chosen is None or chosen:
         return chosen[0] if chosen else None
     title, hint = "A command that reads the brief on standard input", "it runs with your rights"
-    while typed := await shell.ask_text(title, typed, hint) or "":
-        try:
-            shell.typed_agent = proposals.agent(None, typed)
-        except Refusal as refusal:
-            title = str(refusal)  # asked again with what was typed, so that a slip does not cost the whole command
-        else:
-            return shell.typed_agent
-    return None
+    agent = await shell.ask_until(partial(proposals.agent, None), title, typed, hint)
+    shell.typed_agent = agent or shell.typed_agent
+    return agent
 
 
 async def _run(shell: Session, proposals: Proposals, agent: Agent, parts: list[str]) -> None:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 
 Value = TypeVar("Value")
+_OTHER = "\0"
 
 
 class Asking(App[None], inherit_bindings=False):
@@ -49,8 +50,20 @@ class Asking(App[None], inherit_bindings=False):
         """`choices` are (label, value) pairs; in a label, what follows a tab is an aside."""
         from memtend_tui.dialogs import Choose
 
-        answer = await self.ask(Choose(title, choices, message))
-        return answer[0] if answer else None
+        return await self.ask(Choose(title, choices, message))
+
+    async def choose_or_type(self, title: str, choices: Sequence[tuple[str, str]], other: str) -> str | None:
+        answer = await self.choose(title, [*choices, (f"{other}…", _OTHER)])
+        return await self.ask_text(other) if answer == _OTHER else answer
+
+    async def ask_until(self, accept: Callable[[str], Value], title: str, value: str, hint: str = "") -> Value | None:
+        """If `accept` refuses, it asks again with what was typed, so that one slip does not cost all of it."""
+        while value := await self.ask_text(title, value, hint) or "":
+            try:
+                return accept(value)
+            except Refusal as refusal:
+                title = str(refusal)
+        return None
 
     async def confirm(self, title: str, message: str, yes: str) -> bool:
         return bool(await self.choose(title, [("Cancel", False), (yes, True)], message))
@@ -156,9 +169,13 @@ class Watching(Asking, inherit_bindings=False):
         return self._snapshot or self.report.snapshot
 
     @property
+    def selected_file(self) -> Document | None:
+        return self.snapshot.find(self.selected or "")
+
+    @property
     def document(self) -> Document:
-        """The selected file."""
-        if document := self.snapshot.find(self.selected or ""):
+        """The selected file, for a key that needs one."""
+        if document := self.selected_file:
             return document
         raise Refusal("Select a memory first")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache, partial
 from itertools import chain
+from typing import Generic, TypeVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -14,19 +15,31 @@ from memtend_engine import Refusal
 from memtend_engine.audit import new_warnings
 from memtend_engine.features.changes import OutsideChange, findings_of_changes, gist_of, renames
 from memtend_engine.findings import Finding
-from memtend_engine.plans import FileDiff, Operation, file_diff, stacks
+from memtend_engine.plans import FileDiff, Operation, file_diff, stacks, visible_diffs
 from memtend_engine.text import counted
 from memtend_engine.workspace import Workspace
 from memtend_tui.session.session import InSession, Session
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
+from memtend_tui.widgets.diff import diff_lines, notice_lines
 from memtend_tui.widgets.reader import Hanging, Line, Reader
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.screens import Dialog, Hints
+from memtend_tui.widgets.screens import Answer, Dialog, Hints
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, SEVERITY, fit, fit_path, line
 
 _COLOURS = {"added": GOOD, "edited": CAUTION, "deleted": BAD}
 _MOST_FINDINGS = 3
+Item = TypeVar("Item")
+
+
+class _ListAndDiff(Dialog[Answer], Generic[Item, Answer]):
+    rows: RowList[Item]
+    diff: Reader
+
+    def content(self) -> ComposeResult:
+        yield Container(self.rows, self.diff, classes="split")
+
+    def boxes(self) -> Sequence[Box]:
+        return (self.rows, self.diff)
 
 
 @lru_cache(maxsize=128)
@@ -39,7 +52,7 @@ def _gist(found: list[Finding], path: str) -> str:
     return gist_of(found[0], path) + f" +{len(found) - 1}" * bool(found[1:])
 
 
-class ChangesScreen(InSession, Dialog[str]):
+class ChangesScreen(InSession, _ListAndDiff[OutsideChange, str]):
     DEFAULT_CSS = """
     ChangesScreen #changed { height: 35%; }
     ChangesScreen.wide #changed { height: 1fr; width: 40%; }
@@ -48,16 +61,9 @@ class ChangesScreen(InSession, Dialog[str]):
     def __init__(self, shell: Session) -> None:
         super().__init__()
         self._review, self._project = shell.workspace.review, shell.workspace.project
-        self.rows: RowList[OutsideChange] = RowList(self._draw, moved=self._show, id="changed", classes="open")
+        self.rows = RowList(self._draw, moved=self._show, id="changed", classes="open")
         self.diff = Reader("What changed")
         self._refill(shell)
-
-    def content(self) -> ComposeResult:
-        with Container(classes="split"):
-            yield from (self.rows, self.diff)
-
-    def boxes(self) -> Sequence[Box]:
-        return (self.rows, self.diff)
 
     def hints(self) -> Hints:
         change = self.rows.current
@@ -109,9 +115,7 @@ class ChangesScreen(InSession, Dialog[str]):
 
     @property
     def _change(self) -> OutsideChange:
-        if self.rows.current is None:
-            raise Refusal("There is no change left. A marks the findings as reviewed too.")
-        return self.rows.current
+        return self.rows.required("There is no change left. A marks the findings as reviewed too.")
 
     async def do_apply(self) -> None:
         change = self._change
@@ -153,28 +157,20 @@ class ChangesScreen(InSession, Dialog[str]):
         shell.say("Marked as reviewed. From now on, new findings and changes are marked.")
 
 
-class HistoryScreen(Dialog[int]):
+class HistoryScreen(_ListAndDiff[Operation, int]):
+    HINTS = (("undo", "undo this one"), ("tab", "scroll the diff"), ("cancel", "close"))
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         operations = workspace.history.operations()
         self._in_force = {operation.id for operation in stacks(operations)[0]}
-        self.rows: RowList[Operation] = RowList(
+        self.rows = RowList(
             self._draw, title="History, latest first", moved=self._show, empty="Nothing yet.", classes="open"
         )
         self.rows.fill(operations[::-1])
         self.diff = Reader("What it changed")
-
-    def content(self) -> ComposeResult:
         self._show()
-        with Container(classes="split"):
-            yield from (self.rows, self.diff)
-
-    def boxes(self) -> Sequence[Box]:
-        return (self.rows, self.diff)
-
-    def hints(self) -> Hints:
-        return (("undo", "undo this one"), ("tab", "scroll the diff"), ("cancel", "close"))
 
     def _draw(self, operation: Operation, width: int) -> Text:
         undone = operation.id not in self._in_force and operation.undoes is None

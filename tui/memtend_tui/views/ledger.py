@@ -18,12 +18,13 @@ from memtend_engine.features.ledger import (
     find_baseline,
     is_current,
     ledger_rows,
+    left_unchecked,
     proposal,
     recovery,
     retirement,
 )
 from memtend_engine.findings import Finding
-from memtend_engine.model import Document, Presence, Repository, Snapshot
+from memtend_engine.model import Document, Presence, Snapshot
 from memtend_engine.text import counted
 from memtend_tui.dialogs import EditText
 from memtend_tui.session.session import View
@@ -82,7 +83,7 @@ def why_lines(snapshot: Snapshot, row: LedgerRow) -> Iterator[Line]:
         yield Hanging(line((" ✓ ", GOOD)), line("a dated decision, which rests on no file"))
     elif not row.trusted and not row.faults:
         yield Hanging(line((" · ", QUIET)), line(row.reasons[0]))
-    yield from (line((limit, QUIET)) for limit in (snapshot.evidence(Repository) or Repository()).limits)
+    yield from (line((limit, QUIET)) for limit in left_unchecked(snapshot))
 
 
 def empty_lines() -> list[Line]:
@@ -213,9 +214,7 @@ class LedgerPane(View):
         return self.shell.snapshot
 
     def _row(self) -> LedgerRow:
-        if self.rows.current is None:
-            raise Refusal("There is no ledger yet. c starts one.")
-        return self.rows.current
+        return self.rows.required("There is no ledger yet. c starts one.")
 
     async def do_recover(self) -> None:
         snapshot = self._checked()

@@ -328,9 +328,6 @@ class LoadPane(View):
             )
         return self.shell.edit(row.path, max(1, row.line))
 
-    def do_previous(self) -> None:
-        self.do_next(-1)
-
     def do_next(self, steps: int = 1) -> None:
         names = self._harnesses
         if len(names) == 1:

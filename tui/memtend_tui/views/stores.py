@@ -1,15 +1,23 @@
 """Every store on the machine, worst first, and opening one of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.message import Message
 
 from memtend_engine import Refusal
 from memtend_engine.features.stores import SharedPreference, statement
-from memtend_engine.machine import Survey, UserLevel, find_sites, likely_homes, rehoming, search_everywhere, survey
+from memtend_engine.machine import (
+    Survey,
+    UserLevel,
+    find_sites,
+    likely_homes,
+    rehoming,
+    search_everywhere,
+    survey,
+    worst_first,
+)
 from memtend_engine.matching import is_outside_project
 from memtend_engine.model import Document, Project, Site
 from memtend_engine.plans import Intent
@@ -17,7 +25,7 @@ from memtend_engine.text import counted, first_sentence
 from memtend_engine.workspace import Workspace
 from memtend_tui.jobs import Cancelled, Job
 from memtend_tui.session.session import InSession, Session
-from memtend_tui.widgets.box import Box, set_title
+from memtend_tui.widgets.box import set_title
 from memtend_tui.widgets.field import Field
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Dialog, Hints
@@ -162,22 +170,13 @@ class Surveyor:
         self.offers: list[SharedPreference] = []
         self.doing = "looking for stores…"
         self._here, self._changed = here, changed
-        self._job: Job | None = None
 
-    def start(self) -> None:
-        self._job = Job(self._run)
-
-    def stop(self) -> None:
-        if self._job:
-            self._job.cancel()
-
-    def _run(self, job: Job) -> None:
+    def run(self, job: Job) -> None:
         try:
             self.sites = find_sites(self._here)
             self._survey(job, self.sites, "reading", quick=True)
             self.offers = UserLevel(self._here).offers(list(self.surveys.values()))
-            worth = sorted((one for one in self.surveys.values() if one.is_worth_listing), key=lambda one: one.rank)
-            self._survey(job, [one.site for one in worth], "checking", quick=False)
+            self._survey(job, [one.site for one in worst_first(self.surveys.values())], "checking", quick=False)
             self.doing = ""
         except Refusal as refusal:
             self.doing = str(refusal)
@@ -211,6 +210,7 @@ class StoresScreen(InSession, Dialog[Chosen]):
     """`first` is for a start outside any project, where there is nothing to go back to."""
 
     AUTO_FOCUS = ""
+    _job: Job | None = None
     DEFAULT_CSS = """
     StoresScreen #details { height: 9; max-height: 45%; }
     """
@@ -232,22 +232,18 @@ class StoresScreen(InSession, Dialog[Chosen]):
             classes="open",
         )
         self.details: RowList[Detail] = RowList(draw_detail, id="details")
-
-    def content(self) -> ComposeResult:
-        yield from (self.field, self.rows, self.details)
+        self.parts = (self.field, self.rows, self.details)
 
     def on_mount(self) -> None:
         self._refill()
-        self._surveyor.start()
+        self._job = Job(self._surveyor.run)
 
     def on_unmount(self) -> None:
-        self._surveyor.stop()
+        if self._job:
+            self._job.cancel()
 
     def on_surveyed(self) -> None:
         self._refill()
-
-    def boxes(self) -> Sequence[Box]:
-        return (self.rows, self.details)
 
     def hints(self) -> Hints:
         item = self.rows.current
@@ -259,13 +255,8 @@ class StoresScreen(InSession, Dialog[Chosen]):
         rehome = [("move", "rehome")] if isinstance(item, Survey) and item.site.is_orphaned else []
         return (("open", "open"), *rehome, ("tab", "its stores"), ("filter", "search all"), leave)
 
-    @property
-    def _surveys(self) -> list[Survey]:
-        listed = (one for one in self._surveyor.surveys.values() if one.is_worth_listing)
-        return sorted(listed, key=lambda one: one.rank)
-
     def _refill(self) -> None:
-        surveys, doing = self._surveys, self._surveyor.doing
+        surveys, doing = worst_first(self._surveyor.surveys.values()), self._surveyor.doing
         items: list[StoreItem]
         if self._query:
             items = [Hit(*found) for found in search_everywhere(surveys, self._query)]
@@ -338,7 +329,7 @@ class StoresScreen(InSession, Dialog[Chosen]):
         stranded = self.rows.current
         if not isinstance(stranded, Survey) or not stranded.site.is_orphaned:
             raise Refusal("Only a stranded store can be rehomed.")
-        homes = likely_homes(stranded, self._surveys, self._surveyor.sites)
+        homes = likely_homes(stranded, worst_first(self._surveyor.surveys.values()), self._surveyor.sites)
         choices = [*((f"{site.name}\t{site.place}", site.project.root) for site in homes), ("Another folder…", "?")]
         folder = await self.shell.choose(f"Where is {stranded.site.name} now?", choices)
         if folder == "?":

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from memtend_engine.findings import Finding
-from memtend_engine.model import Project, Snapshot, StoreKind, is_within, relative
-from memtend_engine.plans import DiffLine, FileDiff, Plan, plan_diff
+from memtend_engine.model import Project
+from memtend_engine.plans import DiffLine, FileDiff, Plan
 from memtend_engine.text import counted, opcodes
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, line, starless
@@ -23,27 +23,6 @@ _WORD = re.compile(r"\w+|\W")
 _MOST_WARNINGS = 5
 READING_SECONDS = 0.5
 """A key that comes sooner than this after the screen changed was meant for what stood there before."""
-
-
-def visible_diffs(plan: Plan, project: Project, context: int = 2) -> list[FileDiff]:
-    return [diff for diff in plan_diff(plan, context) if not is_within(diff.path, project.state_folder)]
-
-
-def short_name(snapshot: Snapshot, path: str) -> str:
-    """From its store, after a folder that tells it from any namesake in another store."""
-    document = snapshot.documents.get(path) or snapshot.new_document(path, b"")
-    store = document.store
-    if store.kind is StoreKind.INSTRUCTIONS or store not in snapshot.stores or not is_within(path, store.path):
-        return snapshot.project.short(path)
-    inside = relative(path, store.path)
-    rivals = [other for other in snapshot.stores if other != store and f"{other.path}/{inside}" in snapshot.documents]
-    folders = snapshot.project.short(store.path).split("/")
-    others = [snapshot.project.short(other.path).split("/") for other in rivals]
-    # Of the store's own folders, the innermost that no rival has. A store that has none is the plain one.
-    own = [name for name in folders if rivals and not any(name in other for other in others)]
-    if not own:
-        return inside if all(len(folders) < len(other) for other in others) else snapshot.project.short(path)
-    return f"{own[-1]}/{inside}" if own[-1] == folders[-1] else f"{own[-1]}/…/{inside}"
 
 
 def size_of(diffs: Sequence[FileDiff]) -> str:

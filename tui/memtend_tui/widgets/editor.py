@@ -1,10 +1,12 @@
 """The text area, with highlighting and with nothing unsafe on screen."""
 
+from collections.abc import Collection
+
 from rich.text import Text
 from textual.events import Key
 from textual.widgets import TextArea
 
-from memtend_engine.text import find_secrets, shown
+from memtend_engine.text import masked_as_before, shown
 from memtend_tui.widgets.field import act_in_turn
 from memtend_tui.widgets.reader import highlight
 
@@ -13,6 +15,9 @@ class Editor(TextArea):
     def __init__(self, text: str = "", *, numbered: bool = True, id: str | None = None) -> None:
         self.header_lines = 0
         self.guarded: frozenset[int] = frozenset()
+        self.opened = text
+        """What was masked in this text stays masked, and so do the `secrets` of its file."""
+        self.secrets: Collection[str] = ()
         self._masked: list[str] | None = None
         super().__init__(text, show_line_numbers=numbered, highlight_cursor_line=False, id=id)
         self.cursor_blink = False
@@ -24,7 +29,8 @@ class Editor(TextArea):
         """Textual calls this after each change to the text."""
         super()._build_highlight_map()
         # A private key or a repeated password is recognised only in the whole text, not line by line.
-        self._masked = shown(self.text).split("\n") if find_secrets(self.text) else None
+        masked = masked_as_before(self.opened, self.text, self.secrets)
+        self._masked = None if masked == self.text else shown(masked).split("\n")
 
     def _recompute_cursor_offset(self) -> None:
         """An undo resizes the view before it moves the cursor, which may then be past the end."""

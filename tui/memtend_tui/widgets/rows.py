@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from rich.text import Text
 from textual import events
 
+from memtend_engine import Refusal
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.text import QUIET, line
 
@@ -41,6 +42,12 @@ class RowList(Box, Generic[Item]):
     @property
     def current(self) -> Item | None:
         return self.items[self.cursor] if self.items and self._selectable(self.items[self.cursor]) else None
+
+    def required(self, otherwise: str) -> Item:
+        """The current item, for a key that needs one."""
+        if (item := self.current) is None:
+            raise Refusal(otherwise)
+        return item
 
     def fill(self, items: Sequence[Item], *, keep: bool = True) -> bool:
         """Does not call `moved`. Returns whether the cursor went back to a bookmark."""

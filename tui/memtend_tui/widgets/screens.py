@@ -29,6 +29,8 @@ class Actions:
     COMMANDS_HERE: ClassVar[dict[str, str]] = {}
     """Actions without a key, and their titles in the palette."""
 
+    HINTS: Hints = ()
+    """(action, word) pairs for the footer, most useful first."""
     _box_number = 0
 
     def in_background(self, group: str, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
@@ -37,8 +39,7 @@ class Actions:
         _: Worker[Any] = cast(Widget, self).run_worker(work, group=group, description=group, exclusive=True)
 
     def hints(self) -> Hints:
-        """(action, word) pairs for the footer, most useful first."""
-        return ()
+        return self.HINTS
 
     def typing_keys(self) -> frozenset[str]:
         """Keys that still act while a field has the focus: by default, those that steer a list beside it."""
@@ -131,6 +132,8 @@ class Dialog(Actions, ModalScreen[Answer | None]):
     """Fills the screen unless it has the class `small`. Escape answers None."""
 
     AUTO_FOCUS = "Input, TextArea"
+    parts: Sequence[Widget] = ()
+    """What it shows, from the top."""
     _resumed = False
     _given: tuple[Any] | None = None
 
@@ -161,7 +164,10 @@ class Dialog(Actions, ModalScreen[Answer | None]):
         return AwaitComplete()
 
     def content(self) -> ComposeResult:
-        yield from ()
+        yield from self.parts
+
+    def boxes(self) -> Sequence[Box]:
+        return [part for part in self.parts if isinstance(part, Box)]
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):

@@ -7,8 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from memtend_engine.findings import Severity
-from memtend_engine.model import Document, Repository, Role, Snapshot
-from memtend_engine.store import age_days, age_of
+from memtend_engine.model import Document, Role
 from memtend_engine.text import shown
 
 ACCENT = "cyan"
@@ -83,17 +82,6 @@ def meter(share: float, width: int) -> Text:
     filled = min(width, max(share > 0, round(share * width)))
     colour = BAD if share > 1 else CAUTION if share > 0.8 else GOOD
     return line(("━" * filled, colour), ("─" * (width - filled), QUIET))
-
-
-def awaits_git(snapshot: Snapshot) -> bool:
-    """Only during the first scan: a later one borrows the evidence of the last."""
-    return not snapshot.complete and snapshot.evidence(Repository) is None
-
-
-def known_days(snapshot: Snapshot, document: Document) -> int | None:
-    """None until git has been read, as the time of a file says only when it was checked out."""
-    is_early = awaits_git(snapshot) and age_of(snapshot, document).source == "file"
-    return None if is_early else age_days(snapshot, document)
 
 
 def age(days: int | None) -> str:

@@ -15,6 +15,13 @@ if TYPE_CHECKING:
         recovery,
         retirement,
     )
-    from memtend_engine.features.ledger.rows import Doubt, LedgerRow, adding_verdict, confirming, ledger_rows
+    from memtend_engine.features.ledger.rows import (
+        Doubt,
+        LedgerRow,
+        adding_verdict,
+        confirming,
+        ledger_rows,
+        left_unchecked,
+    )
 else:
     __getattr__ = public_names(__name__)

@@ -1,7 +1,7 @@
 """The status ledger's rows: which can be trusted, why not, and adding one. No row is ever rewritten."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
@@ -145,3 +145,8 @@ def adding_verdict(subject: str, verdict: str) -> Intent:
         lambda edits: add_verdict(edits, subject, verdict),
         kind="restate",
     )
+
+
+def left_unchecked(snapshot: Snapshot) -> Sequence[str]:
+    """What git could not tell."""
+    return (snapshot.evidence(Repository) or Repository()).limits

@@ -144,3 +144,31 @@ def test_a_draft_of_a_long_paragraph_shows_its_new_wording(store):
         assert "· unsaved draft" in user.screen()
 
     drive(store, script)
+
+
+@pytest.mark.parametrize(
+    ("written", "column", "value"),
+    [
+        ("password: Zk4mQv81Lx", 0, "mQv81Lx"),
+        ("ghp" + "_Qd7Lr2Vx9Kc4Mw8Tb3Zn6Hf1Gs5Jp0Ya2UeE", 0, "Kc4Mw8Tb3"),
+        ("ghp" + "_Qd7Lr2Vx9Kc4Mw8Tb3Zn6Hf1Gs5Jp0Ya2UeE", 6, "Kc4Mw8Tb3"),
+    ],
+)
+def test_what_was_masked_on_opening_stays_masked(store, written, column, value):
+    store.append(FANS, f"\n{written}\n")
+
+    async def script(user):
+        await user.press("2", "e")
+        area = user.shell.pane.editing.area
+        row = area.document.line_count - 2
+        area.move_cursor((row, column))
+        await user.press("delete")
+        await user.sees("unsaved")
+        assert value in area.text and "∗∗∗" in area.get_line(row).plain and value not in area.get_line(row).plain
+        await user.press("escape")
+        await user.sees("unsaved draft")
+        assert "∗∗∗" in user.screen() and value not in user.screen()
+        await user.press("e")
+        assert value not in area.get_line(row).plain
+
+    drive(store, script)

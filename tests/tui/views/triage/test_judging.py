@@ -10,10 +10,10 @@ from driving import drive
 from memtend_engine.audit.groups import Group
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.plans import Intent
+from memtend_engine.store.labels import short_name
 from memtend_engine.workspace import Workspace
 from memtend_tui.views.triage.fixes import Offer
 from memtend_tui.views.triage.queue import detail_title
-from memtend_tui.widgets.diff import short_name
 from support import INDEX, MEMORY
 
 LATE = Finding("/late.md", 1, "", "came late", severity=Severity.WARNING, rule="conflict", id="late")

@@ -4,7 +4,7 @@ import gc
 import os
 import re
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,10 +15,10 @@ from urllib.parse import quote
 from memtend_engine import VERSION, Refusal
 from memtend_engine.audit import Group, Report, quote_of, rule_named, safe_fix
 from memtend_engine.findings import SEVERITY_ORDER, Finding, Place, Rule, Severity
-from memtend_engine.model import Snapshot, StoreKind, is_within, relative
+from memtend_engine.model import Snapshot, is_within, relative
+from memtend_engine.store import has_memory
 from memtend_engine.text import counted, digest, listed, shown, utf16_length
-from memtend_engine.workspace import Workspace
-from memtend_tui.cli.options import add_format, add_path, add_select, open_workspace, selected_rules
+from memtend_tui.cli.options import Arguments, add_format, add_path, add_select, selected_rules
 from memtend_tui.cli.output import say, say_json, say_object, shown_path
 
 # GitHub refuses a whole upload that has more results than this, and shows no more places than this for one.
@@ -187,7 +187,7 @@ def _summary(reports: Sequence[Report]) -> list[str]:
     stores = _stores(reports)
     findings = _findings(reports)
     lines = []
-    if all(store["kind"] is StoreKind.INSTRUCTIONS for store in stores):
+    if not any(has_memory(report.snapshot) for report in reports):
         looked = [f"  {shown_path(path)}" for report in reports for path in report.snapshot.searched]
         lines += ["No agent memory found. Looked in:", *looked, "  and any folder of the project with a MEMORY.md"]
         lines.append("Run `memtend` in a terminal to start a store, or `memtend demo` to see an example.")
@@ -250,7 +250,7 @@ def add_audit_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--write-baseline", metavar="FILE", help="record today's findings in FILE, and exit with 0")
 
 
-def run_audit(arguments: Namespace) -> int:
+def run_audit(arguments: Arguments) -> int:
     """Report what is wrong, worst first."""
     select = selected_rules(arguments)
     if arguments.all and (arguments.baseline or arguments.write_baseline):
@@ -261,12 +261,11 @@ def run_audit(arguments: Namespace) -> int:
         return _run_here(arguments, select)
 
 
-def _run_here(arguments: Namespace, select: list[str]) -> int:
-    workspace = open_workspace(arguments)
+def _run_here(arguments: Arguments, select: list[str]) -> int:
     for_people = arguments.format in ("text", "markdown")
-    report = workspace.audit_to_print(strict=arguments.strict or None, select=select, count_hidden=for_people)
+    report = arguments.workspace.audit_to_print(strict=arguments.strict or None, select=select, count_hidden=for_people)
     if arguments.baseline or arguments.write_baseline:
-        report = _against_baselines(workspace, arguments, report)
+        report = _against_baselines(arguments, report)
     FORMATS[arguments.format]([report])
     if arguments.write_baseline:
         print(f"memtend: wrote the baseline {shown(arguments.write_baseline)}", file=sys.stderr)
@@ -274,9 +273,9 @@ def _run_here(arguments: Namespace, select: list[str]) -> int:
     return int(_fails(arguments, report))
 
 
-def _against_baselines(workspace: Workspace, arguments: Namespace, report: Report) -> Report:
+def _against_baselines(arguments: Arguments, report: Report) -> Report:
     folder = arguments.folder if os.path.isdir(arguments.folder or "") else ""
-    new = report
+    workspace, new = arguments.workspace, report
     if arguments.baseline:
         new = workspace.without_baseline(report, os.path.join(folder, arguments.baseline))
     if arguments.write_baseline:
@@ -284,15 +283,15 @@ def _against_baselines(workspace: Workspace, arguments: Namespace, report: Repor
     return new
 
 
-def _fails(arguments: Namespace, report: Report) -> bool:
+def _fails(arguments: Arguments, report: Report) -> bool:
     return any(report.counts[severity] for severity in _FAILING[arguments.fail_on])
 
 
-def _run_everywhere(arguments: Namespace, select: list[str]) -> int:
+def _run_everywhere(arguments: Arguments, select: list[str]) -> int:
     """A project that cannot be read is named on standard error, and the rest are still audited."""
     from memtend_engine.machine import find_sites, survey, without_repeats
 
-    sites = find_sites(open_workspace(arguments).project)
+    sites = find_sites(arguments.workspace.project)
     surveys = [survey(site, strict=arguments.strict or None, select=select) for site in sites]
     problems = [one.problem for one in surveys if one.problem]
     for problem in problems:

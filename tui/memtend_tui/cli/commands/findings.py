@@ -1,6 +1,6 @@
 """Mending and dismissing findings, and listing the rules."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from functools import partial
 
 from memtend_engine import Refusal
@@ -18,7 +18,7 @@ from memtend_engine.findings import Finding
 from memtend_engine.model import Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.text import counted
-from memtend_tui.cli.options import add_format, add_path, add_select, count, open_workspace, selected_rules
+from memtend_tui.cli.options import Arguments, add_format, add_path, add_select, count, selected_rules
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
@@ -34,7 +34,7 @@ def add_fix_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_fix(arguments: Namespace) -> int:
+def run_fix(arguments: Arguments) -> None:
     """Apply every safe fix, or the fixes that you choose."""
     select = selected_rules(arguments)
     if (arguments.unsafe or arguments.kind) and not select and not arguments.id:
@@ -43,7 +43,7 @@ def run_fix(arguments: Namespace) -> int:
         raise Refusal("--choice needs --id, to say which finding you mean")
     if arguments.choice > 1 and arguments.kind:
         raise Refusal("--choice and --kind both pick the fix; give only one of them")
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     pick = partial(fix_of_kind, kind=arguments.kind) if arguments.kind else None
     left: list[Finding] = []
 
@@ -58,10 +58,9 @@ def run_fix(arguments: Namespace) -> int:
             left[:] = [finding for finding, fix in fixes if not fix and (finding.fixes or pick)]
         return chosen[0][1] if arguments.id and len(chosen) == 1 else workspace.bulk(chosen)
 
-    status = write(workspace, arguments, choose, evidence=True)
+    write(arguments, choose, evidence=True)
     if left:
         say(f"{left_alone(len(left), arguments.kind)} {_on_offer(left)}" if pick else _what_is_left(left))
-    return status
 
 
 def _nth_fix(snapshot: Snapshot, finding: Finding, number: int) -> Intent:
@@ -97,18 +96,18 @@ def add_dismiss_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_dismiss(arguments: Namespace) -> int:
+def run_dismiss(arguments: Arguments) -> None:
     """Hide a finding until the text that it is about changes."""
     if bool(arguments.ids) == arguments.list:
         raise Refusal("Give either the ID of a finding, or --list")
     if arguments.habit and arguments.ids[1:]:
         raise Refusal("--habit takes one ID, which stands for its rule and its store")
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     if arguments.list:
         hidden = workspace.audit(strict=True).dismissed
         rows = [(f.id, f.rule, f"{shown_path(f.path)}:{f.line}", f.message) for f in hidden]
         say_table(rows or [("Nothing is dismissed or snoozed.",)])
-        return 0
+        return
 
     def choose(snapshot: Snapshot) -> Intent:
         report = workspace.audit(snapshot, strict=True)
@@ -117,14 +116,14 @@ def run_dismiss(arguments: Namespace) -> int:
             return accepting_habit(snapshot, findings[0], [snapshot.require(findings[0].path).store])
         return bringing_back(snapshot, findings) if arguments.restore else dismissal(snapshot, findings, arguments.days)
 
-    return write(workspace, arguments, choose, evidence=True)
+    write(arguments, choose, evidence=True)
 
 
 def add_rules_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_rules(arguments: Namespace) -> int:
+def run_rules(arguments: Arguments) -> None:
     """List the rules, and why each matters."""
     rules = all_rules()
     if arguments.format == "json":
@@ -132,4 +131,3 @@ def run_rules(arguments: Namespace) -> int:
         say_json(rules=[{key: getattr(rule, key) for key in keys} for rule in rules])
     else:
         say_table([(r.name, "convention" if r.convention else r.severity, r.summary) for r in rules])
-    return 0

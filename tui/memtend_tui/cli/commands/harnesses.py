@@ -1,13 +1,13 @@
 """memtend inside an agent's loop: the hook, its installer and the MCP server."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from importlib.util import find_spec
 
 from memtend_engine import Refusal
 from memtend_engine.agents import Installer
 from memtend_engine.harnesses import HOOK_SETTINGS
 from memtend_tui.cli.hook import answer_event
-from memtend_tui.cli.options import open_workspace
+from memtend_tui.cli.options import Arguments
 from memtend_tui.cli.writing import add_write_options, carried_out, say_plan, say_result
 
 _NAMES = [settings.harness for settings in HOOK_SETTINGS]
@@ -17,7 +17,7 @@ def add_hook_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--harness", metavar="NAME", help="the harness that sends the event, where events look alike")
 
 
-def run_hook(arguments: Namespace) -> int:
+def run_hook(arguments: Arguments) -> int:
     """Answer a harness's hook event on standard input. Always exits with 0."""
     return answer_event(arguments.harness)
 
@@ -29,28 +29,26 @@ def add_install_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_install(arguments: Namespace) -> int:
+def run_install(arguments: Arguments) -> None:
     """Add memtend's hooks and skill to a harness."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     installer = Installer(workspace)
     intent = (installer.removing if arguments.remove else installer.installing)(
         arguments.harness, for_user=arguments.user
     )
-    outcome = carried_out(workspace, arguments, lambda _: intent)
+    outcome = carried_out(arguments, lambda _: intent)
     say_plan(workspace, outcome.plan)
-    say_result(workspace, outcome.plan, outcome.operation, arguments.dry_run)
-    return 0
+    say_result(arguments, outcome.plan, outcome.operation)
 
 
 def add_mcp_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--follow-links", action="store_true", help="also serve files that link out of the project")
 
 
-def run_mcp(arguments: Namespace) -> int:
+def run_mcp(arguments: Arguments) -> None:
     """Serve this project's memory to an agent over MCP, on standard input and output."""
     if not find_spec("mcp") or not find_spec("mcp.server.mcpserver"):
         raise Refusal("The MCP server needs version 2 of the MCP SDK. Install it with: pip install 'memtend[mcp]'")
     from memtend_tui.cli.mcp_server import serve
 
-    serve(open_workspace(arguments), follow_links=arguments.follow_links)
-    return 0
+    serve(arguments.workspace, follow_links=arguments.follow_links)

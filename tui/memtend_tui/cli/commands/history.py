@@ -1,12 +1,12 @@
 """The history of operations: showing, undoing and forgetting them."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from datetime import datetime
 
 from memtend_engine import Refusal
 from memtend_engine.plans import Operation
 from memtend_engine.text import counted
-from memtend_tui.cli.options import add_format, count, open_workspace
+from memtend_tui.cli.options import Arguments, add_format, count
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import say_plan, say_result
 
@@ -20,9 +20,9 @@ def _when(operation: Operation) -> datetime:
     return datetime.fromtimestamp(int(operation.time)).astimezone()
 
 
-def run_log(arguments: Namespace) -> int:
+def run_log(arguments: Arguments) -> None:
     """Show this project's history of operations, latest first."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     history = workspace.history
     operations = [o for o in reversed(history.operations()) if arguments.id in (None, o.id)]
     if arguments.id and not operations:
@@ -34,7 +34,7 @@ def run_log(arguments: Namespace) -> int:
                 for o in operations
             ]
         )
-        return 0
+        return
     if unfinished := history.cut_short():
         say(f"“{unfinished.title}” is unfinished. If it was cut short, `memtend undo` rolls it back.")
     say_table([(f"#{o.id}", f"{_when(o):%Y-%m-%d %H:%M}", counted(len(o.paths), "file"), o.title) for o in operations])
@@ -42,7 +42,6 @@ def run_log(arguments: Namespace) -> int:
         say_plan(workspace, history.plan_of(operations[0]))
     elif not operations:
         say("No operations yet.")
-    return 0
 
 
 def add_undo_arguments(parser: ArgumentParser) -> None:
@@ -50,29 +49,27 @@ def add_undo_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
 
 
-def run_undo(arguments: Namespace) -> int:
+def run_undo(arguments: Arguments) -> None:
     """Take back the latest operation, keeping what was written since."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     plan, operation = workspace.history.undo(arguments.id, dry_run=arguments.dry_run)
     say_plan(workspace, plan)
     if operation or plan.changes:
-        say_result(workspace, plan, operation, arguments.dry_run)
+        say_result(arguments, plan, operation)
     else:
         say(f"{'Dry run, nothing written' if arguments.dry_run else 'Done'}: {plan.title}.")
-    return 0
 
 
 def add_redo_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
 
 
-def run_redo(arguments: Namespace) -> int:
+def run_redo(arguments: Arguments) -> None:
     """Apply again what was last undone."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     plan, operation = workspace.history.redo(dry_run=arguments.dry_run)
     say_plan(workspace, plan)
-    say_result(workspace, plan, operation, arguments.dry_run)
-    return 0
+    say_result(arguments, plan, operation)
 
 
 def add_purge_arguments(parser: ArgumentParser) -> None:
@@ -82,13 +79,12 @@ def add_purge_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def run_purge(arguments: Namespace) -> int:
+def run_purge(arguments: Arguments) -> None:
     """Take secrets out of all that memtend keeps. An operation that holds one can no longer be undone."""
     from memtend_engine.purge import purge
 
-    forgotten, others = purge(open_workspace(arguments), everything=arguments.all, dry_run=arguments.dry_run)
+    forgotten, others = purge(arguments.workspace, everything=arguments.all, dry_run=arguments.dry_run)
     for line in (*others, *(f"#{operation.id}  {operation.title}" for operation in forgotten)):
         say(line)
     done = "Dry run, nothing written: would forget" if arguments.dry_run else "Forgot"
     say(f"{done} {counted(len(forgotten), 'operation')}.")
-    return 0

@@ -1,11 +1,19 @@
 """The status ledger, and recovery from it."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 
-from memtend_engine.features.ledger import adding_verdict, distrusted, find_baseline, ledger_rows, recovery, retirement
-from memtend_engine.model import Repository, Snapshot
+from memtend_engine.features.ledger import (
+    adding_verdict,
+    distrusted,
+    find_baseline,
+    ledger_rows,
+    left_unchecked,
+    recovery,
+    retirement,
+)
+from memtend_engine.model import Snapshot
 from memtend_engine.text import counted
-from memtend_tui.cli.options import add_format, open_workspace
+from memtend_tui.cli.options import Arguments, add_format
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
@@ -16,18 +24,18 @@ def add_ledger_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_ledger(arguments: Namespace) -> int:
+def run_ledger(arguments: Arguments) -> None:
     """Check the status table against the repository, or add a dated verdict to it."""
-    workspace = open_workspace(arguments)
     if arguments.add:
-        return write(workspace, arguments, lambda _: adding_verdict(*arguments.add))
-    snapshot = workspace.scan()
-    limits = (snapshot.evidence(Repository) or Repository()).limits
+        write(arguments, lambda _: adding_verdict(*arguments.add))
+        return
+    snapshot = arguments.workspace.scan()
+    limits = left_unchecked(snapshot)
     if arguments.format == "text":
         _say_rows(snapshot)
         for limit in limits:
             say((limit, "dim"))
-        return 0
+        return
     rows = [
         {
             "path": shown_path(row.path),
@@ -42,7 +50,6 @@ def run_ledger(arguments: Namespace) -> int:
     ]
     baseline = find_baseline(snapshot)
     say_json(rows=rows, baseline=shown_path(baseline.path) if baseline else None, limits=limits)
-    return 0
 
 
 def _say_rows(snapshot: Snapshot) -> None:
@@ -66,7 +73,7 @@ def add_recover_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_recover(arguments: Namespace) -> int:
+def run_recover(arguments: Arguments) -> None:
     """Write or refresh the READ FIRST memory, which says what status rows to distrust."""
     choose = (lambda _: retirement()) if arguments.retire else recovery
-    return write(open_workspace(arguments), arguments, choose, evidence=True)
+    write(arguments, choose, evidence=True)

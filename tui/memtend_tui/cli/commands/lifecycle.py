@@ -1,6 +1,6 @@
 """Per-agent patterns, and who owns the instructions."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Callable
 from typing import Any
 
@@ -21,7 +21,7 @@ from memtend_engine.instructions import main_instructions, outline
 from memtend_engine.plans import Intent
 from memtend_engine.store import REASONS
 from memtend_engine.text import counted
-from memtend_tui.cli.options import add_format, find_file, find_line, open_workspace
+from memtend_tui.cli.options import Arguments, add_format
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
@@ -33,12 +33,12 @@ def add_patterns_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_patterns(arguments: Namespace) -> int:
+def run_patterns(arguments: Arguments) -> None:
     """List the patterns that qualify for promotion, or report on every agent."""
-    workspace = open_workspace(arguments)
     if arguments.report:
-        return write(workspace, arguments, lambda _: SAVING_REPORT, evidence=True)
-    snapshot = workspace.scan()
+        write(arguments, lambda _: SAVING_REPORT, evidence=True)
+        return
+    snapshot = arguments.workspace.scan()
     chosen = [lesson for lesson in lessons(snapshot) if arguments.all or lesson.criteria]
     if arguments.format == "json":
         say_json(patterns=[_described(lesson) for lesson in chosen])
@@ -55,7 +55,6 @@ def run_patterns(arguments: Namespace) -> int:
             say(" " * 10, (f"{shown_path(lesson.lead.document.path)}:{lesson.lead.pattern.line}", "dim"))
         waiting = sum(lesson.is_promotable for lesson in chosen)
         say(f"{counted(len(chosen), 'pattern')}, {waiting} still to promote; {audit_status(snapshot)}.")
-    return 0
 
 
 def _described(lesson: Lesson) -> dict[str, Any]:
@@ -81,9 +80,9 @@ def add_promote_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--framework", action="store_true", help="mark it as affecting the framework")
 
 
-def run_promote(arguments: Namespace) -> int:
+def run_promote(arguments: Arguments) -> None:
     """Record a pattern as a promotion candidate."""
-    return _write_pattern(
+    _write_pattern(
         arguments,
         lambda e: promoting(
             e.document.path, e.pattern.text, under=e.pattern.under, move=arguments.move, framework=arguments.framework
@@ -100,10 +99,10 @@ def add_elevate_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--retire", action="store_true", help="also archive the agents' own copies")
 
 
-def run_elevate(arguments: Namespace) -> int:
+def run_elevate(arguments: Arguments) -> None:
     """Put a pattern into a project-owned section of CLAUDE.md, or into a rule."""
     to = Destination(arguments.section) if arguments.rule is None else Destination(arguments.rule, is_rule=True)
-    return _write_pattern(
+    _write_pattern(
         arguments,
         lambda e: elevating(e.document.path, e.pattern.text, to, under=e.pattern.under, retire=arguments.retire),
     )
@@ -122,13 +121,12 @@ def add_archive_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--category", default="", metavar="TITLE", help="the sub-heading to restore a pattern under")
 
 
-def run_archive(arguments: Namespace) -> int:
+def run_archive(arguments: Arguments) -> None:
     """Put memories or patterns away in the archive, or bring them back."""
-    workspace = open_workspace(arguments)
-    snapshot = workspace.scan(evidence=False)
-    places = [find_line(workspace, snapshot, typed) for typed in arguments.places]
+    snapshot = arguments.workspace.scan(evidence=False)
+    places = [arguments.document_and_line(snapshot, typed) for typed in arguments.places]
     intent = filing_away(snapshot, places, arguments.reason, restore=arguments.restore, category=arguments.category)
-    return write(workspace, arguments, lambda _: intent)
+    write(arguments, lambda _: intent)
 
 
 def add_sections_arguments(parser: ArgumentParser) -> None:
@@ -136,14 +134,13 @@ def add_sections_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_sections(arguments: Namespace) -> int:
+def run_sections(arguments: Arguments) -> None:
     """Show who owns each section of CLAUDE.md."""
-    workspace = open_workspace(arguments)
-    snapshot = workspace.scan(evidence=False)
+    snapshot = arguments.workspace.scan(evidence=False)
     main = main_instructions(snapshot)
     documents = [d for d in main if d.file_name == main[0].file_name]
     if arguments.file:
-        documents = [find_file(workspace, snapshot, arguments.file)]
+        documents = [arguments.document(snapshot, arguments.file)]
     rows = [(shown_path(d.path), section) for d in documents for section in outline(snapshot, d)]
     if arguments.format == "json":
         fields = ("heading", "line", "owner", "layer", "basis")
@@ -153,7 +150,6 @@ def run_sections(arguments: Namespace) -> int:
         say_table([("Place", "Layer", "Owner", "Known by", "Section"), *table])
     else:
         say(f"{documents[0].label} has no headings." if documents else "This project has no CLAUDE.md or AGENTS.md.")
-    return 0
 
 
 def _add_pattern_argument(parser: ArgumentParser) -> None:
@@ -161,9 +157,8 @@ def _add_pattern_argument(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def _write_pattern(arguments: Namespace, choose: Callable[[Holding], Intent], *, evidence: bool = False) -> int:
+def _write_pattern(arguments: Arguments, choose: Callable[[Holding], Intent], *, evidence: bool = False) -> None:
     """The line is read once. If an agent then shifts the lines, the plan follows the pattern's words."""
-    workspace = open_workspace(arguments)
-    snapshot = workspace.scan(evidence=False)
-    intent = choose(holding_at(snapshot, *find_line(workspace, snapshot, arguments.place)))
-    return write(workspace, arguments, lambda _: intent, evidence=evidence)
+    snapshot = arguments.workspace.scan(evidence=False)
+    intent = choose(holding_at(snapshot, *arguments.document_and_line(snapshot, arguments.place)))
+    write(arguments, lambda _: intent, evidence=evidence)

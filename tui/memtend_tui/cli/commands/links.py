@@ -1,7 +1,7 @@
 """The link graph as text, JSON, Graphviz and Mermaid; and renaming."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Iterator
 
 from memtend_engine.features.links import (
@@ -19,7 +19,7 @@ from memtend_engine.features.links import (
 from memtend_engine.matching import in_focus
 from memtend_engine.store import edges, is_succession, marks
 from memtend_engine.text import counted
-from memtend_tui.cli.options import add_format, count, find_file, open_workspace
+from memtend_tui.cli.options import Arguments, add_format, count
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
@@ -116,12 +116,11 @@ def add_graph_arguments(parser: ArgumentParser) -> None:
     add_format(parser, "dot", "mermaid")
 
 
-def run_graph(arguments: Namespace) -> int:
+def run_graph(arguments: Arguments) -> None:
     """Show how memories link: an overview, one memory's neighbourhood, or an export."""
-    workspace = open_workspace(arguments)
-    snapshot = workspace.scan(evidence=False)
+    snapshot = arguments.workspace.scan(evidence=False)
     graph = link_graph(snapshot)
-    centre = find_file(workspace, snapshot, arguments.file).path if arguments.file else None
+    centre = arguments.document(snapshot, arguments.file).path if arguments.file else None
     if arguments.format == "text" and centre:
         say_outline(graph, centre, arguments.depth)
     elif arguments.format == "text":
@@ -133,7 +132,6 @@ def run_graph(arguments: Namespace) -> int:
         files = [path for path in graph.documents if in_focus(snapshot, path)]
         cited = [target for path in files for target in graph.cites.get(path, ())]
         EXPORTS[arguments.format](graph, sorted({*files, *cited}))
-    return 0
 
 
 def add_rename_arguments(parser: ArgumentParser) -> None:
@@ -142,11 +140,6 @@ def add_rename_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_rename(arguments: Namespace) -> int:
+def run_rename(arguments: Arguments) -> None:
     """Rename or move a memory: its file, its name, its index line and every link to it."""
-    workspace = open_workspace(arguments)
-    return write(
-        workspace,
-        arguments,
-        lambda snapshot: renaming(find_file(workspace, snapshot, arguments.file).path, arguments.new_name),
-    )
+    write(arguments, lambda snapshot: renaming(arguments.document(snapshot, arguments.file).path, arguments.new_name))

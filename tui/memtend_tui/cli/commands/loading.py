@@ -1,6 +1,6 @@
 """What a harness loads."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from typing import Any
 
 from memtend_engine.features.ledger import Reading, read_order
@@ -8,7 +8,7 @@ from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses, harness_nam
 from memtend_engine.instructions import Load, loads
 from memtend_engine.model import Loaded
 from memtend_engine.text import estimate_tokens
-from memtend_tui.cli.options import add_format, open_workspace
+from memtend_tui.cli.options import Arguments, add_format
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 
 
@@ -21,10 +21,10 @@ def add_context_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_context(arguments: Namespace) -> int:
+def run_context(arguments: Arguments) -> None:
     """Print what a fresh agent gets, and what it should read first."""
     harness = harness_named(arguments.harness)
-    snapshot = open_workspace(arguments).scan()
+    snapshot = arguments.workspace.scan()
     load = loads(snapshot)[harness.name][0]
     readings = read_order(snapshot, load)
     if arguments.format == "json":
@@ -39,14 +39,13 @@ def run_context(arguments: Namespace) -> int:
                 for row in reading.distrusted
             ],
         )
-        return 0
+        return
     if not arguments.brief:
         _say_load(load)
     _say_readings(readings)
     for item in load.sent if arguments.full else ():
         say((f"\n==> {shown_path(item.path)}", "bold"))
         say(item.text.rstrip("\n"))
-    return 0
 
 
 def _described(item: Loaded, with_text: bool) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """Every store on the machine, and what changed since the last review."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from datetime import datetime
 from typing import Any
 
 from memtend_engine import Refusal
-from memtend_engine.machine import Survey, UserLevel, find_sites, rehoming, search_everywhere, survey
+from memtend_engine.machine import Survey, UserLevel, find_sites, rehoming, search_everywhere, survey, worst_first
 from memtend_engine.plans import Change, Plan
 from memtend_engine.text import counted, listed
-from memtend_tui.cli.options import add_format, open_at, open_workspace
+from memtend_tui.cli.options import Arguments, add_format, open_at
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, say_plan, write
 
@@ -20,13 +20,13 @@ def add_stores_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_stores(arguments: Namespace) -> int:
+def run_stores(arguments: Arguments) -> None:
     """List every store on this machine, worst first."""
-    here = open_workspace(arguments).project
-    surveys = [survey(site, quick=arguments.query is not None) for site in find_sites(here)]
-    surveys = sorted((one for one in surveys if one.is_worth_listing), key=lambda one: one.rank)
+    here = arguments.workspace.project
+    surveys = worst_first(survey(site, quick=arguments.query is not None) for site in find_sites(here))
     if arguments.query is not None:
-        return _search(surveys, arguments)
+        _search(surveys, arguments)
+        return
     offers = UserLevel(here).offers(surveys)
     if arguments.format == "json":
         say_json(
@@ -34,7 +34,7 @@ def run_stores(arguments: Namespace) -> int:
             unread=[{"project": one.site.project.root, "problem": one.problem} for one in surveys if one.problem],
             shared_preferences=[{"text": o.text, "paths": [shown_path(d.path) for _, d in o.sources]} for o in offers],
         )
-        return 0
+        return
     for one in surveys:
         say((one.site.name, "bold"), f"  {one.state}", (f"  {one.site.place}", "dim"))
         say_table([("", s.label, s.harness or s.kind, counted(len(one.files_of(s)), "file")) for s in one.stores])
@@ -44,7 +44,6 @@ def run_stores(arguments: Namespace) -> int:
         say("In the app, o offers to add these to your own instructions.")
     if not surveys:
         say("No agent memory found on this machine. `memtend demo` shows an example.")
-    return 0
 
 
 def _stores(surveys: list[Survey]) -> list[dict[str, Any]]:
@@ -59,7 +58,7 @@ def _stores(surveys: list[Survey]) -> list[dict[str, Any]]:
     return list(rows.values())
 
 
-def _search(surveys: list[Survey], arguments: Namespace) -> int:
+def _search(surveys: list[Survey], arguments: Arguments) -> None:
     found = search_everywhere(surveys, arguments.query)
     if arguments.format == "json":
         say_json(
@@ -72,7 +71,6 @@ def _search(surveys: list[Survey], arguments: Namespace) -> int:
         say_table([(one.site.name, shown_path(document.path), document.description) for one, document in found])
     else:
         say("No memory matches.")
-    return 0
 
 
 def add_changes_arguments(parser: ArgumentParser) -> None:
@@ -81,9 +79,9 @@ def add_changes_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_changes(arguments: Namespace) -> int:
+def run_changes(arguments: Arguments) -> None:
     """List what others changed since the last review."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     review, snapshot = workspace.review, workspace.scan(evidence=arguments.reviewed)
     if arguments.reviewed:
         workspace.mark_reviewed(snapshot)
@@ -105,7 +103,6 @@ def run_changes(arguments: Namespace) -> int:
         say(f"{counted(len(changes), 'file') if changes else 'Nothing'} changed since {when:%Y-%m-%d %H:%M}.")
         if changes:
             say("`memtend restore FILE` takes one back; `memtend changes --reviewed` keeps them all.")
-    return 0
 
 
 def add_restore_arguments(parser: ArgumentParser) -> None:
@@ -113,11 +110,10 @@ def add_restore_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_restore(arguments: Namespace) -> int:
+def run_restore(arguments: Arguments) -> None:
     """Put a file back as it was at the last review."""
-    workspace = open_workspace(arguments)
-    review = workspace.review
-    return write(workspace, arguments, lambda snapshot: review.restoring(review.find(snapshot, arguments.file)))
+    review = arguments.workspace.review
+    write(arguments, lambda snapshot: review.restoring(review.find(snapshot, arguments.file)))
 
 
 def add_rehome_arguments(parser: ArgumentParser) -> None:
@@ -126,10 +122,10 @@ def add_rehome_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_rehome(arguments: Namespace) -> int:
+def run_rehome(arguments: Arguments) -> None:
     """Move a stranded store into a project's own, overwriting nothing."""
     project = open_at(arguments.project, arguments.folder).project
     if project.focus:
         raise Refusal(f"{arguments.project} is a store or a file; PROJECT is the project's own folder")
-    workspace, intent = rehoming(open_workspace(arguments).absolute(arguments.store), project)
-    return write(workspace, arguments, lambda _: intent, evidence=True)
+    arguments.workspace, intent = rehoming(arguments.workspace.absolute(arguments.store), project)
+    write(arguments, lambda _: intent, evidence=True)

@@ -1,6 +1,6 @@
 """Listing, sweeping, verifying and deleting memories."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ from memtend_engine.features.lifecycle import confirming_entry, holding_at
 from memtend_engine.model import Role, Snapshot, reads
 from memtend_engine.store import age_days, deletion, indexed, priority_of, verifying
 from memtend_engine.text import Stage, counted, quoted, shorten, shown
-from memtend_tui.cli.options import add_format, find_file, find_line, open_workspace
+from memtend_tui.cli.options import Arguments, add_format
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
@@ -25,9 +25,9 @@ def add_list_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_list(arguments: Namespace) -> int:
+def run_list(arguments: Arguments) -> None:
     """List the memories in load order, or search them."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     snapshot = workspace.scan()
     found = workspace.search(arguments.query, snapshot, instructions=arguments.instructions)
     if arguments.format == "json":
@@ -60,7 +60,6 @@ def run_list(arguments: Namespace) -> int:
         )
     else:
         say("No memory matches." if arguments.query else "No memories here. `memtend audit` says where it looked.")
-    return 0
 
 
 def add_sweep_arguments(parser: ArgumentParser) -> None:
@@ -68,14 +67,14 @@ def add_sweep_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_sweep(arguments: Namespace) -> int:
+def run_sweep(arguments: Arguments) -> None:
     """Show what could be retired, likeliest first, and what belongs together.
 
     It writes nothing. Pass your choice to `memtend archive` or `memtend merge`, or press Z in the app.
     """
     from memtend_engine.features.sweep import candidates, saves, topics_in_view
 
-    snapshot = open_workspace(arguments).scan()
+    snapshot = arguments.workspace.scan()
     found, groups = candidates(snapshot), topics_in_view(snapshot)
     if arguments.format == "json":
         say_json(
@@ -91,13 +90,12 @@ def run_sweep(arguments: Namespace) -> int:
             ],
             topics=[{"title": topic.title, "paths": [*map(shown_path, topic.paths)]} for topic in groups],
         )
-        return 0
+        return
     _say_candidates(snapshot, found, show_all=arguments.all)
     if groups:
         say()
         say((f"{counted(len(groups), 'topic')} that several memories are about", "bold"))
         say_table([(topic.title, " ".join(path.rpartition("/")[2] for path in topic.paths)) for topic in groups])
-    return 0
 
 
 def _say_candidates(snapshot: Snapshot, found: Sequence["Candidate"], *, show_all: bool) -> None:
@@ -126,11 +124,11 @@ def add_verify_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_verify(arguments: Namespace) -> int:
+def run_verify(arguments: Arguments) -> None:
     """Record that a memory or a pattern still holds."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     snapshot = workspace.scan(evidence=False)
-    document, line = find_line(workspace, snapshot, arguments.place)
+    document, line = arguments.document_and_line(snapshot, arguments.place)
     entry = holding_at(snapshot, document, line) if document.role is Role.AGENT else None
     pattern = entry.pattern if entry else None
     name = quoted(pattern.text) if pattern else document.label
@@ -138,14 +136,14 @@ def run_verify(arguments: Namespace) -> int:
         raise Refusal(f"{name} is archived; restore it first")
     if arguments.session is None:
         intent = confirming_entry(entry) if entry else verifying(document.path)
-        return write(workspace, arguments, lambda _: intent)
+        write(arguments, lambda _: intent)
+        return
     if arguments.dry_run:
         say(f"Dry run, nothing written: confirm {name} in this session.")
     elif workspace.confirm_in_session(snapshot, document, pattern.text if pattern else "", arguments.session):
         say(f"Confirmed {name} in this session.")
     else:
         say(f"This session has confirmed {name} already.")
-    return 0
 
 
 def add_delete_arguments(parser: ArgumentParser) -> None:
@@ -153,7 +151,6 @@ def add_delete_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_delete(arguments: Namespace) -> int:
+def run_delete(arguments: Arguments) -> None:
     """Remove a memory and its index line."""
-    workspace = open_workspace(arguments)
-    return write(workspace, arguments, lambda snapshot: deletion(find_file(workspace, snapshot, arguments.file).path))
+    write(arguments, lambda snapshot: deletion(arguments.document(snapshot, arguments.file).path))

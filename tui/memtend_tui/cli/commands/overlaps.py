@@ -1,6 +1,6 @@
 """Duplicates and conflicts."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 
 from memtend_engine.features.overlaps import Overlap, merging
 from memtend_engine.findings import Place
@@ -8,7 +8,7 @@ from memtend_engine.matching import Likeness
 from memtend_engine.model import Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.store import superseding
-from memtend_tui.cli.options import add_format, count, find_file, open_workspace
+from memtend_tui.cli.options import Arguments, add_format, count
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, write
 
@@ -20,13 +20,13 @@ def add_dupes_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_dupes(arguments: Namespace) -> int:
+def run_dupes(arguments: Arguments) -> None:
     """List pairs that disagree or say the same thing, best first."""
-    found = open_workspace(arguments).duplicates()
+    found = arguments.workspace.duplicates()
     top = found[: arguments.top]
     if arguments.format == "json":
         say_json(pairs=[_as_json(pair) for pair in top], total=len(found))
-        return 0
+        return
     for pair in top:
         say(f"{pair.score:3.0f}  ", (f"{pair.verdict:9}", _COLOURS[pair.verdict]), "  ", _where(pair, pair.a))
         say(" " * 16, _where(pair, pair.b))
@@ -35,7 +35,6 @@ def run_dupes(arguments: Namespace) -> int:
         say(f"And {len(found) - len(top):,} fainter; --top shows more.")
     elif not found:
         say("No two memories are alike, and none disagree.")
-    return 0
 
 
 def _where(pair: Overlap, place: Place) -> str:
@@ -62,15 +61,14 @@ def add_merge_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_merge(arguments: Namespace) -> int:
+def run_merge(arguments: Arguments) -> None:
     """Fold memories into one; links and the index follow."""
-    workspace = open_workspace(arguments)
 
     def choose(snapshot: Snapshot) -> Intent:
-        paths = [find_file(workspace, snapshot, typed).path for typed in (arguments.keep, *arguments.others)]
+        paths = [arguments.document(snapshot, typed).path for typed in (arguments.keep, *arguments.others)]
         return merging(*paths, description=arguments.description, hook=arguments.hook)
 
-    return write(workspace, arguments, choose)
+    write(arguments, choose)
 
 
 def add_supersede_arguments(parser: ArgumentParser) -> None:
@@ -79,11 +77,10 @@ def add_supersede_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_supersede(arguments: Namespace) -> int:
+def run_supersede(arguments: Arguments) -> None:
     """Mark a memory as replaced by another, take its stars and sink it in the index."""
-    workspace = open_workspace(arguments)
 
     def choose(snapshot: Snapshot) -> Intent:
-        return superseding(*(find_file(workspace, snapshot, typed).path for typed in (arguments.old, arguments.new)))
+        return superseding(*(arguments.document(snapshot, typed).path for typed in (arguments.old, arguments.new)))
 
-    return write(workspace, arguments, choose)
+    write(arguments, choose)

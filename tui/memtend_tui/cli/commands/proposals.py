@@ -3,7 +3,7 @@
 import shlex
 import signal
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from contextlib import nullcontext
 
 from memtend_engine import Refusal
@@ -23,8 +23,7 @@ from memtend_engine.tidy import (
     answering,
     rejecting,
 )
-from memtend_engine.workspace import Workspace
-from memtend_tui.cli.options import add_format, count, find_file, open_workspace
+from memtend_tui.cli.options import Arguments, add_format, count
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, say_losses, write
 
@@ -34,9 +33,10 @@ def _add_scope(parser: ArgumentParser) -> None:
     parser.add_argument("--baseline", action="store_true", help="ask for the recovery baseline instead")
 
 
-def _brief(workspace: Workspace, arguments: Namespace) -> list[str]:
+def _brief(arguments: Arguments) -> list[str]:
+    workspace = arguments.workspace
     snapshot = workspace.scan(evidence=False)
-    only = [find_file(workspace, snapshot, typed).path for typed in arguments.files]
+    only = [arguments.document(snapshot, typed).path for typed in arguments.files]
     return Proposals(workspace).brief(only, baseline=arguments.baseline)
 
 
@@ -45,13 +45,12 @@ def add_brief_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--part", type=count, default=1, metavar="N", help="which part of a long brief (default 1)")
 
 
-def run_brief(arguments: Namespace) -> int:
+def run_brief(arguments: Arguments) -> None:
     """Print a work order from which your agent can propose how to tidy the memory."""
-    parts = _brief(open_workspace(arguments), arguments)
+    parts = _brief(arguments)
     if arguments.part > len(parts):
         raise Refusal(f"The brief has only {counted(len(parts), 'part')}")
     print(parts[arguments.part - 1])
-    return 0
 
 
 def add_propose_arguments(parser: ArgumentParser) -> None:
@@ -60,9 +59,9 @@ def add_propose_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_propose(arguments: Namespace) -> int:
+def run_propose(arguments: Arguments) -> int:
     """Check an agent's proposals and queue them for your review. No memory is changed."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     is_piped = arguments.file == "-"
     name = "Standard input" if is_piped else arguments.file
     try:
@@ -75,7 +74,7 @@ def run_propose(arguments: Namespace) -> int:
     return _say_intake(Proposals(workspace).propose(text, shorten(arguments.by, 40)), arguments)
 
 
-def _say_intake(intake: Intake, arguments: Namespace) -> int:
+def _say_intake(intake: Intake, arguments: Arguments) -> int:
     if arguments.format == "json":
         queued = [{"id": proposal.id, "title": proposal.title} for proposal in intake.queued]
         say_json(queued=queued, refused=[each._asdict() for each in intake.refused])
@@ -92,14 +91,14 @@ def add_proposals_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_proposals(arguments: Namespace) -> int:
+def run_proposals(arguments: Arguments) -> None:
     """List the proposals that wait for your review."""
-    workspace = open_workspace(arguments)
+    workspace = arguments.workspace
     snapshot = workspace.scan(evidence=False)
     rows = Proposals(workspace).waiting(snapshot)
     if arguments.format == "json":
         say_json(proposals=[_described(row) for row in rows])
-        return 0
+        return
     for proposal, paths, evidence, loses, obstacle, effect in rows:
         say((f"{proposal.id}  ", "dim"), (proposal.title, "bold"))
         notes = [proposal.question, proposal.why, ", ".join(map(shown_path, paths)), *(evidence or [NO_EVIDENCE])]
@@ -114,7 +113,6 @@ def run_proposals(arguments: Namespace) -> int:
         if rows
         else "No proposal is waiting. `memtend tidy` asks for some."
     )
-    return 0
 
 
 def _described(row: Waiting) -> dict[str, object]:
@@ -142,25 +140,23 @@ def add_accept_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--answer", metavar="TEXT", help="your answer to a question, which goes into the next brief")
 
 
-def run_accept(arguments: Namespace) -> int:
+def run_accept(arguments: Arguments) -> None:
     """Apply proposals as one operation, or answer a question."""
-    workspace = open_workspace(arguments)
 
     def choose(snapshot: Snapshot) -> Intent:
-        chosen = Proposals(workspace).find(snapshot, arguments.ids)
+        chosen = Proposals(arguments.workspace).find(snapshot, arguments.ids)
         if arguments.answer is None:
             return accepting_all(chosen)
         if len(chosen) > 1:
             raise Refusal("--answer takes one question at a time")
         return answering(chosen[0], arguments.answer)
 
-    return write(workspace, arguments, choose)
+    write(arguments, choose)
 
 
-def run_reject(arguments: Namespace) -> int:
+def run_reject(arguments: Arguments) -> None:
     """Turn proposals down. They are refused if they are proposed again."""
-    workspace = open_workspace(arguments)
-    return write(workspace, arguments, lambda snapshot: rejecting(Proposals(workspace).find(snapshot, arguments.ids)))
+    write(arguments, lambda snapshot: rejecting(Proposals(arguments.workspace).find(snapshot, arguments.ids)))
 
 
 def add_tidy_arguments(parser: ArgumentParser) -> None:
@@ -173,11 +169,10 @@ def add_tidy_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def run_tidy(arguments: Namespace) -> int:
+def run_tidy(arguments: Arguments) -> int:
     """Give the brief to your own agent, and queue what it proposes."""
-    workspace = open_workspace(arguments)
-    proposals = Proposals(workspace)
-    agent, parts = proposals.agent(arguments.agent, arguments.command), _brief(workspace, arguments)
+    proposals = Proposals(arguments.workspace)
+    agent, parts = proposals.agent(arguments.agent, arguments.command), _brief(arguments)
     size = f"{sum(map(len, parts)):,} characters in {counted(len(parts), 'part')}"
     print(
         shown(f"{'Would run' if arguments.dry_run else 'Running'} {shlex.join(agent.command)} on {size}."),

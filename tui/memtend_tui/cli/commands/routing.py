@@ -1,15 +1,14 @@
 """Filing a fact."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 
 from memtend_engine import Refusal
 from memtend_engine.features.routing import Case, Routing, fact_at, impact
 from memtend_engine.model import TYPES, Snapshot
 from memtend_engine.plans import Intent, Plan
 from memtend_engine.text import Priority, shorten
-from memtend_engine.workspace import Workspace
-from memtend_tui.cli.options import add_format, find_line, open_workspace
+from memtend_tui.cli.options import Arguments, add_format
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, carried_out, write
 
@@ -42,22 +41,21 @@ def add_route_arguments(parser: ArgumentParser) -> None:
     add_write_options(parser)
 
 
-def run_route(arguments: Namespace) -> int:
+def run_route(arguments: Arguments) -> None:
     """Say where a fact belongs, and file it there."""
-    workspace = open_workspace(arguments)
     if arguments.text == "-":
         try:
             arguments.text = sys.stdin.read()
         except UnicodeDecodeError as error:
             raise Refusal(f"The fact is not text in {error.encoding}") from None
-    snapshot = workspace.scan()
-    routing = _routing(workspace, snapshot, arguments)
+    snapshot = arguments.workspace.scan()
+    routing = _routing(snapshot, arguments)
     if not (routing.is_written and (arguments.apply or arguments.dry_run)):
         _explain(snapshot, arguments, routing)
-        return 0
+        return
 
     def choose(latest: Snapshot) -> Intent:
-        now = _routing(workspace, latest, arguments)
+        now = _routing(latest, arguments)
         if (same := now.repeats) and not arguments.new:
             raise Refusal(
                 f"It is already written in {shown_path(same.path)}:{same.line}: {shorten(same.text, 120)}\n"
@@ -66,17 +64,17 @@ def run_route(arguments: Namespace) -> int:
         return now.intent
 
     if arguments.format == "json":
-        _say_json(routing, carried_out(workspace, arguments, choose, evidence=True).plan)
-        return 0
+        _say_json(routing, carried_out(arguments, choose, evidence=True).plan)
+        return
     if not routing.suggestion.sure and not (routing.filing.type or routing.filing.into):
         say((f"Unsure, so this is a guess: {routing.filing.case}. --case chooses.", "yellow"))
-    return write(workspace, arguments, choose, evidence=True)
+    write(arguments, choose, evidence=True)
 
 
-def _routing(workspace: Workspace, snapshot: Snapshot, arguments: Namespace) -> Routing:
-    fact = arguments.text
+def _routing(snapshot: Snapshot, arguments: Arguments) -> Routing:
+    workspace, fact = arguments.workspace, arguments.text
     if arguments.move:
-        document, line = find_line(workspace, snapshot, arguments.move)
+        document, line = arguments.document_and_line(snapshot, arguments.move)
         fact = fact_at(snapshot, document.path, line)
     passed_on = ("case", "type", "title", "also", "start_wiki", "why", "how", "schedule", "source")
     return workspace.route(
@@ -89,7 +87,7 @@ def _routing(workspace: Workspace, snapshot: Snapshot, arguments: Namespace) -> 
     )
 
 
-def _explain(snapshot: Snapshot, arguments: Namespace, routing: Routing) -> None:
+def _explain(snapshot: Snapshot, arguments: Arguments, routing: Routing) -> None:
     _, suggestion, similar = routing
     plan = routing.foreseen(snapshot)
     if arguments.format == "json":

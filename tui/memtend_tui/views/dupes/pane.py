@@ -29,7 +29,7 @@ from memtend_engine.features.overlaps import (
 from memtend_engine.findings import Finding
 from memtend_engine.matching import Likeness, Passage, losses
 from memtend_engine.model import Document, Progress, Snapshot
-from memtend_engine.plans import Intent
+from memtend_engine.plans import Intent, visible_diffs
 from memtend_engine.store import superseding, who_wins
 from memtend_engine.text import counted
 from memtend_tui.jobs import computed, in_thread
@@ -46,7 +46,7 @@ from memtend_tui.views.dupes.rows import (
     side_facts,
 )
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.diff import size_of, visible_diffs
+from memtend_tui.widgets.diff import size_of
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
@@ -311,9 +311,7 @@ class DupesPane(View):
 
     @property
     def item(self) -> Overlap:
-        if self.rows.current is None:
-            raise Refusal("There is no pair here")
-        return self.rows.current
+        return self.rows.required("There is no pair here")
 
     @property
     def _detail(self) -> Pair | Places:
@@ -435,11 +433,8 @@ class DupesPane(View):
     async def do_apply(self) -> None:
         await self._detail.apply()
 
-    def do_next(self) -> None:
-        self._detail.turn(1)
-
-    def do_previous(self) -> None:
-        self._detail.turn(-1)
+    def do_next(self, step: int = 1) -> None:
+        self._detail.turn(step)
 
     async def do_tick(self) -> None:
         await self.pair.tick()

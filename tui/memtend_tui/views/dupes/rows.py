@@ -9,13 +9,13 @@ from rich.text import Text
 from memtend_engine.features.overlaps import Conflict, Overlap, Piece, Repeat, Standing
 from memtend_engine.matching import Likeness, Loss, Passage
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.plans import Plan
-from memtend_engine.store import authority_of, cited_by
+from memtend_engine.plans import Plan, visible_diffs
+from memtend_engine.store import authority_of, cited_by, known_days
 from memtend_engine.text import counted
-from memtend_tui.widgets.diff import diff_lines, notice_lines, visible_diffs
+from memtend_tui.widgets.diff import diff_lines, notice_lines
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, age, fit, fit_file, known_days, line, starless
+from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, age, fit, fit_file, line, starless
 
 
 class Paragraph(NamedTuple):

@@ -227,9 +227,6 @@ class GraphPane(View):
         self._depth = max(1, self._depth - 1)
         self._draw()
 
-    def do_previous(self) -> None:
-        self.do_next(-1)
-
     def do_next(self, step: int = 1) -> None:
         """To the next problem."""
         rows = [row for section in self._sections if section.title in _PROBLEMS for row in section.rows]

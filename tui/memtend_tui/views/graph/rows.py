@@ -16,11 +16,11 @@ from memtend_engine.features.links import (
     branch_prefix,
     context_of,
 )
-from memtend_engine.store import chain_from, marks
+from memtend_engine.store import chain_from, known_days, marks
 from memtend_engine.text import counted, first_sentence, shown
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.reader import Hanging, Line
-from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, TYPE_COLOURS, age, fit, known_days, line
+from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, TYPE_COLOURS, age, fit, line
 
 CITERS, CENTRE, CITES = -1, 0, 1
 CURSOR = "bold not dim reverse cyan"

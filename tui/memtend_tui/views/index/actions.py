@@ -1,10 +1,8 @@
 """Actions on memories that work from any view."""
 
-from collections.abc import Sequence
 from typing import cast
 
 from rich.text import Text
-from textual.app import ComposeResult
 
 from memtend_engine import Refusal
 from memtend_engine.features.sweep import Order, Rewording, fullest_index
@@ -26,11 +24,11 @@ from memtend_tui.session.session import Session
 from memtend_tui.views.index.choosing import choose_priority
 from memtend_tui.views.index.editing import draft_document
 from memtend_tui.views.index.pane import IndexPane
-from memtend_tui.widgets.box import Box, set_title
+from memtend_tui.widgets.box import set_title
 from memtend_tui.widgets.field import Field, typable
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.screens import Dialog, Hints
+from memtend_tui.widgets.screens import Dialog
 from memtend_tui.widgets.text import GOOD, QUIET, fit, line, starless
 
 
@@ -38,6 +36,8 @@ class RewordSummaries(Dialog[bool]):
     """What is typed goes into `rewording`, so that it is still there if the review is turned down."""
 
     DEFAULT_CSS = "RewordSummaries Reader { height: 8; }"
+
+    HINTS = (("open", "next"), ("↑↓", "choose"), ("^u", "clear"), ("save", "review them all"), ("cancel", "cancel"))
 
     def __init__(self, rewording: Rewording, problem: str = "") -> None:
         super().__init__()
@@ -47,9 +47,7 @@ class RewordSummaries(Dialog[bool]):
         self.field = Field(placeholder="leave empty to keep the old words", changed=self._typed)
         self._in_hand: tuple[Hook, str] | None = None
         self._is_warned = False
-
-    def content(self) -> ComposeResult:
-        yield from (self.rows, self.old, self.field)
+        self.parts = (self.rows, self.old, self.field)
 
     def on_mount(self) -> None:
         self.rows.fill(self._rewording.hooks)
@@ -57,12 +55,6 @@ class RewordSummaries(Dialog[bool]):
         self._take_up()
         if self._problem:
             self.say(self._problem, error=True)
-
-    def boxes(self) -> Sequence[Box]:
-        return (self.rows,)
-
-    def hints(self) -> Hints:
-        return (("open", "next"), ("↑↓", "choose"), ("^u", "clear"), ("save", "review them all"), ("cancel", "cancel"))
 
     def _draw(self, hook: Hook, width: int) -> Text:
         text, name_width = self._rewording.text_of(hook), min(28, width // 3)
@@ -133,7 +125,7 @@ async def do_priority(shell: Session) -> None:
 
 async def do_sweep(shell: Session) -> None:
     """Open Index with the memories that are likeliest to be over at the top, the selected file's store first."""
-    selected = shell.snapshot.find(shell.selected or "")
+    selected = shell.selected_file
     await (await _index(shell)).sort_by(Order.RETIRE, selected.store if selected else None)
 
 
@@ -161,7 +153,7 @@ async def do_reword(shell: Session) -> None:
 
 async def do_template(shell: Session) -> None:
     """Start a memory from its type's template, and a store first if there is none."""
-    selected = shell.snapshot.find(shell.selected or "")
+    selected = shell.selected_file
     beside = selected.store if selected and selected.store.kind is StoreKind.FACTS else None
     store = beside or main_store(shell.snapshot) or await _start_store(shell)
     kinds = [(f"{kind}\t{TYPE_MEANINGS[kind]}", kind) for kind in reversed(TYPES)]

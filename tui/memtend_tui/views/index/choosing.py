@@ -238,6 +238,3 @@ class Ordering(Choosing):
         if not onward:
             raise Refusal("The list has no more groups that way.")
         self.rows.move(onward[0] - at)
-
-    def do_previous(self) -> None:
-        self.do_next(-1)

@@ -137,6 +137,7 @@ class Editing(Actions):
         self._findings = self._shell.report.by_path.get(document.path, [])
         self.area.header_lines = document.header.last_line
         self.area.guarded = framework_lines(self._shell.snapshot, document.with_text(draft.text))
+        self.area.opened, self.area.secrets = draft.opened or "", document.secret_values
         self.area.load_text(draft.text)
         # At the very top, a stray key would break the header.
         row = min(line_number if line_number > 1 else first_text_line(document), self.area.document.line_count) - 1
@@ -189,6 +190,7 @@ class Editing(Actions):
         current = self._shell.snapshot.find(self.document.path) if self.document else None
         if current and self.area.text == self._opened != current.unmasked and Editor.can_hold(current.unmasked):
             cursor, self._opened = self.area.cursor_location, current.unmasked
+            self.area.opened, self.area.secrets = current.unmasked, current.secret_values
             self.area.load_text(current.unmasked)
             self.area.move_cursor(self.area.clamp_visitable(cursor))
             self._shell.say(f"{current.file_name} changed on disk, and has been read again.")

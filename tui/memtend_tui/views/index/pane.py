@@ -12,7 +12,7 @@ from memtend_engine.features.sweep import Order
 from memtend_engine.matching import Topic, search
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Intent
-from memtend_engine.store import is_put_away, move_entry
+from memtend_engine.store import awaits_git, is_put_away, move_entry
 from memtend_tui.jobs import in_thread
 from memtend_tui.views.index.choosing import EMPTY, Ordering
 from memtend_tui.views.index.editing import Editing
@@ -36,7 +36,7 @@ from memtend_tui.widgets.field import Field
 from memtend_tui.widgets.reader import Reader, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Actions, Hints
-from memtend_tui.widgets.text import BAD, awaits_git, line
+from memtend_tui.widgets.text import BAD, line
 
 _ASK_OR_LEAVE = (("ask", "ask"), ("cancel", "load order"))
 
@@ -176,7 +176,7 @@ class IndexPane(Ordering):
             self.rows.set_title(f"{ticked} · index {self.meter.shares}" if ticked and self.meter else ticked or title)
 
     def entered(self) -> None:
-        selected = self.shell.snapshot.find(self.shell.selected or "")
+        selected = self.shell.selected_file
         if self._query and self.shell.selected != self._path and not self._go_to(self.shell.selected):
             self._clear_filter()
         is_elsewhere = self.shell.selected and not (selected and is_put_away(selected))
@@ -208,7 +208,11 @@ class IndexPane(Ordering):
         draft = self.shell.drafts.get(document.path)
         same, self._shown = self._shown is not None and self._shown.path == document.path, document
         marked = {finding.line for finding in findings if finding.line > 1}
-        lines = draft_lines(draft, shell.workspace.project) if draft else source_lines(document, 1, marked)
+        lines = (
+            draft_lines(draft, document.secret_values, shell.workspace.project)
+            if draft
+            else source_lines(document, 1, marked)
+        )
         if self.listed and not draft and not document.problem:
             aside = cost_aside(self.listed, document)
             self.source.show(candidate_lines(self.listed, document), title=document.label, aside=aside, keep_place=same)

@@ -25,8 +25,8 @@ from memtend_engine.matching import Finder, Topic, in_load_order
 from memtend_engine.model import Document, Draft, Project, Role, Snapshot, Store, StoreKind, reads
 from memtend_engine.plans import FileDiff, text_hunks
 from memtend_engine.reading import cited_things, lasting_lines
-from memtend_engine.store import IndexLoad, cited_by, entries, indexed, is_put_away, priority_of, whole_hook
-from memtend_engine.text import counted, estimate_tokens, fold
+from memtend_engine.store import IndexLoad, cited_by, entries, indexed, is_put_away, known_days, priority_of, whole_hook
+from memtend_engine.text import counted, estimate_tokens, fold, masked_as_before
 from memtend_tui.widgets.diff import diff_lines
 from memtend_tui.widgets.reader import Hanging, Line, first_text_line, source_lines
 from memtend_tui.widgets.text import (
@@ -41,7 +41,6 @@ from memtend_tui.widgets.text import (
     fit,
     fit_name,
     fit_path,
-    known_days,
     line,
     meter,
     starless,
@@ -135,9 +134,14 @@ def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, tick
     )
 
 
-def draft_lines(draft: Draft, project: Project) -> Iterator[Line]:
+def draft_lines(draft: Draft, secrets: Collection[str], project: Project) -> Iterator[Line]:
     """What was typed, which may be far down the file. A long paragraph as it was would push it out of view."""
-    diff = FileDiff(draft.path, "edit", text_hunks(draft.opened or "", draft.text))
+    typed = masked_as_before(draft.opened or "", draft.text, secrets).split("\n")
+    hunks = [
+        [row if row.sign == "-" else row._replace(text=typed[row.new_number - 1]) for row in hunk]
+        for hunk in text_hunks(draft.opened or "", draft.text, known=secrets)
+    ]
+    diff = FileDiff(draft.path, "edit", hunks)
     yield from islice(diff_lines([diff], project, wrapped="+"), 1, None)  # the box's title names the file
 
 

@@ -67,14 +67,9 @@ _OTHER = "\0"
 _REASON_HINTS = ("a code change made it obsolete", "a newer pattern says otherwise", "it no longer applies")
 
 
-async def _choose_or_type(shell: Session, title: str, choices: list[tuple[str, str]], other: str) -> str | None:
-    answer = await shell.choose(title, [*choices, (f"{other}…", _OTHER)])
-    return await shell.ask_text(other) if answer == _OTHER else answer
-
-
 async def _category(shell: Session, document: Document) -> str | None:
     known = [(name, name) for name in categories(document)]
-    return await _choose_or_type(shell, "Under which category?", [*known, ("No category", "")], "A new category")
+    return await shell.choose_or_type("Under which category?", [*known, ("No category", "")], "A new category")
 
 
 async def add_agent(shell: Session) -> None:
@@ -137,9 +132,7 @@ async def archive(shell: Session, entries: tuple[Holding, ...]) -> None:
         entries = await shell.choose("Archive which?", [(f"All {len(entries)}", entries), *each]) or ()
     if entries:
         reasons = [(f"{reason}\t{hint}", reason) for reason, hint in zip(REASONS, _REASON_HINTS, strict=True)]
-        reason = await _choose_or_type(
-            shell, f"Why archive {quoted(entries[0].pattern.text)}?", reasons, "My own words"
-        )
+        reason = await shell.choose_or_type(f"Why archive {quoted(entries[0].pattern.text)}?", reasons, "My own words")
         if reason is not None:
             await shell.review(archiving_entries(entries, reason))
 
@@ -304,9 +297,6 @@ class LifecyclePane(View):
             self._turn_to(self.page, _STEPS[(_STEPS.index(self.step) + steps) % len(_STEPS)])
         else:
             self._turn_to(PAGES[(PAGES.index(self.page) + steps) % len(PAGES)], query=self._query)
-
-    def do_previous(self) -> None:
-        self.do_next(-1)
 
     async def do_filter(self) -> None:
         query = await self.shell.ask_text("Show only patterns with", self._query, "a word, an agent or a category")

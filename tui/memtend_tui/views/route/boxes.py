@@ -29,10 +29,11 @@ from memtend_engine.features.routing import (
 from memtend_engine.findings import Finding
 from memtend_engine.matching import Match
 from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import visible_diffs
 from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session
-from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, visible_diffs
+from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines
 from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.reader import Hanging, Line, Reader, first_text_line, source_lines
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, GOOD, QUIET, fit, line

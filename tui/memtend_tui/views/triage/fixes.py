@@ -1,7 +1,6 @@
 """The fixes on offer for a row, and the box that shows one. It hands out the very plan that it shows."""
 
 import asyncio
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,17 +9,26 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine import Refusal
-from memtend_engine.audit import SMALL_STORE, Choice, can_archive, choices_for, has_tag, new_warnings, pushed_past_limit
-from memtend_engine.findings import PROPOSAL, Finding, Tag
-from memtend_engine.model import Role, Snapshot
-from memtend_engine.plans import FileDiff, Guard, Guarded, Intent
-from memtend_engine.store import measure
-from memtend_engine.text import LineKind
+from memtend_engine.audit import (
+    SMALL_STORE,
+    Choice,
+    can_archive,
+    choice_title,
+    choices_for,
+    has_tag,
+    leads_to_sweep,
+    new_warnings,
+    pushed_past_limit,
+)
+from memtend_engine.findings import Finding, Tag
+from memtend_engine.model import Snapshot
+from memtend_engine.plans import FileDiff, Guard, Guarded, Intent, visible_diffs
+from memtend_engine.store import short_name
 from memtend_engine.workspace import Preview
 from memtend_tui.jobs import computed
 from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
-from memtend_tui.widgets.diff import diff_lines, notice_lines, short_name, size_of, visible_diffs
+from memtend_tui.widgets.diff import diff_lines, notice_lines, size_of
 from memtend_tui.widgets.reader import Hanging, Line, Reader
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
 
@@ -28,16 +36,12 @@ if TYPE_CHECKING:
     from memtend_engine.matching import Loss
 
 
-_MUCH_OWN_TEXT = 0.5
-_OF_THE_WHOLE_FILE = ("delete", "archive", "sink")
-
-
 class Offer:
     """Only a recommended fix is picked unasked. A pick is held by what it does, so a scan cannot swap it."""
 
     def __init__(self, snapshot: Snapshot, findings: Sequence[Finding], picked: Hashable = None) -> None:
         self._snapshot, self.findings = snapshot, findings
-        self.can_sweep = _leads_to_sweep(snapshot, findings[0])
+        self.can_sweep = leads_to_sweep(snapshot, findings[0])
         self.choices = choices_for(findings)
         names = [self._name(choice) for choice in self.choices]
         self._default = 0 if self.choices and self.choices[0].recommended else None
@@ -69,10 +73,10 @@ class Offer:
     def heading(self) -> str:
         if self.choice is None or self.position is None:
             return "Your call"
-        if self.choice.kind == PROPOSAL:
+        if self.choice.fixes[0][0].is_from_agent:
             return f"Proposed{self._reach(self.choice)}"
         number = f" {self.position + 1}/{len(self.choices)}" if self.choices[1:] else ""
-        return f"Fix{number}{self._reach(self.choice)}: {_title(self.choice)}"
+        return f"Fix{number}{self._reach(self.choice)}: {choice_title(self.choice)}"
 
     def _reach(self, choice: Choice) -> str:
         if len(self.findings) == 1:
@@ -85,7 +89,7 @@ class Offer:
 
     def _reached(self, choice: Choice) -> str:
         reach = self._reach(choice).strip()
-        return f"{reach}: {_title(choice)}" if reach else _title(choice)
+        return f"{reach}: {choice_title(choice)}" if reach else choice_title(choice)
 
     def lines(self, obstacle: str = "", *, is_habit: bool = False) -> Iterator[Line]:
         """What the user can do where no fix is picked. `obstacle` is why the recommended one is not."""
@@ -120,35 +124,12 @@ class Offer:
         yield _option("x", "dismiss it as fine" if is_single else "dismiss them all as fine")
 
 
-def _leads_to_sweep(snapshot: Snapshot, finding: Finding) -> bool:
-    """Not from an index that is full of its own text, where archiving cannot help."""
-    index = snapshot.find(finding.path)
-    if finding.view != "sweep" or index is None or index.role is not Role.INDEX:
-        return finding.view == "sweep"
-    own_text = [text for text in index.index_lines if text.kind is not LineKind.ENTRY]
-    if measure(index, own_text, snapshot.settings).share < _MUCH_OWN_TEXT:
-        return True  # the usual case, and much quicker than trying it
-    from memtend_engine.features.sweep import needs_more_than_archiving
-
-    return not needs_more_than_archiving(snapshot, index)
-
-
 def _verdicts(row: Finding) -> Iterator[Line]:
     if row.is_question:
         yield _option("a", "answer it; your agent gets the answer in its next brief")
     elif row.fixes:
         yield _option("]", "see the change all the same")
     yield _option("x", "reject it for good")
-
-
-def _title(choice: Choice) -> str:
-    finding, fix = choice.fixes[0]
-    if choice.kind in _OF_THE_WHOLE_FILE and (verb := re.match(r"(\w+) it\b", fix.title)):
-        # Under a finding about a file of the code, "it" would seem to be that one.
-        count = len({each.path for each, _ in choice.fixes})
-        what = f"{count:,} memories" if count > 1 else finding.path.rpartition("/")[2]
-        return f"{verb[1]} {what}{fix.title[verb.end() :]}"
-    return fix.title + (", and so on" if any(other.title != fix.title for _, other in choice.fixes) else "")
 
 
 def _option(key: str, words: str, *, is_key: bool = True) -> Hanging:

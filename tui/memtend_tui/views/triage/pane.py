@@ -23,38 +23,6 @@ from memtend_tui.widgets.diff import READING_SECONDS
 from memtend_tui.widgets.rows import RowList, Ticks
 from memtend_tui.widgets.screens import WIDE, Hints
 
-
-def hints_for(queue: Queue, group: Group | None, offer: Offer | None, *, is_ticked: bool, obstacle: str) -> Hints:
-    if group is None and queue.query:
-        return (("cancel", "clear the filter"), ("filter", "filter"), ("undo", "undo"))
-    if group is None or offer is None:
-        return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
-    can_apply = offer.choice is not None and not obstacle
-    if group.first.is_from_agent:
-        accept = [("apply", "accept"), ("edit", "edit first")] if can_apply else []
-        keys = [("apply", "answer")] if group.first.is_question and not is_ticked else accept
-        return (
-            *keys,
-            ("dismiss", "reject"),
-            ("tick", "tick"),
-            ("skip", "skip"),
-            ("undo", "undo"),
-            ("quit", "quit"),
-        )
-    return (
-        *([("open", "sweep")] if offer.can_sweep else []),
-        *([("reword", "reword")] if has_tag(group.first, Tag.ROOM) else []),
-        *([("apply", "apply")] if can_apply else []),
-        *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
-        *([("habit", "accept habit")] if group.habit_of and not is_ticked else []),
-        ("edit", "edit") if group.is_single else ("open", "open"),
-        *([("cancel", "untick")] if is_ticked else [("back", "back")] if queue.opened else []),
-        *(("skip", "skip"), ("dismiss", "dismiss"), ("undo", "undo"), ("apply_safe", "all safe")),
-        *(("tick", "tick"), ("archive", "archive"), ("snooze", "snooze"), ("ask", "ask agent")),
-        *(("filter", "filter"), ("quit", "quit")),
-    )
-
-
 _SMALL_GROUP = 10
 
 
@@ -97,8 +65,34 @@ class TriagePane(View):
         return (self.rows, self.fix, self.why, *([self.memory] if self.memory.display else []))
 
     def hints(self) -> Hints:
-        return hints_for(
-            self._queue, self.rows.current, self._offer, is_ticked=bool(self.ticks), obstacle=self.preview.obstacle
+        queue, group, offer, is_ticked = self._queue, self.rows.current, self._offer, bool(self.ticks)
+        if group is None and queue.query:
+            return (("cancel", "clear the filter"), ("filter", "filter"), ("undo", "undo"))
+        if group is None or offer is None:
+            return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
+        can_apply = offer.choice is not None and not self.preview.obstacle
+        if group.first.is_from_agent:
+            accept = [("apply", "accept"), ("edit", "edit first")] if can_apply else []
+            keys = [("apply", "answer")] if group.first.is_question and not is_ticked else accept
+            return (
+                *keys,
+                ("dismiss", "reject"),
+                ("tick", "tick"),
+                ("skip", "skip"),
+                ("undo", "undo"),
+                ("quit", "quit"),
+            )
+        return (
+            *([("open", "sweep")] if offer.can_sweep else []),
+            *([("reword", "reword")] if has_tag(group.first, Tag.ROOM) else []),
+            *([("apply", "apply")] if can_apply else []),
+            *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
+            *([("habit", "accept habit")] if group.habit_of and not is_ticked else []),
+            ("edit", "edit") if group.is_single else ("open", "open"),
+            *([("cancel", "untick")] if is_ticked else [("back", "back")] if queue.opened else []),
+            *(("skip", "skip"), ("dismiss", "dismiss"), ("undo", "undo"), ("apply_safe", "all safe")),
+            *(("tick", "tick"), ("archive", "archive"), ("snooze", "snooze"), ("ask", "ask agent")),
+            *(("filter", "filter"), ("quit", "quit")),
         )
 
     # Showing
@@ -177,9 +171,7 @@ class TriagePane(View):
     def _findings(self) -> Sequence[Finding]:
         if self.ticks:
             return [finding for finding in self.shell.report.queue if finding.id in self.ticks.keys]
-        if self.rows.current is None:
-            raise Refusal("The queue is empty")
-        return self.rows.current.findings
+        return self.rows.required("The queue is empty").findings
 
     def _meant(self) -> Sequence[Finding]:
         """For a key that acts without a review."""
@@ -229,9 +221,6 @@ class TriagePane(View):
         offer.step(step, from_none=is_withheld)
         self._show_fix(offer)
 
-    def do_previous(self) -> None:
-        self.do_next(-1)
-
     def do_tick(self) -> None:
         self.ticks.toggle()
         self.rows.move(1)
@@ -273,9 +262,7 @@ class TriagePane(View):
     # Going elsewhere
 
     async def do_edit(self) -> None:
-        if (group := self.rows.current) is None:
-            raise Refusal("The queue is empty")
-        first, snapshot = group.first, self.shell.report.snapshot
+        first, snapshot = self.rows.required("The queue is empty").first, self.shell.report.snapshot
         if first.is_from_agent and first.fixes:
             from memtend_tui.session.tidying import edit_first
 

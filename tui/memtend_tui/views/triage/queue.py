@@ -1,43 +1,30 @@
 """The queue: which rows it shows, how each reads, and the sentence and proof that it is judged by."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from memtend_engine.audit import Group, Report, has_tag, quote_of, rule_named, why_it_ranks
-from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Place, Severity, Tag
-from memtend_engine.model import KNOWLEDGE, Snapshot, StoreKind, is_within
-from memtend_engine.text import counted, listed, shorten
-from memtend_tui.widgets.diff import short_name
-from memtend_tui.widgets.reader import Hanging, Line, Reader, highlight, source_lines
-from memtend_tui.widgets.text import (
-    ACCENT,
-    CAUTION,
-    GOOD,
-    QUIET,
-    SEVERITY,
-    fit,
-    fit_file,
-    fit_name,
-    known_days,
-    line,
-    starless,
+from memtend_engine.audit import (
+    Group,
+    Report,
+    further_proof,
+    headline,
+    mentions,
+    quote_of,
+    rule_named,
+    totals,
+    why_it_ranks,
 )
+from memtend_engine.findings import Finding, Place
+from memtend_engine.model import KNOWLEDGE, Snapshot, is_within
+from memtend_engine.store import has_memory, known_days, short_name
+from memtend_engine.text import counted, listed, shorten
+from memtend_tui.widgets.reader import Hanging, Line, Reader, highlight, source_lines
+from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, SEVERITY, fit, fit_file, fit_name, line, starless
 
 _LEVEL_WIDTH = 5
-_FROM_AGENT = {PROPOSAL: ("PROP", ACCENT), QUESTION: ("ASK ", ACCENT)}
-
-
-def problem(group: Group) -> str:
-    """It starts with a capital, unless it starts with a name from the user's text."""
-    text = group.problem
-    word = text.partition(" ")[0]
-    is_ours = word.isalpha() and word.islower() and word != group.first.subject
-    return text[0].upper() + text[1:] if is_ours else text
 
 
 def _where(snapshot: Snapshot, group: Group, width: int) -> str:
@@ -62,28 +49,24 @@ def is_cut(group: Group, width: int) -> bool:
 
 
 def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, new: bool) -> Text:
-    label, colour = _FROM_AGENT.get(group.first.rule) or SEVERITY[group.first.severity]
+    first = group.first
+    label, colour = (
+        ("ASK " if first.is_question else "PROP", ACCENT) if first.is_from_agent else SEVERITY[first.severity]
+    )
     what, where = _widths(width)
     tag = "new " * new
     return line(
         (label, colour),
         ("✓", f"bold {GOOD}") if ticked else " ",
-        fit(problem(group), what),
+        fit(headline(group), what),
         (f" {tag}", ACCENT),
         (_where(snapshot, group, where - len(tag)), QUIET if group.is_single else "bold"),
     )
 
 
-def totals(report: Report) -> str:
-    """In rows, since each row is one decision."""
-    counts = Counter(g.first.rule if g.first.is_from_agent else g.first.severity for g in report.groups)
-    return ", ".join(counted(counts[kind], kind) for kind in (*_FROM_AGENT, *Severity) if counts[kind])
-
-
 _MOST_RELATED = 4
 _MOST_MEMBERS = 50
 _ROOM_FOR_MEMORY = 9
-_NAME = re.compile(r"[\w./:-]*(?:\d|[./_]\w)(?:[\w./:-]*\w)?")
 
 
 class Detail:
@@ -130,13 +113,13 @@ def detail_title(snapshot: Snapshot, group: Group) -> tuple[str, str]:
 def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width: int, height: int) -> Iterator[Line]:
     """The quote gives way so that the proof stays in view."""
     first, width = group.first, max(20, width - 8)
-    said = problem(Group(first.id, (first,))) if with_problem or not group.is_single else ""
+    said = headline(Group(first.id, (first,))) if with_problem or not group.is_single else ""
     if said:
         yield line((said, "bold"))
     if first.is_from_agent:
         yield from (line(text) for text in (first.quote, *first.proof) if text)
         return
-    proofs = _beyond_the_message(first)
+    proofs = further_proof(first)
     spare = height - -(-len(said) // width) - min(2, sum(-(-len(proof) // width) for proof in proofs))
     spare -= bool(group.habit_of) + bool(first.related and not first.proof)
     if quote := quote_of(snapshot, first):
@@ -151,16 +134,6 @@ def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width:
     yield line((rule_named(first.rule).why + (f" Ranked higher because {listed(reasons)}." if reasons else ""), QUIET))
     for other in group.findings[1:_MOST_MEMBERS]:
         yield Hanging(line(" "), line(place_name(snapshot, other), (f"  {other.message}", QUIET)), wrap=False)
-
-
-def _beyond_the_message(finding: Finding) -> list[str]:
-    """A proof has to stand alone in scripts, so it may open with the very files and commits that the row names."""
-    if not has_tag(finding, Tag.STALE) or not finding.proof:
-        return list(finding.proof)
-    opening, _, rest = finding.proof[0].partition(", and ")
-    if not set(_NAME.findall(opening)) <= set(_NAME.findall(finding.message)):
-        return list(finding.proof)
-    return [*([rest[0].upper() + rest[1:]] if rest else []), *finding.proof[1:]]
 
 
 def _quoted(quote: str, subject: str, room: int) -> Hanging:
@@ -191,10 +164,6 @@ def memory_lines(snapshot: Snapshot, finding: Finding, height: int, width: int) 
     while first > 1 and (room := room - 1 - len(document.line(first - 1)) // max(20, width - 10)) >= 0:
         first -= 1
     yield from islice(source_lines(document, first, {finding.line}), 2_000)
-
-
-def has_memory(snapshot: Snapshot) -> bool:
-    return any(store.kind is not StoreKind.INSTRUCTIONS for store in snapshot.stores)
 
 
 def empty_lines(report: Report, *, is_filtered: bool) -> Iterator[Line]:
@@ -233,7 +202,7 @@ class Queue:
         if self.opened:
             groups = [Group(finding.id, (finding,)) for finding in self.opened.findings]
         if words := self.query.casefold().split():
-            matching = (g._replace(findings=tuple(f for f in g.findings if _matches(f, words))) for g in groups)
+            matching = (g._replace(findings=tuple(f for f in g.findings if mentions(f, words))) for g in groups)
             groups = [group for group in matching if group.findings]
         if self._skipped:
             order = {key: n for n, key in enumerate(self._skipped, 1)}
@@ -258,11 +227,5 @@ class Queue:
             "" if report.complete else "still checking…",
             f"{counted(hidden, 'style note')} hidden (!)" if hidden else "",
         )
-        what = problem(self.opened) if self.opened else totals(report) or "Findings"
+        what = headline(self.opened) if self.opened else totals(report) or "Findings"
         return what, "".join(f" · {aside}" for aside in asides if aside)
-
-
-def _matches(finding: Finding, words: list[str]) -> bool:
-    place = "/".join(finding.path.split("/")[-2:])
-    text = f"{finding.severity} {finding.rule} {place} {finding.message} {finding.cause or ''}".casefold()
-    return all(word in text for word in words)
