@@ -24,7 +24,6 @@ _RIVALS = [
 _PLAIN_WORD = lazy_pattern(r"\w+")
 _CODE = lazy_pattern(r"`([^`]+)`")
 _LONGEST = 600
-_SAME_WORD = 85
 _SUMMARY_SHARE = 0.75
 _SAME_SUBJECT = 0.75
 _MOST_USERS = 200
@@ -83,18 +82,6 @@ def wording(written: str) -> Wording:
     )
 
 
-def _own_words(a: Wording, b: Wording) -> frozenset[str]:
-    """The words of `a` that `b` lacks, even misspelt."""
-    from rapidfuzz.fuzz import ratio
-
-    others = [word for word in b.words - a.words if word.isalpha()]
-    return frozenset(
-        word
-        for word in a.words - b.words
-        if not (len(word) > 4 and any(word[:2] == other[:2] and ratio(word, other) >= _SAME_WORD for other in others))
-    )
-
-
 def _clash(a: Wording, b: Wording) -> bool:
     """Whether something small makes them say different things, however alike they read."""
     if (a.paths - b.paths and b.paths - a.paths) or (a.numbers - b.numbers and b.numbers - a.numbers):
@@ -150,7 +137,7 @@ def same_pattern(a: Wording, b: Wording) -> bool:
         return True
     if not a.words & b.words:
         return False
-    ours, theirs = _own_words(a, b), _own_words(b, a)
+    ours, theirs = a.words - b.words, b.words - a.words
     shared = len(a.words) - len(ours)
     smaller, larger = sorted((len(a.words), len(b.words)))
     if a.label and a.label == b.label and (len(a.label) > 1 or a.label <= a.paths) and shared > len(a.label):
@@ -169,7 +156,7 @@ def covers(longer: Wording, pattern: Wording, share: float = 1.0, *, padding: in
         return True
     if len(longer.words & pattern.words) < min(2, len(longer.words)) or not pattern.words:
         return False
-    missing, extra = _own_words(pattern, longer), _own_words(longer, pattern)
+    missing, extra = pattern.words - longer.words, longer.words - pattern.words
     shared = len(pattern.words) - len(missing)
     # A long paragraph holds any three words by chance.
     if shared < share * len(pattern.words) or len(extra) > shared * padding:

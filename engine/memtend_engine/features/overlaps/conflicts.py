@@ -54,14 +54,6 @@ def _clashes(snapshot: Snapshot) -> list[Clash]:
     return [*_in_sentences(snapshot, documents), *_in_limits(snapshot, documents)]
 
 
-def _are_labels(one: Quantity, other: Quantity) -> bool:
-    """Side by side in one list, "aisle 1" and "aisle 2" name two things."""
-    if one.is_most or not (one.value + other.value).isdecimal() or len(one.value + other.value) > 12:
-        return False
-    values = int(one.value), int(other.value)
-    return one.unit not in MEASURES - {""} and (abs(values[0] - values[1]) == 1 or (not one.unit and max(values) < 10))
-
-
 def _standing_of(snapshot: Snapshot, clash: Clash) -> Scope:
     """How far the two statements are about one case. APART if both can hold."""
     one, other, numbers = clash
@@ -77,7 +69,9 @@ def _standing_of(snapshot: Snapshot, clash: Clash) -> Scope:
     if one.path == other.path:
         # In one running text, the story around a sentence tells its cases apart.
         is_a_list = holds_entries(document) or document.role is Role.INSTRUCTIONS
-        if not is_a_list or one.line == other.line or (numbers and _are_labels(*numbers)):
+        # Side by side in one list, "aisle 1" and "aisle 2" name two things.
+        are_labels = numbers and not numbers[0].is_most and numbers[0].unit not in MEASURES - {""}
+        if not is_a_list or one.line == other.line or are_labels:
             return Scope.APART
     return scope_of(snapshot, one, other)
 
@@ -198,8 +192,8 @@ def conflicts(snapshot: Snapshot) -> list[Conflict]:
     found = []
     for group in _by_subject(list(scopes)):
         least, most = (pick(map(scopes.__getitem__, group)) for pick in (min, max))
-        if most >= Scope.ONE_TOPIC and not _is_enumeration(conflict := _conflict(snapshot, group)):
-            found.append(conflict._replace(is_all_in_scope=least is Scope.SAME))
+        if most >= Scope.ONE_TOPIC:
+            found.append(_conflict(snapshot, group)._replace(is_all_in_scope=least is Scope.SAME))
     return sorted(found, key=lambda conflict: (-len(conflict.stances), conflict.stances[0][0]))
 
 
@@ -219,11 +213,6 @@ def with_more_places(snapshot: Snapshot, conflict: Conflict) -> Iterator[list[Pa
 
     nearest = sorted(others, key=distance)[:_MOST_FORMER_PLACES]
     return ([*own, *more] for count in range(len(nearest) + 1) for more in combinations(nearest, count))
-
-
-def _is_enumeration(conflict: Conflict) -> bool:
-    """Three values in one file are labels in a list, as in "aisle 1", "aisle 2", "aisle 3"."""
-    return len(conflict.paths) == 1 and len(conflict.sides) > 2
 
 
 def _by_subject(clashes: list[Clash]) -> list[list[Clash]]:

@@ -13,7 +13,6 @@ from memtend_engine.text.context import carried, doubtful_lead
 from memtend_engine.text.frontmatter import HeaderField, parse_header, set_field
 from memtend_engine.text.lines import line_at, replace_lines
 from memtend_engine.text.outline import Node
-from memtend_engine.text.sentences import find_blocks
 from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten
 
@@ -43,7 +42,7 @@ def fact_at(snapshot: Snapshot, path: str, line: int | None = None) -> Filing:
 
 def movable_lines(document: Document) -> list[int]:
     """Where each fact starts in a file that holds many. Empty for a file that is one fact."""
-    blocks = [] if document.role in _ONE_FACT else find_blocks(document.text, document.header.end)
+    blocks = [] if document.role in _ONE_FACT else document.blocks
     return [b.line for b in blocks if b.kind in ("item", "paragraph") and b.line not in projected_lines(document)]
 
 
@@ -71,7 +70,7 @@ def _passage(snapshot: Snapshot, document: Document, line: int) -> Filing:
         if copy.line <= line <= copy.last_line:
             source = source_of(snapshot, copy)
             raise Refusal(f"That line is generated from {source.label if source else 'a page'}; move the page instead")
-    for block in find_blocks(document.text, document.header.end):
+    for block in document.blocks:
         lines = document.text[block.start : block.end].split("\n")
         if block.line <= line < block.line + len(lines) and block.kind in ("item", "paragraph"):
             margin = " " * (len(lines[0]) - len(lines[0].lstrip()) + 1)

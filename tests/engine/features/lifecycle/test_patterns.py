@@ -52,7 +52,6 @@ def test_a_file_is_read_as_it_really_is():
         ("Run the linter before committing", "Always run linter before you commit"),
         ("Indent with two spaces", "Indent with 2 spaces"),
         ("Commit prefixes: `feat:`, `fix:`, `docs:`", "Commit prefixes: `docs:` for guides"),
-        ("Restart the scheduler after deploys", "Restart the schedluer after deploys"),
         ("`src/core/` — core modules", "`src/core/` — engine modules"),
         ("提交前必须运行全部测试", "提交前必须运行全部测试。"),
     ],
