@@ -22,7 +22,7 @@ from memtend_engine.text.progress import (
     progress_stamps,
     tickets_in,
 )
-from memtend_engine.text.sentences import find_sentences, first_sentence
+from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.word_lists import ADVICE, DO_NOT
 from memtend_engine.text.words import counted
 
@@ -61,7 +61,7 @@ def lasting_lines(memory: Document) -> list[LastingLine]:
     """The likeliest first. A sentence counts if it is labelled as a lesson, gives an order, or is stressed."""
     scored = []
     is_under_label = False
-    for sentence in find_sentences(memory.text, memory.header.end):
+    for sentence in memory.sentences:
         text, block = sentence.text, sentence.block
         opening = memory.text[block.text_start : min(block.end, block.text_start + 60)]
         is_labelled = _LESSON.search(opening) is not None
@@ -84,7 +84,7 @@ def lasting_lines(memory: Document) -> list[LastingLine]:
 def other_lines(memory: Document) -> list[LastingLine]:
     """The rest of its sentences, in order, for the user to choose from."""
     likely = lasting_lines(memory)
-    sentences = find_sentences(memory.text, memory.header.end)
+    sentences = memory.sentences
     prose = (s for s in sentences if s.block.kind not in ("heading", "verbatim") and len(s.text) >= _SHORTEST)
     return [line for s in prose if (line := LastingLine(s.line, _unlabelled(s.text))) not in likely]
 

@@ -12,7 +12,6 @@ from memtend_engine.text.dates import first_date
 from memtend_engine.text.index import IndexLine
 from memtend_engine.text.outline import is_past_heading
 from memtend_engine.text.patterns import Stage, stage_of
-from memtend_engine.text.sentences import find_blocks
 from memtend_engine.text.word_lists import OUTDATED, RETIRED
 
 _LOG_PLACE = lazy_pattern(
@@ -73,7 +72,7 @@ def done_lines(document: Document) -> frozenset[int]:
     if not _DONE_ITEM.search(document.text):
         return frozenset()
     text = document.text
-    done = (b for b in find_blocks(text, document.header.end) if b.kind == "item" and _DONE_ITEM.match(text, b.start))
+    done = (b for b in document.blocks if b.kind == "item" and _DONE_ITEM.match(text, b.start))
     return frozenset(b.line + more for b in done for more in range(text.count("\n", b.start, b.end) + 1))
 
 
@@ -87,7 +86,7 @@ def dated_lines(document: Document) -> frozenset[int]:
     dated = (s for s in document.sections if s.level > 1 and first_date(s.title))
     lines = {line for section in dated for line in range(section.line, section.last_line + 1)}
     text = document.text
-    for block in find_blocks(text, document.header.end):
+    for block in document.blocks:
         if block.kind != "verbatim" and _opens_with_date(text[block.text_start : block.text_start + 60]):
             lines.update(range(block.line, block.line + text.count("\n", block.start, block.end) + 1))
     return frozenset(lines)

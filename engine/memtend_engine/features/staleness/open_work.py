@@ -23,7 +23,7 @@ from memtend_engine.text.progress import (
     status_clauses,
     ticket_name,
 )
-from memtend_engine.text.sentences import Sentence, find_sentences, sentence_at
+from memtend_engine.text.sentences import Sentence, sentence_at
 from memtend_engine.text.terms import terms
 from memtend_engine.text.word_lists import DELIVERED
 
@@ -67,7 +67,7 @@ def documents_with_open_work(snapshot: Snapshot) -> list[Document]:
 @remembered
 def claiming_sentences(document: Document) -> list[Sentence]:
     retired = retired_lines(document)
-    found = find_sentences(document.text, document.header.end)
+    found = document.sentences
     return [s for s in found if s.block.kind != "verbatim" and s.line not in retired]
 
 
@@ -178,7 +178,7 @@ def done_reports(document: Document) -> list[DoneReport]:
     """In the description too, and under headings such as Done."""
     field = document.header.field("description")
     found = reports_in(document.description, field.line) if field else []
-    for sentence in find_sentences(document.text, document.header.end):
+    for sentence in document.sentences:
         if sentence.block.kind != "verbatim":
             found += reports_in(sentence.text, sentence.line)
     return found
