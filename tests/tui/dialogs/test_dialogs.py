@@ -21,7 +21,7 @@ def test_a_dialog_takes_one_answer_and_never_closes_another(store):
         dialog = user.shell.screen
         user.shell.run_worker(user.shell.choose("Upper", [("only", 2)]))
         await user.sees("Upper")
-        dialog.dismiss((1,))
+        dialog.dismiss(1)
         dialog.dismiss(None)
         assert len(user.shell.screen_stack) == 3
         await user.press("escape")
