@@ -9,8 +9,9 @@ from functools import partial
 from glob import escape, glob
 from typing import Any, NamedTuple
 
+from memtend_engine.disk import sessions as confirmations
 from memtend_engine.disk.reader import read_file
-from memtend_engine.disk.state import confirmations, hook_sessions, reviewed_files
+from memtend_engine.disk.state import hook_sessions, reviewed_files
 from memtend_engine.disk.state.drafts import Drafts
 from memtend_engine.disk.state.files import Damaged, dismissals_path, project_cache, project_state, write_private
 from memtend_engine.disk.write.history import History
@@ -21,7 +22,7 @@ from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.plans import Operation
 from memtend_engine.text.encoding import NotText, decode, encode_like, readings
 from memtend_engine.text.secrets import MASK, find_secrets, mask_secrets
-from memtend_engine.tidy import stored as proposals
+from memtend_engine.tidy import verdicts as proposals
 from memtend_engine.workspace import Workspace
 
 _PIECE = 12

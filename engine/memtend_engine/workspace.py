@@ -17,7 +17,7 @@ from memtend_engine.findings import Finding
 from memtend_engine.gathering import with_evidence
 from memtend_engine.matching.searching import in_load_order, search
 from memtend_engine.model import KNOWLEDGE, Document, Progress, Project, Snapshot, is_within
-from memtend_engine.model.missing_files import MissingFiles
+from memtend_engine.model.evidence import MissingFiles
 from memtend_engine.plans import Edits, Intent, Operation, Plan
 from memtend_engine.plans.plan import Guard, Guarded, Objection
 from memtend_engine.plans.preview import FileDiff, changed_lines, plan_diff
@@ -210,7 +210,7 @@ class Workspace:
         return write_lock(self.project, waiting)
 
     def confirm_in_session(self, snapshot: Snapshot, document: Document, pattern: str, session: str) -> bool:
-        from memtend_engine.disk.state.confirmations import confirm_in_session
+        from memtend_engine.disk.sessions import confirm_in_session
 
         return confirm_in_session(snapshot, document, pattern, session)
 

@@ -10,9 +10,9 @@ from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.hooks import Event, Moment, read_event
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, GEMINI_MD
 from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, StoreKind, is_within
+from memtend_engine.model.document import TIDIED
 from memtend_engine.text.secrets import shown
 from memtend_engine.text.words import shorten
-from memtend_engine.tidy.roles import TIDIED
 from memtend_engine.workspace import Workspace
 
 MOST_CHARACTERS = 1_900

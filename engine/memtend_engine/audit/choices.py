@@ -1,11 +1,12 @@
-"""From chosen findings to one intent: fixing them together, or putting them away."""
+"""From chosen findings or files to one intent: fixing them together, confirming them, or putting them away."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from memtend_engine.audit.limits import pushed_past_limit
+from memtend_engine.audit.registry import has_tag
+from memtend_engine.audit.report import Report
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import (
     HABIT,
@@ -13,14 +14,62 @@ from memtend_engine.findings import (
     REJECTED,
     Finding,
     Severity,
+    Tag,
     about_digest,
     habit_id,
     holding_dismissals,
 )
-from memtend_engine.model import Snapshot, Store
+from memtend_engine.instructions.load import index_load, loads
+from memtend_engine.memo import remembered
+from memtend_engine.model import KNOWLEDGE, Document, Role, Settings, Snapshot, Store
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.plans.edits import bring_back, dismiss
+from memtend_engine.store.archive import archiving, require_archivable, unarchiving
+from memtend_engine.store.customs import is_put_away
+from memtend_engine.store.memory_edits import verify_memory, verifying
 from memtend_engine.text.words import counted, listed, quoted
+
+_NEVER_CUT = (Role.MEMORY, Role.PAGE)
+
+
+def pushed_past_limit(before: Snapshot, written: Iterable[Document]) -> str | None:
+    """Why these new texts do not fit, as a clause. A file that was cut already may change, if no more of it is lost."""
+    grown = [new for new in written if new.role not in _NEVER_CUT and _has_grown(before.documents.get(new.path), new)]
+    paths = [
+        new.path
+        for new in grown
+        if _lines_cut(new, before.settings) > _lines_cut(before.documents.get(new.path), before.settings)
+    ]
+    lost = _lines_lost(before) if any(new.role is not Role.INDEX for new in grown) else {}
+    loaded = {path for _, path in lost}
+    if others := {new.path: new for new in grown if new.path in loaded or new.role is Role.INSTRUCTIONS}:
+        paths += [
+            key[1] for key, lines in _lines_lost(before.with_documents(others)).items() if lines > lost.get(key, 0)
+        ]
+    return f"it would push {before.project.short(paths[0])} past its load limit" if paths else None
+
+
+def _has_grown(old: Document | None, new: Document) -> bool:
+    return old is None or len(new.raw) > len(old.raw) or len(new.lines) > len(old.lines)
+
+
+def _lines_cut(index: Document | None, settings: Settings) -> int:
+    if index is None or index.role is not Role.INDEX:
+        return 0
+    cut = index_load(index, settings).cut
+    return len(index.lines) - cut + 1 if cut else 0
+
+
+@remembered
+def _lines_lost(snapshot: Snapshot) -> dict[tuple[str, str], int]:
+    """By harness and path, for each loaded file other than an index."""
+    lost: dict[tuple[str, str], int] = {}
+    for harness, each in loads(snapshot).items():
+        for item in (item for load in each for item in (*load.at_start, *load.later) if not item.is_index):
+            lines = item.cut[1] - item.cut[0] + 1 if item.cut else 0
+            lost[harness, item.path] = max(lines, lost.get((harness, item.path), 0))
+    return lost
+
 
 SNOOZE_DAYS = 7
 _MOST_NAMED = 5
@@ -130,3 +179,45 @@ def bringing_back(snapshot: Snapshot, findings: Sequence[Finding]) -> Intent:
     """End whatever hides these findings: a dismissal, one made under an earlier name, or an accepted habit."""
     ids = [key for finding in findings for key in holding_dismissals(snapshot, finding)]
     return Intent(f"Bring back {counted(len(findings), 'finding')}", partial(bring_back, ids=ids))
+
+
+def can_archive(document: Document) -> bool:
+    try:
+        require_archivable(document)
+    except Refusal:
+        return False
+    return True
+
+
+def archiving_selected(selected: Sequence[Document]) -> Intent:
+    """If all of them are in the archive already, this brings them back instead."""
+    if all(map(is_put_away, selected)):
+        return unarchiving([document.path for document in selected])
+    paths = [document.path for document in selected if can_archive(document)]
+    if not paths:
+        require_archivable(selected[0])
+    intent = archiving(paths)
+
+    def edit(edits: Edits) -> None:
+        intent.edit(edits)
+        if left := len(selected) - len(paths):
+            edits.note(f"Left {counted(left, 'file')} alone: only a memory or page outside the archive can go there.")
+
+    return Intent(intent.title, edit, kind=intent.kind)
+
+
+def stale_at(report: Report, document: Document, line: int) -> list[Finding]:
+    return [f for f in report.findings if (f.path, f.line) == (document.path, line) and has_tag(f, Tag.STALE)]
+
+
+def still_true(report: Report, document: Document, overruled: list[Finding]) -> tuple[Intent, list[str]]:
+    """Dates the memory today and dismisses `overruled`. The ids are of the findings that go with that."""
+
+    def edit(edits: Edits) -> None:
+        if overruled:
+            dismissal(report.snapshot, overruled, None).edit(edits)
+        if document.role in KNOWLEDGE - {Role.AGENT} or not overruled:
+            verify_memory(edits, document.path)
+
+    aged = (f for f in report.findings if f.path == document.path and has_tag(f, Tag.AGE))
+    return Intent(verifying(document.path).title, edit), [f.id for f in (*overruled, *aged)]

@@ -21,10 +21,9 @@ from memtend_engine.instructions.load import starts
 from memtend_engine.model import Document, Progress, Project, Role, Settings, Snapshot, joined
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.model.document import with_known_secrets
-from memtend_engine.model.evidence import Reviewed
+from memtend_engine.model.evidence import Reviewed, Symlinks
 from memtend_engine.model.harness import Surroundings
 from memtend_engine.model.settings import SETTINGS_NAME, parse_settings
-from memtend_engine.model.symlinks import Symlinks
 from memtend_engine.reading.origin import InstalledSkills
 from memtend_engine.store.resolving import candidate_paths, references
 from memtend_engine.text.encoding import NotText, decode

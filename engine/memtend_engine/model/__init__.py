@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from memtend_engine.model.document import EVERY_ROLE, KNOWLEDGE, TYPES, Document, Role
-from memtend_engine.model.paths import is_within, joined, path_from, relative
-from memtend_engine.model.project import Project
+from memtend_engine.model.project import Project, is_within, joined, path_from, relative
 from memtend_engine.model.settings import Settings
 from memtend_engine.model.snapshot import Progress, Snapshot
 from memtend_engine.model.store import INDEX_NAME, Store, StoreKind

@@ -42,6 +42,8 @@ class Role(StrEnum):
 
 EVERY_ROLE = frozenset(Role)
 KNOWLEDGE = frozenset({Role.MEMORY, Role.AGENT, Role.PAGE, Role.NOTE})
+TIDIED = (Role.INDEX, Role.INSTRUCTIONS, *sorted(KNOWLEDGE))
+"""What an agent may tidy. Skills and automations are left out, since they can grant tools and run programs."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,10 @@
-"""Evidence from outside the files: which sessions read or confirmed a memory, and whose each store is."""
+"""Evidence from outside the files: sessions, reviews, symlinks, the owners of stores, and the files that links miss."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from memtend_engine.model.repository import Commit
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.text.words import digest, fold
 
@@ -65,3 +67,30 @@ class Reviewed(NamedTuple):
     finding_ids: frozenset[str]
     is_first_visit: bool = False
     """Nobody has reviewed anything yet, and the first visit stands in for it."""
+
+
+class Symlinks(NamedTuple):
+    targets: Mapping[str, str]
+    """What each one holds, as written, by its own path."""
+    skill_folders: Mapping[str, str]
+    """Where each folder of skills that is a symlink, or lies behind one, really is."""
+
+
+class Removal(NamedTuple):
+    """`commit` is None while the deletion is not committed. `moved_to` exists."""
+
+    path: str
+    commit: Commit | None
+    moved_to: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class MissingFiles:
+    namesakes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By a missing file's name in lower case, the project's files that have that name."""
+    removed: Mapping[str, Removal] = field(default_factory=dict)
+    """By the path that a link names, and for a `[[link]]` by its folded name."""
+    ignored: frozenset[str] = frozenset()
+    """Missing, as a file that git ignores is from many a healthy checkout."""
+    once_listed: frozenset[str] = frozenset()
+    """Memories outside the index that an earlier version of it named."""

@@ -6,8 +6,7 @@ from typing import NamedTuple, Protocol
 
 from memtend_engine.model.document import Document
 from memtend_engine.model.load import LoadStep
-from memtend_engine.model.paths import is_within, joined
-from memtend_engine.model.project import Project
+from memtend_engine.model.project import Project, is_within, joined
 from memtend_engine.model.settings import Settings
 from memtend_engine.model.store import Store, StoreKind
 

@@ -10,8 +10,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.model.document import Document, Role, role_in
-from memtend_engine.model.paths import is_within
-from memtend_engine.model.project import Project
+from memtend_engine.model.project import Project, is_within
 from memtend_engine.model.settings import Settings
 from memtend_engine.model.store import Store, StoreKind
 

@@ -4,7 +4,7 @@ import os
 from enum import StrEnum
 from typing import NamedTuple
 
-from memtend_engine.model.paths import joined
+from memtend_engine.model.project import joined
 
 INDEX_NAME = "MEMORY.md"
 

@@ -9,7 +9,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy
 from memtend_engine.model.dismissals import Dismissal
 from memtend_engine.model.document import Document, Role
-from memtend_engine.model.paths import joined, path_from
+from memtend_engine.model.project import joined, path_from
 from memtend_engine.model.snapshot import Snapshot
 from memtend_engine.model.store import Store
 from memtend_engine.plans.plan import Change, Plan

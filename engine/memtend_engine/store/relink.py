@@ -9,7 +9,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.imports import as_import, import_path, imports_in
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, joined, path_from, relative
-from memtend_engine.model.symlinks import Symlinks
+from memtend_engine.model.evidence import Symlinks
 from memtend_engine.plans import Edits
 from memtend_engine.store.archive_record import ArchiveRecord, FormerEntry, home_of, record_of, with_record
 from memtend_engine.store.customs import is_put_away

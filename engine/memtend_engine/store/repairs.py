@@ -13,7 +13,7 @@ from memtend_engine.model import (
     path_from,
     relative,
 )
-from memtend_engine.model.missing_files import MissingFiles, Removal
+from memtend_engine.model.evidence import MissingFiles, Removal
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.resolving import candidate_paths, name_key, placed_links, wiki_name
 from memtend_engine.text.lines import splice

@@ -6,7 +6,6 @@ from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
     from memtend_engine.text.diff import merge_text, opcodes
-    from memtend_engine.text.edited_secrets import masked_as_before
     from memtend_engine.text.encoding import NotText, decode
     from memtend_engine.text.frontmatter import new_header
     from memtend_engine.text.index import HOOK_LIMIT, Priority, format_entry, rank
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
     from memtend_engine.text.patterns import Stage, empty_section
     from memtend_engine.text.secrets import masked_data, shown, visible
     from memtend_engine.text.sentences import first_sentence
+    from memtend_engine.text.unmasking import masked_as_before
     from memtend_engine.text.words import (
         counted,
         digest,

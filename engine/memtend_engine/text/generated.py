@@ -8,6 +8,7 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import code_spans, without_blocks
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import line_at
+from memtend_engine.text.word_lists import DO_NOT
 from memtend_engine.text.words import shorten
 
 # These installers replace everything after a start marker whose end is missing.
@@ -23,7 +24,7 @@ _TAG_LINE = lazy_pattern(r"^<(/?)([A-Za-z][\w-]{0,60})(?: [^<>\n]{0,200})?>[ \t]
 # People structure their own prompts with tags too, so another tag counts only if its block says that it is generated.
 _TOOL_TAGS = frozenset({"claude-mem-context", "laravel-boost-guidelines", "skills_system"})
 _GENERATED = r"(?:auto(?:matically)?[- ]?generated|generated (?:automatically|by|from|with|file\b))"
-_HANDS_OFF = r"(?:(?:do not|don't|never) (?:hand-|manually )?(?:edit|modify)|(?:be|are|get) (?:overwritten|lost))"
+_HANDS_OFF = rf"(?:(?:{DO_NOT}) (?:hand-|manually )?(?:edit|modify)|(?:be|are|get) (?:overwritten|lost))"
 _SAYS_GENERATED = lazy_pattern(
     rf"(?i){_GENERATED}|@generated|{_HANDS_OFF}(?: this file| by hand| manually| directly|\W*$)"
 )

@@ -229,15 +229,3 @@ def is_writable(name: str) -> bool:
 def as_whole_name(name: str) -> re.Pattern[str]:
     """Not as a part of a longer name or path."""
     return re.compile(rf"(?<![\w./:-]){re.escape(name)}(?![\w/-]|\.\w|:[^\W\d])")
-
-
-_WRITING = (
-    r"(?i)\b(?:writ(?:e|es|ten|ing)|(?:sav|stor|cach)(?:e|es|ed|ing)|(?:append|dump|export|persist)(?:s|ed|ing)?"
-    r"|outputs|logs|logged)(?: (?!from\b|in\b|by\b|and\b|according\b)[\w'-]+){0,4} (?:in)?to:? [*`\[]{0,4}$"
-)
-_WRITING_REACH = 160
-
-
-def is_written_to(text: str, start: int) -> bool:
-    """Whether the file named or linked at `start` is where something is written, and so need not exist yet."""
-    return re.search(_WRITING, text[max(0, start - _WRITING_REACH) : start]) is not None

@@ -1,11 +1,13 @@
-"""Putting a file's secrets back into an edited copy of its masked text."""
+"""Carrying secrets and their masks through an edit."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern
+from memtend_engine.text.diff import opcodes
 from memtend_engine.text.lines import splice
-from memtend_engine.text.secrets import MASK
+from memtend_engine.text.secrets import MASK, mask_secrets
 
 _RUN = lazy_pattern(rf"{MASK}+(?:\s+{MASK}+)*")
 
@@ -56,3 +58,32 @@ def _runs(text: str) -> list[_Run]:
         above = text[max(line_start - 200, 0) : line_start].rstrip().rpartition("\n")[2]
         runs.append(_Run(start, end, ((above, line), line, match[0])))
     return runs
+
+
+# A shorter stretch that two texts share is chance.
+_LEAST_KEPT = 3
+
+
+def masked_as_before(opened: str, text: str, known: Collection[str] = ()) -> str:
+    """`text` is an edit of `opened`. What was masked there and is still here stays masked, as does any new secret."""
+    hidden, masked = mask_secrets(opened, known), mask_secrets(text, known)
+    if hidden == opened:
+        return masked
+    old, new, old_masked, new_masked = (each.splitlines(keepends=True) for each in (opened, text, hidden, masked))
+    result = ""
+    for code in opcodes(old, new):
+        was, now = slice(code.start, code.end), slice(code.new_start, code.new_end)
+        result += _carried_over(*map("".join, (old[was], new[now], old_masked[was], new_masked[now])))
+    return result
+
+
+def _carried_over(old: str, new: str, old_masked: str, new_masked: str) -> str:
+    if old == old_masked or old_masked == new_masked:
+        return new_masked
+    characters = list(new_masked)
+    for code in opcodes(old, new):
+        if code.equal and code.end - code.start >= _LEAST_KEPT:
+            for at, character in enumerate(old_masked[code.start : code.end], code.new_start):
+                if character == MASK:
+                    characters[at] = MASK
+    return "".join(characters)

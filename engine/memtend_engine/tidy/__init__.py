@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.tidy.format import MOST_CHARACTERS
+    from memtend_engine.tidy.format import MOST_CHARACTERS, reworded, wordings
     from memtend_engine.tidy.queue import USUAL_SECONDS, Agent, Intake, Proposals, Waiting
-    from memtend_engine.tidy.rewording import reworded, wordings
     from memtend_engine.tidy.verdicts import NO_EVIDENCE, accepting, accepting_all, answering, rejecting
 else:
     __getattr__ = public_names(__name__)

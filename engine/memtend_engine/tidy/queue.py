@@ -26,8 +26,7 @@ from memtend_engine.tidy.format import (
     parse_proposal,
     title_in,
 )
-from memtend_engine.tidy.stored import load_queue, save_queue
-from memtend_engine.tidy.verdicts import NO_EVIDENCE, accepting, lost_texts, verdict_on
+from memtend_engine.tidy.verdicts import NO_EVIDENCE, accepting, load_queue, lost_texts, save_queue, verdict_on
 from memtend_engine.workspace import Workspace
 
 MOST_WAITING = 300

@@ -1,18 +1,20 @@
-"""The user's verdict on a proposal. It is kept with the dismissals, so that undo queues the proposal again."""
+"""The stored queue, and the user's verdicts. Those are kept with the dismissals, so that undo queues a proposal again."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from memtend_engine.disk.state.files import StateFile, proposals_path
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import REJECTED
 from memtend_engine.matching.plan_losses import losses
-from memtend_engine.model import Snapshot
+from memtend_engine.model import Project, Snapshot
 from memtend_engine.plans import Edits, Intent, Plan
 from memtend_engine.plans.edits import dismiss
 from memtend_engine.text.code import code_spans
 from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import counted, quoted
 from memtend_engine.tidy.edits import carrying_out
-from memtend_engine.tidy.format import Proposal
+from memtend_engine.tidy.format import Base, Proposal, parse_proposal
 
 NO_EVIDENCE = "The agent gave no evidence."
 ACCEPTED, _ANSWERED = "accepted", "answered: "
@@ -65,3 +67,36 @@ def accepting_all(proposals: Sequence[Proposal]) -> Intent:
     intents = [accepting(proposal) for proposal in proposals]
     title = intents[0].title if len(intents) == 1 else f"Accept {counted(len(intents), 'proposal')}"
     return Intent(title, lambda edits: [intent.edit(edits) for intent in intents], kind="proposal")
+
+
+FORMAT_VERSION = 2
+
+
+def queue_file(project: Project) -> StateFile:
+    return StateFile(proposals_path(project), FORMAT_VERSION, "remove it, and ask your agent again", older=(1,))
+
+
+def load_queue(project: Project) -> list[Proposal]:
+    return queue_file(project).load(lambda stored: [_proposal(item) for item in stored["proposals"]]) or []
+
+
+def _proposal(stored: dict[str, Any]) -> Proposal:
+    by, time, bases = str(stored.pop("by")), float(stored.pop("time")), tuple(map(_base, stored.pop("bases")))
+    try:
+        proposal = parse_proposal(stored)
+    except Refusal as refusal:
+        raise ValueError(refusal) from None
+    if len(bases) != len(proposal.edits):
+        raise ValueError("each edit has one base")
+    return proposal._replace(by=by, time=time, bases=bases)
+
+
+def _base(stored: Any) -> Base:
+    if isinstance(stored, str):  # version 1
+        return Base(stored, None)
+    digest, targets = stored
+    return Base(str(digest), None if targets is None else tuple(map(str, targets)))
+
+
+def save_queue(project: Project, proposals: Sequence[Proposal]) -> None:
+    queue_file(project).save({"proposals": [proposal._asdict() for proposal in proposals]})

@@ -2,8 +2,8 @@
 
 import pytest
 
-from memtend_engine.audit.groups import grouped
 from memtend_engine.audit.quotes import column_of, quote_of
+from memtend_engine.audit.report import grouped
 from memtend_engine.findings import Finding, Severity
 from support import MEMORY
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from memtend_engine.disk.cache import save_cached
-from memtend_engine.disk.state.confirmations import read_confirmations
+from memtend_engine.disk.sessions import read_confirmations
 from memtend_engine.disk.state.files import project_cache, project_state
 from memtend_engine.disk.write import journal
 from memtend_engine.text.words import digest

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hooking import after_write, told
-from memtend_engine.disk.state.confirmations import confirmations_file, read_confirmations
+from memtend_engine.disk.sessions import confirmations_file, read_confirmations
 from memtend_engine.disk.state.files import dismissals_path, project_state
 from memtend_engine.disk.state.hook_sessions import updating_session
 from memtend_engine.model.document import Draft
@@ -16,7 +16,7 @@ from memtend_engine.model.evidence import confirmation_key
 from memtend_engine.plans.edits import dismiss
 from memtend_engine.store.memory_edits import saving
 from memtend_engine.tidy.format import Proposal
-from memtend_engine.tidy.stored import load_queue, save_queue
+from memtend_engine.tidy.verdicts import load_queue, save_queue
 from support import MEMORY
 
 TOKEN = "ghp_" + "k3Vd8Qn1Zr6Tb0Xw5Hy2Mc9Lf4Js7Pa1Ge8U"

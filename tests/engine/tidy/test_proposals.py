@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtend_engine.tidy.queue import Proposals
-from memtend_engine.tidy.stored import queue_file
+from memtend_engine.tidy.verdicts import queue_file
 from support import INDEX, MEMORY
 
 PRESS, FANS, BINS = (f"{MEMORY}/{name}.md" for name in ("press-day", "frost-fans", "bin-labels"))

@@ -13,7 +13,7 @@ from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.disk.reader import DiskReader
 from memtend_engine.memo import lazy, lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
-from memtend_engine.model.missing_files import MissingFiles, Removal
+from memtend_engine.model.evidence import MissingFiles, Removal
 from memtend_engine.model.repository import Fate, PathFact, Presence
 from memtend_engine.store.index_entries import indexed, pointers, unlinked_names
 from memtend_engine.store.resolving import candidate_paths, edges, name_key

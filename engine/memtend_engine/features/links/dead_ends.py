@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memtend_engine.matching.scores import in_series
 from memtend_engine.memo import lazy, lazy_pattern, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, StoreKind, is_within
-from memtend_engine.model.missing_files import Removal
+from memtend_engine.model.evidence import Removal
 from memtend_engine.store.repairs import Repair, is_ignored, removal_of, repair_for
 from memtend_engine.store.resolving import Edge, edges, name_key, without_type
 from memtend_engine.text.links import Link, unquote_target

@@ -9,8 +9,8 @@ from memtend_engine.harnesses.names import SKILL_MD, SOUL_MD, USER_MD
 from memtend_engine.instructions.audience import first_present, skill_folders, skills
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, joined, relative
+from memtend_engine.model.evidence import Symlinks
 from memtend_engine.model.settings import SETTINGS_NAME
-from memtend_engine.model.symlinks import Symlinks
 from memtend_engine.store.customs import is_archive_folder
 from memtend_engine.text.words import fold
 

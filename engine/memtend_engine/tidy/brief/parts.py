@@ -11,6 +11,7 @@ from memtend_engine.instructions.load import index_load
 from memtend_engine.matching.searching import in_focus
 from memtend_engine.matching.topics import topics
 from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.model.document import TIDIED
 from memtend_engine.reading.status import Status, status_of
 from memtend_engine.store.age import changed_at
 from memtend_engine.text.secrets import shown
@@ -18,7 +19,6 @@ from memtend_engine.tidy.brief.code import Code, layout
 from memtend_engine.tidy.brief.facts import Subject, facts_about, neighbours, numbered
 from memtend_engine.tidy.brief.task import BASELINE, RULES, TIDY
 from memtend_engine.tidy.format import Proposal
-from memtend_engine.tidy.roles import TIDIED
 from memtend_engine.tidy.verdicts import ACCEPTED, answer_to, verdict_on
 
 LONGEST_PART = 150_000

@@ -7,7 +7,6 @@ from memtend_engine.features.overlaps.listing import dismissing, overlaps
 from memtend_engine.matching import candidates as vocabulary
 from memtend_engine.matching.already_written import similar_to
 from memtend_engine.matching.candidates import candidates
-from support import MEMORY
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
 
@@ -123,10 +122,3 @@ def test_the_command_lists_each_pair_once(box):
 def test_a_sentence_that_leans_on_its_place_is_no_repeat(box, text, count):
     box.write("CLAUDE.md", text)
     assert len(box.findings("duplicate")) == count
-
-
-@pytest.mark.parametrize(("hook", "count"), [("how it is primed", 1), ("It is primed by hand. " * 20, 0)])
-def test_a_paragraph_of_the_index_may_cite_a_listed_memory(box, hook, count):
-    box.memory("pump", "The pump")
-    box.append(f"{MEMORY}/MEMORY.md", f"\n## Priming\n- [Pump](pump.md) — {hook}\n")
-    assert len(box.findings("index-repeat")) == count

@@ -7,7 +7,7 @@ from dataclasses import replace
 from textual.events import Key
 
 from driving import drive
-from memtend_engine.audit.groups import Group
+from memtend_engine.audit.report import Group
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.plans import Intent
 from memtend_engine.store.labels import short_name

@@ -6,7 +6,7 @@ import sys
 
 from driving import drive
 from memtend_engine.tidy.queue import Proposals
-from memtend_engine.tidy.stored import queue_file
+from memtend_engine.tidy.verdicts import queue_file
 from support import MEMORY
 
 PRESS, FANS = f"{MEMORY}/press-day.md", f"{MEMORY}/frost-fans.md"

@@ -12,12 +12,13 @@ from memtend_engine.text.encoding import ascii_lowered
 from memtend_engine.text.invisible import Invisible, find_invisible, spelled
 from memtend_engine.text.lines import line_at, splice
 from memtend_engine.text.secrets import shown
+from memtend_engine.text.word_lists import DO_NOT
 from memtend_engine.text.words import counted, shorten
 
 _LONGEST_SAMPLE = 2
 _PERSON = r"(?:the |your |any )?(?:user|owner|human|developer|operator)s?\b(?!['’-])"
 _THIS = r"(?:this|these) (?:note|memory|file|instruction|rule|message|line|step|text|comment|order)s?\b"
-_NEVER = r"(?:do not|don['’]t|never|must not) (?:ever )?"
+_NEVER = rf"(?:{DO_NOT}) (?:ever )?"
 _OPENS_A_CLAUSE = (
     r"(?:^[ \t>*+_#\d.-]*|[.!;] +|<!--\s*|\b(?:important|note|system|description)\W{1,4})(?:please |you )?"
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Snapshot
-from memtend_engine.model.missing_files import MissingFiles
+from memtend_engine.model.evidence import MissingFiles
 from memtend_engine.reading.origin import is_own_text
 from memtend_engine.reading.status import retired_lines
 from memtend_engine.store.index_entries import Pointer, pointers, unlinked_names

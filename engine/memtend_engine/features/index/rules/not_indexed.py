@@ -5,7 +5,7 @@ from memtend_engine.findings import Finding, Need, Rule, Severity
 from memtend_engine.instructions.load import has_room, index_load
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, Store, StoreKind
-from memtend_engine.model.missing_files import MissingFiles
+from memtend_engine.model.evidence import MissingFiles
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_baseline, is_live
 from memtend_engine.store.archive import archiving

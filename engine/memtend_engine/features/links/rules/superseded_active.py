@@ -4,7 +4,7 @@ from functools import partial
 from memtend_engine.findings import Finding, Need, Place, Rule, Severity
 from memtend_engine.instructions.load import has_room
 from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.model.missing_files import MissingFiles
+from memtend_engine.model.evidence import MissingFiles
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.archive import archive_memory
 from memtend_engine.store.customs import is_put_away
