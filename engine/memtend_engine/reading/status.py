@@ -7,10 +7,11 @@ from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.reading.origin import is_own_text
 from memtend_engine.store.customs import ARCHIVE_NAMES
+from memtend_engine.store.index_entries import entries
 from memtend_engine.store.successors import marks
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.index import IndexLine
-from memtend_engine.text.outline import is_past_heading
+from memtend_engine.text.outline import Section, is_past_heading
 from memtend_engine.text.patterns import Stage, stage_of
 from memtend_engine.text.word_lists import OUTDATED, RETIRED
 
@@ -95,6 +96,7 @@ def dated_lines(document: Document) -> frozenset[int]:
 BASELINE_MARKER = "<!-- memtend:baseline "
 _ARCHIVE_PATH = lazy_pattern(rf"(?i)(?:^|/){ARCHIVE_NAMES}/|^memory[-_.]archive|^_?archived?\.md$")
 _SAYS_RETIRED = lazy_pattern(rf"(?i)^\W{{0,8}}(?:archived|{OUTDATED})\b(?! (?!by |on |since |in )[a-z])")
+_RETIRED_TITLE = lazy_pattern(rf"(?i)(?:^|[—–:(\[-])\s*(?:archived|{RETIRED})\W*$")
 _STALE_ENTRY = lazy_pattern(rf"\b(?:STALE|{RETIRED.upper()})\b|^\W*Superseded by")
 
 
@@ -122,11 +124,23 @@ def _statuses(_: Snapshot) -> dict[Document, Status]:
 
 def _status_of(snapshot: Snapshot, document: Document) -> Status:
     own = _own_status(document)
-    if own is Status.ARCHIVED:
+    if own is Status.ARCHIVED or document.path in _left_behind(snapshot):
         return Status.ARCHIVED
     if document.path in marks(snapshot):
         return Status.SUPERSEDED
     return own if is_own_text(snapshot, document) else Status.MATERIAL
+
+
+@remembered
+def _left_behind(snapshot: Snapshot) -> frozenset[str]:
+    """The memories of a store whose index is titled as retired. One that still has an entry is in use."""
+    retired = [i for i in snapshot.with_role(Role.INDEX) if i.sections and _is_retired_title(i.sections[0])]
+    memories = (memory.path for index in retired for memory in snapshot.memories(index.store))
+    return frozenset(p for p in memories if not ((entry := entries(snapshot).get(p)) and entry.is_own_entry))
+
+
+def _is_retired_title(section: Section) -> bool:
+    return section.level == 1 and _RETIRED_TITLE.search(section.title) is not None
 
 
 def is_live(snapshot: Snapshot, document: Document) -> bool:

@@ -131,3 +131,11 @@ def test_a_history_is_known_by_its_name_and_its_dated_sections(store):
     days = "".join(f"## Checked (2026-03-0{day})\nDry.\n" for day in (1, 2, 3))
     paths = [store.memory("pump-log-north", "Pumps", days), store.memory("git-history", "Linear since 2026-03-01")]
     assert statuses(store, paths) == ["record", "live"]
+
+
+@pytest.mark.parametrize(("title", "status"), [("Memory — Retired", "archived"), ("Retired tractors", "live")])
+def test_an_index_can_retire_its_whole_store(store, title, status):
+    left, listed = (store.write(f"{MEMORY}/{name}.md", "It is primed by hand.\n") for name in ("pump", "well"))
+    store.write(f"{MEMORY}/MEMORY.md", f"# {title}\n\n- [Well](well.md) — priming\n")
+    snapshot = store.snapshot()
+    assert [status_of(snapshot, snapshot.require(path)) for path in (left, listed)] == [status, "live"]
