@@ -92,6 +92,11 @@ class Snapshot:
         return replace(self, documents=documents, stores=tuple(stores))
 
     @lazy
+    def known_secrets(self) -> frozenset[str]:
+        """The passwords that some file repeats without a label. A diff, which is made from bytes, must mask them."""
+        return frozenset(value for document in self.documents.values() for value in document.known_secrets)
+
+    @lazy
     def _by_role(self) -> dict[Role, list[Document]]:
         groups: dict[Role, list[Document]] = {}
         for document in self.documents.values():

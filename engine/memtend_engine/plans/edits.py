@@ -208,8 +208,7 @@ class Edits:
         changes.append(Change(before.path, before.raw, self.dismissals.raw, mode=0o600))
         effective = tuple(change for change in changes if change.before != change.after)
         notes = [*self._notes, *self._masks_written()]
-        known = frozenset(v for path in self._changed if (d := self.original(path)) for v in d.known_secrets)
-        return Plan(title, effective, tuple(notes), dict(self._changed), tuple(self._opens), known)
+        return Plan(title, effective, tuple(notes), dict(self._changed), tuple(self._opens), self._base.known_secrets)
 
     def _masks_written(self) -> Iterator[str]:
         for path, document in self._changed.items():

@@ -1,4 +1,4 @@
-"""The stored queue, and the user's verdicts. Those are kept with the dismissals, so that undo queues a proposal again."""
+"""The stored queue. The user's verdicts are kept with the dismissals, so that undo queues a proposal again."""
 
 from collections.abc import Sequence
 from typing import Any

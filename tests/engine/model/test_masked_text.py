@@ -79,7 +79,9 @@ def test_another_secret_in_the_place_of_a_dismissed_one_is_reported(box):
 
 def test_a_password_is_masked_and_redacted_where_another_file_repeats_it(box):
     box.memory("logins", "Logins", f"Use password={BARN}")
+    box.run("changes", "--reviewed")
     box.memory("gate", f"Type {BARN} at the gate", f"The gate takes {BARN}.")
+    assert BARN not in box.run("changes", "--diff").out
     assert BARN not in box.run("brief").out + box.run("list").out + box.run("delete", "gate", "--dry-run").out
     assert BARN not in box.run("fix", "--select", "secret", "--unsafe").out
     assert not any(BARN.encode() in raw for raw in box.contents().values())

@@ -43,9 +43,9 @@ class _ListAndDiff(Dialog[Answer], Generic[Item, Answer]):
 
 
 @lru_cache(maxsize=128)
-def _diff(change: OutsideChange) -> FileDiff:
+def _diff(change: OutsideChange, known_secrets: frozenset[str] = frozenset()) -> FileDiff:
     # The heading for a deletion speaks of the undo history, which an agent's deletion is not in.
-    return file_diff(*change)._replace(action="edit")
+    return file_diff(*change, known=known_secrets)._replace(action="edit")
 
 
 def _gist(found: list[Finding], path: str) -> str:
@@ -101,7 +101,8 @@ class ChangesScreen(InSession, _ListAndDiff[OutsideChange, str]):
 
     def _show(self) -> None:
         change = self.rows.current
-        self.diff.show([*self._finding_lines(change), *diff_lines([_diff(change)], self._project)] if change else [])
+        diffs = [_diff(change, self._seen.known_secrets)] if change else []
+        self.diff.show([*self._finding_lines(change), *diff_lines(diffs, self._project)] if change else [])
         if self.is_mounted:
             self.show_hints()
 

@@ -97,7 +97,7 @@ def run_changes(arguments: Arguments) -> None:
         say("Not reviewed yet. `memtend changes --reviewed` starts from now.")
     else:
         if arguments.diff:
-            say_plan(workspace, Plan("", tuple(Change(*change) for change in changes)))
+            say_plan(workspace, Plan("", tuple(Change(*c) for c in changes), known_secrets=snapshot.known_secrets))
         for change in changes:
             say((f"{change.kind:9}", _COLOURS[change.kind]), shown_path(change.path))
         say(f"{counted(len(changes), 'file') if changes else 'Nothing'} changed since {when:%Y-%m-%d %H:%M}.")
