@@ -1,5 +1,6 @@
 """What a rule is, and what it reports."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Flag, StrEnum, auto
@@ -20,6 +21,8 @@ from memtend_engine.text.words import digest
 _MOST_OCCURRENCES = 50
 HABIT = "habit"
 """Stands in for the text of a dismissal that covers a whole store."""
+GROUP = "group"
+"""And for one that covers a row of the queue, with what joins it later."""
 
 
 PROPOSAL, QUESTION = "proposal", "question"
@@ -76,6 +79,10 @@ class Finding(NamedTuple):
     proof: tuple[str, ...] = ()
     """What shows that the finding is true, as sentences: the commit, or the other place's words."""
     formerly: tuple[Former, ...] = ()
+    kin: tuple[str, ...] = ()
+    """Names for its group that hold when the group grows. By default, a note's cause."""
+    convention: bool = False
+    """A note that is seldom worth a key, and so shows only when the convention rules do."""
     rule: str = ""
     id: str = ""
 
@@ -184,8 +191,12 @@ def is_dismissed(snapshot: Snapshot, finding: Finding) -> bool:
 def holding_dismissals(snapshot: Snapshot, finding: Finding) -> Iterator[str]:
     """The id of each dismissal that hides the finding."""
     dismissals = snapshot.dismissals
-    if finding.id in dismissals.by_id and dismissals.hides(finding.id, about_digest(snapshot, finding), snapshot.now):
+    is_known = finding.id in dismissals.by_id
+    if is_held := is_known and dismissals.hides(finding.id, about_digest(snapshot, finding), snapshot.now):
         yield finding.id
+    # A member whose own text has changed comes back.
+    if is_held or not is_known:
+        yield from (key for key in group_ids(finding) if dismissals.hides(key, GROUP, snapshot.now))
     # The user may have dismissed it when it had another rule, place or subject, or another number among its like.
     for rule, path, subject, about in (*finding.formerly, *_before_masking(snapshot, finding)):
         if keys := dismissals.by_about.get(digest(about)):
@@ -210,6 +221,12 @@ def _before_masking(snapshot: Snapshot, finding: Finding) -> Iterator[Former]:
             yield former._replace(subject=subject, about=about)
 
 
+def group_ids(finding: Finding) -> list[str]:
+    """A new warning is a new proof, so it joins a dismissed group only where its rule gives it `kin`."""
+    cause = [re.sub(r"\d+%", "", finding.cause)] if finding.cause and finding.severity is Severity.NOTE else []
+    return [digest(GROUP, finding.rule, name) for name in finding.kin or cause]
+
+
 def habit_id(snapshot: Snapshot, finding: Finding, store: Store) -> str:
     return digest(HABIT, finding.rule, finding.severity, snapshot.project.short(store.path))
 
@@ -220,5 +237,7 @@ def accepted_habit(snapshot: Snapshot, finding: Finding) -> str | None:
     # A finding that no audit has graded yet, such as a suggestion in Dupes, has no level and so no habit.
     if document is None or document.role not in KNOWLEDGE or not finding.severity:
         return None
-    key = habit_id(snapshot, finding, document.store)
-    return key if snapshot.dismissals.hides(key, HABIT, snapshot.now) else None
+    # What was accepted as a warning stays accepted as a note.
+    levels = (finding.severity, Severity.WARNING) if finding.severity is Severity.NOTE else (finding.severity,)
+    keys = (habit_id(snapshot, finding._replace(severity=level), document.store) for level in levels)
+    return next((key for key in keys if snapshot.dismissals.hides(key, HABIT, snapshot.now)), None)

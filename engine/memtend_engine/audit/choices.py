@@ -6,9 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from memtend_engine.audit.registry import has_tag
-from memtend_engine.audit.report import Report
+from memtend_engine.audit.report import Group, Report
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import (
+    GROUP,
     HABIT,
     PROPOSAL,
     REJECTED,
@@ -16,6 +17,7 @@ from memtend_engine.findings import (
     Severity,
     Tag,
     about_digest,
+    group_ids,
     habit_id,
     holding_dismissals,
 )
@@ -153,8 +155,13 @@ def left_alone(count: int, kind: str) -> str:
     return f"Left {counted(count, 'finding')} alone, for which “{kind}” is not the fix." if count else ""
 
 
-def dismissal(snapshot: Snapshot, findings: Sequence[Finding], days: float | None = None) -> Intent:
-    """Hide findings until their text changes or, with `days`, until then at the latest."""
+def dismissal(
+    snapshot: Snapshot, findings: Sequence[Finding], days: float | None = None, rows: Iterable[Group] = ()
+) -> Intent:
+    """Hide findings until their text changes or, with `days`, until then at the latest.
+
+    Each of the `rows` that this hides whole stays hidden when a file is added to it.
+    """
     first = findings[0]
     what = (
         f"{first.rule} in {first.path.rpartition('/')[2]}" if len(findings) == 1 else counted(len(findings), "finding")
@@ -163,6 +170,8 @@ def dismissal(snapshot: Snapshot, findings: Sequence[Finding], days: float | Non
     if days is None and all(finding.is_from_agent for finding in findings):
         title = f"Reject {quoted(first.message) if len(findings) == 1 else counted(len(findings), PROPOSAL)}"
     about = {f.id: REJECTED if f.is_from_agent else about_digest(snapshot, f) for f in findings}
+    whole = (row for row in rows if not row.is_single and all(finding.id in about for finding in row.findings))
+    about |= {key: GROUP for row in whole for finding in row.findings for key in group_ids(finding)}
     return Intent(title, lambda edits: dismiss(edits, about, days), safe=True)
 
 

@@ -58,7 +58,7 @@ class KeptReport:
 def _stored(finding: Finding) -> Finding:
     """As plain data. What only a dismissal needs is left out."""
     fixes: Any = [(fix.title, fix.safe, fix.kind, fix.recommended) for fix in finding.fixes]
-    return finding._replace(fixes=fixes, about=None, formerly=())
+    return finding._replace(fixes=fixes, about=None, formerly=(), kin=())
 
 
 def _finding(stored: list[Any]) -> Finding:
@@ -70,6 +70,7 @@ def _finding(stored: list[Any]) -> Finding:
         severity=Severity(plain.severity),
         proof=tuple(plain.proof),
         formerly=(),
+        kin=(),
     )
 
 

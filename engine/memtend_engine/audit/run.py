@@ -69,12 +69,12 @@ def audit(
     dismissed: list[Finding] = []
     hidden = 0
     for done, rule in enumerate(rules):
-        optional = rule.convention and not strict
-        if optional and not styled and (rule.costly or not count_hidden):
+        if rule.convention and not strict and not styled and (rule.costly or not count_hidden):
             continue
         if progress:
             progress(f"Checking {rule.name}", done, len(rules))
         for finding in _findings(snapshot, rule):
+            optional = (rule.convention or finding.convention) and not strict
             if optional and (not (found := snapshot.find(finding.path)) or found.store not in styled):
                 hidden += 1
             else:

@@ -13,7 +13,7 @@ from memtend_engine.matching.candidates import MOST_COUNTED, candidates, said, w
 from memtend_engine.matching.paraphrase import says_otherwise
 from memtend_engine.matching.passages import holds_entries, is_whole, own_statements, sentences
 from memtend_engine.matching.scope import why_apart
-from memtend_engine.matching.scores import Vector, rarity, spelling_score
+from memtend_engine.matching.scores import Vector, rarity, shared_share, spelling_score
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import TYPES, Document, Progress, Role, Snapshot
 from memtend_engine.reading.origin import origin_of
@@ -36,6 +36,7 @@ _NUMBERED_WEIGHT = 0.7
 _LENGTH_PENALTY = 0.1
 _DESPITE_A_LINK = 84
 _COPY = 0.9
+_SAME_TERMS = 0.8
 _VECTORS_KEPT = 1_000
 _IN_OPENING, _IN_TITLE = MOST_COUNTED + 1, 2 * (MOST_COUNTED + 1)
 _DIGITS = lazy_pattern(r"\d+")
@@ -62,6 +63,12 @@ class Likeness(NamedTuple):
         """Pages and notes cover many topics and overlap by design, so they must be near copies."""
         are_facts = Role.MEMORY in (self.a.role, self.b.role)
         return self.score >= (SURE if are_facts else _SURE_OF_PAGES) and not self.caveat
+
+    @property
+    def is_copy(self) -> bool:
+        """The texts are nearly the same. A high score alone shows only that the subjects are."""
+        ours, theirs = (frozenset(words_of(document).distinct) for document in (self.a, self.b))
+        return self.is_sure and shared_share(ours, theirs) >= _SAME_TERMS
 
     @property
     def is_likely(self) -> bool:
@@ -161,9 +168,9 @@ def _adjusted(a: Document, b: Document, cosine: float) -> float:
     return float(cosine * (sizes / _TYPICAL_TERMS**2) ** (-_LENGTH_PENALTY * (1 - cosine)))
 
 
-def open_at_odds(a: Document, b: Document) -> bool:
+def open_at_odds(a: Document, b: Document, statements: int = _OPENING_STATEMENTS) -> bool:
     """The score is blind to sense, so "before" and "after" would pass for one fact."""
-    ours, theirs = ({statement.text for statement in own_statements(d)[:_OPENING_STATEMENTS]} for d in (a, b))
+    ours, theirs = ({statement.text for statement in own_statements(d)[:statements]} for d in (a, b))
     return any(says_otherwise(one, other) for one, other in product(ours - theirs, theirs - ours))
 
 

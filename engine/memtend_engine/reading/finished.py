@@ -11,7 +11,7 @@ from memtend_engine.model.repository import Milestones
 from memtend_engine.reading.status import PERSONAL_TYPES, Status, is_baseline, status_of
 from memtend_engine.store.age import changed_at, working_days
 from memtend_engine.store.index_entries import entries, indexed, priority_of
-from memtend_engine.store.resolving import files_named
+from memtend_engine.store.resolving import files_named, resolver
 from memtend_engine.text.index import Priority
 from memtend_engine.text.progress import (
     BRANCH,
@@ -103,6 +103,9 @@ _STILL_NEEDED = lazy_pattern(
 _OPEN_HEADING = lazy_pattern(
     r"(?i)^\W*(?:pending|open (?:items|questions|issues)|backlog|todo|next)\b|\bwatch(?:list| items)?$"
 )
+_READ_FIRST = lazy_pattern(r"(?i)\bread[- ](?:this |me )?first\b")
+_LISTED = lazy_pattern(r"\s*(?:[-*+|]|\d+\.) +\W{0,6}\[(?![ xX]\])")
+_FEWEST_LISTED = 3
 _STEP = lazy_pattern(r"(?i)\b(?:task|step) ?#?\d|\blines? ~?\d\d")
 _MANY_STEPS = 3
 _FRONTIER_DAYS = 14
@@ -149,10 +152,13 @@ def finished_work(snapshot: Snapshot, memory: Document) -> Finished | None:
         return None
     if priority_of(snapshot, memory.path) in (Priority.READ_FIRST, Priority.FRONTIER):
         return None
-    told = _told(memory, _headline(snapshot, memory))
+    headline = _headline(snapshot, memory)
+    told = _told(memory, headline)
     signs = [*told.signs, *_still_in_use(snapshot, memory, told), *_shown_by_git(snapshot, told)]
     signs += _placed(snapshot, memory, status)
     points = sum(sign.points for sign in signs)
+    if _is_relied_on(snapshot, memory, headline):
+        points = min(points, 0)
     reasons = tuple(sign.reason for sign in sorted(signs, key=lambda sign: -sign.points) if sign.reason)
     return Finished(memory, 1 / (1 + exp((_ENOUGH - points) / 1.5)), reasons)
 
@@ -213,8 +219,17 @@ def _still_in_use(snapshot: Snapshot, memory: Document, told: _Told) -> Iterator
     is_open = told.sounds_open and memory.path not in _later_in_series(snapshot)
     if is_open and working_days(snapshot, memory) < _FRONTIER_DAYS:
         yield _Sign(-4)
-    if memory.file_name in _named_in_instructions(snapshot):
-        yield _Sign(-4)
+
+
+def _is_relied_on(snapshot: Snapshot, memory: Document, headline: str) -> bool:
+    """The agent is sent to it, or through it to other memories. No sign of finished work outweighs that."""
+    if memory.file_name in _named_in_instructions(snapshot) or _READ_FIRST.search(f"{headline}; {memory.body[:200]}"):
+        return True
+    items = [link for link in memory.links if _LISTED.match(memory.line(link.line))]
+    listed = {
+        link.line for link in items if (path := resolver(snapshot).resolve(memory, link)) and path in snapshot.documents
+    }
+    return len(listed) >= max(_FEWEST_LISTED, sum(map(bool, memory.body.split("\n"))) / 3)
 
 
 @remembered

@@ -63,8 +63,8 @@ def told(snapshot: Snapshot, removal: Removal) -> str:
 
 
 def namesakes(snapshot: Snapshot, link: Link) -> list[str]:
-    """The project's files that have the name that the link ends in."""
-    name = unquote_target(link.target).rpartition("/")[2].lower()
+    """The project's files and folders that have the name that the link ends in."""
+    name = unquote_target(link.target).rstrip("/").rpartition("/")[2].lower()
     found = (*_missing(snapshot).namesakes.get(name, ()), *_by_name(snapshot).get(name, ()))
     return sorted(set(found))
 
@@ -96,8 +96,9 @@ def _by_best_name(snapshot: Snapshot, source: Document, link: Link, removal: Rem
         return None
     [path], short = best, snapshot.project.short(best[0])
     is_above, shared, is_in_store = fits[path]
-    if is_above and (shared > 1 or _OWN_NAME.search(named[-1]) or path.rpartition("/")[0] == source.folder):
-        return Repair(path, True, f"The link has the right name and the wrong way there: the file is {short}.")
+    is_sure = shared > 1 or bool(_OWN_NAME.search(named[-1])) or path.rpartition("/")[0] == source.folder
+    if is_above and (is_sure or (link.target.startswith("../") and not (removal or is_in_store))):
+        return Repair(path, is_sure, f"The link has the right name and the wrong way there: the file is {short}.")
     document = snapshot.documents.get(path)
     is_memory = bool(document and document.role in KNOWLEDGE)
     if (

@@ -13,4 +13,4 @@ def test_making_room_in_the_index_is_not_blamed_for_what_was_never_in_it(store):
     preview = store.workspace().preview(archiving([str(store.path(f"{MEMORY}/{n}.md")) for n in ("gate", "press-day")]))
     assert "not-indexed" not in [finding.rule for finding in preview.new_warnings()]
     store.workspace().commit(preview)
-    assert (before.severity, store.findings("not-indexed")[0].severity) == ("note", "warning")
+    assert (before.severity, store.findings("not-indexed")[0].severity) == ("warning", "warning")

@@ -2,8 +2,10 @@
 
 import pytest
 
+from memtend_engine.audit.choices import bringing_back, dismissal
 from memtend_engine.audit.quotes import column_of, quote_of
 from memtend_engine.audit.report import grouped
+from memtend_engine.audit.run import audit
 from memtend_engine.findings import Finding, Severity
 from support import MEMORY
 
@@ -58,3 +60,30 @@ def test_many_causes_within_one_file_share_a_row(store, count, severity, rows):
     own = [found(path, f"bin {n} is gone", severity) for n in range(count)]
     shared = [found(place, "plans/ moved", severity) for place in (path, other)]
     assert [len(group.findings) for group in grouped(store.snapshot(), [*own, *shared])] == rows
+
+
+def dismiss_all(box, rule):
+    report = audit(box.snapshot(), select=[rule])
+    box.do(dismissal(report.snapshot, report.findings, rows=report.groups))
+
+
+@pytest.mark.parametrize(
+    ("rule", "body"), [("link-unwritten", "See [[grafting-wax]]."), ("duplicate", "Quinces keep longest in dry straw.")]
+)
+def test_a_dismissed_row_stays_dismissed_when_a_file_joins_it(box, rule, body):
+    for name in ("cellar", "loft", "shed"):
+        box.memory(name, "Quinces keep in straw", body)
+    dismiss_all(box, rule)
+    box.memory("barn", "Quinces keep in straw", body)
+    report = audit(box.snapshot(), select=[rule])
+    assert report.findings == ()
+    box.do(bringing_back(report.snapshot, report.dismissed))
+    assert len(box.findings(rule)) == len(report.dismissed) > 3
+
+
+def test_a_new_warning_does_not_join_a_dismissed_row(store):
+    for name in ("cellar", "loft"):
+        store.memory(name, name, indexed=False)
+    dismiss_all(store, "not-indexed")
+    store.memory("barn", "Barn", indexed=False)
+    assert [finding.subject for finding in store.findings("not-indexed")] == ["barn.md"]

@@ -133,3 +133,14 @@ def test_a_series_needs_more_than_a_number(store, first, second, is_series):
     path = store.memory(first, "The press")
     store.memory(second, "The yields")
     assert (f"{second} came after it" in judged(store, path).reasons) == is_series
+
+
+@pytest.mark.parametrize("use", ["", "first", "named", "list"])
+def test_what_the_agent_relies_on_is_never_likely_finished(store, use):
+    items = "".join(f"- [[{name}]] DONE\n" for name in "abcde") if use == "list" else "- Step DONE\n" * 5
+    for name in "abcde":
+        store.memory(name, f"Row {name}")
+    summary = "The press, COMPLETE" + " (read first)" * (use == "first")
+    path = store.memory("press", summary, f"{DONE}\n{items}", kind="project", days_ago=40)
+    store.write("CLAUDE.md", "Add each pressing to press.md.\n" if use == "named" else "Shut the gate.\n")
+    assert judged(store, path).is_likely == (not use)

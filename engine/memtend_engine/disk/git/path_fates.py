@@ -220,7 +220,7 @@ def _name(path: str) -> str:
 
 def _with_namesakes(snapshot: Snapshot, wanted: dict[str, Document], files: list[str]) -> MissingFiles:
     names = set(map(_name, wanted))
-    paths = {f"{snapshot.project.root}/{file}" for file in files if _name(file) in names}
+    paths = {f"{snapshot.project.root}/{path}" for path in (*files, *_Names(files).folders) if _name(path) in names}
     paths.update(path for path in snapshot.documents if _name(path) in names)
     found: dict[str, tuple[str, ...]] = {}
     for path in sorted({snapshot.aliases.get(path, path) for path in paths if os.path.exists(path)}):

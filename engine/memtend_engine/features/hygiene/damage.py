@@ -1,7 +1,7 @@
 """What a failed write leaves in a file, and the edits that take it out and leave the rest as it is."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -190,10 +190,73 @@ def garbled_lines(document: Document) -> dict[int, str]:
     return mended if mended == meant else {number: mended[number] for number in hinted if number in mended}
 
 
-def ungarble(edits: Edits, path: str) -> None:
+_ESCAPED_BLOCK = lazy_pattern(r"\\n(?:#{1,6}|[-*]|\d+\.) ")
+_ESCAPE_OR_CODE = lazy_pattern(r"(?<!`)`[^`]+`(?!`)|\\\\|(?P<break>(?:\\r)?\\n)")
+_LINE_NUMBER = lazy_pattern(r"^ *(\d{1,6})[|→\t](?: +\d{1,6}[|→])*", re.M)
+_BLOCK = lazy_pattern(r"(?:#{1,6}|[-*]) |---$")
+_FEWEST_BLOCKS = 2
+
+
+def unescaped_lines(document: Document) -> dict[int, str]:
+    """By number, the lines in which headings and items follow a written `\\n`, as they were meant.
+
+    A header, a table, code and a quoted string have such escapes on purpose.
+    """
+    if not _ESCAPED_BLOCK.search(document.text):
+        return {}
+    return {
+        number: _ESCAPE_OR_CODE.sub(lambda found: "\n" if found["break"] else found[0], document.line(number))
+        for number, prose in enumerate(outside_code(document).split("\n"), 1)
+        if number > document.header.last_line and not document.line(number).startswith(("|", "    ", "\t"))
+        if len(_ESCAPED_BLOCK.findall(prose)) >= _FEWEST_BLOCKS and not prose.partition("\\n")[0].count('"') % 2
+    }
+
+
+def unnumbered_lines(document: Document) -> dict[int, str]:
+    """By number, the lines of Markdown that a reading tool's count runs down, without that count."""
+    if not _LINE_NUMBER.search(document.text):
+        return {}
+    runs: dict[int, dict[int, str]] = {}
+    for number, prose in enumerate(outside_code(document).split("\n"), 1):
+        if prose.strip() and (count := _LINE_NUMBER.match(document.line(number))):
+            runs.setdefault(number - int(count[1]), {})[number] = document.line(number)[count.end() :]
+    marked = (run for run in runs.values() if sum(bool(_BLOCK.match(line)) for line in run.values()) >= _FEWEST_BLOCKS)
+    return {number: line for run in marked for number, line in run.items()}
+
+
+def mend_lines(edits: Edits, path: str, as_meant: Callable[[Document], dict[int, str]]) -> None:
     document = edits.document(path)
-    meant, lines = garbled_lines(document), enumerate(document.text.split("\n"), 1)
+    meant, lines = as_meant(document), enumerate(document.text.split("\n"), 1)
     edits.write(path, "\n".join(meant.get(number, line) for number, line in lines), keep_age=True)
+
+
+class OpenBlock(NamedTuple):
+    """A code block that never closes. `heading` is the line of the first heading that it swallows."""
+
+    line: int
+    fence: str
+    heading: int
+
+
+def open_block(document: Document) -> OpenBlock | None:
+    """Not one in a list item or a quotation, which ends with it."""
+    last = document.code[-1] if document.code else None
+    if not last or last.kind != "fence" or last.end < len(document.text):
+        return None
+    first, lines = line_at(document.text, last.start), document.lines
+    fence = re.match("`+|~+", lines[first - 1])
+    if not fence or lines[-1].strip().startswith(fence[0]):
+        return None
+    heading = next((n for n, line in enumerate(lines[first:], first + 1) if re.match(r"#{2,6} \S", line)), None)
+    return OpenBlock(first, fence[0], heading) if heading else None
+
+
+def close_block(edits: Edits, path: str) -> None:
+    document = edits.document(path)
+    if not (block := open_block(document)):
+        raise Refusal(f"The code block in {document.file_name} has changed since it was checked")
+    last = max(number for number in range(block.line, block.heading) if document.line(number).strip())
+    edits.write(path, replace_lines(document.text, last, last, [document.line(last), block.fence]), keep_age=True)
 
 
 def restore_emptied(edits: Edits, path: str, earlier: Document) -> None:

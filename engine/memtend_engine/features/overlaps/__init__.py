@@ -7,7 +7,15 @@ from memtend_engine.plugins import public_names
 if TYPE_CHECKING:
     from memtend_engine.features.overlaps.alignment import Piece, Standing, toggled
     from memtend_engine.features.overlaps.conflicts import Conflict
-    from memtend_engine.features.overlaps.listing import Overlap, dismissing, is_worth_a_look, keep_and_other, overlaps
+    from memtend_engine.features.overlaps.listing import (
+        Overlap,
+        dismissing,
+        is_worth_a_look,
+        keep_and_other,
+        may_disagree,
+        newer_and_older,
+        overlaps,
+    )
     from memtend_engine.features.overlaps.merge import (
         EditedMerge,
         Merge,

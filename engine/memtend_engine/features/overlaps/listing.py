@@ -7,7 +7,8 @@ from memtend_engine.features.overlaps.conflicts import Conflict, conflicts, disp
 from memtend_engine.features.overlaps.repeats import Repeat, Twins, repeated_entries, repeats
 from memtend_engine.features.overlaps.restate import is_exact, pattern_at, removal, retiring_losers, rewording, updating
 from memtend_engine.findings import Finding, Former, Place, Severity, about_digest, identified, is_dismissed
-from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for, shared_sentences
+from memtend_engine.instructions.ownership import framework_lines
+from memtend_engine.matching.alike_files import Likeness, alike_files, open_at_odds, reasons_for, shared_sentences
 from memtend_engine.matching.numbers import numbers_in
 from memtend_engine.matching.opposites import claim, subject_of
 from memtend_engine.matching.passages import Passage, holds_entries, hook_statement
@@ -33,6 +34,7 @@ _WHY = lazy_pattern(r"(?i)\bwhy\W{0,2}:|\bbecause\b")
 _LONGEST_QUOTE = 200
 _MOST_QUOTED = 4
 _MOST_SIDES_OFFERED = 6
+_MOST_COMPARED = 40
 
 
 def _level(is_proven: bool) -> Severity:
@@ -41,6 +43,16 @@ def _level(is_proven: bool) -> Severity:
 
 def _says(snapshot: Snapshot, path: str, line: int, text: str) -> str:
     return f"{snapshot.documents[path].label}:{line} says “{shorten(text, _LONGEST_QUOTE)}”"
+
+
+def may_disagree(snapshot: Snapshot, pair: Likeness) -> bool:
+    """A merge would then leave one file that says both."""
+    return bool(dispute_between(snapshot, pair.a.path, pair.b.path)) or open_at_odds(pair.a, pair.b, _MOST_COMPARED)
+
+
+def newer_and_older(snapshot: Snapshot, pair: Likeness) -> tuple[Document, Document]:
+    newer, older = sorted(keep_and_other(snapshot, pair), key=lambda document: -changed_at(snapshot, document))
+    return newer, older
 
 
 def keep_and_other(snapshot: Snapshot, pair: Likeness) -> tuple[Document, Document]:
@@ -58,26 +70,32 @@ def of_files(snapshot: Snapshot, pair: Likeness) -> Finding:
 
     a, b = pair.a, pair.b
     keep, other = keep_and_other(snapshot, pair)
-    older, newer = sorted((other, keep), key=lambda document: changed_at(snapshot, document))
+    newer, older = newer_and_older(snapshot, pair)
     name = b.file_name if a.folder == b.folder else snapshot.project.short(b.path)
     same = shared_sentences(a, b)
     proof = [f"{b.label} says “{shorten(_point(b), _LONGEST_QUOTE)}”"]
     if same:
         proof.append(f"They share {counted(len(same), 'sentence')}, such as “{shorten(same[0], _LONGEST_QUOTE)}”")
-    fixes = merging(keep.path, other.path), merging(other.path, keep.path), superseding(older.path, newer.path)
+    merges = [merging(x.path, y.path).graded("merge") for x, y in ((keep, other), (other, keep))]
+    supersede = superseding(older.path, newer.path).graded("supersede")
+    # Faint suggestions are many, so Dupes asks this of one only when it is shown.
+    if at_odds := (pair.is_sure or pair.is_likely) and may_disagree(snapshot, pair):
+        proof.append("They may disagree in a number, a negation or an order, so read both first.")
+    is_copy = pair.is_copy and not at_odds
     return Finding(
         a.path,
         1,
         snapshot.project.short(b.path),
-        f"{'says' if pair.is_sure else 'may say'} the same as {name} ({pair.score:.0f}% alike)",
-        tuple(map(Intent.graded, fixes, ("merge", "merge", "supersede"))),
+        f"{'says' if is_copy else 'may say'} the same as {name} ({pair.score:.0f}% alike)",
+        (supersede, *merges) if at_odds else (*merges, supersede),
         (Place(b.path),),
-        _level(pair.is_sure),
+        _level(is_copy),
         about=f"{a.body}\0{b.body}",
         weight=pair.score / 50,
         view="dupes",
         quote=_point(a),
         proof=tuple(proof),
+        kin=(snapshot.project.short(a.path), snapshot.project.short(b.path)) if pair.is_sure or pair.is_likely else (),
     )
 
 
@@ -97,7 +115,7 @@ def of_entries(snapshot: Snapshot, twins: Twins) -> Finding:
         f"“{shorten(lesser.text, 48)}” {'repeats' if twins.is_sure else repeat} {where}{fuller.line}",
         tuple(fix.graded("remove") for fix in removals),
         (Place(fuller.path, fuller.line),),
-        _level(twins.is_sure),
+        _level(twins.is_sure and lesser.line not in framework_lines(snapshot, snapshot.documents[lesser.path])),
         about=f"{fuller.text}\0{lesser.text}",
         cause=f"Lines of {snapshot.project.short(lesser.path)} {repeat} other lines",
         view="dupes",
@@ -215,6 +233,7 @@ def of_repeat(snapshot: Snapshot, repeat: Repeat) -> Finding:
         view="dupes",
         quote=memory.text,
         proof=tuple(_says(snapshot, *place[:3]) for place in repeat.places[:_MOST_QUOTED]),
+        convention=holds_entries(snapshot.documents[memory.path]) or not repeat.adds_nothing,
     )
 
 

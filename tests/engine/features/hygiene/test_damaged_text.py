@@ -104,3 +104,42 @@ def test_an_index_in_lower_case_is_renamed(store):
     [finding] = store.findings()
     store.do(finding.fixes[0])
     assert "MEMORY.md" in finding.message and store.contents() == before
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.rstrip().replace("\n", "\\n") + "\n",
+        lambda text: "".join(f"{n:6}→{line}\n" for n, line in enumerate(text.splitlines(), 1)),
+        lambda text: "".join(f"{n:6}|{n:6}|{line}\n" for n, line in enumerate(text.splitlines(), 8)),
+    ],
+)
+def test_a_bad_save_is_undone(box, save):
+    whole = f"{NOTES}- Labels end in `\\n`.\n{LOST}"
+    box.write("CLAUDE.md", save(whole))
+    mended(box)
+    assert box.read("CLAUDE.md") == whole
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Send "Hello\\n- one\\n- two" to the printer.\n',
+        "---\ndescription: Sprays\\n- pears\\n- plums\n---\nText.\n",
+        "1|pears\n2|plums\n3|figs\n",
+        "```\n1|# Orchard\n2|- Shut the gate.\n```\n",
+        "```sh\nprune\n## by hand\n```",
+        "- Run:\n  ```sh\n  prune\n\n## Rows\n",
+    ],
+)
+def test_escapes_numbers_and_blocks_that_are_meant(box, text):
+    box.write("CLAUDE.md", text)
+    assert box.findings("damaged-text") == []
+
+
+def test_an_open_code_block_is_closed_only_by_choice(box):
+    box.write("CLAUDE.md", f"{NOTES}\n````sh\n# first\nprune\n\n{LOST}")
+    [finding] = box.findings("damaged-text")
+    assert (finding.line, finding.severity, finding.fixes[0].recommended) == (5, "warning", False)
+    box.do(finding.fixes[0])
+    assert box.read("CLAUDE.md") == f"{NOTES}\n````sh\n# first\nprune\n````\n\n{LOST}"

@@ -167,21 +167,6 @@ def test_a_repeated_line_with_notes_of_its_own_needs_a_look_and_keeps_them(store
     assert store.read(INDEX) == before + "- only in April\n"
 
 
-@pytest.mark.parametrize(
-    ("title", "hook", "severity"),
-    [
-        ("Pump bills", "the supplier invoices quarterly, payable by bank transfer", "note"),
-        ("Pump", "the supplier invoices quarterly, payable by bank transfer", "warning"),
-        ("Pump care", "drain the housing before frost and grease both seals", "warning"),
-    ],
-)
-def test_a_repeat_with_its_own_title_and_facts_is_a_note(store, title, hook, severity):
-    store.memory("pump", "The pump", indexed=False)
-    store.append(INDEX, "- [Pump](pump.md) — drain the housing before frost, then grease the seals\n")
-    store.append(INDEX, f"- [{title}](pump.md) — {hook}\n")
-    assert [finding.severity.name.lower() for finding in store.findings("index-repeat")] == [severity]
-
-
 def test_a_summary_is_not_joined_to_the_entry_for_one_section(store):
     store.memory("pump", "The pump", indexed=False)
     store.append(INDEX, "- [Seals](pump.md#seals) — grease\n- [Pump](pump.md) — drain\n- [Pump](pump.md) — prime\n")

@@ -37,7 +37,7 @@ def test_an_unlisted_memory_waits_for_an_index_that_is_cut(store):
     assert levels(store, "not-indexed") == {"gloves.md": "warning"}
     store.append(INDEX, "".join(f"- Row {n} is pears\n" for n in range(220)))
     [finding] = store.findings("not-indexed")
-    assert finding.severity == "note" and "too long" in finding.message
+    assert finding.severity == "warning" and "too long" in finding.message and not finding.fixes[0].recommended
 
 
 def test_an_index_may_give_file_names_as_examples(store):
@@ -50,5 +50,6 @@ def test_an_ignored_file_is_no_error_before_the_history_is_read(store):
     store.append(INDEX, "- [Own](own-notes.md) — kept at home\n- [Gone](gone.md) — nowhere\n")
     store.commit()
     workspace = store.workspace()
-    first = workspace.audit(workspace.for_quick_rules(workspace.scan(evidence=False), None), quick=True)
-    assert {f.subject: f.severity for f in first.findings} == {"own-notes.md": "note", "gone.md": "error"}
+    first = workspace.audit(workspace.for_quick_rules(workspace.scan(evidence=False), None), quick=True, strict=True)
+    dead = {f.subject: (f.severity, f.convention) for f in first.findings if f.rule == "index-dead-link"}
+    assert dead == {"own-notes.md": ("note", True), "gone.md": ("error", False)}

@@ -94,3 +94,16 @@ def test_a_memory_does_not_leave_its_store(store, name):
     before = store.contents()
     store.run("rename", f"{MEMORY}/press-day.md", name, status=2)
     assert store.contents() == before
+
+
+def test_a_folder_link_with_a_step_too_few_is_repointed(box):
+    box.write("docs/rows/pears.txt", "Pears.\n")
+    box.write("tools/press/CLAUDE.md", "See [the rows](../docs/rows/).\n")
+    box.run("fix", "--select", "link-broken", "--unsafe")
+    assert box.read("tools/press/CLAUDE.md") == "See [the rows](../../docs/rows/).\n"
+
+
+@pytest.mark.parametrize(("target", "level"), [("rates.md", "warning"), ("../../../handbook/rates.md", "note")])
+def test_a_skill_that_points_into_another_tree_only_gets_a_note(box, target, level):
+    skill(box, f"See [the rates]({target}).")
+    assert [finding.severity for finding in box.findings("link-broken")] == [level]

@@ -122,3 +122,17 @@ def test_the_command_lists_each_pair_once(box):
 def test_a_sentence_that_leans_on_its_place_is_no_repeat(box, text, count):
     box.write("CLAUDE.md", text)
     assert len(box.findings("duplicate")) == count
+
+
+def test_only_near_copies_warn(box):
+    twins(box, "Originals stay on disk.", "Originals stay on disk.")
+    assert [finding.severity for finding in box.findings("duplicate")] == ["warning"]
+    twins(box, indexed=False)
+    assert {finding.severity for finding in box.findings("duplicate")} == {"note"}
+
+
+def test_a_pair_that_may_disagree_is_not_merged_first(box):
+    story = "Originals stay on disk. Purging is quick. Nobody is paged. Logs are kept. "
+    twins(box, f"{story}Run the backup before the purge.", f"{story}Run the backup after the purge.")
+    [finding] = box.findings("duplicate")
+    assert (finding.severity, finding.fixes[0].kind) == ("note", "supersede")

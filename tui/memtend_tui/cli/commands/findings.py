@@ -114,7 +114,9 @@ def run_dismiss(arguments: Arguments) -> None:
         findings = [report.finding(key) for key in arguments.ids]
         if arguments.habit:
             return accepting_habit(snapshot, findings[0], [snapshot.require(findings[0].path).store])
-        return bringing_back(snapshot, findings) if arguments.restore else dismissal(snapshot, findings, arguments.days)
+        if arguments.restore:
+            return bringing_back(snapshot, findings)
+        return dismissal(snapshot, findings, arguments.days, report.groups)
 
     write(arguments, choose, evidence=True)
 

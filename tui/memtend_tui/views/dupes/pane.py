@@ -20,6 +20,8 @@ from memtend_engine.features.overlaps import (
     dismissing,
     is_worth_a_look,
     keep_and_other,
+    may_disagree,
+    newer_and_older,
     overlaps,
     retiring_losers,
     rewording,
@@ -59,8 +61,10 @@ _REBUILDS = "This builds it again from the ticks."
 class _Work:
     """The user's work on one pair, kept while they look at others."""
 
-    def __init__(self, snapshot: Snapshot, keep: Document, other: Document) -> None:
+    def __init__(self, snapshot: Snapshot, keep: Document, other: Document, merges: bool) -> None:
         self.keep, self.other = keep, other
+        self.merges = merges
+        """If not, the plan is that `keep` supersedes `other`."""
         self.ours, self.theirs = aligned(snapshot, keep, other).pieces()
         self.merge = Merge(keep.path, (other.path,))
 
@@ -73,11 +77,6 @@ class _Work:
 
 
 class Pair:
-    HINTS: Hints = (
-        *(("apply", "merge"), ("tick", "tick"), ("edit", "edit"), ("swap", "swap"), ("supersede", "supersede")),
-        *(("dismiss", "not duplicates"), ("undo", "undo"), ("tab", "box"), ("filter", "filter"), ("open", "open")),
-    )
-
     def __init__(self, pane: "DupesPane") -> None:
         self.keep, self.other = self.boxes = ParagraphList(id="keep"), ParagraphList(id="other")
         self._pane = pane
@@ -90,13 +89,23 @@ class Pair:
             raise Refusal("That is for a pair of whole memories. Here, pick the line that holds.")
         work = self._works.get(item.finding.id)
         if work is None or not work.holds_in(snapshot):
-            work = self._works[item.finding.id] = _Work(snapshot, *keep_and_other(snapshot, item.source))
+            merges = not may_disagree(snapshot, item.source)
+            sides = (keep_and_other if merges else newer_and_older)(snapshot, item.source)
+            work = self._works[item.finding.id] = _Work(snapshot, *sides, merges)
         return work
+
+    def hints(self) -> Hints:
+        merging = ("apply", "merge"), ("tick", "tick"), ("edit", "edit"), ("swap", "swap"), ("supersede", "supersede")
+        return (
+            *(merging if self._work.merges else (("apply", "supersede"), ("swap", "swap"), ("next", "merge instead"))),
+            *(("dismiss", "not duplicates"), ("undo", "undo"), ("tab", "box"), ("filter", "filter"), ("open", "open")),
+        )
 
     def show(self, keep: bool) -> None:
         work = self._work
         self._show_side(self.keep, "Keep", work.keep, work.ours, work.choice.dropped, keep)
-        self._show_side(self.other, "Fold in", work.other, work.theirs, work.choice.left_out, keep)
+        role = "Fold in" if work.merges else "Supersede"
+        self._show_side(self.other, role, work.other, work.theirs, work.choice.left_out, keep)
         self._pane.shell.select(work.keep.path, 1)
 
     def _show_side(
@@ -107,13 +116,16 @@ class Pair:
         box.set_title(f"{role} {unprefixed(document.stem)}{side_facts(self._pane.snapshot, document)}{cut}")
 
     def intent(self) -> Intent:
-        return self._work.merge.intent
+        return self._work.merge.intent if self._work.merges else self.superseding()
 
     def heading(self) -> str:
+        if not self._work.merges:
+            return "They may disagree"
         return "Plan, as you edited it" if self._work.merge.draft else "Plan"
 
     def turn(self, step: int) -> None:
-        raise Refusal("w swaps the sides, and S supersedes instead of merging")
+        self._work.merges = not self._work.merges
+        self._pane.show_detail(keep=True)
 
     async def tick(self) -> None:
         work = self._work
@@ -134,24 +146,27 @@ class Pair:
                 if box is self.keep
                 else MergeChoice(dropped, toggled(pieces, piece, left_out))
             )
-            work.merge = work.merge._replace(choice=choice, draft=None)
+            work.merge, work.merges = work.merge._replace(choice=choice, draft=None), True
             self._pane.show_detail(keep=True)
 
     async def swap(self) -> None:
         work, key, snapshot = self._work, self._pane.item.finding.id, self._pane.snapshot
         if await may_discard(self._pane.shell, work.merge, _REBUILDS):
-            self._works[key] = _Work(snapshot, work.other, work.keep)
+            self._works[key] = _Work(snapshot, work.other, work.keep, work.merges)
             self._pane.show_detail()
 
     async def edit(self, *, outside: bool = False) -> None:
         work, item = self._work, self._pane.item
         if merge := await with_edit(self._pane.shell, self._pane.snapshot, work.merge, outside=outside):
-            work.merge = merge
-            self._pane.preview()
+            work.merge, work.merges = merge, True
+            self._pane.show_detail(keep=True)
             await self._finish(work, item)
 
     async def apply(self) -> None:
-        await self._finish(self._work, self._pane.item)
+        if self._work.merges:
+            await self._finish(self._work, self._pane.item)
+        else:
+            await self._pane.do_supersede()
 
     async def _finish(self, work: _Work, item: Overlap) -> None:
         """The pair is passed in, since a scan may move the cursor while a dialog is open."""
@@ -169,16 +184,17 @@ class Pair:
 
 
 class Places:
-    HINTS: Hints = (
-        *(("apply", "apply"), ("next", "next plan"), ("tab", "pick a line"), ("edit", "reword all")),
-        *(("dismiss", "dismiss"), ("undo", "undo"), ("filter", "filter"), ("open", "open")),
-    )
-
     def __init__(self, pane: "DupesPane") -> None:
         self.lines = ParagraphList(self._moved, id="places").add_class("snug")
         self.boxes = (self.lines,)
         self._pane = pane
         self._option = 0
+
+    def hints(self) -> Hints:
+        return (
+            *(("apply", "apply"), ("next", "next plan"), ("tab", "pick a line"), ("edit", "reword all")),
+            *(("dismiss", "dismiss"), ("undo", "undo"), ("filter", "filter"), ("open", "open")),
+        )
 
     @property
     def _at(self) -> int:
@@ -325,7 +341,7 @@ class DupesPane(View):
 
     def hints(self) -> Hints:
         if self.rows.current:
-            return self._detail.HINTS
+            return self._detail.hints()
         way_on = ("cancel", "clear the filter") if self._query else ("view_triage", "triage")
         return (way_on, ("dismissed", "dismissed"), ("undo", "undo"))
 

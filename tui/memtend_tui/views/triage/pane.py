@@ -246,8 +246,8 @@ class TriagePane(View):
             self.shell.say("Skipped: it is now last in the queue.")
 
     async def do_dismiss(self, days: float | None = None) -> None:
-        findings = self._meant()
-        await self.shell.apply(dismissal(self.shell.report.snapshot, findings, days), [f.id for f in findings])
+        findings, report = self._meant(), self.shell.report
+        await self.shell.apply(dismissal(report.snapshot, findings, days, report.groups), [f.id for f in findings])
 
     async def do_snooze(self) -> None:
         await self.do_dismiss(SNOOZE_DAYS)

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -21,7 +22,10 @@ from memtend_engine.text.words import counted, shorten
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    yield from each_document(EVERY_ROLE, _on_its_face)(snapshot)
+    for finding in each_document(EVERY_ROLE, _on_its_face)(snapshot):
+        # Debris in an old log misleads nobody.
+        is_harmless = finding.subject == "tool call" and not is_live(snapshot, snapshot.documents[finding.path])
+        yield finding._replace(severity=Severity.NOTE) if is_harmless else finding
     for document in snapshot.documents.values():
         if is_emptied(document):
             yield from _emptied(snapshot, document, earlier_text(snapshot, document))
@@ -36,6 +40,9 @@ def _on_its_face(document: Document) -> Iterator[Finding]:
     yield from _tool_markup(document)
     yield from _merge_markers(document)
     yield from _mojibake(document)
+    yield from _escaped_breaks(document)
+    yield from _line_numbers(document)
+    yield from _open_block(document)
 
 
 def _tool_markup(document: Document) -> Iterator[Finding]:
@@ -79,7 +86,7 @@ def _mojibake(document: Document) -> Iterator[Finding]:
     number = min(garbled)
     words = zip(document.line(number).split(" "), garbled[number].split(" "), strict=False)
     written, meant = next(pair for pair in words if pair[0] != pair[1])
-    edit = partial(damage.ungarble, path=document.path)
+    edit = partial(damage.mend_lines, path=document.path, as_meant=damage.garbled_lines)
     yield Finding(
         document.path,
         number,
@@ -88,6 +95,56 @@ def _mojibake(document: Document) -> Iterator[Finding]:
         (Intent("Restore the characters", edit, kind="reencode", recommended=True),),
         cause="Characters were garbled by a save in the wrong encoding",
         proof=(f"On {counted(len(garbled), 'line')}, UTF-8 was read in another encoding and saved again.",),
+    )
+
+
+def _escaped_breaks(document: Document) -> Iterator[Finding]:
+    if not (meant := damage.unescaped_lines(document)):
+        return
+    # In a code block, or before a small letter as in C:\new, it may be no line break.
+    is_decided = not any(re.search(r"```|\n[a-z]", text) for text in meant.values())
+    edit = partial(damage.mend_lines, path=document.path, as_meant=damage.unescaped_lines)
+    yield Finding(
+        document.path,
+        min(meant),
+        "escaped line breaks",
+        "has line breaks that were saved as a backslash and an n",
+        (Intent("Turn them into line breaks", edit, kind="unescape", recommended=is_decided),),
+        cause="Line breaks were saved as a backslash and an n",
+        proof=("Headings or list items follow them, and are all read as one line.",),
+    )
+
+
+def _line_numbers(document: Document) -> Iterator[Finding]:
+    if not (meant := damage.unnumbered_lines(document)):
+        return
+    edit = partial(damage.mend_lines, path=document.path, as_meant=damage.unnumbered_lines)
+    yield Finding(
+        document.path,
+        min(meant),
+        "line numbers",
+        "has the line numbers of the tool that read it saved into its text",
+        (Intent("Remove the line numbers", edit, kind="strip-numbers", recommended=True),),
+        cause="A reading tool's line numbers were saved with the text",
+        quote=document.line(min(meant)).strip(),
+        proof=(f"A running count opens {counted(len(meant), 'line')}, before the marks of headings and items.",),
+    )
+
+
+def _open_block(document: Document) -> Iterator[Finding]:
+    if not (block := damage.open_block(document)):
+        return
+    edit = partial(damage.close_block, path=document.path)
+    yield Finding(
+        document.path,
+        block.line,
+        "open code block",
+        "has a code block that never closes, so the rest of the file counts as code",
+        # Where the code ends is a guess.
+        (Intent(f"Close it before the heading on line {block.heading}", edit, kind="close-block"),),
+        severity=Severity.WARNING if document.role in (Role.INSTRUCTIONS, Role.INDEX) else Severity.NOTE,
+        quote=document.line(block.line),
+        proof=(f"It swallows “{shorten(document.line(block.heading), 60)}”, and any import or link below that.",),
     )
 
 
@@ -132,7 +189,7 @@ RULE = Rule(
     "damaged-text",
     Severity.WARNING,
     harm=65,
-    summary="A file was emptied or garbled, or holds tool-call markup, merge markers or a placeholder",
+    summary="A file was emptied or garbled, or holds the debris of a tool call, a merge or a bad save",
     why="A write went wrong. The agent reads the debris as part of the text, and never sees what was lost.",
     check=check,
     needs=(Need.EARLIER_TEXTS,),

@@ -46,11 +46,11 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
                 memory.file_name,
                 f"has no {missing} in its header" if memory.header.present else f"has no header, so no {missing}",
                 tuple(_fixes(memory, keys, live)),
-                severity=Severity.WARNING if live else Severity.NOTE,
                 about=memory.text[: memory.header.end],
                 cause="Memories lack a name, description or type" if live else "Records lack a full header",
                 quote=shorten(memory.description or first_sentence(memory.body), 200),
                 proof=(f"{having[keys[-1]]:,} of the {len(memories):,} memories in this store have a {keys[-1]}.",),
+                convention=not live or "description" not in keys,
             )
 
 
@@ -107,7 +107,7 @@ def _fill(edits: Edits, path: str, keys: list[str], kind: str) -> None:
 
 RULE = Rule(
     "frontmatter-missing",
-    Severity.WARNING,
+    Severity.NOTE,
     harm=35,
     summary="A memory lacks the name, description or type that its neighbours have",
     why="The description is how an agent decides to read a memory, and the type is how long to trust it.",

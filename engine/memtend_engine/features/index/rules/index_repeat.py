@@ -20,11 +20,8 @@ from memtend_engine.text.index_lines import (
 )
 from memtend_engine.text.lines import join_like
 from memtend_engine.text.outline import Node
-from memtend_engine.text.terms import terms
 
 Lines = tuple[IndexLine, ...]
-_FEWEST_TERMS = 5
-_MOST_SHARED = 0.3
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -64,18 +61,11 @@ def _finding(snapshot: Snapshot, earlier: list[Pointer], later: Pointer) -> Find
         f"lists {name} again, {how}",
         tuple(fixes),
         (Place(index.path, first.number),),
-        severity=Severity.NOTE if is_deliberate or all(_tell_apart(p, later) for p in earlier) else Severity.WARNING,
+        convention=is_deliberate,
         cause=f"The index lists {'memories' if one == other or is_deliberate else name} again, {how}",
         quote=later.line.text[later.line.start : later.line.end],
         proof=(f"Line {first.number} has: {first.line.text[first.line.start : first.line.end]}",),
     )
-
-
-def _tell_apart(one: Pointer, other: Pointer) -> bool:
-    """Under two titles they give different facts from one file, which is likely a choice."""
-    a, b = set(terms(one.line.hook)), set(terms(other.line.hook))
-    fewest = min(len(a), len(b))
-    return one.line.title != other.line.title and fewest >= _FEWEST_TERMS and len(a & b) <= _MOST_SHARED * fewest
 
 
 def _scope(index: Document, number: int) -> tuple[Node, ...]:
@@ -143,7 +133,7 @@ class _Twins(NamedTuple):
 
 RULE = Rule(
     "index-repeat",
-    Severity.WARNING,
+    Severity.NOTE,
     harm=30,
     summary="One memory has two index entries",
     why="Each line costs a place in the part that loads, and two summaries of one file drift apart.",

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.findings import Finding, Need, Rule, Severity
+from memtend_engine.findings import Finding, Need, Rule, Severity, accepted_habit
 from memtend_engine.instructions.load import has_room, index_load
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, Store, StoreKind
@@ -101,8 +101,12 @@ def _finding(snapshot: Snapshot, memory: Document, index: Document | None) -> Fi
     if was_listed := bool(missing and memory.path in missing.once_listed):
         proof.append("Git shows that it had a line once, which someone took out.")
     excuse = _excuse(snapshot, memory, index, was_listed)
+    is_cut = bool(index and index_load(index, snapshot.settings).cut is not None)
     if excuse:
         message, cause = excuse
+    elif is_cut:
+        message = "has no line in the index, which is already too long to load a new one"
+        cause = "Memories have no line in the index, which must be shortened first"
     elif urgent:
         message = f"says {urgent[0]}, but has no line in the index"
     fits = index is None or has_room(index, snapshot.settings, entry_size(memory), lines=1)
@@ -115,23 +119,26 @@ def _finding(snapshot: Snapshot, memory: Document, index: Document | None) -> Fi
     add = Intent(
         f"Add {memory.file_name} to the index", partial(_add, path=memory.path), kind="index", recommended=is_decided
     )
-    return Finding(
+    note = Finding(
         memory.path,
         1,
         memory.file_name,
         message,
         (add, archiving([memory.path]), deletion(memory.path)),
-        severity=Severity.NOTE if excuse else Severity.WARNING,
+        severity=Severity.NOTE,
         about=f"{memory.name} {memory.description}",
         cause=cause,
         weight=2 if urgent else 0,
         quote=hook_of(memory),
         proof=tuple(proof),
+        rule=RULE.name,
     )
+    # Beside an index that is cut, this was once a note, and may have been accepted as one.
+    return note if excuse or (is_cut and accepted_habit(snapshot, note)) else note._replace(severity=Severity.WARNING)
 
 
 def _excuse(snapshot: Snapshot, memory: Document, index: Document | None, was_listed: bool) -> tuple[str, str] | None:
-    """The message and cause for a memory that may be left out on purpose, or that a line would not help yet."""
+    """The message and cause for a memory that may be left out on purpose."""
     if index is None and memory.store.harness is None:
         return "is in a folder that has no index", f"{memory.store.label} has no index"
     if way := other_way_in(snapshot, memory):
@@ -144,11 +151,6 @@ def _excuse(snapshot: Snapshot, memory: Document, index: Document | None, was_li
             "was taken out of the index, but not archived",
             "Project memories were taken out of the index, but not archived",
         )
-    if index and index_load(index, snapshot.settings).cut is not None:
-        return (
-            "has no line in the index, which is already too long to load a new one",
-            "Memories have no line in the index, which must be shortened first",
-        )
     return None
 
 
@@ -157,7 +159,7 @@ def _add(edits: Edits, path: str) -> None:
         add_entry(edits, path)
 
 
-RULE = Rule(
+RULE: Rule = Rule(
     "not-indexed",
     Severity.WARNING,
     harm=70,

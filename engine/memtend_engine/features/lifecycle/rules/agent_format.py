@@ -16,7 +16,9 @@ def check(document: Document) -> Iterator[Finding]:
         names = listed([HEADINGS[stage] for stage in missing])
         fix = Intent(f"Add {names}", partial(_add_sections, path=path), safe=True, kind="add-sections")
         message = f"lacks the section{'s' * (len(missing) > 1)} {names}"
-        yield Finding(path, 1, names, message, (fix,), cause="Agents' files lack sections that promotion needs")
+        cause = "Agents' files lack sections that promotion needs"
+        # A file with none of them has its team's own headings.
+        yield Finding(path, 1, names, message, (fix,), cause=cause, convention=not present)
     for pattern in patterns_of(document):
         if faults := pattern.faults:
             # It would fill in a source, a date or a reason that nobody gave, so it is only offered.
@@ -57,7 +59,7 @@ def _complete(edits: Edits, path: str, old: Pattern) -> None:
 
 RULE = Rule(
     "agent-format",
-    Severity.WARNING,
+    Severity.NOTE,
     harm=20,
     summary="A per-agent file lacks a section, or has a malformed entry",
     why="Promotion and archiving rely on the three sections, and on each entry's source, date and reason.",

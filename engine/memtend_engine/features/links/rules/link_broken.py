@@ -3,9 +3,11 @@ from collections.abc import Iterator
 from memtend_engine.features.links.dead_ends import Dangling, dangling
 from memtend_engine.features.links.edits import fixes_for
 from memtend_engine.findings import Finding, Former, Need, Place, Rule, Severity
-from memtend_engine.model import Snapshot
+from memtend_engine.instructions.ownership import framework_lines
+from memtend_engine.model import Role, Snapshot
 from memtend_engine.reading.status import Status, status_of
 from memtend_engine.store.repairs import told
+from memtend_engine.store.resolving import candidate_paths
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -17,7 +19,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         source, link, meant = item.source, item.link, item.meant
         message, cause, proof = _explained(snapshot, item)
         is_by_name = link.kind != "markdown"
-        is_note = status is Status.RECORD or (is_by_name and not meant)
+        is_note = status is Status.RECORD or (is_by_name and not meant) or _is_brought_in(snapshot, item)
         yield Finding(
             source.path,
             link.line,
@@ -32,6 +34,17 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             proof=(proof,),
             formerly=(Former("link-unwritten", source.path, link.target, link.target),) * is_by_name,
         )
+
+
+def _is_brought_in(snapshot: Snapshot, item: Dangling) -> bool:
+    """A tool wrote the link, or it came with a skill and points into the tree of the skill's author."""
+    source, link = item.source, item.link
+    if link.line in framework_lines(snapshot, source):
+        return True
+    if source.role is not Role.SKILL or item.repair or item.removal:
+        return False
+    folder = next(candidate_paths(snapshot.project, source, link)).rpartition("/")[0]
+    return not any(document.folder == folder for document in snapshot.documents.values())
 
 
 def _explained(snapshot: Snapshot, item: Dangling) -> tuple[str, str, str]:
