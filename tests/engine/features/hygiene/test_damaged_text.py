@@ -143,3 +143,10 @@ def test_an_open_code_block_is_closed_only_by_choice(box):
     assert (finding.line, finding.severity, finding.fixes[0].recommended) == (5, "warning", False)
     box.do(finding.fixes[0])
     assert box.read("CLAUDE.md") == f"{NOTES}\n````sh\n# first\nprune\n````\n\n{LOST}"
+
+
+def test_the_closer_of_a_nested_block_is_not_closed_again(store):
+    text = f"```markdown\n```sh\nprune\n```\n```\n\n{LOST}"
+    store.write("CLAUDE.md", text)
+    store.append(FANS, text)
+    assert [(f.path.endswith("CLAUDE.md"), f.fixes) for f in store.findings("damaged-text")] == [(True, ())]

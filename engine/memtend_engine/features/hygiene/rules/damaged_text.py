@@ -134,6 +134,11 @@ def _line_numbers(document: Document) -> Iterator[Finding]:
 def _open_block(document: Document) -> Iterator[Finding]:
     if not (block := damage.open_block(document)):
         return
+    is_loaded = document.role in (Role.INSTRUCTIONS, Role.INDEX)
+    # A bare fence after another block is most often meant to close one, in which a second was nested.
+    may_close = document.line(block.line).strip() == block.fence and any(s.kind == "fence" for s in document.code[:-1])
+    if may_close and not is_loaded:
+        return
     edit = partial(damage.close_block, path=document.path)
     yield Finding(
         document.path,
@@ -141,8 +146,10 @@ def _open_block(document: Document) -> Iterator[Finding]:
         "open code block",
         "has a code block that never closes, so the rest of the file counts as code",
         # Where the code ends is a guess.
-        (Intent(f"Close it before the heading on line {block.heading}", edit, kind="close-block"),),
-        severity=Severity.WARNING if document.role in (Role.INSTRUCTIONS, Role.INDEX) else Severity.NOTE,
+        ()
+        if may_close
+        else (Intent(f"Close it before the heading on line {block.heading}", edit, kind="close-block"),),
+        severity=Severity.WARNING if is_loaded else Severity.NOTE,
         quote=document.line(block.line),
         proof=(f"It swallows “{shorten(document.line(block.heading), 60)}”, and any import or link below that.",),
     )
