@@ -39,6 +39,7 @@ _VARIABLE = (
     rb"""(?:env\.|(?:[Ee]nv|ENV|environ|Variable)(?:\.get|\.fetch|::var)?[(\[]["'])([A-Z][A-Z0-9]*_[A-Z0-9_]+)"""
 )
 _ANY_FLAG = rb"""["'-](?:(?<!-)|(?<=--))(?=(\w[\w-]*+))"""
+_LONG_STRING = rb"""(?s)("{3}|'{3}|`).*?\1|r#".*?"#|"[^"\n]*"|'[^'\n]*'|(?:#|//)[^\n]*"""
 _FEW_TOKENS = 12
 _SEPARATORS = bytes(c if c < 128 and (chr(c).isalnum() or c == ord("_")) else 32 for c in range(256))
 
@@ -55,6 +56,12 @@ def defined_in(diff: bytes) -> list[str]:
     for line in _lines_with(diff, b"nv", b"ENV"):
         found += re.findall(_VARIABLE, line)
     return [name.decode() for name in found]
+
+
+def defined_outside_strings(code: bytes) -> list[str]:
+    """A test may hold a sample of somebody else's code in a string of many lines."""
+    bare = re.sub(_LONG_STRING, lambda found: b'""' if b"\n" in found[0] else found[0], code)
+    return defined_in(b"-" + bare.replace(b"\n", b"\n-"))
 
 
 def _lines_with(text: bytes, *marks: bytes) -> list[bytes]:
@@ -140,6 +147,7 @@ VENDORED = "node_modules bower_components vendor third_party site-packages .venv
 
 _ENDINGS = tuple(f".{extension}" for extension in NOT_CODE)
 _IN_VENDORED = lazy_pattern(rf"(?:^|/)(?:{'|'.join(map(re.escape, VENDORED))})/")
+_COPY_OR_PROSE = lazy_pattern(r"\.(?:md\.(?![jt]sx?$)[^/]+|old|bak|orig|[a-z]+rules)$")
 _LANGUAGES = """bash c cc cjs clj cpp cs dart ex exs gd go h hpp hs java js jsx kt kts lua m mjs mts php pl ps1 py r
     rb rs scala sh svelte swift ts tsx vue zig zsh""".split()
 _DATA = (".html", ".htm", ".json", ".xml")
@@ -150,7 +158,7 @@ _OCCASIONAL = (
 
 
 def is_code(path: str) -> bool:
-    return not path.lower().endswith(_ENDINGS) and not is_vendored(path)
+    return not path.lower().endswith(_ENDINGS) and not is_vendored(path) and not _COPY_OR_PROSE.search(path)
 
 
 def is_vendored(path: str) -> bool:

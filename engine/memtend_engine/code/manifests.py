@@ -42,6 +42,17 @@ _TASK_FILES = {
 _TASK_ENDINGS = {"mk": "make", "just": "just"}
 _MAKE_RULE = r"(?m)^([^\s:=#][^:=#\n]*)::?(?![:=])([^\n]*(?:\n\t[^\n]*)*)"
 _RECIPE = r"(?m)^(?:alias )?@?([A-Za-z_][\w-]*+)([^:\n]*+:[^\n]*(?:\n[ \t][^\n]*)*)"
+MANAGERS = {
+    "npm": ("npm install", "package-lock.json", "npm-shrinkwrap.json"),
+    "pnpm": ("pnpm install", "pnpm-lock.yaml"),
+    "yarn": ("yarn install", "yarn.lock"),
+    "bun": ("bun install", "bun.lock", "bun.lockb"),
+    "uv": ("uv sync", "uv.lock"),
+    "poetry": ("poetry install", "poetry.lock"),
+    "pipenv": ("pipenv install", "Pipfile.lock"),
+}
+"""Each package manager's command to install, and its lock files."""
+PYTHON_MANAGERS = ("uv", "poetry", "pipenv")
 _ALIASES = {"nodejs": "node", "golang": "go"}
 
 

@@ -45,7 +45,10 @@ class PathFact(NamedTuple):
     moved_to: str | None = None
     changes: tuple[int, ...] = ()
     fate: Fate = Fate.DELETED
-    """For a path that is gone. `moved_to` is where to look now, unless it was deleted."""
+    """For a path that is gone. `moved_to` is where to look now, unless it was deleted.
+
+    A missing path has `moved_to` if a file beside it differs only in its ending.
+    """
     first_move: tuple[Commit, str] | None = None
     """The commit that took it from `path` and where to, if more has happened to it since."""
     lost_folder: str = ""
@@ -72,6 +75,16 @@ class LostSymbol(NamedTuple):
     commit: Commit
     path: str
     successor: str | None
+    went_with_file: bool = False
+
+
+class NewManager(NamedTuple):
+    """`commit` deleted the old package manager's lock file. `install` is the new one's command."""
+
+    commit: Commit
+    old_lock: str
+    install: str
+    lock: str
 
 
 class LostTask(NamedTuple):
@@ -121,6 +134,10 @@ class Repository:
     pins: Mapping[tuple[str, str], MovedPin] = field(default_factory=dict)
     """By tool and the version that a document gives for it."""
     written: Mapping[str, Written] = field(default_factory=dict)
+    managers: Mapping[str, NewManager] = field(default_factory=dict)
+    """By the package manager that the project has given up."""
+    reports: frozenset[tuple[str, str, str]] = frozenset()
+    """A document's path, a name, and a sentence about it that was written by the commit that took the thing away."""
 
     def path_fact(self, folder: str, written: str) -> PathFact:
         return self.paths.get(f"{folder}/{written}") or self.paths.get(written) or _UNKNOWN

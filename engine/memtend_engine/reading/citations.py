@@ -9,6 +9,7 @@ from memtend_engine.model.repository import Definition, Presence, Repository
 from memtend_engine.reading.status import is_live
 from memtend_engine.text.cues import cue_offsets
 from memtend_engine.text.mentions import Mention, MentionKind, find_mentions, same_value
+from memtend_engine.text.trees import drawn_paths
 
 CitedState = Literal["verified", "gone", "unknown"]
 
@@ -22,6 +23,16 @@ class Cited(NamedTuple):
 @kept
 def mentions(document: Document) -> list[Mention]:
     return find_mentions(document.text, document.code)
+
+
+@kept
+def drawn(document: Document) -> list[Mention]:
+    """The branches of its directory trees, but for those that are mentions as they stand."""
+    text = document.text
+    fences = (span for span in document.code if span.kind == "fence") if "─" in text or "-- " in text else ()
+    branches = [branch for start, end, _ in fences for branch in drawn_paths(text, start, end)]
+    taken = {mention.start for mention in mentions(document)} if branches else ()
+    return [branch for branch in branches if branch.start not in taken]
 
 
 def repository_of(snapshot: Snapshot) -> Repository:
@@ -81,7 +92,7 @@ def about_project(snapshot: Snapshot) -> list[Document]:
 @remembered
 def citing(snapshot: Snapshot) -> list[Document]:
     """Those of them that cite something."""
-    return [d for d in about_project(snapshot) if mentions(d)]
+    return [d for d in about_project(snapshot) if mentions(d) or drawn(d)]
 
 
 _OPTIONS = r"(?: (?:(?:--filter|--prefix|--workspace|--cwd|--dir|-[CFw])[ =]\S+|--silent|-s|-r|-j\d*|[A-Z_]+=\S*))*"
@@ -122,6 +133,22 @@ def _commands_in(document: Document) -> Iterator[Command]:
             if not (is_loose and match["name"] in _BUILT_IN):
                 mention = Mention(MentionKind.COMMAND, match["name"], start + match.start("name"), kind == "fence")
                 yield Command(mention, "npm" if is_loose else runner, code[match.start(runner) : match.end()], is_loose)
+
+
+# With a package's name, it may install a tool, or be advice for the project's users.
+_INSTALL = lazy_pattern(
+    r"(?m)\b(?:npm (?:ci|i)|(?:npm|pnpm|yarn|bun|poetry|pipenv) install|uv sync)(?=(?: --[\w-]+)* *(?:[`;&#]|$))"
+)
+
+
+@kept
+def installs(document: Document) -> list[Mention]:
+    """The commands that fetch all of a project's dependencies."""
+    return [
+        Mention(MentionKind.COMMAND, match[0], match.start(), kind == "fence")
+        for start, end, kind in document.code
+        for match in (_INSTALL.finditer(document.text, start, end) if kind != "comment" else ())
+    ]
 
 
 # An open range, as in "18+" or "3.9 or later", stays true when the pin moves on.

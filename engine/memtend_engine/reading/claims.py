@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtend_engine.findings import Finding, Former, Place, Severity
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Intent
+from memtend_engine.reading.citations import repository_of
 from memtend_engine.reading.status import PERSONAL_TYPES, is_claim, is_live
 from memtend_engine.reading.status_table import tables
 from memtend_engine.text.language import is_foreign
@@ -26,7 +27,7 @@ _REMOVED = (
     r"|\b구 |삭제|제거|폐기|이전|删除|移除|废弃|削除|廃止|удал[её]н"
 )
 _PAST = (
-    r"(?i)\b(?:previous(?:ly)?|originally|old|dead|was|were|instead of|missing|absent|had"
+    r"(?i)\b(?:previous(?:ly)?|originally|old|legacy|dead|was|were|instead of|missing|absent|had"
     r"|built(?! (?:with|on|using)\b))\b"
 )
 _CLAUSE_BREAK = r"; | [—–] "
@@ -176,12 +177,14 @@ def claims(
         by_name.setdefault(mention.name, []).append(mention)
     if not by_name or not is_live(snapshot, document):
         return
-    text = document.text
+    text, reports = document.text, repository_of(snapshot).reports
     for repeats in by_name.values():
         read = [(m, line_at(text, m.start), sentence_around(text, m.start, m.end)) for m in repeats[:most]]
         if any(says_removed(own_clauses(sentence)) for _, _, sentence in read[:MOST_REPORTED]):
             continue
         for mention, line, sentence in read:
+            if (document.path, mention.name, sentence_at(text, mention.start).text) in reports:
+                continue
             if is_claim(snapshot, document, line) and not _is_excused(document, line, sentence):
                 yield Claim(document, mention, line, _doubt(document, mention, sentence))
 

@@ -29,10 +29,12 @@ class Mention(NamedTuple):
     in_fence: bool = False
     value: str = ""
     value_start: int = 0
+    drawn_as: str = ""
+    """What stands at `start` instead, for a branch of a drawn tree."""
 
     @property
     def end(self) -> int:
-        return self.start + len(self.name)
+        return self.start + len(self.drawn_as or self.name)
 
 
 EXTENSIONS = frozenset(
@@ -179,7 +181,7 @@ def find_mentions(text: str, spans: Sequence[Span]) -> list[Mention]:
         elif kind == "inline" and not text.startswith("](", end):
             token = text[start:end].strip("`")
             offset = start + (end - start - len(token)) // 2
-            for what, name, begins, _, value, value_begins in _in_code(token):
+            for what, name, begins, _, value, value_begins, _ in _in_code(token):
                 found.append(Mention(what, name, offset + begins, False, value, offset + value_begins))
     found += _paths_in(text, at, len(text))
     if _BARE_HINT.search(text):

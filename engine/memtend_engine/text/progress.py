@@ -48,7 +48,7 @@ _DONE = lazy_pattern(rf"(?i)(?<![\w/-])(?:{_DONE_WORDS})(?![\w/]|-(?!out\b))|(?<
 _DONE_CUES = f"{_DONE_WORDS}|{_DONE_UNSPACED}".split("|")
 # "Shipped 2026-05-01", "merged as #4" and "is done." report; "merged branches" and "when done" do not.
 _AFTER_REPORT = lazy_pattern(
-    r"(?i)[*_ ]*(?:$|[^\w\s`\"']|\d|(?:and|as|in|on|with|via|across|out|at|to (?:main|master|prod\w*))\b|PR\b)"
+    r"(?i)[*_ ]*+(?:$|[^\w\s`\"']|\d|(?:and|as|in|on|with|via|across|out|at|to (?:main|master|prod\w*))\b|PR\b)"
 )
 _BEFORE_NO_REPORT = lazy_pattern(
     r"(?i)(?:\b(?:not|never|no|nothing|be|get|gets|being|partly|partially|half|almost|nearly|mostly|fails?|of|code)"

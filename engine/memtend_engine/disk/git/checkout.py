@@ -1,6 +1,7 @@
 """What several gatherers ask of git and the working tree. Only files that have changed are read again."""
 
 import os
+import re
 import stat
 import time
 from collections.abc import Collection, Iterable
@@ -14,7 +15,7 @@ from memtend_engine.disk.git.run import Git, Head
 from memtend_engine.disk.reader import read_file
 from memtend_engine.disk.state.files import project_cache
 from memtend_engine.memo import lazy, remembered
-from memtend_engine.model import Project, Snapshot
+from memtend_engine.model import Project, Snapshot, is_within
 from memtend_engine.text.words import digest
 
 
@@ -46,6 +47,23 @@ class Checkout:
     @lazy
     def files(self) -> list[str]:
         return self.git.files()
+
+    @lazy
+    def submodules(self) -> list[str]:
+        listed = os.fsdecode(read_file(f"{self.root}/.gitmodules")[0])
+        return re.findall(r'(?m)^\s*path\s*=\s*"?([^"\r\n]*[^"\s])', listed)
+
+    @lazy
+    def left_out(self) -> list[str]:
+        """The tracked files that a sparse checkout does not have."""
+        if not os.path.exists(f"{self.head.folder}/info/sparse-checkout"):
+            return []
+        return [path for path in self.files if not os.path.lexists(f"{self.root}/{path}")]
+
+    def lacks(self, path: str) -> bool:
+        """Whether a missing path lies in an absent submodule or outside a sparse checkout, and so may well exist."""
+        absent = (folder for folder in self.submodules if not os.path.exists(f"{self.root}/{folder}/.git"))
+        return any(is_within(path, folder) for folder in absent) or any(is_within(p, path) for p in self.left_out)
 
 
 @remembered

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from memtend_engine.code.definitions import is_vendored
-from memtend_engine.code.manifests import PIN, covers, declared, families_of
+from memtend_engine.code.manifests import MANAGERS, PIN, PYTHON_MANAGERS, covers, declared, families_of
 from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.reader import read_file
 from memtend_engine.memo import lazy
-from memtend_engine.model.repository import Commit, Definition, LostTask, MovedPin
+from memtend_engine.model.repository import Commit, Definition, LostTask, MovedPin, NewManager
 
 _CACHE, _FORMAT = "git-manifests", "1"
 _LARGEST = 8_000_000
@@ -64,6 +64,26 @@ class Declarations:
             if family != PIN and name in (declared(path, family, self._raw(path)) or ())
         ]
         return found[0] if len(found) == 1 else None
+
+    def new_managers(self, wanted: Collection[str]) -> dict[str, NewManager]:
+        """By the old one: a commit deleted its last lock file, and just one rival has a lock file in that folder."""
+        found = {}
+        for old in wanted:
+            locks = MANAGERS[old][1:]
+            gone = [path for path in self._log.removed if path.endswith(locks) and not is_vendored(path)]
+            if not gone or any(path.endswith(locks) for path in self._checkout.files):
+                continue
+            path = min(gone, key=len)
+            rivals = [
+                NewManager(self._log.commit(self._log.removed[path][0]), path, install, lock)
+                for name, (install, *own) in MANAGERS.items()
+                if (name in PYTHON_MANAGERS) == (old in PYTHON_MANAGERS)
+                for lock in (os.path.join(os.path.dirname(path), file) for file in own)
+                if lock in self._log.touched
+            ]
+            if len(rivals) == 1 and not os.path.exists(f"{self._git.root}/{path}"):
+                found[old] = rivals[0]
+        return found
 
     def moved_pins(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], MovedPin]:
         """By tool and version: those that the project once pinned, and now pins otherwise."""

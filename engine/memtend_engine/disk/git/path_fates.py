@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from memtend_engine.code.definitions import is_program
+from memtend_engine.code.definitions import is_program, is_vendored
 from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.run import Git, GitFailed
@@ -23,6 +23,7 @@ _SAME_DAY = 86_400
 _MOST_WALKED = 50_000
 _OWN_NAME = lazy_pattern(r"[^\W_][_-][^\W_]|[a-z][A-Z]")
 _TOOL_FILE = lazy_pattern(r"(?i)lock|^docker-compose|config\.|^(?:requirements|pre-commit)-|^\.")
+_KINDRED_ENDINGS = ("yml yaml", "js jsx mjs cjs ts tsx mts", "json jsonc", "md mdx mdc", "htm html", "css scss")
 
 
 class _Names:
@@ -108,10 +109,32 @@ class PathFates:
         if len(once) == 1 and self._is_specific(written, path, once[0]):
             return self._gone(once[0])
         folder = path.rpartition("/")[0]
-        if path in self._now.files:  # tracked, as in a sparse checkout
+        if self._is_elsewhere(path):
             return PathFact(Presence.UNKNOWN, path)
+        if not once and (twin := self._twin(path)):
+            return PathFact(Presence.MISSING, path, moved_to=twin)
         in_folder = bool(folder) and os.path.isdir(f"{self._root}/{folder}")
         return PathFact(Presence.MISSING if in_folder else Presence.UNKNOWN, path)
+
+    def drawn(self, written: str) -> PathFact:
+        """A tree gives whole paths, though its top line may be just the project's name."""
+        path = os.path.normpath(written)
+        top, _, rest = path.partition("/")
+        if rest and not (top and (self.exists(top) or top in self._former.folders or self._now.ending(top))):
+            path = rest
+        return ("/" in written and not self.exists(path) and self.gone_from(path)) or PathFact(Presence.UNKNOWN)
+
+    def _is_elsewhere(self, path: str) -> bool:
+        """Tracked, as outside a sparse checkout, or behind a submodule or a symlink."""
+        parents = (path[:n] for n, character in enumerate(f"{path}/") if character == "/")
+        return path in self._now.folders or not self._now.files.isdisjoint(parents)
+
+    def _twin(self, path: str) -> str | None:
+        """The one file beside it that differs only in an ending of the same kind."""
+        stem, _, ending = path.rpartition(".")
+        kindred = next((endings for endings in map(str.split, _KINDRED_ENDINGS) if ending in endings), ())
+        twins = [twin for other in kindred if (twin := f"{stem}.{other}") in self._now.files]
+        return twins[0] if len(twins) == 1 else None
 
     def gone_from(self, path: str) -> PathFact | None:
         """The fate of exactly this path, if git shows one."""
@@ -123,13 +146,13 @@ class PathFates:
         if "/" in path:
             return True
         if "/" in written:
-            return path == former
+            return path == former and not is_vendored(f"{path}/")
         return bool(_OWN_NAME.search(path)) and not _TOOL_FILE.search(path)
 
     def _gone(self, path: str) -> PathFact:
         log = self._log
         assert log
-        if path in self._now.files or path in self._now.folders:  # absent from this checkout only
+        if self._is_elsewhere(path):
             return PathFact(Presence.UNKNOWN, path)
         fact = self._file_fate(log, path) if path in log.removed else self._folder_fate(log, path)
         return PathFact(Presence.UNKNOWN, path) if fact.moved_to and not self.exists(fact.moved_to) else fact
@@ -247,7 +270,10 @@ def _removed(snapshot: Snapshot, log: Log, wanted: dict[str, Document], links: l
 
 
 def _ignored(checkout: Checkout, wanted: dict[str, Document]) -> frozenset[str]:
-    """Where the file that links is ignored too, and not tracked, the two would be here together."""
+    """Where the file that links is ignored too, and not tracked, the two would be here together.
+
+    What an absent submodule or a sparse checkout leaves out is missing by design as well.
+    """
     git = checkout.git
     # One path behind a symlink would fail the whole batch.
     inside = {
@@ -264,7 +290,8 @@ def _ignored(checkout: Checkout, wanted: dict[str, Document]) -> frozenset[str]:
         ignored = {path.rstrip("/") for path in git.ignored(sorted({*inside, *folders, *inside.values()}))}
         if local := ignored.intersection(inside.values()):
             local.difference_update(checkout.files)
-        return frozenset(f"{git.root}/{p}" for p, source in inside.items() if p in ignored and source not in local)
+        absent = (p for p, source in inside.items() if (p in ignored and source not in local) or checkout.lacks(p))
+        return frozenset(f"{git.root}/{path}" for path in absent)
     return frozenset()
 
 

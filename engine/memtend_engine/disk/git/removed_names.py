@@ -1,10 +1,11 @@
 """Which commit took a name's definition away. Only a stretch that lost a wanted name is read commit by commit."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from memtend_engine.code.definitions import defined_in, sets_defaults
+from memtend_engine.code.definitions import defined_in, defined_outside_strings, sets_defaults
 from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import Checkout
 from memtend_engine.disk.git.history import commit_of
@@ -58,7 +59,7 @@ def _parsed(text: bytes) -> Patch:
     return Patch(Commit(*commit_of(heading.decode())), files)
 
 
-_CACHE, _FORMAT = "git-removals", "7"
+_CACHE, _FORMAT = "git-removals", "8"
 _LEAST_LIKENESS = 0.6
 _MOST_HEIRS = 5
 
@@ -120,7 +121,9 @@ def _last_removals(checkout: Checkout, stretch: str, suspects: Suspects) -> dict
                 for name, added in _taken_away(hunks):
                     if name in names and name not in found:
                         found[name] = Removal(patch.commit, path, added)
-    return found
+    before = {name: f"{commit.id}^:{path}" for name, (commit, path, _) in found.items() if not sets_defaults(path)}
+    tests = {id: defined_outside_strings(raw) for id, raw in checkout.git.blobs(set(before.values()))}
+    return {name: removal for name, removal in found.items() if name in tests.get(before.get(name, ""), [name])}
 
 
 def _taken_away(hunks: bytes) -> Iterator[tuple[str, str | list[str]]]:
@@ -132,14 +135,15 @@ def _taken_away(hunks: bytes) -> Iterator[tuple[str, str | list[str]]]:
     for names, removed, added in old:
         new = defined_in(b"+" + added)
         fresh = [name for name in new if name not in every_old][:_MOST_HEIRS]
-        is_renaming = len(names) == len(fresh) == 1 and _is_renaming(removed[1:], added, names[0], fresh[0])
-        yield from ((name, fresh[0] if is_renaming else fresh) for name in names if name not in new)
+        for name in (name for name in names if name not in new):
+            yield name, next((heir for heir in fresh if _is_renaming(removed[1:], added, name, heir)), fresh)
 
 
 def _is_renaming(removed: bytes, added: bytes, old: str, new: str) -> bool:
-    """One line, changed in nothing but its name, is a renaming however unlike the names are."""
-    is_signature = b"(" in removed and b"\n" not in removed
-    return is_signature and removed.replace(old.encode(), new.encode()) == added.rstrip(b"\n")
+    """Lines that changed in nothing but a name show a renaming, however unlike the names are. `A = 1` shows none."""
+    before, after = removed.split(b"\n-"), added.rstrip(b"\n").split(b"\n+")
+    renamed = [line.replace(old.encode(), new.encode()) for line in before]
+    return renamed == after and not re.fullmatch(rb"[^(]*= ?\w*;?", removed)
 
 
 def likely_successor(name: str, added: str | list[str]) -> str | None:

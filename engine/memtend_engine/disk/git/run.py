@@ -177,9 +177,14 @@ class Git:
         return names(self.ask("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 
     def ignored(self, paths: list[str]) -> set[str]:
+        return set(self.ignore_rules(paths))
+
+    def ignore_rules(self, paths: list[str]) -> dict[str, tuple[str, str]]:
+        """For each ignored path, the file and the pattern that make it so."""
         data = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
-        found = self.ask("check-ignore", "--no-index", "-z", "--stdin", data=data, allow=1) if paths else b""
-        return {name.removeprefix("./") for name in names(found)}
+        found = names(self.ask("check-ignore", "--no-index", "-vz", "--stdin", data=data, allow=1)) if paths else []
+        rules = zip(found[::4], found[2::4], found[3::4], strict=True)
+        return {path.removeprefix("./"): (file, pattern) for file, pattern, path in rules if pattern[:1] != "!"}
 
     def sizes(self, ids: Iterable[str]) -> dict[str, int]:
         """The size of each of `ids` that this clone holds."""
@@ -222,7 +227,7 @@ class Git:
 
 
 def id_lines(ids: Iterable[str]) -> bytes:
-    return "".join(f"{id}\n" for id in ids).encode()
+    return os.fsencode("".join(f"{id}\n" for id in ids))
 
 
 def names(output: bytes) -> list[str]:

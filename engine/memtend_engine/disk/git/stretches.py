@@ -57,7 +57,7 @@ def _line_before(text: bytes, start: int) -> int:
     return text.rfind(b"\n", 0, max(start - 1, 0)) + 1
 
 
-_CACHE, _FORMAT = "git-definitions", "5"
+_CACHE, _FORMAT = "git-definitions", "6"
 _MOST_STRETCHES = 128
 _SECONDS = 60
 _BATCH = 10_000  # edits; what was read before time ran out is kept for the next run

@@ -1,11 +1,12 @@
 """Ask the working tree and git about the things that documents cite, and the work that they call open."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from memtend_engine.code.definitions import is_code, is_program, sets_defaults, values_in
+from memtend_engine.code.definitions import is_code, is_program, is_vendored, sets_defaults, values_in
 from memtend_engine.code.manifests import tool_name
 from memtend_engine.disk.cache import load_cached, save_cached
 from memtend_engine.disk.git.checkout import MOST_HOLDERS, Checkout, checkout_of, holders, read_code
@@ -30,10 +31,11 @@ from memtend_engine.model.repository import (
     Presence,
     Repository,
 )
-from memtend_engine.reading.citations import about_project, citing, commands, mentions, versions
+from memtend_engine.reading.citations import about_project, citing, commands, drawn, installs, mentions, versions
 from memtend_engine.reading.status_table import artifacts_of, ledger_hosts, tables
-from memtend_engine.text.mentions import MentionKind, has_extension
+from memtend_engine.text.mentions import Mention, MentionKind, has_extension
 from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.sentences import sentence_at
 
 _WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
 
@@ -61,15 +63,56 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
     tasks = {(command.family, command.mention.name) for d in live for command in commands(d)}
     pins = {(tool_name(mention.name), mention.value) for d in live for mention in versions(d)}
     declarations = Declarations(checkout)
-    paths = _path_facts(snapshot, cites, PathFates(git.root, checkout.files, log)) if cites else {}
+    paths = _path_facts(snapshot, cites, PathFates(git.root, checkout.files, log))
     repository = Repository(
         limits=_limits(checkout.head, log),
         paths=_with_ignored(git, log, paths, {name for _, name in _artifacts(snapshot)}),
         tasks=declarations.lost_tasks(tasks),
         pins=declarations.moved_pins(pins),
         written=written_times(checkout, snapshot.documents.values()),
+        managers=declarations.new_managers({mention.name.split()[0] for d in live for mention in installs(d)}),
     )
-    return _with_code(repository, snapshot, checkout)
+    repository = _with_code(repository, snapshot, checkout)
+    return replace(repository, reports=_reports(repository, live, checkout))
+
+
+def _removals(repository: Repository, document: Document) -> Iterator[tuple[Mention, Commit]]:
+    """Each mention of something that is gone, with the commit that took it."""
+    for mention in mentions(document):
+        if mention.kind is MentionKind.PATH and (commit := repository.path_fact(document.folder, mention.name).left_in):
+            yield mention, commit
+        elif symbol := repository.lost.get(mention.name):
+            yield mention, symbol.commit
+    for command in commands(document):
+        if task := repository.tasks.get((command.family, command.mention.name)):
+            yield command.mention, task.commit
+    for mention in installs(document):
+        if manager := repository.managers.get(mention.name.split()[0]):
+            yield mention, manager.commit
+
+
+def _reports(repository: Repository, documents: list[Document], checkout: Checkout) -> frozenset[tuple[str, str, str]]:
+    """Whoever wrote a sentence in the very commit that took its subject away knew of that, in any language."""
+    log, edits = checkout.log, {}
+    for document in documents:
+        versions = log.versions.get(relative(document.real, checkout.root), [])
+        blobs = ["", *(blob for _, blob in versions)]
+        by_commit = {log.commits[number][0]: blobs[n : n + 2] for n, (number, _) in enumerate(versions)}
+        for mention, commit in _removals(repository, document):
+            if commit.id in by_commit:
+                sentence = sentence_at(document.text, mention.start).text
+                edits[document.path, mention.name, sentence] = by_commit[commit.id]
+    texts = _on_one_line(checkout.git, {blob for pair in edits.values() for blob in pair if blob})
+    return frozenset(
+        said
+        for said, (old, new) in edits.items()
+        if said[2] in texts.get(new, "") and said[2] not in texts.get(old, "")
+    )
+
+
+def _on_one_line(git: Git, blobs: set[str]) -> dict[str, str]:
+    """Their texts in the form that sentences have."""
+    return {id: " ".join(mask_secrets(raw.decode(errors="replace")).split()) for id, raw in git.blobs(sorted(blobs))}
 
 
 def _limits(head: Head, log: Log) -> tuple[str, ...]:
@@ -98,18 +141,22 @@ def _artifacts(snapshot: Snapshot) -> list[tuple[str, str]]:
 def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: PathFates) -> dict[str, PathFact]:
     root = snapshot.project.root
     facts = {name: places.fact(name) for name in sorted({name for _, name in cites})}
-    for folder, name in sorted(cite for cite in cites if not facts[cite[1]].exists and cite[1][0] != "/"):
+    branches = {(d.folder, branch.name) for d in citing(snapshot) for branch in drawn(d)}
+    facts |= {name: places.drawn(name) for _, name in branches if name not in facts}
+    for folder, name in sorted(cites | branches):
+        if name[0] == "/" or (facts[name].exists and facts[name].path == os.path.normpath(name)):
+            continue
+        # The paths of a package, and of a harness's folder inside it, start at that package.
+        package = root + folder.removeprefix(root).partition("/.")[0] if is_within(folder, root) else root
+        own = joined(package, name)
         beside = joined(folder, name)
         if os.path.exists(beside):
             inside = is_within(beside, root)
             facts[f"{folder}/{name}"] = places.present(relative(beside, root)) if inside else PathFact(Presence.PRESENT)
-        elif (
-            folder != root
-            and "/" in name
-            and is_within(beside, root)
-            and (gone := places.gone_from(relative(beside, root)))
-        ):
-            facts[f"{folder}/{name}"] = gone
+        elif folder != root and "/" in name:
+            for place in (relative(p, root) for p in (beside, own)[: 1 + (package != root)] if is_within(p, root)):
+                if fact := places.present(place) if places.exists(place) else places.gone_from(place):
+                    facts[f"{folder}/{name}"] = fact
     return facts
 
 
@@ -127,7 +174,21 @@ def _with_ignored(git: Git, log: Log, facts: dict[str, PathFact], artifacts: set
     ignored = set(absent.values()) - plain
     with suppress(GitFailed):
         ignored |= git.ignored(sorted(plain))
+        ignored -= _deleted_first(git, log, plain & ignored)
     return {n: PathFact(Presence.IGNORED, f.path) if absent.get(n) in ignored else f for n, f in facts.items()}
+
+
+def _deleted_first(git: Git, log: Log, ignored: set[str]) -> set[str]:
+    """The files that a commit deleted before their folder was ignored. They were not merely taken out of git."""
+    folders = {p: p.rpartition("/")[0] + "/" for p in ignored if p in log.removed and "/" in p and not is_vendored(p)}
+    rules = git.ignore_rules(sorted(set(folders.values())))
+    then = {
+        path: (f"{log.commit(log.removed[path][0]).id}:{rules[folder][0]}", rules[folder][1].strip("/*"))
+        for path, folder in folders.items()
+        if folder in rules and rules[folder][0] in log.touched
+    }
+    texts = dict(git.blobs({version for version, _ in then.values()}))
+    return {path for path, (version, pattern) in then.items() if os.fsencode(pattern) not in texts.get(version, b"")}
 
 
 def _is_plain(root: str, path: str) -> bool:
@@ -156,13 +217,20 @@ def _with_code(repository: Repository, snapshot: Snapshot, checkout: Checkout) -
 
 
 def _with_lost(repository: Repository, checkout: Checkout, absent: list[str], code: set[str]) -> Repository:
+    if not code.isdisjoint(checkout.left_out):
+        sparse = "This is a sparse checkout, so a removed name cannot be told from one in the code that it leaves out."
+        return replace(repository, limits=(*repository.limits, sparse))
     removals, is_whole = read_removals(checkout, absent)
-    lost = {}
+    log, lost = checkout.log, {}
+    # What went in a commit that added or updated a submodule may have gone into it.
+    handed_over = {log.commit(n) for folder in checkout.submodules for n in log.touched.get(folder, ())}
     for name, (commit, path, added) in sorted(removals.items()):
-        successor = likely_successor(name, added)
-        if successor and (path not in code or successor.encode() not in read_code(checkout.root, path)):
+        if commit in handed_over or any(is_within(path, folder) for folder in checkout.submodules):
+            continue
+        successor, now = likely_successor(name, added), log.trail(path)[-1]
+        if successor and (now not in code or successor.encode() not in read_code(checkout.root, now)):
             successor = None
-        lost[name] = LostSymbol(commit, path, successor)
+        lost[name] = LostSymbol(commit, path, successor, now not in code)
     partly = () if is_whole else ("Part of the history could not be read, so a removed name may go unnoticed.",)
     return replace(repository, lost=lost, limits=repository.limits + partly)
 
@@ -275,8 +343,7 @@ def _file_added(git: Git, log: Log, name: str) -> str:
 def _first_said(git: Git, log: Log, sentences: dict[Document, list[str]]) -> dict[tuple[str, str], int]:
     """A memory that is added to is younger than its older sentences."""
     versions = {document: log.versions.get(relative(document.real, git.root), []) for document in sentences}
-    blobs = git.blobs(sorted({blob for history in versions.values() for _, blob in history}))
-    texts = {id: " ".join(mask_secrets(raw.decode(errors="replace")).split()) for id, raw in blobs}
+    texts = _on_one_line(git, {blob for history in versions.values() for _, blob in history})
     return {
         (document.path, sentence): log.commit(number).time
         for document, history in versions.items()

@@ -39,6 +39,7 @@ _FILLER = lazy_pattern(
     r"(?i)(?:`[^`]*`|[\w.-]+/[\w./-]+|[\W_]|\b(?:is|are|has|have|does|do|and|with|the|an?|new|still|file|module|script"
     r"|function|class|helper|itself)\b)*+"
 )
+_LINKING = lazy_pattern(r"(?i)\([^()]*\)|`[^`]*`|\b(?:is|are|has|still|now|currently|remains?|status|pr|branch)\b|\W")
 _NEAR = 30
 _LONGEST_CLAUSE = 1_000
 _DEFECT = lazy_pattern(r"(?i)\b(?:(?:un(?:fixed|resolved)|known|open|live) (?:bug|defect)|(?:bug|defect) in|blocker)\b")
@@ -47,6 +48,7 @@ _DEFECT = lazy_pattern(r"(?i)\b(?:(?:un(?:fixed|resolved)|known|open|live) (?:bu
 class Work(StrEnum):
     TICKET = "ticket"
     BRANCH = "branch"
+    NEARBY = "nearby"  # a ticket or branch that other words part from the status, which may be theirs
     FILE = "file"
     DEFECT = "defect"  # in the file of this name
 
@@ -127,7 +129,8 @@ def _unmerged(sentence: Sentence, clause: str, cue: re.Match[str]) -> Iterator[t
         is_bound = is_before or re.fullmatch(r"(?i)[\W_]*(?:(?:in|as) )?(?:(?:pr|issue|branch)\W*)?", between)
         is_near = len(between) <= _NEAR or (is_row and len(named) == 1)
         if is_bound and is_near and not done_words(clause[max(0, low[0] - 16) : high[1]]):
-            yield kind, name
+            is_direct = is_row or len(_LINKING.sub(" ", between).split()) < 2
+            yield kind if is_direct else Work.NEARBY, name
 
 
 _STATUS_TERMS = frozenset(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from memtend_engine.audit.choices import dismissal
 from memtend_engine.disk.git import stretches
 from memtend_engine.disk.git.run import Git
 from memtend_engine.model.repository import Repository
@@ -228,3 +229,126 @@ def test_a_clone_without_old_contents_still_finds_what_it_can(store):
     assert "moved to guide/a.md" in partial.findings("stale-path")[0].message
     assert partial.findings("stale-symbol") == partial.findings("stale-command") == []
     assert "could not be read" in partial.snapshot().evidence(Repository).limits[-1]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "count"),
+    [
+        ("NOTES.md.orig", "def weigh_crate(): pass\n", 0),
+        ("tests/test_lint.py", 'CASE = """\ndef weigh_crate(): pass\n"""\n', 0),
+        ("tests/helpers.py", '"""Helpers."""\n# one ` tick\ndef weigh_crate(): pass\n# and ` another\n', 1),
+    ],
+)
+def test_only_real_code_defines_a_name(box, path, text, count):
+    history(box, {path: text, "app.py": "x = 1\n"}, {path: None})
+    assert len(found(box, "stale-symbol", "Call `weigh_crate()`.")) == count
+
+
+def test_a_sentence_from_the_removing_commit_is_a_report(box):
+    old = "Weigh with `src/scale.py`.\n"
+    history(
+        box,
+        {"src/scale.py": "x = 1\n", "CLAUDE.md": old},
+        {"src/scale.py": None, "CLAUDE.md": f"{old}\nPoistettu `src/scale.py`.\n"},
+    )
+    assert [finding.line for finding in box.findings("stale-path")] == [1]
+
+
+def test_what_a_sparse_checkout_leaves_out_is_unknown(box):
+    code, advice = "def weigh_crate(): pass\n", "Call `weigh_crate()`, as [the guide](far/guide.md) says.\n"
+    history(
+        box,
+        {"a.py": f"{code}x = 1\n", "CLAUDE.md": advice, "far/guide.md": "# Guide\n"},
+        {"a.py": "x = 1\n", "far/b.py": code},
+    )
+    box.git("sparse-checkout", "set", "near")
+    assert box.findings() == []
+
+
+def test_code_that_went_into_a_submodule_is_unknown(box):
+    history(box, {"core/old_scale.py": "def weigh_crate(): pass\n"}, {"core/old_scale.py": None})
+    box.write(".gitmodules", '[submodule "core"]\n\tpath = core\n')
+    (box.root / "core").mkdir()
+    box.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},core")
+    box.write("CLAUDE.md", "Call `weigh_crate()` in `core/old_scale.py`, as [the guide](core/guide.md) says.\n")
+    box.commit()
+    assert box.findings() == []
+
+
+@pytest.mark.parametrize("holder", ["apps/till/AGENTS.md", "apps/till/.claude/rules/pay.md"])
+def test_a_packages_paths_start_at_the_package(box, holder):
+    files = {"apps/till/lib/pay.js": "a\n", "apps/shop/lib/pay.js": "b\n", holder: "Pay with `lib/pay.js`.\n"}
+    history(box, files, {"apps/till/lib/pay.js": None})
+    assert [finding.subject for finding in box.findings("stale-path")] == ["lib/pay.js"]
+
+
+@pytest.mark.parametrize(("with_deletion", "count"), [({}, 1), ({".gitignore": "tools/\n"}, 0)])
+def test_a_file_stays_deleted_when_its_folder_is_ignored_later(box, with_deletion, count):
+    history(box, {"tools/tare.py": "x\n"}, {"tools/tare.py": None, **with_deletion}, {".gitignore": "tools/\n"})
+    assert len(found(box, "stale-path", "Run `tools/tare.py`.")) == count
+
+
+@pytest.mark.parametrize("top", ["orchard/\n", ".\n", ""])
+def test_a_drawn_tree_reports_the_highest_branch_that_is_gone(box, top):
+    tree = f"```\n{top}├── src/\n│   ├── press/  # juice\n│   │   └── run.py\n│   └── app.py\n└── <name>/\n```\n"
+    history(box, {"src/press/run.py": "a\n", "src/app.py": "b\n", "CLAUDE.md": tree}, {"src/press/run.py": None})
+    [finding] = box.findings("stale-path")
+    assert "press/" in finding.quote and not finding.fixes
+
+
+def test_a_changed_package_manager(box):
+    history(box, {"poetry.lock": "a\n"}, {"poetry.lock": None, "uv.lock": "b\n"})
+    [finding] = found(box, "stale-command", "Start with `poetry install`. Users run `poetry install orchard`.")
+    box.do(finding.fixes[0])
+    assert "Start with `uv sync`. Users run `poetry install orchard`." in box.read(NOTE)
+
+
+def test_a_path_that_differs_only_in_its_ending(box):
+    history(box, {"ci/build.yaml": "a\n"})
+    [finding] = found(box, "stale-path", "See `ci/build.yml`.")
+    box.do(finding.fixes[0])
+    assert finding.severity == "note" and "`ci/build.yaml`" in box.read(NOTE)
+
+
+def test_a_renaming_over_several_lines_names_the_successor(box):
+    code = "def weigh_crate(n):\n    return weigh_crate(n - 1)\n"
+    history(box, {"a.py": code}, {"a.py": code.replace("weigh_crate", "mass")})
+    box.do(found(box, "stale-symbol", "Call `weigh_crate()`.")[0].fixes[0])
+    assert "`mass()`" in box.read(NOTE)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("- Tare.\n- Use `a/b.py`\n  each day.\n- Pack.", "- Tare.\n- Pack."),
+        ("Tare.\n\nUse `a/b.py`.\n\nPack.", "Tare.\n\nPack."),
+        ("- Use `a/b.py`. Then pack.", "- Then pack."),
+        ("Tare. Use `a/b.py`.", "Tare."),
+        ("| A |\n|---|\n| `a/b.py` |\n| c |", "| A |\n|---|\n| c |"),
+        ("| A |\n|---|\n| `a/b.py` |", None),
+        ("| `a/b.py` |\n|---|\n| c |", None),
+        ("Tools:\n- `a/b.py`", None),
+        ("Steps of `a/b.py`:\n- Tare.", None),
+        ("- Use `a/b.py`\n  - daily", None),
+        ("Tare.\n\n**Why:** `a/b.py` needs it.", None),
+        ("Tare.\n\n```\npython a/b.py \\\n  --fast\n```", None),
+    ],
+)
+def test_removing_a_line_leaves_the_rest_whole(box, before, after):
+    history(box, {"a/b.py": "x\n"}, {"a/b.py": None})
+    fixes = [fix for fix in found(box, "stale-path", before)[0].fixes if fix.kind == "remove-line"]
+    assert [fix.recommended for fix in fixes] == ([False] if after else [])
+    if after:
+        box.do(fixes[0])
+        assert box.read(NOTE).endswith(f"---\n\n{after}\n")
+
+
+def test_a_memory_that_is_wrong_in_many_places_is_one_finding(box):
+    paths = [f"src/part_{n}.py" for n in range(5)]
+    history(box, {path: path for path in paths}, dict.fromkeys(paths))
+    lines = [f"- See `{path}`." for path in paths]
+    earlier = found(box, "stale-path", "\n".join(lines[:3]))
+    box.do(dismissal(box.snapshot(), earlier[:1]))
+    [whole] = found(box, "stale-path", "\n".join(lines))
+    assert len(earlier) == 3 and "4 paths" in whole.message
+    assert len(whole.related) == 3 and whole.fixes[0].kind == "archive"

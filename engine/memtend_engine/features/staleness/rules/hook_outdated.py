@@ -45,6 +45,8 @@ class Overtaken(NamedTuple):
     new: str
     places: tuple[Said, ...]
     figure: Quantity | None = None
+    is_proven: bool = False
+    """The file stamps the work as done, or says so under the same ticket or stage. Like words only make it likely."""
 
 
 @kept_with_text
@@ -63,7 +65,8 @@ def _in_status(summary: str, memory: Document) -> Overtaken | None:
             if not answer and not done_words(summary) and not labels_before(clause, found[0]):
                 answer = _stamped_done(summary, clause, memory)
             if answer:
-                return Overtaken(found[0][0], answer.word, (Said(answer.line, answer.sentence),))
+                is_proven = bool(answer.labels) or answer.word.isupper() or not answer.subject
+                return Overtaken(found[0][0], answer.word, (Said(answer.line, answer.sentence),), is_proven=is_proven)
     return None
 
 
@@ -144,6 +147,7 @@ def _finding(at: Place, summary: str, memory: Document, change: Overtaken) -> Fi
         memory.file_name,
         f"{where} says {old}, but the file says {new}",
         related=tuple(Place(memory.path, line) for line, _ in change.places),
+        severity=Severity.WARNING if change.is_proven else Severity.NOTE,
         about=summary,
         quote=summary,
         proof=tuple(
@@ -158,7 +162,7 @@ def _of_hook(at: Place, hook: str, memory: Document, change: Overtaken, *, is_de
     if is_described and description and description != hook and len(description) <= HOOK_LIMIT:
         # Nothing is guessed or lost if the description gives the new status, and the hook said nothing else.
         gives_status = not change.figure and done_words(description) and not open_words(description)
-        is_decided = bool(gives_status) and subject_terms(hook) <= subject_terms(description)
+        is_decided = change.is_proven and bool(gives_status) and subject_terms(hook) <= subject_terms(description)
         copying = Intent(
             "Use the file's description as its index line",
             lambda edits: set_hook(edits, memory.path, edits.document(memory.path).description),

@@ -4,7 +4,7 @@ from functools import partial
 from memtend_engine.features.staleness.fixes import answers, rewriting
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.reading.citations import Command, about_project, commands, repository_of
+from memtend_engine.reading.citations import Command, about_project, commands, installs, repository_of
 from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
 from memtend_engine.text.mentions import is_writable
 
@@ -17,6 +17,26 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         for family in sorted({command.family for command in by_mention.values()}):
             for claim in _claims(snapshot, document, family, MOST_REPORTED):
                 yield _finding(snapshot, claim, by_mention[claim.mention])
+    for document in about_project(snapshot) if repository_of(snapshot).managers else ():
+        yield from (_other_manager(snapshot, claim) for claim in _install_claims(snapshot, document))
+
+
+def _install_claims(snapshot: Snapshot, document: Document) -> Iterator[Claim]:
+    managers = repository_of(snapshot).managers
+    old = (m for m in installs(document) if m.name.split()[0] in managers)
+    return claims(snapshot, document, old)
+
+
+def _other_manager(snapshot: Snapshot, claim: Claim) -> Finding:
+    said = claim.mention.name
+    commit, old_lock, install, lock = repository_of(snapshot).managers[said.split()[0]]
+    change = f"The project changed from {said.split()[0]} to {install.split()[0]}"
+    fixes = (
+        rewriting(claim, install, _install_claims, f"Rewrite {said} as {install}", "update-command", is_proven=False),
+        *answers(snapshot, claim, f"{change} in {commit}."),
+    )
+    proof = [f"Commit {commit} deleted {old_lock}, and {lock} is there now."]
+    return claim.refuted(RULE.name, f"{change}, but it still says `{said}`", proof, fixes, change)
 
 
 def _finding(snapshot: Snapshot, claim: Claim, command: Command) -> Finding:
@@ -33,7 +53,7 @@ def _finding(snapshot: Snapshot, claim: Claim, command: Command) -> Finding:
         correction = f"Since {commit}, `{name}` is in {new_path}."
         cause = f"Commands still use tasks that went from {path} to {new_path}"
         proof.append(f"Try `{_RUN_WITH.get(runner, runner)} {name}`.")
-    fixes = answers(snapshot, claim.document, correction)
+    fixes = answers(snapshot, claim, correction)
     # `npm test` is built in, and no other name can take its place without `run`.
     needs_run = any(other.written == f"npm {name}" for other in commands(claim.document))
     if successor and is_writable(successor) and not needs_run:
@@ -58,7 +78,7 @@ RULE = Rule(
     "stale-command",
     Severity.WARNING,
     harm=62,
-    summary="A named script, make target or task was removed",
+    summary="A named script, make target, task or package manager was removed",
     why="The agent runs the command as written, and then has to guess what replaced it.",
     check=check,
     needs=(Need.REPOSITORY,),

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
 from memtend_engine.features.staleness.fixes import answers, fits, rewriting
+from memtend_engine.features.staleness.outdated_files import by_file
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
-from memtend_engine.reading.citations import citing, mentions, repository_of
+from memtend_engine.reading.citations import citing, drawn, mentions, repository_of
 from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims, is_imagined, sentence_around
 from memtend_engine.store.customs import is_archive_folder
 from memtend_engine.text.mentions import Mention, MentionKind, is_sure_path
@@ -14,6 +15,10 @@ _ON_THE_WAY_OUT = ("legacy", "deprecated", "trash")
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
+    return by_file(snapshot, RULE.name, "paths", _findings(snapshot))
+
+
+def _findings(snapshot: Snapshot) -> Iterator[Finding]:
     repository = repository_of(snapshot)
     is_any = any(fact.presence in (Presence.GONE, Presence.MISSING) for fact in repository.paths.values())
     documents = citing(snapshot) if is_any else ()
@@ -30,6 +35,13 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         if fact.presence is Presence.GONE:
             wider = _wider_cause(fact)
             yield _gone(snapshot, claim, fact, wider if len(causes[wider]) > 1 else _cause(fact))
+        elif fact.moved_to and (twin := _as_written(snapshot, claim.mention.name, fact)):
+            name, unproven = claim.mention.name, claim.doubted("Git shows no file of that name at any time.")
+            fix = rewriting(claim, twin, _claims, f"Rewrite {name} as {twin}", "update-path", is_proven=False)
+            proof = [f"{fact.moved_to} differs only in its ending."]
+            yield unproven.refuted(
+                RULE.name, f"{name} does not exist, but {twin} does", proof, [fix][: fits(claim, twin)]
+            )
         else:
             unproven = claim._replace(doubt=" ".join(repository.limits) or "Git shows no move or deletion.")
             proof = [f"The folder {fact.path.rpartition('/')[0]}/ exists, and has no such file."]
@@ -40,13 +52,16 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
     repository = repository_of(snapshot)
     suspects = (m for m in mentions(document) if m.kind is MentionKind.PATH and _is_suspect(repository, document, m))
-    for claim in claims(snapshot, document, suspects, most):
+    gone = [m for m in drawn(document) if _is_suspect(repository, document, m)]
+    folders = tuple(f"{m.name.rstrip('/')}/" for m in gone)
+    branches = (m for m in gone if not m.name.rstrip("/").startswith(folders))  # a folder speaks for all in it
+    for claim in claims(snapshot, document, (*suspects, *branches), most):
         name, root = claim.mention.name, snapshot.project.root
         fact = repository.path_fact(document.folder, name)
         meant = fact.path
         # Skills and commands are shared between projects, so a path that only ends alike may be a namesake.
         is_exact = f"/{name.rstrip('/')}".endswith(f"/{meant}") or is_within(f"{root}/{meant}", document.folder)
-        is_loose = document.role is Role.SKILL and not is_exact
+        is_loose = document.role is Role.SKILL and (not is_exact or claim.mention.drawn_as)
         doubt = f"It is taken to mean {meant}, but may mean another file." if is_loose else ""
         yield claim.doubted(doubt or _made_at_run_time(fact))
 
@@ -72,7 +87,7 @@ def _is_suspect(repository: Repository, document: Document, mention: Mention) ->
 
 def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact, cause: str) -> Finding:
     name = claim.mention.name
-    fixes = answers(snapshot, claim.document, f"`{name}` {fact.story} in {fact.commit}.")
+    fixes = answers(snapshot, claim, f"`{name}` {fact.story} in {fact.commit}.")
     if (new := _as_written(snapshot, name, fact)) and fits(claim, new):
         # What was shelved is no longer what the sentence sends its reader to.
         is_proven = fact.fate is Fate.MOVED and (_is_shelved(name) or not _is_shelved(new))

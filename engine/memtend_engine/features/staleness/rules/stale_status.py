@@ -85,7 +85,7 @@ def _outcome(
     elif landing := git.merged.get(name) or git.closed.get(name):
         verb = "merged" if name in git.merged else "closed"
         # A number that was settled long before may be another repository's, or have been reopened.
-        is_proven = landing.commit.time > since - _LATE_NOTES
+        is_proven = kind is not Work.NEARBY and landing.commit.time > since - _LATE_NOTES
         if is_proven or kind is Work.BRANCH or re.search(r"(?i)\b(?:pr|pull request|issue)\b", said.clause):
             return _Outcome(name, f"It calls {name} open, but {landing.commit} {verb} it", landing, is_proven)
     return None

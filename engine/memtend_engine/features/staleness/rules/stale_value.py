@@ -35,7 +35,7 @@ def _changed_value(snapshot: Snapshot, repository: Repository, claim: Claim) -> 
     is_proven = all(_is_bare(c) for c in _value_claims(snapshot, claim.document) if c.mention.name == name)
     fixes = (
         rewriting(claim, value, _value_claims, f"Say {name} = {value}", "update-value", is_proven=is_proven),
-        *answers(snapshot, claim.document, f"`{name}` is no longer {said} but {value}, in {place}."),
+        *answers(snapshot, claim, f"`{name}` is no longer {said} but {value}, in {place}."),
     )
     proof = [f"{place} sets {name} to {value}, and no other code gives it another value."]
     message = f"{name} is {value} in {place}, not {said}"
@@ -45,7 +45,9 @@ def _changed_value(snapshot: Snapshot, repository: Repository, claim: Claim) -> 
 def _value_claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
     repository = repository_of(snapshot)
     quoted = [m for m in mentions(document) if m.kind is MentionKind.VALUE]
-    return claims(snapshot, document, (m for m in quoted if _is_suspect(repository, document, m, quoted)), most)
+    for claim in claims(snapshot, document, (m for m in quoted if _is_suspect(repository, document, m, quoted)), most):
+        is_switch = claim.mention.value.lower() in ("true", "false") and claim.mention.name.islower()
+        yield claim.doubted("It may tell how to set an option, not how it is set." if is_switch else "")
 
 
 def _is_suspect(repository: Repository, document: Document, mention: Mention, quoted: list[Mention]) -> bool:
@@ -90,7 +92,7 @@ def _moved_pin(snapshot: Snapshot, repository: Repository, claim: Claim) -> Find
     is_proven = not rivals and _stands_alone(claim)
     fixes = (
         rewriting(claim, new, _version_claims, f"Say {name} {new}", "update-value", is_proven=is_proven),
-        *answers(snapshot, claim.document, f"{name} is no longer {said} but {version}, in {place}."),
+        *answers(snapshot, claim, f"{name} is no longer {said} but {version}, in {place}."),
     )
     proof = [f"{place}:{number} has {version}.", f"Commit {commit} took {said} out of {changed}."]
     cause = f"{name} is at {version}, but is still given as {said}"
