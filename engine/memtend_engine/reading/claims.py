@@ -54,6 +54,7 @@ _DESCRIBING = (
     r"(?i)\b(?:is|are) built\b|\binstead of (?=\w)|\bto (?:remove|delete)(?: old| dead)? (?!it\b|th)(?=\w)"
     r"|\b(?:handles|detects|reports|finds|fills(?: in)?|skips|removes|deletes|prunes|for) (?:missing|old|dead)\b"
 )
+_QUOTED_EXAMPLE = r"""(?i)\b(?:e\.g\.|for example)[,:]? ["“][^"”]*\ue000"""
 _REACH = 400
 
 
@@ -201,6 +202,8 @@ def _doubt(document: Document, mention: Mention, sentence: str) -> str:
     among_orders = document.role in (Role.INSTRUCTIONS, Role.SKILL)
     if mention.in_fence:
         return ""
+    if re.search(_QUOTED_EXAMPLE, sentence):
+        return "It stands in a quoted example."
     if not is_foreign(sentence):
         is_past = is_narrated(sentence, among_orders=among_orders)
         return "The sentence seems to tell of the past, when this may have been true." if is_past else ""

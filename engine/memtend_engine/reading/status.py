@@ -1,6 +1,7 @@
 """Whether a file still speaks for today, and which of its sections, items and index entries do not."""
 
 import re
+from datetime import date
 from enum import StrEnum
 
 from memtend_engine.memo import kept, lazy_pattern, remembered
@@ -56,6 +57,19 @@ def _is_record(document: Document) -> bool:
         return True
     # A typed memory with dated updates is added to over time, and still speaks for today.
     return not document.type and _opens_with_date(title)
+
+
+@remembered
+def _earlier_rounds(snapshot: Snapshot) -> frozenset[str]:
+    """Siblings whose names differ only in a number, and that each sum themselves up with a day. The latest stands."""
+    series: dict[tuple[str, str], list[tuple[date, str]]] = {}
+    for memory in snapshot.with_role(Role.MEMORY):
+        name, numbers = re.subn(r"\d+", "#", memory.stem)
+        is_round = numbers == 1 and not _is_standing(memory) and not re.fullmatch(r"(?i)(?:adr|rfc)?[-_]?#", name)
+        if is_round and (day := first_date(memory.description)):
+            series.setdefault((memory.folder, name), []).append((day, memory.path))
+    rounds = (sorted(members) for members in series.values() if len(members) >= _FEWEST_ENTRIES)
+    return frozenset(path for members in rounds for day, path in members if day < members[-1][0])
 
 
 def _is_standing(document: Document) -> bool:
@@ -128,6 +142,7 @@ def _status_of(snapshot: Snapshot, document: Document) -> Status:
         return Status.ARCHIVED
     if document.path in marks(snapshot):
         return Status.SUPERSEDED
+    own = Status.RECORD if document.path in _earlier_rounds(snapshot) else own
     return own if is_own_text(snapshot, document) else Status.MATERIAL
 
 

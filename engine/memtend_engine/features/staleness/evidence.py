@@ -153,7 +153,7 @@ def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: PathFat
         if os.path.exists(beside):
             inside = is_within(beside, root)
             facts[f"{folder}/{name}"] = places.present(relative(beside, root)) if inside else PathFact(Presence.PRESENT)
-        elif folder != root and "/" in name:
+        elif folder != root and "/" in (name.rstrip("/") if facts[name].exists else name):
             for place in (relative(p, root) for p in (beside, own)[: 1 + (package != root)] if is_within(p, root)):
                 if fact := places.present(place) if places.exists(place) else places.gone_from(place):
                     facts[f"{folder}/{name}"] = fact

@@ -43,6 +43,7 @@ def lines_of(word):
         ("Call the shared `src/scale.py`.", "project", ["warning"]),
         ("Edit `src/scale.py` if the tare was wrong.", "project", ["warning"]),
         ("`src/scale.py` was slow.\n\nWeigh with `src/scale.py`.", "project", ["warning"]),
+        ('Name a file, e.g. "see `src/scale.py`".', "project", ["note"]),
         ("Tuned `src/scale.py` for pears.", "project", ["note"]),
         ("Mara rewired the loader in `src/scale.py`.", "project", ["note"]),
         ("Tare check PASS (`src/scale.py`).", "project", ["note"]),
@@ -352,3 +353,9 @@ def test_a_memory_that_is_wrong_in_many_places_is_one_finding(box):
     [whole] = found(box, "stale-path", "\n".join(lines))
     assert len(earlier) == 3 and "4 paths" in whole.message
     assert len(whole.related) == 3 and whole.fixes[0].kind == "archive"
+
+
+def test_only_the_latest_round_of_a_numbered_report_makes_claims(box):
+    history(box, {"a/b.py": "x\n"}, {"a/b.py": None})
+    paths = [box.memory(f"scan{n}", f"Scan of 2026-03-0{n}", "`a/b.py` is long.", kind="project") for n in (1, 2, 3)]
+    assert [finding.path for finding in box.findings("stale-path")] == paths[-1:]
