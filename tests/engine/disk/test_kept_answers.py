@@ -43,8 +43,8 @@ def append(box, name, text):
 
 
 def test_a_second_run_asks_less_and_finds_the_same(demo, monkeypatch):
-    asked, has_hint = [], open_work._has_hint
-    monkeypatch.setattr(open_work, "_has_hint", lambda text: asked.append(text) or has_hint(text))
+    asked, open_words = [], open_work.open_words
+    monkeypatch.setattr(open_work, "open_words", lambda text: asked.append(text) or open_words(text))
     first, times = findings(), len(asked)
     asked.clear()
     assert findings() == first
