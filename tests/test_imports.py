@@ -42,6 +42,7 @@ def test_every_lazy_pattern_compiles_and_is_never_handed_to_re():
         module = import_module(name)
         handed = re.findall(r"\bre\.\w+\((\w+)[,)]", Path(module.__file__).read_text())
         assert not [word for word in handed if isinstance(getattr(module, word, None), memo._LazyPattern)], name
+    gc.unfreeze()  # an audit in an earlier test hides all that it found from the collector
     patterns = [found for found in gc.get_objects() if type(found) is memo._LazyPattern]
     assert patterns and all(pattern.groups >= 0 for pattern in patterns)
 

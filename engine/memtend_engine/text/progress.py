@@ -55,7 +55,7 @@ _BEFORE_NO_REPORT = lazy_pattern(
     r"|n't)(?: yet| been| fully| self)*[ *_-]*$"
     r"|\b(?:if|when|once|until|unless|before|after|whether|should|must|will|would)\b[^.;:,—]*$"
 )
-_CODE = lazy_pattern(r"`[^`\n]*`|\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”|\]\([^()\n]*\)|\[\[[^\]\n]*\]\]")
+_CODE = lazy_pattern(r"`[^`\n]*`|\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”|\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]")
 _CLAUSE_END = lazy_pattern(r"[;；。]|[.!?][*_)]* | [—–] | -- |, (?:but|while|whereas) ")
 TICKET = lazy_pattern(
     r"(?<![\w/&])#(\d{1,6})\b|(?i:\b(?:pr|mr|issue|ticket|pull request)[ _-])(\d{1,6})\b(?![.-]\d)"

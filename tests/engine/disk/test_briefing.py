@@ -51,7 +51,7 @@ def test_a_store_that_links_out_is_left_out(orchard):
 
 
 def test_no_finding_quotes_the_users_own_instructions(orchard):
-    orchard.write(orchard.home / ".claude/CLAUDE.md", f"- Never {RULE}.\n")
+    orchard.write(orchard.home / ".claude/CLAUDE.md", f"- Never {RULE}, says Bert.\n")
     orchard.write("CLAUDE.md", "- Pick on dry days.\n")
     assert "Never prune" in str([f.message for f in orchard.workspace().audit().findings])
     brief_of(orchard)
