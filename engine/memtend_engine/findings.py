@@ -113,6 +113,7 @@ class Need(StrEnum):
     STORE_OWNERS = "store owners"
     USAGE = "transcripts"
     DEAD_GLOBS = "the rules' globs"
+    DEAD_SKILLS = "the links to skills"
 
 
 class Tag(Flag):

@@ -21,6 +21,7 @@ _GATHERERS = {
     Need.STORE_OWNERS: "features.stores.evidence.gather_store_owners",
     Need.USAGE: "disk.sessions.gather_usage",
     Need.DEAD_GLOBS: "features.loading.evidence.gather_dead_globs",
+    Need.DEAD_SKILLS: "features.loading.evidence.gather_dead_skills",
 }
 
 

@@ -2,10 +2,12 @@
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
 
+from clients.claude_layouts import CLAUDE_LAYOUTS
 from clients.install import Unavailable, install
 from clients.layouts import LAYOUTS, marks_in
 from clients.mock_model import MockModel
@@ -37,8 +39,9 @@ def main():
     parser = argparse.ArgumentParser(prog=".ci/clients", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help="only the layouts whose names hold one of these")
     parts = parser.parse_args().parts or [""]
-    if not (layouts := [layout for layout in LAYOUTS if any(part in layout.name for part in parts)]):
-        parser.error(f"no layout has such a name; there are: {', '.join(layout.name for layout in LAYOUTS)}")
+    every = [*CLAUDE_LAYOUTS, *LAYOUTS]
+    if not (layouts := [layout for layout in every if any(part in layout.name for part in parts)]):
+        parser.error(f"no layout has such a name; there are: {', '.join(layout.name for layout in every)}")
     try:
         require_namespaces()
         packages = install()
@@ -50,9 +53,11 @@ def main():
     for layout in layouts:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             machine = Machine(folder)
+            auto = f"~/.claude/projects/{re.sub('[^a-zA-Z0-9]', '-', str(machine.project))}/memory"
             for name, content in layout.files.items():
                 is_text = isinstance(content, str)
-                machine.write(name, content.replace("{project}", str(machine.project)) if is_text else content)
+                filled = content.replace("{project}", str(machine.project)) if is_text else content
+                machine.write(name.replace("{auto}", auto), filled)
             real, ours = sent(layout, machine, packages), foreseen(layout, machine)
         if not layout.is_ordered:
             real, ours = sorted(real), sorted(ours)

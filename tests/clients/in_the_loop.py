@@ -51,6 +51,18 @@ def gemini_hooks(machine, packages):
     return model.prompts(), first.stderr + second.stderr
 
 
+def claude_hooks(machine, packages):
+    """In a subfolder; and then at the root, where the shared settings hold the same hooks."""
+    subprocess.run(
+        ["memtend", "install", "claude-code"], cwd=machine.project, env=machine.environment, stdout=sys.stderr
+    )
+    machine.write(".claude/settings.json", (machine.project / ".claude/settings.local.json").read_text())
+    machine.write("shed/saw.txt", "")
+    with MockModel() as model:
+        runs = [run("claude-code", machine, model, packages, folder=folder) for folder in ("shed", ".")]
+    return model.prompts(), "".join(done.stderr for done in runs)
+
+
 def codex_mcp(machine, packages):
     """With the configuration that the docs give."""
     page = (Path(__file__).parents[2] / "docs/hooks.md").read_text(encoding="utf-8")
@@ -68,7 +80,8 @@ def main(scene):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         machine = Machine(folder)
         prepare(machine)
-        prompts, log = {"gemini-hooks": gemini_hooks, "codex-mcp": codex_mcp}[scene](machine, packages)
+        scenes = {"gemini-hooks": gemini_hooks, "claude-hooks": claude_hooks, "codex-mcp": codex_mcp}
+        prompts, log = scenes[scene](machine, packages)
         print(json.dumps({"prompts": prompts, "log": log}))
 
 

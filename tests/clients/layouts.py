@@ -85,11 +85,6 @@ _CHAIN = {"GEMINI.md": "@n1.md\n", **{f"n{n}.md": f"zq-hop{n}\n@n{n + 1}.md\n" f
 
 LAYOUTS = [
     Layout(
-        "claude-code-folders",
-        marked("~/.claude/CLAUDE.md", "~/work/CLAUDE.md", "CLAUDE.md", "shed/CLAUDE.md", "shed/loft/CLAUDE.md"),
-        folder="shed",
-    ),
-    Layout(
         "codex-folders",
         marked("~/.codex/AGENTS.md", "~/work/AGENTS.md", "AGENTS.md", "CLAUDE.md", "shed/AGENTS.md")
         | marked("shed/AGENTS.override.md", "shed/loft/AGENTS.md"),

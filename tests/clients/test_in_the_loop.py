@@ -24,3 +24,7 @@ def test_gemini_cli_set_up_by_install_sends_the_hooks_words_to_the_model():
 def test_codex_calls_the_mcp_server():
     before, after = prompts_in("codex-mcp")
     assert "We pick into folding crates" not in before and "We pick into folding crates" in after
+
+
+def test_claude_code_runs_the_installed_hooks_once_wherever_it_starts():
+    assert [prompt.count("harvest.md is marked READ FIRST") for prompt in prompts_in("claude-hooks")] == [1, 1]

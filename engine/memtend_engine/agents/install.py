@@ -148,10 +148,7 @@ class Installer:
         return Intent(f"Remove memtend's hooks and skill from {settings.title}", edit, kind="uninstall")
 
     def is_installed(self, harness: str, *, for_user: bool) -> bool:
-        file = read_harness_file(hook_settings(harness).paths(self._project, for_user=for_user)[0])
-        with suppress(NotJson):
-            return file is not None and has_entries(file.text)
-        return False
+        return any(map(_holds_entries, hook_settings(harness).holders(self._project, for_user=for_user)))
 
     def harnesses(self, snapshot: Snapshot) -> list[HookSettings]:
         """Those that the project uses come first."""
@@ -176,16 +173,20 @@ class Installer:
             _put(edits, skill_path, SKILL)
         else:
             edits.note(f"{edits.short(skill_path)} has been edited, so it stays as it is.")
+        if settings.local_name and not for_user:
+            edits.note(f"{edits.short(path)} counts in subfolders too. It is yours alone, so keep it out of git.")
         edits.note(settings.approval)
         if not is_on_path(self._project):
             edits.note("`memtend` is not on your PATH. The hooks do nothing until it is.")
 
     def _remove(self, edits: Edits, settings: HookSettings, for_user: bool) -> None:
-        path, skill_path = settings.paths(self._project, for_user=for_user)
-        file, skill = _opened(edits, path, for_user), _opened(edits, skill_path, for_user)
-        with _reading(edits, path):
-            if file and has_entries(file.text):
-                self._take_entries_out(edits, file, settings)
+        for path in settings.holders(self._project, for_user=for_user):
+            file = _opened(edits, path, for_user)
+            with _reading(edits, path):
+                if file and has_entries(file.text):
+                    self._take_entries_out(edits, file, settings)
+        skill_path = settings.paths(self._project, for_user=for_user)[1]
+        skill = _opened(edits, skill_path, for_user)
         if skill and is_unedited(skill.text):
             edits.delete(skill_path)
         elif skill:
@@ -211,6 +212,13 @@ class Installer:
                     changes = history.plan_of(operation).changes
                     return next((c for c in changes if (c.path, c.after) == (file.path, file.raw)), None)
         return None
+
+
+def _holds_entries(path: str) -> bool:
+    file = read_harness_file(path)
+    with suppress(NotJson):
+        return file is not None and has_entries(file.text)
+    return False
 
 
 def _opened(edits: Edits, path: str, for_user: bool) -> Document | None:

@@ -7,6 +7,7 @@ from memtend_engine.instructions.load import index_load
 from memtend_engine.memo import remembered
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.reading.status_table import ledger_hosts, tables
+from memtend_engine.store.index_entries import is_limited
 
 
 class Glance(NamedTuple):
@@ -20,6 +21,6 @@ class Glance(NamedTuple):
 @remembered
 def at_a_glance(snapshot: Snapshot) -> Glance:
     used = {"lifecycle": bool(agent_stores(snapshot)), "ledger": any(map(tables, ledger_hosts(snapshot)))}
-    indexes = [index for index in snapshot.with_role(Role.INDEX) if not index.store.agent]
+    indexes = [index for index in snapshot.with_role(Role.INDEX) if not index.store.agent and is_limited(index)]
     shares = (index_load(index, snapshot.settings).share for index in indexes)
     return Glance(frozenset(name for name, has in used.items() if has), max(shares, default=None))

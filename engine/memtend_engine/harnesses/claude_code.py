@@ -6,7 +6,10 @@ from typing import Any
 from memtend_engine.harnesses.imports import Dialect, Importer, claude_syntax, importing
 from memtend_engine.harnesses.loading import (
     ONCE_TRUSTED,
+    UNCONNECTED,
+    WHEN_TOLD,
     below,
+    globs_in,
     globs_of,
     matches,
     once,
@@ -27,12 +30,13 @@ from memtend_engine.harnesses.names import (
     SKILLS_FOLDER,
 )
 from memtend_engine.harnesses.settings_files import json_settings, last_set, strings
-from memtend_engine.harnesses.skills import SkillReader, has_mark, skill_name, skills_in
+from memtend_engine.harnesses.skills import WHEN_USED, SkillReader, skill_name, skills_in
 from memtend_engine.memo import remembered
-from memtend_engine.model import INDEX_NAME, Document, Project, StoreKind, is_within, joined
+from memtend_engine.model import INDEX_NAME, Document, Project, Store, StoreKind, is_within, joined, path_from, relative
 from memtend_engine.model.harness import Connection, Harness, Start, UserStore
 from memtend_engine.model.load import Fault, Loaded, LoadStep
-from memtend_engine.text.frontmatter import FieldFault
+from memtend_engine.text.frontmatter import NO_HEADER, Header, invalid_fields, with_second_try
+from memtend_engine.text.index import LIST_ITEM
 from memtend_engine.text.lines import splice
 from memtend_engine.text.words import utf16_length
 
@@ -45,6 +49,7 @@ _LISTED_CHARACTERS = 1_536
 _MANAGED = ("etc/claude-code", "Library/Application Support/ClaudeCode")
 _OWN_NAMES = (*CLAUDE_FILES, CLAUDE_LOCAL)
 _AGENTS_PLUGINS = ("cc-plugin-agents-md@builtin", "agents-md@builtin")
+OTHER_SCOPE_KEYS = ("globs", "applyTo")
 _MEMORY_SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
@@ -67,13 +72,27 @@ def chosen_memory_folder(project: Project, settings: dict[str, Any]) -> str | No
 
 
 def load(start: Start) -> Iterator[LoadStep]:
+    yield from _texts(start)
+    yield from _prompts(subagents(start), SkillReader(listing=_subagent_listing), "when the subagent is used")
+    yield from _skills(start)
+    yield from _prompts(_defined(start, COMMANDS_FOLDER), _READER, "when you run the command")
+
+
+def uncut_indexes(start: Start) -> set[str]:
+    """The real paths of the indexes to which no limit applies: an import or a read gets all, and some never load."""
+    steps = (step for step in _texts(start) if isinstance(step, Loaded) and step.document.file_name == INDEX_NAME)
+    return {step.document.real for step in steps if step.depth or step.never_loads or step.when == WHEN_TOLD}
+
+
+def _texts(start: Start) -> Iterator[LoadStep]:
     project, config = start.project, config_folder(start.project)
     managed = [joined(start.files.system_root, folder) for folder in _MANAGED]
     user = json_settings(start, f"{config}/settings.json")
     policies = [json_settings(start, f"{folder}/managed-settings.json") for folder in managed]
     paths = (
-        f"{project.root}/{SHARED_SETTINGS}",
-        *(f"{root}/{LOCAL_SETTINGS}" for root in (project.root, project.main_root)),
+        # Only the local settings count in a subfolder too.
+        f"{start.folder}/{SHARED_SETTINGS}",
+        *(f"{folder}/{LOCAL_SETTINGS}" for folder in (start.folder, project.root, project.main_root)),
     )
     layers = [user, *(json_settings(start, path) for path in paths), *policies]
     excluded = [glob for layer in layers for glob in strings(layer.get("claudeMdExcludes"))]
@@ -82,7 +101,7 @@ def load(start: Start) -> Iterator[LoadStep]:
     importer = Importer(start, dialect, lambda document, when: _prepared(document, when, most_bytes))
     for folder in managed:
         yield from importer.follow(start.files.read(f"{folder}/{CLAUDE_MD}"))
-    mode, rival = _agents_mode([user, *policies], layers), _rival_of_agents_md(start, config)
+    mode, rival = _agents_mode([user, *policies], layers), _rival_of_agents_md(start, config, excluded)
     found = _instructions(start, config, mode, rival)
     # Files that load at the start go first, so that what they import is not taken for conditional.
     for document, when in sorted(found, key=lambda pair: pair[1] is not None):
@@ -91,10 +110,10 @@ def load(start: Start) -> Iterator[LoadStep]:
         elif not when or not when.startswith("never"):
             yield from importer.follow(document, when)
         elif not importer.has_loaded(document):
-            yield whole(document, when)._replace(displaced_by=rival)
+            is_rule = f"/{RULES_FOLDER}/" in document.path
+            step = whole(document, when)
+            yield step._replace(fault=Fault.SCOPE) if is_rule else step._replace(displaced_by=rival)
     yield from _indexes(start, layers, importer)
-    yield from _skills(start, config)
-    yield from _prompts(start)
 
 
 def _agents_mode(trusted: list[dict[str, Any]], layers: list[dict[str, Any]]) -> object:
@@ -105,18 +124,20 @@ def _agents_mode(trusted: list[dict[str, Any]], layers: list[dict[str, Any]]) ->
     return next(filter(None, modes), None)
 
 
-def _folders(start: Start) -> list[str]:
-    """A worktree inside the main checkout does not get that checkout's files."""
-    project = start.project
-    folders = start.folders_down(from_root=False)
-    return [f for f in folders if is_within(f, project.root) or not is_within(f, project.main_root)]
+def _is_main_checkout(project: Project, folder: str) -> bool:
+    """A worktree inside the main checkout gets only the CLAUDE.local.md of that."""
+    return is_within(folder, project.main_root) and not is_within(folder, project.root)
 
 
-def _rival_of_agents_md(start: Start, config: str) -> Document | None:
-    """The nearest of Claude Code's own files. The user's personal one does not count."""
+def _rival_of_agents_md(start: Start, config: str, excluded: list[str]) -> Document | None:
+    """The nearest of Claude Code's own files that sends something. The user's personal one does not count."""
     personal = [document.real for document in start.present(config, CLAUDE_MD)]
-    own = (document for folder in reversed(_folders(start)) for document in start.present(folder, *_OWN_NAMES))
-    return next((document for document in own if document.real not in personal), None)
+    for folder in reversed(start.folders_down(from_root=False)):
+        for own in start.present(folder, *[CLAUDE_LOCAL] if _is_main_checkout(start.project, folder) else _OWN_NAMES):
+            is_filled = own.problem or _without_comments(own).strip()
+            if is_filled and own.real not in personal and not any(matches(glob, own.path) for glob in excluded):
+                return own
+    return None
 
 
 def _instructions(
@@ -129,10 +150,14 @@ def _instructions(
     never = None
     if mode == "claude-md" or (rival and mode != "claude-md-and-agents-md"):
         never = f"never: {rival.file_name} takes its place" if rival else "never: the settings turn it off"
-    for folder in _folders(start):
-        yield from ((document, None) for document in start.present(folder, *_OWN_NAMES))
-        yield from ((document, never) for document in start.present(folder, *AGENTS_FILES))
-        yield from _rules(start, joined(folder, RULES_FOLDER), None)
+    for folder in start.folders_down(from_root=False):
+        is_shared = not _is_main_checkout(start.project, folder)
+        if is_shared:
+            yield from ((document, None) for document in start.present(folder, *CLAUDE_FILES))
+            yield from _rules(start, joined(folder, RULES_FOLDER), None)
+        yield from ((document, None) for document in start.present(folder, CLAUDE_LOCAL))
+        if is_shared:
+            yield from ((document, never) for document in start.present(folder, *AGENTS_FILES))
     yield from below(start, _OWN_NAMES)
     yield from ((document, never or when) for document, when in below(start, (AGENTS_MD,)))
     for folder in start.folders_below(".claude"):
@@ -144,52 +169,82 @@ def _rules(start: Start, folder: str, when: str | None) -> Iterator[tuple[Docume
     for rule in start.matching(folder, "**/*.md"):
         if is_within(folder, root) and root != start.project.home and not is_within(rule.real, root):
             yield rule, "once you approve the link to it"
+        elif _is_one_pattern(rule):
+            yield rule, "never: its list of paths is taken for one pattern"
         else:
             yield rule, with_files_like(globs) if (globs := _globs(rule)) else when
 
 
 @remembered
+def _header(document: Document) -> Header:
+    header = with_second_try(document.text, document.header)
+    return header if header.line == 1 and not invalid_fields(header) else NO_HEADER
+
+
+@remembered
 def _globs(rule: Document) -> tuple[str, ...]:
-    return () if _scope_fault(rule) else globs_of(rule, "paths")
+    globs = tuple(glob for value in _header(rule).get_list("paths") for glob in globs_in(value))
+    return () if "**" in globs else globs
+
+
+def _is_one_pattern(rule: Document) -> bool:
+    """The second try puts quotes around the whole of `[**/*.ts]`, and then it matches nothing."""
+    field = _header(rule).field("paths")
+    return field is not None and isinstance(field.value, str) and field.value[:1] + field.value[-1:] == "[]"
 
 
 @remembered
 def _scope_fault(rule: Document) -> Fault | None:
-    """A header that cannot be read limits the rule to nothing, so that it always loads."""
-    header = rule.header
-    if f"/{RULES_FOLDER}/" not in rule.path:
+    """What makes a rule load with every file, though it was meant for some."""
+    if f"/{RULES_FOLDER}/" not in rule.path or _globs(rule):
         return None
-    if not globs_of(rule, "paths"):
-        return Fault.SCOPE if not header.present and rule.text.startswith("---\npaths:") else None
-    has_tab = any(re.match(r" *\t", line) for line in rule.lines[header.line : header.last_line])
-    if has_tab or any(field.fault is FieldFault.INVALID for field in header.fields):
-        return Fault.SCOPE
-    return Fault.MARK if has_mark(rule) else None
+    if not rule.header.present:
+        return Fault.SCOPE if rule.text.startswith("---\npaths:") else None
+    if rule.header.field("paths"):
+        return Fault.SCOPE if globs_of(rule, "paths") else None
+    is_for_all = rule.header.get("alwaysApply").lower() == "true"
+    return Fault.KEY if not is_for_all and any(globs_of(rule, key) for key in OTHER_SCOPE_KEYS) else None
 
 
-def _skills(start: Start, config: str) -> Iterator[Loaded]:
-    reader = SkillReader(needs=(), accepts=(), listing=_listing)
-    own = skills_in(start, start.folders_down(), [SKILLS_FOLDER])
-    yield from reader.load_by_name(once([*own, *skills_in(start, [config], ["skills"])]))
+def _skills(start: Start) -> Iterator[Loaded]:
+    personal = skills_in(start, [config_folder(start.project)], ["skills"])
+    skills = once([*skills_in(start, start.folders_down(), [SKILLS_FOLDER]), *personal])
+    yield from sorted(_READER.load_by_name(skills), key=lambda step: step.document not in personal)
     for folder in start.folders_below(".claude"):
-        yield from reader.load(skills_in(start, [folder], [SKILLS_FOLDER]), with_files_in(start, folder))
+        yield from _READER.load(skills_in(start, [folder], [SKILLS_FOLDER]), with_files_in(start, folder))
 
 
-def _prompts(start: Start) -> Iterator[Loaded]:
-    for folder in start.folders_down():
-        # A file with no header at all is a page about the subagents.
-        agents = [d for d in start.matching(joined(folder, AGENTS_FOLDER), "**/*.md") if d.header.present]
-        yield from SkillReader(accepts=()).load(agents, "when the subagent is used")
-        commands = start.matching(joined(folder, COMMANDS_FOLDER), "**/*.md")
-        yield from SkillReader(needs=(), accepts=()).load(commands, "when you run the command")
+def _defined(start: Start, name: str) -> list[Document]:
+    """The files in the user's folder of subagents or of commands, and then in the project's."""
+    personal = name.replace(".claude", config_folder(start.project), 1)
+    folders = (personal, *(joined(folder, name) for folder in start.folders_down()))
+    return once(document for folder in folders for document in start.matching(folder, "**/*.md"))
+
+
+def subagents(start: Start) -> list[Document]:
+    """A file with no header at all is a page about the subagents."""
+    return sorted((d for d in _defined(start, AGENTS_FOLDER) if d.header.present), key=lambda d: d.name)
+
+
+def _prompts(prompts: list[Document], reader: SkillReader, when: str) -> Iterator[Loaded]:
+    return (step._replace(when=when) if step.when == WHEN_USED else step for step in reader.load(prompts))
 
 
 @remembered
 def _listing(skill: Document) -> str:
-    if skill.header.get("disable-model-invocation").lower() == "true":
+    """Of a skill or a command."""
+    header = _header(skill)
+    if header.get("disable-model-invocation").lower() == "true":
         return ""
-    about = f"{skill.description or skill.body.strip().partition(chr(10))[0]} {skill.header.get('when_to_use')}"
-    return f"{skill_name(skill)}: {about.strip()[:_LISTED_CHARACTERS]}"
+    about = f"{header.get('description') or skill.body.strip().partition(chr(10))[0]} {header.get('when_to_use')}"
+    return f"{skill_name(skill) if skill.file_name == SKILL_MD else skill.stem}: {about.strip()[:_LISTED_CHARACTERS]}"
+
+
+def _subagent_listing(agent: Document) -> str:
+    return f"{agent.name}: {agent.description}" if _header(agent).present else ""
+
+
+_READER = SkillReader(needs=(), listing=_listing)
 
 
 def _prepared(document: Document, when: str | None, most_bytes: int) -> Loaded:
@@ -199,7 +254,8 @@ def _prepared(document: Document, when: str | None, most_bytes: int) -> Loaded:
     if loaded.fault:
         return loaded
     if fault := _scope_fault(document):
-        loaded = loaded._replace(fault=fault, note="its header cannot be read, so it loads with every file")
+        why = "only `paths` limits a rule" if fault is Fault.KEY else "its header cannot be read"
+        loaded = loaded._replace(fault=fault, note=f"{why}, so it loads with every file")
     elif f"/{RULES_FOLDER}/" in document.path:
         loaded = loaded._replace(globs=_globs(document), base=document.path.rpartition(f"/{RULES_FOLDER}/")[0])
     return loaded._replace(text=_without_comments(document))
@@ -208,9 +264,19 @@ def _prepared(document: Document, when: str | None, most_bytes: int) -> Loaded:
 @remembered
 def _without_comments(document: Document) -> str:
     text = document.text
-    comments = (span for span in document.code if span.kind == "comment") if "<!--" in text else ()
-    blocks = [(start, end, "") for start, end, _ in comments if not start or text[start - 1] == "\n"]
+    blocks: list[tuple[int, int, str]] = []
+    for start, end, kind in document.code if "<!--" in text else ():
+        if kind == "comment":
+            line_start = text.rfind("\n", 0, start) + 1
+            # One that opens a line starts a block, which takes in the others on that line.
+            opens = not text[line_start:start].strip() and (start == line_start or not _follows_item(text, line_start))
+            if opens or (blocks and blocks[-1][1] > line_start):
+                blocks.append((start, end, ""))
     return splice(text, blocks)[document.header.end if document.header.line == 1 else 0 :]
+
+
+def _follows_item(text: str, line_start: int) -> bool:
+    return bool(LIST_ITEM.match(text[:line_start].rstrip().rpartition("\n")[2]))
 
 
 def _memory_is_off(project: Project, layers: list[dict[str, Any]]) -> bool:
@@ -229,18 +295,70 @@ def _indexes(start: Start, layers: list[dict[str, Any]], importer: Importer) -> 
         yield whole(index, ONCE_TRUSTED)._replace(note=note)
     for store in (store for store in start.stores if store.harness in (None, "claude-code")):
         index = start.files.read(store.index_path)
+        is_auto = store.path == chosen if chosen else store.label.startswith(AUTO_MEMORY)
+        if not index and is_auto and not _memory_is_off(project, layers):
+            yield from _new_index(start, store)
         if not index or importer.has_loaded(index) or store.kind not in (StoreKind.FACTS, StoreKind.AGENT):
             continue
-        when: str | None = "only if the agent is told to read it"
-        if store.path == chosen if chosen else store.label.startswith(AUTO_MEMORY):
+        when: str | None = WHEN_TOLD
+        if is_auto:
             when = "never: auto memory is off" if _memory_is_off(project, layers) else None
         elif store.is_subagent or (store.agent and store.harness):
-            when = f"when subagent {store.agent} starts"
+            when = _for_subagent(start, store)
+        elif store.kind is StoreKind.FACTS and not (is_within(store.path, project.root) and _has_run_here(start)):
+            # A clone does not show whether its owner has linked the folder into their auto memory.
+            when = "only if it is linked as auto memory"
+        elif store.kind is StoreKind.FACTS and not any(_names(start, d, store) for d in importer.loaded):
+            when = UNCONNECTED
         yield whole(index, when)._replace(is_index=store.kind is StoreKind.FACTS or store.harness is not None)
 
 
+def _new_index(start: Start, store: Store) -> Iterator[Loaded]:
+    """Where auto memory has no index, Claude Code writes one from the headers, the newest file first."""
+    if memories := sorted(start.matching(store.path, "**/*.md"), key=lambda memory: -memory.mtime):
+        lines = (f"- [{m.name}]({relative(m.path, store.path)}) — {_header(m).get('description')}" for m in memories)
+        text, note = "\n".join(lines), "a new index, made of headers like that"
+        yield Loaded(memories[0], text, len(text), "characters", note=note, is_excerpt=True)
+
+
+def _has_run_here(start: Start) -> bool:
+    project = start.project
+    slugs = {slug for folder in (project.main_root, project.root) for slug in project_slugs(folder)}
+    return any(start.files.glob(f"{config_folder(project)}/projects/{slug}", "*.jsonl") for slug in sorted(slugs))
+
+
+def _names(start: Start, instructions: Document, store: Store) -> bool:
+    """Whether they may tell the agent to read the store."""
+    short = start.project.short(store.path)
+    return any(name in instructions.text for name in (f"{store.name}/{INDEX_NAME}", short + "/" * short.isalpha()))
+
+
+def memory_scope(project: Project, store: Store) -> str:
+    """What a subagent's header must give as `memory` to have this store."""
+    if "/agent-memory-local/" in store.path:
+        return "local"
+    return "user" if is_within(store.path, config_folder(project)) else "project"
+
+
+def _for_subagent(start: Start, store: Store) -> str:
+    """One that is not defined here may come from a plugin, or from its owner's own folder."""
+    scope, agents = memory_scope(start.project, store), [d for d in subagents(start) if d.name == store.name]
+    is_nested = scope != "user" and store.path.rpartition("/.claude/")[0] not in start.folders_down()
+    if not agents or is_nested or any(agent.header.get("memory") == scope for agent in agents):
+        return f"when subagent {store.agent} starts"
+    if any(INDEX_NAME in agent.body or "agent-memory" in agent.body for agent in agents):
+        return WHEN_TOLD
+    return f"never: the header of subagent {store.agent} lacks `memory: {scope}`"
+
+
 def connect(start: Start, shared: Document) -> Connection | None:
-    return importing(start, shared, *CLAUDE_FILES)
+    way = importing(start, shared, *CLAUDE_FILES)
+    # A first line in CLAUDE.md switches AGENTS.md off, so that must be imported too.
+    if way and shared.file_name != AGENTS_MD and not _rival_of_agents_md(start, config_folder(start.project), []):
+        folder = way.path.rpartition("/")[0]
+        kept = "".join(f"@{path_from(folder, d.path)}\n" for d in start.present(start.folder, *AGENTS_FILES))
+        return way._replace(text=kept + way.text)
+    return way
 
 
 HARNESS = Harness(

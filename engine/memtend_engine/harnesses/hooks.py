@@ -29,12 +29,20 @@ class HookSettings(NamedTuple):
     timeout: int = _SECONDS
     is_flat: bool = False
     """Cursor lists handlers directly, and wants a version."""
+    local_name: str | None = None
+    """The project's settings that also count in its subfolders, where `file_name` does not."""
 
     def paths(self, project: Project, *, for_user: bool) -> tuple[str, str]:
         """The settings and the skill."""
         variable, default, below = self.users_folder
         folder = project.folder_from(variable, default) + below if for_user else f"{project.root}/{self.folder}"
-        return f"{folder}/{self.file_name}", f"{folder}/skills/memtend/{SKILL_MD}"
+        name = self.file_name if for_user else self.local_name or self.file_name
+        return f"{folder}/{name}", f"{folder}/skills/memtend/{SKILL_MD}"
+
+    def holders(self, project: Project, *, for_user: bool) -> list[str]:
+        """All the settings that may hold our hooks: a team may share them, and release 43de57b put them there."""
+        path = self.paths(project, for_user=for_user)[0]
+        return list(dict.fromkeys([path, f"{path.rpartition('/')[0]}/{self.file_name}"]))
 
     def entry(self, event: str) -> dict[str, object]:
         # Without `|| true`, Gemini CLI would block every tool call of a teammate who has no memtend.
@@ -58,6 +66,7 @@ HOOK_SETTINGS = (
         "settings.json",
         {"SessionStart": None, "PostToolUse": "Read|Write|Edit|MultiEdit|Bash", "Stop": None},
         "Claude Code runs the hooks once you have trusted the folder. It asks before the agent runs memtend itself.",
+        local_name="settings.local.json",
     ),
     HookSettings(
         "codex",

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from memtend_engine.harnesses.loading import whole
@@ -11,11 +12,17 @@ from memtend_engine.model import Document, Project, is_within, joined, path_from
 from memtend_engine.model.harness import Connection, Start
 from memtend_engine.model.load import BrokenImport, Import, Loaded, LoadStep, Skip
 from memtend_engine.text.code import blank_out
+from memtend_engine.text.index import LIST_ITEM
 from memtend_engine.text.lines import insert_lines, line_at
 
-_IMPORT = lazy_pattern(r"@(?<!\S@)((?:\\ |[\w./~+-]){1,500})")
+_IMPORT = lazy_pattern(r"@(?<![^\s*_\[]@)(?<!\w_@)((?:\\ |[\w./~+-]){1,500})")
 _WORD = lazy_pattern(r"@(?<!\S@)(\S{1,500})")
 _BACKTICKED = lazy_pattern(r"(`{1,20})(?s:.*?)\1")
+_WHERE_A_NAME_ENDS = lazy_pattern(r"[\s#`\\]|\Z|\]\(|</?[A-Za-z!]|[*_]{1,3}(?![^\W_])")
+_EMPHASIS = lazy_pattern(r"(?<!\w)(__?)[^\W_]\w*\1(?!\w)")
+_SPACED_IN_CODE = lazy_pattern(r"(?<= )@([\w./~+-]{1,500})(?= )")
+_HTML_BLOCK = lazy_pattern(r"(?i) {0,3}(?:</?[a-z][\w-]*(?: [^<>]*)?>\s*$|</?(?:div|details|summary|p|table|h\d)\b)")
+_NOT_IMPORTED = (".mdc", ".mdx", ".markdown", ".jsonc", ".example", ".png", ".jpg", ".jpeg", ".gif", ".pdf")
 _REST_OF_NAME = lazy_pattern(r"(?: [\w./+-]{1,80}?){1,5}?\.(?:md|mdc|txt)\b")
 # Prose is full of @handles, @decorators, @scoped/packages and @/aliases, which were never meant as imports.
 _MEANT_AS_FILE = lazy_pattern(
@@ -36,14 +43,19 @@ def imports_in(document: Document) -> list[Import]:
     found, line, at = [], 1, 0
     for match in _IMPORT.finditer(prose, document.header.end):
         line, at = line + prose.count("\n", at, match.start()), match.start()
-        if target := match[1].rstrip("."):
+        if target := match[1].rstrip("._"):
             found.append(Import(target, line, at))
     return found
 
 
-def import_path(project: Project, source: Document, written: Import) -> str:
+def import_folder(source: Document) -> str:
+    """Claude Code starts a symlink's imports from the folder of the file that it leads to."""
+    return source.real.rpartition("/")[0] if source.link else source.folder
+
+
+def import_path(project: Project, source: Document, written: Import, folder: str | None = None) -> str:
     name = written.target.replace("\\ ", " ")
-    return joined(project.home, name[2:]) if name.startswith("~/") else joined(source.folder, name)
+    return joined(project.home, name[2:]) if name.startswith("~/") else joined(folder or import_folder(source), name)
 
 
 def as_import(path: str) -> str | None:
@@ -56,24 +68,72 @@ def end_of(written: Import) -> int:
     return written.start + 1 + len(written.target)
 
 
-def _meant(start: Start, document: Document) -> Iterator[Reading]:
+def _meant(start: Start, document: Document, folder: str | None = None) -> Iterator[Reading]:
     for written in imports_in(document):
-        path = import_path(start.project, document, written)
+        path = import_path(start.project, document, written, folder)
         if start.files.read(path):
             yield written, path, None
             continue
         rest = _REST_OF_NAME.match(document.text, end_of(written))
         longer = written._replace(target=written.target + rest[0]) if rest else None
-        if longer and start.files.read(longer_path := import_path(start.project, document, longer)):
+        if longer and start.files.read(longer_path := import_path(start.project, document, longer, folder)):
             yield longer, longer_path, Skip.SPACE
         elif start.files.is_missing(path) and _MEANT_AS_FILE.search(written.target):
             yield written, path, Skip.MISSING
 
 
 def claude_syntax(start: Start, document: Document) -> Iterator[Reading]:
-    for written, path, skip in _meant(start, document):
-        runs_on = document.text.startswith((":", ","), end_of(written))
-        yield written, path, skip or (Skip.PUNCTUATION if runs_on else None)
+    """It reads the file as Markdown. A name runs to the next space or Markdown element."""
+    readings = [
+        (written, path, skip or _claude_skip(document, written))
+        for written, path, skip in _meant(start, document)
+        if not _is_indented_code(document, written.line)
+    ]
+    for written in _in_code_of_lists(document):
+        if start.files.read(path := import_path(start.project, document, written)):
+            readings += [] if _claude_skip(document, written) else [(written, path, None)]
+    return iter(sorted(readings, key=lambda reading: reading[0].start))
+
+
+def _claude_skip(document: Document, written: Import) -> Skip | None:
+    if any(_HTML_BLOCK.match(line) for line in _paragraph_to(document, written.line)[:1]):
+        return Skip.HTML
+    if written.target.lower().endswith(_NOT_IMPORTED):
+        return Skip.ENDING
+    if _EMPHASIS.search(written.target):
+        return Skip.MARKUP
+    if not _WHERE_A_NAME_ENDS.match(document.text, end_of(written)):
+        return Skip.PUNCTUATION
+    return None if written.target[0].isascii() else Skip.START
+
+
+_LONGEST_PARAGRAPH = 200
+
+
+def _paragraph_to(document: Document, number: int) -> list[str]:
+    """The lines after the last blank one, down to this."""
+    above = reversed(document.lines[max(document.body_line - 1, number - _LONGEST_PARAGRAPH) : number])
+    return [*takewhile(str.strip, above)][::-1]
+
+
+def _is_indented_code(document: Document, number: int) -> bool:
+    """Under a list item, indented text belongs to the item."""
+    indents = ("    ", "\t")
+    if not all(line.startswith(indents) for line in _paragraph_to(document, number)):
+        return False
+    above = reversed(document.lines[max(0, number - _LONGEST_PARAGRAPH) : number])
+    outer = next((line for line in above if line.strip() and not line.startswith(indents)), "")
+    return not (outer.startswith(" ") or LIST_ITEM.match(outer))
+
+
+@remembered
+def _in_code_of_lists(document: Document) -> list[Import]:
+    """Claude Code also searches a list item's raw text, in which backticks hide nothing."""
+    text = document.text
+    spans = (span for span in document.code if span.kind == "inline") if " @" in text else ()
+    matches = (match for span in spans for match in _SPACED_IN_CODE.finditer(text, span.start, span.end))
+    found = (Import(match[1], line_at(text, match.start()), match.start()) for match in matches)
+    return [written for written in found if LIST_ITEM.match(document.line(written.line))]
 
 
 def copilot_syntax(start: Start, document: Document) -> Iterator[Reading]:
@@ -96,8 +156,10 @@ def gemini_syntax(start: Start, document: Document) -> Iterator[Reading]:
         if re.match(r"[./A-Za-z]", word.target) and start.files.read(path):
             followed[word.start] = (word, path, None)
     readings: dict[int, Reading] = {}
-    for written, path, skip in _meant(start, document):
-        if " " in written.target:
+    for written, path, skip in _meant(start, document, document.folder):
+        if document.text[written.start - 1 : written.start].strip():
+            skip = skip or Skip.JOINED
+        elif " " in written.target:
             skip = skip or Skip.SPACE
         elif written.target.startswith("~"):
             skip = skip or Skip.OUTSIDE
@@ -130,6 +192,7 @@ class Importer:
     def __init__(self, start: Start, dialect: Dialect, load: Callable[[Document, str | None], Loaded] = whole) -> None:
         self._start, self._dialect, self._load = start, dialect, load
         self._seen: Counter[str] = Counter()
+        self.loaded: list[Document] = []
 
     def has_loaded(self, document: Document) -> bool:
         return document.real in self._seen
@@ -151,6 +214,7 @@ class Importer:
         if self._seen[document.real] > self._dialect.repeats or document in way:
             return
         self._seen[document.real] += 1
+        self.loaded.append(document)
         loaded = self._load(document, when)
         yield loaded._replace(depth=len(way))
         way = (*way, document)
@@ -190,7 +254,8 @@ def importing(start: Start, shared: Document, *names: str) -> Connection | None:
     """An import of `shared` at the top of the first of `names` that exists, else in a new file of the first name."""
     own = next(iter(start.present(start.folder, *names)), None)
     path = own.path if own else joined(start.folder, names[0])
-    if (own and own.problem) or not (written := as_import(path_from(path.rpartition("/")[0], shared.path))):
+    folder = import_folder(own) if own else path.rpartition("/")[0]
+    if (own and own.problem) or not (written := as_import(path_from(folder, shared.path))):
         return None
     # A symlink that git checked out as a plain file holds only its target's name.
     if not own or own.text.strip().removeprefix("./") in ("", written):

@@ -61,6 +61,8 @@ def fixed_part(glob: str) -> str:
 
 
 UNTRUSTED = "never: the project is marked as untrusted"
+WHEN_TOLD = "only if the agent is told to read it"
+UNCONNECTED = "never: nothing links, imports or names it"
 ONCE_TRUSTED = "once you trust the project"
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memtend_engine.harnesses import all_harnesses
 from memtend_engine.harnesses.loading import matches
+from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import Document, Project, Role, Settings, Snapshot, is_within
 from memtend_engine.model.harness import Files, Harness, Start, Surroundings
@@ -97,11 +98,12 @@ class Load(NamedTuple):
 
     @property
     def excerpts(self) -> dict[str, list[Loaded]]:
-        """By a name for them: each setting alone, and all the skills together."""
+        """By a name for them: each setting alone, and all skills, commands and subagents together."""
         excerpts = [item for item in self.sent if item.is_excerpt]
         groups = {f"{item.note} in {item.document.file_name}": [item] for item in excerpts if item.note}
         skills = [item for item in excerpts if not item.note]
-        return groups | ({f"a list of {counted(len(skills), 'skill')}": skills} if skills else {})
+        what = "skill" if all(item.document.file_name == SKILL_MD for item in skills) else "description"
+        return groups | ({f"a list of {counted(len(skills), what)}": skills} if skills else {})
 
 
 class _SeenFiles:
@@ -202,6 +204,8 @@ def is_ours(snapshot: Snapshot, path: str) -> bool:
 
 def _cut_index(snapshot: Snapshot, item: Loaded) -> Loaded:
     index = item.document
+    if index.store.is_uncut:
+        return item
     load = index_load(index, snapshot.settings)
     kept = index.index_lines[: load.cut - 1 if load.cut else None]
     text = "\n".join(line.text for line in kept if line.kind is not LineKind.HIDDEN).lstrip("\n")

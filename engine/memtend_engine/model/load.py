@@ -14,6 +14,7 @@ class Fault(StrEnum):
     MARK = "mark"  # a byte order mark hides the header
     HEADER = "header"  # a skill's header is missing, misplaced or incomplete
     SCOPE = "scope"  # a rule's header does not parse
+    KEY = "key"  # a rule names its files under another tool's key
 
 
 class Loaded(NamedTuple):
@@ -88,7 +89,11 @@ class Skip(StrEnum):
     DEEP = "too deep to load"
     PUNCTUATION = "the punctuation after it is taken for part of the name"
     SPACE = "the name ends at its space"
-    START = "a name must start with a letter, a dot or a slash"
+    START = "a name must start with a Latin letter, a dot or a slash"
+    JOINED = "no space stands before its @"
+    MARKUP = "the underscores in its name are taken for emphasis"
+    ENDING = "files with that ending are not imported"
+    HTML = "it stands in a block of HTML"
     OUTSIDE = "it leads outside the folders that imports may reach"
     UNSUPPORTED = "imports are not followed in this file"
 

@@ -25,6 +25,8 @@ class Store(NamedTuple):
     read_only: bool = False
     is_subagent: bool = False
     """A store of facts that only one of Claude Code's subagents loads."""
+    is_uncut: bool = False
+    """No limit applies to its index, which is imported whole or never loads by itself."""
 
     @property
     def name(self) -> str:

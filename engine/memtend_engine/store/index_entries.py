@@ -13,7 +13,7 @@ from memtend_engine.text.index_lines import hook_at
 from memtend_engine.text.language import is_surely_english, may_give_orders
 from memtend_engine.text.links import MENTION, Link
 from memtend_engine.text.sentences import find_sentences
-from memtend_engine.text.words import fold, shorten, utf16_length
+from memtend_engine.text.words import counted, fold, shorten, utf16_length
 
 
 class Pointer(NamedTuple):
@@ -103,6 +103,7 @@ class IndexLoad(NamedTuple):
     line_limit: int
     unit_limit: int
     cut: int | None
+    is_limited: bool = True
 
     @property
     def share(self) -> float:
@@ -117,6 +118,8 @@ class IndexLoad(NamedTuple):
         return self.cut is None or line < self.cut
 
     def __str__(self) -> str:
+        if not self.is_limited:
+            return counted(self.lines, "line")
         if self.by_lines:
             return f"{self.lines:,}/{self.line_limit:,} lines"
         return f"{self.units:,}/{self.unit_limit:,} characters"
@@ -124,7 +127,7 @@ class IndexLoad(NamedTuple):
 
 def is_limited(index: Document) -> bool:
     """The limits are Claude Code's, and Qwen Code has the same."""
-    return index.store.harness in (None, "claude-code", "qwen")
+    return index.store.harness in (None, "claude-code", "qwen") and not index.store.is_uncut
 
 
 @remembered
@@ -138,13 +141,13 @@ def measure(index: Document, lines: Sequence[IndexLine], settings: Settings) -> 
     loaded = [(n, line) for n, line in enumerate(lines, 1) if line.kind is not LineKind.HIDDEN]
     filled = [position for position, (_, line) in enumerate(loaded) if line.kind is not LineKind.BLANK]
     loaded = loaded[filled[0] : filled[-1] + 1] if filled else []
-    ending = ending_size(index)
+    ending, limited = ending_size(index), is_limited(index)
     units, cut = -ending, None
     for count, (number, line) in enumerate(loaded, 1):
         units += utf16_length(line.text) + ending
         if cut is None and (count > line_limit or units > unit_limit):
             cut = number
-    return IndexLoad(len(loaded), max(units, 0), line_limit, unit_limit, cut if is_limited(index) else None)
+    return IndexLoad(len(loaded), max(units, 0), line_limit, unit_limit, cut if limited else None, limited)
 
 
 _LONGEST_HOOK = 300

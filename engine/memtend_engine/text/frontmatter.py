@@ -97,6 +97,34 @@ def parse_header(text: str) -> Header:
     return header
 
 
+_MENDED_LINE = lazy_pattern(r"([A-Za-z_-]+):\s+(.*\S)\s*")
+_NEEDS_QUOTES = lazy_pattern(r"[{}\[\]*&#!|>%@`]|: ")
+
+
+def with_second_try(text: str, header: Header) -> Header:
+    """As Claude Code reads it: if the YAML fails, it turns tabs to spaces, quotes one-line values, and tries again.
+
+    A field that is still invalid then costs the whole header.
+    """
+    if not invalid_fields(header):
+        return header
+    lines = text.split("\n", header.last_line)[: header.last_line]
+    sound_lists = {field.line for field in header.fields if isinstance(field.value, tuple)}
+    mended = (line if n in sound_lists else _mended(line) for n, line in enumerate(lines, 1))
+    return parse_header("\n".join(mended))._replace(end=header.end)
+
+
+def _mended(line: str) -> str:
+    match = _MENDED_LINE.fullmatch(line)
+    if match and _NEEDS_QUOTES.search(value := match[2]) and not (value[0] == value[-1] and value[0] in "\"'"):
+        return f"{match[1]}: {json.dumps(value, ensure_ascii=False)}"
+    return re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), line)
+
+
+def invalid_fields(header: Header) -> list[HeaderField]:
+    return [field for field in header.fields if field.fault is FieldFault.INVALID]
+
+
 def late_header(text: str) -> Header:
     """A header that a title or a few other lines stand above, so that no harness reads it."""
     at = text.find("\n---", 0, _LONGEST_PREAMBLE)
@@ -343,6 +371,8 @@ def lift_header(text: str) -> str:
     if not header.present:
         return text
     above = "\n".join(lines[: header.line - 1]).strip("\n").split("\n")
+    if not any(above):
+        return text.lstrip("\n")
     gap = [""] if lines[header.last_line :] and lines[header.last_line].strip() else []
     return replace_lines(text, 1, header.last_line, [*lines[header.line - 1 : header.last_line], "", *above, *gap])
 

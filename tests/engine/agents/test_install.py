@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtend_engine.agents.install import with_entries, without_entries
+from memtend_engine.agents.install import Installer, with_entries, without_entries
 from memtend_engine.harnesses.hooks import HOOK_SETTINGS, hook_settings
 from memtend_engine.harnesses.settings_files import parse
 
@@ -113,3 +113,15 @@ def test_removing_leaves_no_folder_of_ours_and_can_be_undone(store):
     assert not (store.root / ".codex/skills").exists()
     store.run("undo")
     assert (store.root / ".codex/skills/memtend/SKILL.md").exists()
+
+
+def test_hooks_in_claude_codes_shared_settings_are_found_upgraded_and_removed(store):
+    shared, local = ".claude/settings.json", ".claude/settings.local.json"
+    store.write(shared, '{"model": "x"}\n')
+    before = store.contents()
+    store.write(shared, released := with_entries(store.read(shared), hook_settings("claude-code")))
+    assert Installer(store.workspace()).is_installed("claude-code", for_user=False)
+    store.run("install", "claude-code")
+    assert "memtend hook" in store.read(local) and store.read(shared) == released
+    store.run("install", "claude-code", "--remove")
+    assert store.contents() == before

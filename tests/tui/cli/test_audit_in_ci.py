@@ -62,6 +62,9 @@ def test_sarif_names_a_file_as_git_does(store, monkeypatch):
     assert place["artifactLocation"]["uri"] == "docs/my%20index.md"
     assert place["region"] == {"startLine": 4, "startColumn": 10, "endLine": 4, "endColumn": 17}
     assert run["tool"]["driver"]["rules"][0]["help"]["text"]
+    assert (
+        run["results"][0]["partialFingerprints"]["primaryLocationLineHash"] == store.findings("index-dead-link")[0].id
+    )
 
 
 def test_one_clean_file_does_not_vouch_for_its_store(store):

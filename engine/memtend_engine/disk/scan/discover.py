@@ -12,13 +12,15 @@ from memtend_engine.disk.scan.instructions import (
     LiveFiles,
     harness_files,
     inherited_instructions,
+    nested_instructions,
     other_instructions,
     routed_files,
 )
 from memtend_engine.disk.scan.locate import project_folders
 from memtend_engine.harnesses import DEFAULT_HARNESS, all_harnesses
-from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder, uncut_indexes
 from memtend_engine.harnesses.names import (
+    CLAUDE_FOLDER,
     CLAUDE_MD,
     IDENTITY_MD,
     MEMORY_FOLDER,
@@ -192,7 +194,8 @@ def discover(project: Project, settings: Settings, reader: DiskReader) -> Found:
 
     add(_candidates(project, settings, reader, auto_memory))
     taken = [*(store.path for store in stores.values()), *members]
-    add(unindexed_stores(project, reader, filter(os.path.isdir, named), taken))
+    add(unindexed_stores(project, reader, filter(os.path.isdir, [*named, *_strays(project, reader)]), taken))
+    stores.update(_uncut(project, settings, reader, stores))
     # A store inside another keeps its own files.
     for store in sorted(stores.values(), key=lambda store: -len(store.path)):
         for member in _members(store, reader):
@@ -218,6 +221,24 @@ def discover(project: Project, settings: Settings, reader: DiskReader) -> Found:
         [*own, *_inherited(project, settings, reader, members)],
         searched,
     )
+
+
+def _strays(project: Project, reader: DiskReader) -> Iterator[str]:
+    """A subagent keeps its memory wherever the session began, which may be deeper than other stores lie."""
+    folders = (path for path in nested_instructions(project, reader) if path.endswith(f"/{CLAUDE_FOLDER}"))
+    for folder in folders:
+        pages = (page for name in SUBAGENT_FOLDERS for page in reader.glob(folder, f"{name}/*/*.md"))
+        yield from dict.fromkeys(map(os.path.dirname, pages))
+
+
+def _uncut(project: Project, settings: Settings, reader: DiskReader, stores: dict[str, Store]) -> dict[str, Store]:
+    """Those of `stores` whose index no limit applies to, marked so."""
+    limited = {
+        key: s for key, s in stores.items() if s.kind is StoreKind.FACTS and s.harness in (None, DEFAULT_HARNESS)
+    }
+    start = Start(project, settings, tuple(limited.values()), LiveFiles(project, reader), project.root)
+    uncut = uncut_indexes(start) if limited else set()
+    return {key: s._replace(is_uncut=True) for key, s in limited.items() if os.path.realpath(s.index_path) in uncut}
 
 
 def _inherited(project: Project, settings: Settings, reader: DiskReader, members: dict[str, Member]) -> list[Member]:

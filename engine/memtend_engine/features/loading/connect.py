@@ -133,7 +133,10 @@ def _import_line(source: str, target: str) -> str:
 
 
 def _arrives(snapshot: Snapshot, harness: str, shared: Document) -> bool:
-    return any(i.document.real == shared.real and not i.never_loads for i in load_at_root(snapshot, harness).files)
+    return any(
+        i.document.real == shared.real and not (i.never_loads or i.is_index)
+        for i in load_at_root(snapshot, harness).files
+    )
 
 
 def _require_no_repeats(before: Snapshot, after: Snapshot) -> None:

@@ -1,23 +1,28 @@
-"""Rules that wait for files which have moved or gone, and what git says became of those files."""
+"""Rules and links to skills that wait for files which are not there, and what git says became of those files."""
 
+import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from memtend_engine.disk.git.checkout import checkout_of
+from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.path_fates import PathFates
 from memtend_engine.disk.git.run import GitFailed
-from memtend_engine.disk.reader import DiskReader
+from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.features.loading.repairs import repoint_globs
-from memtend_engine.findings import Finding
-from memtend_engine.harnesses.loading import fixed_part, matches
+from memtend_engine.findings import Finding, Severity
+from memtend_engine.harnesses import harness_named
+from memtend_engine.harnesses.loading import expanded, fixed_part, matches
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import load_at_root
-from memtend_engine.model import Snapshot, is_within, joined, relative
+from memtend_engine.model import Document, Snapshot, is_within, joined, relative
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.repository import Fate, PathFact, Presence
 from memtend_engine.plans import Intent
+from memtend_engine.reading.origin import is_own_text
+from memtend_engine.text.words import listed
 
 
 class GlobFate(NamedTuple):
@@ -30,6 +35,8 @@ class GlobFate(NamedTuple):
 class DeadGlobs(NamedTuple):
     fates: Mapping[str, GlobFate]
     """By the glob, from the project's root."""
+    unmatched: frozenset[str]
+    """Every glob that matches no file, whether or not one ever did."""
 
 
 def scoped_rules(snapshot: Snapshot) -> list[Loaded]:
@@ -54,6 +61,28 @@ def dead_globs(snapshot: Snapshot) -> Iterator[Finding]:
             if fate and fate.fact.commit and (is_idle or fate.fits) and fixed_part(glob) not in reported:
                 reported.add(fixed_part(glob))
                 yield from _finding(snapshot, rule, glob, fate)
+        matches_nothing = all(from_root(snapshot, rule, glob) in dead.unmatched for glob in rule.globs)
+        if matches_nothing and not reported and is_own_text(snapshot, rule.document):
+            yield _idle(rule)
+
+
+def _line_of(rule: Document, glob: str) -> int:
+    return next((n for n, line in enumerate(rule.lines[: rule.body_line], 1) if glob in line), 1)
+
+
+def _idle(rule: Loaded) -> Finding:
+    """Only a note, since the files may be yet to come."""
+    number = _line_of(rule.document, rule.globs[0])
+    return Finding(
+        rule.path,
+        number,
+        rule.globs[0],
+        f"The rule is for {listed(list(rule.globs), 2)}, and there is no such file",
+        severity=Severity.NOTE,
+        cause="Rules are for files that the project does not have",
+        quote=rule.document.line(number).strip(),
+        proof=("A rule loads only with a file that it matches, and git lists none.",),
+    )
 
 
 def _finding(snapshot: Snapshot, rule: Loaded, glob: str, fate: GlobFate) -> Iterator[Finding]:
@@ -69,7 +98,7 @@ def _finding(snapshot: Snapshot, rule: Loaded, glob: str, fate: GlobFate) -> Ite
             edit = partial(repoint_globs, path=rule.path, old=old, new=new)
             # A folder that was there before holds other files too, which the rule was not written for.
             fixes = [Intent(f"Change {old} to {new}", edit, kind="repoint", recommended=fact.fate is Fate.MOVED)]
-    number = next((n for n, line in enumerate(document.lines[: document.body_line], 1) if glob in line), 1)
+    number = _line_of(document, glob)
     yield Finding(
         rule.path,
         number,
@@ -85,19 +114,36 @@ def _finding(snapshot: Snapshot, rule: Loaded, glob: str, fate: GlobFate) -> Ite
 def gather_dead_globs(snapshot: Snapshot, _: DiskReader) -> DeadGlobs | None:
     project = snapshot.project
     globs = {from_root(snapshot, rule, glob) for rule in scoped_rules(snapshot) for glob in rule.globs}
-    # Only a glob that starts with a folder can be traced.
-    globs = set(filter(fixed_part, globs))
     if globs and project.in_git:
         with suppress(GitFailed):
             checkout = checkout_of(snapshot)
             files = checkout.files
-            gone = {part for part in map(fixed_part, globs) if not any(path.startswith(part) for path in files)}
-            if not gone:
-                return None
-            fates = PathFates(checkout.root, files, checkout.log)
-            gone -= checkout.git.ignored(sorted(gone))
-            return DeadGlobs({glob: _fate(glob, fates, files) for glob in globs if fixed_part(glob) in gone})
+            unmatched = {glob for glob in globs if not _matches_any(glob, files)}
+            unknown = _unknown(checkout, set(filter(None, map(fixed_part, unmatched))))
+            unmatched = {glob for glob in unmatched if fixed_part(glob) not in unknown}
+            # Only a glob whose first folders have gone can be traced.
+            gone = [glob for glob in unmatched if not any(path.startswith(fixed_part(glob)) for path in files)]
+            fates = PathFates(checkout.root, files, checkout.log) if gone else None
+            return DeadGlobs({glob: _fate(glob, fates, files) for glob in gone if fates}, frozenset(unmatched))
     return None
+
+
+def _matches_any(glob: str, files: list[str]) -> bool:
+    """As in .gitignore, a name without a slash counts at any depth, and a folder stands for its files."""
+    for each in expanded(glob):
+        longest = max(re.split(r"[*?/]|\[.*\]", each), key=len)
+        pattern = f"{each.rstrip('/')}/**" if "/" in each else f"**/{each}/**"
+        if any(longest in path and matches(pattern, path) for path in files):
+            return True
+    return False
+
+
+def _unknown(checkout: Checkout, paths: set[str]) -> set[str]:
+    """Those that a healthy checkout may lack: git ignores them, or they lie in a submodule."""
+    modules = read_file(f"{checkout.root}/.gitmodules")[0].decode(errors="replace")
+    folders = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", modules)
+    inside = {path for path in paths if any(is_within(path, folder) for folder in folders)}
+    return inside | checkout.git.ignored(sorted(paths - inside))
 
 
 def _fate(glob: str, fates: PathFates, files: list[str]) -> GlobFate:
@@ -106,3 +152,37 @@ def _fate(glob: str, fates: PathFates, files: list[str]) -> GlobFate:
     new = fact.moved_to or ""
     moved = new + "/" * old.endswith("/") + glob[len(old) :]
     return GlobFate(fact, bool(new) and any(matches(moved, path) for path in files if path.startswith(new)))
+
+
+class DeadSkills(NamedTuple):
+    targets: Mapping[str, str]
+    """By each link among the skills that leads to nothing, the place in the project that it names."""
+
+
+def gather_dead_skills(snapshot: Snapshot, reader: DiskReader) -> DeadSkills | None:
+    """A link that leaves the project may be sound on its owner's machine."""
+    root = snapshot.project.root
+    folders = {joined(root, folder) for name in harnesses_in_use(snapshot) for folder in harness_named(name).skills}
+    paths = [*folders, *(f"{folder}/{e.name}" for folder in folders for e in reader.entries(folder) if e.is_link)]
+    dead = {path: os.path.realpath(path) for path in sorted(paths) if os.path.islink(path) and not reader.watch(path)}
+    targets = {path: relative(target, root) for path, target in dead.items() if is_within(target, root)}
+    if targets and snapshot.project.in_git:
+        with suppress(GitFailed):
+            unknown = _unknown(checkout_of(snapshot), {f"{target}/" for target in targets.values()})
+            targets = {path: target for path, target in targets.items() if f"{target}/" not in unknown}
+    return DeadSkills(targets) if targets else None
+
+
+def dead_skills(snapshot: Snapshot) -> Iterator[Finding]:
+    dead = snapshot.evidence(DeadSkills)
+    for path, target in dead.targets.items() if dead else ():
+        yield Finding(
+            path,
+            1,
+            "link",
+            f"Is a link to {target}, which does not exist",
+            about=target,
+            cause="Skills are links to nothing",
+            view="load",
+            proof=("The harness passes over a dead link in silence. Point it at the skill's folder, or delete it.",),
+        )

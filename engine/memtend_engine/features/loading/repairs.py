@@ -1,12 +1,14 @@
 """The edits that let a file reach its harness, and fit it without losing what it says."""
 
 import codecs
+import json
 import re
 from bisect import bisect_right
 from itertools import accumulate
 
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.imports import end_of, imports_in
+from memtend_engine.harnesses.loading import globs_in
 from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.harnesses.skills import skill_name
 from memtend_engine.memo import lazy_pattern
@@ -24,6 +26,7 @@ from memtend_engine.text.links import as_inert_text, quote_target
 from memtend_engine.text.words import counted, listed, shorten, utf16_length
 
 _BARE_GLOB = lazy_pattern(r"^( *- +|paths: +)([*{!][^\"\n]*?) *$")
+_BARE_LIST = lazy_pattern(r"^(paths: +)\[(.*)\] *$")
 
 
 def rewrite_import(edits: Edits, path: str, target: str, new: str, ahead_of: str = "") -> None:
@@ -45,7 +48,15 @@ def remove_mark(edits: Edits, path: str) -> None:
 def mended_scope(lines: list[str]) -> list[str]:
     """A header's lines with spaces for tabs, and quotes around the globs that YAML would misread."""
     spaced = (re.sub(r"^[ \t]+", lambda indent: indent[0].replace("\t", "  "), line) for line in lines)
-    return [_BARE_GLOB.sub(r'\1"\2"', line) for line in spaced]
+    return [_BARE_LIST.sub(_quoted_list, _BARE_GLOB.sub(r'\1"\2"', line)) for line in spaced]
+
+
+def _quoted_list(match: re.Match[str]) -> str:
+    return match[1] + json.dumps(globs_in(match[2]), ensure_ascii=False)
+
+
+def set_header_field(edits: Edits, path: str, key: str, value: str) -> None:
+    edits.write(path, set_field(edits.text(path), key, value), keep_age=True)
 
 
 def mend_scope(edits: Edits, path: str) -> None:

@@ -3,9 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.loading.repairs import complete_header, mend_scope, mended_scope, remove_mark, rename_file
+from memtend_engine.features.loading.repairs import (
+    complete_header,
+    mend_scope,
+    mended_scope,
+    remove_mark,
+    rename_file,
+    set_header_field,
+)
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS, harness_named
+from memtend_engine.harnesses.claude_code import OTHER_SCOPE_KEYS
+from memtend_engine.harnesses.loading import globs_of
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_FILES, CLAUDE_LOCAL, SKILL_MD, SKILLS_FOLDER
 from memtend_engine.harnesses.skills import has_torn_header
 from memtend_engine.instructions.audience import first_present, harnesses_in_use, own_words
@@ -14,6 +23,7 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.harness import Misnamed
 from memtend_engine.model.load import Fault, Loaded
 from memtend_engine.plans import Intent
+from memtend_engine.text.frontmatter import invalid_fields, parse_header
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed
 
@@ -122,21 +132,37 @@ def _with_bad_scope(item: Loaded, readers: str) -> Finding:
     changed = [n for n, (old, new) in enumerate(zip(lines, mended_scope(lines), strict=True)) if old != new]
     faulty = next((field for field in rule.header.fields if field.fault), None)
     number = rule.header.line + 1 + changed[0] if changed else faulty.line if faulty else 1
-    reason = "YAML allows no tab before a line." if "\t" in rule.line(number) else "This line is not valid YAML."
+    reason = "This line is not valid YAML." if rule.header.line == 1 else "The header must start on the first line."
     reason = reason if rule.header.present else "No second line of `---` closes the header."
     fix = Intent("Mend the header", partial(mend_scope, path=item.path), kind="header", recommended=True)
-    # Older documents showed a bare glob on one line, and some releases forgive it.
-    is_sure = "\t" in rule.line(number) or rule.line(number).lstrip().startswith("-")
+    effect = "never loads" if item.never_loads else "loads with every file"
+    is_enough = not invalid_fields(parse_header("\n".join(["---", *mended_scope(lines), "---"])))
     return Finding(
         item.path,
         number,
         "",
-        f"{readers} cannot read the header, so the rule loads with every file",
-        (fix.graded(recommended=is_sure),) if changed else (),
-        severity=Severity.WARNING if is_sure else Severity.NOTE,
-        cause="Rules with an unreadable header load with every file",
+        f"{readers} cannot read the header, so the rule {effect}",
+        (fix,) if changed and is_enough else (),
+        cause=f"A rule with an unreadable header {effect}",
         quote=rule.line(number).strip(),
         proof=(reason,),
+    )
+
+
+def _with_other_key(item: Loaded, readers: str) -> Finding:
+    rule = item.document
+    field = next(field for key in OTHER_SCOPE_KEYS if globs_of(rule, key) and (field := rule.header.field(key)))
+    # The old key stays, since the file may serve the other tool too.
+    edit = partial(set_header_field, path=item.path, key="paths", value=", ".join(globs_of(rule, field.key)))
+    return Finding(
+        item.path,
+        field.line,
+        "",
+        f"{readers} ignores `{field.key}`, so the rule loads with every file",
+        (Intent("Name the same files under `paths`", edit, kind="header"),),
+        cause="Rules name their files under another tool's key, and so load with every file",
+        quote=rule.line(field.line).strip(),
+        proof=(f"`{field.key}` is another tool's key. {readers} limits a rule only by `paths`.",),
     )
 
 
@@ -144,4 +170,5 @@ _DESCRIBE = {
     Fault.MARK: _with_mark,
     Fault.HEADER: _with_bad_header,
     Fault.SCOPE: _with_bad_scope,
+    Fault.KEY: _with_other_key,
 }

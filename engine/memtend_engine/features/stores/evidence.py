@@ -18,6 +18,8 @@ def gather_store_owners(snapshot: Snapshot, reader: DiskReader) -> StoreOwners |
         if store := stores.get(records.store(name)):
             found[store.path] = records.owners(name, project.main_root if store.label == AUTO_MEMORY else None)
         elif name.endswith(ending) and not project.focus and records.has_memory(name):
+            if reader.real_folder(records.store(name)) in map(reader.real_folder, stores):
+                continue  # a link to a store that is in use, as a container's folder often is
             owners = records.owners(name)
             if owners.is_orphaned and any(folder.rpartition("/")[2] == own_name for folder in owners.gone):
                 found[records.store(name)] = owners

@@ -49,7 +49,7 @@ def share_of_limit(snapshot: Snapshot, memory: Document) -> float:
 def fullest_index(snapshot: Snapshot, paths: Collection[str] = ()) -> Document | None:
     """Of the stores that hold any of `paths`, or else of all that are in view."""
     stores = {document.store for path in paths if (document := snapshot.documents.get(path))}
-    indexes = snapshot.with_role(Role.INDEX)
+    indexes = [index for index in snapshot.with_role(Role.INDEX) if not index.store.is_uncut]
     among = [index for index in indexes if (index.store in stores if stores else in_focus(snapshot, index.path))]
     return max(among, key=lambda index: index_load(index, snapshot.settings).share, default=None)
 

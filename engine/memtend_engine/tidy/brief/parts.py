@@ -87,7 +87,8 @@ def _preamble(sources: Sources, documents: Sequence[Document], baseline: bool) -
     for index in filter(None, dict.fromkeys(snapshot.index_of(d.store) for d in documents)):
         load = index_load(index, snapshot.settings)
         aim = " Aim for under 70%." if load.share > 0.7 else ""
-        lines.append(f"{short(index.path)} is {load}, or {load.share:.0%} of what loads.{aim}")
+        if load.is_limited:
+            lines.append(f"{short(index.path)} is {load}, or {load.share:.0%} of what loads.{aim}")
     if baseline:
         lines += [f"Status row “{row.subject}” is in doubt: {'; '.join(row.reasons)}." for row in distrusted(snapshot)]
     for proposal in sources.earlier[-_MOST_REMEMBERED:]:

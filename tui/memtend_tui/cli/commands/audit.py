@@ -60,7 +60,8 @@ def _result(snapshot: Snapshot, finding: Finding, *, from_root: bool) -> dict[st
         "message": {"text": finding.message},
         "locations": [location(Place(finding.path, finding.line), finding.subject)],
         "relatedLocations": [{"id": n, **location(place)} for n, place in enumerate(finding.related[:_MOST_RELATED])],
-        "partialFingerprints": {"memtend/v1": finding.id},
+        # GitHub follows an alert by the first key alone.
+        "partialFingerprints": {"primaryLocationLineHash": finding.id, "memtend/v1": finding.id},
     }
 
 

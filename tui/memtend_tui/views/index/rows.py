@@ -75,7 +75,7 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
     index = snapshot.index_of(store)
     load = index_load(index, snapshot.settings) if index else None
     yield Divider(store.label, f"bold {ACCENT}")
-    if load:
+    if load and load.is_limited:
         yield Divider("", load=load)
     listed, reached = entries(snapshot), indexed(snapshot)
     memories = in_load_order(snapshot, store)
@@ -243,7 +243,7 @@ def _sweep_rows(snapshot: Snapshot, found: list[Candidate], first: Store | None)
     for (is_likely, store), group in groupby(ranked, key=lambda c: (c.is_likely, c.memory.store)):
         is_doubted = not is_likely and ranked[0].is_likely
         words = [store.agent or store.label] if stores[1:] else []
-        if words and (index := snapshot.index_of(store)):
+        if words and (index := snapshot.index_of(store)) and not store.is_uncut:
             words.append(f"index {index_load(index, snapshot.settings).share:.0%} full")
         if words := words + ["less likely to be over"] * is_doubted:
             yield Divider(" · ".join(words), CAUTION if is_doubted else f"bold {ACCENT}")

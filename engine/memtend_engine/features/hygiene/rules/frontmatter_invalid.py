@@ -3,6 +3,7 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Former, Rule, Severity, each_document
+from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.model import EVERY_ROLE, Document, Role
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.frontmatter import (
@@ -15,6 +16,7 @@ from memtend_engine.text.frontmatter import (
     lift_header,
     rewrite_field,
     unclosed_header_end,
+    with_second_try,
 )
 from memtend_engine.text.lines import insert_lines
 from memtend_engine.text.words import listed, shorten
@@ -25,10 +27,10 @@ _TEXT_KEYS = ("name", "description", "argument-hint")
 
 
 def check(document: Document) -> Iterator[Finding]:
-    findings = _faults(document) if document.header.present else _unread_header(document)
-    # Claude Code reads the headers of subagents and commands leniently.
-    is_lenient = document.role is Role.SKILL and document.file_name != "SKILL.md"
-    return (finding._replace(severity=Severity.NOTE) for finding in findings) if is_lenient else findings
+    if document.header.present:
+        yield from _faults(document)
+    if not document.header.present or (document.role is Role.MEMORY and document.text.lstrip("\n") != document.text):
+        yield from _unread_header(document)
 
 
 def _unread_header(document: Document) -> Iterator[Finding]:
@@ -40,18 +42,25 @@ def _unread_header(document: Document) -> Iterator[Finding]:
     elif document.role in (Role.MEMORY, Role.SKILL) and (late := late_header(text)).present:
         above = [line for line in document.lines[: late.line - 1] if line.strip()]
         is_title = len(above) == 1 and above[0].startswith("#")
+        what = "a title" if is_title else "text" if above else "a blank line"
         edit = partial(_lift, path=path)
         yield Finding(
             path,
             late.line,
             "late header",
-            f"has {'a title' if is_title else 'text'} above its header, so the header is not read",
+            f"has {what} above its header, so the header is not read",
             (Intent("Move the header to the top", edit, kind="lift-header", recommended=len(above) <= 2),),
             cause="Text stands above the header, so the header is not read",
+            severity=Severity.WARNING if document.role is Role.MEMORY or _is_skill(document) else Severity.NOTE,
             quote=shorten(above[0], 200) if above else "",
             proof=(f"A header must open the file, and this one starts on line {late.line}.",),
             formerly=(Former("frontmatter-missing", path, document.file_name, ""),),
         )
+
+
+def _is_skill(document: Document) -> bool:
+    """Among subagents and commands, a page about them often shows a header as an example."""
+    return document.file_name == SKILL_MD
 
 
 def _faults(document: Document) -> Iterator[Finding]:
@@ -67,9 +76,22 @@ def _faults(document: Document) -> Iterator[Finding]:
     for field in refused[:1]:
         message = f"has a header whose `{field.key}` uses YAML aliases, or is too long or deeply nested to read"
         yield Finding(path, field.line, field.key, message)
+    # Cursor's rules are not read as YAML.
+    read = () if path.endswith(".mdc") else with_second_try(document.text, header).fields
+    harmful = {field.line for field in read if field.fault}
     for field in faulty:
         if field.fault is not FieldFault.REFUSED:
-            yield _mendable(document, field)
+            finding = _mendable(document, field)
+            yield finding if field.line in harmful else _forgiven(finding, field)
+
+
+def _forgiven(finding: Finding, field: HeaderField) -> Finding:
+    return finding._replace(
+        message=f"has a header that is not strict YAML, at `{field.key}`",
+        severity=Severity.NOTE,
+        cause="Headers are not strict YAML, which the agent forgives",
+        proof=(*finding.proof, "The agent forgives this line, but a stricter tool will not."),
+    )
 
 
 def _mendable(document: Document, field: HeaderField) -> Finding:
@@ -132,6 +154,7 @@ RULE = Rule(
     Severity.WARNING,
     harm=55,
     summary="The YAML header fails, silently cuts a value, is doubled, or is not at the top",
-    why="The agent judges a file by its description. A header that does not parse hides or cuts it.",
+    why="The agent judges a file by its description. A header that does not parse hides or cuts it. "
+    "What Claude Code forgives, such as a colon in a one-line value, is only a note.",
     check=each_document(EVERY_ROLE - {Role.INDEX, Role.NOTE, Role.AGENT}, check),
 )

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.findings import Finding, Need, Rule, Severity, accepted_habit
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY
 from memtend_engine.instructions.load import has_room, index_load
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import INDEX_NAME, Document, Role, Snapshot, Store, StoreKind
@@ -81,7 +82,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         index = snapshot.index_of(store)
         if misnamed := misnamed_index(snapshot, store):
             yield misnamed
-        elif not (index and index.problem):
+        # Claude Code writes an index for auto memory that has none.
+        elif not index.problem if index else not store.label.startswith(AUTO_MEMORY):
             yield from (_finding(snapshot, m, index) for m in snapshot.memories(store) if _is_missed(snapshot, m))
 
 

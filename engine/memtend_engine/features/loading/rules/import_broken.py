@@ -4,7 +4,7 @@ from functools import partial
 from memtend_engine.features.loading.repairs import rewrite_import
 from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS
-from memtend_engine.harnesses.imports import as_import
+from memtend_engine.harnesses.imports import as_import, import_folder
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import Load, is_ours, loads
 from memtend_engine.model import Snapshot, is_within, joined, path_from
@@ -29,7 +29,9 @@ def _arrives_anyway(snapshot: Snapshot, load: Load, broken: BrokenImport) -> boo
     """A path written from the project's root imports nothing, but the file may load at start by another way."""
     meant = joined(snapshot.project.root, broken.written.target)
     is_other = broken.why is Skip.MISSING and meant != broken.source.path
-    return is_other and not broken.written.target.startswith(".") and any(i.path == meant for i in load.at_start)
+    return (
+        is_other and not broken.written.target.startswith(("./", "../")) and any(i.path == meant for i in load.at_start)
+    )
 
 
 def _finding(snapshot: Snapshot, title: str, broken: BrokenImport) -> Finding:
@@ -59,7 +61,7 @@ def _fixes(snapshot: Snapshot, broken: BrokenImport, is_optional: bool) -> Itera
     if (
         len(namesakes) == 1
         and is_within(namesakes[0], root)
-        and (new := as_import(path_from(source.folder, namesakes[0])))
+        and (new := as_import(path_from(import_folder(source), namesakes[0])))
     ):
         # A name alone proves little, as every agent has a MEMORY.md: the folders that were written must fit too.
         fits = namesakes[0].casefold().endswith("/" + target.lstrip("./").casefold())

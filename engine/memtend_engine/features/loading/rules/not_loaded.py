@@ -4,8 +4,9 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.loading.connect import connecting, connection_for, is_for_another
-from memtend_engine.features.loading.evidence import dead_globs
+from memtend_engine.features.loading.evidence import dead_globs, dead_skills
 from memtend_engine.features.loading.repairs import join_stores, rewrite_import
+from memtend_engine.features.loading.unreached import unmirrored_skills, unreached_indexes
 from memtend_engine.features.loading.unread_files import misnamed, misread
 from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
 from memtend_engine.harnesses import DEFAULT_HARNESS
@@ -131,11 +132,15 @@ def skipped_imports(snapshot: Snapshot) -> Iterator[Finding]:
             f"@{target}",
             f"The import @{target} is skipped by {readers}",
             tuple(_import_fixes(snapshot, load, broken)) if path in snapshot.documents else (),
-            # The agent still sees the name, and a sentence around it may tell it to open the file.
-            severity=Severity.NOTE if why is Skip.UNSUPPORTED and not _stands_alone(broken) else Severity.WARNING,
+            severity=Severity.WARNING if _is_needed(broken) else Severity.NOTE,
             cause=f"Imports are skipped by {readers}: {why}",
             proof=(f"{snapshot.project.short(broken.target_path)} exists, but {why}.",),
         )
+
+
+def _is_needed(broken: BrokenImport) -> bool:
+    """The agent still sees the name, and a sentence around it may tell it to open the file when that is of use."""
+    return _stands_alone(broken) or broken.why not in (Skip.UNSUPPORTED, Skip.ENDING, Skip.MARKUP)
 
 
 def _stands_alone(broken: BrokenImport) -> bool:
@@ -207,7 +212,8 @@ def split_memories(snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
-    for find in (unconnected, unconnected_subfolders, misnamed, misread, skipped_imports, dead_globs, split_memories):
+    instructions = (unconnected, unconnected_subfolders, misnamed, misread, skipped_imports, dead_globs)
+    for find in (unreached_indexes, *instructions, split_memories, dead_skills, unmirrored_skills):
         yield from find(snapshot)
 
 
@@ -218,6 +224,6 @@ RULE = Rule(
     summary="Text written for an agent never reaches a harness that the project uses",
     why="No harness says what it passed over, so the agent works without those instructions and nobody notices.",
     check=check,
-    needs=(Need.DEAD_GLOBS,),
+    needs=(Need.DEAD_GLOBS, Need.DEAD_SKILLS),
     tags=Tag.UNREAD,
 )
