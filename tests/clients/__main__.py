@@ -51,7 +51,8 @@ def main():
         return 0
     differing = 0
     for layout in layouts:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # Without the suffix, a random name that ends in "zq" would make a mark of the project's path.
+        with tempfile.TemporaryDirectory(suffix="0", ignore_cleanup_errors=True) as folder:
             machine = Machine(folder)
             auto = f"~/.claude/projects/{re.sub('[^a-zA-Z0-9]', '-', str(machine.project))}/memory"
             for name, content in layout.files.items():

@@ -32,7 +32,18 @@ from memtend_engine.harnesses.names import (
 from memtend_engine.harnesses.settings_files import json_settings, last_set, strings
 from memtend_engine.harnesses.skills import WHEN_USED, SkillReader, skill_name, skills_in
 from memtend_engine.memo import remembered
-from memtend_engine.model import INDEX_NAME, Document, Project, Store, StoreKind, is_within, joined, path_from, relative
+from memtend_engine.model import (
+    INDEX_NAME,
+    Document,
+    Project,
+    Role,
+    Store,
+    StoreKind,
+    is_within,
+    joined,
+    path_from,
+    relative,
+)
 from memtend_engine.model.harness import Connection, Harness, Start, UserStore
 from memtend_engine.model.load import Fault, Loaded, LoadStep
 from memtend_engine.text.frontmatter import NO_HEADER, Header, invalid_fields, with_second_try
@@ -75,7 +86,8 @@ def load(start: Start) -> Iterator[LoadStep]:
     yield from _texts(start)
     yield from _prompts(subagents(start), SkillReader(listing=_subagent_listing), "when the subagent is used")
     yield from _skills(start)
-    yield from _prompts(_defined(start, COMMANDS_FOLDER), _READER, "when you run the command")
+    commands = sorted(_defined(start, COMMANDS_FOLDER), key=lambda command: command.path.rpartition("/commands/")[2])
+    yield from _prompts(commands, _READER, "when you run the command")
 
 
 def uncut_indexes(start: Start) -> set[str]:
@@ -175,10 +187,18 @@ def _rules(start: Start, folder: str, when: str | None) -> Iterator[tuple[Docume
             yield rule, with_files_like(globs) if (globs := _globs(rule)) else when
 
 
+def forgiven_header(document: Document) -> Header:
+    """The faults that remain in it cost something. A skill with Windows line endings gets no second try."""
+    if document.role is Role.SKILL and b"\r\n" in document.raw:
+        return document.header
+    return with_second_try(document.text, document.header)
+
+
 @remembered
 def _header(document: Document) -> Header:
-    header = with_second_try(document.text, document.header)
-    return header if header.line == 1 and not invalid_fields(header) else NO_HEADER
+    header = forgiven_header(document)
+    fields = (f._replace(value=f" {f.value}".partition(" #")[0].strip()) if f.fault else f for f in header.fields)
+    return header._replace(fields=tuple(fields)) if header.line == 1 and not invalid_fields(header) else NO_HEADER
 
 
 @remembered
@@ -241,7 +261,7 @@ def _listing(skill: Document) -> str:
 
 
 def _subagent_listing(agent: Document) -> str:
-    return f"{agent.name}: {agent.description}" if _header(agent).present else ""
+    return f"{agent.name}: {about}" if (about := _header(agent).get("description")) else ""
 
 
 _READER = SkillReader(needs=(), listing=_listing)

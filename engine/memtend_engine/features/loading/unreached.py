@@ -92,7 +92,7 @@ def unmirrored_skills(snapshot: Snapshot) -> Iterator[Finding]:
     """A harness gets most of a folder's skills through links or copies, but not this one."""
     folders: dict[str, list[Document]] = {}
     for skill in skills(snapshot):
-        folders.setdefault(snapshot.project.short(skill.folder).rpartition("/")[0], []).append(skill)
+        folders.setdefault(snapshot.project.short(skill.real).rsplit("/", 2)[0], []).append(skill)
     for load in (load_at_root(snapshot, name) for name in evident_harnesses(snapshot) if folders):
         found = {item.document for item in load.files if item.document.file_name == SKILL_MD}
         names, title = {skill.label for skill in found}, load.harness.title

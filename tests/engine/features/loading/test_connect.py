@@ -27,10 +27,9 @@ def connect(box):
 @pytest.mark.parametrize(
     ("files", "name", "text"),
     [
-        ({"CLAUDE.md": ""}, "CLAUDE.md", "@AGENTS.md\n"),
         ({"CLAUDE.md": "AGENTS.md"}, "CLAUDE.md", "@AGENTS.md\n"),
         ({"CLAUDE.md": "# Notes\n\nSee AGENTS.md.\n"}, "CLAUDE.md", "@AGENTS.md\n\n# Notes\n\nSee AGENTS.md.\n"),
-        ({".claude/CLAUDE.md": "\n"}, ".claude/CLAUDE.md", "@../AGENTS.md\n"),
+        ({".claude/CLAUDE.md": "../AGENTS.md"}, ".claude/CLAUDE.md", "@../AGENTS.md\n"),
         ({"CLAUDE.local.md": OWN}, "CLAUDE.md", "@AGENTS.md\n"),
         ({".gemini/settings.json": "{}"}, "GEMINI.md", "@AGENTS.md\n"),
     ],

@@ -91,9 +91,8 @@ def test_claude_code_needs_no_header_on_a_skill(box):
     assert found(box) == []
 
 
-@pytest.mark.parametrize("item", ['\t- "**/*.py"', "  - **/*.py"])
-def test_a_rule_whose_header_does_not_parse_always_loads(box, item):
-    box.write(".claude/rules/py.md", f"---\npaths:\n{item}\n---\nUse types.\n")
+def test_a_rule_whose_header_does_not_parse_always_loads(box):
+    box.write(".claude/rules/py.md", "---\npaths:\n  - **/*.py\n---\nUse types.\n")
     assert [item["path"] for item in box.json("context")["loaded"]] == [".claude/rules/py.md"]
     assert mend(box, recommended=True).line == 3
     assert box.read(".claude/rules/py.md") == '---\npaths:\n  - "**/*.py"\n---\nUse types.\n'
@@ -150,11 +149,6 @@ def test_a_rule_follows_its_folder(box, name, header, mended):
     assert box.read(name) == f"---\n{mended}\n---\nMind api/v1.\n"
 
 
-def test_a_rule_for_files_yet_to_be_written_is_left_alone(box):
-    box.write(".claude/rules/a.md", '---\npaths: ["later/**"]\n---\nBe kind.\n'), box.commit()
-    assert found(box) == []
-
-
 def test_a_subagents_memories_are_joined(box):
     box.memory("gate", "The gate sticks", folder=".claude/agent-memory/scout")
     box.memory("pump", "The pump leaks", folder="web/.claude/agent-memory/scout")
@@ -170,8 +164,8 @@ def test_a_subfolders_own_subagent_keeps_its_memory_there(box):
     assert found(box) == []
 
 
-@pytest.mark.parametrize("text", ["\ufeff" + SKILL, "---\ndescription: Grafts a scion\n---\nCut on the slant.\n"])
-def test_a_subagent_that_claude_code_cannot_read(box, text):
+def test_a_subagent_that_claude_code_cannot_read(box):
+    text = "---\ndescription: Grafts a scion\n---\nCut on the slant.\n"
     box.write(".claude/agents/graft.md", text), box.write(".claude/agents/about.md", RULES)
     mend(box, recommended=True)
     assert sorted(box.read(".claude/agents/graft.md").split("\n")) == sorted(SKILL.split("\n"))

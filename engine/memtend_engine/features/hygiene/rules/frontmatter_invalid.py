@@ -3,9 +3,11 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Former, Rule, Severity, each_document
+from memtend_engine.harnesses.claude_code import forgiven_header
 from memtend_engine.harnesses.names import SKILL_MD
-from memtend_engine.model import EVERY_ROLE, Document, Role
+from memtend_engine.model import EVERY_ROLE, Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
+from memtend_engine.reading.origin import is_own_text
 from memtend_engine.text.frontmatter import (
     FieldFault,
     HeaderField,
@@ -16,7 +18,6 @@ from memtend_engine.text.frontmatter import (
     lift_header,
     rewrite_field,
     unclosed_header_end,
-    with_second_try,
 )
 from memtend_engine.text.lines import insert_lines
 from memtend_engine.text.words import listed, shorten
@@ -26,7 +27,14 @@ _PATTERN_KEYS = ("globs", "paths", "applyTo")
 _TEXT_KEYS = ("name", "description", "argument-hint")
 
 
-def check(document: Document) -> Iterator[Finding]:
+def check(snapshot: Snapshot) -> Iterator[Finding]:
+    """A template or an installed skill is not for this project's owner to mend."""
+    for finding in _in_each_document(snapshot):
+        is_own = is_own_text(snapshot, snapshot.documents[finding.path])
+        yield finding if is_own else finding._replace(severity=Severity.NOTE)
+
+
+def _in_header(document: Document) -> Iterator[Finding]:
     if document.header.present:
         yield from _faults(document)
     if not document.header.present or (document.role is Role.MEMORY and document.text.lstrip("\n") != document.text):
@@ -77,7 +85,7 @@ def _faults(document: Document) -> Iterator[Finding]:
         message = f"has a header whose `{field.key}` uses YAML aliases, or is too long or deeply nested to read"
         yield Finding(path, field.line, field.key, message)
     # Cursor's rules are not read as YAML.
-    read = () if path.endswith(".mdc") else with_second_try(document.text, header).fields
+    read = () if path.endswith(".mdc") else forgiven_header(document).fields
     harmful = {field.line for field in read if field.fault}
     for field in faulty:
         if field.fault is not FieldFault.REFUSED:
@@ -149,6 +157,8 @@ def _join(edits: Edits, path: str) -> None:
     edits.write(path, join_headers(edits.text(path)), keep_age=True)
 
 
+_in_each_document = each_document(EVERY_ROLE - {Role.INDEX, Role.NOTE, Role.AGENT}, _in_header)
+
 RULE = Rule(
     "frontmatter-invalid",
     Severity.WARNING,
@@ -156,5 +166,5 @@ RULE = Rule(
     summary="The YAML header fails, silently cuts a value, is doubled, or is not at the top",
     why="The agent judges a file by its description. A header that does not parse hides or cuts it. "
     "What Claude Code forgives, such as a colon in a one-line value, is only a note.",
-    check=each_document(EVERY_ROLE - {Role.INDEX, Role.NOTE, Role.AGENT}, check),
+    check=check,
 )

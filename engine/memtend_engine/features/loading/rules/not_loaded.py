@@ -68,6 +68,8 @@ def _unconnected(snapshot: Snapshot, gap: Gap) -> Finding:
         proof.append(str(refusal))
     # A harness with instructions of its own may be meant to differ, and a pointer is the best that some can have.
     is_fault = bool(fixes or not own_words(gap.stub)) if gap.stub else not gap.own
+    # An installer's settings or commands alone do not show that anyone wants another harness's file here.
+    is_fault = is_fault and bool(gap.stub or not is_for_another(gap.shared, gap.harness))
     return Finding(
         place.path,
         1,
