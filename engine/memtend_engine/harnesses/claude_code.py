@@ -324,7 +324,7 @@ def _indexes(start: Start, layers: list[dict[str, Any]], importer: Importer) -> 
         if is_auto:
             when = "never: auto memory is off" if _memory_is_off(project, layers) else None
         elif store.is_subagent or (store.agent and store.harness):
-            when = _for_subagent(start, store)
+            when = _for_subagent(start, store, importer.loaded)
         elif store.kind is StoreKind.FACTS and not (is_within(store.path, project.root) and _has_run_here(start)):
             # A clone does not show whether its owner has linked the folder into their auto memory.
             when = "only if it is linked as auto memory"
@@ -360,13 +360,15 @@ def memory_scope(project: Project, store: Store) -> str:
     return "user" if is_within(store.path, config_folder(project)) else "project"
 
 
-def _for_subagent(start: Start, store: Store) -> str:
+def _for_subagent(start: Start, store: Store, instructions: list[Document]) -> str:
     """One that is not defined here may come from a plugin, or from its owner's own folder."""
     scope, agents = memory_scope(start.project, store), [d for d in subagents(start) if d.name == store.name]
     is_nested = scope != "user" and store.path.rpartition("/.claude/")[0] not in start.folders_down()
     if not agents or is_nested or any(agent.header.get("memory") == scope for agent in agents):
         return f"when subagent {store.agent} starts"
-    if any(INDEX_NAME in agent.body or "agent-memory" in agent.body for agent in agents):
+    if any(INDEX_NAME in agent.body for agent in agents) or any(
+        "agent-memory/" in d.body for d in agents + instructions
+    ):
         return WHEN_TOLD
     return f"never: the header of subagent {store.agent} lacks `memory: {scope}`"
 

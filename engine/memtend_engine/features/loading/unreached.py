@@ -17,7 +17,6 @@ from memtend_engine.instructions.load import index_load, is_ours, load_at_root, 
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.reading.origin import is_own_text
-from memtend_engine.text.words import counted
 
 
 def unreached_indexes(snapshot: Snapshot) -> Iterator[Finding]:
@@ -50,12 +49,11 @@ def _unconnected(snapshot: Snapshot, index: Document) -> Finding:
         is_short = index_load(index, snapshot.settings).share <= 1
         fixes = [connecting(snapshot, harness_named(DEFAULT_HARNESS), index).graded(recommended=is_sure and is_short)]
         proof.append("An import loads it. To let the agent write there too, name the folder in `autoMemoryDirectory`.")
-    memories = counted(len(snapshot.memories(index.store)), "memory")
     return Finding(
         index.path,
         1,
         f"{DEFAULT_HARNESS}: {name}",
-        f"Claude Code never gets this index, and so does not know of its {memories}",
+        f"Claude Code never gets {name}",
         tuple(fixes),
         severity=Severity.ERROR if is_sure else Severity.NOTE,
         about=name,
