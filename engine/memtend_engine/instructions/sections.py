@@ -1,0 +1,106 @@
+"""The sections of the instructions that load at every start: what each costs, and the signs that it might wait."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend_engine.instructions.audience import loads_in_use
+from memtend_engine.instructions.ownership import framework_lines
+from memtend_engine.memo import lazy_pattern, remembered
+from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.reading.citations import mentions
+from memtend_engine.store.projections import projected_lines
+from memtend_engine.text.code import without_blocks
+from memtend_engine.text.dates import first_date
+from memtend_engine.text.lines import line_at
+from memtend_engine.text.mentions import MentionKind
+from memtend_engine.text.word_lists import DO_NOT, FORBIDDEN
+from memtend_engine.text.words import counted, estimate_tokens
+
+_FORBIDS = lazy_pattern(rf"(?i)\b(?:{DO_NOT}|{FORBIDDEN})\b")
+_STEP = lazy_pattern(r"(?im)^(?:#+ )?(?:step \d+\b|\d+[.)] )")
+_ITEM = lazy_pattern(r"(?m)^(?:[-*+]|#+) .{0,60}")
+# A divider or a comment above a heading belongs to no section, or to the next.
+_BETWEEN = lazy_pattern(r"\s*(?:[-*_]{3,}|<!--(?:(?!-->).)*-->)?\s*")
+_MOSTLY = 0.6
+_FEWEST = 3
+
+
+class LoadedSection(NamedTuple):
+    """`tokens` and `signs` take in its subsections, which end at `last_line`."""
+
+    path: str
+    line: int
+    heading: str
+    tokens: int
+    signs: tuple[str, ...]
+    level: int
+    last_line: int
+    folder: str
+    """The one folder that it names files in, if there is one."""
+    is_guarded: bool
+    """Another tool writes some of it, or it loads in other projects too. It cannot move."""
+
+
+def start_tokens(snapshot: Snapshot) -> int:
+    """All that a fresh agent gets, from the harness in use that loads the most."""
+    return max((load.tokens for load in loads_in_use(snapshot)), default=0)
+
+
+@remembered
+def start_sections(snapshot: Snapshot) -> list[LoadedSection]:
+    """Those of every level, in the order in which the harnesses in use load them."""
+    items = (item for load in loads_in_use(snapshot) for item in load.at_start)
+    documents = {d.real: d for item in items if (d := snapshot.find(item.path)) and d.role is Role.INSTRUCTIONS}
+    return [section for document in documents.values() for section in sections_of(snapshot, document)]
+
+
+def sections_of(snapshot: Snapshot, document: Document) -> Iterator[LoadedSection]:
+    guarded = framework_lines(snapshot, document) | projected_lines(document)
+    paths = [(line_at(document.text, m.start), m.name) for m in mentions(document) if m.kind is MentionKind.PATH]
+    for section in document.sections:
+        last = section.last_line
+        while _BETWEEN.fullmatch(document.line(last)):
+            last -= 1
+        lines, text = range(section.line, last + 1), "\n".join(document.lines[section.line - 1 : last])
+        folder = _one_folder({name for line, name in paths if line in lines})
+        is_guarded = document.store.is_inherited or not guarded.isdisjoint(lines)
+        yield LoadedSection(
+            document.path,
+            section.line,
+            section.title,
+            estimate_tokens(text),
+            tuple(_signs(section.title, text, folder)),
+            section.level,
+            last,
+            folder,
+            is_guarded,
+        )
+
+
+def prohibitions_in(text: str) -> list[str]:
+    """The lines that forbid something in English."""
+    return [line.strip() for line in without_blocks(text).split("\n") if _FORBIDS.search(line)]
+
+
+def _signs(title: str, text: str, folder: str) -> Iterator[str]:
+    prose = without_blocks(text)
+    if count := len(prohibitions_in(text)):
+        yield counted(count, "prohibition")
+    items = _ITEM.findall(prose)
+    dates = list(filter(None, map(first_date, items)))
+    if day := first_date(title) or (len(dates) >= max(_FEWEST, _MOSTLY * len(items)) and max(dates)):
+        yield f"dated {day:%b %Y}"
+    if folder:
+        yield f"names only {folder}/"
+    words = sum(len(line.strip()) for line in prose.split("\n") if not line.lstrip().startswith("|"))
+    if words < (1 - _MOSTLY) * len(text):
+        yield "mostly code and tables"
+    if len(_STEP.findall(prose)) >= _FEWEST:
+        yield "numbered steps"
+
+
+def _one_folder(paths: set[str]) -> str:
+    folders = [path.removeprefix("./").rpartition("/")[0] for path in paths if "/" in path.removeprefix("./")]
+    is_relative = not any(folder.startswith(("/", "..")) or not folder for folder in folders)
+    return os.path.commonpath(folders) if len(folders) > 1 and is_relative else ""
