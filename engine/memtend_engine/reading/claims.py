@@ -8,7 +8,7 @@ from memtend_engine.findings import Finding, Former, Place, Severity
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.reading.citations import repository_of
-from memtend_engine.reading.status import PERSONAL_TYPES, is_claim, is_live
+from memtend_engine.reading.status import PERSONAL_TYPES, calls_itself_retired, is_claim, is_live
 from memtend_engine.reading.status_table import tables
 from memtend_engine.text.language import is_foreign
 from memtend_engine.text.lines import line_at
@@ -197,6 +197,8 @@ def _is_excused(document: Document, line: int, sentence: str) -> bool:
 
 
 def _doubt(document: Document, mention: Mention, sentence: str) -> str:
+    if calls_itself_retired(document):
+        return "The file says that it is retired."
     if says_gone(sentence):
         return "The sentence speaks of something as old or gone, so its writer may know."
     among_orders = document.role in (Role.INSTRUCTIONS, Role.SKILL)

@@ -177,10 +177,13 @@ def _own_status(document: Document) -> Status:
     if document.role in (Role.INSTRUCTIONS, Role.SKILL):
         return Status.LIVE  # a harness loads it, whatever it is called
     inside = relative(document.path, document.store.path)
-    openings = (document.header.get("status"), document.description, document.body[:200])
-    if _ARCHIVE_PATH.search(inside) or any(map(_SAYS_RETIRED.match, openings)):
+    if _ARCHIVE_PATH.search(inside) or calls_itself_retired(document):
         return Status.ARCHIVED
     return Status.RECORD if _is_record(document) or is_baseline(document) else Status.LIVE
+
+
+def calls_itself_retired(document: Document) -> bool:
+    return any(map(_SAYS_RETIRED.match, (document.header.get("status"), document.description, document.body[:200])))
 
 
 def is_baseline(document: Document) -> bool:

@@ -21,7 +21,8 @@ FANS = f"{MEMORY}/frost-fans.md"
 
 def printed(report):
     def named(finding):
-        return finding._replace(about=None, formerly=(), fixes=[(fix.title, fix.safe) for fix in finding.fixes])
+        fixes = [(fix.title, fix.safe) for fix in finding.fixes]
+        return finding._replace(about=None, formerly=(), kin=(), fixes=fixes)
 
     return [*map(named, report.findings)], [*map(named, report.dismissed)], report.hidden_conventions
 

@@ -82,6 +82,8 @@ def test_a_whole_triage(store, ssh):
         app.shows("Your call")
         app.press("[")
         apply_the_fix(app, 1)
+        app.shows("· link-unwritten")
+        app.press("j")
         app.shows("· index-repeat")
         apply_the_fix(app, 2)
         app.shows("· link-unwritten")

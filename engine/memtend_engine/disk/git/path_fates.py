@@ -11,6 +11,7 @@ from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.log import Log
 from memtend_engine.disk.git.run import Git, GitFailed
 from memtend_engine.disk.reader import DiskReader
+from memtend_engine.instructions.load import loads
 from memtend_engine.memo import lazy, lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.evidence import MissingFiles, Removal
@@ -203,7 +204,7 @@ class PathFates:
 
 def gather_ignored_files(snapshot: Snapshot) -> MissingFiles:
     """Only what git can tell at once, without its history."""
-    wanted = _wanted(snapshot, _dead_links(snapshot)) if snapshot.project.in_git else {}
+    wanted = _wanted(snapshot, _dead_links(snapshot)) | _imported(snapshot) if snapshot.project.in_git else {}
     return MissingFiles(ignored=_ignored(checkout_of(snapshot), wanted))
 
 
@@ -211,14 +212,14 @@ def gather_missing_files(snapshot: Snapshot, _: DiskReader) -> MissingFiles | No
     project, dead = snapshot.project, _dead_links(snapshot)
     unlisted = [memory for memory in snapshot.with_role(Role.MEMORY) if memory.path not in indexed(snapshot)]
     wanted = _wanted(snapshot, dead)
-    if project.in_git and (dead or unlisted):
+    if project.in_git and (dead or unlisted or _imported(snapshot)):
         with suppress(GitFailed):  # the repository's own evidence says why
             checkout = checkout_of(snapshot)
             found = _with_namesakes(snapshot, wanted, checkout.files if wanted else [])
             return replace(
                 found,
                 removed=_removed(snapshot, checkout.log, wanted, [link for _, link in dead]),
-                ignored=_ignored(checkout, wanted),
+                ignored=_ignored(checkout, wanted | _imported(snapshot)),
                 once_listed=_once_listed(checkout.git, checkout.log, unlisted),
             )
     is_walkable = wanted and not is_within(project.home, project.root)
@@ -235,6 +236,16 @@ def _wanted(snapshot: Snapshot, dead: list[tuple[Document, Link]]) -> dict[str, 
     """Each path that a dead link may mean, and the file that has the link."""
     links = ((source, link) for source, link in dead if link.kind == "markdown")
     return {path: source for source, link in links for path in candidate_paths(snapshot.project, source, link)}
+
+
+def _imported(snapshot: Snapshot) -> dict[str, Document]:
+    """Each path that a broken import names, and the file that has the import."""
+    return {
+        broken.target_path: broken.source
+        for each in loads(snapshot).values()
+        for load in each
+        for broken in load.broken
+    }
 
 
 def _name(path: str) -> str:

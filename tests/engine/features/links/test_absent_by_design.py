@@ -52,4 +52,4 @@ def test_an_ignored_file_is_no_error_before_the_history_is_read(store):
     workspace = store.workspace()
     first = workspace.audit(workspace.for_quick_rules(workspace.scan(evidence=False), None), quick=True, strict=True)
     dead = {f.subject: (f.severity, f.convention) for f in first.findings if f.rule == "index-dead-link"}
-    assert dead == {"own-notes.md": ("note", True), "gone.md": ("error", False)}
+    assert dead == {"own-notes.md": ("note", False), "gone.md": ("error", False)}

@@ -52,7 +52,7 @@ def test_a_first_visit_is_not_called_a_review(store):
 
 
 def test_a_restore_is_not_blamed_for_what_the_file_had(store):
-    store.memory("ladders", "Ladders: they hang in the barn", "Dry them.")
+    store.memory("ladders", '"Ladders" hang in the barn', "Dry them.")
     store.run("changes", "--reviewed")
     (store.root / MEMORY / "ladders.md").unlink()
 

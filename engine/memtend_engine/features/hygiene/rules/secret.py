@@ -45,6 +45,7 @@ def _findings(document: Document, holders: Mapping[str, str]) -> Iterator[Findin
             mask(value[:24]).replace(MASK, "*"),  # ids are made from this, so it keeps its released form
             f"has {'an' if kind[0] in 'aA' else 'a'} {kind} in plain text",
             (Intent(f"Replace the {kind} with REDACTED", edit, kind="redact", recommended=not holder),),
+            severity=Severity.NOTE if holder else Severity.ERROR,
             quote="…" * bool(cut) + shorten(document.line(line)[cut:], 2 * _LONGEST_LEAD),
             proof=(f"The tracked test file {holder} has it too, so redacting it here hides nothing.",)
             if holder

@@ -20,11 +20,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         if not is_own_text(snapshot, index):
             continue
         if is_ignored(snapshot, index, link):
-            message = f"lists {link.target}, which git ignores, so only its author's checkout has it"
-            cause = "The index lists files that git ignores"
-            yield Finding(
-                index.path, pointer.number, link.target, message, severity=Severity.NOTE, cause=cause, convention=True
-            )
+            message = f"lists {link.target}, which git does not put in this checkout"
+            cause = "The index lists files that git ignores or leaves out"
+            yield Finding(index.path, pointer.number, link.target, message, severity=Severity.NOTE, cause=cause)
             continue
         removal = removal_of(snapshot, index, link)
         repair = repair_for(snapshot, index, link) or (None if removal else _respelled(snapshot, index, link))

@@ -2,12 +2,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.loading.repairs import rewrite_import
-from memtend_engine.findings import Finding, Rule, Severity
+from memtend_engine.findings import Finding, Need, Rule, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS
 from memtend_engine.harnesses.imports import as_import, import_folder
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import Load, is_ours, loads
 from memtend_engine.model import Snapshot, is_within, joined, path_from
+from memtend_engine.model.evidence import MissingFiles
 from memtend_engine.model.load import BrokenImport, Skip
 from memtend_engine.plans import Intent
 
@@ -43,14 +44,18 @@ def _finding(snapshot: Snapshot, title: str, broken: BrokenImport) -> Finding:
             proof=(f"{title} follows a chain of {broken.most_hops} imports at most, and this one would be the next.",),
             cause="Imports are too deep to load",
         )
-    # A shared file often imports a personal one that only some people have.
+    # A shared file often imports a personal one that only some people have, and git may leave a file out.
     is_optional = ".local." in target or (target.startswith("~/") and not is_within(project.home, project.root))
+    missing = snapshot.evidence(MissingFiles)
+    is_optional = is_optional or bool(missing and broken.target_path in missing.ignored)
     return finding._replace(
         message=f"The import @{target} leads to no file",
         proof=(f"There is no {project.short(broken.target_path)}, and {title} passes over the import in silence.",),
         fixes=tuple(_fixes(snapshot, broken, is_optional)) if path in snapshot.documents else (),
         severity=Severity.NOTE if is_optional else Severity.ERROR,
-        cause="Personal files that are imported are missing here" if is_optional else "Imports lead to no file",
+        cause="Imported files that not every checkout has are missing here"
+        if is_optional
+        else "Imports lead to no file",
     )
 
 
@@ -78,4 +83,5 @@ RULE = Rule(
     summary="An @import leads to no file, or is too deep to load",
     why="The agent starts without those instructions, and nobody is told.",
     check=check,
+    needs=(Need.MISSING_FILES,),
 )
