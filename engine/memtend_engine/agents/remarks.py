@@ -74,7 +74,7 @@ def stale_claims(snapshot: Snapshot, read: Collection[Document]) -> list[Finding
     """As far as the snapshot has git's evidence."""
     live = [document for document in read if status_of(snapshot, document) is Status.LIVE]
     # How much a claim matters depends on whether the index still leads to it.
-    indexes = filter(None, (snapshot.index_of(document.store) for document in live))
+    indexes = (index for store in {document.store for document in live} for index in snapshot.indexes_of(store))
     found = _findings(_only(snapshot, [*live, *indexes]), tagged(Tag.STALE)) if live else []
     return [finding for finding in found if snapshot.documents.get(finding.path) in live]
 
@@ -84,7 +84,7 @@ def write_findings(snapshot: Snapshot, written: Collection[Document], earlier: M
     from memtend_engine.matching.candidates import neighbours
 
     paths = {document.path for document in written}
-    indexes = {index.path for d in written if (index := snapshot.index_of(d.store))}
+    indexes = {index.path for d in written for index in snapshot.indexes_of(d.store)}
     old_lines = {
         d.path: set(replace(d, raw=earlier.get(d.path, b"")).lines) for d in written if d.role is not Role.MEMORY
     }

@@ -7,9 +7,7 @@ from memtend_engine.audit.choices import Choice
 from memtend_engine.audit.registry import has_tag
 from memtend_engine.audit.report import Group, Report
 from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Severity, Tag
-from memtend_engine.model import Document, Role, Snapshot
-from memtend_engine.store.index_entries import measure
-from memtend_engine.text.index import LineKind
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.sentences import first_sentence, sentence_at
 from memtend_engine.text.words import counted, shorten
 
@@ -58,7 +56,6 @@ def _around(sentence: str, subject: str) -> str:
 
 
 _NAME = re.compile(r"[\w./:-]*(?:\d|[./_]\w)(?:[\w./:-]*\w)?")
-_MUCH_OWN_TEXT = 0.5
 _OF_THE_WHOLE_FILE = ("delete", "archive", "sink")
 
 
@@ -100,16 +97,3 @@ def choice_title(choice: Choice) -> str:
         what = f"{count:,} memories" if count > 1 else finding.path.rpartition("/")[2]
         return f"{verb[1]} {what}{fix.title[verb.end() :]}"
     return fix.title + (", and so on" if any(other.title != fix.title for _, other in choice.fixes) else "")
-
-
-def leads_to_sweep(snapshot: Snapshot, finding: Finding) -> bool:
-    """Not from an index that is full of its own text, where archiving cannot help."""
-    index = snapshot.find(finding.path)
-    if finding.view != "sweep" or index is None or index.role is not Role.INDEX:
-        return finding.view == "sweep"
-    own_text = [text for text in index.index_lines if text.kind is not LineKind.ENTRY]
-    if measure(index, own_text, snapshot.settings).share < _MUCH_OWN_TEXT:
-        return True  # the usual case, and much quicker than trying it
-    from memtend_engine.features.sweep.room import needs_more_than_archiving
-
-    return not needs_more_than_archiving(snapshot, index)

@@ -14,7 +14,7 @@ from memtend_engine.plans import Edits
 from memtend_engine.store.archive_record import without_archived
 from memtend_engine.store.index_entries import IndexLoad, ending_size, is_limited, measure, pointers
 from memtend_engine.text.index import LineKind
-from memtend_engine.text.index_lines import cut_entry
+from memtend_engine.text.index_lines import cut_entry, without_emptied
 from memtend_engine.text.words import counted, estimate_tokens, utf16_length
 
 
@@ -40,7 +40,9 @@ def _loads(index: Document) -> dict[object, IndexLoad]:
 
 def load_without(snapshot: Snapshot, index: Document, paths: Collection[str]) -> IndexLoad:
     """The load once these memories are archived."""
-    return measure(index, without_archived(snapshot, index, paths), snapshot.settings)
+    return measure(
+        index, without_emptied(index.index_lines, without_archived(snapshot, index, paths)), snapshot.settings
+    )
 
 
 @remembered
@@ -48,7 +50,7 @@ def entry_costs(snapshot: Snapshot) -> dict[str, EntryCost]:
     """For each memory that has an entry. Entries that share a line free it only together, which `load_without` sees."""
     costs: dict[str, EntryCost] = {}
     for pointer in pointers(snapshot):
-        if pointer.is_own_entry and pointer.target:
+        if pointer.is_own_entry and pointer.target and not snapshot.documents[pointer.index_path].is_topic_page:
             index = snapshot.documents[pointer.index_path]
             lines, ending = index.index_lines, ending_size(index)
             cut = cut_entry(lines, pointer.number - 1, pointer.line, lambda _: False, with_details=True)

@@ -124,9 +124,10 @@ def in_load_order(snapshot: Snapshot, store: Store) -> list[Document]:
     """Indexed memories as the index lists them, then the rest by path."""
     listed = entries(snapshot)
 
-    def position(document: Document) -> tuple[bool, int, str]:
+    def position(document: Document) -> tuple[bool, str, int, str]:
         entry = listed.get(document.path)
-        return entry is None, entry.number if entry else 0, document.path
+        page = entry.index_path if entry and entry.index_path != store.index_path else ""
+        return entry is None, page, entry.number if entry else 0, document.path
 
     return sorted(snapshot.memories(store), key=position)
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from memtend_engine.model.document import EVERY_ROLE, KNOWLEDGE, TYPES, Document, Role
+from memtend_engine.model.document import EVERY_ROLE, KNOWLEDGE, TOPIC_MARK, TYPES, Document, Role
 from memtend_engine.model.project import Project, is_within, joined, path_from, relative
 from memtend_engine.model.settings import Settings
 from memtend_engine.model.snapshot import Progress, Snapshot

@@ -1,12 +1,13 @@
 """One file as it was read. What is parsed from it is computed on first use and kept."""
 
+from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from memtend_engine.memo import kept, lazy
-from memtend_engine.model.store import Store, StoreKind
+from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
 from memtend_engine.text.code import Span, code_spans
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import Header, parse_header
@@ -27,6 +28,9 @@ from memtend_engine.text.secrets import (
 from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentences_of
 
 TYPES = ("user", "feedback", "project", "reference")
+TOPIC_MARK = "<!-- memtend:topic "
+"""Opens a page that holds part of its store's index. The format's version follows."""
+_TOPIC_LINE = b"\n" + TOPIC_MARK.encode()
 
 
 class Role(StrEnum):
@@ -61,6 +65,15 @@ class Document:
     read_error: str | None = None
     known_secrets: tuple[str, ...] = ()
     """Passwords that it repeats without a label, and that another file gives with one."""
+
+    def __post_init__(self) -> None:
+        if self.role is Role.MEMORY and _TOPIC_LINE in b"\n" + self.raw[:1_000].removeprefix(BOM_UTF8):
+            object.__setattr__(self, "role", Role.INDEX)
+
+    @property
+    def is_topic_page(self) -> bool:
+        """A part of the index that does not load by itself."""
+        return self.role is Role.INDEX and self.file_name.lower() != INDEX_NAME.lower()
 
     @lazy
     def _decoded(self) -> tuple[str, str | None]:

@@ -82,6 +82,10 @@ class Snapshot:
     def index_of(self, store: Store) -> Document | None:
         return self.find(store.index_path) if store.kind is StoreKind.FACTS else None
 
+    def indexes_of(self, store: Store) -> list[Document]:
+        """The index, and then its topic pages."""
+        return sorted((d for d in self.with_role(Role.INDEX) if d.store == store), key=lambda d: d.is_topic_page)
+
     def stores_of(self, kind: StoreKind) -> list[Store]:
         return [store for store in self.stores if store.kind is kind]
 

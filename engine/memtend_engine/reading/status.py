@@ -150,6 +150,7 @@ def _status_of(snapshot: Snapshot, document: Document) -> Status:
 def _left_behind(snapshot: Snapshot) -> frozenset[str]:
     """The memories of a store whose index is titled as retired. One that still has an entry is in use."""
     retired = [i for i in snapshot.with_role(Role.INDEX) if i.sections and _is_retired_title(i.sections[0])]
+    retired = [index for index in retired if not index.is_topic_page]
     memories = (memory.path for index in retired for memory in snapshot.memories(index.store))
     return frozenset(p for p in memories if not ((entry := entries(snapshot).get(p)) and entry.is_own_entry))
 

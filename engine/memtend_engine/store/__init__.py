@@ -18,7 +18,7 @@ if TYPE_CHECKING:
         shared_store,
     )
     from memtend_engine.store.index_edits import move_entry
-    from memtend_engine.store.index_entries import IndexLoad, entries, indexed, priority_of, whole_hook
+    from memtend_engine.store.index_entries import USUAL_TARGET, IndexLoad, entries, indexed, priority_of, whole_hook
     from memtend_engine.store.labels import has_memory, short_name
     from memtend_engine.store.memory_edits import (
         ChangedOutside,

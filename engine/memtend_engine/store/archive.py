@@ -1,7 +1,7 @@
 """Putting memories away in an archive folder and bringing them back. Links and index entries follow both ways."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from functools import partial
 
 from memtend_engine.errors import Refusal
@@ -19,16 +19,17 @@ from memtend_engine.store.archive_record import (
     without_record,
 )
 from memtend_engine.store.customs import ARCHIVABLE, ARCHIVE_FOLDER, is_archive_folder, is_put_away
-from memtend_engine.store.index_edits import Placed, add_entry, index_for
+from memtend_engine.store.index_edits import Placed, add_entry
 from memtend_engine.store.index_entries import entries
 from memtend_engine.store.relink import retarget_all
 from memtend_engine.store.resolving import resolver, wiki_name
 from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind, parse_index
-from memtend_engine.text.index_lines import Cut, block_end, entry_end, indent
-from memtend_engine.text.lines import join_like, margin, splice
+from memtend_engine.text.index_lines import Cut, block_end, emptied_headings, entry_end, indent, without_emptied
+from memtend_engine.text.lines import insert_lines, join_like, margin, splice
 from memtend_engine.text.links import quote_target
 from memtend_engine.text.words import counted, fold
 
+_MOST_BLANKS = 100
 _SKIPPED = (LineKind.BLANK, LineKind.WRAPPED)
 Neighbours = dict[str, FormerEntry]
 """The entries that are out of an index, by their key."""
@@ -42,14 +43,22 @@ def _key(snapshot: Snapshot, index: Document, line: IndexLine) -> str:
     return home_of(memory) if memory and memory.store == index.store else digest(line.links[0].target)
 
 
-def archived_neighbours(memories: Iterable[Document]) -> Neighbours:
-    return {home_of(memory): entry for memory in memories if (record := record_of(memory)) for entry in record.entries}
+def archived_neighbours(snapshot: Snapshot, index: Document) -> tuple[Neighbours, Neighbours]:
+    """The entries that are out of this index or topic page, and its headings that are."""
+    records = ((memory, record) for memory in snapshot.members(index.store) if (record := record_of(memory)))
+    own = [(memory, entry) for memory, record in records for entry in record.entries if entry.page == _page(index)]
+    headings = {digest(entry.lines[0]): entry for _, entry in own if entry.is_heading}
+    return {home_of(memory): entry for memory, entry in own if not entry.is_heading}, headings
+
+
+def _page(index: Document) -> str:
+    return relative(index.path, index.store.path) if index.is_topic_page else ""
 
 
 def take_out(edits: Edits, index: Document, paths: Collection[str]) -> dict[str, list[FormerEntry]]:
     """Remove these memories' entries in one pass, and say for each what and where they were."""
     resolve, key = resolver(edits.snapshot).resolve, partial(_key, edits.snapshot, index)
-    archived = archived_neighbours(edits.snapshot.members(index.store))
+    archived, headings = archived_neighbours(edits.snapshot, index)
     earlier = {name: entry for name, entry in archived.items() if not entry.left_a_line}
     sharing = [entry for entry in archived.values() if entry.peers]
     taken: dict[str, list[FormerEntry]] = {}
@@ -65,6 +74,7 @@ def take_out(edits: Edits, index: Document, paths: Collection[str]) -> dict[str,
             after=after or ("" if above is None else key(lines[above])),
             before=key(below) if below else "",
             blanks=-1 if cut.first < n else max(blanks, 0),
+            page=_page(index),
         )
         # Those that left the line earlier know who else was on it.
         present = {key(entry), *former.peers}
@@ -75,8 +85,33 @@ def take_out(edits: Edits, index: Document, paths: Collection[str]) -> dict[str,
         taken.setdefault(resolve(index, entry.links[0]) or "", []).insert(0, former)
 
     kept = without_archived(edits.snapshot, index, paths, remember)
-    edits.write(index.path, join_like(index.text, [line.text for line in kept]))
+    texts = [line.text for line in kept]
+    for n, gone in emptied_headings(index.index_lines, kept):
+        around = [(m, digest(line.text)) for m, line in enumerate(kept) if line.kind is LineKind.HEADING]
+        after = _last_before(headings, digest(texts[n])) or next((name for m, name in around[::-1] if m < n), "")
+        before = next((name for m, name in around if m > n), "")
+        former = FormerEntry(texts[n : gone.stop], after, before, n - gone.start, page=_page(index))
+        holders = (own for own in taken.values() if own[0].after == digest(texts[n]))
+        next(holders, next(iter(taken.values()))).append(former)
+    edits.write(index.path, join_like(index.text, [line.text for line in without_emptied(index.index_lines, kept)]))
     return taken
+
+
+def _put_heading_back(edits: Edits, path: str, name: str, headings: Neighbours) -> None:
+    """If it is out, and after the heading that it stood under, if that is out too."""
+    present = {digest(line.text) for line in edits.document(path).index_lines if line.kind is LineKind.HEADING}
+    if not (chain := _chain(headings, name, present)):
+        return
+    former, level = chain[0], len(chain[0].lines[0].split()[0])
+    if parent := next((other for other in chain if len(other.lines[0].split()[0]) < level), None):
+        _put_heading_back(edits, path, digest(parent.lines[0]), headings)
+    index = edits.document(path)
+    places = {digest(line.text): n for n, line in enumerate(index.index_lines) if line.kind is LineKind.HEADING}
+    above = places.get(_chain(headings, name, places)[-1].after, places.get(former.before, len(index.lines)) - 1)
+    at = min((n for n in places.values() if n > above), default=len(index.lines))
+    while at and not index.lines[at - 1].strip():
+        at -= 1
+    edits.write(path, insert_lines(index.text, at + 1, [*[""] * min(former.blanks, _MOST_BLANKS), *former.lines]))
 
 
 def _is_anchor(line: IndexLine, entry: IndexLine) -> bool:
@@ -104,12 +139,18 @@ def _blanks(entries: list[FormerEntry]) -> int:
     return sum(max(entry.blanks, 0) for entry in entries)
 
 
-def put_back(edits: Edits, memory: Document, former: FormerEntry, neighbours: Neighbours) -> bool:
+def put_back(
+    edits: Edits, memory: Document, former: FormerEntry, out: Mapping[str, tuple[Neighbours, Neighbours]]
+) -> bool:
     """False if it has no place any more. `edits.snapshot` must have the memory where it is now."""
-    index = edits.document(memory.store.index_path)
+    path = joined(memory.store.path, former.page)
+    path = path if path in out else memory.store.index_path
     first = parse_index(former.lines[0] or " ")[0]
-    if not first.entries:
+    if not first.entries or path not in out:
         return False
+    neighbours, headings = out[path]
+    _put_heading_back(edits, path, [former, *_chain(neighbours, former.after, ())][-1].after, headings)
+    index = edits.document(path)
     key, lines, texts = partial(_key, edits.snapshot, index), index.index_lines, list(index.lines)
     own = [_leading_to(edits, index, first, memory), *former.lines[1:]]
     stub = _find(texts, former.stub)
@@ -117,8 +158,8 @@ def put_back(edits: Edits, memory: Document, former: FormerEntry, neighbours: Ne
     if nested is not None:
         for n in range(nested, nested + len(former.nested)):
             texts[n] = " " * former.dedented + texts[n]
-    if joined := _rejoined(lines, own[0], home_of(memory), former, key):
-        n, text = joined
+    if shared := _rejoined(lines, own[0], home_of(memory), former, key):
+        n, text = shared
         texts[n] = text
         texts[entry_end(lines, n) : entry_end(lines, n) + (stub == entry_end(lines, n))] = own[1:]
     elif stub is not None:
@@ -245,8 +286,9 @@ def archive_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
     moves: dict[str, str] = {}
     for store in dict.fromkeys(memory.store for memory in memories):
         own = [memory for memory in memories if memory.store == store]
-        if (index := index_for(edits, own[0].path)) and not index.problem:
-            former.update(take_out(edits, index, [memory.path for memory in own]))
+        for index in edits.snapshot.indexes_of(store):
+            for path, taken in take_out(edits, index, [memory.path for memory in own]).items():
+                former.setdefault(path, []).extend(taken)
         folder = archive_folder(edits.snapshot, store)
         moves.update(_move(edits, [(memory, joined(folder, memory.file_name)) for memory in own]))
     for memory in memories:
@@ -268,7 +310,8 @@ def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
             raise Refusal(f"{edits.short(memory.path)} is not in an archive folder")
     moves = _move(edits, [(memory, joined(memory.store.path, home_of(memory))) for memory in memories])
     listed = entries(edits.snapshot)
-    neighbours = {s: archived_neighbours(edits.snapshot.members(s)) for s in {memory.store for memory in memories}}
+    indexes = (index for store in {memory.store for memory in memories} for index in edits.snapshot.indexes_of(store))
+    out = {index.path: archived_neighbours(edits.snapshot, index) for index in indexes}
     retarget_all(edits, moves)
     records = {memory.path: record_of(edits.document(moves[memory.path])) for memory in memories}
     for path in moves.values():
@@ -278,8 +321,8 @@ def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
         path, record = moves[memory.path], records[memory.path]
         if memory.role is not Role.MEMORY or (memory.path in listed and listed[memory.path].is_own_entry):
             continue
-        former = record.entries if record and index_for(edits, path) else []
-        placed = [put_back(edits, edits.document(path), entry, neighbours[memory.store]) for entry in former]
+        former = record.entries if record else []
+        placed = [put_back(edits, edits.document(path), entry, out) for entry in former]
         if not any(placed) and (record is None or record.entries):
             add_entry(edits, path)
     return list(moves.values())

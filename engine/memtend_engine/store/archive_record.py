@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from memtend_engine.text.index import IndexLine, parse_index
 from memtend_engine.text.index_lines import Cut, alone, entry_end, shared_without
 from memtend_engine.text.lines import insert_lines, margin, replace_lines, splice
 from memtend_engine.text.links import find_links, unquote_target
+from memtend_engine.text.outline import HEADING
 from memtend_engine.text.secrets import mask_secrets
 
 _LONGEST_KEY = 80
@@ -43,6 +45,13 @@ class FormerEntry(NamedTuple):
     """The keys of the lines under it that stayed, each with `dedented` fewer spaces."""
     dedented: int = 0
     left_a_line: bool = False
+    page: str = ""
+    """The topic page that it was on, from the store's folder."""
+
+    @property
+    def is_heading(self) -> bool:
+        """A heading that went with its last entry is kept like one. Its neighbours are the headings around it."""
+        return bool(HEADING.match(self.lines[0]))
 
 
 def digest(text: str) -> str:
@@ -138,7 +147,8 @@ def record_of(memory: Document) -> ArchiveRecord | None:
     texts = (re.sub(r"(?<=--)\\(?=\\*>)", "", memory.line(number)) for number in numbers[1:-1])
     try:
         stored = json.loads(body)
-        read = {"v1": _from_version_1, "v2": lambda entry: _from_version_2(entry, texts)}[version]
+        later: Callable[[dict[str, Any]], FormerEntry] = partial(_from_version_2, texts=texts)
+        read = {"v1": _from_version_1, "v2": later, "v3": later}[version]
         record = ArchiveRecord(stored["path"], [*map(read, stored["entries"])])
         return record if _is_sound(record) and next(texts, None) is None else None
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
@@ -179,7 +189,7 @@ def _is_sound(record: ArchiveRecord) -> bool:
             return False
         if len(entry.partings) != len(entry.peers[1:]):
             return False
-        texts += [entry.after, entry.before, *(text for items in lists for text in items)]
+        texts += [entry.after, entry.before, entry.page, *(text for items in lists for text in items)]
     return all(isinstance(text, str) for text in texts)
 
 
@@ -193,13 +203,14 @@ def with_record(memory: Document, record: ArchiveRecord) -> str:
     texts = [
         re.sub(r"(?<=--)(?=\\*>)", r"\\", text) for entry in record.entries for text in (*entry.lines, *entry.stub)
     ]
+    version = 3 if any(entry.page or entry.is_heading for entry in record.entries) else 2
     bare = memory.with_text(without_record(memory))
-    return insert_lines(bare.text, bare.body_line, [f"{_OPENING}v2 {body}", *texts, _CLOSING])
+    return insert_lines(bare.text, bare.body_line, [f"{_OPENING}v{version} {body}", *texts, _CLOSING])
 
 
 def without_record(memory: Document) -> str:
     if not (numbers := _record_lines(memory)):
         return memory.text
-    if not memory.line(numbers[0]).startswith((f"{_OPENING}v1 ", f"{_OPENING}v2 ")):
+    if not memory.line(numbers[0]).startswith(tuple(f"{_OPENING}v{version} " for version in (1, 2, 3))):
         raise Refusal(f"{memory.file_name} was archived by a newer memtend, which is needed to bring it back")
     return replace_lines(memory.text, numbers[0], numbers[-1], [])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import dropwhile, pairwise, repeat
 from operator import attrgetter
 
@@ -41,7 +41,7 @@ from memtend_engine.text.index_lines import (
     shared_without,
     wrapped_lines,
 )
-from memtend_engine.text.lines import append_block, insert_lines, join_like, replace_lines, splice
+from memtend_engine.text.lines import append_block, insert_lines, join_like, margin, replace_lines, splice
 from memtend_engine.text.links import Link, as_words, unquote_target
 from memtend_engine.text.outline import is_past_heading
 from memtend_engine.text.terms import terms
@@ -51,6 +51,7 @@ _SAMPLE = 60
 _LONGEST_TOPIC = 48
 _NAMED = 3
 _GENERIC = frozenset(terms(" ".join((*TYPES, "memory index notes rules general other misc"))))
+PAGES_HEADING = "More, by topic"
 PINNED = lazy_pattern(r"[★📌🚨❗]|\b(?:ACTIVE|PINNED|READ FIRST|START HERE|CRITICAL|MANDATORY|IMPORTANT)\b")
 
 
@@ -170,7 +171,9 @@ def _fitting(edits: Edits, index: Document, groups: list[IndexSection], memory: 
 
 
 def _may_take(edits: Edits, group: IndexSection, memory: Document) -> bool:
-    """Not a section of retired entries, nor one for another day."""
+    """Not the list of topic pages, a section of retired entries, nor one for another day."""
+    if group.title == PAGES_HEADING:
+        return False
     return not is_past_heading(group.title) and first_date(group.title) in (None, _day(edits.snapshot, memory))
 
 
@@ -188,9 +191,17 @@ _MARKER = lazy_pattern(r"(?:[*+]|\d+[.)])(?= )")
 
 
 def index_for(edits: Edits, path: str) -> Document | None:
-    """The index of the store that holds `path`, which may have been deleted by an earlier edit."""
-    memory = edits.find(path) or edits.snapshot.require(path)
-    return edits.find(memory.store.index_path) if memory.store.kind is StoreKind.FACTS else None
+    """The topic page that alone has an entry for `path`, else the index of its store."""
+    found = indexes_for(edits, path)
+    listing = (index for index in found if found[1:] and placed_entries(edits, index, path))
+    return next(listing, None) or next((index for index in found if not index.is_topic_page), None)
+
+
+def indexes_for(edits: Edits, path: str) -> list[Document]:
+    """The index and topic pages of the store that holds `path`, which may have been deleted by an earlier edit."""
+    store = (edits.find(path) or edits.snapshot.require(path)).store
+    paths = dict.fromkeys([store.index_path, *(page.path for page in edits.snapshot.indexes_of(store))])
+    return [*filter(None, map(edits.find, paths))] if store.kind is StoreKind.FACTS else []
 
 
 def leads_to(edits: Edits, index: Document, link: Link, path: str) -> bool:
@@ -237,7 +248,7 @@ def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: 
     """Give a memory its line, creating the index if the store has none."""
     memory = edits.document(path)
     store = memory.store
-    if store.kind is not StoreKind.FACTS or memory.role is not Role.MEMORY:
+    if store.kind is not StoreKind.FACTS or not (memory.role is Role.MEMORY or memory.is_topic_page):
         raise Refusal(f"{edits.short(path)} is not the kind of file that an index lists")
     if not edits.find(store.index_path):
         edits.create(store.index_path, "", Role.INDEX, store)
@@ -269,8 +280,8 @@ def _table_row(model: IndexLine, link: str, memory: Document) -> str:
 
 def remove_entries(edits: Edits, path: str) -> None:
     """Take a memory out of its index, before or after deleting it."""
-    if index := index_for(edits, path):
-        remove_links(edits, index.path, lambda link: leads_to(edits, index, link, path))
+    for index in indexes_for(edits, path):
+        remove_links(edits, index.path, partial(leads_to, edits, index, path=path))
 
 
 def remove_links(edits: Edits, index_path: str, unwanted: Callable[[Link], bool]) -> None:
@@ -365,6 +376,9 @@ def set_priority(edits: Edits, path: str, priority: Priority | None) -> None:
     index, n = _on_its_own_line(edits, path)
     lines = index.index_lines
     edits.write(index.path, replace_lines(index.text, n + 1, n + 1, [with_priority(lines[n], priority)]))
+    if priority and index.is_topic_page and not lines[n].is_row:
+        _lift(edits, edits.document(index.path), n, edits.document(path), priority)
+        return
     filled = [group for group in index_sections(lines) if group.entries]
     group = next((group for group in filled if n in group.entries), None)
     if group is None or is_numbered(lines[n]) or rank(priority) == rank(lines[n].priority):
@@ -374,6 +388,15 @@ def set_priority(edits: Edits, path: str, priority: Priority | None) -> None:
     group.entries = [other for other in group.entries if other != n]
     if group.entries:
         _move(edits, index.path, n, below_pinned(lines, group, priority))
+
+
+def _lift(edits: Edits, page: Document, n: int, memory: Document, priority: Priority) -> None:
+    """A starred entry is meant to load, so it leaves its topic page for the index."""
+    index, end = edits.document(page.store.index_path), block_end(page.index_lines, n)
+    own = [text[margin(page.lines[n]) :] for text in page.lines[n:end]]
+    at = place_for(edits, index, memory, priority, own[0])
+    edits.write(index.path, insert_lines(index.text, (len(index.lines) if at is None else at) + 1, own))
+    edits.write(page.path, replace_lines(page.text, n + 1, end, []))
 
 
 def sink(edits: Edits, path: str) -> None:

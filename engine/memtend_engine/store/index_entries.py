@@ -41,7 +41,8 @@ def pointers_in(snapshot: Snapshot, index: Document) -> Iterator[Pointer]:
 
 @from_the_files
 def pointers(snapshot: Snapshot) -> list[Pointer]:
-    return [pointer for index in snapshot.with_role(Role.INDEX) for pointer in pointers_in(snapshot, index)]
+    indexes = sorted(snapshot.with_role(Role.INDEX), key=lambda index: index.is_topic_page)
+    return [pointer for index in indexes for pointer in pointers_in(snapshot, index)]
 
 
 @from_the_files
@@ -93,6 +94,8 @@ def priority_of(snapshot: Snapshot, path: str) -> Priority | None:
 INDEX_LINES = 200
 INDEX_UNITS = 25_000
 NEARLY_FULL = 0.9
+USUAL_TARGET = 60
+"""In percent of the limit: where fitting an index aims, unless it is told otherwise."""
 
 
 class IndexLoad(NamedTuple):
@@ -127,7 +130,7 @@ class IndexLoad(NamedTuple):
 
 def is_limited(index: Document) -> bool:
     """The limits are Claude Code's, and Qwen Code has the same."""
-    return index.store.harness in (None, "claude-code", "qwen") and not index.store.is_uncut
+    return index.store.harness in (None, "claude-code", "qwen") and not index.store.is_uncut and not index.is_topic_page
 
 
 @remembered

@@ -135,12 +135,13 @@ def _followed_entry(
     def renamed(names: Sequence[str]) -> Sequence[str]:
         return [keys.get(name, name) for name in names] if any(name in keys for name in names) else names
 
-    after, before = renamed([entry.after, entry.before])
+    after, before, page = renamed([entry.after, entry.before, entry.page])
     return entry._replace(
         lines=followed(entry.lines, next(iter(parse_index(entry.lines[0] or " ")[0].links), None)),
         stub=entry.stub and followed(entry.stub, None),
         after=after,
         before=before,
+        page=page,
         peers=renamed(entry.peers),
         nested=renamed(entry.nested),
     )

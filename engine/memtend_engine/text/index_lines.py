@@ -1,6 +1,7 @@
 """The lines that one index entry takes, and what is left of them without it."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,7 +9,9 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind, parse_index
 from memtend_engine.text.lines import margin
 from memtend_engine.text.links import Link, as_words
+from memtend_engine.text.secrets import MASK
 
+_BELOW_ANY_HEADING = 7
 _LAST_PARTING = lazy_pattern(r"\s*[·•|,;/]\s*$")
 
 
@@ -125,10 +128,50 @@ def cut_entry(
     return Cut(n - is_spaced, end + len(nested), left)
 
 
-def _is_blank(lines: tuple[IndexLine, ...], n: int) -> bool:
+def _is_blank(lines: Sequence[IndexLine], n: int) -> bool:
     return n >= len(lines) or lines[n].kind is LineKind.BLANK
 
 
 def after_cut(lines: tuple[IndexLine, ...], cut: Cut) -> tuple[IndexLine, ...]:
     """Only what is left is parsed again, so that many cuts in a long index stay quick."""
     return (*lines[: cut.first], *parse_index("\n".join(cut.left)), *lines[cut.end :])
+
+
+def heading_level(line: IndexLine) -> int:
+    return len(line.text.split()[0])
+
+
+def empty_headings(lines: Sequence[IndexLine], stays: Callable[[int], bool]) -> set[int]:
+    """Those with nothing under them but other empty headings. Never a title, nor one with a link or a secret."""
+    found, below = set(), 0
+    for n, line in reversed([*enumerate(lines)]):
+        if line.kind is LineKind.HEADING:
+            level = heading_level(line)
+            if below <= level and level > 1 and not (line.links or MASK in line.text or stays(n)):
+                found.add(n)
+            else:
+                below = level
+        elif line.kind is not LineKind.BLANK:
+            below = _BELOW_ANY_HEADING
+    return found
+
+
+def emptied_headings(before: Sequence[IndexLine], after: Sequence[IndexLine]) -> Iterator[tuple[int, range]]:
+    """Each heading that has lost all that it held, and the lines that go with it.
+
+    A topic page keeps its opening heading, and one that stands twice could not be told from its twin.
+    """
+    uses = Counter(line.text for line in before if line.kind is LineKind.HEADING)
+    staying = {before[n].text for n in empty_headings(before, lambda _: False)}
+    staying.update(line.text for line in before[1:2] if before[0].kind is LineKind.HIDDEN)
+    last = 0
+    for n in sorted(empty_headings(after, lambda n: after[n].text in staying or uses[after[n].text] > 1)):
+        first = next((m for m in range(n, last, -1) if not _is_blank(after, m - 1)), last)
+        below = next((m for m in range(n + 1, len(after)) if not _is_blank(after, m)), None)
+        last = len(after) if below is None else max(n + 1, below - (n - first))
+        yield n, range(first, last)
+
+
+def without_emptied(before: Sequence[IndexLine], after: Sequence[IndexLine]) -> list[IndexLine]:
+    gone = {n for _, lines in emptied_headings(before, after) for n in lines}
+    return [line for n, line in enumerate(after) if n not in gone]

@@ -10,7 +10,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Severity
 from memtend_engine.harnesses.headless import HEADLESS
 from memtend_engine.instructions.load import index_load
-from memtend_engine.model import Progress, Role, Snapshot
+from memtend_engine.model import Progress, Snapshot
 from memtend_engine.plans import Plan
 from memtend_engine.plans.plan import Guarded
 from memtend_engine.text.secrets import mask_secrets, shown
@@ -213,7 +213,7 @@ def _evidence_line(snapshot: Snapshot, item: Fields) -> str:
 
 def _index_effect(snapshot: Snapshot, plan: Plan) -> str:
     for path, after in plan.outcome.items():
-        if after and (before := snapshot.documents.get(path)) and before.role is Role.INDEX:
+        if after and (before := snapshot.documents.get(path)) and before is snapshot.index_of(before.store):
             old, new = (index_load(index, snapshot.settings) for index in (before, after))
             lines, units = f"{old.lines:,} → {new.lines:,}", f"{old.units:,} → {new.units:,}"
             return f"The index: {lines} lines, {units} characters, {new.share:.0%} of its limit."

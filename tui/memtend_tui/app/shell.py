@@ -68,6 +68,7 @@ _ANYWHERE = {
         "app.actions": "help palette quit rescan copy welcome install offer_hooks",
         "app.memory_actions": "apply_safe dismissed conventions verify archive link rename supersede",
         "views.index.actions": "edit external_edit delete priority template sweep topics reword",
+        "views.index.fitting": "fit",
         "views.route.pane": "new move lesson",
         "views.history": "undo redo history changes",
         "session.tidying": "ask",

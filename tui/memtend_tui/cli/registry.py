@@ -13,6 +13,7 @@ _GROUPS = {
     "audit": "audit",
     "findings": "fix dismiss rules",
     "memories": "list sweep verify delete",
+    "slim": "slim",
     "history": "log undo redo purge",
     "overlaps": "dupes merge supersede",
     "links": "graph rename",
@@ -76,7 +77,7 @@ def app_parser() -> argparse.ArgumentParser:
 TASKS = {
     task: tuple(names.split())
     for task, names in {
-        "Start here": "audit fix sweep tidy undo",
+        "Start here": "audit fix slim sweep tidy undo",
         "Look around": "demo list context dupes graph rules",
         "Change memories": "archive merge supersede rename delete verify dismiss route",
         "Review what your agent proposes": "brief propose proposals accept reject",

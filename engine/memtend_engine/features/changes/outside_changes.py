@@ -176,14 +176,15 @@ def restore(edits: Edits, change: OutsideChange, reviewed: dict[str, bytes]) -> 
         edits.create(path, new.raw, new.role, new.store)
         index = edits.find(new.store.index_path)
         if new.role is Role.MEMORY and index and not index.problem and not has_entry(edits, path):
-            _restore_entry(edits, path, new.store, reviewed.get(index.path, b""))
+            for part in edits.snapshot.indexes_of(new.store):
+                _restore_entry(edits, path, part.path, reviewed.get(part.path, b""))
             # It was written after the review, so its line may be in no copy of the index.
             if path not in reviewed and not has_entry(edits, path) and is_live(edits.result(), new):
                 add_entry(edits, path)
 
 
-def _restore_entry(edits: Edits, path: str, store: Store, old_index: bytes) -> None:
-    index = edits.document(store.index_path)
+def _restore_entry(edits: Edits, path: str, index_path: str, old_index: bytes) -> None:
+    index = edits.document(index_path)
     try:
         old = parse_index(decode(old_index))
     except NotText:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from memtend_engine.errors import Refusal
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks, with_entries
 from memtend_engine.instructions.audience import started_instructions
-from memtend_engine.instructions.load import index_load
 from memtend_engine.model import Document, path_from
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import chains_of, context_at
@@ -29,23 +28,18 @@ def extract_blocks(
     edits: Edits,
     index_path: str,
     blocks: Sequence[ContentBlock],
-    is_needed: Callable[[ContentBlock, IndexLoad], bool] = lambda block, load: True,
-) -> None:
-    """Give each block in turn a memory of its own and an entry, if that is still needed at the load so far."""
+    is_needed: Callable[[IndexLoad], bool] = lambda load: True,
+) -> int:
+    """Give each block in turn a memory and an entry, while that is needed at the load so far. Returns how many."""
     snapshot, index = edits.snapshot, edits.document(index_path)
     entries: dict[ContentBlock, str] = {}
     lines = list(index.index_lines)
     for block in (_locate(index, block) for block in blocks):
-        if block not in entries and is_needed(block, measure(index, lines, snapshot.settings)):
+        if block not in entries and is_needed(measure(index, lines, snapshot.settings)):
             entries[block] = _make_memory(edits, index, block)
             lines = with_entries(snapshot, index, entries)
-    texts = [line.text for line in lines]
-    edits.write(index_path, join_like(index.text, texts))
-    load = index_load(edits.document(index_path), snapshot.settings)
-    if all(load.reaches(texts.index(entry) + 1) for entry in entries.values()):
-        edits.note("The moved text will no longer load at start; the agent reads it when its index line calls for it.")
-    else:
-        edits.note("A new index line is below the cut, so the agent will not see it until the index is shorter.")
+    edits.write(index_path, join_like(index.text, [line.text for line in lines]))
+    return len(entries)
 
 
 def move_to_instructions(edits: Edits, index_path: str, block: ContentBlock) -> None:
@@ -76,7 +70,7 @@ def _make_memory(edits: Edits, index: Document, block: ContentBlock) -> str:
     hook = shorten(_labels(block) or opening, HOOK_LIMIT)
     kind = "feedback" if block.is_rules else "reference"
     stem = habits(edits.snapshot, index.store).stem_for(
-        _name_in(_nearest_heading(index, block) or opening or title), kind
+        subject_of(_nearest_heading(index, block) or opening or title), kind
     )
     body = f"# {heading}\n\n{text}" if heading else text
     path = create_memory(edits, index.store, title, body, kind, description=hook, stem=stem, indexed=False)
@@ -104,7 +98,7 @@ def _labels(block: ContentBlock) -> str:
     return listed(phrases, 4) if len(phrases) > max(1, items / 2) else ""
 
 
-def _name_in(title: str) -> str:
+def subject_of(title: str) -> str:
     """Its subject, in whole words. The asides, dates and status that follow that would soon be out of date."""
     first, *clauses = re.split(_CLAUSE_END, re.sub(_ASIDE, "", title))
     words = first.split()

@@ -1,5 +1,6 @@
 """Stretches of an index that are content rather than pointers, and how it reads once entries stand for them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
@@ -9,14 +10,15 @@ from memtend_engine.model import Document, Snapshot
 from memtend_engine.store.context import chains_of
 from memtend_engine.store.resolving import edges
 from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind
-from memtend_engine.text.index_lines import indent
+from memtend_engine.text.index_lines import heading_level, indent
 from memtend_engine.text.language import is_surely_english, may_give_orders
 from memtend_engine.text.links import find_links
 from memtend_engine.text.word_lists import ORDER
+from memtend_engine.text.words import fold
 
 _FEWEST_LINES = 4
 _FEWEST_CHARACTERS = 600
-_COMMAND = lazy_pattern(rf"(?i)\b(?:{ORDER}|before every)\b")
+COMMAND = lazy_pattern(rf"(?i)\b(?:{ORDER}|before every)\b")
 
 
 class ContentBlock(NamedTuple):
@@ -51,7 +53,7 @@ class ContentBlock(NamedTuple):
     @property
     def is_rules(self) -> bool:
         filled = [line for line in self.content if line.strip()]
-        return sum(bool(_COMMAND.search(line)) for line in filled) * 3 >= len(filled)
+        return sum(bool(COMMAND.search(line)) for line in filled) * 3 >= len(filled)
 
 
 @remembered
@@ -66,9 +68,11 @@ def content_blocks(index: Document) -> list[ContentBlock]:
         below = next((n for n in range(last + 1, len(lines)) if lines[n].kind not in _NEUTRAL), None)
         heading = above if above is not None and lines[above].kind is LineKind.HEADING else None
         title = lines[heading].title if heading is not None else ""
-        owns = heading is not None and _level(lines[heading].text) > 1
+        owns = heading is not None and heading_level(lines[heading]) > 1
         if heading is not None and below is not None:
-            owns &= lines[below].kind is LineKind.HEADING and _level(lines[below].text) <= _level(lines[heading].text)
+            owns &= lines[below].kind is LineKind.HEADING and heading_level(lines[below]) <= heading_level(
+                lines[heading]
+            )
         start = heading if owns and heading is not None else first
         texts = tuple(line.text for line in lines[start : last + 1])
         is_whole = _is_whole(lines, first, last, above) and not _labels_what_follows(index, first + 1, last + 1)
@@ -111,10 +115,6 @@ def _labels_what_follows(index: Document, first: int, last: int) -> bool:
     return any((node.role == "label" or node.is_lead_in) and first <= node.block.line <= last for node in following)
 
 
-def _level(heading: str) -> int:
-    return len(heading.split()[0])
-
-
 def _runs(index: Document) -> Iterator[tuple[int, int]]:
     """A content line that links to a memory is that memory's way in, so it ends a run and stays."""
     first = last = None
@@ -135,7 +135,7 @@ def _runs(index: Document) -> Iterator[tuple[int, int]]:
         yield first, last
 
 
-_TOPICS = "Notes by topic"
+NOTES_HEADING = "Notes by topic"
 _BLANK = IndexLine("", LineKind.BLANK)
 
 
@@ -147,7 +147,7 @@ def with_entries(snapshot: Snapshot, index: Document, entries: Mapping[ContentBl
     slots = [[line] for line in index.index_lines]
     # A heading that holds a link is the way in to its file, and stays.
     sections = sorted((b for b in entries if b.is_section and not find_links(b.lines[0])), key=lambda b: b.first)
-    if len(sections) < 2 or _has_linked_headings(snapshot, index):
+    if len(sections) < 2 or linked_headings(snapshot, index):
         sections = []
     for block, entry in entries.items():
         start = block.first - 1 + block.owns_heading
@@ -158,7 +158,7 @@ def with_entries(snapshot: Snapshot, index: Document, entries: Mapping[ContentBl
             end += 1
         slots[block.first - 1 : end] = [[]] * (end - block.first + 1)
     if sections:
-        heading = IndexLine(f"{sections[0].lines[0].split()[0]} {_TOPICS}", LineKind.HEADING)
+        heading = IndexLine(f"{sections[0].lines[0].split()[0]} {NOTES_HEADING}", LineKind.HEADING)
         listed = (IndexLine(entries[block], LineKind.ENTRY) for block in sorted(sections, key=lambda b: not b.is_rules))
         slots[sections[0].first - 1] = [heading, *listed, _BLANK]
     lines = [line for slot in slots for line in slot]
@@ -167,5 +167,8 @@ def with_entries(snapshot: Snapshot, index: Document, entries: Mapping[ContentBl
     return lines
 
 
-def _has_linked_headings(snapshot: Snapshot, index: Document) -> bool:
-    return "](#" in index.text or any(edge.target == index.path and edge.link.anchor for edge in edges(snapshot))
+def linked_headings(snapshot: Snapshot, index: Document) -> set[int]:
+    """The positions of the headings that some link leads to."""
+    anchors = [edge.link.anchor for edge in edges(snapshot) if edge.target == index.path and edge.link.anchor]
+    names = {fold(anchor).replace("-", "") for anchor in (*anchors, *re.findall(r"\]\(#([^)]*)", index.text))}
+    return {section.line - 1 for section in index.sections if fold(section.title).replace("-", "") in names}

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
         Rewording,
         fullest_index,
         index_name,
+        indexes_by_fullness,
         meter_without,
-        needs_more_than_archiving,
         saves,
         share_of_limit,
     )

@@ -17,7 +17,7 @@ from memtend_engine.reading.finished import lasting_lines, likely_finished, swee
 from memtend_engine.store.age import age_days, changed_at
 from memtend_engine.store.archive import named
 from memtend_engine.store.customs import is_put_away
-from memtend_engine.store.index_edits import index_for, remove_links, set_priority, sink
+from memtend_engine.store.index_edits import indexes_for, remove_links, set_priority, sink
 from memtend_engine.store.memory_edits import verify_memory
 from memtend_engine.store.resolving import cited_by, resolver
 from memtend_engine.text.index import Priority
@@ -85,7 +85,7 @@ def deleting_all(paths: Sequence[str]) -> Intent:
     def edit(edits: Edits) -> None:
         snapshot = edits.snapshot
         going = {document.path for document in map(edits.document, paths) if document.role in _SINGLE}
-        for index_path in {index.path for path in going if (index := index_for(edits, path))}:
+        for index_path in {index.path for path in going for index in indexes_for(edits, path)}:
             leads_to = partial(resolver(snapshot).resolve, edits.document(index_path))
             remove_links(edits, index_path, partial(_leads_among, leads_to, going))
         deleting.edit(edits)

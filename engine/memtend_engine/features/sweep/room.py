@@ -8,7 +8,7 @@ from memtend_engine.instructions.load import entry_cost, index_load, load_withou
 from memtend_engine.matching.searching import in_focus
 from memtend_engine.model import Document, Role, Snapshot, Store
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.store.index_entries import NEARLY_FULL, IndexLoad, entries
+from memtend_engine.store.index_entries import IndexLoad, entries
 from memtend_engine.store.memory_edits import Hook, longest_hooks, rewording_hooks
 from memtend_engine.text.index import format_hook
 from memtend_engine.text.words import counted, utf16_length
@@ -46,12 +46,17 @@ def share_of_limit(snapshot: Snapshot, memory: Document) -> float:
     return cost.lines / load.line_limit if load.by_lines else cost.units / load.unit_limit
 
 
+def indexes_by_fullness(snapshot: Snapshot) -> list[Document]:
+    """Each store's own, the fullest first."""
+    indexes = (index for index in snapshot.with_role(Role.INDEX) if not index.is_topic_page)
+    return sorted(indexes, key=lambda index: -index_load(index, snapshot.settings).share)
+
+
 def fullest_index(snapshot: Snapshot, paths: Collection[str] = ()) -> Document | None:
     """Of the stores that hold any of `paths`, or else of all that are in view."""
     stores = {document.store for path in paths if (document := snapshot.documents.get(path))}
-    indexes = [index for index in snapshot.with_role(Role.INDEX) if not index.store.is_uncut]
-    among = [index for index in indexes if (index.store in stores if stores else in_focus(snapshot, index.path))]
-    return max(among, key=lambda index: index_load(index, snapshot.settings).share, default=None)
+    indexes = (index for index in indexes_by_fullness(snapshot) if not index.store.is_uncut)
+    return next((d for d in indexes if (d.store in stores if stores else in_focus(snapshot, d.path))), None)
 
 
 def meter_without(snapshot: Snapshot, paths: Collection[str]) -> Meter | None:
@@ -60,15 +65,6 @@ def meter_without(snapshot: Snapshot, paths: Collection[str]) -> Meter | None:
         return None
     before = index_load(index, snapshot.settings)
     return Meter(before, load_without(snapshot, index, paths) if paths else before, index_name(index.store))
-
-
-def needs_more_than_archiving(snapshot: Snapshot, index: Document) -> bool:
-    """Whether it would still be cut, or still nearly full, without any entry, for all the other text that it holds."""
-    load = index_load(index, snapshot.settings)
-    if not load.cut and load.share < NEARLY_FULL:
-        return False
-    bare = load_without(snapshot, index, [memory.path for memory in snapshot.memories(index.store)])
-    return bool(bare.cut) if load.cut else bare.share >= NEARLY_FULL
 
 
 class Rewording:

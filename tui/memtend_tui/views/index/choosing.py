@@ -10,9 +10,7 @@ from memtend_engine.features.sweep import (
     Meter,
     Order,
     deleting_all,
-    fullest_index,
     meter_without,
-    needs_more_than_archiving,
     sinking_all,
     starring_all,
     verifying_all,
@@ -168,10 +166,7 @@ class Ordering(Choosing):
         listed = await self._listing(snapshot, order, first)
         self._show_listing(listed, snapshot, keep=False)
         self.activate(self.rows)
-        index = (first and snapshot.index_of(first)) or fullest_index(snapshot)
-        if order is Order.RETIRE and index and await in_thread(needs_more_than_archiving, snapshot, index):
-            self.shell.say("Archiving cannot make enough room. Move the index's own text out in Triage (1).")
-        elif listed.likely:
+        if listed.likely:
             likely = counted(listed.likely, "memory")
             self.shell.say(f"{likely} may be over. Tick what can go; X archives, and nothing is deleted.")
         else:

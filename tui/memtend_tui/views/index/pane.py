@@ -120,8 +120,15 @@ class IndexPane(Ordering):
             )
         back = [("archive", "bring back")] if isinstance(row, Document) and is_put_away(row) else []
         return (
-            *(("edit", "edit"), *draft, *back, ("filter", "search"), ("sweep", "sweep"), ("new", "new")),
-            *(("priority", "star"), ("order", "sort"), ("J/K", "move"), ("rename", "rename"), ("archive", "archive")),
+            *(("edit", "edit"), *draft, *back, ("filter", "search"), ("fit", "fit"), ("sweep", "sweep")),
+            *(
+                ("new", "new"),
+                ("priority", "star"),
+                ("order", "sort"),
+                ("J/K", "move"),
+                ("rename", "rename"),
+                ("archive", "archive"),
+            ),
             *(("delete", "delete"), ("undo", "undo"), ("external_edit", "$EDITOR"), ("link", "link")),
             *(("verify", "still true"), ("tick", "tick"), ("topics", "topics"), ("reword", "reword")),
         )

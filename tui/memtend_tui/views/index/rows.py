@@ -83,12 +83,17 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
     memories = [m for m in memories if not is_put_away(m) or m.path in reached]
     unreached = [m for m in memories if store.kind is StoreKind.FACTS and m.path not in reached]
     cut = load.cut if load else None
+    pages = {page.path: page for page in snapshot.indexes_of(store) if page.is_topic_page}
     for memory in memories:
+        if memory.path in listed and (page := pages.pop(listed[memory.path].index_path, None)):
+            yield from (Divider("on a topic page"), page)
+            cut = None
         if cut and memory.path in listed and listed[memory.path].number >= cut:
             yield Divider("not loaded below here", BAD)
             cut = None
         if store.kind is not StoreKind.FACTS or memory.path in reached:
             yield memory
+    yield from pages.values()
     if index:
         yield index
     if unreached:
@@ -258,11 +263,16 @@ def draw_topic(topic: Topic, width: int) -> Text:
 def draw_candidate(listed: Listing, memory: Document, width: int, *, ticked: bool) -> Text:
     snapshot = listed.snapshot
     room = width - 4 - _DETAILS_WIDTH
-    name_width = room if width < _LEAST_FOR_REASONS else min(36, room * 2 // 5)
+    name_width = room if width < _LEAST_FOR_REASONS else min(36, room // 3)
     priority, share = priority_of(snapshot, memory.path), share_of_limit(snapshot, memory)
     days = known_days(snapshot, memory)
     stars = "*" * priority.stars if priority else ""
-    reasons = line(fit("; ".join(listed.about[memory.path].reasons).replace(f"{LESSON};", _LESSON), room - name_width))
+    said = listed.about[memory.path].reasons
+    if listed.order is Order.RETIRE:  # the signs are in the box below
+        entry = entries(snapshot).get(memory.path)
+        summary = whole_hook(snapshot, entry) if entry and entry.is_own_entry else ""
+        said = (*[LESSON] * (LESSON in said), starless(summary or memory.description) or "; ".join(said))
+    reasons = line(fit("; ".join(said).replace(f"{LESSON};", _LESSON), room - name_width))
     reasons.highlight_words([_LESSON], CAUTION)
     return line(
         ("[x] ", f"bold {GOOD}") if ticked else ("[ ] ", QUIET),

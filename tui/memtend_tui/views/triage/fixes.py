@@ -16,7 +16,6 @@ from memtend_engine.audit import (
     choice_title,
     choices_for,
     has_tag,
-    leads_to_sweep,
     new_warnings,
     pushed_past_limit,
 )
@@ -35,13 +34,15 @@ from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
 if TYPE_CHECKING:
     from memtend_engine.matching import Loss
 
+_SCREENS = {"sweep": "open the sweep, and choose what to archive", "fit": "choose how small to make the index"}
+
 
 class Offer:
     """Only a recommended fix is picked unasked. A pick is held by what it does, so a scan cannot swap it."""
 
     def __init__(self, snapshot: Snapshot, findings: Sequence[Finding], picked: Hashable = None) -> None:
         self._snapshot, self.findings = snapshot, findings
-        self.can_sweep = leads_to_sweep(snapshot, findings[0])
+        self.screen = findings[0].view if findings[0].view in _SCREENS else None
         self.choices = choices_for(findings)
         names = [self._name(choice) for choice in self.choices]
         self._default = 0 if self.choices and self.choices[0].recommended else None
@@ -102,8 +103,8 @@ class Offer:
             return
         if is_habit:
             yield _option("i", "accept it as your habit, in new files too")
-        if self.can_sweep:
-            yield _option("enter", "open the sweep, and choose what to archive")
+        if self.screen:
+            yield _option("enter", _SCREENS[self.screen])
         elif not is_single:
             yield _option("enter", "go through them one by one")
         elif first.view in VIEWS:

@@ -83,7 +83,7 @@ class TriagePane(View):
                 ("quit", "quit"),
             )
         return (
-            *([("open", "sweep")] if offer.can_sweep else []),
+            *([("open", offer.screen)] if offer.screen else []),
             *([("reword", "reword")] if has_tag(group.first, Tag.ROOM) else []),
             *([("apply", "apply")] if can_apply else []),
             *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
@@ -274,8 +274,6 @@ class TriagePane(View):
         if (group := self.rows.current) is None:
             return
         view = group.first.view
-        if view == "sweep" and self._offer and not (self._offer.can_sweep or self.ticks):
-            view = None
         if view and view not in VIEWS and self.shell.answers(view):
             self.shell.act(view)
         elif not group.is_single:

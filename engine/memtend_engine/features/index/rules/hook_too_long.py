@@ -9,7 +9,8 @@ from memtend_engine.text.index import HOOK_LIMIT
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     for pointer in pointers(snapshot):
-        if not pointer.is_own_entry or len(hook := whole_hook(snapshot, pointer)) <= HOOK_LIMIT:
+        is_loaded = not snapshot.documents[pointer.index_path].is_topic_page
+        if not (pointer.is_own_entry and is_loaded) or len(hook := whole_hook(snapshot, pointer)) <= HOOK_LIMIT:
             continue
         memory, fixes = snapshot.find(pointer.target or ""), []
         is_first = (

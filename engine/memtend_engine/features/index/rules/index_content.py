@@ -7,7 +7,6 @@ from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.instructions.load import index_load
 from memtend_engine.model import Document, Role, Settings, Snapshot
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.store.index_entries import NEARLY_FULL, is_limited
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import counted, shorten
@@ -15,14 +14,12 @@ from memtend_engine.text.words import counted, shorten
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     for index in snapshot.with_role(Role.INDEX):
-        yield from _findings(index, snapshot.settings)
+        if not index.is_topic_page:
+            yield from _findings(index, snapshot.settings)
 
 
-def _is_worth_moving(index: Document, block: ContentBlock, settings: Settings) -> bool:
-    """Moved text stops loading. That pays in a full index if its entry will load, or for a lone block among entries."""
-    load = index_load(index, settings)
-    if is_limited(index) and load.share >= NEARLY_FULL:
-        return load.reaches(block.first + block.owns_heading)
+def _is_worth_moving(index: Document) -> bool:
+    """Moved text stops loading. That pays for a lone block among entries, if its own entry will load."""
     kinds = Counter(line.kind for line in index.index_lines)
     return len(content_blocks(index)) == 1 and kinds[LineKind.ENTRY] >= kinds[LineKind.CONTENT]
 
@@ -36,7 +33,7 @@ def _findings(index: Document, settings: Settings) -> Iterator[Finding]:
                 "Make a memory of it, which will no longer load at start",
                 partial(_extract, path=index.path, block=block),
                 kind="extract",
-                recommended=block.is_reference and _is_worth_moving(index, block, settings),
+                recommended=block.is_reference and _is_worth_moving(index) and not index_load(index, settings).cut,
             ),
             Intent(
                 "Move it to the instructions, which load at start",
@@ -62,6 +59,7 @@ def _extract(edits: Edits, path: str, block: ContentBlock) -> None:
     from memtend_engine.features.index.block_edits import extract_blocks
 
     extract_blocks(edits, path, [block])
+    edits.note("The moved text will no longer load at start; the agent reads it when its index line calls for it.")
 
 
 def _move_to_instructions(edits: Edits, path: str, block: ContentBlock) -> None:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from memtend_engine.features.index.budget import room_fixes
+from memtend_engine.features.index.rules.index_overflow import fitting_fix
 from memtend_engine.findings import Finding, Rule, Severity, Tag
 from memtend_engine.instructions.load import index_load
 from memtend_engine.model import Role, Snapshot
@@ -21,9 +21,9 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             1,
             index.file_name,
             f"is {int(load.share * 100)}% full, with room for {left}",
-            tuple(room_fixes(snapshot, index, NEARLY_FULL)),
+            (fitting_fix(index),),
             about=index.file_name,
-            view="sweep",
+            view="fit",
             quote=f"It is at {load}.",
             proof=(f"Claude Code loads only the first {load.line_limit:,} lines or {load.unit_limit:,} characters.",),
         )

@@ -1,18 +1,10 @@
 from collections.abc import Iterator
-from functools import partial
 
-from memtend_engine.features.index.budget import room_fixes
-from memtend_engine.features.index.order import reorder
 from memtend_engine.findings import Finding, Place, Rule, Severity, Tag
-from memtend_engine.instructions.load import index_load, note_load
-from memtend_engine.model import Role, Snapshot
-from memtend_engine.model.evidence import reads
+from memtend_engine.instructions.load import index_load
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.reading.status import PERSONAL_TYPES
-from memtend_engine.store.age import changed_at
-from memtend_engine.store.index_entries import pointers
-from memtend_engine.store.resolving import resolver
-from memtend_engine.text.index import IndexLine, rank
+from memtend_engine.store.index_entries import USUAL_TARGET, pointers
 from memtend_engine.text.words import counted, listed
 
 
@@ -28,36 +20,27 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         what = (
             f"{counted(len(lost), 'memory')} never {'load' if lost[1:] else 'loads'}" if lost else "its end never loads"
         )
-        last_resort = Intent(
-            "Reorder, so that what matters least is cut", partial(_best_first, path=index.path), kind="reorder"
-        )
         proof = [f"Claude Code loads only the first {load.line_limit:,} lines or {load.unit_limit:,} characters."]
         yield Finding(
             index.path,
             load.cut,
             index.file_name,
             f"is too long ({load}), so {what}",
-            (*room_fixes(snapshot, index, 1), last_resort),
+            (fitting_fix(index),),
             tuple(Place(path) for path in lost),
             about=" ".join(lost),
-            view="sweep",
+            view="fit",
             proof=(*proof, *[f"Below the cut: {names}."] * bool(lost)),
         )
 
 
-def _best_first(edits: Edits, path: str) -> None:
-    snapshot, index = edits.snapshot, edits.document(path)
+def fitting_fix(index: Document) -> Intent:
+    def edit(edits: Edits) -> None:
+        from memtend_engine.features.index.fit import Fitting
 
-    def worth(line: IndexLine) -> tuple[float, ...]:
-        memory = snapshot.find(resolver(snapshot).resolve(index, line.links[0]) or "") if line.links else None
-        if memory is None:
-            return (4, 0, 0, 0)
-        lasting = memory.type in PERSONAL_TYPES
-        return (rank(line.priority), not lasting, -reads(snapshot, memory.path), -changed_at(snapshot, memory))
+        Fitting(index.path).edit(edits)
 
-    reorder(edits, path, worth)
-    edits.note("Under each heading: stars, then user and feedback memories, the most read, the newest.")
-    note_load(edits, path)
+    return Intent(f"Fit the index into {USUAL_TARGET}% of its limit", edit, kind="slim", recommended=True)
 
 
 RULE = Rule(

@@ -6,7 +6,7 @@ from memtend_engine.findings import Finding, Place, Rule, Severity
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.context import nodes_above
-from memtend_engine.store.index_edits import Placed, placed_entries, set_hook
+from memtend_engine.store.index_edits import Placed, placed_entries, remove_links, set_hook
 from memtend_engine.store.index_entries import Pointer, entries, pointers
 from memtend_engine.text.index import IndexLine
 from memtend_engine.text.index_lines import (
@@ -32,7 +32,31 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             earlier = seen.setdefault((pointer.index_path, pointer.target, pointer.link.anchor), [])
             if earlier:
                 yield _finding(snapshot, earlier, pointer)
+            elif (first := entries(snapshot)[pointer.target]) is not pointer and _is_in_parts(snapshot, first, pointer):
+                yield _on_a_page(first, pointer)
             earlier.append(pointer)
+
+
+def _is_in_parts(snapshot: Snapshot, first: Pointer, later: Pointer) -> bool:
+    """Whether the two are entries for the same thing in different parts of one index."""
+    one, other = (snapshot.documents[pointer.index_path] for pointer in (first, later))
+    return one is not other and one.store == other.store and first.link.anchor == later.link.anchor
+
+
+def _on_a_page(first: Pointer, later: Pointer) -> Finding:
+    def remove(edits: Edits) -> None:
+        remove_links(edits, later.index_path, lambda link: link.target == later.link.target)
+
+    return Finding(
+        later.index_path,
+        later.number,
+        later.link.target,
+        f"lists {later.link.target}, which {first.index_path.rpartition('/')[2]} lists too",
+        (Intent("Remove the entry on the topic page", remove, kind="remove-entry"),),
+        (Place(first.index_path, first.number),),
+        cause="Topic pages list memories that have another entry",
+        proof=(f"The other entry is: {first.line.text[first.line.start : first.line.end]}",),
+    )
 
 
 def _finding(snapshot: Snapshot, earlier: list[Pointer], later: Pointer) -> Finding:

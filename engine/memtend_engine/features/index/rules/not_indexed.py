@@ -22,9 +22,8 @@ _IN_BACKTICKS = lazy_pattern(r"`([\w.*-]{3,200})`")
 
 def is_named_in_index(snapshot: Snapshot, memory: Document) -> bool:
     """As `sprint-4` or `sprint-*`, which an agent that knows the folder can follow."""
-    index = snapshot.index_of(memory.store)
-    names, prefixes = _names_in(index) if index else (frozenset(), ())
-    return memory.stem in names or memory.stem.startswith(prefixes)
+    named = map(_names_in, snapshot.indexes_of(memory.store))
+    return any(memory.stem in names or memory.stem.startswith(prefixes) for names, prefixes in named)
 
 
 @remembered
@@ -85,6 +84,19 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         # Claude Code writes an index for auto memory that has none.
         elif not index.problem if index else not store.label.startswith(AUTO_MEMORY):
             yield from (_finding(snapshot, m, index) for m in snapshot.memories(store) if _is_missed(snapshot, m))
+            yield from (_lost_page(d) for d in snapshot.indexes_of(store) if _is_lost_page(snapshot, d))
+
+
+def _is_lost_page(snapshot: Snapshot, page: Document) -> bool:
+    return page.is_topic_page and page.path not in indexed(snapshot) and any(line.links for line in page.index_lines)
+
+
+def _lost_page(page: Document) -> Finding:
+    title = page.sections[0].title if page.sections else None
+    edit = partial(add_entry, path=page.path, title=title)
+    fix = Intent(f"Add {page.file_name} to the index", edit, kind="index", recommended=True)
+    message = "is a topic page with no line in the index, so the agent does not know of what it lists"
+    return Finding(page.path, 1, page.file_name, message, (fix,), proof=(f"{INDEX_NAME} does not link to it.",))
 
 
 def _is_missed(snapshot: Snapshot, memory: Document) -> bool:
