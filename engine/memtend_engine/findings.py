@@ -180,7 +180,10 @@ def identified(snapshot: Snapshot, findings: Iterable[Finding]) -> Iterator[Find
     """Each with its id, which comes from its rule, file and subject, and so holds while lines shift."""
     occurrences: Counter[tuple[str, str, str]] = Counter()
     for finding in findings:
-        key = (finding.rule, snapshot.project.short(finding.path), finding.subject)
+        # An entry that moves to a topic page is still in the index, and what was dismissed of it stays so.
+        page = snapshot.documents.get(finding.path)
+        path = page.store.index_path if page and page.is_topic_page else finding.path
+        key = (finding.rule, snapshot.project.short(path), finding.subject)
         occurrences[key] += 1
         yield finding._replace(id=digest(*key, str(occurrences[key])))
 

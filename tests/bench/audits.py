@@ -63,6 +63,17 @@ def run(site, command, given=b""):
         return Cost(usage.ru_utime + usage.ru_stime, peak), out.read()
 
 
+def measure_planning(site, runs):
+    """CPU seconds for the whole of a cold `slim --to 60 --dry-run`, and for a cold audit."""
+
+    def cold(command):
+        site.forget_caches()
+        return run(site, command)[0].seconds
+
+    both = [(cold([*MEMTEND, "slim", "--to", "60", "--dry-run"]), cold(AUDIT)) for _ in range(runs)]
+    return tuple(map(min, zip(*both, strict=True)))
+
+
 def measure_audits(site, peers, runs):
     """The least of `runs` for each tool. The tools take turns, so that a busy spell hits them all."""
     costs = {}

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from audits import COLD, EDITED, WARM, install_peers, measure_audits
+from audits import COLD, EDITED, WARM, install_peers, measure_audits, measure_planning
 from growth import FEW, measure_growth
 from hooks import AUDIT, MOST_AUDITS, measure_hooks
 from repositories import measure_repository, repositories_in
@@ -18,7 +18,7 @@ from sessions import measure_keys, measure_launches
 from site_under_test import Site
 
 SIZES = SMALL, MEDIUM, LARGE = 100, 1_000, 10_000
-PARTS = ("audit", "growth", "repositories", "app", "hook")
+PARTS = ("audit", "slim", "growth", "repositories", "app", "hook")
 SLOW = 5  # seconds
 
 
@@ -151,7 +151,7 @@ def main():
     rows = []
     with tempfile.TemporaryDirectory(prefix="memtend-bench-") as folder:
         scratch = Path(folder).resolve()
-        sizes = SIZES if parts & {"audit", "app", "hook"} else ()
+        sizes = SIZES if parts & {"audit", "app", "hook"} else [MEDIUM] * ("slim" in parts)
         sites = {size: Site(scratch / str(size), size, options.generator.resolve()) for size in sizes}
         peers = (options.peers or scratch / "peers").resolve()
         if parts & {"audit", "repositories"}:
@@ -160,6 +160,9 @@ def main():
             costs = {size: measure_audits(site, peers, options.runs) for size, site in sites.items()}
             print_costs(costs)
             rows += audit_rows(costs)
+        if "slim" in parts:
+            planning, audit = measure_planning(sites[MEDIUM], options.runs)
+            rows.append(against("Planning to fit an index of 1,000, CPU", planning, "s", 2, audit, "a cold audit"))
         if "growth" in parts:
             rows += growth_rows(measure_growth(scratch, options.runs))
         if "repositories" in parts and origins:

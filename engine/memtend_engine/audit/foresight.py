@@ -29,9 +29,10 @@ def new_warnings(
     after = audit(snapshot.with_documents(plan.outcome), strict=False, quick=quick, progress=progress)
     origins = {change.path: change.moved_from for change in plan.changes if change.moved_from}
     known = {finding.id: finding for finding in before.findings}
-    # A finding that only moved with its file, or changed its wording, is not new.
+    # A finding that only moved with its file or into a new one, or changed its wording, is not new.
     remaining = {finding.id for finding in after.findings}
     gone = Counter((f.rule, f.path) for f in before.findings if f.id not in remaining and _warns(f))
+    moved = Counter((f.rule, f.subject) for f in before.findings if f.id not in remaining and _warns(f))
     added = []
     for finding in filter(_warns, after.findings):
         old = known.get(finding.id)
@@ -40,6 +41,8 @@ def new_warnings(
         is_touched = finding.path in plan.outcome or any(place.path in plan.outcome for place in finding.related)
         if old is None and gone[key]:
             gone[key] -= 1
+        elif old is None and finding.path not in snapshot.documents and moved[finding.rule, finding.subject]:
+            moved[finding.rule, finding.subject] -= 1
         elif old is None or (is_touched and not _warns(old)) or len(finding.related) > len(old.related):
             added.append(finding)
     return added

@@ -26,11 +26,14 @@ from memtend_engine.text.index_lines import block_end, empty_headings
 from memtend_engine.text.language import may_give_orders
 from memtend_engine.text.lines import append_block, join_like
 from memtend_engine.text.links import as_inert_text
+from memtend_engine.text.outline import is_warning
 from memtend_engine.text.secrets import MASK
 from memtend_engine.text.words import counted, estimate_tokens, listed, shorten
 
 _STANDING = lazy_pattern(r"(?i)\b(?:rules?|preferences?|feedback|polic(?:y|ies)|conventions|about (?:me|the user))\b")
-_PLAIN, _MAY_ORDER, _RULE, _PERSONAL, _STARRED = range(5)
+_STARS = lazy_pattern(r"(?m)^\W*[★⭐]\ufe0f?[★⭐]")
+# How much a piece matters. From _MARKED on, it stays as long as it fits.
+_PLAIN, _MAY_ORDER, _MARKED, _RULE, _PERSONAL, _STARRED = range(6)
 _LONGEST_LABEL = 5
 # The lines that lead to pages take at most about a fifth of the room.
 _LINES_FOR_A_PAGE, _UNITS_FOR_A_PAGE = 5, 1_000
@@ -103,13 +106,13 @@ class Fitting:
         return "Close up blank lines" + f", and drop {counted(len(empty), 'empty heading')}" * bool(empty)
 
     def _move_blocks(self, edits: Edits, index: Document) -> str:
-        """Not the details below an entry, which would then have two entries."""
+        """Whole sections, or text under no heading. A part of a section reads better on a page, with its siblings."""
         blocks = [
             block
             for block in content_blocks(index)
             if block.is_whole
-            and (block.owns_heading or not block.parents[1:])
-            and _weight_of_text(block.content, [*block.parents[1:], block.title] * block.owns_heading) < _RULE
+            and (block.is_section or not (block.owns_heading or block.parents[1:]))
+            and _weight_of_text(block.content, [block.title] * block.owns_heading) < _MARKED
             and MASK not in "".join((*block.parents, *block.lines))
             and "](#" not in "".join(block.lines)
         ]
@@ -150,7 +153,7 @@ class Fitting:
             return self._make_pages(edits, edits.document(index.path))
         _write(edits, index, left(count, [pointer for page in pages for pointer in topics.write(page)]))
         moved = sorted((piece for note in notes[:count] for piece in note), key=lambda piece: piece.lines.start)
-        self._displaced = [f"“{_name(index, piece)}”" for piece in moved if weights[piece] >= _RULE]
+        self._displaced = [f"“{_name(index, piece)}”" for piece in moved if weights[piece] >= _MARKED]
         return f"List {counted(count, 'note')} on {counted(len(pages), 'topic page')}"
 
 
@@ -180,26 +183,30 @@ def _weight(snapshot: Snapshot, index: Document, piece: Piece) -> int:
 
 def _weight_of_text(texts: Sequence[str], above: Sequence[str]) -> int:
     text, context = "\n".join(texts), "\n".join(above)
-    if COMMAND.search(f"{context}\n{text}") or PINNED.search(f"{context}\n{texts[0]}") or _STANDING.search(context):
+    if _STARS.search(f"{context}\n{texts[0]}"):
+        return _STARRED
+    if COMMAND.search(text) or _STANDING.search(context) or (not above and is_warning(text)):
         return _RULE
+    if COMMAND.search(context) or PINNED.search(f"{context}\n{texts[0]}"):
+        return _MARKED
     return _MAY_ORDER if may_give_orders(f"{context}\n{text}") else _PLAIN
 
 
 def _notes(snapshot: Snapshot, index: Document, weights: dict[Piece, int]) -> list[Note]:
     """What matters least comes first. A section of text is parted only to keep its rules, and that late."""
     listing = Counter(piece.above for piece in weights if index.index_lines[piece.lines.start].entries)
-    ruling = {piece.above for piece, weight in weights.items() if weight >= _RULE}
+    ruling = {piece.above for piece, weight in weights.items() if weight >= _MARKED}
     notes: dict[object, list[Piece]] = {}
     for piece, weight in weights.items():
-        is_alone = listing[piece.above] > 1 or not piece.above or weight >= _RULE
+        is_alone = listing[piece.above] > 1 or not piece.above or weight >= _MARKED
         notes.setdefault(piece if is_alone else piece.above, []).append(piece)
 
     def worth(note: list[Piece]) -> tuple[float, ...]:
         memories = [memory for piece in note for memory in _targets(snapshot, index, piece)]
         weight = max(weights[piece] for piece in note)
         return (
-            weight if weight >= _RULE else listing[note[0].above] < 2 and note[0].above in ruling,
-            not memories or any(is_live(snapshot, memory) for memory in memories),
+            weight if weight >= _MARKED else listing[note[0].above] < 2 and note[0].above in ruling,
+            any(is_live(snapshot, memory) for memory in memories) or not index.index_lines[note[0].lines.start].entries,
             weight,
             max((reads(snapshot, memory.path) for memory in memories), default=0),
             max((changed_at(snapshot, memory) // 86_400 for memory in memories), default=0),

@@ -31,7 +31,7 @@ def pieces_of(index: Document) -> list[Piece]:
         return any(lines[n].entries for n in part)
 
     def walk(parent: Node, above: tuple[range, ...]) -> None:
-        warnings = warnings_of(parent)[: len(parent.children) - 1]
+        warnings = warnings_of(parent)[: len(parent.children) - 1] if above else []
         head: tuple[range, ...] = ()
         for node in parent.children:
             own, whole, kind = span(node, node.block.end), span(node, node.end), node.block.kind

@@ -20,7 +20,7 @@ from memtend_engine.text.lines import append_block
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.terms import terms, word_for
 from memtend_engine.text.word_lists import BUILT, DONE, OPEN, ORDER
-from memtend_engine.text.words import fold, listed, slug
+from memtend_engine.text.words import fold, listed, shorten, slug
 
 Note = tuple[Piece, ...]
 """Pieces that leave together: one entry, or the text under one heading."""
@@ -30,10 +30,15 @@ _FEWEST_NOTES = 3
 _FEWEST_LINES = 8
 _MOST_NOTES = 50
 _TIES = 4
+_TITLE_WORDS = 3
 _LONGEST_TITLE = 60
 _MARKS = lazy_pattern(r"^[^\w#.]+|\*\*\s*[A-Z]+\s*\*\*|[*`⭐]")
+_ASIDE = lazy_pattern(r"\s\([^()]*\)")
+_CLAUSE_END = lazy_pattern(r"\s[—–·-]\s|[:;.]\s")
+_LONGEST_NAME = 48
+_LONGEST_ACRONYM = 4
 _NO_SUBJECT = "|".join(
-    (*TYPES, BUILT, DONE, OPEN, ORDER, "active|new|see|note|fix|issue|batch|series|session|phase|vs")
+    (*TYPES, BUILT, DONE, OPEN, ORDER, "active|new|see|note|fix|issue|batch|phase|update|real|detail")
 )
 
 
@@ -81,15 +86,17 @@ class Topics:
             else:
                 groups.setdefault(self._communities[note] if room > 0 else 0, []).append(note)
         for n, group in enumerate(sorted(groups.values(), key=len, reverse=True)):
-            title = self._title(group) if n < room and len(group) >= _FEWEST_NOTES else OTHER
-            pages.setdefault(OTHER if title in taken - {*self.linked} else title, []).extend(group)
+            title, words = self._title(group) if n < room else ("", set())
+            for note in group:
+                is_covered = words & self._said[note] and title not in taken - {*self.linked}
+                pages.setdefault(title if is_covered else OTHER, []).append(note)
         return [Page(title, False, pages[title]) for title in sorted(pages, key=lambda title: title == OTHER)]
 
     def _headings(self, note: Note) -> list[str]:
         lines = (self._index.index_lines[part.start] for part in note[0].above)
-        titles = (_plain(line.title) for line in lines if line.kind is LineKind.HEADING)
+        titles = (_plain(_ASIDE.sub("", line.title)) for line in lines if line.kind is LineKind.HEADING)
         own = (title for title in titles if title not in (PAGES_HEADING, NOTES_HEADING))
-        return [title if len(title) <= _LONGEST_TITLE else subject_of(title) for title in own]
+        return [title if len(title) <= _LONGEST_TITLE else _short(title) for title in own]
 
     @lazy
     def _labels(self) -> Mapping[Note, str]:
@@ -100,11 +107,16 @@ class Topics:
             heading = self._index.index_lines[note[0].above[-1].start].title if headings else ""
             opening = LIST_ITEM.sub("", first.text, count=1)
             found[note] = _plain(first.title if first.entries else heading or opening).removesuffix(".md")
+            found[note] = found[note] if " " in found[note] else found[note].replace("_", " ")
         return found
 
     @lazy
     def _named(self) -> Mapping[Note, set[str]]:
-        return {note: self._words(label.replace("_", " ")) for note, label in self._labels.items()}
+        return {note: self._words(_short(label)) for note, label in self._labels.items()}
+
+    @lazy
+    def _said(self) -> Mapping[Note, set[str]]:
+        return {note: self._words(self._index.lines[note[0].lines.start]) | own for note, own in self._named.items()}
 
     def _words(self, text: str) -> set[str]:
         return {term for term in terms(text) if term.isalpha() and len(term) > 2} - self._generic
@@ -123,28 +135,40 @@ class Topics:
         nodes = {word: count + n for n, word in enumerate(sorted(users)) if 1 < users[word] <= max(count / 3, 3)}
         graph.add_nodes_from(range(count))
         for n, note in enumerate(self._notes):
-            said = self._words(self._index.lines[note[0].lines.start]) | self._named[note]
-            weights = {w: log(users[w]) * (4 if w in self._named[note] else 1) for w in sorted(said) if w in nodes}
+            said = sorted(word for word in self._said[note] if word in nodes)
+            weights = {w: log(users[w]) * (4 if w in self._named[note] else 1) for w in said}
             best = sorted(weights, key=weights.__getitem__, reverse=True)[:_TIES]
             graph.add_weighted_edges_from((n, nodes[word], weights[word]) for word in best)
         resolution = min(1, self._most / sqrt(count))
         found = networkx.community.louvain_communities(graph, resolution=resolution, threshold=0.01, seed=0)
         return {self._notes[n]: number for number, members in enumerate(found) for n in members if n < count}
 
-    def _title(self, notes: list[Note]) -> str:
-        counts = Counter(word for note in notes for word in sorted(self._named[note]))
-        shared = sorted((w for w in counts if counts[w] > 1), key=lambda w: -(counts[w] ** 2) / sqrt(self._users[w]))
-        labels = ((w, next(self._labels[note] for note in notes if w in self._named[note])) for w in shared[:3])
-        title = listed(list(dict.fromkeys(word_for(word, label.replace("_", " ")) for word, label in labels)))
-        return title[:1].upper() + title[1:] or OTHER
+    def _title(self, notes: list[Note]) -> tuple[str, set[str]]:
+        """And its words. Each is in the names of several notes that the words before it leave out."""
+        chosen: dict[str, str] = {}
+        while len(chosen) < _TITLE_WORDS:
+            counts = Counter(word for note in notes for word in sorted(self._named[note]))
+            shared = (word for word in counts if counts[word] >= _FEWEST_NOTES - bool(chosen))
+            if not (word := max(shared, key=lambda word: counts[word] ** 2 / sqrt(self._users[word]), default="")):
+                break
+            spellings = [word_for(word, self._labels[note]) for note in notes if word in self._named[note]][
+                :_MOST_NOTES
+            ]
+            best = max(spellings, key=lambda spelling: (spelling.islower(), not spelling.isupper()))
+            chosen[word] = best.lower() if best.istitle() or (best.isupper() and best[_LONGEST_ACRONYM:]) else best
+            notes = [note for note in notes if word not in self._named[note]]
+        title = listed([*chosen.values()])
+        return title[:1].upper() + title[1:], set(chosen)
 
     def pointer(self, page: Page, path: str) -> str:
-        """Its summary names the notes that matter most, as many as fit."""
-        subjects = (subject_of(self._labels[note]).rstrip(".,:;") for note in reversed(page.notes))
-        names = [name for name in dict.fromkeys(subjects) if name and fold(name) != fold(subject_of(page.title))]
+        """Its summary names the notes that matter most, as many as fit. One section is told by how its parts open."""
+        labels = [self._labels[note] for note in reversed(page.notes)]
+        names = [name for name in dict.fromkeys(map(_short, labels)) if name and fold(name) != fold(_short(page.title))]
+        firsts = (self._index.lines[piece.lines.start] for note in page.notes for piece in note)
+        names = names or [_short(_plain(LIST_ITEM.sub("", text, count=1))) for text in firsts]
         count = next((n for n in range(1, len(names)) if len("; ".join(names[: n + 1])) > HOOK_LIMIT - 10), len(names))
         hook = "; ".join(names[:count] + ["and more"] * bool(names[count:]))
-        return format_entry(page.title, path.rpartition("/")[2], hook or "the notes that stood under this heading")
+        return format_entry(page.title, path.rpartition("/")[2], hook)
 
     def path_for(self, page: Page) -> str:
         return joined(self._index.folder, f"{self._stem(page)}.md")
@@ -186,3 +210,10 @@ def _size(notes: Sequence[Note]) -> int:
 
 def _plain(text: str) -> str:
     return _MARKS.sub("", _MARKS.sub("", as_inert_text(text))).strip()
+
+
+def _short(label: str) -> str:
+    """Its first clause that is more than a tag or a date."""
+    clauses = _CLAUSE_END.split(_ASIDE.sub("", label))
+    name = next((clause for clause in clauses if len(re.findall(r"[^\W\d_]{2,}", clause)) > 1), label)
+    return shorten(name, _LONGEST_NAME).rstrip(".,:;")

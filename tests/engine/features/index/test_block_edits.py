@@ -12,7 +12,7 @@ def section(heading, lines=4):
 
 
 def moves(store):
-    return [fix for finding in store.findings("index-overflow") for fix in finding.fixes if fix.kind == "extract"]
+    return [fix for finding in store.findings("index-overflow") for fix in finding.fixes]
 
 
 def names(store):
@@ -42,15 +42,6 @@ def test_a_heading_that_is_linked_to_stays(store):
     store.append(f"{MEMORY}/press-day.md", "See [the plot](MEMORY.md#plot-1).\n")
     store.do(*moves(store))
     assert "## Plot 1\n- [Plot 1](plot-1.md)" in store.read(INDEX)
-
-
-def test_an_index_that_stays_cut_keeps_its_rules_and_gets_no_entry_below_the_cut(store):
-    entries = "\n## Days\n" + "- [Press](press-day.md) — booked\n" * 200
-    store.append(INDEX, RULES + section("Upper") + entries + section("Lower"))
-    before = names(store)
-    recommended = {f.subject for f in store.findings("index-content") if f.fixes[0].recommended}
-    store.do(*moves(store))
-    assert recommended == {"Upper"} and names(store) - before == {"upper"} and moves(store) == []
 
 
 @pytest.mark.parametrize(

@@ -51,21 +51,21 @@ def recommended(finding):
 
 
 @pytest.mark.parametrize(("count", "rule"), [(110, "index-overflow"), (95, "index-nearly-full")])
-def test_closing_up_blank_lines_is_recommended_where_it_is_enough(box, count, rule):
+def test_a_full_index_has_a_recommended_fix(box, count, rule):
     filled(box, count, "- [{0}]({0}.md) — short\n\n")
     [finding] = box.findings(rule)
-    assert recommended(finding) == ["close-up"]
+    assert recommended(finding) == ["slim"]
     box.do(finding.fixes[0])
     assert box.findings(rule) + box.findings("not-indexed") == []
 
 
-def test_long_hooks_lead_to_the_sweep_and_no_fix_cuts_one(box):
+def test_no_fix_cuts_a_long_hook(box):
     filled(box, 60, "- [{0}]({0}.md) — " + "long words " * 45 + "NEVER\n")
     [finding] = box.findings("index-overflow")
-    assert finding.view == "sweep" and recommended(finding) == []
+    assert finding.view == "fit" and recommended(finding) == ["slim"]
     for fix in finding.fixes:
         box.do(fix)
-    assert box.read(INDEX).count("NEVER") == 60
+    assert sum(raw.count(b"long words NEVER") for raw in box.contents().values()) == 60
 
 
 def test_a_reworded_hook_survives_in_its_memory(store):

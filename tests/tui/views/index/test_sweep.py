@@ -82,14 +82,19 @@ def test_the_jump_never_leads_past_the_likely_ones(worn):
     drive(worn, script)
 
 
-def test_an_index_full_of_its_own_text_is_sent_to_triage(worn):
+def test_a_full_index_is_fitted_from_its_row(worn):
     worn.append(INDEX, "\n## Notes\n" + "".join(f"Row {n} drains badly.\n" for n in range(12)))
 
     async def script(user):
-        await user.sees("Reorder, so that")
-        assert "sweep" not in user.screen()
-        await user.press("Z")
-        await user.sees("Archiving cannot make enough room")
+        await user.sees("Fit the index into 60%")
+        await user.press("enter")
+        await user.sees("Move 1 block of text into a memory")
+        await user.press("minus")
+        await user.sees("target 50%")
+        await user.sees("After: ")
+        await user.press("a")
+        await user.sees("Applied #1: Fit the index into 50%")
+        assert worn.json("slim")["indexes"][0]["percent"] <= 50
 
     drive(worn, script)
 

@@ -1,0 +1,152 @@
+"""Fitting an index, and topic pages as a part of it."""
+
+import random
+import re
+
+import pytest
+
+from memtend_engine.store.index_edits import set_priority
+from memtend_engine.text.index import Priority
+from support import INDEX, MEMORY
+
+CROPS = ("pears", "plums", "quinces", "figs")
+PAGE = f"{MEMORY}/index-figs.md"
+TOKEN = "ghp_" + "k3Jx9QmZ7pLw2VbN5tRc8YhD4sFg6AeU1oXi"
+
+
+@pytest.fixture
+def orchard(box):
+    box.write(INDEX, "# Memory\n\n## Habits\n")
+    box.memory("gates", "Shut the gates", kind="feedback")
+    for crop in CROPS:
+        box.append(INDEX, f"\n## {crop.title()}\n")
+        for n in range(12):
+            box.memory(f"{crop}-{n}", f"Tree w{n}{crop} leans")
+    return box
+
+
+def percent(box):
+    return box.json("slim")["indexes"][0]["percent"]
+
+
+def warnings(box):
+    return [finding.message for finding in box.findings() if finding.severity != "note"]
+
+
+def within_two_links(box):
+    reached = {"MEMORY.md"}
+    for _ in range(2):
+        reached |= {to for name in reached for to in re.findall(r"\]\((.+?\.md)", box.read(f"{MEMORY}/{name}"))}
+    return {line for name in reached for line in box.read(f"{MEMORY}/{name}").splitlines()}
+
+
+def random_index(box, chance):
+    def entry(n, form="- [{0}]({0}.md) — about {1}"):
+        crop = chance.choice(CROPS)
+        box.memory(f"{crop}-{n}", "A tree", kind=chance.choice(["project", "feedback"]), indexed=False)
+        return form.format(f"{crop}-{n}", f"w{n}")
+
+    parts = [
+        entry,
+        entry,
+        lambda n: f"{entry(n)}\n  and wraps w{n}\n  - detail w{n}",
+        lambda n: f"\nRead these w{n}:\n{entry(n)}\n{entry(n + 1000)}\n",
+        lambda n: "\n| File | What |\n|---|---|\n" + entry(n, "| [{0}]({0}.md) | {1} |") + "\n",
+        lambda n: f"\n{'#' * chance.randint(2, 4)} Part w{n}\n",
+        lambda n: f"\n```\nrun w{n}\n\n# more w{n}\n```\n",
+        lambda n: "\n" + "\n".join(f"{m}. Step w{n}x{m}" for m in range(1, 5)) + "\n",
+        lambda n: f"- Never climb w{n}.",
+        lambda n: f"\n**Shed w{n}**\nIt holds w{n}.\n\n---\n",
+        lambda n: f"<!-- aside w{n} -->",
+    ]
+    box.write(INDEX, "\n".join(["# Memory", *(chance.choice(parts)(n) for n in range(chance.randint(30, 90))), ""]))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_index_fits_with_every_line_within_two_links(box, seed):
+    chance = random.Random(seed)
+    random_index(box, chance)
+    said = {line for line in box.read(INDEX).splitlines() if re.search(r"w\d", line) and not line.startswith("##")}
+    for target in (chance.randint(20, 60), chance.randint(2, 10)):
+        box.run("slim", "--to", target)
+        assert percent(box) <= target and said <= within_two_links(box)
+        assert box.findings("not-indexed") + box.findings("index-dead-link") == []
+        after = box.contents()
+        box.run("slim", "--to", target)
+        assert box.contents() == after
+
+
+def test_pages_follow_the_headings_and_feedback_stays(orchard):
+    assert "Every rule and starred entry still loads" in orchard.run("slim", "--to", 15).out
+    assert "## Figs\n\n- [figs-0](figs-0.md) — Tree w0figs leans\n" in orchard.read(PAGE)
+    assert "\n- [Figs](index-figs.md) — figs-0; figs-1; " in orchard.read(INDEX) and "Shut the" in orchard.read(INDEX)
+    assert warnings(orchard) == []
+
+
+def test_a_later_run_adds_to_the_page_that_is_there(orchard):
+    orchard.run("slim", "--to", 27)
+    assert "(figs-0.md)" in orchard.read(INDEX)
+    orchard.run("slim", "--to", 15)
+    assert orchard.read(PAGE).count("](figs-") == 12 and orchard.read(PAGE).count("## Figs") == 1
+    assert orchard.read(INDEX).count("index-figs") == 1
+
+
+def test_without_headings_a_page_is_named_for_what_its_entries_share(box):
+    for crop in CROPS:
+        for n in range(6):
+            box.memory(f"{crop}-{'abcdef'[n] * 3}{crop[:2]}", "It leans")
+    box.write(INDEX, box.read(INDEX) + "".join(f"- Never climb tree {n}.\n" for n in range(55)))
+    box.run("slim", "--to", 30)
+    assert {*re.findall(r"\[(\w+)\]\(index", box.read(INDEX))} == {crop.title() for crop in CROPS}
+
+
+def test_a_secret_stays_and_a_rule_that_leaves_is_named(orchard):
+    orchard.append(INDEX, f"- The sprayer's token is {TOKEN}\n")
+    out = orchard.run("slim", "--to", 2).out
+    assert TOKEN in orchard.read(INDEX) and TOKEN not in out and "no longer load at the start: “gates”" in out
+
+
+def test_a_page_is_part_of_the_index(orchard):
+    orchard.run("slim", "--to", 15)
+    orchard.run("rename", "figs-3", "black-figs")
+    orchard.run("delete", "figs-4")
+    orchard.do(lambda edits: set_priority(edits, orchard.path(f"{MEMORY}/figs-5.md"), Priority.ACTIVE))
+    page = orchard.read(PAGE)
+    assert "(black-figs.md)" in page and "figs-4" not in page and "figs-5" not in page
+    assert "ACTIVE: figs-5](figs-5.md)" in orchard.read(INDEX) and warnings(orchard) == []
+    orchard.append(INDEX, "- [Again](figs-6.md) — leans\n")
+    (orchard.root / MEMORY / "figs-7.md").unlink()
+    found = orchard.findings("index-repeat") + orchard.findings("index-dead-link")
+    assert [(f.path, f.subject) for f in found] == [(orchard.path(PAGE), f"figs-{n}.md") for n in (6, 7)]
+
+
+def test_a_page_that_loses_its_line_is_reported(orchard):
+    orchard.run("slim", "--to", 15)
+    orchard.write(INDEX, re.sub(r".*index-figs.*\n", "", orchard.read(INDEX)))
+    [finding] = orchard.findings("not-indexed")
+    orchard.do(finding.fixes[0])
+    assert "[Figs](index-figs.md)" in orchard.read(INDEX)
+
+
+def test_what_was_dismissed_stays_so_on_a_page(orchard):
+    (orchard.root / MEMORY / "figs-7.md").unlink()
+    orchard.run("dismiss", orchard.findings("index-dead-link")[0].id)
+    orchard.run("slim", "--to", 15)
+    assert "figs-7" in orchard.read(PAGE) and orchard.findings("index-dead-link") == []
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("seed", range(4))
+def test_headings_go_with_their_last_entry_and_come_back_in_any_order(box, gap, seed):
+    box.write(INDEX, "# Memory\n")
+    for heading, names in {"## A": "", "### B": "pq", "### C": "r", "## D": "s"}.items():
+        box.append(INDEX, f"{gap}{heading}\n{gap * bool(names)}")
+        for name in names:
+            box.memory(name, "It leans")
+    before, chance = box.contents(), random.Random(seed)
+    for name in chance.sample("pqrs", 4):
+        box.run("archive", name)
+    assert box.read(INDEX).strip() == "# Memory"
+    for name in chance.sample("pqrs", 4):
+        box.run("archive", "--restore", f"{MEMORY}/archive/{name}.md")
+    assert box.contents() == before
