@@ -229,7 +229,7 @@ class _After:
             return False
         if now.headings[:1] == (_title(old.document),):  # a line above a title makes it a heading like any other
             now = now._replace(headings=now.headings[1:])
-        elif was.headings and not now.headings and _uncounted(was.headings[-1]) == _uncounted(new.document.description):
+        elif was.headings and not now.headings and _is_named(new.document, was.headings[-1]):
             now = now._replace(headings=was.headings[-1:])  # a section has become a memory
         if self._is_same(was.headings[-1:], now.headings[-1:]) or old.document.role is Role.AGENT:
             return True
@@ -308,6 +308,10 @@ def _counts_its_items(document: Document, heading: Saying) -> bool:
 def _uncounted(heading: str) -> Words:
     """Its words without a closing count of what it lists, as in "Concepts (4)"."""
     return comparable_words(_COUNT.sub("", heading))
+
+
+def _is_named(document: Document, heading: str) -> bool:
+    return heading == _title(document) or _uncounted(heading) == _uncounted(document.description)
 
 
 @remembered

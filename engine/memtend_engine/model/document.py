@@ -1,6 +1,6 @@
 """One file as it was read. What is parsed from it is computed on first use and kept."""
 
-from codecs import BOM_UTF8
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -30,7 +30,7 @@ from memtend_engine.text.sentences import Block, Sentence, find_blocks, sentence
 TYPES = ("user", "feedback", "project", "reference")
 TOPIC_MARK = "<!-- memtend:topic "
 """Opens a page that holds part of its store's index. The format's version follows."""
-_TOPIC_LINE = b"\n" + TOPIC_MARK.encode()
+_TOPIC_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?<!--\W{0,4}memtend:topic\b")
 
 
 class Role(StrEnum):
@@ -67,7 +67,7 @@ class Document:
     """Passwords that it repeats without a label, and that another file gives with one."""
 
     def __post_init__(self) -> None:
-        if self.role is Role.MEMORY and _TOPIC_LINE in b"\n" + self.raw[:1_000].removeprefix(BOM_UTF8):
+        if self.role is Role.MEMORY and _TOPIC_LINE.search(self.raw, 0, 1_000):
             object.__setattr__(self, "role", Role.INDEX)
 
     @property

@@ -285,7 +285,8 @@ def shrinkage(snapshot: Snapshot, changes: Sequence[OutsideChange], earlier: Map
         for change in cuts:
             if change.after is not None and is_quarter(lost[change.path], size := len(change.before or b"")):
                 found.append(Shrunk(change.path, size, lost[change.path], (change,)))
-    needed = [*(store.index_path for store in by_store), *(c.path for shrunk in found for c in shrunk.changes)]
+    pages = (page.path for store in by_store for page in snapshot.indexes_of(store))
+    needed = [*(store.index_path for store in by_store), *pages, *(c.path for shrunk in found for c in shrunk.changes)]
     return Shrinkage(tuple(found), {path: earlier[path] for path in needed if path in earlier}) if found else None
 
 

@@ -13,7 +13,7 @@ from memtend_engine.features.index.pieces import Piece, closed_up, lines_leaving
 from memtend_engine.features.index.topic_pages import OTHER, Note, Page, Topics
 from memtend_engine.instructions.load import index_load
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Snapshot, reads
+from memtend_engine.model import TOPIC_MARK, Document, Snapshot, reads
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import PERSONAL_TYPES, is_live
 from memtend_engine.store.age import changed_at
@@ -240,7 +240,7 @@ def _join_pages(edits: Edits, index: Document, topics: Topics) -> None:
     going = {page.path: page for page in topics.linked.values() if page.path != kept}
     remove_links(edits, index.path, lambda link: resolver(edits.snapshot).resolve(index, link) in going)
     for page in going.values():
-        own = (line.text for line in page.index_lines if not line.text.startswith("<!-- memtend:"))
+        own = (line.text for line in page.index_lines if not line.text.startswith(TOPIC_MARK))
         edits.write(kept, append_block(edits.text(kept), "\n".join(own)))
         retarget_links(edits, page.path, kept)
         edits.delete(page.path)

@@ -150,3 +150,15 @@ def test_headings_go_with_their_last_entry_and_come_back_in_any_order(box, gap, 
     for name in chance.sample("pqrs", 4):
         box.run("archive", "--restore", f"{MEMORY}/archive/{name}.md")
     assert box.contents() == before
+
+
+def test_a_section_that_becomes_a_memory_keeps_its_meaning(orchard):
+    orchard.append(INDEX, "\n## Trial, NO CHANGE\n" + "".join(f"- Plot w{n} gave the same yield.\n" for n in range(30)))
+    out = orchard.run("slim", "--to", 35).out
+    assert "+# Trial, NO CHANGE" in out and "may change its meaning" not in out
+
+
+def test_a_page_is_still_one_as_windows_saves_it(orchard):
+    orchard.run("slim", "--to", 15)
+    orchard.write(PAGE, "\ufeff" + orchard.read(PAGE).replace("<!-- ", "<!--\xa0").replace("\n", "\r\n"))
+    assert orchard.findings("not-indexed") == []

@@ -55,9 +55,11 @@ class FitIndex(InSession, Dialog[tuple[Intent, Preview]]):
     def _replan(self) -> None:
         index, snapshot = self._indexes[0], self.shell.snapshot
         load, sizes = index_load(index, snapshot.settings), Counter[str]()
-        for text in (text for text in index.index_lines if text.kind is not LineKind.HIDDEN):
-            sizes[_PARTS.get(text.kind, "own text")] += 1 if load.by_lines else len(text.text) + 1
-        bars = ((name, size, "▇" * round(_BAR_CELLS * size / sizes.total())) for name, size in sizes.most_common())
+        for n, text in enumerate(text for text in index.index_lines if text.kind is not LineKind.HIDDEN):
+            sizes[_PARTS.get(text.kind, "own text")] += 1 if load.by_lines else len(text.text) + (n > 0)
+        bars = (
+            (name, size, "▇" * round(_BAR_CELLS * size / (sizes.total() or 1))) for name, size in sizes.most_common()
+        )
         parts = (line(f" {name} {size:,} ", (f"{bar} ", ACCENT)) for name, size, bar in bars)
         aside = f" · {load} · target {self._percent}%"
         self.makeup.show([line(*parts)], title=short_name(snapshot, index.path), aside=aside)
