@@ -26,7 +26,7 @@ from memtend_engine.text.index_lines import block_end, empty_headings
 from memtend_engine.text.language import may_give_orders
 from memtend_engine.text.lines import append_block, join_like
 from memtend_engine.text.links import as_inert_text
-from memtend_engine.text.outline import is_warning
+from memtend_engine.text.outline import is_past_heading, is_warning
 from memtend_engine.text.secrets import MASK
 from memtend_engine.text.words import counted, estimate_tokens, listed, shorten
 
@@ -111,6 +111,7 @@ class Fitting:
             block
             for block in content_blocks(index)
             if block.is_whole
+            and not is_past_heading(block.title)  # its new summary would be read as true today
             and (block.is_section or not (block.owns_heading or block.parents[1:]))
             and _weight_of_text(block.content, [block.title] * block.owns_heading) < _MARKED
             and MASK not in "".join((*block.parents, *block.lines))

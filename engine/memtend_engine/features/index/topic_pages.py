@@ -96,7 +96,8 @@ class Topics:
         lines = (self._index.index_lines[part.start] for part in note[0].above)
         titles = (_plain(_ASIDE.sub("", line.title)) for line in lines if line.kind is LineKind.HEADING)
         own = (title for title in titles if title not in (PAGES_HEADING, NOTES_HEADING))
-        return [title if len(title) <= _LONGEST_TITLE else _short(title) for title in own]
+        shortened = (title if len(title) <= _LONGEST_TITLE else _short(title) for title in own)
+        return [re.sub(r"^[a-z](?=[a-z]* )", lambda first: first[0].upper(), title) for title in shortened]
 
     @lazy
     def _labels(self) -> Mapping[Note, str]:

@@ -162,3 +162,9 @@ def test_a_page_is_still_one_as_windows_saves_it(orchard):
     orchard.run("slim", "--to", 15)
     orchard.write(PAGE, "\ufeff" + orchard.read(PAGE).replace("<!-- ", "<!--\xa0").replace("\n", "\r\n"))
     assert orchard.findings("not-indexed") == []
+
+
+def test_a_section_about_the_past_stays_under_its_heading(orchard):
+    orchard.append(INDEX, "\n## Archived\n" + "".join(f"- Plot w{n} has the old pump.\n" for n in range(30)))
+    orchard.run("slim", "--to", 35)
+    assert "## Archived\n\n- Plot w0 has" in orchard.read(f"{MEMORY}/index-archived.md")

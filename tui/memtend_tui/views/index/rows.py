@@ -95,6 +95,7 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
             yield memory
     yield from pages.values()
     if index:
+        yield from [Divider("the index")] * bool(snapshot.indexes_of(store)[1:])
         yield index
     if unreached:
         yield Divider("not in the index", CAUTION)
