@@ -114,6 +114,7 @@ class Need(StrEnum):
     USAGE = "transcripts"
     DEAD_GLOBS = "the rules' globs"
     DEAD_SKILLS = "the links to skills"
+    PROJECT_FILES = "the project's files"
 
 
 class Tag(Flag):
@@ -129,6 +130,8 @@ class Tag(Flag):
     """Shorter summaries in the index would help."""
     UNREAD = auto()
     """A harness does not get a file."""
+    SECTIONS = auto()
+    """Moving sections out of the instructions would help."""
     OWNERSHIP = auto()
     """It is about who owns a section."""
 

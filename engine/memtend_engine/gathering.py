@@ -22,6 +22,7 @@ _GATHERERS = {
     Need.USAGE: "disk.sessions.gather_usage",
     Need.DEAD_GLOBS: "features.loading.evidence.gather_dead_globs",
     Need.DEAD_SKILLS: "features.loading.evidence.gather_dead_skills",
+    Need.PROJECT_FILES: "features.routing.evidence.gather_project_files",
 }
 
 

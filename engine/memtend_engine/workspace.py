@@ -13,7 +13,7 @@ from memtend_engine.disk.scan.locate import absolute, locate
 from memtend_engine.disk.snapshots import read_snapshot
 from memtend_engine.disk.state.files import proposals_path, write_lock
 from memtend_engine.errors import Refusal, StalePlan
-from memtend_engine.findings import Finding
+from memtend_engine.findings import Finding, Need
 from memtend_engine.gathering import with_evidence
 from memtend_engine.matching.searching import in_load_order, search
 from memtend_engine.model import KNOWLEDGE, Document, Progress, Project, Snapshot, is_within
@@ -160,7 +160,8 @@ class Workspace:
         """Costs little when nothing has changed, but its findings cannot be fixed or dismissed."""
         from memtend_engine.audit.kept_report import audit_to_print
 
-        snapshot = self.gather(self.scan(evidence=False), select=select)
+        # No rule reads the list of files, and each new file in it would end the kept report.
+        snapshot = with_evidence(self.scan(evidence=False), self._reader, needs_of(select) - {Need.PROJECT_FILES})
         report = audit_to_print(snapshot, strict=strict, select=select, count_hidden=count_hidden)
         self._answers.save(report.snapshot)
         return report

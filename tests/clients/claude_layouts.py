@@ -89,6 +89,9 @@ CLAUDE_LAYOUTS = [
         marked("AGENTS.md", "CLAUDE.md"),
         settings={"pluginConfigs": {"agents-md@builtin": {"options": {"instructionFiles": "claude-md-and-agents-md"}}}},
     ),
+    layout(
+        "scoped-import", {".claude/rules/a.md": "---\npaths: trees/**\n---\nzq-rule\n\n@../../n.md\n", **marked("n.md")}
+    ),
     layout("import-ends", importing(*(f"Read @{{}}{end}" for end in (*".,:;)?!。— ", "'s rules", "#saws", "<br>")))),
     layout(
         "import-markup", importing("**@{}**", "_@{}_", "**Saws:**@{}", "[@{}](x)", "**Read @{}**", "(@{} )", "a@{}")

@@ -81,6 +81,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         *(Key(f"view_{name}", (str(n),), f"Go to {title}") for n, (name, title) in enumerate(VIEWS.items(), 1)),
         Key("fit", ("<",), "Fit the index, losing nothing"),
         Key("sweep", ("Z",), "Sweep out finished work"),
+        Key("sections", ("$",), "Slim the instructions, by section"),
         Key("topics", ("t",), "Group the memories by topic"),
         Key("order", ("O",), "Sort by size, age or reads", _INDEX),
         Key("reword", ("Y",), "Reword the index's summaries"),
@@ -114,6 +115,9 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("follow", ("ctrl+o",), "Open the link at the cursor", "while editing"),
     ),
 }
+
+SECTION_KEYS = {"p": "page", "r": "rule", "s": "skill", "x": "stay", "w": "when", "n": "name"}
+"""On the screen of sections, where they stand beside their meanings, these take the place of the usual ones."""
 
 BY_ACTION = {key.action: key for group in GROUPS.values() for key in group}
 BY_KEY = {name: key for key in BY_ACTION.values() for name in key.keys}

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from memtend_engine.features.lifecycle.holdings import agent_stores
 from memtend_engine.instructions.load import index_load
+from memtend_engine.instructions.sections import start_tokens
 from memtend_engine.memo import remembered
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.reading.status_table import ledger_hosts, tables
@@ -15,6 +16,7 @@ class Glance(NamedTuple):
 
     features: frozenset[str]
     """Of those that only some projects use."""
+    tokens: int
     index_share: float | None
 
 
@@ -23,4 +25,6 @@ def at_a_glance(snapshot: Snapshot) -> Glance:
     used = {"lifecycle": bool(agent_stores(snapshot)), "ledger": any(map(tables, ledger_hosts(snapshot)))}
     indexes = [index for index in snapshot.with_role(Role.INDEX) if not index.store.agent and is_limited(index)]
     shares = (index_load(index, snapshot.settings).share for index in indexes)
-    return Glance(frozenset(name for name, has in used.items() if has), max(shares, default=None))
+    return Glance(
+        frozenset(name for name, has in used.items() if has), start_tokens(snapshot), max(shares, default=None)
+    )

@@ -44,9 +44,9 @@ from memtend_engine.model import (
     path_from,
     relative,
 )
-from memtend_engine.model.harness import Connection, Harness, Start, UserStore
+from memtend_engine.model.harness import Connection, Harness, ScopedRule, Start, UserStore
 from memtend_engine.model.load import Fault, Loaded, LoadStep
-from memtend_engine.text.frontmatter import NO_HEADER, Header, invalid_fields, with_second_try
+from memtend_engine.text.frontmatter import NO_HEADER, Header, invalid_fields, with_second_try, yaml_scalar
 from memtend_engine.text.index import LIST_ITEM
 from memtend_engine.text.lines import splice
 from memtend_engine.text.words import utf16_length
@@ -120,12 +120,23 @@ def _texts(start: Start) -> Iterator[LoadStep]:
         if any(matches(glob, document.path) for glob in excluded):
             yield whole(document, "never: claudeMdExcludes names it")
         elif not when or not when.startswith("never"):
-            yield from importer.follow(document, when)
+            yield from _with_early_imports(start, config, document, importer.follow(document, when))
         elif not importer.has_loaded(document):
             is_rule = f"/{RULES_FOLDER}/" in document.path
             step = whole(document, when)
             yield step._replace(fault=Fault.SCOPE) if is_rule else step._replace(displaced_by=rival)
     yield from _indexes(start, layers, importer)
+
+
+def _with_early_imports(start: Start, config: str, rule: Document, steps: Iterator[LoadStep]) -> Iterator[LoadStep]:
+    """A rule waits for its files, but what it imports does not."""
+    folders = (f"{config}/rules", *(joined(folder, RULES_FOLDER) for folder in start.folders_down(from_root=False)))
+    is_early = any(is_within(rule.path, folder) for folder in folders) and bool(_globs(rule))
+    for step in steps:
+        if is_early and isinstance(step, Loaded) and step.depth and step.when == with_files_like(_globs(rule)):
+            yield step if _globs(step.document) else step._replace(when=None)
+        else:
+            yield step
 
 
 def _agents_mode(trusted: list[dict[str, Any]], layers: list[dict[str, Any]]) -> object:
@@ -410,4 +421,7 @@ HARNESS = Harness(
         (f"{SKILLS_FOLDER}/*.md", f"{SKILLS_FOLDER}/*/{SKILL_MD}"),
     ),
     connect=connect,
+    scoped_rule=ScopedRule(
+        RULES_FOLDER, ".md", lambda globs: "paths:" + "".join(f"\n  - {yaml_scalar(g)}" for g in globs)
+    ),
 )

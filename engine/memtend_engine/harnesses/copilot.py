@@ -13,8 +13,9 @@ from memtend_engine.harnesses.names import (
 )
 from memtend_engine.harnesses.skills import SkillReader, skills_in
 from memtend_engine.model import joined
-from memtend_engine.model.harness import Harness, Start
+from memtend_engine.model.harness import Harness, ScopedRule, Start
 from memtend_engine.model.load import LoadStep
+from memtend_engine.text.frontmatter import yaml_scalar
 
 _NAMES = (COPILOT_FILE, AGENTS_MD, *CLAUDE_FILES, GEMINI_MD)
 _RULES, _RULE_NAME = ".github/instructions", "**/*.instructions.md"
@@ -59,6 +60,7 @@ HARNESS = Harness(
     skills=_SKILLS,
     prompts=(".github/agents/*.md", ".github/prompts/*.prompt.md"),
     nested=(AGENTS_MD, CLAUDE_MD, GEMINI_MD),
+    scoped_rule=ScopedRule(_RULES, ".instructions.md", lambda globs: f"applyTo: {yaml_scalar(','.join(globs))}"),
     marks=(".github/skills", ".github/agents", ".github/prompts/*.prompt.md"),
     mistakes=(
         *((name, COPILOT_FILE) for name in ("copilot-instructions.md", ".github/copilot_instructions.md")),

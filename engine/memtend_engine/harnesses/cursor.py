@@ -4,7 +4,7 @@ from memtend_engine.harnesses.loading import below, once, scoped, whole, with_fi
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, SHARED_SKILLS, SKILLS_FOLDER
 from memtend_engine.harnesses.skills import SkillReader, skills_in
 from memtend_engine.model import Document, joined
-from memtend_engine.model.harness import Harness, Start
+from memtend_engine.model.harness import Harness, ScopedRule, Start
 from memtend_engine.model.load import Loaded
 
 _RULES = ".cursor/rules"
@@ -40,6 +40,7 @@ HARNESS = Harness(
     prompts=(".cursor/agents/*.md", ".cursor/commands/*.md"),
     settings=(("hook", ".cursor/hooks.json"), ("mcp", ".cursor/mcp.json")),
     nested=(AGENTS_MD, ".cursor"),
+    scoped_rule=ScopedRule(_RULES, ".mdc", lambda globs: f"globs: {','.join(globs)}\nalwaysApply: false"),
     marks=(".cursor/*",),
     mistakes=((f"{_RULES}/**/*.md", f"{_RULES}/*.mdc"), (".cursorrules.md", ".cursorrules")),
 )

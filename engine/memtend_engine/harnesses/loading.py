@@ -53,6 +53,16 @@ def _matches(parts: list[str], names: list[str]) -> bool:
     return len(names) in reached
 
 
+def matches_any(glob: str, files: list[str]) -> bool:
+    """As in .gitignore, a name without a slash counts at any depth, and a folder stands for its files."""
+    for each in expanded(glob):
+        longest = max(re.split(r"[*?/]|\[.*\]", each), key=len)
+        pattern = f"{each.rstrip('/')}/**" if "/" in each else f"**/{each}/**"
+        if any(longest in path and matches(pattern, path) for path in files):
+            return True
+    return False
+
+
 def fixed_part(glob: str) -> str:
     """The folders before the first wildcard, with their last slash; all of a glob that has none."""
     glob = glob.removeprefix("./")

@@ -196,6 +196,11 @@ def load_at_root(snapshot: Snapshot, name: str) -> Load:
     return next(load for load in loads(snapshot)[name] if load.folder == snapshot.project.root)
 
 
+def received(snapshot: Snapshot, load: Load) -> set[str]:
+    """The files that can arrive, at the start or later, each under its own name and not a symlink's."""
+    return {snapshot.aliases.get(item.path, item.path) for item in load.files if not item.never_loads}
+
+
 def is_ours(snapshot: Snapshot, path: str) -> bool:
     """Whether this project answers for a file, rather than the user's own level."""
     project = snapshot.project

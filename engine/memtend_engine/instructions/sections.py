@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend_engine.harnesses.claude_code import config_folder
 from memtend_engine.instructions.audience import loads_in_use
 from memtend_engine.instructions.ownership import framework_lines
 from memtend_engine.memo import lazy_pattern, remembered
@@ -14,10 +15,12 @@ from memtend_engine.text.code import without_blocks
 from memtend_engine.text.dates import first_date
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.mentions import MentionKind
+from memtend_engine.text.sentences import sentences_of
 from memtend_engine.text.word_lists import DO_NOT, FORBIDDEN
 from memtend_engine.text.words import counted, estimate_tokens
 
-_FORBIDS = lazy_pattern(rf"(?i)\b(?:{DO_NOT}|{FORBIDDEN})\b")
+# “It never crashes” and “it can never crash” only describe.
+_FORBIDS = lazy_pattern(rf"(?i)\b(?<!can )(?!never \w+[^su\W]s\b)(?:{DO_NOT}|{FORBIDDEN})\b")
 _STEP = lazy_pattern(r"(?im)^(?:#+ )?(?:step \d+\b|\d+[.)] )")
 _ITEM = lazy_pattern(r"(?m)^(?:[-*+]|#+) .{0,60}")
 # A divider or a comment above a heading belongs to no section, or to the next.
@@ -55,8 +58,24 @@ def start_sections(snapshot: Snapshot) -> list[LoadedSection]:
     return [section for document in documents.values() for section in sections_of(snapshot, document)]
 
 
-def sections_of(snapshot: Snapshot, document: Document) -> Iterator[LoadedSection]:
+def sections_of(snapshot: Snapshot, document: Document) -> list[LoadedSection]:
+    known = _known(snapshot)
+    if document not in known:
+        known[document] = list(_sections(snapshot, document))
+    return known[document]
+
+
+@remembered
+def _known(_: Snapshot) -> dict[Document, list[LoadedSection]]:
+    return {}
+
+
+def _sections(snapshot: Snapshot, document: Document) -> Iterator[LoadedSection]:
     guarded = framework_lines(snapshot, document) | projected_lines(document)
+    project = snapshot.project
+    # A user's own file loads in every project, where a pointer into this folder would lead nowhere.
+    homes = (project.home, config_folder(project), project.folder_from("CODEX_HOME", ".codex"))
+    is_shared = document.store.is_inherited or project.root in homes
     paths = [(line_at(document.text, m.start), m.name) for m in mentions(document) if m.kind is MentionKind.PATH]
     for section in document.sections:
         last = section.last_line
@@ -64,13 +83,13 @@ def sections_of(snapshot: Snapshot, document: Document) -> Iterator[LoadedSectio
             last -= 1
         lines, text = range(section.line, last + 1), "\n".join(document.lines[section.line - 1 : last])
         folder = _one_folder({name for line, name in paths if line in lines})
-        is_guarded = document.store.is_inherited or not guarded.isdisjoint(lines)
+        is_guarded = is_shared or not guarded.isdisjoint(lines)
         yield LoadedSection(
             document.path,
             section.line,
             section.title,
             estimate_tokens(text),
-            tuple(_signs(section.title, text, folder)),
+            tuple(_signs(section.title, text, folder, len(prohibitions_in(document, section.line, last)))),
             section.level,
             last,
             folder,
@@ -78,15 +97,21 @@ def sections_of(snapshot: Snapshot, document: Document) -> Iterator[LoadedSectio
         )
 
 
-def prohibitions_in(text: str) -> list[str]:
-    """The lines that forbid something in English."""
-    return [line.strip() for line in without_blocks(text).split("\n") if _FORBIDS.search(line)]
+def prohibitions_in(document: Document, first: int, last: int) -> list[str]:
+    """The sentences between these lines that forbid something, in English."""
+    return [text for line, text in _prohibitions(document) if first <= line <= last]
 
 
-def _signs(title: str, text: str, folder: str) -> Iterator[str]:
+@remembered
+def _prohibitions(document: Document) -> list[tuple[int, str]]:
+    prose = (s for block in document.blocks if block.kind != "verbatim" for s in sentences_of(document.text, block))
+    return [(s.line, " ".join(s.text.replace("**", "").split())) for s in prose if _FORBIDS.search(s.text)]
+
+
+def _signs(title: str, text: str, folder: str, prohibitions: int) -> Iterator[str]:
     prose = without_blocks(text)
-    if count := len(prohibitions_in(text)):
-        yield counted(count, "prohibition")
+    if prohibitions:
+        yield counted(prohibitions, "prohibition")
     items = _ITEM.findall(prose)
     dates = list(filter(None, map(first_date, items)))
     if day := first_date(title) or (len(dates) >= max(_FEWEST, _MOSTLY * len(items)) and max(dates)):

@@ -85,6 +85,14 @@ class Misnamed(NamedTuple):
     harness: str
 
 
+class ScopedRule(NamedTuple):
+    """How to write a rule that loads only with some files. `header` makes its fields from their globs."""
+
+    folder: str
+    ending: str
+    header: Callable[[list[str]], str]
+
+
 class Harness(NamedTuple):
     """Patterns are relative to a project's root; `*` is one name and `**` any number of folders."""
 
@@ -112,6 +120,7 @@ class Harness(NamedTuple):
     """The folder outside the project in which it keeps an index and memories for the project."""
     connect: Callable[[Start, Document], Connection | None] | None = None
     """How to make it load that file, by an import or a setting."""
+    scoped_rule: ScopedRule | None = None
 
 
 class Surroundings(NamedTuple):

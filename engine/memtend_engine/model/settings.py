@@ -10,6 +10,7 @@ from memtend_engine.errors import Refusal, require_version
 SETTINGS_NAME = ".memtend.toml"
 FORMAT_VERSION = 1
 LIMITS = (
+    "instructions.tokens",
     "claude-code.index-lines",
     "claude-code.index-characters",
     "claude-code.file-bytes",

@@ -61,6 +61,7 @@ SCENES = {
     "index-overflow": lambda store: fill_index(store, 230),
     "index-nearly-full": lambda store: fill_index(store, 185),
     "instructions-overflow": lambda store: store.write("AGENTS.md", "Wash each crate before it is filled.\n" * 1100),
+    "instructions-large": lambda store: store.write("CLAUDE.md", "Wash each crate before it is filled.\n" * 700),
     "ledger-uncommitted": lambda store: store.write("prices/autumn.csv", "pear,3\n"),
     "projection-drift": edit_a_projected_page,
     "setting-unknown": lambda store: store.write(".memtend.toml", '[limits]\n"claude-code.index-line" = 90\n'),

@@ -36,4 +36,4 @@ def test_the_known_names_are_those_in_use():
     root = Path(__file__).parents[3]
     source = "".join(path.read_text(encoding="utf-8") for path in (root / "engine").rglob("*.py"))
     assert set(re.findall(r'(?:\.limit|limits\.get)\("([^"]+)"', source)) <= set(LIMITS)
-    assert set(ROUTES) == {case.value for case in Case if case.is_written}
+    assert set(ROUTES) == {case.value for case in Case if case.is_written} - {"scoped", "doc"}

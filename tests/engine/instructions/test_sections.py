@@ -7,6 +7,7 @@ TEXT = """\
 
 - Never prune in frost.
 - Do not shake the trees.
+- The old pear never fruits.
 
 ## Audit of 2026-02-03
 

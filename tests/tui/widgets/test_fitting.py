@@ -28,6 +28,9 @@ def test_a_subagents_index_is_named_by_its_agent(box):
     assert fit_file(box.snapshot().documents[index], 20) == "reviewer-performance"
 
 
-def test_the_project_keeps_its_name_before_the_index_gets_room():
-    assert project_label("ferryline", 0.13, 12).plain == "ferryline "
-    assert project_label("ferryline", 0.13, 30).plain == "ferryline · index 13% full "
+def test_the_top_row_says_as_much_as_it_has_room_for():
+    assert project_label("ferryline", 14_100, 0.13, 12).plain == "14.1k tok "
+    assert project_label("ferryline", 0, 0.13, 12).plain == "ferryline "
+    assert project_label("ferryline", 14_100, 0.13, 24).plain == "ferryline · 14.1k tok "
+    assert project_label("ferryline", 14_100, 0.13, 30).plain == "ferryline · 14.1k tok · 13% "
+    assert project_label("ferryline", 950, 0.13, 50).plain == "ferryline · 950 tokens · index 13% full "

@@ -70,6 +70,7 @@ _ANYWHERE = {
         "views.index.actions": "edit external_edit delete priority template sweep topics reword",
         "views.index.fitting": "fit",
         "views.route.pane": "new move lesson",
+        "views.load.sections": "sections",
         "views.history": "undo redo history changes",
         "session.tidying": "ask",
         "views.stores": "stores",
@@ -77,7 +78,7 @@ _ANYWHERE = {
     for action in actions.split()
 }
 """The module whose `do_<action>` answers where the current view has no answer of its own."""
-_IN_ONE_FILE = ("load", "ledger")
+_IN_ONE_FILE = ("ledger",)
 _SILENT = ("cancel", "back", "open")
 
 
@@ -126,14 +127,14 @@ class Shell(Session, inherit_bindings=False):
             self._keys.show(key_hints(self.pane.mode.hints(), width - len(help_key)), help_key)
 
     def _show_tabs(self, width: int) -> None:
-        shown, share = VIEWS.keys() - OPTIONAL_VIEWS, None
+        shown, tokens, share = VIEWS.keys() - OPTIONAL_VIEWS, 0, None
         if self.ready:
             from memtend_engine.audit import at_a_glance
 
-            needed, share = at_a_glance(self.report.snapshot)
+            needed, tokens, share = at_a_glance(self.report.snapshot)
             shown |= needed
         left = tabs(self.view, width, shown)
-        self._tabs.show(left, project_label(self.workspace.project.name, share, width - left.cell_len))
+        self._tabs.show(left, project_label(self.workspace.project.name, tokens, share, width - left.cell_len))
 
     async def open_workspace(self, workspace: Workspace) -> None:
         self.scanner.stop()
@@ -186,6 +187,8 @@ class Shell(Session, inherit_bindings=False):
             await caught_up(self.focused)
         if name == "ctrl+c":
             self.say("Press q to quit.")
+        elif name in self._target.OWN_KEYS and not self.is_busy:
+            self.act(self._target.OWN_KEYS[name])
         elif key := BY_KEY.get(name):
             if key.action.startswith("view_") and not isinstance(self.screen, Dialog):
                 await self._awaited(self._go(key.action.removeprefix("view_")))

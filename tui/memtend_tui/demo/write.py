@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from memtend_engine import Refusal
-from memtend_tui.demo import memories, surroundings
+from memtend_tui.demo import handbook, memories, surroundings
 from memtend_tui.demo.memories import Story
 
 _DAY = 86_400
@@ -23,6 +23,7 @@ _CHAPTERS = (
     surroundings.tell_bicycles,
     memories.tell_stale_notes,
     surroundings.tell_wiki,
+    handbook.tell_handbook,
 )
 _ELSEWHERE = (
     "CLAUDE_",

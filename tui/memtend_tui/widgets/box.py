@@ -19,6 +19,7 @@ from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, fit, fit_name,
 _PLAIN = Style(color="default", bgcolor="default")
 _TITLE_MARGINS = 6
 _LEAST_TITLE = 16
+_LEAST_NAME = 8
 _JOINTS = str.maketrans("╭╮", "├┤")
 
 
@@ -149,12 +150,20 @@ def tabs(current: str, width: int, shown: Collection[str]) -> Text:
     return text
 
 
-def project_label(name: str, index_share: float | None, room: int) -> Text:
-    """The project, and how full its index is where there is room for both."""
-    label = line((fit_name(name, max(0, room - 2)).rstrip(), "bold"))
-    if index_share is not None and cell_len(name + (load := f" · index {index_share:.0%} full")) <= room - 2:
-        label.append(load, BAD if index_share > 1 else CAUTION if index_share >= 0.9 else QUIET)
-    return line(label, " ")
+def project_label(name: str, tokens: int, index_share: float | None, room: int) -> Text:
+    """The project, its tokens at the start and how full its index is, in as many words as there is room for."""
+    amount = f"{tokens / 1000:.1f}k" if tokens >= 1000 else str(tokens)
+    share = index_share or 0
+    colour = BAD if share > 1 else CAUTION if share >= 0.9 else QUIET
+    whole, cut = cell_len(name), min(cell_len(name), _LEAST_NAME)
+    for unit, index, least in (("tokens", "index {:.0%} full", whole), ("tok", "{:.0%}", cut), ("tok", "", cut)):
+        figures = line((f" · {amount} {unit}" * bool(tokens), QUIET))
+        if index and index_share is not None:
+            figures.append(f" · {index.format(share)}", colour)
+        left = room - 2 - figures.cell_len
+        if left >= least:
+            return line((fit_name(name, max(0, left)).rstrip(), "bold"), figures, " ")
+    return line((f"{amount} tok", QUIET) if tokens else (fit_name(name, max(0, room - 2)).rstrip(), "bold"), " ")
 
 
 def key_hints(hints: Sequence[tuple[str, str]], width: int) -> Text:

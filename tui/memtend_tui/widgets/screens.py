@@ -29,6 +29,9 @@ class Actions:
     COMMANDS_HERE: ClassVar[dict[str, str]] = {}
     """Actions without a key, and their titles in the palette."""
 
+    OWN_KEYS: ClassVar[dict[str, str]] = {}
+    """Keys that mean something else here than in the keymap's groups, and their actions."""
+
     HINTS: Hints = ()
     """(action, word) pairs for the footer, most useful first."""
     _box_number = 0

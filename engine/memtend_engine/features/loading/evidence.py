@@ -14,7 +14,7 @@ from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.features.loading.repairs import repoint_globs
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.harnesses import harness_named
-from memtend_engine.harnesses.loading import expanded, fixed_part, matches
+from memtend_engine.harnesses.loading import fixed_part, matches, matches_any
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import load_at_root
 from memtend_engine.model import Document, Snapshot, is_within, joined, relative
@@ -118,7 +118,7 @@ def gather_dead_globs(snapshot: Snapshot, _: DiskReader) -> DeadGlobs | None:
         with suppress(GitFailed):
             checkout = checkout_of(snapshot)
             files = checkout.files
-            unmatched = {glob for glob in globs if not _matches_any(glob, files)}
+            unmatched = {glob for glob in globs if not matches_any(glob, files)}
             unknown = _unknown(checkout, set(filter(None, map(fixed_part, unmatched))))
             unmatched = {glob for glob in unmatched if fixed_part(glob) not in unknown}
             # Only a glob whose first folders have gone can be traced.
@@ -126,16 +126,6 @@ def gather_dead_globs(snapshot: Snapshot, _: DiskReader) -> DeadGlobs | None:
             fates = PathFates(checkout.root, files, checkout.log) if gone else None
             return DeadGlobs({glob: _fate(glob, fates, files) for glob in gone if fates}, frozenset(unmatched))
     return None
-
-
-def _matches_any(glob: str, files: list[str]) -> bool:
-    """As in .gitignore, a name without a slash counts at any depth, and a folder stands for its files."""
-    for each in expanded(glob):
-        longest = max(re.split(r"[*?/]|\[.*\]", each), key=len)
-        pattern = f"{each.rstrip('/')}/**" if "/" in each else f"**/{each}/**"
-        if any(longest in path and matches(pattern, path) for path in files):
-            return True
-    return False
 
 
 def _unknown(checkout: Checkout, paths: set[str]) -> set[str]:

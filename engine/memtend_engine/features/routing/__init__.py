@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from memtend_engine.features.routing.fact_text import checked, fact_title
     from memtend_engine.features.routing.file_fact import filing_intent
     from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing, Layer
+    from memtend_engine.features.routing.refiling import Foresight, SectionMove, foresee_moves, refiling_intent
     from memtend_engine.features.routing.request import (
         FactReading,
         Routing,

@@ -60,6 +60,8 @@ def _places(snapshot: Snapshot, filing: Filing) -> Iterator[Placement]:
         yield from _instruction_places(snapshot, filing, route)
     elif case is Case.WORKFLOW:
         yield from _skill_places(snapshot, filing._replace(folder=route or skill_folders(snapshot)[0]))
+    elif case in (Case.SCOPED, Case.DOC):
+        yield Placement("A new file that loads only when it is needed", filing)
     elif case is Case.SCHEDULE:
         folder = route or joined(snapshot.project.root, "automations")
         yield Placement(f"A new automation in {short(folder)}/", filing._replace(folder=folder))

@@ -1,10 +1,36 @@
-"""The hook and MCP files of a workspace."""
+"""The hook and MCP files of a workspace, and the files that a new rule could be for."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
+from memtend_engine.disk.git.checkout import checkout_of
+from memtend_engine.disk.git.run import GitFailed
 from memtend_engine.disk.reader import DiskReader
+from memtend_engine.disk.scan.locate import working_folders
+from memtend_engine.harnesses.names import RULES_FOLDER, SHARED_SKILLS, SKILLS_FOLDER
 from memtend_engine.model import Snapshot, joined
+
+PAGES = "docs"
+
+
+class ProjectFiles(NamedTuple):
+    files: list[str]
+    """From the project's root."""
+    ignored: list[str]
+    """Of the folders that a section may move to, those that git ignores."""
+
+
+def gather_project_files(snapshot: Snapshot, reader: DiskReader) -> ProjectFiles:
+    project = snapshot.project
+    pages = [f"{PAGES}/{entry.name}" for entry in reader.entries(joined(project.root, PAGES), watch=False)]
+    if project.in_git:
+        with suppress(GitFailed):
+            checkout = checkout_of(snapshot)
+            homes = [f"{folder}/" for folder in (PAGES, RULES_FOLDER, SKILLS_FOLDER, SHARED_SKILLS)]
+            return ProjectFiles([*checkout.files, *pages], sorted(checkout.git.ignored(homes)))
+    found = (project.short(f"{folder}/{name}") for folder, names in working_folders(project, reader) for name in names)
+    return ProjectFiles(sorted({*found, *pages}), [])
 
 
 class ConfigFiles(NamedTuple):

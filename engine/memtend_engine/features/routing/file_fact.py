@@ -15,10 +15,11 @@ from memtend_engine.features.routing.fact_text import (
     whole_phrase,
 )
 from memtend_engine.features.routing.filing import Case, Filing, Origin
+from memtend_engine.features.routing.on_demand import home_for, settle_in
 from memtend_engine.features.routing.skills_and_automations import create_automation, create_skill
 from memtend_engine.features.routing.wiki import add_paragraph, add_timeline, create_page, name_clash, unused_path
 from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage, whole_fact
-from memtend_engine.instructions.audience import rule_files
+from memtend_engine.instructions.audience import project_instructions, rule_files
 from memtend_engine.instructions.ownership import PREFERENCES, RULES, add_block
 from memtend_engine.model import Role, Snapshot, Store, is_within, joined
 from memtend_engine.model.repository import Repository
@@ -192,6 +193,8 @@ def _keep_lesson(edits: Edits, filing: Filing) -> str:
 
 def _move(edits: Edits, filing: Filing, origin: Origin) -> str:
     old = edits.document(origin.path)
+    if origin.heading:
+        raise Refusal(f"Line {origin.line} of {old.label} is a heading, so its whole section has to move")
     filing = filing._replace(source=filing.source or f"moved from {old.file_name}")
     if origin.lines:
         remove_passage(edits, origin)
@@ -218,6 +221,8 @@ def _write(edits: Edits, filing: Filing) -> str:
         return write_memory(edits, filing)
     if filing.into:
         path = add_to_file(edits, filing)
+    elif filing.case in (Case.SCOPED, Case.DOC) or (filing.case is Case.WORKFLOW and filing.when):
+        return _on_demand(edits, filing._replace(title=fact_title(filing)))
     elif filing.case is Case.WORKFLOW:
         body = fact_body(filing, joined(filing.folder, "skill"))
         return create_skill(edits, filing.folder, fact_title(filing), filing._replace(text=body))
@@ -231,6 +236,16 @@ def _write(edits: Edits, filing: Filing) -> str:
         return _plain_rule(edits, filing)
     add_companions(edits, path, filing)
     return path
+
+
+def _on_demand(edits: Edits, filing: Filing) -> str:
+    instructions = project_instructions(edits.snapshot)
+    home = home_for(edits, filing, instructions)
+    body = inert(fact_body(filing, home.path.rpartition("/")[0]))
+    pointer = settle_in(edits, home, filing, body if home.header else f"# {as_inert_text(filing.title)}\n\n{body}")
+    if home.needs_pointer:
+        add_block(edits, instructions, bullet(pointer))
+    return home.path
 
 
 def _plain_rule(edits: Edits, filing: Filing) -> str:

@@ -23,12 +23,14 @@ class Case(StrEnum):
     WORKFLOW = "workflow"
     SCHEDULE = "schedule"
     PROJECT = "project-instruction"
+    SCOPED = "scoped"
+    DOC = "doc"
     ONE_OFF = "one-off"
     DERIVABLE = "derivable"
 
     @property
     def layer(self) -> Layer:
-        return next(layer for layer, cases in CASES.items() if self in cases)
+        return next((layer for layer, cases in CASES.items() if self in cases), Layer.CONFIG)
 
     @property
     def is_written(self) -> bool:
@@ -41,6 +43,7 @@ CASES = {
     Layer.SESSION: (Case.ONE_OFF,),
     Layer.SKIP: (Case.DERIVABLE,),
 }
+"""Those that a fact's wording can suggest. Only the user chooses `scoped` or `doc`."""
 NOT_WRITTEN = {
     Case.ONE_OFF: "It matters only to this conversation, so nothing is written.",
     Case.DERIVABLE: "The repository already records it, so nothing is written. What was not obvious about it?",
@@ -54,6 +57,9 @@ class Origin(NamedTuple):
     lines: tuple[str, ...] = ()
     context: str = ""
     """What the lines stand under, or the title of the whole file."""
+    heading: str = ""
+    """Set where a whole section moves, which starts at `line`."""
+    line: int = 0
 
 
 class Filing(NamedTuple):
@@ -79,6 +85,10 @@ class Filing(NamedTuple):
     how: str = ""
     schedule: str = ""
     source: str = ""
+    paths: tuple[str, ...] = ()
+    """The globs that a `scoped` rule is for."""
+    when: str = ""
+    """When to read a page or follow a skill, as its pointer will say."""
     origin: Origin | None = None
     lesson_of: str = ""
     """A note that is archived in the same operation, as this fact is all that lasts of it."""

@@ -10,7 +10,7 @@ from memtend_engine.instructions.audience import first_present, skill_folders, s
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, joined, relative
 from memtend_engine.model.evidence import Symlinks
-from memtend_engine.model.settings import SETTINGS_NAME
+from memtend_engine.model.settings import ROUTES, SETTINGS_NAME
 from memtend_engine.store.customs import is_archive_folder
 from memtend_engine.text.words import fold
 
@@ -21,9 +21,8 @@ SKILL_SHELF = "skills"
 def remapped(snapshot: Snapshot, case: Case) -> str | None:
     """The folder or Markdown file that the settings give for a case."""
     routes = snapshot.settings.routes
-    known = [other.value for other in Case if other.is_written]
-    if unknown := [name for name in routes if name not in known]:
-        raise Refusal(f"{SETTINGS_NAME}: `routes` has no case `{unknown[0]}`. There are: {', '.join(known)}")
+    if unknown := [name for name in routes if name not in ROUTES]:
+        raise Refusal(f"{SETTINGS_NAME}: `routes` has no case `{unknown[0]}`. There are: {', '.join(ROUTES)}")
     return joined(snapshot.project.root, routes[case]) if case in routes else None
 
 

@@ -10,6 +10,7 @@ from memtend_engine.features.routing.fact_text import checked
 from memtend_engine.features.routing.file_fact import filing_intent
 from memtend_engine.features.routing.filing import CASES, NOT_WRITTEN, Case, Filing, Layer
 from memtend_engine.features.routing.layout import case_of_page
+from memtend_engine.features.routing.refiling import HOW_SECTIONS_MOVE, SectionMove, refiling_intent
 from memtend_engine.features.routing.schedule import recurrence_in
 from memtend_engine.features.routing.suggestion import Suggestion, suggest
 from memtend_engine.instructions.audience import loads_in_use, seen_by
@@ -229,7 +230,11 @@ class Routing(NamedTuple):
     def intent(self) -> Intent:
         if not self.is_written:
             raise Refusal(NOT_WRITTEN[self.filing.case])
-        return filing_intent(self.filing)
+        filing, origin = self.filing, self.filing.origin
+        if origin and origin.heading:
+            where = (filing.case, filing.paths, filing.when, origin.line, filing.title, filing.folder)
+            return refiling_intent([SectionMove(origin.path, origin.heading, *where)])
+        return filing_intent(filing)
 
     def foreseen(self, snapshot: Snapshot) -> Plan:
         """What filing it would write. Where it cannot be filed, the plan has only a note that says why."""
@@ -242,13 +247,20 @@ class Routing(NamedTuple):
 def route_fact(snapshot: Snapshot, fact: str | Filing, case: str | None, choices: Mapping[str, Any]) -> Routing:
     """`choices` are fields of `Filing`. A star with no place makes it a typed memory."""
     filing = Filing(checked(fact), Case.WORLD) if isinstance(fact, str) else fact
+    is_section = bool(filing.origin and filing.origin.heading)
+    if is_section and (not case or any(choices.get(name) for name in ("type", "into", "priority"))):
+        raise Refusal(HOW_SECTIONS_MOVE)
+    if choices.get("paths") and case != Case.SCOPED:
+        raise Refusal("--paths goes with --case scoped")
+    if choices.get("when") and case not in (Case.DOC, Case.WORKFLOW):
+        raise Refusal("--when goes with --case doc or --case workflow")
     suggestion, similar = read_fact(snapshot, filing)
     if case:
         suggestion = Suggestion(Case(case), True, "you chose it")
     filing = filing._replace(case=suggestion.case, **{name: value for name, value in choices.items() if value})
     if choices.get("priority") and not (filing.type or filing.into):
         filing = filing._replace(type=usual_type(filing.case))
-    return Routing(filing, suggestion, similar)
+    return Routing(filing, suggestion, [] if is_section else similar)
 
 
 class Impact(NamedTuple):

@@ -33,22 +33,27 @@ def skill_name(title: str) -> str:
     return whole_phrase(stem, max(1, f"{stem}-"[: _LONGEST_NAME + 1].count("-")))[:_LONGEST_NAME]
 
 
-def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
+def write_skill(edits: Edits, folder: str, title: str, description: str, body: str) -> str:
     name = skill_name(title)
     path = joined(folder, f"{name}/SKILL.md")
     for skill in skills(edits.snapshot):
         if name in (fold(skill.name), fold(skill.folder.rpartition("/")[2])) and edits.find(skill.path):
             raise name_clash(edits, skill.path)
-    header = whole_header({"name": name, "description": fact_summary(filing, 300) or title})
-    text = f"{header}\n# {as_inert_text(title)}\n\n{contained(filing.text)}\n"
-    edits.create(path, text, Role.SKILL, instruction_store(edits.snapshot))
+    header = whole_header({"name": name, "description": description})
+    edits.create(path, f"{header}\n{body}\n", Role.SKILL, instruction_store(edits.snapshot))
     for other in skill_links(edits.snapshot, folder):
         edits.link_folder(joined(other, name), path_from(other, joined(real_folder(edits.snapshot, folder), name)))
         edits.note(f"{edits.short(other)}/{name} is a symlink to it, so the skill is found there too.")
+    return path
+
+
+def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
+    body = f"# {as_inert_text(title)}\n\n{contained(filing.text)}"
+    path = write_skill(edits, folder, title, fact_summary(filing, 300) or title, body)
     registry = page_called(edits.snapshot, "skill-registry", "skills-registry")
     for listing, purpose in ((registry, fact_summary(filing)), (edits.find(filing.family), as_inert_text(title))):
         if listing:
-            list_on(edits, listing, path, name, purpose, filing.source)
+            list_on(edits, listing, path, skill_name(title), purpose, filing.source)
     return path
 
 

@@ -21,7 +21,7 @@ _REWRITTEN = ("name", "description", "type", "metadata", "title", "updated")
 
 
 def fact_at(snapshot: Snapshot, path: str, line: int | None = None) -> Filing:
-    """A file's fact, or the list item or paragraph at `line`. An index entry stands for its memory."""
+    """A file's fact, or the list item, paragraph or section at `line`. An index entry stands for its memory."""
     document = snapshot.require(path)
     if document.problem:
         raise Refusal(f"{snapshot.project.short(path)} cannot be moved: {document.problem}")
@@ -33,6 +33,8 @@ def fact_at(snapshot: Snapshot, path: str, line: int | None = None) -> Filing:
                 and pointer.target
             ):
                 return fact_at(snapshot, pointer.target)
+    if document.role is Role.INSTRUCTIONS and (section := next((s for s in document.sections if s.line == line), None)):
+        return Filing(section.title, Case.DOC, origin=Origin(document.path, heading=section.title, line=section.line))
     if line:
         return _passage(snapshot, document, line)
     if document.role not in _ONE_FACT:

@@ -200,7 +200,7 @@ def test_starting_a_wiki_tells_the_agents(box):
     assert "We chose tea." in box.read("wiki/decisions/chose-tea.md") and "`wiki/`" in box.read("CLAUDE.md")
 
 
-@pytest.mark.parametrize("case", [case for case in Case if case.is_written])
+@pytest.mark.parametrize("case", [case for case in Case if case.is_written and case is not Case.SCOPED])
 def test_awkward_text_stays_text(wiki, case):
     changed = file(wiki, AWKWARD, case, schedule="daily")
     assert all(".." not in name for name in changed)

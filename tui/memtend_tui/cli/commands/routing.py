@@ -18,8 +18,11 @@ _STARS = {priority.name.lower().replace("_", "-"): priority for priority in Prio
 def add_route_arguments(parser: ArgumentParser) -> None:
     fact = parser.add_mutually_exclusive_group(required=True)
     fact.add_argument("text", nargs="?", metavar="TEXT", help="the fact; - reads it from standard input")
-    fact.add_argument("--move", metavar="FILE[:LINE]", help="a memory or a line to take from where it is")
+    fact.add_argument(
+        "--move", metavar="FILE[:LINE]", help="a memory, a line or a heading's section to take from where it is"
+    )
     parser.add_argument("--case", choices=[case.value for case in Case], metavar="CASE", help=", ".join(Case))
+    parser.add_argument("--paths", nargs="+", default=(), metavar="GLOB", help="the files that a scoped rule is for")
     parser.add_argument("--apply", action="store_true", help="file it")
     parser.add_argument("--new", action="store_true", help="even if it is already written down")
     place = parser.add_mutually_exclusive_group()
@@ -31,6 +34,7 @@ def add_route_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--also", action="store_true", help="add the case's optional projection or reference")
     for name, about in (
         ("title", "names the new file"),
+        ("when", "when to read a doc or follow a workflow, as its pointer will say"),
         ("why", "the reason for it"),
         ("how", "how to apply it"),
         ("schedule", "in words or as cron"),
@@ -76,10 +80,11 @@ def _routing(snapshot: Snapshot, arguments: Arguments) -> Routing:
     if arguments.move:
         document, line = arguments.document_and_line(snapshot, arguments.move)
         fact = fact_at(snapshot, document.path, line)
-    passed_on = ("case", "type", "title", "also", "start_wiki", "why", "how", "schedule", "source")
+    passed_on = ("case", "type", "title", "when", "also", "start_wiki", "why", "how", "schedule", "source")
     return workspace.route(
         fact,
         snapshot,
+        paths=tuple(arguments.paths),
         priority=_STARS.get(arguments.star),
         into=arguments.into and snapshot.require(workspace.absolute(arguments.into)).path,
         folder=arguments.directory and workspace.absolute(arguments.directory),

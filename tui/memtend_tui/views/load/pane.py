@@ -219,6 +219,7 @@ class LoadPane(View):
     def hints(self) -> Hints:
         return (
             *([("apply", "connect")] if self.table.gap else []),
+            ("sections", "slim"),
             ("open", "exact text"),
             ("next", "next harness"),
             ("folder", "folder"),
@@ -282,6 +283,8 @@ class LoadPane(View):
         self.refill()
         self.files.go_to(lambda row: row.path == finding.path)
         self.activate(self.files)
+        if has_tag(finding, Tag.SECTIONS):
+            self.shell.act("sections")
 
     def _draw(self, row: LoadRow, width: int) -> Text:
         return draw_row(row, width, self.shell.workspace.project.short(row.path or ""), self._scale)

@@ -1,0 +1,104 @@
+import pytest
+
+from memtend_engine import Refusal
+from memtend_engine.features.routing import Case, SectionMove, refiling_intent
+
+PRESS = "### Presses\n\n- Never run a press dry.\n- Oil the screw weekly.\n\n#### Plates\n\nRinse them cold.\n"
+TEXT = f"# CLAUDE.md\n\n## Cider\n\n{PRESS}\n## Pruning\n\nCut in winter.\n"
+
+
+@pytest.fixture
+def mill(box):
+    box.write("CLAUDE.md", TEXT), box.write("press/screw.py", ""), box.write("docs/oil.md", "# Oil\n"), box.commit()
+    return box
+
+
+def move(box, heading, case=Case.DOC, path="CLAUDE.md", **choices):
+    return box.do(refiling_intent([SectionMove(box.path(path), heading, case, **choices)])).plan.notes
+
+
+def test_a_rule_takes_the_section_and_the_headings_above_it(mill):
+    notes = move(mill, "Presses", Case.SCOPED, paths=("./press/",))
+    assert mill.read(".claude/rules/presses.md").endswith(f"\n---\n\n## Cider\n\n{PRESS}")
+    assert mill.read("CLAUDE.md") == "# CLAUDE.md\n\n## Pruning\n\nCut in winter.\n"
+    assert notes[:2] == ("1 prohibition will no longer load at the start:", "  - Never run a press dry.")
+    assert notes[2].startswith("Claude Code saves") and notes[2].endswith("presses.md with files like press/**.")
+
+
+def test_several_sections_are_one_undo_and_each_leaves_a_pointer(mill):
+    before, path = mill.contents(), mill.path("CLAUDE.md")
+    moves = [SectionMove(path, "Pruning", Case.WORKFLOW), SectionMove(path, "Cider", Case.DOC, when="Before pressing.")]
+    mill.do(refiling_intent(moves))
+    assert mill.read("CLAUDE.md") == (
+        "# CLAUDE.md\n\n## Cider\n\nRead `docs/cider.md` before pressing.\n\n"
+        "## Pruning\n\nFollow `.claude/skills/pruning/SKILL.md` when the task touches this topic.\n"
+    )
+    assert mill.read("docs/cider.md") == f"## Cider\n\n{PRESS}" and mill.findings() == []
+    mill.run("undo", "-C", mill.root)
+    assert mill.contents() == before
+
+
+def test_a_harness_that_cannot_scope_gets_a_pointer(mill):
+    mill.write("AGENTS.md", TEXT), mill.write("CLAUDE.md", "@AGENTS.md\n")
+    *_, claude, codex = move(mill, "Presses", Case.SCOPED, "AGENTS.md", paths=("press/*.py",))
+    assert "Read `.claude/rules/presses.md` before working on files that match `press/*.py`." in mill.read("AGENTS.md")
+    assert claude.endswith("with files like press/*.py.") and codex.endswith("when it follows the pointer.")
+
+
+@pytest.mark.parametrize("rules", [".cursor/rules/all.mdc", ".github/copilot-instructions.md"])
+def test_another_harness_gets_a_rule_of_its_own_kind(box, rules):
+    box.write(rules, "---\nalwaysApply: true\n---\n" * rules.endswith("c") + TEXT), box.write("press/screw.py", "")
+    assert move(box, "Presses", Case.SCOPED, rules, paths=("**/*.py",))[-1].endswith("with files like **/*.py.")
+    assert box.findings() == []
+
+
+def test_links_anchors_definitions_and_imports_still_lead_where_they_did(mill):
+    oil = "## Oiling\n\nSee [oil](docs/oil.md), [cuts](#pruning) and [this][shared].\n\n@docs/oil.md\n\n"
+    oil += "### Cans\n\nTin.\n"
+    mill.write("CLAUDE.md", f"{oil}\n## Pruning\n\nUse [cans](#cans).\n\n[shared]: press/screw.py\n")
+    move(mill, "Oiling")
+    assert mill.read("docs/oiling.md") == (
+        "## Oiling\n\nSee [oil](oil.md), [cuts](../CLAUDE.md#pruning) and [this][shared].\n\n@oil.md\n\n"
+        "### Cans\n\nTin.\n\n[shared]: ../press/screw.py\n"
+    )
+    assert "\n@docs/oil.md\n" in mill.read("CLAUDE.md") and "[cans](docs/oiling.md#cans)" in mill.read("CLAUDE.md")
+
+
+def test_a_page_of_the_project_is_never_replaced_and_an_ignored_home_is_named(mill):
+    mill.write("docs/Pruning.md", "Ours.\n"), mill.write(".gitignore", "docs/\n")
+    assert "Git ignores docs/" in move(mill, "Pruning")[0]
+    assert mill.read("docs/pruning-notes.md") == "## Pruning\n\nCut in winter.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "cause"),
+    [
+        ("<!-- FRAMEWORK-OWNED -->\n## Odd\n\nTheirs.\n", {}, "another tool writes"),
+        ("## Odd\n\nPush with ghp" + "_Qd7Lr2Vx9Kc4Mw8Tb3Zn6Hf1Gs5Jp0Ya2UeE.\n", {}, "a secret on line 3"),
+        ("<rules>\n\n## Odd\n\nText.\n\n</rules>\n", {}, "one end of <rules>"),
+        ("## Odd\n\nOne.\n\n## Odd\n\nTwo.\n", {}, "2 sections"),
+        ("## Odd\n\nSee !`date` now.\n", {"case": Case.WORKFLOW}, "would run"),
+        ("## Odd\n\nText.\n", {"case": Case.SCOPED, "paths": ("press/**", "mill/**")}, r"matches mill/\*\*"),
+        ("## Odd\n\nText.\n", {"case": Case.SCOPED, "paths": ("**",)}, "every file"),
+    ],
+)
+def test_what_cannot_move_is_refused_with_its_cause(mill, text, choices, cause):
+    mill.write("CLAUDE.md", text)
+    with pytest.raises(Refusal, match=cause):
+        move(mill, "Odd", **choices)
+
+
+def test_no_place_is_chosen_for_a_section(mill):
+    assert "--case" in mill.run("route", "--move", mill.path("CLAUDE.md:3"), "--apply", "-C", mill.root, status=2).err
+
+
+def test_a_typed_fact_can_wait_too(mill):
+    def route(text, *options):
+        mill.run("route", text, *options, "--apply", "-C", mill.root)
+
+    route("Screws turn left.", "--case", "scoped", "--paths", "press/**", "--title", "Screws")
+    assert "Screws turn left." in mill.read(".claude/rules/screws.md") and mill.read("CLAUDE.md") == TEXT
+    route("Bottles hold a litre.", "--case", "doc", "--when", "ordering glass", "--title", "Bottles")
+    route("Rinse, fill and cap.", "--case", "workflow", "--when", "bottling", "--title", "Bottling")
+    assert "- Read `docs/bottles.md` when ordering glass.\n" in mill.read("CLAUDE.md")
+    assert "- Follow `.claude/skills/bottling/SKILL.md` when bottling.\n" in mill.read("CLAUDE.md")
