@@ -40,7 +40,7 @@ def test_the_walkthrough_goes_as_written(box, monkeypatch):
 
         await press("6")
         await user.sees("tokens at the start")
-        await press("$", "G", "k", "k", "p", "a", "a")
+        await press("$", *"jjjjj", "p", "a", "a")
         assert "Read `docs/launch-audit.md` when" in box.read("CLAUDE.md")
         await press("C")
         await user.sees("deleted")

@@ -43,10 +43,10 @@ class Sections(InSession, Dialog[bool]):
         ("cancel", "cancel"),
     )
 
-    def __init__(self, snapshot: Snapshot, moves: Moves, start: str | None) -> None:
+    def __init__(self, snapshot: Snapshot, moves: Moves, foreseen: Foresight) -> None:
         super().__init__()
-        self._snapshot, self._moves, self._start = snapshot, moves, start
-        self._foreseen = Foresight(start_tokens(snapshot), {}, [])
+        self._snapshot, self._moves = snapshot, moves
+        self._foreseen = foreseen
         self._is_warned = False
         self.rows: RowList[LoadedSection | str] = RowList(
             self._draw,
@@ -63,26 +63,29 @@ class Sections(InSession, Dialog[bool]):
     def boxes(self) -> tuple[RowList[LoadedSection | str], Reader]:
         return self.rows, self.reader
 
-    async def on_mount(self) -> None:
-        await self._take(self._moves)
-        self.rows.go_to(lambda row: not isinstance(row, str) and row.path == self._start)
+    def on_mount(self) -> None:
+        self._fill()
         self._show_section()
 
     async def _take(self, moves: Moves) -> None:
         """A choice that cannot be carried out is refused at once, and changes nothing."""
         self._foreseen = await in_thread(foresee_moves, self._snapshot, list(moves.values()))
-        kept, self._is_warned = dict(moves), False
+        self._is_warned = False
         self._moves.clear()
-        self._moves.update(kept)
-        now = f" → {self._foreseen.tokens:,}" if moves else ""
-        self.rows.set_title(f"{start_tokens(self._snapshot):,}{now} tokens at every start", " · signs only suggest")
-        self.rows.fill(list(self._all_rows()))
+        self._moves.update(moves)
+        self._fill()
+        self._show_section()
         self.say("")
 
+    def _fill(self) -> None:
+        now = f" → {self._foreseen.tokens:,}" if self._moves else ""
+        self.rows.set_title(f"{start_tokens(self._snapshot):,}{now} tokens at every start", " · signs only suggest")
+        self.rows.fill(list(self._all_rows()))
+
     def _all_rows(self) -> Iterator[LoadedSection | str]:
-        """Each file's name, and its sections but for those that go with another."""
+        """Each file's name, the largest first, and its sections but for those that go with another."""
         path, end = "", 0
-        for section in start_sections(self._snapshot):
+        for section in sorted(start_sections(self._snapshot), key=lambda s: -self._snapshot.require(s.path).size):
             if section.path != path:
                 path, end = section.path, 0
                 yield path
@@ -132,7 +135,6 @@ class Sections(InSession, Dialog[bool]):
         await self._take(
             {**others, section: SectionMove(section.path, section.heading, case, paths, line=section.line)}
         )
-        self._show_section()
 
     def do_page(self) -> Awaitable[None]:
         return self._send(Case.DOC)
@@ -154,7 +156,6 @@ class Sections(InSession, Dialog[bool]):
 
     async def do_stay(self) -> None:
         await self._take({section: move for section, move in self._moves.items() if section != self._section})
-        self._show_section()
 
     async def do_when(self) -> None:
         move = self._chosen()
@@ -167,7 +168,6 @@ class Sections(InSession, Dialog[bool]):
         move = self._chosen()
         if (title := await self.shell.ask_text("The new file's name", move.title, move.heading)) is not None:
             await self._take({**self._moves, self._section: move._replace(title=title.removesuffix(".md"))})
-            self._show_section()
 
     def _chosen(self) -> SectionMove:
         if self._section not in self._moves:
@@ -200,6 +200,8 @@ async def do_sections(shell: Session) -> None:
     if not await in_thread(start_sections, snapshot):
         raise Refusal("No instructions with headings load at the start here.")
     moves: Moves = {}
-    while await shell.ask(Sections(snapshot, moves, shell.selected)):
-        if await shell.review(refiling_intent(list(moves.values()))):
-            break
+    while True:
+        foreseen = await in_thread(foresee_moves, snapshot, list(moves.values()))
+        is_chosen = await shell.ask(Sections(snapshot, moves, foreseen))
+        if not is_chosen or await shell.review(refiling_intent(list(moves.values()))):
+            return
