@@ -111,6 +111,7 @@ class Need(StrEnum):
     SHRINKAGE = "earlier copies"
     PASSWORDS_IN_TESTS = "passwords in tests"
     STORE_OWNERS = "store owners"
+    BROKEN_PINS = "pinned code"
     USAGE = "transcripts"
     DEAD_GLOBS = "the rules' globs"
     DEAD_SKILLS = "the links to skills"

@@ -19,6 +19,7 @@ _GATHERERS = {
     Need.SHRINKAGE: "features.changes.review.gather_shrinkage",
     Need.PASSWORDS_IN_TESTS: "features.hygiene.evidence.gather_passwords_in_tests",
     Need.STORE_OWNERS: "features.stores.evidence.gather_store_owners",
+    Need.BROKEN_PINS: "features.pins.evidence.gather_broken_pins",
     Need.USAGE: "disk.sessions.gather_usage",
     Need.DEAD_GLOBS: "features.loading.evidence.gather_dead_globs",
     Need.DEAD_SKILLS: "features.loading.evidence.gather_dead_skills",

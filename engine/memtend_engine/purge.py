@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from memtend_engine.disk import sessions as confirmations
 from memtend_engine.disk.reader import read_file
-from memtend_engine.disk.state import hook_sessions, reviewed_files
+from memtend_engine.disk.state import hook_sessions, pins, reviewed_files
 from memtend_engine.disk.state.drafts import Drafts
 from memtend_engine.disk.state.files import Damaged, dismissals_path, project_cache, project_state, write_private
 from memtend_engine.disk.write.history import History
@@ -22,6 +22,7 @@ from memtend_engine.model.dismissals import Dismissals
 from memtend_engine.plans import Operation
 from memtend_engine.text.encoding import NotText, decode, encode_like, readings
 from memtend_engine.text.secrets import MASK, find_secrets, mask_secrets
+from memtend_engine.text.words import counted
 from memtend_engine.tidy import verdicts as proposals
 from memtend_engine.workspace import Workspace
 
@@ -56,6 +57,7 @@ def purge(workspace: Workspace, *, everything: bool = False, dry_run: bool = Fal
         steps = [
             *_titles(project, pieces),
             *_queue(project, pieces),
+            *_pins(project, pieces),
             *_dismissals(project, pieces),
             *_sessions(project, pieces),
             *_drafts(project),
@@ -153,6 +155,18 @@ def _queue(project: Project, pieces: _Pieces) -> Iterator[_Step]:
     for old, new in pairs:
         if new != old:
             yield _Step(f"{'Mask' if new.id == old.id else 'Drop'} proposal {old.id}, “{new.title}”", save)
+
+
+def _pins(project: Project, pieces: _Pieces) -> Iterator[_Step]:
+    """A pin that holds a secret is dropped: masked, it would match nothing."""
+    try:
+        stored = pins.load_pins(project)
+    except Damaged:
+        yield from _unreadable(pins.pins_file(project).path)
+        return
+    clean = tuple(pin for pin in stored.pins if pieces.masked(list(pin)) == list(pin))
+    if dropped := len(stored.pins) - len(clean):
+        yield _Step(f"Drop {counted(dropped, 'pin')}", partial(pins.save_pins, project, stored._replace(pins=clean)))
 
 
 def _dismissals(project: Project, pieces: _Pieces) -> Iterator[_Step]:

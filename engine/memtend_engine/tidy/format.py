@@ -103,7 +103,7 @@ def parse_proposal(item: object) -> Proposal:
     item = {key: value for key, value in item.items() if value is not None}
     _require_fields("A proposal", item, {"title"}, {"why", "question", "evidence", "edits"})
     title, why, question = (_sentence(name, item.get(name, "")) for name in _LONGEST)
-    evidence = tuple(map(_evidence, _objects(item, "evidence", MOST_EVIDENCE)))
+    evidence = tuple(map(parse_evidence, _objects(item, "evidence", MOST_EVIDENCE)))
     edits = tuple(map(_edit, _objects(item, "edits", MOST_EDITS)))
     if not title:
         raise Refusal("`title` is empty")
@@ -143,7 +143,7 @@ def _objects(item: Fields, name: str, most: int) -> list[Fields]:
     return [{key: value for key, value in each.items() if value is not None} for each in found]
 
 
-def _evidence(item: Fields) -> Fields:
+def parse_evidence(item: Fields) -> Fields:
     if set(item) not in _EVIDENCE:
         raise Refusal("Evidence is one of {path, quote}, {commit, quote}, {missing} and {absent}")
     checked = {name: _text(name, value, 2_000) for name, value in item.items()}

@@ -1,6 +1,7 @@
 """Tidying with the user's own agent: the brief that it gets, and the queue of what it proposes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from memtend_engine.disk.headless import Agent as Agent
@@ -10,7 +11,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Severity
 from memtend_engine.harnesses.headless import HEADLESS
 from memtend_engine.instructions.load import index_load
-from memtend_engine.model import Progress, Snapshot
+from memtend_engine.model import Document, Progress, Snapshot
 from memtend_engine.plans import Plan
 from memtend_engine.plans.plan import Guarded
 from memtend_engine.text.secrets import mask_secrets, shown
@@ -26,6 +27,7 @@ from memtend_engine.tidy.format import (
     parse_proposal,
     title_in,
 )
+from memtend_engine.tidy.pinning import take_pins
 from memtend_engine.tidy.verdicts import NO_EVIDENCE, accepting, load_queue, lost_texts, save_queue, verdict_on
 from memtend_engine.workspace import Workspace
 
@@ -84,6 +86,8 @@ class Proposals:
                 checked.append(self._checked(snapshot, masked(parse_proposal(item))._replace(by=by, time=snapshot.now)))
             except Refusal as refusal:
                 intake.refused.append(Refused(title_in(item), shown(str(refusal))))
+        unpinned = take_pins(snapshot, text, lambda: self._drafts(snapshot, [*self._unsettled(snapshot), *checked]))
+        intake.refused.extend(map(Refused._make, unpinned))
         with write_lock(self._project):
             queue = {proposal.id: proposal for proposal in load_queue(self._project)}
             settled = [key for key, proposal in queue.items() if verdict_on(snapshot, proposal)]
@@ -97,6 +101,12 @@ class Proposals:
                 forgotten = settled[:-_MOST_SETTLED]
                 save_queue(self._project, [proposal for key, proposal in queue.items() if key not in forgotten])
         return intake
+
+    def _drafts(self, snapshot: Snapshot, proposals: Sequence[Proposal]) -> Iterator[Document]:
+        """The files as each proposal would leave them."""
+        for proposal in proposals:
+            with suppress(Refusal):
+                yield from filter(None, carrying_out(proposal).plan(snapshot).outcome.values())
 
     def _checked(self, snapshot: Snapshot, proposal: Proposal) -> Proposal:
         verdict = verdict_on(snapshot, proposal)

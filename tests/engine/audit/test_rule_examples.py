@@ -46,6 +46,14 @@ def edit_a_projected_page(store):
     page.write_text(page.read_text().replace("felling any", "felling or topping any"))
 
 
+def change_pinned_code(store):
+    evidence = {"path": "src/crates.py", "quote": "CRATE_KILOS = 20"}
+    pin = {"path": f"{MEMORY}/crates.md", "sentence": "A full crate weighs twenty kilos.", "evidence": evidence}
+    store.write("answer.json", json.dumps({"schema": 1, "proposals": [], "pins": [pin]}))
+    store.run("propose", "answer.json")
+    store.write("src/crates.py", "CRATE_KILOS = 18\n")
+
+
 def work_in(store, *names, exists=True):
     """Leave what Claude Code would, had it run in these projects."""
     for project in (store.home / "code" / name for name in names):
@@ -58,6 +66,7 @@ def work_in(store, *names, exists=True):
 
 # What an example tells in words alone.
 SCENES = {
+    "evidence-changed": change_pinned_code,
     "index-overflow": lambda store: fill_index(store, 230),
     "index-nearly-full": lambda store: fill_index(store, 185),
     "instructions-overflow": lambda store: store.write("AGENTS.md", "Wash each crate before it is filled.\n" * 1100),

@@ -1,0 +1,5 @@
+"""One rule to a file, named after it."""
+
+from memtend_engine.findings import Tag
+
+TAGS = Tag.SLOW
