@@ -1,5 +1,6 @@
 """The cost of a whole audit, ours and the peers'."""
 
+import json
 import os
 import subprocess
 import sys
@@ -72,6 +73,32 @@ def measure_planning(site, runs):
 
     both = [(cold([*MEMTEND, "slim", "--to", "60", "--dry-run"]), cold(AUDIT)) for _ in range(runs)]
     return tuple(map(min, zip(*both, strict=True)))
+
+
+def measure_pins(site, runs, count=2_000):
+    """CPU seconds for a cold audit with `count` pins, and with none. Every pinned file has been edited since."""
+    memories = sorted(path for path in site.store.glob("*.md") if path.name != "MEMORY.md")
+    sources, pins = [site.repo / f"pinned_{number}.py" for number in range(count // 10)], []
+    for source in sources:
+        source.write_text("".join(f"def step_{n}(crates):\n    return weigh(crates, {n})\n" for n in range(100)))
+    for number in range(count):
+        memory, sentence = memories[number % len(memories)], f"Step {number} weighs the crates."
+        with memory.open("a") as file:
+            file.write(f"\n{sentence}\n")
+        evidence = {"path": sources[number // 10].name, "quote": f"weigh(crates, {number % 10})"}
+        pins.append({"path": str(memory), "sentence": sentence, "evidence": evidence})
+
+    def cold():
+        site.forget_caches()
+        return run(site, AUDIT)[0].seconds
+
+    without = min(cold() for _ in range(runs))
+    answer = json.dumps({"schema": 1, "proposals": [], "pins": pins}).encode()
+    if b"refused" in run(site, [*MEMTEND, "propose", "-"], answer)[1]:
+        sys.exit("Some pins were refused")
+    for source in sources:
+        source.write_text(f"import os\n{source.read_text()}")
+    return min(cold() for _ in range(runs)), without
 
 
 def measure_audits(site, peers, runs):

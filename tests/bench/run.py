@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from audits import COLD, EDITED, WARM, install_peers, measure_audits, measure_planning
+from audits import COLD, EDITED, WARM, install_peers, measure_audits, measure_pins, measure_planning
 from growth import FEW, measure_growth
 from hooks import AUDIT, MOST_AUDITS, measure_hooks
 from repositories import measure_repository, repositories_in
@@ -18,7 +18,7 @@ from sessions import measure_keys, measure_launches
 from site_under_test import Site
 
 SIZES = SMALL, MEDIUM, LARGE = 100, 1_000, 10_000
-PARTS = ("audit", "slim", "growth", "repositories", "app", "hook")
+PARTS = ("audit", "slim", "pins", "growth", "repositories", "app", "hook")
 SLOW = 5  # seconds
 
 
@@ -163,6 +163,9 @@ def main():
         if "slim" in parts:
             planning, audit = measure_planning(sites[MEDIUM], options.runs)
             rows.append(against("Planning to fit an index of 1,000, CPU", planning, "s", 2, audit, "a cold audit"))
+        if "pins" in parts:
+            pinned, audit = measure_pins(Site(scratch / "pins", MEDIUM, options.generator.resolve()), options.runs)
+            rows.append(against("Cold audit of 1,000 with 2,000 pins, CPU", pinned, "s", 4 / 3, audit, "without"))
         if "growth" in parts:
             rows += growth_rows(measure_growth(scratch, options.runs))
         if "repositories" in parts and origins:

@@ -123,6 +123,14 @@ def test_no_command_shows_or_keeps_a_secret(box, planter):
     for memory in snapshot.with_role(Role.MEMORY)[::4]:
         answers = [tools.read(memory.path), tools.search(memory.stem), tools.check(memory.description or "A fact")]
         said[memory.stem] = after_read(box, memory.path) + after_write(box, memory.path) + json.dumps(answers)
+    box.write("late.py", line := f"LATE = 1  # {planter.secret(random.Random(9))}\n")
+    late = [memory for memory in box.snapshot().with_role(Role.MEMORY) if memory.stem == "late"]
+    quotes = ("LATE = 1", line)
+    pins = [{"path": late[0].path, "sentence": "Written", "evidence": {"path": "late.py", "quote": q}} for q in quotes]
+    said["pins"] = json.dumps(tools.propose([], pins, [late[0].path]))
+    box.write("late.py", "")
+    assert box.findings("evidence-changed")
+    said["broken pins"] = box.run("audit", "--select", "evidence-changed", status=1).out
     said["Stop"] = told(box, "Stop")
     assert len(box.findings("secret")) > 50
     assert [name for name, text in said.items() if planter.found_in(text)] == []

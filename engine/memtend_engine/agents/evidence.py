@@ -11,6 +11,7 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.locate import locate
 from memtend_engine.disk.snapshots import read_snapshot
 from memtend_engine.disk.state.files import make_private_folder, project_cache, try_lock
+from memtend_engine.features.pins.evidence import gather_broken_pins
 from memtend_engine.features.staleness.evidence import gather_milestones, gather_repository
 from memtend_engine.model import Project, Snapshot
 from memtend_engine.model.repository import Repository
@@ -24,6 +25,9 @@ _PROGRAM = f"import sys; from {__name__} import search; search(sys.argv[1])"
 def with_ready_history(snapshot: Snapshot) -> Snapshot:
     """As much evidence as is ready. If the result is not `complete`, the rest is being searched for the next caller."""
     project, reader, gathered = snapshot.project, DiskReader(), dict(snapshot.gathered)
+    with history_within(_PATIENCE_SECONDS):  # a broken pin is worth telling even without its commit
+        if broken := gather_broken_pins(snapshot, reader):
+            gathered[type(broken)] = broken
     if _was_searched(project):
         with suppress(HistoryIsSlow), history_within(_PATIENCE_SECONDS):
             for gather in (gather_repository, gather_milestones):
@@ -58,7 +62,7 @@ def search(cwd: str) -> None:
     os.nice(10)
     project, reader = locate(cwd=cwd), DiskReader()
     snapshot = read_snapshot(project, reader)
-    for gather in (gather_repository, gather_milestones):
+    for gather in (gather_repository, gather_milestones, gather_broken_pins):
         gather(snapshot, reader)
     save_cached(project_cache(project), _SEARCHED, "", True)
 

@@ -36,6 +36,8 @@ def of_finding(snapshot: Snapshot, finding: Finding) -> Remark:
         # The other side's words, unless the message has them.
         proofs = (proof for proof in finding.proof[:2] if "“" not in proof or proof.partition("“")[2] not in text)
         text = " ".join([text, *(_sentence(shorten(proof, _LONGEST_PROOF)) for proof in proofs)])
+    if finding.rule == "evidence-changed":
+        text += f" It may no longer be true: “{shorten(finding.quote, _LONGEST_PROOF)}”"
     # An index goes on filling, and a pair stays a pair while either file is edited.
     is_standing = finding.rule in (*_ROOM_RULES, "duplicate", "not-indexed")
     return Remark(finding.id if is_standing else digest(finding.id, about_digest(snapshot, finding)), text)

@@ -86,8 +86,14 @@ class AgentTools:
             "notes": list(plan.notes),
         }
 
-    def propose(self, proposals: list[dict[str, Any]]) -> Answer:
-        intake = Proposals(self._workspace).propose(json.dumps({"schema": 1, "proposals": proposals}))
+    def propose(
+        self,
+        proposals: list[dict[str, Any]],
+        pins: list[dict[str, Any]] | None = None,
+        checked: list[str] | None = None,
+    ) -> Answer:
+        answer = {"schema": 1, "proposals": proposals, "pins": pins, "checked": checked}
+        intake = Proposals(self._workspace).propose(json.dumps(answer))
         return {
             "queued": [{"id": proposal.id, "title": proposal.title} for proposal in intake.queued],
             "refused": [{"title": refused.title, "reason": refused.reason} for refused in intake.refused],

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from memtend_engine.audit.glance import at_a_glance
     from memtend_engine.audit.periodic import SAVING_REPORT, AuditStep, agenda, report_text
     from memtend_engine.audit.quotes import choice_title, column_of, further_proof, headline, mentions, quote_of, totals
-    from memtend_engine.audit.registry import all_rules, has_tag, require_known, rule_named, rule_names
+    from memtend_engine.audit.registry import all_rules, has_tag, require_known, rule_named, rule_names, tagged
     from memtend_engine.audit.report import Group, Report
     from memtend_engine.audit.run import why_it_ranks, with_earlier, without_settled
 else:

@@ -220,7 +220,9 @@ def stale_at(report: Report, document: Document, line: int) -> list[Finding]:
 
 
 def still_true(report: Report, document: Document, overruled: list[Finding]) -> tuple[Intent, list[str]]:
-    """Dates the memory today and dismisses `overruled`. The ids are of the findings that go with that."""
+    """Dates the memory today and dismisses `overruled`, or else its broken pins. The ids are of what goes with that."""
+    aged = [f for f in report.findings if f.path == document.path and has_tag(f, Tag.AGE)]
+    overruled = overruled or [f for f in aged if has_tag(f, Tag.STALE)]
 
     def edit(edits: Edits) -> None:
         if overruled:
@@ -228,5 +230,5 @@ def still_true(report: Report, document: Document, overruled: list[Finding]) -> 
         if document.role in KNOWLEDGE - {Role.AGENT} or not overruled:
             verify_memory(edits, document.path)
 
-    aged = (f for f in report.findings if f.path == document.path and has_tag(f, Tag.AGE))
-    return Intent(verifying(document.path).title, edit), [f.id for f in (*overruled, *aged)]
+    gone = [*overruled, *(f for f in aged if not has_tag(f, Tag.STALE))]
+    return Intent(verifying(document.path).title, edit), [f.id for f in gone]

@@ -30,7 +30,6 @@ if TYPE_CHECKING:
         start_store,
         superseding,
         template,
-        verifying,
     )
     from memtend_engine.store.precedence import authority_of, who_wins
     from memtend_engine.store.projections import checksum

@@ -50,7 +50,9 @@ def serve(workspace: Workspace, *, follow_links: bool = False) -> None:
         return _answered(tools.route, fact)
 
     @server.tool(annotations=_QUEUES)
-    async def propose(proposals: list[dict[str, Any]]) -> Answer:
+    async def propose(
+        proposals: list[dict[str, Any]], pins: list[dict[str, Any]] | None = None, checked: list[str] | None = None
+    ) -> Answer:
         """Queue changes to memory for the owner to review. Nothing changes until the owner accepts.
 
         A proposal has `title`, `why`, `evidence`, and either `edits` or a `question`.
@@ -58,8 +60,11 @@ def serve(workspace: Workspace, *, follow_links: bool = False) -> None:
         Each edit has an `op` and its fields: replace (path, old, new); rewrite (path, body, description);
         move (path, from, to, into); entry (path, and hook, title or remove); retire (path, by);
         merge (path, others, description, body); create (name, type, description, body).
+
+        A pin is {path, sentence, evidence}: it ties a true sentence to one piece of evidence other than a commit, and
+        memtend warns when that changes. `checked` lists the files that you read against the code.
         """
-        return _answered(tools.propose, proposals)
+        return _answered(tools.propose, proposals, pins, checked)
 
     server.run()
 

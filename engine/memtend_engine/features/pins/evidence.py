@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memtend_engine.code.definitions import is_code
 from memtend_engine.disk.cache import load_cached, save_cached
+from memtend_engine.disk.git.absence import first_holders
 from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.run import LOG, GitFailed, HistoryIsSlow, names
 from memtend_engine.disk.reader import DiskReader, read_file, signature
@@ -86,6 +87,10 @@ def _appeared(snapshot: Snapshot, pins: list[Pin]) -> Iterator[Break]:
     for pin in pins:
         if (name := pin.evidence.get("missing")) and os.path.lexists(joined(snapshot.project.root, name)):
             yield Break(pin, name)
+    if texts := {pin.evidence["absent"] for pin in pins if "absent" in pin.evidence}:
+        with suppress(GitFailed):
+            holders = first_holders(snapshot, texts)
+            yield from (Break(pin, name) for pin in pins if (name := holders.get(pin.evidence.get("absent", ""))))
 
 
 def _lost_quotes(snapshot: Snapshot, name: str, pins: list[Pin]) -> list[Break]:

@@ -106,6 +106,8 @@ def unchecked(snapshot: Snapshot, documents: Iterable[Document]) -> list[Documen
 
 def checking_of(snapshot: Snapshot, document: Document) -> str:
     """How much of it has been checked, and when. Empty if none has."""
+    if not any(stored_of(snapshot)):
+        return ""
     times, digests = _checked_times(snapshot), check_digests(document)
     checked = [times[key] for key in digests if key in times]
     pinned = [pins[-1].time for words in _wordings(document) if (pins := _by_wording(snapshot).get(words))]
@@ -114,4 +116,4 @@ def checking_of(snapshot: Snapshot, document: Document) -> str:
     days = int(snapshot.now - min(checked or pinned)) // 86_400
     when = f"{counted(days, 'day')} ago" if days > 0 else "today"
     share = f"{max(len(checked), len(pinned)):,} of {counted(len(_wordings(document)), 'sentence')}"
-    return f"{'all' if len(checked) == len(digests) else share} checked {when}, {len(pinned):,} pinned"
+    return f"{'all sentences' if len(checked) == len(digests) else share} checked {when}, {len(pinned):,} pinned"

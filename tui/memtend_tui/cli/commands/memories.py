@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memtend_engine import Refusal
+from memtend_engine.audit import stale_at, still_true, tagged
 from memtend_engine.features.lifecycle import confirming_entry, holding_at
+from memtend_engine.findings import Tag
 from memtend_engine.model import Role, Snapshot, reads
-from memtend_engine.store import age_days, deletion, indexed, priority_of, verifying
+from memtend_engine.store import age_days, deletion, indexed, priority_of
 from memtend_engine.text import Stage, counted, quoted, shorten, shown
 from memtend_tui.cli.options import Arguments, add_format
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
@@ -135,7 +137,9 @@ def run_verify(arguments: Arguments) -> None:
     if pattern and pattern.stage is Stage.ARCHIVED:
         raise Refusal(f"{name} is archived; restore it first")
     if arguments.session is None:
-        intent = confirming_entry(entry) if entry else verifying(document.path)
+        report = workspace.audit(select=tagged(Tag.STALE | Tag.AGE))
+        broken = stale_at(report, document, line or 0)
+        intent = confirming_entry(entry) if entry and not broken else still_true(report, document, broken)[0]
         write(arguments, lambda _: intent)
         return
     if arguments.dry_run:

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from memtend_engine import remembered
 from memtend_engine.audit import Report
+from memtend_engine.features.pins import checking_of
 from memtend_engine.features.sweep import (
     LESSON,
     Candidate,
@@ -162,6 +163,8 @@ def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Findin
     if sessions := reads(snapshot, document.path):
         facts.append(f"read in {counted(sessions, 'session')}")
     yield Hanging(line(" "), line((" · ".join(facts), QUIET)), wrap=False)
+    if checking := checking_of(snapshot, document):
+        yield Hanging(line(" "), line((checking, QUIET)))
     if cited := sorted(cited_things(snapshot, document), key=lambda thing: list(_STATES).index(thing.state)):
         marks = (line((f"{_STATES[c.state][0]} {c.subject}  ", _STATES[c.state][1])) for c in cited[:20])
         yield Hanging(line((" cites ", QUIET)), line(*marks), wrap=False)

@@ -1,0 +1,138 @@
+"""A pinned sentence is doubted when its code changes, wherever the two have moved."""
+
+import json
+
+import pytest
+
+from hooking import after_read
+from memtend_engine.agents.tools import AgentTools
+from memtend_engine.disk.state.pins import load_pins, pins_file
+from memtend_engine.features.pins.standing import checking_of, unchecked
+from support import MEMORY
+
+CRATES, SAID = f"{MEMORY}/crates.md", "A full crate weighs twenty kilos."
+QUOTE = {"path": "scale.py", "quote": "KILOS = 20"}
+REST = "".join(f"ROW_{n} = 'pear'\n" for n in range(12))
+
+
+@pytest.fixture
+def repo(store):
+    store.memory("crates", "Crates", f"{SAID} See `scale.py` and [the press](press-day.md).")
+    store.write("scale.py", f"KILOS = 20\n{REST}")
+    store.commit(days_ago=2)
+    return store
+
+
+def pin(box, evidence=QUOTE, sentence=SAID, *, proposals=(), checked=()):
+    pins = [{"path": CRATES, "sentence": sentence, "evidence": evidence}]
+    return AgentTools(box.workspace()).propose(list(proposals), pins, list(checked))
+
+
+def broken(box):
+    return box.findings("evidence-changed")
+
+
+@pytest.mark.parametrize(
+    ("code", "holds"),
+    [("KILOS=20", True), ("KILOS =\n  20  # full", True), ("KILOS = 200", False), ("# KILOS = 20\nKILOS = 9", False)],
+)
+def test_only_live_code_with_the_same_words_holds_a_quote(repo, code, holds):
+    pin(repo)
+    repo.write("scale.py", code)
+    assert bool(broken(repo)) is not holds
+
+
+def test_the_commit_that_removed_the_quote_is_named_across_a_rename(repo):
+    pin(repo)
+    repo.write("scale.py", f"KILOS = 18\n{REST}")
+    repo.commit(days_ago=1)
+    removal = repo.git("rev-parse", "--short=7", "HEAD").strip()
+    repo.git("mv", "scale.py", "weights.py")
+    repo.commit()
+    [finding] = broken(repo)
+    assert finding.message.startswith(f"weights.py no longer has “KILOS = 20” since {removal}")
+    assert (finding.quote, finding.severity) == (SAID, "warning")
+    assert SAID in after_read(repo, CRATES)
+
+
+def test_code_may_outlive_its_file(repo):
+    pin(repo)
+    repo.git("rm", "-q", "scale.py")
+    repo.commit()
+    assert [finding.severity for finding in broken(repo)] == ["note"]
+    repo.write("other.py", "KILOS = 20\n")
+    assert broken(repo) == []
+
+
+@pytest.mark.parametrize("evidence", [{"missing": "tare.py"}, {"absent": "TARE_KILOS"}])
+def test_a_pin_on_what_is_not_there_breaks_when_it_comes(repo, evidence):
+    pin(repo, evidence)
+    repo.write("plan.md", "Add TARE_KILOS.\n")
+    repo.commit()
+    assert broken(repo) == []
+    repo.write("tare.py", "TARE_KILOS = 1\n")
+    repo.commit()
+    assert [finding.message.split()[0] for finding in broken(repo)] == ["tare.py"]
+
+
+def test_still_true_can_be_undone_and_follows_a_rename(repo):
+    pin(repo)
+    repo.write("scale.py", "")
+    repo.run("verify", CRATES)
+    assert broken(repo) == []
+    repo.run("undo")
+    assert broken(repo)
+    repo.run("verify", CRATES)
+    repo.run("rename", CRATES, "boxes")
+    assert broken(repo) == []
+
+
+def test_a_pin_counts_from_acceptance_until_its_sentence_is_edited(repo):
+    edit = {"op": "replace", "path": CRATES, "old": "twenty", "new": "20"}
+    answer = pin(repo, sentence="weighs 20 kilos", proposals=[{"title": "Digits", "edits": [edit]}], checked=[CRATES])
+    repo.write("scale.py", "")
+    assert broken(repo) == []
+    repo.run("accept", answer["queued"][0]["id"])
+    snapshot = repo.snapshot()
+    memory = snapshot.require(str(repo.root / CRATES))
+    assert broken(repo) and checking_of(snapshot, memory) == "all sentences checked today, 1 pinned"
+    repo.write(CRATES, repo.read(CRATES).replace("20 kilos", "18 kilos"))
+    assert broken(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stays"), [("scale.py", "src/scale.py", True), ("press-day", "x", True), ("twenty", "ten", False)]
+)
+def test_only_new_words_undo_a_check(repo, old, new, stays):
+    pin(repo, checked=[CRATES])
+    repo.write(CRATES, repo.read(CRATES).replace(old, new))
+    snapshot = repo.snapshot()
+    assert bool(unchecked(snapshot, [snapshot.require(str(repo.root / CRATES))])) is not stays
+
+
+def test_a_bad_pin_is_refused_and_not_stored(repo):
+    (repo.home / "own.py").write_text("KILOS = 20\n")
+    (repo.root / "link.py").symlink_to(repo.home / "own.py")
+    repo.write("keys.py", "DB_PASSWORD=wq7hzkd4mvx9tb\n")
+    for evidence in (
+        {**QUOTE, "path": "link.py"},
+        {**QUOTE, "path": "~/own.py"},
+        {"path": "keys.py", "quote": "wq7h"},
+        {"path": ".git/HEAD", "quote": "ref"},
+        {"commit": "abcdef12", "quote": "KILOS"},
+        {"path": 3},
+    ):
+        assert pin(repo, evidence)["refused"], evidence
+    assert pin(repo, sentence="Nobody wrote this.")["refused"]
+    assert load_pins(repo.workspace().project).pins == ()
+
+
+def test_the_first_format_is_read_and_purge_drops_a_pin_that_turns_out_to_hold_a_secret(repo):
+    project = repo.workspace().project
+    pin(repo)
+    stored = [[CRATES, SAID, {"path": "scale.py", "quote": "open('wq7hzkd4mvx9tb')"}, 1.0, False, ""]]
+    repo.write(pins_file(project).path, json.dumps({"version": 1, "pins": stored, "checks": [[1.0, "ab cd"]]}))
+    assert broken(repo)
+    repo.append(CRATES, "DB_PASSWORD=wq7hzkd4mvx9tb\n")
+    assert "Drop 1 pin" in repo.run("purge").out
+    assert load_pins(project).pins == ()
