@@ -14,11 +14,11 @@ from audits import COLD, EDITED, WARM, install_peers, measure_audits, measure_pi
 from growth import FEW, measure_growth
 from hooks import AUDIT, MOST_AUDITS, measure_hooks
 from repositories import measure_repository, repositories_in
-from sessions import measure_keys, measure_launches
+from sessions import measure_keys, measure_launches, measure_proposals
 from site_under_test import Site
 
 SIZES = SMALL, MEDIUM, LARGE = 100, 1_000, 10_000
-PARTS = ("audit", "slim", "pins", "growth", "repositories", "app", "hook")
+PARTS = ("audit", "slim", "pins", "growth", "repositories", "proposals", "app", "hook")
 SLOW = 5  # seconds
 
 
@@ -151,7 +151,11 @@ def main():
     rows = []
     with tempfile.TemporaryDirectory(prefix="memtend-bench-") as folder:
         scratch = Path(folder).resolve()
-        sizes = SIZES if parts & {"audit", "app", "hook"} else [MEDIUM] * ("slim" in parts)
+        sizes = (
+            SIZES
+            if parts & {"audit", "app", "hook"}
+            else [SMALL] * ("proposals" in parts) + [MEDIUM] * ("slim" in parts)
+        )
         sites = {size: Site(scratch / str(size), size, options.generator.resolve()) for size in sizes}
         peers = (options.peers or scratch / "peers").resolve()
         if parts & {"audit", "repositories"}:
@@ -173,6 +177,9 @@ def main():
             timings = {path.name: measure_repository(path, scratch / "copy", peers, *how) for path in origins}
             print_repositories(timings)
             rows += repository_rows(timings)
+        if "proposals" in parts:
+            waiting, none = measure_proposals(sites[SMALL], 2 * options.runs + 1)
+            rows.append(against("Launch to a usable queue, 100 proposals", waiting, "ms", 1.25, none, "that with none"))
         if "app" in parts:
             small = measure_launches(sites[SMALL], 2 * options.runs + 1) | measure_keys(sites[SMALL], 0)
             large = measure_launches(sites[LARGE], options.runs) | measure_keys(sites[LARGE], options.runs)

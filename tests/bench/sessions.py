@@ -1,5 +1,6 @@
 """The app on a pseudo-terminal at 80x24: how soon it answers, and with how many bytes. Linux only."""
 
+import json
 import os
 import pty
 import re
@@ -97,6 +98,26 @@ def measure_launches(site, runs):
             rows.append((baseline, app.wait_for(b"Triage"), app.wait_for(FINDING)))
     medians = dict(zip(("empty", "frame", "queue"), map(median, zip(*rows, strict=True)), strict=True))
     return {**medians, "progress": bool(re.search(PROGRESS, re.split(FINDING, app.received)[0]))}
+
+
+def measure_proposals(site, runs):
+    """Medians of the launch to the first rows, with a rewrite of each of 100 memories waiting, and with none."""
+    paths = sorted(path for path in site.store.glob("*.md") if path.name != "MEMORY.md")[:100]
+    edits = (
+        {"op": "rewrite", "path": f"~/{p.relative_to(site.home)}", "body": f"Only {p.stem} is left."} for p in paths
+    )
+    answer = json.dumps({"schema": 1, "proposals": [{"title": "Shorten it", "edits": [edit]} for edit in edits]})
+    queued = site.home / "state-with-proposals"
+    environments = {rb"PROP": site.environment | {"XDG_STATE_HOME": str(queued)}, FINDING: site.environment}
+    options = {"cwd": site.repo, "env": environments[rb"PROP"], "stdout": subprocess.DEVNULL}
+    subprocess.run([*MEMTEND, "propose", "-"], input=answer.encode(), check=True, **options)
+    times = {first_row: [] for first_row in environments}
+    for first_row in [*environments] * runs:
+        site.environment = environments[first_row]
+        site.forget_caches()
+        with Session(site) as app:
+            times[first_row].append(app.wait_for(first_row))
+    return map(median, times.values())
 
 
 def _moves(app, keys):

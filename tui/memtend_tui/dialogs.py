@@ -151,10 +151,17 @@ class PlanReview(Dialog[bool]):
     HINTS = (("apply", "apply"), ("j/k", "scroll"), ("cancel", "cancel"))
 
     def __init__(
-        self, snapshot: Snapshot, plan: Plan, lost: Sequence["Loss"], warnings: Sequence[Finding] | None, kind: str
+        self,
+        snapshot: Snapshot,
+        plan: Plan,
+        lost: Sequence["Loss"],
+        warnings: Sequence[Finding] | None,
+        kind: str,
+        lead: Sequence[Line] = (),
     ) -> None:
         super().__init__()
         self._snapshot, self._plan, self._lost, self._kind = snapshot, plan, lost, kind
+        self._lead = lead
         self._diffs = visible_diffs(plan, snapshot.project)
         self._warnings = warnings or ()
         self._warned_at = float("-inf")
@@ -186,7 +193,7 @@ class PlanReview(Dialog[bool]):
 
     def _show(self) -> None:
         notices = notice_lines(self._plan, self._warnings, self._lost, _MOST_LOSSES, kind=self._kind)
-        self.reader.show(chain(notices, diff_lines(self._diffs, self._snapshot.project)))
+        self.reader.show(chain(notices, self._lead, diff_lines(self._diffs, self._snapshot.project)))
 
     def boxes(self) -> Sequence[Box]:
         return (self.reader,)

@@ -33,6 +33,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
     "Decide": (
         Key("apply", ("a",), "Apply the change on screen", "where a change is shown"),
         Key("apply_safe", ("A",), "Review all safe fixes"),
+        Key("accept_plain", ("&",), "Accept proposals that add nothing"),
         Key("next", ("]",), "Next fix or alternative", "where there are alternatives"),
         Key("previous", ("[",), "Previous fix or alternative", "where there are alternatives"),
         Key("tick", ("space",), "Tick, to act on several", "in views 1 to 3"),

@@ -11,6 +11,7 @@ from memtend_engine.plans import Plan
 # Above this, comparing every text again would take longer than a user waits for a preview.
 _MOST_FOR_SLOW_RULES = 1_000
 SMALL_STORE = 400
+_LINK_BROKEN = "link-broken"
 
 
 def evident_warnings(snapshot: Snapshot, plan: Plan) -> list[Finding] | None:
@@ -32,20 +33,26 @@ def new_warnings(
     # A finding that only moved with its file or into a new one, or changed its wording, is not new.
     remaining = {finding.id for finding in after.findings}
     gone = Counter((f.rule, f.path) for f in before.findings if f.id not in remaining and _warns(f))
-    moved = Counter((f.rule, f.subject) for f in before.findings if f.id not in remaining and _warns(f))
+    moved = Counter(_wherever(f) for f in before.findings if f.id not in remaining and _warns(f))
     added = []
     for finding in filter(_warns, after.findings):
         old = known.get(finding.id)
         key = (finding.rule, origins.get(finding.path, finding.path))
         # A note that merely gains in rank, in files that the plan leaves alone, is no news.
         is_touched = finding.path in plan.outcome or any(place.path in plan.outcome for place in finding.related)
+        may_have_come = finding.path not in snapshot.documents or finding.rule == _LINK_BROKEN
         if old is None and gone[key]:
             gone[key] -= 1
-        elif old is None and finding.path not in snapshot.documents and moved[finding.rule, finding.subject]:
-            moved[finding.rule, finding.subject] -= 1
+        elif old is None and may_have_come and moved[_wherever(finding)]:
+            moved[_wherever(finding)] -= 1
         elif old is None or (is_touched and not _warns(old)) or len(finding.related) > len(old.related):
             added.append(finding)
     return added
+
+
+def _wherever(finding: Finding) -> tuple[str, str]:
+    """A link is respelled when its text moves to another folder."""
+    return finding.rule, finding.subject.rpartition("/")[2] if finding.rule == _LINK_BROKEN else finding.subject
 
 
 def _warns(finding: Finding) -> bool:

@@ -23,7 +23,6 @@ from memtend_engine.text.words import counted
 
 Words = tuple[str, ...]
 _CONDITION = lazy_pattern(r"(?i)\b(?:if|when|only|unless|until|before|after|during|except)\b|^\W*(?:for|on|in|to)\b")
-_COUNT = lazy_pattern(r"\((\d{1,3})(?: \w+)?\)\W*$")
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SUMMARIES = ("description", "hook")
 _REWORDED = 0.6
@@ -181,7 +180,7 @@ class _After:
         runs = _runs(old.saying.loose_words)
         whole = old.saying.kind == "code" and len(runs) == 1
         holders = set.intersection(*(set(self._fresh.holding(run, whole=whole, after=after)) for run, after in runs))
-        if any(self._is_moved(old, new) for new in holders) or self._is_recorded(old) or self._is_recounted(old):
+        if any(self._is_moved(old, new) for new in holders) or self._is_recorded(old):
             return True
         return any(self.twins(self._all, old)) or self._opens_a_section(old)
 
@@ -194,13 +193,6 @@ class _After:
         """An archived memory keeps its index line, word for word."""
         near = self._fresh.near(old.saying.loose_words) if old.saying.kind == "hook" else ()
         return any(new.saying.kind == "field" and old.saying.text in new.saying.text for _, new in near)
-
-    def _is_recounted(self, old: _Found) -> bool:
-        new = self._plan.outcome.get(old.document.path)
-        if new is None or not _counts_its_items(*old):
-            return False
-        headings = (now for now in self._fresh_at.get(new.path, ()) if _counts_its_items(new, now))
-        return any(_uncounted(now.text) == _uncounted(old.saying.text) for now in headings)
 
     def twins(self, places: _Places, old: _Found) -> Iterator[Document]:
         """The files in which text that was there anyway says the same."""
@@ -261,8 +253,7 @@ class _After:
 
     def _is_touched_up(self, old: str, new: str) -> bool:
         was, now = loose_words(old), loose_words(new)
-        is_recounted = was in self._gone_words and _uncounted(old) == _uncounted(new)
-        if is_recounted or comparable_words(old) == comparable_words(new):
+        if comparable_words(old) == comparable_words(new):
             return True
         return (
             was in self._gone_words
@@ -297,21 +288,8 @@ def _added(saying: Saying, fuller: Saying) -> Words:
     return tuple(added) if is_fuller else ()
 
 
-def _counts_its_items(document: Document, heading: Saying) -> bool:
-    """As "Concepts (4)" above four items does, whereas the figure in "Timeout (30 seconds)" is a fact."""
-    if heading.kind != "heading" or not (count := _COUNT.search(heading.text)):
-        return False
-    last = next((section.last_line for section in document.sections if section.line == heading.line), 0)
-    return int(count[1]) == sum(line.startswith(("- ", "* ")) for line in document.lines[heading.line : last])
-
-
-def _uncounted(heading: str) -> Words:
-    """Its words without a closing count of what it lists, as in "Concepts (4)"."""
-    return comparable_words(_COUNT.sub("", heading))
-
-
 def _is_named(document: Document, heading: str) -> bool:
-    return heading == _title(document) or _uncounted(heading) == _uncounted(document.description)
+    return heading == _title(document) or comparable_words(heading) == comparable_words(document.description)
 
 
 @remembered

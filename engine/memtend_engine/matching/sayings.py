@@ -19,6 +19,8 @@ LINK = "alink"
 """Stands for any link among loose words."""
 _FILE_NAME = lazy_pattern(r"(?<![\w./~@-])[\w.~@-]*+(?:/[\w./~@-]*+|(?<=\.md)|(?<=\.md\.))|\b[\w-]++\.[a-z]{1,5}\b")
 _OUR_MARKER = lazy_pattern(r"<!-- /?memtend:(?:(?!-->).)*-->")
+_MARKER = lazy_pattern(r"<!--(?:(?!-->).)*-->")
+_ENTRY_COUNT = lazy_pattern(r" \(\d{1,3}(?: (?:entr|file|item|memor|note)\w+)?\)")
 _ENTRY_EDGES = " \t—–:|·,;*-"
 _TELLING_TITLE = 4
 
@@ -48,8 +50,12 @@ class Saying(NamedTuple):
 
 def loose_words(text: str, is_code: bool = False) -> tuple[str, ...]:
     """The words that are left as they are when a link is repointed or a file renamed."""
-    text = splice(text, [(link.start, link.end, f" {_label(link.label)} ") for link in find_links(text)])
+    text = unlinked(text)
     return comparable_words(_FILE_NAME.sub("file", text) if "/" in text or "." in text[:-1] else text, is_code)
+
+
+def unlinked(text: str) -> str:
+    return splice(text, [(link.start, link.end, f" {_label(link.label)} ") for link in find_links(text)])
 
 
 def _label(label: str) -> str:
@@ -82,7 +88,13 @@ def sayings(document: Document) -> list[Saying]:
         headings, lead_ins, opening = contexts[parent]
         warnings = tuple(warning.text for warning in opening if warning.start < sentence.start)
         kind: Kind = "heading" if node.role != "text" else "code" if node.block.kind == "verbatim" else "sentence"
-        found.append(Saying(kind, sentence.text, sentence.line, headings, lead_ins, warnings))
+        said = sentence.text
+        if _MARKER.fullmatch(said):  # it opens or closes a block, whatever stands above it
+            headings = lead_ins = warnings = ()
+        elif document.role is Role.INDEX:  # the count in "Concepts (4)" follows the entries
+            headings = tuple(_ENTRY_COUNT.sub("", heading) for heading in headings)
+            said = _ENTRY_COUNT.sub("", said) if kind == "heading" else said
+        found.append(Saying(kind, said, sentence.line, headings, lead_ins, warnings))
     return found
 
 

@@ -10,16 +10,14 @@ from memtend_engine.disk.state.files import write_lock
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Severity
 from memtend_engine.harnesses.headless import HEADLESS
-from memtend_engine.instructions.load import index_load
 from memtend_engine.model import Document, Progress, Snapshot
-from memtend_engine.plans import Plan
+from memtend_engine.plans import Intent, Plan
 from memtend_engine.plans.plan import Guarded
 from memtend_engine.text.secrets import mask_secrets, shown
 from memtend_engine.text.words import shorten
 from memtend_engine.tidy.edits import carrying_out, paths_of, with_bases
 from memtend_engine.tidy.evidence import found_evidence
 from memtend_engine.tidy.format import (
-    Fields,
     Proposal,
     json_in,
     listed_in,
@@ -28,7 +26,8 @@ from memtend_engine.tidy.format import (
     title_in,
 )
 from memtend_engine.tidy.pinning import take_pins
-from memtend_engine.tidy.verdicts import NO_EVIDENCE, accepting, load_queue, lost_texts, save_queue, verdict_on
+from memtend_engine.tidy.review import NO_EVIDENCE, Summary, evidence_line, summary_of, what_goes
+from memtend_engine.tidy.verdicts import accepting, load_queue, save_queue, verdict_on
 from memtend_engine.workspace import Workspace
 
 MOST_WAITING = 300
@@ -55,7 +54,11 @@ class Waiting(NamedTuple):
     """A line for each piece, which says whether it still holds."""
     loses: list[str]
     obstacle: str = ""
-    index_effect: str = ""
+    summary: Summary | None = None
+
+    @property
+    def adds(self) -> list[str]:
+        return [add.text for add in self.summary.adds] if self.summary else []
 
 
 class Proposals:
@@ -125,34 +128,39 @@ class Proposals:
             raise Guarded(preview.objections)
         return preview.plan
 
-    def waiting(self, snapshot: Snapshot, progress: Progress | None = None) -> list[Waiting]:
-        """Oldest first."""
-        return [
-            row._replace(loses=lost_texts(snapshot, plan)) if plan else row
-            for row, plan in self._rechecked(snapshot, progress)
-        ]
+    def waiting(self, snapshot: Snapshot, ids: Sequence[str] = ()) -> list[Waiting]:
+        """Oldest first, or those with these ids."""
+        return [self._rechecked(snapshot, each) for each in (self.find(snapshot, ids) or self._unsettled(snapshot))]
 
-    def rows(self, snapshot: Snapshot, progress: Progress | None = None) -> tuple[Finding, ...]:
-        """What is waiting, as rows of the queue. A row's preview finds its losses when it is shown."""
-        return tuple(_row(snapshot, row) for row, _ in self._rechecked(snapshot, progress))
+    def rows(self, snapshot: Snapshot) -> tuple[Finding, ...]:
+        """What is waiting, as rows of the queue. None is planned until its fix is previewed."""
+        return tuple(_row(snapshot, proposal) for proposal in self._unsettled(snapshot))
+
+    def adding_nothing(self, snapshot: Snapshot) -> tuple[Intent, list[Finding]]:
+        """The intent that accepts every proposal that adds no sentence, and their rows."""
+        chosen = []
+        for proposal in self._unsettled(snapshot):
+            with suppress(Refusal):
+                if proposal.edits and not summary_of(snapshot, self._plan(snapshot, proposal), []).adds:
+                    chosen.append((_row(snapshot, proposal), accepting(proposal)))
+        if not chosen:
+            raise Refusal("No proposal that adds no sentence is waiting.")
+        return self._workspace.bulk(chosen), [row for row, _ in chosen]
 
     def _unsettled(self, snapshot: Snapshot) -> list[Proposal]:
         return [proposal for proposal in load_queue(self._project) if not verdict_on(snapshot, proposal)]
 
-    def _rechecked(self, snapshot: Snapshot, progress: Progress | None) -> Iterator[tuple[Waiting, Plan | None]]:
-        queue = self._unsettled(snapshot)
-        for done, proposal in enumerate(queue):
-            if progress:
-                progress("Checking proposals", done, len(queue))
-            evidence = [_evidence_line(snapshot, item) for item in masked(proposal).evidence]
-            row = Waiting(proposal, paths_of(self._project, proposal), evidence, [])
-            try:
-                plan = self._plan(snapshot, proposal)
-            except Refusal as refusal:
-                yield row._replace(obstacle=str(refusal)), None
-            else:
-                paths, effect = row.paths or list(plan.outcome), _index_effect(snapshot, plan)
-                yield row._replace(paths=paths, index_effect=effect), plan
+    def _rechecked(self, snapshot: Snapshot, proposal: Proposal) -> Waiting:
+        row = Waiting(proposal, paths_of(self._project, proposal), _evidence(snapshot, proposal), [])
+        if not proposal.edits:
+            return row
+        try:
+            plan = self._plan(snapshot, proposal)
+        except Refusal as refusal:
+            return row._replace(obstacle=str(refusal))
+        loses = list(dict.fromkeys(loss.part or loss.text for loss in what_goes(snapshot, plan)))
+        summary = summary_of(snapshot, plan, [proposal])
+        return row._replace(paths=row.paths or list(plan.outcome), loses=loses, summary=summary)
 
     def find(self, snapshot: Snapshot, ids: Sequence[str]) -> list[Proposal]:
         queue = {proposal.id: proposal for proposal in self._unsettled(snapshot)}
@@ -214,37 +222,22 @@ class Proposals:
         return Intake([*queued.values()], [*(r for r in first.refused if r.title not in answered), *second.refused])
 
 
-def _evidence_line(snapshot: Snapshot, item: Fields) -> str:
-    try:
-        return found_evidence(snapshot, item)
-    except Refusal as refusal:
-        return f"no longer holds  {refusal}"
+def _evidence(snapshot: Snapshot, proposal: Proposal) -> list[str]:
+    return [evidence_line(snapshot, item) for item in masked(proposal).evidence]
 
 
-def _index_effect(snapshot: Snapshot, plan: Plan) -> str:
-    for path, after in plan.outcome.items():
-        if after and (before := snapshot.documents.get(path)) and before is snapshot.index_of(before.store):
-            old, new = (index_load(index, snapshot.settings) for index in (before, after))
-            lines, units = f"{old.lines:,} → {new.lines:,}", f"{old.units:,} → {new.units:,}"
-            return f"The index: {lines} lines, {units} characters, {new.share:.0%} of its limit."
-    return ""
-
-
-def _row(snapshot: Snapshot, waiting: Waiting) -> Finding:
-    proposal = waiting.proposal
-    obstacle = waiting.obstacle and f"It can no longer be accepted: {waiting.obstacle}"
+def _row(snapshot: Snapshot, proposal: Proposal) -> Finding:
     reason = f"{proposal.by or 'Your agent'}: {proposal.why}" if proposal.why else ""
-    proof = (obstacle, reason, *(waiting.evidence or [NO_EVIDENCE]), waiting.index_effect)
-    can_accept = proposal.edits and not obstacle
+    evidence = (_evidence(snapshot, proposal) or [NO_EVIDENCE]) if proposal.question else ()
     return Finding(
-        waiting.paths[0] if waiting.paths else snapshot.project.root,
+        next(iter(paths_of(snapshot.project, proposal)), snapshot.project.root),
         1,
         "",
         proposal.title,
-        fixes=(accepting(proposal).graded(recommended=True),) if can_accept else (),
+        fixes=(accepting(proposal).graded(recommended=True),) if proposal.edits else (),
         severity=Severity.NOTE,
         quote=proposal.question,
-        proof=tuple(filter(None, proof)),
+        proof=tuple(filter(None, (reason, *evidence))),
         rule=QUESTION if proposal.question else PROPOSAL,
         id=proposal.id,
     )

@@ -6,17 +6,14 @@ from typing import Any
 from memtend_engine.disk.state.files import StateFile, proposals_path
 from memtend_engine.errors import Refusal
 from memtend_engine.findings import REJECTED
-from memtend_engine.matching.plan_losses import losses
 from memtend_engine.model import Project, Snapshot
-from memtend_engine.plans import Edits, Intent, Plan
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.plans.edits import dismiss
-from memtend_engine.text.code import code_spans
 from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import counted, quoted
 from memtend_engine.tidy.edits import carrying_out
 from memtend_engine.tidy.format import Base, Proposal, parse_proposal
 
-NO_EVIDENCE = "The agent gave no evidence."
 ACCEPTED, _ANSWERED = "accepted", "answered: "
 
 
@@ -52,15 +49,6 @@ def answering(proposal: Proposal, answer: str) -> Intent:
         raise Refusal("An answer needs some words" if proposal.question else f"“{proposal.title}” is not a question")
     verdict = {proposal.id: _ANSWERED + " ".join(mask_secrets(answer).split())}
     return Intent(f"Answer {quoted(proposal.title)}", lambda edits: dismiss(edits, verdict), kind="answer")
-
-
-def lost_texts(snapshot: Snapshot, plan: Plan) -> list[str]:
-    """What a plan loses. Commands and names that would be in no file at all come first: nobody could guess them."""
-    gone = [loss.part or loss.text for loss in losses(snapshot, plan)]
-    after = snapshot.with_documents(plan.outcome).documents.values()
-    spans = (text[span.start : span.end] for text in gone for span in code_spans(text) if span.kind == "inline")
-    code = [span for span in dict.fromkeys(spans) if not any(span.strip("`") in document.text for document in after)]
-    return list(dict.fromkeys([*code, *gone]))
 
 
 def accepting_all(proposals: Sequence[Proposal]) -> Intent:

@@ -30,7 +30,7 @@ def lost_by_writing(box, old, new):
         ("Run `bin/old.sh` first:\n\n- Oil it", "Run `tools/new.sh` first:\n\n- Oil it"),
         ("Oil the saw.", "SUPERSEDED by [[x]]\n\nOil the saw."),
         ("Oil the saw.\n\nOil the saw.", "Oil the saw."),
-        ("## Saws (1)\n\n- The bow saw", "## Saws (2)\n\n- The bow saw\n- The rip saw"),
+        ("## A\nRest.\n\n## B\nOil it.\n\n<!-- saws:start -->", "## A\nRest.\n\n<!-- saws:start -->\n\n## B\nOil it."),
         ("See [[a]] (it is not), [[b]] (the rest).", "See [[a]] (it is not), [[c]] (the rest)."),
     ],
 )
@@ -102,6 +102,11 @@ def test_a_deleted_memory_loses_only_what_no_other_file_says(box):
     box.write(INDEX, "- [Yard](yard.md) — evening rounds\n")
     found = {(loss.kind, loss.text) for loss in lost(box, deletion(path))}
     assert found == {("description", "Chores"), ("hook", "evening rounds"), ("sentence", "Drain the long hose.")}
+
+
+def test_a_new_count_in_a_heading_of_the_index_is_no_loss(box):
+    index = box.write(INDEX, "# Yard\n\n## Saws (1)\n\nOil them.\n")
+    assert lost(box, Intent("Count", lambda edits: edits.write(index, edits.text(index).replace("(1)", "(2)")))) == []
 
 
 def test_a_renamed_file_loses_nothing(store):

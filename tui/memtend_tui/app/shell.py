@@ -72,7 +72,7 @@ _ANYWHERE = {
         "views.route.pane": "new move lesson",
         "views.load.sections": "sections",
         "views.history": "undo redo history changes",
-        "session.tidying": "ask",
+        "session.tidying": "ask accept_plain",
         "views.stores": "stores",
     }.items()
     for action in actions.split()

@@ -47,7 +47,7 @@ def carried_out(arguments: Arguments, choose: Callable[[Snapshot], Intent], *, e
 def write(arguments: Arguments, choose: Callable[[Snapshot], Intent], *, evidence: bool = False) -> None:
     """Carry it out, and say what was done."""
     outcome = carried_out(arguments, choose, evidence=evidence)
-    say_losses(outcome.snapshot, outcome.plan)
+    _say_losses(outcome.snapshot, outcome.plan)
     say_plan(arguments.workspace, outcome.plan)
     warnings = new_warnings(outcome.snapshot, outcome.plan)
     for finding in warnings[:_MOST_WARNINGS]:
@@ -58,16 +58,16 @@ def write(arguments: Arguments, choose: Callable[[Snapshot], Intent], *, evidenc
     say_result(arguments, outcome.plan, outcome.operation)
 
 
-def say_losses(snapshot: Snapshot, plan: Plan, indent: str = "", rest: str = "in the diff below") -> None:
+def _say_losses(snapshot: Snapshot, plan: Plan) -> None:
     from memtend_engine.matching import losses
 
     lost = losses(snapshot, plan)
     for n, loss in enumerate(lost[:_MOST_LOSSES]):
         if not n or loss.fate != lost[n - 1].fate:
-            say((f"{indent}{loss.fate}:", "red" if loss.is_grave else "yellow"))
-        say(f"{indent}  {shown_path(loss.path)}:{loss.line}  {' '.join(loss.in_words.split())}")
+            say((f"{loss.fate}:", "red" if loss.is_grave else "yellow"))
+        say(f"  {shown_path(loss.path)}:{loss.line}  {' '.join(loss.in_words.split())}")
     if lost[_MOST_LOSSES:]:
-        say(f"{indent}  and {len(lost) - _MOST_LOSSES:,} more, {rest}")
+        say(f"  and {len(lost) - _MOST_LOSSES:,} more, in the diff below")
 
 
 def say_plan(workspace: Workspace, plan: Plan) -> None:

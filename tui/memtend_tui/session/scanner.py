@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memtend_engine import Refusal
 from memtend_engine.audit import Report, with_earlier
 from memtend_engine.findings import Finding
-from memtend_engine.model import Progress, Snapshot
+from memtend_engine.model import Snapshot
 from memtend_engine.workspace import Workspace
 from memtend_tui.jobs import Cancelled, Job
 
@@ -86,7 +86,7 @@ class Scanner:
         scanned = workspace.scan(evidence=False, progress=progress)
         informed = workspace.for_quick_rules(scanned, self._report.snapshot if self._report else None)
         quick = workspace.audit(informed, strict=self.strict, quick=True, progress=progress)
-        proposed = self._proposed(informed, deliver, progress)
+        proposed = self._proposed(informed, deliver)
         deliver(_grouped(replace(with_earlier(quick, self._report), proposed=proposed)))
         # The slow rules would compete with drawing what has just been delivered.
         job.sleep(_DRAWING_SECONDS)
@@ -98,15 +98,13 @@ class Scanner:
             self._reviewed = True
             deliver(News(workspace.review.news(snapshot) or 0))
 
-    def _proposed(
-        self, snapshot: Snapshot, deliver: Callable[[Result], object], progress: Progress
-    ) -> tuple[Finding, ...]:
+    def _proposed(self, snapshot: Snapshot, deliver: Callable[[Result], object]) -> tuple[Finding, ...]:
         if not self.workspace.has_proposals():
             return ()
         from memtend_engine.tidy import Proposals
 
         try:
-            return Proposals(self.workspace).rows(snapshot, progress)
+            return Proposals(self.workspace).rows(snapshot)
         except Refusal as refusal:  # a damaged queue must not hide the findings
             deliver(refusal)
             return ()

@@ -13,6 +13,7 @@ from memtend_engine.plans import Guard, Guarded, Intent, Objection
 from memtend_engine.workspace import Preview, Workspace
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.watching import Watching
+from memtend_tui.widgets.reader import Line
 from memtend_tui.widgets.screens import Pane
 
 Value = TypeVar("Value")
@@ -82,11 +83,13 @@ class Session(Watching, inherit_bindings=False):
         elsewhere: Workspace | None = None,
         shown: Preview | None = None,
         warnings: Sequence[Finding] | None = None,
+        lead: Callable[[Preview], Sequence[Line]] | None = None,
     ) -> bool:
         """Only what the user typed may, once they confirm it, change a framework's section.
 
         `elsewhere` is a workspace other than the one on screen. `shown` is the plan that the user has before them,
         with its new `warnings`: that one is written, and the intent is planned again only if a file has changed.
+        `lead` gives what the review starts with, in place of the losses.
         """
         from memtend_tui.dialogs import PlanReview
 
@@ -104,8 +107,8 @@ class Session(Watching, inherit_bindings=False):
             ):
                 raise Guarded(objections)
             if review:
-                lost = await in_thread(preview.losses)
-                if not await self.ask(PlanReview(snapshot, plan, lost, warnings, intent.kind)):
+                lost, first = ((), await in_thread(lead, preview)) if lead else (await in_thread(preview.losses), ())
+                if not await self.ask(PlanReview(snapshot, plan, lost, warnings, intent.kind, first)):
                     return False
             if objections and not await self.confirm("Write it?", str(Guarded(objections)), "Write it all the same"):
                 return False

@@ -1,15 +1,30 @@
 """Asking the user's agent to tidy, and what the user does with one of its proposals beyond accepting it."""
 
 import shlex
+from collections.abc import Sequence
 from functools import partial
 
 from memtend_engine import Refusal
 from memtend_engine.findings import Finding
 from memtend_engine.text import counted
-from memtend_engine.tidy import USUAL_SECONDS, Agent, Intake, Proposals, accepting, answering, reworded, wordings
+from memtend_engine.tidy import (
+    USUAL_SECONDS,
+    Agent,
+    Intake,
+    Proposals,
+    Summary,
+    accepting,
+    answering,
+    reworded,
+    summary_of,
+    wordings,
+)
+from memtend_engine.workspace import Preview
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.session import Session
-from memtend_tui.widgets.text import line
+from memtend_tui.widgets.proposal import full_lines, summary_lines
+from memtend_tui.widgets.reader import Line
+from memtend_tui.widgets.text import QUIET, line
 
 
 async def do_ask(shell: Session) -> None:
@@ -102,6 +117,31 @@ async def _run(shell: Session, proposals: Proposals, agent: Agent, parts: list[s
     shell.scanner.request()
 
 
+def summary_for(shell: Session, rows: Sequence[Finding], preview: Preview) -> Summary:
+    proposals = Proposals(shell.workspace).find(preview.snapshot, [row.id for row in rows])
+    return summary_of(preview.snapshot, preview.plan, proposals)
+
+
+def review_lead(shell: Session, rows: Sequence[Finding], preview: Preview) -> list[Line]:
+    titles = [line(("· ", QUIET), row.message) for row in rows if rows[1:]]
+    summary = summary_for(shell, rows, preview)
+    return [*titles, *summary_lines(summary, (), min(shell.size.width, 100) - 8, "The diff follows."), line()]
+
+
+async def show_in_full(shell: Session, rows: Sequence[Finding], preview: Preview) -> None:
+    def lines() -> list[Line]:
+        waiting = Proposals(shell.workspace).waiting(preview.snapshot, [row.id for row in rows])
+        return full_lines(preview, [note for each in waiting for note in (each.proposal.why, *each.evidence) if note])
+
+    await shell.read(preview.plan.title, await in_thread(lines))
+
+
+async def do_accept_plain(shell: Session) -> None:
+    """Review, as one change, all the proposals that add no sentence."""
+    intent, rows = await in_thread(Proposals(shell.workspace).adding_nothing, shell.snapshot)
+    await shell.carry_out(intent, [row.id for row in rows], review=True, lead=partial(review_lead, shell, rows))
+
+
 async def answer(shell: Session, row: Finding) -> None:
     [question] = Proposals(shell.workspace).find(shell.snapshot, [row.id])
     if text := await shell.ask_text(question.title, "", "your answer, which goes into the next brief"):
@@ -119,7 +159,8 @@ async def edit_first(shell: Session, row: Finding) -> None:
     # A refused or abandoned review leads back to the typing, so that it is not lost.
     while wording and text is not None and (text := await shell.edit_text(wording.label, text)) is not None:
         try:
-            if await shell.review(accepting(proposal, reworded(proposal, wording, text)), [row.id]):
+            intent = accepting(proposal, reworded(proposal, wording, text))
+            if await shell.carry_out(intent, [row.id], review=True, lead=partial(review_lead, shell, [row])):
                 return
         except Refusal as refusal:
             shell.say(str(refusal), error=True)

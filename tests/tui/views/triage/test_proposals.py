@@ -45,7 +45,7 @@ def test_a_proposal_shows_its_case_and_is_accepted_and_undone(store):
     propose(store, EMAIL)
 
     async def script(user):
-        for text in ("1 proposal", "PROP Email [b]works", "He answered one.", "quote found", "now reads"):
+        for text in ("1 proposal", "PROP Email [b]works", "He answered one.", "press-day.md:", "now reads"):
             await user.sees(text)
         await accept(user, store, lambda: "now reads" in store.read(PRESS))
         await user.until(lambda: "PROP" not in user.screen())
@@ -85,19 +85,48 @@ def test_a_proposal_can_be_edited_first(store):
     assert "only now reads" in store.read(PRESS) and waiting(store) == []
 
 
-def test_ticked_proposals_are_reviewed_together_with_their_losses(store):
+def test_ticked_proposals_are_reviewed_together_by_what_they_add(store):
     propose(store, EMAIL, RETIRE)
 
     async def script(user):
         await user.sees("2 proposals")
         await user.press("space", "space", "a")
         await user.sees("Accept 2 proposals")
-        assert "Changes: “does not read” to" in user.screen() and len(waiting(store)) == 2
+        assert "will now believe" in user.screen() and len(waiting(store)) == 2
         await user.press("enter")
         await user.sees("Applied")
 
     drive(store, script)
     assert waiting(store) == []
+
+
+def test_what_goes_is_a_key_away_and_never_cut(store):
+    path = store.memory("diary", "The harvest", "\n".join(f"- Row {n} gave crate k{n}." for n in range(60)))
+    propose(store, {"title": "Shorten", "edits": [{"op": "rewrite", "path": path, "body": "Never pick wet."}]})
+
+    async def script(user):
+        await user.sees("! Never pick wet.")
+        assert "360 → 3 words · 1 of 1" in user.screen() and "crate" not in user.screen()
+        await user.press("enter")
+        await user.sees("Row 0 gave crate k0.")
+        await user.press(*["j"] * 50)
+        await user.sees(" - Row 59 gave crate k59.")
+
+    drive(store, script)
+
+
+def test_those_that_add_nothing_are_accepted_together(store):
+    propose(store, EMAIL, RETIRE)
+
+    async def script(user):
+        await user.sees("2 proposals")
+        await user.press("&")
+        await user.sees("It adds no sentence.")
+        await user.press("enter")
+        await user.sees("Applied")
+
+    drive(store, script)
+    assert waiting(store) == [EMAIL["title"]]
 
 
 def test_an_answer_goes_into_the_next_brief(store):
@@ -121,7 +150,7 @@ def test_a_proposal_whose_text_has_moved_on_says_so(store):
     async def script(user):
         await user.sees("It can no longer be accepted")
         await user.press("a")
-        await user.sees("Nothing was applied")
+        await user.until(lambda: "occurs 0 times" in user.shell.said)
 
     drive(store, script)
 
@@ -204,16 +233,3 @@ def test_a_typed_command_is_offered_again(store):
         assert "cat -u" in user.screen()
 
     drive(store, script)
-
-
-def test_the_list_says_removes_only_of_text_that_goes(store):
-    def replacing(title, old, new):
-        return {"title": title, "edits": [{"op": "replace", "path": path, "old": old, "new": new}]}
-
-    path = f"{MEMORY}/saws.md"
-    store.memory("saws", "About saws", "Keep 4 saws sharp.\n\nNever:\n- Burn it")
-    propose(store, replacing("More", "Keep 4", "Keep 8"), replacing("Out", "- Burn it", "- Rest\n\nBurn it"))
-    said = store.run("proposals").out
-    assert "“4” to “8”" in said and "(it would leave “Never:”)" in said and "Removes" not in said
-    propose(store, replacing("Fewer", "Keep 4 saws sharp.", ""))
-    assert "Removes, and kept nowhere else:" in store.run("proposals").out

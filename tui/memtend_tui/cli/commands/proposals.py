@@ -22,10 +22,11 @@ from memtend_engine.tidy import (
     accepting_all,
     answering,
     rejecting,
+    what_goes,
 )
 from memtend_tui.cli.options import Arguments, add_format, count
 from memtend_tui.cli.output import say, say_json, shown_path
-from memtend_tui.cli.writing import add_write_options, say_losses, write
+from memtend_tui.cli.writing import add_write_options, say_plan, write
 
 
 def _add_scope(parser: ArgumentParser) -> None:
@@ -88,31 +89,50 @@ def _say_intake(intake: Intake, arguments: Arguments) -> int:
 
 
 def add_proposals_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="*", metavar="ID", help="print these in full, with what goes and the diff")
     add_format(parser)
 
 
 def run_proposals(arguments: Arguments) -> None:
-    """List the proposals that wait for your review."""
+    """List the proposals that wait for your review, with the sentences that each adds."""
     workspace = arguments.workspace
     snapshot = workspace.scan(evidence=False)
-    rows = Proposals(workspace).waiting(snapshot)
+    rows = Proposals(workspace).waiting(snapshot, arguments.ids)
     if arguments.format == "json":
         say_json(proposals=[_described(row) for row in rows])
         return
-    for proposal, paths, evidence, loses, obstacle, effect in rows:
-        say((f"{proposal.id}  ", "dim"), (proposal.title, "bold"))
-        notes = [proposal.question, proposal.why, ", ".join(map(shown_path, paths)), *(evidence or [NO_EVIDENCE])]
-        for note in filter(None, (*notes, effect)):
-            say(f"    {note}")
-        if loses:
-            say_losses(snapshot, workspace.preview(accepting(proposal), snapshot).plan, "    ", "in its diff")
-        if obstacle:
-            say((f"    It can no longer be accepted: {obstacle}", "red"))
-    say(
-        "`memtend accept ID --dry-run` shows a diff."
-        if rows
-        else "No proposal is waiting. `memtend tidy` asks for some."
-    )
+    for row in rows:
+        _say_waiting(row, in_full=bool(arguments.ids))
+        if arguments.ids and row.summary:
+            plan = workspace.preview(accepting(row.proposal), snapshot).plan
+            for loss in what_goes(snapshot, plan):
+                say(("    - ", "red"), " ".join(loss.in_words.split()))
+            say_plan(workspace, plan)
+    if not rows:
+        say("No proposal is waiting. `memtend tidy` asks for some.")
+    elif not arguments.ids:
+        say("`memtend proposals ID` shows what goes, and the diff.")
+        if plain := sum(bool(row.summary and not row.adds) for row in rows):
+            say(f"`memtend accept --adding-nothing` accepts the {counted(plain, 'proposal')} with no new sentence.")
+
+
+def _say_waiting(row: Waiting, *, in_full: bool) -> None:
+    proposal, summary = row.proposal, row.summary
+    say((f"{proposal.id}  ", "dim"), (proposal.title, "bold"), f" · {summary.size}" if summary else "")
+    if summary and summary.is_move and not in_full:
+        return
+    why = proposal.why if in_full else shorten(proposal.why, 230)
+    for note in filter(None, (proposal.question, why, ", ".join(map(shown_path, row.paths)) * in_full)):
+        say(f"    {note}")
+    for add in summary.adds if summary else ():
+        say(("    ! ", "yellow") if add.is_pressing else ("    + ", "green"), add.in_words)
+        for evidence in add.evidence:
+            say((f"        {evidence}", "dim"))
+    rest = [*summary.other_evidence, summary.kept] if summary else row.evidence
+    for note in filter(None, (NO_EVIDENCE * (not row.evidence), *rest)):
+        say((f"    {note}", "dim"))
+    if row.obstacle:
+        say((f"    It can no longer be accepted: {row.obstacle}", "red"))
 
 
 def _described(row: Waiting) -> dict[str, object]:
@@ -122,6 +142,7 @@ def _described(row: Waiting) -> dict[str, object]:
         "title": proposal.title,
         "why": proposal.why,
         "paths": [shown_path(path) for path in row.paths],
+        "adds": row.adds,
         "loses": row.loses,
         "question": proposal.question or None,
         "evidence": row.evidence,
@@ -136,14 +157,20 @@ def add_reject_arguments(parser: ArgumentParser) -> None:
 
 
 def add_accept_arguments(parser: ArgumentParser) -> None:
-    add_reject_arguments(parser)
+    parser.add_argument("ids", nargs="*", metavar="ID", help="as `memtend proposals` prints it")
+    parser.add_argument("--adding-nothing", action="store_true", help="accept every proposal that adds no sentence")
+    add_write_options(parser)
     parser.add_argument("--answer", metavar="TEXT", help="your answer to a question, which goes into the next brief")
 
 
 def run_accept(arguments: Arguments) -> None:
     """Apply proposals as one operation, or answer a question."""
+    if bool(arguments.ids) == arguments.adding_nothing or (arguments.adding_nothing and arguments.answer):
+        raise Refusal("Give either the ids of proposals or --adding-nothing. `memtend proposals` lists them.")
 
     def choose(snapshot: Snapshot) -> Intent:
+        if arguments.adding_nothing:
+            return Proposals(arguments.workspace).adding_nothing(snapshot)[0]
         chosen = Proposals(arguments.workspace).find(snapshot, arguments.ids)
         if arguments.answer is None:
             return accepting_all(chosen)

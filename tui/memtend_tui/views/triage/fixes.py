@@ -33,6 +33,7 @@ from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
 
 if TYPE_CHECKING:
     from memtend_engine.matching import Loss
+    from memtend_engine.tidy import Summary
 
 _SCREENS = {"sweep": "open the sweep, and choose what to archive", "fit": "choose how small to make the index"}
 
@@ -74,8 +75,8 @@ class Offer:
     def heading(self) -> str:
         if self.choice is None or self.position is None:
             return "Your call"
-        if self.choice.fixes[0][0].is_from_agent:
-            return f"Proposed{self._reach(self.choice)}"
+        if (first := self.choice.fixes[0][0]).is_from_agent:
+            return f"Proposed{self._reach(self.choice)}" if self.findings[1:] else first.message
         number = f" {self.position + 1}/{len(self.choices)}" if self.choices[1:] else ""
         return f"Fix{number}{self._reach(self.choice)}: {choice_title(self.choice)}"
 
@@ -128,7 +129,7 @@ class Offer:
 def _verdicts(row: Finding) -> Iterator[Line]:
     if row.is_question:
         yield _option("a", "answer it; your agent gets the answer in its next brief")
-    elif row.fixes:
+    else:
         yield _option("]", "see the change all the same")
     yield _option("x", "reject it for good")
 
@@ -152,6 +153,9 @@ class Subject(NamedTuple):
     is_small: bool
     instead: Callable[[str], Iterable[Line]] | None = None
     """For a change that the user has not asked for: what to show in its place, given what stands in its way."""
+    proposed: Sequence[Finding] = ()
+    """The agent's rows that it accepts, which are judged by what they add."""
+    aside: str = ""
 
 
 @dataclass
@@ -164,6 +168,7 @@ class Planned:
     diffs: Sequence[FileDiff] = ()
     lost: Sequence["Loss"] = ()
     warnings: Sequence[Finding] | None = None
+    summary: "Summary | None" = None
 
 
 @dataclass
@@ -177,6 +182,12 @@ class _Showing:
     async def rest(self, seconds: float) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self.awaited.wait(), seconds)
+
+
+def _summary(pane: View, rows: Sequence[Finding], preview: Preview) -> "Summary":
+    from memtend_tui.session.tidying import summary_for
+
+    return summary_for(pane.shell, rows, preview)
 
 
 class FixPreview:
@@ -214,7 +225,7 @@ class FixPreview:
             self._snapshot, self._known = snapshot, {}
         showing = self._showing = _Showing(subject, snapshot)
         if subject.key not in self._known and subject.is_small and len(snapshot.documents) < SMALL_STORE:
-            self._known[subject.key] = self._plan(snapshot, subject.intent)
+            self._known[subject.key] = self._plan(snapshot, subject)
         if subject.key in self._known:
             self._draw(showing, self._known[subject.key], keep_place=is_same)
         elif is_same and before and before.planned:
@@ -246,13 +257,14 @@ class FixPreview:
             self._showing = None
         self._pane.workers.cancel_group(self._pane, "preview")
 
-    def _plan(self, snapshot: Snapshot, intent: Intent) -> Planned:
+    def _plan(self, snapshot: Snapshot, subject: Subject) -> Planned:
         try:
-            preview = self._pane.shell.workspace.preview(intent, snapshot)
+            preview = self._pane.shell.workspace.preview(subject.intent, snapshot)
+            summary = _summary(self._pane, subject.proposed, preview) if subject.proposed else None
         except Refusal as refusal:
             return Planned(None, str(refusal))
         _, plan, objections = preview
-        if stopping := [objection for objection in objections if objection.guard is not Guard.OUTSIDE]:
+        if stopping := [each for each in objections if summary or each.guard is not Guard.OUTSIDE]:
             return Planned(None, str(Guarded(stopping)))
         if not plan.changes:
             return Planned(None, " ".join(plan.notes) or "It would change nothing.")
@@ -260,14 +272,14 @@ class FixPreview:
         doubt = f"Not recommended here: {too_long}." if too_long else str(Guarded(objections))
         glimpse = replace(plan, changes=plan.changes[:_MOST_FILES])
         diffs = visible_diffs(glimpse, snapshot.project, context=2 if self._pane.app.size.height > 30 else 1)
-        return Planned(preview, "", doubt, diffs, preview.losses())
+        return Planned(preview, "", doubt, diffs, () if summary else preview.losses(), summary=summary)
 
     async def _finish(self, showing: _Showing, keep_place: bool) -> None:
         subject, snapshot, known = showing.subject, showing.snapshot, self._known
         try:
             if subject.key not in known:
                 await showing.rest(_REST_SECONDS)
-                known[subject.key] = await computed(lambda _: self._plan(snapshot, subject.intent))
+                known[subject.key] = await computed(lambda _: self._plan(snapshot, subject))
                 self._draw(showing, known[subject.key], keep_place=keep_place)
             planned = known[subject.key]
             # A plan that is only glimpsed here goes to the review, which finds its warnings.
@@ -284,10 +296,24 @@ class FixPreview:
         if showing is not self._showing:
             return
         showing.planned, subject = planned, showing.subject
-        if subject.instead and self.obstacle:
+        if subject.proposed and planned.preview is None:
+            refusal = line((f"It can no longer be accepted: {planned.refusal}", BAD))
+            self.box.show([refusal, _option("x", "reject it for good")], title=subject.heading)
+        elif subject.instead and self.obstacle:
             self.box.show(subject.instead(self.obstacle), title="Your call")
         elif planned.preview is None:
             self.box.show([line((planned.refusal, BAD))], title=subject.heading)
+        elif summary := planned.summary:
+            from memtend_tui.widgets.proposal import summary_lines
+
+            aside = f" · {summary.size}" * (not summary.is_move) + subject.aside
+            width, rows = self.box.size.width, subject.proposed
+            title = [subject.heading] * (len(subject.heading + aside) > width - 6)
+            said = summary_lines(
+                summary, [*title, *(() if rows[1:] else rows[0].proof)], width, "Enter shows what goes."
+            )
+            warnings = notice_lines(planned.preview.plan, planned.warnings or ())
+            self.box.show(chain(warnings, said), title=subject.heading, aside=aside, keep_place=keep_place)
         else:
             snapshot, plan, _ = planned.preview
             notices = notice_lines(plan, planned.warnings or (), planned.lost, kind=subject.intent.kind)

@@ -24,6 +24,7 @@ from memtend_tui.widgets.rows import RowList, Ticks
 from memtend_tui.widgets.screens import WIDE, Hints
 
 _SMALL_GROUP = 10
+_ROWS_ABOVE_A_PROPOSAL = 3
 
 
 class TriagePane(View):
@@ -62,7 +63,7 @@ class TriagePane(View):
             yield Vertical(self.why, self.fix, id="detail")
 
     def boxes(self) -> Sequence[Box]:
-        return (self.rows, self.fix, self.why, *([self.memory] if self.memory.display else []))
+        return [box for box in (self.rows, self.fix, self.why, self.memory) if box.display]
 
     def hints(self) -> Hints:
         queue, group, offer, is_ticked = self._queue, self.rows.current, self._offer, bool(self.ticks)
@@ -72,11 +73,12 @@ class TriagePane(View):
             return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
         can_apply = offer.choice is not None and not self.preview.obstacle
         if group.first.is_from_agent:
-            accept = [("apply", "accept"), ("edit", "edit first")] if can_apply else []
+            accept = [("apply", "accept"), ("open", "what goes"), ("edit", "edit first")] if can_apply else []
             keys = [("apply", "answer")] if group.first.is_question and not is_ticked else accept
             return (
                 *keys,
                 ("dismiss", "reject"),
+                ("accept_plain", "all that add nothing"),
                 ("tick", "tick"),
                 ("skip", "skip"),
                 ("undo", "undo"),
@@ -122,8 +124,10 @@ class TriagePane(View):
         return self._offer and (self._offer.heading, [finding.id for finding in self._offer.findings])
 
     def on_resize(self) -> None:
-        """A short queue leaves its room to the rest, and a wide window shows the memory too."""
+        """A short queue leaves its room to the rest, and a wide window shows the memory too. A proposal takes most."""
         is_wide, needed = self.app.size.width >= WIDE, max(3, len(self.rows.items)) + 1
+        self.why.display = not (self.rows.current and self._proposed())
+        needed = needed if is_wide or self.why.display else _ROWS_ABOVE_A_PROPOSAL + 1
         self.memory.display = is_wide
         self.rows.styles.max_height = needed if is_wide else None
         self._listing.styles.max_height = None if is_wide or not self.shell.ready else needed
@@ -140,6 +144,8 @@ class TriagePane(View):
         if not self.shell.ready:
             return
         self.rows.set_title(*self._queue.title(self.shell.report, len(self.ticks)))
+        if self.why.display == bool(self.rows.current and self._proposed()):
+            self.on_resize()
         self._show_why()
         if group := self.rows.current:
             self.shell.select(group.first.path, group.first.line)
@@ -164,7 +170,12 @@ class TriagePane(View):
             return
         key = (offer.heading, choice.kind, hash(tuple((finding.id, fix.title) for finding, fix in choice.fixes)))
         intent, is_small = self.shell.workspace.fixing(choice), len(choice.fixes) < _SMALL_GROUP
-        self.preview.show(Subject(key, offer.heading, intent, is_small, None if offer.is_picked else choices))
+        subject = Subject(key, offer.heading, intent, is_small, None if offer.is_picked else choices)
+        if proposed := self._proposed():
+            waiting = [row.id for row in self.shell.report.proposed]
+            place = "" if self.ticks else f" · {waiting.index(proposed[0].id) + 1} of {len(waiting)}"
+            subject = subject._replace(is_small=False, proposed=proposed, aside=place)
+        self.preview.show(subject)
 
     # Deciding
 
@@ -172,6 +183,11 @@ class TriagePane(View):
         if self.ticks:
             return [finding for finding in self.shell.report.queue if finding.id in self.ticks.keys]
         return self.rows.required("The queue is empty").findings
+
+    def _proposed(self) -> Sequence[Finding]:
+        """The chosen proposals that edit files, unless findings are chosen too."""
+        chosen = self._findings()
+        return [row for row in chosen if row.fixes] if all(row.is_from_agent for row in chosen) else ()
 
     def _meant(self) -> Sequence[Finding]:
         """For a key that acts without a review."""
@@ -203,12 +219,18 @@ class TriagePane(View):
         # A key pressed just as a scan changed the row was meant for the row before.
         was_read = time.monotonic() - self._swapped_at > READING_SECONDS
         planned, is_in_view = await self.preview.settled()
+        lead = None
+        if proposed := self._proposed():
+            from memtend_tui.session.tidying import review_lead
+
+            lead = partial(review_lead, self.shell, proposed)
         await self.shell.carry_out(
             self.shell.workspace.fixing(choice),
             [finding.id for finding, _ in choice.fixes],
             review=not (was_read and is_in_view) or bool(self.ticks),
             shown=planned.preview,
             warnings=planned.warnings,
+            lead=lead,
         )
 
     def do_next(self, step: int = 1) -> None:
@@ -274,7 +296,12 @@ class TriagePane(View):
         if (group := self.rows.current) is None:
             return
         view = group.first.view
-        if view and view not in VIEWS and self.shell.answers(view):
+        if proposed := self._proposed():
+            from memtend_tui.session.tidying import show_in_full
+
+            if preview := (await self.preview.settled())[0].preview:
+                await show_in_full(self.shell, proposed, preview)
+        elif view and view not in VIEWS and self.shell.answers(view):
             self.shell.act(view)
         elif not group.is_single:
             self._queue.opened, self._touched = group, False

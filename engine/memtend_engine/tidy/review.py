@@ -1,0 +1,152 @@
+"""What a proposal comes to: the sentences that the agent would newly believe, and what would leave its memory."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from memtend_engine.errors import Refusal
+from memtend_engine.matching.lost_text import Loss
+from memtend_engine.matching.opposites import inverts_its_list
+from memtend_engine.matching.paraphrase import comparable_words
+from memtend_engine.matching.plan_losses import losses
+from memtend_engine.matching.sayings import Saying, sayings, unlinked
+from memtend_engine.memo import lazy_pattern
+from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Plan
+from memtend_engine.store.customs import is_put_away
+from memtend_engine.text.language import may_give_orders
+from memtend_engine.text.progress import open_words
+from memtend_engine.text.word_lists import ADVICE, FORBIDDEN, ORDER
+from memtend_engine.text.words import counted, fold, listed, shorten
+from memtend_engine.tidy.edits import paths_of
+from memtend_engine.tidy.evidence import found_evidence
+from memtend_engine.tidy.format import Fields, Proposal, masked
+
+NO_EVIDENCE = "The agent gave no evidence."
+_ORDER = lazy_pattern(rf"(?i)\b(?:{ORDER}|{ADVICE}|{FORBIDDEN})\b")
+
+
+class Addition(NamedTuple):
+    text: str
+    under: str
+    """The lead-in or heading without which it would be misread."""
+    is_pressing: bool
+    """It gives an order or calls something open, so it does most harm if it is false."""
+    evidence: list[str]
+
+    @property
+    def in_words(self) -> str:
+        return " ".join(self.text.split()) + (f" (under “{shorten(self.under, 50)}”)" if self.under else "")
+
+
+class Summary(NamedTuple):
+    size: str
+    """The words before and after, or where they move."""
+    adds: list[Addition]
+    other_evidence: list[str]
+    kept: str
+    """A sentence that says where the former text is, if it goes to the archive."""
+    is_move: bool
+    """Text only moves, word for word."""
+
+
+def summary_of(snapshot: Snapshot, plan: Plan, proposals: Sequence[Proposal]) -> Summary:
+    before, after = _live(map(snapshot.documents.get, plan.outcome)), _live(plan.outcome.values())
+    adds = _additions(before, after)
+    others = [line for proposal in proposals for line in _placed_evidence(snapshot, masked(proposal), adds)]
+    old, new = ({d.path: len(d.body.split()) for d in side} for side in (before, after))
+    # The index and the files that are only relinked would drown the figures.
+    named = {path for proposal in proposals for path in paths_of(snapshot.project, proposal)}
+    paths = [path for path in plan.outcome if path in named or path not in old] or list(plan.outcome)
+    size = f"{sum(old.get(path, 0) for path in paths):,} → {counted(sum(new.get(path, 0) for path in paths), 'word')}"
+    grown = {path: words for path in paths if (words := new.get(path, 0) - old.get(path, 0)) > 0}
+    if moves := bool(grown) and all(edit["op"] in ("move", "refile") for p in proposals for edit in p.edits):
+        size = f"moves {counted(sum(grown.values()), 'word')} to {listed([p.rpartition('/')[2] for p in grown], 1)}"
+    archived = ["/".join(path.split("/")[-2:]) for path in _archived(snapshot, plan)]
+    kept = f"The former text is kept in {listed(archived)}." if archived else ""
+    return Summary(size, adds, others, kept, moves and not adds)
+
+
+def what_goes(snapshot: Snapshot, plan: Plan) -> list[Loss]:
+    """The plan's losses, were it not for what it puts in the archive."""
+    archived = _archived(snapshot, plan)
+    outcome = {path: document for path, document in plan.outcome.items() if path not in archived}
+    return losses(
+        snapshot, replace(plan, changes=tuple(c for c in plan.changes if c.path not in archived), outcome=outcome)
+    )
+
+
+def evidence_line(snapshot: Snapshot, item: Fields) -> str:
+    try:
+        return found_evidence(snapshot, item)
+    except Refusal as refusal:
+        return f"no longer holds  {refusal}"
+
+
+def _live(documents: Iterable[Document | None]) -> list[Document]:
+    return [document for document in documents if document and not is_put_away(document)]
+
+
+def _archived(snapshot: Snapshot, plan: Plan) -> list[str]:
+    return [path for path, new in plan.outcome.items() if new and is_put_away(new) and path not in snapshot.documents]
+
+
+def _said(documents: Sequence[Document]) -> Iterator[tuple[str, tuple[str, ...], Saying]]:
+    for document in documents:
+        for saying in sayings(document):
+            if saying.kind != "field":
+                yield document.path, comparable_words(unlinked(saying.text), saying.kind == "code"), saying
+
+
+def _setting(saying: Saying) -> tuple[object, ...]:
+    """What around a sentence decides its meaning, wherever it stands."""
+    return *(comparable_words(unlinked(lead)) for lead in saying.lead_ins[-1:]), _is_inverted(saying)
+
+
+def _is_inverted(saying: Saying) -> bool:
+    return any(map(inverts_its_list, (*saying.headings[-1:], *saying.lead_ins[-1:])))
+
+
+def _additions(before: Sequence[Document], after: Sequence[Document]) -> list[Addition]:
+    """An old sentence is new under another lead-in, or under another of its own file's headings."""
+    known: dict[tuple[str, ...], list[tuple[str, Saying]]] = {}
+    headings = set()
+    for path, words, saying in _said(before):
+        known.setdefault(words, []).append((path, saying))
+        headings.add((path, saying.headings[-1:]))
+    new: dict[object, Saying] = {}
+    for path, words, now in _said(after):
+        may_stray = now.headings and (path, now.headings[-1:]) in headings
+        stayed = (
+            was
+            for at, was in known.get(words, ())
+            if not may_stray or at != path or was.headings[-1:] == now.headings[-1:]
+        )
+        if _setting(now) not in map(_setting, stayed):
+            context = (*now.headings[-1:], *now.lead_ins[-1:])[-1:] if words in known or _is_inverted(now) else ()
+            new.setdefault((words, context), now._replace(headings=(), lead_ins=context))
+    adds = [
+        Addition(saying.text, "".join(saying.lead_ins), _is_pressing(saying), [])
+        for saying in sorted(new.values(), key=lambda it: (it.kind == "heading", not may_give_orders(it.text)))
+    ]
+    return sorted(adds, key=lambda add: not add.is_pressing)
+
+
+def _is_pressing(saying: Saying) -> bool:
+    return bool(_ORDER.search(saying.text) or open_words(saying.text)) or _is_inverted(saying)
+
+
+def _placed_evidence(snapshot: Snapshot, proposal: Proposal, adds: Sequence[Addition]) -> Iterator[str]:
+    """Puts each piece beside the sentence that shares most words with it, and yields the rest."""
+    for item in proposal.evidence:
+        line, terms = evidence_line(snapshot, item), _terms(item.get("quote") or " ".join(item.values()))
+        best = max(adds, key=lambda add: len(terms & _terms(add.text)), default=None)
+        if best and terms & _terms(best.text):
+            best.evidence.append(line.removeprefix("quote found  "))
+        else:
+            yield line
+
+
+def _terms(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]{4,}|\d{2,}", fold(text)))

@@ -1,0 +1,73 @@
+"""`memtend proposals` leads with what is new."""
+
+import json
+
+import pytest
+
+from memtend_engine.tidy.queue import Proposals
+from support import MEMORY
+
+SAWS = f"{MEMORY}/saws.md"
+TEXT = "Keep 4 saws in `shed/a`.\n\nNever:\n- Burn it\n\n## Oak\n\nCut slowly.\n\n## Pine\n\nWipe the resin off."
+
+
+def propose(box, *edits, **more):
+    proposals = [{"title": f"Change {n}", "edits": [edit], **more} for n, edit in enumerate(edits)]
+    intake = Proposals(box.workspace()).propose(json.dumps({"schema": 1, "proposals": proposals}))
+    assert not intake.refused
+    return [proposal.id for proposal in intake.queued]
+
+
+def rewrite(body):
+    return {"op": "rewrite", "path": SAWS, "body": body}
+
+
+@pytest.fixture
+def shed(store):
+    store.memory("saws", "About saws", TEXT)
+    return store
+
+
+@pytest.mark.parametrize(
+    ("body", "adds"),
+    [
+        ("**Keep** 4 saws\nin `shed/a`.", []),
+        ("Keep 4 saws in `shed/b`.", ["Keep 4 saws in `shed/b`."]),
+        ("Burn it", ["Burn it"]),
+        ("Never:\n- Cut slowly.", ["Cut slowly."]),
+        ("## Pine\n\nCut slowly.", ["Cut slowly."]),
+        (
+            "Ash is pale. The rack is still open. Never lend one.",
+            ["Never lend one.", "The rack is still open.", "Ash is pale."],
+        ),
+    ],
+)
+def test_what_counts_as_new(shed, body, adds):
+    propose(shed, rewrite(body))
+    assert shed.json("proposals")["proposals"][0]["adds"] == adds
+
+
+def test_evidence_stands_beside_its_sentence_and_what_goes_only_in_full(shed):
+    shed.write("rack.py", "HOOKS = 12\n")
+    [key] = propose(
+        shed, rewrite("The rack has 12 hooks. Ash is pale."), evidence=[{"path": "rack.py", "quote": "HOOKS = 12"}]
+    )
+    said = shed.run("proposals").out
+    assert "12 hooks.\n        rack.py:1  HOOKS = 12\n    + Ash" in said and "resin" not in said
+    assert "    - Wipe the resin off." in shed.run("proposals", key).out
+
+
+def test_a_move_is_one_line_and_is_accepted_with_others_that_add_nothing(shed):
+    move = {"op": "move", "path": SAWS, "from": "## Pine", "to": "resin off.", "into": f"{MEMORY}/press-day.md"}
+    [_, second] = propose(shed, move, {"op": "replace", "path": SAWS, "old": "Keep 4", "new": "Keep 8"})
+    first, following = shed.run("proposals").out.splitlines()[:2]
+    assert first.endswith("moves 6 words to press-day.md") and following.startswith(second)
+    shed.run("accept", "--adding-nothing")
+    assert "resin" not in shed.read(SAWS) and [row["id"] for row in shed.json("proposals")["proposals"]] == [second]
+
+
+def test_rows_plan_nothing(shed, monkeypatch):
+    propose(shed, rewrite("Ash is pale."))
+    workspace = shed.workspace()
+    monkeypatch.delattr(type(workspace), "preview")
+    assert [row.message for row in Proposals(workspace).rows(shed.snapshot())] == ["Change 0"]

@@ -1,0 +1,45 @@
+"""A proposal as lines: what the agent would newly believe, and on a page of its own what goes."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+
+from memtend_engine.plans import visible_diffs
+from memtend_engine.text import shorten
+from memtend_engine.tidy import NO_EVIDENCE, Summary, what_goes
+from memtend_engine.workspace import Preview
+from memtend_tui.widgets.diff import diff_lines
+from memtend_tui.widgets.reader import Hanging, Line
+from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, line, starless
+
+_LONGEST_REASON = 220
+
+
+def summary_lines(summary: Summary, reasons: Sequence[str], width: int, then: str) -> Iterator[Line]:
+    """`then` says where to see what goes."""
+    yield from (line(shorten(reason, _LONGEST_REASON)) for reason in reasons)
+    if summary.is_move:
+        yield line((f"It {summary.size}, word for word.", "bold"))
+        return
+    yield line(("Your agent will now believe:" if summary.adds else "It adds no sentence.", "bold"))
+    for add in summary.adds:
+        sign = line((" ! ", f"bold {CAUTION}") if add.is_pressing else (" + ", GOOD))
+        text, evidence = line(starless(add.in_words)), list(add.evidence)
+        if evidence and (gap := width - 4 - cell_len(text.plain + evidence[0])) > 1:
+            text = line(text, " " * gap, (evidence.pop(0), QUIET))
+        yield Hanging(sign, text)
+        yield from (Hanging(line("     "), line((each, QUIET)), wrap=False) for each in evidence)
+    others = summary.other_evidence
+    if summary.adds and not others and not any(add.evidence for add in summary.adds):
+        others = [NO_EVIDENCE]
+    yield from (Hanging(line(" "), line((each, QUIET)), wrap=False) for each in others)
+    yield Hanging(line(" "), line(f"{summary.kept} {then}".strip()), essential=False)
+
+
+def full_lines(preview: Preview, notes: Sequence[str]) -> list[Line]:
+    """Nothing here is cut."""
+    snapshot, plan, _ = preview
+    gone = [Hanging(line((" - ", BAD)), line(starless(loss.in_words))) for loss in what_goes(snapshot, plan)]
+    diff = diff_lines(visible_diffs(plan, snapshot.project), snapshot.project, wrapped="+- ")
+    heading = line(("Your agent will no longer read:" if gone else "No text goes.", "bold"))
+    return [*map(line, notes), heading, *gone, line(), *diff]
