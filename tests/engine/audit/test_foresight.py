@@ -1,5 +1,6 @@
 """A preview announces the warnings that its own change brings."""
 
+from memtend_engine.plans import Intent
 from memtend_engine.store.archive import archiving
 from support import INDEX, MEMORY
 
@@ -14,3 +15,19 @@ def test_making_room_in_the_index_is_not_blamed_for_what_was_never_in_it(store):
     assert "not-indexed" not in [finding.rule for finding in preview.new_warnings()]
     store.workspace().commit(preview)
     assert (before.severity, store.findings("not-indexed")[0].severity) == ("warning", "warning")
+
+
+def test_a_link_that_was_broken_is_not_new_where_it_is_respelled(store):
+    source = store.write("CLAUDE.md", "# Farm\n\nRead [the rota](docs/rota.md).\n")
+    target = store.path(f"{MEMORY}/press-day.md")
+
+    def move(edits, link):
+        edits.write(source, "# Farm\n")
+        edits.write(target, f"{edits.text(target)}\nRead [the rota]({link}).\n")
+
+    def announced(link):
+        return [
+            f.rule for f in store.workspace().preview(Intent("Move", lambda edits: move(edits, link))).new_warnings()
+        ]
+
+    assert announced("../../docs/rota.md") == [] and announced("../../docs/other.md") == ["link-broken"]
