@@ -141,7 +141,7 @@ class Proposals:
         chosen = []
         for proposal in self._unsettled(snapshot):
             with suppress(Refusal):
-                if proposal.edits and not summary_of(snapshot, self._plan(snapshot, proposal), []).adds:
+                if proposal.edits and summary_of(snapshot, self._plan(snapshot, proposal), [proposal]).is_plain:
                     chosen.append((_row(snapshot, proposal), accepting(proposal)))
         if not chosen:
             raise Refusal("No proposal that adds no sentence is waiting.")

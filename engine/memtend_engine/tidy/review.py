@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
+from memtend_engine.features.pins.standing import pins_on
 from memtend_engine.matching.lost_text import Loss
 from memtend_engine.matching.opposites import inverts_its_list
 from memtend_engine.matching.paraphrase import comparable_words
@@ -24,6 +25,7 @@ from memtend_engine.tidy.evidence import found_evidence
 from memtend_engine.tidy.format import Fields, Proposal, masked
 
 NO_EVIDENCE = "The agent gave no evidence."
+LAPSED = "no longer holds"
 _ORDER = lazy_pattern(rf"(?i)\b(?:{ORDER}|{ADVICE}|{FORBIDDEN})\b")
 
 
@@ -47,6 +49,8 @@ class Summary(NamedTuple):
     other_evidence: list[str]
     kept: str
     """A sentence that says where the former text is, if it goes to the archive."""
+    is_plain: bool
+    """It adds no sentence and its evidence holds, so it may be accepted with others of its kind."""
     is_move: bool
     """Text only moves, word for word."""
 
@@ -54,6 +58,8 @@ class Summary(NamedTuple):
 def summary_of(snapshot: Snapshot, plan: Plan, proposals: Sequence[Proposal]) -> Summary:
     before, after = _live(map(snapshot.documents.get, plan.outcome)), _live(plan.outcome.values())
     adds = _additions(before, after)
+    for add in adds:
+        add.evidence.extend(_beside(evidence_line(snapshot, pin.evidence)) for pin in pins_on(snapshot, add.text))
     others = [line for proposal in proposals for line in _placed_evidence(snapshot, masked(proposal), adds)]
     old, new = ({d.path: len(d.body.split()) for d in side} for side in (before, after))
     # The index and the files that are only relinked would drown the figures.
@@ -65,7 +71,8 @@ def summary_of(snapshot: Snapshot, plan: Plan, proposals: Sequence[Proposal]) ->
         size = f"moves {counted(sum(grown.values()), 'word')} to {listed([p.rpartition('/')[2] for p in grown], 1)}"
     archived = ["/".join(path.split("/")[-2:]) for path in _archived(snapshot, plan)]
     kept = f"The former text is kept in {listed(archived)}." if archived else ""
-    return Summary(size, adds, others, kept, moves and not adds)
+    is_plain = not adds and not any(line.startswith(LAPSED) for line in others)
+    return Summary(size, adds, others, kept, is_plain, moves and is_plain)
 
 
 def what_goes(snapshot: Snapshot, plan: Plan) -> list[Loss]:
@@ -81,7 +88,7 @@ def evidence_line(snapshot: Snapshot, item: Fields) -> str:
     try:
         return found_evidence(snapshot, item)
     except Refusal as refusal:
-        return f"no longer holds  {refusal}"
+        return f"{LAPSED}  {refusal}"
 
 
 def _live(documents: Iterable[Document | None]) -> list[Document]:
@@ -138,14 +145,20 @@ def _is_pressing(saying: Saying) -> bool:
 
 
 def _placed_evidence(snapshot: Snapshot, proposal: Proposal, adds: Sequence[Addition]) -> Iterator[str]:
-    """Puts each piece beside the sentence that shares most words with it, and yields the rest."""
+    """Puts each piece that no pin has placed beside the sentence most like it, and yields the rest."""
     for item in proposal.evidence:
         line, terms = evidence_line(snapshot, item), _terms(item.get("quote") or " ".join(item.values()))
         best = max(adds, key=lambda add: len(terms & _terms(add.text)), default=None)
+        if any(_beside(line) in add.evidence for add in adds):
+            continue
         if best and terms & _terms(best.text):
-            best.evidence.append(line.removeprefix("quote found  "))
+            best.evidence.append(_beside(line))
         else:
             yield line
+
+
+def _beside(line: str) -> str:
+    return line.removeprefix("quote found  ")
 
 
 def _terms(text: str) -> set[str]:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from memtend_engine.errors import Refusal
 from memtend_engine.tidy.queue import Proposals
 from support import MEMORY
 
@@ -57,6 +58,15 @@ def test_evidence_stands_beside_its_sentence_and_what_goes_only_in_full(shed):
     assert "    - Wipe the resin off." in shed.run("proposals", key).out
 
 
+def test_a_pin_stands_beside_its_sentence(shed):
+    shed.write("rack.py", "HOOKS = 12\n")
+    propose(shed, rewrite("Ash is pale. A dozen fit."))
+    pin = {"path": SAWS, "sentence": "A dozen fit.", "evidence": {"path": "rack.py", "quote": "HOOKS = 12"}}
+    assert not Proposals(shed.workspace()).propose(json.dumps({"schema": 1, "proposals": [], "pins": [pin]})).refused
+    said = shed.run("proposals").out
+    assert "+ A dozen fit.\n        rack.py:1  HOOKS = 12\n" in said and "no evidence" not in said
+
+
 def test_a_move_is_one_line_and_is_accepted_with_others_that_add_nothing(shed):
     move = {"op": "move", "path": SAWS, "from": "## Pine", "to": "resin off.", "into": f"{MEMORY}/press-day.md"}
     [_, second] = propose(shed, move, {"op": "replace", "path": SAWS, "old": "Keep 4", "new": "Keep 8"})
@@ -64,6 +74,14 @@ def test_a_move_is_one_line_and_is_accepted_with_others_that_add_nothing(shed):
     assert first.endswith("moves 6 words to press-day.md") and following.startswith(second)
     shed.run("accept", "--adding-nothing")
     assert "resin" not in shed.read(SAWS) and [row["id"] for row in shed.json("proposals")["proposals"]] == [second]
+
+
+def test_one_whose_evidence_has_lapsed_is_not_accepted_with_the_rest(shed):
+    propose(shed, {"op": "retire", "path": SAWS}, evidence=[{"missing": "saws.py"}])
+    shed.write("saws.py", "")
+    assert "no longer holds" in shed.run("proposals").out
+    with pytest.raises(Refusal):
+        Proposals(shed.workspace()).adding_nothing(shed.snapshot())
 
 
 def test_rows_plan_nothing(shed, monkeypatch):

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
+from rich.text import Text
 
 from memtend_engine.plans import visible_diffs
 from memtend_engine.text import shorten
-from memtend_engine.tidy import NO_EVIDENCE, Summary, what_goes
+from memtend_engine.tidy import LAPSED, NO_EVIDENCE, Summary, what_goes
 from memtend_engine.workspace import Preview
 from memtend_tui.widgets.diff import diff_lines
 from memtend_tui.widgets.reader import Hanging, Line
@@ -26,14 +27,18 @@ def summary_lines(summary: Summary, reasons: Sequence[str], width: int, then: st
         sign = line((" ! ", f"bold {CAUTION}") if add.is_pressing else (" + ", GOOD))
         text, evidence = line(starless(add.in_words)), list(add.evidence)
         if evidence and (gap := width - 4 - cell_len(text.plain + evidence[0])) > 1:
-            text = line(text, " " * gap, (evidence.pop(0), QUIET))
+            text = line(text, " " * gap, _evidence(evidence.pop(0)))
         yield Hanging(sign, text)
-        yield from (Hanging(line("     "), line((each, QUIET)), wrap=False) for each in evidence)
+        yield from (Hanging(line("     "), _evidence(each), wrap=False) for each in evidence)
     others = summary.other_evidence
     if summary.adds and not others and not any(add.evidence for add in summary.adds):
         others = [NO_EVIDENCE]
-    yield from (Hanging(line(" "), line((each, QUIET)), wrap=False) for each in others)
+    yield from (Hanging(line(" "), _evidence(each), wrap=False) for each in others)
     yield Hanging(line(" "), line(f"{summary.kept} {then}".strip()), essential=False)
+
+
+def _evidence(said: str) -> Text:
+    return line((said, BAD if said.startswith(LAPSED) else QUIET))
 
 
 def full_lines(preview: Preview, notes: Sequence[str]) -> list[Line]:

@@ -112,7 +112,7 @@ def run_proposals(arguments: Arguments) -> None:
         say("No proposal is waiting. `memtend tidy` asks for some.")
     elif not arguments.ids:
         say("`memtend proposals ID` shows what goes, and the diff.")
-        if plain := sum(bool(row.summary and not row.adds) for row in rows):
+        if plain := sum(bool(row.summary and row.summary.is_plain) for row in rows):
             say(f"`memtend accept --adding-nothing` accepts the {counted(plain, 'proposal')} with no new sentence.")
 
 
@@ -124,12 +124,12 @@ def _say_waiting(row: Waiting, *, in_full: bool) -> None:
     why = proposal.why if in_full else shorten(proposal.why, 230)
     for note in filter(None, (proposal.question, why, ", ".join(map(shown_path, row.paths)) * in_full)):
         say(f"    {note}")
-    for add in summary.adds if summary else ():
+    for add in (adds := summary.adds if summary else []):
         say(("    ! ", "yellow") if add.is_pressing else ("    + ", "green"), add.in_words)
         for evidence in add.evidence:
             say((f"        {evidence}", "dim"))
     rest = [*summary.other_evidence, summary.kept] if summary else row.evidence
-    for note in filter(None, (NO_EVIDENCE * (not row.evidence), *rest)):
+    for note in filter(None, (NO_EVIDENCE * (not row.evidence and not any(add.evidence for add in adds)), *rest)):
         say((f"    {note}", "dim"))
     if row.obstacle:
         say((f"    It can no longer be accepted: {row.obstacle}", "red"))

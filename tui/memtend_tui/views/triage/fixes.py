@@ -309,9 +309,8 @@ class FixPreview:
             aside = f" · {summary.size}" * (not summary.is_move) + subject.aside
             width, rows = self.box.size.width, subject.proposed
             title = [subject.heading] * (len(subject.heading + aside) > width - 6)
-            said = summary_lines(
-                summary, [*title, *(() if rows[1:] else rows[0].proof)], width, "Enter shows what goes."
-            )
+            then = "Enter shows what goes." + " & accepts all that add no sentence." * summary.is_plain
+            said = summary_lines(summary, [*title, *(() if rows[1:] else rows[0].proof)], width, then)
             warnings = notice_lines(planned.preview.plan, planned.warnings or ())
             self.box.show(chain(warnings, said), title=subject.heading, aside=aside, keep_place=keep_place)
         else:
