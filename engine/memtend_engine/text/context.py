@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.text.code import blank_out, code_spans
+from memtend_engine.text.code import blank_out, code_spans, without_blocks
 from memtend_engine.text.frontmatter import parse_header
-from memtend_engine.text.lines import insert_lines, splice, split_lines
+from memtend_engine.text.lines import insert_lines, line_at, splice, split_lines
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.outline import LABEL, Node, heading_title, outline
 from memtend_engine.text.secrets import mask_secrets
@@ -16,6 +16,9 @@ from memtend_engine.text.words import shorten
 _STEP = " › "
 _OPENS_A_BLOCK = lazy_pattern(r"[-*+] |\d+[.)] |```|~~~|[#|>]")
 _OPENING_LENGTH = 4_000
+_TAG = lazy_pattern(r"<(/?)([^\W\d][\w:.-]*)(?:\s[^<>]{0,500})?(?<!/)>")
+_DEFINITION = lazy_pattern(r"(?m)^ {0,3}(?:(\[\^[^\[\]\n]+\]):.*(?:\n+[ \t]+\S.*)*|(\[[^\[\]\n]+\]):\s*\S.*)")
+_BRACKETED = lazy_pattern(r"\[[^\[\]\n]+\](?!\()")
 
 
 def chains(text: str) -> dict[int, tuple[Node, ...]]:
@@ -106,6 +109,33 @@ def free_line(text: str, after: int, first_line: str) -> int:
         after, lines = leads[0].block.line - 1, split_lines(text)
         while after and not lines[after - 1].strip():
             after -= 1
+
+
+def elements(text: str) -> Iterator[tuple[str, range]]:
+    """The name and lines, counted from 0, of each HTML or XML element that takes several. The innermost come first."""
+    opened: dict[str, list[int]] = {}
+    for tag in _TAG.finditer(blank_out(text, code_spans(text))) if "</" in text else ():
+        starts = opened.setdefault(tag[2].casefold(), [])
+        if not tag[1]:
+            starts.append(line_at(text, tag.start()) - 1)
+        elif starts and len(lines := range(starts.pop(), line_at(text, tag.end()))) > 1:
+            yield tag[2], lines
+
+
+def definitions(text: str) -> dict[str, range]:
+    """By its label, the lines of each `[label]: target` and footnote, counted from 0. The first of a label holds."""
+    found = [*_DEFINITION.finditer(without_blocks(text))] if "]:" in text else []
+    return {(m[1] or m[2]).casefold(): range(line_at(text, m.start()) - 1, line_at(text, m.end())) for m in found[::-1]}
+
+
+def definitions_for(text: str, defined: dict[str, range], lines: Sequence[str]) -> list[range]:
+    """Those that `text` relies on, and that they do in turn. `lines` are those of the file that has them."""
+    found, texts = set[range](), [text]
+    while texts and defined:
+        new = {defined[label] for label in _BRACKETED.findall(texts.pop().casefold()) if label in defined} - found
+        texts += ("\n".join(lines[part.start : part.stop]) for part in new)
+        found |= new
+    return sorted(found, key=lambda part: part.start)
 
 
 def contained(text: str) -> str:

@@ -87,7 +87,10 @@ class Fitting:
             names = listed(self._displaced, len(self._displaced))
             edits.note(f"These rules or preferred entries do not fit, and no longer load at the start: {names}.")
         elif self.taken:
-            edits.note("Every rule and starred entry still loads. The agent reads what moved when it follows a link.")
+            edits.note("Every starred entry still loads. The agent reads what moved when it follows a link.")
+        if headings := _headings_losing(first, edits.document(self._path)):
+            names = listed(headings, len(headings))
+            edits.note(f"Text leaves from under {names}. Rules are known only by English words, so check for others.")
 
     def _fits(self, load: IndexLoad) -> bool:
         return round(load.share * 100, 6) <= self._percent
@@ -107,6 +110,7 @@ class Fitting:
 
     def _move_blocks(self, edits: Edits, index: Document) -> str:
         """Whole sections, or text under no heading. A part of a section reads better on a page, with its siblings."""
+        ties = {(piece.lines.start, part.start) for piece in pieces_of(index) for part in piece.along}
         blocks = [
             block
             for block in content_blocks(index)
@@ -115,6 +119,7 @@ class Fitting:
             and (block.is_section or not (block.owns_heading or block.parents[1:]))
             and _weight_of_text(block.content, [block.title] * block.owns_heading) < _MARKED
             and MASK not in "".join((*block.parents, *block.lines))
+            and all((block.first <= a + 1 <= block.last) == (block.first <= b + 1 <= block.last) for a, b in ties)
             and "](#" not in "".join(block.lines)
         ]
         blocks.sort(key=lambda block: (not block.is_reference, -len(block.lines)))
@@ -124,6 +129,9 @@ class Fitting:
     def _make_pages(self, edits: Edits, index: Document) -> str:
         snapshot, lines, pieces = edits.snapshot, with_code_marked(index), pieces_of(index)
         weights = {p: _weight(snapshot, index, p) for p in pieces if _can_leave(snapshot, index, p)}
+        for part, last in {part: p for p in sorted(weights, key=weights.__getitem__) for part in p.along}.items():
+            # A rule that goes along with a list keeps one item of it, and so stays itself.
+            weights[last] = max(weights[last], _weight_of_text(index.lines[part.start : part.stop], []))
         notes, linked = _notes(snapshot, index, weights), linked_headings(snapshot, index)
         load = index_load(index, snapshot.settings)
         most = min(load.line_limit / _LINES_FOR_A_PAGE, load.unit_limit / _UNITS_FOR_A_PAGE) * self._percent // 100
@@ -131,8 +139,8 @@ class Fitting:
 
         def left(count: int, pointers: Sequence[str]) -> list[IndexLine]:
             gone = lines_leaving(pieces, [piece for note in notes[:count] for piece in note]) - linked
-            kept = closed_up([line for n, line in enumerate(lines) if n not in gone], tight=self._is_tight)
-            return _with_pointers(kept, pointers, tight=self._is_tight)
+            kept = [line for n, line in enumerate(lines) if n not in gone or line.kind is LineKind.BLANK]
+            return _with_pointers(closed_up(kept, tight=self._is_tight), pointers, tight=self._is_tight)
 
         def fits(count: int, pointers: Sequence[str]) -> bool:
             return self._fits(measure(index, left(count, pointers), snapshot.settings))
@@ -162,6 +170,14 @@ def _write(edits: Edits, index: Document, lines: Sequence[IndexLine]) -> None:
     edits.write(index.path, join_like(index.text, [line.text for line in lines]))
 
 
+def _headings_losing(old: Document, new: Document) -> list[str]:
+    kinds = (LineKind.ENTRY, LineKind.CONTENT)
+    gone = Counter(line.text for line in old.index_lines if line.kind in kinds) - Counter(new.lines)
+    losing = (s for s in old.sections if any(text in gone for text in old.lines[s.line : s.last_line]))
+    named = (s.title for s in losing if s.level > 1 or s.last_line < len(old.lines) or s != old.sections[0])
+    return [f"“{shorten(as_inert_text(title), 50)}”" for title in dict.fromkeys(named)]
+
+
 def _targets(snapshot: Snapshot, index: Document, piece: Piece) -> list[Document]:
     links = (entry.links[0] for n in piece.lines for entry in index.index_lines[n].entries)
     return [found for link in links if (found := snapshot.find(resolver(snapshot).resolve(index, link) or ""))]
@@ -169,7 +185,7 @@ def _targets(snapshot: Snapshot, index: Document, piece: Piece) -> list[Document
 
 def _can_leave(snapshot: Snapshot, index: Document, piece: Piece) -> bool:
     """A secret is never copied, and a page behind a page would be three links from its memories."""
-    has_secret = any(MASK in index.lines[n] for part in (*piece.above, piece.lines) for n in part)
+    has_secret = any(MASK in index.lines[n] for part in piece.parts for n in part)
     return not has_secret and not any(target.is_topic_page for target in _targets(snapshot, index, piece))
 
 
@@ -225,7 +241,7 @@ def _with_pointers(lines: list[IndexLine], pointers: Sequence[str], *, tight: bo
         while first < len(lines) and lines[first].entries:
             first = block_end(tuple(lines), first)
         return [*lines[:first], *new, *lines[first:]]
-    gap = [IndexLine("", LineKind.BLANK)] * (not tight and bool(lines and new))
+    gap = [IndexLine("", LineKind.BLANK)] * bool(lines and new and (not tight or "</" in lines[-1].text))
     if new and sum(line.kind is not LineKind.HIDDEN for line in lines) > 1:
         return [*lines, *gap, IndexLine(f"## {PAGES_HEADING}", LineKind.HEADING), *new]
     return [*lines, *gap, *new]

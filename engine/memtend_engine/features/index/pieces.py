@@ -6,8 +6,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from memtend_engine.model import Document
+from memtend_engine.text.context import definitions, definitions_for, elements
 from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind
 from memtend_engine.text.outline import HEADING, LABEL, Node, outline, title_of, warnings_of
+from memtend_engine.text.secrets import MASK
 
 
 class Piece(NamedTuple):
@@ -16,6 +18,12 @@ class Piece(NamedTuple):
     lines: range
     above: tuple[range, ...]
     """The headings, lead-ins and table head that it stands under, the outermost first. They go wherever it goes."""
+    along: tuple[range, ...] = ()
+    """So do the prose of its section, the tags around it, and the definitions of its links and footnotes."""
+
+    @property
+    def parts(self) -> tuple[range, ...]:
+        return (*self.above, *self.along, self.lines)
 
 
 def pieces_of(index: Document) -> list[Piece]:
@@ -23,6 +31,8 @@ def pieces_of(index: Document) -> list[Piece]:
     lines = index.index_lines
     starts = [*accumulate((len(text) + 1 for text in index.lines), initial=0)]
     found: list[Piece] = []
+    remarks: dict[range, range] = {}
+    tagged, defined = [held for _, held in elements(index.text)], definitions(index.text)
 
     def span(node: Node, end: int) -> range:
         return range(node.block.line - 1, min(bisect_right(starts, end), len(lines)))
@@ -30,7 +40,12 @@ def pieces_of(index: Document) -> list[Piece]:
     def lists(part: range) -> bool:
         return any(lines[n].entries for n in part)
 
-    def walk(parent: Node, above: tuple[range, ...]) -> None:
+    def reach(own: range, section: range) -> range:
+        """Prose speaks of its whole section, or of the element that it stands in."""
+        held = next((held for held in tagged if _is_cut(held, own)), section)
+        return held if held.start >= section.start else range(section.start, min(section.stop, held.stop))
+
+    def walk(parent: Node, above: tuple[range, ...], section: range) -> None:
         warnings = warnings_of(parent)[: len(parent.children) - 1] if above else []
         head: tuple[range, ...] = ()
         for node in parent.children:
@@ -40,9 +55,18 @@ def pieces_of(index: Document) -> list[Piece]:
                 continue
             is_heading = node.role != "text" and not LABEL.fullmatch(node.words)
             is_prose = kind == "paragraph" and not lists(own)
-            if node.children and (is_heading or (is_prose and node.role == "text" and lists(whole))):
+            is_tag = is_prose and any((held.start in own) != (held[-1] in own) for held in tagged)
+            is_remark = is_prose and node.role == "text" and not any(own.start in part for part in defined.values())
+            if is_remark and (is_tag or not node.is_lead_in) and not any(MASK in lines[n].text for n in own):
+                remarks[own] = reach(own, range(section.start, own.start) if node.children else section)
+            if is_tag and lists(whole):
+                found.append(Piece(own, above))
+                walk(node, above, section)
+            elif node.children and (is_heading or (is_prose and node.role == "text" and lists(whole))):
                 is_underlined = node.role == "label" and lines[own.stop].kind is LineKind.FRAME
-                walk(node, (*above, range(own.start, own.stop + is_underlined)))
+                walk(
+                    node, (*above, range(own.start, own.stop + is_underlined)), whole if kind == "heading" else section
+                )
             elif is_prose and node in warnings:
                 above = (*above, whole)
             elif kind == "row" and lines[own.start].kind is LineKind.FRAME and lists(range(len(lines))[own.stop :][:2]):
@@ -60,8 +84,30 @@ def pieces_of(index: Document) -> list[Piece]:
 
     root = outline(index.text, index.header.end)
     root.children = [node for node in root.children if lines[node.block.line - 1].kind is not LineKind.HIDDEN]
-    walk(title_of(root) or root, ())
-    return found
+    top = title_of(root) or root
+    walk(top, (), range(next((n.block.line - 1 for n in top.children if n.role == "heading"), len(lines))))
+
+    def tied(piece: Piece) -> Piece:
+        along = [own for own, reached in remarks.items() if piece.lines.start in reached]
+        along += (range(n, n + 1) for held in tagged if _is_cut(held, piece.lines) for n in (held.start, held[-1]))
+        text = "\n".join(lines[n].text for part in (*piece.parts, *along) for n in part) if defined else ""
+        return piece._replace(along=(*along, *definitions_for(text, defined, index.lines)))
+
+    return _without_passengers(index, [*map(tied, found)])
+
+
+def _is_cut(held: range, part: range) -> bool:
+    """Whether `part` has some of those lines, but not all."""
+    return part.start < held.stop and held.start < part.stop and not (held.start in part and held[-1] in part)
+
+
+def _without_passengers(index: Document, pieces: list[Piece]) -> list[Piece]:
+    """What only goes along with other pieces leaves with the last of them, and never alone."""
+    blank = {n for n, text in enumerate(index.lines) if not text.strip()}
+    along = blank.union(*{part for piece in pieces for part in piece.along})
+    carriers = (piece for piece in pieces if not along.issuperset(piece.lines))
+    carried = blank.union(*{part for piece in carriers for part in (*piece.above, *piece.along)})
+    return [p for p in pieces if not (along.issuperset(p.lines) and all(map(carried.issuperset, p.parts)))]
 
 
 def with_code_marked(index: Document) -> list[IndexLine]:
@@ -75,9 +121,9 @@ def with_code_marked(index: Document) -> list[IndexLine]:
 
 
 def lines_leaving(pieces: Sequence[Piece], going: Collection[Piece]) -> set[int]:
-    """With the headings and lead-ins that nothing is left under."""
-    needed = {part for piece in set(pieces).difference(going) for part in piece.above}
-    return {n for piece in going for part in (*piece.above, piece.lines) if part not in needed for n in part}
+    """With the headings, lead-ins and all else that only those need."""
+    needed = {part for piece in set(pieces).difference(going) for part in piece.parts}
+    return {n for part in {part for piece in going for part in piece.parts} for n in part}.difference(*needed)
 
 
 def closed_up(lines: Sequence[IndexLine], *, tight: bool) -> list[IndexLine]:
@@ -107,17 +153,19 @@ def _needs_no_gap(above: IndexLine, below: IndexLine, *, is_divided: bool) -> bo
 
 
 def page_lines(index: Document, pieces: Sequence[Piece]) -> Iterator[str]:
-    """The pieces in the index's order, each under all that it stood under."""
-    texts, above, last = index.lines, tuple[range, ...](), range(0)
+    """The pieces in the index's order, each under all that it stood under, and with all that goes along."""
+    texts, above, last, done = index.lines, tuple[range, ...](), range(0), 0
+    again: dict[int, list[range]] = {}
     for piece in sorted(pieces, key=lambda piece: piece.lines.start):
-        new = [part for part in piece.above if part not in above]
-        if not new and piece.above != above and LIST_ITEM.match(texts[piece.lines.start]):
-            new = [part for part in piece.above if HEADING.match(texts[part.start])][-1:]  # to end a lead-in
-        for part in (*new, piece.lines):
+        if set(piece.above) < set(above) and LIST_ITEM.match(texts[piece.lines.start]):  # a heading ends a lead-in
+            again[piece.lines.start] = [part for part in piece.above if HEADING.match(texts[part.start])][-1:]
+        above = piece.above
+    for whole in sorted({part for piece in pieces for part in piece.parts}, key=lambda part: (part.start, -part.stop)):
+        rest, done = range(max(whole.start, done), whole.stop), max(whole.stop, done)
+        for part in (*again.get(rest.start, ()), rest) if rest else ():
             ends = (texts[last.start], texts[part.start])
             is_one_list = all(map(LIST_ITEM.match, ends)) or all(text.lstrip().startswith("|") for text in ends)
             if last and not is_one_list and (last.stop != part.start or any(map(HEADING.match, ends))):
                 yield ""
             yield from (texts[n].replace("](#", f"]({index.file_name}#") for n in part)
             last = part
-        above = piece.above

@@ -33,6 +33,7 @@ _TIES = 4
 _TITLE_WORDS = 3
 _LONGEST_TITLE = 60
 _MARKS = lazy_pattern(r"^[^\w#.]+|\*\*\s*[A-Z]+\s*\*\*|[*`⭐]")
+_REFERENCE = lazy_pattern(r"\[\^[^\[\]]+\]|\[([^\[\]]+)\]\[[^\[\]]*\]")
 _ASIDE = lazy_pattern(r"\s\([^()]*\)")
 _CLAUSE_END = lazy_pattern(r"\s[—–·-]\s|[:;.]\s")
 _LONGEST_NAME = 48
@@ -188,7 +189,8 @@ class Topics:
             return []
         path = edits.free_path(index.folder, self._stem(page))
         opening = f"{TOPIC_MARK}v1: this page is part of the index, {index.file_name} -->"
-        edits.create(path, "\n".join([opening, *lines, ""]), Role.INDEX, index.store)
+        ending = "\r\n" if b"\r\n" in index.raw else "\n"
+        edits.create(path, ending.join([opening, *lines, ""]), Role.INDEX, index.store)
         return [self.pointer(page, path)]
 
 
@@ -210,7 +212,7 @@ def _size(notes: Sequence[Note]) -> int:
 
 
 def _plain(text: str) -> str:
-    return _MARKS.sub("", _MARKS.sub("", as_inert_text(text))).strip()
+    return _MARKS.sub("", _MARKS.sub("", _REFERENCE.sub(r"\1", as_inert_text(text)))).strip()
 
 
 def _short(label: str) -> str:

@@ -18,18 +18,19 @@ from memtend_engine.model.load import Import
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.context import context_at, nodes_above
 from memtend_engine.store.resolving import placed_links
-from memtend_engine.text.code import blank_out, code_spans, without_blocks
-from memtend_engine.text.context import contained, context_of
-from memtend_engine.text.generated import tag_pairs
-from memtend_engine.text.lines import append_block, line_at, replace_lines, splice
+from memtend_engine.text.code import blank_out, code_spans
+from memtend_engine.text.context import context_of, definitions, definitions_for, elements
+from memtend_engine.text.lines import append_block, replace_lines, splice, split_lines
 from memtend_engine.text.links import quote_target, unquote_target
-from memtend_engine.text.outline import find_sections, warnings_of
+from memtend_engine.text.outline import Node, find_sections, outline, warnings_of
 from memtend_engine.text.secrets import MASK
 from memtend_engine.text.words import counted, fold, listed, quoted, shorten, slug
 
 HOW_SECTIONS_MOVE = "A section moves with --case scoped, doc or workflow: to a rule for its files, a page or a skill"
 # More would push what each harness gets off the screen.
 _FIRST_PROHIBITIONS = 5
+_HTML_LINK = r"""(?i)<\w+\s(?:[^<>]*\s)?(?:src|href)=["']([^"'#?:{}<>]+)["'#?]"""
+_HTML_ANCHOR = r"""(?i)<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"']+)"""
 
 
 class SectionMove(NamedTuple):
@@ -107,9 +108,11 @@ def _section(snapshot: Snapshot, move: SectionMove) -> LoadedSection:
         raise Refusal(f"{name} stays: another tool writes some of it, or it loads in other projects too")
     if document.secrets and (secret := next((n for n in lines if MASK in document.line(n)), 0)):
         raise Refusal(f"{name} has a secret on line {secret}, and memtend never copies one. Redact it first")
-    for tags in tag_pairs(document.text):
-        if len({line_at(document.text, tag.start()) in lines for tag in tags}) > 1:
-            raise Refusal(f"{name} holds only one end of {tags[0][0].strip()}, so it cannot move alone")
+    for tag, held in elements(document.text):
+        if (held.start + 1 in lines) != (held.stop in lines):
+            raise Refusal(f"{name} holds only one end of <{tag}>, so it cannot move alone")
+        if held.start + 1 < section.line <= held.stop:
+            raise Refusal(f"{name} stands inside <{tag}>, which may say how to read it, so it cannot move alone")
     return section
 
 
@@ -128,7 +131,8 @@ def _move(edits: Edits, section: LoadedSection, move: SectionMove) -> str:
     inside = [s for s in source.sections if first < s.line <= last]
     topics = [short_title(s.title) for s in inside if s.level == min(other.level for other in inside)]
     moved, stays = "\n".join(source.lines[first - 1 : last]), replace_lines(source.text, first, last, [])
-    text = append_block("\n\n".join([*_context(source, first), contained(moved)]), _definitions(moved, stays))
+    text = "\n\n".join([*_context(source, first), moved])
+    text = append_block(text, _definitions(text, stays))
     text = _respelled(edits.snapshot, source, text.strip("\n"), home.path)
     pointer = settle_in(edits, home, filing, _with_anchors(text, home.path, stays, source.path), topics)
     # No harness follows an import from a page, and Claude Code loads a rule's imports at the start anyway.
@@ -140,7 +144,8 @@ def _move(edits: Edits, section: LoadedSection, move: SectionMove) -> str:
     if imports:
         edits.note(f"The imports of {quoted(section.heading)} stay in {source.label}, so that they still load.")
     left = [part for part in (imports, _definitions(stays, moved)) if part]
-    if home.needs_pointer or left or not stays[source.header.end :].strip():
+    is_awaited = "".join(source.lines[: first - 1]).rstrip("*_ ").endswith((":", "："))
+    if home.needs_pointer or left or is_awaited or not stays[source.header.end :].strip():
         rest = replace_lines(source.text, first + 1, last, "\n\n".join(["", pointer, *left]).split("\n")[1:])
     else:
         rest = _without(source, first, last)
@@ -149,10 +154,31 @@ def _move(edits: Edits, section: LoadedSection, move: SectionMove) -> str:
 
 
 def _context(source: Document, line: int) -> Iterator[str]:
-    """The headings above it, with any warning that opens them. A title that only names the file stays behind."""
+    """The headings above it, with the prose that opens them. A title that only names the file stays behind."""
     above = nodes_above(source, line)
-    for heading in above[context_of(above) != context_at(source, line) :]:
-        yield from (source.text[n.block.start : n.block.end] for n in (heading, *warnings_of(heading)))
+    kept = above[context_of(above) != context_at(source, line) :]
+    closed = {n + 1 for _, held in elements(source.text) for n in held}
+    for parent in (outline(source.text, source.header.end), *above):
+        opening = [*_opening(parent)]
+        said = {node for node in opening[-1:] if node.ends_in_colon}
+        if parent in kept:
+            prose = (node for node in opening if node.block.kind == "paragraph" and _leads_only_prose(node))
+            said |= {parent, *warnings_of(parent), *prose}
+        blocks = sorted((node.block for node in said), key=lambda block: block.start)
+        yield from (source.text[b.start : b.end] for b in blocks if b == parent.block or b.line not in closed)
+
+
+def _opening(parent: Node) -> Iterator[Node]:
+    """All that stands under it, up to its first subsection."""
+    for node in parent.children:
+        if node.role != "heading":
+            yield from (node, *_opening(node))
+
+
+def _leads_only_prose(node: Node) -> bool:
+    """A label or lead-in to a list of its own would be misread without that list."""
+    is_lead = node.role == "label" or node.is_lead_in
+    return not node.depth and not (is_lead and any(under.block.kind != "paragraph" for under in _opening(node)))
 
 
 def _without(source: Document, first: int, last: int) -> str:
@@ -170,8 +196,9 @@ def _without(source: Document, first: int, last: int) -> str:
 
 def _definitions(text: str, other: str) -> str:
     """The lines such as `[label]: target` that `text` relies on and `other` has."""
-    found = re.finditer(r"(?m)^ {0,3}(\[[^\[\]\n]+\]):.*", without_blocks(other))
-    return "\n".join(match[0] for match in found if match[1].lower() in text.lower() and f"{match[1]}:" not in text)
+    own, lines = definitions(text), split_lines(other)
+    defined = {label: part for label, part in definitions(other).items() if label not in own}
+    return "\n".join(lines[n] for part in definitions_for(text, defined, lines) for n in part)
 
 
 def _is_file(snapshot: Snapshot, source: Document, written: Import) -> bool:
@@ -182,13 +209,14 @@ def _is_file(snapshot: Snapshot, source: Document, written: Import) -> bool:
 def _respelled(snapshot: Snapshot, source: Document, text: str, home: str) -> str:
     """With its links and imports leading to the same files from `home`."""
     document, folder, changes = source.with_text(text), home.rpartition("/")[0], []
-    for link in placed_links(document):
-        target = unquote_target(link.target)
-        if link.kind == "markdown" and not target.startswith(("/", "~")):
+    spans = [(link.target_start, link.target_end) for link in placed_links(document) if link.kind == "markdown"]
+    for start, end in (*spans, *(m.span(1) for m in re.finditer(_HTML_LINK, blank_out(text, document.code)))):
+        target = unquote_target(text[start:end])
+        if not target.startswith(("/", "~")):
             meant = (joined(base, target) for base in (source.folder, snapshot.project.root))
             path = next(filter(snapshot.exists, meant), joined(source.folder, target))
             new = quote_target(path_from(folder, path)) + "/" * target.endswith("/")
-            changes.append((link.target_start, link.target_end, new))
+            changes.append((start, end, new))
     for written in imports_in(document):
         if _is_file(snapshot, source, written) and not written.target.startswith(("/", "~")):
             new = as_import(path_from(folder, import_path(snapshot.project, source, written))) or written.target
@@ -197,11 +225,10 @@ def _respelled(snapshot: Snapshot, source: Document, text: str, home: str) -> st
 
 
 def _with_anchors(text: str, path: str, other: str, other_path: str) -> str:
-    """A link to a heading of the same file names the file, once the heading is in another."""
-    if "](#" not in text:
-        return text
-    own, others = ({fold(s.title).replace("-", "") for s in find_sections(each)} for each in (text, other))
-    anchors = re.finditer(r"(?<=\]\()#([^\s)]+)", blank_out(text, code_spans(text)))
+    """A link to a heading or anchor of the same file names the file, once that is in another."""
+    names = ([*(s.title for s in find_sections(each)), *re.findall(_HTML_ANCHOR, each)] for each in (text, other))
+    own, others = ({fold(name).replace("-", "") for name in each} for each in names)
+    anchors = re.finditer(r"""(?:(?<=\]\()|(?<=\]: )|(?<=href="))#([^\s)"]+)""", blank_out(text, code_spans(text)))
     name = quote_target(path_from(path.rpartition("/")[0], other_path))
     return splice(text, [(m.start(), m.start(), name) for m in anchors if fold(m[1]).replace("-", "") in others - own])
 

@@ -58,6 +58,7 @@ def random_index(box, chance):
         lambda n: f"- Never climb w{n}.",
         lambda n: f"\n**Shed w{n}**\nIt holds w{n}.\n\n---\n",
         lambda n: f"<!-- aside w{n} -->",
+        lambda n: f"\n<old{n}>\n\n{entry(n)}\n- Cited[^{n}]\n\n</old{n}>\n\nAll done w{n}.\n\n[^{n}]: In w{n}.\n",
     ]
     box.write(INDEX, "\n".join(["# Memory", *(chance.choice(parts)(n) for n in range(chance.randint(30, 90))), ""]))
 
@@ -77,7 +78,8 @@ def test_any_index_fits_with_every_line_within_two_links(box, seed):
 
 
 def test_pages_follow_the_headings_and_feedback_stays(orchard):
-    assert "Every rule and starred entry still loads" in orchard.run("slim", "--to", 15).out
+    out = orchard.run("slim", "--to", 15).out
+    assert "Every starred entry still loads" in out and "“Figs”" in out and "“Habits”" not in out
     assert "## Figs\n\n- [figs-0](figs-0.md) — Tree w0figs leans\n" in orchard.read(PAGE)
     assert "\n- [Figs](index-figs.md) — figs-0; figs-1; " in orchard.read(INDEX) and "Shut the" in orchard.read(INDEX)
     assert warnings(orchard) == []
@@ -168,3 +170,39 @@ def test_a_section_about_the_past_stays_under_its_heading(orchard):
     orchard.append(INDEX, "\n## Archived\n" + "".join(f"- Plot w{n} has the old pump.\n" for n in range(30)))
     orchard.run("slim", "--to", 35)
     assert "## Archived\n\n- Plot w0 has" in orchard.read(f"{MEMORY}/index-archived.md")
+
+
+@pytest.mark.parametrize(
+    ("before", "item", "after"),
+    [
+        ("", "", "Alles oben ist veraltet."),
+        ("", "", "Never use the trees above."),
+        ("Nur im Winter.\n\nSonst nie.\n\n### Alt", "", ""),
+        ("<details><summary>Rejected</summary>", "", "</details>"),
+        ("<nie>\n\n### Alt", "", "</nie>"),
+        ("", " [map][m][^1]", "[m]: https://example.org\n[^1]: On Tuesdays.\n    And Fridays."),
+    ],
+)
+def test_a_list_that_is_parted_has_what_belongs_to_it_in_both_places(box, before, item, after):
+    box.write(INDEX, f"# Memory\n\n## Figs\n\n{before}\n\n")
+    for n in range(30):
+        box.memory(f"figs-{n}", f"Tree w{n} leans{item}")
+    box.append(INDEX, f"\n{after}\n")
+    box.run("slim", "--to", 10)
+    for text in (box.read(INDEX).partition("## More, by topic")[0], box.read(PAGE)):
+        said = re.sub(r"(- \[figs-.*\n)+", "LIST\n", text.partition("## Figs")[2])
+        assert said.split() == f"{before} LIST {after}".split()
+
+
+def test_a_block_is_not_parted_from_its_footnote_and_its_heading_is_named(box):
+    rules = "".join(f"- Baum w{n} fällen[^1]\n" for n in range(30))
+    box.write(INDEX, f"# Memory\n\n## Verboten\n\n{rules}\n## Ende\n\n[^1]: Nur sonntags.\n")
+    out = box.run("slim", "--to", 5).out
+    assert "[^1]: Nur sonntags." in box.read(f"{MEMORY}/index-other-notes.md")
+    assert "from under “Verboten”" in out and "Every rule" not in out
+
+
+def test_a_page_ends_its_lines_as_the_index_does(orchard):
+    orchard.write(INDEX, orchard.read(INDEX).replace("\n", "\r\n"))
+    orchard.run("slim", "--to", 15)
+    assert orchard.read(PAGE).count("\r\n") == orchard.read(PAGE).count("\n") > 0

@@ -76,6 +76,8 @@ def test_a_page_of_the_project_is_never_replaced_and_an_ignored_home_is_named(mi
         ("<!-- FRAMEWORK-OWNED -->\n## Odd\n\nTheirs.\n", {}, "another tool writes"),
         ("## Odd\n\nPush with ghp" + "_Qd7Lr2Vx9Kc4Mw8Tb3Zn6Hf1Gs5Jp0Ya2UeE.\n", {}, "a secret on line 3"),
         ("<rules>\n\n## Odd\n\nText.\n\n</rules>\n", {}, "one end of <rules>"),
+        ("<nie>Alles:\n\n## Odd\n\nText.\n\n## Even\n\nText.</nie>\n", {}, "inside <nie>"),
+        ("## Odd\n\n<details><summary>Old</summary>\n\n## Even\n\n</details>\n", {}, "one end of <details>"),
         ("## Odd\n\nOne.\n\n## Odd\n\nTwo.\n", {}, "2 sections"),
         ("## Odd\n\nSee !`date` now.\n", {"case": Case.WORKFLOW}, "would run"),
         ("## Odd\n\nText.\n", {"case": Case.SCOPED, "paths": ("press/**", "mill/**")}, r"matches mill/\*\*"),
@@ -102,3 +104,25 @@ def test_a_typed_fact_can_wait_too(mill):
     route("Rinse, fill and cap.", "--case", "workflow", "--when", "bottling", "--title", "Bottling")
     assert "- Read `docs/bottles.md` when ordering glass.\n" in mill.read("CLAUDE.md")
     assert "- Follow `.claude/skills/bottling/SKILL.md` when bottling.\n" in mill.read("CLAUDE.md")
+
+
+@pytest.mark.parametrize("lead", ["Folgendes ist verboten:", "以下はすべて禁止。", "**Nie**"])
+def test_the_prose_that_opens_a_heading_above_is_copied_in_any_language(mill, lead):
+    mill.write("CLAUDE.md", f"## Cider\n\nErlaubt:\n\n- Kosten\n\n{lead}\n\n{PRESS}")
+    move(mill, "Presses")
+    assert mill.read("docs/presses.md") == f"## Cider\n\n{lead}\n\n{PRESS}" and lead in mill.read("CLAUDE.md")
+
+
+def test_a_comment_and_a_whole_footnote_move_as_they_are(mill):
+    section, footnote = "## Odd\n\n<!-- old: skip it -->\nRinse.[^1]\n", "[^1]: Cold,\n    and twice.\n"
+    mill.write("CLAUDE.md", f"{section}\n## Even\n\n{footnote}")
+    move(mill, "Odd", Case.WORKFLOW)
+    assert mill.read(".claude/skills/odd/SKILL.md").endswith(f"{section}\n{footnote}")
+
+
+def test_links_and_anchors_in_html_still_lead_where_they_did(mill):
+    odd = '## Odd\n\n<a id="cog"></a><img src="press/cog.png"> <a href="https://example.org/a">Maker</a>\n'
+    mill.write("CLAUDE.md", f"{odd}\n## Even\n\nSee [it](#cog) and [this].\n\n[this]: #cog\n")
+    move(mill, "Odd")
+    assert mill.read("docs/odd.md") == odd.replace("press/", "../press/")
+    assert mill.read("CLAUDE.md").count("docs/odd.md#cog") == 2
