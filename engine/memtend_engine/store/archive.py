@@ -18,11 +18,13 @@ from memtend_engine.store.archive_record import (
     without_archived,
     without_record,
 )
-from memtend_engine.store.customs import ARCHIVABLE, ARCHIVE_FOLDER, is_archive_folder, is_put_away
+from memtend_engine.store.customs import ARCHIVABLE, ARCHIVE_FOLDER, habits, is_archive_folder, is_put_away
 from memtend_engine.store.index_edits import Placed, add_entry
 from memtend_engine.store.index_entries import entries
+from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_all
 from memtend_engine.store.resolving import resolver, wiki_name
+from memtend_engine.text.frontmatter import new_header
 from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind, parse_index
 from memtend_engine.text.index_lines import Cut, block_end, emptied_headings, entry_end, indent, without_emptied
 from memtend_engine.text.lines import insert_lines, join_like, margin, splice
@@ -30,6 +32,7 @@ from memtend_engine.text.links import quote_target
 from memtend_engine.text.words import counted, fold
 
 _MOST_BLANKS = 100
+_LONGEST_STEM = 55
 _SKIPPED = (LineKind.BLANK, LineKind.WRAPPED)
 Neighbours = dict[str, FormerEntry]
 """The entries that are out of an index, by their key."""
@@ -276,8 +279,8 @@ def require_archivable(document: Document) -> None:
         raise Refusal(f"{document.label} is archived already")
 
 
-def archive_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
-    """Returns their new paths."""
+def archive_memories(edits: Edits, paths: Sequence[str], into: str = "") -> list[str]:
+    """Returns their new paths. `into` is the memory that they were merged into."""
     edits.settle()
     memories = list({memory.path: memory for memory in map(edits.document, paths)}.values())
     for memory in memories:
@@ -292,13 +295,35 @@ def archive_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
         folder = archive_folder(edits.snapshot, store)
         moves.update(_move(edits, [(memory, joined(folder, memory.file_name)) for memory in own]))
     for memory in memories:
-        record = ArchiveRecord(relative(memory.path, memory.store.path), former.get(memory.path, []))
+        store_path = memory.store.path
+        heir = into and path_from(store_path, into)
+        record = ArchiveRecord(relative(memory.path, store_path), former.get(memory.path, []), heir)
         new = edits.document(moves[memory.path])
         # A symlink's text belongs to another place too.
-        if not new.link and (memory.role is Role.MEMORY or record.path != new.file_name):
+        if not new.link and (memory.role is Role.MEMORY or into or record.path != new.file_name):
             edits.write(new.path, with_record(new, record), keep_age=True)
     retarget_all(edits, moves)
     return list(moves.values())
+
+
+def keep_former(edits: Edits, document: Document, text: str, description: str = "", tag: str = "") -> None:
+    """Put text that `document` is about to lose in the archive, as a memory of its own that can return beside it."""
+    store = document.store
+    if document.role not in ARCHIVABLE or store.harness == "hermes":
+        edits.note(f"{document.label} has no archive, so only undo brings its former text back.")
+        return
+    folder = archive_folder(edits.snapshot, store)
+    path = edits.free_path(folder, f"{document.stem[:_LONGEST_STEM]}-former{tag}")
+    name = path.rpartition("/")[2]
+    summary = f"Former text of {document.file_name}" + (description and f": {description}")
+    header = new_header(
+        name[:-3], summary, document.type or "reference", nested=habits(edits.snapshot, store).nested_type
+    )
+    body = rebased(text, document.folder, folder).strip("\n")
+    home = path_from(store.path, joined(_top(edits.snapshot, store), name))
+    record = ArchiveRecord(home, [], relative(document.path, store.path))
+    edits.create(path, with_record(document.with_text(f"{header}\n{body}\n"), record), document.role, store)
+    edits.note(f"The former text is kept in {edits.short(path)}.")
 
 
 def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
@@ -323,7 +348,7 @@ def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
             continue
         former = record.entries if record else []
         placed = [put_back(edits, edits.document(path), entry, out) for entry in former]
-        if not any(placed) and (record is None or record.entries):
+        if not any(placed) and (record is None or record.entries or record.into):
             add_entry(edits, path)
     return list(moves.values())
 

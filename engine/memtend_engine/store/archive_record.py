@@ -98,6 +98,8 @@ class ArchiveRecord(NamedTuple):
     path: str
     """Where it was, from the store's folder."""
     entries: list[FormerEntry]
+    into: str = ""
+    """The memory whose text took the place of this one's, from the store's folder."""
 
 
 def without_archived(
@@ -149,7 +151,7 @@ def record_of(memory: Document) -> ArchiveRecord | None:
         stored = json.loads(body)
         later: Callable[[dict[str, Any]], FormerEntry] = partial(_from_version_2, texts=texts)
         read = {"v1": _from_version_1, "v2": later, "v3": later}[version]
-        record = ArchiveRecord(stored["path"], [*map(read, stored["entries"])])
+        record = ArchiveRecord(stored["path"], [*map(read, stored["entries"])], stored.get("into", ""))
         return record if _is_sound(record) and next(texts, None) is None else None
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         return None
@@ -180,7 +182,7 @@ def _from_version_1(stored: dict[str, Any]) -> FormerEntry:
 
 
 def _is_sound(record: ArchiveRecord) -> bool:
-    texts = [record.path]
+    texts = [record.path, record.into]
     for entry in record.entries:
         lists = (entry.lines, entry.stub, entry.peers, entry.partings, entry.nested)
         if not entry.lines or not all(isinstance(items, list | tuple) for items in lists):
@@ -198,8 +200,9 @@ def with_record(memory: Document, record: ArchiveRecord) -> str:
         {field: len(value) if field in _TEXTS else value for field, value in entry._asdict().items() if value}
         for entry in record.entries
     ]
+    stored = {"path": record.path, "entries": entries} | ({"into": record.into} if record.into else {})
     # Nothing may end the comment early.
-    body = json.dumps({"path": record.path, "entries": entries}, ensure_ascii=False).replace(">", "\\u003e")
+    body = json.dumps(stored, ensure_ascii=False).replace(">", "\\u003e")
     texts = [
         re.sub(r"(?<=--)(?=\\*>)", r"\\", text) for entry in record.entries for text in (*entry.lines, *entry.stub)
     ]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from memtend_engine.store.customs import is_put_away
 from memtend_engine.store.index_entries import pointers, title_of
 from memtend_engine.store.resolving import (
     NOT_IN_WIKI_LINK,
+    candidate_paths,
     edges,
     files_naming,
     note_mentions,
@@ -28,7 +30,7 @@ from memtend_engine.text.code import without_blocks
 from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import STARS, parse_index
 from memtend_engine.text.lines import Replacement, splice
-from memtend_engine.text.links import MENTION, Link, link_definitions, quote_target, unquote_target
+from memtend_engine.text.links import MENTION, Link, find_links, link_definitions, quote_target, unquote_target
 from memtend_engine.text.words import fold
 
 
@@ -74,6 +76,50 @@ def retarget_all(edits: Edits, new_paths: Mapping[str, str]) -> None:
             note_mentions(edits, old, new)
 
 
+@remembered
+def _departed(snapshot: Snapshot) -> dict[str, Document]:
+    """The archived memories, by the path that each has left."""
+    return {joined(d.store.path, home_of(d)): d for d in snapshot.documents.values() if is_put_away(d)}
+
+
+def whereabouts(snapshot: Snapshot, path: str) -> Document | None:
+    """The file at `path`, or else the one that it was merged into, or else itself in the archive."""
+    passed = {}
+    while not (found := snapshot.find(path)) and path not in passed and (gone := _departed(snapshot).get(path)):
+        passed[path] = gone
+        if (record := record_of(gone)) and record.into:
+            path = joined(gone.store.path, record.into)
+    return found or next(reversed(passed.values()), None)
+
+
+def caught_up(edits: Edits, source: Document, text: str) -> str:
+    """Text for `source`, with its links as they would be had it stood there when memories were merged or archived."""
+    source = source.with_text(text)
+    return splice(text, _apart([change for link in find_links(text) for change in catching_up(edits, source, link)]))
+
+
+def catching_up(edits: Edits, source: Document, link: Link) -> Iterator[Replacement]:
+    """The change of its target comes first."""
+    snapshot = edits.snapshot
+    if target := resolver(snapshot).resolve(source, link):
+        # A name still finds a merged memory in the archive.
+        found = snapshot.find(target) if link.kind != "markdown" else None
+        record = record_of(found) if found else None
+        places = [joined(found.store.path, home_of(found))] if found and record and record.into else []
+    elif link.kind == "markdown":
+        places = [*candidate_paths(snapshot.project, source, link)]
+    else:
+        places = [joined(source.store.path, f"{link.target.removesuffix('.md')}.md")]
+    was = next((path for path in places if path in _departed(snapshot)), "")
+    if new := whereabouts(snapshot, was):
+        old = replace(_departed(snapshot)[was], path=was)
+        if link.kind == "markdown":
+            yield link.target_start, link.target_end, path_like(edits, source, source, link, was, new.path)
+            yield from _label_change(source, link, old, new)
+        else:
+            yield link.target_start, link.target_end, _name_like(edits, source, link, old, new)
+
+
 def _changes(edits: Edits, source: Document, origin: Document, moves: _Moves) -> list[Replacement]:
     links, imports = _link_changes(edits, source, origin, moves), _import_changes(edits, source, moves)
     return _apart([*links, *imports, *_mention_changes(edits, source, moves)])
@@ -96,7 +142,7 @@ def _follow_in_archives(edits: Edits, moves: _Moves) -> None:
             entries = [_followed_entry(edits, index, e, moves, arrivals.get(path), keys) for e in record.entries]
         else:
             entries = record.entries
-        followed = ArchiveRecord(homes.get(path, record.path), entries)
+        followed = ArchiveRecord(homes.get(path, record.path), entries, keys.get(record.into, record.into))
         if followed != record:
             _write(edits, memory, with_record(memory, followed))
 

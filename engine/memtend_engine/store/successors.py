@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memtend_engine.memo import kept, lazy_pattern
 from memtend_engine.model import KNOWLEDGE, Document, Snapshot
 from memtend_engine.model.snapshot import from_the_files
+from memtend_engine.store.archive_record import record_of
 from memtend_engine.store.resolving import references, resolver
 from memtend_engine.text.code import without_blocks
 from memtend_engine.text.cues import cue_offsets
@@ -47,6 +48,8 @@ class _Claim(NamedTuple):
 def _claims(document: Document) -> tuple[_Claim, ...]:
     opening = document.text[: document.header.end + 300]
     if not cue_offsets(opening, ("replace", *OUTDATED.split("|"))) and not cue_offsets(document.text, _SUPERSEDING):
+        return ()
+    if (record := record_of(document)) and record.into:  # text that was replaced no longer speaks of other files
         return ()
     return (*_header_claims(document), *_body_claims(document))
 

@@ -8,6 +8,6 @@ if TYPE_CHECKING:
     from memtend_engine.tidy.format import MOST_CHARACTERS, reworded, wordings
     from memtend_engine.tidy.queue import USUAL_SECONDS, Agent, Intake, Proposals, Waiting
     from memtend_engine.tidy.review import LAPSED, NO_EVIDENCE, Summary, summary_of, what_goes
-    from memtend_engine.tidy.verdicts import accepting, accepting_all, answering, rejecting
+    from memtend_engine.tidy.verdicts import accepting, accepting_all, answering, chosen_by, rejecting
 else:
     __getattr__ = public_names(__name__)

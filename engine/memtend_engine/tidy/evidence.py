@@ -3,9 +3,11 @@
 import os
 import re
 
+from memtend_engine.code.definitions import is_code
 from memtend_engine.disk.git.run import LOG, Git, GitFailed, names
-from memtend_engine.disk.reader import read_file
+from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.errors import Refusal
+from memtend_engine.features.routing.evidence import ProjectFiles, gather_project_files
 from memtend_engine.model import Snapshot, StoreKind, is_within, joined, relative
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.lines import line_at
@@ -40,6 +42,13 @@ def found_evidence(snapshot: Snapshot, item: Fields) -> str:
         raise Refusal(f"{where} does not have the quote {quoted(item['quote'])}")
     line = "" if "commit" in item else f":{line_at(text, match.start())}"
     return f"quote found  {where}{line}  {shorten(item['quote'], _MOST_SHOWN)}"
+
+
+def with_project_files(snapshot: Snapshot) -> Snapshot:
+    """`refile` checks its globs and its new file's name against them, and a quick scan does not list them."""
+    if snapshot.evidence(ProjectFiles):
+        return snapshot
+    return snapshot.informed({ProjectFiles: gather_project_files(snapshot, DiskReader())})
 
 
 def _as_text(raw: bytes) -> str:
@@ -84,7 +93,7 @@ def _require_absent(snapshot: Snapshot, text: str) -> None:
     except GitFailed as failure:
         raise Refusal(f"Git could not be asked ({failure})") from None
     stores = [store for store in snapshot.stores if store.kind is not StoreKind.INSTRUCTIONS]
-    for name in names(holders):
+    for name in filter(is_code, names(holders)):
         path = joined(snapshot.project.root, name)
         in_store = any(is_within(path, s.path) for s in stores if s.path != snapshot.project.root)
         # Git also finds it inside a secret, and saying so would confirm a guess.

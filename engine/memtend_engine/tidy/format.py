@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from memtend_engine.errors import Refusal
@@ -15,21 +16,24 @@ MOST_CHARACTERS = 2_000_000
 MOST_AT_ONCE = 100
 MOST_EDITS = 40
 MOST_EVIDENCE = 20
+MOST_ANSWERS = 6
 LONGEST_TEXT = 60_000
-_LONGEST = {"title": 120, "why": 2_000, "question": 1_000}
+_LONGEST = {"title": 120, "why": 2_000, "question": 1_000, "answer": 200}
 _MOST_OPENINGS_TRIED = 200
 _EVIDENCE = ({"path", "quote"}, {"commit", "quote"}, {"missing"}, {"absent"})
 # For each op: the fields that it needs, and those that it may have.
 _OPS = {
-    "replace": ({"path", "new"}, {"old", "from", "to"}),
+    "replace": ({"path", "new"}, {"old", "from", "to", "all"}),
     "rewrite": ({"path", "body"}, {"description"}),
     "move": ({"path", "from", "to", "into"}, set()),
     "entry": ({"path"}, {"hook", "title", "remove"}),
     "retire": ({"path"}, {"by"}),
     "merge": ({"path", "others", "description", "body"}, {"hook"}),
     "create": ({"name", "type", "description", "body"}, {"read_first"}),
+    "header": ({"path", "type", "description"}, set()),
+    "refile": ({"path", "heading", "case"}, {"paths", "when"}),
 }
-_SWITCHES = ("remove", "read_first")
+_SWITCHES = ("remove", "read_first", "all")
 
 Fields = Mapping[str, Any]
 
@@ -54,11 +58,28 @@ class Proposal(NamedTuple):
     by: str = ""
     time: float = 0
     bases: tuple[Base, ...] = ()
+    answers: tuple[Fields, ...] = ()
+    """Those that a question offers. The bases are then those of their edits, in turn."""
 
     @property
     def id(self) -> str:
         """From what it would do, so that a new title does not bring a rejected proposal back."""
-        return digest("proposal", fold(self.question), json.dumps(self.edits, sort_keys=True), size=4)
+        return digest("proposal", fold(self.question), json.dumps(self.answers or self.edits, sort_keys=True), size=4)
+
+    @property
+    def refiles(self) -> bool:
+        return any(edit["op"] == "refile" for way in (self, *self.choices.values()) for edit in way.edits)
+
+    @property
+    def choices(self) -> dict[str, "Proposal"]:
+        """For each answer that a question offers, the proposal that choosing it accepts. That may have no edits."""
+        bases = iter(self.bases)
+        return {
+            each["answer"]: self._replace(
+                question="", answers=(), edits=tuple(each["edits"]), bases=tuple(islice(bases, len(each["edits"])))
+            )
+            for each in self.answers
+        }
 
 
 def listed_in(text: str) -> list[object]:
@@ -80,7 +101,7 @@ def listed_in(text: str) -> list[object]:
 
 def masked(proposal: Proposal) -> Proposal:
     evidence, edits = (tuple(map(masked_data, items)) for items in (proposal.evidence, proposal.edits))
-    return proposal._replace(evidence=evidence, edits=edits)
+    return proposal._replace(evidence=evidence, edits=edits, answers=tuple(map(masked_data, proposal.answers)))
 
 
 def json_in(answer: str) -> str | None:
@@ -101,15 +122,25 @@ def parse_proposal(item: object) -> Proposal:
     if not isinstance(item, dict):
         raise Refusal("A proposal must be an object")
     item = {key: value for key, value in item.items() if value is not None}
-    _require_fields("A proposal", item, {"title"}, {"why", "question", "evidence", "edits"})
-    title, why, question = (_sentence(name, item.get(name, "")) for name in _LONGEST)
+    _require_fields("A proposal", item, {"title"}, {"why", "question", "evidence", "edits", "answers"})
+    title, why, question = (_sentence(name, item.get(name, "")) for name in ("title", "why", "question"))
     evidence = tuple(map(parse_evidence, _objects(item, "evidence", MOST_EVIDENCE)))
     edits = tuple(map(_edit, _objects(item, "edits", MOST_EDITS)))
     if not title:
         raise Refusal("`title` is empty")
     if bool(edits) == bool(question):
         raise Refusal("A proposal has either `edits` or a `question`")
-    return Proposal(title, why, question, evidence, edits)
+    answers = tuple(map(_answer, _objects(item, "answers", MOST_ANSWERS)))
+    if answers and not question:
+        raise Refusal("Only a `question` has `answers`")
+    if len({each["answer"].casefold() for each in answers} - {""}) < len(answers):
+        raise Refusal("Each `answer` needs words of its own")
+    return Proposal(title, why, question, evidence, edits, answers=answers)
+
+
+def _answer(item: Fields) -> Fields:
+    _require_fields("An answer", item, {"answer"}, {"edits"})
+    return {"answer": _sentence("answer", item["answer"]), "edits": [*map(_edit, _objects(item, "edits", MOST_EDITS))]}
 
 
 def _require_fields(what: str, item: Fields, needed: set[str], optional: set[str]) -> None:
@@ -159,6 +190,13 @@ def _edit(item: Fields) -> Fields:
     _require_fields(f"`{op}`", item, _OPS[op][0] | {"op"}, _OPS[op][1])
     if op == "replace" and item.keys() & {"old", "from", "to"} not in ({"old"}, {"from", "to"}):
         raise Refusal("`replace` needs either `old`, or both `from` and `to`")
+    if item.get("all") and "old" not in item:
+        raise Refusal("`all` goes with `old`")
+    if op == "refile":
+        if item["case"] not in ("scoped", "doc", "workflow"):
+            raise Refusal("`case` must be one of scoped, doc, workflow")
+        if (item["case"] == "scoped") != ("paths" in item):
+            raise Refusal("The case `scoped` needs `paths`, and no other case takes them")
     if op == "entry" and bool(item.get("remove")) == bool(item.keys() & {"hook", "title"}):
         raise Refusal('`entry` needs a `hook` or a `title`, or else "remove": true')
     return {name: _field(name, value) for name, value in item.items()}
@@ -169,9 +207,9 @@ def _field(name: str, value: object) -> object:
         if not isinstance(value, bool):
             raise Refusal(f"`{name}` must be true or false")
         return value
-    if name == "others":
+    if name in ("others", "paths"):
         if not isinstance(value, list) or not 0 < len(value) <= MOST_EDITS:
-            raise Refusal(f"`others` must be a list of 1 to {MOST_EDITS} paths")
+            raise Refusal(f"`{name}` must be a list of 1 to {MOST_EDITS} paths")
         return [_text(name, path) for path in value]
     text = _text(name, value)
     if not text.strip() and name != "new":
@@ -179,7 +217,7 @@ def _field(name: str, value: object) -> object:
     return text
 
 
-_FIELDS = {"new": "New text", "body": "Text", "description": "Description", "hook": "Index line"}
+_FIELDS = {"new": "New text", "body": "Text", "description": "Description", "hook": "Index line", "when": "When"}
 
 
 class Wording(NamedTuple):

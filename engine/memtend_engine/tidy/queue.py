@@ -16,7 +16,7 @@ from memtend_engine.plans.plan import Guarded
 from memtend_engine.text.secrets import mask_secrets, shown
 from memtend_engine.text.words import shorten
 from memtend_engine.tidy.edits import carrying_out, paths_of, with_bases
-from memtend_engine.tidy.evidence import found_evidence
+from memtend_engine.tidy.evidence import found_evidence, with_project_files
 from memtend_engine.tidy.format import (
     Proposal,
     json_in,
@@ -83,6 +83,7 @@ class Proposals:
     def propose(self, text: str, by: str = "") -> Intake:
         """Check each proposal and queue it. No memory is changed."""
         items, snapshot = listed_in(text), self._workspace.scan(evidence=False)
+        snapshot = with_project_files(snapshot) if "refile" in text else snapshot
         checked, intake = [], Intake([], [])
         for item in items:
             try:
@@ -120,9 +121,12 @@ class Proposals:
         proposal = with_bases(snapshot, proposal)
         if proposal.edits and not self._plan(snapshot, proposal).changes:
             raise Refusal("It would change nothing")
+        for choice in proposal.choices.values():
+            self._plan(snapshot, choice)
         return proposal
 
     def _plan(self, snapshot: Snapshot, proposal: Proposal) -> Plan:
+        snapshot = with_project_files(snapshot) if proposal.refiles else snapshot
         preview = self._workspace.preview(carrying_out(proposal), snapshot)
         if preview.objections:
             raise Guarded(preview.objections)
@@ -167,6 +171,10 @@ class Proposals:
         if unknown := [key for key in ids if key not in queue]:
             raise Refusal(f"No waiting proposal has the id “{unknown[0]}”. `memtend proposals` lists them.")
         return [queue[key] for key in dict.fromkeys(ids)]
+
+    def need_evidence(self, ids: Sequence[str]) -> bool:
+        """Whether accepting these, or without ids any, takes a full scan."""
+        return any(proposal.refiles for proposal in load_queue(self._project) if proposal.id in ids or not ids)
 
     def agents(self) -> list[Agent]:
         """Those that are installed."""

@@ -44,11 +44,26 @@ def rejecting(proposals: Sequence[Proposal]) -> Intent:
     return Intent(f"Reject {what}", lambda edits: dismiss(edits, {p.id: REJECTED for p in proposals}), kind="reject")
 
 
+def chosen_by(question: Proposal, answer: str) -> Proposal | None:
+    """What this answer accepts, if it is one of those that the question offers."""
+    typed = " ".join(answer.split()).casefold()
+    return next((choice for offered, choice in question.choices.items() if offered.casefold() == typed), None)
+
+
 def answering(proposal: Proposal, answer: str) -> Intent:
+    """An answer that the question offers is applied with its edits."""
     if not proposal.question or not answer.strip():
         raise Refusal("An answer needs some words" if proposal.question else f"“{proposal.title}” is not a question")
     verdict = {proposal.id: _ANSWERED + " ".join(mask_secrets(answer).split())}
-    return Intent(f"Answer {quoted(proposal.title)}", lambda edits: dismiss(edits, verdict), kind="answer")
+
+    def edit(edits: Edits) -> None:
+        if choice := chosen_by(proposal, answer):
+            carrying_out(choice).edit(edits)
+        elif proposal.answers:
+            edits.note("This is none of the answers that the agent offered, so no file changes.")
+        dismiss(edits, verdict)
+
+    return Intent(f"Answer {quoted(proposal.title)}", edit, kind="answer")
 
 
 def accepting_all(proposals: Sequence[Proposal]) -> Intent:
@@ -57,11 +72,11 @@ def accepting_all(proposals: Sequence[Proposal]) -> Intent:
     return Intent(title, lambda edits: [intent.edit(edits) for intent in intents], kind="proposal")
 
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def queue_file(project: Project) -> StateFile:
-    return StateFile(proposals_path(project), FORMAT_VERSION, "remove it, and ask your agent again", older=(1,))
+    return StateFile(proposals_path(project), FORMAT_VERSION, "remove it, and ask your agent again", older=(1, 2))
 
 
 def load_queue(project: Project) -> list[Proposal]:
@@ -74,7 +89,7 @@ def _proposal(stored: dict[str, Any]) -> Proposal:
         proposal = parse_proposal(stored)
     except Refusal as refusal:
         raise ValueError(refusal) from None
-    if len(bases) != len(proposal.edits):
+    if len(bases) != len(proposal.edits) + sum(len(each["edits"]) for each in proposal.answers):
         raise ValueError("each edit has one base")
     return proposal._replace(by=by, time=time, bases=bases)
 

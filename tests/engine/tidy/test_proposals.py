@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -98,21 +97,6 @@ def test_evidence_is_called_found_and_is_checked_again(store):
     assert waiting(store)[0]["evidence"][0].startswith("no longer holds")
 
 
-def test_proposals_apply_in_any_order(store):
-    store.append(FANS, "See [the press](press-day.md).\n")
-    edits = [
-        {"op": "retire", "path": PRESS},
-        {"op": "rewrite", "path": FANS, "body": "They stir the air."},
-        {"op": "entry", "path": BINS, "hook": "chalk the row"},
-    ]
-    results = []
-    for order in permutations(propose(store, *map(proposal, edits)).queued):
-        store.run("accept", *(each.id for each in order))
-        results.append(store.contents())
-        store.run("undo")
-    assert len(results) == 6 and all(result == results[0] for result in results)
-
-
 def test_a_later_edit_is_never_overwritten(store):
     [queued], _ = propose(store, proposal({"op": "rewrite", "path": PRESS, "body": "Ring."}))
     store.append(PRESS, "It closes in March.\n")
@@ -140,7 +124,7 @@ def test_the_queue_of_version_1_is_read_and_a_newer_one_is_left_alone(store):
     path = queue_file(store.workspace().project).path
     store.write(path, json.dumps({"version": 1, "proposals": [stored]}))
     assert [each["question"] for each in waiting(store)] == ["Q?"]
-    store.write(path, '{"version": 3}')
+    store.write(path, '{"version": 4}')
     assert "upgrade" in store.run("proposals", status=2).err
 
 

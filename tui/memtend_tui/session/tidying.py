@@ -15,6 +15,7 @@ from memtend_engine.tidy import (
     Summary,
     accepting,
     answering,
+    chosen_by,
     reworded,
     summary_of,
     wordings,
@@ -144,8 +145,14 @@ async def do_accept_plain(shell: Session) -> None:
 
 async def answer(shell: Session, row: Finding) -> None:
     [question] = Proposals(shell.workspace).find(shell.snapshot, [row.id])
-    if text := await shell.ask_text(question.title, "", "your answer, which goes into the next brief"):
-        await shell.apply(answering(question, text), [row.id])
+    offered = [(f"{text}\t{counted(len(choice.edits), 'edit')}", text) for text, choice in question.choices.items()]
+    if offered:
+        text = await shell.choose_or_type(question.title, offered, "Another answer")
+    else:
+        text = await shell.ask_text(question.title, "", "your answer, which goes into the next brief")
+    if text:
+        choice = chosen_by(question, text)
+        await shell.carry_out(answering(question, text), [row.id], review=bool(choice and choice.edits))
 
 
 async def edit_first(shell: Session, row: Finding) -> None:

@@ -20,6 +20,7 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import is_retired, status_of
+from memtend_engine.store.archive import archive_memories
 from memtend_engine.store.index_edits import add_entry, has_entry, remove_entries, set_hook, set_priority
 from memtend_engine.store.index_entries import entries, priority_of, title_of
 from memtend_engine.store.memory_edits import supersede
@@ -274,11 +275,49 @@ def _merge(edits: Edits, merge: Merge) -> None:
     if merge.draft and not keep.with_text(merge.draft.text).body.strip():
         raise Refusal("The merged text is empty, so nothing was merged")
     edits.write(keep.path, merge.described(merge.draft.text if merge.draft else keep.text))
+    _summarise(edits, keep.path, hook)
+
+
+def _summarise(edits: Edits, path: str, hook: str) -> None:
     if hook:
         edits.settle()
-        if not has_entry(edits, keep.path):
-            add_entry(edits, keep.path)
-        set_hook(edits, keep.path, hook)
+        if not has_entry(edits, path):
+            add_entry(edits, path)
+        set_hook(edits, path, hook)
+
+
+def merge_as_written(edits: Edits, merge: Merge, text: str) -> None:
+    """`text` stands for them all, and the others go to the archive. Elsewhere only links change, and no prose."""
+    keep, others = edits.document(merge.keep), [*map(edits.document, merge.others)]
+    were_retired = [_require_same_standing(edits, keep, other) for other in others]
+    titles = {each.path: _section_title(edits.snapshot, each) for each in (keep, *others)}
+    edits.write(keep.path, merge.described(without_links_to(edits.snapshot, keep.with_text(text), titles)))
+    _require_still_retired(edits, keep, any(were_retired))
+    for other in others:
+        retarget_links(edits, other.path, keep.path)
+        _inherit_entry(edits, keep, other)
+        [archived] = archive_memories(edits, [other.path], into=keep.path)
+        edits.note(f"The former text is kept in {edits.short(archived)}.")
+        _inherit_successions(edits, keep, other)
+        if are_read_apart(keep, other):
+            edits.note(f"{other.store.agent} will no longer load this: it reads only its own store.")
+        edits.settle()
+    _summarise(edits, keep.path, merge.hook)
+
+
+def _require_same_standing(edits: Edits, keep: Document, other: Document) -> bool:
+    """Returns whether both are retired."""
+    require_mergeable(keep, other)
+    retired = [document for document in (keep, other) if is_retired(edits.snapshot, document)]
+    if len(retired) == 1:
+        status = status_of(edits.snapshot, retired[0])
+        raise Refusal(f"{retired[0].file_name} is {status}, so merging would mix old with new")
+    return bool(retired)
+
+
+def _require_still_retired(edits: Edits, keep: Document, was_retired: bool) -> None:
+    if was_retired and not is_retired(edits.result(), edits.document(keep.path)):
+        raise Refusal(f"{keep.file_name} no longer holds, and would look like a live memory after the merge")
 
 
 def _fold_all(edits: Edits, merge: Merge) -> None:
@@ -293,11 +332,7 @@ def _fold_all(edits: Edits, merge: Merge) -> None:
 def _fold(edits: Edits, merge: Merge, other: Document, is_sectioned: bool) -> bool:
     """Returns whether the other got a section, as the survivor's own text then has."""
     keep = edits.document(merge.keep)
-    require_mergeable(keep, other)
-    retired = [document for document in (keep, other) if is_retired(edits.snapshot, document)]
-    if len(retired) == 1:
-        status = status_of(edits.snapshot, retired[0])
-        raise Refusal(f"{retired[0].file_name} is {status}, so merging would mix old with new")
+    was_retired = _require_same_standing(edits, keep, other)
     alignment = aligned(edits.snapshot, keep, other)
     ours, theirs = alignment.pieces()
     choice = (merge.choice if other.path == merge.others[0] else None) or MergeChoice()
@@ -317,8 +352,7 @@ def _fold(edits: Edits, merge: Merge, other: Document, is_sectioned: bool) -> bo
     else:
         text = combined(chosen, *titles.values(), share_opening=len(merge.others) == 1)
     edits.write(keep.path, text)
-    if retired and not is_retired(edits.result(), edits.document(keep.path)):
-        raise Refusal(f"{keep.file_name} no longer holds, and would look like a live memory after the merge")
+    _require_still_retired(edits, keep, was_retired)
     _relink(edits, keep, other, titles)
     _inherit_entry(edits, keep, other)
     remove_entries(edits, other.path)

@@ -160,7 +160,7 @@ def add_accept_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="as `memtend proposals` prints it")
     parser.add_argument("--adding-nothing", action="store_true", help="accept every proposal that adds no sentence")
     add_write_options(parser)
-    parser.add_argument("--answer", metavar="TEXT", help="your answer to a question, which goes into the next brief")
+    parser.add_argument("--answer", metavar="TEXT", help="your answer to a question; an offered one applies its edits")
 
 
 def run_accept(arguments: Arguments) -> None:
@@ -178,7 +178,7 @@ def run_accept(arguments: Arguments) -> None:
             raise Refusal("--answer takes one question at a time")
         return answering(chosen[0], arguments.answer)
 
-    write(arguments, choose)
+    write(arguments, choose, evidence=Proposals(arguments.workspace).need_evidence(arguments.ids))
 
 
 def run_reject(arguments: Arguments) -> None:
