@@ -144,7 +144,12 @@ def _move(edits: Edits, section: LoadedSection, move: SectionMove) -> str:
     if imports:
         edits.note(f"The imports of {quoted(section.heading)} stay in {source.label}, so that they still load.")
     left = [part for part in (imports, _definitions(stays, moved)) if part]
-    is_awaited = "".join(source.lines[: first - 1]).rstrip("*_ ").endswith((":", "："))
+    # A lead-in with nothing left under it would seem to introduce the next section.
+    is_last = any(
+        s.line < first <= s.last_line and not "".join(source.lines[last : s.last_line]).strip("-* ")
+        for s in source.sections
+    )
+    is_awaited = is_last and "".join(source.lines[: first - 1]).rstrip("*_ ").endswith((":", "："))
     if home.needs_pointer or left or is_awaited or not stays[source.header.end :].strip():
         rest = replace_lines(source.text, first + 1, last, "\n\n".join(["", pointer, *left]).split("\n")[1:])
     else:

@@ -126,3 +126,9 @@ def test_links_and_anchors_in_html_still_lead_where_they_did(mill):
     move(mill, "Odd")
     assert mill.read("docs/odd.md") == odd.replace("press/", "../press/")
     assert mill.read("CLAUDE.md").count("docs/odd.md#cog") == 2
+
+
+def test_a_lead_in_that_loses_its_last_section_leads_to_a_pointer(mill):
+    mill.write("CLAUDE.md", TEXT.replace("## Cider\n", "## Cider\n\nVerboten ist:\n"))
+    move(mill, "Presses", Case.SCOPED, paths=("press/**",))
+    assert "Verboten ist:\n\n### Presses\n\nRead `.claude/rules/presses.md`" in mill.read("CLAUDE.md")
