@@ -37,6 +37,7 @@ _PLAIN, _MAY_ORDER, _MARKED, _RULE, _PERSONAL, _STARRED = range(6)
 _LONGEST_LABEL = 5
 # The lines that lead to pages take at most about a fifth of the room.
 _LINES_FOR_A_PAGE, _UNITS_FOR_A_PAGE = 5, 1_000
+_MOST_HEADINGS = 12
 
 
 class Step(StrEnum):
@@ -89,7 +90,7 @@ class Fitting:
         elif self.taken:
             edits.note("Every starred entry still loads. The agent reads what moved when it follows a link.")
         if headings := _headings_losing(first, edits.document(self._path)):
-            names = listed(headings, len(headings))
+            names = listed(headings, _MOST_HEADINGS)
             edits.note(f"Text leaves from under {names}. Rules are known only by English words, so check for others.")
 
     def _fits(self, load: IndexLoad) -> bool:

@@ -187,6 +187,9 @@ def _differ_in_detail(one: Passage, other: Passage) -> bool:
 def _certainty(snapshot: Snapshot, fuller: Passage, lesser: Passage) -> tuple[bool, bool]:
     """Whether the lesser is surely needless, and whether it is only likely to be."""
     a, b = snapshot.documents[fuller.path], snapshot.documents[lesser.path]
+    # Prose that belongs to a parted list stands on the topic page and in the index on purpose.
+    if a is not b and (a.is_topic_page or b.is_topic_page) and fuller.text == lesser.text:
+        return False, False
     if is_delimited(a) and is_delimited(b):
         return True, False
     # A step is repeated because it is done twice, and a dated entry tells of its own day.

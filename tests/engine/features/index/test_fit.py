@@ -192,6 +192,7 @@ def test_a_list_that_is_parted_has_what_belongs_to_it_in_both_places(box, before
     for text in (box.read(INDEX).partition("## More, by topic")[0], box.read(PAGE)):
         said = re.sub(r"(- \[figs-.*\n)+", "LIST\n", text.partition("## Figs")[2])
         assert said.split() == f"{before} LIST {after}".split()
+    assert [finding for finding in box.findings("duplicate") if finding.path == box.path(PAGE)] == []
 
 
 def test_a_block_is_not_parted_from_its_footnote_and_its_heading_is_named(box):

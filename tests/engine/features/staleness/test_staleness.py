@@ -270,10 +270,10 @@ def test_git_is_asked_in_batches_and_never_with_a_memorys_words(repo, monkeypatc
     monkeypatch.setattr(Git, "_command", lambda git, arguments: asked.append(arguments) or command(git, arguments))
     repo.memory("note", "A note", " ".join(f"`src/zebra{n}.py` `zebra_{n}()` `--zebra{n}`" for n in range(50)))
     repo.snapshot()
-    assert len(asked) <= 10 and "zebra" not in str(asked)
+    assert len(asked) <= 11 and "zebra" not in str(asked)
     asked.clear()
     repo.snapshot()
-    assert [arguments[0] for arguments in asked] == ["rev-parse", "ls-files", "check-ignore"]
+    assert [arguments[0] for arguments in asked] == ["rev-parse", "ls-files", "check-ignore", "check-ignore"]
 
 
 def test_repairs_and_moves_do_not_make_a_memory_young(store):
