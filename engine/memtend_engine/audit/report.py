@@ -96,7 +96,7 @@ def _store_of(snapshot: Snapshot, finding: Finding) -> Store | None:
 
 def _may_be_habit(finding: Finding) -> bool:
     """Neither an error nor a claim that git disproves is a way of working."""
-    is_disproved = finding.severity is Severity.WARNING and finding.rule.startswith("stale-")
+    is_disproved = finding.severity is Severity.WARNING and finding.rule.startswith(("stale-", "evidence-"))
     return finding.severity is not Severity.ERROR and not is_disproved
 
 

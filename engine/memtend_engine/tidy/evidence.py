@@ -3,12 +3,12 @@
 import os
 import re
 
-from memtend_engine.code.definitions import is_code
-from memtend_engine.disk.git.run import LOG, Git, GitFailed, names
+from memtend_engine.disk.git.absence import first_holders
+from memtend_engine.disk.git.run import LOG, Git, GitFailed
 from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.evidence import ProjectFiles, gather_project_files
-from memtend_engine.model import Snapshot, StoreKind, is_within, joined, relative
+from memtend_engine.model import Snapshot, is_within, relative
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.secrets import mask_secrets
@@ -68,17 +68,17 @@ def _inside(snapshot: Snapshot, written: str) -> str:
     return path
 
 
-def _git(snapshot: Snapshot) -> Git:
+def _require_git(snapshot: Snapshot) -> None:
     if not snapshot.project.in_git:
         raise Refusal("This project is not in git, so its evidence can only be {path, quote} or {missing}")
-    return Git(snapshot.project)
 
 
 def _commit_text(snapshot: Snapshot, commit: str) -> str:
     if not re.fullmatch("[0-9a-f]{6,64}", commit):
         raise Refusal("`commit` must be a commit's hash")
+    _require_git(snapshot)
     try:
-        patch = _git(snapshot).ask(*LOG, "-1", "-p", "--format=%B", f"{commit}^{{commit}}", "--")
+        patch = Git(snapshot.project).ask(*LOG, "-1", "-p", "--format=%B", f"{commit}^{{commit}}", "--")
     except GitFailed:
         raise Refusal(f"There is no commit {commit} in this repository") from None
     text = patch.decode(errors="replace")
@@ -88,14 +88,10 @@ def _commit_text(snapshot: Snapshot, commit: str) -> str:
 def _require_absent(snapshot: Snapshot, text: str) -> None:
     if "\n" in text or len(text) < 3:
         raise Refusal("`absent` must be one line of at least three characters")
+    _require_git(snapshot)
     try:
-        holders = _git(snapshot).ask("grep", "--no-textconv", "-lzIF", "-f", "-", data=text.encode() + b"\n", allow=1)
+        holders = first_holders(snapshot, [text])
     except GitFailed as failure:
         raise Refusal(f"Git could not be asked ({failure})") from None
-    stores = [store for store in snapshot.stores if store.kind is not StoreKind.INSTRUCTIONS]
-    for name in filter(is_code, names(holders)):
-        path = joined(snapshot.project.root, name)
-        in_store = any(is_within(path, s.path) for s in stores if s.path != snapshot.project.root)
-        # Git also finds it inside a secret, and saying so would confirm a guess.
-        if not in_store and not snapshot.find(path) and text in mask_secrets(_as_text(read_file(path)[0])):
-            raise Refusal(f"{quoted(text)} is not absent, because {name} has it")
+    if holders:
+        raise Refusal(f"{quoted(text)} is not absent, because {holders[text]} has it")

@@ -9,6 +9,6 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.features.pins.standing import checking_of
+    from memtend_engine.features.pins.standing import checking_of, count_pins
 else:
     __getattr__ = public_names(__name__)

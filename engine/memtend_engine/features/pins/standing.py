@@ -77,6 +77,11 @@ def _by_wording(snapshot: Snapshot) -> dict[str, list[Pin]]:
     return found
 
 
+def count_pins(snapshot: Snapshot) -> int:
+    """Those whose sentence stands in a file."""
+    return sum(holder_of(snapshot, pin) is not None for pin in stored_of(snapshot).pins)
+
+
 def pins_on(snapshot: Snapshot, sentence: str) -> list[Pin]:
     """The sentence may be in a file, or only in a waiting proposal."""
     return _by_wording(snapshot).get(wording(sentence), [])

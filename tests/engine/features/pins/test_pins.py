@@ -11,6 +11,7 @@ from memtend_engine.features.pins.standing import checking_of, unchecked
 from support import MEMORY
 
 CRATES, SAID = f"{MEMORY}/crates.md", "A full crate weighs twenty kilos."
+PRESS = f"{MEMORY}/press-day.md"
 QUOTE = {"path": "scale.py", "quote": "KILOS = 20"}
 REST = "".join(f"ROW_{n} = 'pear'\n" for n in range(12))
 
@@ -73,6 +74,26 @@ def test_a_pin_on_what_is_not_there_breaks_when_it_comes(repo, evidence):
     repo.write("tare.py", "TARE_KILOS = 1\n")
     repo.commit()
     assert [finding.message.split()[0] for finding in broken(repo)] == ["tare.py"]
+
+
+def test_propose_says_how_many_pins_stand(repo):
+    pin(repo)
+    repo.write("answer.json", '{"schema": 1, "proposals": []}')
+    assert "now has 1 pin." in repo.run("propose", "answer.json").out
+
+
+@pytest.mark.parametrize(
+    ("edit", "places"),
+    [
+        ({"op": "merge", "path": PRESS, "others": [CRATES], "description": "Both", "body": SAID}, ["press-day.md"]),
+        ({"op": "move", "path": CRATES, "from": "A full", "to": "kilos.", "into": "AGENTS.md"}, ["AGENTS.md"]),
+        ({"op": "rewrite", "path": CRATES, "body": "Crates are heavy."}, []),
+    ],
+)
+def test_a_pin_goes_where_its_sentence_goes_but_not_into_the_archive(repo, edit, places):
+    repo.run("accept", pin(repo, proposals=[{"title": "Tidy", "edits": [edit]}])["queued"][0]["id"])
+    repo.write("scale.py", "")
+    assert [finding.path.rpartition("/")[2] for finding in broken(repo)] == places
 
 
 def test_still_true_can_be_undone_and_follows_a_rename(repo):

@@ -7,6 +7,7 @@ from argparse import ArgumentParser
 from contextlib import nullcontext
 
 from memtend_engine import Refusal
+from memtend_engine.features.pins import count_pins
 from memtend_engine.harnesses import HEADLESS
 from memtend_engine.model import Snapshot
 from memtend_engine.plans import Intent
@@ -85,6 +86,8 @@ def _say_intake(intake: Intake, arguments: Arguments) -> int:
         for title, reason in intake.refused:
             say(("refused  ", "red"), f"{title}: {reason}")
         say(f"Queued {counted(len(intake.queued), 'proposal')}.", " Review them in `memtend`." * bool(intake.queued))
+        if pins := count_pins(arguments.workspace.scan(evidence=False)):
+            say(f"The memory now has {counted(pins, 'pin')}.")
     return int(bool(intake.refused))
 
 
