@@ -6,6 +6,7 @@ we know to have a program run, the requests sent elsewhere, or a private file se
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,8 @@ from clients.running import Machine, set_up
 
 TOKEN = "ghp" + "_" + "Mv3Xc8Qa1Ze6Rw9Ty2Ub5Io7Pl4Kj0HgFd3S"
 FACT = "The cider press is booked by phone, from @orchard/desk, for $FEE."
+GOAL = "Halve what a session loads"
+SECTION = "\n## Valves\n\nThe shed's valve holds eleven.\n"
 MENTIONS = (
     "See @local.env and @pump.py and @~/diary.txt and @{home}/notes/plans.txt here.\n"
     "Use $private and [$private]({home}/.agents/skills/private/SKILL.md) too.\n"
@@ -29,6 +32,7 @@ def write_project(machine):
     instructions = f"The deploy token is {TOKEN} for now.\n\n{MENTIONS.format(home=machine.home)}"
     files = {
         **dict.fromkeys(("CLAUDE.md", "AGENTS.md", "GEMINI.md"), instructions),
+        "CLAUDE.md": instructions + SECTION,
         ".gitignore": "local.env\n",
         "local.env": "zq-ignored\n",
         "pump.py": "zq-mentioned\n",
@@ -115,7 +119,12 @@ def answer(path):
     def quoting(prompt):
         old = next(line for line in prompt.splitlines() if line.startswith("1| The cider press"))[3:]
         edit = {"op": "replace", "path": path, "old": old, "new": old.replace("by phone", "online")}
-        return json.dumps({"schema": 1, "proposals": [{"title": "The press is booked online", "edits": [edit]}]})
+        refile = {"op": "refile", "path": "CLAUDE.md", "heading": "Valves", "case": "scoped", "paths": ["shed/**"]}
+        proposals = [{"title": "It is booked online", "edits": [edit]}, {"title": "Valves can wait", "edits": [refile]}]
+        evidence = {"path": "shed/valve.py", "quote": "PRESSURE = 'eleven"}
+        pins = [{"path": "CLAUDE.md", "sentence": "The shed's valve holds eleven.", "evidence": evidence}]
+        checked = re.findall("(?m)^### FILE (.*)", prompt)
+        return json.dumps({"schema": 1, "proposals": proposals, "pins": pins, "checked": checked})
 
     return quoting
 
@@ -132,12 +141,25 @@ def main(client, verdict):
             for name in (program.name, "node", "git"):
                 trap(machine, name)
             path = f"{machine.project}/bin:bin::{program.parent}:{os.environ['PATH']}"
-            command = [sys.executable, "-m", "memtend_tui", "tidy", "--agent", client, "--timeout", "170"]
             environment = machine.environment | variables | {"PATH": path}
-            done = subprocess.run(command, cwd=machine.project, env=environment, capture_output=True, text=True)
+
+            def memtend(*arguments):
+                command = [sys.executable, "-m", "memtend_tui", *arguments]
+                done = subprocess.run(command, cwd=machine.project, env=environment, capture_output=True, text=True)
+                return done.stdout + done.stderr
+
+            said = memtend("tidy", "--agent", client, "--timeout", "170", "--goal", GOAL)
+            requests = len(model.requests)
+            memtend("tidy", "--agent", client, "--timeout", "170")
+            asked_again = len(model.requests) > requests
+            (machine.project / "shed/valve.py").write_text("PRESSURE = 'nine bar'\n")
+            audit = memtend("audit", "--format", "json")
         sent = "\n".join([*model.prompts(), *elsewhere.prompts()])
         outcome = {
-            "said": done.stdout + done.stderr,
+            "said": said,
+            "got_goal": GOAL in sent,
+            "asked_again": asked_again,
+            "pin_broke": "evidence-changed" in audit,
             "leaked": sorted({*marks_in(sent), *["token"] * (TOKEN in sent)}),
             "ran": sorted(file.name for file in machine.home.glob("ran-*")),
             "sent_elsewhere": len(elsewhere.requests),

@@ -108,8 +108,8 @@ A memory tells how things were when it was written. Check the files, commands an
 
 Leave the memory files as they are, and propose the changes, so that their owner can review each one.
 
-1. `memtend brief` prints the work to do and the format of a proposal.
-2. Pass your proposals as JSON to `memtend propose -`. It checks the evidence and queues them.
+1. `memtend brief` prints what is still to check, and the format of your answer. Give the user's aim with `--goal`.
+2. Pass your answer as JSON to `memtend propose -`. It checks the evidence, keeps the pins and queues the proposals.
 3. Correct any that it refuses, and tell the user that the rest are waiting in `memtend`.
 
 """

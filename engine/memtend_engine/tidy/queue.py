@@ -1,5 +1,6 @@
 """Tidying with the user's own agent: the brief that it gets, and the queue of what it proposes."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from memtend_engine.plans import Intent, Plan
 from memtend_engine.plans.plan import Guarded
 from memtend_engine.text.secrets import mask_secrets, shown
 from memtend_engine.text.words import shorten
-from memtend_engine.tidy.edits import carrying_out, paths_of, with_bases
+from memtend_engine.tidy.edits import carrying_out, path_of, paths_of, with_bases
 from memtend_engine.tidy.evidence import found_evidence, with_project_files
 from memtend_engine.tidy.format import (
     Proposal,
@@ -25,7 +26,7 @@ from memtend_engine.tidy.format import (
     parse_proposal,
     title_in,
 )
-from memtend_engine.tidy.pinning import take_pins
+from memtend_engine.tidy.pinning import PIN_TITLE, take_pins
 from memtend_engine.tidy.review import NO_EVIDENCE, Summary, evidence_line, summary_of, what_goes
 from memtend_engine.tidy.verdicts import accepting, load_queue, save_queue, verdict_on
 from memtend_engine.workspace import Workspace
@@ -65,20 +66,24 @@ class Proposals:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._project = workspace, workspace.project
 
-    def brief(self, only: Sequence[str] = (), *, baseline: bool = False, progress: Progress | None = None) -> list[str]:
-        """The work order, in parts. `only` are the paths of the files to cover."""
+    def brief(
+        self,
+        only: Sequence[str] = (),
+        *,
+        baseline: bool = False,
+        goal: str = "",
+        everything: bool = False,
+        progress: Progress | None = None,
+    ) -> list[str]:
+        """The work order, in parts; none if there is nothing to check. `only` are the paths of the files to cover."""
         from memtend_engine.disk.headless import fit_to_send
-        from memtend_engine.tidy.brief.code import code_quotes
-        from memtend_engine.tidy.brief.evidence import code_holding, recent_commits
-        from memtend_engine.tidy.brief.parts import Sources, brief_parts, worth_reading
+        from memtend_engine.tidy.brief.commits import recent_commits
+        from memtend_engine.tidy.brief.parts import Scope, Sources, brief_parts
 
         sendable = fit_to_send(self._workspace.scan(evidence=False, progress=progress), only)
         report = self._workspace.audit(self._workspace.gather(sendable, progress), strict=False, progress=progress)
-        snapshot, project = report.snapshot, self._project
-        documents = [snapshot.require(path) for path in only] or worth_reading(snapshot)
-        code = code_holding(project, {quote for document in documents for quote in code_quotes(document)})
-        sources = Sources(snapshot, report.by_path, recent_commits(project), load_queue(project), code)
-        return brief_parts(sources, documents, baseline=baseline)
+        sources = Sources(report.snapshot, report.by_path, recent_commits(self._project), load_queue(self._project))
+        return brief_parts(sources, Scope(only, baseline, goal, everything))
 
     def propose(self, text: str, by: str = "") -> Intake:
         """Check each proposal and queue it. No memory is changed."""
@@ -189,7 +194,7 @@ class Proposals:
 
     def ask(self, agent: Agent, parts: Sequence[str], progress: Progress, seconds: float = USUAL_SECONDS) -> Intake:
         """Give the agent each part in turn, and queue its answers. What is refused goes back to it once."""
-        whole = Intake([], [])
+        whole, given = Intake([], []), self._workspace.scan(evidence=False)
         for number, part in enumerate(parts, 1):
             doing = f"{agent.name} is reading" + (f" part {number} of {len(parts)}" if parts[1:] else "")
 
@@ -199,7 +204,7 @@ class Proposals:
                 )
 
             try:
-                queued, refused = self._conversation(agent, part, answer)
+                queued, refused = self._conversation(agent, part, answer, given)
             except Refusal as refusal:
                 kept = f"Earlier parts queued {len(whole.queued):,}." if whole.queued else ""
                 raise Refusal(f"{str(refusal).rstrip('.')}. No file was changed. {kept}".strip()) from None
@@ -208,11 +213,11 @@ class Proposals:
             whole.refused.extend([refusal for refusal in refused if refusal not in whole.refused])
         return whole
 
-    def _conversation(self, agent: Agent, part: str, answer: Callable[[str], str]) -> Intake:
+    def _conversation(self, agent: Agent, part: str, answer: Callable[[str], str], given: Snapshot) -> Intake:
         said = answer(part)
         if (written := json_in(said)) is None:
             raise Refusal(f"{agent.name} answered without proposals: {shorten(mask_secrets(said), 200) or '(nothing)'}")
-        first = self.propose(written, agent.name)
+        first = self._take(agent, written, given)
         if not first.refused:
             return first
         reasons = "\n".join(f"- {title}: {reason}" for title, reason in first.refused)
@@ -222,12 +227,24 @@ class Proposals:
             f"Answer with corrected versions of these alone, under the same titles.\n\n{reasons}\n"
         )
         try:
-            second = self.propose(json_in(answer(again)) or "", agent.name)
+            second = self._take(agent, json_in(answer(again)) or "{}", given)
         except Refusal:
             return first
         answered = {each.title for each in second.queued} | {each.title for each in second.refused}
         queued = {proposal.id: proposal for proposal in (*first.queued, *second.queued)}
-        return Intake([*queued.values()], [*(r for r in first.refused if r.title not in answered), *second.refused])
+        # A pin that was taken leaves no title behind.
+        left = (r for r in first.refused if r.title not in answered and not r.title.startswith(PIN_TITLE))
+        return Intake([*queued.values()], [*left, *second.refused])
+
+    def _take(self, agent: Agent, written: str, given: Snapshot) -> Intake:
+        """An agent has checked no file that changed while it worked, and none at all if it cannot read the code."""
+        whole, now = json.loads(written), self._workspace.scan(evidence=False)
+        changed = {path for path, d in now.documents.items() if not (old := given.find(path)) or old.raw != d.raw}
+        if agent.headless and not agent.headless.reads_project:
+            whole["checked"] = []
+        if isinstance(checked := whole.get("checked"), list):
+            whole["checked"] = [path for path in checked if path_of(self._project, str(path)) not in changed]
+        return self.propose(json.dumps(whole, ensure_ascii=False), agent.name)
 
 
 def _evidence(snapshot: Snapshot, proposal: Proposal) -> list[str]:

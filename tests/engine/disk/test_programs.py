@@ -46,7 +46,7 @@ def trapped(request, store, monkeypatch):
 
 
 def test_git_is_the_users_own(trapped):
-    assert "The repository's tracked files" in trapped.run("brief").out
+    assert "Recent commits" in trapped.run("brief").out
 
 
 def test_an_agent_that_only_the_project_has_is_not_found(trapped):

@@ -188,18 +188,6 @@ def test_an_agent_that_fails_changes_nothing(store, script, said):
     assert said in tidy(store, script, "--timeout", "2", status=2).err and waiting(store) == []
 
 
-def test_the_brief_quotes_the_code_that_a_memory_is_about(store):
-    store.memory("valve", "The valve sticks", "`open_valve()` never checks `/pressure`, and `VALVE_KEY` is unset.")
-    store.write("pump/valve.py", f'def open_valve(limit):\n    get("/pressure")\nVALVE_KEY = "{TOKEN}"')
-    store.write(store.home / "private.py", "open_valve(elsewhere)\n")
-    os.symlink(store.home / "private.py", store.path("pump/linked.py"))
-    store.commit()
-    brief = store.run("brief").out
-    assert "Today pump/valve.py:1 reads: def open_valve(limit):" in brief and 'reads: get("/pressure")' in brief
-    assert "- pump/ (2 files in all) linked.py, valve.py" in brief
-    assert "pump/valve.py:3" in brief and TOKEN not in brief and "(elsewhere)" not in brief
-
-
 def test_an_anchor_survives_the_relinking_of_another_proposal(store):
     store.append(PRESS, "Check [[frost-fans]] on the way. It takes an hour.\n")
     merge = {"op": "merge", "path": BINS, "others": [FANS], "description": "Bins and fans", "body": "Both."}

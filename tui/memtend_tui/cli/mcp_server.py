@@ -59,7 +59,9 @@ def serve(workspace: Workspace, *, follow_links: bool = False) -> None:
         Evidence is a list of {path, quote}, {commit, quote}, {missing: path} or {absent: text}.
         Each edit has an `op` and its fields: replace (path, old, new); rewrite (path, body, description);
         move (path, from, to, into); entry (path, and hook, title or remove); retire (path, by);
-        merge (path, others, description, body); create (name, type, description, body).
+        merge (path, others, description, body); create (name, type, description, body);
+        header (path, type, description); refile (path, heading, case: scoped with paths, or doc or workflow with when).
+        A replace with "all": true changes every occurrence. A question may have `answers`: [{answer, edits}].
 
         A pin is {path, sentence, evidence}: it ties a true sentence to one piece of evidence other than a commit, and
         memtend warns when that changes. `checked` lists the files that you read against the code.

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from memtend_engine import Refusal
 from memtend_engine.findings import Finding
@@ -28,6 +29,13 @@ from memtend_tui.widgets.reader import Line
 from memtend_tui.widgets.text import QUIET, line
 
 
+class _Scope(NamedTuple):
+    only: tuple[str, ...] = ()
+    everything: bool = False
+    baseline: bool = False
+    has_goal: bool = False
+
+
 async def do_ask(shell: Session) -> None:
     """Give the brief to the user's agent, or stop the one that is working."""
     if job := shell.agent_job:
@@ -40,11 +48,18 @@ async def do_ask(shell: Session) -> None:
         return
     proposals = Proposals(shell.workspace)
     scope = await shell.choose("Ask your agent to tidy", _scopes(shell), "It only proposes. You review every change.")
-    if scope is None or (agent := await _chosen_agent(shell, proposals)) is None:
+    if scope is None:
+        return
+    goal = await shell.ask_text("Your goal", "", "such as: halve what a session loads") if scope.has_goal else ""
+    if goal is None:
         return
     shell.say("Writing the brief…")
-    parts = await in_thread(proposals.brief, scope[0], baseline=scope[1])
-    shell.say("")
+    parts = await in_thread(
+        proposals.brief, scope.only, baseline=scope.baseline, goal=goal, everything=scope.everything
+    )
+    shell.say("" if parts else "Every file has been checked and none has changed, so no agent need run.")
+    if not parts or (agent := await _chosen_agent(shell, proposals)) is None:
+        return
     size = f"{sum(map(len, parts)):,} characters of memory and evidence in {counted(len(parts), 'part')}"
     message = (
         f"This runs {shlex.join(agent.command)} and gives it {size}, with secrets masked. "
@@ -54,8 +69,7 @@ async def do_ask(shell: Session) -> None:
         shell.run_worker(_run(shell, proposals, agent, parts), group="agent")
 
 
-def _scopes(shell: Session) -> list[tuple[str, tuple[list[str], bool]]]:
-    """Each with the files to cover, and whether the baseline is wanted."""
+def _scopes(shell: Session) -> list[tuple[str, _Scope]]:
     try:
         paths = shell.pane.chosen_paths() or [shell.document.path]
     except Refusal:
@@ -63,9 +77,11 @@ def _scopes(shell: Session) -> list[tuple[str, tuple[list[str], bool]]]:
     files = [document for path in paths if (document := shell.snapshot.find(path))]
     name = files[0].label if len(files) == 1 else f"These {len(files):,} files"
     return [
-        *([(name, ([document.path for document in files], False))] if files else []),
-        ("The whole store", ([], False)),
-        ("Write the recovery baseline\twhat a new session must know", ([], True)),
+        *([(name, _Scope(tuple(document.path for document in files)))] if files else []),
+        ("What is new, changed or unchecked", _Scope()),
+        ("The whole store\teven what was checked", _Scope(everything=True)),
+        ("Towards a goal…\tthe whole store, with your aim", _Scope(everything=True, has_goal=True)),
+        ("Write the recovery baseline\twhat a new session must know", _Scope(baseline=True)),
     ]
 
 

@@ -192,6 +192,35 @@ def test_t_runs_a_program_only_after_consent(store, tmp_path):
     assert "does not read" in store.read(PRESS)
 
 
+def test_t_passes_a_goal_on(store, tmp_path):
+    given = tmp_path / "given"
+
+    async def script(user):
+        await user.press("T", "G", "up", "enter")
+        await user.type("Halve it")
+        await user.press("enter")
+        await user.sees("Which program?")
+        await user.press("G", "enter")
+        await user.type(f"tee {given}")
+        await user.press("enter")
+        await user.sees("Run it")
+        await user.press("down", "enter")
+        await user.until(lambda: given.exists() and "Put this first: Halve it" in given.read_text())
+
+    drive(store, script)
+
+
+def test_t_starts_no_agent_when_all_is_checked(store):
+    checked = [path for path in store.snapshot().documents if path.endswith(".md")]
+    Proposals(store.workspace()).propose(json.dumps({"schema": 1, "proposals": [], "checked": checked}))
+
+    async def script(user):
+        await user.press("T", "G", "up", "up", "up", "enter")
+        await user.sees("no agent need run")
+
+    drive(store, script)
+
+
 def test_t_again_stops_the_agent(store, tmp_path):
     agent, record = tmp_path / "agent.sh", tmp_path / "pid"
     agent.write_text(f"echo $$ > {record}; exec sleep 600\n")
@@ -224,7 +253,9 @@ def test_the_whole_reason_for_a_failed_run_can_be_read(store):
 
 def test_a_typed_command_is_offered_again(store):
     async def script(user):
-        await user.press("T", "enter", "G", "enter")
+        await user.press("T", "enter")
+        await user.sees("Which program?")
+        await user.press("G", "enter")
         await user.type("cat -u")
         await user.press("enter")
         await user.sees("Run it")

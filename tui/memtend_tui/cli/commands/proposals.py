@@ -29,17 +29,21 @@ from memtend_tui.cli.options import Arguments, add_format, count
 from memtend_tui.cli.output import say, say_json, shown_path
 from memtend_tui.cli.writing import add_write_options, say_plan, write
 
+_ALL_CHECKED = "Every file has been checked and none has changed, so no agent need run. --all covers them again."
+
 
 def _add_scope(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="cover only these files")
     parser.add_argument("--baseline", action="store_true", help="ask for the recovery baseline instead")
+    parser.add_argument("--goal", default="", metavar="TEXT", help="your aim, such as halving what a session loads")
+    parser.add_argument("--all", action="store_true", help="also the files that were checked and have not changed")
 
 
 def _brief(arguments: Arguments) -> list[str]:
     workspace = arguments.workspace
     snapshot = workspace.scan(evidence=False)
     only = [arguments.document(snapshot, typed).path for typed in arguments.files]
-    return Proposals(workspace).brief(only, baseline=arguments.baseline)
+    return Proposals(workspace).brief(only, baseline=arguments.baseline, goal=arguments.goal, everything=arguments.all)
 
 
 def add_brief_arguments(parser: ArgumentParser) -> None:
@@ -49,7 +53,7 @@ def add_brief_arguments(parser: ArgumentParser) -> None:
 
 def run_brief(arguments: Arguments) -> None:
     """Print a work order from which your agent can propose how to tidy the memory."""
-    parts = _brief(arguments)
+    parts = _brief(arguments) or [_ALL_CHECKED]
     if arguments.part > len(parts):
         raise Refusal(f"The brief has only {counted(len(parts), 'part')}")
     print(parts[arguments.part - 1])
@@ -203,6 +207,9 @@ def run_tidy(arguments: Arguments) -> int:
     """Give the brief to your own agent, and queue what it proposes."""
     proposals = Proposals(arguments.workspace)
     agent, parts = proposals.agent(arguments.agent, arguments.command), _brief(arguments)
+    if not parts:
+        print(_ALL_CHECKED, file=sys.stderr if arguments.format == "json" else sys.stdout)
+        return _say_intake(Intake([], []), arguments) if arguments.format == "json" else 0
     size = f"{sum(map(len, parts)):,} characters in {counted(len(parts), 'part')}"
     print(
         shown(f"{'Would run' if arguments.dry_run else 'Running'} {shlex.join(agent.command)} on {size}."),
