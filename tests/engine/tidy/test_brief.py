@@ -58,6 +58,16 @@ def test_a_broken_pin_brings_back_its_sentence_alone(store):
     assert "painted green" not in brief and "warmer air" not in brief
 
 
+def test_an_answer_brings_its_file_back_until_that_is_checked_again(store):
+    question = {"title": "Email", "question": "Still?", "evidence": [{"path": PRESS, "quote": "read email"}]}
+    check_all(store, proposals=[question])
+    store.run("accept", store.json("proposals")["proposals"][0]["id"], "--answer", "Only on Sundays")
+    brief = store.run("brief").out
+    assert "Only on Sundays" in brief and "read email" in brief and "warmer air" not in brief
+    check_all(store)
+    assert "no agent need run" in store.run("brief").out
+
+
 def test_an_agent_that_cannot_read_the_code_checks_nothing(store):
     proposals, command = Proposals(store.workspace()), (sys.executable, "-c", f"print({answer(checked=[PRESS])!r})")
     for reads in (False, True):

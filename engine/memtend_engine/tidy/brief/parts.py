@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.features.ledger.recover import distrusted
 from memtend_engine.features.pins.rules.evidence_changed import RULE as BROKEN_PIN
-from memtend_engine.features.pins.standing import unchecked
+from memtend_engine.features.pins.standing import check_digests, stored_of, unchecked
 from memtend_engine.findings import Finding
 from memtend_engine.instructions.audience import project_instructions
 from memtend_engine.instructions.load import index_load
@@ -23,8 +23,9 @@ from memtend_engine.text.words import counted
 from memtend_engine.tidy.brief.commits import Subject
 from memtend_engine.tidy.brief.facts import bullet, heading, leads, neighbours, numbered, section_costs
 from memtend_engine.tidy.brief.task import BASELINE, MOST_PROPOSALS, RULES, TIDY
+from memtend_engine.tidy.edits import paths_of
 from memtend_engine.tidy.format import Proposal
-from memtend_engine.tidy.verdicts import ACCEPTED, answer_to, verdict_on
+from memtend_engine.tidy.verdicts import ACCEPTED, answer_to, chosen_by, verdict_on
 
 LONGEST_PART = 150_000
 _MOST_GROWTH = 1.45
@@ -62,7 +63,7 @@ def brief_parts(sources: Sources, scope: Scope) -> list[str]:
         raise Refusal(f"The goal has {len(scope.goal):,} characters, and the limit is {_LONGEST_GOAL:,}")
     if not (asked := [snapshot.require(path) for path in scope.only] or _worth_reading(snapshot)):
         raise Refusal("This project has no memory or instructions to tidy")
-    documents = asked if scope.only or scope.everything or scope.baseline else unchecked(snapshot, asked)
+    documents = asked if scope.only or scope.everything or scope.baseline else _still_to_check(sources, asked)
     doubts = _doubts(sources, asked)
     if not documents and not doubts:
         return []
@@ -80,6 +81,19 @@ def brief_parts(sources: Sources, scope: Scope) -> list[str]:
 def _worth_reading(snapshot: Snapshot) -> list[Document]:
     own = (d for d in snapshot.with_role(*TIDIED) if not d.store.read_only and in_focus(snapshot, d.path))
     return [d for d in own if status_of(snapshot, d) is not Status.ARCHIVED]
+
+
+def _still_to_check(sources: Sources, documents: Sequence[Document]) -> list[Document]:
+    """An answer in the owner's own words changes no file, so it brings back those that the question quotes."""
+    snapshot = sources.snapshot
+    due = {document.path for document in unchecked(snapshot, documents)}
+    for question in sources.earlier:
+        if (answer := answer_to(snapshot, question)) and not chosen_by(question, answer):
+            later = (check for check in stored_of(snapshot).checks if check.time > question.time)
+            seen = {key for check in later for key in check.digests.split()}
+            quoted = filter(None, map(snapshot.find, paths_of(snapshot.project, question)))
+            due |= {document.path for document in quoted if not check_digests(document) <= seen}
+    return [document for document in documents if document.path in due]
 
 
 def _doubts(sources: Sources, documents: Sequence[Document]) -> list[str]:

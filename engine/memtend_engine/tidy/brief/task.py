@@ -78,6 +78,7 @@ the project and run `memtend propose FILE`, which says why it refuses anything.
    "evidence": [{{"path": "kiln.py", "quote": "FIRING_DAY = MONDAY"}}],
    "edits": [{{"op": "replace", "path": "memory/kiln.md", "old": "on Fridays", "new": "on Mondays"}}]}},
   {{"title": "The glaze trial", "question": "Is the glaze trial over?",
+   "evidence": [{{"path": "memory/glaze.md", "quote": "trial is under way"}}],
    "answers": [{{"answer": "Yes", "edits": [{{"op": "retire", "path": "memory/glaze.md"}}]}}, {{"answer": "No", "edits": []}}]}}],
  "pins": [{{"path": "memory/kiln.md", "sentence": "The kiln fires on Mondays.",
    "evidence": {{"path": "kiln.py", "quote": "FIRING_DAY = MONDAY"}}}}],
