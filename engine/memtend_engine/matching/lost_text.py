@@ -60,7 +60,7 @@ class Loss(NamedTuple):
         return f"“{self.part}” from “{self.text}”" if self.part else self.text
 
 
-def moved(document: Document, saying: Saying, new_document: Document, new: Saying) -> Loss:
+def moved(document: Document, saying: Saying, new: Saying) -> Loss:
     added = next((lead for lead in reversed(new.context) if lead not in saying.context), "")
     left = next((lead for lead in reversed(saying.context) if lead not in new.context), document.file_name)
     now_under, was_under = (added, "") if added else ("", left)
@@ -86,8 +86,8 @@ def removed(document: Document, saying: Saying, after: Document | None, written:
     return loss
 
 
-def widened(loss: Loss, holder: Document, added: Sequence[str]) -> Loss:
-    """A fuller wording of it stays in `holder`."""
+def widened(loss: Loss, added: Sequence[str]) -> Loss:
+    """A fuller wording of it stays."""
     return loss._replace(instead=" ".join(added), fate=Fate.REWORDED)
 
 

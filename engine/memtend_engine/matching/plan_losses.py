@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice, takewhile
+from itertools import groupby
 from typing import NamedTuple
 
 from memtend_engine.matching.lost_text import MOST_REWORDED, Fate, Loss, moved, removed, widened
@@ -28,7 +28,6 @@ _SUMMARIES = ("description", "hook")
 _REWORDED = 0.6
 _FEWEST_TELLING_WORDS = 3
 _MOST_PROBES = 200
-_OPENING_SAYINGS = 12
 
 
 class _Found(NamedTuple):
@@ -210,14 +209,13 @@ class _After:
         if now.kind in ("field", "description", "hook"):
             return not was.lead_ins and not was.warnings
         is_same_file = new.document.path == self._origins.get(old.document.path, old.document.path)
-        if self._lacking(was.lead_ins, now.context) or (was.warnings and self._lacking(was.warnings, self._above(new))):
+        if self._lacking((*was.lead_ins, *was.warnings), now.context):
             return False
         added = [lead for lead in now.lead_ins if not any(self._is_same([it], [lead]) for it in was.context)]
         if any(inverts_its_list(lead) or _CONDITION.search(lead) for lead in added):
             return False
         # A notice that the plan puts on a file is meant for its text; another file's warning is not.
-        is_warned = len(now.warnings) > len(was.warnings) and not is_same_file and was.kind not in _SUMMARIES
-        if is_warned and not all(_came_along(warning, old) for warning in now.warnings):
+        if len(now.warnings) > len(was.warnings) and not is_same_file and was.kind not in _SUMMARIES:
             return False
         if now.headings[:1] == (_title(old.document),):  # a line above a title makes it a heading like any other
             now = now._replace(headings=now.headings[1:])
@@ -236,13 +234,6 @@ class _After:
 
     def _is_written(self, text: str) -> bool:
         return any(self._fresh.holding(loose_words(text), whole=True))
-
-    def _above(self, new: _Found) -> list[str]:
-        """A warning still covers the text if something else is put in front of it."""
-        earlier = takewhile(lambda saying: saying.line <= new.saying.line, sayings(new.document))
-        sections = groupby(earlier, lambda saying: saying.headings)
-        around = (group for headings, group in sections if headings == new.saying.headings[: len(headings)])
-        return [*new.saying.context, *(s.text for group in around for s in islice(group, _OPENING_SAYINGS))]
 
     def _lacking(self, old: Sequence[str], new: Sequence[str]) -> bool:
         return not all(any(self._is_same([lead], [it]) for it in new) for lead in old)
@@ -265,14 +256,13 @@ class _After:
     def loss(self, old: _Found) -> Loss:
         document, saying = old
         if new := next(self._fresh.holding(saying.loose_words, whole=True), None):
-            warnings = tuple(it for it in new.saying.warnings if it in saying.warnings or not _came_along(it, old))
-            return moved(document, saying, new.document, new.saying._replace(warnings=warnings))
+            return moved(document, saying, new.saying)
         path = self._origins.get(document.path, document.path)
         loss = removed(document, saying, self._plan.outcome.get(path), self._fresh_at.get(path, []))
-        for _, (holder, twin) in self._all.near(saying.words) if loss.is_grave and not loss.part else ():
+        for _, (_, twin) in self._all.near(saying.words) if loss.is_grave and not loss.part else ():
             is_alike = twin.kind == saying.kind == "sentence" and twin.context == saying.context
             if is_alike and (added := _added(saying, twin)):
-                return widened(loss, holder, added)
+                return widened(loss, added)
         return loss
 
 
@@ -296,8 +286,3 @@ def _is_named(document: Document, heading: str) -> bool:
 def _title(document: Document) -> str:
     title = title_of(outline(document.text, document.header.end))
     return title.words if title else ""
-
-
-def _came_along(warning: str, old: _Found) -> bool:
-    """It stood above the text before, and only reads as a warning now that it opens a file."""
-    return any(s.text == warning and s.line <= old.saying.line for s in sayings(old.document))

@@ -67,7 +67,8 @@ def summary_of(snapshot: Snapshot, plan: Plan, proposals: Sequence[Proposal]) ->
     paths = [path for path in plan.outcome if path in named or path not in old] or list(plan.outcome)
     size = f"{sum(old.get(path, 0) for path in paths):,} → {counted(sum(new.get(path, 0) for path in paths), 'word')}"
     grown = {path: words for path in paths if (words := new.get(path, 0) - old.get(path, 0)) > 0}
-    if moves := bool(grown) and all(edit["op"] in ("move", "refile") for p in proposals for edit in p.edits):
+    ops = {edit["op"] for proposal in proposals for edit in proposal.edits}
+    if moves := bool(grown and ops and ops <= {"move", "refile"}):
         size = f"moves {counted(sum(grown.values()), 'word')} to {listed([p.rpartition('/')[2] for p in grown], 1)}"
     archived = ["/".join(path.split("/")[-2:]) for path in _archived(snapshot, plan)]
     kept = f"The former text is kept in {listed(archived)}." if archived else ""

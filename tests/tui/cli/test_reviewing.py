@@ -84,6 +84,12 @@ def test_one_whose_evidence_has_lapsed_is_not_accepted_with_the_rest(shed):
         Proposals(shed.workspace()).adding_nothing(shed.snapshot())
 
 
+def test_a_question_lists_the_answers_that_it_offers(shed):
+    question = {"title": "Saws?", "question": "Sold?", "answers": [{"answer": "All sold", "edits": [rewrite("None.")]}]}
+    Proposals(shed.workspace()).propose(json.dumps({"schema": 1, "proposals": [question]}))
+    assert "--answer 'All sold'  1 edit" in shed.run("proposals").out
+
+
 def test_rows_plan_nothing(shed, monkeypatch):
     propose(shed, rewrite("Ash is pale."))
     workspace = shed.workspace()

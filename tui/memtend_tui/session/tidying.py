@@ -168,7 +168,8 @@ async def answer(shell: Session, row: Finding) -> None:
         text = await shell.ask_text(question.title, "", "your answer, which goes into the next brief")
     if text:
         choice = chosen_by(question, text)
-        await shell.carry_out(answering(question, text), [row.id], review=bool(choice and choice.edits))
+        lead = partial(review_lead, shell, [row])
+        await shell.carry_out(answering(question, text), [row.id], review=bool(choice and choice.edits), lead=lead)
 
 
 async def edit_first(shell: Session, row: Finding) -> None:

@@ -131,6 +131,8 @@ def _say_waiting(row: Waiting, *, in_full: bool) -> None:
     why = proposal.why if in_full else shorten(proposal.why, 230)
     for note in filter(None, (proposal.question, why, ", ".join(map(shown_path, row.paths)) * in_full)):
         say(f"    {note}")
+    for answer, choice in proposal.choices.items():
+        say(f"    --answer {shlex.quote(answer)}", (f"  {counted(len(choice.edits), 'edit')}", "dim"))
     for add in (adds := summary.adds if summary else []):
         say(("    ! ", "yellow") if add.is_pressing else ("    + ", "green"), add.in_words)
         for evidence in add.evidence:
@@ -152,6 +154,7 @@ def _described(row: Waiting) -> dict[str, object]:
         "adds": row.adds,
         "loses": row.loses,
         "question": proposal.question or None,
+        "answers": list(proposal.choices),
         "evidence": row.evidence,
         "obstacle": row.obstacle or None,
         "by": proposal.by or None,
