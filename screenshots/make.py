@@ -22,6 +22,8 @@ STILLS = {
     "triage-wide": (LARGE, MOVED_FILE),
     "proposal": (SMALL, []),
     "sweep": (SMALL, ["Z"]),
+    "slim": (SMALL, ["<"]),
+    "sections": (SMALL, ["$"]),
     "index": (SMALL, ["2", "g"]),
     "editor": (SMALL, ["2", "g", "e", "down", "end", *" See [[t"]),
     "dupes": (SMALL, ["3"]),

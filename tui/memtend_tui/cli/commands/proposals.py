@@ -91,7 +91,7 @@ def _say_intake(intake: Intake, arguments: Arguments) -> int:
             say(("refused  ", "red"), f"{title}: {reason}")
         say(f"Queued {counted(len(intake.queued), 'proposal')}.", " Review them in `memtend`." * bool(intake.queued))
         if pins := count_pins(arguments.workspace.scan(evidence=False)):
-            say(f"The memory now has {counted(pins, 'pin')}.")
+            say(f"The memory now has {counted(pins, 'pin')}. One on a proposed sentence counts once you accept that.")
     return int(bool(intake.refused))
 
 
