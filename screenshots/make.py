@@ -22,7 +22,7 @@ STILLS = {
     "triage-wide": (LARGE, MOVED_FILE),
     "proposal": (SMALL, []),
     "sweep": (SMALL, ["Z"]),
-    "slim": (SMALL, ["<"]),
+    "slim": (SMALL, ["<", *"-" * 5]),
     "sections": (SMALL, ["$"]),
     "index": (SMALL, ["2", "g"]),
     "editor": (SMALL, ["2", "g", "e", "down", "end", *" See [[t"]),

@@ -112,8 +112,8 @@ class Proposals:
         return intake
 
     def _drafts(self, snapshot: Snapshot, proposals: Sequence[Proposal]) -> Iterator[Document]:
-        """The files as each proposal would leave them."""
-        for proposal in proposals:
+        """The files as each proposal, or each answer to a question, would leave them."""
+        for proposal in (each for whole in proposals for each in whole.choices.values() or [whole]):
             with suppress(Refusal):
                 yield from filter(None, carrying_out(proposal).plan(snapshot).outcome.values())
 

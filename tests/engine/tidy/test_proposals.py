@@ -231,3 +231,12 @@ def test_an_edit_in_a_version_1_queue_is_accepted_unless_it_would_revert_a_link(
     store.write(queue_file(store.workspace().project).path, json.dumps({"version": 1, "proposals": [stored]}))
     store.run("accept", waiting(store)[0]["id"], status=status)
     assert f"test/{address}" in store.read(path) and ("To be cut" in store.read(path)) == bool(status)
+
+
+def test_a_pin_may_rest_on_the_answer_to_a_question(store):
+    store.write("press.py", "READS_EMAIL = True\n")
+    question = {"title": "Email?", "question": "Does he read it?", "answers": [{"answer": "Yes", "edits": [EMAIL]}]}
+    evidence = {"path": "press.py", "quote": "READS_EMAIL = True"}
+    pins = [{"path": PRESS, "sentence": "Its owner now reads email.", "evidence": evidence}]
+    intake = Proposals(store.workspace()).propose(json.dumps({"schema": 1, "proposals": [question], "pins": pins}))
+    assert len(intake.queued) == 1 and intake.refused == []

@@ -92,7 +92,7 @@ A proposal has a `question` or up to {MOST_EDITS} `edits`, a title of up to 120 
 | `{{"path", "quote"}}` | that file in the project has the text |
 | `{{"commit", "quote"}}` | that commit's message or diff has the text; not for a pin |
 | `{{"missing": PATH}}` | there is no such file |
-| `{{"absent": TEXT}}` | no tracked code has the text |
+| `{{"absent": TEXT}}` | no tracked code has the text; documents do not count |
 
 | `op` | Fields | Does |
 |---|---|---|
