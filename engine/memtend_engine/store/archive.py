@@ -323,7 +323,6 @@ def keep_former(edits: Edits, document: Document, text: str, description: str = 
     home = path_from(store.path, joined(_top(edits.snapshot, store), name))
     record = ArchiveRecord(home, [], relative(document.path, store.path))
     edits.create(path, with_record(document.with_text(f"{header}\n{body}\n"), record), document.role, store)
-    edits.note(f"The former text is kept in {edits.short(path)}.")
 
 
 def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:

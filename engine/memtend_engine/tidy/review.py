@@ -152,7 +152,8 @@ def _placed_evidence(snapshot: Snapshot, proposal: Proposal, adds: Sequence[Addi
         best = max(adds, key=lambda add: len(terms & _terms(add.text)), default=None)
         if any(_beside(line) in add.evidence for add in adds):
             continue
-        if best and terms & _terms(best.text):
+        # One shared word, such as the project's name, does not make it evidence for that sentence.
+        if best and terms and len(terms & _terms(best.text)) >= min(len(terms), 2):
             best.evidence.append(_beside(line))
         else:
             yield line

@@ -296,8 +296,7 @@ def merge_as_written(edits: Edits, merge: Merge, text: str) -> None:
     for other in others:
         retarget_links(edits, other.path, keep.path)
         _inherit_entry(edits, keep, other)
-        [archived] = archive_memories(edits, [other.path], into=keep.path)
-        edits.note(f"The former text is kept in {edits.short(archived)}.")
+        archive_memories(edits, [other.path], into=keep.path)
         _inherit_successions(edits, keep, other)
         if are_read_apart(keep, other):
             edits.note(f"{other.store.agent} will no longer load this: it reads only its own store.")

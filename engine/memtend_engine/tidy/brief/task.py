@@ -24,8 +24,8 @@ under a file's name are leads, not the whole truth.
 
 ## Keep the review short
 
-- Mend all that would mislead, in at most {MOST_PROPOSALS} proposals, the most harmful first. Group edits by cause:
-  one rename or one finished project is one proposal, in all the files that it touches. Leave style alone.
+- Mend all that would mislead, in at most {MOST_PROPOSALS} proposals in all, the most harmful first. Group edits by
+  cause: one rename or one finished project is one proposal, in all the files that it touches. Leave style alone.
 - The owner must read each sentence that you add, so add few. Cut, keep sentences word for word, or correct the wrong
   words in place. Append no correction, and do not reword what is right.
 - Each new statement needs evidence in its proposal. Give no new order, and call no work open unless you searched the
