@@ -18,7 +18,7 @@ from support import INDEX, Box
 
 TOP = Path(__file__).parents[1]
 # These need an agent, a file of the reader's own, or a name in capitals filled in. The commands' own tests run them.
-NEEDS_THE_READER = re.compile(r"memtend (?:tidy|rehome|archive|graph [a-z])|\s(?:ID|KEEP|FILE|TEXT)\b|\.md:\d")
+NEEDS_THE_READER = re.compile(r"memtend (?:tidy|accept|rehome|archive|graph [a-z])|\s(?:ID|KEEP|FILE|TEXT)\b|\.md:\d")
 
 
 def blocks(page, language):
