@@ -209,6 +209,8 @@ def forgiven_header(document: Document) -> Header:
 def _header(document: Document) -> Header:
     header = forgiven_header(document)
     fields = (f._replace(value=f" {f.value}".partition(" #")[0].strip()) if f.fault else f for f in header.fields)
+    if not invalid_fields(document.header):  # with no second try, `[text]` stays a list
+        fields = (f for f in fields if not re.match(r"description: *\[", document.line(f.line)))
     return header._replace(fields=tuple(fields)) if header.line == 1 and not invalid_fields(header) else NO_HEADER
 
 

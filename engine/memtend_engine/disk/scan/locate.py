@@ -1,6 +1,7 @@
 """From a path on the command line to the project that it belongs to, and to its folders that are worth a look."""
 
 import os
+import sys
 import unicodedata
 from collections.abc import Iterator, Mapping
 
@@ -128,7 +129,7 @@ NOT_MEMORY = frozenset(
     ".cache .tox .next test tests testdata fixtures __tests__ worktrees".split()
 )
 _TESTS = frozenset({"test", "tests", "__tests__"})
-_SEARCH_DEPTH, _WORKING_DEPTH = 4, 8
+_SEARCH_DEPTH = 4
 _MOST_DEEP_FOLDERS = 1_000
 _MOST_FOLDERS_SEARCHED = 3_000
 
@@ -152,10 +153,10 @@ def project_folders(project: Project, reader: DiskReader) -> Iterator[tuple[str,
 
 
 def working_folders(project: Project, reader: DiskReader) -> Iterator[tuple[str, set[str]]]:
-    """Where an agent works, and so finds a folder's own instructions: deeper than stores lie, and in the tests."""
+    """Where an agent works, and so finds a folder's own instructions: at any depth, and in the tests."""
     if is_within(project.home, project.root):
         return
-    waiting = [(project.root, 0, _WORKING_DEPTH)]
+    waiting = [(project.root, 0, sys.maxsize)]
     for folder, depth, limit in waiting:
         entries = reader.entries(folder, watch=depth == 0)
         names = {entry.name for entry in entries}

@@ -1,7 +1,6 @@
 """Rules and links to skills that wait for files which are not there, and what git says became of those files."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.path_fates import PathFates
 from memtend_engine.disk.git.run import GitFailed
-from memtend_engine.disk.reader import DiskReader, read_file
+from memtend_engine.disk.reader import DiskReader
 from memtend_engine.features.loading.repairs import repoint_globs
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.harnesses import harness_named
@@ -130,9 +129,7 @@ def gather_dead_globs(snapshot: Snapshot, _: DiskReader) -> DeadGlobs | None:
 
 def _unknown(checkout: Checkout, paths: set[str]) -> set[str]:
     """Those that a healthy checkout may lack: git ignores them, or they lie in a submodule."""
-    modules = read_file(f"{checkout.root}/.gitmodules")[0].decode(errors="replace")
-    folders = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", modules)
-    inside = {path for path in paths if any(is_within(path, folder) for folder in folders)}
+    inside = {path for path in paths if any(is_within(path, folder) for folder in checkout.submodules)}
     return inside | checkout.git.ignored(sorted(paths - inside))
 
 

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from memtend_engine.harnesses import project_slugs
+from memtend_engine.instructions.load import load_at_root
 
 INDEX = ".claude/memory/MEMORY.md"
 RULES = "- Weigh the crates in grams.\n"
@@ -63,9 +64,9 @@ def test_a_subagent_gets_its_memory_only_if_its_header_asks(box):
 
 def test_a_stray_store_deep_in_the_project(box):
     box.memory("saws", "Saws hang in the shed", folder=".claude/agent-memory/grader")
-    box.memory("bins", "Bins are blue", folder="a/b/c/d/e/.claude/agent-memory/grader")
+    box.memory("bins", "Bins are blue", folder="a/b/c/d/e/f/g/h/i/j/.claude/agent-memory/grader")
     [finding] = box.findings("not-loaded")
-    assert "only when started in a/b/c/d/e/" in finding.message
+    assert "only when started in a/b/c/d/e/f/g/h/i/j/" in finding.message
 
 
 def test_auto_memory_needs_no_index(box):
@@ -128,3 +129,12 @@ def test_a_blank_line_above_a_header_is_taken_out(box):
     [finding] = box.findings("frontmatter-invalid")
     box.do(finding.fixes[0].edit)
     assert box.read(path) == text
+
+
+@pytest.mark.parametrize(
+    ("written", "is_sent"), [("[saws]", False), ("#saws", False), ("# saws", False), ("[all] saws", True)]
+)
+def test_a_description_that_yaml_takes_for_something_else_is_not_sent(box, written, is_sent):
+    box.write(".claude/agents/grader.md", f"---\nname: grader\ndescription: {written}\n---\nGrade them.\n")
+    listings = [item.text for item in load_at_root(box.snapshot(), "claude-code").sent if item.is_excerpt]
+    assert listings == [f"grader: {written}"] * is_sent
