@@ -47,6 +47,16 @@ def is_ignored(snapshot: Snapshot, source: Document, link: Link) -> bool:
     return not (removal and removal.moved_to)
 
 
+def leaves_checkout(snapshot: Snapshot, source: Document, link: Link) -> bool:
+    """It leads from a repository to a place that may exist on its writer's machine. One `../` too many does not."""
+    project, path = snapshot.project, next(candidate_paths(snapshot.project, source, link))
+    is_out = project.in_git and is_within(source.real, project.root) and not is_within(path, project.root)
+    if not is_out or not link.target.startswith(("../", "~/")):
+        return False
+    way = unquote_target(link.target).rpartition("../")[2].rstrip("/")
+    return not any(f"/{project.short(other)}".endswith(f"/{way}") for other in namesakes(snapshot, link))
+
+
 def removal_of(snapshot: Snapshot, source: Document, link: Link) -> Removal | None:
     removed = _missing(snapshot).removed
     keys = candidate_paths(snapshot.project, source, link) if link.kind == "markdown" else [name_key(link.target)]

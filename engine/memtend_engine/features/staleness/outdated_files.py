@@ -1,7 +1,9 @@
-"""A memory that is wrong in many places is one finding, since its owner decides about the file as a whole."""
+"""One finding for one decision: for a name that a file repeats, and for a memory that is wrong in many places."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
+from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Place, Severity, is_dismissed
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
@@ -23,7 +25,37 @@ def by_file(snapshot: Snapshot, rule: str, things: str, findings: Iterable[Findi
         if document.role is Role.MEMORY and len(hard) >= _FEWEST_NAMES:
             yield _whole(snapshot, document, things, sorted(shown, key=lambda f: f.line))
             found = [f for f in found if is_dismissed(snapshot, f)]
-        yield from found
+        yield from by_name(snapshot, rule, found)
+
+
+def by_name(snapshot: Snapshot, rule: str, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """The first warning stands for its repeats. Notes, dismissals and what a recommended fix mends stay apart."""
+    repeats: dict[object, list[Finding]] = {}
+    for n, finding in enumerate(f._replace(rule=rule) for f in findings):
+        is_decided = any(fix.recommended for fix in finding.fixes)
+        is_apart = finding.severity is Severity.NOTE or is_decided or is_dismissed(snapshot, finding)
+        repeats.setdefault(n if is_apart else (finding.path, finding.message), []).append(finding)
+    return (_repeated(snapshot, found) if found[1:] else found[0] for found in repeats.values())
+
+
+def _repeated(snapshot: Snapshot, found: list[Finding]) -> Finding:
+    first, lines = found[0], sorted({f.line for f in found})
+    fixes = {fix.kind: fix for f in found for fix in f.fixes}
+    removals = [*{(f.line, f.quote): fix for f in found for fix in f.fixes if fix.kind == "remove-line"}.values()]
+
+    def edit(edits: Edits) -> None:
+        removals[0].edit(edits)
+        for removal in removals[1:]:
+            with suppress(Refusal):  # it has become the last thing under its lead-in, and is still reported
+                removal.edit(edits)
+
+    if removals[1:]:
+        fixes["remove-line"] = Intent(f"Remove what it says of {first.subject}", edit, kind="remove-line")
+    return first._replace(
+        fixes=tuple(fixes.values()),
+        related=tuple(Place(first.path, line) for line in lines if line != first.line),
+        about="\n".join(snapshot.documents[first.path].line(line).strip() for line in lines),
+    )
 
 
 def _whole(snapshot: Snapshot, memory: Document, things: str, found: list[Finding]) -> Finding:

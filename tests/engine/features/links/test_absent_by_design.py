@@ -1,5 +1,7 @@
 """A link that leads nowhere in this checkout, and may well be right."""
 
+import pytest
+
 from support import INDEX, MEMORY
 
 
@@ -53,3 +55,18 @@ def test_an_ignored_file_is_no_error_before_the_history_is_read(store):
     first = workspace.audit(workspace.for_quick_rules(workspace.scan(evidence=False), None), quick=True, strict=True)
     dead = {f.subject: (f.severity, f.convention) for f in first.findings if f.rule == "index-dead-link"}
     assert dead == {"own-notes.md": ("note", False), "gone.md": ("error", False)}
+
+
+@pytest.mark.parametrize(
+    ("target", "level"),
+    [
+        ("../../../../src/farm/docs/press.md", "note"),
+        ("~/notes/pears.md", "note"),
+        ("../../../docs/press.md", "warning"),
+    ],
+)
+def test_a_link_out_of_the_checkout_may_work_for_its_writer(store, target, level):
+    store.write("docs/press.md", "# The press\n")
+    store.memory("note", "A note", f"See [this]({target}).")
+    store.commit()
+    assert [f.severity for f in store.findings("link-broken")] == [level]

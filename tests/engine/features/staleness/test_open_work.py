@@ -159,3 +159,10 @@ def test_of_two_sentences_with_the_same_words_the_open_one_is_marked(noted):
     say(box, "Add the pump (#412)")
     box.do(box.findings("stale-status")[0].fixes[0])
     assert "- [x] PR #412 is open\n- PR #412 is open (since done" in box.read(NOTE)
+
+
+def test_open_work_in_a_note_that_is_over_is_only_a_note(store):
+    store.memory("note", "The pump shipped (#7)", "The pump is done.\n\nPR #7 is open.", kind="project")
+    store.commit(days_ago=60)
+    say(store, "Add the pump (#7)", days_ago=50)
+    assert subjects(store) == [("#7", "note")]

@@ -359,3 +359,24 @@ def test_only_the_latest_round_of_a_numbered_report_makes_claims(box):
     history(box, {"a/b.py": "x\n"}, {"a/b.py": None})
     paths = [box.memory(f"scan{n}", f"Scan of 2026-03-0{n}", "`a/b.py` is long.", kind="project") for n in (1, 2, 3)]
     assert [finding.path for finding in box.findings("stale-path")] == paths[-1:]
+
+
+REPEATS = "- Weigh with `src/scale.py`.\n- Pears bruise.\n- Tare in `src/scale.py`.\n- Zero `src/scale.py` daily."
+
+
+def test_a_repeated_name_is_one_warning_whose_fix_reaches_each_place(store):
+    history(store, {"src/scale.py": "x = 1\n", "src/keep.py": ""}, {"src/scale.py": None})
+    [finding] = found(store, "stale-path", REPEATS)
+    assert [place.line - finding.line for place in finding.related] == [2, 3]
+    store.do(next(fix for fix in finding.fixes if fix.kind == "remove-line"))
+    assert "scale.py" not in store.read(NOTE) and "- Pears bruise." in store.read(NOTE)
+
+
+def test_a_dismissed_mention_stays_apart_from_its_repeats(store):
+    history(store, {"src/scale.py": "x = 1\n", "src/keep.py": ""}, {"src/scale.py": None})
+    first = found(store, "stale-path", "- Weigh with `src/scale.py`.")
+    store.do(dismissal(store.snapshot(), first))
+    [finding] = found(store, "stale-path", REPEATS)
+    assert [place.line - finding.line for place in finding.related] == [1]
+    store.do(dismissal(store.snapshot(), [finding]))
+    assert not store.findings("stale-path")

@@ -9,7 +9,16 @@ from memtend_engine.reading.origin import is_own_text
 from memtend_engine.store.index_edits import remove_links
 from memtend_engine.store.index_entries import Pointer, indexed, pointers, whole_hook
 from memtend_engine.store.memory_edits import create_memory
-from memtend_engine.store.repairs import Repair, is_ignored, removal_of, repair_for, repoint, repointing, told
+from memtend_engine.store.repairs import (
+    Repair,
+    is_ignored,
+    leaves_checkout,
+    removal_of,
+    repair_for,
+    repoint,
+    repointing,
+    told,
+)
 from memtend_engine.store.resolving import name_key, resolver
 from memtend_engine.text.links import Link, quote_target, unquote_target
 
@@ -44,6 +53,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             link.target,
             message,
             tuple(_fixes(snapshot, pointer, repair, was_deleted=bool(removal))),
+            severity=Severity.NOTE if leaves_checkout(snapshot, index, link) else Severity.ERROR,
             cause=cause,
             weight=pointer.line.priority.stars if pointer.line.priority else 0,
             quote=pointer.line.text[pointer.line.start : pointer.line.end] if pointer.is_own_entry else "",

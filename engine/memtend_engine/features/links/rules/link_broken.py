@@ -6,7 +6,7 @@ from memtend_engine.findings import Finding, Former, Need, Place, Rule, Severity
 from memtend_engine.instructions.ownership import framework_lines
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.reading.status import Status, status_of
-from memtend_engine.store.repairs import told
+from memtend_engine.store.repairs import leaves_checkout, told
 from memtend_engine.store.resolving import candidate_paths
 
 
@@ -20,6 +20,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         message, cause, proof = _explained(snapshot, item)
         is_by_name = link.kind != "markdown"
         is_note = status is Status.RECORD or (is_by_name and not meant) or _is_brought_in(snapshot, item)
+        is_note = is_note or leaves_checkout(snapshot, source, link)
         yield Finding(
             source.path,
             link.line,

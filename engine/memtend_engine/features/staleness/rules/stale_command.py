@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend_engine.features.staleness.fixes import answers, rewriting
+from memtend_engine.features.staleness.outdated_files import by_name
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.reading.citations import Command, about_project, commands, installs, repository_of
@@ -12,6 +13,10 @@ _RUN_WITH = {"npm": "npm run", "deno": "deno task", "composer": "composer run"}
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
+    return by_name(snapshot, RULE.name, _findings(snapshot))
+
+
+def _findings(snapshot: Snapshot) -> Iterator[Finding]:
     for document in about_project(snapshot) if repository_of(snapshot).tasks else ():
         by_mention = {command.mention: command for command in commands(document)}
         for family in sorted({command.family for command in by_mention.values()}):

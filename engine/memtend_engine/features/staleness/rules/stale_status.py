@@ -17,6 +17,7 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.repository import Landing, Milestones
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.citations import repository_of
+from memtend_engine.reading.finished import likely_finished
 from memtend_engine.store.age import DAY, changed_at
 from memtend_engine.store.memory_edits import putting_away
 from memtend_engine.text.lines import splice
@@ -29,7 +30,7 @@ _LATE_NOTES = 3 * DAY
 
 
 class _Outcome(NamedTuple):
-    """What became of open work. Only a proven one is a warning."""
+    """What became of open work. Only a proven one can be a warning."""
 
     subject: str
     message: str
@@ -55,6 +56,8 @@ def _by_git(snapshot: Snapshot, git: Milestones, document: Document, said: OpenS
     outcome = next(filter(None, (_outcome(snapshot, document, said, *work, since) for work in said.work)), None)
     if outcome is None:
         return None
+    # Nobody takes up the open work of a note that is itself over.
+    is_warning = outcome.is_proven and not likely_finished(snapshot, document)
     where = f" in {outcome.landing.commit.id[:7]}" if outcome.landing else ""
     return Finding(
         document.path,
@@ -62,9 +65,9 @@ def _by_git(snapshot: Snapshot, git: Milestones, document: Document, said: OpenS
         outcome.subject,
         outcome.message,
         (_marking(document.path, said, where), *putting_away(snapshot, document)),
-        severity=Severity.WARNING if outcome.is_proven else Severity.NOTE,
+        severity=Severity.WARNING if is_warning else Severity.NOTE,
         about=said.sentence.text,
-        cause=None if outcome.is_proven else _MAY_BE_DONE,
+        cause=None if is_warning else _MAY_BE_DONE,
         quote=said.sentence.text,
         proof=(str(outcome.landing),) if outcome.landing else (),
     )
