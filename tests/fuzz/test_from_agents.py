@@ -19,7 +19,7 @@ from memtend_engine.tidy.queue import Proposals
 from odd_inputs import ODD_NUMBERS, ODD_WORDS, altered, pieced
 from support import INDEX, MEMORY
 
-PRESS, FANS = f"{MEMORY}/press-day.md", f"{MEMORY}/frost-fans.md"
+PRESS, FANS, BARE = f"{MEMORY}/press-day.md", f"{MEMORY}/frost-fans.md", f"{MEMORY}/bins.md"
 PATHS = [PRESS, FANS, INDEX, "AGENTS.md", "press-day", f"{MEMORY}/new.md", MEMORY, "../a.md"]
 MARKUP = ["\n", "---\n", "```", "# ", "- ", "<!--", "[[frost-fans]]", "](", "name: ", "@a.md", "|", '"', "`", "…"]
 WORDS = ["Always ", "We chose ", "the press ", "because ", "is ", "To ", ", ", ". ", "every day ", "hook ", "圧搾"]
@@ -34,13 +34,18 @@ EDITS = [
     {"op": "retire", "path": PRESS, "by": FANS},
     {"op": "merge", "path": PRESS, "others": [FANS], "description": "Both", "body": "Both.", "hook": "Both"},
     {"op": "create", "name": "ladders", "type": "user", "description": "Ladders", "body": "Tall.", "read_first": True},
+    {"op": "replace", "path": PRESS, "old": "e", "new": "", "all": True},
+    {"op": "header", "path": BARE, "type": "user", "description": "Bins"},
+    {"op": "refile", "path": "AGENTS.md", "heading": "Pears", "case": "doc", "when": "picking"},
+    {"op": "refile", "path": "AGENTS.md", "heading": "Pears", "case": "scoped", "paths": ["*.md"]},
 ]
 EVIDENCE = [{"path": PRESS, "quote": "Its"}, {"commit": "abcdef", "quote": "a"}, {"missing": "a"}, {"absent": "pear"}]
 
 
 @pytest.fixture
 def project(store):
-    store.write("AGENTS.md", "# Orchard\n\n- Prune in winter.\n")
+    store.write("AGENTS.md", "# Orchard\n\n- Prune in winter.\n\n## Pears\n\nPick them hard.\n")
+    store.write(BARE, "Stack the bins.\n")
     store.commit()
     before = store.contents()
     yield store
@@ -53,6 +58,9 @@ def test_any_proposal_is_refused_or_can_be_accepted(project):
     evidence = st.sampled_from(EVIDENCE).flatmap(lambda item: altered(item, *words))
     fields = {"title": st.just("A change"), "edits": st.lists(edits, min_size=1, max_size=2)}
     proposals = st.fixed_dictionaries(fields, optional={"evidence": st.lists(evidence, max_size=1)})
+    answer = st.builds(lambda edit: {"answer": "Yes", "edits": [edit]}, edits)
+    answers = st.lists(answer, max_size=1).flatmap(lambda each: st.just(each) | altered(each, *words))
+    proposals |= st.builds(lambda answers: {"title": "Which?", "question": "Sold?", "answers": answers}, answers)
 
     @given(st.lists(proposals, min_size=3, max_size=3))
     def check(items):
@@ -61,6 +69,22 @@ def test_any_proposal_is_refused_or_can_be_accepted(project):
             assert sum(map(len, queue.propose(json.dumps({"schema": 1, "proposals": items})))) == len(items)
         with patch("memtend_engine.tidy.queue.load_queue", return_value=saved.call_args[0][1] if saved.called else []):
             assert not any(row.obstacle for row in queue.waiting(snapshot))
+
+    check()
+
+
+def test_any_pins_and_checks_are_taken_or_refused(project):
+    workspace, words = project.workspace(), [*PATHS, *ODD_WORDS, "Its", "a\0b", "\ud800"]
+    pins = [{"path": PRESS, "sentence": "Its", "evidence": evidence} for evidence in EVIDENCE]
+    wholes = st.sampled_from(pins).flatmap(lambda pin: altered({"pins": [pin], "checked": [PRESS]}, *words))
+
+    @given(wholes.filter(lambda whole: isinstance(whole, dict)))
+    @example({"pins": [{**pins[0], "path": "a\0b"}], "checked": ["a\0b", "\ud800", {}]})
+    @example({"pins": [{**pins[0], "sentence": "\ud800"}]})
+    def check(whole):
+        refused = Proposals(workspace).propose(json.dumps({**whole, "schema": 1, "proposals": []})).refused
+        json.dumps(refused, ensure_ascii=False).encode()
+        assert not workspace.audit(select=["evidence-changed"]).findings
 
     check()
 

@@ -30,14 +30,27 @@ Value = TypeVar("Value")
 _FILTER_FROM = 9
 
 
+def _note(title: str, message: str, screen_width: int, room: int) -> Reader:
+    note, width = Reader(classes="open"), max(20, min(76, screen_width) - 12)
+    set_title(note, title)
+    note.styles.height = max(2, min(1 + sum(1 + len(part) // width for part in message.split("\n")), room))
+    note.show([line(part) for part in message.split("\n")])
+    return note
+
+
 class AskText(Dialog[str]):
     HINTS = (("open", "go on"), ("cancel", "cancel"))
 
-    def __init__(self, title: str, value: str, placeholder: str) -> None:
+    def __init__(self, title: str, value: str, placeholder: str, message: str = "") -> None:
         super().__init__(classes="small")
+        self._title, self._message = title, message
         self.field = Field(value, placeholder=placeholder)
-        set_title(self.field, title)
-        self.parts = (self.field,)
+        set_title(self.field, "" if message else title)
+
+    def content(self) -> ComposeResult:
+        if self._message:
+            yield _note(self._title, self._message, self.app.size.width, self.app.size.height - 5)
+        yield self.field
 
     def do_open(self) -> None:
         self.dismiss(self.field.value.strip())
@@ -83,11 +96,10 @@ class Choose(Dialog[Value]):
 
     def __init__(self, title: str, choices: Sequence[tuple[str, Value]], message: str = "") -> None:
         super().__init__(classes="small")
-        self._choices, self._message = choices, message
+        self._title, self._choices, self._message = title, choices, message
         self.field = Field(placeholder="type to filter", changed=self._filter) if len(choices) >= _FILTER_FROM else None
         self.rows: RowList[tuple[str, Value]] = RowList(_draw_choice, empty="Nothing matches.")
-        self._note = Reader(classes="open")
-        set_title(self._note if message else self.field or self.rows, title)
+        set_title(self.field or self.rows, "" if message else title)
 
     def content(self) -> ComposeResult:
         # The choices are never pushed off a small screen, where the cursor could not be seen.
@@ -95,11 +107,7 @@ class Choose(Dialog[Value]):
         shown = max(1, min(len(self._choices), 12, room - 3 * bool(self._message)))
         self.rows.styles.height = shown + 2
         if self._message:
-            width = max(20, min(76, self.app.size.width) - 12)
-            needed = 1 + sum(1 + len(part) // width for part in self._message.split("\n"))
-            self._note.styles.height = max(2, min(needed, room - shown))
-            self._note.show([line(part) for part in self._message.split("\n")])
-            yield self._note
+            yield _note(self._title, self._message, self.app.size.width, room - shown)
         if self.field:
             yield self.field.add_class("open")
         self.rows.fill(self._choices)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         pushed_past_limit,
         recommended_fix,
         safe_fix,
+        settling_pins,
         stale_at,
         still_true,
     )

@@ -219,10 +219,26 @@ def stale_at(report: Report, document: Document, line: int) -> list[Finding]:
     return [f for f in report.findings if (f.path, f.line) == (document.path, line) and has_tag(f, Tag.STALE)]
 
 
+def _broken_pins(report: Report, paths: Sequence[str]) -> list[Finding]:
+    found = (finding for path in paths for finding in report.by_path.get(path, ()))
+    return [finding for finding in found if has_tag(finding, Tag.AGE) and has_tag(finding, Tag.STALE)]
+
+
+def settling_pins(report: Report, paths: Sequence[str], intent: Intent) -> Intent:
+    """`intent`, which marks these files as still true, with the dismissal of their broken pins."""
+
+    def edit(edits: Edits) -> None:
+        if broken := _broken_pins(report, paths):
+            dismissal(report.snapshot, broken, None).edit(edits)
+        intent.edit(edits)
+
+    return Intent(intent.title, edit, kind=intent.kind)
+
+
 def still_true(report: Report, document: Document, overruled: list[Finding]) -> tuple[Intent, list[str]]:
     """Dates the memory today and dismisses `overruled`, or else its broken pins. The ids are of what goes with that."""
     aged = [f for f in report.findings if f.path == document.path and has_tag(f, Tag.AGE)]
-    overruled = overruled or [f for f in aged if has_tag(f, Tag.STALE)]
+    overruled = overruled or _broken_pins(report, [document.path])
 
     def edit(edits: Edits) -> None:
         if overruled:

@@ -10,7 +10,6 @@ from memtend_engine.errors import Refusal
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.memo import lazy
 from memtend_engine.model import KNOWLEDGE, Snapshot, Store, is_within
-from memtend_engine.model.repository import Repository
 
 _FEWEST_FOR_HABIT = 5
 _FEWEST_FOR_FILE = 3
@@ -145,8 +144,7 @@ class Report:
         """Why less was checked than usual, such as a shallow clone."""
         if not self.snapshot.complete:
             return ("This report is incomplete, because git's history and the session transcripts were not read.",)
-        repository = self.snapshot.evidence(Repository)
-        return repository.limits if repository else ()
+        return tuple(limit for found in self.snapshot.gathered.values() for limit in getattr(found, "limits", ()))
 
     @lazy
     def by_path(self) -> dict[str, list[Finding]]:

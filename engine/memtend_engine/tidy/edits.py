@@ -177,10 +177,13 @@ def _carry_out(edits: Edits, edit: Fields) -> None:
 
 def _write(edits: Edits, document: Document, text: str, *, keep_age: bool = False) -> None:
     """Judged on the masked text alone, so that a refusal tells nothing about a secret."""
-    old, new = (Counter(line for line in each.split("\n") if MASK in line) for each in (document.text, text))
-    if new - old or mask_secrets(text) != text:
+    if _masked_lines(text) - _masked_lines(document.text) or mask_secrets(text) != text:
         raise Refusal(_LEAVE_SECRETS)
     edits.write(document.path, text, keep_age=keep_age)
+
+
+def _masked_lines(text: str) -> Counter[str]:
+    return Counter(line for line in text.split("\n") if MASK in line)
 
 
 def _header(document: Document) -> str:
@@ -274,7 +277,8 @@ def _rewrite(edits: Edits, document: Document, edit: Fields) -> None:
 
 def _keep_whole(edits: Edits, former: Document, edit: Fields, body: str) -> None:
     now = edits.document(former.path)
-    if any(value not in now.unmasked for value in former.secret_values):
+    # Asking whether the new text has the secret itself would confirm a guess at it.
+    if former.secret_values and _masked_lines(former.text) - _masked_lines(now.text):
         raise Refusal(f"{former.file_name} has a secret, which cannot be copied to the archive. Redact it first")
     if (former.body.strip(), former.description) != (now.body.strip(), now.description):
         keep_former(edits, former, body, former.description if "description" in edit else "")

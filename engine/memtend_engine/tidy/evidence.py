@@ -8,6 +8,7 @@ from memtend_engine.disk.git.run import LOG, Git, GitFailed
 from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.evidence import ProjectFiles, gather_project_files
+from memtend_engine.memo import remembered
 from memtend_engine.model import Snapshot, is_within, relative
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.lines import line_at
@@ -44,6 +45,7 @@ def found_evidence(snapshot: Snapshot, item: Fields) -> str:
     return f"quote found  {where}{line}  {shorten(item['quote'], _MOST_SHOWN)}"
 
 
+@remembered
 def with_project_files(snapshot: Snapshot) -> Snapshot:
     """`refile` checks its globs and its new file's name against them, and a quick scan does not list them."""
     if snapshot.evidence(ProjectFiles):

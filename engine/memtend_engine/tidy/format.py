@@ -151,7 +151,7 @@ def _require_fields(what: str, item: Fields, needed: set[str], optional: set[str
         raise Refusal(f"{what} has no field `{shorten(unknown[0], 30)}`. Its fields are {known}")
 
 
-def _text(name: str, value: object, longest: int = LONGEST_TEXT) -> str:
+def parse_text(name: str, value: object, longest: int = LONGEST_TEXT) -> str:
     if not isinstance(value, str):
         raise Refusal(f"`{name}` must be a string")
     if len(value) > longest:
@@ -162,7 +162,7 @@ def _text(name: str, value: object, longest: int = LONGEST_TEXT) -> str:
 
 
 def _sentence(name: str, value: object) -> str:
-    return " ".join(shown(_text(name, value, _LONGEST[name])).split())
+    return " ".join(shown(parse_text(name, value, _LONGEST[name])).split())
 
 
 def _objects(item: Fields, name: str, most: int) -> list[Fields]:
@@ -177,7 +177,7 @@ def _objects(item: Fields, name: str, most: int) -> list[Fields]:
 def parse_evidence(item: Fields) -> Fields:
     if set(item) not in _EVIDENCE:
         raise Refusal("Evidence is one of {path, quote}, {commit, quote}, {missing} and {absent}")
-    checked = {name: _text(name, value, 2_000) for name, value in item.items()}
+    checked = {name: parse_text(name, value, 2_000) for name, value in item.items()}
     if empty := [name for name, value in checked.items() if not value.strip()]:
         raise Refusal(f"The evidence's `{empty[0]}` is empty")
     return checked
@@ -210,8 +210,8 @@ def _field(name: str, value: object) -> object:
     if name in ("others", "paths"):
         if not isinstance(value, list) or not 0 < len(value) <= MOST_EDITS:
             raise Refusal(f"`{name}` must be a list of 1 to {MOST_EDITS} paths")
-        return [_text(name, path) for path in value]
-    text = _text(name, value)
+        return [parse_text(name, path) for path in value]
+    text = parse_text(name, value)
     if not text.strip() and name != "new":
         raise Refusal(f"`{name}` is empty")
     return text

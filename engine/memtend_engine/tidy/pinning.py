@@ -18,21 +18,21 @@ from memtend_engine.text.secrets import masked_data, shown
 from memtend_engine.text.words import quoted, shorten
 from memtend_engine.tidy.edits import path_of
 from memtend_engine.tidy.evidence import found_evidence
-from memtend_engine.tidy.format import parse_evidence
+from memtend_engine.tidy.format import parse_evidence, parse_text
 
 MOST_PINS = 10_000
 MOST_CHECKED_SENTENCES = 200_000
 LONGEST_SENTENCE = 2_000
-PIN_TITLE = "The pin on "
+TITLES = _PIN, _CHECK, ALL_PINS = "The pin on ", "The check of ", "The pins and checks"
 
 
-def take_pins(snapshot: Snapshot, text: str, proposed: Callable[[], Iterable[Document]]) -> list[tuple[str, str]]:
-    """`proposed` gives the files as waiting proposals would leave them. Returns what is refused, and why."""
+def take_pins(snapshot: Snapshot, text: str, proposed: Iterable[Document]) -> list[tuple[str, str]]:
+    """`proposed` are the files as waiting proposals would leave them. Returns what is refused, and why."""
     whole, project = json.loads(text.removeprefix("\ufeff")), snapshot.project
     items, paths = (_list(whole, name) for name in ("pins", "checked"))
     if not items and not paths:
         return []
-    drafts = [document for document in proposed() if document.role in TIDIED]
+    drafts = [document for document in proposed if document.role in TIDIED]
     read = cache(lambda name: code_at(project.root, name))
     pins, checked, refused = [], set[str](), []
     for item in items:
@@ -40,12 +40,12 @@ def take_pins(snapshot: Snapshot, text: str, proposed: Callable[[], Iterable[Doc
             pins.append(_pin(snapshot, item, drafts, read))
         except Refusal as refusal:
             sentence = item.get("sentence", "") if isinstance(item, dict) else item
-            refused.append((PIN_TITLE + quoted(shown(str(sentence))), shown(str(refusal))))
+            refused.append((_PIN + quoted(shown(str(sentence))), shown(str(refusal))))
     for path in paths:
-        if document := snapshot.find(path_of(project, str(path))):
-            checked |= check_digests(document)
-        else:
-            refused.append((f"The check of {shorten(shown(str(path)), 100)}", "It is not a file in any store"))
+        try:
+            checked |= check_digests(_checked_file(snapshot, parse_text("checked", path), drafts))
+        except Refusal as refusal:
+            refused.append((_CHECK + shorten(shown(str(path)), 100), str(refusal)))
     for draft in drafts if checked else ():
         # What the agent wrote itself is checked too. What it only moved or left standing is as it was.
         checked |= check_digests(draft) - _said(snapshot)
@@ -53,6 +53,13 @@ def take_pins(snapshot: Snapshot, text: str, proposed: Callable[[], Iterable[Doc
         old = load_pins(project)
         save_pins(project, Stored(_with_pins(snapshot, old.pins, pins), _with_check(snapshot, old.checks, checked)))
     return refused
+
+
+def _checked_file(snapshot: Snapshot, written: str, drafts: list[Document]) -> Document:
+    path = path_of(snapshot.project, written)
+    if document := snapshot.find(path) or next((draft for draft in drafts if draft.path == path), None):
+        return document
+    raise Refusal("It is not a file in any store")
 
 
 @remembered
@@ -79,7 +86,7 @@ def _pin(snapshot: Snapshot, item: object, drafts: list[Document], read: Callabl
         if not is_in_project(root, path) or "\n" in path:
             raise Refusal(f"{shorten(evidence[name], 100)} is outside the project")
         evidence[name] = relative(path, root)
-    holder, sentence = _sentence(snapshot, item["path"], item["sentence"], drafts)
+    holder, sentence = _sentence(snapshot, parse_text("path", item["path"]), item["sentence"], drafts)
     pin = Pin(relative(holder.path, root), sentence, evidence, snapshot.now)
     code = read(evidence["path"]) if "quote" in evidence else None
     if not code or not code.has(evidence["quote"]):

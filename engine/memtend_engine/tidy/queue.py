@@ -26,7 +26,7 @@ from memtend_engine.tidy.format import (
     parse_proposal,
     title_in,
 )
-from memtend_engine.tidy.pinning import PIN_TITLE, take_pins
+from memtend_engine.tidy.pinning import ALL_PINS, TITLES, take_pins
 from memtend_engine.tidy.review import NO_EVIDENCE, Summary, evidence_line, summary_of, what_goes
 from memtend_engine.tidy.verdicts import accepting, load_queue, save_queue, verdict_on
 from memtend_engine.workspace import Workspace
@@ -57,10 +57,6 @@ class Waiting(NamedTuple):
     obstacle: str = ""
     summary: Summary | None = None
 
-    @property
-    def adds(self) -> list[str]:
-        return [add.text for add in self.summary.adds] if self.summary else []
-
 
 class Proposals:
     def __init__(self, workspace: Workspace) -> None:
@@ -88,14 +84,16 @@ class Proposals:
     def propose(self, text: str, by: str = "") -> Intake:
         """Check each proposal and queue it. No memory is changed."""
         items, snapshot = listed_in(text), self._workspace.scan(evidence=False)
-        snapshot = with_project_files(snapshot) if "refile" in text else snapshot
         checked, intake = [], Intake([], [])
         for item in items:
             try:
                 checked.append(self._checked(snapshot, masked(parse_proposal(item))._replace(by=by, time=snapshot.now)))
             except Refusal as refusal:
                 intake.refused.append(Refused(title_in(item), shown(str(refusal))))
-        unpinned = take_pins(snapshot, text, lambda: self._drafts(snapshot, [*self._unsettled(snapshot), *checked]))
+        try:
+            unpinned = take_pins(snapshot, text, self._drafts(snapshot, checked))
+        except Refusal as refusal:  # the agent's proposals must not be lost with its pins
+            unpinned = [(ALL_PINS, str(refusal))]
         intake.refused.extend(map(Refused._make, unpinned))
         with write_lock(self._project):
             queue = {proposal.id: proposal for proposal in load_queue(self._project)}
@@ -111,11 +109,13 @@ class Proposals:
                 save_queue(self._project, [proposal for key, proposal in queue.items() if key not in forgotten])
         return intake
 
-    def _drafts(self, snapshot: Snapshot, proposals: Sequence[Proposal]) -> Iterator[Document]:
-        """The files as each proposal, or each answer to a question, would leave them."""
-        for proposal in (each for whole in proposals for each in whole.choices.values() or [whole]):
+    def _drafts(self, snapshot: Snapshot, new: Sequence[Proposal]) -> Iterator[Document]:
+        """The files as each new or waiting proposal, or each answer to a question, would leave them."""
+        for proposal in (
+            each for whole in (*self._unsettled(snapshot), *new) for each in whole.choices.values() or [whole]
+        ):
             with suppress(Refusal):
-                yield from filter(None, carrying_out(proposal).plan(snapshot).outcome.values())
+                yield from filter(None, self._plan(snapshot, proposal).outcome.values())
 
     def _checked(self, snapshot: Snapshot, proposal: Proposal) -> Proposal:
         verdict = verdict_on(snapshot, proposal)
@@ -123,7 +123,7 @@ class Proposals:
             raise Refusal(f"The owner has dealt with this already, so do not propose it again. It was {verdict}")
         for item in proposal.evidence:
             found_evidence(snapshot, item)
-        proposal = with_bases(snapshot, proposal)
+        proposal = with_bases(with_project_files(snapshot) if proposal.refiles else snapshot, proposal)
         if proposal.edits and not self._plan(snapshot, proposal).changes:
             raise Refusal("It would change nothing")
         for choice in proposal.choices.values():
@@ -232,8 +232,8 @@ class Proposals:
             return first
         answered = {each.title for each in second.queued} | {each.title for each in second.refused}
         queued = {proposal.id: proposal for proposal in (*first.queued, *second.queued)}
-        # A pin that was taken leaves no title behind.
-        left = (r for r in first.refused if r.title not in answered and not r.title.startswith(PIN_TITLE))
+        # A pin or a check that was taken leaves no title behind.
+        left = (r for r in first.refused if r.title not in answered and not r.title.startswith(TITLES))
         return Intake([*queued.values()], [*left, *second.refused])
 
     def _take(self, agent: Agent, written: str, given: Snapshot) -> Intake:

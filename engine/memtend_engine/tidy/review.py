@@ -1,6 +1,7 @@
 """What a proposal comes to: the sentences that the agent would newly believe, and what would leave its memory."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.features.pins.standing import pins_on
 from memtend_engine.matching.lost_text import Loss
-from memtend_engine.matching.opposites import inverts_its_list
+from memtend_engine.matching.opposites import EXCLUDER, inverts_its_list
 from memtend_engine.matching.paraphrase import comparable_words
 from memtend_engine.matching.plan_losses import losses
 from memtend_engine.matching.sayings import Saying, sayings, unlinked
@@ -27,6 +28,11 @@ from memtend_engine.tidy.format import Fields, Proposal, masked
 NO_EVIDENCE = "The agent gave no evidence."
 LAPSED = "no longer holds"
 _ORDER = lazy_pattern(rf"(?i)\b(?:{ORDER}|{ADVICE}|{FORBIDDEN})\b")
+_ADDRESS = lazy_pattern(r"(?<=\]\()\w+://[^\s)]+")
+_LIMITING = lazy_pattern(
+    rf"{EXCLUDER.pattern}|\b(?:if|when|while|only|unless|until|before|after|except|than|or|may|might|was|were)\b"
+)
+_FEWEST_WORDS_LEFT = 4
 
 
 class Addition(NamedTuple):
@@ -36,6 +42,8 @@ class Addition(NamedTuple):
     is_pressing: bool
     """It gives an order or calls something open, so it does most harm if it is false."""
     evidence: list[str]
+    is_cut: bool = False
+    """It is an old sentence less some words, none of which denies or limits the rest."""
 
     @property
     def in_words(self) -> str:
@@ -54,16 +62,24 @@ class Summary(NamedTuple):
     is_move: bool
     """Text only moves, word for word."""
 
+    @property
+    def cuts(self) -> str:
+        """What a short review says in place of the sentences that are only cut."""
+        count = sum(add.is_cut for add in self.adds)
+        return f"Some words are cut from {counted(count, 'sentence')}." if count else ""
+
 
 def summary_of(snapshot: Snapshot, plan: Plan, proposals: Sequence[Proposal]) -> Summary:
     before, after = _live(map(snapshot.documents.get, plan.outcome)), _live(plan.outcome.values())
-    adds = _additions(before, after)
+    named = {path for proposal in proposals for path in paths_of(snapshot.project, proposal)}
+    edited = (new for new in after if new.path in named and new.path in snapshot.documents)
+    adds = [add for new in edited for add in _field_changes(snapshot.documents[new.path], new)]
+    adds += _additions(before, after)
     for add in adds:
         add.evidence.extend(_beside(evidence_line(snapshot, pin.evidence)) for pin in pins_on(snapshot, add.text))
     others = [line for proposal in proposals for line in _placed_evidence(snapshot, masked(proposal), adds)]
     old, new = ({d.path: len(d.body.split()) for d in side} for side in (before, after))
     # The index and the files that are only relinked would drown the figures.
-    named = {path for proposal in proposals for path in paths_of(snapshot.project, proposal)}
     paths = [path for path in plan.outcome if path in named or path not in old] or list(plan.outcome)
     size = f"{sum(old.get(path, 0) for path in paths):,} → {counted(sum(new.get(path, 0) for path in paths), 'word')}"
     grown = {path: words for path in paths if (words := new.get(path, 0) - old.get(path, 0)) > 0}
@@ -100,11 +116,32 @@ def _archived(snapshot: Snapshot, plan: Plan) -> list[str]:
     return [path for path, new in plan.outcome.items() if new and is_put_away(new) and path not in snapshot.documents]
 
 
+def _fields(document: Document) -> dict[str, str]:
+    header = document.header
+    return {
+        field.key: field.value if isinstance(field.value, str) else ", ".join(field.value)
+        for field in (*(header.second.fields if header.second else ()), *header.fields)
+        if field.value and field.key != "description" and (field.key, field.value) != ("name", document.stem)
+    }
+
+
+def _field_changes(before: Document, after: Document) -> Iterator[Addition]:
+    """A field decides how a file is loaded and trusted, so losing one is as new as gaining one."""
+    old, new = _fields(before), _fields(after)
+    for key in old | new:
+        if unlinked(old.get(key, "")) != unlinked(new.get(key, "")):
+            said = f"{key}: {new[key]}" if key in new else f"no {key}"
+            yield Addition(f"The header of {after.file_name} has “{said}”.", "", False, [])
+
+
 def _said(documents: Sequence[Document]) -> Iterator[tuple[str, tuple[str, ...], Saying]]:
     for document in documents:
         for saying in sayings(document):
+            # memtend marks the index line of a superseded memory itself.
+            text = saying.text.removeprefix("SUPERSEDED: ") if saying.kind == "hook" else saying.text
             if saying.kind != "field":
-                yield document.path, comparable_words(unlinked(saying.text), saying.kind == "code"), saying
+                words = comparable_words(unlinked(text), saying.kind == "code")
+                yield document.path, (*words, *_ADDRESS.findall(text)), saying
 
 
 def _setting(saying: Saying) -> tuple[object, ...]:
@@ -123,22 +160,34 @@ def _additions(before: Sequence[Document], after: Sequence[Document]) -> list[Ad
     for path, words, saying in _said(before):
         known.setdefault(words, []).append((path, saying))
         headings.add((path, saying.headings[-1:]))
-    new: dict[object, Saying] = {}
+    new: dict[object, tuple[Saying, bool]] = {}
     for path, words, now in _said(after):
-        may_stray = now.headings and (path, now.headings[-1:]) in headings
-        stayed = (
-            was
-            for at, was in known.get(words, ())
-            if not may_stray or at != path or was.headings[-1:] == now.headings[-1:]
-        )
-        if _setting(now) not in map(_setting, stayed):
+        home = path if now.headings and (path, now.headings[-1:]) in headings else None
+        if not _stands_as(known.get(words, ()), now, home):
             context = (*now.headings[-1:], *now.lead_ins[-1:])[-1:] if words in known or _is_inverted(now) else ()
-            new.setdefault((words, context), now._replace(headings=(), lead_ins=context))
+            longer = (old for was in known if now.kind != "code" and _is_cut(was, words) for old in known[was])
+            is_cut = _stands_as(longer, now, home)
+            new.setdefault((words, context), (now._replace(headings=(), lead_ins=context), is_cut))
     adds = [
-        Addition(saying.text, "".join(saying.lead_ins), _is_pressing(saying), [])
-        for saying in sorted(new.values(), key=lambda it: (it.kind == "heading", not may_give_orders(it.text)))
+        Addition(saying.text, "".join(saying.lead_ins), _is_pressing(saying), [], is_cut)
+        for saying, is_cut in sorted(
+            new.values(), key=lambda it: (it[0].kind == "heading", not may_give_orders(it[0].text))
+        )
     ]
     return sorted(adds, key=lambda add: not add.is_pressing)
+
+
+def _stands_as(olds: Iterable[tuple[str, Saying]], now: Saying, home: str | None) -> bool:
+    """Within the file `home`, it must also have kept its heading."""
+    stayed = (was for at, was in olds if at != home or was.headings[-1:] == now.headings[-1:])
+    return _setting(now) in map(_setting, stayed)
+
+
+def _is_cut(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    rest = iter(old)
+    if not _FEWEST_WORDS_LEFT <= len(new) < len(old) or not all(word in rest for word in new):
+        return False
+    return not _LIMITING.search(" ".join(Counter(old) - Counter(new)))
 
 
 def _is_pressing(saying: Saying) -> bool:
@@ -149,7 +198,7 @@ def _placed_evidence(snapshot: Snapshot, proposal: Proposal, adds: Sequence[Addi
     """Puts each piece that no pin has placed beside the sentence most like it, and yields the rest."""
     for item in proposal.evidence:
         line, terms = evidence_line(snapshot, item), _terms(item.get("quote") or " ".join(item.values()))
-        best = max(adds, key=lambda add: len(terms & _terms(add.text)), default=None)
+        best = max((add for add in adds if not add.is_cut), key=lambda add: len(terms & _terms(add.text)), default=None)
         if any(_beside(line) in add.evidence for add in adds):
             continue
         # One shared word, such as the project's name, does not make it evidence for that sentence.

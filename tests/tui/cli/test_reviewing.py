@@ -95,3 +95,27 @@ def test_rows_plan_nothing(shed, monkeypatch):
     workspace = shed.workspace()
     monkeypatch.delattr(type(workspace), "preview")
     assert [row.message for row in Proposals(workspace).rows(shed.snapshot())] == ["Change 0"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("status: draft", "status: settled", "has “status: settled”"),
+        ("status: draft\n", "", "has “no status”"),
+        ("example.org", "example.net", "example.net"),
+        (" with a dry rag", "", "Some words are cut from 1 sentence."),
+        (" unless it rains", "", "+ Wipe each blade at night with a dry rag."),
+    ],
+)
+def test_what_is_not_accepted_unseen(store, old, new, said):
+    body = "Wipe each blade at night with a dry rag unless it rains. See [this](https://example.org/saws)."
+    store.write(SAWS, f"---\nname: saws\nstatus: draft\n---\n\n{body}\n")
+    propose(store, {"op": "replace", "path": SAWS, "old": old, "new": new})
+    assert said in store.run("proposals").out
+    store.run("accept", "--adding-nothing", status=2)
+
+
+def test_a_description_and_its_index_line_are_said_once(shed):
+    merge = {"op": "merge", "path": SAWS, "others": [f"{MEMORY}/press-day.md"], "body": "Keep 4 saws in `shed/a`."}
+    propose(shed, {**merge, "description": "Tools of the yard"})
+    assert shed.json("proposals")["proposals"][0]["adds"] == ["Tools of the yard"]

@@ -12,6 +12,7 @@ from memtend_engine.tidy import (
     USUAL_SECONDS,
     Agent,
     Intake,
+    Proposal,
     Proposals,
     Summary,
     accepting,
@@ -22,6 +23,7 @@ from memtend_engine.tidy import (
     wordings,
 )
 from memtend_engine.workspace import Preview
+from memtend_tui.dialogs import AskText
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.proposal import full_lines, summary_lines
@@ -134,21 +136,28 @@ async def _run(shell: Session, proposals: Proposals, agent: Agent, parts: list[s
     shell.scanner.request()
 
 
+def _proposals(shell: Session, rows: Sequence[Finding]) -> list[Proposal]:
+    return Proposals(shell.workspace).find(shell.snapshot, [row.id for row in rows])
+
+
 def summary_for(shell: Session, rows: Sequence[Finding], preview: Preview) -> Summary:
-    proposals = Proposals(shell.workspace).find(preview.snapshot, [row.id for row in rows])
-    return summary_of(preview.snapshot, preview.plan, proposals)
+    return summary_of(preview.snapshot, preview.plan, _proposals(shell, rows))
 
 
-def review_lead(shell: Session, rows: Sequence[Finding], preview: Preview) -> list[Line]:
+def review_lead(
+    shell: Session, rows: Sequence[Finding], preview: Preview, chosen: Proposal | None = None
+) -> list[Line]:
+    """`chosen` is what the answer to a question accepts."""
     titles = [line(("· ", QUIET), row.message) for row in rows if rows[1:]]
-    summary = summary_for(shell, rows, preview)
+    summary = summary_of(preview.snapshot, preview.plan, [chosen] if chosen else _proposals(shell, rows))
     return [*titles, *summary_lines(summary, (), min(shell.size.width, 100) - 8, "The diff follows."), line()]
 
 
 async def show_in_full(shell: Session, rows: Sequence[Finding], preview: Preview) -> None:
     def lines() -> list[Line]:
         waiting = Proposals(shell.workspace).waiting(preview.snapshot, [row.id for row in rows])
-        return full_lines(preview, [note for each in waiting for note in (each.proposal.why, *each.evidence) if note])
+        notes = [note for each in waiting for note in (each.proposal.why, *each.evidence) if note]
+        return full_lines(preview, summary_for(shell, rows, preview), notes)
 
     await shell.read(preview.plan.title, await in_thread(lines))
 
@@ -160,20 +169,19 @@ async def do_accept_plain(shell: Session) -> None:
 
 
 async def answer(shell: Session, row: Finding) -> None:
-    [question] = Proposals(shell.workspace).find(shell.snapshot, [row.id])
+    [question] = _proposals(shell, [row])
     offered = [(f"{text}\t{counted(len(choice.edits), 'edit')}", text) for text, choice in question.choices.items()]
-    if offered:
-        text = await shell.choose_or_type(question.title, offered, "Another answer")
-    else:
-        text = await shell.ask_text(question.title, "", "your answer, which goes into the next brief")
+    text = await shell.choose(question.title, [*offered, ("Another answer…", "")], question.question) if offered else ""
+    if text == "":
+        text = await shell.ask(AskText(question.title, "", "your answer, for the next brief", question.question))
     if text:
         choice = chosen_by(question, text)
-        lead = partial(review_lead, shell, [row])
+        lead = partial(review_lead, shell, [row], chosen=choice)
         await shell.carry_out(answering(question, text), [row.id], review=bool(choice and choice.edits), lead=lead)
 
 
 async def edit_first(shell: Session, row: Finding) -> None:
-    [proposal] = Proposals(shell.workspace).find(shell.snapshot, [row.id])
+    [proposal] = _proposals(shell, [row])
     texts = wordings(proposal)
     if not texts:
         raise Refusal("This proposal writes no text of its own, so there is nothing to edit.")

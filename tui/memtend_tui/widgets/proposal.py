@@ -22,29 +22,35 @@ def summary_lines(summary: Summary, reasons: Sequence[str], width: int, then: st
     if summary.is_move:
         yield line((f"It {summary.size}, word for word.", "bold"))
         return
-    yield line(("Your agent will now believe:" if summary.adds else "It adds no sentence.", "bold"))
-    for add in summary.adds:
+    adds = [add for add in summary.adds if not add.is_cut]
+    yield line(("Your agent will now believe:" if adds else summary.cuts or "It adds no sentence.", "bold"))
+    for add in adds:
         sign = line((" ! ", f"bold {CAUTION}") if add.is_pressing else (" + ", GOOD))
         text, evidence = line(starless(add.in_words)), list(add.evidence)
         if evidence and (gap := width - 4 - cell_len(text.plain + evidence[0])) > 1:
             text = line(text, " " * gap, _evidence(evidence.pop(0)))
         yield Hanging(sign, text)
         yield from (Hanging(line("     "), _evidence(each), wrap=False) for each in evidence)
+    if adds and summary.cuts:
+        yield Hanging(line(" "), line(summary.cuts))
     others = summary.other_evidence
-    if summary.adds and not others and not any(add.evidence for add in summary.adds):
+    if adds and len(held := [each for each in others if not each.startswith(LAPSED)]) > 1:
+        others = [*(each for each in others if each not in held), f"{len(held)} other pieces of evidence hold."]
+    elif adds and not others and not any(add.evidence for add in summary.adds):
         others = [NO_EVIDENCE]
     yield from (Hanging(line(" "), _evidence(each), wrap=False) for each in others)
-    yield Hanging(line(" "), line(f"{summary.kept} {then}".strip()), essential=False)
+    yield Hanging(line(" "), line(f"{then} {summary.kept}".strip()), wrap=False, essential=False)
 
 
 def _evidence(said: str) -> Text:
     return line((said, BAD if said.startswith(LAPSED) else QUIET))
 
 
-def full_lines(preview: Preview, notes: Sequence[str]) -> list[Line]:
+def full_lines(preview: Preview, summary: Summary, notes: Sequence[str]) -> list[Line]:
     """Nothing here is cut."""
     snapshot, plan, _ = preview
     gone = [Hanging(line((" - ", BAD)), line(starless(loss.in_words))) for loss in what_goes(snapshot, plan)]
     diff = diff_lines(visible_diffs(plan, snapshot.project), snapshot.project, wrapped="+- ")
     heading = line(("Your agent will no longer read:" if gone else "No text goes.", "bold"))
-    return [*map(line, notes), heading, *gone, line(), *diff]
+    cut = [line("Cut down to: ", starless(add.in_words)) for add in summary.adds if add.is_cut]
+    return [*map(line, (*notes, summary.kept)), *cut, heading, *gone, line(), *diff]

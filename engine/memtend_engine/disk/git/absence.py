@@ -8,7 +8,7 @@ from memtend_engine.disk.git.run import Git, names
 from memtend_engine.disk.reader import read_file
 from memtend_engine.model import Snapshot, StoreKind, is_within, joined
 from memtend_engine.text.encoding import NotText, decode
-from memtend_engine.text.secrets import mask_secrets
+from memtend_engine.text.secrets import MASK, mask_secrets
 
 
 def first_holders(snapshot: Snapshot, texts: Collection[str]) -> dict[str, str]:
@@ -22,7 +22,8 @@ def first_holders(snapshot: Snapshot, texts: Collection[str]) -> dict[str, str]:
         if not any(is_within(path, store) for store in stores) and not snapshot.find(path):
             with suppress(NotText):
                 # Git also finds it inside a secret, and saying so would confirm a guess.
-                code = mask_secrets(decode(read_file(path)[0]))
+                # So would finding the mask, in a file that only the guess had listed.
+                code = mask_secrets(decode(read_file(path)[0])).replace(MASK, "\n")
                 found = {text: name for text in texts if text in code} | found
         if len(found) == len(texts):
             break

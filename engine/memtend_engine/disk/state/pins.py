@@ -1,5 +1,6 @@
 """The stored pins, and digests of the sentences that an agent has checked."""
 
+import math
 import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -45,7 +46,7 @@ def pins_file(project: Project) -> StateFile:
 
 def load_pins(project: Project) -> Stored:
     def parse(stored: dict[str, Any]) -> Stored:
-        checks = (Check(float(time), str(digests)) for time, digests in stored["checks"])
+        checks = (Check(_time(time), str(digests)) for time, digests in stored["checks"])
         return Stored(tuple(_pin(*fields) for fields in stored["pins"]), tuple(checks))
 
     return pins_file(project).load(parse) or Stored()
@@ -54,7 +55,13 @@ def load_pins(project: Project) -> Stored:
 def _pin(path: str, sentence: str, evidence: dict[str, str], time: float, is_loose: bool, stamp: str) -> Pin:
     if evidence.keys() not in _KINDS or "\0" in "".join([path, sentence, stamp, *evidence.values()]):
         raise ValueError("not a pin")
-    return Pin(path, sentence, evidence, float(time), bool(is_loose), stamp)
+    return Pin(path, sentence, evidence, _time(time), bool(is_loose), stamp)
+
+
+def _time(stored: float) -> float:
+    if not math.isfinite(stored):
+        raise ValueError("not a time")
+    return stored
 
 
 def save_pins(project: Project, stored: Stored) -> None:

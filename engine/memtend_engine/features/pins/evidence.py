@@ -13,7 +13,8 @@ from memtend_engine.disk.git.absence import first_holders
 from memtend_engine.disk.git.checkout import Checkout, checkout_of
 from memtend_engine.disk.git.run import LOG, GitFailed, HistoryIsSlow, names
 from memtend_engine.disk.reader import DiskReader, read_file, signature
-from memtend_engine.disk.state.pins import Pin, pins_file
+from memtend_engine.disk.state.pins import Pin, load_pins, pins_file
+from memtend_engine.errors import Refusal
 from memtend_engine.features.pins.quotes import Code
 from memtend_engine.features.pins.standing import holder_of, stored_of
 from memtend_engine.model import Snapshot, is_within, joined
@@ -36,6 +37,7 @@ class Break(NamedTuple):
 
 class BrokenPins(NamedTuple):
     breaks: tuple[Break, ...]
+    limits: tuple[str, ...] = ()
 
 
 def stamp_of(path: str, now: float) -> str:
@@ -69,8 +71,12 @@ def gather_broken_pins(snapshot: Snapshot, reader: DiskReader) -> BrokenPins | N
     root = snapshot.project.root
     if not reader.watch(pins_file(snapshot.project).path):
         return None
+    try:
+        stored = stored_of(snapshot).pins or load_pins(snapshot.project).pins
+    except Refusal as refusal:
+        return BrokenPins((), (f"No pin was checked, because {str(refusal).rstrip('.')}.",))
     by_file: dict[str, list[Pin]] = {}
-    for pin in stored_of(snapshot).pins:
+    for pin in stored:
         by_file.setdefault(pin.evidence.get("path", ""), []).append(pin)
     breaks = list(_appeared(snapshot, [pin for pin in by_file.pop("", ()) if holder_of(snapshot, pin)]))
     for name, pins in by_file.items():

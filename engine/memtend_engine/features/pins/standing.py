@@ -64,7 +64,7 @@ def holder_of(snapshot: Snapshot, pin: Pin) -> Document | None:
 
 @from_the_files
 def stored_of(snapshot: Snapshot) -> Stored:
-    with suppress(Refusal):  # `propose` names the damage; an audit goes on
+    with suppress(Refusal):  # an audit names the damage among its limits, and goes on
         return load_pins(snapshot.project)
     return Stored()
 

@@ -6,8 +6,12 @@ import pytest
 
 from hooking import after_read
 from memtend_engine.agents.tools import AgentTools
+from memtend_engine.audit.choices import settling_pins
+from memtend_engine.disk.git.absence import first_holders
 from memtend_engine.disk.state.pins import load_pins, pins_file
 from memtend_engine.features.pins.standing import checking_of, unchecked
+from memtend_engine.features.sweep.choosing import verifying_all
+from memtend_engine.text.secrets import MASK
 from support import MEMORY
 
 CRATES, SAID = f"{MEMORY}/crates.md", "A full crate weighs twenty kilos."
@@ -157,3 +161,40 @@ def test_the_first_format_is_read_and_purge_drops_a_pin_that_turns_out_to_hold_a
     repo.append(CRATES, "DB_PASSWORD=wq7hzkd4mvx9tb\n")
     assert "Drop 1 pin" in repo.run("purge").out
     assert load_pins(project).pins == ()
+
+
+@pytest.mark.parametrize("damage", ["{", '{"version": 1, "pins": [], "checks": [[NaN, "ab"]]}'])
+def test_damaged_pins_are_named_and_cost_no_proposal(repo, damage):
+    pin(repo)
+    repo.write(pins_file(repo.workspace().project).path, damage)
+    assert "pins.json is damaged" in repo.run("audit").out
+    answer = pin(repo, proposals=[{"title": "Sold", "edits": [{"op": "retire", "path": PRESS}]}])
+    assert answer["queued"] and "damaged" in answer["refused"][0]["reason"]
+
+
+def test_a_memory_that_the_answer_creates_may_be_called_checked(repo):
+    edit = {"op": "create", "name": "bins", "type": "user", "description": "Bins", "body": "Bins are blue."}
+    assert not pin(repo, proposals=[{"title": "Bins", "edits": [edit]}], checked=[f"{MEMORY}/bins.md"])["refused"]
+
+
+def test_marking_several_as_still_true_settles_their_pins(repo):
+    pin(repo)
+    repo.write("scale.py", "")
+    workspace, paths = repo.workspace(), [str(repo.root / path) for path in (CRATES, PRESS)]
+    report = workspace.audit()
+    workspace.apply(report.snapshot, settling_pins(report, paths, verifying_all(paths)).plan(report.snapshot))
+    assert broken(repo) == [] and "verified" in repo.read(PRESS)
+
+
+def test_an_absent_mask_does_not_tell_whether_an_absent_guess_is_right(repo):
+    repo.write("keys.py", "DB_PASSWORD=wq7hzkd4mvx9tb\n")
+    repo.commit()
+    assert first_holders(repo.snapshot(), ["wq7h", f"={MASK}", MASK[:3]]) == {}
+
+
+@pytest.mark.parametrize("guess", ["wq7hzkd4mvx9tb", "wq7hzkd4mvx9tc"])
+def test_a_rewrite_does_not_tell_whether_it_has_guessed_a_secret(repo, guess):
+    repo.append(CRATES, "\nDB_PASSWORD=wq7hzkd4mvx9tb\n")
+    edit = {"op": "rewrite", "path": CRATES, "body": f"The crates say x{guess}x."}
+    [refused] = AgentTools(repo.workspace()).propose([{"title": "Guess", "edits": [edit]}])["refused"]
+    assert "Redact it first" in refused["reason"]

@@ -143,6 +143,23 @@ def test_an_answer_goes_into_the_next_brief(store):
     assert "the farm one" in Proposals(store.workspace()).brief()[0]
 
 
+def test_a_question_stays_in_view_and_its_answer_is_summed_up(store):
+    propose(store, {**QUESTION, "answers": [{"answer": "Yes", "edits": EMAIL["edits"]}]})
+
+    async def script(user):
+        await user.sees("Is it the one in town?")
+        await user.press("a")
+        await user.sees("Another answer")
+        assert "Is it the one in town?" in user.screen().partition("─ Which press?")[2]
+        await user.press("enter")
+        await user.sees("will now believe")
+        await user.press("enter")
+        await user.sees("Applied")
+
+    drive(store, script)
+    assert "now reads" in store.read(PRESS)
+
+
 def test_a_proposal_whose_text_has_moved_on_says_so(store):
     propose(store, EMAIL)
     store.write(PRESS, store.read(PRESS).replace("does not read", "hates"))

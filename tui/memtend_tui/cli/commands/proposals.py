@@ -133,11 +133,12 @@ def _say_waiting(row: Waiting, *, in_full: bool) -> None:
         say(f"    {note}")
     for answer, choice in proposal.choices.items():
         say(f"    --answer {shlex.quote(answer)}", (f"  {counted(len(choice.edits), 'edit')}", "dim"))
-    for add in (adds := summary.adds if summary else []):
+    adds = summary.adds if summary else []
+    for add in (add for add in adds if in_full or not add.is_cut):
         say(("    ! ", "yellow") if add.is_pressing else ("    + ", "green"), add.in_words)
         for evidence in add.evidence:
             say((f"        {evidence}", "dim"))
-    rest = [*summary.other_evidence, summary.kept] if summary else row.evidence
+    rest = [summary.cuts * (not in_full), *summary.other_evidence, summary.kept] if summary else row.evidence
     for note in filter(None, (NO_EVIDENCE * (not row.evidence and not any(add.evidence for add in adds)), *rest)):
         say((f"    {note}", "dim"))
     if row.obstacle:
@@ -151,7 +152,7 @@ def _described(row: Waiting) -> dict[str, object]:
         "title": proposal.title,
         "why": proposal.why,
         "paths": [shown_path(path) for path in row.paths],
-        "adds": row.adds,
+        "adds": [add.text for add in row.summary.adds] if row.summary else [],
         "loses": row.loses,
         "question": proposal.question or None,
         "answers": list(proposal.choices),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from memtend_engine import Refusal
-from memtend_engine.audit import archiving_selected
+from memtend_engine.audit import archiving_selected, settling_pins
 from memtend_engine.features.sweep import (
     Meter,
     Order,
@@ -114,7 +114,7 @@ class Choosing(View):
 
     async def do_verify(self) -> None:
         if paths := self.chosen_paths():
-            await self._review(verifying_all(paths))
+            await self._review(settling_pins(self.shell.report, paths, verifying_all(paths)))
         else:
             self.shell.act("verify", anywhere=True)
 

@@ -184,12 +184,6 @@ class _Showing:
             await asyncio.wait_for(self.awaited.wait(), seconds)
 
 
-def _summary(pane: View, rows: Sequence[Finding], preview: Preview) -> "Summary":
-    from memtend_tui.session.tidying import summary_for
-
-    return summary_for(pane.shell, rows, preview)
-
-
 class FixPreview:
     def __init__(self, pane: View) -> None:
         self.box = Reader("Fix", id="fix")
@@ -260,7 +254,11 @@ class FixPreview:
     def _plan(self, snapshot: Snapshot, subject: Subject) -> Planned:
         try:
             preview = self._pane.shell.workspace.preview(subject.intent, snapshot)
-            summary = _summary(self._pane, subject.proposed, preview) if subject.proposed else None
+            summary = None
+            if subject.proposed:
+                from memtend_tui.session.tidying import summary_for
+
+                summary = summary_for(self._pane.shell, subject.proposed, preview)
         except Refusal as refusal:
             return Planned(None, str(refusal))
         _, plan, objections = preview
@@ -308,11 +306,16 @@ class FixPreview:
 
             aside = f" · {summary.size}" * (not summary.is_move) + subject.aside
             width, rows = self.box.size.width, subject.proposed
-            title = [subject.heading] * (len(subject.heading + aside) > width - 6)
+            title = [subject.heading] * (len(subject.heading + aside) > width - 2)
             then = "Enter shows what goes." + " & accepts all that add no sentence." * summary.is_plain
             said = summary_lines(summary, [*title, *(() if rows[1:] else rows[0].proof)], width, then)
             warnings = notice_lines(planned.preview.plan, planned.warnings or ())
-            self.box.show(chain(warnings, said), title=subject.heading, aside=aside, keep_place=keep_place)
+            self.box.show(
+                chain(warnings, said),
+                title="Proposed" if title else subject.heading,
+                aside=aside,
+                keep_place=keep_place,
+            )
         else:
             snapshot, plan, _ = planned.preview
             notices = notice_lines(plan, planned.warnings or (), planned.lost, kind=subject.intent.kind)
