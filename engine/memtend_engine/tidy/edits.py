@@ -61,10 +61,8 @@ def base_of(replaced: Sequence[Replaced], labels: Mapping[Link, str] | None = No
 
 def brought_up_to_date(edits: Edits, edit: Fields, base: Base, proposed_at: float) -> Fields:
     """A link that a person has led elsewhere since leads there in the new text too. Any other change refuses."""
-    edited, replaced = (
-        Refusal(f"{edit.get('path')} has been edited since this was proposed"),
-        _replaced_text(edits, edit),
-    )
+    edited = Refusal(f"{edit.get('path')} has been edited since this was proposed")
+    replaced = _replaced_text(edits, edit)
     if base.targets is None:
         if not _holds_in_version_1(edit, base, replaced, proposed_at):
             raise edited

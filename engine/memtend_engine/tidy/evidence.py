@@ -7,10 +7,10 @@ from memtend_engine.disk.git.absence import first_holders
 from memtend_engine.disk.git.run import LOG, Git, GitFailed
 from memtend_engine.disk.reader import DiskReader, read_file
 from memtend_engine.errors import Refusal
+from memtend_engine.features.pins.evidence import code_in
 from memtend_engine.features.routing.evidence import ProjectFiles, gather_project_files
 from memtend_engine.memo import remembered
 from memtend_engine.model import Snapshot, is_within, relative
-from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.lines import line_at
 from memtend_engine.text.secrets import mask_secrets
 from memtend_engine.text.words import quoted, shorten
@@ -35,7 +35,7 @@ def found_evidence(snapshot: Snapshot, item: Fields) -> str:
         raw, _, error = read_file(_inside(snapshot, item["path"]))
         if error:
             raise Refusal(f"{item['path']} cannot be read: {error}")
-        where, text = item["path"], _as_text(raw)
+        where, text = item["path"], code_in(raw).text
     # Masked, or an agent could learn a secret by guessing at it.
     text = mask_secrets(text)
     match = re.search(r"\s+".join(map(re.escape, item["quote"].split())), text)
@@ -51,13 +51,6 @@ def with_project_files(snapshot: Snapshot) -> Snapshot:
     if snapshot.evidence(ProjectFiles):
         return snapshot
     return snapshot.informed({ProjectFiles: gather_project_files(snapshot, DiskReader())})
-
-
-def _as_text(raw: bytes) -> str:
-    try:
-        return decode(raw)
-    except NotText:
-        return ""
 
 
 def _inside(snapshot: Snapshot, written: str) -> str:

@@ -18,16 +18,9 @@ from memtend_engine.text.secrets import mask_secrets, shown
 from memtend_engine.text.words import shorten
 from memtend_engine.tidy.edits import carrying_out, path_of, paths_of, with_bases
 from memtend_engine.tidy.evidence import found_evidence, with_project_files
-from memtend_engine.tidy.format import (
-    Proposal,
-    json_in,
-    listed_in,
-    masked,
-    parse_proposal,
-    title_in,
-)
+from memtend_engine.tidy.format import Proposal, json_in, listed_in, masked, parse_proposal, title_in
 from memtend_engine.tidy.pinning import ALL_PINS, TITLES, take_pins
-from memtend_engine.tidy.review import NO_EVIDENCE, Summary, evidence_line, summary_of, what_goes
+from memtend_engine.tidy.review import NO_EVIDENCE, Summary, evidence_lines, summary_of
 from memtend_engine.tidy.verdicts import accepting, load_queue, save_queue, verdict_on
 from memtend_engine.workspace import Workspace
 
@@ -53,9 +46,9 @@ class Waiting(NamedTuple):
     paths: list[str]
     evidence: list[str]
     """A line for each piece, which says whether it still holds."""
-    loses: list[str]
     obstacle: str = ""
     summary: Summary | None = None
+    plan: Plan | None = None
 
 
 class Proposals:
@@ -160,16 +153,16 @@ class Proposals:
         return [proposal for proposal in load_queue(self._project) if not verdict_on(snapshot, proposal)]
 
     def _rechecked(self, snapshot: Snapshot, proposal: Proposal) -> Waiting:
-        row = Waiting(proposal, paths_of(self._project, proposal), _evidence(snapshot, proposal), [])
+        row = Waiting(proposal, paths_of(self._project, proposal), evidence_lines(snapshot, proposal))
         if not proposal.edits:
             return row
         try:
             plan = self._plan(snapshot, proposal)
         except Refusal as refusal:
             return row._replace(obstacle=str(refusal))
-        loses = list(dict.fromkeys(loss.part or loss.text for loss in what_goes(snapshot, plan)))
-        summary = summary_of(snapshot, plan, [proposal])
-        return row._replace(paths=row.paths or list(plan.outcome), loses=loses, summary=summary)
+        return row._replace(
+            paths=row.paths or list(plan.outcome), summary=summary_of(snapshot, plan, [proposal]), plan=plan
+        )
 
     def find(self, snapshot: Snapshot, ids: Sequence[str]) -> list[Proposal]:
         queue = {proposal.id: proposal for proposal in self._unsettled(snapshot)}
@@ -247,13 +240,9 @@ class Proposals:
         return self.propose(json.dumps(whole, ensure_ascii=False), agent.name)
 
 
-def _evidence(snapshot: Snapshot, proposal: Proposal) -> list[str]:
-    return [evidence_line(snapshot, item) for item in masked(proposal).evidence]
-
-
 def _row(snapshot: Snapshot, proposal: Proposal) -> Finding:
     reason = f"{proposal.by or 'Your agent'}: {proposal.why}" if proposal.why else ""
-    evidence = (_evidence(snapshot, proposal) or [NO_EVIDENCE]) if proposal.question else ()
+    evidence = (evidence_lines(snapshot, proposal) or [NO_EVIDENCE]) if proposal.question else ()
     return Finding(
         next(iter(paths_of(snapshot.project, proposal)), snapshot.project.root),
         1,

@@ -76,7 +76,7 @@ def summary_of(snapshot: Snapshot, plan: Plan, proposals: Sequence[Proposal]) ->
     adds = [add for new in edited for add in _field_changes(snapshot.documents[new.path], new)]
     adds += _additions(before, after)
     for add in adds:
-        add.evidence.extend(_beside(evidence_line(snapshot, pin.evidence)) for pin in pins_on(snapshot, add.text))
+        add.evidence.extend(_beside(_evidence_line(snapshot, pin.evidence)) for pin in pins_on(snapshot, add.text))
     others = [line for proposal in proposals for line in _placed_evidence(snapshot, masked(proposal), adds)]
     old, new = ({d.path: len(d.body.split()) for d in side} for side in (before, after))
     # The index and the files that are only relinked would drown the figures.
@@ -101,7 +101,11 @@ def what_goes(snapshot: Snapshot, plan: Plan) -> list[Loss]:
     )
 
 
-def evidence_line(snapshot: Snapshot, item: Fields) -> str:
+def evidence_lines(snapshot: Snapshot, proposal: Proposal) -> list[str]:
+    return [_evidence_line(snapshot, item) for item in masked(proposal).evidence]
+
+
+def _evidence_line(snapshot: Snapshot, item: Fields) -> str:
     try:
         return found_evidence(snapshot, item)
     except Refusal as refusal:
@@ -197,7 +201,7 @@ def _is_pressing(saying: Saying) -> bool:
 def _placed_evidence(snapshot: Snapshot, proposal: Proposal, adds: Sequence[Addition]) -> Iterator[str]:
     """Puts each piece that no pin has placed beside the sentence most like it, and yields the rest."""
     for item in proposal.evidence:
-        line, terms = evidence_line(snapshot, item), _terms(item.get("quote") or " ".join(item.values()))
+        line, terms = _evidence_line(snapshot, item), _terms(item.get("quote") or " ".join(item.values()))
         best = max((add for add in adds if not add.is_cut), key=lambda add: len(terms & _terms(add.text)), default=None)
         if any(_beside(line) in add.evidence for add in adds):
             continue

@@ -18,6 +18,7 @@ from memtend_engine.tidy import (
     accepting,
     answering,
     chosen_by,
+    evidence_lines,
     reworded,
     summary_of,
     wordings,
@@ -155,9 +156,10 @@ def review_lead(
 
 async def show_in_full(shell: Session, rows: Sequence[Finding], preview: Preview) -> None:
     def lines() -> list[Line]:
-        waiting = Proposals(shell.workspace).waiting(preview.snapshot, [row.id for row in rows])
-        notes = [note for each in waiting for note in (each.proposal.why, *each.evidence) if note]
-        return full_lines(preview, summary_for(shell, rows, preview), notes)
+        notes = (
+            note for each in _proposals(shell, rows) for note in (each.why, *evidence_lines(preview.snapshot, each))
+        )
+        return full_lines(preview, summary_for(shell, rows, preview), [*notes])
 
     await shell.read(preview.plan.title, await in_thread(lines))
 

@@ -53,4 +53,4 @@ def full_lines(preview: Preview, summary: Summary, notes: Sequence[str]) -> list
     diff = diff_lines(visible_diffs(plan, snapshot.project), snapshot.project, wrapped="+- ")
     heading = line(("Your agent will no longer read:" if gone else "No text goes.", "bold"))
     cut = [line("Cut down to: ", starless(add.in_words)) for add in summary.adds if add.is_cut]
-    return [*map(line, (*notes, summary.kept)), *cut, heading, *gone, line(), *diff]
+    return [*(line(note) for note in (*notes, summary.kept) if note), *cut, heading, *gone, line(), *diff]

@@ -54,10 +54,10 @@ def is_in_project(root: str, path: str) -> bool:
 def code_at(root: str, name: str) -> Code | None:
     """None unless it is a file of the project. A symlink may have taken its place since it was pinned."""
     path = joined(root, name)
-    return _code(read_file(path)[0]) if is_in_project(root, path) and os.path.isfile(path) else None
+    return code_in(read_file(path)[0]) if is_in_project(root, path) and os.path.isfile(path) else None
 
 
-def _code(raw: bytes) -> Code:
+def code_in(raw: bytes) -> Code:
     with suppress(NotText):
         return Code(decode(raw))
     return Code("")
@@ -143,7 +143,7 @@ def _removals(checkout: Checkout, trail: list[str], pins: list[Pin]) -> list[Com
         commits = [Commit(id, int(time)) for id, time in map(str.split, log.splitlines())]
         versions = {f"{f'{c.id}^' if c else 'HEAD'}:{name}": c for c in (None, *commits) for name in trail}
         for version, raw in checkout.git.blobs(versions):
-            code = _code(raw)
+            code = code_in(raw)
             for key in [key for key, pin in wanted.items() if _has(code, pin)]:
                 known[key] = versions[version]
                 del wanted[key]

@@ -198,3 +198,13 @@ def test_a_rewrite_does_not_tell_whether_it_has_guessed_a_secret(repo, guess):
     edit = {"op": "rewrite", "path": CRATES, "body": f"The crates say x{guess}x."}
     [refused] = AgentTools(repo.workspace()).propose([{"title": "Guess", "edits": [edit]}])["refused"]
     assert "Redact it first" in refused["reason"]
+
+
+def test_a_pin_on_a_proposed_sentence_does_not_tell_whether_that_holds_a_files_secret(repo):
+    repo.append(CRATES, "\nDB_PASSWORD=wq7hzkd4mvx9tb\n")
+    refused = set()
+    for said in ("Try wq7hzkd4mvx9tb now.", "Try wq7hzkd4mvx9tc now."):
+        edit = {"op": "replace", "path": CRATES, "old": SAID, "new": said}
+        answer = pin(repo, sentence=said, proposals=[{"title": "Guess", "edits": [edit]}])
+        refused.add(tuple(each["reason"] for each in answer["refused"]))
+    assert len(refused) == 1

@@ -19,7 +19,6 @@ from memtend_engine.tidy import (
     Intake,
     Proposals,
     Waiting,
-    accepting,
     accepting_all,
     answering,
     rejecting,
@@ -106,15 +105,14 @@ def run_proposals(arguments: Arguments) -> None:
     snapshot = workspace.scan(evidence=False)
     rows = Proposals(workspace).waiting(snapshot, arguments.ids)
     if arguments.format == "json":
-        say_json(proposals=[_described(row) for row in rows])
+        say_json(proposals=[_described(snapshot, row) for row in rows])
         return
     for row in rows:
         _say_waiting(row, in_full=bool(arguments.ids))
-        if arguments.ids and row.summary:
-            plan = workspace.preview(accepting(row.proposal), snapshot).plan
-            for loss in what_goes(snapshot, plan):
+        if arguments.ids and row.plan:
+            for loss in what_goes(snapshot, row.plan):
                 say(("    - ", "red"), " ".join(loss.in_words.split()))
-            say_plan(workspace, plan)
+            say_plan(workspace, row.plan)
     if not rows:
         say("No proposal is waiting. `memtend tidy` asks for some.")
     elif not arguments.ids:
@@ -145,15 +143,15 @@ def _say_waiting(row: Waiting, *, in_full: bool) -> None:
         say((f"    It can no longer be accepted: {row.obstacle}", "red"))
 
 
-def _described(row: Waiting) -> dict[str, object]:
-    proposal = row.proposal
+def _described(snapshot: Snapshot, row: Waiting) -> dict[str, object]:
+    proposal, lost = row.proposal, what_goes(snapshot, row.plan) if row.plan else []
     return {
         "id": proposal.id,
         "title": proposal.title,
         "why": proposal.why,
         "paths": [shown_path(path) for path in row.paths],
         "adds": [add.text for add in row.summary.adds] if row.summary else [],
-        "loses": row.loses,
+        "loses": list(dict.fromkeys(loss.part or loss.text for loss in lost)),
         "question": proposal.question or None,
         "answers": list(proposal.choices),
         "evidence": row.evidence,
