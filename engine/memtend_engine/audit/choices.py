@@ -216,7 +216,8 @@ def archiving_selected(selected: Sequence[Document]) -> Intent:
 
 
 def stale_at(report: Report, document: Document, line: int) -> list[Finding]:
-    return [f for f in report.findings if (f.path, f.line) == (document.path, line) and has_tag(f, Tag.STALE)]
+    own = (f for f in report.findings if f.path == document.path and has_tag(f, Tag.STALE))
+    return [f for f in own if f.line == line or (document.path, line) in f.related]
 
 
 def _broken_pins(report: Report, paths: Sequence[str]) -> list[Finding]:

@@ -20,7 +20,7 @@ from memtend_engine.tidy.edits import carrying_out, path_of, paths_of, with_base
 from memtend_engine.tidy.evidence import found_evidence, with_project_files
 from memtend_engine.tidy.format import Proposal, json_in, listed_in, masked, parse_proposal, title_in
 from memtend_engine.tidy.pinning import ALL_PINS, TITLES, take_pins
-from memtend_engine.tidy.review import NO_EVIDENCE, Summary, evidence_lines, summary_of
+from memtend_engine.tidy.review import NO_EVIDENCE, Summary, evidence_lines, summary_of, what_goes
 from memtend_engine.tidy.verdicts import accepting, load_queue, save_queue, verdict_on
 from memtend_engine.workspace import Workspace
 
@@ -49,6 +49,17 @@ class Waiting(NamedTuple):
     obstacle: str = ""
     summary: Summary | None = None
     plan: Plan | None = None
+    snapshot: Snapshot | None = None
+
+    @property
+    def adds(self) -> list[str]:
+        return [add.text for add in self.summary.adds] if self.summary else []
+
+    @property
+    def loses(self) -> list[str]:
+        """The text that leaves live memory. It is worked out only when asked for."""
+        lost = what_goes(self.snapshot, self.plan) if self.snapshot and self.plan else []
+        return list(dict.fromkeys(loss.part or loss.text for loss in lost))
 
 
 class Proposals:
@@ -160,9 +171,8 @@ class Proposals:
             plan = self._plan(snapshot, proposal)
         except Refusal as refusal:
             return row._replace(obstacle=str(refusal))
-        return row._replace(
-            paths=row.paths or list(plan.outcome), summary=summary_of(snapshot, plan, [proposal]), plan=plan
-        )
+        summary = summary_of(snapshot, plan, [proposal])
+        return row._replace(paths=row.paths or list(plan.outcome), summary=summary, plan=plan, snapshot=snapshot)
 
     def find(self, snapshot: Snapshot, ids: Sequence[str]) -> list[Proposal]:
         queue = {proposal.id: proposal for proposal in self._unsettled(snapshot)}

@@ -109,7 +109,8 @@ def test_a_later_edit_is_never_overwritten(store):
 def test_what_leaves_live_memory_is_listed(store):
     store.append(PRESS, "\nIf it jams, run `unjam --hard`.\n")
     propose(store, proposal({"op": "rewrite", "path": PRESS, "body": "Its owner does not read email."}))
-    assert waiting(store)[0]["loses"] == ["If it jams, run `unjam --hard`."]
+    [row] = Proposals(store.workspace()).waiting(store.snapshot())
+    assert waiting(store)[0]["loses"] == row.loses == ["If it jams, run `unjam --hard`."] and row.adds == []
 
 
 def test_a_rejection_outlives_a_new_title_and_an_answer_reaches_the_next_brief(store):

@@ -105,7 +105,7 @@ def run_proposals(arguments: Arguments) -> None:
     snapshot = workspace.scan(evidence=False)
     rows = Proposals(workspace).waiting(snapshot, arguments.ids)
     if arguments.format == "json":
-        say_json(proposals=[_described(snapshot, row) for row in rows])
+        say_json(proposals=[_described(row) for row in rows])
         return
     for row in rows:
         _say_waiting(row, in_full=bool(arguments.ids))
@@ -143,15 +143,15 @@ def _say_waiting(row: Waiting, *, in_full: bool) -> None:
         say((f"    It can no longer be accepted: {row.obstacle}", "red"))
 
 
-def _described(snapshot: Snapshot, row: Waiting) -> dict[str, object]:
-    proposal, lost = row.proposal, what_goes(snapshot, row.plan) if row.plan else []
+def _described(row: Waiting) -> dict[str, object]:
+    proposal = row.proposal
     return {
         "id": proposal.id,
         "title": proposal.title,
         "why": proposal.why,
         "paths": [shown_path(path) for path in row.paths],
-        "adds": [add.text for add in row.summary.adds] if row.summary else [],
-        "loses": list(dict.fromkeys(loss.part or loss.text for loss in lost)),
+        "adds": row.adds,
+        "loses": row.loses,
         "question": proposal.question or None,
         "answers": list(proposal.choices),
         "evidence": row.evidence,
