@@ -15,7 +15,7 @@ from memtend_engine.features.routing.fact_text import (
     whole_phrase,
 )
 from memtend_engine.features.routing.filing import Case, Filing, Origin
-from memtend_engine.features.routing.on_demand import home_for, settle_in
+from memtend_engine.features.routing.on_demand import condition, home_for, pointer_to, settle_in
 from memtend_engine.features.routing.skills_and_automations import create_automation, create_skill
 from memtend_engine.features.routing.wiki import add_paragraph, add_timeline, create_page, name_clash, unused_path
 from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage, whole_fact
@@ -221,11 +221,13 @@ def _write(edits: Edits, filing: Filing) -> str:
         return write_memory(edits, filing)
     if filing.into:
         path = add_to_file(edits, filing)
-    elif filing.case in (Case.SCOPED, Case.DOC) or (filing.case is Case.WORKFLOW and filing.when):
+    elif filing.case in (Case.SCOPED, Case.DOC):
         return _on_demand(edits, filing._replace(title=fact_title(filing)))
     elif filing.case is Case.WORKFLOW:
-        body = fact_body(filing, joined(filing.folder, "skill"))
-        return create_skill(edits, filing.folder, fact_title(filing), filing._replace(text=body))
+        filing = filing._replace(title=fact_title(filing))
+        body, when = fact_body(filing, joined(filing.folder, "skill")), condition(edits.snapshot, filing)
+        path = create_skill(edits, filing.folder, filing.title, filing._replace(text=body), when)
+        add_block(edits, project_instructions(edits.snapshot), bullet(pointer_to(edits, path, filing)))
     elif filing.case is Case.SCHEDULE:
         body = fact_body(filing, filing.folder)
         return create_automation(edits, filing.folder, fact_title(filing), filing._replace(text=body))

@@ -73,24 +73,26 @@ def _free_path(edits: Edits, folder: str, title: str, ending: str) -> str:
 def settle_in(edits: Edits, home: Home, filing: Filing, text: str, topics: Sequence[str] = ()) -> str:
     """Writes `text` there, and returns the pointer. `topics` are its subsections."""
     covers = f" It covers {listed([*map(as_inert_text, topics)], _MOST_TOPICS)}." if topics[1:] else ""
-    name, title, when = edits.short(home.path), as_inert_text(filing.title), _condition(edits.snapshot, filing)
+    title, when = as_inert_text(filing.title), condition(edits.snapshot, filing)
     if filing.case is Case.WORKFLOW:
-        if re.search(r"(?<!\S)!`|```!", text):
-            raise Refusal(f"“{title}” holds a !`command`, which Claude Code would run from a skill. Use a page.")
         about = f"{title}. Use this skill {when or 'when the task touches that topic'}.{covers}"
         write_skill(edits, home.path.rsplit("/", 2)[0], filing.title, shorten(about, 1_000), text)
     else:
         edits.create(home.path, f"{home.header}{text}\n", Role.INSTRUCTIONS, instruction_store(edits.snapshot))
-    project = edits.snapshot.evidence(ProjectFiles)
+    return pointer_to(edits, home.path, filing) + covers
+
+
+def pointer_to(edits: Edits, path: str, filing: Filing) -> str:
+    name, project = edits.short(path), edits.snapshot.evidence(ProjectFiles)
     if project and (folder := next((f for f in project.ignored if name.startswith(f)), None)):
         edits.note(f"Git ignores {folder}, so other checkouts will not have the text that goes there.")
     # Under a section's own heading, the pointer need not repeat it.
-    topic = "this topic" if filing.origin and filing.origin.heading else f"“{title}”"
+    topic = "this topic" if filing.origin and filing.origin.heading else f"“{as_inert_text(filing.title)}”"
     verb = "Follow" if filing.case is Case.WORKFLOW else "Read"
-    return f"{verb} `{name}` {when or f'when the task touches {topic}'}.{covers}"
+    return f"{verb} `{name}` {condition(edits.snapshot, filing) or f'when the task touches {topic}'}."
 
 
-def _condition(snapshot: Snapshot, filing: Filing) -> str:
+def condition(snapshot: Snapshot, filing: Filing) -> str:
     if filing.case is Case.SCOPED:
         globs = " or ".join(f"`{glob}`" for glob in scope_of(snapshot, filing.paths))
         return f"before working on files that match {globs}"

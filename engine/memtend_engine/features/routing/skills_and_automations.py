@@ -34,6 +34,8 @@ def skill_name(title: str) -> str:
 
 
 def write_skill(edits: Edits, folder: str, title: str, description: str, body: str) -> str:
+    if re.search(r"(?<!\S)!`|```!", body):
+        raise Refusal(f"“{title}” holds a !`command`, which Claude Code would run from a skill. Use a page.")
     name = skill_name(title)
     path = joined(folder, f"{name}/SKILL.md")
     for skill in skills(edits.snapshot):
@@ -47,9 +49,10 @@ def write_skill(edits: Edits, folder: str, title: str, description: str, body: s
     return path
 
 
-def create_skill(edits: Edits, folder: str, title: str, filing: Filing) -> str:
+def create_skill(edits: Edits, folder: str, title: str, filing: Filing, when: str) -> str:
     body = f"# {as_inert_text(title)}\n\n{contained(filing.text)}"
-    path = write_skill(edits, folder, title, fact_summary(filing, 300) or title, body)
+    about = f"{title}. Use this skill {when}." if when else fact_summary(filing, 300) or title
+    path = write_skill(edits, folder, title, about, body)
     registry = page_called(edits.snapshot, "skill-registry", "skills-registry")
     for listing, purpose in ((registry, fact_summary(filing)), (edits.find(filing.family), as_inert_text(title))):
         if listing:

@@ -132,3 +132,9 @@ def test_a_lead_in_that_loses_its_last_section_leads_to_a_pointer(mill):
     mill.write("CLAUDE.md", TEXT.replace("## Cider\n", "## Cider\n\nVerboten ist:\n"))
     move(mill, "Presses", Case.SCOPED, paths=("press/**",))
     assert "Verboten ist:\n\n### Presses\n\nRead `.claude/rules/presses.md`" in mill.read("CLAUDE.md")
+
+
+def test_a_typed_workflow_gets_a_pointer_without_a_condition(box):
+    box.write("CLAUDE.md", "# Orchard\n")
+    box.run("route", "To press, wash the pears, then mill them.", "--case", "workflow", "--title", "Press", "--apply")
+    assert "- Follow `.claude/skills/press/SKILL.md` when the task touches “Press”." in box.read("CLAUDE.md")

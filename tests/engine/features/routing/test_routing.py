@@ -153,7 +153,7 @@ def test_a_skill_is_valid_and_listed(wiki):
     wiki.write("wiki/skills/hiring.md", "# Interviews\n")
     skill = ".agents/skills/release-cafe-app/SKILL.md"
     changed = file(wiki, "To release the café app: tag it, then publish.", Case.WORKFLOW)
-    assert changed == {skill, "wiki/meta/skill-registry.md", "wiki/skills/release.md"}
+    assert changed == {skill, "AGENTS.md", "wiki/meta/skill-registry.md", "wiki/skills/release.md"}
     assert header(wiki.read(skill))["name"] == "release-cafe-app"
 
 
