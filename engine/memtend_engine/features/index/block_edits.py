@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from memtend_engine.errors import Refusal
 from memtend_engine.features.index.content_blocks import ContentBlock, content_blocks, with_entries
 from memtend_engine.instructions.audience import started_instructions
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, path_from
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import chains_of, context_at
@@ -19,7 +20,7 @@ from memtend_engine.text.terms import terms
 from memtend_engine.text.words import listed, shorten, slug
 
 _LABEL = r"(?:[-*+]|\d+[.)])\s+(?:\*\*([^*]{1,40})\*\*|([^:*\n]{1,40}):\s)"
-_ASIDE = r"\s\([^()]*\)"
+ASIDE = lazy_pattern(r"\s\([^()]*\)")
 _CLAUSE_END = r"\s[—–+-]\s|[:;,]\s"
 _NAME_WORDS = 6
 
@@ -100,7 +101,7 @@ def _labels(block: ContentBlock) -> str:
 
 def subject_of(title: str) -> str:
     """Its subject, in whole words. The asides, dates and status that follow that would soon be out of date."""
-    first, *clauses = re.split(_CLAUSE_END, re.sub(_ASIDE, "", title))
+    first, *clauses = re.split(_CLAUSE_END, ASIDE.sub("", title))
     words = first.split()
     for clause in clauses:
         is_status = clause.isupper() or re.search(r"\b\d+\b", clause)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
+from memtend_engine.features.index.pieces import pieces_of
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.store.context import chains_of
 from memtend_engine.store.resolving import edges
-from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind
-from memtend_engine.text.index_lines import heading_level, indent
+from memtend_engine.text.index import IndexLine, LineKind
+from memtend_engine.text.index_lines import heading_level
 from memtend_engine.text.language import is_surely_english, may_give_orders
 from memtend_engine.text.links import find_links
 from memtend_engine.text.word_lists import ORDER
@@ -30,7 +30,7 @@ class ContentBlock(NamedTuple):
     lines: tuple[str, ...]
     owns_heading: bool
     is_whole: bool
-    """False if it starts or ends inside a list item, or leads into what follows, and so cannot be moved alone."""
+    """False if it is tied to text outside it, and so cannot be moved alone."""
     parents: tuple[str, ...] = ()
     """The headings above its own, each with the text that stands directly under it."""
 
@@ -75,7 +75,7 @@ def content_blocks(index: Document) -> list[ContentBlock]:
             )
         start = heading if owns and heading is not None else first
         texts = tuple(line.text for line in lines[start : last + 1])
-        is_whole = _is_whole(lines, first, last, above) and not _labels_what_follows(index, first + 1, last + 1)
+        is_whole = not _is_tied(index, range(first, last + 1))
         blocks.append(ContentBlock(title, start + 1, last + 1, texts, owns, is_whole, _parents(index, start + 1)))
     return blocks
 
@@ -91,28 +91,14 @@ def _parents(index: Document, number: int) -> tuple[str, ...]:
 _NEUTRAL = (LineKind.BLANK, LineKind.FRAME, LineKind.HIDDEN)
 
 
-def _is_whole(lines: tuple[IndexLine, ...], first: int, last: int, above: int | None) -> bool:
-    after = next((line for line in lines[last + 1 :] if line.kind is not LineKind.BLANK), None)
-    goes_on = bool(
-        after and after.kind is not LineKind.HEADING and (indent(after) or lines[last].text.rstrip("* ").endswith(":"))
-    )
-    goes_on |= bool(
-        after and after is lines[last + 1] and after.kind is LineKind.CONTENT and not LIST_ITEM.match(after.text)
-    )
-    has_lead_in = (
-        above is not None
-        and lines[above].kind is LineKind.CONTENT
-        and (
-            lines[above].text.rstrip("* ").endswith(":")
-            or (above == first - 1 and not LIST_ITEM.match(lines[first].text))
-        )
-    )
-    return not (indent(lines[first]) or goes_on or has_lead_in)
-
-
-def _labels_what_follows(index: Document, first: int, last: int) -> bool:
-    following = next((chain for line, chain in chains_of(index).items() if line > last), ())
-    return any((node.role == "label" or node.is_lead_in) and first <= node.block.line <= last for node in following)
+def _is_tied(index: Document, block: range) -> bool:
+    """Whether it holds part of a piece, or only one of a piece and what that needs. Its headings go along anyway."""
+    lines = index.index_lines
+    for piece in pieces_of(index):
+        parts = (part for part in piece.parts if lines[part.start].kind is not LineKind.HEADING)
+        if len({n in block for part in parts for n in (part.start, part[-1])}) > 1:
+            return True
+    return any("](#" in lines[n].text for n in block)
 
 
 def _runs(index: Document) -> Iterator[tuple[int, int]]:

@@ -87,7 +87,7 @@ class Fitting:
         if self._displaced:
             names = listed(self._displaced, len(self._displaced))
             edits.note(f"These rules or preferred entries do not fit, and no longer load at the start: {names}.")
-        elif self.taken:
+        elif self.taken and not load.cut:
             edits.note("Every starred entry still loads. The agent reads what moved when it follows a link.")
         if headings := _headings_losing(first, edits.document(self._path)):
             names = listed(headings, _MOST_HEADINGS)
@@ -111,7 +111,6 @@ class Fitting:
 
     def _move_blocks(self, edits: Edits, index: Document) -> str:
         """Whole sections, or text under no heading. A part of a section reads better on a page, with its siblings."""
-        ties = {(piece.lines.start, part.start) for piece in pieces_of(index) for part in piece.along}
         blocks = [
             block
             for block in content_blocks(index)
@@ -120,8 +119,6 @@ class Fitting:
             and (block.is_section or not (block.owns_heading or block.parents[1:]))
             and _weight_of_text(block.content, [block.title] * block.owns_heading) < _MARKED
             and MASK not in "".join((*block.parents, *block.lines))
-            and all((block.first <= a + 1 <= block.last) == (block.first <= b + 1 <= block.last) for a, b in ties)
-            and "](#" not in "".join(block.lines)
         ]
         blocks.sort(key=lambda block: (not block.is_reference, -len(block.lines)))
         count = extract_blocks(edits, index.path, blocks, lambda load: not self._fits(load)) if blocks else 0
@@ -129,12 +126,13 @@ class Fitting:
 
     def _make_pages(self, edits: Edits, index: Document) -> str:
         snapshot, lines, pieces = edits.snapshot, with_code_marked(index), pieces_of(index)
-        weights = {p: _weight(snapshot, index, p) for p in pieces if _can_leave(snapshot, index, p)}
+        linked = linked_headings(snapshot, index)
+        free = (p for p in pieces if _can_leave(snapshot, index, p) and not linked.issuperset(p.lines))
+        weights = {piece: _weight(snapshot, index, piece) for piece in free}
         for part, last in {part: p for p in sorted(weights, key=weights.__getitem__) for part in p.along}.items():
             # A rule that goes along with a list keeps one item of it, and so stays itself.
             weights[last] = max(weights[last], _weight_of_text(index.lines[part.start : part.stop], []))
-        notes, linked = _notes(snapshot, index, weights), linked_headings(snapshot, index)
-        load = index_load(index, snapshot.settings)
+        notes, load = _notes(snapshot, index, weights), index_load(index, snapshot.settings)
         most = min(load.line_limit / _LINES_FOR_A_PAGE, load.unit_limit / _UNITS_FOR_A_PAGE) * self._percent // 100
         topics = Topics(edits, index, notes, max(1, int(most)))
 
@@ -164,6 +162,8 @@ class Fitting:
         _write(edits, index, left(count, [pointer for page in pages for pointer in topics.write(page)]))
         moved = sorted((piece for note in notes[:count] for piece in note), key=lambda piece: piece.lines.start)
         self._displaced = [f"“{_name(index, piece)}”" for piece in moved if weights[piece] >= _MARKED]
+        if dead := sum(bool(lines[p.lines.start].entries) and not _targets(snapshot, index, p) for p in moved):
+            edits.note(f"Entries with no file do not count as feedback, whatever their names. This moves {dead}.")
         return f"List {counted(count, 'note')} on {counted(len(pages), 'topic page')}"
 
 
@@ -201,7 +201,7 @@ def _weight(snapshot: Snapshot, index: Document, piece: Piece) -> int:
 
 def _weight_of_text(texts: Sequence[str], above: Sequence[str]) -> int:
     text, context = "\n".join(texts), "\n".join(above)
-    if _STARS.search(f"{context}\n{texts[0]}"):
+    if _STARS.search(f"{context}\n{text}"):
         return _STARRED
     if COMMAND.search(text) or _STANDING.search(context) or (not above and is_warning(text)):
         return _RULE

@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from memtend_engine.memo import remembered
 from memtend_engine.model import Document
 from memtend_engine.text.context import definitions, definitions_for, elements
 from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind
+from memtend_engine.text.lines import append_block, insert_lines
 from memtend_engine.text.outline import HEADING, LABEL, Node, outline, title_of, warnings_of
 from memtend_engine.text.secrets import MASK
 
@@ -26,6 +28,7 @@ class Piece(NamedTuple):
         return (*self.above, *self.along, self.lines)
 
 
+@remembered
 def pieces_of(index: Document) -> list[Piece]:
     """Comments and the index's title are in no piece, and so they stay."""
     lines = index.index_lines
@@ -167,5 +170,40 @@ def page_lines(index: Document, pieces: Sequence[Piece]) -> Iterator[str]:
             is_one_list = all(map(LIST_ITEM.match, ends)) or all(text.lstrip().startswith("|") for text in ends)
             if last and not is_one_list and (last.stop != part.start or any(map(HEADING.match, ends))):
                 yield ""
-            yield from (texts[n].replace("](#", f"]({index.file_name}#") for n in part)
+            yield from _moved(index, part)
             last = part
+
+
+def _moved(index: Document, part: range) -> list[str]:
+    return [index.lines[n].replace("](#", f"]({index.file_name}#") for n in part]
+
+
+def continued(page: Document, index: Document, pieces: Sequence[Piece], title: Sequence[str]) -> str:
+    """A bullet or row joins the list that has the same text around it. All else goes to the end.
+
+    There a heading is repeated only if some line would read differently without it.
+    """
+
+    def texts(document: Document, parts: Sequence[range]) -> tuple[str, ...]:
+        return tuple(document.lines[n] for part in parts for n in part if document.lines[n] not in title)
+
+    def setting(document: Document, piece: Piece) -> tuple[str, ...]:
+        marker, above = document.lines[piece.lines.start][:2], texts(document, piece.above)
+        is_row = marker.startswith("|") and "".join(above[-1:]).startswith("|")
+        return (marker, *above, *texts(document, piece.along)) if is_row or marker in ("- ", "* ", "+ ") else ()
+
+    def reading(added: list[str]) -> list[tuple[str, ...]]:
+        longer = page.with_text(append_block(text, "\n".join(added)))
+        return [texts(longer, piece.parts) for piece in pieces_of(longer)]
+
+    ends = {key: piece.lines.stop for piece in pieces_of(page) if (key := setting(page, piece))}
+    places = {piece: ends.get(setting(index, piece), 0) for piece in sorted(pieces, key=lambda p: p.lines.start)}
+    text = page.text
+    for end in sorted({*places.values()} - {0}, reverse=True):
+        text = insert_lines(text, end + 1, [t for p in places if places[p] == end for t in _moved(index, p.lines)])
+    if not (rest := [piece for piece in places if not places[piece]]):
+        return text
+    lines = [*title, *page_lines(index, rest)]
+    while lines[2:] and HEADING.match(lines[0]) and not lines[1] and reading(lines[2:]) == reading(lines):
+        lines = lines[2:]
+    return append_block(text, "\n".join(lines))

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from math import log, sqrt
 from typing import NamedTuple
 
-from memtend_engine.features.index.block_edits import subject_of
+from memtend_engine.features.index.block_edits import ASIDE, subject_of
 from memtend_engine.features.index.content_blocks import NOTES_HEADING
-from memtend_engine.features.index.pieces import Piece, page_lines
+from memtend_engine.features.index.pieces import Piece, continued, page_lines
 from memtend_engine.memo import lazy, lazy_pattern
 from memtend_engine.model import TOPIC_MARK, TYPES, Document, Role, joined
 from memtend_engine.plans import Edits
@@ -16,7 +16,6 @@ from memtend_engine.store.customs import habits
 from memtend_engine.store.index_edits import PAGES_HEADING
 from memtend_engine.store.index_entries import pointers_in
 from memtend_engine.text.index import HOOK_LIMIT, LIST_ITEM, LineKind, format_entry
-from memtend_engine.text.lines import append_block
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.terms import terms, word_for
 from memtend_engine.text.word_lists import BUILT, DONE, OPEN, ORDER
@@ -28,18 +27,18 @@ Note = tuple[Piece, ...]
 OTHER = "Other notes"
 _FEWEST_NOTES = 3
 _FEWEST_LINES = 8
+_FEWEST_FOR_ONE_WORD = 6
 _MOST_NOTES = 50
 _TIES = 4
 _TITLE_WORDS = 3
 _LONGEST_TITLE = 60
 _MARKS = lazy_pattern(r"^[^\w#.]+|\*\*\s*[A-Z]+\s*\*\*|[*`⭐]")
 _REFERENCE = lazy_pattern(r"\[\^[^\[\]]+\]|\[([^\[\]]+)\]\[[^\[\]]*\]")
-_ASIDE = lazy_pattern(r"\s\([^()]*\)")
 _CLAUSE_END = lazy_pattern(r"\s[—–·-]\s|[:;.]\s")
 _LONGEST_NAME = 48
 _LONGEST_ACRONYM = 4
 _NO_SUBJECT = "|".join(
-    (*TYPES, BUILT, DONE, OPEN, ORDER, "active|new|see|note|fix|issue|batch|phase|update|real|detail")
+    (*TYPES, BUILT, DONE, OPEN, ORDER, "active|new|see|note|fix|issue|batch|phase|stage|update|real|detail")
 )
 
 
@@ -95,7 +94,7 @@ class Topics:
 
     def _headings(self, note: Note) -> list[str]:
         lines = (self._index.index_lines[part.start] for part in note[0].above)
-        titles = (_plain(_ASIDE.sub("", line.title)) for line in lines if line.kind is LineKind.HEADING)
+        titles = (_plain(ASIDE.sub("", line.title)) for line in lines if line.kind is LineKind.HEADING)
         own = (title for title in titles if title not in (PAGES_HEADING, NOTES_HEADING))
         shortened = (title if len(title) <= _LONGEST_TITLE else _short(title) for title in own)
         return [re.sub(r"^[a-z](?=[a-z]* )", lambda first: first[0].upper(), title) for title in shortened]
@@ -148,6 +147,7 @@ class Topics:
     def _title(self, notes: list[Note]) -> tuple[str, set[str]]:
         """And its words. Each is in the names of several notes that the words before it leave out."""
         chosen: dict[str, str] = {}
+        total = len(notes)
         while len(chosen) < _TITLE_WORDS:
             counts = Counter(word for note in notes for word in sorted(self._named[note]))
             shared = (word for word in counts if counts[word] >= _FEWEST_NOTES - bool(chosen))
@@ -159,6 +159,8 @@ class Topics:
             best = max(spellings, key=lambda spelling: (spelling.islower(), not spelling.isupper()))
             chosen[word] = best.lower() if best.istitle() or (best.isupper() and best[_LONGEST_ACRONYM:]) else best
             notes = [note for note in notes if word not in self._named[note]]
+        if len(chosen) == 1 and total - len(notes) < _FEWEST_FOR_ONE_WORD:  # a few may share a word by chance
+            return "", set()
         title = listed([*chosen.values()])
         return title[:1].upper() + title[1:], set(chosen)
 
@@ -167,7 +169,7 @@ class Topics:
         labels = [self._labels[note] for note in reversed(page.notes)]
         names = [name for name in dict.fromkeys(map(_short, labels)) if name and fold(name) != fold(_short(page.title))]
         firsts = (self._index.lines[piece.lines.start] for note in page.notes for piece in note)
-        names = names or [_short(_plain(LIST_ITEM.sub("", text, count=1))) for text in firsts]
+        names = names or [*dict.fromkeys(_short(_plain(LIST_ITEM.sub("", text, count=1))) for text in firsts)]
         count = next((n for n in range(1, len(names)) if len("; ".join(names[: n + 1])) > HOOK_LIMIT - 10), len(names))
         hook = "; ".join(names[:count] + ["and more"] * bool(names[count:]))
         return format_entry(page.title, path.rpartition("/")[2], hook)
@@ -183,28 +185,20 @@ class Topics:
         """Returns the line that the index needs for it, if it is new."""
         edits, index = self._edits, self._index
         pieces = [_without_our_headings(index, piece) for note in page.notes for piece in note]
-        lines = [*([] if page.is_titled else [f"# {page.title}", ""]), *page_lines(index, pieces)]
+        title = [] if page.is_titled else [f"# {page.title}", ""]
         if old := self.linked.get(page.title):
-            edits.write(old.path, _continued(edits.document(old.path), lines))
+            edits.write(old.path, continued(edits.document(old.path), index, pieces, title))
             return []
         path = edits.free_path(index.folder, self._stem(page))
         opening = f"{TOPIC_MARK}v1: this page is part of the index, {index.file_name} -->"
         ending = "\r\n" if b"\r\n" in index.raw else "\n"
-        edits.create(path, ending.join([opening, *lines, ""]), Role.INDEX, index.store)
+        edits.create(path, ending.join([opening, *title, *page_lines(index, pieces), ""]), Role.INDEX, index.store)
         return [self.pointer(page, path)]
 
 
 def _without_our_headings(index: Document, piece: Piece) -> Piece:
     ours = (PAGES_HEADING, NOTES_HEADING)
     return piece._replace(above=tuple(p for p in piece.above if index.index_lines[p.start].title not in ours))
-
-
-def _continued(page: Document, lines: list[str]) -> str:
-    """A page that is one list under this very heading only grows longer. Anywhere else, the heading is repeated."""
-    others = [line.text for line in page.index_lines if line.kind in (LineKind.HEADING, LineKind.CONTENT)]
-    if others == lines[:1] and lines[2:] and LIST_ITEM.match(lines[2]):
-        return "\n".join([page.text.rstrip("\n"), *lines[2:], ""])
-    return append_block(page.text, "\n".join(lines))
 
 
 def _size(notes: Sequence[Note]) -> int:
@@ -217,6 +211,6 @@ def _plain(text: str) -> str:
 
 def _short(label: str) -> str:
     """Its first clause that is more than a tag or a date."""
-    clauses = _CLAUSE_END.split(_ASIDE.sub("", label))
+    clauses = _CLAUSE_END.split(ASIDE.sub("", label))
     name = next((clause for clause in clauses if len(re.findall(r"[^\W\d_]{2,}", clause)) > 1), label)
     return shorten(name, _LONGEST_NAME).rstrip(".,:;")

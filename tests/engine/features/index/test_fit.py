@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from memtend_engine.store.archive import unarchiving
 from memtend_engine.store.index_edits import set_priority
 from memtend_engine.text.index import Priority
 from support import INDEX, MEMORY
@@ -207,3 +208,70 @@ def test_a_page_ends_its_lines_as_the_index_does(orchard):
     orchard.write(INDEX, orchard.read(INDEX).replace("\n", "\r\n"))
     orchard.run("slim", "--to", 15)
     assert orchard.read(PAGE).count("\r\n") == orchard.read(PAGE).count("\n") > 0
+
+
+def rows(box, name, count, form="- [{0}]({0}.md) — leans\n"):
+    for n in range(count):
+        box.memory(f"{name}-{n}", f"Tree w{n}{name} leans", indexed=False)
+    return "".join(form.format(f"{name}-{n}") for n in range(count))
+
+
+def test_falling_targets_keep_one_table_and_one_heading(box):
+    table = "Felled:\n\n| Tree | State |\n|---|---|\n" + rows(box, "fig", 30, "| [{0}]({0}.md) | gone |\n")
+    lists = f"**Sick**\n\n{rows(box, 'elm', 12)}\n**Sound**\n\n{rows(box, 'oak', 12)}"
+    box.write(INDEX, f"# Memory\n\n## Woods\n\n{lists}\n## Figs\n\n{table}")
+    for target in (28, 24, 20, 16, 12, 10, 7, 4):
+        box.run("slim", "--to", target)
+    pages = [path.read_text() for path in (box.root / MEMORY).glob("index-*")]
+    [figs], [woods] = ([page for page in pages if name in page] for name in ("fig-", "oak-"))
+    assert figs.count("## Figs") == figs.count("| Tree |") == 1 and figs.count("gone |\n|") == 29
+    sound, sick = woods.split("**Sick**")
+    assert woods.count("## Woods") == 1 and "elm-" in sick and "elm-" not in sound and "oak-" not in sick
+
+
+def test_a_page_that_was_emptied_can_lose_its_line_and_get_it_back(orchard):
+    orchard.run("slim", "--to", 15)
+    orchard.run("archive", *(f"{MEMORY}/figs-{n}.md" for n in range(12)))
+    [finding] = orchard.findings("index-dead-link")
+    orchard.do(*finding.fixes)
+    assert "index-figs" not in orchard.read(INDEX) and warnings(orchard) == []
+    orchard.do(unarchiving([str(orchard.root / MEMORY / "archive/figs-3.md")]))
+    orchard.do(*orchard.findings("not-indexed")[0].fixes)
+    assert "- [figs-3](figs-3.md) — Tree w3figs leans" in within_two_links(orchard)
+
+
+def test_the_preview_tells_of_entries_with_no_file(orchard):
+    orchard.append(INDEX, "- [Tone](feedback_tone.md) — short answers\n")
+    assert "do not count as feedback, whatever their names. This moves 1." in orchard.run("slim", "--to", 15).out
+
+
+def test_a_starred_line_inside_a_block_stays(orchard):
+    orchard.append(INDEX, "\n## Shed\n- It is red.\n- ★★ The key is under the pot.\n- It is old.\n- It is dry.\n")
+    orchard.run("slim", "--to", 15)
+    assert "The key is under the pot" in orchard.read(INDEX)
+
+
+def test_a_few_entries_that_share_one_word_name_no_page(box):
+    for name in ("gate-hinge", "gate-review", "gate-logic", "barn", "pond", "well", "loft", "dyke", "kiln"):
+        box.memory(name, f"About w{name[-4:]}")
+    box.append(INDEX, "".join(f"- Never climb tree {n}.\n" for n in range(57)))
+    box.run("slim", "--to", 30)
+    assert re.findall(r"\[([\w ]+)\]\(index", box.read(INDEX)) == ["Other notes"]
+
+
+SHED = "".join(f"- Shelf {n} holds pears.\n" for n in range(4))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Shed\n{SHED}- It leaks[^1].\n\n## Notes\n[^1]: Only in March.\n",
+        f"## Shed\n{SHED}- See [the plan][p].\n\n## Links\n[p]: https://example.org/plan\n",
+        f"<outdated>\n\n## Shed\n{SHED}\n## Barn\n- It is red.\n\n</outdated>\n",
+        f"## Shed\n{SHED}- [Gates](gates.md) — shut\n\nAll of that was before the fire.\n",
+    ],
+)
+def test_a_block_that_is_tied_to_other_text_is_not_offered_a_move(box, text):
+    box.memory("gates", "Shut the gates")
+    box.write(INDEX, f"# Memory\n\n{text}")
+    assert [finding.fixes for finding in box.findings("index-content")] == [()]

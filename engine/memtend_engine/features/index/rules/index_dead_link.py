@@ -20,10 +20,12 @@ from memtend_engine.store.repairs import (
     told,
 )
 from memtend_engine.store.resolving import name_key, resolver
+from memtend_engine.text.index import LineKind
 from memtend_engine.text.links import Link, quote_target, unquote_target
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
+    yield from (_emptied(p) for p in pointers(snapshot) if p.is_own_entry and _is_empty_page(snapshot, p.target))
     for pointer in filter(_is_dead, pointers(snapshot)):
         index, link = snapshot.documents[pointer.index_path], pointer.link
         if not is_own_text(snapshot, index):
@@ -59,6 +61,22 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             quote=pointer.line.text[pointer.line.start : pointer.line.end] if pointer.is_own_entry else "",
             proof=(proof,),
         )
+
+
+def _is_empty_page(snapshot: Snapshot, path: str | None) -> bool:
+    page = snapshot.documents.get(path or "")
+    if not page or not page.is_topic_page:
+        return False
+    return not any(line.links or line.kind in (LineKind.ENTRY, LineKind.CONTENT) for line in page.index_lines)
+
+
+def _emptied(pointer: Pointer) -> Finding:
+    """The page stays, since what was archived from it returns there."""
+    target = pointer.link.target
+    edit = partial(_remove, pointer=pointer)
+    fix = Intent(f"Remove the entry for {target}", edit, kind="remove-entry", recommended=True)
+    message = f"lists {target}, a topic page with nothing left on it"
+    return Finding(pointer.index_path, pointer.number, target, message, (fix,), severity=Severity.NOTE)
 
 
 def _is_dead(pointer: Pointer) -> bool:
