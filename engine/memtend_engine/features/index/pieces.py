@@ -179,9 +179,9 @@ def _moved(index: Document, part: range) -> list[str]:
 
 
 def continued(page: Document, index: Document, pieces: Sequence[Piece], title: Sequence[str]) -> str:
-    """A bullet or row joins the list that has the same text around it. All else goes to the end.
+    """A bullet or row joins the list that has the same text around it. All else goes to the top or the end.
 
-    There a heading is repeated only if some line would read differently without it.
+    A heading is repeated only if some line would read differently without it.
     """
 
     def texts(document: Document, parts: Sequence[range]) -> tuple[str, ...]:
@@ -192,9 +192,9 @@ def continued(page: Document, index: Document, pieces: Sequence[Piece], title: S
         is_row = marker.startswith("|") and "".join(above[-1:]).startswith("|")
         return (marker, *above, *texts(document, piece.along)) if is_row or marker in ("- ", "* ", "+ ") else ()
 
-    def reading(added: list[str]) -> list[tuple[str, ...]]:
-        longer = page.with_text(append_block(text, "\n".join(added)))
-        return [texts(longer, piece.parts) for piece in pieces_of(longer)]
+    def reading(whole: str) -> list[tuple[str, ...]]:
+        document = page.with_text(whole)
+        return sorted(texts(document, piece.parts) for piece in pieces_of(document))
 
     ends = {key: piece.lines.stop for piece in pieces_of(page) if (key := setting(page, piece))}
     places = {piece: ends.get(setting(index, piece), 0) for piece in sorted(pieces, key=lambda p: p.lines.start)}
@@ -204,6 +204,10 @@ def continued(page: Document, index: Document, pieces: Sequence[Piece], title: S
     if not (rest := [piece for piece in places if not places[piece]]):
         return text
     lines = [*title, *page_lines(index, rest)]
-    while lines[2:] and HEADING.match(lines[0]) and not lines[1] and reading(lines[2:]) == reading(lines):
+    meant, ways = sorted(reading(text) + reading("\n".join(lines))), [append_block(text, "\n".join(lines))]
+    if title and [*page.lines[1:3]] == title:
+        ways.append(insert_lines(text, 4, [*lines[2:], ""]))
+    while lines[2:] and HEADING.match(lines[0]) and not lines[1]:
         lines = lines[2:]
-    return append_block(text, "\n".join(lines))
+        ways.append(append_block(text, "\n".join(lines)))
+    return next((way for way in reversed(ways) if reading(way) == meant), ways[0])

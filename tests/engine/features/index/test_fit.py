@@ -275,3 +275,12 @@ def test_a_block_that_is_tied_to_other_text_is_not_offered_a_move(box, text):
     box.memory("gates", "Shut the gates")
     box.write(INDEX, f"# Memory\n\n{text}")
     assert [finding.fixes for finding in box.findings("index-content")] == [()]
+
+
+def test_text_under_no_heading_goes_to_the_top_of_a_page_that_is_there(box):
+    box.write(INDEX, "# Memory\n\nThe farm lies by the river.\n\n## Barn\n- It is red.\n\n## Loft\n- It is dry.\n")
+    box.write(INDEX, box.read(INDEX) + "\n## Rules\n" + "".join(f"- Never climb tree {n}.\n" for n in range(15)))
+    for target in (10, 9, 8):
+        box.run("slim", "--to", target)
+    page = box.read(f"{MEMORY}/index-other-notes.md")
+    assert page.count("# Other notes") == 1 and "# Other notes\n\nThe farm lies by the river.\n\n## " in page
