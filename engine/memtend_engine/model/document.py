@@ -21,6 +21,7 @@ from memtend_engine.text.secrets import (
     distinct,
     find_secrets,
     is_unmistakable,
+    may_gain_secret,
     repeats_of,
     values_of,
     with_masks,
@@ -189,11 +190,13 @@ class Document:
     def rewritten(self, raw: bytes, mtime: float, text: str | None = None) -> "Document":
         """`text` is its masked text, where that is known.
 
-        An index that was parsed stays so, since a bulk fix rewrites it once for each finding.
+        An index that was parsed and searched stays so, since a bulk fix rewrites it once for each finding.
         """
         new = replace(self, raw=raw, size=len(raw), mtime=mtime)
         if text is not None:
             vars(new)["text"] = text
+        elif not (self.secrets or self.known_secrets or may_gain_secret(self.unmasked, new.unmasked)):
+            vars(new)["secrets"] = []
         if lines := vars(self).get("index_lines"):
             vars(new)["index_lines"] = reparse_index(lines, self.text, new.text, new.lines)
         return new

@@ -82,6 +82,13 @@ def find_secrets(text: str) -> list[Secret]:
     return distinct(found)
 
 
+def may_gain_secret(clean: str, edited: str) -> bool:
+    """Whether an edit of a text without secrets can have brought one. Only a key and a table's column span lines."""
+    if "PRIVATE KEY" in edited or ("|" in edited and "password" in edited.lower()):
+        return True
+    return bool(find_secrets("\n".join(set(edited.split("\n")).difference(clean.split("\n")))))
+
+
 def distinct(found: list[Secret]) -> list[Secret]:
     """In order, with those that overlap joined."""
     apart: list[Secret] = []

@@ -98,6 +98,19 @@ def test_a_password_column_is_masked(box):
     assert [finding.quote for finding in box.findings("secret")] == [f"| picker | `{HIDDEN}` | 2024-Q1x |"]
 
 
+@pytest.mark.parametrize(
+    ("body", "old", "new"),
+    [
+        ("Open the gate.", "the gate", f"it with password={BARN}"),
+        (f"| Who | Word |\n|---|---|\n| picker | {BARN} |", "Word", "Password"),
+    ],
+)
+def test_a_secret_that_an_edit_brings_is_masked_in_the_plan(box, body, old, new):
+    path = box.memory("logins", "Logins", body)
+    plan = Intent("Edit", lambda edits: edits.write(path, edits.text(path).replace(old, new))).plan(box.snapshot())
+    assert HIDDEN in plan.outcome[path].text and BARN not in plan.outcome[path].text
+
+
 def replacing(old, new):
     return {"op": "replace", "path": LOGINS, "old": old, "new": new}
 
