@@ -138,6 +138,8 @@ def _option(key: str, words: str, *, is_key: bool = True) -> Hanging:
     return Hanging(line((f" {key:5} ", f"bold {ACCENT}" if is_key else QUIET)), line(words), wrap=False)
 
 
+_LONGEST_REST_SECONDS = 2.0
+_LARGE_STORE = 2_000
 _MOST_FILES = 50
 # In a large store, work waits until the cursor rests, so that it never slows a move.
 _REST_SECONDS = 0.06
@@ -276,7 +278,9 @@ class FixPreview:
         subject, snapshot, known = showing.subject, showing.snapshot, self._known
         try:
             if subject.key not in known:
-                await showing.rest(_REST_SECONDS)
+                # Planning cannot be stopped, so a long one does not start while the user is only passing by.
+                is_long = subject.intent.kind == "slim" and len(snapshot.documents) >= _LARGE_STORE
+                await showing.rest(_LONGEST_REST_SECONDS if is_long else _REST_SECONDS)
                 known[subject.key] = await computed(lambda _: self._plan(snapshot, subject))
                 self._draw(showing, known[subject.key], keep_place=keep_place)
             planned = known[subject.key]
