@@ -86,6 +86,8 @@ def _codex(machine, url, packages, trusted, settings):
     values = {
         "model": "local",
         "model_provider": "local",
+        # Its sandbox would put a /tmp/.git there for a moment, and other tests would take /tmp for their project.
+        "sandbox_workspace_write.exclude_slash_tmp": True,
         **dict.fromkeys(off, False),
         **dict.fromkeys(("otel.exporter", "otel.metrics_exporter"), "none"),
         **{f"model_providers.local.{key}": value for key, value in provider.items()},

@@ -37,6 +37,7 @@ def test_every_common_case_is_filed_in_the_demo_in_two_keys(demo):
         "I believe punctuality is a kind of respect.": {"wiki/philosophies/"},
         "The OpenCPN plugin can draw currents.": {"wiki/tools/", "wiki/meta/capability", "wiki/meta/SKILL-RESOLVER"},
         "To swap a vessel, move the cars, tell the crew, then reprint.": {
+            "CLAUDE.md",
             "skills/",
             "wiki/meta/skill-",
             "wiki/skills/",
