@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from memtend_engine.errors import Refusal
-from memtend_engine.memo import lazy_pattern, remembered
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.claims import MOST_REPORTED, Claim
+from memtend_engine.store.context import chains_of
 from memtend_engine.store.memory_edits import putting_away
-from memtend_engine.text.context import chain_at, chains
+from memtend_engine.text.context import chain_at
 from memtend_engine.text.lines import Replacement, append_block, splice
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.mentions import Mention, MentionKind, as_whole_name, is_writable
-from memtend_engine.text.outline import Node
 from memtend_engine.text.sentences import Sentence, sentence_at
 
 _QUOTABLE = lazy_pattern(r"[\w./@+()\[\] -]+")
@@ -96,15 +96,10 @@ def removing(claim: Claim) -> list[Intent]:
     return [Intent(f"Remove the {what}", edit, kind="remove-line")]
 
 
-@remembered
-def _chains(document: Document) -> dict[int, tuple[Node, ...]]:
-    return chains(document.text)
-
-
 def _cut(document: Document, sentence: Sentence) -> tuple[int, int] | None:
     """The span to take out. None for code, a heading, a lead-in, a table's head, or all that a lead-in leads to."""
     text, block = document.text, sentence.block
-    chain = chain_at(_chains(document), sentence.line)
+    chain = chain_at(chains_of(document), sentence.line)
     is_entry = document.role is Role.INDEX and any(link.line == block.line for link in document.links)
     if block.kind in ("verbatim", "heading") or is_entry or not chain or chain[-1].role != "text":
         return None
