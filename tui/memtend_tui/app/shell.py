@@ -124,7 +124,7 @@ class Shell(Session, inherit_bindings=False):
             width = self.size.width
             self._show_tabs(width)
             help_key = key_hints([("F1" if self.screen_stack[0].focused else "help", "help")], width)
-            self._keys.show(key_hints(self.pane.mode.hints(), width - len(help_key)), help_key)
+            self._keys.show(key_hints(self.pane.mode.footer(), width - len(help_key)), help_key)
 
     def _show_tabs(self, width: int) -> None:
         shown, tokens, share = VIEWS.keys() - OPTIONAL_VIEWS, 0, None

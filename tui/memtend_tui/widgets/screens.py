@@ -12,6 +12,7 @@ from textual.worker import Worker
 
 from memtend_engine import lazy
 from memtend_engine.findings import Finding
+from memtend_tui.keymap import key_label, label_for
 from memtend_tui.widgets.box import Bar, Box, key_hints
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.text import BAD, line
@@ -43,6 +44,18 @@ class Actions:
 
     def hints(self) -> Hints:
         return self.HINTS
+
+    def footer(self) -> Hints:
+        """The hints, by their keys."""
+        return [(self.key_for(action), word) for action, word in self.hints()]
+
+    def menu(self) -> Hints:
+        """(action, title) for all that this view can do with the current row. The app adds what any file allows."""
+        return self.hints()
+
+    def key_for(self, action: str) -> str:
+        own = (key_label(key) for key, meant in self.OWN_KEYS.items() if meant == action)
+        return next(own, None) or label_for(action)
 
     def typing_keys(self) -> frozenset[str]:
         """Keys that still act while a field has the focus: by default, those that steer a list beside it."""
@@ -188,7 +201,7 @@ class Dialog(Actions, ModalScreen[Answer | None]):
         self.status.show(line((f" {text}", BAD if error else "")))
 
     def show_hints(self) -> None:
-        self.keys.show(key_hints(self.hints(), self.app.size.width))
+        self.keys.show(key_hints(self.footer(), self.app.size.width))
 
     def do_cancel(self) -> None:
         self.dismiss(None)
