@@ -3,7 +3,7 @@
 import re
 
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.text.word_lists import ADVICE, FORBIDDEN, ORDER
+from memtend_engine.text.word_lists import ADVICE, DO_NOT, FORBIDDEN, ORDER
 
 _WORD = lazy_pattern(r"[^\W\d_]+")
 _ENGLISH = frozenset("the is are was were and of to for with that this it not be on from by when if or".split())
@@ -37,9 +37,10 @@ _ORDERING = lazy_pattern(
     r"|(?:before|after) (?:every|each|any|you)|critical|important|warning|caution|danger)\b|\bNOT?\b"
 )
 _MARKS = lazy_pattern(r"[⚠★⭐🚨❗‼⛔🛑🚫❌✗✘✖✅✓✔☐☑📌🔴]|^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]\]", re.M)
+_PLAIN_VERBS = "use|run|keep|verify|ask|stop|wait|follow|put|make|leave|treat|confirm|tell"
 _BARE_ORDER = lazy_pattern(
-    r"(?im)(?:^[\W\d]*|[.:;]\**\s+)(?:no|use|run|keep|check|verify|ask|stop|wait|follow|call|read|write|add|put|make"
-    r"|do|skip|leave|treat|confirm|remove|delete|update|commit|push|tell|answer|reply)\s"
+    rf"(?im)(?:^[\W\d]*|[.:;]\**\s+)(?:no|{_PLAIN_VERBS}|check|call|read|write|add|do|skip|remove|delete|update"
+    r"|commit|push|answer|reply)\s"
 )
 _HEADING = lazy_pattern(
     r"(?im)^#.*\b(?:rules?|preferences?|current|next|conventions?|guidelines?|polic(?:y|ies)|constraints?|checklists?"
@@ -50,3 +51,32 @@ _HEADING = lazy_pattern(
 def may_give_orders(text: str) -> bool:
     """It errs towards yes, and knows English words only."""
     return any(sign.search(text) for sign in (_ORDERING, _MARKS, _BARE_ORDER, _HEADING))
+
+
+# An order opens its clause, and its verb is bare: "never push", but not "it never ran" or "the tests do not cover it".
+_OPENS = r"(?:^[\W\d]*|[.:;—–→(]\s*|\s-+\s|\b(?:so|but|please) )"
+_BARE = r"(?![\w-]*(?:[^e]ed|[^su]s|ing)\b|(?:been|ran|had|seen|a|an|the)\b)"
+_FORBIDS = lazy_pattern(
+    rf"(?i)(?:{_OPENS}|, (?:and )?)(?:{DO_NOT}|avoid)(?::|(?<=avoid) | {_BARE})"
+    rf"|\b(?:must|should|shall)(?: not|n['’]t| never)\b|\b(?:is|are) (?:\w+ly )?(?:{FORBIDDEN}|not allowed)\b"
+    rf"|^\W*(?:{FORBIDDEN})\b|(?-i:\b(?:NEVER|DO NOT|DON['’]T) {_BARE})"
+)
+_DEMANDS = lazy_pattern(
+    rf"(?i)(?:{_OPENS}|, )(?:always {_BARE}|(?:only )?(?:{_PLAIN_VERBS}|prefer|ensure) (?!of\b|cases?\b|\d))"
+    r"|\b(?:must|shall|you should)\b|\b(?:is|are) mandatory\b|(?-i:\bALWAYS\b)"
+)
+_NOT_SAID = lazy_pattern(r'`[^`]*`|"[^"]*"|“[^”]*”')
+
+
+def forbids(sentence: str) -> bool:
+    """For quoting it as a prohibition, so it errs towards no. What it only quotes does not count."""
+    return bool(_FORBIDS.search(_own_words(sentence)))
+
+
+def gives_order(sentence: str) -> bool:
+    """As `forbids`, for any order."""
+    return forbids(sentence) or bool(_DEMANDS.search(_own_words(sentence)))
+
+
+def _own_words(sentence: str) -> str:
+    return _NOT_SAID.sub("it", sentence.replace("*", "").strip('"'))

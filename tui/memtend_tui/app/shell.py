@@ -71,7 +71,8 @@ _ANYWHERE = {
         "views.index.fitting": "fit",
         "views.route.pane": "new move lesson",
         "views.load.sections": "sections",
-        "views.history": "undo redo history changes",
+        "views.history": "undo redo history",
+        "views.changes": "changes",
         "session.tidying": "ask accept_plain",
         "views.stores": "stores",
     }.items()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
+    from memtend_engine.features.changes.orders import ChangedOrder, changed_orders, putting_back
     from memtend_engine.features.changes.outside_changes import (
         OutsideChange,
         findings_of_changes,

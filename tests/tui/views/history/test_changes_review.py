@@ -3,6 +3,7 @@ from hooking import told
 from support import MEMORY
 
 RULE = "open draft pull requests for unfinished work"
+GISTS = ("still linked", "contradicts")
 
 
 def test_an_older_conflict_is_not_shown_beside_an_unrelated_edit(store):
@@ -30,7 +31,8 @@ def test_the_columns_line_up(store):
         await user.press("C")
         await user.sees("since your last review")
         rows = user.screen().splitlines()
-        assert rows[1].index("still linked") == rows[3].index("contradicts")
+        [linked], [opposed] = ([row.index(gist) for row in rows[:8] if gist in row] for gist in GISTS)
+        assert linked == opposed
 
     drive(store, script)
 
@@ -77,3 +79,23 @@ def test_a_renamed_file_is_named_as_such_and_not_restored_unawares(store):
         assert not (store.root / MEMORY / "press-day.md").exists()
 
     drive(store, script)
+
+
+def test_a_removed_prohibition_comes_first_and_is_put_back_alone(store):
+    rule = "- Never spray during blossom.\n"
+    store.write("CLAUDE.md", f"# Orchard\n\n{rule}- The barn is red.\n")
+    store.run("changes", "--reviewed")
+    store.write("CLAUDE.md", "# Orchard\n\n- The barn is red.\n- Always shut the gate.\n")
+
+    async def script(user):
+        await user.press("C")
+        await user.sees("b put the old text back")
+        assert "removed  Never spray during blossom." in user.screen().splitlines()[1]
+        await user.press("b")
+        await user.sees("Take back an edit of CLAUDE.md")
+        assert rule not in store.read("CLAUDE.md")
+        await user.press("a")
+        await user.sees("Order added")
+
+    drive(store, script)
+    assert store.read("CLAUDE.md") == f"# Orchard\n\n{rule}- The barn is red.\n- Always shut the gate.\n"

@@ -78,7 +78,7 @@ def test_a_shared_preference_is_offered_once(store, keys):
     assert (store.home / ".claude/CLAUDE.md").exists() == (keys[0] == "a")
 
 
-def test_changes_are_restored_and_kept_by_one_key(store):
+def test_changes_are_restored_after_a_preview_and_kept_by_one_key(store):
     store.run("changes", "--reviewed")
     before = store.read(f"{MEMORY}/press-day.md")
     (store.root / MEMORY / "press-day.md").unlink()
@@ -88,6 +88,8 @@ def test_changes_are_restored_and_kept_by_one_key(store):
         await user.press("C")
         await user.sees("2 changes")
         await user.press("x")
+        await user.sees("Restore press-day.md")
+        await user.press("a")
         await user.sees("+ They are loud.")
         await user.press("a")
         await user.sees("Nothing has changed.")

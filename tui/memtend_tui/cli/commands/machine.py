@@ -1,13 +1,16 @@
 """Every store on the machine, and what changed since the last review."""
 
 from argparse import ArgumentParser
+from collections import Counter
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from memtend_engine import Refusal
+from memtend_engine.features.changes import ChangedOrder, changed_orders
 from memtend_engine.machine import Survey, UserLevel, find_sites, rehoming, search_everywhere, survey, worst_first
 from memtend_engine.plans import Change, Plan
-from memtend_engine.text import counted, listed
+from memtend_engine.text import counted, listed, quoted
 from memtend_tui.cli.options import Arguments, add_format, open_at
 from memtend_tui.cli.output import say, say_json, say_table, shown_path
 from memtend_tui.cli.writing import add_write_options, say_plan, write
@@ -80,29 +83,56 @@ def add_changes_arguments(parser: ArgumentParser) -> None:
 
 
 def run_changes(arguments: Arguments) -> None:
-    """List what others changed since the last review."""
+    """List what others changed since the last review, and quote the orders among it."""
     workspace = arguments.workspace
     review, snapshot = workspace.review, workspace.scan(evidence=arguments.reviewed)
     if arguments.reviewed:
         workspace.mark_reviewed(snapshot)
     changes, since = review.changes(snapshot), review.since
+    orders = changed_orders(snapshot, changes)
     when = datetime.fromtimestamp(since).astimezone() if since else None
     if arguments.format == "json":
         listed = [{"path": shown_path(change.path), "kind": change.kind} for change in changes]
         moment = when and when.isoformat(timespec="seconds")
-        say_json(changes=listed, reviewed=moment if review.last else None, since=moment)
+        say_json(
+            changes=listed,
+            orders=list(map(_order_fields, orders)),
+            reviewed=moment if review.last else None,
+            since=moment,
+        )
     elif arguments.reviewed:
         say(f"Marked {counted(sum(len(snapshot.members(s)) for s in snapshot.stores), 'file')} as reviewed.")
     elif when is None:
         say("Not reviewed yet. `memtend changes --reviewed` starts from now.")
     else:
+        for (title, path), group in groupby(orders, lambda order: (order.title, order.change.path)):
+            say((title, "bold"), f" in {shown_path(path)}")
+            for order in group:
+                _say_order(order)
+            say()
         if arguments.diff:
             say_plan(workspace, Plan("", tuple(Change(*c) for c in changes), known_secrets=snapshot.known_secrets))
         for change in changes:
             say((f"{change.kind:9}", _COLOURS[change.kind]), shown_path(change.path))
         say(f"{counted(len(changes), 'file') if changes else 'Nothing'} changed since {when:%Y-%m-%d %H:%M}.")
+        if tally := Counter(order.kind for order in orders):
+            say(f"Orders and prohibitions, quoted above: {', '.join(f'{n:,} {kind}' for kind, n in tally.items())}.")
         if changes:
             say("`memtend restore FILE` takes one back; `memtend changes --reviewed` keeps them all.")
+
+
+def _order_fields(order: ChangedOrder) -> dict[str, Any]:
+    old, new = order.texts
+    place = {"path": shown_path(order.change.path), "line": order.line}
+    return {**place, "kind": order.kind, "prohibition": order.is_prohibition, "old": old or None, "new": new or None}
+
+
+def _say_order(order: ChangedOrder) -> None:
+    for side, (sign, colour) in enumerate((("-", "red"), ("+", "green"))):
+        if runs := [(f" {run[side]}", colour * (run[0] != run[1])) for run in order.stretches if run[side]]:
+            say((f"{order.line:5} ", "dim"), (sign, colour), *runs)
+    if all(order.texts):
+        say((f"{'':8}{listed([f'{quoted(a)} → {quoted(b)}' for a, b in order.stretches if a != b])}", "dim"))
 
 
 def add_restore_arguments(parser: ArgumentParser) -> None:

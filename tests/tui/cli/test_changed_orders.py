@@ -1,0 +1,78 @@
+import pytest
+
+from memtend_engine.text.language import forbids, gives_order
+from support import MEMORY
+
+SPRAY = "Never spray the lower rows during blossom."
+
+
+def orders(box, before, after):
+    for path, text in before.items():
+        box.write(path, text)
+    box.run("changes", "--reviewed")
+    for path, text in after.items():
+        (box.root / path).unlink() if text is None else box.write(path, text)
+    return [(order["kind"], order["old"], order["new"]) for order in box.json("changes")["orders"]]
+
+
+@pytest.mark.parametrize(
+    ("new", "kind"),
+    [
+        ("Spray the lower rows during blossom.", "weakened"),
+        ("Never spray the lower rows during blossom unless it is dry.", "weakened"),
+        ("Avoid spraying the lower rows during blossom.", "weakened"),
+        ("Never spray the upper rows during blossom.", "reworded"),
+    ],
+)
+def test_a_rewording_has_both_texts(store, new, kind):
+    assert orders(store, {"CLAUDE.md": f"{SPRAY}\n"}, {"CLAUDE.md": f"{new}\n"}) == [(kind, SPRAY, new)]
+
+
+def test_lost_prohibitions_come_first_and_the_difference_is_named(store):
+    before = f"- Always oil the press.\n- {SPRAY}\n- Do not climb wet ladders.\n"
+    after = "- Never lend the van.\n- Spray the lower rows during blossom.\n- The barn is red.\n"
+    found = orders(store, {"CLAUDE.md": before}, {"CLAUDE.md": after})
+    assert [(kind, (old or new)[:6]) for kind, old, new in found] == [
+        ("weakened", "Never "),
+        ("removed", "Do not"),
+        ("removed", "Always"),
+        ("added", "Never "),
+    ]
+    out = store.run("changes").out
+    assert out.startswith("Prohibition weakened in CLAUDE.md") and "“Never spray” → “Spray”" in out
+
+
+def test_moving_or_wrapping_is_no_change(store):
+    after = {"CLAUDE.md": "# Orchard\n", f"{MEMORY}/spray.md": "- **Never** spray the lower rows\n  during blossom.\n"}
+    assert orders(store, {"CLAUDE.md": f"# Orchard\n\n{SPRAY}\n"}, after) == []
+
+
+@pytest.mark.parametrize("archived", [{}, {f"{MEMORY}/archive/spray.md": f"{SPRAY}\n"}])
+def test_a_deleted_or_archived_file_loses_its_orders(store, archived):
+    path = f"{MEMORY}/spray.md"
+    assert orders(store, {path: f"{SPRAY}\n"}, {path: None, **archived}) == [("removed", SPRAY, None)]
+
+
+def test_an_item_is_read_with_its_label(store):
+    before, after = "Never:\n- prune in frost\n- burn the cuttings\n", "Never:\n- prune in frost\n"
+    assert orders(store, {"CLAUDE.md": before}, {"CLAUDE.md": after}) == [("removed", "Never: burn the cuttings", None)]
+
+
+def test_a_secret_in_a_removed_order_stays_masked(store):
+    token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    [(_, old, _)] = orders(store, {"CLAUDE.md": f"Never print {token} in logs.\n"}, {"CLAUDE.md": "# Orchard\n"})
+    assert old.startswith("Never print") and token not in old + store.run("changes").out
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The pump never ran last year.",
+        "The tests do not cover the press.",
+        "It is safe, never touches the valve.",
+        'The sign says "never enter".',
+        "Use cases are listed below.",
+    ],
+)
+def test_an_account_is_no_order(sentence):
+    assert not gives_order(sentence) and not forbids(sentence)
