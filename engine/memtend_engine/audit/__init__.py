@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         safe_fix,
         settling_pins,
         stale_at,
+        stale_warnings,
         still_true,
     )
     from memtend_engine.audit.foresight import SMALL_STORE, draft_findings, evident_warnings, new_warnings

@@ -220,6 +220,12 @@ def stale_at(report: Report, document: Document, line: int) -> list[Finding]:
     return [f for f in own if f.line == line or (document.path, line) in f.related]
 
 
+def stale_warnings(report: Report) -> dict[str, Finding]:
+    """The worst of each file that has one."""
+    stale = (f for f in reversed(report.findings) if f.severity is not Severity.NOTE and has_tag(f, Tag.STALE))
+    return {finding.path: finding for finding in stale}
+
+
 def _broken_pins(report: Report, paths: Sequence[str]) -> list[Finding]:
     found = (finding for path in paths for finding in report.by_path.get(path, ()))
     return [finding for finding in found if has_tag(finding, Tag.AGE) and has_tag(finding, Tag.STALE)]

@@ -51,7 +51,7 @@ def topics(snapshot: Snapshot) -> list[Topic]:
                 pending.append((_among(inner, members, least + _SCORE_STEP), least + _SCORE_STEP))
             elif len(members) > 1:
                 paths = sorted(members, key=lambda path: (-inner.degree(path, weight="weight"), path))
-                found.append(Topic(_title(snapshot, [snapshot.documents[path] for path in paths]), tuple(paths)))
+                found.append(Topic(title_of(snapshot, [snapshot.documents[path] for path in paths]), tuple(paths)))
     found += _named_alike(snapshot, {path for topic in found for path in topic.paths})
     return sorted(found, key=lambda topic: (-len(topic.paths), topic.paths))
 
@@ -70,7 +70,7 @@ def _named_alike(snapshot: Snapshot, placed: set[str]) -> Iterator[Topic]:
         members = [memory for memory in named_so if memory not in taken]
         if _FEWEST_BY_NAME <= len(members) <= _LARGEST and vocabulary(snapshot).users[word] <= 2 * len(members):
             taken.update(members)
-            yield Topic(_title(snapshot, members), tuple(memory.path for memory in members))
+            yield Topic(title_of(snapshot, members), tuple(memory.path for memory in members))
 
 
 def _among(graph: "Graph[str]", members: set[str], least: int) -> "Graph[str]":
@@ -81,7 +81,7 @@ def _among(graph: "Graph[str]", members: set[str], least: int) -> "Graph[str]":
     return part
 
 
-def _title(snapshot: Snapshot, memories: list[Document]) -> str:
+def title_of(snapshot: Snapshot, memories: list[Document]) -> str:
     labels = [f"{memory.stem.replace('_', ' ')} {memory.description}" for memory in memories]
     users = Counter(term for label in labels for term in dict.fromkeys(terms(label)))
     named = Counter(term for memory in memories for term in set(terms(memory.stem.replace("_", " "))))

@@ -34,6 +34,6 @@ if TYPE_CHECKING:
     from memtend_engine.store.precedence import authority_of, who_wins
     from memtend_engine.store.projections import checksum
     from memtend_engine.store.resolving import cited_by, edges, resolver
-    from memtend_engine.store.successors import chain_from, is_succession, marks
+    from memtend_engine.store.successors import is_succession, marks
 else:
     __getattr__ = public_names(__name__)

@@ -15,15 +15,10 @@ if TYPE_CHECKING:
         related_to,
     )
     from memtend_engine.features.links.edits import fixes_for, linking, writing_missing
-    from memtend_engine.features.links.graph import Branch, LinkGraph, context_of, link_graph, missing_node, overview
+    from memtend_engine.features.links.graph import LinkGraph, link_graph, missing_node, overview
     from memtend_engine.features.links.rename import renaming, require_renameable
-    from memtend_engine.features.links.wording import (
-        OverviewRow,
-        OverviewSection,
-        branch_note,
-        branch_prefix,
-        overview_sections,
-        overview_summary,
-    )
+    from memtend_engine.features.links.ties import cited_code, ties_of
+    from memtend_engine.features.links.web import WHOLE, Neighbour, Web, web_of
+    from memtend_engine.features.links.wording import branch_note, branch_prefix, overview_sections, overview_summary
 else:
     __getattr__ = public_names(__name__)

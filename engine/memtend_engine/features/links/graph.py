@@ -1,18 +1,20 @@
 """Who cites whom: one neighbourhood at a time, and the shape of the whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.features.links.dead_ends import Dangling, dangling
+from memtend_engine.features.links.ties import Tie, ties_of
 from memtend_engine.matching.searching import in_focus
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
 from memtend_engine.store.resolving import edges
 from memtend_engine.store.successors import is_succession, marks
 from memtend_engine.text.links import Link, as_inert_text
+from memtend_engine.text.mentions import Mention
 from memtend_engine.text.sentences import sentence_at
 from memtend_engine.text.words import shorten
 
@@ -53,7 +55,7 @@ class LinkGraph:
         if node in self.missing:
             return self.missing[node][0].name
         if node not in self.snapshot.documents:
-            return self.snapshot.project.short(node)  # a file of the project that a dead link may have meant
+            return self.snapshot.project.short(node)  # any other file of the project
         document = self.snapshot.documents[node]
         name = _plain_name(document)
         namesakes = self._by_name.get(name, ())
@@ -83,10 +85,6 @@ class LinkGraph:
 
     def degree(self, node: str) -> int:
         return len(self.cites.get(node, ())) + len(self.citers.get(node, ()))
-
-    @lazy
-    def busiest(self) -> str | None:
-        return max(self.documents, key=self.degree, default=None)
 
     def outline(self, node: str, depth: int) -> Iterator[Branch]:
         """What `node` cites, then what cites it. Each node is opened once in each direction."""
@@ -187,8 +185,8 @@ def missing_node(item: Dangling) -> str | None:
     return f"{_MISSING}{item.key}.md" if item.link.target.endswith(".md") else None
 
 
-def context_of(source: Document, link: Link) -> str:
-    """The sentence around a link, as plain text."""
+def context_of(source: Document, link: Link | Mention) -> str:
+    """The sentence around a link or a cited path, as plain text."""
     around = sentence_at(source.text, link.start)
     before, after = source.text[around.start : link.start], source.text[link.end : min(around.end, link.end + _REACH)]
     lead = before if len(before) <= 80 else "…" + before[-80:].partition(" ")[2]
@@ -199,14 +197,16 @@ def context_of(source: Document, link: Link) -> str:
 # An island larger than this is no topic, so it is split into its communities.
 _LARGEST_TOPIC = 12
 _MOST_FOR_LOUVAIN = 2_000
+_FEWEST_FOR_A_HUB = 3
+_MOST_HUBS = 10
 
 
 class Overview(NamedTuple):
-    """Every list is ranked, and a cluster starts with its best linked member."""
+    """Every list is ranked, and a cluster starts with its hub."""
 
     files: int
     links: int
-    islands: int
+    ties: int
     clusters: list[list[str]]
     hubs: list[str]
     orphans: list[str]
@@ -219,22 +219,21 @@ class Overview(NamedTuple):
 @remembered
 def overview(snapshot: Snapshot) -> Overview:
     graph = link_graph(snapshot)
-    files = sorted(path for path in graph.documents if in_focus(snapshot, path))
+    tied = [tie for tie in ties_of(snapshot) if in_focus(snapshot, tie.a) and in_focus(snapshot, tie.b)]
+    joined = {path for tie in tied for path in (tie.a, tie.b)}
+    files = sorted(joined.union(path for path in graph.documents if in_focus(snapshot, path)))
     shown = set(files)
     arcs = [(source, target) for source in files for target in graph.cites.get(source, ())]
-    islands, clusters = _clusters(graph, [arc for arc in arcs if arc[1] in shown])
-
-    def most_cited(nodes: Iterator[str]) -> list[str]:
-        return sorted(nodes, key=lambda node: (-len(graph.citers[node]), node))
-
-    missing = most_cited(node for node in graph.missing if not shown.isdisjoint(graph.citers[node]))
+    clusters, hubs = _clusters(files, [arc for arc in arcs if arc[1] in shown], tied)
+    missing = [node for node in graph.missing if not shown.isdisjoint(graph.citers[node])]
+    missing.sort(key=lambda node: (-len(graph.citers[node]), node))
     return Overview(
         files=len(files),
         links=len(arcs),
-        islands=islands,
+        ties=len(tied),
         clusters=clusters,
-        hubs=most_cited(path for path in files if len(graph.citers.get(path, ())) > 1),
-        orphans=[path for path in files if not graph.degree(path)],
+        hubs=hubs,
+        orphans=[path for path in files if not graph.degree(path) and path not in joined],
         cycles=[knot for knot in graph.knots if not shown.isdisjoint(knot)],
         chains=[chain for chain in _chains(snapshot) if chain[0] in shown],
         unwritten=[node for node in missing if graph.kind(node) == "unwritten"],
@@ -242,26 +241,35 @@ def overview(snapshot: Snapshot) -> Overview:
     )
 
 
-def _clusters(graph: LinkGraph, arcs: list[tuple[str, str]]) -> tuple[int, list[list[str]]]:
-    if not arcs:
-        return 0, []
+def _clusters(paths: list[str], arcs: list[tuple[str, str]], ties: list[Tie]) -> tuple[list[list[str]], list[str]]:
+    """The clusters, and the hubs."""
+    if not arcs and not ties:
+        return [], []
     import networkx as nx
 
     # Numbers hash alike in every run, so the communities are the same each time.
-    paths = sorted({path for arc in arcs for path in arc})
     numbers = {path: number for number, path in enumerate(paths)}
-    network: nx.Graph[int] = nx.Graph([(numbers[source], numbers[target]) for source, target in arcs])
-    islands = list(nx.connected_components(network))
+    network: nx.Graph[int] = nx.Graph()
+    for a, b, weight in (*((a, b, 1) for a, b in arcs), *((tie.a, tie.b, tie.weight) for tie in ties)):
+        earlier = network.get_edge_data(numbers[a], numbers[b], {"weight": 0})
+        network.add_edge(numbers[a], numbers[b], weight=earlier["weight"] + weight)
     groups: list[set[int]] = []
-    for island in islands:
+    for island in nx.connected_components(network):
         if len(island) <= _LARGEST_TOPIC:
             groups.append(island)
         elif len(island) <= _MOST_FOR_LOUVAIN:
             groups += nx.community.louvain_communities(network.subgraph(island).copy(), seed=0)
         else:
             groups += nx.community.fast_label_propagation_communities(network.subgraph(island).copy(), seed=0)
-    clusters = [sorted((paths[n] for n in group), key=lambda path: (-graph.degree(path), path)) for group in groups]
-    return len(islands), sorted(clusters, key=lambda cluster: (-len(cluster), cluster[0]))
+    pull = dict(network.degree(weight="weight"))
+    for source, _ in arcs:
+        pull[numbers[source]] -= 1  # a page that merely lists the others is no hub
+
+    def ranked(members: Iterable[int]) -> list[str]:
+        return [paths[n] for n in sorted(members, key=lambda n: (-pull[n], n))]
+
+    hubs = ranked(n for n in network if len(network[n]) >= _FEWEST_FOR_A_HUB)[:_MOST_HUBS]
+    return sorted(map(ranked, groups), key=lambda cluster: (-len(cluster), cluster[0])), hubs
 
 
 def _chains(snapshot: Snapshot) -> list[list[str]]:

@@ -1,4 +1,4 @@
-"""The words for the link graph, shared by the pane and the command."""
+"""The words for the link graph, as the command prints it."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ from memtend_engine.text.words import counted, listed
 
 
 class OverviewRow(NamedTuple):
-    node: str
     text: str
     note: str
 
@@ -19,7 +18,7 @@ class OverviewSection(NamedTuple):
 
 
 def overview_summary(shape: Overview) -> list[str]:
-    counts = ((shape.islands, "island"), (len(shape.orphans), "orphan"), (len(shape.cycles), "cycle"))
+    counts = ((shape.ties, "tie"), (len(shape.clusters), "cluster"), (len(shape.cycles), "cycle"))
     parts = [counted(shape.files, "file"), counted(shape.links, "link"), *(counted(*c) for c in counts if c[0])]
     if missing := len(shape.unwritten) + len(shape.broken):
         parts.append(f"{missing:,} missing")
@@ -28,28 +27,26 @@ def overview_summary(shape: Overview) -> list[str]:
 
 def overview_sections(graph: LinkGraph, shape: Overview) -> list[OverviewSection]:
     def row(node: str, note: str) -> OverviewRow:
-        return OverviewRow(node, graph.name(node), note)
+        return OverviewRow(graph.name(node), note)
 
     def names(nodes: list[str]) -> str:
         return listed([graph.name(node) for node in nodes], 2)
 
     def cycle(knot: list[str]) -> OverviewRow:
         around = [*graph.shortest_cycle(knot[0]), knot[0]]
-        return OverviewRow(
-            knot[0], " → ".join(map(graph.name, around)), f"knot of {len(knot):,}" if len(knot) > 2 else ""
-        )
+        return OverviewRow(" → ".join(map(graph.name, around)), f"knot of {len(knot):,}" if len(knot) > 2 else "")
 
     sections = [
         OverviewSection("Unwritten", [row(n, f"wanted by {len(graph.citers[n]):,}") for n in shape.unwritten]),
         OverviewSection("Broken", [row(n, f"in {names(list(graph.citers[n]))}") for n in shape.broken]),
-        OverviewSection("Hubs", [row(n, f"cited by {len(graph.citers[n]):,}") for n in shape.hubs]),
+        OverviewSection("Hubs", [row(n, graph.kind(n)) for n in shape.hubs]),
         OverviewSection("Clusters", [row(cluster[0], f"with {names(cluster[1:])}") for cluster in shape.clusters]),
         OverviewSection(
             "Superseded",
-            [OverviewRow(c[0], " → ".join(map(graph.name, c)), "" if c[1:] else "no successor") for c in shape.chains],
+            [OverviewRow(" → ".join(map(graph.name, c)), "" if c[1:] else "no successor") for c in shape.chains],
         ),
         OverviewSection("Cycles", [cycle(knot) for knot in shape.cycles]),
-        OverviewSection("Orphans", [row(n, graph.kind(n)) for n in shape.orphans]),
+        OverviewSection("On their own", [row(n, graph.kind(n)) for n in shape.orphans]),
     ]
     return [section for section in sections if section.rows]
 

@@ -173,8 +173,8 @@ def test_the_overview_and_the_outline(store):
     def names(nodes):
         return [graph.name(node) for node in nodes]
 
-    assert (shape.files, shape.links, shape.islands) == (6, 6, 2)
-    assert names(shape.hubs + shape.orphans + shape.unwritten) == ["press-day", "bin-labels", "wanted"]
+    assert (shape.files, shape.links, len(shape.clusters)) == (6, 6, 2)
+    assert names(shape.orphans + shape.unwritten) == ["bin-labels", "wanted"]
     assert [names(group) for group in shape.cycles + shape.chains] == [["one", "two"], ["old", "frost-fans"]]
     outline = [b for b in graph.outline(store.path(f"{MEMORY}/one.md"), 2) if not b.inward]
     assert [(graph.name(b.node), len(b.lasts), b.closes_cycle) for b in outline] == [

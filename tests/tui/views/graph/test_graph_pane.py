@@ -16,23 +16,71 @@ def web(store):
 async def open_graph(user, box, stem="harvest"):
     user.shell.select(box.path(f"{MEMORY}/{stem}.md"))
     await user.press("4")
-    await user.sees("Orphans")
+    await user.sees("× superseded")
 
 
 def test_walking_the_graph_and_back(web):
     async def script(user):
         await open_graph(user, web)
-        assert all(text in user.screen() for text in ("r crew ──", "─> r press-day", "─> ? ladder-rules"))
+        assert all(text in user.screen() for text in ("crew ─links─", "─links▶ press-day", "─links▶ ? ladder-rules"))
         await user.press("l")
-        await user.sees("harvest.md:8  Book press-day.")
+        await user.sees("harvest:8  Book press-day.")
         await user.press("enter")
-        await user.sees("Trail: harvest > press-day")
-        assert "crew" in user.screen().partition("Outline")[2].partition("Trail")[0]
-        await user.press("-")
-        assert [branch.node for branch in user.shell.pane.outline.items] == [web.path(f"{MEMORY}/harvest.md")]
+        await user.sees("harvest › press-day")
         await user.press("backspace")
-        await user.sees("Cited by 1, cites 2")
+        await user.sees("crew ─links─")
         assert user.shell.selected.endswith("press-day.md")
+        await user.press("backspace")
+        await user.sees("(dead links) ·1·")
+
+    drive(web, script)
+
+
+@pytest.fixture
+def tied(box):
+    box.write("src/press.py", "BAR = 3\n")
+    box.write("src/belt.py", "SPEED = 1\n")
+    box.write("CLAUDE.md", "Never edit `src/press.py` by hand.\n")
+    box.memory("limit", "Pressure", "The limit is in `src/press.py`.")
+    box.memory("belts", "Feeding", "`src/belt.py` feeds `src/press.py`.")
+    box.commit()
+    box.git("rm", "src/belt.py")
+    box.commit()
+    return box
+
+
+def test_a_tie_shows_what_is_stale_and_becomes_a_link(tied):
+    async def script(user):
+        await open_graph(user, tied, "limit")
+        await user.sees("├· ! belts")
+        await user.press("l", "j")
+        await user.sees("Stale: ")
+        await user.press("L")
+        await user.sees("See also: [[belts]]")
+        await user.press("a")
+        await user.sees("─links▶ ! belts")
+
+    drive(tied, script)
+    assert "[[belts]]" in tied.read(f"{MEMORY}/limit.md")
+
+
+def test_a_file_of_code_is_found_and_quotes_all_that_cite_it(tied):
+    async def script(user):
+        await open_graph(user, tied, "limit")
+        await user.sees("·cites· src/press.py")
+        await user.press("/", "G", "enter")
+        await user.sees("CLAUDE.md ·cites·")
+        await user.press("h", "G")
+        await user.sees("line 1  Never edit `src/press.py` by hand.")
+
+    drive(tied, script)
+
+
+def test_a_memory_with_nothing_around_it_opens_the_overview(web):
+    async def script(user):
+        user.shell.select(web.path(f"{MEMORY}/bin-labels.md"))
+        await user.press("4")
+        await user.sees("(on their own)")
 
     drive(web, script)
 
@@ -40,14 +88,13 @@ def test_walking_the_graph_and_back(web):
 def test_one_key_writes_the_missing_memory(web):
     async def script(user):
         await open_graph(user, web)
-        await user.press("]", "n")
+        await user.press("l", "j", "n")
         await user.sees("What ladder-rules says")
         await user.type("Two feet")
         await user.press("ctrl+s")
         await user.sees("Write ladder-rules.md")
         await user.press("a")
-        await user.sees("│ reference, 0d")
-        assert user.shell.selected == web.path(f"{MEMORY}/ladder-rules.md")
+        await user.sees("─links▶ ladder-rules")
 
     drive(web, script)
     assert web.read(f"{MEMORY}/ladder-rules.md").endswith("\nTwo feet\n") and web.findings("link-unwritten") == []
@@ -69,8 +116,11 @@ def test_rename_asks_again_after_a_bad_name_and_keeps_the_centre(web):
     assert "[[harvests]]" in web.read(f"{MEMORY}/crew.md")
 
 
-@pytest.mark.parametrize(("key", "written"), [("L", "See also: [[crew]]"), ("S", "SUPERSEDED by [[crew]]")])
-def test_link_and_supersede_offer_the_closest_memory_first(web, key, written):
+@pytest.mark.parametrize(
+    ("key", "written", "drawn"),
+    [("L", "See also: [[crew]]", "─links▶ crew"), ("S", "SUPERSEDED by [[crew]]", "─superseded▶ crew")],
+)
+def test_link_and_supersede_offer_the_closest_memory_first(web, key, written, drawn):
     async def script(user):
         await open_graph(user, web)
         await user.press(key)
@@ -78,7 +128,7 @@ def test_link_and_supersede_offer_the_closest_memory_first(web, key, written):
         await user.press("enter")
         await user.sees(written)
         await user.press("a")
-        await user.sees("Cited by 1, cites 3")
+        await user.sees(drawn)
 
     drive(web, script)
     assert written in web.read(f"{MEMORY}/harvest.md") and "(harvest.md)" in web.read(INDEX)
@@ -92,7 +142,7 @@ def test_a_crowded_column_pages_to_its_end(web, size):
     async def script(user):
         user.shell.select(web.path(f"{MEMORY}/harvest.md"))
         await user.press("4", "h", "G")
-        assert " more" in user.screen() and "r row-29" in user.screen()
+        assert " more" in user.screen() and "row-29 ─" in user.screen()
         assert user.shell.selected.endswith("row-29.md")
 
     drive(web, script, size)
@@ -100,7 +150,7 @@ def test_a_crowded_column_pages_to_its_end(web, size):
 
 def test_an_empty_project_takes_every_key(box):
     async def script(user):
-        await user.press("4", *"jlll+]rLSa", "enter", "backspace")
+        await user.press("4", *"jlllfwrLSa", "enter", "backspace")
         await user.sees("No memories yet")
 
     box.write(INDEX, "")

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from memtend_engine.features.links import (
     LinkGraph,
+    Web,
     branch_note,
     branch_prefix,
+    cited_code,
     dangling,
     link_graph,
     missing_node,
@@ -15,6 +17,8 @@ from memtend_engine.features.links import (
     overview_sections,
     overview_summary,
     renaming,
+    ties_of,
+    web_of,
 )
 from memtend_engine.matching import in_focus
 from memtend_engine.store import edges, is_succession, marks
@@ -39,10 +43,17 @@ def say_overview(graph: LinkGraph) -> None:
             say((f"  and {counted(len(section.rows) - _MOST_ROWS, 'other')}", "dim"))
 
 
-def say_outline(graph: LinkGraph, centre: str, depth: int) -> None:
-    say((graph.name(centre), "bold"), (f"  {graph.kind(centre)}", "dim"))
+def say_outline(web: Web, centre: str, depth: int) -> None:
+    graph = web.graph
+    say((graph.name(centre), "bold"), (f"  {web.about(centre) if centre in web.code else graph.kind(centre)}", "dim"))
     for branch in graph.outline(centre, depth):
         say(branch_prefix(branch), graph.name(branch.node), (f"  {branch_note(graph, branch)}", "dim"))
+    for near in web.around(centre)[1]:
+        if near.beyond:
+            say(f"···  {', '.join(map(web.name, near.beyond))}", (f"  {near.label} {web.name(near.node)}", "dim"))
+    for citer in web.code.get(centre, ()):
+        for number, sentence in dict(web.quotes(citer, centre)).items():
+            say((f"{shown_path(citer)}:{number}  ", "dim"), sentence)
 
 
 def _say_json(graph: LinkGraph, nodes: list[str]) -> None:
@@ -72,6 +83,16 @@ def _say_json(graph: LinkGraph, nodes: list[str]) -> None:
             }
             for source, link, target in sorted([*links, *dead], key=lambda edge: (edge[0].path, edge[1].start))
             if source.path in wanted
+        ],
+        ties=[
+            {
+                "a": shown_path(a),
+                "b": shown_path(b),
+                "kind": kind,
+                "about": shown_path(about) if kind == "code" else about,
+            }
+            for a, b, kind, about, _ in ties_of(snapshot)
+            if a in wanted or b in wanted
         ],
     )
 
@@ -111,22 +132,24 @@ EXPORTS = {"json": _say_json, "dot": _say_dot, "mermaid": _say_mermaid}
 
 
 def add_graph_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE", help="only this memory and its neighbours")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="only this memory, or file of code, and its neighbours")
     parser.add_argument("--depth", type=count, default=2, metavar="N", help="how many links from FILE (default: 2)")
     add_format(parser, "dot", "mermaid")
 
 
 def run_graph(arguments: Arguments) -> None:
-    """Show how memories link: an overview, one memory's neighbourhood, or an export."""
-    snapshot = arguments.workspace.scan(evidence=False)
-    graph = link_graph(snapshot)
-    centre = arguments.document(snapshot, arguments.file).path if arguments.file else None
+    """Show links and ties: an overview, what surrounds one memory or file of code, or an export."""
+    snapshot = arguments.workspace.scan(evidence=arguments.format in ("text", "json"))
+    graph, code = link_graph(snapshot), cited_code(snapshot)
+    centre = arguments.file and arguments.workspace.absolute(arguments.file)
+    if centre and centre not in code:
+        centre = arguments.document(snapshot, arguments.file).path
     if arguments.format == "text" and centre:
-        say_outline(graph, centre, arguments.depth)
+        say_outline(web_of(snapshot, {}), centre, arguments.depth)
     elif arguments.format == "text":
         say_overview(graph)
     elif centre:
-        near = [centre, *(branch.node for branch in graph.outline(centre, arguments.depth))]
+        near = code.get(centre) or [centre, *(branch.node for branch in graph.outline(centre, arguments.depth))]
         EXPORTS[arguments.format](graph, sorted(set(near)))
     else:
         files = [path for path in graph.documents if in_focus(snapshot, path)]

@@ -1,251 +1,199 @@
-"""The link graph: one memory's neighbourhood, its outline, and the shape of the whole."""
+"""The Graph view: a picture to walk, and the sentences behind the node under the cursor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 
 from memtend_engine import Refusal
-from memtend_engine.features.links import (
-    Branch,
-    LinkGraph,
-    OverviewRow,
-    OverviewSection,
-    fixes_for,
-    link_graph,
-    overview,
-    overview_sections,
-    overview_summary,
-    writing_missing,
-)
+from memtend_engine.audit import Report, stale_warnings
+from memtend_engine.features.links import WHOLE, Web, fixes_for, link_graph, linking, web_of, writing_missing
 from memtend_engine.findings import Finding
 from memtend_engine.store import resolver
-from memtend_tui.jobs import in_thread
+from memtend_tui.jobs import computed
 from memtend_tui.session.session import View
-from memtend_tui.views.graph.rows import (
-    CITERS,
-    CITES,
-    Neighbourhood,
-    OverviewItem,
-    detail_lines,
-    draw_branch,
-    draw_entry,
-    folded,
-    node_name,
-)
+from memtend_tui.views.graph.picture import LEFT, RIGHT, Picture
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.reader import Reader
-from memtend_tui.widgets.rows import RowList
+from memtend_tui.widgets.reader import Hanging, Line, Reader
 from memtend_tui.widgets.screens import Hints
+from memtend_tui.widgets.text import CAUTION, QUIET, line, unprefixed
 
-_DEEPEST = 6
-_TRAIL_SHOWN = 3
-_PROBLEMS = ("Unwritten", "Broken", "Cycles")
+_TRAIL_SHOWN = 2
 
 
 class GraphPane(View):
     DEFAULT_CSS = """
-    GraphPane #drawing { height: 2fr; }
-    GraphPane Horizontal { height: 2fr; }
-    GraphPane #detail { height: 4; }
-    .wide GraphPane Horizontal { height: 3fr; }
-    .wide GraphPane #detail { height: 5; }
-    .narrow GraphPane #detail { display: none; }
+    GraphPane #detail { height: 6; }
+    .wide GraphPane #detail { height: 25%; min-height: 6; }
+    .narrow GraphPane #detail { height: 3; }
     """
+    OWN_KEYS = {"w": "whole", "f": "mend", "space": "read"}  # noqa: RUF012
 
     def __init__(self) -> None:
         super().__init__()
-        self.drawing = Neighbourhood(self._follow_cursor, id="drawing", classes="open")
-        self.outline: RowList[Branch] = RowList(
-            lambda branch, width: draw_branch(self.graph, branch, width),
-            key=lambda branch: branch[:3],
-            moved=self._follow_cursor,
-            empty="No links yet; L adds one.",
-            classes="open",
-        )
-        self.whole: RowList[OverviewItem] = RowList(
-            lambda entry, width: draw_entry(self.graph, entry, width, self._opened),
-            title="Whole store",
-            key=lambda entry: entry.title if isinstance(entry, OverviewSection) else entry,
-            moved=self._follow_cursor,
-            empty="Working…",
-            classes="open",
-        )
-        self.detail = Reader(id="detail")
-        self._centre: str | None = None
+        self.picture = Picture(self._follow_cursor)
+        self.detail = Reader(id="detail", resized=lambda: self.shell.show_hints())
         self._trail: list[str] = []
-        self._depth = 2
-        self._sections: list[OverviewSection] = []
-        self._opened: set[str] = set()
+        self._has_walked = False
 
     def compose(self) -> ComposeResult:
-        yield self.drawing
-        yield Horizontal(self.outline, self.whole)
-        yield self.detail
+        yield from (self.picture, self.detail)
 
     def boxes(self) -> Sequence[Box]:
-        return (self.drawing, self.outline, self.whole)
+        return (self.picture,)
 
     def hints(self) -> Hints:
-        node = self._node if self.shell.ready else None
-        if node and node in self.graph.missing:
-            mend = ("new", "write it") if self.graph.kind(node) == "unwritten" else ("apply", "mend")
-            return (mend, ("open", "centre"), ("back", "back"), ("h/l", "across"), ("next", "problem"))
-        on_section = self.box is self.whole and isinstance(self.whole.current, OverviewSection)
-        is_centred = self.box is self.drawing and node == self._centre
-        return (
-            ("open", "fold" if on_section else "edit" if is_centred else "centre"),
-            *(("h/l", "across"), ("back", "back"), ("next", "problem"), ("link", "link"), ("+/-", "depth")),
-            *(("filter", "go to"), ("rename", "rename"), ("supersede", "supersede")),
-        )
+        web, picture = self.picture.web, self.picture
+        if web is None:
+            return ()
+        hints = [("open", "centre") if picture.spot else ("←→", "walk")]
+        if picture.node in web.graph.missing:
+            hints.append(("mend", "fix"))
+        elif self._is_on_tie:
+            hints.append(("link", "make a link"))
+        hints += [("read", "read all")] * (not self.detail.shows_all)
+        hints += [("back", "back")] * bool(self._trail) + [("filter", "find")]
+        return hints + [("whole", "overview")] * (picture.centre != WHOLE)
+
+    def menu(self) -> Hints:
+        entries = [("open", "Put it in the centre")] * bool(self.picture.spot)
+        if self.picture.node in self.web.graph.missing:
+            entries += [("mend", "Fix the link"), ("new", "Write the missing memory")]
+        elif self.picture.node in self.web.graph:
+            link = "Make this tie a link" if self._is_on_tie else "Add a link, choosing among related memories"
+            entries += [("link", link), ("supersede", "Mark it as superseded")]
+        entries.append(("read", "Read all the sentences below"))
+        whole = "Overview: clusters, hubs, dead links and cycles"
+        return [*entries, ("filter", "Find a memory or a file of code"), ("whole", whole), ("back", "Go back")]
 
     @property
-    def graph(self) -> LinkGraph:
-        return link_graph(self.shell.report.snapshot)
+    def web(self) -> Web:
+        """It may be one scan behind."""
+        return self.picture.web or Web(link_graph(self.shell.report.snapshot))
 
     @property
-    def _node(self) -> str | None:
-        """What the cursor is on. The overview may be one scan behind."""
-        if self.box is self.drawing:
-            return self.drawing.current
-        row = self.outline.current if self.box is self.outline else self.whole.current
-        return row.node if isinstance(row, Branch | OverviewRow) and row.node in self.graph else None
+    def _is_on_tie(self) -> bool:
+        spot = self.picture.spot
+        return bool(spot and spot.twig and self.picture.centre in self.web.graph)
 
     # Showing
 
     def refill(self) -> None:
-        graph = self.graph
-        self._trail = [node for node in self._trail if node in graph]
-        if self._centre is None or self._centre not in graph:
-            self._centre = self._selected() or (self._trail.pop() if self._trail else graph.busiest)
-        self._draw()
-        self.in_background("overview", partial(self._fill_overview, graph))
+        report, selected = self.shell.report, self.shell.selected_file
+        if self.picture.web is None or (selected and selected.path not in self.web):
+            self._take(Web(link_graph(report.snapshot)))  # the links need not wait for the ties
+        self.in_background("web", partial(self._find_ties, report))
 
-    def _selected(self) -> str | None:
-        return self.shell.selected if self.shell.selected in self.graph.documents else None
+    async def _find_ties(self, report: Report) -> None:
+        self._take(await computed(lambda _: web_of(report.snapshot, stale_warnings(report))))
+
+    def _take(self, web: Web) -> None:
+        centre = next(node for node in (self.picture.centre, self.shell.selected, WHOLE) if node and node in web)
+        if not self._has_walked and web.groups and self.shell.report.complete and not any(web.around(centre)):
+            centre = WHOLE  # a box with nothing around it is a poor welcome
+        self._trail = [node for node in self._trail if node in web and centre != WHOLE]
+        self.picture.show(web, centre)
 
     def entered(self) -> None:
-        if (selected := self._selected()) and selected != self._node:
-            self._trail, self._centre = [], selected
-            self.activate(self.drawing)
-            self.drawing.centre = None
-        self._draw()
+        selected = self.shell.selected
+        if selected and selected in self.web and (selected != self.picture.node or not self._has_walked):
+            self._trail, self._has_walked, self.picture.centre = [WHOLE], False, selected
+            self._take(self.web)
 
     def reveal(self, finding: Finding) -> None:
-        self._go(finding.path)
-        cites = self.graph.cites.get(finding.path, {})
+        cites = self.web.graph.cites.get(finding.path, {})
         here = [node for node, link in cites.items() if link.target == finding.subject]
         here += [node for node, link in cites.items() if link.line == finding.line]
-        if here:
-            self.drawing.point_at(here[0])
-            self._follow_cursor()
+        self._go(finding.path, next(iter(here), ""))
 
-    async def _fill_overview(self, graph: LinkGraph) -> None:
-        def compute() -> tuple[str, list[OverviewSection]]:
-            shape = overview(graph.snapshot)
-            return ", ".join(overview_summary(shape)[:3]), overview_sections(graph, shape)
-
-        title, self._sections = await in_thread(compute)
-        self.whole.empty = "Nothing here."
-        self.whole.set_title(title)
-        self.whole.fill(folded(self._sections, self._opened))
-
-    def _draw(self) -> None:
-        graph, centre = self.graph, self._centre
-        stays = centre == self.drawing.centre
-        self.drawing.show(graph, centre)
-        citers, cites = (len(arcs.get(centre or "", ())) for arcs in (graph.citers, graph.cites))
-        self.drawing.set_title(f"Cited by {citers:,}, cites {cites:,}")
-        self.outline.fill(list(graph.outline(centre, self._depth)) if centre else [], keep=stays)
-        self.outline.set_title(f"Outline, depth {self._depth}")
-        steps = [node_name(graph, node) for node in (*self._trail[-_TRAIL_SHOWN:], centre) if node]
-        trail = " > ".join(["…"] * (len(self._trail) > _TRAIL_SHOWN) + steps)
-        self.detail.set_title(f"Trail: {trail}" if self._trail else "Selected")
-        self._follow_cursor()
+    def _go(self, node: str, cursor: str = "") -> None:
+        if node != self.picture.centre:
+            self._trail.append(self.picture.centre)
+        self._has_walked = True
+        self.picture.show(self.web, node if node in self.web else WHOLE, cursor)
 
     def _follow_cursor(self) -> None:
-        node = self._node or self._centre
-        if node is None:
-            self.detail.show([])
-            return
-        source = target = None
-        if self.box is self.outline and (branch := self.outline.current):
-            source, target = (node, branch.parent) if branch.inward else (branch.parent, node)
-        elif self.box is self.drawing and self.drawing.side in (CITERS, CITES):
-            source, target = (node, self._centre) if self.drawing.side == CITERS else (self._centre, node)
-        self.detail.show(list(detail_lines(self.graph, node, source, target, wrap=self.detail.size.height > 2)))
-        self.shell.select(None if node in self.graph.missing else node)
-        self.shell.show_hints()
+        web, node, centre = self.web, self.picture.node, self.picture.centre
+        steps = [unprefixed(web.name(step)) for step in (*self._trail[-_TRAIL_SHOWN:], centre)]
+        overview = "Overview: lists and most cited code at left, clusters and hubs at right"
+        self.picture.set_title(overview if centre == WHOLE else " › ".join(steps))
+        self.detail.show(self._details(web, node), title=web.name(node))
+        if self.shell.view == "graph":
+            number, _ = next((quote for arc in self._arcs() if arc[0] == node for quote in web.quotes(*arc)), (1, ""))
+            self.shell.select(node if node in web.graph.snapshot.documents else None, number)
+            self.shell.show_hints()
 
-    def _go(self, node: str) -> None:
-        if self._centre and node != self._centre:
-            self._trail.append(self._centre)
-        self._centre = node
-        self.activate(self.drawing)
-        self._draw()
+    def _arcs(self) -> list[tuple[str, str]]:
+        """The sources and targets whose sentences say why the node under the cursor is here."""
+        spot, centre, web = self.picture.spot, self.picture.centre, self.web
+        if spot and centre not in web.groups:
+            via = spot.near.node
+            return [(spot.node, via), (centre, via)] if spot.twig else [(via, centre), (centre, via)]
+        node = self.picture.node
+        return [] if node in web.graph.documents else [(near.node, node) for near in web.around(node)[0]]
+
+    def _details(self, web: Web, node: str) -> Iterator[Line]:
+        if trouble := web.trouble(node):
+            yield Hanging(line(" "), line((trouble, CAUTION)), wrap=False)
+        if self.picture.centre == f"{WHOLE}cycles" and (cycle := web.graph.shortest_cycle(node)):
+            yield Hanging(line(" "), line(" → ".join(map(web.name, [*cycle, node]))))
+        said = set()
+        for source, target in self._arcs():
+            for number, sentence in web.quotes(source, target):
+                if sentence not in said:
+                    said.add(sentence)
+                    where = f"line {number}" if source == node else f"{unprefixed(web.name(source))}:{number}"
+                    yield Hanging(line(" "), line((f"{where}  ", QUIET), sentence))
+        yield Hanging(line(" "), line((web.about(node), QUIET if said else "")))
 
     # Keys
 
     def do_right(self) -> None:
-        self._across(1)
+        self.picture.step_aside(RIGHT)
 
     def do_left(self) -> None:
-        self._across(-1)
-
-    def _across(self, direction: int) -> None:
-        if self.box is not self.drawing or not self.drawing.step_aside(direction):
-            self._step_box(direction)
-            self._follow_cursor()
+        self.picture.step_aside(LEFT)
 
     async def do_open(self) -> None:
-        entry, node = self.whole.current, self._node
-        if self.box is self.whole and isinstance(entry, OverviewSection):
-            self._opened ^= {entry.title}
-            self.whole.fill(folded(self._sections, self._opened))
-        elif node and (node != self._centre or self.box is not self.drawing):
+        node = self.picture.node
+        if self.picture.spot:
             self._go(node)
-        elif node in self.graph.missing:
-            await self.do_apply()
-        elif node:
+        elif node in self.web.graph.missing:
+            await self.do_mend()
+        elif node in self.web.graph:
             await self.shell.edit(node)
 
     def do_back(self) -> None:
         if not self._trail:
             raise Refusal("This is where the trail starts")
-        left, self._centre = self._centre, self._trail.pop()
-        self.activate(self.drawing)
-        self._draw()
-        self.drawing.point_at(left or "")
-        self._follow_cursor()
+        self._has_walked = True
+        self.picture.show(self.web, self._trail.pop(), self.picture.centre)
 
-    def do_more(self) -> None:
-        self._depth = min(_DEEPEST, self._depth + 1)
-        self._draw()
+    def do_cancel(self) -> None:
+        if self._trail:
+            self.do_back()
 
-    def do_less(self) -> None:
-        self._depth = max(1, self._depth - 1)
-        self._draw()
+    def do_whole(self) -> None:
+        self._go(WHOLE)
 
-    def do_next(self, step: int = 1) -> None:
-        """To the next problem."""
-        rows = [row for section in self._sections if section.title in _PROBLEMS for row in section.rows]
-        nodes = [row.node for row in rows if row.node in self.graph]
-        if not nodes:
-            raise Refusal("No link is unwritten or broken, and there is no cycle")
-        at = (nodes.index(self._centre) + step if self._centre in nodes else min(step, 0)) % len(nodes)
-        self._go(nodes[at])
-        self.shell.say(f"Problem {at + 1:,} of {len(nodes):,}.")
+    async def do_read(self) -> None:
+        await self.shell.read(self.web.name(self.picture.node), list(self._details(self.web, self.picture.node)))
 
     async def do_filter(self) -> None:
-        graph = self.graph
-        nodes = sorted(graph.documents, key=lambda node: (-graph.degree(node), node))
-        choices = [(f"{graph.name(node)}\t{graph.documents[node].description}", node) for node in nodes]
-        if (node := await self.shell.choose("Go to", choices)) and node in self.graph:
+        web = self.web
+        nodes = dict.fromkeys([*web.graph.documents, *(path for path in web.outward if path in web.graph), *web.code])
+        choices = [(f"{web.name(node)}\t{web.about(node)}", node) for node in nodes]
+        if node := await self.shell.choose("Find a memory or a file of code", choices):
             self._go(node)
 
+    async def do_link(self) -> None:
+        if self._is_on_tie:
+            await self.shell.review(linking(self.picture.centre, self.picture.node))
+        else:
+            self.shell.act("link", anywhere=True)
+
     async def do_new(self) -> None:
-        items = self.graph.missing.get(self._node or "")
+        items = self.web.graph.missing.get(self.picture.node)
         if not items:
             self.shell.act("new", anywhere=True)
             return
@@ -255,11 +203,11 @@ class GraphPane(View):
             # If the centre was the missing name, the next report centres on the selection instead.
             self.shell.select(resolver(self.shell.snapshot).resolve(wanted.source, wanted.link))
 
-    async def do_apply(self) -> None:
-        items = self.graph.missing.get(self._node or "")
+    async def do_mend(self) -> None:
+        items = self.web.graph.missing.get(self.picture.node)
         if not items:
-            raise Refusal("Nothing to mend here; ] goes to the next problem")
-        item = next((item for item in items if item.source.path == self._centre), items[0])
+            raise Refusal("Only a missing name, marked ?, has a link to fix. The overview (w) lists them.")
+        item = next((item for item in items if item.source.path == self.picture.centre), items[0])
         title = f"{item.link.target} in {item.source.label}"
         fix = await self.shell.choose(title, [(fix.title, fix) for fix in fixes_for(item)])
         if fix and await self.shell.review(fix):
