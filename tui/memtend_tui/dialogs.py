@@ -166,10 +166,11 @@ class PlanReview(Dialog[bool]):
         warnings: Sequence[Finding] | None,
         kind: str,
         lead: Sequence[Line] = (),
+        why: str = "",
     ) -> None:
         super().__init__()
         self._snapshot, self._plan, self._lost, self._kind = snapshot, plan, lost, kind
-        self._lead = lead
+        self._lead, self._why = lead, why
         self._diffs = visible_diffs(plan, snapshot.project)
         self._warnings = warnings or ()
         self._warned_at = float("-inf")
@@ -186,6 +187,7 @@ class PlanReview(Dialog[bool]):
         yield self.reader
 
     def on_mount(self) -> None:
+        self.say(f"{self._why} Nothing is written until you press a.".strip())
         if not self._checked.is_set():
             self.in_background("foresee", self._foresee)
 

@@ -34,8 +34,8 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("apply", ("a",), "Apply the change on screen", "where a change is shown"),
         Key("apply_safe", ("A",), "Review all safe fixes"),
         Key("accept_plain", ("&",), "Accept proposals that add nothing"),
-        Key("next", ("]",), "Next fix or alternative", "where there are alternatives"),
-        Key("previous", ("[",), "Previous fix or alternative", "where there are alternatives"),
+        Key("next", ("]",), "Show the next choice", "where there are choices"),
+        Key("previous", ("[",), "Show the choice before", "where there are choices"),
         Key("tick", ("space",), "Tick, to act on several", "in views 1 to 3"),
         Key("tick_range", ("V",), "Tick from the last tick to here", "in Triage (1) and Index (2)"),
         Key("tick_all", ("%",), "Tick all that is shown", "in Triage (1) and Index (2)"),
@@ -105,8 +105,9 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("dismissed", ("D",), "Dismissed and snoozed findings"),
         Key("stores", ("o",), "Open another store"),
         Key("install", ("I",), "Hooks for your agent"),
-        Key("conventions", ("!",), "Convention rules on or off"),
+        Key("conventions", ("!",), "Notes on conventions, on or off"),
         Key("rescan", ("R",), "Rescan"),
+        Key("menu", (".",), "Menu of what can be done with this row"),
         Key("palette", (":", "ctrl+p"), "Command palette"),
         Key("help", ("?", "f1"), "Help"),
         Key("quit", ("q", "ctrl+q"), "Quit"),
@@ -119,6 +120,27 @@ GROUPS: dict[str, tuple[Key, ...]] = {
 
 SECTION_KEYS = {"p": "page", "r": "rule", "s": "skill", "x": "stay", "w": "when", "n": "name"}
 """On the screen of sections, where they stand beside their meanings, these take the place of the usual ones."""
+
+FIRST_KEYS = {
+    "down": "Move down; k moves up",
+    "apply": "Apply the change on screen",
+    "undo": "Undo, even after a restart",
+    "dismiss": "Dismiss a finding as fine",
+    "edit": "Edit the file",
+    "menu": "All that this row allows",
+    "fit": "Make the index smaller",
+    "sections": "Make the instructions smaller",
+    "ask": "Ask your agent to tidy",
+    "changes": "See what agents changed",
+    "palette": "Find any command by name",
+    "quit": "Quit",
+}
+"""The dozen that make a visit, which the help leads with."""
+
+FIX_KEYS = {"archive": "X", "delete": "d", "verify": "v", "supersede": "S", "sink": "J", "merge": "M"}
+FIX_KEYS |= {"remove-line": "-", "correct": "c", "mark-done": "c"}
+SPARE_KEYS = "fpwFPWB"
+"""In Triage a fix has the key of its kind, or else the next spare one."""
 
 BY_ACTION = {key.action: key for group in GROUPS.values() for key in group}
 BY_KEY = {name: key for key in BY_ACTION.values() for name in key.keys}

@@ -25,9 +25,19 @@ if TYPE_CHECKING:
         still_true,
     )
     from memtend_engine.audit.foresight import SMALL_STORE, draft_findings, evident_warnings, new_warnings
-    from memtend_engine.audit.glance import at_a_glance
+    from memtend_engine.audit.glance import Standing, achieved, at_a_glance, standing
     from memtend_engine.audit.periodic import SAVING_REPORT, AuditStep, agenda, report_text
-    from memtend_engine.audit.quotes import choice_title, column_of, further_proof, headline, mentions, quote_of, totals
+    from memtend_engine.audit.quotes import (
+        choice_in_brief,
+        choice_title,
+        column_of,
+        further_proof,
+        headline,
+        headline_within,
+        mentions,
+        quote_of,
+        totals,
+    )
     from memtend_engine.audit.registry import all_rules, has_tag, require_known, rule_named, rule_names, tagged
     from memtend_engine.audit.report import Group, Report
     from memtend_engine.audit.run import why_it_ranks, with_earlier, without_settled

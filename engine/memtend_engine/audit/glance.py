@@ -1,14 +1,17 @@
-"""What can be said of a project in one row."""
+"""What can be said of a project, or of a visit to it, in one row."""
 
 from typing import NamedTuple
 
+from memtend_engine.audit.report import Report
 from memtend_engine.features.lifecycle.holdings import agent_stores
+from memtend_engine.findings import Severity
 from memtend_engine.instructions.load import index_load
 from memtend_engine.instructions.sections import start_tokens
 from memtend_engine.memo import remembered
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.reading.status_table import ledger_hosts, tables
 from memtend_engine.store.index_entries import is_limited
+from memtend_engine.text.words import counted
 
 
 class Glance(NamedTuple):
@@ -28,3 +31,32 @@ def at_a_glance(snapshot: Snapshot) -> Glance:
     return Glance(
         frozenset(name for name, has in used.items() if has), start_tokens(snapshot), max(shares, default=None)
     )
+
+
+class Standing(NamedTuple):
+    """The figures that a visit is meant to lower. `warnings` counts rows, errors among them."""
+
+    warnings: int
+    dismissed: int
+    glance: Glance
+
+
+def standing(report: Report, snapshot: Snapshot) -> Standing:
+    """`snapshot` may be newer than the report."""
+    rows = [group for group in report.groups if not group.first.is_from_agent]
+    warnings = sum(group.first.severity is not Severity.NOTE for group in rows)
+    return Standing(warnings, len(report.dismissed), at_a_glance(snapshot))
+
+
+def achieved(before: Standing, after: Standing) -> str:
+    def change(old: str, new: str) -> str:
+        return new if old == new else f"{old} → {new}"
+
+    old, new = before.glance, after.glance
+    parts = [f"warnings {change(f'{before.warnings:,}', f'{after.warnings:,}')}"]
+    if after.dismissed > before.dismissed:
+        parts[0] += f" ({counted(after.dismissed - before.dismissed, 'finding')} dismissed)"
+    parts.append(f"tokens at every start {change(f'{old.tokens:,}', f'{new.tokens:,}')}")
+    if old.index_share is not None and new.index_share is not None:
+        parts.append(f"index {change(f'{old.index_share:.0%}', f'{new.index_share:.0%}')} full")
+    return ", ".join(parts)

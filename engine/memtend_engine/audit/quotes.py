@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from memtend_engine.audit.choices import Choice
 from memtend_engine.audit.registry import has_tag
@@ -57,6 +58,39 @@ def _around(sentence: str, subject: str) -> str:
 
 _NAME = re.compile(r"[\w./:-]*(?:\d|[./_]\w)(?:[\w./:-]*\w)?")
 _OF_THE_WHOLE_FILE = ("delete", "archive", "sink")
+_BREVITIES = (
+    (re.compile(r"(?<=[0-9a-f]{7}) \(\d{4}-\d\d-\d\d\)"), ""),
+    (re.compile(r" in (?:commit )?[0-9a-f]{7,12}\b"), ""),
+    (re.compile(r"(?:; |\. )[^“”]*$| \([^()]*\)$"), ""),
+    (re.compile(r"(?<![\w~./(\[-])[\w.()\[\]@-]+/(?:\S+/)?(?=[^\s/]+ (?:probably )?moved to )"), ""),
+    (re.compile(r"(?<= moved) to \S+$"), ""),
+    (re.compile(r"(?<![^\s])[\w.()\[\]@-]+/(?:\S+/)?(?=[^\s/]+\.\w)"), ""),
+    (re.compile(r"(?<= was removed) from \S+$|(?<=[\w.]):\d+\b"), ""),
+    (re.compile(r"“([^”]{12,}?) [^” ]+”"), r"“\1…”"),
+)
+_IN_BRIEF = {
+    "archive": "archive",
+    "delete": "delete",
+    "sink": "move down the index",
+    "verify": "still true",
+    "supersede": "supersede",
+    "merge": "merge",
+    "correct": "add a correction",
+    "mark-done": "mark as done",
+    "unlink": "unlink",
+    "index": "add to the index",
+    "update-path": "update the path",
+    "update-name": "update the name",
+    "repoint": "mend the link",
+    "write": "write a stub",
+    "remove": "remove the repeat",
+    "extract": "make it a memory",
+    "move-to-instructions": "move to the instructions",
+    "promote": "promote",
+    "elevate": "elevate",
+    **{f"make-{kind}": f"make it a {kind} memory" for kind in ("user", "feedback", "project", "reference")},
+}
+_MOST_BRIEF = 36
 
 
 def headline(group: Group) -> str:
@@ -65,6 +99,15 @@ def headline(group: Group) -> str:
     word = text.partition(" ")[0]
     is_ours = word.isalpha() and word.islower() and word != group.first.subject
     return text[0].upper() + text[1:] if is_ours else text
+
+
+def headline_within(group: Group, width: int) -> str:
+    """The headline, giving up first what the proof repeats: dates, commits, advice and folders."""
+    text = headline(group)
+    for pattern, shorter in _BREVITIES:
+        while len(text) > width and (cut := pattern.sub(shorter, text, count=1)) != text:
+            text = cut
+    return text
 
 
 def totals(report: Report) -> str:
@@ -97,3 +140,12 @@ def choice_title(choice: Choice) -> str:
         what = f"{count:,} memories" if count > 1 else finding.path.rpartition("/")[2]
         return f"{verb[1]} {what}{fix.title[verb.end() :]}"
     return fix.title + (", and so on" if any(other.title != fix.title for _, other in choice.fixes) else "")
+
+
+def choice_in_brief(choice: Choice, among: Sequence[Choice]) -> str:
+    """A few words that tell it from the others."""
+    title = choice.fixes[0][1].title
+    is_only = sum(other.kind == choice.kind for other in among) == 1
+    words = _IN_BRIEF.get(choice.kind) if is_only or choice.fixes[1:] else None
+    words = words or shorten(title[0].lower() + title[1:], _MOST_BRIEF * (1 if is_only else 2))
+    return f"{words} ({len(choice.fixes):,})" if choice.left else words

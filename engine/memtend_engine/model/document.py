@@ -178,6 +178,8 @@ class Document:
     @property
     def label(self) -> str:
         """The shortest name that tells this file from its namesakes in other folders."""
+        if self.store.is_inherited:
+            return f"{self.store.label}/{self.file_name}"
         holder = self.folder.rpartition("/")[2]
         is_second_home = self.role is Role.INSTRUCTIONS and holder == ".claude"
         if self.role in (Role.AGENT, Role.SKILL) or is_second_home or (self.role is Role.INDEX and self.store.agent):

@@ -12,7 +12,7 @@ from memtend_tui.dialogs import PlanReview
 from memtend_tui.views.triage.fixes import FixPreview
 from support import INDEX, MEMORY
 
-KEYS = [*"aaaa]][jjkxzsuUiXAVv%/?:HCDd11", "space", "enter", "enter", "escape", "escape", "backspace", "tab"]
+KEYS = [*"aaaa]][jjkxzsuUiXAVv%/?:HCDd11..fpc-J", "space", "enter", "enter", "escape", "escape", "backspace", "tab"]
 KEYS_OF_OTHER_VIEWS = [*"2345678eNrmLS*o"]
 SIZES = [(80, 24), (160, 48), (40, 12), (100, 45)]
 STEPS = int(os.environ.get("MASH_STEPS", "70"))

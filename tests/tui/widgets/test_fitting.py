@@ -29,7 +29,7 @@ def test_a_subagents_index_is_named_by_its_agent(box):
 
 
 def test_the_top_row_says_as_much_as_it_has_room_for():
-    assert project_label("ferryline", 14_100, 0.13, 12).plain == "14.1k tok "
+    assert project_label("ferryline", 14_100, 0.13, 12).plain == "14.1k 13% "
     assert project_label("ferryline", 0, 0.13, 12).plain == "ferryline "
     assert project_label("ferryline", 14_100, 0.13, 24).plain == "ferryline · 14.1k tok "
     assert project_label("ferryline", 14_100, 0.13, 30).plain == "ferryline · 14.1k tok · 13% "

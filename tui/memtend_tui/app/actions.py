@@ -1,53 +1,9 @@
 """The app's own actions, which work in any view."""
 
-from collections.abc import Iterator
-from itertools import zip_longest
-
-from rich.text import Text
-
-from memtend_engine import VERSION
 from memtend_engine.matching import is_outside_project
 from memtend_engine.text import listed
 from memtend_tui.jobs import in_thread
-from memtend_tui.keymap import GROUPS, VIEWS, key_label, label_for
 from memtend_tui.session.session import Session
-from memtend_tui.widgets.text import ACCENT, QUIET, fit, line
-
-_COLUMN = 38
-
-
-async def do_help(shell: Session) -> None:
-    """The keys, those of the current view first."""
-    await shell.read(f"Help · memtend {VERSION}", _lines(shell))
-
-
-def _lines(shell: Session) -> Iterator[Text]:
-    now = [(label_for(action), word) for action, word in shell.pane.mode.hints()]
-    sections = {f"Now, in {VIEWS[shell.view]}": now}
-    for name, group in GROUPS.items():
-        sections[name] = [(key_label(key.keys[0]), key.title) for key in group if not key.action.startswith("view_")]
-    sections["Views"].insert(0, ("1-8", "Go to a view"))
-    sections["Typing"] += [("^z ^y", "Undo or redo typing"), ("tab", "Complete a [[link]]"), ("esc", "Keep the draft")]
-    columns = max(1, (shell.size.width - 4) // _COLUMN)
-    for name, keys in sections.items():
-        yield line((name, "bold"))
-        cells = [line((f"{key:>5} ", f"bold {ACCENT}"), fit(title, _COLUMN - 6)) for key, title in keys]
-        depth = -(-len(cells) // columns) or 1
-        for row in zip_longest(*(cells[n : n + depth] for n in range(0, len(cells), depth)), fillvalue=line()):
-            yield line(*row)
-        yield line()
-    yield line(("Every change is previewed and can be undone, even after a restart.", QUIET))
-    yield line(("If Esc feels slow in tmux: set -s escape-time 10", QUIET))
-    yield line(("To copy through tmux: set -s set-clipboard on", QUIET))
-
-
-async def do_palette(shell: Session) -> None:
-    """Every action by name."""
-    keys = [key for name, group in GROUPS.items() if name != "Move" for key in group if key.action != "palette"]
-    choices = [(title, action) for action, title in shell.pane.COMMANDS_HERE.items()]
-    choices += [(f"{key.title}\t{label_for(key.action)}", key.action) for key in keys]
-    if action := await shell.choose("Commands", choices):
-        shell.act(action)
 
 
 async def do_quit(shell: Session) -> None:

@@ -94,7 +94,7 @@ async def do_conventions(shell: Session) -> None:
     showing = any(rule_named(finding.rule).convention for finding in shell.report.findings)
     scanner.strict = not (showing if scanner.strict is None else scanner.strict)
     scanner.request()
-    shell.say(f"Convention rules are {'on' if scanner.strict else 'off'}.")
+    shell.say(f"Notes on conventions are {'shown' if scanner.strict else 'hidden'}.")
 
 
 async def do_verify(shell: Session) -> None:

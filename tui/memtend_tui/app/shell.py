@@ -17,6 +17,7 @@ from textual.color import Color
 from textual.containers import Container
 from textual.filter import LineFilter
 
+from memtend_engine.text import shown
 from memtend_engine.workspace import Workspace
 from memtend_tui.keymap import BY_ACTION, BY_KEY, OPTIONAL_VIEWS, VIEWS, WHILE_BUSY, WHILE_TYPING
 from memtend_tui.session.session import Session
@@ -66,7 +67,8 @@ _ALWAYS = ("help", "palette", "quit", "stores", "rescan", "history", "undo", "re
 _ANYWHERE = {
     action: f"memtend_tui.{module}"
     for module, actions in {
-        "app.actions": "help palette quit rescan copy welcome install offer_hooks",
+        "app.actions": "quit rescan copy welcome install offer_hooks",
+        "app.menus": "help menu palette",
         "app.memory_actions": "apply_safe dismissed conventions verify archive link rename supersede",
         "views.index.actions": "edit external_edit delete priority template sweep topics reword",
         "views.index.fitting": "fit",
@@ -80,6 +82,7 @@ _ANYWHERE = {
     for action in actions.split()
 }
 """The module whose `do_<action>` answers where the current view has no answer of its own."""
+_ALWAYS_HINTED = (("menu", "menu"), ("help", "help"))
 _IN_ONE_FILE = ("ledger",)
 _SILENT = ("cancel", "back", "open")
 
@@ -125,21 +128,22 @@ class Shell(Session, inherit_bindings=False):
         if self.view in self.panes:
             width = self.size.width
             self._show_tabs(width)
-            help_key = key_hints([("F1" if self.screen_stack[0].focused else "help", "help")], width)
-            self._keys.show(key_hints(self.pane.mode.footer(), width - len(help_key)), help_key)
+            always = key_hints([("F1", "help")] if self.screen_stack[0].focused else _ALWAYS_HINTED, width)
+            self._keys.show(key_hints(self.pane.mode.footer(), width - len(always)), always)
 
     def _show_tabs(self, width: int) -> None:
-        shown, tokens, share = VIEWS.keys() - OPTIONAL_VIEWS, 0, None
+        listed, tokens, share = VIEWS.keys() - OPTIONAL_VIEWS, 0, None
         if self.ready:
             from memtend_engine.audit import at_a_glance
 
             needed, tokens, share = at_a_glance(self.report.snapshot)
-            shown |= needed
-        left = tabs(self.view, width, shown)
+            listed |= needed
+        left = tabs(self.view, width, listed)
         self._tabs.show(left, project_label(self.workspace.project.name, tokens, share, width - left.cell_len))
 
     async def open_workspace(self, workspace: Workspace) -> None:
         self.scanner.stop()
+        self.end_visit()
         self._work_on(workspace, self.scanner.strict)
         self.panes = {}
         await self._views.remove_children()
@@ -189,8 +193,8 @@ class Shell(Session, inherit_bindings=False):
             await caught_up(self.focused)
         if name == "ctrl+c":
             self.say("Press q to quit.")
-        elif name in self._target.OWN_KEYS and not self.is_busy:
-            self.act(self._target.OWN_KEYS[name])
+        elif not self.is_busy and (own := self._target.own_keys().get(name)):
+            self.act(own)
         elif key := BY_KEY.get(name):
             if key.action.startswith("view_") and not isinstance(self.screen, Dialog):
                 await self._awaited(self._go(key.action.removeprefix("view_")))
@@ -221,6 +225,9 @@ class Shell(Session, inherit_bindings=False):
     def _method(self, action: str) -> Callable[..., object] | None:
         if action == "previous" and (onward := self._method("next")):
             return partial(onward, -1)
+        name, _, which = action.partition(":")
+        if which and (method := self._method(name)):
+            return partial(method, which)
         targets = [self.screen] if isinstance(self.screen, Dialog) else [self.pane.mode, self.pane]
         return next(filter(None, (getattr(target, f"do_{action}", None) for target in targets)), None)
 
@@ -270,4 +277,8 @@ def run_app(workspace: Workspace, *, strict: bool = False, mouse: bool = True) -
     shell.stop_writing(wait=True)
     if shell.failure:
         raise shell.failure
+    if not shell.return_code:
+        shell.end_visit()
+        for visit in shell.visits:
+            print(shown(visit) if is_utf8() else "".join(map(_ascii, shown(visit))))
     return shell.return_code or 0

@@ -84,12 +84,13 @@ class Session(Watching, inherit_bindings=False):
         shown: Preview | None = None,
         warnings: Sequence[Finding] | None = None,
         lead: Callable[[Preview], Sequence[Line]] | None = None,
+        why: str = "",
     ) -> bool:
         """Only what the user typed may, once they confirm it, change a framework's section.
 
         `elsewhere` is a workspace other than the one on screen. `shown` is the plan that the user has before them,
         with its new `warnings`: that one is written, and the intent is planned again only if a file has changed.
-        `lead` gives what the review starts with, in place of the losses.
+        `lead` gives what the review starts with, in place of the losses. `why` says what calls for a review.
         """
         from memtend_tui.dialogs import PlanReview
 
@@ -108,7 +109,7 @@ class Session(Watching, inherit_bindings=False):
                 raise Guarded(objections)
             if review:
                 lost, first = ((), await in_thread(lead, preview)) if lead else (await in_thread(preview.losses), ())
-                if not await self.ask(PlanReview(snapshot, plan, lost, warnings, intent.kind, first)):
+                if not await self.ask(PlanReview(snapshot, plan, lost, warnings, intent.kind, first, why)):
                     return False
             if objections and not await self.confirm("Write it?", str(Guarded(objections)), "Write it all the same"):
                 return False

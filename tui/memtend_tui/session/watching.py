@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.worker import Worker
 
 from memtend_engine import Refusal
-from memtend_engine.audit import Report, without_settled
+from memtend_engine.audit import Report, Standing, achieved, standing, without_settled
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Plan
 from memtend_engine.text import counted, shorten
@@ -96,6 +96,8 @@ class Watching(Asking, inherit_bindings=False):
         """What went wrong in its last run, until the user has read it."""
         self.typed_agent: Agent | None = None
         """The last program that the user named by its command."""
+        self.visits: list[str] = []
+        """What changed in each project that the user has left."""
         self._status = Bar(id="status")
         self._drafts: HeldDrafts | None = None
         self._work_on(workspace, strict or None)
@@ -137,6 +139,7 @@ class Watching(Asking, inherit_bindings=False):
         """By operation: what puts the cursor back where it was, for when that operation is undone."""
         self._report: Report | None = None
         self._snapshot: Snapshot | None = None
+        self._on_arrival: Standing | None = None
         scanner = Scanner(workspace, lambda number, result: self.post_message(Scanned(scanner, number, result)))
         scanner.strict = strict
         self.scanner = scanner
@@ -225,8 +228,15 @@ class Watching(Asking, inherit_bindings=False):
 
     def _show_report(self, report: Report) -> None:
         self._report = report
+        if report.complete and self._on_arrival is None:
+            self._on_arrival = standing(report, report.snapshot)
         self.guarded(self.pane.refill)
         self.show_hints()
+
+    def end_visit(self) -> None:
+        if self._on_arrival:
+            figures = achieved(self._on_arrival, standing(self.report, self.snapshot))
+            self.visits.append(f"{self.workspace.project.name}: {figures}.")
 
     def applied(self, plan: Plan, snapshot: Snapshot, settles: Collection[str] = ()) -> None:
         """Go on at once, as if the rescan were already in."""

@@ -163,6 +163,8 @@ def project_label(name: str, tokens: int, index_share: float | None, room: int) 
         left = room - 2 - figures.cell_len
         if left >= least:
             return line((fit_name(name, max(0, left)).rstrip(), "bold"), figures, " ")
+    if tokens and index_share is not None:
+        return line((f"{amount} ", QUIET), (f"{share:.0%}", colour), " ")
     return line((f"{amount} tok", QUIET) if tokens else (fit_name(name, max(0, room - 2)).rstrip(), "bold"), " ")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby
+from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -21,6 +22,7 @@ _COLOURS = {"+": GOOD, "-": BAD, " ": QUIET}
 _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the history", "edit": "", "move": ""}
 _WORD = re.compile(r"\w+|\W")
 _MOST_WARNINGS = 5
+_AROUND = 20
 READING_SECONDS = 0.5
 """A key that comes sooner than this after the screen changed was meant for what stood there before."""
 
@@ -57,9 +59,14 @@ def notice_lines(
 
 
 def diff_lines(
-    diffs: Sequence[FileDiff], project: Project, name: Callable[[str], str] | None = None, *, wrapped: str = "+-"
+    diffs: Sequence[FileDiff],
+    project: Project,
+    name: Callable[[str], str] | None = None,
+    *,
+    wrapped: str = "+-",
+    is_tight: bool = False,
 ) -> Iterator[Line]:
-    """Lines whose sign is not among `wrapped` are cut to one row."""
+    """Lines whose sign is not among `wrapped` are cut to one row. `is_tight` drops a long line's unchanged ends."""
     name = name or project.short
     for diff in diffs:
         origin = f"{name(diff.moved_from)} → " if diff.moved_from else ""
@@ -69,19 +76,33 @@ def diff_lines(
                 yield Hanging(line(("    ⋮", QUIET)), line())
             for changed, run in groupby(hunk, key=lambda row: row.sign != " "):
                 rows = list(run)
-                for row, text in zip(rows, _lit(rows), strict=True):
+                for row, text in zip(rows, _lit(rows, is_tight), strict=True):
                     number = row.old_number if row.sign == "-" else row.new_number
                     gutter = line((f"{number:5} ", QUIET), (f"{row.sign} ", _COLOURS[row.sign]))
                     yield Hanging(gutter, text, wrap=row.sign in wrapped, essential=changed)
 
 
-def _lit(rows: list[DiffLine]) -> list[Text]:
+def _lit(rows: list[DiffLine], is_tight: bool) -> list[Text]:
     texts = [line((starless(row.text), _COLOURS[row.sign])) for row in rows]
     half = len(rows) // 2
     if half <= 20 and [row.sign for row in rows] == ["-"] * half + ["+"] * half:
-        for old, new in zip(texts[:half], texts[half:], strict=True):
-            _light_words(old, new)
+        for n in range(half):
+            _light_words(texts[n], texts[n + half])
+            if is_tight:
+                texts[n], texts[n + half] = _middles(texts[n], texts[n + half])
     return texts
+
+
+def _shared_start(one: str, other: str) -> int:
+    return len(commonprefix([one, other]))  # noqa: RUF071 (these are texts, not paths)
+
+
+def _middles(old: Text, new: Text) -> tuple[Text, Text]:
+    start = _shared_start(old.plain, new.plain)
+    end = _shared_start(old.plain[start:][::-1], new.plain[start:][::-1])
+    start, end = old.plain.rfind(" ", 0, max(0, start - _AROUND)) + 1, max(0, end - _AROUND)
+    old, new = (line("…" * bool(start), each[start : len(each) - end], "…" * bool(end)) for each in (old, new))
+    return old, new
 
 
 def _light_words(old: Text, new: Text) -> None:

@@ -1,6 +1,6 @@
 """What panes and dialogs share: they answer actions, and say which keys matter now."""
 
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
@@ -53,8 +53,12 @@ class Actions:
         """(action, title) for all that this view can do with the current row. The app adds what any file allows."""
         return self.hints()
 
+    def own_keys(self) -> Mapping[str, str]:
+        """For keys that differ from row to row. An action such as `choose:2` calls `do_choose("2")`."""
+        return self.OWN_KEYS
+
     def key_for(self, action: str) -> str:
-        own = (key_label(key) for key, meant in self.OWN_KEYS.items() if meant == action)
+        own = (key_label(key) for key, meant in self.own_keys().items() if meant == action)
         return next(own, None) or label_for(action)
 
     def typing_keys(self) -> frozenset[str]:

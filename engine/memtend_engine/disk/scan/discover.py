@@ -247,9 +247,12 @@ def _inherited(project: Project, settings: Settings, reader: DiskReader, members
     uses_claude = any(os.path.basename(path) == CLAUDE_MD for path in own)
     if not uses_claude and all(member.store.harness != DEFAULT_HARNESS for member in members.values()):
         return []
-    store = Store(config_folder(project), StoreKind.INSTRUCTIONS, "inherited", read_only=True)
-    paths = inherited_instructions(project, settings, reader, own)
-    return [Member(path, Role.INSTRUCTIONS, store) for path in paths if path not in members]
+    store = Store(config_folder(project), StoreKind.INSTRUCTIONS, "", read_only=True)
+    return [
+        Member(path, Role.INSTRUCTIONS, store._replace(label=project.short(os.path.dirname(path))))
+        for path in inherited_instructions(project, settings, reader, own)
+        if path not in members
+    ]
 
 
 def _candidates(project: Project, settings: Settings, reader: DiskReader, auto_memory: str) -> Iterator[Store]:

@@ -12,7 +12,7 @@ from memtend_engine.findings import Finding, Severity
 from memtend_engine.plans import Intent
 from memtend_engine.store.labels import short_name
 from memtend_engine.workspace import Workspace
-from memtend_tui.views.triage.fixes import Offer
+from memtend_tui.views.triage.offer import Offer
 from memtend_tui.views.triage.queue import detail_title
 from support import INDEX, MEMORY
 
@@ -42,11 +42,11 @@ def test_a_does_nothing_until_a_fix_is_chosen_and_e_opens_at_the_sentence(store)
 
     async def script(user):
         await user.sees("Your call")
-        assert "▌Then read [[scion-care]] twice." in user.screen() and "a apply" not in user.screen()
+        assert "▌Then read [[scion-care]] twice." in user.screen() and "f write a stub" in user.screen()
         await user.press("a", "a")
         assert store.contents() == before
-        await user.press("]")
-        await user.sees("a apply")
+        await user.press("f")
+        await user.sees("a write a stub")
         await user.press("e")
         await user.type("Z")
         await user.sees("slant. ZThen read")
@@ -108,7 +108,7 @@ def test_a_review_asks_again_after_a_late_warning(store, monkeypatch):
     before, arrived = store.contents(), late_warning(monkeypatch, "dialogs")
 
     async def script(user):
-        await user.press("X")
+        await user.press("2", "/", *"wasps", "enter", "X")
         user.shell.post_message(Key("a", "a"))
         await user.sees("Checking whether")
         arrived.set()
@@ -222,6 +222,7 @@ def test_a_stale_path_is_told_once_and_its_fixes_name_the_memory(store):
     store.commit(days_ago=2)
 
     async def script(user):
+        await user.press("d")
         await user.sees("Delete pump.md as wrong")
         assert "yard/pump.py was deleted" in user.screen() and "Git shows" not in user.screen()
 

@@ -46,9 +46,10 @@ def test_another_fix_can_be_chosen(store):
     path = stray(store)
 
     async def script(user):
-        await user.press("]", "]")
-        await user.sees("Fix 3/3: Delete")
-        await user.press("a", "a")
+        await user.sees("a add to the index   X archive   d delete")
+        await user.press("d")
+        await user.sees("Nothing is written until you press a")
+        await user.press("a")
         await user.until(lambda: not os.path.exists(path))
 
     drive(store, script)

@@ -1,146 +1,38 @@
-"""The fixes on offer for a row, and the box that shows one. It hands out the very plan that it shows."""
+"""The box that shows a fix. It hands out the very plan that it shows."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine import Refusal
 from memtend_engine.audit import (
     SMALL_STORE,
-    Choice,
-    can_archive,
-    choice_title,
-    choices_for,
-    has_tag,
     new_warnings,
     pushed_past_limit,
 )
-from memtend_engine.findings import Finding, Tag
+from memtend_engine.findings import Finding
 from memtend_engine.model import Snapshot
 from memtend_engine.plans import FileDiff, Guard, Guarded, Intent, visible_diffs
 from memtend_engine.store import short_name
 from memtend_engine.workspace import Preview
 from memtend_tui.jobs import computed
-from memtend_tui.keymap import VIEWS
 from memtend_tui.session.session import View
 from memtend_tui.widgets.diff import diff_lines, notice_lines, size_of
-from memtend_tui.widgets.reader import Hanging, Line, Reader
-from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, QUIET, line
+from memtend_tui.widgets.reader import Line, Reader
+from memtend_tui.widgets.text import BAD, CAUTION, line
 
 if TYPE_CHECKING:
     from memtend_engine.matching import Loss
     from memtend_engine.tidy import Summary
 
-_SCREENS = {"sweep": "open the sweep, and choose what to archive", "fit": "choose how small to make the index"}
-
-
-class Offer:
-    """Only a recommended fix is picked unasked. A pick is held by what it does, so a scan cannot swap it."""
-
-    def __init__(self, snapshot: Snapshot, findings: Sequence[Finding], picked: Hashable = None) -> None:
-        self._snapshot, self.findings = snapshot, findings
-        self.screen = findings[0].view if findings[0].view in _SCREENS else None
-        self.choices = choices_for(findings)
-        names = [self._name(choice) for choice in self.choices]
-        self._default = 0 if self.choices and self.choices[0].recommended else None
-        self.is_picked = picked in names
-        self.position = names.index(picked) if self.is_picked else self._default
-        if picked is not None and not self.is_picked:
-            self.position = None
-
-    def _name(self, choice: Choice) -> Hashable:
-        return choice.kind, choice.fixes[0][1].title if len(self.findings) == 1 else choice.recommended
-
-    @property
-    def choice(self) -> Choice | None:
-        return None if self.position is None else self.choices[self.position]
-
-    @property
-    def picked(self) -> Hashable:
-        return self._name(self.choice) if self.choice and self.is_picked else None
-
-    def step(self, steps: int, *, from_none: bool) -> None:
-        """Where nothing is recommended, the way round leads back to the list of choices."""
-        stops: list[int | None] = [*range(len(self.choices))]
-        if self._default is None or from_none or self.position is None:
-            stops.append(None)
-        self.position = stops[(stops.index(None if from_none else self.position) + steps) % len(stops)]
-        self.is_picked = self.position is not None
-
-    @property
-    def heading(self) -> str:
-        if self.choice is None or self.position is None:
-            return "Your call"
-        if (first := self.choice.fixes[0][0]).is_from_agent:
-            return f"Proposed{self._reach(self.choice)}" if self.findings[1:] else first.message
-        number = f" {self.position + 1}/{len(self.choices)}" if self.choices[1:] else ""
-        return f"Fix{number}{self._reach(self.choice)}: {choice_title(self.choice)}"
-
-    def _reach(self, choice: Choice) -> str:
-        if len(self.findings) == 1:
-            return ""
-        return (
-            f" for {len(choice.fixes):,} of {len(self.findings):,}"
-            if choice.left
-            else f" for all {len(choice.fixes):,}"
-        )
-
-    def _reached(self, choice: Choice) -> str:
-        reach = self._reach(choice).strip()
-        return f"{reach}: {choice_title(choice)}" if reach else choice_title(choice)
-
-    def lines(self, obstacle: str = "", *, is_habit: bool = False) -> Iterator[Line]:
-        """What the user can do where no fix is picked. `obstacle` is why the recommended one is not."""
-        first, is_single = self.findings[0], len(self.findings) == 1
-        document = self._snapshot.documents.get(first.path)
-        if obstacle:
-            yield line((obstacle, CAUTION))
-        if is_single and first.is_from_agent:
-            yield from _verdicts(first)
-            return
-        if is_habit:
-            yield _option("i", "accept it as your habit, in new files too")
-        if self.screen:
-            yield _option("enter", _SCREENS[self.screen])
-        elif not is_single:
-            yield _option("enter", "go through them one by one")
-        elif first.view in VIEWS:
-            yield _option("enter", f"open it in {VIEWS[first.view]}")
-        if has_tag(first, Tag.ROOM):
-            yield _option("Y", "reword the index's summaries yourself, with a live count")
-        if is_single and document:
-            yield _option("e", "edit this sentence" if first.line > 1 else "edit the file")
-        for position, choice in enumerate(self.choices):
-            yield _option("or" if position else "]", self._reached(choice), is_key=not position)
-        kinds = {choice.kind for choice in self.choices}
-        if is_single and document and can_archive(document) and "archive" not in kinds:
-            yield _option("X", "archive the memory")
-        if is_single and has_tag(first, Tag.STALE) and "verify" not in kinds:
-            yield _option("v", "it is still true")
-        if is_single and document:
-            yield _option("T", "ask your agent to propose a fix")
-        yield _option("x", "dismiss it as fine" if is_single else "dismiss them all as fine")
-
-
-def _verdicts(row: Finding) -> Iterator[Line]:
-    if row.is_question:
-        yield _option("a", "answer it; your agent gets the answer in its next brief")
-    else:
-        yield _option("]", "see the change all the same")
-    yield _option("x", "reject it for good")
-
-
-def _option(key: str, words: str, *, is_key: bool = True) -> Hanging:
-    return Hanging(line((f" {key:5} ", f"bold {ACCENT}" if is_key else QUIET)), line(words), wrap=False)
-
-
 _LONGEST_REST_SECONDS = 2.0
 _LARGE_STORE = 2_000
 _MOST_FILES = 50
+_LOW = 30
 # In a large store, work waits until the cursor rests, so that it never slows a move.
 _REST_SECONDS = 0.06
 _LONG_REST_SECONDS = 0.3
@@ -153,8 +45,10 @@ class Subject(NamedTuple):
     heading: str
     intent: Intent
     is_small: bool
-    instead: Callable[[str], Iterable[Line]] | None = None
-    """For a change that the user has not asked for: what to show in its place, given what stands in its way."""
+    path: str
+    """The file that the box above names already."""
+    is_unasked: bool = False
+    """The user has not picked it, so a doubt about it keeps it from being applied."""
     proposed: Sequence[Finding] = ()
     """The agent's rows that it accepts, which are judged by what they add."""
     aside: str = ""
@@ -178,6 +72,7 @@ class _Showing:
     subject: Subject
     snapshot: Snapshot
     planned: Planned | None = None
+    is_drawn: asyncio.Event = field(default_factory=asyncio.Event)
     awaited: asyncio.Event = field(default_factory=asyncio.Event)
     over: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -187,8 +82,9 @@ class _Showing:
 
 
 class FixPreview:
-    def __init__(self, pane: View) -> None:
-        self.box = Reader("Fix", id="fix")
+    def __init__(self, pane: View, drawn: Callable[[], object]) -> None:
+        self.box = Reader("Fix", id="fix", classes="open")
+        self._drawn = drawn
         self._pane = pane
         self._snapshot: Snapshot | None = None
         self._known: dict[Hashable, Planned] = {}
@@ -200,16 +96,17 @@ class FixPreview:
         showing = self._showing
         if showing is None or showing.planned is None:
             return ""
-        return showing.planned.refusal or (showing.planned.doubt if showing.subject.instead else "")
+        return showing.planned.refusal or (showing.planned.doubt if showing.subject.is_unasked else "")
 
     @property
     def is_withheld(self) -> bool:
-        return bool(self.obstacle and self._showing and self._showing.subject.instead)
+        return bool(self.obstacle and self._showing and self._showing.subject.is_unasked)
 
     def say(self, title: str, lines: Iterable[Line]) -> None:
         """Show something that is no change."""
         self._stop()
         self.box.show(lines, title=title)
+        self._drawn()
 
     def show(self, subject: Subject) -> None:
         before, snapshot = self._showing, self._pane.shell.snapshot
@@ -228,7 +125,15 @@ class FixPreview:
             self._draw(showing, before.planned, keep_place=True)
         else:
             self.box.show((), title=subject.heading)
+            self._drawn()
         self._pane.in_background("preview", partial(self._finish, showing, is_same))
+
+    async def overflowing(self) -> Planned | None:
+        """The plan, as soon as it is drawn, if there is more of it than the box holds."""
+        if showing := self._showing:
+            await showing.is_drawn.wait()
+        is_there = showing and showing is self._showing and not self.obstacle
+        return showing.planned if showing and is_there and not self.box.shows_all else None
 
     async def settled(self) -> tuple[Planned, bool]:
         """The plan on screen once its new warnings are in, and whether it was there to be read in full."""
@@ -250,6 +155,7 @@ class FixPreview:
     def _stop(self) -> None:
         if self._showing:
             self._showing.over.set()
+            self._showing.is_drawn.set()
             self._showing = None
         self._pane.workers.cancel_group(self._pane, "preview")
 
@@ -271,7 +177,7 @@ class FixPreview:
         too_long = pushed_past_limit(snapshot, filter(None, plan.outcome.values()))
         doubt = f"Not recommended here: {too_long}." if too_long else str(Guarded(objections))
         glimpse = replace(plan, changes=plan.changes[:_MOST_FILES])
-        diffs = visible_diffs(glimpse, snapshot.project, context=2 if self._pane.app.size.height > 30 else 1)
+        diffs = visible_diffs(glimpse, snapshot.project, context=2 if self._pane.app.size.height > _LOW else 0)
         return Planned(preview, "", doubt, diffs, () if summary else preview.losses(), summary=summary)
 
     async def _finish(self, showing: _Showing, keep_place: bool) -> None:
@@ -293,16 +199,16 @@ class FixPreview:
                     self._draw(showing, planned, keep_place=False)
         finally:
             showing.over.set()
+            showing.is_drawn.set()
 
     def _draw(self, showing: _Showing, planned: Planned, *, keep_place: bool) -> None:
         if showing is not self._showing:
             return
         showing.planned, subject = planned, showing.subject
         if subject.proposed and planned.preview is None:
-            refusal = line((f"It can no longer be accepted: {planned.refusal}", BAD))
-            self.box.show([refusal, _option("x", "reject it for good")], title=subject.heading)
-        elif subject.instead and self.obstacle:
-            self.box.show(subject.instead(self.obstacle), title="Your call")
+            self.box.show([line((f"It can no longer be accepted: {planned.refusal}", BAD))], title=subject.heading)
+        elif self.is_withheld:
+            self.box.show([line((self.obstacle, CAUTION))], title="Your call")
         elif planned.preview is None:
             self.box.show([line((planned.refusal, BAD))], title=subject.heading)
         elif summary := planned.summary:
@@ -323,7 +229,11 @@ class FixPreview:
         else:
             snapshot, plan, _ = planned.preview
             notices = notice_lines(plan, planned.warnings or (), planned.lost, kind=subject.intent.kind)
-            lines = chain(notices, diff_lines(planned.diffs, snapshot.project, partial(short_name, snapshot)))
+            name = partial(short_name, snapshot)
+            diff = diff_lines(planned.diffs, snapshot.project, name, is_tight=self._pane.app.size.height <= _LOW)
+            is_named = [(each.action, each.path) for each in planned.diffs] == [("edit", subject.path)]
+            lines = chain(notices, islice(diff, is_named, None))
             size = size_of(planned.diffs) if len(plan.changes) <= _MOST_FILES else f"{len(plan.changes):,} files"
             self.box.show(lines, title=subject.heading, aside=f" ({size})", keep_place=keep_place)
-        self._pane.shell.show_hints()
+        showing.is_drawn.set()
+        self._drawn()

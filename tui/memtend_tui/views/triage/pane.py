@@ -1,7 +1,7 @@
 """The queue, worst first. Under it stand the words concerned, the proof, and the change or the choices."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from rich.text import Text
@@ -9,32 +9,36 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from memtend_engine import Refusal
-from memtend_engine.audit import SNOOZE_DAYS, Group, accepting_habit, column_of, dismissal, has_tag
+from memtend_engine.audit import SNOOZE_DAYS, Choice, Group, accepting_habit, column_of, dismissal, has_tag
 from memtend_engine.features.changes import is_new
 from memtend_engine.findings import Finding, Tag
 from memtend_engine.model import Snapshot
 from memtend_engine.text import counted
-from memtend_tui.keymap import VIEWS
+from memtend_tui.keymap import BY_ACTION, VIEWS
 from memtend_tui.session.session import View
-from memtend_tui.views.triage.fixes import FixPreview, Offer, Subject
-from memtend_tui.views.triage.queue import Detail, Queue, draw_group, empty_lines, is_cut
+from memtend_tui.views.triage.fixes import FixPreview, Planned, Subject
+from memtend_tui.views.triage.offer import Offer
+from memtend_tui.views.triage.queue import Detail, Queue, draw_group, empty_lines, is_cut, memory_lines
 from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.choices import Choices, Option
 from memtend_tui.widgets.diff import READING_SECONDS
 from memtend_tui.widgets.rows import RowList, Ticks
 from memtend_tui.widgets.screens import WIDE, Hints
+from memtend_tui.widgets.text import QUIET, line
 
 _SMALL_GROUP = 10
+_PICK = "Press the key of a choice to see its change here. Nothing is written until you press a."
 _ROWS_ABOVE_A_PROPOSAL = 3
 
 
 class TriagePane(View):
     DEFAULT_CSS = """
-    TriagePane #listing { height: 7fr; }
-    TriagePane #detail { height: 14fr; }
+    TriagePane #listing { height: 6fr; }
+    TriagePane #detail { height: 15fr; }
     TriagePane #queue { height: 3fr; }
     TriagePane #memory { height: 2fr; }
-    TriagePane #why { height: 3fr; }
-    TriagePane #fix { height: 4fr; }
+    TriagePane #why { height: 5fr; }
+    TriagePane #fix { height: 6fr; }
     .wide TriagePane #listing, .wide TriagePane #detail { height: 1fr; width: 1fr; }
     .wide TriagePane #why { height: 2fr; max-height: 14; }
     """
@@ -47,7 +51,8 @@ class TriagePane(View):
         self.rows.add_class("open")
         self.detail = Detail(resized=self._show_why)
         self.why, self.memory = self.detail.why, self.detail.memory
-        self.preview = FixPreview(self)
+        self.preview = FixPreview(self, self._show_choices)
+        self.choices = Choices(id="choices")
         self.fix = self.preview.box
         self.ticks = Ticks(self.rows, lambda group: [finding.id for finding in group.findings])
         self._listing = Vertical(self.rows, self.memory, id="listing")
@@ -60,42 +65,35 @@ class TriagePane(View):
     def compose(self) -> ComposeResult:
         with Container(classes="split"):
             yield self._listing
-            yield Vertical(self.why, self.fix, id="detail")
+            yield Vertical(self.why, self.fix, self.choices, id="detail")
 
     def boxes(self) -> Sequence[Box]:
         return [box for box in (self.rows, self.fix, self.why, self.memory) if box.display]
 
+    def own_keys(self) -> Mapping[str, str]:
+        return self._offer.keys if self._offer else {}
+
     def hints(self) -> Hints:
-        queue, group, offer, is_ticked = self._queue, self.rows.current, self._offer, bool(self.ticks)
-        if group is None and queue.query:
-            return (("cancel", "clear the filter"), ("filter", "filter"), ("undo", "undo"))
-        if group is None or offer is None:
-            return (("view_index", "index"), ("template", "new memory"), ("stores", "stores"), ("undo", "undo"))
+        queue, report = self._queue, self.shell.report if self.shell.ready else None
+        if self.rows.current is None and queue.query:
+            return (("cancel", "clear the filter"), ("undo", "undo"))
+        if self.rows.current is None or report is None:
+            return (("ask", "ask your agent"), ("changes", "changes"), ("undo", "undo"), ("quit", "quit"))
+        back = [("cancel", "untick" if self.ticks else "back")] * bool(self.ticks or queue.opened or queue.query)
+        many = ("accept_plain", "accept all that add nothing") if report.proposed else ("ask", "ask your agent")
+        return (*back, ("j/k", "move"), ("skip", "skip"), ("undo", "undo"), many, ("quit", "quit"))
+
+    def menu(self) -> Hints:
+        if self._offer is None:
+            return self.hints()
+        is_stale = len(self._offer.findings) == 1 and has_tag(self._offer.findings[0], Tag.STALE)
+        others = [*["verify"] * is_stale, "skip", "snooze", "tick", "ask", "apply_safe", "filter"]
+        return [*self._answers(self._offer, in_full=True), *((action, BY_ACTION[action].title) for action in others)]
+
+    def _answers(self, offer: Offer, *, in_full: bool = False) -> Hints:
+        is_habit = bool(not self.ticks and self.rows.current and self.rows.current.habit_of)
         can_apply = offer.choice is not None and not self.preview.obstacle
-        if group.first.is_from_agent:
-            accept = [("apply", "accept"), ("open", "what goes"), ("edit", "edit first")] if can_apply else []
-            keys = [("apply", "answer")] if group.first.is_question and not is_ticked else accept
-            return (
-                *keys,
-                ("dismiss", "reject"),
-                ("accept_plain", "all that add nothing"),
-                ("tick", "tick"),
-                ("skip", "skip"),
-                ("undo", "undo"),
-                ("quit", "quit"),
-            )
-        return (
-            *([("open", offer.screen)] if offer.screen else []),
-            *([("reword", "reword")] if has_tag(group.first, Tag.ROOM) else []),
-            *([("apply", "apply")] if can_apply else []),
-            *([("next", "other fixes" if can_apply else "fixes")] if len(offer.choices) > can_apply else []),
-            *([("habit", "accept habit")] if group.habit_of and not is_ticked else []),
-            ("edit", "edit") if group.is_single else ("open", "open"),
-            *([("cancel", "untick")] if is_ticked else [("back", "back")] if queue.opened else []),
-            *(("skip", "skip"), ("dismiss", "dismiss"), ("undo", "undo"), ("apply_safe", "all safe")),
-            *(("tick", "tick"), ("archive", "archive"), ("snooze", "snooze"), ("ask", "ask agent")),
-            *(("filter", "filter"), ("quit", "quit")),
-        )
+        return list(offer.answers(can_apply=can_apply, is_habit=is_habit, in_full=in_full))
 
     # Showing
 
@@ -162,15 +160,23 @@ class TriagePane(View):
         with_problem = group is not None and is_cut(group, self.rows.size.width - 2)
         self.detail.show((self.shell.report.snapshot, group) if group else None, with_problem=with_problem)
 
+    def _show_choices(self) -> None:
+        answers = self._answers(self._offer) if self._offer else ()
+        options = [Option(self.key_for(action), words, action == "apply") for action, words in answers]
+        self.choices.show("What should happen?" if options else "", options)
+
     def _show_fix(self, offer: Offer) -> None:
-        is_habit = bool(not self.ticks and self.rows.current and self.rows.current.habit_of)
-        choices = partial(offer.lines, is_habit=is_habit)
         if (choice := offer.choice) is None:
-            self.preview.say(offer.heading, choices())
+            width, height = self.fix.size
+            around = memory_lines(self.shell.report.snapshot, offer.findings[0], height, width)
+            if self.memory.display:
+                self.preview.say("Your call", [line((_PICK, QUIET))])
+            else:
+                self.preview.say("Your call · the text around it", around)
             return
         key = (offer.heading, choice.kind, hash(tuple((finding.id, fix.title) for finding, fix in choice.fixes)))
         intent, is_small = self.shell.workspace.fixing(choice), len(choice.fixes) < _SMALL_GROUP
-        subject = Subject(key, offer.heading, intent, is_small, None if offer.is_picked else choices)
+        subject = Subject(key, offer.heading, intent, is_small, offer.findings[0].path, not offer.is_picked)
         if proposed := self._proposed():
             waiting = [row.id for row in self.shell.report.proposed]
             place = "" if self.ticks else f" · {waiting.index(proposed[0].id) + 1} of {len(waiting)}"
@@ -214,11 +220,23 @@ class TriagePane(View):
             await answer(self.shell, question)
             return
         if (choice := offer.choice) is None:
-            advice = "] shows each fix." if offer.choices else "e edits it, and x dismisses it."
-            raise Refusal(f"Nothing was applied: this one is your call. {advice}")
+            raise Refusal("No change is showing, since this one is your call. Press the key of a choice.")
         # A key pressed just as a scan changed the row was meant for the row before.
         was_read = time.monotonic() - self._swapped_at > READING_SECONDS
         planned, is_in_view = await self.preview.settled()
+        why = "" if is_in_view else "You had not seen all of this change."
+        await self._carry_out(choice, planned, review=not (was_read and is_in_view) or bool(self.ticks), why=why)
+
+    async def do_choose(self, position: str) -> None:
+        """Show a fix: in its box, or on the whole screen if it needs that."""
+        if offer := self._offer:
+            self._touched, self._swapped_at = True, float("-inf")
+            offer.pick(int(position))
+            self._show_fix(offer)
+            if (planned := await self.preview.overflowing()) and (choice := offer.choice):
+                await self._carry_out(choice, planned, review=True)
+
+    async def _carry_out(self, choice: Choice, planned: Planned, *, review: bool, why: str = "") -> None:
         lead = None
         if proposed := self._proposed():
             from memtend_tui.session.tidying import review_lead
@@ -227,10 +245,11 @@ class TriagePane(View):
         await self.shell.carry_out(
             self.shell.workspace.fixing(choice),
             [finding.id for finding, _ in choice.fixes],
-            review=not (was_read and is_in_view) or bool(self.ticks),
+            review=review,
             shown=planned.preview,
             warnings=planned.warnings,
             lead=lead,
+            why=why,
         )
 
     def do_next(self, step: int = 1) -> None:

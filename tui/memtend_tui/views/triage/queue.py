@@ -1,7 +1,7 @@
 """The queue: which rows it shows, how each reads, and the sentence and proof that it is judged by."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,6 +11,7 @@ from memtend_engine.audit import (
     Report,
     further_proof,
     headline,
+    headline_within,
     mentions,
     quote_of,
     rule_named,
@@ -25,27 +26,27 @@ from memtend_tui.widgets.reader import Hanging, Line, Reader, highlight, source_
 from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, SEVERITY, fit, fit_file, fit_name, line, starless
 
 _LEVEL_WIDTH = 5
+_LEAST_FOR_FILE = 10
 
 
 def _where(snapshot: Snapshot, group: Group, width: int) -> str:
     """Exactly `width` cells."""
     if len(paths := group.paths) > 1:
         return fit(f"▸ {counted(len(paths), 'file')}", width)
-    lead = "" if group.is_single else f"▸ {len(group.findings):,} in "
+    lead = "" if group.is_single else f"▸ {len(group.findings):,} in " if width > 2 * _LEAST_FOR_FILE else "▸ "
     document = snapshot.documents.get(paths[0])
     if document is None:
         return lead + fit_name(paths[0].rpartition("/")[2], width - len(lead))
     return lead + fit_file(document, width - len(lead))
 
 
-def _widths(width: int) -> tuple[int, int]:
-    """Of the problem, and of the file's name."""
-    where = min(30, width // 4)
-    return width - _LEVEL_WIDTH - where - 1, where
+def _problem(group: Group, width: int) -> str:
+    """In a row of `width`, where the file's name gives way first."""
+    return headline_within(group, width - _LEVEL_WIDTH - _LEAST_FOR_FILE - 1)
 
 
 def is_cut(group: Group, width: int) -> bool:
-    return cell_len(group.problem) > _widths(width)[0]
+    return cell_len(group.problem) > width - _LEVEL_WIDTH - _LEAST_FOR_FILE - 1
 
 
 def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, new: bool) -> Text:
@@ -53,24 +54,25 @@ def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, ne
     label, colour = (
         ("ASK " if first.is_question else "PROP", ACCENT) if first.is_from_agent else SEVERITY[first.severity]
     )
-    what, where = _widths(width)
-    tag = "new " * new
+    problem, tag = _problem(group, width), "new " * new
+    room = width - _LEVEL_WIDTH - 1
+    where = max(_LEAST_FOR_FILE, min(30, width // 4, room - cell_len(problem)))
+    name = _where(snapshot, group, where - len(tag))
     return line(
         (label, colour),
         ("✓", f"bold {GOOD}") if ticked else " ",
-        fit(headline(group), what),
+        fit(problem, room - where),
         (f" {tag}", ACCENT),
-        (_where(snapshot, group, where - len(tag)), QUIET if group.is_single else "bold"),
+        (" " * (len(name) - len(name.rstrip())) + name.rstrip(), QUIET if group.is_single else "bold"),
     )
 
 
 _MOST_RELATED = 4
 _MOST_MEMBERS = 50
-_ROOM_FOR_MEMORY = 9
 
 
 class Detail:
-    """Two boxes. The memory has its own only in a wide window, and otherwise gets any room that `why` has left."""
+    """Two boxes. The memory has its own only in a wide window."""
 
     def __init__(self, resized: Callable[[], object]) -> None:
         self.why = Reader(id="why", classes="open", resized=resized)
@@ -89,8 +91,6 @@ class Detail:
         if self.memory.display:
             around = memory_lines(snapshot, group.first, self.memory.size.height, self.memory.size.width)
             self.memory.show(around, title=short_name(snapshot, group.first.path))
-        elif group.is_single and height >= _ROOM_FOR_MEMORY:
-            lines = chain(lines, [line()], memory_lines(snapshot, group.first, height // 2, width))
         self.why.show(lines, title=title, aside=aside)
 
 
@@ -181,6 +181,8 @@ def empty_lines(report: Report, *, is_filtered: bool) -> Iterator[Line]:
     if focus:
         yield line((f"Only {snapshot.project.short(focus)} was checked.", QUIET))
     yield from (line((limit, QUIET)) for limit in report.limits if report.complete)
+    if report.hidden_conventions:
+        yield line((f"The key ! shows {counted(report.hidden_conventions, 'note')} on conventions.", QUIET))
     if report.dismissed:
         yield line((f"{len(report.dismissed):,} dismissed or snoozed; D shows them.", QUIET))
 
@@ -220,12 +222,10 @@ class Queue:
 
     def title(self, report: Report, ticked: int) -> tuple[str, str]:
         """And an aside that stays whole."""
-        hidden = 0 if self.opened or self.query or ticked or not report.complete else report.hidden_conventions
         asides = (
             f"{ticked:,} ticked" if ticked else "",
             f"/{self.query}" if self.query else "",
             "" if report.complete else "still checking…",
-            f"{counted(hidden, 'style note')} hidden (!)" if hidden else "",
         )
         what = headline(self.opened) if self.opened else totals(report) or "Findings"
         return what, "".join(f" · {aside}" for aside in asides if aside)
