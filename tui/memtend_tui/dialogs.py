@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
@@ -13,6 +14,7 @@ from memtend_engine.audit import evident_warnings, new_warnings
 from memtend_engine.findings import Finding
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Plan, visible_diffs
+from memtend_engine.store import short_name
 from memtend_tui.jobs import computed
 from memtend_tui.widgets.box import Box, set_title
 from memtend_tui.widgets.diff import READING_SECONDS, diff_lines, notice_lines, size_of
@@ -203,7 +205,8 @@ class PlanReview(Dialog[bool]):
 
     def _show(self) -> None:
         notices = notice_lines(self._plan, self._warnings, self._lost, _MOST_LOSSES, kind=self._kind)
-        self.reader.show(chain(notices, self._lead, diff_lines(self._diffs, self._snapshot.project)))
+        diff = diff_lines(self._diffs, self._snapshot.project, partial(short_name, self._snapshot))
+        self.reader.show(chain(notices, self._lead, diff))
 
     def boxes(self) -> Sequence[Box]:
         return (self.reader,)

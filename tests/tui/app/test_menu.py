@@ -56,5 +56,5 @@ def test_a_dismissal_is_not_passed_off_as_a_mending(store):
     ],
 )
 def test_a_row_gives_up_details_before_its_sense(message, shown):
-    finding = Finding(f"{MEMORY}/a.md", 1, message.split()[0] if "/" in message else "", message)
+    finding = Finding(f"{MEMORY}/a.md", 1, "", message)
     assert headline_within(Group("key", (finding,)), 45) == shown
