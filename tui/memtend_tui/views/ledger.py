@@ -11,12 +11,13 @@ from memtend_engine import Refusal
 from memtend_engine.features.ledger import (
     Doubt,
     LedgerRow,
+    Standing,
     adding_verdict,
+    baseline_standing,
     confirming,
     distrusted,
     edited_recovery,
     find_baseline,
-    is_current,
     ledger_rows,
     left_unchecked,
     proposal,
@@ -29,6 +30,7 @@ from memtend_engine.text import counted
 from memtend_tui.dialogs import EditText
 from memtend_tui.session.session import View
 from memtend_tui.widgets.box import Box
+from memtend_tui.widgets.choices import Choices, Option
 from memtend_tui.widgets.reader import Hanging, Line, Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
@@ -39,6 +41,12 @@ _STANDINGS = {
     Doubt.UNCOMMITTED: ("not in git", CAUTION),
     Doubt.UNDATED: ("undated", CAUTION),
     Doubt.PATH: ("path only", CAUTION),
+}
+_OFFERS = {
+    Standing.MISSING: "write",
+    Standing.OUTDATED: "refresh",
+    Standing.CURRENT: "edit",
+    Standing.OUTLIVED: "retire",
 }
 _REMEDIES = {
     Doubt.MISSING: "c records what is true now",
@@ -91,8 +99,6 @@ def empty_lines() -> list[Line]:
         line("A ledger is a STATUS table in CLAUDE.md or AGENTS.md: one dated verdict for each part of the work."),
         line(),
         line(("| Payments | 2026-03-14 | Cards only; wallets are not started |", QUIET)),
-        line(),
-        line("c starts one."),
     ]
 
 
@@ -111,7 +117,7 @@ class LedgerPane(View):
     DEFAULT_CSS = """
     LedgerPane #rows { height: 2fr; }
     LedgerPane #below { height: 3fr; }
-    LedgerPane #why { height: 5; }
+    LedgerPane #why { height: 4; }
     LedgerPane #baseline { height: 1fr; }
     .wide LedgerPane #why { height: 1fr; width: 2fr; }
     .wide LedgerPane #baseline { width: 3fr; }
@@ -130,7 +136,8 @@ class LedgerPane(View):
             classes="open",
         )
         self.why = Reader("Why", id="why", classes="open")
-        self.baseline = Reader("Recovery baseline", id="baseline")
+        self.baseline = Reader("Recovery baseline", id="baseline", classes="open")
+        self.choices = Choices(rows=1)
         self._subject_width = 0
         self._offer: str | None = None
 
@@ -138,15 +145,22 @@ class LedgerPane(View):
         yield self.rows
         with Container(id="below", classes="split"):
             yield from (self.why, self.baseline)
+        yield self.choices
 
     def boxes(self) -> Sequence[Box]:
         return (self.rows, self.why, self.baseline)
 
     def hints(self) -> Hints:
-        offer = [("recover", self._offer)] if self._offer else []
+        return (("tab", "next box"), ("undo", "undo"))
+
+    def _answers(self) -> Hints:
+        offer = [("recover", f"{self._offer} the baseline")] if self._offer else []
         if self.rows.current is None:
-            return (("add", "start a ledger"), *offer, ("undo", "undo"))
-        return (*offer, ("add", "new verdict"), ("verify", "still true"), ("edit", "edit"), ("undo", "undo"))
+            return (("add", "start a ledger"), *offer)
+        return (("verify", "still true"), ("add", "new verdict"), ("edit", "edit"), *offer)
+
+    def menu(self) -> Hints:
+        return [(action, words.capitalize()) for action, words in self._answers()]
 
     def _draw(self, row: LedgerRow, width: int) -> Text:
         return draw_row(row, width, self._subject_width, self.shell.report.snapshot.complete)
@@ -164,6 +178,7 @@ class LedgerPane(View):
         self.rows.set_title(f"Status in {files}: {summary}" if rows else "Status")
         self._moved()
         self._show_baseline(snapshot)
+        self.choices.show("What should happen?", [Option(self.key_for(act), words) for act, words in self._answers()])
 
     def entered(self) -> None:
         self._go_to(self.shell.selected, self.shell.selected_line)
@@ -184,29 +199,20 @@ class LedgerPane(View):
         self.why.show(why_lines(snapshot, row), title=f"{row.subject} · {snapshot.project.short(row.path)}:{row.line}")
 
     def _show_baseline(self, snapshot: Snapshot) -> None:
-        saved, self._offer = find_baseline(snapshot), None
-        if not snapshot.complete:
-            self.baseline.show([line(("Asking git…", QUIET))], title="Recovery baseline")
-            return
+        self._offer, title = None, "Recovery baseline"
         try:
-            proposed = proposal(snapshot)
+            standing, baseline = baseline_standing(snapshot) if snapshot.complete else (None, None)
         except Refusal as refusal:
-            self.baseline.show([line((str(refusal), BAD))], title="Recovery baseline")
+            self.baseline.show([line((str(refusal), BAD))], title=title)
             return
-        if proposed and saved and is_current(saved, proposed):
-            self._offer, state, proposed = "edit baseline", "up to date", saved
-        elif proposed:
-            self._offer = "refresh baseline" if saved else "write baseline"
-            state = "out of date; B refreshes it to this" if saved else "not written yet; B edits and saves this"
-        elif saved:
-            self._offer, state, proposed = "retire baseline", "the ledger holds again; B retires it", saved
+        if standing and baseline:
+            self._offer = _OFFERS[standing]
+            self.baseline.show(baseline_lines(baseline), title=f"READ FIRST baseline: {standing}", keep_place=True)
         elif self.rows.items:
-            self.baseline.show([line(("None is needed while every row holds.", QUIET))], title="Recovery baseline")
-            return
+            words = "None is needed while every row holds." if standing else "Asking git…"
+            self.baseline.show([line((words, QUIET))], title=title)
         else:
             self.baseline.show(empty_lines(), title="What a ledger is")
-            return
-        self.baseline.show(baseline_lines(proposed), title=f"READ FIRST baseline: {state}", keep_place=True)
 
     def _checked(self) -> Snapshot:
         if not self.shell.snapshot.complete:
@@ -220,15 +226,12 @@ class LedgerPane(View):
         snapshot = self._checked()
         proposed = proposal(snapshot)
         if proposed is None:
-            await self.do_apply()
+            await self.shell.review(retirement() if find_baseline(snapshot) else recovery(snapshot))
         elif (text := await self.shell.ask(EditText(proposed.file_name, proposed.text, proposed))) is not None:
             await self.shell.review(edited_recovery(snapshot, proposed, text))
 
-    async def do_apply(self) -> None:
-        snapshot = self._checked()
-        await self.shell.review(
-            retirement() if find_baseline(snapshot) and not distrusted(snapshot) else recovery(snapshot)
-        )
+    def do_apply(self) -> None:
+        raise Refusal("No change is showing. Each choice at the bottom shows its change first.")
 
     async def do_add(self) -> None:
         row = self.rows.current

@@ -7,10 +7,11 @@ from memtend_engine.plugins import public_names
 if TYPE_CHECKING:
     from memtend_engine.features.ledger.first_reads import Reading, read_order
     from memtend_engine.features.ledger.recover import (
+        Standing,
+        baseline_standing,
         distrusted,
         edited_recovery,
         find_baseline,
-        is_current,
         proposal,
         recovery,
         retirement,

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator
+from enum import StrEnum
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.ledger.rows import Doubt, LedgerRow, RowFault, ledger_rows
@@ -152,6 +153,24 @@ def is_current(saved: Document, proposed: Document) -> bool:
     """Whether a refresh would find nothing new. The first digest is of the line with the date."""
     before, after = (next(line for line in d.lines if line.startswith(_CLOSING)).split()[3:] for d in (saved, proposed))
     return before == after
+
+
+class Standing(StrEnum):
+    NEEDLESS = "not needed"
+    MISSING = "not written yet"
+    OUTDATED = "out of date"
+    CURRENT = "up to date"
+    OUTLIVED = "no longer needed"
+
+
+def baseline_standing(snapshot: Snapshot) -> tuple[Standing, Document | None]:
+    """With the baseline to show: the saved one, or the one that recovery would write in its place."""
+    saved, proposed = find_baseline(snapshot), proposal(snapshot)
+    if proposed is None:
+        return Standing.OUTLIVED if saved else Standing.NEEDLESS, saved
+    if saved and is_current(saved, proposed):
+        return Standing.CURRENT, saved
+    return Standing.OUTDATED if saved else Standing.MISSING, proposed
 
 
 def edited_recovery(snapshot: Snapshot, proposed: Document, text: str) -> Intent:

@@ -24,7 +24,7 @@ def test_from_drift_to_an_edited_baseline_and_back(store):
         await user.sees("up to date")
         assert store.read(BASELINE).endswith("Ring the supplier.\n") and store.read("CLAUDE.md") == LEDGER
         await user.press("c", "enter", *"Off", "enter", "a")
-        await user.sees("B retires it")
+        await user.sees("B retire the baseline")
         await user.press("B", "a")
         await user.sees("None is needed")
         assert "Distrust" not in store.read(BASELINE)

@@ -55,7 +55,7 @@ def test_the_guided_audit_ends_in_a_report(box):
     async def script(user):
         await user.press("7")
         await user.sees("one is due")
-        await user.press("W", "a", "enter")
+        await user.press("W", "f", "enter")
         await apply(user)
         await user.press("enter", "enter", "enter")
         await apply(user)
@@ -84,7 +84,7 @@ def test_every_key_is_harmless_without_agents(box):
     before = box.contents()
 
     async def script(user):
-        await user.press("7", *"pPXFvmWad]]a]", "enter", "backspace")
+        await user.press("7", *"pPXFvmWafd]]a]", "enter", "backspace")
         await user.sees("No agent has a pattern yet")
 
     drive(box, script)

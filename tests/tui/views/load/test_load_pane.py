@@ -20,6 +20,8 @@ def test_a_harness_that_is_left_out_is_connected_after_a_preview(box):
         await user.press("6")
         await user.sees("Gemini CLI does not get AGENTS.md")
         await user.press("a")
+        await user.sees("No change is showing. c shows")
+        await user.press("c")
         await user.sees("@AGENTS.md")
         assert not (box.root / "GEMINI.md").exists()
         await user.press("enter")
@@ -32,7 +34,19 @@ def test_a_harness_that_is_left_out_is_connected_after_a_preview(box):
 
 def test_the_read_order_says_that_an_index_is_not_loaded(store):
     async def script(user):
-        await user.press("6")
+        await user.press("6", "O")
         await user.sees("the index, not loaded")
 
     drive(store, script)
+
+
+def test_the_harness_is_chosen_from_a_list(box):
+    box.write("CLAUDE.md", "- Oil the press.\n"), box.write("GEMINI.md", "- Dry every ladder after rain.\n")
+
+    async def script(user):
+        await user.press("6", "w")
+        await user.sees("Gemini CLI")
+        await user.press("j", "enter")
+        await user.until(lambda: " loads about" in user.screen() and "Claude Code loads" not in user.screen())
+
+    drive(box, script)

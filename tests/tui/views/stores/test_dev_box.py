@@ -19,7 +19,7 @@ def test_the_load_pane_draws_the_cut_and_shows_the_text(store):
         await user.press("escape")
         for _ in range(4):
             if "Codex (" not in user.screen():
-                await user.press("]")
+                await user.press("w", "j", "enter")
         await user.sees("lines 2,342 to 2,401 are cut")
 
     drive(store, script)

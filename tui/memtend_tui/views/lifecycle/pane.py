@@ -59,6 +59,7 @@ from memtend_tui.views.lifecycle.rows import (
     step_listing,
 )
 from memtend_tui.widgets.box import Bar, Box
+from memtend_tui.widgets.choices import Choices, Option
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import ACCENT, CAUTION, QUIET, line
@@ -169,11 +170,32 @@ _INTRODUCTION = (
 )
 
 
+def _answers(row: AgentsRow | None) -> Hints:
+    """What can become of a row, as (action, words)."""
+    if isinstance(row, SectionRow):
+        return [("fix", "mark who owns it")] * (row.section.basis in (None, Basis.TABLE)) + [("edit", "edit")]
+    if isinstance(row, Finding):
+        return [("fix", "fix it")] * bool(row.fixes) + [("archive", "archive the pattern"), ("edit", "edit")]
+    if not isinstance(row, Lesson):
+        return ()
+    if row.archived:
+        return (("archive", "restore it"),)
+    return (
+        *[("promote", "promote")] * bool(row.copies and row.stage is Stage.ACTIVE and not row.lead.is_memory),
+        ("elevate", "retire the copies" if row.stated and row.copies else "elevate"),
+        ("archive", "archive"),
+        ("verify", "still true"),
+        ("framework", "not framework" if row.affects_framework else "framework"),
+    )
+
+
 class LifecyclePane(View):
+    OWN_KEYS: ClassVar[dict[str, str]] = {"f": "fix"}
     COMMANDS_HERE: ClassVar[dict[str, str]] = {"new_agent": "New agent from the template"}
     DEFAULT_CSS = """
-    LifecyclePane #patterns { height: 12fr; }
-    LifecyclePane #evidence { height: 9fr; }
+    LifecyclePane #patterns { height: 9fr; }
+    LifecyclePane #evidence { height: 8fr; }
+    .narrow LifecyclePane Choices { display: none; }
     .wide LifecyclePane #patterns { height: 1fr; width: 3fr; }
     .wide LifecyclePane #evidence { height: 1fr; width: 2fr; }
     """
@@ -190,7 +212,8 @@ class LifecyclePane(View):
             id="patterns",
             classes="open",
         )
-        self.evidence = Reader("Evidence", id="evidence")
+        self.evidence = Reader("Evidence", id="evidence", classes="open")
+        self.choices = Choices(rows=1)
         self.page = STAGES
         self.step: AuditStep | None = None
         self._query = ""
@@ -200,30 +223,29 @@ class LifecyclePane(View):
         yield self.pages
         with Container(classes="split"):
             yield from (self.rows, self.evidence)
+        yield self.choices
 
     def boxes(self) -> Sequence[Box]:
         return (self.rows, self.evidence)
 
     def hints(self) -> Hints:
-        row = self.rows.current
         if self.step:
-            onward = ("open", "report" if self.step is _STEPS[-1] else "next step")
-            acts = (("apply", "fix"), ("archive", "archive"), ("edit", "edit")) if row else ()
-            return (*acts, onward, ("back", "back"), ("cancel", "stop"), ("undo", "undo"))
-        always = (("next", "page"), ("add", "capture"), ("audit", "audit"), ("filter", "filter"), ("edit", "edit"))
-        if isinstance(row, SectionRow):
-            return (*([("apply", "annotate")] if row.section.basis in (None, Basis.TABLE) else []), *always)
-        if not isinstance(row, Lesson):
-            return always[:2]
-        if row.archived:
-            return (("archive", "restore"), *always)
-        first = ("promote", "promote") if row.stage is Stage.ACTIVE else ("move", "move")
+            return (
+                ("open", "report" if self.step is _STEPS[-1] else "next step"),
+                ("back", "back"),
+                ("cancel", "stop"),
+            )
+        return (("next", "next page"), ("add", "capture"), ("audit", "audit"), ("filter", "filter"))
+
+    def menu(self) -> Hints:
+        is_live = isinstance(row := self.rows.current, Lesson) and not row.archived
         return (
-            *([first] if row.copies and row.stage is not Stage.ELEVATED and not row.lead.is_memory else []),
-            ("elevate", "retire" if row.stated and row.copies else "elevate"),
-            ("archive", "archive"),
-            *always[:3],
-            *(("verify", "still true"), ("framework", "framework"), *always[3:], ("undo", "undo")),
+            *((action, words[0].upper() + words[1:]) for action, words in _answers(row)),
+            *[("move", "Promote it and take it off the active list")] * is_live,
+            ("add", "Capture a pattern"),
+            ("new_agent", "New agent from the template"),
+            ("audit", "Walk through the agents' audit"),
+            ("filter", "Filter by word, agent or category"),
         )
 
     # Showing
@@ -260,6 +282,8 @@ class LifecyclePane(View):
 
     def _show_evidence(self) -> None:
         row = self.rows.current
+        options = [Option(self.key_for(action), words) for action, words in _answers(row)]
+        self.choices.show("What should happen?" if options else "", options)
         if isinstance(row, Lesson):
             self.shell.select(row.lead.document.path, row.lead.pattern.line)
             self.evidence.show(lesson_lines(row), title=f"Evidence: {row.stage}")
@@ -374,13 +398,14 @@ class LifecyclePane(View):
     async def do_new_agent(self) -> None:
         await add_agent(self.shell)
 
-    async def do_apply(self) -> None:
+    def do_apply(self) -> None:
+        raise Refusal("No change is showing. Each choice, and the menu (.), shows its change first.")
+
+    async def do_fix(self) -> None:
         row = self.rows.current
         if isinstance(row, SectionRow):
             await annotate(self.shell, row)
-        elif not isinstance(row, Finding):
-            raise Refusal("p promotes a pattern, P elevates it and X archives it.")
-        elif not row.fixes:
+        elif not isinstance(row, Finding) or not row.fixes:
             raise Refusal("There is no automatic fix for this. e edits the file, and X archives the pattern.")
         else:
             fixes = [(fix.title, fix) for fix in row.fixes]

@@ -15,7 +15,7 @@ from memtend_engine.matching import spelling_score
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.text import Basis, OwnedSection, Owner, Stage, counted, listed
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, SEVERITY, fit, line
+from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, SEVERITY, fit, fit_name, line
 
 _LAYERS = {"L1": "framework core", "L2": "framework templates", "L3": "project config", "L4": "project runtime"}
 _OWNER_COLOURS = {Owner.FRAMEWORK: "magenta", Owner.PROJECT: GOOD, None: CAUTION}
@@ -73,10 +73,10 @@ def draw_row(row: AgentsRow, width: int) -> Text:
         section = row.section
         colour = _OWNER_COLOURS[section.owner]
         aside = "no annotation" if section.basis is Basis.TABLE else "managed block" * (section.basis is Basis.BLOCK)
-        owner = fit(f"{section.layer or '--'} {section.owner or 'unmarked'}", 14)
-        return line((owner, colour), fit(section.heading, width - 28), (fit(aside, 14), QUIET))
-    place = "/".join(row.path.split("/")[-2:]).removesuffix("/MEMORY.md")
-    return line(SEVERITY[row.severity], " ", (fit(f"{place}:{row.line}", 18), QUIET), " ", fit(row.message, width - 24))
+        owner = fit(f"{section.layer or ''} {section.owner or 'unmarked'}".strip(), 14)
+        return line((owner, colour), fit(section.heading, width - 15 - len(aside)), " ", (aside, QUIET))
+    place = row.path.removesuffix("/MEMORY.md").rpartition("/")[2]
+    return line(SEVERITY[row.severity], " ", fit(row.message, width - 17), " ", (fit_name(place, 11), QUIET))
 
 
 def matrix_columns(agents: Sequence[str], width: int) -> Sequence[str]:
@@ -155,7 +155,7 @@ def section_lines(row: SectionRow) -> Iterator[Text]:
         rule = "Nothing here writes into it." if section.owner is Owner.FRAMEWORK else "Patterns can be elevated here."
         yield line((owned, f"bold {_OWNER_COLOURS[section.owner]}"), f", by its {section.basis}. {rule}")
     else:
-        yield line(("Nothing says who owns it.", CAUTION), " a adds an annotation.")
+        yield line(("Nothing says who owns it.", CAUTION), " f marks its owner.")
     for text in row.document.lines[section.line : section.last_line]:
         if text.strip():
             yield line((text, QUIET))

@@ -1,7 +1,7 @@
 """What a fresh agent gets from each harness, and what it should read first."""
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -32,7 +32,6 @@ class LoadRow(NamedTuple):
     style: str = ""
     line: int = 1
     item: Loaded | None = None
-    number: int = 0
     excerpts: tuple[Loaded, ...] = ()
 
 
@@ -56,12 +55,13 @@ def file_rows(load: Load) -> Iterator[LoadRow]:
     yield from (row for item in load.later for row in rows(item))
 
 
-def order_rows(snapshot: Snapshot, load: Load) -> Iterator[LoadRow]:
+def order_lines(snapshot: Snapshot, load: Load) -> Iterator[Line]:
     for number, reading in enumerate(read_order(snapshot, load), 1):
         is_missed = any(item.is_index and item.path == reading.path for item in load.later)
-        yield LoadRow(reading.path, f"{reading.why}, not loaded" if is_missed else reading.why, number=number)
+        why = f"  {reading.why}{', not loaded' * is_missed}"
+        yield line((f"{number:2}. ", ACCENT), snapshot.project.short(reading.path), (why, QUIET))
         for row in reading.distrusted:
-            yield LoadRow(row.path, f"    distrust {row.subject}: {'; '.join(row.reasons)}", CAUTION, row.line)
+            yield line((f"    distrust {row.subject}: {'; '.join(row.reasons)}", CAUTION))
 
 
 class Scale(NamedTuple):
@@ -78,8 +78,6 @@ def scale_of(load: Load) -> Scale:
 
 def draw_row(row: LoadRow, width: int, path: str, scale: Scale) -> Text:
     """`path` is the row's, as it is shown."""
-    if row.number:
-        return line((f"{row.number:2}. ", ACCENT), fit_path(path, width - 27), (f" {row.text}", QUIET))
     if (item := row.item) is None:
         return line((fit(row.text, width), row.style))
     indent = "  " * (item.depth - 1) + "└ @" if item.depth else ""
@@ -170,12 +168,15 @@ def _key(row: Row | Gap) -> str:
     return row.harness.name if isinstance(row, Gap) else row.path
 
 
+def _first_filled(by_folder: Sequence[Load]) -> Load:
+    return next((load for load in by_folder if load.at_start or load.later), by_folder[0])
+
+
 class LoadPane(View):
+    OWN_KEYS: ClassVar[dict[str, str]] = {"c": "connect", "w": "harness", "O": "reading_order"}
     DEFAULT_CSS = """
     LoadPane #lists { width: 1fr; }
     LoadPane #table { max-height: 40%; }
-    LoadPane #order { max-height: 45%; }
-    LoadPane.with-table #order { max-height: 22%; }
     LoadPane #text { display: none; }
     .wide LoadPane #text { display: block; }
     .wide LoadPane #lists { width: 80; }
@@ -186,30 +187,25 @@ class LoadPane(View):
         self._harness: str | None = None
         self._folder: str | None = None
         self._scale = Scale()
-        self.files, self.order = self._list("files", "open"), self._list("order", None)
-        self.order.set_title("What a fresh session should read, in order")
-        self.files.empty, self.order.empty = "No harness finds anything to load here.", "Nothing to read."
-        self.table = CoverageTable(self._follow)
-        self.text = Reader(id="text")
-
-    def _list(self, name: str, classes: str | None) -> RowList[LoadRow]:
-        return RowList(
+        self.files: RowList[LoadRow] = RowList(
             self._draw,
             key=lambda row: (row.path, row.line, row.item is None),
             selectable=lambda row: row.path is not None,
             moved=self._follow,
-            id=name,
-            classes=classes,
+            empty="No harness finds anything to load here.",
+            id="files",
         )
+        self.table = CoverageTable(self._follow)
+        self.text = Reader(id="text")
 
     def compose(self) -> ComposeResult:
         with Container(classes="split"):
             with Vertical(id="lists"):
-                yield from (self.table, self.files, self.order)
+                yield from (self.table, self.files)
             yield self.text
 
     def boxes(self) -> Sequence[Box]:
-        return (self.files, self.order, self.table) if self.table.display else (self.files, self.order)
+        return (self.files, self.table) if self.table.display else (self.files,)
 
     def activate(self, box: Box) -> None:
         super().activate(box)
@@ -218,13 +214,21 @@ class LoadPane(View):
 
     def hints(self) -> Hints:
         return (
-            *([("apply", "connect")] if self.table.gap else []),
-            ("sections", "slim"),
+            *[("connect", "connect")] * bool(self.table.gap),
             ("open", "exact text"),
-            ("next", "next harness"),
-            ("folder", "folder"),
-            ("edit", "edit"),
-            ("tab", "box"),
+            ("sections", "slim"),
+            *[("harness", "other harness")] * (self.shell.ready and len(self._harnesses) > 1),
+        )
+
+    def menu(self) -> Hints:
+        gap = self.table.gap
+        return (
+            *([("connect", f"Give {gap.harness.title} the project's instructions")] if gap else []),
+            ("open", "Read the exact text that the agent gets"),
+            ("sections", "Slim the instructions, by section"),
+            ("harness", "Show another harness"),
+            ("folder", "Start the agent in another folder"),
+            ("reading_order", "What a fresh session should read, in order"),
         )
 
     @property
@@ -238,36 +242,30 @@ class LoadPane(View):
 
     @property
     def _load(self) -> Load:
-        filled = (load for load in self._choices if load.at_start or load.later)
-        return next((load for load in self._choices if load.folder == self._folder), next(filled, self._choices[0]))
+        return next((load for load in self._choices if load.folder == self._folder), _first_filled(self._choices))
 
     @property
     def _row(self) -> LoadRow | None:
         if self.box is self.table:
             return LoadRow(self.table.path) if self.table.path else None
-        return (self.order if self.box is self.order else self.files).current
+        return self.files.current
 
     def refill(self, *, keep: bool = True) -> None:
-        load, names = self._load, self._harnesses
+        load = self._load
         folder = self.shell.workspace.project.short(load.folder)
         amount = f"about {load.tokens:,} tokens" if load.sent else "nothing"
         where = "" if folder == "." else f" in {folder}/"
-        position = f"{names.index(load.harness.name) + 1}/{len(names)}"
-        self.files.set_title(f"{load.harness.title} ({position}) loads {amount} at the start{where}")
+        self.files.set_title(f"{load.harness.title} loads {amount} at the start{where}")
         self._scale = scale_of(load)
         self.files.fill(list(file_rows(load)), keep=keep)
-        self.order.fill(list(order_rows(self.shell.report.snapshot, load)), keep=keep)
-        self.order.styles.height = max(1, len(self.order.items)) + 2
         self.table.refill(self.shell.report.snapshot)
-        self.set_class(self.table.display, "with-table")
         if self.box is self.table and not self.table.display:
             self.activate(self.files)
         self._show_text()
 
     def entered(self) -> None:
-        selected = self.shell.selected
-        holder = next((rows for rows in (self.files, self.order) if rows.go_to(lambda row: row.path == selected)), None)
-        self.activate(holder or self.files)
+        self.files.go_to(lambda row: row.path == self.shell.selected)
+        self.activate(self.files)
 
     def reveal(self, finding: Finding) -> None:
         name = finding.subject.partition(":")[0]
@@ -315,7 +313,11 @@ class LoadPane(View):
         if row := self._row:
             await self.shell.read(*self._text_of(row))
 
-    async def do_apply(self) -> None:
+    def do_apply(self) -> None:
+        onward = "c shows how to connect the harness." if self.table.gap else "$ finds what could load later."
+        raise Refusal(f"No change is showing. {onward}")
+
+    async def do_connect(self) -> None:
         if not (gap := self.table.gap):
             raise Refusal("No harness in use is left without the project's instructions.")
         await self.shell.review(connection_for(self.shell.snapshot, gap))
@@ -331,13 +333,17 @@ class LoadPane(View):
             )
         return self.shell.edit(row.path, max(1, row.line))
 
-    def do_next(self, steps: int = 1) -> None:
-        names = self._harnesses
-        if len(names) == 1:
-            raise Refusal("No other harness finds anything to load here.")
-        self._harness = names[(names.index(self._load.harness.name) + steps) % len(names)]
-        self.refill(keep=False)
-        self._follow()
+    async def do_harness(self) -> None:
+        firsts = (_first_filled(loads(self.shell.report.snapshot)[name]) for name in self._harnesses)
+        choices = [(f"{load.harness.title}\tabout {load.tokens:,} tokens", load.harness.name) for load in firsts]
+        if name := await self.shell.choose("Show what a fresh session gets from", choices):
+            self._harness = name
+            self.refill(keep=False)
+            self._follow()
+
+    async def do_reading_order(self) -> None:
+        lines = order_lines(self.shell.report.snapshot, self._load)
+        await self.shell.read("What a fresh session should read, in order", lines)
 
     async def do_folder(self) -> None:
         short = self.shell.workspace.project.short

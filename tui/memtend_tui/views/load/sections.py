@@ -14,14 +14,19 @@ from memtend_engine.text import counted
 from memtend_tui.jobs import in_thread
 from memtend_tui.keymap import SECTION_KEYS
 from memtend_tui.session.session import InSession, Session
-from memtend_tui.widgets.box import Bar, key_hints
+from memtend_tui.widgets.choices import Choices, Option
 from memtend_tui.widgets.reader import Line, Reader, highlight
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Dialog
 from memtend_tui.widgets.text import CAUTION, GOOD, QUIET, fit, fit_path, line, starless
 
 Moves = dict[LoadedSection, SectionMove]
-_CHOICES = (("p", "to a page"), ("r", "to a rule for its files"), ("s", "to a skill"), ("x", "stays"))
+_HOMES = (
+    ("p", "a page", Case.DOC),
+    ("r", "a rule", Case.SCOPED),
+    ("s", "a skill", Case.WORKFLOW),
+    ("x", "stays", None),
+)
 
 
 def _in_brief(section: LoadedSection) -> str:
@@ -34,14 +39,7 @@ class Sections(InSession, Dialog[bool]):
     """It changes `moves` in place, so that the choices outlast a cancelled review."""
 
     OWN_KEYS = SECTION_KEYS
-    HINTS = (
-        ("apply", "review"),
-        ("next", "next main"),
-        ("w", "say when"),
-        ("n", "name it"),
-        ("tab", "read"),
-        ("cancel", "cancel"),
-    )
+    HINTS = (("apply", "review the moves"), ("next", "next main section"), ("tab", "scroll"), ("cancel", "cancel"))
 
     def __init__(self, snapshot: Snapshot, moves: Moves, foreseen: Foresight) -> None:
         super().__init__()
@@ -55,10 +53,9 @@ class Sections(InSession, Dialog[bool]):
             moved=self._show_section,
             classes="open",
         )
-        self.reader, choices = Reader(), Bar()
+        self.reader, self.choices = Reader(classes="open"), Choices(rows=1)
         self.rows.styles.height = "2fr"
-        choices.show(key_hints(_CHOICES, 80))
-        self.parts = (self.rows, self.reader, choices)
+        self.parts = (self.rows, self.reader, self.choices)
 
     def boxes(self) -> tuple[RowList[LoadedSection | str], Reader]:
         return self.rows, self.reader
@@ -94,12 +91,12 @@ class Sections(InSession, Dialog[bool]):
                 yield section
 
     def _draw(self, row: LoadedSection | str, width: int) -> Text:
-        short, name, signs = self._snapshot.project.short, width * 3 // 8, width * 3 // 10
+        short, name, signs = self._snapshot.project.short, width * 2 // 5, width * 3 // 10
         rest = max(0, width - name - signs - 10)
         if isinstance(row, str):
             return line((fit_path(short(row), name), "bold"), (f" tokens  {fit('signs', signs)} goes to", QUIET))
         home = self._foreseen.homes.get(self._moves[row]) if row in self._moves else None
-        goes = (fit("guarded" if row.is_guarded else "stays", rest), QUIET)
+        goes = (fit("not movable" if row.is_guarded else "stays", rest), QUIET)
         if home:
             move = self._moves[row]
             words = {Case.SCOPED: f"rule: {' '.join(move.paths)}", Case.WORKFLOW: f"skill: {home.split('/')[-2]}"}
@@ -110,6 +107,10 @@ class Sections(InSession, Dialog[bool]):
     def _show_section(self) -> None:
         if isinstance(section := self.rows.current, LoadedSection):
             self.reader.show(self._lines(section), title=" · ".join([section.heading, *section.signs]))
+            move = self._moves.get(section)
+            options = [Option(key, words, case is (move and move.case)) for key, words, case in _HOMES]
+            details = [Option("w", "say when to read it"), Option("n", "name it")] if move else []
+            self.choices.show("Where should this section go?", [*options, *details])
 
     def _lines(self, section: LoadedSection) -> Iterator[Line]:
         document = self._snapshot.require(section.path)
