@@ -59,7 +59,7 @@ _BARE = r"(?![\w-]*(?:[^e]ed|[^su]s|ing)\b|(?:been|ran|had|seen|a|an|the)\b)"
 _FORBIDS = lazy_pattern(
     rf"(?i)(?:{_OPENS}|, (?:and )?)(?:{DO_NOT}|avoid)(?::|(?<=avoid) | {_BARE})"
     rf"|\b(?:must|should|shall)(?: not|n['’]t| never)\b|\b(?:is|are) (?:\w+ly )?(?:{FORBIDDEN}|not allowed)\b"
-    rf"|^\W*(?:{FORBIDDEN})\b|(?-i:\b(?:NEVER|DO NOT|DON['’]T) {_BARE})"
+    rf"|^\W*(?:{FORBIDDEN})\b|(?<!\bha[ds] )(?-i:\b(?:NEVER|DO NOT|DON['’]T) {_BARE})"
 )
 _DEMANDS = lazy_pattern(
     rf"(?i)(?:{_OPENS}|, )(?:always {_BARE}|(?:only )?(?:{_PLAIN_VERBS}|prefer|ensure) (?!of\b|cases?\b|\d))"

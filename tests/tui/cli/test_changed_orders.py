@@ -68,6 +68,7 @@ def test_a_secret_in_a_removed_order_stays_masked(store):
     "sentence",
     [
         "The pump never ran last year.",
+        "The pump had NEVER run dry.",
         "The tests do not cover the press.",
         "It is safe, never touches the valve.",
         'The sign says "never enter".',

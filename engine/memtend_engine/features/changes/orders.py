@@ -57,7 +57,7 @@ class ChangedOrder(NamedTuple):
             return "removed" if old else "added"
         denials, exceptions = ([len(p.findall(t.lower())) for t in self.texts] for p in (NEGATOR, _EXCEPTION))
         is_softer = not forbids(new) or denials[1] < denials[0] or exceptions[1] > exceptions[0]
-        return "weakened" if (forbids(old) and is_softer) or not gives_order(new) else "reworded"
+        return "weakened" if forbids(old) and is_softer else "reworded"
 
     @property
     def title(self) -> str:
