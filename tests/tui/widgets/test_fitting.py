@@ -34,3 +34,7 @@ def test_the_top_row_says_as_much_as_it_has_room_for():
     assert project_label("ferryline", 14_100, 0.13, 24).plain == "ferryline · 14.1k tok "
     assert project_label("ferryline", 14_100, 0.13, 30).plain == "ferryline · 14.1k tok · 13% "
     assert project_label("ferryline", 950, 0.13, 50).plain == "ferryline · 950 tokens · index 13% full "
+
+
+def test_a_cut_path_still_starts_from_home():
+    assert fit_path("~/.claude/rules/orchard/spraying.md", 24).rstrip() == "~/…/orchard/spraying.md"

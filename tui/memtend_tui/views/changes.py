@@ -133,7 +133,8 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
 
     def _draw(self, change: Row, width: int) -> Text:
         if isinstance(change, ChangedOrder):
-            return _order_row(change, change.change.path.rpartition("/")[2].removesuffix(".md"), width)
+            name = change.change.path.removesuffix("/SKILL.md")
+            return _order_row(change, name.rpartition("/")[2].removesuffix(".md"), width)
         added, removed = (_diff(change).count_of(sign) for sign in "+-")
         room = width - 22
         gist_width = min(self._gist_width + 2, room // 2) if self._gists else 0

@@ -92,6 +92,8 @@ def age(days: int | None) -> str:
 
 def fit_path(path: str, width: int) -> str:
     """Exactly `width` cells. A path loses its first folders, since the end tells files apart."""
+    if len(path) > width > 4 and path.startswith("~/"):  # or the user's own file would pass for the project's
+        return "~/" + fit_path(path[2:], width - 2)
     if len(path) > width:
         end = path[len(path) - width + 1 :]
         path = f"…{end[end.index('/') :] if '/' in end[: width // 3] else end}"

@@ -17,9 +17,7 @@ def test_the_load_pane_draws_the_cut_and_shows_the_text(store):
         await user.press("g", "enter")
         await user.sees("Spray at dawn.")
         await user.press("escape")
-        for _ in range(4):
-            if "Codex (" not in user.screen():
-                await user.press("w", "j", "enter")
+        await user.press("w", "j", "enter")
         await user.sees("lines 2,342 to 2,401 are cut")
 
     drive(store, script)
