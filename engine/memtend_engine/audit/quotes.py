@@ -61,11 +61,13 @@ _OF_THE_WHOLE_FILE = ("delete", "archive", "sink")
 _BREVITIES = (
     (re.compile(r"(?<=[0-9a-f]{7}) \(\d{4}-\d\d-\d\d\)"), ""),
     (re.compile(r" in (?:commit )?[0-9a-f]{7,12}\b"), ""),
-    (re.compile(r"(?:; |\. )[^“”]*$| \([^()]*\)$"), ""),
+    (re.compile(r" \([^()“”]*\)(?=[ ,]|$)"), ""),
+    (re.compile(r"(?:; |\. |, (?:but [\w ]*still|so it could|where an|which has|which must) )[^“”]*$"), ""),
     (re.compile(r"(?<![\w~./(\[-])[\w.()\[\]@-]+/(?:\S+/)?(?=[^\s/]+ (?:probably )?moved to )"), ""),
     (re.compile(r"(?<= moved) to \S+$"), ""),
-    (re.compile(r"(?<![^\s])[\w.()\[\]@-]+/(?:\S+/)?(?=[^\s/]+\.\w)"), ""),
+    (re.compile(r"(?<!\S)[\w.()\[\]@-]*/(?:\S+/)?(?=[^\s/]+\.\w)"), ""),
     (re.compile(r"(?<= was removed) from \S+$|(?<=[\w.]):\d+\b"), ""),
+    (re.compile(r"\b(?:user|feedback|project|reference)_(?=\w{6})"), ""),
     (re.compile(r"“([^”]{12,}?) [^” ]+”"), r"“\1…”"),
 )
 _IN_BRIEF = {
