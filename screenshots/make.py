@@ -28,7 +28,7 @@ STILLS = {
     "editor": (SMALL, ["2", "g", "e", "down", "end", *" See [[t"]),
     "dupes": (SMALL, ["3"]),
     "merge": (SMALL, ["3", "j"]),
-    "graph": (SMALL, ["2", "g", "4"]),
+    "graph": (SMALL, ["2", "g", "4", "h", "enter", "l"]),
     "route": (SMALL, ["5", *FACT]),
     "load": (SMALL, ["6"]),
     "agents": (SMALL, ["7"]),

@@ -94,7 +94,7 @@ class Web:
         if node in self.stale:
             return f"Stale: {self.stale[node].message}"
         chain = chain_from(self.graph.snapshot, node)
-        return f"Superseded: {' → '.join(map(self.name, chain))}" if chain[1:] else ""
+        return f"Superseded by {', then '.join(map(self.name, chain[1:]))}" if chain[1:] else ""
 
 
 def web_of(snapshot: Snapshot, stale: Mapping[str, Finding]) -> Web:

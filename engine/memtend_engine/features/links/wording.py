@@ -1,20 +1,10 @@
 """The words for the link graph, as the command prints it."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from memtend_engine.features.links.graph import Branch, LinkGraph, Overview
 from memtend_engine.store.successors import marks
 from memtend_engine.text.words import counted, listed
-
-
-class OverviewRow(NamedTuple):
-    text: str
-    note: str
-
-
-class OverviewSection(NamedTuple):
-    title: str
-    rows: list[OverviewRow]
 
 
 def overview_summary(shape: Overview) -> list[str]:
@@ -25,30 +15,28 @@ def overview_summary(shape: Overview) -> list[str]:
     return parts
 
 
-def overview_sections(graph: LinkGraph, shape: Overview) -> list[OverviewSection]:
-    def row(node: str, note: str) -> OverviewRow:
-        return OverviewRow(graph.name(node), note)
+def overview_sections(graph: LinkGraph, shape: Overview) -> dict[str, list[tuple[str, str]]]:
+    """By its title, each section's rows: a text and a note."""
 
-    def names(nodes: list[str]) -> str:
+    def names(nodes: Iterable[str]) -> str:
         return listed([graph.name(node) for node in nodes], 2)
 
-    def cycle(knot: list[str]) -> OverviewRow:
-        around = [*graph.shortest_cycle(knot[0]), knot[0]]
-        return OverviewRow(" → ".join(map(graph.name, around)), f"knot of {len(knot):,}" if len(knot) > 2 else "")
+    def chain(nodes: list[str]) -> str:
+        return " → ".join(map(graph.name, nodes))
 
-    sections = [
-        OverviewSection("Unwritten", [row(n, f"wanted by {len(graph.citers[n]):,}") for n in shape.unwritten]),
-        OverviewSection("Broken", [row(n, f"in {names(list(graph.citers[n]))}") for n in shape.broken]),
-        OverviewSection("Hubs", [row(n, graph.kind(n)) for n in shape.hubs]),
-        OverviewSection("Clusters", [row(cluster[0], f"with {names(cluster[1:])}") for cluster in shape.clusters]),
-        OverviewSection(
-            "Superseded",
-            [OverviewRow(" → ".join(map(graph.name, c)), "" if c[1:] else "no successor") for c in shape.chains],
-        ),
-        OverviewSection("Cycles", [cycle(knot) for knot in shape.cycles]),
-        OverviewSection("On their own", [row(n, graph.kind(n)) for n in shape.orphans]),
-    ]
-    return [section for section in sections if section.rows]
+    sections = {
+        "Unwritten": [(graph.name(n), f"wanted by {len(graph.citers[n]):,}") for n in shape.unwritten],
+        "Broken": [(graph.name(n), f"in {names(graph.citers[n])}") for n in shape.broken],
+        "Hubs": [(graph.name(n), graph.kind(n)) for n in shape.hubs],
+        "Clusters": [(graph.name(hub), f"with {names(others)}") for hub, *others in shape.clusters],
+        "Superseded": [(chain(nodes), "" if nodes[1:] else "no successor") for nodes in shape.chains],
+        "Cycles": [
+            (chain([*graph.shortest_cycle(knot[0]), knot[0]]), f"knot of {len(knot):,}" if len(knot) > 2 else "")
+            for knot in shape.cycles
+        ],
+        "On their own": [(graph.name(n), graph.kind(n)) for n in shape.orphans],
+    }
+    return {title: rows for title, rows in sections.items() if rows}
 
 
 def branch_prefix(branch: Branch) -> str:

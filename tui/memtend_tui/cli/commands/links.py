@@ -34,13 +34,13 @@ _SHAPES = {"project": "box", "feedback": "note", "user": "house"}
 def say_overview(graph: LinkGraph) -> None:
     shape = overview(graph.snapshot)
     say(", ".join(overview_summary(shape)))
-    for section in overview_sections(graph, shape):
+    for title, rows in overview_sections(graph, shape).items():
         say()
-        say((f"{section.title} ({len(section.rows):,})", "bold"))
-        for row in section.rows[:_MOST_ROWS]:
-            say(f"  {row.text}  ", (row.note, "dim"))
-        if len(section.rows) > _MOST_ROWS:
-            say((f"  and {counted(len(section.rows) - _MOST_ROWS, 'other')}", "dim"))
+        say((f"{title} ({len(rows):,})", "bold"))
+        for text, note in rows[:_MOST_ROWS]:
+            say(f"  {text}  ", (note, "dim"))
+        if len(rows) > _MOST_ROWS:
+            say((f"  and {counted(len(rows) - _MOST_ROWS, 'other')}", "dim"))
 
 
 def say_outline(web: Web, centre: str, depth: int) -> None:

@@ -19,6 +19,7 @@ from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import CAUTION, QUIET, line, unprefixed
 
 _TRAIL_SHOWN = 2
+_MEMBERS_NAMED = 20
 
 
 class GraphPane(View):
@@ -145,6 +146,10 @@ class GraphPane(View):
                     where = f"line {number}" if source == node else f"{unprefixed(web.name(source))}:{number}"
                     yield Hanging(line(" "), line((f"{where}  ", QUIET), sentence))
         yield Hanging(line(" "), line((web.about(node), QUIET if said else "")))
+        if node in web.groups:
+            names = [web.name(member) for member in web.groups[node].members[:_MEMBERS_NAMED]]
+            more = "…" * (len(web.groups[node].members) > len(names))
+            yield Hanging(line(" "), line((", ".join(map(unprefixed, names)) + more, QUIET)))
 
     # Keys
 

@@ -1,5 +1,6 @@
 """The picture: a node in a box, with its neighbours on a rail to either side."""
 
+import re
 from collections.abc import Callable, Sequence
 from textwrap import wrap
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _CODE, _GROUP = "green", "magenta"
 # A junction, by whether a line goes up, down, left and right from it.
 _JUNCTIONS = " ───│╭╮┬│╰╯┴│├┤┼"
 _LEAST_FOR_ASIDE = 16
+_DATED_START = re.compile(r"^[a-z]*[_-]?\d{4}-\d\d-\d\d[_-](?=.{6})")
 _LEGEND = line(
     (" ─▶ link   ··· tie   ", QUIET),
     *(("! stale   ", CAUTION), ("× superseded   ", QUIET), ("? missing   ", BAD)),
@@ -62,7 +64,10 @@ def _name(web: Web, node: str, width: int) -> Text:
         mark, style = "× ", QUIET
     elif node in web.stale:
         mark, style = "! ", f"bold {CAUTION}"
-    return line((mark + fit_name(unprefixed(name), width - len(mark)).rstrip(), style))
+    name = unprefixed(name)
+    if len(mark + name) > width:
+        name = _DATED_START.sub("…", name)  # or the date would be all that shows
+    return line((mark + fit_name(name, width - len(mark)).rstrip(), style))
 
 
 class Picture(Box):
@@ -72,7 +77,7 @@ class Picture(Box):
         self.centre = ""
         self.side = CENTRE
         self._columns: dict[int, list[Spot]] = {LEFT: [], CENTRE: [], RIGHT: []}
-        self._cursor = 0
+        self._cursor, self._room = 0, 2
         self._moved = moved
 
     @property
@@ -88,6 +93,7 @@ class Picture(Box):
         """The cursor goes to the node `cursor`, or else stays where it is if the centre does."""
         kept = self.spot if centre == self.centre and not cursor else None
         self.web, self.centre = web, centre
+        self._room = max(2, self.size.height - 1)  # the last row is the legend's
         left, right = web.around(centre)
         fewest = 1 if centre in web.groups else 2
         self._columns |= {LEFT: _spots(left, self._room, fewest), RIGHT: _spots(right, self._room, fewest)}
@@ -133,11 +139,6 @@ class Picture(Box):
                 self._go(side, position)
 
     # Layout
-
-    @property
-    def _room(self) -> int:
-        """The last row is the legend's."""
-        return max(2, self.size.height - 1)
 
     @property
     def _axis(self) -> int:
@@ -194,14 +195,15 @@ class Picture(Box):
         return line(before, self._card(self.web, y, card), after)
 
     def _junction(self, side: int, y: int) -> str:
-        span, position = self._span(side), self._position_at(side, y)
-        joins = [row for row in span if (n := self._position_at(side, row)) is None or not self._columns[side][n].twig]
+        span, page = self._span(side), self._page(side)
+        twigs = {row for row, n in zip(span, page, strict=False) if self._columns[side][n].twig}
+        joins = [row for row in span if row not in twigs]
         top, bottom = min([self._axis, *joins]), max([self._axis, *joins])
         if not span or not top <= y <= bottom:
             return " "
         inner, outer = y == self._axis, y in joins
         left, right = (outer, inner) if side == LEFT else (inner, outer)
-        goes_on = position is not None and y == span.start and self._page(side).start > 0
+        goes_on = y == span.start and page.start > 0
         return _JUNCTIONS[8 * (y > top or goes_on) + 4 * (y < bottom) + 2 * left + right]
 
     def _node_at(self, web: Web, side: int, position: int, width: int) -> Text:
@@ -220,9 +222,10 @@ class Picture(Box):
             return self._more(LEFT, y)
         near = self._columns[LEFT][position].near
         stroke = "─" if near.is_link else "·"
-        # The line says as much as this label does, so it gives way to a long name.
-        is_tight = near.label == "links" and _name(web, near.node, width).cell_len > width - len(" ─links─") - 1
-        edge = " ─" if is_tight else f" {stroke}{near.label}{stroke}"
+        edge = f" {stroke}{near.label}{stroke}"
+        # The line and the × say as much as these labels do, so they give way to a long name.
+        if near.label in ("links", "superseded") and _name(web, near.node, width).cell_len >= width - len(edge):
+            edge = " ─"
         return line(self._node_at(web, LEFT, position, width - len(edge) - 1), (edge, QUIET))
 
     def _right(self, web: Web, y: int, width: int) -> Text:
