@@ -157,7 +157,7 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
         whole = _diff(change, self._seen.known_secrets)
         diff = diff_lines([_around(row, whole) if isinstance(row, ChangedOrder) else whole], self._project, name)
         options = [
-            Option("a", "keep the file as it is"),
+            Option("a", "accept the deletion" if change.after is None else "keep the file as it is"),
             Option("x", "remove it" if change.before is None else "restore it"),
         ]
         if isinstance(row, ChangedOrder):
