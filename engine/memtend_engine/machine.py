@@ -9,27 +9,24 @@ from memtend_engine.disk.reader import DiskReader
 from memtend_engine.disk.scan.auto_memory import auto_memory_folder, store_folder
 from memtend_engine.disk.scan.sites import find_sites as find_sites
 from memtend_engine.errors import Refusal
-from memtend_engine.features.stores.rehome import (
-    SharedPreference,
-    add_preference,
-    rehome,
-    shared_preferences,
-    statement,
-)
+from memtend_engine.features.stores.preferences import SharedPreference, shared_preferences, statement
+from memtend_engine.features.stores.rehome import rehome
 from memtend_engine.findings import Severity
-from memtend_engine.harnesses.claude_code import AUTO_MEMORY, config_folder
-from memtend_engine.harnesses.names import CLAUDE_MD
+from memtend_engine.harnesses.claude_code import AUTO_MEMORY
 from memtend_engine.instructions.audience import harnesses_in_use
 from memtend_engine.instructions.load import is_ours, loads
+from memtend_engine.instructions.personal import add_everywhere, sent_everywhere, users_harnesses
+from memtend_engine.matching.already_written import says
 from memtend_engine.matching.scores import spelling_score
 from memtend_engine.matching.searching import search
-from memtend_engine.model import Document, Progress, Project, Role, Store, StoreKind
+from memtend_engine.model import Document, Progress, Project, Role, Snapshot, Store, StoreKind
 from memtend_engine.model.load import Loaded
 from memtend_engine.model.project import Site
-from memtend_engine.plans import Intent
+from memtend_engine.plans import Intent, Plan
 from memtend_engine.plans.edits import dismiss
+from memtend_engine.store.archive import archiving
 from memtend_engine.text.words import counted, digest, shorten
-from memtend_engine.workspace import Workspace
+from memtend_engine.workspace import Workspace, never
 
 
 class Survey(NamedTuple):
@@ -159,25 +156,59 @@ def likely_homes(stranded: Survey, surveys: Sequence[Survey], sites: Sequence[Si
     return sorted(projects, key=lambda site: (-spelling_score(stranded.site.name, site.name), site in filled))
 
 
+class Sharing(Intent):
+    """One plan across projects: the preference goes into the user's own instructions, and its copies are archived."""
+
+    def __init__(self, preference: SharedPreference) -> None:
+        title = f"Move “{shorten(preference.text, 40)}” to your own instructions"
+        super().__init__(title, lambda edits: add_everywhere(edits, preference.in_full, says), kind="elevate")
+        self._preference = preference
+
+    def plan(self, snapshot: Snapshot) -> Plan:
+        whole = super().plan(snapshot)
+        for project, memory in self._preference.sources:
+            try:
+                part = self._archiving(project, memory.path)
+            except Refusal as refusal:
+                part = Plan("", (), (f"{project.name} keeps {memory.file_name}: {refusal}",))
+            whole = replace(
+                whole,
+                changes=whole.changes + part.changes,
+                notes=whole.notes + part.notes,
+                opens=(*whole.opens, *(change.path for change in part.changes)),
+                known_secrets=whole.known_secrets | part.known_secrets,
+            )
+        return whole
+
+    def _archiving(self, project: Project, path: str) -> Plan:
+        """Read afresh, and held to that project's own guards."""
+        workspace = Workspace(project)
+        snapshot = workspace.scan(evidence=False)
+        memory = snapshot.require(path)
+        if all(statement(memory) != statement(seen) for _, seen in self._preference.sources):
+            raise Refusal("it has just been reworded.")
+        reasons, rest = self._preference.beyond(memory)
+        if rest:
+            raise Refusal(f"it also says “{shorten(' '.join(rest), 120)}”")
+        plan = archiving([path]).plan(snapshot)
+        workspace.require_consent(snapshot, plan, never)
+        own = f" Its own reason stays only there: “{shorten(' '.join(reasons), 120)}”" if reasons else ""
+        return replace(plan, notes=(f"{project.name}'s {memory.file_name} goes to its archive.{own}", *plan.notes))
+
+
 class UserLevel:
-    """The instructions that Claude Code loads in every project."""
+    """The home folder as a workspace, which keeps the answers about shared preferences."""
 
     def __init__(self, here: Project) -> None:
-        reader = DiskReader()
-        self.path = f"{reader.real_folder(config_folder(here))}/{CLAUDE_MD}"
-        home = replace(here, root=here.home, main_root=here.home, cwd=here.home, in_git=False)
-        self.workspace = Workspace(replace(home, focus=self.path if reader.watch(self.path) else None))
+        home = replace(here, root=here.home, main_root=here.home, cwd=here.home, in_git=False, focus=None)
+        self.workspace = Workspace(home)
 
     def offers(self, surveys: Sequence[Survey]) -> list[SharedPreference]:
         own = self.workspace.scan(evidence=False)
-        document = own.find(self.path)
+        texts = ["\n\n".join(item.text for item in sent_everywhere(own, h)) for h in users_harnesses(own)]
         snapshots = [one.report.snapshot for one in surveys if one.report and not one.site.is_orphaned]
-        found = shared_preferences(snapshots, document.text if document else "")
+        found = shared_preferences(snapshots, texts)
         return [p for p in found if not any(digest(statement(d)) in own.dismissals.by_id for _, d in p.sources)]
-
-    def accepting(self, preference: SharedPreference) -> Intent:
-        title = f"Add “{shorten(preference.text, 40)}” to your own instructions"
-        return Intent(title, lambda edits: add_preference(edits, self.path, preference.text), kind="elevate")
 
     def declining(self, preference: SharedPreference) -> Intent:
         keys = {digest(statement(document)): "" for _, document in preference.sources}

@@ -168,4 +168,6 @@ def gather_surroundings(snapshot: Snapshot, reader: DiskReader) -> Surroundings:
     for harness in all_harnesses():
         for start in starts(so_far, harness, files):
             list(harness.load(start))
-    return seen._replace(missing=frozenset(files.missing))
+    folders = {h.name: os.path.dirname(path) for h in all_harnesses() for path in h.personal(snapshot.project)[:1]}
+    installed = frozenset(name for name, folder in folders.items() if os.path.isdir(folder))
+    return seen._replace(missing=frozenset(files.missing), installed=installed)

@@ -423,6 +423,7 @@ HARNESS = Harness(
         (f"{SKILLS_FOLDER}/*.md", f"{SKILLS_FOLDER}/*/{SKILL_MD}"),
     ),
     connect=connect,
+    personal=lambda project: (f"{config_folder(project)}/{CLAUDE_MD}",),
     scoped_rule=ScopedRule(
         RULES_FOLDER, ".md", lambda globs: "paths:" + "".join(f"\n  - {yaml_scalar(g)}" for g in globs)
     ),

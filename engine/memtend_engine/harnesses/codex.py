@@ -136,4 +136,5 @@ HARNESS = Harness(
         (f"{SHARED_SKILLS}/*.md", f"{SHARED_SKILLS}/*/{SKILL_MD}"),
     ),
     connect=connect,
+    personal=lambda project: tuple(joined(project.folder_from("CODEX_HOME", ".codex"), n) for n in _NAMES[::-1]),
 )

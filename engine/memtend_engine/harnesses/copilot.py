@@ -66,4 +66,5 @@ HARNESS = Harness(
         *((name, COPILOT_FILE) for name in ("copilot-instructions.md", ".github/copilot_instructions.md")),
         (f"{_RULES}/**/*.md", f"{_RULES}/*.instructions.md"),
     ),
+    personal=lambda project: (f"{project.folder_from('COPILOT_HOME', '.copilot')}/copilot-instructions.md",),
 )

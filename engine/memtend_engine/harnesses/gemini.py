@@ -83,4 +83,5 @@ HARNESS = Harness(
     mistakes=((".gemini/GEMINI.md", GEMINI_MD),),
     own_memory=own_memory,
     connect=connect,
+    personal=lambda project: (f"{project.folder_from('GEMINI_CLI_HOME', '.')}/.gemini/{GEMINI_MD}",),
 )

@@ -94,4 +94,8 @@ HARNESS = Harness(
     nested=(AGENTS_MD, CLAUDE_MD, ".opencode"),
     marks=(*_SETTINGS, ".opencode/*"),
     connect=connect,
+    personal=lambda project: (
+        f"{project.folder_from('XDG_CONFIG_HOME', '.config')}/opencode/{AGENTS_MD}",
+        f"{project.home}/.claude/{CLAUDE_MD}",
+    ),
 )

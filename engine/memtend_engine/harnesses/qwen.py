@@ -90,4 +90,5 @@ HARNESS = Harness(
     mistakes=(("QWEN.local.md", _LOCAL),),
     own_memory=own_memory,
     connect=connect,
+    personal=lambda project: (f"{project.folder_from('QWEN_HOME', '.qwen')}/{QWEN_MD}",),
 )

@@ -126,7 +126,7 @@ def rule_files(snapshot: Snapshot, name: str) -> list[str]:
     # AGENTS.md is also for the harnesses that leave no trace in a project.
     fixed = [shared.path] if shared else []
     covered = [reader for path in fixed for reader in reach.pop(path, [])]
-    return [*fixed, *_fewest(reach, covered)] or [project_instructions(snapshot)]
+    return [*fixed, *fewest_places(reach, covered)] or [project_instructions(snapshot)]
 
 
 def _places_for_rule(snapshot: Snapshot, name: str, used: list[str]) -> dict[str, list[str]]:
@@ -148,7 +148,7 @@ def _places_for_rule(snapshot: Snapshot, name: str, used: list[str]) -> dict[str
     return places
 
 
-def _fewest(reach: dict[str, list[str]], covered: Iterable[str] = ()) -> tuple[str, ...]:
+def fewest_places(reach: dict[str, list[str]], covered: Iterable[str] = ()) -> tuple[str, ...]:
     """The places that leave out the fewest harnesses, then repeat the least, then are fewest, then come first."""
 
     def cost(places: tuple[str, ...]) -> tuple[int, int]:
@@ -172,7 +172,7 @@ def skill_folders(snapshot: Snapshot) -> list[str]:
     distinct = {
         folder: names for n, (folder, names) in enumerate(readers.items()) if names not in [*readers.values()][:n]
     }
-    return [joined(snapshot.project.root, folder) for folder in _fewest(distinct) or [SHARED_SKILLS]]
+    return [joined(snapshot.project.root, folder) for folder in fewest_places(distinct) or [SHARED_SKILLS]]
 
 
 def readers_of(snapshot: Snapshot, document: Document) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from memtend_engine.matching.candidates import terms_of, vocabulary
-from memtend_engine.matching.paraphrase import agrees, says_otherwise
+from memtend_engine.matching.paraphrase import agrees, same_pattern, says_otherwise, wording
 from memtend_engine.matching.passages import passages_of, sentences
 from memtend_engine.matching.scores import likeness
 from memtend_engine.model import Document, Role, Snapshot
@@ -46,6 +46,17 @@ def similar_to(snapshot: Snapshot, text: str, *, exclude: Collection[str] = (), 
             is_same = is_same and (header.present or agrees(body, quote))
             matches.append(Match(document.path, line, score, quote, is_same))
     return sorted(matches, key=lambda match: (-match.score, match.path))[:limit]
+
+
+def unsaid(text: str, known: str) -> list[str]:
+    """The sentences of `text` that `known` does not have in the same words and sense."""
+    said = [wording(sentence.text) for sentence in find_sentences(known)]
+    own = {sentence.text: wording(sentence.text) for sentence in find_sentences(text)}
+    return [text for text, one in own.items() if not any(one.words == s.words and same_pattern(one, s) for s in said)]
+
+
+def says(known: str, text: str) -> bool:
+    return not unsaid(text, known) if find_sentences(text) else text in known
 
 
 def _places(document: Document) -> Iterator[tuple[int, str, frozenset[str]]]:

@@ -121,6 +121,8 @@ class Harness(NamedTuple):
     connect: Callable[[Start, Document], Connection | None] | None = None
     """How to make it load that file, by an import or a setting."""
     scoped_rule: ScopedRule | None = None
+    personal: Callable[[Project], tuple[str, ...]] = lambda _: ()
+    """The user's own instructions for it, in its own folder, and then any files that it may read instead."""
 
 
 class Surroundings(NamedTuple):
@@ -135,3 +137,5 @@ class Surroundings(NamedTuple):
     marked: frozenset[str] = frozenset()
     """The harnesses whose `marks` the project has."""
     misnamed: tuple[Misnamed, ...] = ()
+    installed: frozenset[str] = frozenset()
+    """The harnesses whose own folder the user has."""

@@ -92,7 +92,7 @@ class Snapshot:
     def with_documents(self, changed: Mapping[str, Document | None]) -> "Snapshot":
         """The snapshot as it would be after a plan; None removes a document."""
         documents = {path: d for path, d in {**self.documents, **changed}.items() if d is not None}
-        stores = dict.fromkeys([*self.stores, *(d.store for d in changed.values() if d)])
+        stores = dict.fromkeys([*self.stores, *(d.store for d in changed.values() if d and not d.store.is_inherited)])
         return replace(self, documents=documents, stores=tuple(stores))
 
     @lazy

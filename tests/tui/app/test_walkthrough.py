@@ -33,8 +33,8 @@ def test_the_walkthrough_goes_as_written(box, monkeypatch):
         assert "Each one is free." in box.read(f"{MEMORY}/bicycle-fares.md")
 
         await press("Z", "b", "enter")
-        await user.sees("[Review]")
-        await press("enter", "space", "space", "X", "a")
+        await user.sees("Where does it apply?")
+        await press("a", "space", "space", "X", "a")
         assert "salt spray" in box.read("CLAUDE.md")
         assert len(list((box.root / MEMORY / "archive").iterdir())) == 3
 

@@ -103,3 +103,26 @@ def test_rehoming_names_the_attachments_that_stay(box):
     box.write(store / "img/row.png", b"\x89PNG"), box.append(store / "pruning.md", "[The row](img/row.png)\n")
     assert "links to img/row.png break" in box.run("rehome", store, box.root).out
     assert "holds no memories" in box.run("rehome", store, box.root, status=2).err
+
+
+def test_a_shared_preference_moves_with_its_reason_in_one_step(box):
+    rule, stores = "Always squash commits on merge", {}
+    for name, more in {"a": "", "b": "", "c": "\n\nRelease branches are the exception."}.items():
+        stores[name] = auto_memory(box, project(box, name))
+        box.memory(
+            "squash", rule, f"{rule}.\n\n**Why:** Bisecting {name} is easy.{more}", kind="feedback", folder=stores[name]
+        )
+
+    def contents():
+        return {file: file.read_bytes() for file in (box.home / ".claude").rglob("*.md")}
+
+    before = contents()
+    box.run("stores", "--share", "squash", "--dry-run")
+    assert contents() == before
+    said = box.run("stores", "--share", "squash").out
+    assert f"- {rule}.\n\n  **Why:** Bisecting a is easy." in box.read(box.home / ".claude/CLAUDE.md")
+    assert [(store / "archive/squash.md").exists() for store in stores.values()] == [True, True, False]
+    assert ["squash" in box.read(store / "MEMORY.md") for store in stores.values()] == [False, False, True]
+    assert "stays only there: “Bisecting b is easy.”" in said and "it also says “Release branches" in said
+    box.run("undo")
+    assert contents() == before

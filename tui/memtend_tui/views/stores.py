@@ -9,6 +9,7 @@ from textual.message import Message
 from memtend_engine import Refusal
 from memtend_engine.features.stores import SharedPreference, statement
 from memtend_engine.machine import (
+    Sharing,
     Survey,
     UserLevel,
     find_sites,
@@ -120,7 +121,7 @@ def details_of(item: StoreItem) -> tuple[str, list[Detail]]:
         lines = [text for text in item.document.body.split("\n", 60)[:60] if text.strip()]
         return item.document.path, [Detail(("", ""), text, path=item.document.path) for text in lines]
     if isinstance(item, SharedPreference):
-        rows = [Detail((f"{name}  ", ACCENT), statement(document)) for name, document in item.sources]
+        rows = [Detail((f"{project.name}  ", ACCENT), statement(document)) for project, document in item.sources]
         return "Each of these learned it; your own instructions would tell them all", rows
     return "", []
 
@@ -251,7 +252,7 @@ class StoresScreen(InSession, Dialog[Chosen]):
         if self.focused:
             return (("↑↓", "choose"), ("open", "open"), ("cancel", "clear"))
         if isinstance(item, SharedPreference):
-            return (("apply", "add to your own instructions"), ("dismiss", "do not offer again"), leave)
+            return (("apply", "move to your own instructions"), ("dismiss", "do not offer again"), leave)
         rehome = [("move", "rehome")] if isinstance(item, Survey) and item.site.is_orphaned else []
         return (("open", "open"), *rehome, ("tab", "its stores"), ("filter", "search all"), leave)
 
@@ -344,8 +345,9 @@ class StoresScreen(InSession, Dialog[Chosen]):
 
     async def do_apply(self) -> None:
         offer = self.rows.current
-        if isinstance(offer, SharedPreference):
-            await self._answer(offer, self._user_level.accepting(offer), review=True)
+        if not isinstance(offer, SharedPreference):
+            raise Refusal("There is no change to apply here. Enter opens it.")
+        await self._answer(offer, Sharing(offer), review=True)
 
     async def do_dismiss(self) -> None:
         offer = self.rows.current
@@ -353,8 +355,7 @@ class StoresScreen(InSession, Dialog[Chosen]):
             await self._answer(offer, self._user_level.declining(offer), review=False)
 
     async def _answer(self, offer: SharedPreference, intent: Intent, *, review: bool) -> None:
-        # Opened afresh, since an earlier answer may have made the file.
-        if await self.shell.carry_out(intent, review=review, elsewhere=UserLevel(self._here).workspace):
+        if await self.shell.carry_out(intent, review=review, elsewhere=self._user_level.workspace):
             self._answered.append(offer.text)
             self._refill()
             self.shell.say(f"{intent.title}. u undoes it.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
+    from memtend_engine.features.routing.destinations import placements
     from memtend_engine.features.routing.fact_text import checked, fact_title
     from memtend_engine.features.routing.file_fact import filing_intent
     from memtend_engine.features.routing.filing import NOT_WRITTEN, Case, Filing, Layer
@@ -12,15 +13,14 @@ if TYPE_CHECKING:
     from memtend_engine.features.routing.request import (
         FactReading,
         Routing,
-        WizardAnswer,
-        WizardState,
-        WizardStep,
-        first_steps,
+        as_case,
+        as_suggested,
         impact,
         open_details,
-        outcome,
-        question,
+        project_case,
         read_fact,
+        unplaced,
+        updates,
     )
     from memtend_engine.features.routing.suggestion import Suggestion
     from memtend_engine.features.routing.withdraw import fact_at, lesson_at, movable_lines

@@ -21,6 +21,8 @@ from memtend_engine.features.routing.wiki import add_paragraph, add_timeline, cr
 from memtend_engine.features.routing.withdraw import carry_fields, remove_file, remove_passage, whole_fact
 from memtend_engine.instructions.audience import project_instructions, rule_files
 from memtend_engine.instructions.ownership import PREFERENCES, RULES, add_block
+from memtend_engine.instructions.personal import add_everywhere
+from memtend_engine.matching.already_written import says
 from memtend_engine.model import Role, Snapshot, Store, is_within, joined
 from memtend_engine.model.repository import Repository
 from memtend_engine.plans import Edits, Intent
@@ -154,7 +156,8 @@ def note_if_published(edits: Edits, origin: str, home: str) -> None:
 def filing_intent(filing: Filing) -> Intent:
     verb = "Move" if filing.origin else "File"
     where = f"a {filing.type} memory" if filing.type else filing.case
-    title = f"{verb} “{shorten(fact_title(filing), 24 if filing.lesson_of else 40)}” as {where.replace('-', ' ')}"
+    how = "for all your projects" if filing.everywhere else f"as {where.replace('-', ' ')}"
+    title = f"{verb} “{shorten(fact_title(filing), 24 if filing.lesson_of else 40)}” {how}"
     if filing.lesson_of:
         title += f", and archive {filing.lesson_of.rpartition('/')[2]}"
     return Intent(title, lambda edits: file_fact(edits, filing), kind="route")
@@ -163,7 +166,7 @@ def filing_intent(filing: Filing) -> Intent:
 def file_fact(edits: Edits, filing: Filing) -> str:
     """Returns the file that holds the fact."""
     filing = filing._replace(text=checked(filing.text))
-    if not (filing.type or filing.into or filing.folder):
+    if not (filing.type or filing.into or filing.folder or filing.everywhere):
         filing = placements(edits.snapshot, filing)[0].filing
     for path in filter(None, (filing.into, filing.folder)):
         if not is_within(path, edits.snapshot.project.root) and not edits.find(path):
@@ -211,12 +214,18 @@ def _move(edits: Edits, filing: Filing, origin: Origin) -> str:
     if not keeps_title:
         filing = filing._replace(text=carried(filing.text, origin.context))
     path = _write(edits, filing)
-    carry_fields(edits, old, path)
-    remove_file(edits, old.path, path)
+    if filing.everywhere:
+        # Links to it must not lead into one person's home.
+        archive_memory(edits, old.path)
+    else:
+        carry_fields(edits, old, path)
+        remove_file(edits, old.path, path)
     return path
 
 
 def _write(edits: Edits, filing: Filing) -> str:
+    if filing.everywhere:
+        return add_everywhere(edits, fact_body(filing, ""), says)
     if filing.type:
         return write_memory(edits, filing)
     if filing.into:

@@ -43,7 +43,7 @@ CASES = {
     Layer.SESSION: (Case.ONE_OFF,),
     Layer.SKIP: (Case.DERIVABLE,),
 }
-"""Those that a fact's wording can suggest. Only the user chooses `scoped` or `doc`."""
+"""Those that a fact's wording alone can suggest. `scoped` needs the project's files, and `doc` the user's choice."""
 NOT_WRITTEN = {
     Case.ONE_OFF: "It matters only to this conversation, so nothing is written.",
     Case.DERIVABLE: "The repository already records it, so nothing is written. What was not obvious about it?",
@@ -92,6 +92,8 @@ class Filing(NamedTuple):
     origin: Origin | None = None
     lesson_of: str = ""
     """A note that is archived in the same operation, as this fact is all that lasts of it."""
+    everywhere: bool = False
+    """It goes into the user's own instructions, whatever the case."""
 
     @property
     def taken_from(self) -> str:

@@ -332,6 +332,9 @@ class Suggestion(NamedTuple):
     sure: bool
     """Of the layer."""
     reason: str
+    paths: tuple[str, ...] = ()
+    """Globs for the project's files that the fact names."""
+    everywhere: bool = False
 
 
 def suggest(snapshot: Snapshot, text: str, similar: Sequence[Match] = ()) -> Suggestion:

@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.features.stores.rehome import SharedPreference, statement
+    from memtend_engine.features.stores.preferences import SharedPreference, statement
 else:
     __getattr__ = public_names(__name__)

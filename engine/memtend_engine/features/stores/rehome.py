@@ -1,25 +1,15 @@
-"""Merging one store of facts into another, and lifting a preference to the user's own instructions."""
-
-from collections.abc import Sequence
-from typing import NamedTuple
+"""Merging one store of facts into another."""
 
 from memtend_engine.errors import Refusal
-from memtend_engine.instructions.ownership import PREFERENCES, add_block
-from memtend_engine.matching.paraphrase import group_wordings, same_pattern, wording
-from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, relative
+from memtend_engine.model import Document, Role, Store, StoreKind, is_within, relative
 from memtend_engine.model.evidence import StoreOwners
 from memtend_engine.plans import Edits
-from memtend_engine.reading.status import PERSONAL_TYPES, is_live
 from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolving import resolver
-from memtend_engine.text.context import first_statement
 from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import append_block
-from memtend_engine.text.links import as_inert_text
-from memtend_engine.text.secrets import MASK
-from memtend_engine.text.sentences import find_sentences
 from memtend_engine.text.words import counted, fold, listed
 
 
@@ -106,48 +96,3 @@ def _merge_index(edits: Edits, source: Store, target: Store) -> None:
         merged = ours.text.removesuffix("\n") + f"\n{block}\n" if continues_list else append_block(ours.text, block)
         edits.write(ours.path, merged)
     edits.delete(theirs.path)
-
-
-def add_preference(edits: Edits, path: str, text: str) -> None:
-    edits.open(path)
-    if not edits.find(path):
-        edits.create(
-            path, f"## {PREFERENCES}\n", Role.INSTRUCTIONS, Store(path, StoreKind.INSTRUCTIONS, "your instructions")
-        )
-    add_block(edits, path, [f"- {as_inert_text(text)}"], PREFERENCES)
-    edits.note("It will load in every project. The projects' own memories stay.")
-
-
-_FEWEST_WORDS = 4
-
-
-class SharedPreference(NamedTuple):
-    text: str
-    sources: tuple[tuple[str, Document], ...]
-    """A project's name and its memory, one to a project."""
-
-
-def statement(memory: Document) -> str:
-    """A user memory's description tends to be a label, such as "Who the user is", which says nothing."""
-    return first_statement(memory.body) if memory.type == "user" else memory.description
-
-
-def shared_preferences(snapshots: Sequence[Snapshot], user_text: str) -> list[SharedPreference]:
-    """What `user_text` already says is left out."""
-    stated = {
-        document.real: (snapshot.project, document)
-        for snapshot in snapshots
-        for document in snapshot.with_role(Role.MEMORY)
-        if document.type in PERSONAL_TYPES
-        and len(statement(document).split()) >= _FEWEST_WORDS
-        and is_live(snapshot, document)
-    }
-    items = list(stated.values())
-    said = [wording(sentence.text) for sentence in find_sentences(user_text)]
-    found = []
-    for group in group_wordings([statement(document) for _, document in items]):
-        sources = {items[n][0].root: (items[n][0].name, items[n][1]) for n in sorted(group)}
-        text = statement(items[group[0]][1])
-        if len(sources) > 1 and not any(same_pattern(wording(text), line) for line in said) and MASK not in text:
-            found.append(SharedPreference(text, tuple(sources.values())))
-    return sorted(found, key=lambda preference: -len(preference.sources))

@@ -15,18 +15,17 @@ def demo(box, tmp_path):
     return box
 
 
-async def enter_fact(user, text, step="[Layer]"):
+async def enter_fact(user, text):
     await user.press("n")
     await user.until(lambda: user.shell.focused)
     user.shell.pane.fact.insert(text)
     await user.press("enter")
-    await user.sees(step)
+    await user.sees("Where does it apply?")
 
 
 async def apply_review(user):
-    await user.sees("[Review]")
     await user.until(lambda: (user.shell.pane.preview.box.border_title or "").startswith(("File", "Move")))
-    await user.press("enter")
+    await user.press("a")
     await user.sees("Applied #")
     await user.settled()
 
@@ -50,32 +49,34 @@ def test_every_common_case_is_filed_in_the_demo_in_two_keys(demo):
     async def script(user):
         for text, places in cases.items():
             before = demo.contents()
-            await enter_fact(user, text, "[Review]")
+            await enter_fact(user, text)
             await apply_review(user)
             changed = [name for name, content in demo.contents().items() if before.get(name) != content]
             assert len(changed) == len(places) and all(any(n.startswith(p) for n in changed) for p in places), changed
         before = demo.contents()
         await enter_fact(user, "Just this once, skip the linter.")
-        await user.press("enter", "enter")
+        await user.press("a")
+        await user.sees("so nothing is written")
+        await user.press("x")
         await user.sees("Nothing was written")
         assert demo.contents() == before
 
     drive(demo, script)
 
 
-def test_an_unsure_fact_waits_for_a_choice_and_can_become_a_starred_memory(box):
+def test_an_unsure_fact_says_so_and_can_become_a_starred_memory(box):
     box.memory("tiles", "Map tiles come from a mirror")
 
     async def script(user):
         await enter_fact(user, "Checkout half done")
-        await user.press("enter")
-        await user.sees("Choose a layer")
-        await user.press("j", "enter", "backspace", "enter", "G", "k", "enter", "j", "j", "j", "enter")
+        await user.sees("Unsure")
+        await user.press("y", "G", "k", "enter")
         await user.sees("Why?")
         await user.type("Tax")
         await user.press("enter")
         await user.sees("How to apply it?")
-        await user.press("enter")
+        await user.press("enter", "*", "j", "j", "j", "enter")
+        await user.settled()
         await apply_review(user)
 
     drive(box, script)
@@ -88,7 +89,8 @@ def test_a_repeat_updates_the_first_copy(box):
 
     async def script(user):
         await enter_fact(user, "The label printer drops its first job after a long sleep.")
-        await user.press("enter", "j", "enter")
+        await user.press("enter", "enter", "enter")
+        await user.sees("- The label")
         await apply_review(user)
 
     drive(box, script)
@@ -104,7 +106,7 @@ def test_m_moves_a_memory_into_the_instructions(box):
         await user.press("2")
         user.shell.select(path)
         await user.press("m")
-        await user.sees("moving from branches.md")
+        await user.sees("Moving from branches.md")
         await apply_review(user)
 
     drive(box, script)
@@ -115,12 +117,11 @@ def test_a_sure_fact_can_still_go_elsewhere_and_gets_no_star(box):
     box.memory("tiles", "Map tiles come from a mirror")
 
     async def script(user):
-        await enter_fact(user, "We chose leasing, to keep cash free.", "[Review]")
-        await user.press("backspace")
-        await user.sees("How early")
-        await user.press("backspace", "backspace", "backspace")
-        await user.sees("[Layer]")
-        await user.press("e", "enter")
+        await enter_fact(user, "We chose leasing, to keep cash free.")
+        await user.press("i")
+        await user.sees("AGENTS.md")
+        await user.press("escape", "enter")
+        await user.sees("Suggested")
         await apply_review(user)
 
     drive(box, script)
@@ -137,7 +138,7 @@ def test_a_lesson_is_filed_and_its_note_archived_as_one_operation(box):
         await user.until(lambda: user.shell.ready)
         pane = await user.shell.open_view("route")
         pane.begin(Filing("Never deploy the kiosk on a Friday.", Case.WORLD, lesson_of=path))
-        await user.sees("a lesson from launch.md")
+        await user.sees("A lesson from launch.md")
         await apply_review(user)
 
     drive(box, script)
@@ -155,7 +156,7 @@ def test_a_key_typed_ahead_does_not_apply_a_move_unread(box):
         await user.until(lambda: user.shell.ready)
         pane = await user.shell.open_view("route")
         pane.begin(fact_at(user.shell.snapshot, path))
-        with pytest.raises(Refusal, match="Read the review first"):
+        with pytest.raises(Refusal, match="Read the change first"):
             await pane.do_apply()
 
     drive(box, script)
@@ -193,3 +194,26 @@ def test_a_preview_that_arrives_while_the_app_closes_does_no_harm(store):
 
     drive(store, script)
     assert panes[0].boxes() == [panes[0].preview.box]
+
+
+def test_each_reach_has_a_key_that_shows_its_change(box):
+    box.write("CLAUDE.md", "# Shop\n"), box.write("db/1.sql", ""), box.write("web/a.ts", ""), box.commit()
+    mine = box.write(box.home / ".claude/CLAUDE.md", "# Mine\n")
+    before = box.contents()
+
+    async def script(user):
+        await user.settled()
+        await enter_fact(user, "When editing db/*.sql, always add an index.")
+        await user.sees("create .claude/rules/")
+        await user.press("f")
+        await user.type(" web/")
+        await user.press("enter")
+        await user.sees("web/**")
+        await user.press("p")
+        await user.sees("edit   CLAUDE.md")
+        await user.press("m")
+        await user.sees("edit   ~/.claude/CLAUDE.md")
+        await apply_review(user)
+
+    drive(box, script)
+    assert "add an index" in box.read(mine) and box.contents() == before

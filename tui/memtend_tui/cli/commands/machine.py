@@ -8,7 +8,16 @@ from typing import Any
 
 from memtend_engine import Refusal
 from memtend_engine.features.changes import ChangedOrder, changed_orders
-from memtend_engine.machine import Survey, UserLevel, find_sites, rehoming, search_everywhere, survey, worst_first
+from memtend_engine.machine import (
+    Sharing,
+    Survey,
+    UserLevel,
+    find_sites,
+    rehoming,
+    search_everywhere,
+    survey,
+    worst_first,
+)
 from memtend_engine.plans import Change, Plan
 from memtend_engine.text import counted, listed, quoted
 from memtend_tui.cli.options import Arguments, add_format, open_at
@@ -19,8 +28,11 @@ _COLOURS = {"added": "green", "edited": "yellow", "deleted": "red"}
 
 
 def add_stores_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--query", metavar="TEXT", help="search the memories of all of them instead")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--query", metavar="TEXT", help="search the memories of all of them instead")
+    instead.add_argument("--share", metavar="WORDS", help="move this repeated preference to your own instructions")
     add_format(parser)
+    add_write_options(parser)
 
 
 def run_stores(arguments: Arguments) -> None:
@@ -31,6 +43,12 @@ def run_stores(arguments: Arguments) -> None:
         _search(surveys, arguments)
         return
     offers = UserLevel(here).offers(surveys)
+    if arguments.share is not None:
+        meant = [offer for offer in offers if arguments.share.casefold() in offer.text.casefold()]
+        if len(meant) != 1:
+            raise Refusal(f"{len(meant) or 'No'} repeated preferences have those words. `memtend stores` lists them.")
+        write(arguments, lambda _: Sharing(meant[0]))
+        return
     if arguments.format == "json":
         say_json(
             stores=_stores(surveys),
@@ -42,9 +60,9 @@ def run_stores(arguments: Arguments) -> None:
         say((one.site.name, "bold"), f"  {one.state}", (f"  {one.site.place}", "dim"))
         say_table([("", s.label, s.harness or s.kind, counted(len(one.files_of(s)), "file")) for s in one.stores])
     for offer in offers:
-        say(f"\n“{offer.text}” is in {listed([name for name, _ in offer.sources])}.")
+        say(f"\n“{offer.text}” is in {listed([project.name for project, _ in offer.sources])}.")
     if offers:
-        say("In the app, o offers to add these to your own instructions.")
+        say("`memtend stores --share WORDS` moves one to your own instructions, and --dry-run shows how.")
     if not surveys:
         say("No agent memory found on this machine. `memtend demo` shows an example.")
 

@@ -30,6 +30,7 @@ def add_route_arguments(parser: ArgumentParser) -> None:
     place.add_argument("--into", metavar="FILE", help="add it to this file")
     place.add_argument("--in", dest="directory", metavar="FOLDER", help="put the new page in this folder")
     place.add_argument("--start-wiki", action="store_true", help="start wiki/ if there is none")
+    place.add_argument("--everywhere", action="store_true", help="in your own instructions, for each of your harnesses")
     parser.add_argument("--star", choices=_STARS, help="a memory's priority in the index")
     parser.add_argument("--also", action="store_true", help="add the case's optional projection or reference")
     for name, about in (
@@ -85,6 +86,7 @@ def _routing(snapshot: Snapshot, arguments: Arguments) -> Routing:
         fact,
         snapshot,
         paths=tuple(arguments.paths),
+        everywhere=arguments.everywhere,
         priority=_STARS.get(arguments.star),
         into=arguments.into and snapshot.require(workspace.absolute(arguments.into)).path,
         folder=arguments.directory and workspace.absolute(arguments.directory),
@@ -118,6 +120,7 @@ def _say_json(routing: Routing, plan: Plan) -> None:
     say_json(
         layer=suggestion.case.layer,
         case=suggestion.case,
+        everywhere=routing.filing.everywhere,
         sure=suggestion.sure,
         reason=suggestion.reason,
         targets=[shown_path(change.path) for change in plan.changes],

@@ -17,14 +17,10 @@ from memtend_engine.features.routing import (
     Filing,
     Layer,
     Suggestion,
-    WizardAnswer,
-    WizardState,
-    WizardStep,
     fact_title,
     filing_intent,
     impact,
     open_details,
-    outcome,
 )
 from memtend_engine.findings import Finding
 from memtend_engine.matching import Match
@@ -38,13 +34,6 @@ from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.reader import Hanging, Line, Reader, first_text_line, source_lines
 from memtend_tui.widgets.text import ACCENT, BAD, CAUTION, GOOD, QUIET, fit, line
 
-_CRUMBS = {
-    "Fact": (WizardStep.FACT,),
-    "Layer": (WizardStep.LAYER,),
-    "Kind": (WizardStep.KIND, WizardStep.UPDATE),
-    "Place": (WizardStep.PLACE, WizardStep.STAR),
-    "Review": (WizardStep.REVIEW,),
-}
 _LAYERS = {
     Layer.WIKI: "about the world",
     Layer.CONFIG: "agent behaviour",
@@ -52,30 +41,19 @@ _LAYERS = {
     Layer.SKIP: "in the repository already",
 }
 INTRODUCTION: tuple[Line, ...] = (
-    line("Each fact goes to one layer, where the next agent will look for it."),
+    line("Type a fact and press enter. You then say where it applies, and see the change."),
     line(),
     *(
-        Hanging(line((f" {name:<13}", ACCENT)), line(about, (f"  {example}", QUIET)))
-        for name, about, example in (
-            ("World", "people, tools, decisions", "“We chose SQLite for its one file.”"),
-            ("Behaviour", "rules, skills, schedules", "“Ask before deleting a branch.”"),
-            ("Conversation", "is not written down     ", "“We are looking at line 42.”"),
+        Hanging(line((f" {name:<17}", ACCENT)), line((example, QUIET)))
+        for name, example in (
+            ("Some files", "“When editing db/*.sql, always add an index.”"),
+            ("This project", "“We chose SQLite for its one file.”"),
+            ("All my projects", "“In all my projects, ask before deleting a branch.”"),
         )
     ),
     line(),
     line(("To refile something that is already written, select it and press m.", QUIET)),
 )
-
-
-def crumbs(step: WizardStep) -> str:
-    return " › ".join(f"[{name}]" if step in steps else name for name, steps in _CRUMBS.items())
-
-
-def draw_answer(answer: WizardAnswer | None, width: int) -> Text:
-    if answer is None:
-        return line((fit("Choose with j and k", width), QUIET))
-    left = width if not answer.aside or width < 58 else 46 if answer.then.step is WizardStep.KIND else 33
-    return line(fit(answer.label, left), (fit(answer.aside, width - left), QUIET))
 
 
 def draw_match(snapshot: Snapshot, match: Match, width: int) -> Text:
@@ -87,7 +65,8 @@ def draw_match(snapshot: Snapshot, match: Match, width: int) -> Text:
 
 def suggestion_line(suggestion: Suggestion) -> Text:
     lead = ("Suggested: ", f"bold {GOOD}") if suggestion.sure else ("Unsure; perhaps ", f"bold {CAUTION}")
-    return line(lead, f"{_LAYERS[suggestion.case.layer]}, because {suggestion.reason}.")
+    what = "for some files" if suggestion.case is Case.SCOPED else _LAYERS[suggestion.case.layer]
+    return line(lead, f"{'all your projects' if suggestion.everywhere else what}, because {suggestion.reason}.")
 
 
 def file_lines(action: str, name: str, readers: str, column: int, width: int) -> Iterator[Hanging]:
@@ -106,26 +85,25 @@ _LONGEST_WAIT = 10
 
 
 class Foreseen(NamedTuple):
-    """Where a state leads: the lines to show, and the very plan that they show."""
+    """The lines to show for a filing, and the very plan that they show. Without one, `refusal` says why."""
 
-    state: WizardState
+    filing: Filing
     lines: list[Line]
     preview: Preview | None = None
     warnings: Sequence[Finding] = ()
     needs_reading: bool = False
+    refusal: str = ""
 
 
 class FilingPreview:
     def __init__(self) -> None:
         self.box = Reader()
-        self.unasked: WizardState | None = None
-        """A state that was reached without asking for the layer, and so says why that layer was chosen."""
         self._shown: Foreseen | None = None
         self._is_drawn = asyncio.Event()
         self._changed_at = float("-inf")
 
-    def _shows(self, state: WizardState) -> bool:
-        return self._shown is not None and self._shown.state == state
+    def _shows(self, filing: Filing) -> bool:
+        return self._shown is not None and self._shown.filing == filing
 
     def outdate(self) -> None:
         self._is_drawn.clear()
@@ -140,52 +118,42 @@ class FilingPreview:
     def explain_key(self, key: str) -> None:
         self.box.show([line(f"Keys type text here. If you meant the key {key}, press esc and then {key}.")], title="")
 
-    async def show(self, shell: Session, state: WizardState, leads_to: WizardState, suggestion: Suggestion) -> None:
-        """`leads_to` is where the answer under the cursor would take the wizard from `state`."""
-        is_review, width = state.step is WizardStep.REVIEW, self.box.size.width
-        new = await in_thread(_foresee, shell.workspace, shell.snapshot, leads_to, suggestion, width, is_review)
-        is_explained = state.step is WizardStep.LAYER or (state == self.unasked and not new.needs_reading)
+    async def show(self, shell: Session, filing: Filing, why: Suggestion | None, *, is_review: bool) -> None:
+        """`why` is the suggestion, if the filing follows it."""
+        new = await in_thread(_foresee, shell.workspace, shell.snapshot, filing, self.box.size.width, is_review)
         self.box.show(
-            [suggestion_line(suggestion), *new.lines] if is_explained else new.lines,
-            title=filing_intent(state.filing).title if is_review else "Would go to",
-            keep_place=self._shows(state),
+            [suggestion_line(why), *new.lines] if why and not new.needs_reading else new.lines,
+            title="Would go to" if not is_review else filing_intent(filing).title if new.preview else "No change",
+            keep_place=self._shows(filing),
         )
-        if is_review and self._shown and self._shows(new.state) and self._shown.lines != new.lines:
+        if is_review and self._shown and self._shows(filing) and self._shown.lines != new.lines:
             self._changed_at = time.monotonic()
         self._shown = new if is_review else None
         self._is_drawn.set()
 
-    async def settled(self, state: WizardState) -> Foreseen:
-        """A key that was typed ahead waits for the plan, and does not count if the plan removes or warns."""
-        was_seen = self._shows(state)
+    async def settled(self, filing: Filing) -> Foreseen:
+        """A key that was typed ahead waits for the plan, and does not count if the plan needs reading."""
+        was_seen = self._shows(filing)
         if not was_seen:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._is_drawn.wait(), _LONGEST_WAIT)
-        if self._shown is None or not self._shows(state):
-            raise Refusal("The review was not ready, so nothing was applied.")
+        if self._shown is None or not self._shows(filing):
+            raise Refusal("The change was not ready, so nothing was applied.")
+        if self._shown.refusal:
+            raise Refusal(self._shown.refusal)
         if (self._shown.needs_reading and not was_seen) or time.monotonic() - self._changed_at < READING_SECONDS:
-            raise Refusal("Read the review first, then press the key again.")
+            raise Refusal("Read the change first, then press the key again.")
         return self._shown
 
 
-def _foresee(
-    workspace: Workspace, snapshot: Snapshot, state: WizardState, suggestion: Suggestion, width: int, is_review: bool
-) -> Foreseen:
+def _foresee(workspace: Workspace, snapshot: Snapshot, filing: Filing, width: int, is_review: bool) -> Foreseen:
     """What is lost and what to know, then the files and who sees each, the start-up cost and the diff."""
-    if state.step is WizardStep.LAYER and not suggestion.sure:
-        return Foreseen(state, [])
     try:
-        state = outcome(snapshot, state, suggestion)
+        if not (filing.case.is_written or filing.type):
+            raise Refusal(NOT_WRITTEN[filing.case])
+        preview = workspace.preview(filing_intent(filing), snapshot)
     except Refusal as refusal:
-        return Foreseen(state, [line((str(refusal), QUIET))])
-    if state.step is not WizardStep.REVIEW:
-        case = state.filing.case
-        has_reason = case is Case.ONE_OFF or state.step is WizardStep.REPHRASE
-        return Foreseen(state, [line((NOT_WRITTEN[case] if has_reason else "Nothing is written here.", QUIET))])
-    try:
-        preview = workspace.preview(filing_intent(state.filing), snapshot)
-    except Refusal as refusal:
-        return Foreseen(state, [line((str(refusal), BAD if is_review else CAUTION))])
+        return Foreseen(filing, [line((str(refusal), CAUTION))], refusal=str(refusal))
     plan, lost, warnings = preview.plan, preview.losses(), preview.new_warnings() if is_review else []
     effect, diffs = impact(snapshot, plan), visible_diffs(plan, snapshot.project)
     names = [snapshot.project.short(diff.path) for diff in diffs]
@@ -194,8 +162,8 @@ def _foresee(
     for diff, name in zip(diffs, names, strict=True):
         action = "link" if diff.path in links else diff.action
         lines += file_lines(action, name, effect.readers.get(diff.path, ""), max(map(cell_len, names)), width)
-    lines += [line((effect.start_up, ACCENT)), line(), *diff_lines(diffs, snapshot.project)]
-    return Foreseen(state, lines, preview, warnings, bool(lost or warnings or state.filing.taken_from))
+    lines += [line((effect.start_up, ACCENT)), *diff_lines(diffs, snapshot.project)]
+    return Foreseen(filing, lines, preview, warnings, bool(lost or warnings or filing.taken_from))
 
 
 _DETAILS = {
@@ -203,6 +171,7 @@ _DETAILS = {
     "why": ("Why?", "the reason; Enter skips"),
     "how": ("How to apply it?", "Enter skips"),
     "schedule": ("How often?", "every Friday at 9, or 0 9 * * 5"),
+    "when": ("When to read it?", "for the pointer to a page or a skill"),
     "source": ("Source", "for the Timeline line"),
 }
 

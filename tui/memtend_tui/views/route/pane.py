@@ -1,8 +1,8 @@
-"""The routing wizard: a fact, its layer, its kind, its place, and the review."""
+"""The routing wizard: a fact, where it applies, and the change that would file it."""
 
 import asyncio
 from collections.abc import Awaitable, Sequence
-from functools import partial
+from functools import partial, partialmethod
 from typing import cast
 
 from textual.app import ComposeResult
@@ -13,42 +13,49 @@ from memtend_engine.features.routing import (
     Case,
     FactReading,
     Filing,
-    WizardAnswer,
-    WizardState,
-    WizardStep,
+    as_case,
+    as_suggested,
     checked,
     fact_at,
     filing_intent,
-    first_steps,
     lesson_at,
     movable_lines,
-    open_details,
-    question,
+    placements,
+    project_case,
     read_fact,
+    unplaced,
+    updates,
 )
 from memtend_engine.matching import Match
 from memtend_engine.reading import lasting_lines, other_lines
-from memtend_engine.store import require_archivable
+from memtend_engine.store import STAR_MEANINGS, TYPE_MEANINGS, require_archivable
 from memtend_tui.jobs import in_thread
 from memtend_tui.session.session import Session, View
-from memtend_tui.views.route.boxes import (
-    FactEditor,
-    FilingPreview,
-    ask_detail,
-    ask_open_details,
-    crumbs,
-    draw_answer,
-    draw_match,
-)
+from memtend_tui.views.route.boxes import FactEditor, FilingPreview, ask_detail, ask_open_details, draw_match
 from memtend_tui.widgets.box import Box, set_title
+from memtend_tui.widgets.choices import Choices, Option
 from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import WIDE, Hints
 
-_BLANK = WizardState(WizardStep.FACT, Filing("", Case.WORLD))
-_PROMPT = "Type or paste a fact"
+_BLANK = Filing("", Case.WORLD)
 _TYPING_PAUSE = 0.08
 _STRAY_KEYS = frozenset("12345678?q")
+_MATCHES_BESIDE_CHOICES = 2
+_KINDS = {
+    "i": (Case.PROJECT, "instruction"),
+    "r": (Case.RULE, "rule"),
+    "v": (Case.PREFERENCE, "preference"),
+    "s": (Case.WORKFLOW, "skill"),
+    "c": (Case.SCHEDULE, "schedule"),
+    "o": (Case.DOC, "doc page"),
+    "w": (Case.WORLD, "knowledge"),
+    "d": (Case.DECISION, "decision"),
+    "b": (Case.BELIEF, "belief"),
+    "t": (Case.TOOL, "tool"),
+}
+_ANSWERS = {"f": "some_files", "p": "this_project", "m": "all_projects", "y": "memory", "x": "unwritten"}
+_ANSWERS |= {key: f"kind_{key}" for key in _KINDS}
 
 
 class RoutePane(View):
@@ -62,19 +69,20 @@ class RoutePane(View):
     def __init__(self) -> None:
         super().__init__()
         self.fact = FactEditor(lambda: self.shell.act("open"))
-        self.fact.placeholder = _PROMPT
-        self.answers: RowList[WizardAnswer | None] = RowList(draw_answer, moved=self._look_ahead, classes="open")
+        self.fact.placeholder = "Type or paste a fact"
+        self.where, self.kinds = Choices(rows=1), Choices()
         self.matches: RowList[Match] = RowList(
             lambda match, width: draw_match(self.shell.snapshot, match, width),
             title="Already written down?",
             classes="open",
         )
         self.preview = FilingPreview()
-        self._asking = Vertical(self.answers, self.matches, id="asking")
-        self._trail = [_BLANK]
-        self._cursors: dict[int, int] = {}
+        self._asking = Vertical(self.where, self.kinds, self.matches, id="asking")
+        self._draft = _BLANK
+        self._chosen: Filing | None = None
+        """What `a` would apply. There is none until the fact has been entered."""
         self._reading: FactReading | None = None
-        self._busy = False
+        self._is_suggested = self._is_memory = self._busy = False
         self.came_from = "index"
 
     def compose(self) -> ComposeResult:
@@ -83,8 +91,15 @@ class RoutePane(View):
             yield from (self._asking, self.preview.box)
 
     @property
-    def _state(self) -> WizardState:
-        return self._trail[-1]
+    def OWN_KEYS(self) -> dict[str, str]:  # type: ignore[override]
+        """The letters keep their usual meanings until there is a question to answer."""
+        return _ANSWERS if self._chosen else {}
+
+    @property
+    def _filing(self) -> Filing:
+        if self._chosen is None:
+            raise Refusal("Type a fact and press enter first.")
+        return self._chosen
 
     @property
     def _is_typing(self) -> bool:
@@ -96,32 +111,30 @@ class RoutePane(View):
         return self.fact.text if self.fact.text in _STRAY_KEYS else ""
 
     def boxes(self) -> Sequence[Box]:
-        # While the app closes, no box counts as displayed, and a preview may still arrive.
-        return [*(box for box in (self.answers, self.matches) if box.display), self.preview.box]
+        return [self.preview.box]
 
     def typing_keys(self) -> frozenset[str]:
         return frozenset()
 
     def hints(self) -> Hints:
-        step = self._state.step
-        if step is WizardStep.FACT and self._is_typing:
+        if self._chosen:
+            onward = "update that, or other places" if self.matches.display else "other places"
+            return (("apply", "apply"), ("open", onward), ("edit", "details"), ("cancel", "back"))
+        if self._is_typing:
             return (("open", "next"), ("cancel", "stop typing"))
-        if step is WizardStep.FACT:
-            return (("edit", "type"), ("open", "next"), ("cancel", "clear"), ("undo", "undo"), ("1-8", "views"))
-        if step is WizardStep.REVIEW:
-            return (
-                ("open", "apply"),
-                ("j/k", "scroll"),
-                ("rename", "title"),
-                ("edit", "details"),
-                ("back", "elsewhere"),
-            )
-        can_update = step is WizardStep.LAYER and self.matches.display
-        update = [("tab", "update one instead")] if can_update and self.box is not self.matches else []
-        if can_update and self.box is self.matches:
-            update = [("shift+tab", "file it anew")]
-        going_on = "update this one" if can_update and self.box is self.matches else "next"
-        return (("j/k", "choose"), ("open", going_on), *update, ("back", "back"), ("cancel", "cancel"))
+        return (("edit", "type"), ("open", "next"), ("cancel", "clear"), ("undo", "undo"), ("1-8", "views"))
+
+    def menu(self) -> Hints:
+        if not self._chosen:
+            return (("edit", "Type the fact"), ("write_long", self.COMMANDS_HERE["write_long"]))
+        return (
+            ("apply", "File the fact as shown"),
+            ("open", "Choose another place, or update a similar passage"),
+            ("edit", "Change its title, reason or other details"),
+            ("priority", "Give the memory a star"),
+            ("back", "Reword the fact"),
+            ("unwritten", "Write nothing"),
+        )
 
     # Drawing
 
@@ -132,73 +145,65 @@ class RoutePane(View):
 
     def entered(self) -> None:
         self._show()
-        if self._state.step is WizardStep.FACT:
+        if not self._chosen:
             self.screen.set_focus(self.fact)
 
     def refill(self) -> None:
         self._look_ahead()
 
-    def begin(self, filing: Filing | None = None) -> None:
+    def begin(self, filing: Filing = _BLANK) -> None:
         """Start afresh, or from something that is already written."""
-        if filing and not Editor.can_hold(filing.text):
+        if not Editor.can_hold(filing.text):
             raise Refusal("That text has line breaks which the wizard would change; use `memtend route --move`")
-        self._trail, self._reading = [WizardState(WizardStep.FACT, filing) if filing else _BLANK], None
-        self.fact.placeholder = _PROMPT
-        self.fact.text = self._state.filing.text
-        if filing and filing.text:
+        self._draft, self._chosen, self._reading, self.fact.text = filing, None, None, filing.text
+        if filing.text:
             self._accept_fact()
         else:
             self.entered()
 
     def start_new(self) -> None:
         """A half-typed fact is kept."""
-        if self._state.filing.taken_from:
+        if self._draft.taken_from:
             self.begin()
         else:
-            del self._trail[1:]
-            self.entered()
+            self.do_back()
 
     def _show(self) -> None:
-        state, reading = self._state, self._reading
-        filing = self._trail[0].filing
-        source = f" · {'moving' if filing.origin else 'a lesson'} from {filing.taken_from.rpartition('/')[2]}"
-        set_title(self.fact, crumbs(state.step) + (source if filing.taken_from else ""))
-        self.fact.can_focus = state.step is WizardStep.FACT
-        self.answers.display = state.step not in (WizardStep.FACT, WizardStep.REVIEW)
-        if self.answers.display and reading:
-            asked = question(self.shell.snapshot, state, reading.suggestion)
-            rows: list[WizardAnswer | None] = [*([None] if asked.chosen is None else []), *asked.answers]
-            self.answers.set_title(asked.title)
-            self.answers.fill(rows, keep=False)
-            chosen = rows[min(self._cursors.get(len(self._trail), asked.chosen or 0), len(rows) - 1)]
-            self.answers.go_to(lambda row: row is chosen)
+        draft, filing = self._draft, self._chosen
+        source = f"{'Moving' if draft.origin else 'A lesson'} from {draft.taken_from.rpartition('/')[2]}"
+        set_title(self.fact, source if draft.taken_from else "The fact")
+        self.fact.can_focus, self.where.display, self.kinds.display = not filing, bool(filing), False
+        if filing:
+            is_scoped = filing.case is Case.SCOPED and not filing.type and not filing.everywhere
+            self.kinds.display = not (is_scoped or filing.everywhere)
+            files = f"some files: {' '.join(filing.paths)} (f changes them)" if is_scoped else "some files"
+            reach = (("f", files, is_scoped), ("p", "this project", self.kinds.display))
+            self.where.show(
+                "Where does it apply?", [*map(Option._make, reach), Option("m", "all my projects", filing.everywhere)]
+            )
+            kinds = [
+                Option(key, name, case is filing.case and not self._is_memory) for key, (case, name) in _KINDS.items()
+            ]
+            self.kinds.show(
+                "What is it?", [*kinds, Option("y", "memory", self._is_memory), Option("x", "not worth writing")]
+            )
         self._show_matches()
         self._look_ahead()
 
     def _show_matches(self) -> None:
-        state = self._state
-        similar = self._reading.similar if self._reading and state.step in (WizardStep.FACT, WizardStep.LAYER) else []
-        self.matches.fill([state.match] if state.match else similar, keep=False)
-        self.matches.display = bool(self.matches.items)
+        self.matches.fill(self._reading.similar if self._reading else [], keep=False)
+        self.matches.display, self.matches.lit = bool(self.matches.items), False
+        self._asking.display = self.where.display or self.matches.display
         self.on_resize()
-        self._asking.display = self.answers.display or self.matches.display
-        is_repeat = state.step is WizardStep.LAYER and bool(similar) and similar[0].is_same
-        self.activate(self.matches if is_repeat else self.boxes()[0])
-        if state.step is WizardStep.FACT:
-            self.matches.lit = False
-            for box in self.boxes():
-                box.remove_class("active")
 
     def on_resize(self) -> None:
-        """The lists take only the rows they need, unless they have a column to themselves."""
-        last = self.matches if self.matches.display else self.answers
-        for box in (self.answers, self.matches):
-            fills_column = box is last and self.size.width >= WIDE
-            box.styles.height = "1fr" if fills_column else max(2, min(len(box.items) + 1, self.size.height // 2))
-            box.set_class(not fills_column, "open")
+        """The list takes only the rows it needs, unless it has a column to itself."""
+        is_wide, most = self.size.width >= WIDE, _MATCHES_BESIDE_CHOICES if self._chosen else self.size.height // 2
+        self.matches.styles.height = "1fr" if is_wide else max(1, min(len(self.matches.items), most)) + 1
+        self.matches.set_class(not is_wide, "open")
 
     def on_text_area_changed(self) -> None:
-        if self._state.step is WizardStep.FACT:
+        if not self._chosen:
             if self._is_typing and self.fact.text:
                 self.shell.forget_refusal()
             self._look_ahead(_TYPING_PAUSE)
@@ -210,127 +215,148 @@ class RoutePane(View):
 
     async def _foresee(self, pause: float) -> None:
         await asyncio.sleep(pause)
-        snapshot, state = self.shell.snapshot, self._state
-        if state.step is WizardStep.FACT:
-            filing = state.filing._replace(text=self.fact.text)
-            is_fact = bool(filing.text.strip()) and not self._stray_key
-            self._reading = await in_thread(read_fact, snapshot, filing) if is_fact else None
-            self._show_matches()
-            state = WizardState(WizardStep.LAYER, filing)
-        if self._reading is None and self._stray_key:
+        snapshot, filing = self.shell.snapshot, self._chosen
+        if filing:
+            why = self._reading.suggestion if self._reading and self._is_suggested else None
+            await self.preview.show(self.shell, filing, why, is_review=True)
+            return
+        filing = self._draft._replace(text=self.fact.text)
+        is_fact = bool(filing.text.strip()) and not self._stray_key
+        self._reading = await in_thread(read_fact, snapshot, filing) if is_fact else None
+        self._show_matches()
+        if self._reading:
+            why = self._reading.suggestion
+            await self.preview.show(
+                self.shell, await in_thread(as_suggested, snapshot, filing, why), why, is_review=False
+            )
+        elif self._stray_key:
             self.preview.explain_key(self._stray_key)
-        elif self._reading is None:
-            self.preview.introduce(snapshot.find(state.filing.lesson_of or ""))
         else:
-            answer = self.answers.current if self.answers.display else None
-            await self.preview.show(self.shell, state, answer.then if answer else state, self._reading.suggestion)
+            self.preview.introduce(snapshot.find(filing.lesson_of))
 
-    # Keys
-
-    def do_open(self) -> Awaitable[None] | None:
-        state = self._state
-        if state.step is WizardStep.FACT and not self.fact.text.strip() and not self._is_typing:
-            self.entered()
-        elif state.step is WizardStep.FACT:
-            self._accept_fact()
-        elif state.step is WizardStep.REVIEW:
-            return self.do_apply()
-        elif self.box is self.matches and state.step is WizardStep.LAYER:
-            self._go(WizardState(WizardStep.UPDATE, state.filing, self.matches.current))
-        elif answer := self.answers.current:
-            return self._answer(answer.then)
-        else:
-            raise Refusal("The wording does not settle it. Choose a layer with j and k.")
-        return None
+    # Answers
 
     def _accept_fact(self) -> None:
-        filing = self._state.filing._replace(text=checked(self.fact.text))
-        self._reading, self._cursors = read_fact(self.shell.snapshot, filing), {}
+        filing = self._draft._replace(text=checked(self.fact.text))
+        self._reading = read_fact(self.shell.snapshot, filing)
         self.screen.set_focus(None)
-        *passed, last = first_steps(self.shell.snapshot, filing, self._reading)
-        self._trail += passed
-        self._go(last)
-        if passed:
-            self._cursors, self.preview.unasked = {}, last
+        self._choose(as_suggested(self.shell.snapshot, filing, self._reading.suggestion), is_suggested=True)
+        self.shell.say("Nothing is written until you press a.")
 
-    def _go(self, state: WizardState) -> None:
-        self._cursors = {n: at for n, at in self._cursors.items() if n < len(self._trail)}
-        self._cursors[len(self._trail)] = self.answers.cursor
-        self._trail.append(state)
-        self.shell.say("Nothing is written until you apply the review.")
+    def _choose(self, filing: Filing, *, is_suggested: bool = False, is_memory: bool = False) -> None:
+        self._chosen, self._is_suggested, self._is_memory = filing, is_suggested, is_memory
+        self.shell.forget_refusal()
         self._show()
 
-    def _answer(self, state: WizardState) -> Awaitable[None] | None:
-        if state.step is WizardStep.EDIT and state.match:
-            return self.shell.edit(state.match.path, state.match.line)
-        if state.step is WizardStep.REVIEW and open_details(state.filing):
-            return self._complete(state)
-        if state.step is WizardStep.UNWRITTEN:
-            self._finish()
-            self.shell.say("Nothing was written.")
-        elif state.step is WizardStep.REPHRASE:
-            self.begin(_BLANK.filing._replace(lesson_of=state.filing.lesson_of))
-            self.fact.placeholder = "What was not obvious about it?"
-            self.shell.say(f"The repository records: {state.filing.text}")
-        else:
-            self._go(state)
+    async def _complete(self, filing: Filing, *, is_memory: bool = False) -> None:
+        if answered := await ask_open_details(self.shell, filing):
+            self._choose(answered, is_memory=is_memory)
+
+    def _kind(self, case: Case) -> Awaitable[None] | None:
+        filing = as_case(self.shell.snapshot, self._filing, case)
+        if case is Case.SCHEDULE:
+            return self._complete(filing)
+        self._choose(filing)
         return None
 
-    async def _complete(self, state: WizardState) -> None:
-        if filing := await ask_open_details(self.shell, state.filing):
-            self._go(state._replace(filing=filing))
+    def do_some_files(self) -> Awaitable[None] | None:
+        filing = self._filing
+        is_showing = filing.case is Case.SCOPED and not filing.type
+        return self._kind(Case.SCOPED) if filing.paths and not is_showing else self._ask_files()
 
-    async def _change_detail(self, field: str | None) -> None:
-        if self._state.step is not WizardStep.REVIEW:
-            raise Refusal("The title and the other details are changed at the review.")
-        if filing := await ask_detail(self.shell, self._state.filing, field):
-            self._trail[-1] = self._state._replace(filing=filing)
-            self._look_ahead()
+    async def _ask_files(self) -> None:
+        typed = await self.shell.ask_text("Which files?", " ".join(self._filing.paths), "such as src/** or db/*.sql")
+        if typed and typed.split():
+            self._choose(as_case(self.shell.snapshot, self._filing._replace(paths=tuple(typed.split())), Case.SCOPED))
 
-    async def do_rename(self) -> None:
-        await self._change_detail("title")
+    def do_this_project(self) -> None:
+        if self._reading and not self.kinds.display:
+            self._choose(as_case(self.shell.snapshot, self._filing, project_case(self._reading.suggestion)))
+
+    def do_all_projects(self) -> None:
+        self._choose(unplaced(self._filing)._replace(case=Case.PREFERENCE, everywhere=True))
+
+    async def do_memory(self) -> None:
+        if kind := await self.shell.choose("What type?", [(f"{t}\t{about}", t) for t, about in TYPE_MEANINGS.items()]):
+            await self._complete(unplaced(self._filing)._replace(type=kind), is_memory=True)
+
+    async def do_priority(self) -> None:
+        filing = self._filing
+        if not filing.type:
+            raise Refusal("Only a memory has a star. Press y to make it one.")
+        stars = [(f"{s or 'No star'}\t{meaning}", filing._replace(priority=s)) for s, meaning in STAR_MEANINGS.items()]
+        if starred := await self.shell.choose("How early should it be read?", stars):
+            self._choose(starred, is_memory=self._is_memory)
+
+    def do_unwritten(self) -> None:
+        self._finish()
+        self.shell.say("Nothing was written.")
+
+    def do_open(self) -> Awaitable[None] | None:
+        if self._chosen:
+            return self._ask_place(self._chosen)
+        if self.fact.text.strip() or self._is_typing:
+            self._accept_fact()
+        else:
+            self.entered()
+        return None
+
+    async def _ask_place(self, filing: Filing) -> None:
+        snapshot = self.shell.snapshot
+        similar = [(f"Update {snapshot.require(m.path).label}:{m.line}\t{m.text}", m) for m in self.matches.items]
+        places: list[tuple[str, Filing | Match]] = [*similar, *placements(snapshot, unplaced(filing))]
+        place = await self.shell.choose("Where should it go?", places)
+        if isinstance(place, Match):
+            ways: list[tuple[str, Filing | Match]] = [
+                *updates(snapshot, filing, place),
+                ("Open it in the editor", place),
+            ]
+            place = await self.shell.choose("Update it how?", ways, place.text)
+        if isinstance(place, Match):
+            await self.shell.edit(place.path, place.line)
+        elif place:
+            await self._complete(place, is_memory=bool(place.type))
 
     def do_edit(self) -> Awaitable[None] | None:
-        if self._state.step is WizardStep.REVIEW:
-            return self._change_detail(None)
-        del self._trail[1:]
+        if self._chosen:
+            return self._change_detail()
         self.entered()
         return None
+
+    async def _change_detail(self) -> None:
+        if filing := await ask_detail(self.shell, self._filing, None):
+            self._choose(filing, is_memory=self._is_memory)
 
     async def do_write_long(self) -> None:
         if (text := await self.shell.edit_text("The fact", self.fact.text)) is not None:
             self.fact.text = text
-            del self._trail[1:]
             self._accept_fact()
 
     async def do_apply(self) -> None:
-        state, shell = self._state, self.shell
-        if state.step is not WizardStep.REVIEW:
-            raise Refusal("There is nothing to apply before the review.")
+        filing = self._filing
         if self._busy:
             return
         self._busy = True
         try:
-            shown = await self.preview.settled(state)
-            if self._state != state:
+            shown = await self.preview.settled(filing)
+            if self._chosen != filing:
                 return
-            intent = filing_intent(state.filing)
-            if await shell.carry_out(intent, review=not shown.preview, shown=shown.preview, warnings=shown.warnings):
+            intent = filing_intent(filing)
+            if await self.shell.carry_out(intent, review=False, shown=shown.preview, warnings=shown.warnings):
                 self._finish()
         finally:
             self._busy = False
 
     def _finish(self) -> None:
         """A lesson was kept in the middle of something else, which the user goes back to."""
-        is_lesson = bool(self._state.filing.lesson_of)
+        is_lesson = bool(self._draft.lesson_of)
         self.begin()
         self.screen.set_focus(None)
         if is_lesson:
             self.shell.guarded(partial(self.shell.open_view, self.came_from))
 
     def do_back(self) -> None:
-        if len(self._trail) > 1:
-            self._trail.pop()
+        self._chosen = None
         self.entered()
 
     def do_cancel(self) -> None:
@@ -338,11 +364,14 @@ class RoutePane(View):
             if self._stray_key:
                 self.fact.text = ""
             self.screen.set_focus(None)
-        elif len(self._trail) > 1 and not self._state.filing.taken_from:
-            del self._trail[1:]
-            self._show()
+        elif self._chosen and not self._draft.taken_from:
+            self.do_back()
         else:
             self._finish()
+
+
+for _key, (_case, _) in _KINDS.items():
+    setattr(RoutePane, f"do_{_ANSWERS[_key]}", partialmethod(RoutePane._kind, _case))
 
 
 async def _wizard(shell: Session) -> RoutePane:
