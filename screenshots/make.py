@@ -29,7 +29,7 @@ STILLS = {
     "dupes": (SMALL, ["3"]),
     "merge": (SMALL, ["3", "j"]),
     "graph": (SMALL, ["2", "g", "4", "h", "enter", "l"]),
-    "route": (SMALL, ["5", *FACT]),
+    "route": (SMALL, ["5", *FACT, "enter"]),
     "load": (SMALL, ["6"]),
     "agents": (SMALL, ["7"]),
     "ledger": (SMALL, ["8"]),

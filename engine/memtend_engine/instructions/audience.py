@@ -194,7 +194,7 @@ def seen_by(snapshot: Snapshot, document: Document) -> str:
     readers = [] if document.role is Role.PAGE else readers_of(snapshot, document)
     if not readers:
         return "any harness"
-    return f"{readers[0]} only" if len(readers) == 1 else listed(readers, 6)
+    return f"{readers[0]} only" if len(readers) == 1 else listed(readers, 3)
 
 
 def skills(snapshot: Snapshot) -> list[Document]:

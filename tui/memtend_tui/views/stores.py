@@ -221,7 +221,8 @@ class StoresScreen(InSession, Dialog[Chosen]):
         self._here, self._first, self._query, self._steered = here, first, "", False
         self._surveyor = Surveyor(here, lambda: self.post_message(Surveyed()))
         self._user_level = UserLevel(here)
-        self._answered: list[str] = []
+        self._answered: dict[str, Workspace] = {}
+        """By preference, the workspace whose history has the answer."""
         self.field = Field(placeholder="any words", changed=self._search)
         self.field.display = False
         set_title(self.field, "Search every store")
@@ -347,24 +348,24 @@ class StoresScreen(InSession, Dialog[Chosen]):
         offer = self.rows.current
         if not isinstance(offer, SharedPreference):
             raise Refusal("There is no change to apply here. Enter opens it.")
-        await self._answer(offer, Sharing(offer), review=True)
+        await self._answer(offer, Sharing(offer), Workspace(self._here), review=True)
 
     async def do_dismiss(self) -> None:
         offer = self.rows.current
         if isinstance(offer, SharedPreference):
-            await self._answer(offer, self._user_level.declining(offer), review=False)
+            await self._answer(offer, self._user_level.declining(offer), self._user_level.workspace, review=False)
 
-    async def _answer(self, offer: SharedPreference, intent: Intent, *, review: bool) -> None:
-        if await self.shell.carry_out(intent, review=review, elsewhere=self._user_level.workspace):
-            self._answered.append(offer.text)
+    async def _answer(self, offer: SharedPreference, intent: Intent, workspace: Workspace, *, review: bool) -> None:
+        if await self.shell.carry_out(intent, review=review, elsewhere=workspace):
+            self._answered[offer.text] = workspace
             self._refill()
             self.shell.say(f"{intent.title}. u undoes it.")
 
     async def do_undo(self) -> None:
         if not self._answered:
             raise Refusal("Nothing to undo here.")
-        reversal = await self.shell.write(self._user_level.workspace.history.undo)
-        self._answered.pop()
+        reversal = await self.shell.write([*self._answered.values()][-1].history.undo)
+        self._answered.popitem()
         self._refill()
         self.shell.say(f"{reversal.plan.title}.")
 

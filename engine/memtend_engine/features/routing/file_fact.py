@@ -156,7 +156,8 @@ def note_if_published(edits: Edits, origin: str, home: str) -> None:
 def filing_intent(filing: Filing) -> Intent:
     verb = "Move" if filing.origin else "File"
     where = f"a {filing.type} memory" if filing.type else filing.case
-    how = "for all your projects" if filing.everywhere else f"as {where.replace('-', ' ')}"
+    how = "for some files" if where is Case.SCOPED else f"as {where.replace('-', ' ')}"
+    how = "for all your projects" if filing.everywhere else how
     title = f"{verb} “{shorten(fact_title(filing), 24 if filing.lesson_of else 40)}” {how}"
     if filing.lesson_of:
         title += f", and archive {filing.lesson_of.rpartition('/')[2]}"

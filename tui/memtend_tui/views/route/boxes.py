@@ -41,7 +41,7 @@ _LAYERS = {
     Layer.SKIP: "in the repository already",
 }
 INTRODUCTION: tuple[Line, ...] = (
-    line("Type a fact and press enter. You then say where it applies, and see the change."),
+    line("Type a fact and press enter. Then say where it applies:"),
     line(),
     *(
         Hanging(line((f" {name:<17}", ACCENT)), line((example, QUIET)))
@@ -155,7 +155,7 @@ def _foresee(workspace: Workspace, snapshot: Snapshot, filing: Filing, width: in
     except Refusal as refusal:
         return Foreseen(filing, [line((str(refusal), CAUTION))], refusal=str(refusal))
     plan, lost, warnings = preview.plan, preview.losses(), preview.new_warnings() if is_review else []
-    effect, diffs = impact(snapshot, plan), visible_diffs(plan, snapshot.project)
+    effect, diffs = impact(snapshot, plan), visible_diffs(plan, snapshot.project, 1)
     names = [snapshot.project.short(diff.path) for diff in diffs]
     links = {change.path for change in plan.changes if change.is_folder_link}
     lines = list(notice_lines(plan, warnings, lost))

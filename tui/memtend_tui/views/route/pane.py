@@ -42,6 +42,7 @@ _BLANK = Filing("", Case.WORLD)
 _TYPING_PAUSE = 0.08
 _STRAY_KEYS = frozenset("12345678?q")
 _MATCHES_BESIDE_CHOICES = 2
+_WORTH_THE_ROOM = 70
 _KINDS = {
     "i": (Case.PROJECT, "instruction"),
     "r": (Case.RULE, "rule"),
@@ -102,6 +103,10 @@ class RoutePane(View):
         return self._chosen
 
     @property
+    def _is_repeat(self) -> bool:
+        return any(match.score >= _WORTH_THE_ROOM for match in self.matches.items)
+
+    @property
     def _is_typing(self) -> bool:
         return self.screen.focused is self.fact
 
@@ -118,7 +123,7 @@ class RoutePane(View):
 
     def hints(self) -> Hints:
         if self._chosen:
-            onward = "update that, or other places" if self.matches.display else "other places"
+            onward = "update that, or other places" if self._is_repeat else "other places"
             return (("apply", "apply"), ("open", onward), ("edit", "details"), ("cancel", "back"))
         if self._is_typing:
             return (("open", "next"), ("cancel", "stop typing"))
@@ -185,13 +190,15 @@ class RoutePane(View):
                 Option(key, name, case is filing.case and not self._is_memory) for key, (case, name) in _KINDS.items()
             ]
             self.kinds.show(
-                "What is it?", [*kinds, Option("y", "memory", self._is_memory), Option("x", "not worth writing")]
+                "What is it?", [*kinds, Option("y", "memory", self._is_memory), Option("x", "write nothing")]
             )
         self._show_matches()
         self._look_ahead()
 
     def _show_matches(self) -> None:
-        self.matches.fill(self._reading.similar if self._reading else [], keep=False)
+        similar = self._reading.similar if self._reading else []
+        has_room = not self._chosen or self.size.width >= WIDE
+        self.matches.fill([m for m in similar if has_room or m.score >= _WORTH_THE_ROOM], keep=False)
         self.matches.display, self.matches.lit = bool(self.matches.items), False
         self._asking.display = self.where.display or self.matches.display
         self.on_resize()
@@ -303,8 +310,10 @@ class RoutePane(View):
 
     async def _ask_place(self, filing: Filing) -> None:
         snapshot = self.shell.snapshot
-        similar = [(f"Update {snapshot.require(m.path).label}:{m.line}\t{m.text}", m) for m in self.matches.items]
-        places: list[tuple[str, Filing | Match]] = [*similar, *placements(snapshot, unplaced(filing))]
+        places: list[tuple[str, Filing | Match]] = [*placements(snapshot, unplaced(filing))]
+        found = self._reading.similar if self._reading else []
+        similar = [(f"Update {snapshot.project.short(m.path).rpartition('/')[2]}:{m.line}\t{m.text}", m) for m in found]
+        places = [*similar, *places] if self._is_repeat else [*places, *similar]
         place = await self.shell.choose("Where should it go?", places)
         if isinstance(place, Match):
             ways: list[tuple[str, Filing | Match]] = [
