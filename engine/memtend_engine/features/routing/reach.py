@@ -33,10 +33,13 @@ def with_reach(snapshot: Snapshot, filing: Filing, suggestion: Suggestion) -> Su
     if said and case is not Case.ONE_OFF and (any(said.groups()) or case.layer is Layer.CONFIG):
         case = case if case is Case.RULE else Case.PREFERENCE
         return Suggestion(case, True, f'it says so ("{said[0]}")', suggestion.paths, everywhere=True)
-    is_order = re.search(rf"(?i)\b(?:{ORDER}|should|needs?)\b", text) and case not in (Case.ONE_OFF, Case.SCHEDULE)
-    governed = [g for at, g in globs.items() if re.search(_GOVERNS, text[:at]) and not re.search(_PLACING, text[:at])]
+    # A place that comes up only later is a detail, and one that opens the sentence is its subject.
+    opening = re.split(r"[.!?]\**\s", text)[0]
+    is_order = re.search(rf"(?i)\b(?:{ORDER}|should|needs?)\b", opening) and case not in (Case.ONE_OFF, Case.SCHEDULE)
+    leads = {glob: text[:at] for at, glob in globs.items() if at < len(opening) and (is_order or text[:at].strip("`"))}
+    governed = [glob for glob, lead in leads.items() if re.search(_GOVERNS, lead) and not re.search(_PLACING, lead)]
     if governed and (is_order or case in (Case.RULE, Case.PROJECT, Case.PREFERENCE)):
-        return Suggestion(Case.SCOPED, True, f'it is a rule about "{governed[0]}"', tuple(dict.fromkeys(governed)))
+        return Suggestion(Case.SCOPED, True, f'it is a rule about "{governed[0]}"', tuple(governed))
     return suggestion
 
 

@@ -80,6 +80,7 @@ def test_a_projects_own_text_never_chooses_the_users_instructions(shop):
         ("In web/, prefer named exports.", "web/**"),
         ("The schema is in db/schema/1.sql.", "here"),
         ("Always run pytest on tests/ before a commit.", "here"),
+        ("Ask before deploying. The site is under web/ and must stay up.", "here"),
         ("Put new screens under web/.", "here"),
         ("When editing api/*.go, always wrap errors.", "here"),
     ],
