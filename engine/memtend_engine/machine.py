@@ -156,7 +156,7 @@ def likely_homes(stranded: Survey, surveys: Sequence[Survey], sites: Sequence[Si
     return sorted(projects, key=lambda site: (-spelling_score(stranded.site.name, site.name), site in filled))
 
 
-class Sharing(Intent):
+class _Sharing(Intent):
     """One plan across projects: the preference goes into the user's own instructions, and its copies are archived."""
 
     def __init__(self, preference: SharedPreference) -> None:
@@ -209,6 +209,9 @@ class UserLevel:
         snapshots = [one.report.snapshot for one in surveys if one.report and not one.site.is_orphaned]
         found = shared_preferences(snapshots, texts)
         return [p for p in found if not any(digest(statement(d)) in own.dismissals.by_id for _, d in p.sources)]
+
+    def accepting(self, preference: SharedPreference) -> Intent:
+        return _Sharing(preference)
 
     def declining(self, preference: SharedPreference) -> Intent:
         keys = {digest(statement(document)): "" for _, document in preference.sources}

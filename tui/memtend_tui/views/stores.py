@@ -9,7 +9,6 @@ from textual.message import Message
 from memtend_engine import Refusal
 from memtend_engine.features.stores import SharedPreference, statement
 from memtend_engine.machine import (
-    Sharing,
     Survey,
     UserLevel,
     find_sites,
@@ -348,7 +347,7 @@ class StoresScreen(InSession, Dialog[Chosen]):
         offer = self.rows.current
         if not isinstance(offer, SharedPreference):
             raise Refusal("There is no change to apply here. Enter opens it.")
-        await self._answer(offer, Sharing(offer), Workspace(self._here), review=True)
+        await self._answer(offer, self._user_level.accepting(offer), Workspace(self._here), review=True)
 
     async def do_dismiss(self) -> None:
         offer = self.rows.current

@@ -8,16 +8,7 @@ from typing import Any
 
 from memtend_engine import Refusal
 from memtend_engine.features.changes import ChangedOrder, changed_orders
-from memtend_engine.machine import (
-    Sharing,
-    Survey,
-    UserLevel,
-    find_sites,
-    rehoming,
-    search_everywhere,
-    survey,
-    worst_first,
-)
+from memtend_engine.machine import Survey, UserLevel, find_sites, rehoming, search_everywhere, survey, worst_first
 from memtend_engine.plans import Change, Plan
 from memtend_engine.text import counted, listed, quoted
 from memtend_tui.cli.options import Arguments, add_format, open_at
@@ -47,7 +38,7 @@ def run_stores(arguments: Arguments) -> None:
         meant = [offer for offer in offers if arguments.share.casefold() in offer.text.casefold()]
         if len(meant) != 1:
             raise Refusal(f"{len(meant) or 'No'} repeated preferences have those words. `memtend stores` lists them.")
-        write(arguments, lambda _: Sharing(meant[0]))
+        write(arguments, lambda _: UserLevel(here).accepting(meant[0]))
         return
     if arguments.format == "json":
         say_json(
