@@ -86,7 +86,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("topics", ("t",), "Group the memories by topic"),
         Key("order", ("O",), "Sort by size, age or reads", _INDEX),
         Key("reword", ("Y",), "Reword the index's summaries"),
-        Key("swap", ("w",), "Swap sides", "in Dupes (3)"),
+        Key("swap", ("w",), "Swap sides", "when choosing a merge's sentences, in Dupes (3)"),
         Key("more", ("+", "="), "A higher target", "when fitting the index"),
         Key("less", ("-",), "A lower target", "when fitting the index"),
         Key("folder", ("f",), "Choose the folder", "in Load (6)"),

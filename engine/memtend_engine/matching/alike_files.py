@@ -11,7 +11,7 @@ from zlib import crc32
 
 from memtend_engine.matching.candidates import MOST_COUNTED, candidates, said, words_of
 from memtend_engine.matching.paraphrase import says_otherwise
-from memtend_engine.matching.passages import holds_entries, is_whole, own_statements, sentences
+from memtend_engine.matching.passages import Passage, holds_entries, is_standing, is_whole, sentences
 from memtend_engine.matching.scope import why_apart
 from memtend_engine.matching.scores import Vector, rarity, shared_share, spelling_score
 from memtend_engine.memo import kept, lazy_pattern, remembered
@@ -30,7 +30,7 @@ _MOST_FOR_ONE_FILE = 4
 _TITLE_WEIGHT = 3
 _OPENING_WEIGHT = 1.5
 _OPENING = 400
-_OPENING_STATEMENTS = 4
+_MOST_SENTENCES = 120
 _TYPICAL_TERMS = 60
 _NUMBERED_WEIGHT = 0.7
 _LENGTH_PENALTY = 0.1
@@ -52,6 +52,8 @@ class Likeness(NamedTuple):
     score: float
     caveat: str | None
     weights: "_Weights"
+    odds: tuple[Passage, Passage] | None = None
+    """A sentence of each that may deny the other's. It is sought only in what would else pass for a duplicate."""
 
     @property
     def shared(self) -> list[str]:
@@ -168,10 +170,19 @@ def _adjusted(a: Document, b: Document, cosine: float) -> float:
     return float(cosine * (sizes / _TYPICAL_TERMS**2) ** (-_LENGTH_PENALTY * (1 - cosine)))
 
 
-def open_at_odds(a: Document, b: Document, statements: int = _OPENING_STATEMENTS) -> bool:
+def _prose(document: Document) -> dict[str, Passage]:
+    field, path = document.header.field("description"), document.path
+    found = [(field.line, document.description)] if field else []
+    found += ((s.line, s.text) for s in sentences(document) if s.block.kind in ("paragraph", "item"))
+    # A rule that cites a date is still a rule.
+    return {text: Passage(path, line, text, path) for line, text in found if is_standing(_DIGITS.sub("", text))}
+
+
+def odds_between(a: Document, b: Document) -> tuple[Passage, Passage] | None:
     """The score is blind to sense, so "before" and "after" would pass for one fact."""
-    ours, theirs = ({statement.text for statement in own_statements(d)[:statements]} for d in (a, b))
-    return any(says_otherwise(one, other) for one, other in product(ours - theirs, theirs - ours))
+    ours, theirs = _prose(a), _prose(b)
+    own = ([p for p in x.values() if p.text not in y][:_MOST_SENTENCES] for x, y in ((ours, theirs), (theirs, ours)))
+    return next(((one, other) for one, other in product(*own) if says_otherwise(one.text, other.text)), None)
 
 
 def _caveat(snapshot: Snapshot, a: Document, b: Document, score: float) -> str | None:
@@ -179,8 +190,6 @@ def _caveat(snapshot: Snapshot, a: Document, b: Document, score: float) -> str |
         return reason
     if _are_numbered_apart(a, b) or _STAGE.findall(a.stem.lower()) != _STAGE.findall(b.stem.lower()):
         return "their names give different numbers, dates or stages"
-    if score >= _LIKELY and open_at_odds(a, b):
-        return "they differ in a number, a negation or an order"
     if score >= _DESPITE_A_LINK:
         return None
     citers = cited_by(snapshot)
@@ -221,7 +230,9 @@ def _compare(snapshot: Snapshot, progress: Progress) -> list[Likeness]:
         a, b = documents[i], documents[j]
         if min(times[i], times[j]) < _MOST_FOR_ONE_FILE and not (is_retired(snapshot, a) or is_retired(snapshot, b)):
             times.update((i, j))
-            pairs.append(Likeness(a, b, score, _caveat(snapshot, a, b, score), weights))
+            caveat = _caveat(snapshot, a, b, score)
+            odds = odds_between(a, b) if score >= _LIKELY and not caveat else None
+            pairs.append(Likeness(a, b, score, "they may disagree" if odds else caveat, weights, odds))
     return pairs
 
 
@@ -241,7 +252,6 @@ def reasons_for(pair: Likeness) -> list[str]:
         else [f"both mention {listed([f'“{word}”' for word in words])}"]
     )
     for field, ours, theirs in (("names", a.name, b.name), ("descriptions", a.description, b.description)):
-        ratio = spelling_score(fold(ours[:400]), fold(theirs[:400]))
-        if ours and theirs and ratio >= 70:
-            reasons.append(f"their {field} are {ratio:.0f}% alike")
+        if ours and theirs and spelling_score(fold(ours[:400]), fold(theirs[:400])) >= 70:
+            reasons.append(f"their {field} are alike")
     return [*reasons, pair.caveat] if pair.caveat else reasons

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memtend_engine.matching.numbers import NUMBER, SPELT, Quantity, quantities_in
 from memtend_engine.memo import lazy_pattern
+from memtend_engine.text.diff import shared_ends
 from memtend_engine.text.terms import JAPANESE_NOT, KOREAN_NOT, terms, word_for
 from memtend_engine.text.word_lists import DO_NOT, FORBIDDEN
 
@@ -55,6 +56,7 @@ def inverts_its_list(lead_in: str) -> bool:
 _QUALIFIER = lazy_pattern(r"\b(?:without|until|only|just|if|when|while|yet|before|after)\b")
 _LABEL = lazy_pattern(r"^\W*(?:(?:why|how to apply|rule|note|important|critical)\W*:|\d+[.)] )")
 _DEMAND = lazy_pattern(r"\b(?:always|must|use)\b")
+_PREFERENCE = lazy_pattern(r"\b((?:prefer|favou?r)\w* [^,;]{1,80}?) over ")
 # As stems, so that English alone loads no other script.
 _FOREIGN_NEGATORS = {"не", "никогд", "ない", "않", "금지", "不要", "禁止", "不得"}
 SENSE_TERMS = frozenset(
@@ -92,7 +94,7 @@ def claim(written: str) -> Claim:
     quantities = quantities_in(text)
     values = {quantity.written for quantity in quantities}
     wordy = NUMBER.sub(lambda match: "" if match[0] in values else match[0], text) if values else text
-    parts = list(clauses(wordy.replace("no more than", "at most")))
+    parts = list(clauses(_PREFERENCE.sub(r"\1 rather than ", wordy).replace("no more than", "at most")))
     sequence = tuple(term for part in parts for term in terms(f"{part.lead} {part.governed}"))
     return Claim(text, sequence, frozenset(term for part in parts for term in terms(part.governed)), quantities)
 
@@ -121,7 +123,12 @@ def _measure_one_thing(one: Quantity, other: Quantity) -> bool:
 
 def _denies(negative: Claim, other: Claim) -> bool:
     if negative.denied and other.denied:  # "tabs, not spaces" and "spaces, not tabs"
-        return negative.denied.isdisjoint(other.denied)
+        # What both end with, as "in Go files", says where the choice applies.
+        tail = shared_ends(negative.sequence, other.sequence)[1]
+        ours, theirs = (
+            side.denied.difference(side.sequence[len(side.sequence) - tail :]) for side in (negative, other)
+        )
+        return (ours or negative.denied).isdisjoint(theirs or other.denied)
     # The order counts, since "A never calls B" agrees with "B calls A".
     return bool(negative.denied) and negative.sequence == other.sequence and not NEGATOR.search(other.text)
 

@@ -26,6 +26,7 @@ _CODE = lazy_pattern(r"`([^`]+)`")
 _LONGEST = 600
 _SUMMARY_SHARE = 0.75
 _SAME_SUBJECT = 0.75
+_DENIED_SHARE = 0.6
 _MOST_USERS = 200
 _MOST_COMPARED = 12
 
@@ -104,7 +105,24 @@ def agrees(a: str, b: str) -> bool:
 def says_otherwise(a: str, b: str) -> bool:
     """Much the same words, in what may be another sense. It proves no conflict, but they are no duplicates."""
     one, other = wording(a), wording(b)
+    if len(one.words & other.words) < 2:
+        return False
+    if _forbids(one, other) or _forbids(other, one) or _differ_in_one_choice(one, other):
+        return True
     return shared_share(one.words - one.numbers, other.words - other.numbers) >= _SAME_SUBJECT and _clash(one, other)
+
+
+def _forbids(a: Wording, b: Wording) -> bool:
+    """Whether `a` denies most of what `b` says, whatever else it adds."""
+    return not b.denied and len((a.denied - a.affirmed) & b.words) >= _DENIED_SHARE * len(b.words)
+
+
+def _differ_in_one_choice(a: Wording, b: Wording) -> bool:
+    """One word stands for another, as “enable” for “disable”, or two have changed places."""
+    if len(a.sequence) != len(b.sequence):
+        return False
+    changed = [pair for pair in zip(a.sequence, b.sequence, strict=True) if pair[0] != pair[1]]
+    return len(changed) == 1 or (len(changed) == 2 and changed[0] == changed[1][::-1])
 
 
 def _is_reversed(a: Wording, b: Wording) -> bool:

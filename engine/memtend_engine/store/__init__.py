@@ -31,7 +31,6 @@ if TYPE_CHECKING:
         superseding,
         template,
     )
-    from memtend_engine.store.precedence import authority_of, who_wins
     from memtend_engine.store.projections import checksum
     from memtend_engine.store.resolving import cited_by, edges, resolver
     from memtend_engine.store.successors import is_succession, marks

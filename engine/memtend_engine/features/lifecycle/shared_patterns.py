@@ -9,7 +9,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.lifecycle.holdings import Holding, holdings
 from memtend_engine.harnesses.names import RULES_FOLDER
 from memtend_engine.instructions.ownership import main_instructions
-from memtend_engine.matching.alike_files import SURE, alike_files, open_at_odds
+from memtend_engine.matching.alike_files import SURE, alike_files, odds_between
 from memtend_engine.matching.paraphrase import Shortlist, covers, group_wordings, same_pattern, summarises, wording
 from memtend_engine.matching.passages import Passage, sentences
 from memtend_engine.memo import lazy, lazy_pattern, remembered
@@ -222,7 +222,7 @@ def _joined_by_body(snapshot: Snapshot, groups: list[list[Holding]]) -> list[lis
     group_of = {entry.document: n for n, group in enumerate(groups) for entry in group if entry.is_memory}
     alike: dict[int, set[int]] = {}
     for a, b, score, *_ in alike_files(snapshot):
-        if score >= SURE and a in group_of and b in group_of and a.store != b.store and not open_at_odds(a, b):
+        if score >= SURE and a in group_of and b in group_of and a.store != b.store and not odds_between(a, b):
             alike.setdefault(group_of[a], set()).add(group_of[b])
             alike.setdefault(group_of[b], set()).add(group_of[a])
     home: dict[int, list[int]] = {}

@@ -6,16 +6,8 @@ from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
     from memtend_engine.features.overlaps.alignment import Piece, Standing, toggled
-    from memtend_engine.features.overlaps.conflicts import Conflict
-    from memtend_engine.features.overlaps.listing import (
-        Overlap,
-        dismissing,
-        is_worth_a_look,
-        keep_and_other,
-        may_disagree,
-        newer_and_older,
-        overlaps,
-    )
+    from memtend_engine.features.overlaps.answers import answers_to, claims_of, figures_of, question_of
+    from memtend_engine.features.overlaps.listing import Overlap, dismissing, is_worth_a_look, keep_and_other, overlaps
     from memtend_engine.features.overlaps.merge import (
         EditedMerge,
         Merge,
@@ -25,7 +17,6 @@ if TYPE_CHECKING:
         merging,
         summary_of,
     )
-    from memtend_engine.features.overlaps.repeats import Repeat
-    from memtend_engine.features.overlaps.restate import retiring_losers, rewording, updating
+    from memtend_engine.features.overlaps.restate import rewording
 else:
     __getattr__ = public_names(__name__)

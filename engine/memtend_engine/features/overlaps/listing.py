@@ -8,7 +8,7 @@ from memtend_engine.features.overlaps.repeats import Repeat, Twins, repeated_ent
 from memtend_engine.features.overlaps.restate import is_exact, pattern_at, removal, retiring_losers, rewording, updating
 from memtend_engine.findings import Finding, Former, Place, Severity, about_digest, identified, is_dismissed
 from memtend_engine.instructions.ownership import framework_lines
-from memtend_engine.matching.alike_files import Likeness, alike_files, open_at_odds, reasons_for, shared_sentences
+from memtend_engine.matching.alike_files import Likeness, alike_files, reasons_for, shared_sentences
 from memtend_engine.matching.numbers import numbers_in
 from memtend_engine.matching.opposites import claim, subject_of
 from memtend_engine.matching.passages import Passage, holds_entries, hook_statement
@@ -34,7 +34,6 @@ _WHY = lazy_pattern(r"(?i)\bwhy\W{0,2}:|\bbecause\b")
 _LONGEST_QUOTE = 200
 _MOST_QUOTED = 4
 _MOST_SIDES_OFFERED = 6
-_MOST_COMPARED = 40
 
 
 def _level(is_proven: bool) -> Severity:
@@ -43,16 +42,6 @@ def _level(is_proven: bool) -> Severity:
 
 def _says(snapshot: Snapshot, path: str, line: int, text: str) -> str:
     return f"{snapshot.documents[path].label}:{line} says “{shorten(text, _LONGEST_QUOTE)}”"
-
-
-def may_disagree(snapshot: Snapshot, pair: Likeness) -> bool:
-    """A merge would then leave one file that says both."""
-    return bool(dispute_between(snapshot, pair.a.path, pair.b.path)) or open_at_odds(pair.a, pair.b, _MOST_COMPARED)
-
-
-def newer_and_older(snapshot: Snapshot, pair: Likeness) -> tuple[Document, Document]:
-    newer, older = sorted(keep_and_other(snapshot, pair), key=lambda document: -changed_at(snapshot, document))
-    return newer, older
 
 
 def keep_and_other(snapshot: Snapshot, pair: Likeness) -> tuple[Document, Document]:
@@ -70,7 +59,7 @@ def of_files(snapshot: Snapshot, pair: Likeness) -> Finding:
 
     a, b = pair.a, pair.b
     keep, other = keep_and_other(snapshot, pair)
-    newer, older = newer_and_older(snapshot, pair)
+    newer, older = sorted((keep, other), key=lambda document: -changed_at(snapshot, document))
     name = b.file_name if a.folder == b.folder else snapshot.project.short(b.path)
     same = shared_sentences(a, b)
     proof = [f"{b.label} says “{shorten(_point(b), _LONGEST_QUOTE)}”"]
@@ -78,18 +67,15 @@ def of_files(snapshot: Snapshot, pair: Likeness) -> Finding:
         proof.append(f"They share {counted(len(same), 'sentence')}, such as “{shorten(same[0], _LONGEST_QUOTE)}”")
     merges = [merging(x.path, y.path).graded("merge") for x, y in ((keep, other), (other, keep))]
     supersede = superseding(older.path, newer.path).graded("supersede")
-    # Faint suggestions are many, so Dupes asks this of one only when it is shown.
-    if at_odds := (pair.is_sure or pair.is_likely) and may_disagree(snapshot, pair):
-        proof.append("They may disagree in a number, a negation or an order, so read both first.")
-    is_copy = pair.is_copy and not at_odds
+    at_odds = pair.odds or dispute_between(snapshot, a.path, b.path)
     return Finding(
         a.path,
         1,
         snapshot.project.short(b.path),
-        f"{'says' if is_copy else 'may say'} the same as {name} ({pair.score:.0f}% alike)",
+        f"may disagree with {name}" if at_odds else f"{'says' if pair.is_copy else 'may say'} the same as {name}",
         (supersede, *merges) if at_odds else (*merges, supersede),
         (Place(b.path),),
-        _level(is_copy),
+        _level(pair.is_copy),
         about=f"{a.body}\0{b.body}",
         weight=pair.score / 50,
         view="dupes",
@@ -199,7 +185,7 @@ def of_conflict(snapshot: Snapshot, conflict: Conflict) -> Finding:
     )
 
 
-def _retirement(snapshot: Snapshot, repeat: Repeat) -> Intent:
+def retirement(snapshot: Snapshot, repeat: Repeat) -> Intent:
     memory = repeat.memory
     document = snapshot.documents[memory.path]
     if document.role is Role.AGENT and (pattern := pattern_at(document, memory.line)):
@@ -213,7 +199,7 @@ def _retirement(snapshot: Snapshot, repeat: Repeat) -> Intent:
 
 def of_repeat(snapshot: Snapshot, repeat: Repeat) -> Finding:
     memory, winner = repeat.memory, repeat.places[0]
-    fixes = [_retirement(snapshot, repeat)]
+    fixes = [retirement(snapshot, repeat)]
     places = [*repeat.places, memory]
     if any(place.text != winner.text for place in places):
         # Only a wording that holds all the others loses nothing.
@@ -238,7 +224,7 @@ def of_repeat(snapshot: Snapshot, repeat: Repeat) -> Finding:
 
 
 Verdict = Literal["conflict", "duplicate", "repeat", "related"]
-_ORDER = ("conflict", "duplicate", "repeat", "related")
+_ORDER = ("conflict", "may disagree", "duplicate", "repeat", "may repeat", "same topic")
 _LEAST_SCORE = 50
 
 
@@ -255,8 +241,20 @@ class Overlap(NamedTuple):
     """For two files that are alike and also disagree."""
 
     @property
+    def kind(self) -> str:
+        """The verdict, with a suggestion told by what to look for."""
+        source = self.source
+        if self.verdict != "related":
+            return self.verdict
+        if isinstance(source, Likeness) and not source.is_likely:
+            return "may disagree" if source.odds else "same topic"
+        return "may repeat"
+
+    @property
     def reasons(self) -> list[str]:
         source = self.source
+        if isinstance(source, Likeness) and source.odds and not self.dispute:
+            return [", but ".join(f"“{shorten(place.text, _LONGEST_QUOTE)}”" for place in source.odds)]
         if isinstance(source, Likeness):
             return [c.reason for c in (self.dispute,) if c] + reasons_for(source)
         if isinstance(source, Conflict):
@@ -308,16 +306,13 @@ def overlaps(snapshot: Snapshot, progress: Progress | None = None) -> list[Overl
 
 
 def _rank(item: Overlap) -> tuple[int, float]:
-    """A conflict has a row of its own, so the files in it rank by their likeness alone."""
-    verdict = item.verdict
-    if item.dispute and isinstance(item.source, Likeness):
-        verdict = "duplicate" if item.source.is_sure else "related"
-    return _ORDER.index(verdict), -item.score
+    """Two files that are in a conflict come after its own row."""
+    return _ORDER.index("may disagree" if item.dispute else item.kind), -item.score
 
 
 def is_worth_a_look(item: Overlap) -> bool:
-    """Most faint likenesses are not, and there are many of them."""
-    return item.verdict != "related" or item.score >= _LEAST_SCORE
+    """Most faint likenesses are not, and there are many of them. Two files in a conflict have its row."""
+    return not item.dispute and (item.verdict != "related" or item.score >= _LEAST_SCORE)
 
 
 def pairs(snapshot: Snapshot) -> list[Overlap]:
@@ -330,7 +325,7 @@ def pairs(snapshot: Snapshot) -> list[Overlap]:
         if not isinstance(item.source, Repeat)
         and not (isinstance(item.source, Conflict) and frozenset((item.a.path, item.b.path)) in alike)
     ]
-    return sorted(listed, key=lambda item: (_ORDER.index(item.verdict), -item.score))
+    return sorted(listed, key=lambda item: (_ORDER.index(item.kind), -item.score))
 
 
 def dismissing(snapshot: Snapshot, item: Overlap) -> Intent:

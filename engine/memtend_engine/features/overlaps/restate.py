@@ -13,7 +13,7 @@ from memtend_engine.matching.passages import SEPARATOR, Passage, holds_entries, 
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.agent_files import archive_pattern, patterns_of
-from memtend_engine.store.context import nodes_above
+from memtend_engine.store.context import cut_of, nodes_above
 from memtend_engine.store.memory_edits import superseding
 from memtend_engine.store.projections import rebased, refresh_unedited
 from memtend_engine.text.frontmatter import set_field
@@ -208,6 +208,26 @@ def _first_line_to_go(document: Document, first: int, last: int) -> int:
             raise Refusal(f"{where} is all that line {lead.block.line} introduces; edit the file to reword that too")
         first = lead.block.line
     return first
+
+
+def sentence_removal(place: Passage) -> Intent:
+    """The bullet goes too if the sentence is all that it holds."""
+
+    def edit(edits: Edits) -> None:
+        document = edits.document(place.path)
+        if document.description == place.text:
+            raise Refusal(f"That is the description of {document.label}, which says more. Edit the file instead.")
+        same = [sentence for sentence in document.sentences if sentence.text == place.text]
+        if not same:
+            raise no_longer_says(document, place.text)
+        cut = cut_of(document, min(same, key=lambda sentence: abs(sentence.line - place.line)))
+        if not cut:
+            raise Refusal(f"{document.label}:{place.line} cannot go without the text around it. Edit the file instead.")
+        edits.write(place.path, splice(document.text, [(*cut, "")]), keep_age=True)
+        if document.role is Role.PAGE:
+            refresh_unedited(edits, place.path)
+
+    return Intent(f"Take the sentence out of {_names([place.path])}", edit, kind="remove-line")
 
 
 def removal(path: str, text: str, near: int, twin: tuple[str, str] | None = None) -> Intent:

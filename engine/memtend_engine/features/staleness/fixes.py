@@ -9,13 +9,12 @@ from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.claims import MOST_REPORTED, Claim
-from memtend_engine.store.context import chains_of
+from memtend_engine.store.context import cut_of
 from memtend_engine.store.memory_edits import putting_away
-from memtend_engine.text.context import chain_at
 from memtend_engine.text.lines import Replacement, append_block, splice
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.mentions import Mention, MentionKind, as_whole_name, is_writable
-from memtend_engine.text.sentences import Sentence, sentence_at
+from memtend_engine.text.sentences import sentence_at
 
 _QUOTABLE = lazy_pattern(r"[\w./@+()\[\] -]+")
 
@@ -79,7 +78,7 @@ def removing(claim: Claim) -> list[Intent]:
     """Offered only where the sentence can go and leave the text around it whole."""
     document, name = claim.document, claim.mention.name
     said = sentence_at(document.text, claim.mention.start)
-    if said.start < document.header.end or not _cut(document, said):
+    if said.start < document.header.end or not cut_of(document, said):
         return []
 
     def edit(edits: Edits) -> None:
@@ -87,44 +86,13 @@ def removing(claim: Claim) -> list[Intent]:
         same = [sentence for sentence in now.sentences if sentence.text == said.text]
         if not same and name not in now.text:
             return  # it went for the sake of another name in it
-        if not same or not (cut := _cut(now, min(same, key=lambda sentence: abs(sentence.line - said.line)))):
+        if not same or not (cut := cut_of(now, min(same, key=lambda sentence: abs(sentence.line - said.line)))):
             raise Refusal(f"That sentence of {edits.short(now.path)} is gone, or can no longer go by itself")
         edits.write(now.path, splice(now.text, [(*cut, "")]), keep_age=True)
 
     is_whole = said.start == said.block.text_start and said.end == said.block.end
     what = {"item": "bullet", "row": "row"}.get(said.block.kind if is_whole else "", "sentence")
     return [Intent(f"Remove the {what}", edit, kind="remove-line")]
-
-
-def _cut(document: Document, sentence: Sentence) -> tuple[int, int] | None:
-    """The span to take out. None for code, a heading, a lead-in, a table's head, or all that a lead-in leads to."""
-    text, block = document.text, sentence.block
-    chain = chain_at(chains_of(document), sentence.line)
-    is_entry = document.role is Role.INDEX and any(link.line == block.line for link in document.links)
-    if block.kind in ("verbatim", "heading") or is_entry or not chain or chain[-1].role != "text":
-        return None
-    *above, node = chain
-    before, after = text[block.text_start : sentence.start], text[sentence.end : block.end]
-    if node.block.start > sentence.start or (node.block.start > block.start and not before.strip()):
-        return None  # it opens with a label such as "Why:"
-    if after.strip():
-        return sentence.start, block.end - len(after.lstrip())
-    if node.ends_in_colon or (node.children and (node.is_lead_in or not before.strip())):
-        return None
-    if before.strip():
-        return block.text_start + len(before.rstrip()), block.end
-    if block.kind == "row":
-        previous, following = (document.line(block.line + step).strip() for step in (-1, 1))
-        if not previous.startswith("|") or (not previous.strip("|-: ") and not following.startswith("|")):
-            return None
-    elif "|" in text[block.start : block.end] and block.kind == "paragraph":
-        return None  # it may be a table without outer bars
-    is_only_child = above and above[-1].children == [node] and (above[-1].role == "label" or above[-1].is_lead_in)
-    if is_only_child or len(document.blocks) == 1:
-        return None
-    end = min(block.end + 1, len(text))
-    is_set_off = text.endswith("\n\n", 0, block.start) and text[end : end + 1] in ("", "\n")
-    return block.start - is_set_off, end
 
 
 def answers(snapshot: Snapshot, claim: Claim, statement: str) -> list[Intent]:

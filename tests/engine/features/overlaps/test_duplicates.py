@@ -129,10 +129,3 @@ def test_only_near_copies_warn(box):
     assert [finding.severity for finding in box.findings("duplicate")] == ["warning"]
     twins(box, indexed=False)
     assert {finding.severity for finding in box.findings("duplicate")} == {"note"}
-
-
-def test_a_pair_that_may_disagree_is_not_merged_first(box):
-    story = "Originals stay on disk. Purging is quick. Nobody is paged. Logs are kept. "
-    twins(box, f"{story}Run the backup before the purge.", f"{story}Run the backup after the purge.")
-    [finding] = box.findings("duplicate")
-    assert (finding.severity, finding.fixes[0].kind) == ("note", "supersede")

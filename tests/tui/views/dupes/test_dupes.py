@@ -5,6 +5,7 @@ import pytest
 from driving import drive
 from memtend_engine.features.overlaps import listing
 from memtend_tui.views.dupes import pane as dupes
+from memtend_tui.views.dupes.rows import marked
 from support import INDEX
 
 SHARED = "The thumbnail cache is purged nightly by the janitor job."
@@ -31,8 +32,10 @@ def test_merge_by_ticking(box):
 
     async def script(user):
         await user.press("3")
-        await user.sees("Expect [red]lag")
-        await user.press("space", "j", "space")
+        await user.sees("[red]lag")
+        await user.press("space")
+        await user.sees("Fold in")
+        await user.press("tab", "j", "space")
         await user.sees("[ ]")
         await user.press("a")
         await accept_summary_and_review(user)
@@ -48,6 +51,8 @@ def test_swap_and_edit_the_result(box):
 
     async def script(user):
         await user.press("3")
+        await user.sees("they agree")
+        await user.press("space")
         await user.sees("Keep thumbnails")
         await user.press("w")
         await user.sees("Keep purge")
@@ -63,17 +68,17 @@ def test_swap_and_edit_the_result(box):
     assert "Zed" in box.read(other) and "Originals" in box.read(other)
 
 
-def test_pick_the_line_that_holds(box):
+def test_pick_the_line_that_holds(box, monkeypatch):
+    monkeypatch.setattr(dupes, "READING_SECONDS", 0)
     box.write("CLAUDE.md", "- Retry a declined card at most 2 times.\n")
     box.memory("cards", "Card payments", "Retry a declined card at most 5 times.")
 
     async def script(user):
         await user.press("enter")
         await user.sees("CLAUDE.md wins")
-        await user.press("l", "j")
-        await user.sees("Make it 5 in CLAUDE.md")
-        await user.press("a")
-        await user.sees("esc cancel")
+        await user.sees("Make it 2 in cards.md")
+        await user.press("s")
+        await user.sees("Changes: “2” to “5”")
         await user.press("a")
         await user.until(lambda: "5 times" in box.read("CLAUDE.md"))
 
@@ -89,10 +94,32 @@ def test_not_duplicates(box, size):
         await user.sees("1 duplicate")
         await user.press("x")
         await user.sees("No two memories")
-        await user.press("a", "space", "w", "e", "S", "]", "enter", "u")
+        await user.press("a", "space", "f", "m", "e", "F", "L", "enter", "u")
         await user.sees("1 duplicate")
 
     drive(box, script, size)
+
+
+def test_nothing_is_picked_unless_the_evidence_decides(box):
+    twins(box)
+
+    async def script(user):
+        await user.press("3")
+        await user.sees("f the first holds   s the second holds   m they agree   x unrelated")
+        await user.press("a")
+        await user.sees("Pick an answer first")
+        await user.press("f")
+        await user.sees("SUPERSEDED by")
+        await user.press("escape")
+        await user.until(lambda: "SUPERSEDED" not in user.screen())
+
+    drive(box, script)
+
+
+def test_words_that_change_places_are_marked():
+    text = marked("Run lint before tests today", "Run tests after lint today")
+    lit = " ".join(text.plain[span.start : span.end] for span in text.spans)
+    assert "before" in lit and "Run" not in lit and "today" not in lit
 
 
 def with_a_conflict(box):
@@ -135,6 +162,8 @@ def test_typing_into_the_merged_text_spares_its_header(box):
 
     async def script(user):
         await user.press("3")
+        await user.sees("they agree")
+        await user.press("space")
         await user.sees("Keep thumbnails")
         await user.press("e")
         await user.sees("merged")
@@ -152,9 +181,11 @@ def test_a_long_title_leaves_room_for_the_size_of_the_plan(box):
 
     async def script(user):
         await user.press("3")
+        await user.sees("they agree")
+        await user.press("m")
         await user.sees("… (3 files")
-        await user.press("a", "enter", "enter")
-        await user.sees("a apply")
+        await user.press("a")
+        await user.sees("esc cancel")
         await user.sees("… (3 files")
 
     drive(box, script, (50, 24))
@@ -183,7 +214,9 @@ def test_a_new_hook_is_typed_below_the_old_ones(box):
 
     async def script(user):
         await user.press("3")
-        await user.sees("+ ## Purge")
+        await user.sees("they agree")
+        await user.press("space")
+        await user.sees("Fold in")
         await user.press("a")
         await user.sees("both        The janitor purges the thumbnail cache")
         await user.press("ctrl+u", *"New", "enter", "ctrl+u", *"Hook", "enter")
@@ -203,7 +236,8 @@ def test_the_plan_of_one_pair_is_never_shown_under_another(box, monkeypatch):
         await user.sees("Changes: “5” to “2”")
         monkeypatch.setattr(dupes, "_REST_SECONDS", 60)
         await user.press("g", "j")
-        await user.sees("Plan: Merge")
+        await user.press("m")
+        await user.sees("Merge purge")
         assert "Changes:" not in user.screen()
 
     drive(box, script)

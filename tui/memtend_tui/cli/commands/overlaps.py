@@ -28,9 +28,9 @@ def run_dupes(arguments: Arguments) -> None:
         say_json(pairs=[_as_json(pair) for pair in top], total=len(found))
         return
     for pair in top:
-        say(f"{pair.score:3.0f}  ", (f"{pair.verdict:9}", _COLOURS[pair.verdict]), "  ", _where(pair, pair.a))
-        say(" " * 16, _where(pair, pair.b))
-        say(" " * 16, ("; ".join(pair.reasons), "dim"))
+        say((f"{pair.kind:12}", _COLOURS[pair.verdict]), "  ", _where(pair, pair.a))
+        say(" " * 14, _where(pair, pair.b))
+        say(" " * 14, ("; ".join(pair.reasons), "dim"))
     if len(found) > len(top):
         say(f"And {len(found) - len(top):,} fainter; --top shows more.")
     elif not found:

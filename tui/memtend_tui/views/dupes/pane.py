@@ -1,304 +1,63 @@
-"""Conflicts and duplicates: pick what holds, or merge by ticking sentences."""
+"""Conflicts and duplicates: two claims side by side, and the plain answers to them."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, zip_longest
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from memtend_engine import Refusal
+from memtend_engine import Preview, Refusal
+from memtend_engine.audit import evident_warnings
+from memtend_engine.features.links import linking
 from memtend_engine.features.overlaps import (
-    Conflict,
     Merge,
-    MergeChoice,
     Overlap,
-    Piece,
-    Repeat,
-    Standing,
     aligned,
+    answers_to,
+    claims_of,
     dismissing,
+    figures_of,
     is_worth_a_look,
     keep_and_other,
-    may_disagree,
-    newer_and_older,
     overlaps,
-    retiring_losers,
+    question_of,
     rewording,
-    toggled,
-    updating,
 )
-from memtend_engine.findings import Finding
-from memtend_engine.matching import Likeness, Passage, losses
-from memtend_engine.model import Document, Progress, Snapshot
+from memtend_engine.findings import Finding, Place
+from memtend_engine.matching import Likeness
+from memtend_engine.model import Progress, Snapshot
 from memtend_engine.plans import Intent, visible_diffs
-from memtend_engine.store import superseding, who_wins
 from memtend_engine.text import counted
 from memtend_tui.jobs import computed, in_thread
-from memtend_tui.session.merging import may_discard, with_edit, with_summary
 from memtend_tui.session.session import View
-from memtend_tui.views.dupes.rows import (
-    ParagraphList,
-    brief_lines,
-    draw_overlap,
-    kind_of,
-    place_paragraphs,
-    places_of,
-    sentence_paragraph,
-    side_facts,
-)
+from memtend_tui.views.dupes.rows import brief_lines, draw_overlap, memory_lines, place_lines
+from memtend_tui.views.dupes.ticking import Ticking
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.diff import size_of
+from memtend_tui.widgets.choices import Choices, Option
+from memtend_tui.widgets.diff import READING_SECONDS, notice_lines, size_of
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
-from memtend_tui.widgets.text import BAD, QUIET, line, unprefixed
-
-_MOST_PIECES = 400
-_REBUILDS = "This builds it again from the ticks."
-
-
-class _Work:
-    """The user's work on one pair, kept while they look at others."""
-
-    def __init__(self, snapshot: Snapshot, keep: Document, other: Document, merges: bool) -> None:
-        self.keep, self.other = keep, other
-        self.merges = merges
-        """If not, the plan is that `keep` supersedes `other`."""
-        self.ours, self.theirs = aligned(snapshot, keep, other).pieces()
-        self.merge = Merge(keep.path, (other.path,))
-
-    @property
-    def choice(self) -> MergeChoice:
-        return self.merge.choice or MergeChoice()
-
-    def holds_in(self, snapshot: Snapshot) -> bool:
-        return all(snapshot.documents[document.path].raw == document.raw for document in (self.keep, self.other))
-
-
-class Pair:
-    def __init__(self, pane: "DupesPane") -> None:
-        self.keep, self.other = self.boxes = ParagraphList(id="keep"), ParagraphList(id="other")
-        self._pane = pane
-        self._works: dict[str, _Work] = {}
-
-    @property
-    def _work(self) -> _Work:
-        item, snapshot = self._pane.item, self._pane.snapshot
-        if not isinstance(item.source, Likeness):
-            raise Refusal("That is for a pair of whole memories. Here, pick the line that holds.")
-        work = self._works.get(item.finding.id)
-        if work is None or not work.holds_in(snapshot):
-            merges = not may_disagree(snapshot, item.source)
-            sides = (keep_and_other if merges else newer_and_older)(snapshot, item.source)
-            work = self._works[item.finding.id] = _Work(snapshot, *sides, merges)
-        return work
-
-    def hints(self) -> Hints:
-        merging = ("apply", "merge"), ("tick", "tick"), ("edit", "edit"), ("swap", "swap"), ("supersede", "supersede")
-        return (
-            *(merging if self._work.merges else (("apply", "supersede"), ("swap", "swap"), ("next", "merge instead"))),
-            *(("dismiss", "not duplicates"), ("undo", "undo"), ("tab", "box"), ("filter", "filter"), ("open", "open")),
-        )
-
-    def show(self, keep: bool) -> None:
-        work = self._work
-        self._show_side(self.keep, "Keep", work.keep, work.ours, work.choice.dropped, keep)
-        role = "Fold in" if work.merges else "Supersede"
-        self._show_side(self.other, role, work.other, work.theirs, work.choice.left_out, keep)
-        self._pane.shell.select(work.keep.path, 1)
-
-    def _show_side(
-        self, box: ParagraphList, role: str, document: Document, pieces: list[Piece], off: frozenset[str], keep: bool
-    ) -> None:
-        box.show([sentence_paragraph(p, p.key not in off) for p in pieces[:_MOST_PIECES]], keep=keep)
-        cut = f" · first {_MOST_PIECES} sentences" if len(pieces) > _MOST_PIECES else ""
-        box.set_title(f"{role} {unprefixed(document.stem)}{side_facts(self._pane.snapshot, document)}{cut}")
-
-    def intent(self) -> Intent:
-        return self._work.merge.intent if self._work.merges else self.superseding()
-
-    def heading(self) -> str:
-        if not self._work.merges:
-            return "They may disagree"
-        return "Plan, as you edited it" if self._work.merge.draft else "Plan"
-
-    def turn(self, step: int) -> None:
-        self._work.merges = not self._work.merges
-        self._pane.show_detail(keep=True)
-
-    async def tick(self) -> None:
-        work = self._work
-        box = self.keep if self._pane.box is self.keep else self.other
-        pieces = work.ours if box is self.keep else work.theirs
-        if self._pane.box is not box:
-            self._pane.activate(box)
-            first = next((n for n, piece in enumerate(pieces) if piece.standing is not Standing.SHARED), 0)
-            box.go_to(lambda row: row[0] == first)
-            self._pane.shell.say("Space ticks a sentence. An unticked one is left out of the merge.")
-            return
-        if box.position is None or (piece := pieces[box.position]).standing is Standing.SHARED:
-            raise Refusal("Both say that in the same place, so it is kept once")
-        if await may_discard(self._pane.shell, work.merge, _REBUILDS):
-            dropped, left_out = work.choice
-            choice = (
-                MergeChoice(toggled(pieces, piece, dropped), left_out)
-                if box is self.keep
-                else MergeChoice(dropped, toggled(pieces, piece, left_out))
-            )
-            work.merge, work.merges = work.merge._replace(choice=choice, draft=None), True
-            self._pane.show_detail(keep=True)
-
-    async def swap(self) -> None:
-        work, key, snapshot = self._work, self._pane.item.finding.id, self._pane.snapshot
-        if await may_discard(self._pane.shell, work.merge, _REBUILDS):
-            self._works[key] = _Work(snapshot, work.other, work.keep, work.merges)
-            self._pane.show_detail()
-
-    async def edit(self, *, outside: bool = False) -> None:
-        work, item = self._work, self._pane.item
-        if merge := await with_edit(self._pane.shell, self._pane.snapshot, work.merge, outside=outside):
-            work.merge, work.merges = merge, True
-            self._pane.show_detail(keep=True)
-            await self._finish(work, item)
-
-    async def apply(self) -> None:
-        if self._work.merges:
-            await self._finish(self._work, self._pane.item)
-        else:
-            await self._pane.do_supersede()
-
-    async def _finish(self, work: _Work, item: Overlap) -> None:
-        """The pair is passed in, since a scan may move the cursor while a dialog is open."""
-        if merge := await with_summary(self._pane.shell, self._pane.snapshot, work.merge):
-            work.merge = merge
-            self._pane.preview()
-            await self._pane.review(merge.intent, item)
-
-    def superseding(self) -> Intent:
-        return superseding(self._work.other.path, self._work.keep.path)
-
-    async def open(self) -> None:
-        work = self._work
-        await self._pane.shell.edit((work.other if self._pane.box is self.other else work.keep).path)
-
-
-class Places:
-    def __init__(self, pane: "DupesPane") -> None:
-        self.lines = ParagraphList(self._moved, id="places").add_class("snug")
-        self.boxes = (self.lines,)
-        self._pane = pane
-        self._option = 0
-
-    def hints(self) -> Hints:
-        return (
-            *(("apply", "apply"), ("next", "next plan"), ("tab", "pick a line"), ("edit", "reword all")),
-            *(("dismiss", "dismiss"), ("undo", "undo"), ("filter", "filter"), ("open", "open")),
-        )
-
-    @property
-    def _at(self) -> int:
-        return self.lines.position or 0
-
-    @property
-    def _place(self) -> Passage:
-        return places_of(self._pane.item)[self._at]
-
-    def show(self, keep: bool) -> None:
-        snapshot, item = self._pane.snapshot, self._pane.item
-        self._option = self._option if keep else 0
-        self.lines.show(list(place_paragraphs(snapshot, item)), keep=keep)
-        self.lines.set_title(_ruling(snapshot, item))
-        self._select()
-
-    def _select(self) -> None:
-        self._pane.shell.select(self._place.path, self._place.line)
-
-    def _moved(self) -> None:
-        self._option = 0
-        self._select()
-        self._pane.preview()
-
-    def _intents(self) -> list[Intent]:
-        """What can be done if the line at the cursor is the one that holds."""
-        item, at = self._pane.item, self._at
-        source = item.source
-        if isinstance(source, Conflict):
-            winner = source.stances[at]
-            return list(filter(None, (updating(source, winner), retiring_losers(self._pane.snapshot, source, winner))))
-        if isinstance(source, Repeat):
-            places = places_of(item)
-            return [rewording(places, places[at].text, places[at].path)] if at else list(item.finding.fixes)
-        return [item.finding.fixes[at]]
-
-    def intent(self) -> Intent:
-        intents = self._intents()
-        return intents[self._option % len(intents)]
-
-    def heading(self) -> str:
-        count = len(self._intents())
-        return f"Plan {self._option % count + 1}/{count}" if count > 1 else "Plan"
-
-    def turn(self, step: int) -> None:
-        """Through each line's plans in turn."""
-        self._option += step
-        if not 0 <= self._option < len(self._intents()):
-            at = (self._at + step) % len(places_of(self._pane.item))
-            self.lines.go_to(lambda row: row[0] == at)
-            self._option = 0 if step > 0 else len(self._intents()) - 1
-            self._select()
-        self._pane.preview()
-
-    async def apply(self) -> None:
-        await self._pane.review(self.intent(), self._pane.item)
-
-    async def edit(self, *, outside: bool = False) -> None:
-        item, chosen = self._pane.item, self._place
-        if outside:
-            raise Refusal("That is for a pair of whole memories. Here, e rewords the lines and Enter opens one.")
-        places = places_of(item)
-        which = "both" if len(places) == 2 else f"all {len(places)}"
-        if wording := await self._pane.shell.ask_text(f"One wording for {which} places", chosen.text):
-            await self._pane.review(rewording(places, wording, chosen.path), item)
-
-    def superseding(self) -> Intent:
-        source = self._pane.item.source
-        if not isinstance(source, Conflict):
-            raise Refusal("These lines agree, so neither supersedes the other. ] shows each plan.")
-        if intent := retiring_losers(self._pane.snapshot, source, source.stances[self._at]):
-            return intent
-        raise Refusal("No memory or pattern stands against this line. a updates the others instead.")
-
-    async def open(self) -> None:
-        await self._pane.shell.edit(self._place.path, self._place.line)
-
-
-def _ruling(snapshot: Snapshot, item: Overlap) -> str:
-    source = item.source
-    if isinstance(source, Conflict):
-        return (
-            who_wins(snapshot, [side.statement.path for side in source.sides])
-            or "Neither outranks the other: which holds?"
-        )
-    if isinstance(source, Repeat):
-        return who_wins(snapshot, [source.places[0].path, source.memory.path]) or "Said in several layers"
-    return "Which one stays?"
-
+from memtend_tui.widgets.text import BAD, line
 
 _REST_SECONDS = 0.06
 _LARGE_STORE = 2_000
 _NOUNS = {"conflict": "conflict", "duplicate": "duplicate", "repeat": "repeat", "related": "suggestion"}
+_SIDES = ("first", "second", "third")
+_WORDS = {**{side: f"the {side} holds" for side in _SIDES}, "agree": "they agree"}
 
 
 class DupesPane(View):
     DEFAULT_CSS = """
-    DupesPane #pairs { height: 25%; min-height: 3; }
-    DupesPane #sides, DupesPane #places { height: 3fr; }
-    DupesPane #keep, DupesPane #other { width: 1fr; height: 1fr; }
-    DupesPane #plan { height: 2fr; }
-    .narrow DupesPane #sides { layout: vertical; }
-    .narrow DupesPane #plan { height: 1; }
+    DupesPane #pairs { height: 20%; min-height: 2; }
+    DupesPane #claims { height: 1fr; }
+    DupesPane #plan { height: 1fr; }
     """
+    OWN_KEYS: ClassVar = {"f": "first", "s": "second", "t": "third", "m": "agree", "F": "fixes"}
 
     def __init__(self) -> None:
         super().__init__()
@@ -311,14 +70,18 @@ class DupesPane(View):
             id="pairs",
             classes="open",
         )
-        self.pair, self.places = Pair(self), Places(self)
-        self.plan = Reader("Plan", id="plan")
-        self._sides = Horizontal(*self.pair.boxes, id="sides")
-        self._sides.display = self.places.lines.display = False
+        self.first, self.second = Reader("First"), Reader("Second")
+        self.plan, self.choices = Reader(id="plan"), Choices(rows=1)
+        self._claims = Horizontal(self.first, self.second, id="claims")
+        self._claims.display = self.plan.display = self.choices.display = False
         self._listed: Snapshot | None = None
         self._found: Sequence[Overlap] = ()
         self._wanted: str | None = None
         self._query = ""
+        self._answers: dict[str, Intent] = {}
+        self._picked: str | None = None
+        self._shown: Preview | None = None
+        self._shown_at = 0.0
 
     @property
     def snapshot(self) -> Snapshot:
@@ -329,21 +92,35 @@ class DupesPane(View):
     def item(self) -> Overlap:
         return self.rows.required("There is no pair here")
 
-    @property
-    def _detail(self) -> Pair | Places:
-        return self.pair if self.rows.current and isinstance(self.rows.current.source, Likeness) else self.places
-
     def compose(self) -> ComposeResult:
-        yield from (self.rows, self._sides, self.places.lines, self.plan)
+        yield from (self.rows, self._claims, self.plan, self.choices)
 
     def boxes(self) -> Sequence[Box]:
-        return (self.rows, *(self._detail.boxes if self.rows.current else ()), self.plan)
+        return (self.rows, *(self.first, self.second) * bool(self.rows.current), *(self.plan,) * bool(self._picked))
 
     def hints(self) -> Hints:
-        if self.rows.current:
-            return self._detail.hints()
-        way_on = ("cancel", "clear the filter") if self._query else ("view_triage", "triage")
-        return (way_on, ("dismissed", "dismissed"), ("undo", "undo"))
+        if not self.rows.current:
+            way_on = ("cancel", "clear the filter") if self._query else ("view_triage", "triage")
+            return (way_on, ("dismissed", "dismissed"), ("undo", "undo"))
+        if not self._picked:
+            return (("j/k", "move"), ("tab", "next box"), ("open", "open the file"), ("undo", "undo"))
+        finer = [("tick", "choose sentences")] * (self._picked == "agree" and isinstance(self.item.source, Likeness))
+        return (("apply", "apply"), *finer, ("tab", "next box"), ("cancel", "back"))
+
+    def menu(self) -> Hints:
+        if not self.rows.current:
+            return self.hints()
+        is_whole = isinstance(self.item.source, Likeness)
+        return (
+            *((answer, f"{_WORDS[answer].capitalize()}: {intent.title}") for answer, intent in self._answers.items()),
+            ("dismiss", "Keep both, and stop asking"),
+            *[("tick", "Merge the two, choosing sentences or editing the text")] * is_whole,
+            *[("edit", "Type one wording for every place")] * (not is_whole),
+            *[("link", "Link the first to the second")] * (self.item.a.path != self.item.b.path),
+            ("fixes", "Choose another change"),
+            ("open", "Open the file"),
+            ("filter", "Show only some pairs"),
+        )
 
     def refill(self) -> None:
         report = self.shell.report
@@ -375,7 +152,7 @@ class DupesPane(View):
         self.rows.empty = "Nothing matches." if words else "No two memories are alike, and none disagree."
         self.rows.fill(found)
         self.rows.styles.max_height = max(2, len(found)) + 1
-        verdicts = ["related" if item.dispute else item.verdict for item in found]
+        verdicts = [item.verdict for item in found]
         totals = [counted(verdicts.count(word), noun) for word, noun in _NOUNS.items() if word in verdicts]
         self.rows.set_title(", ".join(totals) or "Pairs", f" · /{self._query}" if words else "")
         if follow:
@@ -406,38 +183,97 @@ class DupesPane(View):
                 self.rows.go_to(lambda item: item.verdict != "related" and _concerns(item, path))
 
     def show_detail(self, keep: bool = False) -> None:
-        self._sides.display = self._detail is self.pair
-        self.places.lines.display = bool(self.rows.current) and self._detail is self.places
+        item = self.rows.current
+        self._claims.display = self.choices.display = bool(item)
+        self._answers = {}
         if not keep:
             self.activate(self.rows)
-        if self.rows.current:
-            self._detail.show(keep)
+        if item:
+            holds, agree = answers_to(self.snapshot, item)
+            self._answers = dict(zip(_SIDES, holds, strict=False)) | ({"agree": agree} if agree else {})
+            self._show_claims(item, keep)
+        decided = next((answer for answer, intent in self._answers.items() if intent.recommended), None)
+        self._pick(self._picked if keep else decided)
+
+    def _show_claims(self, item: Overlap, keep: bool) -> None:
+        snapshot, claims = self.snapshot, claims_of(item)
+        if claims:
+            first, second, *others = (
+                place_lines(snapshot, claims[not n][0], places, figure)
+                for n, (places, figure) in enumerate(zip_longest(claims, figures_of(item)))
+            )
+            for n, lines in enumerate(others):
+                second = chain(second, [line(("Another" if n else "Third", "bold underline"))], lines)
         else:
-            self.plan.show([line(("Pairs appear here as soon as a file changes.", QUIET))], title="Plan")
-        self.shell.show_hints()
-        self.preview()
+            pair = [snapshot.documents[place.path] for place in (item.a, item.b)]
+            first, second = map(partial(memory_lines, snapshot), pair, aligned(snapshot, *pair).pieces())
+        self.first.show(first, keep_place=keep)
+        self.second.show(second, keep_place=keep)
+        self.shell.select(*item.a)
 
-    def preview(self) -> None:
+    def _pick(self, answer: str | None) -> None:
         self.workers.cancel_group(self, "preview")
+        if not answer and self.box is self.plan:
+            self.activate(self.rows)
+        self._picked, self._shown = answer if answer in self._answers else None, None
+        self.plan.display = bool(self._picked)
         if self.rows.current:
-            intent = self._detail.intent()
-            title = f"{self._detail.heading()}: {intent.title}"
+            figures = zip(_SIDES, figures_of(self.item), strict=False)
+            words = _WORDS | {side: f"{figure} holds" for side, figure in figures}
+            options = [Option(self.key_for(each), words[each], each == answer) for each in self._answers]
+            neither = "unrelated" if "agree" in self._answers else "they agree, or are unrelated"
+            self.choices.show(question_of(self.snapshot, self.item), [*options, Option("x", neither)])
+        if self._picked:
+            intent = self._answers[self._picked]
             # The last plan must not stand under this pair while its own is worked out.
-            self.plan.show((), title=title)
-            self.in_background("preview", partial(self._plan_later, intent, self.snapshot, title))
+            self.plan.show((), title=intent.title)
+            self.in_background("preview", partial(self._plan_later, intent, self.snapshot))
+        self.shell.show_hints()
 
-    async def _plan_later(self, intent: Intent, snapshot: Snapshot, title: str) -> None:
+    async def _plan_later(self, intent: Intent, snapshot: Snapshot) -> None:
         await asyncio.sleep(_REST_SECONDS)
         try:
-            plan = await in_thread(intent.plan, snapshot)
+            preview = await in_thread(self.shell.workspace.preview, intent, snapshot)
         except Refusal as refusal:
-            self.plan.show([line((str(refusal), BAD))], title=title)
+            self.plan.show([line((str(refusal), BAD))])
             return
-        lost = await in_thread(losses, snapshot, plan)
+        plan, lost = preview.plan, await in_thread(preview.losses)
+        warnings = await in_thread(evident_warnings, snapshot, plan) or ()
+        lines = chain(notice_lines(plan, warnings, lost), brief_lines(snapshot, plan))
         size = size_of(visible_diffs(plan, snapshot.project))
-        self.plan.show(brief_lines(snapshot, plan, lost), title=title, aside=f" ({size})")
+        self.plan.show(
+            lines if plan.changes else [line("Nothing would change.")], title=intent.title, aside=f" ({size})"
+        )
+        self._shown, self._shown_at = preview, time.monotonic()
 
-    async def review(self, intent: Intent, item: Overlap) -> None:
+    def _answer(self, answer: str) -> None:
+        if self.item and answer not in self._answers:
+            raise Refusal("That is no answer to this pair. The box at the bottom has them all.")
+        self._pick(answer)
+
+    def do_first(self) -> None:
+        self._answer("first")
+
+    def do_second(self) -> None:
+        self._answer("second")
+
+    def do_third(self) -> None:
+        self._answer("third")
+
+    def do_agree(self) -> None:
+        self._answer("agree")
+
+    async def do_apply(self) -> None:
+        """A change that was not wholly on screen is reviewed first."""
+        item, shown = self.item, self._shown
+        if not self._picked:
+            raise Refusal("Pick an answer first, to see what it would change.")
+        was_read = shown and self.plan.shows_all and time.monotonic() - self._shown_at > READING_SECONDS
+        if await self.shell.carry_out(self._answers[self._picked], [item.finding.id], review=not was_read, shown=shown):
+            self._settle(item)
+
+    async def _review(self, intent: Intent, item: Overlap) -> None:
+        """The pair is passed in, since a scan may move the cursor while a dialog is open."""
         if await self.shell.review(intent, [item.finding.id]):
             self._settle(item)
 
@@ -446,26 +282,32 @@ class DupesPane(View):
         self._found = [other for other in self._found if other is not item]
         self._fill()
 
-    async def do_apply(self) -> None:
-        await self._detail.apply()
-
-    def do_next(self, step: int = 1) -> None:
-        self._detail.turn(step)
-
     async def do_tick(self) -> None:
-        await self.pair.tick()
-
-    async def do_swap(self) -> None:
-        await self.pair.swap()
+        item = self.item
+        if not isinstance(item.source, Likeness):
+            raise Refusal("Only two whole memories can be merged. Here, e gives every place one wording.")
+        keep, other = keep_and_other(self.snapshot, item.source)
+        if await self.shell.ask(Ticking(self.snapshot, Merge(keep.path, (other.path,)), item.finding.id)):
+            self._settle(item)
 
     async def do_edit(self) -> None:
-        await self._detail.edit()
+        item = self.item
+        if isinstance(item.source, Likeness):
+            await self.do_tick()
+            return
+        claims = claims_of(item)
+        chosen, places = claims[self.box is self.second][0], [*chain(*claims)]
+        which = "both" if len(places) == 2 else f"all {len(places)}"
+        if wording := await self.shell.ask_text(f"One wording for {which} places", chosen.text):
+            await self._review(rewording(places, wording, chosen.path), item)
 
-    async def do_external_edit(self) -> None:
-        await self._detail.edit(outside=True)
+    async def do_fixes(self) -> None:
+        item = self.item
+        if fix := await self.shell.choose("Which change?", [(fix.title, fix) for fix in item.finding.fixes]):
+            await self._review(fix, item)
 
-    async def do_supersede(self) -> None:
-        await self.review(self._detail.superseding(), self.item)
+    async def do_link(self) -> None:
+        await self.shell.review(linking(self.item.a.path, self.item.b.path))
 
     async def do_dismiss(self) -> None:
         item = self.item
@@ -473,27 +315,31 @@ class DupesPane(View):
             self._settle(item)
 
     async def do_open(self) -> None:
-        await self._detail.open()
+        place = self.item.b if self.box is self.second else self.item.a
+        await self.shell.edit(place.path, place.line)
 
     async def do_filter(self) -> None:
         self._query = await self.shell.ask_text("Show only pairs with", self._query, "a kind, file or word") or ""
         self._fill()
 
     def do_cancel(self) -> None:
-        if self.box is self.rows and self._query:
+        if self._picked:
+            self._pick(None)
+        elif self.box is self.rows and self._query:
             self._query = ""
             self._fill()
         self.activate(self.rows)
 
 
+def _places(item: Overlap) -> list[Place]:
+    return [item.a, item.b, *(Place(place.path, place.line) for place in chain(*claims_of(item)))]
+
+
 def _concerns(item: Overlap, path: str | None, number: int | None = None) -> bool:
-    if isinstance(item.source, Likeness):
-        return path in (item.a.path, item.b.path) and number in (None, 1)
-    return any(place.path == path and number in (None, place.line) for place in places_of(item))
+    return any(path == file and number in (None, at) for file, at in _places(item))
 
 
 def _matches(snapshot: Snapshot, item: Overlap, words: list[str]) -> bool:
-    places = (item.a, item.b) if isinstance(item.source, Likeness) else places_of(item)
-    names = (snapshot.documents[place.path].label for place in places)
-    text = " ".join((kind_of(item), *names, *item.reasons)).casefold()
+    names = (snapshot.documents[path].label for path, _ in _places(item))
+    text = " ".join((item.kind, *names, *item.reasons)).casefold()
     return all(word in text for word in words)
