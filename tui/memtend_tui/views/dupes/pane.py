@@ -16,7 +16,6 @@ from memtend_engine.features.links import linking
 from memtend_engine.features.overlaps import (
     Merge,
     Overlap,
-    aligned,
     answers_to,
     claims_of,
     dismissing,
@@ -205,8 +204,8 @@ class DupesPane(View):
             for n, lines in enumerate(others):
                 second = chain(second, [line(("Another" if n else "Third", "bold underline"))], lines)
         else:
-            pair = [snapshot.documents[place.path] for place in (item.a, item.b)]
-            first, second = map(partial(memory_lines, snapshot), pair, aligned(snapshot, *pair).pieces())
+            a, b = (snapshot.documents[place.path] for place in (item.a, item.b))
+            first, second = memory_lines(snapshot, a, b), memory_lines(snapshot, b, a)
         self.first.show(first, keep_place=keep)
         self.second.show(second, keep_place=keep)
         self.shell.select(*item.a)

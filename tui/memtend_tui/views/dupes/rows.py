@@ -7,8 +7,9 @@ from itertools import groupby
 
 from rich.text import Text
 
-from memtend_engine.features.overlaps import Overlap, Piece
+from memtend_engine.features.overlaps import Overlap
 from memtend_engine.matching import Likeness, Passage
+from memtend_engine.matching.scores import closest_spelling
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Plan, visible_diffs
 from memtend_engine.store import known_days, short_name
@@ -19,6 +20,8 @@ from memtend_tui.widgets.text import BAD, CAUTION, QUIET, age, fit, fit_file, li
 
 _COLOURS = {"conflict": f"bold {BAD}", "may disagree": BAD, "duplicate": CAUTION, "repeat": "blue"}
 _WORD = re.compile(r"\w+(?:[,.']\w+)*")
+_ALIKE = 70
+_MOST_COMPARED = 200
 _DIFFERS = f"bold underline {CAUTION}"
 
 
@@ -57,29 +60,27 @@ def place_lines(snapshot: Snapshot, rival: Passage, places: Sequence[Passage], f
         yield from (_heading(snapshot, snapshot.documents[place.path], f":{place.line}"), text, line())
 
 
-def memory_lines(snapshot: Snapshot, document: Document, pieces: Sequence[Piece]) -> Iterator[Line]:
+def memory_lines(snapshot: Snapshot, document: Document, rival: Document) -> Iterator[Line]:
     """Only a sentence with a likeness on the other side is marked, or nearly every word would be."""
+    theirs = [text.lower() for text in (rival.description, *(s.text for s in rival.sentences[:_MOST_COMPARED]))]
+
+    def compared(text: str) -> Text:
+        twin = closest_spelling(text.lower(), theirs, _ALIKE)
+        return marked(text, "" if twin is None else theirs[twin])
+
     yield _heading(snapshot, document)
     if document.description:
-        yield line((starless(document.description), "italic"))
+        yield compared(document.description)
     before = ""
-    for block, group in groupby(pieces, key=lambda piece: piece.sentence.block):
+    for block, group in groupby(document.sentences, key=lambda sentence: sentence.block):
         if block.kind != before or block.kind == "paragraph":
             yield line()
-        before, found = block.kind, list(group)
+        before = block.kind
         if block.kind == "verbatim":
-            yield from (line(written) for piece in found for written in piece.sentence.text.split("\n"))
+            yield from map(line, document.text[block.start : block.end].split("\n"))
         else:
-            yield Hanging(line(" - " if block.kind == "item" else " "), line(" ").join(map(sentence_text, found)))
-
-
-def sentence_text(piece: Piece) -> Text:
-    text = marked(piece.sentence.text, piece.twin)
-    if piece.is_heading:
-        text.stylize("bold")
-    elif piece.twin == piece.sentence.text:
-        text.stylize(QUIET)
-    return text
+            marker = line((f" {document.text[block.start : block.text_start]}", QUIET))
+            yield Hanging(marker, line(" ").join(compared(sentence.text) for sentence in group))
 
 
 def brief_lines(snapshot: Snapshot, plan: Plan) -> Iterator[Line]:

@@ -10,7 +10,7 @@ from memtend_engine.model import Snapshot
 from memtend_engine.store import short_name
 from memtend_tui.session.merging import may_discard, with_edit, with_summary
 from memtend_tui.session.session import InSession
-from memtend_tui.views.dupes.rows import sentence_text
+from memtend_tui.views.dupes.rows import marked
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Dialog
 from memtend_tui.widgets.text import GOOD, QUIET, line
@@ -32,7 +32,9 @@ class Sentences(RowList[tuple[int, bool, Text]]):
         for n, piece in enumerate(self.pieces[:_MOST_PIECES]):
             tick = ("[ ] ", QUIET) if piece.key in self.unticked else ("[x] ", GOOD)
             tick = (" =  ", QUIET) if piece.standing is Standing.SHARED else tick
-            parts = sentence_text(piece).wrap(self.app.console, room, overflow="fold", no_wrap=False)
+            text = marked(piece.sentence.text, piece.twin)
+            text.stylize("bold" if piece.is_heading else "")
+            parts = text.wrap(self.app.console, room, overflow="fold", no_wrap=False)
             rows += [(n, not i, line("    " if i else tick, part)) for i, part in enumerate(parts)]
         self.fill(rows)
 
