@@ -88,7 +88,7 @@ def _holding(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> Intent:
     for loser in conflict.against(winner):
         by_file.setdefault(loser.statement.about, []).append(loser)
     allies = [stance for stance in conflict.stances if stance.side == winner.side]
-    steps = []
+    steps, restated = [], []
     for path, losers in by_file.items():
         document, said = snapshot.documents[path], {loser.statement.text for loser in losers}
         own = conflict._replace(stances=(*allies, *losers))
@@ -99,9 +99,11 @@ def _holding(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> Intent:
         if (is_whole or are_patterns) and (retiring := retiring_losers(snapshot, own, winner)):
             steps.append(retiring)
         elif winner.number or is_whole or any(loser.statement.path != path for loser in losers):
-            steps.append(updating(own, winner))
+            restated += losers
         else:
             steps += (sentence_removal(loser.statement) for loser in losers)
+    if restated:
+        steps.append(updating(conflict._replace(stances=(*allies, *restated)), winner))
 
     def edit(edits: Edits) -> None:
         for step in steps:

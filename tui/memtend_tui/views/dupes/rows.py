@@ -8,8 +8,7 @@ from itertools import groupby
 from rich.text import Text
 
 from memtend_engine.features.overlaps import Overlap
-from memtend_engine.matching import Likeness, Passage
-from memtend_engine.matching.scores import closest_spelling
+from memtend_engine.matching import Likeness, Passage, closest_spelling
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Plan, visible_diffs
 from memtend_engine.store import known_days, short_name
