@@ -157,8 +157,8 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
         whole = _diff(change, self._seen.known_secrets)
         diff = diff_lines([_around(row, whole) if isinstance(row, ChangedOrder) else whole], self._project, name)
         options = [
-            Option("a", "accept the deletion" if change.after is None else "keep the file as it is"),
-            Option("x", "remove it" if change.before is None else "restore it"),
+            Option("a", "accept this" if isinstance(row, ChangedOrder) else f"accept it as {change.kind}"),
+            Option("x", "remove the file" if change.before is None else "restore the file"),
         ]
         if isinstance(row, ChangedOrder):
             self.diff.show(chain(_order_lines(row), diff), title=row.title, aside=f" · {name(change.path)}:{row.line}")
@@ -183,6 +183,11 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
 
     async def do_apply(self) -> None:
         change = self._change
+        if isinstance(order := self.rows.current, ChangedOrder):
+            # The file stays listed, since its other orders and lines have not been read.
+            self._orders.remove(order)
+            self._fill([row for row in self.rows.items if isinstance(row, OutsideChange)])
+            return
         await self.shell.write(partial(self._review.keep, change))
         self.shell.scanner.request()
         # Not worked out anew, or a sentence that moved into this file would seem removed from the other.

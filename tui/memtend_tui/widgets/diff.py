@@ -23,6 +23,7 @@ _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the histor
 _WORD = re.compile(r"\w+|\W")
 _MOST_WARNINGS = 5
 _AROUND = 20
+UNSEEN = "You had not seen all of this change."
 READING_SECONDS = 0.5
 """A key that comes sooner than this after the screen changed was meant for what stood there before."""
 

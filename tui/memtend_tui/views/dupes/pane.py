@@ -37,7 +37,7 @@ from memtend_tui.views.dupes.rows import brief_lines, draw_overlap, memory_lines
 from memtend_tui.views.dupes.ticking import Ticking
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.choices import Choices, Option
-from memtend_tui.widgets.diff import READING_SECONDS, notice_lines, size_of
+from memtend_tui.widgets.diff import READING_SECONDS, UNSEEN, notice_lines, size_of
 from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Hints
@@ -268,7 +268,8 @@ class DupesPane(View):
         if not self._picked:
             raise Refusal("Pick an answer first, to see what it would change.")
         was_read = shown and self.plan.shows_all and time.monotonic() - self._shown_at > READING_SECONDS
-        if await self.shell.carry_out(self._answers[self._picked], [item.finding.id], review=not was_read, shown=shown):
+        intent = self._answers[self._picked]
+        if await self.shell.carry_out(intent, [item.finding.id], review=not was_read, shown=shown, why=UNSEEN):
             self._settle(item)
 
     async def _review(self, intent: Intent, item: Overlap) -> None:

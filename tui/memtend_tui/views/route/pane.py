@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
-from functools import partial, partialmethod
+from functools import partial
 from typing import cast
 
 from textual.app import ComposeResult
@@ -56,7 +56,7 @@ _KINDS = {
     "t": (Case.TOOL, "tool"),
 }
 _ANSWERS = {"f": "some_files", "p": "this_project", "m": "all_projects", "y": "memory", "x": "unwritten"}
-_ANSWERS |= {key: f"kind_{key}" for key in _KINDS}
+_ANSWERS |= {key: f"kind:{key}" for key in _KINDS}
 
 
 class RoutePane(View):
@@ -91,8 +91,7 @@ class RoutePane(View):
         with Container(classes="split"):
             yield from (self._asking, self.preview.box)
 
-    @property
-    def OWN_KEYS(self) -> dict[str, str]:  # type: ignore[override]
+    def own_keys(self) -> dict[str, str]:
         """The letters keep their usual meanings until there is a question to answer."""
         return _ANSWERS if self._chosen else {}
 
@@ -266,6 +265,9 @@ class RoutePane(View):
         self._choose(filing)
         return None
 
+    def do_kind(self, key: str) -> Awaitable[None] | None:
+        return self._kind(_KINDS[key][0])
+
     def do_some_files(self) -> Awaitable[None] | None:
         filing = self._filing
         is_showing = filing.case is Case.SCOPED and not filing.type
@@ -377,10 +379,6 @@ class RoutePane(View):
             self.do_back()
         else:
             self._finish()
-
-
-for _key, (_case, _) in _KINDS.items():
-    setattr(RoutePane, f"do_{_ANSWERS[_key]}", partialmethod(RoutePane._kind, _case))
 
 
 async def _wizard(shell: Session) -> RoutePane:

@@ -21,7 +21,7 @@ from memtend_tui.views.triage.offer import Offer
 from memtend_tui.views.triage.queue import Detail, Queue, draw_group, empty_lines, is_cut, memory_lines
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.choices import Choices, Option
-from memtend_tui.widgets.diff import READING_SECONDS
+from memtend_tui.widgets.diff import READING_SECONDS, UNSEEN
 from memtend_tui.widgets.rows import RowList, Ticks
 from memtend_tui.widgets.screens import WIDE, Hints
 from memtend_tui.widgets.text import QUIET, line
@@ -224,7 +224,7 @@ class TriagePane(View):
         # A key pressed just as a scan changed the row was meant for the row before.
         was_read = time.monotonic() - self._swapped_at > READING_SECONDS
         planned, is_in_view = await self.preview.settled()
-        why = "" if is_in_view else "You had not seen all of this change."
+        why = "" if is_in_view else UNSEEN
         await self._carry_out(choice, planned, review=not (was_read and is_in_view) or bool(self.ticks), why=why)
 
     async def do_choose(self, position: str) -> None:
