@@ -114,6 +114,10 @@ GROUPS: dict[str, tuple[Key, ...]] = {
     ),
     "Typing": (
         Key("save", ("ctrl+s",), "Save", "while editing"),
+        Key("find", ("ctrl+f",), "Find text in the file", "while editing"),
+        Key("go_to_line", ("ctrl+g",), "Go to a line", "while editing"),
+        Key("outline", ("ctrl+t",), "Go to a heading", "while editing"),
+        Key("next_finding", ("ctrl+n",), "Go to the file's next finding", "while editing"),
         Key("follow", ("ctrl+o",), "Open the link at the cursor", "while editing"),
     ),
 }

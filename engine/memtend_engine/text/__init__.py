@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from memtend_engine.text.encoding import NotText, decode
     from memtend_engine.text.frontmatter import new_header
     from memtend_engine.text.index import HOOK_LIMIT, LineKind, Priority, format_entry, rank
+    from memtend_engine.text.outline import find_sections
     from memtend_engine.text.ownership import ANNOTATIONS, Basis, OwnedSection, Owner
     from memtend_engine.text.patterns import Stage, empty_section
     from memtend_engine.text.secrets import masked_data, shown, visible

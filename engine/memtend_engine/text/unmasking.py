@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.diff import opcodes
 from memtend_engine.text.lines import splice
-from memtend_engine.text.secrets import MASK, mask_secrets
+from memtend_engine.text.secrets import MASK, mask_secrets, may_gain_secret
 
 _RUN = lazy_pattern(rf"{MASK}+(?:\s+{MASK}+)*")
 
@@ -62,11 +63,16 @@ def _runs(text: str) -> list[_Run]:
 
 # A shorter stretch that two texts share is chance.
 _LEAST_KEPT = 3
+# An editor asks about the same opened text at every key.
+_masked_opened = lru_cache(maxsize=1)(mask_secrets)
 
 
 def masked_as_before(opened: str, text: str, known: Collection[str] = ()) -> str:
     """`text` is an edit of `opened`. What was masked there and is still here stays masked, as does any new secret."""
-    hidden, masked = mask_secrets(opened, known), mask_secrets(text, known)
+    hidden = _masked_opened(opened, frozenset(known))
+    if hidden == opened and not known and not may_gain_secret(opened, text):
+        return text
+    masked = mask_secrets(text, known)
     if hidden == opened:
         return masked
     old, new, old_masked, new_masked = (each.splitlines(keepends=True) for each in (opened, text, hidden, masked))

@@ -86,6 +86,8 @@ class Watching(Asking, inherit_bindings=False):
     def __init__(self, workspace: Workspace, *, strict: bool) -> None:
         super().__init__(ansi_color=True)
         self.view = "triage"
+        self.edited_from = "index"
+        """The view that asked for the editor, which returns there."""
         self.panes: dict[str, Pane] = {}
         self.said, self._said_error = "", False
         self._started_on: dict[Worker[None], object] = {}
@@ -257,6 +259,7 @@ class Watching(Asking, inherit_bindings=False):
 
     async def edit(self, path: str, line: int = 1, column: int = 0) -> None:
         self.select(path, line)
+        self.edited_from = self.view
         await self.open_view("index")
         self.selected_column = column
         self.act("edit")

@@ -89,7 +89,7 @@ def test_a_memory_not_yet_saved_can_be_handed_off_or_deleted(store, monkeypatch)
     use_editor(store, monkeypatch, "append", 'echo "Ladders hang in the barn." >> "$1"')
 
     async def script(user):
-        await user.press("N", "enter", "x", "enter", "escape", "d", "j", "enter")
+        await user.press("2", "N", "enter", "x", "enter", "escape", "d", "j", "enter")
         await user.until(lambda: store.workspace().drafts.load() == {})
         await user.press("N", "enter", "y", "enter", "escape", "E")
         assert store.read(f"{MEMORY}/y.md").endswith("Ladders hang in the barn.\n")

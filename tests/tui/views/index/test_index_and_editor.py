@@ -157,3 +157,80 @@ def test_a_framework_section_asks_before_it_is_saved(box):
         assert "No Commands first." in box.read("CLAUDE.md")
 
     drive(box, script)
+
+
+def test_find_counts_wraps_around_and_ignores_case(box):
+    box.write("CLAUDE.md", "Prune in March.\n" + "Mow the rows.\n" * 80 + "Never PRUNE (or graft) in frost.\n")
+
+    async def script(user):
+        await user.press("2", "e", "down", "ctrl+f", *"prune")
+        area = user.shell.pane.editing.area
+        assert "2 of 2" in user.screen() and "Never PRUNE" in user.screen()
+        await user.press("enter")
+        assert "1 of 2" in user.screen() and area.cursor_location == (0, 0)
+        await user.press("up", *" (x")
+        assert "not found" in user.screen()
+        await user.press("escape", "X")
+        assert "Never XPRUNE" in area.text and not area.matches and "Find" not in user.screen()
+
+    drive(box, script)
+
+
+def test_find_and_the_outline_keep_a_secret_masked(box):
+    token = "ghp_" + "Zq81LmXw04RtYb73KcVn56HdJs29PfGa1e7U"
+    box.write("CLAUDE.md", f"# Key {token}\n")
+
+    async def script(user):
+        await user.press("2", "e", "ctrl+f", *"zq81")
+        assert "not found" in user.screen()
+        await user.press("ctrl+t")
+        assert "Go to a heading" in user.screen() and "Zq81" not in user.screen()
+
+    drive(box, script)
+
+
+def test_a_line_a_heading_and_a_finding_are_jumped_to(box):
+    rows = "".join(f"Row {n} is mown.\n" for n in range(60))
+    box.memory(
+        "rows", "How the rows are kept", f"# Rows\n```\n# no heading\n```\n{rows}## Frost\nSee [[no-such-note]]."
+    )
+    lines = box.read(f"{MEMORY}/rows.md").split("\n")
+
+    async def script(user):
+        await user.press("2", "e", "ctrl+g", "x", "enter")
+        area = user.shell.pane.editing.area
+        assert "Type the number of a line" in user.screen()
+        await user.press("backspace", "4", "0", "enter")
+        assert area.cursor_location == (39, 0)
+        await user.press("ctrl+t", "down", "enter")
+        assert lines[area.cursor_location[0]] == "## Frost" and "▌ See [[no-such-note]]" in user.screen()
+        await user.press("ctrl+n")
+        assert lines[area.cursor_location[0]].startswith("See") and user.screen().count("no-such-note") == 2
+
+    drive(box, script)
+
+
+def test_the_editor_fills_the_screen_counts_tokens_and_returns_where_it_came_from(store):
+    store.append(FANS, "See [[no-such-note]].\n")
+
+    async def script(user):
+        await user.press("e", *"12345678")
+        assert "tokens (+2)" in user.screen().split("\n")[0] and "bin-labels" not in user.screen()
+        await user.press("escape")
+        assert user.shell.view == "triage" and "1 Triage" in user.screen()
+        await user.press("2", "e", "escape")
+        assert user.shell.view == "index"
+        await user.press("e", "ctrl+p", *"go to load", "enter")
+        await user.sees("1 Triage")
+
+    drive(store, script)
+
+
+def test_a_says_why_nothing_is_applied_and_every_menu_row_is_answered(store):
+    async def script(user):
+        for keys in (["2"], ["space"], ["escape", "Z"], ["t"]):
+            await user.press(*keys, "a")
+            assert "No change is showing" in user.screen() and len(user.shell.pane.hints()) <= 6
+            assert all(user.shell.answers(action) for action, _ in user.shell.pane.menu())
+
+    drive(store, script)

@@ -266,7 +266,7 @@ def test_a_draft_shows_what_was_typed_and_its_keys(worn):
         await user.type("Wasps")
         await user.press("escape")
         await user.sees("+ Wasps")
-        assert "a save draft  x drop draft" in user.screen()
+        assert "a save the draft  e go on editing  x drop it" in user.screen()
 
     drive(worn, script)
 

@@ -163,14 +163,13 @@ async def do_template(shell: Session) -> None:
         return
     if not slug(title):
         raise Refusal("A name needs a letter or a digit")
-    pane = await _index(shell)
     customs = habits(shell.snapshot, store)
     path = Edits(shell.snapshot).free_path(store.path, customs.stem_for(title, kind))
     if path not in shell.drafts:
         name = path.rpartition("/")[2].removesuffix(".md")
         shell.drafts.keep(Draft(path, None, template(name, kind, nested=customs.nested_type)))
     await shell.edit(path, 3)
-    pane.editing.area.action_cursor_line_end()
+    cast(IndexPane, shell.panes["index"]).editing.area.action_cursor_line_end()
 
 
 async def _start_store(shell: Session) -> Store | None:
@@ -186,7 +185,7 @@ async def _start_store(shell: Session) -> Store | None:
 
 
 async def do_external_edit(shell: Session) -> None:
-    line = shell.selected_line
+    line, origin = shell.selected_line, shell.view
     unsaved = shell.drafts.take_up(shell.selected or "")
     document = draft_document(shell.snapshot, unsaved) if unsaved else shell.document
-    await (await _index(shell)).editing.open_outside(document, line)
+    await (await _index(shell)).editing.open_outside(document, line, origin)

@@ -1,9 +1,8 @@
-"""The editor beside the index: its keys, live findings and link completion, and saving a draft."""
+"""The editor, which fills the screen: its keys, live findings and link completion, and saving a draft."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from itertools import chain
 
 from memtend_engine import Refusal
 from memtend_engine.audit import draft_findings
@@ -13,16 +12,17 @@ from memtend_engine.instructions import framework_lines
 from memtend_engine.model import Document, Draft, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.store import ChangedOutside, hook_refresh, saving, saving_new
-from memtend_engine.text import merge_text, shorten
-from memtend_tui.jobs import in_thread
+from memtend_engine.text import estimate_tokens, merge_text, shorten
+from memtend_tui.jobs import computed, in_thread
 from memtend_tui.session.drafts import edited_outside
 from memtend_tui.session.session import Session, View
-from memtend_tui.views.index.rows import fact_lines
+from memtend_tui.views.index.jumping import Jumping
+from memtend_tui.views.index.rows import finding_line
 from memtend_tui.widgets.box import set_title
 from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.reader import Hanging, Reader, first_text_line
-from memtend_tui.widgets.screens import Actions, Hints
-from memtend_tui.widgets.text import ACCENT, BAD, QUIET, line
+from memtend_tui.widgets.screens import Hints
+from memtend_tui.widgets.text import ACCENT, BAD, QUIET, SEVERITY, fit_path, line
 
 
 def draft_document(snapshot: Snapshot, draft: Draft) -> Document:
@@ -88,17 +88,17 @@ async def _reconcile(shell: Session, draft: Draft) -> bool:
 _PAUSE_SECONDS = 0.3
 
 
-class Editing(Actions):
+class Editing(Jumping):
     """It answers the keys while it is open. Each one reaches the draft, so nothing typed depends on a clean exit."""
 
-    def __init__(self, pane: View, area: Editor, facts: Reader) -> None:
-        self.area = area
+    def __init__(self, pane: View, facts: Reader) -> None:
+        super().__init__(pane)
         self.document: Document | None = None
         self.offers: list[Document] = []
-        self._pane, self._facts = pane, facts
+        self._facts = facts
+        self._origin = "index"
         self._opened: str | None = None
-        self._offer = 0
-        self._checked: Document | None = None
+        self._offer = self._tokens_at_first = 0
         self._findings: Sequence[Finding] = ()
 
     @property
@@ -106,11 +106,18 @@ class Editing(Actions):
         return self._pane.shell
 
     def hints(self) -> Hints:
-        completing = [("tab", "complete")] if self.offers else []
-        return (*completing, ("save", "save"), ("^z", "undo typing"), ("cancel", "list"), ("follow", "follow link"))
+        if self.is_finding:
+            return (("open", "next"), ("↑", "previous"), ("cancel", "edit here"))
+        if self.offers:
+            return (("tab", "complete"), ("↑↓", "choose"), ("save", "save"), ("cancel", "back"))
+        more = [("next_finding", "next finding")] if self._findings else [("^z", "undo")]
+        more = [("follow", "open link")] if self._linked() else more
+        jumps = (("find", "find"), ("go_to_line", "line"), ("outline", "outline"))
+        return (("save", "save"), ("cancel", "back"), *jumps, *more)
 
     def typing_keys(self) -> frozenset[str]:
-        return frozenset({"tab", "up", "down"} if self.offers else ())
+        steering = {"enter", "up", "down"} if self.is_finding else {"tab", "up", "down"} if self.offers else set()
+        return frozenset({"ctrl+f", "ctrl+g", "ctrl+t", "ctrl+n", *steering})
 
     def draft_of(self, document: Document) -> Draft:
         """What to go on editing: this window's draft, one left by another window, or the file."""
@@ -128,43 +135,55 @@ class Editing(Actions):
         snapshot, drafts = self._shell.report.snapshot, self._shell.drafts
         return [draft_document(snapshot, draft) for draft in drafts.values() if not snapshot.find(draft.path)]
 
-    def open(self, document: Document, line_number: int) -> Awaitable[None] | None:
+    def open(self, document: Document, line_number: int, origin: str) -> Awaitable[None] | None:
+        """Esc returns to the view `origin`."""
         draft = self.draft_of(document)
         if not Editor.can_hold(draft.text):
             self._shell.say("It is very long or has unusual line breaks, so it opens in $EDITOR.")
-            return self.open_outside(document, line_number)
-        self.document, self._opened, self._checked = document, draft.opened, None
+            return self.open_outside(document, line_number, origin)
+        self.document, self._opened, self._origin = document, draft.opened, origin
         self._findings = self._shell.report.by_path.get(document.path, [])
         self.area.header_lines = document.header.last_line
         self.area.guarded = framework_lines(self._shell.snapshot, document.with_text(draft.text))
         self.area.opened, self.area.secrets = draft.opened or "", document.secret_values
         self.area.load_text(draft.text)
+        self._tokens_at_first = estimate_tokens(draft.opened or "")
         # At the very top, a stray key would break the header.
         row = min(line_number if line_number > 1 else first_text_line(document), self.area.document.line_count) - 1
-        self._pane.add_class("editing")
+        self._fill_screen(True)
         self.area.move_cursor((row, self._shell.selected_column))
         self.area.call_after_refresh(self.area.scroll_cursor_visible, center=True)
         self._pane.screen.set_focus(self.area)
         guarded = "Dimmed sections belong to the framework, which may overwrite them." if self.area.guarded else ""
-        self._shell.say(guarded or "Letters type text here. Esc returns to the list and keeps the draft.")
+        self._shell.say(guarded)
         self.refresh()
         return None
 
-    async def open_outside(self, document: Document, line_number: int) -> None:
+    def _fill_screen(self, is_open: bool) -> None:
+        self._pane.set_class(is_open, "editing")
+        self._facts.set_class(is_open, "bare")
+        self._pane.screen.query_one("#tabs").display = not is_open
+
+    async def open_outside(self, document: Document, line_number: int, origin: str) -> None:
         draft = self.draft_of(document)
+        await self._shell.open_view(origin)
         text = edited_outside(self._shell, document.file_name, draft.text, line_number)
         self._shell.drafts.keep(draft._replace(text=text))
         await self.save(document.path)
 
-    def leave(self) -> None:
+    def close(self) -> None:
         self.typed()
-        if self.document and self.document.path in self._shell.drafts:
-            self._shell.say("Draft kept. a saves it, e goes on editing, x drops it.")
-        else:
-            self._shell.say("")
         self.document, self.offers = None, []
-        self._pane.remove_class("editing")
+        self.stop_finding()
+        self._fill_screen(False)
+
+    def leave(self) -> None:
+        path = self.document.path if self.document else ""
+        self.close()
         self._pane.screen.set_focus(None)
+        kept = "Draft kept. a saves it, e goes on editing, x drops it."
+        kept = kept if self._origin == "index" else "Not saved yet. Your draft is kept in Index (2), where a saves it."
+        self._shell.say(kept if path in self._shell.drafts else "")
 
     def typed(self) -> None:
         if self.document is None:
@@ -176,14 +195,14 @@ class Editing(Actions):
     async def _check(self, document: Document) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
         shell, draft = self._shell, document.with_text(self.area.text)
+        header, guarded = await in_thread(lambda: (draft.header, framework_lines(shell.snapshot, draft)))
         if document.path in self._shell.drafts:
-            self._findings = await in_thread(draft_findings, shell.snapshot, draft, shell.scanner.strict)
+            self._findings = await computed(lambda _: draft_findings(shell.snapshot, draft, shell.scanner.strict))
         else:
             self._findings = shell.report.by_path.get(document.path, [])
-        self._checked = draft
-        self.area.header_lines = draft.header.last_line
-        self.area.guarded = framework_lines(shell.snapshot, draft)
+        self.area.header_lines, self.area.guarded = header.last_line, guarded
         self._show()
+        self.area.redraw()
 
     def refresh(self) -> None:
         """After a scan. An untouched text follows the disk; a draft is never replaced."""
@@ -201,27 +220,35 @@ class Editing(Actions):
         if self.document is None:
             return
         shell, document = self._shell, self.document
-        set_title(self.area, f"{document.label} · {'unsaved' if document.path in self._shell.drafts else 'editing'}")
+        tokens = estimate_tokens(self.area.text)
+        change = tokens - self._tokens_at_first
+        state = "unsaved" if document.path in shell.drafts else "editing"
+        aside = f" · {state} · about {tokens:,} tokens" + f" ({change:+,})" * bool(change)
+        set_title(self.area, fit_path(document.label, max(12, shell.size.width - len(aside) - 6)).rstrip() + aside)
+        # The gravest finding on a line comes first, and gives the mark its colour.
+        self.area.marks = {max(1, f.line): SEVERITY[f.severity][1] for f in reversed(self._findings)}
+        shell.show_hints()
         if self.offers:
             rows = (
                 line(("> " if n == self._offer else "  ") + d.stem, (f"  {d.description}", QUIET))
                 for n, d in enumerate(self.offers)
             )
-            self._facts.show([Hanging(line(("", ACCENT)), row, wrap=False) for row in rows], title="Link to")
+            self._facts.show([Hanging(line(("", ACCENT)), row, wrap=False) for row in rows])
             return
         on_disk = shell.snapshot.find(document.path)
         outside = (on_disk.unmasked if on_disk else None) != self._opened
         warning = (
             [line(("Changed on disk since you opened it. Saving will show how, and ask.", BAD))] if outside else []
         )
-        facts = fact_lines(shell.report.snapshot, self._checked or document, self._findings)
-        self._facts.show(chain(warning, facts), title="This file")
+        here = [finding for finding in self._findings if max(1, finding.line) == self.area.cursor_location[0] + 1]
+        findings = [finding_line(finding, is_here=bool(here)) for finding in (here or self._findings)[:20]]
+        self._facts.show([*warning, *findings] or [line(("No findings in this file.", QUIET))])
 
     def _before_cursor(self) -> str:
         row, column = self.area.cursor_location
         return self.area.document.get_line(row)[:column]
 
-    def offer_links(self) -> None:
+    def moved(self) -> None:
         if self.document is None:
             return
         typed = open_link(self._before_cursor())
@@ -231,13 +258,17 @@ class Editing(Actions):
         offers = [] if typed is None or closed else completions(self._shell.snapshot, self.document, typed, room)
         if offers != self.offers:
             self.offers, self._offer = offers, 0
-            self._show()
-            self._shell.show_hints()
+        self._show()
 
     def _step(self, steps: int = 0, pages: int = 0) -> None:
-        if self.offers:
+        if self.is_finding:
+            self._to_match(steps)
+        elif self.offers:
             self._offer = (self._offer + steps) % len(self.offers)
             self._show()
+
+    def do_open(self) -> None:
+        self._to_match(1)
 
     def do_right(self) -> None:
         """Complete the link."""
@@ -246,19 +277,25 @@ class Editing(Actions):
             start, stem = column - len(open_link(self._before_cursor()) or ""), self.offers[self._offer].stem
             self.area.replace(f"{stem}]]", (row, start), (row, column), maintain_selection_offset=False)
 
-    def do_follow(self) -> None:
+    def _linked(self) -> Document | None:
         row, column = self.area.cursor_location
         snapshot, text = self._shell.snapshot, self.area.document.get_line(row)
         path = link_target_at(snapshot, self.document, text, column) if self.document else None
-        if not path or not snapshot.find(path):
+        return snapshot.find(path) if path else None
+
+    def do_follow(self) -> None:
+        if not (target := self._linked()):
             raise Refusal("There is no link to a memory on this line")
         self.leave()
-        self._shell.select(path)
+        self._shell.select(target.path)
         self._pane.entered()
 
-    def do_cancel(self) -> None:
-        self.leave()
-        self._pane.refill()
+    async def do_cancel(self) -> None:
+        if self.is_finding:
+            self._pane.screen.set_focus(self.area)
+        else:
+            self.leave()
+            await self._shell.open_view(self._origin)
 
     async def save(self, selected: str | None) -> None:
         self.typed()

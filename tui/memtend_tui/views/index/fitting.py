@@ -46,7 +46,19 @@ class FitIndex(InSession, Dialog[tuple[Intent, Preview]]):
 
     def hints(self) -> Hints:
         others = [("next", "next index")] * (len(self._indexes) > 1)
-        return (("apply", "apply"), ("+/-", "target"), *others, ("tick", "step"), ("right", "diff"), ("sweep", "sweep"))
+        steps = (("+/-", "target"), ("tick", "skip a step"))
+        return (("apply", "apply"), *steps, *others, ("right", "diff"), ("cancel", "back"))
+
+    def menu(self) -> Hints:
+        return (
+            ("apply", "Apply the change on screen"),
+            ("tick", "Skip this step, or take it again"),
+            ("more", "Raise the target"),
+            ("less", "Lower the target"),
+            *[("next", "Fit the next index")] * (len(self._indexes) > 1),
+            ("right", "Scroll the change, or the steps"),
+            ("sweep", "Sweep out finished work instead"),
+        )
 
     def on_mount(self) -> None:
         self.rows.fill([*Step])

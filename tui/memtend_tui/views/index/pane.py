@@ -31,34 +31,53 @@ from memtend_tui.views.index.rows import (
     topic_lines,
 )
 from memtend_tui.widgets.box import Box, set_title
-from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.field import Field
 from memtend_tui.widgets.reader import Reader, source_lines
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Actions, Hints
 from memtend_tui.widgets.text import BAD, line
 
-_ASK_OR_LEAVE = (("ask", "ask"), ("cancel", "load order"))
+_ON_TICKED = (
+    ("archive", "Archive them"),
+    ("merge", "Merge them into one"),
+    ("priority", "Set their priority"),
+    ("verify", "Mark them as still true"),
+    ("delete", "Delete them"),
+)
+_ON_THE_LIST = (
+    ("tick", "Tick this row, to act on several"),
+    ("tick_range", "Tick from the last tick to here"),
+    ("tick_all", "Tick all that is shown"),
+    ("filter", "Search"),
+    ("order", "Sort by size, age or reads"),
+    ("fit", "Fit the index, losing nothing"),
+    ("sweep", "Sweep out finished work"),
+    ("topics", "Group the memories by topic"),
+    ("reword", "Reword the index's summaries"),
+    ("ask", "Ask your agent to tidy"),
+    ("template", "Start a memory from a template"),
+)
 
 
 class IndexPane(Ordering):
     DEFAULT_CSS = """
     IndexPane #list { width: 36; }
     IndexPane #facts { height: 5; }
-    IndexPane Editor { height: 1fr; }
     .wide IndexPane #list { width: 52; }
     .wide IndexPane #facts { height: 7; }
     .narrow IndexPane #list { width: 1fr; }
-    .narrow IndexPane #facts, .narrow IndexPane #source, .narrow IndexPane.editing #list { display: none; }
-    IndexPane Editor, IndexPane.editing #source { display: none; }
-    IndexPane.editing Editor { display: block; }
-    IndexPane.sweeping > Horizontal { layout: vertical; }
+    .narrow IndexPane #facts, .narrow IndexPane #source { display: none; }
+    IndexPane.sweeping > #browsing { layout: vertical; }
     IndexPane.sweeping #list, .narrow IndexPane.sweeping #list { width: 1fr; height: 1fr; }
-    IndexPane.sweeping #facts, IndexPane.sweeping.editing #list { display: none; }
-    IndexPane.sweeping.editing #facts, .narrow IndexPane.sweeping #source { display: block; }
-    .narrow IndexPane.sweeping.editing #source { display: none; }
-    .wide IndexPane.sweeping > Horizontal { layout: horizontal; }
+    IndexPane.sweeping #facts { display: none; }
+    .narrow IndexPane.sweeping #source { display: block; }
+    .wide IndexPane.sweeping > #browsing { layout: horizontal; }
     .wide IndexPane.sweeping #list { width: 55%; }
+    IndexPane Editor { height: 1fr; }
+    IndexPane Editor, IndexPane #find, IndexPane.editing #browsing { display: none; }
+    IndexPane.editing Editor, IndexPane.finding #find { display: block; }
+    Screen IndexPane.editing #facts.bare { display: block; height: 3; }
+    Screen IndexPane.editing.finding #facts.bare { display: none; }
     """
 
     # Otherwise a search typed at launch would be lost, and its letters taken for keys.
@@ -80,16 +99,16 @@ class IndexPane(Ordering):
         set_title(self.field, "Search")
         self.source = Reader(id="source")
         self.facts = Reader("This file", id="facts")
-        self.editing = Editing(self, Editor(), self.facts)
+        self.editing = Editing(self, self.facts)
         self._query = ""
         self._shown: Document | None = None
 
     def compose(self) -> ComposeResult:
-        with Horizontal():
+        with Horizontal(id="browsing"):
             with Vertical(id="list"):
                 yield from (self.field.add_class("open"), self.rows)
-            yield from (self.source, self.editing.area)
-        yield self.facts
+            yield self.source
+        yield from (self.editing.area, self.facts, self.editing.field)
 
     def boxes(self) -> Sequence[Box]:
         return (self.rows, self.source)
@@ -97,41 +116,31 @@ class IndexPane(Ordering):
     def hints(self) -> Hints:
         if self.screen.focused:
             return (("↑↓", "choose"), ("open", "keep the filter"), ("cancel", "clear"))
-        return self._list_hints()
-
-    def _list_hints(self) -> Hints:
-        row, order = self.rows.current, self.listed and self.listed.order
-        ticking = (("tick", "tick"), ("tick_range", "range"), ("tick_all", "all shown"))
+        row, order, leave = self.rows.current, self.listed and self.listed.order, ("cancel", "back")
         if order is Order.TOPIC:
-            return (("merge", "merge"), ticking[0], ("next", "next topic"), ("archive", "archive"), *_ASK_OR_LEAVE)
+            return (("merge", "merge"), ("tick", "tick"), ("next", "next topic"), ("archive", "archive"), leave)
         if self.ticks:
-            more = (("cancel", "untick"), ("merge", "merge"), ("priority", "star"), ("verify", "still true"))
-            skip = [("next", "last likely")] if order is Order.RETIRE else []
-            return (("archive", "archive"), *ticking[:2], *skip, ticking[2], *more, ("delete", "delete"))
-        draft = [("apply", "save draft"), ("dismiss", "drop draft")] if self._path in self.shell.drafts else []
+            more = ("next", "last likely") if order is Order.RETIRE else ("merge", "merge")
+            return (("archive", "archive"), ("tick", "tick"), ("tick_range", "range"), more, ("cancel", "untick"))
+        if self._path in self.shell.drafts:
+            return (("apply", "save the draft"), ("edit", "go on editing"), ("dismiss", "drop it"))
         if order:
-            return (
-                *draft,
-                *ticking,
-                ("archive", "archive"),
-                ("lesson", "keep a lesson"),
-                *_ASK_OR_LEAVE,
-                ("order", "sort"),
-            )
-        back = [("archive", "bring back")] if isinstance(row, Document) and is_put_away(row) else []
-        return (
-            *(("edit", "edit"), *draft, *back, ("filter", "search"), ("fit", "fit"), ("sweep", "sweep")),
-            *(
-                ("new", "new"),
-                ("priority", "star"),
-                ("order", "sort"),
-                ("J/K", "move"),
-                ("rename", "rename"),
-                ("archive", "archive"),
-            ),
-            *(("delete", "delete"), ("undo", "undo"), ("external_edit", "$EDITOR"), ("link", "link")),
-            *(("verify", "still true"), ("tick", "tick"), ("topics", "topics"), ("reword", "reword")),
-        )
+            return (("tick", "tick"), ("archive", "archive"), ("lesson", "keep a lesson"), ("order", "sort"), leave)
+        own = ("archive", "bring back") if isinstance(row, Document) and is_put_away(row) else ("new", "new")
+        return (("edit", "edit"), own, ("filter", "search"), ("fit", "fit the index"), ("sweep", "sweep"))
+
+    def menu(self) -> Hints:
+        row, order = self.rows.current, self.listed and self.listed.order
+        items = [*_ON_TICKED] if self.chosen_paths() else []
+        if self._path in self.shell.drafts:
+            items += [("apply", "Save the draft"), ("dismiss", "Drop the draft")]
+        if isinstance(row, Document) and row.role is Role.MEMORY:
+            moves = [] if order else [("line_up", "Move its index line up"), ("line_down", "Move its index line down")]
+            items += [("lesson", "Keep a lesson, archive the rest"), *moves]
+        if order in (Order.TOPIC, Order.RETIRE):
+            items.append(("next", "Go to the next topic" if order is Order.TOPIC else "Go to the last likely one"))
+        leave = [("cancel", "Untick all" if self.ticks else "Show every memory, in load order")]
+        return (*items, *_ON_THE_LIST, *leave * bool(self.ticks or order or self._query))
 
     @property
     def mode(self) -> Actions:
@@ -263,18 +272,29 @@ class IndexPane(Ordering):
             self._clear_filter()
 
     def do_edit(self) -> Awaitable[None] | None:
-        document = self.rows.current
+        document, origin, self.shell.edited_from = self.rows.current, self.shell.edited_from, "index"
         if isinstance(document, Topic):
             raise Refusal("This row is a topic. M merges its memories, and space ticks them.")
         if not isinstance(document, Document):
             raise Refusal("There is nothing to edit. N starts a memory.")
         line_number = self.shell.selected_line if self.shell.selected == document.path else 1
-        return self.editing.open(self.shell.snapshot.find(document.path) or document, line_number)
+        try:
+            return self.editing.open(self.shell.snapshot.find(document.path) or document, line_number, origin)
+        except Refusal as refusal:
+            return self._turn_back(origin, refusal)
+
+    async def _turn_back(self, origin: str, refusal: Refusal) -> None:
+        await self.shell.open_view(origin)
+        raise refusal
 
     def do_save(self) -> Awaitable[None]:
         return self.editing.save(self._path)
 
-    do_apply = do_save
+    def do_apply(self) -> Awaitable[None]:
+        if self._path not in self.shell.drafts:
+            how = "X shows what archiving the ticked ones does" if self.ticks else "e edits this file"
+            raise Refusal(f"No change is showing, so there is nothing to apply. {how}.")
+        return self.do_save()
 
     async def do_dismiss(self) -> None:
         await self.editing.drop(self._path)
@@ -294,4 +314,14 @@ class IndexPane(Ordering):
         self.editing.typed()
 
     def on_text_area_selection_changed(self) -> None:
-        self.editing.offer_links()
+        self.editing.moved()
+
+    def on_descendant_blur(self) -> None:
+        if not self.editing.is_finding and self.has_class("finding"):
+            self.editing.stop_finding()
+            self.shell.show_hints()
+
+    def on_hide(self) -> None:
+        """The palette can open another view from the editor."""
+        if self.editing.document:
+            self.editing.close()

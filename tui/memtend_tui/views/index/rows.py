@@ -8,6 +8,7 @@ from rich.text import Text
 
 from memtend_engine import remembered
 from memtend_engine.audit import Report
+from memtend_engine.features.index import LoadGroup, grouped_by_loading
 from memtend_engine.features.pins import checking_of
 from memtend_engine.features.sweep import (
     LESSON,
@@ -22,11 +23,11 @@ from memtend_engine.features.sweep import (
 )
 from memtend_engine.findings import Finding
 from memtend_engine.instructions import entry_costs, index_load
-from memtend_engine.matching import Finder, Topic, in_load_order
-from memtend_engine.model import Document, Draft, Project, Role, Snapshot, Store, StoreKind, reads
+from memtend_engine.matching import Finder, Topic
+from memtend_engine.model import Document, Draft, Project, Role, Snapshot, Store, reads
 from memtend_engine.plans import FileDiff, text_hunks
 from memtend_engine.reading import cited_things, lasting_lines
-from memtend_engine.store import IndexLoad, cited_by, entries, indexed, is_put_away, known_days, priority_of, whole_hook
+from memtend_engine.store import IndexLoad, cited_by, entries, is_put_away, known_days, priority_of, whole_hook
 from memtend_engine.text import counted, estimate_tokens, fold, masked_as_before
 from memtend_tui.widgets.diff import diff_lines
 from memtend_tui.widgets.reader import Hanging, Line, first_text_line, source_lines
@@ -48,6 +49,7 @@ from memtend_tui.widgets.text import (
     unprefixed,
 )
 
+_GROUP_STYLES = {LoadGroup.CUT: BAD, LoadGroup.UNREACHED: CAUTION}
 _STATES = {"gone": ("gone:", BAD), "unknown": ("unknown:", QUIET), "verified": ("✓", GOOD)}
 
 
@@ -78,33 +80,8 @@ def _store_rows(snapshot: Snapshot, store: Store) -> Iterator[IndexRow]:
     yield Divider(store.label, f"bold {ACCENT}")
     if load and load.is_limited:
         yield Divider("", load=load)
-    listed, reached = entries(snapshot), indexed(snapshot)
-    memories = in_load_order(snapshot, store)
-    archived = [m for m in memories if is_put_away(m) and m.path not in reached]
-    memories = [m for m in memories if not is_put_away(m) or m.path in reached]
-    unreached = [m for m in memories if store.kind is StoreKind.FACTS and m.path not in reached]
-    cut = load.cut if load else None
-    pages = {page.path: page for page in snapshot.indexes_of(store) if page.is_topic_page}
-    for memory in memories:
-        if memory.path in listed and (page := pages.pop(listed[memory.path].index_path, None)):
-            yield from (Divider("on a topic page"), page)
-            cut = None
-        if cut and memory.path in listed and listed[memory.path].number >= cut:
-            yield Divider("not loaded below here", BAD)
-            cut = None
-        if store.kind is not StoreKind.FACTS or memory.path in reached:
-            yield memory
-    yield from pages.values()
-    if index:
-        yield from [Divider("the index")] * bool(snapshot.indexes_of(store)[1:])
-        yield index
-    if unreached:
-        yield Divider("not in the index", CAUTION)
-        yield from unreached
-    if archived:
-        yield Divider("archived")
-        yield from archived
-    yield from (document for document in snapshot.members(store) if document.problem and document is not index)
+    for row in grouped_by_loading(snapshot, store):
+        yield Divider(row, _GROUP_STYLES.get(row, QUIET)) if isinstance(row, LoadGroup) else row
 
 
 def draw_row(report: Report, row: IndexRow, width: int, has_draft: bool, *, ticked: bool = False) -> Text:
@@ -168,10 +145,13 @@ def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Findin
     if cited := sorted(cited_things(snapshot, document), key=lambda thing: list(_STATES).index(thing.state)):
         marks = (line((f"{_STATES[c.state][0]} {c.subject}  ", _STATES[c.state][1])) for c in cited[:20])
         yield Hanging(line((" cites ", QUIET)), line(*marks), wrap=False)
-    for finding in findings:
-        label, colour = SEVERITY[finding.severity]
-        where = f"line {finding.line}: " if finding.line > 1 else ""
-        yield Hanging(line(" ", (label, colour), " "), line(where, finding.message), wrap=False)
+    yield from map(finding_line, findings)
+
+
+def finding_line(finding: Finding, *, is_here: bool = False) -> Hanging:
+    """One that is at the cursor is shown whole."""
+    where = f"line {finding.line}: " if finding.line > 1 and not is_here else ""
+    return Hanging(line(" ", SEVERITY[finding.severity], " "), line(where, finding.message), wrap=is_here)
 
 
 TITLES = {
