@@ -162,7 +162,7 @@ class Editing(Jumping):
     def _fill_screen(self, is_open: bool) -> None:
         self._pane.set_class(is_open, "editing")
         self._facts.set_class(is_open, "bare")
-        self._pane.screen.query_one("#tabs").display = not is_open
+        self._pane.screen.query("#tabs").set(display=not is_open)
 
     async def open_outside(self, document: Document, line_number: int, origin: str) -> None:
         draft = self.draft_of(document)
@@ -172,13 +172,13 @@ class Editing(Jumping):
         await self.save(document.path)
 
     def close(self) -> None:
-        self.typed()
         self.document, self.offers = None, []
         self.stop_finding()
         self._fill_screen(False)
 
     def leave(self) -> None:
         path = self.document.path if self.document else ""
+        self.typed()
         self.close()
         self._pane.screen.set_focus(None)
         kept = "Draft kept. a saves it, e goes on editing, x drops it."

@@ -322,6 +322,8 @@ class IndexPane(Ordering):
             self.shell.show_hints()
 
     def on_hide(self) -> None:
-        """The palette can open another view from the editor."""
+        """The palette can open another view, or another store, from the editor."""
         if self.editing.document:
             self.editing.close()
+
+    on_unmount = on_hide
