@@ -1,12 +1,15 @@
 """The findings that a plan or a draft would bring, so that none arrives unannounced."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from memtend_engine.audit.run import audit
-from memtend_engine.findings import Finding, Severity
+from memtend_engine.audit.registry import has_tag
+from memtend_engine.audit.run import audit, ranked
+from memtend_engine.findings import Finding, Severity, Tag
 from memtend_engine.model import Document, Progress, Snapshot
 from memtend_engine.plans import Plan
+from memtend_engine.text.diff import opcodes
 
 # Above this, comparing every text again would take longer than a user waits for a preview.
 _MOST_FOR_SLOW_RULES = 1_000
@@ -59,8 +62,23 @@ def _warns(finding: Finding) -> bool:
     return finding.severity is not Severity.NOTE
 
 
-def draft_findings(snapshot: Snapshot, draft: Document, strict: bool | None) -> list[Finding]:
+def draft_findings(snapshot: Snapshot, draft: Document, strict: bool | None, saved: Iterable[Finding]) -> list[Finding]:
+    """`saved` are the findings of the file on disk. Those that are too slow to look for again follow their lines."""
     after = replace(snapshot.with_documents({draft.path: draft}), project=replace(snapshot.project, focus=draft.path))
     # Saving a new memory gives it its index line.
     expected = () if draft.path in snapshot.documents else ("not-indexed",)
-    return [f for f in audit(after, strict=strict, quick=True).by_path.get(draft.path, ()) if f.rule not in expected]
+    found = [f for f in audit(after, strict=strict, quick=True).by_path.get(draft.path, ()) if f.rule not in expected]
+    if before := snapshot.find(draft.path):
+        found += _followed([finding for finding in saved if has_tag(finding, Tag.SLOW)], before, draft)
+    return list(ranked(after, found))
+
+
+def _followed(findings: list[Finding], before: Document, draft: Document) -> Iterator[Finding]:
+    """On a line that was edited, a finding lasts while its subject is still written there."""
+    for code in opcodes(before.lines, draft.lines) if findings else ():
+        for finding in (finding for finding in findings if code.start < max(1, finding.line) <= code.end):
+            edited = range(code.new_start + 1, code.new_end + 1)
+            if code.equal:
+                yield finding._replace(line=finding.line + code.new_start - code.start)
+            elif number := next((n for n in edited if finding.subject in draft.line(n)), None):
+                yield finding._replace(line=number)

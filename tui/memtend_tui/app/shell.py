@@ -146,8 +146,9 @@ class Shell(Session, inherit_bindings=False):
         self.end_visit()
         self._work_on(workspace, self.scanner.strict)
         self.panes = {}
-        await self._views.remove_children()
-        await self.open_view("triage")
+        with self.batch_update():  # or a box could be drawn after it has been removed
+            await self._views.remove_children()
+            await self.open_view("triage")
         self.scanner.request()
 
     async def open_view(self, name: str) -> Pane:
@@ -164,6 +165,7 @@ class Shell(Session, inherit_bindings=False):
             if pane.box:
                 pane.activate(pane.box)
         self.view = name
+        self._tabs.display = True  # the editor hides them
         for other in self.panes.values():
             other.display = other is pane
         self.screen_stack[0].set_focus(None)

@@ -237,3 +237,21 @@ def test_a_says_why_nothing_is_applied_and_every_menu_row_is_answered(store):
             assert all(user.shell.answers(action) for action, _ in user.shell.pane.menu())
 
     drive(store, script)
+
+
+def test_a_finding_from_git_follows_its_line_until_it_is_mended(box):
+    box.write("docs/spraying.md", "Spray at dusk.\n")
+    box.write("CLAUDE.md", "The plan is in `docs/spraying.md`.\n")
+    box.commit()
+    box.git("mv", "docs/spraying.md", "docs/care.md")
+    box.commit()
+
+    async def script(user):
+        await user.press("2", "e", "enter", "X")
+        area = user.shell.pane.editing.area
+        await user.until(lambda: list(area.marks) == [2])
+        await user.sees("moved to docs/care.md")
+        await user.press("ctrl+k")
+        await user.sees("No findings")
+
+    drive(box, script)

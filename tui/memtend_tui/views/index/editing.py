@@ -171,15 +171,12 @@ class Editing(Jumping):
         self._shell.drafts.keep(draft._replace(text=text))
         await self.save(document.path)
 
-    def close(self) -> None:
+    def leave(self) -> None:
+        self.typed()
+        path = self.document.path if self.document else ""
         self.document, self.offers = None, []
         self.stop_finding()
         self._fill_screen(False)
-
-    def leave(self) -> None:
-        path = self.document.path if self.document else ""
-        self.typed()
-        self.close()
         self._pane.screen.set_focus(None)
         kept = "Draft kept. a saves it, e goes on editing, x drops it."
         kept = kept if self._origin == "index" else "Not saved yet. Your draft is kept in Index (2), where a saves it."
@@ -196,10 +193,11 @@ class Editing(Jumping):
         await asyncio.sleep(_PAUSE_SECONDS)
         shell, draft = self._shell, document.with_text(self.area.text)
         header, guarded = await in_thread(lambda: (draft.header, framework_lines(shell.snapshot, draft)))
-        if document.path in self._shell.drafts:
-            self._findings = await computed(lambda _: draft_findings(shell.snapshot, draft, shell.scanner.strict))
+        saved, strict = shell.report.by_path.get(document.path, []), shell.scanner.strict
+        if document.path in shell.drafts:
+            self._findings = await computed(lambda _: draft_findings(shell.snapshot, draft, strict, saved))
         else:
-            self._findings = shell.report.by_path.get(document.path, [])
+            self._findings = saved
         self.area.header_lines, self.area.guarded = header.last_line, guarded
         self._show()
         self.area.redraw()

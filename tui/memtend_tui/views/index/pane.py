@@ -320,10 +320,3 @@ class IndexPane(Ordering):
         if not self.editing.is_finding and self.has_class("finding"):
             self.editing.stop_finding()
             self.shell.show_hints()
-
-    def on_hide(self) -> None:
-        """The palette can open another view, or another store, from the editor."""
-        if self.editing.document:
-            self.editing.close()
-
-    on_unmount = on_hide
