@@ -25,7 +25,7 @@ STILLS = {
     "slim": (SMALL, ["<", *"-" * 5]),
     "sections": (SMALL, ["$"]),
     "index": (SMALL, ["2", "g"]),
-    "editor": (SMALL, ["2", "g", "e", "down", "end", *" See [[t"]),
+    "editor": (SMALL, ["2", "g", "e", "end", *" See [[t"]),
     "dupes": (SMALL, ["3"]),
     "merge": (SMALL, ["3", "j"]),
     "graph": (SMALL, ["2", "g", "4", "h", "enter", "l"]),

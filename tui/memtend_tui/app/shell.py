@@ -146,9 +146,8 @@ class Shell(Session, inherit_bindings=False):
         self.end_visit()
         self._work_on(workspace, self.scanner.strict)
         self.panes = {}
-        with self.batch_update():  # or a box could be drawn after it has been removed
-            await self._views.remove_children()
-            await self.open_view("triage")
+        await self._views.remove_children()
+        await self.open_view("triage")
         self.scanner.request()
 
     async def open_view(self, name: str) -> Pane:

@@ -224,6 +224,7 @@ def test_the_editor_fills_the_screen_counts_tokens_and_returns_where_it_came_fro
         await user.sees("1 Triage")
         await user.press("2", "e")
         await user.shell.open_workspace(store.workspace())
+        await user.settled()
         await user.sees("1 Triage")
 
     drive(store, script)

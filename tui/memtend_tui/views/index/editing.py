@@ -22,7 +22,7 @@ from memtend_tui.widgets.box import set_title
 from memtend_tui.widgets.editor import Editor
 from memtend_tui.widgets.reader import Hanging, Reader, first_text_line
 from memtend_tui.widgets.screens import Hints
-from memtend_tui.widgets.text import ACCENT, BAD, QUIET, SEVERITY, fit_path, line
+from memtend_tui.widgets.text import BAD, QUIET, SEVERITY, fit_path, line
 
 
 def draft_document(snapshot: Snapshot, draft: Draft) -> Document:
@@ -231,7 +231,7 @@ class Editing(Jumping):
                 line(("> " if n == self._offer else "  ") + d.stem, (f"  {d.description}", QUIET))
                 for n, d in enumerate(self.offers)
             )
-            self._facts.show([Hanging(line(("", ACCENT)), row, wrap=False) for row in rows])
+            self._facts.show([Hanging(line(" "), row, wrap=False) for row in rows])
             return
         on_disk = shell.snapshot.find(document.path)
         outside = (on_disk.unmasked if on_disk else None) != self._opened
