@@ -66,7 +66,7 @@ class Box(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         strips = super().render_lines(crop)
-        if crop.y == 0 and strips and self._hangs_from_open_box():
+        if crop.y == 0 and strips and self.is_attached and self._hangs_from_open_box():
             joined = [Segment(segment.text.translate(_JOINTS), segment.style) for segment in strips[0]]
             return [Strip(joined, strips[0].cell_length), *strips[1:]]
         return strips
