@@ -133,10 +133,10 @@ def test_a_lesson_is_filed_and_its_note_archived_in_one_undo(worn):
 
     async def script(user):
         await user.press("Z", "j", "b", "enter")
-        for _ in range(8):
-            if operations(worn):
-                break
-            await user.press("j" if "Choose with j" in user.screen().partition("> ")[2][:20] else "enter")
+        await user.sees("and archive issue-2.md")
+        await user.press("a")
+        if not operations(worn):  # a change that does not fit its box opens in full first
+            await user.press("a")
         await user.sees("Likeliest to retire")
         await user.until(lambda: "issue-2" not in names(user))
         assert user.shell.pane.listed
