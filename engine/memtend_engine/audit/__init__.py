@@ -24,7 +24,7 @@ if TYPE_CHECKING:
         stale_warnings,
         still_true,
     )
-    from memtend_engine.audit.foresight import SMALL_STORE, draft_findings, evident_warnings, new_warnings
+    from memtend_engine.audit.foresight import SMALL_STORE, draft_findings, evident_warnings, new_warnings, with_earlier
     from memtend_engine.audit.glance import Standing, achieved, at_a_glance, standing
     from memtend_engine.audit.periodic import SAVING_REPORT, AuditStep, agenda, report_text
     from memtend_engine.audit.quotes import (
@@ -40,6 +40,6 @@ if TYPE_CHECKING:
     )
     from memtend_engine.audit.registry import all_rules, has_tag, require_known, rule_named, rule_names, tagged
     from memtend_engine.audit.report import Group, Report
-    from memtend_engine.audit.run import why_it_ranks, with_earlier, without_settled
+    from memtend_engine.audit.run import why_it_ranks, without_settled
 else:
     __getattr__ = public_names(__name__)

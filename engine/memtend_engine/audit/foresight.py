@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from memtend_engine.audit.registry import has_tag
+from memtend_engine.audit.report import Report
 from memtend_engine.audit.run import audit, ranked
-from memtend_engine.findings import Finding, Severity, Tag
+from memtend_engine.findings import Finding, Severity, Tag, is_dismissed
 from memtend_engine.model import Document, Progress, Snapshot
 from memtend_engine.plans import Plan
 from memtend_engine.text.diff import opcodes
@@ -82,3 +83,24 @@ def _followed(findings: list[Finding], before: Document, draft: Document) -> Ite
                 yield finding._replace(line=finding.line + code.new_start - code.start)
             elif number := next((n for n in edited if finding.subject in draft.line(n)), None):
                 yield finding._replace(line=number)
+
+
+def with_earlier(quick: Report, earlier: Report | None) -> Report:
+    """The quick findings, and the earlier slow ones whose text has not changed, so that rows do not come and go."""
+    if earlier is None:
+        return quick
+    old, new = earlier.snapshot, quick.snapshot
+
+    def lasting(path: str, findings: list[Finding]) -> Iterable[Finding]:
+        before, after = old.documents.get(path), new.documents.get(path)
+        slow = [f for f in findings if has_tag(f, Tag.SLOW) and not is_dismissed(new, f)]
+        slow = [f for f in slow if all(old.documents.get(p) is new.documents.get(p) or p == path for p, _ in f.related)]
+        if before is after:
+            return slow
+        return _followed([f for f in slow if f.line > 1], before, after) if before and after else ()
+
+    # The earlier evidence keeps ages and read counts steady until the new evidence is in.
+    snapshot = replace(new, gathered=old.gathered)
+    kept = (finding for path, findings in earlier.by_path.items() for finding in lasting(path, findings))
+    findings = ranked(snapshot, [*quick.findings, *kept])
+    return Report(snapshot, tuple(findings), quick.dismissed, earlier.hidden_conventions, complete=False)

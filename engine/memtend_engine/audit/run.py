@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fnmatch import fnmatch
 
-from memtend_engine.audit.registry import has_tag, require_known, rule_named, rule_names, shared_tags
+from memtend_engine.audit.registry import require_known, rule_named, rule_names, shared_tags
 from memtend_engine.audit.report import Report
 from memtend_engine.findings import SEVERITY_ORDER, Finding, Need, Rule, Tag, about_digest, identified, is_dismissed
 from memtend_engine.matching.searching import in_focus
@@ -129,23 +129,6 @@ def _is_wanted(snapshot: Snapshot, rule: Rule, finding: Finding) -> bool:
 
 def _is_archived(snapshot: Snapshot, document: Document) -> bool:
     return document.role in (Role.MEMORY, Role.PAGE, Role.NOTE) and status_of(snapshot, document) is Status.ARCHIVED
-
-
-def with_earlier(quick: Report, earlier: Report | None) -> Report:
-    """The quick findings, and the earlier slow ones whose files have not changed."""
-    if earlier is None:
-        return quick
-    old, new = earlier.snapshot, quick.snapshot
-
-    def holds(finding: Finding) -> bool:
-        paths = (finding.path, *(place.path for place in finding.related))
-        unchanged = all(old.documents.get(path) is new.documents.get(path) for path in paths)
-        return has_tag(finding, Tag.SLOW) and unchanged and not is_dismissed(new, finding)
-
-    # The earlier evidence keeps ages and read counts steady until the new evidence is in.
-    snapshot = replace(new, gathered=old.gathered)
-    findings = ranked(snapshot, [*quick.findings, *filter(holds, earlier.findings)])
-    return Report(snapshot, tuple(findings), quick.dismissed, earlier.hidden_conventions, complete=False)
 
 
 def without_settled(report: Report, settled: Collection[str]) -> Report:

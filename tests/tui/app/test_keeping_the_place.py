@@ -43,3 +43,22 @@ def test_clearing_a_filter_stays_on_the_row_that_it_found(faulty, view):
         assert user.shell.selected == faulty.path(f"{MEMORY}/ladders.md") and user.shell.pane.rows.cursor > 0
 
     drive(faulty, script)
+
+
+def test_a_fix_leaves_the_cursor_on_the_next_finding_of_the_same_file(store):
+    for name in ("pump", "gate", "hose"):
+        store.write(f"yard/{name}.py", f"{name.upper()} = 1\n")
+    store.memory("yard", "The yard", "- Flow is in `yard/pump.py`.\n- Locks are in `yard/gate.py`.", days_ago=30)
+    store.memory("zinc", "The hose", "Its length is in `yard/hose.py`.", days_ago=30)
+    store.commit(days_ago=30)
+    for name in ("pump", "gate", "hose"):
+        (store.root / f"yard/{name}.py").rename(store.root / f"yard/{name}s.py")
+        store.commit(days_ago=2)
+
+    async def script(user):
+        await user.sees("> WARN yard/pump.py")
+        await user.press("a")
+        await user.settled()
+        assert "> WARN yard/gate.py" in user.screen() and "WARN yard/pump.py" not in user.screen()
+
+    drive(store, script)

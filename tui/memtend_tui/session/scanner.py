@@ -1,13 +1,13 @@
 """Scanning in the background: on request, and whenever the disk changes."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from memtend_engine import Refusal
-from memtend_engine.audit import Report, with_earlier
+from memtend_engine.audit import Report, with_earlier, without_settled
 from memtend_engine.findings import Finding
 from memtend_engine.model import Snapshot
 from memtend_engine.workspace import Workspace
@@ -40,9 +40,11 @@ class Scanner:
         self._report: Report | None = None
         self._job: Job | None = None
 
-    def request(self) -> None:
-        """A new scan, in place of any that is running."""
+    def request(self, settled: Collection[str] = ()) -> None:
+        """A new scan, in place of any that is running. `settled` are the ids of findings that were just mended."""
         self.stop()
+        if settled and self._report:
+            self._report = without_settled(self._report, set(settled))
         self.latest += 1
         self._job = Job(partial(self._watch, partial(self._deliver, self.latest)), after=self._job)
 
@@ -91,10 +93,12 @@ class Scanner:
         # The slow rules would compete with drawing what has just been delivered.
         job.sleep(_DRAWING_SECONDS)
         snapshot = workspace.gather(scanned, progress)
-        self._report = workspace.audit(snapshot, strict=self.strict, count_hidden=True, progress=progress)
-        deliver(_grouped(replace(self._report, proposed=proposed)))
+        report = workspace.audit(snapshot, strict=self.strict, count_hidden=True, progress=progress)
+        job.check()
+        self._report = report
+        deliver(_grouped(replace(report, proposed=proposed)))
         if not self._reviewed:
-            workspace.begin_reviews(self._report)
+            workspace.begin_reviews(report)
             self._reviewed = True
             deliver(News(workspace.review.news(snapshot) or 0))
 

@@ -246,7 +246,7 @@ class Watching(Asking, inherit_bindings=False):
         for change in plan.changes:
             if change.moved_from and change.moved_from == self.selected:
                 self.select(change.path)
-        self.scanner.request()
+        self.scanner.request(settles)
         if settles:
             self._show_report(without_settled(self.report, set(settles)))
 
