@@ -65,12 +65,14 @@ _DEMANDS = lazy_pattern(
     rf"(?i)(?:{_OPENS}|, )(?:always {_BARE}|(?:only )?(?:{_PLAIN_VERBS}|prefer|ensure) (?!of\b|cases?\b|\d))"
     r"|\b(?:must|shall|you should)\b|\b(?:is|are) mandatory\b|(?-i:\bALWAYS\b)"
 )
+_NEVER = lazy_pattern(r"(?i)(?<!\bha[ds] )(?<!\bwas )(?<!\bwere )\bnever\b")
 _NOT_SAID = lazy_pattern(r'`[^`]*`|"[^"]*"|“[^”]*”')
 
 
-def forbids(sentence: str) -> bool:
-    """For quoting it as a prohibition, so it errs towards no. What it only quotes does not count."""
-    return bool(_FORBIDS.search(_own_words(sentence)))
+def forbids(sentence: str, *, among_rules: bool = False) -> bool:
+    """It errs towards no, and what it only quotes does not count. `among_rules`, "it never writes" is a ban too."""
+    words = _own_words(sentence)
+    return bool(_FORBIDS.search(words) or (among_rules and _NEVER.search(words)))
 
 
 def gives_order(sentence: str) -> bool:

@@ -42,6 +42,13 @@ def test_lost_prohibitions_come_first_and_the_difference_is_named(store):
     assert out.startswith("Prohibition weakened in CLAUDE.md") and "“Never spray” → “Spray”" in out
 
 
+def test_a_ban_is_lost_even_if_it_is_worded_as_a_fact_or_another_file_has_it_too(store):
+    other = f"{MEMORY}/spray.md"
+    before = {"CLAUDE.md": f"- Wages are never logged.\n- {SPRAY}\n- Be brief.\n", other: f"{SPRAY}\n"}
+    after = {"CLAUDE.md": "- Be brief.\n", other: f"{SPRAY}\n\nIt is red.\n"}
+    assert set(orders(store, before, after)) == {("removed", "Wages are never logged.", None), ("removed", SPRAY, None)}
+
+
 def test_moving_or_wrapping_is_no_change(store):
     after = {"CLAUDE.md": "# Orchard\n", f"{MEMORY}/spray.md": "- **Never** spray the lower rows\n  during blossom.\n"}
     assert orders(store, {"CLAUDE.md": f"# Orchard\n\n{SPRAY}\n"}, after) == []

@@ -22,7 +22,7 @@ from memtend_engine.features.changes import (
     renames,
 )
 from memtend_engine.findings import Finding
-from memtend_engine.plans import FileDiff, file_diff
+from memtend_engine.plans import FileDiff, Plan, file_diff
 from memtend_engine.store import short_name
 from memtend_engine.text import counted
 from memtend_tui.jobs import in_thread
@@ -104,7 +104,7 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
         return (self.rows, self.diff)
 
     def hints(self) -> Hints:
-        jump = [("files", "files or orders")] if self._orders else []
+        jump = [("files", "to the files" if self.rows.cursor < len(self._orders) else "to top")] * bool(self._orders)
         return (*jump, ("tab", "scroll"), ("undo", "undo"), ("apply_safe", "mark all reviewed"), ("cancel", "close"))
 
     async def look(self, shell: Session) -> None:
@@ -218,10 +218,15 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
     do_open = do_edit
 
     async def do_undo(self) -> None:
-        reversal = await self.shell.write(self.shell.workspace.history.undo)
+        await self._reversed((await self.shell.write(self.shell.workspace.history.undo)).plan)
+
+    async def do_redo(self) -> None:
+        await self._reversed((await self.shell.write(self.shell.workspace.history.redo)).plan)
+
+    async def _reversed(self, plan: Plan) -> None:
         await self.shell.catch_up()
         await self.look(self.shell)
-        self.shell.say(f"{reversal.plan.title}.")
+        self.shell.say(f"{plan.title}.")
 
     async def do_apply_safe(self) -> None:
         shell = self.shell

@@ -11,7 +11,7 @@ from memtend_engine.matching.paraphrase import comparable_words
 from memtend_engine.matching.sayings import sayings, unlinked
 from memtend_engine.matching.scores import closest_spelling
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Snapshot
+from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.customs import is_put_away
 from memtend_engine.text.diff import opcodes
@@ -30,6 +30,7 @@ class Said(NamedTuple):
     line: int
     lines: range
     words: tuple[str, ...]
+    forbids: bool
 
 
 class ChangedOrder(NamedTuple):
@@ -48,16 +49,16 @@ class ChangedOrder(NamedTuple):
 
     @property
     def is_prohibition(self) -> bool:
-        return any(map(forbids, self.texts))
+        return any(said and said.forbids for said in (self.old, self.new))
 
     @property
     def kind(self) -> Literal["removed", "weakened", "reworded", "added"]:
-        old, new = self.texts
+        old, new = self.old, self.new
         if not (old and new):
             return "removed" if old else "added"
         denials, exceptions = ([len(p.findall(t.lower())) for t in self.texts] for p in (NEGATOR, _EXCEPTION))
-        is_softer = not forbids(new) or denials[1] < denials[0] or exceptions[1] > exceptions[0]
-        return "weakened" if forbids(old) and is_softer else "reworded"
+        is_softer = not new.forbids or denials[1] < denials[0] or exceptions[1] > exceptions[0]
+        return "weakened" if old.forbids and is_softer else "reworded"
 
     @property
     def title(self) -> str:
@@ -72,16 +73,23 @@ class ChangedOrder(NamedTuple):
 
 def changed_orders(snapshot: Snapshot, changes: Sequence[OutsideChange]) -> list[ChangedOrder]:
     """Removed and weakened prohibitions first. What only moved to another file, or was wrapped anew, is left out."""
-    sides = [(c, _said(snapshot, c.path, c.before), _said(snapshot, c.path, c.after)) for c in changes]
-    before = {said.words for _, old, _ in sides for said in old}
-    after = {said.words for _, _, new in sides for said in new}
+    sides = [(change, *_differing(snapshot, change)) for change in changes]
+    left = {said.words for _, old, _ in sides for said in old}
+    came = {said.words for _, _, new in sides for said in new}
     found: dict[object, ChangedOrder] = {}
     for change, old, new in sides:
-        gone, fresh = [s for s in old if s.words not in after], [s for s in new if s.words not in before]
+        gone, fresh = [s for s in old if s.words not in came], [s for s in new if s.words not in left]
         for was, now in _paired(gone, fresh):
-            if any(said and gives_order(said.text) for said in (was, now)):
+            if any(said and (said.forbids or gives_order(said.text)) for said in (was, now)):
                 found.setdefault((was and was.words, now and now.words), ChangedOrder(change, was, now))
     return sorted(found.values(), key=_rank)
+
+
+def _differing(snapshot: Snapshot, change: OutsideChange) -> tuple[list[Said], list[Said]]:
+    """What only the old text says, and what only the new."""
+    old, new = (_said(snapshot, change.path, raw) for raw in (change.before, change.after))
+    kept = {said.words for said in old} & {said.words for said in new}
+    return [said for said in old if said.words not in kept], [said for said in new if said.words not in kept]
 
 
 def _rank(order: ChangedOrder) -> tuple[bool, int, bool]:
@@ -105,7 +113,8 @@ def _said(snapshot: Snapshot, path: str, raw: bytes | None) -> list[Said]:
         text = ": ".join([*(label.strip("*: ") for label in labels), saying.text]).replace("**", "")
         if saying.kind not in ("code", "field") and len(text.split()) > 2:
             span = lines.get(saying.line, range(saying.line, saying.line + 1))
-            found.append(Said(text, saying.line, span, comparable_words(unlinked(text))))
+            bans = forbids(text, among_rules=document.role is Role.INSTRUCTIONS or document.type == "feedback")
+            found.append(Said(text, saying.line, span, comparable_words(unlinked(text)), bans))
     return found
 
 
