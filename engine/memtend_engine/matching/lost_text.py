@@ -57,7 +57,8 @@ class Loss(NamedTuple):
             if not self.part:
                 return f"“{self.text}”, by adding “{self.instead}”"
             return f"“{self.part}” to “{self.instead}” in “{self.text}”"
-        return f"“{self.part}” from “{self.text}”" if self.part else self.text
+        words = f"“{self.part}” from “{self.text}”" if self.part else self.text
+        return f"{words} (in an index line)" if self.kind == "hook" else words
 
 
 def moved(document: Document, saying: Saying, new: Saying) -> Loss:

@@ -213,7 +213,9 @@ def link_to(edits: Edits, source: Document, target: Document) -> str:
     if source.store.harness == "serena" and source.store == target.store and " " not in target.stem:
         return f"`mem:{relative(target.path, target.store.path).removesuffix('.md')}`"
     name = wiki_name(edits, source, target)
-    if NOT_IN_WIKI_LINK.search(name) or not target.path.endswith(".md"):
+    # An agent looks for a bare name in its own folder only.
+    is_foreign = source.store.agent is not None and source.store != target.store
+    if is_foreign or NOT_IN_WIKI_LINK.search(name) or not target.path.endswith(".md"):
         return f"[{NOT_IN_WIKI_LINK.sub(' ', target.stem)}]({quote_target(path_from(source.folder, target.path))})"
     return f"[[{name}]]"
 

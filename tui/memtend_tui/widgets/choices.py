@@ -39,7 +39,7 @@ class Choices(Box):
         for key, words, is_showing in self._options:
             said = line((key, f"bold {ACCENT}"), " ", fit(words, width - len(key) - 1).rstrip())
             if is_showing:
-                said.stylize("reverse")
+                said.stylize(f"bold reverse {ACCENT}")
             if self._lines and self._lines[-1].cell_len + len(_GAP) + said.cell_len <= width:
                 self._lines[-1] = line(self._lines[-1], _GAP, said)
             else:

@@ -8,7 +8,7 @@ from textual import events
 
 from memtend_engine import Refusal
 from memtend_tui.widgets.box import Box
-from memtend_tui.widgets.text import QUIET, line
+from memtend_tui.widgets.text import ACCENT, QUIET, line
 
 Item = TypeVar("Item")
 
@@ -115,7 +115,8 @@ class RowList(Box, Generic[Item]):
             return line((f" {self.empty}", QUIET)) if n == 0 else line()
         row = self._draw(self.items[n], width - 2)
         if n != self.cursor or self.current is None:
-            return line("  ", row)
+            has_more = y == self.size.height - 1 and n + 1 < len(self.items)
+            return line(("↓ ", ACCENT) if has_more else "  ", row)
         row = line("> ", row)
         row.truncate(width, pad=True)
         row.stylize("bold not dim reverse cyan" if self.lit else "bold")

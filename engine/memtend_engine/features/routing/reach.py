@@ -19,7 +19,7 @@ _PLACE = r"(?<![\w:/~.*-])(?:[\w.*{},-]*[/*][\w.*/{},-]*|[\w.-]+(?=`? (?:folder|
 _TOUCHING = r"in|under|inside|within|for|on|matching|every|all|(?:edit|chang|touch|modif)\w*"
 _GOVERNS = rf"(?i)(?:^|\b(?:{_TOUCHING}) )(?:the |an?y? )?`?$"
 # A rule on where new things go is needed before the agent has opened any file there.
-_PLACING = r"(?i)\b(?:put|place|save|store|keep|write|create|add|look|go(?:es)?|belongs?|lives?|run)\b[^,;:]*$"
+_PLACING = r"(?i)\b(?:put|place|save|store|keep|write|create|add|look|(?-i:go)(?:es)?|belongs?|lives?|run)\b[^,;:]*$"
 
 
 def with_reach(snapshot: Snapshot, filing: Filing, suggestion: Suggestion) -> Suggestion:

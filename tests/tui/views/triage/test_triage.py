@@ -160,7 +160,7 @@ def test_no_escape_or_secret_reaches_the_screen(store):
 def test_a_key_that_does_not_apply_says_where_it_does(store):
     async def script(user):
         await user.press("w")
-        await user.sees("works in Dupes (3)")
+        await user.sees("in Dupes (3)")
 
     drive(store, script)
 

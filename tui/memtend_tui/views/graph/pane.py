@@ -18,7 +18,9 @@ from memtend_tui.widgets.reader import Hanging, Line, Reader
 from memtend_tui.widgets.screens import Hints
 from memtend_tui.widgets.text import CAUTION, QUIET, line, unprefixed
 
-_TRAIL_SHOWN = 2
+_IF_WRONG = " · if it is wrong, check these"
+_ABOUT_CODE = " · what the agent believes about it"
+_TRAIL_SHOWN = 1
 _MEMBERS_NAMED = 20
 
 
@@ -61,7 +63,7 @@ class GraphPane(View):
         if self.picture.node in self.web.graph.missing:
             entries += [("mend", "Fix the link"), ("new", "Write the missing memory")]
         elif self.picture.node in self.web.graph:
-            link = "Make this tie a link" if self._is_on_tie else "Add a link, choosing among related memories"
+            link = "Link it from the memory in the centre" if self._is_on_tie else "Add a link to a related memory"
             entries += [("link", link), ("supersede", "Mark it as superseded")]
         entries.append(("read", "Read all the sentences below"))
         whole = "Overview: clusters, hubs, dead links and cycles"
@@ -117,7 +119,8 @@ class GraphPane(View):
         web, node, centre = self.web, self.picture.node, self.picture.centre
         steps = [unprefixed(web.name(step)) for step in (*self._trail[-_TRAIL_SHOWN:], centre)]
         overview = "Overview: lists and most cited code at left, clusters and hubs at right"
-        self.picture.set_title(overview if centre == WHOLE else " › ".join(steps))
+        question = _ABOUT_CODE if centre in web.code else _IF_WRONG if centre in web.graph else ""
+        self.picture.set_title(overview if centre == WHOLE else " › ".join(steps), question)
         self.detail.show(self._details(web, node), title=web.name(node))
         if self.shell.view == "graph":
             number, _ = next((quote for arc in self._arcs() if arc[0] == node for quote in web.quotes(*arc)), (1, ""))

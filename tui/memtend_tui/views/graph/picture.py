@@ -22,9 +22,9 @@ _JUNCTIONS = " ───│╭╮┬│╰╯┴│├┤┼"
 _LEAST_FOR_ASIDE = 16
 _DATED_START = re.compile(r"^[a-z]*[_-]?\d{4}-\d\d-\d\d[_-](?=.{6})")
 _LEGEND = line(
-    (" ─▶ link   ··· tie   ", QUIET),
-    *(("! stale   ", CAUTION), ("× superseded   ", QUIET), ("? missing   ", BAD)),
-    *(("code/file   ", _CODE), ("(group)", _GROUP)),
+    (" ─▶ link  ··· same code or topic  ", QUIET),
+    *(("! stale  ", CAUTION), ("× superseded  ", QUIET), ("? missing  ", BAD)),
+    ("code", _CODE),
 )
 
 

@@ -50,7 +50,7 @@ from memtend_tui.widgets.text import (
 )
 
 _GROUP_STYLES = {LoadGroup.CUT: BAD, LoadGroup.UNREACHED: CAUTION}
-_STATES = {"gone": ("gone:", BAD), "unknown": ("unknown:", QUIET), "verified": ("✓", GOOD)}
+_STATES = {"gone": ("gone:", BAD), "verified": ("✓", GOOD)}
 
 
 class Divider(NamedTuple):
@@ -142,7 +142,8 @@ def fact_lines(snapshot: Snapshot, document: Document, findings: Sequence[Findin
     yield Hanging(line(" "), line((" · ".join(facts), QUIET)), wrap=False)
     if checking := checking_of(snapshot, document):
         yield Hanging(line(" "), line((checking, QUIET)))
-    if cited := sorted(cited_things(snapshot, document), key=lambda thing: list(_STATES).index(thing.state)):
+    known = (thing for thing in cited_things(snapshot, document) if thing.state in _STATES)
+    if cited := sorted(known, key=lambda thing: list(_STATES).index(thing.state)):
         marks = (line((f"{_STATES[c.state][0]} {c.subject}  ", _STATES[c.state][1])) for c in cited[:20])
         yield Hanging(line((" cites ", QUIET)), line(*marks), wrap=False)
     yield from map(finding_line, findings)

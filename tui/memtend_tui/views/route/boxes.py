@@ -41,7 +41,7 @@ _LAYERS = {
     Layer.SKIP: "in the repository already",
 }
 INTRODUCTION: tuple[Line, ...] = (
-    line("Type a fact and press enter. Then say where it applies:"),
+    line("A fact goes where it applies:"),
     line(),
     *(
         Hanging(line((f" {name:<17}", ACCENT)), line((example, QUIET)))

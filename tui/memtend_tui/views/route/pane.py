@@ -70,7 +70,6 @@ class RoutePane(View):
     def __init__(self) -> None:
         super().__init__()
         self.fact = FactEditor(lambda: self.shell.act("open"))
-        self.fact.placeholder = "Type or paste a fact"
         self.where, self.kinds = Choices(rows=1), Choices()
         self.matches: RowList[Match] = RowList(
             lambda match, width: draw_match(self.shell.snapshot, match, width),
@@ -151,6 +150,12 @@ class RoutePane(View):
         self._show()
         if not self._chosen:
             self.screen.set_focus(self.fact)
+
+    def on_descendant_focus(self) -> None:
+        self.fact.placeholder = "Type or paste a fact"
+
+    def on_descendant_blur(self) -> None:
+        self.fact.placeholder = "Press enter to type a fact. Until then, letters are commands."
 
     def refill(self) -> None:
         self._look_ahead()

@@ -80,8 +80,8 @@ class TriagePane(View):
         if self.rows.current is None or report is None:
             return (("ask", "ask your agent"), ("changes", "changes"), ("undo", "undo"), ("quit", "quit"))
         back = [("cancel", "untick" if self.ticks else "back")] * bool(self.ticks or queue.opened or queue.query)
-        many = ("accept_plain", "accept all that add nothing") if report.proposed else ("ask", "ask your agent")
-        return (*back, ("j/k", "move"), ("skip", "skip"), ("undo", "undo"), many, ("quit", "quit"))
+        many = ("accept_plain", "accept all that add nothing") if report.proposed else ("ask", "ask agent")
+        return (*back, ("j/k", "move"), ("tab", "next box"), ("skip", "skip"), ("undo", "undo"), many, ("quit", "quit"))
 
     def menu(self) -> Hints:
         if self._offer is None:
@@ -163,7 +163,9 @@ class TriagePane(View):
     def _show_choices(self) -> None:
         answers = self._answers(self._offer) if self._offer else ()
         options = [Option(self.key_for(action), words, action == "apply") for action, words in answers]
-        self.choices.show("What should happen?" if options else "", options)
+        self.choices.display = bool(options)
+        self.fix.set_class(bool(options), "open")
+        self.choices.show("What should happen?", options)
 
     def _show_fix(self, offer: Offer) -> None:
         if (choice := offer.choice) is None:

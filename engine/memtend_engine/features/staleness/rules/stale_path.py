@@ -96,7 +96,7 @@ def _gone(snapshot: Snapshot, claim: Claim, fact: PathFact, cause: str) -> Findi
     proof = [f"Git shows that {fact.path} {fact.story} in commit {fact.commit}."]
     if fact.first_move:
         commit, place = fact.first_move
-        proof = [f"{fact.path} moved to {place} in commit {commit}.", f"It {fact.story} in commit {fact.commit}."]
+        proof = [f"Before it {fact.story} in commit {fact.commit}, {fact.path} moved to {place} in commit {commit}."]
     return claim.refuted(RULE.name, f"{name} {fact.story} in {fact.commit}", proof, fixes, cause)
 
 
