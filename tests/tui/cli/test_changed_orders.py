@@ -1,5 +1,6 @@
 import pytest
 
+from memtend_engine.features.changes import changed_orders, putting_back
 from memtend_engine.text.language import forbids, gives_order
 from support import MEMORY
 
@@ -84,3 +85,25 @@ def test_a_secret_in_a_removed_order_stays_masked(store):
 )
 def test_an_account_is_no_order(sentence):
     assert not gives_order(sentence) and not forbids(sentence)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "back"),
+    [
+        (
+            f"- It is red.\n- {SPRAY}\n",
+            "- It is red.\n- Oil the old press.\n",
+            f"- It is red.\n- {SPRAY}\n- Oil the old press.\n",
+        ),
+        (f"The barn is red. {SPRAY}\n", "The barn is red.\n", None),
+        (f"The barn is red.\n\n{SPRAY}\n\nThe van is blue.\n", "The barn is red.\n\nThe van is blue.\n", None),
+        ("The barn is red.\n", f"The barn is red.\n\n{SPRAY}\n", None),
+        (f"- {SPRAY}", "- Spray the lower rows during blossom.", None),
+    ],
+)
+def test_putting_an_order_back_leaves_other_changes(store, before, after, back):
+    orders(store, {"CLAUDE.md": before}, {"CLAUDE.md": after})
+    workspace = store.workspace()
+    snapshot = workspace.scan()
+    first = changed_orders(snapshot, workspace.review.changes(snapshot))[0]
+    assert putting_back(first).plan(snapshot).changes[0].after.decode() == (back or before)

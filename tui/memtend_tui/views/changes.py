@@ -126,7 +126,7 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
         since = self._review.since
         when = f" since {self._review.beginning}, {datetime.fromtimestamp(since):%b %d %H:%M}" if since else ""
         orders = f" · {counted(len(self._orders), 'order')} first" if self._orders else ""
-        self.rows.set_title(counted(len(changes), "change") + when, orders)
+        self.rows.set_title(f"{counted(len(changes), 'file')} changed{when}", orders)
         self.rows.empty = "Nothing has changed." if since else "From now on, what agents change will show here."
         if self.is_mounted:
             self._show()
@@ -202,8 +202,8 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
     async def do_put_back(self) -> None:
         row = self.rows.current
         if not isinstance(row, ChangedOrder) or row.change.kind != "edited":
-            await self.do_dismiss()
-        elif await self.shell.review(putting_back(row)):
+            raise Refusal("b takes back one order in a file that was edited. Here, x takes back the whole file.")
+        if await self.shell.review(putting_back(row)):
             await self.look(self.shell)
 
     def do_files(self) -> None:

@@ -130,21 +130,31 @@ def _paired(gone: list[Said], fresh: list[Said]) -> Iterator[tuple[Said | None, 
 
 
 def putting_back(order: ChangedOrder) -> Intent:
-    """For a file that was edited. Only the runs of changed lines that touch the order are taken back."""
+    """For a file that was edited. Other changes stay, unless they are in the order's own paragraph or item."""
     path, before, after = order.change
 
     def edit(edits: Edits) -> None:
         if edits.document(path).raw != after:
             raise Refusal(f"{edits.short(path)} has changed again. Open the changes afresh")
         old, new = ((raw or b"").splitlines(keepends=True) for raw in (before, after))
+        was, now = (_said(edits.snapshot, path, raw) for raw in (before, after))
+        back, out = _own_lines(order.old, was, order.new, now), _own_lines(order.new, now, order.old, was)
         lines = []
         for code in opcodes(old, new):
-            touches = _touches(order.old, code.start, code.end) or _touches(order.new, code.new_start, code.new_end)
-            lines += old[code.start : code.end] if touches else new[code.new_start : code.new_end]
-        edits.write_bytes(path, b"".join(lines))
+            came = list(enumerate(new[code.new_start : code.new_end], code.new_start + 1))
+            went = list(enumerate(old[code.start : code.end], code.start + 1))
+            if code.equal:
+                lines += [text for _, text in came]
+            else:
+                lines += [text for n, text in went if n in back or (not text.strip() and {n - 1, n + 1} & back)]
+                lines += [text for n, text in came if n not in out and (text.strip() or not {n - 1, n + 1} & out)]
+        ended = (text if text.endswith((b"\n", b"\r")) else text + b"\n" for text in lines[:-1])
+        edits.write_bytes(path, b"".join([*ended, *lines[-1:]]))
 
     return Intent(f"Take back an edit of {path.rpartition('/')[2]}", edit, kind="restore")
 
 
-def _touches(said: Said | None, start: int, end: int) -> bool:
-    return said is not None and any(start < number <= end for number in said.lines)
+def _own_lines(said: Said | None, side: list[Said], other: Said | None, other_side: list[Said]) -> set[int]:
+    """Those of its paragraph, or of the one that has the rest of the other side's paragraph."""
+    rest = {each.words for each in other_side if other and each.lines == other.lines}
+    return {n for each in side if each == said or each.words in rest for n in each.lines}

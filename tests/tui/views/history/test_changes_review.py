@@ -15,7 +15,7 @@ def test_an_older_conflict_is_not_shown_beside_an_unrelated_edit(store):
     async def script(user):
         assert any(finding.rule == "conflict" for finding in user.shell.report.findings)
         await user.press("C")
-        await user.sees("1 change since the hooks first ran")
+        await user.sees("1 file changed since the hooks first ran")
         assert "conflict" not in user.screen() and "contradicts" not in user.screen()
 
     drive(store, script)
@@ -44,9 +44,9 @@ def test_a_first_visit_is_not_called_a_review(store):
     async def second(user):
         await user.sees("1 file changed since your first visit")
         await user.press("C")
-        await user.sees("1 change since your first visit")
+        await user.sees("1 file changed since your first visit")
         await user.press("A", "C")
-        await user.sees("0 changes since your last review")
+        await user.sees("0 files changed since your last review")
 
     drive(store, first)
     store.append(f"{MEMORY}/press-day.md", "Ring after nine.\n")

@@ -14,7 +14,7 @@ def test_a_shrunken_file_is_a_row_that_leads_to_the_changes(store):
     async def script(user):
         await user.sees("of its text outside memtend")
         await user.press("enter")
-        await user.sees("1 change since")
+        await user.sees("1 file changed since")
         await user.press("a", "escape")
         await user.until(lambda: not user.shell.report.findings and user.shell.report.complete)
 
