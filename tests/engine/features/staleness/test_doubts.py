@@ -72,3 +72,5 @@ def test_a_task_that_went_to_another_runner(store):
     said = {f.subject: f for f in found(store, "stale-command", "Run `make prune` and `make spray`.")}
     assert "now in justfile" in said["prune"].message and "`just prune`" in said["prune"].proof[-1]
     assert "justfile" not in said["spray"].message and said["spray"].path.endswith(f"{MEMORY}/note.md")
+    store.do(said["prune"].fixes[0])
+    assert "Run `just prune` and `make spray`." in store.read(f"{MEMORY}/note.md")

@@ -5,8 +5,10 @@ from memtend_engine.features.staleness.fixes import answers, rewriting
 from memtend_engine.features.staleness.outdated_files import by_name
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.model import Document, Snapshot
+from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.citations import Command, about_project, commands, installs, repository_of
 from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
+from memtend_engine.text.lines import splice
 from memtend_engine.text.mentions import is_writable
 
 _RUN_WITH = {"npm": "npm run", "deno": "deno task", "composer": "composer run"}
@@ -50,6 +52,7 @@ def _finding(snapshot: Snapshot, claim: Claim, command: Command) -> Finding:
     fate = f"was renamed to {successor} in {path}" if successor else f"was removed from {path}"
     correction, cause = f"`{name}` {fate} in {commit}.", f"The task {name} {fate}, but is still given as a command"
     proof = [f"Commit {commit} took {name} out of {path}, and no other such file has it."]
+    moved = []
     if successor:
         proof.append(f"The same commit added {successor}, which runs the same thing.")
     elif now_in:
@@ -57,14 +60,28 @@ def _finding(snapshot: Snapshot, claim: Claim, command: Command) -> Finding:
         fate += f" and is now in {new_path}"
         correction = f"Since {commit}, `{name}` is in {new_path}."
         cause = f"Commands still use tasks that went from {path} to {new_path}"
-        proof.append(f"Try `{_RUN_WITH.get(runner, runner)} {name}`.")
-    fixes = answers(snapshot, claim, correction)
+        instead = f"{_RUN_WITH.get(runner, runner)} {name}"
+        proof.append(f"Try `{instead}`.")
+        moved = [_running_instead(claim.document.path, command.written, instead)]
+    fixes = [*moved, *answers(snapshot, claim, correction)]
     # `npm test` is built in, and no other name can take its place without `run`.
     needs_run = any(other.written == f"npm {name}" for other in commands(claim.document))
     if successor and is_writable(successor) and not needs_run:
         find, title = partial(_claims, family=command.family, most=None), f"Rewrite {name} as {successor}"
         fixes.insert(0, rewriting(claim, successor, find, title, "update-command", is_proven=True))
     return claim.refuted(RULE.name, f"`{command.written}` no longer works: {name} {fate}", proof, fixes, cause)
+
+
+def _running_instead(path: str, old: str, new: str) -> Intent:
+    """Only offered, since the other tool may take its arguments differently."""
+
+    def edit(edits: Edits) -> None:
+        document = edits.document(path)
+        ends = (command.mention.end for command in commands(document) if command.written == old)
+        places = [(end - len(old), end, new) for end in ends if document.text.endswith(old, 0, end)]
+        edits.write(path, splice(document.text, places), keep_age=True)
+
+    return Intent(f"Rewrite {old} as {new}", edit, kind="update-command")
 
 
 def _claims(snapshot: Snapshot, document: Document, family: str, most: int | None) -> Iterator[Claim]:
