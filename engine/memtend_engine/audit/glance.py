@@ -41,11 +41,10 @@ class Standing(NamedTuple):
     glance: Glance
 
 
-def standing(report: Report, snapshot: Snapshot) -> Standing:
-    """`snapshot` may be newer than the report."""
+def standing(report: Report) -> Standing:
     rows = [group for group in report.groups if not group.first.is_from_agent]
     warnings = sum(group.first.severity is not Severity.NOTE for group in rows)
-    return Standing(warnings, len(report.dismissed), at_a_glance(snapshot))
+    return Standing(warnings, len(report.dismissed), at_a_glance(report.snapshot))
 
 
 def achieved(before: Standing, after: Standing) -> str:

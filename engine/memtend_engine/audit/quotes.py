@@ -83,6 +83,7 @@ _IN_BRIEF = {
     "index": "add to the index",
     "update-path": "update the path",
     "update-name": "update the name",
+    "update-command": "update the command",
     "repoint": "mend the link",
     "write": "write a stub",
     "remove": "remove the repeat",

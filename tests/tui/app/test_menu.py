@@ -27,7 +27,6 @@ def test_leaving_says_what_the_visit_changed(store):
 
     async def script(user):
         await user.press("a")
-        await user.settled()
         user.shell.end_visit()
         assert user.shell.visits[0].startswith("orchard: warnings 1 → 0, tokens at every start ")
 
@@ -37,7 +36,7 @@ def test_leaving_says_what_the_visit_changed(store):
 def test_a_dismissal_is_not_passed_off_as_a_mending(store):
     store.memory("ladders", "Ladders hang in the barn", "See the sign.", indexed=False)
     report = store.workspace().audit()
-    before = standing(report, report.snapshot)
+    before = standing(report)
     assert "warnings 1 → 0 (1 finding dismissed)" in achieved(before, before._replace(warnings=0, dismissed=1))
 
 

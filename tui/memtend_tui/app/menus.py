@@ -11,7 +11,7 @@ from memtend_engine.model import KNOWLEDGE, Document, Role
 from memtend_tui.keymap import BY_ACTION, FIRST_KEYS, GROUPS, key_label, label_for
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.rows import RowList
-from memtend_tui.widgets.screens import Dialog
+from memtend_tui.widgets.screens import Dialog, Hints
 from memtend_tui.widgets.text import ACCENT, QUIET, fit, line
 
 _COLUMN = 38
@@ -84,11 +84,21 @@ async def do_help(shell: Session) -> None:
 
 def _help_lines(shell: Session) -> Iterator[Text]:
     first = [(label_for(action), title) for action, title in FIRST_KEYS.items()]
-    sections = {"The keys that matter": first, "Here, now": [("1-8", "go to a view"), *shell.pane.mode.footer()]}
+    sections: dict[str, Hints] = {
+        "The keys that matter": first,
+        "Here, now": [("1-8", "go to a view"), *shell.pane.mode.footer()],
+    }
+    if shell.screen_stack[0].focused:
+        sections = {"While you type": shell.pane.mode.footer(), "Once you have pressed esc": first}
     for name, group in GROUPS.items():
         rest = (key for key in group if key.action not in FIRST_KEYS and not key.action.startswith("view_"))
         sections[name] = [(key_label(key.keys[0]), key.title) for key in rest]
-    sections["Typing"] += [("^z ^y", "Undo or redo typing"), ("tab", "Complete a [[link]]"), ("esc", "Keep the draft")]
+    sections["Typing"] = [
+        *sections["Typing"],
+        ("^z ^y", "Undo or redo typing"),
+        ("tab", "Complete a [[link]]"),
+        ("esc", "Keep the draft"),
+    ]
     columns = max(1, (shell.size.width - 4) // _COLUMN)
     for name, keys in sections.items():
         yield line((name, "bold"))

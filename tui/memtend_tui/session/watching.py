@@ -223,7 +223,7 @@ class Watching(Asking, inherit_bindings=False):
             elif not self.said:
                 self.act("offer_hooks")
         elif isinstance(result, str):
-            self.show_progress(result)
+            self.show_progress(f"Checking: {result[0].lower()}{result[1:]}")
         else:
             self.show_progress("")
             self.say(str(result), error=True)
@@ -231,13 +231,16 @@ class Watching(Asking, inherit_bindings=False):
     def _show_report(self, report: Report) -> None:
         self._report = report
         if report.complete and self._on_arrival is None:
-            self._on_arrival = standing(report, report.snapshot)
+            self._on_arrival = standing(report)
         self.guarded(self.pane.refill)
         self.show_hints()
 
     def end_visit(self) -> None:
         if self._on_arrival:
-            figures = achieved(self._on_arrival, standing(self.report, self.snapshot))
+            # The last change may not have been scanned yet.
+            is_current = self.report.complete and self._snapshot is None
+            report = self.report if is_current else self.workspace.audit(strict=self.scanner.strict)
+            figures = achieved(self._on_arrival, standing(report))
             self.visits.append(f"{self.workspace.project.name}: {figures}.")
 
     def applied(self, plan: Plan, snapshot: Snapshot, settles: Collection[str] = ()) -> None:

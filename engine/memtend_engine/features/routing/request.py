@@ -154,7 +154,7 @@ class Impact(NamedTuple):
     @property
     def start_up(self) -> str:
         changes = ", ".join(f"{title} {tokens:+,}" for title, tokens in self.tokens.items())
-        return f"Tokens at each start: {changes}." if changes else "Adds nothing to any agent's start-up context."
+        return f"Tokens at each start: {changes}." if changes else "No session here loads it at the start."
 
 
 def impact(snapshot: Snapshot, plan: Plan) -> Impact:

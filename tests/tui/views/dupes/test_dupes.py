@@ -105,7 +105,7 @@ def test_nothing_is_picked_unless_the_evidence_decides(box):
 
     async def script(user):
         await user.press("3")
-        await user.sees("f the first holds   s the second holds   m they agree   x unrelated")
+        await user.sees("f the first holds   s the second holds   m they agree: merge   x unrelated")
         await user.press("a")
         await user.sees("Pick an answer first")
         await user.press("f")

@@ -219,6 +219,7 @@ class DupesPane(View):
         if self.rows.current:
             figures = zip(_SIDES, figures_of(self.item), strict=False)
             words = _WORDS | {side: f"{figure} holds" for side, figure in figures}
+            words["agree"] += ": merge" if isinstance(self.item.source, Likeness) else ": keep one"
             options = [Option(self.key_for(each), words[each], each == answer) for each in self._answers]
             neither = "unrelated" if "agree" in self._answers else "they agree, or are unrelated"
             self.choices.show(question_of(self.snapshot, self.item), [*options, Option("x", neither)])

@@ -191,7 +191,7 @@ class GraphPane(View):
         web = self.web
         nodes = dict.fromkeys([*web.graph.documents, *(path for path in web.outward if path in web.graph), *web.code])
         choices = [(f"{web.name(node)}\t{web.about(node)}", node) for node in nodes]
-        if node := await self.shell.choose("Find a memory or a file of code", choices):
+        if node := await self.shell.choose("Find a memory, or code that one names by its path", choices):
             self._go(node)
 
     async def do_link(self) -> None:

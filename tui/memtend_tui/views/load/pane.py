@@ -216,6 +216,7 @@ class LoadPane(View):
         return (
             *[("connect", "connect")] * bool(self.table.gap),
             ("open", "exact text"),
+            ("edit", "edit"),
             ("sections", "slim"),
             *[("harness", "other harness")] * (self.shell.ready and len(self._harnesses) > 1),
         )
