@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from memtend_engine.plugins import public_names
 
 if TYPE_CHECKING:
-    from memtend_engine.text.diff import merge_text, opcodes
+    from memtend_engine.text.diff import merge_text, opcodes, shared_ends
     from memtend_engine.text.encoding import NotText, decode
     from memtend_engine.text.frontmatter import new_header
     from memtend_engine.text.index import HOOK_LIMIT, LineKind, Priority, format_entry, rank

@@ -25,7 +25,7 @@ class Choices(Box):
 
     def __init__(self, *, rows: int = 2, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._least_rows = rows
+        self._least_rows, self._height = rows, 0
         self._options: Sequence[Option] = ()
         self._lines: list[Text] = []
 
@@ -44,7 +44,8 @@ class Choices(Box):
                 self._lines[-1] = line(self._lines[-1], _GAP, said)
             else:
                 self._lines.append(said)
-        self.styles.height = max(self._least_rows, len(self._lines)) + 2
+        if (height := max(self._least_rows, len(self._lines)) + 2) != self._height:
+            self.styles.height = self._height = height  # setting it lays out the whole screen again
         self.redraw()
 
     def text_at(self, y: int) -> Text:

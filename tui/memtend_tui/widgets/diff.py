@@ -1,9 +1,8 @@
 """A plan as coloured lines, with the words that change lit."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -11,7 +10,7 @@ from rich.text import Text
 from memtend_engine.findings import Finding
 from memtend_engine.model import Project
 from memtend_engine.plans import DiffLine, FileDiff, Plan
-from memtend_engine.text import counted, opcodes
+from memtend_engine.text import counted, opcodes, shared_ends
 from memtend_tui.widgets.reader import Hanging, Line
 from memtend_tui.widgets.text import BAD, CAUTION, GOOD, QUIET, line, starless
 
@@ -23,6 +22,7 @@ _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the histor
 _WORD = re.compile(r"\w+|\W")
 _MOST_WARNINGS = 5
 _AROUND = 20
+_MOST_PAIRED = 20
 UNSEEN = "You had not seen all of this change."
 READING_SECONDS = 0.5
 """A key that comes sooner than this after the screen changed was meant for what stood there before."""
@@ -83,24 +83,22 @@ def diff_lines(
                     yield Hanging(gutter, text, wrap=row.sign in wrapped, essential=changed)
 
 
-def _lit(rows: list[DiffLine], is_tight: bool) -> list[Text]:
-    texts = [line((starless(row.text), _COLOURS[row.sign])) for row in rows]
+def _lit(rows: list[DiffLine], is_tight: bool) -> Iterable[Text]:
+    """Of a long run, only the rows that come into view are styled."""
+    unlit = (line((starless(row.text), _COLOURS[row.sign])) for row in rows)
     half = len(rows) // 2
-    if half <= 20 and [row.sign for row in rows] == ["-"] * half + ["+"] * half:
-        for n in range(half):
-            _light_words(texts[n], texts[n + half])
-            if is_tight:
-                texts[n], texts[n + half] = _middles(texts[n], texts[n + half])
+    if half > _MOST_PAIRED or [row.sign for row in rows] != ["-"] * half + ["+"] * half:
+        return unlit
+    texts = list(unlit)
+    for n in range(half):
+        _light_words(texts[n], texts[n + half])
+        if is_tight:
+            texts[n], texts[n + half] = _middles(texts[n], texts[n + half])
     return texts
 
 
-def _shared_start(one: str, other: str) -> int:
-    return len(commonprefix([one, other]))  # noqa: RUF071 (these are texts, not paths)
-
-
 def _middles(old: Text, new: Text) -> tuple[Text, Text]:
-    start = _shared_start(old.plain, new.plain)
-    end = _shared_start(old.plain[start:][::-1], new.plain[start:][::-1])
+    start, end = shared_ends(old.plain, new.plain)
     start, end = old.plain.rfind(" ", 0, max(0, start - _AROUND)) + 1, max(0, end - _AROUND)
     old, new = (line("…" * bool(start), each[start : len(each) - end], "…" * bool(end)) for each in (old, new))
     return old, new
