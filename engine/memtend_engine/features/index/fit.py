@@ -37,6 +37,7 @@ _PLAIN, _MAY_ORDER, _MARKED, _RULE, _PERSONAL, _STARRED = range(6)
 _LONGEST_LABEL = 5
 # The lines that lead to pages take at most about a fifth of the room.
 _LINES_FOR_A_PAGE, _UNITS_FOR_A_PAGE = 5, 1_000
+_MOST_NAMED = 60
 _MOST_HEADINGS = 12
 
 
@@ -85,7 +86,7 @@ class Fitting:
         if not self._fits(load) and not self._skipped:
             edits.note("It can be no smaller: its title, links to pages, and any line with a secret stay in it.")
         if self._displaced:
-            names = listed(self._displaced, len(self._displaced))
+            names = listed(self._displaced, _MOST_NAMED)
             edits.note(f"These rules or preferred entries do not fit, and no longer load at the start: {names}.")
         elif self.taken and not load.cut:
             edits.note("Every starred entry still loads. The agent reads what moved when it follows a link.")
