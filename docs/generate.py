@@ -21,7 +21,8 @@ def table(head: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
 def keys() -> list[str]:
     parts = [
         "# Keys",
-        "A key has one meaning everywhere. Where it does not apply, the status row says where it does. "
+        "A choice on screen has its key beside it, and that comes first. Where any other key does not apply, the "
+        "status row says where it does. "
         "While you type, letters are text; `esc`, `F1`, `ctrl+p` and the typing keys still act.",
     ]
     for name, group in GROUPS.items():

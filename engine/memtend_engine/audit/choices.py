@@ -127,7 +127,7 @@ def together(chosen: Sequence[tuple[Finding, Intent]], vet: Vet, left: str = "")
     rules = list(dict.fromkeys(finding.rule for finding, _ in chosen))
 
     def edit(edits: Edits) -> None:
-        refused = []
+        refused, mended = [], set()
         for finding, fix in chosen:
             edits.settle()
             before = edits.snapshot
@@ -138,8 +138,11 @@ def together(chosen: Sequence[tuple[Finding, Intent]], vet: Vet, left: str = "")
                     written = (edits.find(change.path) for change in edits.attempted().changes)
                     if reason := pushed_past_limit(before, filter(None, written)):
                         raise Refusal(reason)
+                mended.add((finding.path, finding.subject))
             except Refusal as refusal:
-                refused.append(f"Left out {finding.rule} in {edits.short(finding.path)}: {refusal}")
+                # One fix mends every like mention in its file, which leaves the next nothing to do.
+                if (finding.path, finding.subject) not in mended:
+                    refused.append(f"Left out {finding.rule} in {edits.short(finding.path)}: {refusal}")
         more = f"Left out {len(refused) - _MOST_NAMED:,} more." if refused[_MOST_NAMED:] else ""
         for note in filter(None, (left, *refused[:_MOST_NAMED], more)):
             edits.note(note)

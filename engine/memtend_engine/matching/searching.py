@@ -268,3 +268,9 @@ def _having(words: list[str], texts: list[str], among: Sequence[int]) -> Sequenc
 
 def search(documents: Sequence[Document], query: str) -> list[Document]:
     return Finder(documents).find(query) if query.strip() else list(documents)
+
+
+def first_hit(document: Document, query: str) -> int:
+    """The first line that has a word of the query as it was typed, or else 1."""
+    words = query.casefold().split()
+    return next((n for n, text in enumerate(document.lines, 1) if any(w in text.casefold() for w in words)), 1)

@@ -22,7 +22,7 @@ def test_the_walkthrough_goes_as_written(box, monkeypatch):
 
         await press(*"/winter", "enter")
         await user.sees("Your call")
-        await press("]", "]", "a", "escape")
+        await press("p", "a", "escape")
         assert "winter" not in box.read(INDEX)
         await press("A", "a")
         assert 'description: "Refunds' in box.read(f"{MEMORY}/refund-window.md")

@@ -48,7 +48,9 @@ class Menu(Dialog[str]):
         self.do_cancel()
 
 
-def _for_any_file(document: Document) -> list[str]:
+def _for_any_file(document: Document | None) -> list[str]:
+    if document is None:
+        return []
     if document.store.read_only:
         return ["copy"]
     is_memory = document.role in KNOWLEDGE - {Role.AGENT}
@@ -59,11 +61,12 @@ def _for_any_file(document: Document) -> list[str]:
 async def do_menu(shell: Session) -> None:
     """What can be done with the current row."""
     mode, document = shell.pane.mode, shell.selected_file
-    general = [*(_for_any_file(document) if document else ()), "palette"]
+    general = [(action, BY_ACTION[action].title) for action in (*_for_any_file(document), "palette")]
+    graph = [("view_graph", "See what to check if it is wrong")] * bool(document and shell.view != "graph")
     entries: dict[str, Entry] = {}
-    for action, title in (*mode.menu(), *((action, BY_ACTION[action].title) for action in general)):
+    for action, title in (*mode.menu(), *graph, *general):
         key = mode.key_for(action)
-        if shell.answers(action) and mode.own_keys().get(key, action) == action:
+        if (shell.answers(action) or action == "view_graph") and mode.own_keys().get(key, action) == action:
             entries.setdefault(key, ("" if key == action else key, title[0].upper() + title[1:], action))
     if chosen := await shell.ask(Menu(document.label if document else "Menu", list(entries.values()))):
         shell.act(chosen)

@@ -124,7 +124,10 @@ class Session(Watching, inherit_bindings=False):
                     notes = ("A file changed since the preview; this is the new plan.", *preview.plan.notes)
                     preview = preview._replace(plan=replace(preview.plan, notes=notes))
                 continue
-            self.say(f"Applied #{operation.id if operation else 0}: {plan.title}", then="u undoes it.")
+            self.say(
+                f"Applied #{operation.id if operation else 0}: {plan.title}",
+                then="" if self.focused else "u undoes it.",
+            )
             if not elsewhere:
                 self.drafts.follow(plan)
                 if operation:

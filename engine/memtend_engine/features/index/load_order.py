@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from memtend_engine.instructions import index_load
-from memtend_engine.matching import in_load_order
+from memtend_engine.matching.searching import in_load_order
 from memtend_engine.model import Document, Snapshot, Store, StoreKind
 from memtend_engine.store import entries, indexed, is_put_away
 

@@ -256,3 +256,15 @@ def test_a_finding_from_git_follows_its_line_until_it_is_mended(box):
         await user.sees("No findings")
 
     drive(box, script)
+
+
+def test_a_search_shows_and_opens_the_line_that_matches(store):
+    store.memory("rows", "The rows", "".join(f"Row {n} is pears.\n" for n in range(60)) + "The heron nests here.")
+
+    async def script(user):
+        await user.press("2", "/", *"heron", "enter")
+        await user.sees("The heron nests")
+        await user.press("e", "Z")
+        await user.sees("ZThe heron")
+
+    drive(store, script)

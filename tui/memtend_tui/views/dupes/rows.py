@@ -8,7 +8,7 @@ from itertools import groupby
 from rich.text import Text
 
 from memtend_engine.features.overlaps import Overlap
-from memtend_engine.matching import Likeness, Passage, closest_spelling
+from memtend_engine.matching import Likeness, Passage, closest_spelling, labels_above
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Plan, visible_diffs
 from memtend_engine.store import known_days, short_name
@@ -56,7 +56,9 @@ def place_lines(snapshot: Snapshot, rival: Passage, places: Sequence[Passage], f
         text = marked(place.text, "" if figure else rival.text)
         if figure:
             text.highlight_regex(rf"(?i)(?<![\w.]){re.escape(figure)}(?!\d)", _DIFFERS)
-        yield from (_heading(snapshot, snapshot.documents[place.path], f":{place.line}"), text, line())
+        document = snapshot.documents[place.path]
+        under = [line((f"Under “{label}”", QUIET)) for label in labels_above(document, place.line)[-1:]]
+        yield from (_heading(snapshot, document, f":{place.line}"), *under, text, line())
 
 
 def memory_lines(snapshot: Snapshot, document: Document, rival: Document) -> Iterator[Line]:

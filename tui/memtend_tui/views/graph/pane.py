@@ -20,6 +20,7 @@ from memtend_tui.widgets.text import CAUTION, QUIET, line, unprefixed
 
 _IF_WRONG = " · if it is wrong, check these"
 _ABOUT_CODE = " · what the agent believes about it"
+_ALONE = "No link, file of code or topic joins it to another. To look for its words, press 2 and /."
 _TRAIL_SHOWN = 1
 _MEMBERS_NAMED = 20
 
@@ -139,6 +140,8 @@ class GraphPane(View):
     def _details(self, web: Web, node: str) -> Iterator[Line]:
         if trouble := web.trouble(node):
             yield Hanging(line(" "), line((trouble, CAUTION)), wrap=False)
+        if node == self.picture.centre and node in web.graph and not any(web.around(node)):
+            yield line((_ALONE, CAUTION))
         if self.picture.centre == f"{WHOLE}cycles" and (cycle := web.graph.shortest_cycle(node)):
             yield Hanging(line(" "), line(" → ".join(map(web.name, [*cycle, node]))))
         said = set()

@@ -9,7 +9,7 @@ from textual.containers import Horizontal, Vertical
 
 from memtend_engine import Refusal
 from memtend_engine.features.sweep import Order
-from memtend_engine.matching import Topic, search
+from memtend_engine.matching import Topic, first_hit, search
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.store import awaits_git, is_put_away, move_entry
@@ -57,6 +57,8 @@ _ON_THE_LIST = (
     ("ask", "Ask your agent to tidy"),
     ("template", "Start a memory from a template"),
 )
+
+_FIRST_LINES = 4
 
 
 class IndexPane(Ordering):
@@ -217,8 +219,9 @@ class IndexPane(Ordering):
             self.source.show(topic, title="About one thing" if topic else "")
             self.facts.show(())
             return
-        if shell.selected != document.path:
-            shell.select(document.path)
+        hit = first_hit(document, self._query) if self._query else 1
+        if shell.selected != document.path or self._query:
+            shell.select(document.path, hit if hit >= document.body_line else 1)
         document = shell.snapshot.find(document.path) or document
         findings = shell.report.by_path.get(document.path, [])
         draft = self.shell.drafts.get(document.path)
@@ -227,7 +230,7 @@ class IndexPane(Ordering):
         lines = (
             draft_lines(draft, document.secret_values, shell.workspace.project)
             if draft
-            else source_lines(document, 1, marked)
+            else source_lines(document, 1 if hit < document.body_line + _FIRST_LINES else hit - 1, marked)
         )
         if self.listed and not draft and not document.problem:
             aside = cost_aside(self.listed, document)

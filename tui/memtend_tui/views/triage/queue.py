@@ -170,7 +170,8 @@ def empty_lines(report: Report, *, is_filtered: bool) -> Iterator[Line]:
     """A store gets its tick only once all of it has been checked and nothing was found."""
     snapshot, focus = report.snapshot, report.snapshot.project.focus
     if not has_memory(snapshot):
-        yield line(("No agent memory here yet. ", "bold"), "N starts a store, and o opens another project's.")
+        lack = "There are instructions, but no memories yet. " if snapshot.documents else "No agent memory here yet. "
+        yield line((lack, "bold"), "N starts a store, and o opens another project's.")
         yield line(("Looked in:", QUIET))
         yield from (line((f"  {snapshot.project.short(path)}", QUIET)) for path in snapshot.searched)
         return
@@ -218,7 +219,7 @@ class Queue:
             return "Still checking…"
         focus = report.snapshot.project.focus
         within = f" in {report.snapshot.project.short(focus)}" if focus else ""
-        return f"Nothing to mend{within}." if has_memory(report.snapshot) else "No memory found."
+        return f"Nothing to mend{within}." if report.snapshot.documents else "No memory found."
 
     def title(self, report: Report, ticked: int) -> tuple[str, str]:
         """And an aside that stays whole."""
