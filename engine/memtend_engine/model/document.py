@@ -197,8 +197,10 @@ class Document:
         new = replace(self, raw=raw, size=len(raw), mtime=mtime)
         if text is not None:
             vars(new)["text"] = text
-        elif not (self.secrets or self.known_secrets or may_gain_secret(self.unmasked, new.unmasked)):
-            vars(new)["secrets"] = []
+        elif not (self.secrets or self.known_secrets):
+            new_lines = split_lines(new.unmasked)
+            if not may_gain_secret(new.unmasked, self.lines, new_lines):
+                vars(new).update(secrets=[], lines=new_lines)
         if lines := vars(self).get("index_lines"):
             vars(new)["index_lines"] = reparse_index(lines, self.text, new.text, new.lines)
         return new

@@ -220,7 +220,7 @@ class Edits:
     def _require_no_secret_moved(self, paths: Collection[str]) -> None:
         """Only its mask would arrive, so the secret itself would be lost."""
         after = [d for path in paths if (d := self._changed[path])]
-        if not any(_MASK_BYTES in document.raw for document in after):
+        if not any(MASK in document.unmasked for document in after):
             return
         before = [d for path in paths if (d := self._base.documents.get(path))]
         old, new = ("\0".join(document.unmasked for document in side) for side in (before, after))
@@ -274,12 +274,13 @@ class Edits:
         return {path.lower(): path for path in self._base.documents}
 
     def _encoded(self, path: str, like: bytes, text: str) -> bytes:
-        if "\0" in text:
-            raise Refusal(f"The text for {self.short(path)} holds a NUL character")
         try:
-            return encode_like(like, text)
+            raw = encode_like(like, text)
         except UnicodeEncodeError:
             raise Refusal(f"The text for {self.short(path)} is not valid Unicode") from None
+        if b"\0" in raw:
+            raise Refusal(f"The text for {self.short(path)} holds a NUL character")
+        return raw
 
 
 class Intent:

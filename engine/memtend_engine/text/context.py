@@ -63,7 +63,7 @@ def doubtful_lead(chain: Sequence[Node]) -> Node | None:
 
 def chain_at(found: dict[int, tuple[Node, ...]], line: int) -> tuple[Node, ...]:
     """That of the block which holds the line."""
-    return found.get(max((first for first in found if first <= line), default=0), ())
+    return found.get(line) or found.get(max((first for first in found if first <= line), default=0), ())
 
 
 def context_of(above: Sequence[Node]) -> str:

@@ -120,7 +120,7 @@ def parse_patterns(text: str) -> list[Pattern]:
             said = " ".join(" ".join([prose[n][bullet.end() :], *prose[n + 1 : text_end]]).split())
             said, fields, is_marked = _unwrap(said, stage)
             fields.update(_NOTE.findall(written[text_end - 1]))
-            chain = found.get(n + 1) or chain_at(found, n + 1)
+            chain = chain_at(found, n + 1)
             is_lead_in = any(node.leads_siblings and node.children for node in chain[-1:])
             if any(c.isalnum() for c in said) and fold(said) not in _PLACEHOLDERS and not is_lead_in:
                 under = _within_stage(chain[:-1])

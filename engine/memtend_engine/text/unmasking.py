@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.diff import opcodes
-from memtend_engine.text.lines import splice
+from memtend_engine.text.lines import splice, split_lines
 from memtend_engine.text.secrets import MASK, mask_secrets, may_gain_secret
 
 _RUN = lazy_pattern(rf"{MASK}+(?:\s+{MASK}+)*")
@@ -70,7 +70,7 @@ _masked_opened = lru_cache(maxsize=1)(mask_secrets)
 def masked_as_before(opened: str, text: str, known: Collection[str] = ()) -> str:
     """`text` is an edit of `opened`. What was masked there and is still here stays masked, as does any new secret."""
     hidden = _masked_opened(opened, frozenset(known))
-    if hidden == opened and not known and not may_gain_secret(opened, text):
+    if hidden == opened and not known and not may_gain_secret(text, split_lines(opened), split_lines(text)):
         return text
     masked = mask_secrets(text, known)
     if hidden == opened:
