@@ -2,9 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
+from zlib import crc32
 
+from memtend_engine.matching.opposites import SENSE_TERMS
 from memtend_engine.matching.scores import rarity
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
@@ -63,8 +66,8 @@ _WIKI_LINK = lazy_pattern(r"\[\[[^\[\]\n]{1,300}+\]\]")
 class Words(NamedTuple):
     """A file's terms, in flat tuples because ten thousand dictionaries take too much room."""
 
-    by_sentence: list[tuple[str, ...]]
-    """One for each line, but the empty ones, of `rough_text`."""
+    subjects: tuple[int, ...]
+    """A `subject_checksum` for each line, but the empty ones, of `rough_text`."""
     distinct: tuple[str, ...]
     counts: bytes
     """How often each of those stands in the file, up to `MOST_COUNTED`."""
@@ -85,13 +88,23 @@ def rough_text(document: Document) -> str:
     return sentence_to_a_line(f"{document.description}\n\n{said(document)}")
 
 
+def subject_checksum(terms: Iterable[str]) -> int:
+    """The same for two sentences that differ only in their order, numbers and negations. 0 if nothing else is left."""
+    return sum(map(_term_checksum, set(terms)))
+
+
+@lru_cache(maxsize=1 << 17)
+def _term_checksum(term: str) -> int:
+    return crc32(term.encode()) + 1 if term.isalpha() and term not in SENSE_TERMS else 0
+
+
 @kept
 def words_of(document: Document) -> Words:
     by_sentence = terms_by_line(rough_text(document))
     counts = Counter(chain.from_iterable(by_sentence))
     is_long = max(counts.values(), default=0) > MOST_COUNTED
     capped = map(min, counts.values(), repeat(MOST_COUNTED)) if is_long else counts.values()
-    return Words(by_sentence, tuple(counts), bytes(capped))
+    return Words(tuple(map(subject_checksum, by_sentence)), tuple(counts), bytes(capped))
 
 
 def terms_of(document: Document) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import exp
 from typing import NamedTuple
 
-from memtend_engine.memo import kept_with_text, lazy_pattern, remembered
+from memtend_engine.memo import kept, kept_with_text, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot, relative
 from memtend_engine.model.repository import Milestones
 from memtend_engine.reading.status import PERSONAL_TYPES, Status, is_baseline, status_of
@@ -91,6 +91,8 @@ def other_lines(memory: Document) -> list[LastingLine]:
 
 # Each sign adds its points. At this many, finished work is as likely as not.
 _ENOUGH = 4.0
+_OWN_TICKET, _TRACE = 2, 0.5
+_MOST_FROM_TRACES = 3 * _TRACE
 _BY_TYPE = {"project": 1.0, "reference": -1.5, "feedback": -3.0, "user": -5.0}
 _DECISION = lazy_pattern(r"(?i)(?:^|/)(?:adrs?|decisions?)(?:/|[-_]?\d)|^(?:project[-_])?decision[-_.]|^0\d{2,3}-")
 _NUMBERED = lazy_pattern(r"(?i)^(?:project[-_])?((?:[a-z]+[-_]?)?)(\d{1,6})(?:[a-z]\d?)?(?:[-_]|$)")
@@ -140,8 +142,14 @@ class _Told(NamedTuple):
 
     signs: tuple[_Sign, ...]
     sounds_open: bool
-    own_tickets: list[str]
-    other_tickets: list[str]
+    tickets: list[str]
+
+
+class _Traces(NamedTuple):
+    """The faint signs in its text. With what git makes of them, they add `_MOST_FROM_TRACES` or less."""
+
+    signs: tuple[_Sign, ...]
+    tickets: list[str]
     commit_ids: list[str]
 
 
@@ -153,8 +161,8 @@ def finished_work(snapshot: Snapshot, memory: Document) -> Finished | None:
     if priority_of(snapshot, memory.path) in (Priority.READ_FIRST, Priority.FRONTIER):
         return None
     headline = _headline(snapshot, memory)
-    told = _told(memory, headline)
-    signs = [*told.signs, *_still_in_use(snapshot, memory, told), *_shown_by_git(snapshot, told)]
+    told, traces = _told(memory, headline), _traces_of_work(memory)
+    signs = [*told.signs, *traces.signs, *_still_in_use(snapshot, memory, told), *_shown_by_git(snapshot, told, traces)]
     signs += _placed(snapshot, memory, status)
     points = sum(sign.points for sign in signs)
     if _is_relied_on(snapshot, memory, headline):
@@ -165,8 +173,17 @@ def finished_work(snapshot: Snapshot, memory: Document) -> Finished | None:
 
 def likely_finished(snapshot: Snapshot, memory: Document) -> Finished | None:
     """The same, only where it is more likely than not. What the user is or has asked for never is."""
-    finished = None if memory.type in PERSONAL_TYPES else finished_work(snapshot, memory)
+    if memory.type in PERSONAL_TYPES or _most_points(snapshot, memory) < _ENOUGH:
+        return None
+    finished = finished_work(snapshot, memory)
     return finished if finished and finished.is_likely else None
+
+
+def _most_points(snapshot: Snapshot, memory: Document) -> float:
+    """Most memories fall so far short that their traces need not be sought."""
+    told = _told(memory, _headline(snapshot, memory))
+    signs = (*told.signs, *_placed(snapshot, memory, status_of(snapshot, memory)))
+    return sum(sign.points for sign in signs) + _OWN_TICKET * bool(told.tickets) + _MOST_FROM_TRACES
 
 
 @remembered
@@ -188,11 +205,9 @@ def _headline(snapshot: Snapshot, memory: Document) -> str:
 def _told(memory: Document, headline: str) -> _Told:
     numbered = _NUMBERED.match(memory.stem)
     return _Told(
-        (*_signs_of_progress(memory, headline), *_traces_of_work(memory)),
+        tuple(_signs_of_progress(memory, headline)),
         bool(open_words(headline) or _CURRENT.search(headline)),
         tickets_in(headline) + ([f"#{numbered[2]}"] if numbered and not numbered[1] else []),
-        tickets_in(memory.body),
-        [id[:7] for id in COMMIT_ID.findall(memory.text)],
     )
 
 
@@ -213,6 +228,8 @@ def _signs_of_progress(memory: Document, headline: str) -> Iterator[_Sign]:
         yield _Sign(3 if stamps >= _MANY_STAMPS else 0.5, counted(stamps, "progress stamp"))
     if _STILL_NEEDED.search(headline):
         yield _Sign(-4)
+    if memory.text.count(" plan") >= _MANY_STEPS and len(_STEP.findall(memory.text)) >= _MANY_STEPS:
+        yield _Sign(2, "comments on the steps of a plan")
 
 
 def _still_in_use(snapshot: Snapshot, memory: Document, told: _Told) -> Iterator[_Sign]:
@@ -238,29 +255,28 @@ def _named_in_instructions(snapshot: Snapshot) -> frozenset[str]:
     return frozenset().union(*map(files_named, snapshot.with_role(Role.INSTRUCTIONS)))
 
 
-def _traces_of_work(memory: Document) -> list[_Sign]:
+@kept
+def _traces_of_work(memory: Document) -> _Traces:
     text = memory.text
-    found = [_Sign(0.5, "names a branch")] if BRANCH.search(text) else []
+    found = [_Sign(_TRACE, "names a branch")] if BRANCH.search(text) else []
     if any(_OPEN_HEADING.search(s.title) and not done_words(s.title) for s in memory.sections if s.level > 1):
         found.append(_Sign(-1.5))
-    if text.count(" plan") >= _MANY_STEPS and len(_STEP.findall(text)) >= _MANY_STEPS:
-        found.append(_Sign(2, "comments on the steps of a plan"))
-    return found
+    return _Traces(tuple(found), tickets_in(memory.body), [id[:7] for id in COMMIT_ID.findall(text)])
 
 
-def _shown_by_git(snapshot: Snapshot, told: _Told) -> Iterator[_Sign]:
+def _shown_by_git(snapshot: Snapshot, told: _Told, traces: _Traces) -> Iterator[_Sign]:
     git = snapshot.evidence(Milestones)
     if git is None:
         return
-    for tickets, points in (told.own_tickets, 2), (told.other_tickets, 0.5):
+    for tickets, points in (told.tickets, _OWN_TICKET), (traces.tickets, _TRACE):
         landed = [(t, "was merged") for t in tickets if t in git.merged]
         landed += [(t, "was closed") for t in tickets if t in git.closed]
         landed += [(t, "is named in a commit") for t in tickets if t in git.named and t.startswith("#")]
         if landed:
             yield _Sign(points, " ".join(landed[0]))
             break
-    if cited := next(filter(git.commit_ids.__contains__, told.commit_ids), None):
-        yield _Sign(0.5, f"cites commit {cited}")
+    if cited := next(filter(git.commit_ids.__contains__, traces.commit_ids), None):
+        yield _Sign(_TRACE, f"cites commit {cited}")
 
 
 def _placed(snapshot: Snapshot, memory: Document, status: Status) -> Iterator[_Sign]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.text.cues import cued_matches
+from memtend_engine.text.cues import cue_offsets, cued_matches
 from memtend_engine.text.word_lists import BUILT, DELIVERED, DONE, LANDED, OPEN
 
 UNBUILT = lazy_pattern(
@@ -34,9 +34,9 @@ _OPEN = lazy_pattern(
 )
 _OPEN_CUES = (
     "yet,still mis,still un,to be ,not start,not merg,not impl,not built,unmerged,unfixed,unresolved,open,pending,"
-    "outstanding,blocked,next,in progress,review,in flight,underway,waiting,needs ,ready to,ready for,planned,todo,wip,"
-    "pendien,pendent,noch nicht,no exist,no implem,ainda,encore,en cours,en curso,andamento,geplant,arbeit,"
-    "реализ,работе,заплан,未,中,중,미"
+    "outstanding,blocked,next,in progress,review,in flight,underway,awaiting,waiting,needs ,ready to,"
+    "ready for,planned,todo,wip,pendien,pendent,nicht impl,nicht erst,no exist,no implem,não exist,não impl,encore,"
+    "en cours,en curso,andamento,geplant,arbeit,реализ,работе,заплан,未,中,중,미"
 ).split(",")
 _LONGEST_STATUS = 64
 _DONE_WORDS = (
@@ -78,6 +78,13 @@ def _prose(text: str) -> str:
 
 def open_words(text: str) -> list[re.Match[str]]:
     return list(cued_matches(_OPEN, _prose(text), _OPEN_CUES, _LONGEST_STATUS))
+
+
+def may_say_open(text: str) -> bool:
+    """A quick test on a whole file: whether any of its sentences could have `open_words`."""
+    flat = f" {' '.join(text.split())}"
+    # Every cue in Latin letters starts a word.
+    return any(not (flat[at].isascii() and flat[at - 1].isalpha()) for at in cue_offsets(flat, _OPEN_CUES))
 
 
 def done_words(text: str) -> list[re.Match[str]]:

@@ -39,6 +39,26 @@ def test_words_of_status_are_those_of_the_plain_pattern():
         assert [m.span() for m in progress.open_words(text)] == [m.span() for m in progress._OPEN.finditer(text)], text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is not\n  started.",
+        "**TODO**",
+        "awaiting review",
+        "dennoch nicht erstellt",
+        "ainda não existe",
+        "功能未实现",
+    ],
+)
+def test_a_file_with_open_words_is_not_passed_over(text):
+    assert progress.open_words(" ".join(text.split()))
+    assert progress.may_say_open(f"# Plan\n\n{text}\n")
+
+
+def test_a_file_without_open_words_is_passed_over():
+    assert not progress.may_say_open("Swipe to reopen the preview.")
+
+
 def test_dates_are_those_of_the_plain_pattern(texts):
     pattern = dates._DATE
     for text in (*texts, "on 28th septiembre. de 2026, 2026-septiembre.-28 and 2026-01-02/2026-01-03"):

@@ -1,13 +1,14 @@
 """Places that differ in one number or one negation, gathered by subject."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations
 from typing import NamedTuple, TypeVar
 
-from memtend_engine.matching.candidates import rough_text, words_of
+from memtend_engine.matching.candidates import rough_text, subject_checksum, words_of
 from memtend_engine.matching.numbers import MEASURES, Quantity, is_setting, quantities_in
-from memtend_engine.matching.opposites import LIMIT_WORDS, SENSE_TERMS, claim, opposes, plain, subject_of
+from memtend_engine.matching.opposites import LIMIT_WORDS, claim, opposes, plain, subject_of
 from memtend_engine.matching.passages import (
     Passage,
     holds_entries,
@@ -86,10 +87,6 @@ def _rivals(found: Sequence[T]) -> Iterator[tuple[T, T]]:
     return ((other, one) for n, one in enumerate(found) for other in found[max(0, n - _MOST_RIVALS) : n])
 
 
-def _subject_key(found: Iterable[str]) -> frozenset[str]:
-    return frozenset(filter(str.isalpha, found)) - SENSE_TERMS
-
-
 @kept
 def _rough_sentences(document: Document) -> list[str]:
     return list(filter(None, rough_text(document).split("\n")))
@@ -97,19 +94,20 @@ def _rough_sentences(document: Document) -> list[str]:
 
 def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
     """Sentences are sorted by the terms that are known already, so that only a file with a suspect is parsed."""
-    places: dict[frozenset[str], list[tuple[Document, int | str]]] = {}
-    for document in documents:
-        for n, key in enumerate(map(_subject_key, words_of(document).by_sentence)):
-            places.setdefault(key, []).append((document, n))
-        if hook := hook_statement(snapshot, document):
-            places.setdefault(_subject_key(terms(hook.text)), []).append((document, hook.text))
+    hooks = {d: hook.text if (hook := hook_statement(snapshot, d)) else "" for d in documents}
+    subjects = {d: (*words_of(d).subjects, subject_checksum(terms(hooks[d]))) for d in documents}
+    uses = Counter(chain.from_iterable(subjects.values()))
+    places: dict[int, list[tuple[Document, str]]] = {key: [] for key, count in uses.items() if key and count > 1}
+    for document, keys in subjects.items():
+        if not places.keys().isdisjoint(keys):
+            for key, text in zip(keys, (*_rough_sentences(document), hooks[document]), strict=True):
+                if key in places:
+                    places[key].append((document, text))
     for key, alike in places.items():
-        if not key or len(alike) < 2:
-            continue
-        texts = list(dict.fromkeys(at if isinstance(at, str) else _rough_sentences(d)[at] for d, at in alike))
+        texts = list(dict.fromkeys(text for _, text in alike))
         if any(opposes(*pair) for pair in _rivals(texts)):
             said = (s for d in dict.fromkeys(d for d, _ in alike) for s in statements(snapshot, d))
-            for one, other in _rivals(sorted(s for s in said if _subject_key(terms(s.text)) == key)):
+            for one, other in _rivals(sorted(s for s in said if subject_checksum(terms(s.text)) == key)):
                 if difference := opposes(one.text, other.text):
                     yield Clash(one, other, difference.numbers)
 

@@ -18,6 +18,7 @@ from memtend_engine.text.progress import (
     UNBUILT,
     done_words,
     labels_in,
+    may_say_open,
     open_words,
     settles,
     status_clauses,
@@ -75,7 +76,8 @@ def claiming_sentences(document: Document) -> list[Sentence]:
 
 @kept
 def open_sentences(document: Document) -> list[OpenSentence]:
-    unmarked = (sentence for sentence in claiming_sentences(document) if DONE_MARK not in sentence.text)
+    sentences = claiming_sentences(document) if may_say_open(document.body) else []
+    unmarked = (sentence for sentence in sentences if DONE_MARK not in sentence.text)
     return [*(said for sentence in unmarked for said in _open_parts(sentence)), *_defect(document)]
 
 

@@ -28,7 +28,7 @@ from memtend_engine.text.progress import done_words, open_words, settles, status
 from memtend_engine.text.sentences import as_cell
 from memtend_engine.text.words import shorten
 
-_NUMBER = lazy_pattern(r"(?<![\d.])\d[\d.]*")
+_NUMBER = lazy_pattern(r"\d(?<![\d.]\d)[\d.]*")
 _OPENING_SENTENCES = 2
 _LARGE = 4  # digits
 
@@ -102,15 +102,14 @@ def _in_figure(summary: str, memory: Document) -> Overtaken | None:
         is_count = ours.unit not in MEASURES
         # A count in the thousands is seldom of two things in one note.
         needed = 0.7 if not is_count else 0 if ours.value.isdecimal() and len(ours.value) >= _LARGE else 0.4
-        subject = claim(summary).subject
         rivals = [
             (Said(statement.line, statement.text), theirs)
             for statement in own_statements(memory)
             if statement.text != summary and any(map(str.isdigit, statement.text))
-            for theirs in claim(statement.text).quantities
+            for theirs in quantities_in(plain(statement.text))
             if theirs.unit == ours.unit
             and theirs.value != ours.value
-            and shared_share(subject, claim(statement.text).subject) >= needed
+            and shared_share(claim(summary).subject, claim(statement.text).subject) >= needed
             and (needed or len(theirs.value) >= _LARGE)
         ]
         if len({theirs.written for _, theirs in rivals}) == 1:
