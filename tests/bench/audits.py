@@ -12,6 +12,8 @@ from site_under_test import MEMTEND
 PYTHON_PEERS = ["amagi-vaultgraph==0.1.0", "agnix==0.59.3", "claude-memory-lint==0.4.0"]
 AUDIT = [*MEMTEND, "audit", "--strict", "--format", "json"]
 COLD, WARM, EDITED = "memtend, cold", "memtend, unchanged", "memtend, one memory edited"
+LIKE_CTXLINT, LIKE_VAULTGRAPH = "memtend, paths and index size", "memtend, links"
+SELECTIONS = {LIKE_CTXLINT: "stale-path,index-overflow", LIKE_VAULTGRAPH: "link-broken,link-unwritten,index-dead-link"}
 CTXLINT_CHECKS = "session-stale-memory,session-duplicate-memory,session-memory-index-overflow"
 
 
@@ -111,7 +113,11 @@ def measure_audits(site, peers, runs):
             sys.exit(f"The warm audit of {site.size} memories differs from the cold one")
         site.edit_one_memory()
         edited, _ = run(site, AUDIT)
+        selected = {}
+        for name, rules in SELECTIONS.items():
+            site.forget_caches()
+            selected[name], _ = run(site, [*AUDIT, "--select", rules])
         theirs = {name: run(site, command)[0] for name, command in peer_commands(peers, site).items()}
-        for name, cost in {COLD: cold, WARM: warm, EDITED: edited, **theirs}.items():
+        for name, cost in {COLD: cold, WARM: warm, EDITED: edited, **selected, **theirs}.items():
             costs[name] = min(cost, costs.get(name, cost))
     return costs

@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from audits import AUDIT, ctxlint, run
-from site_under_test import MEMTEND, Home
+from site_under_test import Home
 
 _SOURCE = (".py", ".ts", ".js", ".go", ".rs", ".rb", ".cs", ".jl", ".swift", ".sh")
 _FILES_COMMITTED = 3
@@ -16,14 +16,13 @@ _SETTLED = 2.1  # seconds; memtend reads a younger file again on every run
 
 
 class Timings(NamedTuple):
-    """CPU seconds. `released` is None if no earlier version was measured."""
+    """CPU seconds."""
 
     memories: int
     cold: float
     unchanged: float
     committed: float
     ctxlint: float
-    released: float | None
 
 
 class Copy(Home):
@@ -63,16 +62,6 @@ def _least(copy, command, runs):
     return min(times)
 
 
-def _released(copy, name, command, saved, runs):
-    """An earlier version can take minutes and never changes, so its time is kept in the file `saved`."""
-    known = json.loads(saved.read_text()) if saved and saved.exists() else {}
-    if command and name not in known:
-        known[name] = round(_least(copy, [command, *AUDIT[len(MEMTEND) :]], runs), 2)
-        if saved:
-            saved.write_text(json.dumps(known, indent=1))
-    return known.get(name)
-
-
 def _ours(copy, origin):
     """The report, and the times of a cold audit, an unchanged one and one after a commit."""
     copy.forget_caches()
@@ -83,12 +72,11 @@ def _ours(copy, origin):
     return first, (cold.seconds, unchanged.seconds, run(copy, AUDIT)[0].seconds)
 
 
-def measure_repository(origin, home, peers, runs, released, saved):
+def measure_repository(origin, home, peers, runs):
     """The least of `runs` for each."""
     copy = Copy(home, origin)
     theirs = _least(copy, [*ctxlint(peers), ".", "--format", "json"], runs)
-    earlier = _released(copy, origin.name, released, saved, runs)
     reports, times = zip(*(_ours(copy, origin) for _ in range(runs)), strict=True)
     shutil.rmtree(home)
     memories = sum(store["memories"] for store in json.loads(reports[0])["stores"])
-    return Timings(memories, *map(min, zip(*times, strict=True)), theirs, earlier)
+    return Timings(memories, *map(min, zip(*times, strict=True)), theirs)

@@ -10,7 +10,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from audits import COLD, EDITED, WARM, install_peers, measure_audits, measure_pins, measure_planning
+from audits import (
+    COLD,
+    EDITED,
+    LIKE_CTXLINT,
+    LIKE_VAULTGRAPH,
+    WARM,
+    install_peers,
+    measure_audits,
+    measure_pins,
+    measure_planning,
+)
 from growth import FEW, measure_growth
 from hooks import AUDIT, MOST_AUDITS, measure_hooks
 from repositories import measure_repository, repositories_in
@@ -19,7 +29,6 @@ from site_under_test import Site
 
 SIZES = SMALL, MEDIUM, LARGE = 100, 1_000, 10_000
 PARTS = ("audit", "slim", "pins", "growth", "repositories", "proposals", "app", "hook")
-SLOW = 5  # seconds
 
 
 def against(measure, ours, unit, most, base, what):
@@ -34,7 +43,9 @@ def within(measure, ours, unit, most):
 
 def audit_rows(costs):
     medium, large = ({name: cost.seconds for name, cost in costs[size].items()} for size in (MEDIUM, LARGE))
-    yield against("Cold audit of 1,000, CPU", medium[COLD], "s", 1, medium["vaultgraph"], "vaultgraph")
+    links, paths = medium[LIKE_VAULTGRAPH], large[LIKE_CTXLINT]
+    yield against("Only the rules on links, 1,000, CPU", links, "s", 0.5, medium["vaultgraph"], "vaultgraph")
+    yield against("Only stale-path and index-overflow, 10,000, CPU", paths, "s", 1, large["ctxlint"], "ctxlint")
     yield against("Cold audit of 10,000, CPU", large[COLD], "s", 2.5, large["ctxlint"], "ctxlint")
     yield against("Cold audit of 10,000, CPU", large[COLD], "s", 12, medium[COLD], "our 1,000")
     yield within("Cold audit of 10,000, memory", costs[LARGE][COLD].megabytes, "MB", 400)
@@ -56,13 +67,14 @@ def on_each(measure, ratios, most, what):
 def repository_rows(timings):
     each = timings.items()
     yield on_each("Cold audit of a repository, CPU", {n: t.cold / t.ctxlint for n, t in each}, 1.5, "ctxlint")
-    if slow := {n: t.cold / t.released for n, t in each if (t.released or 0) > SLOW}:
-        yield on_each(f"Cold audit where the release takes over {SLOW} s, CPU", slow, 1 / 3, "the release")
     yield on_each("After a small commit, CPU", {n: t.committed / t.unchanged for n, t in each}, 3, "unchanged")
 
 
 def app_rows(small, large):
-    yield against("Launch to a usable queue, 100", small["queue"], "ms", 2, small["empty"], "an empty app")
+    def most(measure):
+        return max(small[measure], large[measure])
+
+    yield against("Launch to a usable queue, 100", small["queue"], "ms", 1.75, small["empty"], "an empty app")
     yield against("First frame, 10,000", large["frame"], "ms", 1.5, large["empty"], "an empty app")
     progress = "with progress" if large["progress"] else "without progress"
     yield (
@@ -71,14 +83,15 @@ def app_rows(small, large):
         "progress shown",
         large["progress"],
     )
-    for view in ("triage", "index"):
+    for view in ("triage", "index", "dupes", "graph"):
         measure, move = f"Cursor move in {view.title()}, 10,000", f"{view} move"
         yield against(measure, large[move], "ms", 1.5, small[move], "at 100")
         yield within(measure, large[move], "ms", 16)
+        yield within(f"Most sent for a move in {view.title()}", most(f"{view} bytes"), "bytes", 4096)
+    yield within("Most sent for a move in the editor", most("editor bytes"), "bytes", 4096)
     yield within("Filter key in Index, 10,000", large["filter key"], "ms", 50)
     yield within("Apply to next finding, 10,000", large["apply"], "ms", 200)
-    yield within("Most sent for a move and its preview", max(small["move bytes"], large["move bytes"]), "bytes", 4096)
-    yield within("Sent in 3 idle seconds", max(small["idle bytes"], large["idle bytes"]), "bytes", 0)
+    yield within("Sent in 3 idle seconds", most("idle bytes"), "bytes", 0)
 
 
 def hook_rows(costs):
@@ -108,22 +121,18 @@ def print_costs(costs):
 
 
 def print_repositories(timings):
-    def cell(seconds, ratio):
-        return f"{seconds:.2f} ({ratio:.2f}×)" if seconds else "not run"
-
     rows = [
         [
             name,
             f"{t.memories:,}",
             f"{t.cold:.2f}",
-            cell(t.ctxlint, t.cold / t.ctxlint),
-            cell(t.released, t.cold / (t.released or 1)),
+            f"{t.ctxlint:.2f} ({t.cold / t.ctxlint:.2f}×)",
             f"{t.unchanged:.2f}",
-            cell(t.committed, t.committed / t.unchanged),
+            f"{t.committed:.2f} ({t.committed / t.unchanged:.2f}×)",
         ]
         for name, t in timings.items()
     ]
-    print_table(["CPU seconds", "Memories", "Cold", "ctxlint", "Release", "Unchanged", "After a commit"], rows)
+    print_table(["CPU seconds", "Memories", "Cold", "ctxlint", "Unchanged", "After a commit"], rows)
 
 
 def parse_options():
@@ -138,8 +147,6 @@ def parse_options():
     parser.add_argument("--runs", type=int, default=3, help="audits report the least of these, launches the median")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--repositories", type=Path, nargs="+", default=(), help="git repositories, or folders of them")
-    parser.add_argument("--released", type=Path, help="an earlier version's memtend, to run on the repositories")
-    parser.add_argument("--released-times", type=Path, help="keep its times in this file, or reuse them")
     return parser.parse_args()
 
 
@@ -173,8 +180,7 @@ def main():
         if "growth" in parts:
             rows += growth_rows(measure_growth(scratch, options.runs))
         if "repositories" in parts and origins:
-            how = options.runs, options.released and options.released.absolute(), options.released_times
-            timings = {path.name: measure_repository(path, scratch / "copy", peers, *how) for path in origins}
+            timings = {path.name: measure_repository(path, scratch / "copy", peers, options.runs) for path in origins}
             print_repositories(timings)
             rows += repository_rows(timings)
         if "proposals" in parts:

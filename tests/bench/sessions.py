@@ -25,6 +25,8 @@ class Empty(App):
 Empty().run()
 """
 FINDING = rb"ERR |WARN|NOTE"
+DOWN, RIGHT = "\x1b[B", "\x1b[C"
+REVERSED = rb"\[1;7;"
 PROGRESS = rb"\w \d[\d,]*/[\d,]+"
 
 
@@ -120,11 +122,11 @@ def measure_proposals(site, runs):
     return map(median, times.values())
 
 
-def _moves(app, keys):
+def _moves(app, keys, cursor=rb"> "):
     """The median time to the frame that moves the cursor, and the most bytes for a move with its preview."""
     times, sizes = [], []
     for key in keys:
-        times.append(app.press(key).wait_for(rb"> "))
+        times.append(app.press(key).wait_for(cursor))
         app.settle() if len(sizes) < 3 else app.quiet()
         sizes.append(len(app.received))
     return median(times), max(sizes)
@@ -150,10 +152,16 @@ def measure_keys(site, applies):
         app.settle()
         app.press("").quiet(3)
         measured = {"idle bytes": len(app.received)}
-        measured["triage move"], triage_bytes = _moves(app, "jk" * 6)
+        measured["triage move"], measured["triage bytes"] = _moves(app, "jk" * 6)
+        app.press("3").settle()
+        measured["dupes move"], measured["dupes bytes"] = _moves(app, "jjkk" * 3)
+        app.press("4").settle()
+        measured["graph move"], measured["graph bytes"] = _moves(app, "jjkk" * 3, REVERSED)
         app.press("2g").settle()
-        measured["index move"], index_bytes = _moves(app, "j" * 24)
-        measured["move bytes"] = max(triage_bytes, index_bytes)
+        measured["index move"], measured["index bytes"] = _moves(app, "j" * 24)
+        app.press("e").settle()
+        _, measured["editor bytes"] = _moves(app, [DOWN] * 20 + [RIGHT] * 4, rb".")
+        app.press("\x1b").settle()
         app.press("/").settle()
         measured["filter key"] = median(app.press(key).quiet() for key in "sta\x7f\x7f\x7fre\x7f\x7f")
         if applies:
