@@ -156,7 +156,7 @@ def measure_keys(site, applies):
         app.press("3").settle()
         measured["dupes move"], measured["dupes bytes"] = _moves(app, "jjkk" * 3)
         app.press("4").settle()
-        measured["graph move"], measured["graph bytes"] = _moves(app, "jjkk" * 3, REVERSED)
+        measured["graph move"], measured["graph bytes"] = _moves(app, "j" + "jk" * 6, REVERSED)
         app.press("2g").settle()
         measured["index move"], measured["index bytes"] = _moves(app, "j" * 24)
         app.press("e").settle()
