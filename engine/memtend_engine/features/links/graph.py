@@ -1,10 +1,8 @@
 """Who cites whom: one neighbourhood at a time, and the shape of the whole."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memtend_engine.features.links.dead_ends import Dangling, dangling
 from memtend_engine.features.links.ties import Tie, ties_of
@@ -17,10 +15,6 @@ from memtend_engine.text.links import Link, as_inert_text
 from memtend_engine.text.mentions import Mention
 from memtend_engine.text.sentences import sentence_at
 from memtend_engine.text.words import shorten
-
-if TYPE_CHECKING:
-    from networkx import DiGraph
-
 
 _MISSING = "?"
 _REACH = 400
@@ -121,21 +115,21 @@ class LinkGraph:
         }
 
     @lazy
-    def _citations(self) -> "DiGraph[str]":
-        import networkx as nx
-
-        return nx.DiGraph([(source, target) for source, targets in self.memory_arcs.items() for target in targets])
-
-    @lazy
     def knots(self) -> list[list[str]]:
-        """The groups of memories in which each leads to every other, largest first."""
-        with suppress(CycleError):
-            TopologicalSorter(self.memory_arcs).prepare()
-            return []  # with no cycle there is no need to load networkx
-        import networkx as nx
+        """The groups of memories in which each leads to every other, largest first.
 
-        groups = (sorted(group) for group in nx.strongly_connected_components(self._citations) if len(group) > 1)
-        return sorted(groups, key=lambda knot: (-len(knot), knot))
+        This is Kosaraju's method. An audit would spend longer on importing networkx than on any rule.
+        """
+        backward: dict[str, list[str]] = {}
+        for source, targets in self.memory_arcs.items():
+            for target in targets:
+                backward.setdefault(target, []).append(source)
+        groups, taken = [], set[str]()
+        for node in reversed(_finishing_order(self.memory_arcs)):
+            if node not in taken:
+                groups.append(sorted(_reached(backward, node, taken)))
+                taken.update(groups[-1])
+        return sorted((group for group in groups if len(group) > 1), key=lambda knot: (-len(knot), knot))
 
     @lazy
     def knot_of(self) -> dict[str, int]:
@@ -145,10 +139,34 @@ class LinkGraph:
         """From `start` to the last memory before it returns; empty if it is in no knot."""
         if start not in self.knot_of:
             return []
-        import networkx as nx
+        came_from = _reached(self.memory_arcs, start)
+        cycle = [next(node for node in came_from if node != start and start in self.memory_arcs.get(node, ()))]
+        while cycle[-1] != start:
+            cycle.append(came_from[cycle[-1]])
+        return cycle[::-1]
 
-        onward = (node for node in self.memory_arcs[start] if self.knot_of.get(node) == self.knot_of[start])
-        return [start, *min((nx.shortest_path(self._citations, node, start) for node in onward), key=len)[:-1]]
+
+def _reached(arcs: dict[str, list[str]], start: str, barred: Container[str] = ()) -> dict[str, str]:
+    """Each node that `start` leads to, nearest first, with the one before it."""
+    came_from, waiting = {start: start}, [start]
+    for node in waiting:
+        for target in arcs.get(node, ()):
+            if target not in came_from and target not in barred:
+                came_from[target] = node
+                waiting.append(target)
+    return came_from
+
+
+def _finishing_order(arcs: dict[str, list[str]]) -> list[str]:
+    """The nodes, as a depth-first walk is done with each."""
+    order, seen, trail = [], set(), [("", iter(arcs))]
+    while trail:
+        if node := next((target for target in trail[-1][1] if target not in seen), None):
+            seen.add(node)
+            trail.append((node, iter(arcs.get(node, ()))))
+        else:
+            order.append(trail.pop()[0])
+    return order[:-1]
 
 
 def _plain_name(document: Document) -> str:
