@@ -83,16 +83,20 @@ def cited_things(snapshot: Snapshot, document: Document) -> list[Cited]:
     return list(found.values())
 
 
+def speaks_of_project(snapshot: Snapshot, document: Document) -> bool:
+    """Whether it speaks of this project as it is today. Nothing is looked up for the others."""
+    return is_about_project(snapshot, document) and is_live(snapshot, document)
+
+
 @remembered
 def about_project(snapshot: Snapshot) -> list[Document]:
-    """The documents that speak of this project as it is today. Nothing is looked up for the others."""
-    return [d for d in snapshot.documents.values() if is_about_project(snapshot, d) and is_live(snapshot, d)]
+    return [d for d in snapshot.documents.values() if speaks_of_project(snapshot, d)]
 
 
 @remembered
 def citing(snapshot: Snapshot) -> list[Document]:
-    """Those of them that cite something."""
-    return [d for d in about_project(snapshot) if mentions(d) or drawn(d)]
+    """Those that speak of the project, and cite something."""
+    return [d for d in snapshot.documents.values() if (mentions(d) or drawn(d)) and speaks_of_project(snapshot, d)]
 
 
 _OPTIONS = r"(?: (?:(?:--filter|--prefix|--workspace|--cwd|--dir|-[CFw])[ =]\S+|--silent|-s|-r|-j\d*|[A-Z_]+=\S*))*"

@@ -65,10 +65,10 @@ class Declarations:
         ]
         return found[0] if len(found) == 1 else None
 
-    def new_managers(self, wanted: Collection[str]) -> dict[str, NewManager]:
+    def new_managers(self) -> dict[str, NewManager]:
         """By the old one: a commit deleted its last lock file, and just one rival has a lock file in that folder."""
         found = {}
-        for old in wanted:
+        for old in MANAGERS:
             locks = MANAGERS[old][1:]
             gone = [path for path in self._log.removed if path.endswith(locks) and not is_vendored(path)]
             if not gone or any(path.endswith(locks) for path in self._checkout.files):

@@ -31,7 +31,16 @@ from memtend_engine.model.repository import (
     Presence,
     Repository,
 )
-from memtend_engine.reading.citations import about_project, citing, commands, drawn, installs, mentions, versions
+from memtend_engine.reading.citations import (
+    about_project,
+    citing,
+    commands,
+    drawn,
+    installs,
+    mentions,
+    speaks_of_project,
+    versions,
+)
 from memtend_engine.reading.status_table import artifacts_of, ledger_hosts, tables
 from memtend_engine.text.mentions import Mention, MentionKind, has_extension
 from memtend_engine.text.secrets import mask_secrets
@@ -59,7 +68,8 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
         reader.watch(f"{checkout.head.folder}/{name}")
     git, log = checkout.git, checkout.log
     cites = _cited_paths(snapshot, reader)
-    live = about_project(snapshot)
+    # Only an edit to a manifest can take a task or a version away.
+    live = about_project(snapshot) if log.manifests else []
     tasks = {(command.family, command.mention.name) for d in live for command in commands(d)}
     pins = {(tool_name(mention.name), mention.value) for d in live for mention in versions(d)}
     declarations = Declarations(checkout)
@@ -70,10 +80,10 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
         tasks=declarations.lost_tasks(tasks),
         pins=declarations.moved_pins(pins),
         written=written_times(checkout, snapshot.documents.values()),
-        managers=declarations.new_managers({mention.name.split()[0] for d in live for mention in installs(d)}),
+        managers=declarations.new_managers(),
     )
     repository = _with_code(repository, snapshot, checkout)
-    return replace(repository, reports=_reports(repository, live, checkout))
+    return replace(repository, reports=_reports(repository, snapshot, checkout))
 
 
 def _removals(repository: Repository, document: Document) -> Iterator[tuple[Mention, Commit]]:
@@ -91,11 +101,13 @@ def _removals(repository: Repository, document: Document) -> Iterator[tuple[Ment
             yield mention, manager.commit
 
 
-def _reports(repository: Repository, documents: list[Document], checkout: Checkout) -> frozenset[tuple[str, str, str]]:
+def _reports(repository: Repository, snapshot: Snapshot, checkout: Checkout) -> frozenset[tuple[str, str, str]]:
     """Whoever wrote a sentence in the very commit that took its subject away knew of that, in any language."""
     log, edits = checkout.log, {}
-    for document in documents:
-        versions = log.versions.get(relative(document.real, checkout.root), [])
+    for document in snapshot.documents.values():
+        versions = log.versions.get(relative(document.real, checkout.root))
+        if not versions or not speaks_of_project(snapshot, document):
+            continue
         blobs = ["", *(blob for _, blob in versions)]
         by_commit = {log.commits[number][0]: blobs[n : n + 2] for n, (number, _) in enumerate(versions)}
         for mention, commit in _removals(repository, document):
