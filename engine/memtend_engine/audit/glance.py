@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memtend_engine.audit.report import Report
+from memtend_engine.audit.report import Report, grouped
 from memtend_engine.features.lifecycle.holdings import agent_stores
 from memtend_engine.findings import Severity
 from memtend_engine.instructions.load import index_load
@@ -11,7 +11,6 @@ from memtend_engine.memo import remembered
 from memtend_engine.model import Role, Snapshot
 from memtend_engine.reading.status_table import ledger_hosts, tables
 from memtend_engine.store.index_entries import is_limited
-from memtend_engine.text.words import counted
 
 
 class Glance(NamedTuple):
@@ -34,7 +33,7 @@ def at_a_glance(snapshot: Snapshot) -> Glance:
 
 
 class Standing(NamedTuple):
-    """The figures that a visit is meant to lower. `warnings` counts rows, errors among them."""
+    """The figures that a visit is meant to lower. The first two count rows, errors among them."""
 
     warnings: int
     dismissed: int
@@ -44,7 +43,8 @@ class Standing(NamedTuple):
 def standing(report: Report) -> Standing:
     rows = [group for group in report.groups if not group.first.is_from_agent]
     warnings = sum(group.first.severity is not Severity.NOTE for group in rows)
-    return Standing(warnings, len(report.dismissed), at_a_glance(report.snapshot))
+    dismissed = grouped(report.snapshot, [f for f in report.dismissed if f.severity is not Severity.NOTE])
+    return Standing(warnings, len(dismissed), at_a_glance(report.snapshot))
 
 
 def achieved(before: Standing, after: Standing) -> str:
@@ -54,7 +54,7 @@ def achieved(before: Standing, after: Standing) -> str:
     old, new = before.glance, after.glance
     parts = [f"warnings {change(f'{before.warnings:,}', f'{after.warnings:,}')}"]
     if after.dismissed > before.dismissed:
-        parts[0] += f" ({counted(after.dismissed - before.dismissed, 'finding')} dismissed)"
+        parts[0] += f" ({after.dismissed - before.dismissed:,} dismissed)"
     parts.append(f"tokens at every start {change(f'{old.tokens:,}', f'{new.tokens:,}')}")
     if old.index_share is not None and new.index_share is not None:
         parts.append(f"index {change(f'{old.index_share:.0%}', f'{new.index_share:.0%}')} full")

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.evidence import Confirmations, confirmation_key
 from memtend_engine.model.repository import Milestones, Repository
 from memtend_engine.text.dates import first_date
@@ -84,8 +84,8 @@ def _working_day(snapshot: Snapshot) -> date:
     milestones = snapshot.evidence(Milestones)
     if milestones is None:
         return snapshot.today  # without git, nothing shows that the work has stopped
-    written = (changed_at(snapshot, memory) for memory in snapshot.with_role(Role.MEMORY))
-    last = min(max([milestones.last_commit, *written]), snapshot.now)
+    # An edit to a memory is no sign of work, or tidying one would make all the others aged.
+    last = min(milestones.last_commit, snapshot.now)
     # Half the threshold is the soonest that a memory ages, so none does by a pause alone.
     is_dormant = snapshot.now - last >= snapshot.settings.aged_days * DAY / 2
     return date.fromtimestamp(last) if is_dormant else snapshot.today

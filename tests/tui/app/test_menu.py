@@ -37,7 +37,7 @@ def test_a_dismissal_is_not_passed_off_as_a_mending(store):
     store.memory("ladders", "Ladders hang in the barn", "See the sign.", indexed=False)
     report = store.workspace().audit()
     before = standing(report)
-    assert "warnings 1 → 0 (1 finding dismissed)" in achieved(before, before._replace(warnings=0, dismissed=1))
+    assert "warnings 1 → 0 (1 dismissed)" in achieved(before, before._replace(warnings=0, dismissed=1))
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from memtend_engine.audit import (
     Group,
     Report,
     further_proof,
+    has_tag,
     headline,
     headline_within,
     mentions,
@@ -18,7 +19,7 @@ from memtend_engine.audit import (
     totals,
     why_it_ranks,
 )
-from memtend_engine.findings import Finding, Place
+from memtend_engine.findings import Finding, Place, Tag
 from memtend_engine.model import KNOWLEDGE, Snapshot, is_within
 from memtend_engine.store import has_memory, known_days, short_name
 from memtend_engine.text import counted, listed, shorten
@@ -133,7 +134,8 @@ def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width:
     reasons = list(why_it_ranks(snapshot, first.path)) if group.is_single else []
     yield line((rule_named(first.rule).why + (f" Ranked higher because {listed(reasons)}." if reasons else ""), QUIET))
     for other in group.findings[1:_MOST_MEMBERS]:
-        yield Hanging(line(" "), line(place_name(snapshot, other), (f"  {other.message}", QUIET)), wrap=False)
+        words = quote_of(snapshot, other) if has_tag(other, Tag.STALE) else other.message
+        yield Hanging(line(" "), line(place_name(snapshot, other), (f"  {words}", QUIET)), wrap=False)
 
 
 def _quoted(quote: str, subject: str, room: int) -> Hanging:
