@@ -150,6 +150,7 @@ def choice_in_brief(choice: Choice, among: Sequence[Choice]) -> str:
     title = choice.fixes[0][1].title
     is_only = sum(other.kind == choice.kind for other in among) == 1
     words = _IN_BRIEF.get(choice.kind) if is_only or choice.fixes[1:] else None
+    title = title.partition(" for ")[0] if is_only and len(title) > _MOST_BRIEF else title
     words = words or shorten(title[0].lower() + title[1:], _MOST_BRIEF * (1 if is_only else 2))
     words += ", also where unsure" * bool(choice.fixes[1:] and not is_only and not choice.recommended)
     return f"{words} ({len(choice.fixes):,})" if choice.left else words

@@ -22,6 +22,7 @@ _ACTIONS = {"create": "  new file", "delete": "  deleted, and kept in the histor
 _WORD = re.compile(r"\w+|\W")
 _MOST_WARNINGS = 5
 _AROUND = 20
+_ONE_ROW = 68
 _MOST_PAIRED = 20
 UNSEEN = "You had not seen all of this change."
 READING_SECONDS = 0.5

@@ -80,8 +80,9 @@ class TriagePane(View):
         if self.rows.current is None or report is None:
             return (("ask", "ask your agent"), ("changes", "changes"), ("undo", "undo"), ("quit", "quit"))
         back = [("cancel", "untick" if self.ticks else "back")] * bool(self.ticks or queue.opened or queue.query)
-        many = ("accept_plain", "accept all that add nothing") if report.proposed else ("ask", "ask agent")
-        return (*back, ("j/k", "move"), ("tab", "next box"), ("skip", "skip"), ("undo", "undo"), many, ("quit", "quit"))
+        plain = [("accept_plain", "accept all that add nothing")]
+        more = plain if report.proposed else [("tab", "next box"), ("ask", "ask agent")]
+        return (*back, ("j/k", "move"), ("skip", "skip"), ("undo", "undo"), *more, ("quit", "quit"))
 
     def menu(self) -> Hints:
         if self._offer is None:
