@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
 from zlib import crc32
@@ -90,12 +89,7 @@ def rough_text(document: Document) -> str:
 
 def subject_checksum(terms: Iterable[str]) -> int:
     """The same for two sentences that differ only in their order, numbers and negations. 0 if nothing else is left."""
-    return sum(map(_term_checksum, set(terms)))
-
-
-@lru_cache(maxsize=1 << 17)
-def _term_checksum(term: str) -> int:
-    return crc32(term.encode()) + 1 if term.isalpha() and term not in SENSE_TERMS else 0
+    return crc32(" ".join(sorted(set(filter(str.isalpha, terms)) - SENSE_TERMS)).encode())
 
 
 @kept

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.text.cues import cued_matches
+from memtend_engine.text.cues import cue_offsets, cued_matches
 
 _MONTHS = (
     "january januar janvier enero",
@@ -38,7 +38,7 @@ _LONGEST = 32
 
 def find_dates(text: str, *, month_first: bool = False) -> Iterator[date]:
     """`month_first` settles 03/04/2026. A month with no day is its first."""
-    for match in cued_matches(_DATE, text, _YEAR_CUES, _LONGEST):
+    for match in cued_matches(_DATE, text, cue_offsets(text, _YEAR_CUES), _LONGEST):
         parts = match.groups()
         if parts[0] or parts[3]:
             year, month, day = map(int, parts[:3] if parts[0] else parts[3:6])

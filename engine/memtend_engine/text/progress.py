@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.text.cues import cue_offsets, cued_matches
+from memtend_engine.text.cues import WordCues, cue_offsets, cued_matches
 from memtend_engine.text.word_lists import BUILT, DELIVERED, DONE, LANDED, OPEN
 
 UNBUILT = lazy_pattern(
@@ -32,12 +32,12 @@ _OPEN = lazy_pattern(
     r"|\b(?:pendientes?|pendentes?|en curso|en cours|em andamento|geplant|in arbeit|в работе|запланирован\w*)\b"
     r"|进行中|計画中|计划中|進行中|未着手|未完成|未完了|진행 ?중|미완료"
 )
-_OPEN_CUES = (
+_OPEN_CUES = WordCues(
     "yet,still mis,still un,to be ,not start,not merg,not impl,not built,unmerged,unfixed,unresolved,open,pending,"
     "outstanding,blocked,next,in progress,review,in flight,underway,awaiting,waiting,needs ,ready to,"
-    "ready for,planned,todo,wip,pendien,pendent,nicht impl,nicht erst,no exist,no implem,não exist,não impl,encore,"
-    "en cours,en curso,andamento,geplant,arbeit,реализ,работе,заплан,未,中,중,미"
-).split(",")
+    "ready for,planned,todo,wip,pendien,pendent,nicht impl,nicht erst,no exist,no implem,ainda,encore,"
+    "en cours,en curso,andamento,geplant,arbeit,реализ,работе,заплан,未,中,중,미".split(",")
+)
 _LONGEST_STATUS = 64
 _DONE_WORDS = (
     f"{DONE}|implemented|built|delivered|completado|completada|terminado|terminada|concluído|concluída|resuelto|resuelta"
@@ -45,7 +45,7 @@ _DONE_WORDS = (
 )
 _DONE_UNSPACED = "完成|完了|완료"
 _DONE = lazy_pattern(rf"(?i)(?<![\w/-])(?:{_DONE_WORDS})(?![\w/]|-(?!out\b))|(?<![未미])(?:{_DONE_UNSPACED})")
-_DONE_CUES = f"{_DONE_WORDS}|{_DONE_UNSPACED}".split("|")
+_DONE_CUES = WordCues(f"{_DONE_WORDS}|{_DONE_UNSPACED}".split("|"))
 # "Shipped 2026-05-01", "merged as #4" and "is done." report; "merged branches" and "when done" do not.
 _AFTER_REPORT = lazy_pattern(
     r"(?i)[*_ ]*+(?:$|[^\w\s`\"']|\d|(?:and|as|in|on|with|via|across|out|at|to (?:main|master|prod\w*))\b|PR\b)"
@@ -77,20 +77,20 @@ def _prose(text: str) -> str:
 
 
 def open_words(text: str) -> list[re.Match[str]]:
-    return list(cued_matches(_OPEN, _prose(text), _OPEN_CUES, _LONGEST_STATUS))
+    cues = _OPEN_CUES.offsets(text)
+    return list(cued_matches(_OPEN, _prose(text), cues, _LONGEST_STATUS)) if cues else []
 
 
 def may_say_open(text: str) -> bool:
     """A quick test on a whole file: whether any of its sentences could have `open_words`."""
-    flat = f" {' '.join(text.split())}"
-    # Every cue in Latin letters starts a word.
-    return any(not (flat[at].isascii() and flat[at - 1].isalpha()) for at in cue_offsets(flat, _OPEN_CUES))
+    return bool(_OPEN_CUES.offsets(text))
 
 
 def done_words(text: str) -> list[re.Match[str]]:
     """The words that report something as done, in order."""
-    prose = _prose(text)
-    return [match for match in cued_matches(_DONE, prose, _DONE_CUES, 20) if _is_report(prose, match)]
+    cues = _DONE_CUES.offsets(text)
+    prose = _prose(text) if cues else ""
+    return [match for match in cued_matches(_DONE, prose, cues, 20) if _is_report(prose, match)]
 
 
 def _is_report(text: str, match: re.Match[str]) -> bool:
@@ -121,7 +121,7 @@ def status_clauses(text: str) -> Iterator[tuple[int, str]]:
 
 def tickets_in(text: str) -> list[str]:
     """Each as `#12` or `ABC-12`, once."""
-    return list(dict.fromkeys(map(ticket_name, cued_matches(TICKET, text, _TICKET_CUES, 24))))
+    return list(dict.fromkeys(map(ticket_name, cued_matches(TICKET, text, cue_offsets(text, _TICKET_CUES), 24))))
 
 
 def ticket_name(match: re.Match[str]) -> str:

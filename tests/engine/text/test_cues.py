@@ -5,7 +5,7 @@ import random
 import pytest
 
 from memtend_engine.text import dates, progress
-from memtend_engine.text.cues import cued_matches
+from memtend_engine.text.cues import cue_offsets, cued_matches
 from memtend_engine.text.progress import (
     TICKET,
     ticket_name,
@@ -62,5 +62,5 @@ def test_a_file_without_open_words_is_passed_over():
 def test_dates_are_those_of_the_plain_pattern(texts):
     pattern = dates._DATE
     for text in (*texts, "on 28th septiembre. de 2026, 2026-septiembre.-28 and 2026-01-02/2026-01-03"):
-        cued = cued_matches(pattern, text, dates._YEAR_CUES, dates._LONGEST)
+        cued = cued_matches(pattern, text, cue_offsets(text, dates._YEAR_CUES), dates._LONGEST)
         assert [match.span() for match in cued] == [match.span() for match in pattern.finditer(text)], text
