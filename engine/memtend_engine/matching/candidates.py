@@ -49,9 +49,9 @@ def candidates(ranked: Iterable[Sequence[Hashable]], total: int) -> Iterator[tup
     # A small store can afford to look at faint likenesses too.
     width, fewest = (60, 2) if total <= _SMALL else (20, 4)
     index = TermIndex(_EARLIER_USERS)
-    for n, terms in enumerate(ranked):
-        telling = terms[:width]
-        for earlier in index.near(telling, min(fewest, len(terms)))[:_CANDIDATES]:
+    # All are ranked first, since each step alone fits the processor's cache.
+    for n, telling in enumerate([terms[:width] for terms in ranked]):
+        for earlier in index.near(telling, min(fewest, len(telling)))[:_CANDIDATES]:
             yield earlier, n
         index.add(telling)
 

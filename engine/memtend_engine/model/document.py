@@ -68,7 +68,7 @@ class Document:
     """Passwords that it repeats without a label, and that another file gives with one."""
 
     def __post_init__(self) -> None:
-        if self.role is Role.MEMORY and _TOPIC_LINE.search(self.raw, 0, 1_000):
+        if self.role is Role.MEMORY and b"memtend:topic" in self.raw and _TOPIC_LINE.search(self.raw, 0, 1_000):
             object.__setattr__(self, "role", Role.INDEX)
 
     @property

@@ -214,7 +214,7 @@ def unescaped_lines(document: Document) -> dict[int, str]:
 
 def unnumbered_lines(document: Document) -> dict[int, str]:
     """By number, the lines of Markdown that a reading tool's count runs down, without that count."""
-    if not _LINE_NUMBER.search(document.text):
+    if not any(mark in document.text for mark in "|→\t") or not _LINE_NUMBER.search(document.text):
         return {}
     runs: dict[int, dict[int, str]] = {}
     for number, prose in enumerate(outside_code(document).split("\n"), 1):

@@ -17,7 +17,7 @@ from memtend_engine.matching.passages import (
 )
 from memtend_engine.matching.scope import Scope, have_own_subjects, scope_of
 from memtend_engine.matching.scores import shared_share
-from memtend_engine.memo import kept, lazy_pattern, remembered
+from memtend_engine.memo import kept, kept_with_text, lazy_pattern, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot
 from memtend_engine.reading.status import dated_lines, is_claim, is_live
 from memtend_engine.store.age import changed_at
@@ -92,10 +92,15 @@ def _rough_sentences(document: Document) -> list[str]:
     return list(filter(None, rough_text(document).split("\n")))
 
 
+@kept_with_text
+def _hook_subject(_: Document, hook: str) -> int:
+    return subject_checksum(terms(hook))
+
+
 def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Clash]:
     """Sentences are sorted by the terms that are known already, so that only a file with a suspect is parsed."""
     hooks = {d: hook.text if (hook := hook_statement(snapshot, d)) else "" for d in documents}
-    subjects = {d: (*words_of(d).subjects, subject_checksum(terms(hooks[d]))) for d in documents}
+    subjects = {d: (*words_of(d).subjects, _hook_subject(d, hooks[d])) for d in documents}
     uses = Counter(chain.from_iterable(subjects.values()))
     places: dict[int, list[tuple[Document, str]]] = {key: [] for key, count in uses.items() if key and count > 1}
     for document, keys in subjects.items():

@@ -91,13 +91,13 @@ def _has_number(text: str, value: str) -> bool:
 
 def _in_figure(summary: str, memory: Document) -> Overtaken | None:
     """A summary is about its file, so a number that the file has one other value for needs little context."""
-    if not is_standing(summary):
-        return None
-    text = memory.body if summary == memory.description else memory.text
+    is_description = summary == memory.description
+    text = memory.body if is_description else memory.text
     for ours in quantities_in(plain(summary)):
         if not ours.unit or not ours.written[0].isdigit() or _has_number(text, ours.value):
             continue
-        if not may_count(plain(f"{memory.description}\n{memory.body}"), ours.unit):
+        rest = memory.body if is_description else f"{memory.description}\n{memory.body}"
+        if not may_count(plain(rest), ours.unit) or not is_standing(summary):
             continue
         is_count = ours.unit not in MEASURES
         # A count in the thousands is seldom of two things in one note.
