@@ -47,7 +47,7 @@ _REST_SECONDS = 0.06
 _LARGE_STORE = 2_000
 _NOUNS = {"conflict": "conflict", "duplicate": "duplicate", "repeat": "repeat", "related": "suggestion"}
 _SIDES = ("first", "second", "third")
-_WORDS = {**{side: f"the {side} holds" for side in _SIDES}, "agree": "they agree"}
+_WORDS = {"first": "the first holds", "second": "the second holds", "third": "the third holds", "agree": "they agree"}
 
 
 class DupesPane(View):
@@ -56,7 +56,7 @@ class DupesPane(View):
     DupesPane #claims { height: 1fr; }
     DupesPane #plan { height: 1fr; }
     """
-    OWN_KEYS: ClassVar = {"f": "first", "s": "second", "t": "third", "m": "agree", "F": "fixes"}
+    OWN_KEYS: ClassVar = {"f": "pick:first", "s": "pick:second", "t": "pick:third", "m": "pick:agree", "F": "fixes"}
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,7 +95,8 @@ class DupesPane(View):
         yield from (self.rows, self._claims, self.plan, self.choices)
 
     def boxes(self) -> Sequence[Box]:
-        return (self.rows, *(self.first, self.second) * bool(self.rows.current), *(self.plan,) * bool(self._picked))
+        claims = (self.first, self.second) if self.rows.current else ()
+        return (self.rows, *claims, self.plan) if self._picked else (self.rows, *claims)
 
     def hints(self) -> Hints:
         if not self.rows.current:
@@ -109,13 +110,16 @@ class DupesPane(View):
     def menu(self) -> Hints:
         if not self.rows.current:
             return self.hints()
-        is_whole = isinstance(self.item.source, Likeness)
+        entries = [(f"pick:{each}", f"{_WORDS[each]}: {intent.title}") for each, intent in self._answers.items()]
+        entries.append(("dismiss", "Keep both, and stop asking"))
+        if isinstance(self.item.source, Likeness):
+            entries.append(("tick", "Merge the two, choosing sentences or editing the text"))
+        else:
+            entries.append(("edit", "Type one wording for every place"))
+        if self.item.a.path != self.item.b.path:
+            entries.append(("link", "Link the first to the second"))
         return (
-            *((answer, f"{_WORDS[answer].capitalize()}: {intent.title}") for answer, intent in self._answers.items()),
-            ("dismiss", "Keep both, and stop asking"),
-            *[("tick", "Merge the two, choosing sentences or editing the text")] * is_whole,
-            *[("edit", "Type one wording for every place")] * (not is_whole),
-            *[("link", "Link the first to the second")] * (self.item.a.path != self.item.b.path),
+            *entries,
             ("fixes", "Choose another change"),
             ("open", "Open the file"),
             ("filter", "Show only some pairs"),
@@ -220,7 +224,7 @@ class DupesPane(View):
             figures = zip(_SIDES, figures_of(self.item), strict=False)
             words = _WORDS | {side: f"{figure} holds" for side, figure in figures}
             words["agree"] += ": merge" if isinstance(self.item.source, Likeness) else ": keep one"
-            options = [Option(self.key_for(each), words[each], each == answer) for each in self._answers]
+            options = [Option(self.key_for(f"pick:{each}"), words[each], each == answer) for each in self._answers]
             neither = "unrelated" if "agree" in self._answers else "they agree, or are unrelated"
             self.choices.show(question_of(self.snapshot, self.item), [*options, Option("x", neither)])
         if self._picked:
@@ -246,22 +250,10 @@ class DupesPane(View):
         )
         self._shown, self._shown_at = preview, time.monotonic()
 
-    def _answer(self, answer: str) -> None:
+    def do_pick(self, answer: str) -> None:
         if self.item and answer not in self._answers:
             raise Refusal("That is no answer to this pair. The box at the bottom has them all.")
         self._pick(answer)
-
-    def do_first(self) -> None:
-        self._answer("first")
-
-    def do_second(self) -> None:
-        self._answer("second")
-
-    def do_third(self) -> None:
-        self._answer("third")
-
-    def do_agree(self) -> None:
-        self._answer("agree")
 
     async def do_apply(self) -> None:
         """A change that was not wholly on screen is reviewed first."""

@@ -50,8 +50,12 @@ class Ticking(InSession, Dialog[bool]):
 
     DEFAULT_CSS = "Ticking #both { layout: horizontal; }"
     HINTS = (
-        *(("tick", "tick"), ("tab", "other side"), ("swap", "swap"), ("edit", "edit the text")),
-        *(("apply", "merge"), ("cancel", "back")),
+        ("tick", "tick"),
+        ("tab", "other side"),
+        ("swap", "swap"),
+        ("edit", "edit the text"),
+        ("apply", "merge"),
+        ("cancel", "back"),
     )
 
     def __init__(self, snapshot: Snapshot, merge: Merge, settles: str) -> None:
