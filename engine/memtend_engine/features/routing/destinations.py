@@ -22,7 +22,11 @@ from memtend_engine.text.terms import terms
 from memtend_engine.text.words import fold
 
 _VOICE = r"(?i)\b(?:tone|voice|personality|humou?r|warm|blunt|friendly|formal|polite|calm|sarcas\w+|flatter\w*|sound)\b"
-_TYPES = {Case.WORLD: "reference", Case.TOOL: "reference", Case.DECISION: "project", Case.BELIEF: "user"}
+_TYPES = {
+    **dict.fromkeys((Case.WORLD, Case.TOOL, Case.DERIVABLE, Case.WORKFLOW), "reference"),
+    **dict.fromkeys((Case.DECISION, Case.ONE_OFF), "project"),
+    **dict.fromkeys((Case.BELIEF, Case.PREFERENCE), "user"),
+}
 
 
 class Placement(NamedTuple):
@@ -31,8 +35,7 @@ class Placement(NamedTuple):
 
 
 def usual_type(case: Case) -> str:
-    others = {Case.PREFERENCE: "user", Case.ONE_OFF: "project", Case.DERIVABLE: "reference", Case.WORKFLOW: "reference"}
-    return {**_TYPES, **others}.get(case, "feedback")
+    return _TYPES.get(case, "feedback")
 
 
 def placements(snapshot: Snapshot, filing: Filing) -> list[Placement]:

@@ -96,6 +96,11 @@ class Filing(NamedTuple):
     """It goes into the user's own instructions, whatever the case."""
 
     @property
+    def is_written(self) -> bool:
+        """False for a passing remark, or for what the repository records, unless a place was chosen for it."""
+        return self.case.is_written or bool(self.type or self.into or self.everywhere)
+
+    @property
     def taken_from(self) -> str:
         """The file that has the fact now, if any does."""
         return self.origin.path if self.origin else self.lesson_of

@@ -90,11 +90,6 @@ class Routing(NamedTuple):
     similar: list[Match]
 
     @property
-    def is_written(self) -> bool:
-        """False for a passing remark, or for what the repository records, unless a place was chosen for it."""
-        return self.filing.case.is_written or bool(self.filing.type or self.filing.into or self.filing.everywhere)
-
-    @property
     def repeats(self) -> Match | None:
         """The place that says it already, unless the fact is being added to a chosen file or to the user's own."""
         is_chosen = self.filing.into or self.filing.everywhere
@@ -102,7 +97,7 @@ class Routing(NamedTuple):
 
     @property
     def intent(self) -> Intent:
-        if not self.is_written:
+        if not self.filing.is_written:
             raise Refusal(NOT_WRITTEN[self.filing.case])
         filing, origin = self.filing, self.filing.origin
         if origin and origin.heading:

@@ -55,7 +55,7 @@ def run_route(arguments: Arguments) -> None:
             raise Refusal(f"The fact is not text in {error.encoding}") from None
     snapshot = arguments.workspace.scan()
     routing = _routing(snapshot, arguments)
-    if not (routing.is_written and (arguments.apply or arguments.dry_run)):
+    if not (routing.filing.is_written and (arguments.apply or arguments.dry_run)):
         _explain(snapshot, arguments, routing)
         return
 

@@ -149,7 +149,7 @@ class FilingPreview:
 def _foresee(workspace: Workspace, snapshot: Snapshot, filing: Filing, width: int, is_review: bool) -> Foreseen:
     """What is lost and what to know, then the files and who sees each, the start-up cost and the diff."""
     try:
-        if not (filing.case.is_written or filing.type):
+        if not filing.is_written:
             raise Refusal(NOT_WRITTEN[filing.case])
         preview = workspace.preview(filing_intent(filing), snapshot)
     except Refusal as refusal:

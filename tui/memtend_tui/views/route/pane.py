@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Sequence
 from functools import partial
-from typing import cast
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
@@ -65,7 +65,7 @@ class RoutePane(View):
     RoutePane #asking { height: auto; }
     .wide RoutePane #asking { width: 68; height: 1fr; }
     """
-    COMMANDS_HERE = {"write_long": "Write the fact on several lines"}  # noqa: RUF012
+    COMMANDS_HERE: ClassVar = {"write_long": "Write the fact on several lines"}
 
     def __init__(self) -> None:
         super().__init__()
@@ -82,7 +82,7 @@ class RoutePane(View):
         self._chosen: Filing | None = None
         """What `a` would apply. There is none until the fact has been entered."""
         self._reading: FactReading | None = None
-        self._is_suggested = self._is_memory = self._busy = False
+        self._is_suggested = self._is_memory = False
         self.came_from = "index"
 
     def compose(self) -> ComposeResult:
@@ -186,10 +186,12 @@ class RoutePane(View):
             is_scoped = filing.case is Case.SCOPED and not filing.type and not filing.everywhere
             self.kinds.display = not (is_scoped or filing.everywhere)
             files = f"some files: {' '.join(filing.paths)} (f changes them)" if is_scoped else "some files"
-            reach = (("f", files, is_scoped), ("p", "this project", self.kinds.display))
-            self.where.show(
-                "Where does it apply?", [*map(Option._make, reach), Option("m", "all my projects", filing.everywhere)]
-            )
+            reach = [
+                Option("f", files, is_scoped),
+                Option("p", "this project", self.kinds.display),
+                Option("m", "all my projects", filing.everywhere),
+            ]
+            self.where.show("Where does it apply?", reach)
             kinds = [
                 Option(key, name, case is filing.case and not self._is_memory) for key, (case, name) in _KINDS.items()
             ]
@@ -350,18 +352,13 @@ class RoutePane(View):
 
     async def do_apply(self) -> None:
         filing = self._filing
-        if self._busy:
+        shown = await self.preview.settled(filing)
+        if self._chosen != filing:
             return
-        self._busy = True
-        try:
-            shown = await self.preview.settled(filing)
-            if self._chosen != filing:
-                return
-            intent = filing_intent(filing)
-            if await self.shell.carry_out(intent, review=False, shown=shown.preview, warnings=shown.warnings):
-                self._finish()
-        finally:
-            self._busy = False
+        if await self.shell.carry_out(
+            filing_intent(filing), review=False, shown=shown.preview, warnings=shown.warnings
+        ):
+            self._finish()
 
     def _finish(self) -> None:
         """A lesson was kept in the middle of something else, which the user goes back to."""
