@@ -9,11 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine import Refusal
-from memtend_engine.audit import (
-    SMALL_STORE,
-    new_warnings,
-    pushed_past_limit,
-)
+from memtend_engine.audit import SMALL_STORE, new_warnings, pushed_past_limit
 from memtend_engine.findings import Finding
 from memtend_engine.model import Snapshot
 from memtend_engine.plans import FileDiff, Guard, Guarded, Intent, visible_diffs

@@ -73,7 +73,6 @@ class Offer:
             words = choice_title(choice) if in_full else choice_in_brief(choice, self.choices)
             yield "apply" if can_apply and position == self.position else f"choose:{position}", words
         document = self._snapshot.documents.get(first.path) if is_single else None
-        kinds = {choice.kind for choice in self.choices}
         if first.view in _SCREENS:
             yield "open", _SCREENS[first.view]
         elif not is_single:
@@ -84,7 +83,7 @@ class Offer:
             yield "reword", "reword the summaries"
         if document:
             yield "edit", "edit"
-        if document and can_archive(document) and "archive" not in kinds and not self.choices:
+        if document and can_archive(document) and not self.choices:
             yield "archive", "archive"
         if is_habit:
             yield "habit", "it is my habit"

@@ -13,15 +13,25 @@ from memtend_engine.audit import SNOOZE_DAYS, Choice, Group, accepting_habit, co
 from memtend_engine.features.changes import is_new
 from memtend_engine.findings import Finding, Tag
 from memtend_engine.model import Snapshot
+from memtend_engine.store import short_name
 from memtend_engine.text import counted
 from memtend_tui.keymap import BY_ACTION, VIEWS
 from memtend_tui.session.session import View
 from memtend_tui.views.triage.fixes import FixPreview, Planned, Subject
 from memtend_tui.views.triage.offer import Offer
-from memtend_tui.views.triage.queue import Detail, Queue, draw_group, empty_lines, is_cut, memory_lines
+from memtend_tui.views.triage.queue import (
+    Queue,
+    detail_lines,
+    detail_title,
+    draw_group,
+    empty_lines,
+    is_cut,
+    memory_lines,
+)
 from memtend_tui.widgets.box import Box
 from memtend_tui.widgets.choices import Choices, Option
 from memtend_tui.widgets.diff import READING_SECONDS, UNSEEN
+from memtend_tui.widgets.reader import Reader
 from memtend_tui.widgets.rows import RowList, Ticks
 from memtend_tui.widgets.screens import WIDE, Hints
 from memtend_tui.widgets.text import QUIET, line
@@ -49,8 +59,9 @@ class TriagePane(View):
             self._draw, title="Findings", key=lambda g: g.key, moved=self._moved, empty="Scanning…", id="queue"
         )
         self.rows.add_class("open")
-        self.detail = Detail(resized=self._show_why)
-        self.why, self.memory = self.detail.why, self.detail.memory
+        self.why = Reader(id="why", classes="open", resized=self._show_why)
+        self.memory = Reader(id="memory", resized=self._show_why)
+        self.memory.display = False
         self.preview = FixPreview(self, self._show_choices)
         self.choices = Choices(id="choices")
         self.fix = self.preview.box
@@ -157,9 +168,18 @@ class TriagePane(View):
             self.preview.say("Stores", empty_lines(self.shell.report, is_filtered=bool(self._queue.query)))
 
     def _show_why(self) -> None:
-        group = self.rows.current
-        with_problem = group is not None and is_cut(group, self.rows.size.width - 2)
-        self.detail.show((self.shell.report.snapshot, group) if group else None, with_problem=with_problem)
+        if (group := self.rows.current) is None:
+            self.why.show([line(("Findings appear here as soon as a file changes.", QUIET))], title="")
+            self.memory.show((), title="")
+            return
+        snapshot, (width, height) = self.shell.report.snapshot, self.why.size
+        title, aside = detail_title(snapshot, group)
+        with_problem = is_cut(group, self.rows.size.width - 2)
+        lines = detail_lines(snapshot, group, with_problem=with_problem, width=width, height=height)
+        self.why.show(lines, title=title, aside=aside)
+        if self.memory.display:
+            around = memory_lines(snapshot, group.first, self.memory.size.height, self.memory.size.width)
+            self.memory.show(around, title=short_name(snapshot, group.first.path))
 
     def _show_choices(self) -> None:
         answers = self._answers(self._offer) if self._offer else ()

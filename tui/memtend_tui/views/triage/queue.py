@@ -1,7 +1,8 @@
 """The queue: which rows it shows, how each reads, and the sentence and proof that it is judged by."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
+from math import ceil
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -23,11 +24,12 @@ from memtend_engine.findings import Finding, Place, Tag
 from memtend_engine.model import KNOWLEDGE, Snapshot, is_within
 from memtend_engine.store import has_memory, known_days, short_name
 from memtend_engine.text import counted, listed, shorten
-from memtend_tui.widgets.reader import Hanging, Line, Reader, highlight, source_lines
+from memtend_tui.widgets.reader import Hanging, Line, highlight, source_lines
 from memtend_tui.widgets.text import ACCENT, CAUTION, GOOD, QUIET, SEVERITY, fit, fit_file, fit_name, line, starless
 
 _LEVEL_WIDTH = 5
 _LEAST_FOR_FILE = 10
+_BESIDE_THE_PROBLEM = _LEVEL_WIDTH + _LEAST_FOR_FILE + 1
 
 
 def _where(snapshot: Snapshot, group: Group, width: int) -> str:
@@ -41,13 +43,8 @@ def _where(snapshot: Snapshot, group: Group, width: int) -> str:
     return lead + fit_file(document, width - len(lead))
 
 
-def _problem(group: Group, width: int) -> str:
-    """In a row of `width`, where the file's name gives way first."""
-    return headline_within(group, width - _LEVEL_WIDTH - _LEAST_FOR_FILE - 1)
-
-
 def is_cut(group: Group, width: int) -> bool:
-    return cell_len(group.problem) > width - _LEVEL_WIDTH - _LEAST_FOR_FILE - 1
+    return cell_len(group.problem) > width - _BESIDE_THE_PROBLEM
 
 
 def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, new: bool) -> Text:
@@ -55,7 +52,7 @@ def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, ne
     label, colour = (
         ("ASK " if first.is_question else "PROP", ACCENT) if first.is_from_agent else SEVERITY[first.severity]
     )
-    problem, tag = _problem(group, width), "new " * new
+    problem, tag = headline_within(group, width - _BESIDE_THE_PROBLEM), "new " if new else ""
     room = width - _LEVEL_WIDTH - 1
     where = max(_LEAST_FOR_FILE, min(30, width // 4, room - cell_len(problem)))
     name = _where(snapshot, group, where - len(tag))
@@ -70,29 +67,6 @@ def draw_group(snapshot: Snapshot, group: Group, width: int, *, ticked: bool, ne
 
 _MOST_RELATED = 4
 _MOST_MEMBERS = 50
-
-
-class Detail:
-    """Two boxes. The memory has its own only in a wide window."""
-
-    def __init__(self, resized: Callable[[], object]) -> None:
-        self.why = Reader(id="why", classes="open", resized=resized)
-        self.memory = Reader(id="memory", resized=resized)
-        self.memory.display = False
-
-    def show(self, row: tuple[Snapshot, Group] | None, *, with_problem: bool) -> None:
-        """`with_problem` repeats the row's own words, for when the row had to cut them."""
-        if row is None:
-            self.why.show([line(("Findings appear here as soon as a file changes.", QUIET))], title="")
-            self.memory.show((), title="")
-            return
-        (snapshot, group), (width, height) = row, self.why.size
-        title, aside = detail_title(snapshot, group)
-        lines = detail_lines(snapshot, group, with_problem=with_problem, width=width, height=height)
-        if self.memory.display:
-            around = memory_lines(snapshot, group.first, self.memory.size.height, self.memory.size.width)
-            self.memory.show(around, title=short_name(snapshot, group.first.path))
-        self.why.show(lines, title=title, aside=aside)
 
 
 def place_name(snapshot: Snapshot, place: Place | Finding) -> str:
@@ -112,7 +86,7 @@ def detail_title(snapshot: Snapshot, group: Group) -> tuple[str, str]:
 
 
 def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width: int, height: int) -> Iterator[Line]:
-    """The quote gives way so that the proof stays in view."""
+    """The quote gives way so that the proof stays in view. `with_problem` repeats words that the row had to cut."""
     first, width = group.first, max(20, width - 8)
     said = headline(Group(first.id, (first,))) if with_problem or not group.is_single else ""
     if said:
@@ -121,7 +95,7 @@ def detail_lines(snapshot: Snapshot, group: Group, *, with_problem: bool, width:
         yield from (line(text) for text in (first.quote, *first.proof) if text)
         return
     proofs = further_proof(first)
-    spare = height - -(-len(said) // width) - min(2, sum(-(-len(proof) // width) for proof in proofs))
+    spare = height - ceil(len(said) / width) - min(2, sum(ceil(len(proof) / width) for proof in proofs))
     spare -= bool(group.habit_of) + bool(first.related and not first.proof)
     if quote := quote_of(snapshot, first):
         yield _quoted(quote, first.subject, max(1, spare) * width)
