@@ -154,6 +154,11 @@ WHILE_TYPING = frozenset({"escape", "f1", "ctrl+p", "ctrl+s", "ctrl+o", "ctrl+q"
 _SHORT = {"escape": "esc", "backspace": "bksp", "f1": "F1"}
 
 
+def titled(*actions: str) -> list[tuple[str, str]]:
+    """Entries for a menu, in the words of the help."""
+    return [(action, BY_ACTION[action].title) for action in actions]
+
+
 def key_label(name: str) -> str:
     return _SHORT.get(name, name.replace("ctrl+", "^"))
 

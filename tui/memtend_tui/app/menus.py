@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
+from math import ceil
 
 from rich.text import Text
 
 from memtend_engine import VERSION
 from memtend_engine.audit import can_archive
 from memtend_engine.model import KNOWLEDGE, Document, Role
-from memtend_tui.keymap import BY_ACTION, FIRST_KEYS, GROUPS, key_label, label_for
+from memtend_tui.keymap import FIRST_KEYS, GROUPS, key_label, label_for, titled
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.rows import RowList
 from memtend_tui.widgets.screens import Dialog, Hints
@@ -53,16 +54,16 @@ def _for_any_file(document: Document | None) -> list[str]:
         return []
     if document.store.read_only:
         return ["copy"]
-    is_memory = document.role in KNOWLEDGE - {Role.AGENT}
-    of_a_memory = ["rename", "link", "supersede", "move", "delete"] * is_memory
-    return ["edit", "external_edit", *["archive"] * can_archive(document), *of_a_memory, "copy"]
+    archive = ["archive"] if can_archive(document) else []
+    of_a_memory = ["rename", "link", "supersede", "move", "delete"] if document.role in KNOWLEDGE - {Role.AGENT} else []
+    return ["edit", "external_edit", *archive, *of_a_memory, "copy"]
 
 
 async def do_menu(shell: Session) -> None:
     """What can be done with the current row."""
     mode, document = shell.pane.mode, shell.selected_file
-    general = [(action, BY_ACTION[action].title) for action in (*_for_any_file(document), "palette")]
-    graph = [("view_graph", "See what to check if it is wrong")] * bool(document and shell.view != "graph")
+    general = titled(*_for_any_file(document), "palette")
+    graph = [("view_graph", "See what to check if it is wrong")] if document and shell.view != "graph" else []
     entries: dict[str, Entry] = {}
     for action, title in (*mode.menu(), *graph, *general):
         key = mode.key_for(action)
@@ -106,7 +107,7 @@ def _help_lines(shell: Session) -> Iterator[Text]:
     for name, keys in sections.items():
         yield line((name, "bold"))
         cells = [_keyed(key, title, _COLUMN) for key, title in keys]
-        depth = -(-len(cells) // columns) or 1
+        depth = ceil(len(cells) / columns) or 1
         for row in zip_longest(*(cells[n : n + depth] for n in range(0, len(cells), depth)), fillvalue=line()):
             yield line(*row)
         yield line()

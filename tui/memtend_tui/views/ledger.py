@@ -160,7 +160,7 @@ class LedgerPane(View):
         return (("verify", "still true"), ("add", "new verdict"), ("edit", "edit"), *offer)
 
     def menu(self) -> Hints:
-        return [(action, words.capitalize()) for action, words in self._answers()]
+        return self._answers()
 
     def _draw(self, row: LedgerRow, width: int) -> Text:
         return draw_row(row, width, self._subject_width, self.shell.report.snapshot.complete)

@@ -14,6 +14,7 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.store import awaits_git, is_put_away, move_entry
 from memtend_tui.jobs import in_thread
+from memtend_tui.keymap import titled
 from memtend_tui.views.index.choosing import EMPTY, Ordering
 from memtend_tui.views.index.editing import Editing
 from memtend_tui.views.index.rows import (
@@ -45,19 +46,18 @@ _ON_TICKED = (
     ("delete", "Delete them"),
 )
 _ON_THE_LIST = (
-    ("tick", "Tick this row, to act on several"),
-    ("tick_range", "Tick from the last tick to here"),
-    ("tick_all", "Tick all that is shown"),
-    ("filter", "Search"),
-    ("order", "Sort by size, age or reads"),
-    ("fit", "Fit the index, losing nothing"),
-    ("sweep", "Sweep out finished work"),
-    ("topics", "Group the memories by topic"),
-    ("reword", "Reword the index's summaries"),
-    ("ask", "Ask your agent to tidy"),
-    ("template", "Start a memory from a template"),
+    "tick",
+    "tick_range",
+    "tick_all",
+    "filter",
+    "order",
+    "fit",
+    "sweep",
+    "topics",
+    "reword",
+    "ask",
+    "template",
 )
-
 _FIRST_LINES = 4
 
 
@@ -137,12 +137,13 @@ class IndexPane(Ordering):
         if self._path in self.shell.drafts:
             items += [("apply", "Save the draft"), ("dismiss", "Drop the draft")]
         if isinstance(row, Document) and row.role is Role.MEMORY:
-            moves = [] if order else [("line_up", "Move its index line up"), ("line_down", "Move its index line down")]
-            items += [("lesson", "Keep a lesson, archive the rest"), *moves]
+            items += titled("lesson") if order else titled("lesson", "line_up", "line_down")
         if order in (Order.TOPIC, Order.RETIRE):
             items.append(("next", "Go to the next topic" if order is Order.TOPIC else "Go to the last likely one"))
-        leave = [("cancel", "Untick all" if self.ticks else "Show every memory, in load order")]
-        return (*items, *_ON_THE_LIST, *leave * bool(self.ticks or order or self._query))
+        items += titled(*_ON_THE_LIST)
+        if self.ticks or order or self._query:
+            items.append(("cancel", "Untick all" if self.ticks else "Show every memory, in load order"))
+        return items
 
     @property
     def mode(self) -> Actions:

@@ -15,7 +15,7 @@ from memtend_engine.findings import Finding, Tag
 from memtend_engine.model import Snapshot
 from memtend_engine.store import short_name
 from memtend_engine.text import counted
-from memtend_tui.keymap import BY_ACTION, VIEWS
+from memtend_tui.keymap import VIEWS, titled
 from memtend_tui.session.session import View
 from memtend_tui.views.triage.fixes import FixPreview, Planned, Subject
 from memtend_tui.views.triage.offer import Offer
@@ -99,8 +99,8 @@ class TriagePane(View):
         if self._offer is None:
             return self.hints()
         is_stale = len(self._offer.findings) == 1 and has_tag(self._offer.findings[0], Tag.STALE)
-        others = [*["verify"] * is_stale, "skip", "snooze", "tick", "ask", "apply_safe", "filter"]
-        return [*self._answers(self._offer, in_full=True), *((action, BY_ACTION[action].title) for action in others)]
+        others = titled("skip", "snooze", "tick", "ask", "apply_safe", "filter")
+        return [*self._answers(self._offer, in_full=True), *(titled("verify") if is_stale else ()), *others]
 
     def _answers(self, offer: Offer, *, in_full: bool = False) -> Hints:
         is_habit = bool(not self.ticks and self.rows.current and self.rows.current.habit_of)
