@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 
 Value = TypeVar("Value")
-_OTHER = "\0"
 
 
 class Asking(App[None], inherit_bindings=False):
@@ -51,10 +50,6 @@ class Asking(App[None], inherit_bindings=False):
         from memtend_tui.dialogs import Choose
 
         return await self.ask(Choose(title, choices, message))
-
-    async def choose_or_type(self, title: str, choices: Sequence[tuple[str, str]], other: str) -> str | None:
-        answer = await self.choose(title, [*choices, (f"{other}…", _OTHER)])
-        return await self.ask_text(other) if answer == _OTHER else answer
 
     async def ask_until(self, accept: Callable[[str], Value], title: str, value: str, hint: str = "") -> Value | None:
         """If `accept` refuses, it asks again with what was typed, so that one slip does not cost all of it."""

@@ -11,7 +11,6 @@ from memtend_engine import Refusal
 from memtend_engine.audit import SAVING_REPORT, AuditStep, has_tag
 from memtend_engine.features.lifecycle import (
     Destination,
-    Holding,
     Lesson,
     agent_stores,
     annotating,
@@ -68,80 +67,14 @@ _OTHER = "\0"
 _REASON_HINTS = ("a code change made it obsolete", "a newer pattern says otherwise", "it no longer applies")
 
 
+async def _choose_or_type(shell: Session, title: str, choices: Sequence[tuple[str, str]], other: str) -> str | None:
+    answer = await shell.choose(title, [*choices, (f"{other}…", _OTHER)])
+    return await shell.ask_text(other) if answer == _OTHER else answer
+
+
 async def _category(shell: Session, document: Document) -> str | None:
     known = [(name, name) for name in categories(document)]
-    return await shell.choose_or_type("Under which category?", [*known, ("No category", "")], "A new category")
-
-
-async def add_agent(shell: Session) -> None:
-    name = await shell.ask_text("The new agent's name", placeholder="such as qa")
-    if name is not None and (persona := await shell.ask_text("Its persona", placeholder="optional")) is not None:
-        await shell.review(new_agent(name, persona))
-
-
-async def capture(shell: Session) -> None:
-    snapshot = shell.snapshot
-    agents = [
-        (f"{document.store.name}\t{counted(len(patterns_of(document)), 'entry')}", document.path)
-        for document in snapshot.with_role(Role.AGENT)
-    ]
-    path = await shell.choose("Capture a pattern for", [*agents, ("A new agent…", _OTHER)]) if agents else _OTHER
-    if path == _OTHER:
-        await add_agent(shell)
-        return
-    if path is None:
-        return
-    memories = sorted(snapshot.with_role(Role.MEMORY), key=lambda memory: -memory.mtime)
-    sources = [("Type it…", ""), *((f"{memory.stem}\t{gist(memory)}", gist(memory)) for memory in memories)]
-    start = await shell.choose("By hand, or from a memory", sources) if memories else ""
-    if start is None or (text := await shell.ask_text("The pattern, in one line", start)) is None:
-        return
-    if (category := await _category(shell, snapshot.require(path))) is not None:
-        await shell.review(capturing(path, text, category))
-
-
-async def elevate(shell: Session, lesson: Lesson) -> None:
-    path, text = lesson.lead.document.path, lesson.text
-    if lesson.archived:
-        raise Refusal("It is archived. X restores it.")
-    if stated := lesson.stated:
-        message = f"{shell.snapshot.project.short(stated.path)}:{stated.line} says {quoted(stated.text)}."
-        ways = [*([("Retire the agents' copies", True)] if lesson.copies else []), ("Choose a place even so", False)]
-        retire = await shell.choose("It is there already", ways, message)
-        if retire:
-            await shell.review(retiring_copies(path, text, lesson.under))
-        if retire is not False:
-            return
-    places = [(f"{to.name}\t{'rule' if to.is_rule else 'section'}", to) for to in destinations(shell.snapshot)]
-    new_rule = Destination("", is_rule=True)
-    to = await shell.choose(f"Elevate {quoted(text)} into", [*places, ("A new rule…\tin .claude/rules", new_rule)])
-    if to == new_rule:
-        name = await shell.ask_text("The rule's name", slug(lesson.lead.pattern.category))
-        to = None if name is None else Destination(name, is_rule=True)
-    if to is None:
-        return
-    fates = [("Keep them", False), ("Retire them\tinto each agent's archive", True)]
-    copies = counted(len(lesson.copies), "copy")
-    retire = await shell.choose(f"The agents have {copies}", fates) if lesson.copies else False
-    if retire is not None:
-        await shell.review(elevating(path, text, to, under=lesson.under, retire=retire))
-
-
-async def archive(shell: Session, entries: tuple[Holding, ...]) -> None:
-    if len(entries) > 1:
-        each = [(f"{entry.place}\t{entry.pattern.text}", (entry,)) for entry in entries]
-        entries = await shell.choose("Archive which?", [(f"All {len(entries)}", entries), *each]) or ()
-    if entries:
-        reasons = [(f"{reason}\t{hint}", reason) for reason, hint in zip(REASONS, _REASON_HINTS, strict=True)]
-        reason = await shell.choose_or_type(f"Why archive {quoted(entries[0].pattern.text)}?", reasons, "My own words")
-        if reason is not None:
-            await shell.review(archiving_entries(entries, reason))
-
-
-async def restore(shell: Session, entry: Holding) -> None:
-    category = "" if entry.is_memory or entry.pattern.under else await _category(shell, entry.document)
-    if category is not None:
-        await shell.review(restoring(entry, category))
+    return await _choose_or_type(shell, "Under which category?", [*known, ("No category", "")], "A new category")
 
 
 async def annotate(shell: Session, row: SectionRow) -> None:
@@ -173,15 +106,18 @@ _INTRODUCTION = (
 def _answers(row: AgentsRow | None) -> Hints:
     """What can become of a row, as (action, words)."""
     if isinstance(row, SectionRow):
-        return [("fix", "mark who owns it")] * (row.section.basis in (None, Basis.TABLE)) + [("edit", "edit")]
+        fix = [("fix", "mark who owns it")] if row.section.basis in (None, Basis.TABLE) else []
+        return (*fix, ("edit", "edit"))
     if isinstance(row, Finding):
-        return [("fix", "fix it")] * bool(row.fixes) + [("archive", "archive the pattern"), ("edit", "edit")]
+        fix = [("fix", "fix it")] if row.fixes else []
+        return (*fix, ("archive", "archive the pattern"), ("edit", "edit"))
     if not isinstance(row, Lesson):
         return ()
     if row.archived:
         return (("archive", "restore it"),)
+    can_promote = row.copies and row.stage is Stage.ACTIVE and not row.lead.is_memory
     return (
-        *[("promote", "promote")] * bool(row.copies and row.stage is Stage.ACTIVE and not row.lead.is_memory),
+        *([("promote", "promote")] if can_promote else []),
         ("elevate", "retire the copies" if row.stated and row.copies else "elevate"),
         ("archive", "archive"),
         ("verify", "still true"),
@@ -240,10 +176,10 @@ class LifecyclePane(View):
     def menu(self) -> Hints:
         is_live = isinstance(row := self.rows.current, Lesson) and not row.archived
         return (
-            *((action, words[0].upper() + words[1:]) for action, words in _answers(row)),
+            *_answers(row),
             *[("move", "Promote it and take it off the active list")] * is_live,
             ("add", "Capture a pattern"),
-            ("new_agent", "New agent from the template"),
+            *self.COMMANDS_HERE.items(),
             ("audit", "Walk through the agents' audit"),
             ("filter", "Filter by word, agent or category"),
         )
@@ -332,7 +268,8 @@ class LifecyclePane(View):
 
     def do_back(self) -> None:
         if self.step:
-            self._turn_to(self.page, [None, *_STEPS][_STEPS.index(self.step)])
+            at = _STEPS.index(self.step)
+            self._turn_to(self.page, _STEPS[at - 1] if at else None)
 
     def do_audit(self) -> None:
         if not agent_stores(self.shell.snapshot):
@@ -373,14 +310,53 @@ class LifecyclePane(View):
         await self.do_promote(move=True)
 
     async def do_elevate(self) -> None:
-        await elevate(self.shell, self._lesson())
+        lesson = self._lesson()
+        path, text = lesson.lead.document.path, lesson.text
+        if lesson.archived:
+            raise Refusal("It is archived. X restores it.")
+        if stated := lesson.stated:
+            message = f"{self.shell.snapshot.project.short(stated.path)}:{stated.line} says {quoted(stated.text)}."
+            ways = [
+                *([("Retire the agents' copies", True)] if lesson.copies else []),
+                ("Choose a place even so", False),
+            ]
+            retire = await self.shell.choose("It is there already", ways, message)
+            if retire:
+                await self.shell.review(retiring_copies(path, text, lesson.under))
+            if retire is not False:
+                return
+        places = [(f"{to.name}\t{'rule' if to.is_rule else 'section'}", to) for to in destinations(self.shell.snapshot)]
+        new_rule = Destination("", is_rule=True)
+        to = await self.shell.choose(
+            f"Elevate {quoted(text)} into", [*places, ("A new rule…\tin .claude/rules", new_rule)]
+        )
+        if to == new_rule:
+            name = await self.shell.ask_text("The rule's name", slug(lesson.lead.pattern.category))
+            to = None if name is None else Destination(name, is_rule=True)
+        if to is None:
+            return
+        fates = [("Keep them", False), ("Retire them\tinto each agent's archive", True)]
+        copies = counted(len(lesson.copies), "copy")
+        retire = await self.shell.choose(f"The agents have {copies}", fates) if lesson.copies else False
+        if retire is not None:
+            await self.shell.review(elevating(path, text, to, under=lesson.under, retire=retire))
 
     async def do_archive(self) -> None:
         lesson = self._lesson()
+        entries, lead = lesson.entries, lesson.lead
         if lesson.archived:
-            await restore(self.shell, lesson.lead)
-        else:
-            await archive(self.shell, lesson.entries)
+            category = "" if lead.is_memory or lead.pattern.under else await _category(self.shell, lead.document)
+            if category is not None:
+                await self.shell.review(restoring(lead, category))
+            return
+        if len(entries) > 1:
+            each = [(f"{entry.place}\t{entry.pattern.text}", (entry,)) for entry in entries]
+            entries = await self.shell.choose("Archive which?", [(f"All {len(entries)}", entries), *each]) or ()
+        if entries:
+            reasons = [(f"{reason}\t{hint}", reason) for reason, hint in zip(REASONS, _REASON_HINTS, strict=True)]
+            title = f"Why archive {quoted(entries[0].pattern.text)}?"
+            if (reason := await _choose_or_type(self.shell, title, reasons, "My own words")) is not None:
+                await self.shell.review(archiving_entries(entries, reason))
 
     def do_delete(self) -> None:
         raise Refusal("Patterns are archived rather than deleted: X. To delete the whole file, go to Index (2).")
@@ -393,10 +369,34 @@ class LifecyclePane(View):
         await self.shell.review(marking_impact(lesson.lead.document.path, lesson.text, not lesson.affects_framework))
 
     async def do_add(self) -> None:
-        await capture(self.shell)
+        snapshot = self.shell.snapshot
+        agents = [
+            (f"{document.store.name}\t{counted(len(patterns_of(document)), 'entry')}", document.path)
+            for document in snapshot.with_role(Role.AGENT)
+        ]
+        path = (
+            await self.shell.choose("Capture a pattern for", [*agents, ("A new agent…", _OTHER)]) if agents else _OTHER
+        )
+        if path == _OTHER:
+            await self.do_new_agent()
+            return
+        if path is None:
+            return
+        memories = sorted(snapshot.with_role(Role.MEMORY), key=lambda memory: -memory.mtime)
+        sources = [("Type it…", ""), *((f"{memory.stem}\t{gist(memory)}", gist(memory)) for memory in memories)]
+        start = await self.shell.choose("By hand, or from a memory", sources) if memories else ""
+        if start is None or (text := await self.shell.ask_text("The pattern, in one line", start)) is None:
+            return
+        if (category := await _category(self.shell, snapshot.require(path))) is not None:
+            await self.shell.review(capturing(path, text, category))
 
     async def do_new_agent(self) -> None:
-        await add_agent(self.shell)
+        name = await self.shell.ask_text("The new agent's name", placeholder="such as qa")
+        if (
+            name is not None
+            and (persona := await self.shell.ask_text("Its persona", placeholder="optional")) is not None
+        ):
+            await self.shell.review(new_agent(name, persona))
 
     def do_apply(self) -> None:
         raise Refusal("No change is showing. Each choice, and the menu (.), shows its change first.")
