@@ -27,7 +27,7 @@ class _Wrapped(WrappedDocument):
 
 
 class Editor(TextArea):
-    def __init__(self, text: str = "", *, numbered: bool = True, id: str | None = None) -> None:
+    def __init__(self, text: str = "", *, numbered: bool = True) -> None:
         self.header_lines = 0
         self.guarded: frozenset[int] = frozenset()
         self.opened = text
@@ -37,7 +37,7 @@ class Editor(TextArea):
         """By line number, the style of a mark in the gutter."""
         self.matches: list[tuple[int, int]] = []
         self._match_length = 0
-        super().__init__(text, show_line_numbers=numbered, highlight_cursor_line=False, id=id)
+        super().__init__(text, show_line_numbers=numbered, highlight_cursor_line=False)
         self.cursor_blink = False
 
     async def on_key(self, event: Key) -> None:

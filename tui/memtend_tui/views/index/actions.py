@@ -138,7 +138,7 @@ async def do_reword(shell: Session) -> None:
     """Reword the summaries of the selected memory's index, or else of the fullest one."""
 
     snapshot = shell.snapshot
-    selected = snapshot.find(shell.selected or "")
+    selected = shell.selected_file
     if (index := (selected and snapshot.index_of(selected.store)) or fullest_index(snapshot)) is None:
         raise Refusal("This project has no index, and so no summaries to reword")
     rewording, problem = Rewording(snapshot, index), ""

@@ -27,6 +27,23 @@ from memtend_tui.views.index.rows import TITLES, Divider, Listing, SweepRow, lis
 from memtend_tui.widgets.rows import RowList, Ticks
 from memtend_tui.widgets.screens import WIDE
 
+EMPTY: dict[Order | None, str] = {
+    **dict.fromkeys([None, *Order], "No memories yet; N starts one."),
+    Order.RETIRE: "There is nothing to sweep. Esc shows every memory.",
+    Order.TOPIC: "No two memories are about one thing. Esc shows every memory.",
+}
+
+
+async def choose_priority(shell: Session, paths: Sequence[str]) -> Intent | None:
+    choices = [
+        (f"{priority}\t{meaning}", starring_all(paths, priority))
+        for priority, meaning in reversed(STAR_MEANINGS.items())
+        if priority
+    ]
+    choices.append(("No star\treference", starring_all(paths, None)))
+    choices.append(("Sink\tno star, and last in the index", sinking_all(paths)))
+    return await shell.choose(f"Priority of {named(paths)}", choices)
+
 
 def paths_of(row: SweepRow | None) -> tuple[str, ...]:
     return (row.path,) if isinstance(row, Document) else row.paths if isinstance(row, Topic) else ()
@@ -40,6 +57,9 @@ class Choosing(View):
         self.rows = rows
         self.ticks = Ticks(rows, paths_of)
         self.meter: Meter | None = None
+        self.listed: Listing | None = None
+        """None in load order."""
+        self._listed_for: Snapshot | None = None
 
     def refill(self, keep: bool = True) -> None:
         raise NotImplementedError
@@ -135,30 +155,6 @@ class Choosing(View):
         if keep and await merge_memories(self.shell, keep, [m.path for m in memories if m.path != keep]):
             self.shell.select(keep)
             self.untick()
-
-
-async def choose_priority(shell: Session, paths: Sequence[str]) -> Intent | None:
-    choices = [
-        (f"{priority}\t{meaning}", starring_all(paths, priority))
-        for priority, meaning in reversed(STAR_MEANINGS.items())
-        if priority
-    ]
-    choices.append(("No star\treference", starring_all(paths, None)))
-    choices.append(("Sink\tno star, and last in the index", sinking_all(paths)))
-    return await shell.choose(f"Priority of {named(paths)}", choices)
-
-
-EMPTY: dict[Order | None, str] = {
-    **dict.fromkeys([None, *Order], "No memories yet; N starts one."),
-    Order.RETIRE: "There is nothing to sweep. Esc shows every memory.",
-    Order.TOPIC: "No two memories are about one thing. Esc shows every memory.",
-}
-
-
-class Ordering(Choosing):
-    listed: Listing | None = None
-    """None in load order."""
-    _listed_for: Snapshot | None = None
 
     async def sort_by(self, order: Order, first: Store | None = None) -> None:
         snapshot = self.shell.report.snapshot

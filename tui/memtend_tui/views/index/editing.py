@@ -1,6 +1,7 @@
 """The editor, which fills the screen: its keys, live findings and link completion, and saving a draft."""
 
 import asyncio
+from bisect import bisect_left
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
@@ -12,16 +13,16 @@ from memtend_engine.instructions import framework_lines
 from memtend_engine.model import Document, Draft, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.store import ChangedOutside, hook_refresh, saving, saving_new
-from memtend_engine.text import estimate_tokens, merge_text, shorten
+from memtend_engine.text import estimate_tokens, find_sections, merge_text, shorten
 from memtend_tui.jobs import computed, in_thread
 from memtend_tui.session.drafts import edited_outside
 from memtend_tui.session.session import Session, View
-from memtend_tui.views.index.jumping import Jumping
 from memtend_tui.views.index.rows import finding_line
 from memtend_tui.widgets.box import set_title
 from memtend_tui.widgets.editor import Editor
+from memtend_tui.widgets.field import Field
 from memtend_tui.widgets.reader import Hanging, Reader, first_text_line
-from memtend_tui.widgets.screens import Hints
+from memtend_tui.widgets.screens import Actions, Hints
 from memtend_tui.widgets.text import BAD, QUIET, SEVERITY, fit_path, line
 
 
@@ -88,11 +89,14 @@ async def _reconcile(shell: Session, draft: Draft) -> bool:
 _PAUSE_SECONDS = 0.3
 
 
-class Editing(Jumping):
+class Editing(Actions):
     """It answers the keys while it is open. Each one reaches the draft, so nothing typed depends on a clean exit."""
 
     def __init__(self, pane: View, facts: Reader) -> None:
-        super().__init__(pane)
+        self._pane = pane
+        self.area = Editor()
+        self.field = Field(placeholder="text to find", changed=lambda _: self._search())
+        self.field.id = "find"
         self.document: Document | None = None
         self.offers: list[Document] = []
         self._facts = facts
@@ -317,3 +321,58 @@ class Editing(Jumping):
             raise Refusal("This file has no draft to drop")
         if await self._shell.confirm("Drop the draft?", "What you typed since the last save will be gone.", "Drop it"):
             self._shell.drafts.forget(path)
+
+    # Getting about: to a word, a line, a heading or a finding
+
+    @property
+    def is_finding(self) -> bool:
+        return self._pane.screen.focused is self.field
+
+    def do_find(self) -> None:
+        self._pane.add_class("finding")
+        self._pane.screen.set_focus(self.field)
+        self.field.select_all()
+        self._search()
+
+    def stop_finding(self) -> None:
+        self._pane.remove_class("finding")
+        self.area.find("")
+
+    def _search(self) -> None:
+        self.area.find(self.field.value)
+        self._to_match(0)
+
+    def _to_match(self, steps: int) -> None:
+        if matches := self.area.matches:
+            number = (bisect_left(matches, self.area.cursor_location) + steps) % len(matches)
+            self.area.jump_to(*matches[number])
+            set_title(self.field, f"Find · {number + 1:,} of {len(matches):,}")
+        else:
+            set_title(self.field, "Find · not found" if self.field.value else "Find")
+
+    def _go_to(self, line_number: int | None) -> None:
+        if line_number is not None:
+            self._pane.screen.set_focus(self.area)
+            self.area.jump_to(max(0, line_number - 1))
+
+    async def do_go_to_line(self) -> None:
+        def number(typed: str) -> int:
+            if not typed.isdecimal() or len(typed) > 9:
+                raise Refusal("Type the number of a line")
+            return int(typed)
+
+        lines = f"1 to {self.area.document.line_count:,}"
+        self._go_to(await self._shell.ask_until(number, "Go to line", "", lines))
+
+    async def do_outline(self) -> None:
+        if not (sections := find_sections("\n".join(self.area.shown_lines))):
+            raise Refusal("This file has no headings.")
+        choices = [
+            (f"{section.line:>4}  {'  ' * (section.level - 1)}{section.title}", section.line) for section in sections
+        ]
+        self._go_to(await self._shell.choose("Go to a heading", choices))
+
+    def do_next_finding(self) -> None:
+        if not (lines := sorted(self.area.marks)):
+            raise Refusal("This file has no findings.")
+        self._go_to(next((n for n in lines if n > self.area.cursor_location[0] + 1), lines[0]))

@@ -15,7 +15,7 @@ from memtend_engine.plans import Intent
 from memtend_engine.store import awaits_git, is_put_away, move_entry
 from memtend_tui.jobs import in_thread
 from memtend_tui.keymap import titled
-from memtend_tui.views.index.choosing import EMPTY, Ordering
+from memtend_tui.views.index.choosing import EMPTY, Choosing
 from memtend_tui.views.index.editing import Editing
 from memtend_tui.views.index.rows import (
     Divider,
@@ -61,7 +61,7 @@ _ON_THE_LIST = (
 _FIRST_LINES = 4
 
 
-class IndexPane(Ordering):
+class IndexPane(Choosing):
     DEFAULT_CSS = """
     IndexPane #list { width: 36; }
     IndexPane #facts { height: 5; }
