@@ -24,7 +24,6 @@ from memtend_engine.features.ledger import (
     recovery,
     retirement,
 )
-from memtend_engine.findings import Finding
 from memtend_engine.model import Document, Presence, Snapshot
 from memtend_engine.text import counted
 from memtend_tui.dialogs import EditText
@@ -48,6 +47,11 @@ _OFFERS = {
     Standing.CURRENT: "edit",
     Standing.OUTLIVED: "retire",
 }
+_INTRODUCTION = (
+    line("A ledger is a STATUS table in CLAUDE.md or AGENTS.md: one dated verdict for each part of the work."),
+    line(),
+    line(("| Payments | 2026-03-14 | Cards only; wallets are not started |", QUIET)),
+)
 _REMEDIES = {
     Doubt.MISSING: "c records what is true now",
     Doubt.UNCOMMITTED: "commit it",
@@ -94,14 +98,6 @@ def why_lines(snapshot: Snapshot, row: LedgerRow) -> Iterator[Line]:
     yield from (line((limit, QUIET)) for limit in left_unchecked(snapshot))
 
 
-def empty_lines() -> list[Line]:
-    return [
-        line("A ledger is a STATUS table in CLAUDE.md or AGENTS.md: one dated verdict for each part of the work."),
-        line(),
-        line(("| Payments | 2026-03-14 | Cards only; wallets are not started |", QUIET)),
-    ]
-
-
 def baseline_lines(baseline: Document) -> Iterator[Line]:
     for text in baseline.body.split("\n"):
         if text.startswith("- "):
@@ -124,6 +120,8 @@ class LedgerPane(View):
     .narrow LedgerPane #baseline { display: none; }
     .narrow LedgerPane #why { height: 1fr; }
     """
+
+    HINTS = (("tab", "next box"), ("undo", "undo"))
 
     def __init__(self) -> None:
         super().__init__()
@@ -150,17 +148,11 @@ class LedgerPane(View):
     def boxes(self) -> Sequence[Box]:
         return (self.rows, self.why, self.baseline)
 
-    def hints(self) -> Hints:
-        return (("tab", "next box"), ("undo", "undo"))
-
-    def _answers(self) -> Hints:
+    def menu(self) -> Hints:
         offer = [("recover", f"{self._offer} the baseline")] if self._offer else []
         if self.rows.current is None:
             return (("add", "start a ledger"), *offer)
         return (("verify", "still true"), ("add", "new verdict"), ("edit", "edit"), *offer)
-
-    def menu(self) -> Hints:
-        return self._answers()
 
     def _draw(self, row: LedgerRow, width: int) -> Text:
         return draw_row(row, width, self._subject_width, self.shell.report.snapshot.complete)
@@ -178,16 +170,11 @@ class LedgerPane(View):
         self.rows.set_title(f"Status in {files}: {summary}" if rows else "Status")
         self._moved()
         self._show_baseline(snapshot)
-        self.choices.show("What should happen?", [Option(self.key_for(act), words) for act, words in self._answers()])
+        self.choices.show("What should happen?", [Option(self.key_for(act), words) for act, words in self.menu()])
 
     def entered(self) -> None:
-        self._go_to(self.shell.selected, self.shell.selected_line)
-
-    def reveal(self, finding: Finding) -> None:
-        self._go_to(finding.path, finding.line)
-
-    def _go_to(self, path: str | None, number: int) -> None:
-        self.rows.go_to(lambda row: (row.path, row.line) == (path, number))
+        selected = self.shell.selected, self.shell.selected_line
+        self.rows.go_to(lambda row: (row.path, row.line) == selected)
         self._moved()
 
     def _moved(self) -> None:
@@ -212,7 +199,7 @@ class LedgerPane(View):
             words = "None is needed while every row holds." if standing else "Asking git…"
             self.baseline.show([line((words, QUIET))], title=title)
         else:
-            self.baseline.show(empty_lines(), title="What a ledger is")
+            self.baseline.show(_INTRODUCTION, title="What a ledger is")
 
     def _checked(self) -> Snapshot:
         if not self.shell.snapshot.complete:
