@@ -174,19 +174,15 @@ class PlanReview(Dialog[bool]):
         self._snapshot, self._plan, self._lost, self._kind = snapshot, plan, lost, kind
         self._lead, self._why = lead, why
         self._diffs = visible_diffs(plan, snapshot.project)
-        self._warnings = warnings or ()
+        self._warnings = (evident_warnings(snapshot, plan) or ()) if warnings is None else warnings
         self._warned_at = float("-inf")
         self._checked = asyncio.Event()
         if warnings is not None:
             self._checked.set()
         self.reader = Reader()
         self.reader.set_title(plan.title, f" ({size_of(self._diffs)})")
-
-    def content(self) -> ComposeResult:
-        if not self._checked.is_set():
-            self._warnings = evident_warnings(self._snapshot, self._plan) or ()
         self._show()
-        yield self.reader
+        self.parts = (self.reader,)
 
     def on_mount(self) -> None:
         self.say(f"{self._why} Nothing is written until you press a.".strip())
@@ -207,9 +203,6 @@ class PlanReview(Dialog[bool]):
         notices = notice_lines(self._plan, self._warnings, self._lost, _MOST_LOSSES, kind=self._kind)
         diff = diff_lines(self._diffs, self._snapshot.project, partial(short_name, self._snapshot))
         self.reader.show(chain(notices, self._lead, diff))
-
-    def boxes(self) -> Sequence[Box]:
-        return (self.reader,)
 
     async def do_apply(self) -> None:
         pressed = time.monotonic()

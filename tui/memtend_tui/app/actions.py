@@ -1,5 +1,7 @@
 """The app's own actions, which work in any view."""
 
+from functools import partial
+
 from memtend_engine.matching import is_outside_project
 from memtend_engine.text import listed
 from memtend_tui.jobs import in_thread
@@ -62,12 +64,11 @@ async def do_install(shell: Session) -> None:
 
     installer = Installer(shell.workspace)
     harnesses = await in_thread(installer.harnesses, shell.snapshot)
-    choices = [
-        (f"{'Remove from' if is_in else 'Add to'} {harness.title}\t{where}", (harness, for_user, is_in))
-        for harness in harnesses
-        for for_user, where in ((True, "all my projects"), (False, "this project"))
-        for is_in in [installer.is_installed(harness.harness, for_user=for_user)]
-    ]
+    choices = []
+    for harness in harnesses:
+        for for_user, where in ((True, "all my projects"), (False, "this project")):
+            is_in = installer.is_installed(harness.harness, for_user=for_user)
+            verb, change = ("Remove from", installer.removing) if is_in else ("Add to", installer.installing)
+            choices.append((f"{verb} {harness.title}\t{where}", partial(change, harness.harness, for_user=for_user)))
     if choice := await shell.choose("Hooks for your agent", choices, _WHAT):
-        harness, for_user, is_in = choice
-        await shell.review((installer.removing if is_in else installer.installing)(harness.harness, for_user=for_user))
+        await shell.review(choice())

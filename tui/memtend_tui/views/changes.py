@@ -48,7 +48,7 @@ def _diff(change: OutsideChange, known_secrets: frozenset[str] = frozenset()) ->
 
 
 def _gist(found: list[Finding], path: str) -> str:
-    return gist_of(found[0], path) + f" +{len(found) - 1}" * bool(found[1:])
+    return gist_of(found[0], path) + (f" +{len(found) - 1}" if found[1:] else "")
 
 
 def _order_row(order: ChangedOrder, name: str, width: int) -> Text:
@@ -58,7 +58,7 @@ def _order_row(order: ChangedOrder, name: str, width: int) -> Text:
         said = line()
         for old, new in order.stretches:
             if old != new:
-                said = line(said, (f"[-{old}] " * bool(old), BAD), (f"[+{new}] " * bool(new), GOOD))
+                said = line(said, (f"[-{old}] " if old else "", BAD), (f"[+{new}] " if new else "", GOOD))
             else:
                 words = old.split()[0 if said else -_WORDS_BEFORE :]
                 said = line(said, "…" * (" ".join(words) != old), " ".join(words), " ")
@@ -143,8 +143,8 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
             (f"{change.kind:9}", _COLOURS[change.kind]),
             fit_path(short_name(self._seen, change.path), room - gist_width),
             (fit(f"  {self._gists.get(change.path, '')}", gist_width), SEVERITY[found[0].severity][1] if found else ""),
-            (f"{f'+{added}' * bool(added):>6}", GOOD),
-            (f"{f'-{removed}' * bool(removed):>6}", BAD),
+            ((f"+{added}" if added else "").rjust(6), GOOD),
+            ((f"-{removed}" if removed else "").rjust(6), BAD),
         )
 
     def _show(self) -> None:
@@ -166,7 +166,9 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
                 options.insert(0, Option("b", "put the old text back" if row.old else "take this out"))
         else:
             self.diff.show(chain(self._finding_lines(change), diff), title="What changed")
-        self.choices.show("What should happen?", [*options, *[Option("e", "edit")] * (change.after is not None)])
+        if change.after is not None:
+            options.append(Option("e", "edit"))
+        self.choices.show("What should happen?", options)
 
     def _finding_lines(self, change: OutsideChange) -> Iterator[Line]:
         found = self._findings.get(change.path, [])

@@ -86,20 +86,16 @@ def draw_item(item: StoreItem, width: int, here: str) -> Text:
 
 def _draw_survey(one: Survey, width: int, here: str) -> Text:
     name_width, harness_width, gauge = _widths(width)
-    mark = (
-        (" stranded", CAUTION)
-        if one.site.is_orphaned
-        else (" here", ACCENT)
-        if one.site.project.root == here
-        else ("", "")
-    )
+    mark = (" here", ACCENT) if one.site.project.root == here else ("", "")
+    if one.site.is_orphaned:
+        mark = (" stranded", CAUTION)
     name = line(fit(one.site.name, name_width - len(mark[0])).rstrip(), mark)
     name.truncate(name_width, pad=True)
     if one.problem:
         return line(name, " ", (fit(one.problem, width - name_width - 1), BAD))
     errors, warnings = one.tally
     share = fullest.share if (fullest := one.fullest) else None
-    load = line(" " * (gauge + 7) * bool(gauge))
+    load = line(" " * (gauge + 7) if gauge else "")
     if gauge and share is not None:
         load = line(" ", meter(share, gauge), (f"{min(share, 9.99):5.0%} ", BAD if share > 1 else QUIET))
     harnesses = (fit(", ".join(one.harnesses), harness_width) if harness_width else "", QUIET)

@@ -56,7 +56,7 @@ class Box(Widget):
         raise NotImplementedError
 
     def move(self, steps: int) -> None:
-        raise NotImplementedError
+        """For a box that scrolls, or has a cursor."""
 
     def render_line(self, y: int) -> Strip:
         text = self._drawn[y] = self._waiting.pop(y) if y in self._waiting else self.text_at(y)
@@ -126,9 +126,6 @@ class Bar(Box):
         self.right = self.right if right is None else right
         self.redraw()
 
-    def move(self, steps: int) -> None:
-        pass
-
     def text_at(self, y: int) -> Text:
         gap = self.size.width - cell_len(self.left.plain) - cell_len(self.right.plain)
         if gap >= 0:
@@ -142,7 +139,7 @@ def tabs(current: str, width: int, shown: Collection[str]) -> Text:
     text, after_current = line(), False
     for number, (name, title) in enumerate(VIEWS.items(), 1):
         if name == current:
-            text.append(f"{' ' * (number > 1)}").append(f" {number} {title} ", f"bold reverse {ACCENT}")
+            text.append(" " if number > 1 else "").append(f" {number} {title} ", f"bold reverse {ACCENT}")
         elif name in shown:
             gap = "  " if width >= 100 and not after_current else " "
             text.append(f"{gap}{number}", ACCENT).append(f" {title}" if width >= 70 else "")
@@ -157,7 +154,7 @@ def project_label(name: str, tokens: int, index_share: float | None, room: int) 
     colour = BAD if share > 1 else CAUTION if share >= 0.9 else QUIET
     whole, cut = cell_len(name), min(cell_len(name), _LEAST_NAME)
     for unit, index, least in (("tokens", "index {:.0%} full", whole), ("tok", "{:.0%}", cut), ("tok", "", cut)):
-        figures = line((f" · {amount} {unit}" * bool(tokens), QUIET))
+        figures = line((f" · {amount} {unit}" if tokens else "", QUIET))
         if index and index_share is not None:
             figures.append(f" · {index.format(share)}", colour)
         left = room - 2 - figures.cell_len

@@ -50,6 +50,3 @@ class Choices(Box):
 
     def text_at(self, y: int) -> Text:
         return line(" ", self._lines[y]) if y < len(self._lines) else line()
-
-    def move(self, steps: int) -> None:
-        pass

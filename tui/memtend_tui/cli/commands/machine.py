@@ -101,10 +101,9 @@ def run_changes(arguments: Arguments) -> None:
     orders = changed_orders(snapshot, changes)
     when = datetime.fromtimestamp(since).astimezone() if since else None
     if arguments.format == "json":
-        listed = [{"path": shown_path(change.path), "kind": change.kind} for change in changes]
         moment = when and when.isoformat(timespec="seconds")
         say_json(
-            changes=listed,
+            changes=[{"path": shown_path(change.path), "kind": change.kind} for change in changes],
             orders=list(map(_order_fields, orders)),
             reviewed=moment if review.last else None,
             since=moment,

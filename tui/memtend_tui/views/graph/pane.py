@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import ClassVar
 
 from textual.app import ComposeResult
 
@@ -21,7 +22,6 @@ from memtend_tui.widgets.text import CAUTION, QUIET, line, unprefixed
 _IF_WRONG = " · if it is wrong, check these"
 _ABOUT_CODE = " · what the agent believes about it"
 _ALONE = "No link, file of code or topic joins it to another. To look for its words, press 2 and /."
-_TRAIL_SHOWN = 1
 _MEMBERS_NAMED = 20
 
 
@@ -31,7 +31,7 @@ class GraphPane(View):
     .wide GraphPane #detail { height: 25%; min-height: 6; }
     .narrow GraphPane #detail { height: 3; }
     """
-    OWN_KEYS = {"w": "whole", "f": "mend", "space": "read"}  # noqa: RUF012
+    OWN_KEYS: ClassVar = {"w": "whole", "f": "mend", "space": "read"}
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,12 +55,15 @@ class GraphPane(View):
             hints.append(("mend", "fix"))
         elif self._is_on_tie:
             hints.append(("link", "make a link"))
-        hints += [("read", "read all")] * (not self.detail.shows_all)
-        hints += [("back", "back")] * bool(self._trail) + [("filter", "find")]
-        return hints + [("whole", "overview")] * (picture.centre != WHOLE)
+        if not self.detail.shows_all:
+            hints.append(("read", "read all"))
+        if self._trail:
+            hints.append(("back", "back"))
+        hints.append(("filter", "find"))
+        return hints if picture.centre == WHOLE else [*hints, ("whole", "overview")]
 
     def menu(self) -> Hints:
-        entries = [("open", "Put it in the centre")] * bool(self.picture.spot)
+        entries = [("open", "Put it in the centre")] if self.picture.spot else []
         if self.picture.node in self.web.graph.missing:
             entries += [("mend", "Fix the link"), ("new", "Write the missing memory")]
         elif self.picture.node in self.web.graph:
@@ -118,7 +121,7 @@ class GraphPane(View):
 
     def _follow_cursor(self) -> None:
         web, node, centre = self.web, self.picture.node, self.picture.centre
-        steps = [unprefixed(web.name(step)) for step in (*self._trail[-_TRAIL_SHOWN:], centre)]
+        steps = [unprefixed(web.name(step)) for step in (*self._trail[-1:], centre)]
         overview = "Overview: lists and most cited code at left, clusters and hubs at right"
         question = _ABOUT_CODE if centre in web.code else _IF_WRONG if centre in web.graph else ""
         self.picture.set_title(overview if centre == WHOLE else " › ".join(steps), question)
