@@ -44,7 +44,8 @@ class AskSummary(Dialog[NewSummary]):
 
     def hints(self) -> Hints:
         word = "next field" if self._hook.display and self.focused is not self._hook else "go on"
-        return (("open", word), ("tab", "other field"), ("^u", "clear"), ("↑↓", "scroll"), ("cancel", "cancel"))
+        other = [("tab", "other field")] if self._hook.display else []
+        return (("open", word), *other, ("^u", "clear"), ("↑↓", "scroll"), ("cancel", "cancel"))
 
     def on_descendant_focus(self) -> None:
         self.show_hints()
