@@ -101,7 +101,7 @@ class Review:
         gives way to another is kept beside it.
         """
         files, seen = _own_files(snapshot), {}
-        if not files and not os.path.lexists(review_copy_path(self._project)):
+        if not files and not self.has_begun:
             return {}
         with ExitStack() as lock, suppress(Refusal):
             with suppress(Refusal):

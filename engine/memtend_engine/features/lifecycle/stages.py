@@ -169,9 +169,6 @@ def filing_away(
         for intent in intents:
             intent.edit(edits)
 
-    title = (
-        intents[0].title
-        if len(intents) == 1
-        else f"{'Restore' if restore else 'Archive'} {counted(len(places), 'entry')}"
-    )
-    return Intent(f"{title} ({reason})" if reason else title, edit, kind="restore" if restore else "archive")
+    verb = "Restore" if restore else "Archive"
+    title = intents[0].title if len(intents) == 1 else f"{verb} {counted(len(places), 'entry')}"
+    return Intent(f"{title} ({reason})" if reason else title, edit, kind=verb.lower())

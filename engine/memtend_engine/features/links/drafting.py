@@ -30,16 +30,17 @@ def new_duplicate(snapshot: Snapshot, before: Document | None, draft: Document) 
     def same_as(document: Document) -> list["Match"]:
         return [match for match in similar_to(snapshot, document.text, exclude=[draft.path]) if match.is_same]
 
-    matches = same_as(draft) if draft.role in (Role.MEMORY, Role.PAGE) else []
-    if before and draft.role in (Role.MEMORY, Role.PAGE):
+    if draft.role not in (Role.MEMORY, Role.PAGE):
+        return None
+    matches = same_as(draft)
+    if before:
         # A fact added to a longer file hardly changes what the file as a whole is like.
         had = {sentence.text for sentence in sentences(before)}
         added = [s.text for s in sentences(draft) if s.text not in had and s.block.kind not in ("verbatim", "heading")]
         for text in added[:_MOST_ADDED]:
-            alike = similar_to(snapshot, text, exclude=[draft.path])
-            if not any(match.is_same for match in alike) or _rewords(text, had):
-                continue
-            matches += [m for m in alike if m.is_same and snapshot.documents[m.path].role is not Role.INDEX]
+            same = [match for match in similar_to(snapshot, text, exclude=[draft.path]) if match.is_same]
+            if same and not _rewords(text, had):
+                matches += [match for match in same if snapshot.documents[match.path].role is not Role.INDEX]
     known = {match.path for match in same_as(before)} if before and matches else set()
     return next((match for match in matches if match.path not in known), None)
 

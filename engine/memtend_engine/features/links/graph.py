@@ -24,7 +24,6 @@ class Branch(NamedTuple):
     """One row of an outline. `lasts` says, for each level down to this one, whether it is the last child."""
 
     node: str
-    parent: str
     inward: bool
     lasts: tuple[bool, ...]
     closes_cycle: bool
@@ -100,7 +99,7 @@ class LinkGraph:
         seen.update(children)
         for position, child in enumerate(children, 1):
             here = (*lasts, position == len(children) and not more_below)
-            yield Branch(child, trail[-1], inward, here, child in trail, child not in fresh)
+            yield Branch(child, inward, here, child in trail, child not in fresh)
             if child in fresh and len(here) < depth:
                 yield from self._branches(arcs, (*trail, child), here, depth, seen)
 

@@ -40,8 +40,8 @@ def require_renameable(snapshot: Snapshot, document: Document) -> None:
         raise Refusal(f"{snapshot.project.short(document.path)} is found by its file name, so it cannot be renamed")
 
 
-def rename(edits: Edits, path: str, typed: str, *, keep_title: bool = True) -> str:
-    """`typed` may be a path from the memory's folder; one that ends in a slash keeps the name. Returns the new path."""
+def rename(edits: Edits, path: str, typed: str, *, keep_title: bool = True) -> None:
+    """`typed` may be a path from the memory's folder; one that ends in a slash keeps the name."""
     old = edits.document(path)
     require_renameable(edits.snapshot, old)
     folders, slash, name = typed.strip().rpartition("/")
@@ -60,7 +60,6 @@ def rename(edits: Edits, path: str, typed: str, *, keep_title: bool = True) -> s
     if stem != old.stem or folder == old.folder:
         _require_no_capture(edits, old, stem)
     retarget_links(edits, old.path, new_path)
-    return new_path
 
 
 def _checked_folder(edits: Edits, old: Document, typed: str) -> str:
@@ -124,7 +123,7 @@ def renaming(path: str, typed: str) -> Intent:
 _MOST_QUOTES = 5
 
 
-def write_missing(edits: Edits, wanted: Dangling, body: str = "") -> str:
+def write_missing(edits: Edits, wanted: Dangling, body: str = "") -> None:
     """Create what a link asks for. Without a `body`, it is a stub that quotes what others say of it."""
     source, stem = wanted.source, checked_stem(wanted.stem)
     store = source.store
@@ -148,12 +147,10 @@ def write_missing(edits: Edits, wanted: Dangling, body: str = "") -> str:
         words = words.removeprefix(f"{kind} ")
         description = None if body else f"Still to be written: {words}"
         inside = relative(path, store.path).removesuffix(".md")
-        return create_memory(
-            edits, store, words[:1].upper() + words[1:], text, kind, description=description, stem=inside
-        )
-    role = Role.PAGE if store.kind is StoreKind.WIKI else Role.NOTE
-    edits.create(path, f"# {words[:1].upper() + words[1:]}\n\n{text.strip()}\n", role, store)
-    return path
+        create_memory(edits, store, words[:1].upper() + words[1:], text, kind, description=description, stem=inside)
+    else:
+        role = Role.PAGE if store.kind is StoreKind.WIKI else Role.NOTE
+        edits.create(path, f"# {words[:1].upper() + words[1:]}\n\n{text.strip()}\n", role, store)
 
 
 def _stub(edits: Edits, wanted: Dangling) -> str:

@@ -205,7 +205,8 @@ def of_repeat(snapshot: Snapshot, repeat: Repeat) -> Finding:
         # Only a wording that holds all the others loses nothing.
         said = {term for place in places for term in terms(place.text)}
         if fullest := next((place for place in places if said <= set(terms(place.text))), None):
-            fixes.insert(repeat.adds_nothing, rewording(places, fullest.text, fullest.path).graded("reword"))
+            reword = rewording(places, fullest.text, fullest.path).graded("reword")
+            fixes = [*fixes, reword] if repeat.adds_nothing else [reword, *fixes]
     source = snapshot.project.short(winner.path)
     return Finding(
         memory.path,
@@ -256,7 +257,7 @@ class Overlap(NamedTuple):
         if isinstance(source, Likeness) and source.odds and not self.dispute:
             return [", but ".join(f"“{shorten(place.text, _LONGEST_QUOTE)}”" for place in source.odds)]
         if isinstance(source, Likeness):
-            return [c.reason for c in (self.dispute,) if c] + reasons_for(source)
+            return [self.dispute.reason, *reasons_for(source)] if self.dispute else reasons_for(source)
         if isinstance(source, Conflict):
             return [source.reason]
         if isinstance(source, Repeat):

@@ -298,8 +298,7 @@ def merge_as_written(edits: Edits, merge: Merge, text: str) -> None:
         _inherit_entry(edits, keep, other)
         archive_memories(edits, [other.path], into=keep.path)
         _inherit_successions(edits, keep, other)
-        if are_read_apart(keep, other):
-            edits.note(f"{other.store.agent} will no longer load this: it reads only its own store.")
+        _note_lost_reader(edits, keep, other)
         edits.settle()
     _summarise(edits, keep.path, merge.hook)
 
@@ -357,7 +356,8 @@ def _fold(edits: Edits, merge: Merge, other: Document, is_sectioned: bool) -> bo
     remove_entries(edits, other.path)
     edits.delete(other.path)
     _inherit_successions(edits, keep, other)
-    _note_what_changes(edits, keep, other)
+    _note_lost_reader(edits, keep, other)
+    _note_lost_fields(edits, keep, other)
     if not merge.draft:
         staying = {piece.sentence.text for piece in ours if piece.key not in choice.dropped}
         _note_disagreements(edits, staying, [p for p in theirs if p.key not in choice.left_out])
@@ -408,9 +408,12 @@ def _inherit_entry(edits: Edits, keep: Document, other: Document) -> None:
         set_priority(edits, keep.path, theirs)
 
 
-def _note_what_changes(edits: Edits, keep: Document, other: Document) -> None:
+def _note_lost_reader(edits: Edits, keep: Document, other: Document) -> None:
     if are_read_apart(keep, other):
         edits.note(f"{other.store.agent} will no longer load this: it reads only its own store.")
+
+
+def _note_lost_fields(edits: Edits, keep: Document, other: Document) -> None:
     fields = [f.key for f in other.header.fields if f.key not in _OWN_FIELDS and not keep.header.field(f.key)]
     if fields:
         edits.note(f"The header of {other.file_name} goes with it, including {listed(fields)}.")

@@ -165,11 +165,9 @@ def retiring_losers(snapshot: Snapshot, conflict: Conflict, winner: Stance) -> I
     archive = [f"archive “{shorten(text, 30)}”" for _, text in list(patterns)[:1]]
     actions = [f"archive {len(patterns)} patterns"] if len(patterns) > 1 else archive
     actions += [f"supersede {_names(list(files))}"] if files else []
-    return (
-        Intent(f"Follow {successor.label}: {' and '.join(actions)}", edit, kind="supersede" if files else "archive")
-        if actions
-        else None
-    )
+    if not actions:
+        return None
+    return Intent(f"Follow {successor.label}: {' and '.join(actions)}", edit, kind="supersede" if files else "archive")
 
 
 def _remove_entry(edits: Edits, path: str, text: str, near: int, twin: tuple[str, str] | None) -> None:

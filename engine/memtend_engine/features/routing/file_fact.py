@@ -164,8 +164,7 @@ def filing_intent(filing: Filing) -> Intent:
     return Intent(title, lambda edits: file_fact(edits, filing), kind="route")
 
 
-def file_fact(edits: Edits, filing: Filing) -> str:
-    """Returns the file that holds the fact."""
+def file_fact(edits: Edits, filing: Filing) -> None:
     filing = filing._replace(text=checked(filing.text))
     if not (filing.type or filing.into or filing.folder or filing.everywhere):
         filing = placements(edits.snapshot, filing)[0].filing
@@ -183,7 +182,6 @@ def file_fact(edits: Edits, filing: Filing) -> str:
     else:
         path = _move(edits, filing, filing.origin) if filing.origin else _write(edits, filing)
     note_if_published(edits, filing.taken_from, path)
-    return path
 
 
 def _keep_lesson(edits: Edits, filing: Filing) -> str:
