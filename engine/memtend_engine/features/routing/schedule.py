@@ -15,6 +15,11 @@ _RECURRENCE = (
     r"|(?:once|twice|\w+ times) (?:a|an|per) (?:hour|day|week|month|quarter|year)"
     r"|hourly|daily|nightly|weekly|fortnightly|monthly|quarterly|yearly|annually)\b"
 )
+_SOME_DAY = rf"(?:{_DAY}|weekday|weekend|holiday)s?"
+_NARROWING = (
+    r"(?i)(?:\b(?:except|excluding|apart from|but not|but)(?: on| for| at)? |(?:(?<=day )|(?<=days ))(?:to|through) "
+    rf"|(?<=day)[-–]){_SOME_DAY}(?:(?:,| and| or|, and) {_SOME_DAY})*\b"
+)
 _HOURS = ["one", *SPELT]
 _TIME = (
     r"(?ai)\b(?:at (noon|midnight)|(?:at )?(\d{1,2})(?::(\d\d))? ?([ap])\.?m\b|(?:at )?(\d{1,2}):(\d\d)"
@@ -40,7 +45,14 @@ _PERIODS = {
 
 def recurrence_in(text: str) -> str:
     """The words that say how often. In "every Friday, the weekly update" that is the longer phrase."""
-    return max((match[0] for match in re.finditer(_RECURRENCE, text)), key=len, default="")
+    said = re.finditer(_RECURRENCE, re.sub(_NARROWING, "\n", text))
+    return max((match[0] for match in said), key=len, default="")
+
+
+def narrowing_in(text: str) -> str:
+    """Words such as "except Friday" or "to Friday", which change the days that the recurrence names."""
+    match = re.search(_NARROWING, text)
+    return match[0] if match else ""
 
 
 def time_in(text: str) -> tuple[int, int] | None:
@@ -82,7 +94,11 @@ def cron_for(text: str) -> str | None:
     if re.fullmatch(_CRON, text.strip()):
         return text.strip()
     phrase = recurrence_in(text).lower()
-    if not phrase or re.search(r"other|second|few|twice|times|last|\bend|sprint|fortnight", phrase):
+    if (
+        not phrase
+        or narrowing_in(text)
+        or re.search(r"other|second|few|twice|times|last|\bend|sprint|fortnight", phrase)
+    ):
         return None
     if re.search("year|annual|quarter", phrase) and re.search(r"\b(?:in|on) (?:the )?[A-Z\d]", text):
         return None
@@ -92,7 +108,8 @@ def cron_for(text: str) -> str | None:
         if unit in phrase:
             fits = 0 < every < cycle and not cycle % every
             return form.format("*" if every == 1 else f"*/{every}") if fits else None
-    days = [str(n) for n, day in enumerate(_DAYS) if day in phrase or (day in text.lower() and "week" in phrase)]
+    naming = text.lower() if re.search("week(?!day)", phrase) else phrase
+    days = [str(n) for n, day in enumerate(_DAYS) if day in naming]
     if step or (" of " in phrase and re.search(r"\w+day of|\w+ day of (?!e\w+ month)|week of", phrase)):
         return None
     if days and "day night" in text.lower() and not time_in(text):

@@ -7,7 +7,7 @@ from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.fact_text import fact_summary, stem_for, whole_phrase
 from memtend_engine.features.routing.filing import Filing
 from memtend_engine.features.routing.layout import page_called, real_folder, skill_links
-from memtend_engine.features.routing.schedule import cron_fault, cron_for, recurrence_in, time_in
+from memtend_engine.features.routing.schedule import cron_fault, cron_for, narrowing_in, recurrence_in, time_in
 from memtend_engine.features.routing.wiki import list_on, name_clash, page_link, unused_path
 from memtend_engine.instructions.audience import instruction_store, skills
 from memtend_engine.model import Document, Role, joined, path_from
@@ -93,7 +93,8 @@ def _schedule(edits: Edits, filing: Filing) -> str:
         if cron != written and cron.split()[1].isdecimal() and not time_in(written):
             edits.note(f"No time of day was given, so it is set for {cron.split()[1]}:00.")
         return cron
-    if words := filing.schedule or recurrence_in(written):
+    if filing.schedule or recurrence_in(written):
+        words = filing.schedule or f"{recurrence_in(written)} {narrowing_in(written)}".strip()
         edits.note(f"“{words}” has no cron form, so the schedule stays in words.")
         return words
     raise Refusal("An automation needs a schedule, such as “every Friday at 9” or “0 9 * * 5”.")

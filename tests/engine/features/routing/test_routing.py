@@ -80,6 +80,11 @@ def test_another_language_is_never_sure_and_the_wiki_tips_a_doubt(wiki):
         ("every other week", None),
         ("on the first Monday of each month", None),
         ("every year on 3 May", None),
+        ("every weekday at 9, update the Friday report", "0 9 * * 1-5"),
+        ("every weekday except Friday", None),
+        ("every day at 9, but not on Saturdays or Sundays", None),
+        ("every Monday to Friday at 9", None),
+        ("every Monday-Friday", None),
     ],
 )
 def test_a_schedule_becomes_cron_only_where_cron_can_say_it(words, cron):
@@ -286,6 +291,12 @@ def test_a_person_is_filed_under_people(wiki):
 )
 def test_everyday_schedules(words, cron):
     assert cron_for(words) == cron
+
+
+@pytest.mark.parametrize("when", ["every weekday except Friday", "every day but not on Saturdays"])
+def test_a_schedule_keeps_the_days_that_it_leaves_out(wiki, when):
+    [name] = file(wiki, f"Check the tides {when}.", Case.SCHEDULE)
+    assert header(wiki.read(name))["schedule"] == when
 
 
 @pytest.mark.parametrize("cron", ["99 9 * * *", "0 24 * * *", "0 9 0 * *", "*/0 * * * *", "1-- * * * *"])
