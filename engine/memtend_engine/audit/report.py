@@ -111,9 +111,6 @@ def _habits(snapshot: Snapshot, findings: Sequence[Finding]) -> dict[str, list[S
     return found
 
 
-__all__ = ["Group", "Report"]
-
-
 @dataclass(frozen=True, eq=False)
 class Report:
     snapshot: Snapshot

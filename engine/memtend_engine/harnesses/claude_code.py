@@ -284,8 +284,6 @@ def _prepared(document: Document, when: str | None, most_bytes: int) -> Loaded:
     loaded = whole(document, when)
     if document.size > most_bytes:
         return loaded._replace(text="", limit=most_bytes, lost=document.size, cut=(1, max(1, len(document.lines))))
-    if loaded.fault:
-        return loaded
     if fault := _scope_fault(document):
         why = "only `paths` limits a rule" if fault is Fault.KEY else "its header cannot be read"
         loaded = loaded._replace(fault=fault, note=f"{why}, so it loads with every file")

@@ -312,8 +312,8 @@ class Intent:
     def titled(self, title: str) -> "Intent":
         return Intent(title, self._edit, self.safe, kind=self.kind, recommended=self.recommended)
 
-    def graded(self, kind: str = "", *, recommended: bool = False, safe: bool = False) -> "Intent":
-        return Intent(self.title, self._edit, safe, kind=kind or self.kind, recommended=recommended)
+    def graded(self, kind: str = "", *, recommended: bool = False) -> "Intent":
+        return Intent(self.title, self._edit, kind=kind or self.kind, recommended=recommended)
 
     def plan(self, snapshot: Snapshot) -> Plan:
         edits = Edits(snapshot)

@@ -117,9 +117,6 @@ class IndexLoad(NamedTuple):
         """Whether the line limit is the nearer of the two."""
         return self.lines / self.line_limit >= self.units / self.unit_limit
 
-    def reaches(self, line: int) -> bool:
-        return self.cut is None or line < self.cut
-
     def __str__(self) -> str:
         if not self.is_limited:
             return counted(self.lines, "line")

@@ -171,7 +171,7 @@ def putting_away(snapshot: Snapshot, document: Document) -> list[Intent]:
     return [
         *([sinking] if entry and entry.is_own_entry else []),
         archiving([path]).titled("Archive it"),
-        deletion(path, "Delete it as wrong").graded("delete"),
+        deletion(path, "Delete it as wrong"),
     ]
 
 
