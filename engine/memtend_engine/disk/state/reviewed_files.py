@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, suppress
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from memtend_engine.disk.state.files import Damaged, StateFile, locked, project_state
+from memtend_engine.disk.state.files import StateFile, locked, project_state
 from memtend_engine.errors import Refusal
 from memtend_engine.model import Project
 from memtend_engine.model.evidence import Reviewed
@@ -29,26 +29,15 @@ def copies_lock(project: Project) -> AbstractContextManager[None]:
     return locked(project_state(project), "copies.lock")
 
 
-def review_copy_path(project: Project) -> str:
-    return os.path.join(project_state(project), "review-files")
-
-
 def mark_path(project: Project) -> str:
     return os.path.join(project_state(project), "review.json")
 
 
-def _review_copy_file(project: Project) -> StateFile:
-    advice = "`memtend changes --reviewed` starts again from today's files"
-    return StateFile(review_copy_path(project), FORMAT_VERSION, advice)
-
-
-def later_copies_path(project: Project) -> str:
-    return os.path.join(project_state(project), "hook-files")
-
-
 def copy_files(project: Project) -> tuple[StateFile, StateFile]:
     """The review's and the hook's."""
-    return _review_copy_file(project), StateFile(later_copies_path(project), FORMAT_VERSION)
+    folder, advice = project_state(project), "`memtend changes --reviewed` starts again from today's files"
+    review = StateFile(os.path.join(folder, "review-files"), FORMAT_VERSION, advice)
+    return review, StateFile(os.path.join(folder, "hook-files"), FORMAT_VERSION)
 
 
 def _parsed(stored: dict[str, Any], contents: BytesIO) -> ReviewCopy:
@@ -69,24 +58,6 @@ def save_copy(file: StateFile, copy: ReviewCopy) -> None:
         "overwritten": [(path, len(raw)) for path, raw in copy.overwritten],
     }
     file.save_packed(fields, [*copy.files.values(), *(raw for _, raw in copy.overwritten)])
-
-
-def load_review_copy(project: Project) -> ReviewCopy | None:
-    return load_copy(_review_copy_file(project))
-
-
-def save_review_copy(project: Project, reviewed: ReviewCopy) -> None:
-    save_copy(_review_copy_file(project), reviewed)
-
-
-def load_later_copies(project: Project) -> ReviewCopy | None:
-    with suppress(Damaged):  # the review's own copy still serves, and the hook starts these again
-        return load_copy(StateFile(later_copies_path(project), FORMAT_VERSION))
-    return None
-
-
-def save_later_copies(project: Project, copies: ReviewCopy) -> None:
-    save_copy(StateFile(later_copies_path(project), FORMAT_VERSION), copies)
 
 
 def load_mark(project: Project) -> Reviewed | None:

@@ -10,14 +10,11 @@ from memtend_engine.disk.state.files import Damaged
 from memtend_engine.disk.state.reviewed_files import (
     ReviewCopy,
     copies_lock,
-    later_copies_path,
-    load_later_copies,
+    copy_files,
+    load_copy,
     load_mark,
-    load_review_copy,
-    review_copy_path,
-    save_later_copies,
+    save_copy,
     save_mark,
-    save_review_copy,
 )
 from memtend_engine.disk.write.history import History
 from memtend_engine.errors import Refusal
@@ -58,6 +55,7 @@ def _latest(texts: Sequence[tuple[str, bytes]]) -> tuple[tuple[str, bytes], ...]
 class Review:
     def __init__(self, project: Project) -> None:
         self._project, self._history = project, History(project)
+        self._review_file, self._hook_file = copy_files(project)
 
     @property
     def last(self) -> Reviewed | None:
@@ -68,7 +66,7 @@ class Review:
         """When the last review was, or else when the hook first kept copies."""
         if last := self.last:
             return last.time
-        reviewed = load_review_copy(self._project)
+        reviewed = load_copy(self._review_file)
         return (reviewed and reviewed.begun) or None
 
     @property
@@ -92,7 +90,7 @@ class Review:
 
     @property
     def has_begun(self) -> bool:
-        return os.path.lexists(review_copy_path(self._project))
+        return os.path.lexists(self._review_file.path)
 
     def keep_copies(self, snapshot: Snapshot, only: Collection[str] | None = None) -> dict[str, bytes]:
         """For the hook. It returns the files as it last saw them, even if it can save nothing.
@@ -107,7 +105,7 @@ class Review:
             with suppress(Refusal):
                 lock.enter_context(copies_lock(self._project))
             if (reviewed := self._last_copy()) is None:
-                save_review_copy(self._project, ReviewCopy(files, self._latest_operation(), snapshot.now))
+                save_copy(self._review_file, ReviewCopy(files, self._latest_operation(), snapshot.now))
                 return {}
             later = self._later_copies(reviewed)
             seen = {**reviewed.files, **later.files}
@@ -119,7 +117,7 @@ class Review:
             replaced = [(p, seen[p]) for p in whole if p in later.files and is_overwritten(seen.get(p, b""), whole[p])]
             if copies != later.files:
                 overwritten = _latest([*later.overwritten, *replaced])
-                save_later_copies(self._project, later._replace(files=copies, overwritten=overwritten))
+                save_copy(self._hook_file, later._replace(files=copies, overwritten=overwritten))
         return seen
 
     def _after_git(self, files: dict[str, bytes], paths: Collection[str], reviewed: ReviewCopy) -> dict[str, bytes]:
@@ -189,16 +187,14 @@ class Review:
         self, reviewed: ReviewCopy, changes: Sequence[OutsideChange], is_seen: Callable[[str], bool] | None = None
     ) -> None:
         kept = {change.path: change.after for change in changes}
-        if os.path.lexists(later_copies_path(self._project)):
+        if os.path.lexists(self._hook_file.path):
             later = self._later_copies(reviewed)
             is_seen = is_seen or kept.__contains__
             left = {path: raw for path, raw in later.files.items() if not is_seen(path)}
             overwritten = tuple((path, raw) for path, raw in later.overwritten if not is_seen(path))
-            save_later_copies(self._project, later._replace(files=left, overwritten=overwritten))
+            save_copy(self._hook_file, later._replace(files=left, overwritten=overwritten))
         files = {**reviewed.files, **kept}
-        save_review_copy(
-            self._project, reviewed._replace(files={p: raw for p, raw in files.items() if raw is not None})
-        )
+        save_copy(self._review_file, reviewed._replace(files={p: raw for p, raw in files.items() if raw is not None}))
 
     def _changes(self, snapshot: Snapshot, reviewed: ReviewCopy) -> list[OutsideChange]:
         """What was lost is compared with the hook's last whole copy of it, which is newer than the review's."""
@@ -229,11 +225,13 @@ class Review:
         return max((operation.time for operation in self._history.operations()), default=0)
 
     def _last_copy(self) -> ReviewCopy | None:
-        reviewed = load_review_copy(self._project)
+        reviewed = load_copy(self._review_file)
         return reviewed and self._with_own_changes(reviewed)
 
     def _later_copies(self, reviewed: ReviewCopy) -> ReviewCopy:
-        copies = load_later_copies(self._project)
+        copies = None
+        with suppress(Damaged):  # the review's own copy still serves, and the hook starts these again
+            copies = load_copy(self._hook_file)
         return self._with_own_changes(copies) if copies else ReviewCopy({}, reviewed.own_until)
 
     def _with_own_changes(self, reviewed: ReviewCopy) -> ReviewCopy:
@@ -257,9 +255,9 @@ class Review:
 
 def gather_shrinkage(snapshot: Snapshot, reader: DiskReader) -> Shrinkage | None:
     """The stores and files that others have cut down since the copies were made."""
-    project = snapshot.project
+    review_file, _ = copy_files(snapshot.project)
     # A first review changes no finding, so only copies that exist are watched.
-    if not os.path.lexists(review_copy_path(project)):
+    if not os.path.lexists(review_file.path):
         return None
-    reader.watch(review_copy_path(project))
-    return Review(project).shrinkage(snapshot)
+    reader.watch(review_file.path)
+    return Review(snapshot.project).shrinkage(snapshot)
