@@ -10,7 +10,7 @@ from glob import escape, glob
 from typing import Any, NamedTuple
 
 from memtend_engine.disk import sessions as confirmations
-from memtend_engine.disk.reader import read_file
+from memtend_engine.disk.reader import ANY_SIZE, read_file
 from memtend_engine.disk.state import hook_sessions, pins, reviewed_files
 from memtend_engine.disk.state.drafts import Drafts
 from memtend_engine.disk.state.files import Damaged, dismissals_path, project_cache, project_state, write_private
@@ -172,7 +172,7 @@ def _pins(project: Project, pieces: _Pieces) -> Iterator[_Step]:
 def _dismissals(project: Project, pieces: _Pieces) -> Iterator[_Step]:
     """Only the answer to an agent's question is kept as text. The others are digests."""
     path = dismissals_path(project)
-    stored = Dismissals(path, read_file(path, 1 << 30)[0])
+    stored = Dismissals(path, read_file(path, ANY_SIZE)[0])
     masked = [d._replace(about=about) for d in stored.by_id.values() if (about := pieces.masked(d.about)) != d.about]
     if masked:
         raw = stored.changed(masked, []).raw or b""

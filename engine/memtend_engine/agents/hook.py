@@ -3,8 +3,25 @@
 from collections.abc import Iterable, Mapping
 
 from memtend_engine.agents.gate import working_folder
-from memtend_engine.agents.remarks import Remark, dead_entries, of_finding, retirements, stale_claims, write_findings
-from memtend_engine.disk.state.hook_sessions import HookSession, changed_since, load_session, now, updating_session
+from memtend_engine.agents.remarks import (
+    Remark,
+    dead_entries,
+    distrusted_rows,
+    has_ledger,
+    of_finding,
+    opening_remarks,
+    retirements,
+    stale_claims,
+    write_findings,
+)
+from memtend_engine.disk.state.hook_sessions import (
+    HookSession,
+    changed_since,
+    now,
+    read_session,
+    session_file,
+    updating_session,
+)
 from memtend_engine.disk.state.memory_places import resolved, save_places
 from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.hooks import Event, Moment, read_event
@@ -34,10 +51,10 @@ def answer(message: dict[str, object], harness: str | None = None) -> dict[str, 
     if event is None or (cwd := working_folder(message)) is None:
         return None
     workspace = Workspace.open(cwd=cwd)
-    project = workspace.project
-    look = _Look(workspace, event, load_session(project, event.session))
+    file = session_file(workspace.project, event.session)
+    look = _Look(workspace, event, read_session(file))
     remarks = [] if event.moment is Moment.PROMPT else look.remarks()
-    with updating_session(project, event.session) as session:
+    with updating_session(file) as session:
         if event.forgets:
             session.told = []
         if not session.turn_began or (event.moment is Moment.END and not event.is_prolonged):
@@ -99,7 +116,6 @@ class _Look:
 
     def _at_start(self, snapshot: Snapshot) -> list[Remark]:
         from memtend_engine.agents.evidence import prepare_history, with_ready_history, with_working_tree
-        from memtend_engine.agents.remarks import distrusted_rows, has_ledger, opening_remarks
 
         remarks = list(opening_remarks(snapshot, self._event.harness))
         if has_ledger(snapshot):

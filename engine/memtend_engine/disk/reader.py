@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memtend_engine.model import Document, Role, Store
 
 MAX_FILE_BYTES = 5_000_000
+ANY_SIZE = 1 << 30
 MAX_DEPTH = 12
 
 Signature = tuple[int, int, int, int] | None

@@ -42,24 +42,20 @@ def save_confirmations(project: Project, sessions: dict[str, dict[str, str]]) ->
     confirmations_file(project).save({"sessions": sessions})
 
 
-def record_confirmation(project: Project, key: str, session: str, day: str) -> bool:
-    """Returns whether the session is new to this key."""
+def confirm_in_session(snapshot: Snapshot, document: Document, pattern: str, session: str) -> bool:
+    """`pattern` is empty for a whole memory. Returns whether this session had not confirmed it before."""
+    if not 0 < len(session.strip()) <= _LONGEST_ID:
+        raise Refusal(f"A session's id has 1 to {_LONGEST_ID} characters")
+    project, session = snapshot.project, session.strip()
+    key = confirmation_key(project.short(document.path), pattern)
     with write_lock(project):
         stored = read_confirmations(project)
         sessions = stored.get(key, {})
         if session in sessions:
             return False
-        stored[key] = dict([*sessions.items(), (session, day)][-_MOST_SESSIONS:])
+        stored[key] = dict([*sessions.items(), (session, snapshot.today.isoformat())][-_MOST_SESSIONS:])
         save_confirmations(project, stored)
     return True
-
-
-def confirm_in_session(snapshot: Snapshot, document: Document, pattern: str, session: str) -> bool:
-    """`pattern` is empty for a whole memory. Returns whether this session had not confirmed it before."""
-    if not 0 < len(session.strip()) <= _LONGEST_ID:
-        raise Refusal(f"A session's id has 1 to {_LONGEST_ID} characters")
-    key = confirmation_key(snapshot.project.short(document.path), pattern)
-    return record_confirmation(snapshot.project, key, session.strip(), snapshot.today.isoformat())
 
 
 def gather_confirmations(snapshot: Snapshot, reader: DiskReader) -> Confirmations | None:

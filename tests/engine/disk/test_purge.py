@@ -10,7 +10,7 @@ import pytest
 from hooking import after_write, told
 from memtend_engine.disk.sessions import confirmations_file, read_confirmations
 from memtend_engine.disk.state.files import dismissals_path, project_state
-from memtend_engine.disk.state.hook_sessions import updating_session
+from memtend_engine.disk.state.hook_sessions import session_file, updating_session
 from memtend_engine.model.document import Draft
 from memtend_engine.model.evidence import confirmation_key
 from memtend_engine.plans.edits import dismiss
@@ -61,7 +61,7 @@ def test_every_kind_of_state_is_listed_and_then_purged(leaky, flags):
     Path(dismissals_path(project)).write_text(json.dumps({"id": "q", "about": f"answered: use {TOKEN}"}) + "\n")
     old = {"version": 1, "sessions": {f"a.md#use-{TOKEN.lower().replace('_', '-')}": {"s": "2026-01-01"}}}
     Path(confirmations_file(project).path).write_text(json.dumps(old))
-    with updating_session(project, "other") as session:
+    with updating_session(session_file(project, "other")) as session:
         session.held = f"It says “{TOKEN[:20]}…”"
     (state / "proposals.json.0a.tmp").write_text(TOKEN)
     (state / "drafts/torn.json").write_text('{"text": "a\\n' + TOKEN)

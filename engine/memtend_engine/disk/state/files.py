@@ -10,18 +10,16 @@ import threading
 import time
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from io import BytesIO
 from typing import Any, NamedTuple, TypeVar
 
-from memtend_engine.disk.reader import read_file
+from memtend_engine.disk.reader import ANY_SIZE, read_file
 from memtend_engine.errors import Refusal, require_version
 from memtend_engine.model import Project
 from memtend_engine.text.words import digest, slug
 
 _POLL_SECONDS = 0.05
-
-
 _holders: set[tuple[str, int]] = set()
 
 
@@ -80,14 +78,12 @@ def sync_folder(folder: str) -> None:
             os.close(descriptor)
 
 
-@contextmanager
-def write_lock(project: Project, waiting: Callable[[], object] | None = None) -> Iterator[None]:
+def write_lock(project: Project, waiting: Callable[[], object] | None = None) -> AbstractContextManager[None]:
     """One writer for each user, since two projects can share a store. A thread that holds it may take it again.
 
     While another memtend process holds it, `waiting` is called again and again. It may raise to give up.
     """
-    with locked(project.state_folder, "lock", waiting):
-        yield
+    return locked(project.state_folder, "lock", waiting)
 
 
 @contextmanager
@@ -131,7 +127,6 @@ def proposals_path(project: Project) -> str:
 
 
 Parsed = TypeVar("Parsed")
-_ANY_SIZE = 1 << 30
 DAMAGE = (OSError, zlib.error, ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
@@ -178,7 +173,7 @@ class StateFile(NamedTuple):
         if not os.path.lexists(self.path):
             return None
         try:
-            return parse(read_file(self.path, _ANY_SIZE)[0])
+            return parse(read_file(self.path, ANY_SIZE)[0])
         except DAMAGE:
             raise Damaged(f"{self.path} is damaged; {self.advice}") from None
 

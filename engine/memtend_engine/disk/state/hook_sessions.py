@@ -4,7 +4,7 @@ import fcntl
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -28,7 +28,7 @@ class HookSession:
     """Memories that were read while git's history was still being searched."""
 
 
-def _file(project: Project, name: str) -> StateFile:
+def session_file(project: Project, name: str) -> StateFile:
     return StateFile(f"{project.state_folder}/hook-sessions/{digest(name, size=12)}.json", FORMAT_VERSION)
 
 
@@ -49,23 +49,17 @@ def read_session(file: StateFile) -> HookSession:
     return HookSession()
 
 
-def load_session(project: Project, name: str) -> HookSession:
-    return read_session(_file(project, name))
-
-
-def updating_session(project: Project, name: str) -> AbstractContextManager[HookSession]:
-    """A session that cannot be saved is still served."""
-    return _updating(_file(project, name))
-
-
 def set_held(file: StateFile, text: str) -> None:
-    with _updating(file) as session:
+    with updating_session(file) as session:
         session.held = text
 
 
 @contextmanager
-def _updating(file: StateFile) -> Iterator[HookSession]:
-    """Under a lock of its own, since a harness runs the hooks of parallel tool calls at once."""
+def updating_session(file: StateFile) -> Iterator[HookSession]:
+    """Under a lock of its own, since a harness runs the hooks of parallel tool calls at once.
+
+    A session that cannot be saved is still served.
+    """
     folder = os.path.dirname(file.path)
     with ExitStack() as lock:
         with suppress(OSError):  # not every file system can lock a folder

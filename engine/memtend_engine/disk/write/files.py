@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from glob import iglob
 from pathlib import Path
 
-from memtend_engine.disk.reader import read_all, read_file
+from memtend_engine.disk.reader import ANY_SIZE, read_all, read_file
 from memtend_engine.disk.state.files import try_lock
 from memtend_engine.errors import Refusal, StalePlan
 from memtend_engine.plans import Change
@@ -99,13 +99,12 @@ def harness_lock(target: str) -> Iterator[None]:
 
 Attributes = Mapping[str, str]
 """A file's extended attributes, which include its access lists. The values are in hexadecimal."""
-_ANY_SIZE = 1 << 30
 
 
 def current_bytes(path: str) -> bytes | None:
     if not os.path.lexists(path):
         return None
-    raw, _, error = read_file(path, _ANY_SIZE)
+    raw, _, error = read_file(path, ANY_SIZE)
     if error and not (os.path.islink(path) and not os.path.exists(path)):
         raise Refusal(f"{path} cannot be read: {error}")
     return raw
