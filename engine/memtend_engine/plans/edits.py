@@ -41,8 +41,7 @@ class Edits:
         self.dismissals = snapshot.dismissals
         self._changed: dict[str, Document | None] = {}
         self._origins: dict[str, str] = {}
-        self._repointed: dict[str, tuple[str, str]] = {}
-        self._folder_links: dict[str, str] = {}
+        self._symlinks: dict[str, Change] = {}
         self._notes: list[str] = []
         self._opens: list[str] = []
         self._before_attempt: dict[str, Document | None] = {}
@@ -156,12 +155,12 @@ class Edits:
 
     def repoint_symlink(self, path: str, held: str, target: str) -> None:
         """Make the symlink at `path`, which holds `held` on disk, hold `target`."""
-        self._repointed[path] = (held, target)
+        self._symlinks[path] = Change(path, os.fsencode(held), os.fsencode(target), link=target)
 
     def link_folder(self, path: str, target: str) -> None:
         """Make a new symlink at `path` to the folder `target`, which is written as it is given."""
         self._require_free(path)
-        self._folder_links[path] = target
+        self._symlinks[path] = Change(path, None, os.fsencode(target), link=target)
 
     def free_path(self, folder: str, stem: str) -> str:
         """`stem.md` in `folder`, numbered if a name like it is taken."""
@@ -183,12 +182,12 @@ class Edits:
     def attempt(self) -> Iterator[None]:
         """All or nothing: a refusal inside leaves the edits as they were."""
         saved = (dict(self._changed), dict(self._origins), list(self._notes), list(self._opens), self.dismissals)
-        self._before_attempt, links = saved[0], (dict(self._repointed), dict(self._folder_links))
+        self._before_attempt, symlinks = saved[0], dict(self._symlinks)
         try:
             yield
         except Refusal:
             self._changed, self._origins, self._notes, self._opens, self.dismissals = saved
-            self._repointed, self._folder_links = links
+            self._symlinks = symlinks
             self.settle()
             raise
 
@@ -198,12 +197,12 @@ class Edits:
         paths = [path for path, d in self._changed.items() if path not in earlier or earlier[path] is not d]
         self._require_no_secret_moved(paths)
         changes = tuple(change for path in paths for change in self._changes_at(path))
-        return Plan("", (*changes, *self._new_targets()), opens=tuple(self._opens))
+        return Plan("", (*changes, *self._symlinks.values()), opens=tuple(self._opens))
 
     def plan(self, title: str) -> Plan:
         self._require_no_secret_moved(self._changed)
         changes = [change for path in self._changed for change in self._changes_at(path)]
-        changes += self._new_targets()
+        changes += self._symlinks.values()
         before = self._base.dismissals
         changes.append(Change(before.path, before.raw, self.dismissals.raw, mode=0o600))
         effective = tuple(change for change in changes if change.before != change.after)
@@ -228,12 +227,6 @@ class Edits:
             for value in document.secret_values:
                 if value not in new and new.count(mask(value.split()[0])) > old.count(mask(value.split()[0])):
                     raise Refusal(f"This would move a secret out of {self.short(document.path)}. Redact it first")
-
-    def _new_targets(self) -> Iterator[Change]:
-        for path, (held, target) in self._repointed.items():
-            yield Change(path, os.fsencode(held), os.fsencode(target), link=target)
-        for path, target in self._folder_links.items():
-            yield Change(path, None, os.fsencode(target), link=target)
 
     def _changes_at(self, path: str) -> Iterator[Change]:
         old, new = self._base.documents.get(path), self._changed[path]
