@@ -377,15 +377,14 @@ def _for_subagent(start: Start, store: Store, instructions: list[Document]) -> s
     is_nested = scope != "user" and store.path.rpartition("/.claude/")[0] not in start.folders_down()
     if not agents or is_nested or any(agent.header.get("memory") == scope for agent in agents):
         return f"when subagent {store.agent} starts"
-    if any(INDEX_NAME in agent.body for agent in agents) or any(
-        "agent-memory/" in d.body for d in agents + instructions
-    ):
+    names_index = any(INDEX_NAME in agent.body for agent in agents)
+    if names_index or any("agent-memory/" in d.body for d in agents + instructions):
         return WHEN_TOLD
     return f"never: the header of subagent {store.agent} lacks `memory: {scope}`"
 
 
 def connect(start: Start, shared: Document) -> Connection | None:
-    way = importing(start, shared, *CLAUDE_FILES)
+    way = importing(start, shared, CLAUDE_FILES)
     # A first line in CLAUDE.md switches AGENTS.md off, so that must be imported too.
     if way and shared.file_name != AGENTS_MD and not _rival_of_agents_md(start, config_folder(start.project), []):
         folder = way.path.rpartition("/")[0]

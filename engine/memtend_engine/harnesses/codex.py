@@ -21,7 +21,7 @@ def _name_and_place(skill: Document) -> str:
     return f"{skill_name(skill)}: {skill.folder.rpartition('/')[2]}/{SKILL_MD}"
 
 
-_READER = SkillReader(needs=("description",), accepts=(), listing=_name_and_place, is_strict=True)
+_READER = SkillReader(needs=("description",), accepts_mark=False, listing=_name_and_place, is_strict=True)
 
 
 def load(start: Start) -> Iterator[LoadStep]:

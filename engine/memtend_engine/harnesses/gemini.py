@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from memtend_engine.harnesses.imports import Dialect, Importer, gemini_syntax, importing
@@ -6,8 +7,8 @@ from memtend_engine.harnesses.loading import UNTRUSTED, below, once, whole
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, GEMINI_MD, SHARED_SKILLS
 from memtend_engine.harnesses.settings_files import commented_json_settings, dig, file_names, json_settings, last_set
 from memtend_engine.harnesses.skills import SkillReader, skills_in
-from memtend_engine.model import INDEX_NAME, Document, StoreKind, is_within
-from memtend_engine.model.harness import Connection, Harness, Start, UserStore
+from memtend_engine.model import INDEX_NAME, StoreKind, is_within
+from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import LoadStep
 
 IMPORT_HOPS = 5
@@ -64,10 +65,6 @@ def own_memory(start: Start) -> str | None:
     return f"{config}/tmp/{names[0]}/memory" if names else None
 
 
-def connect(start: Start, shared: Document) -> Connection | None:
-    return importing(start, shared, GEMINI_MD)
-
-
 HARNESS = Harness(
     "gemini",
     "Gemini CLI",
@@ -82,6 +79,6 @@ HARNESS = Harness(
     marks=(_SETTINGS, ".gemini/skills", ".gemini/commands", ".gemini/agents"),
     mistakes=((".gemini/GEMINI.md", GEMINI_MD),),
     own_memory=own_memory,
-    connect=connect,
+    connect=partial(importing, names=(GEMINI_MD,)),
     personal=lambda project: (f"{project.folder_from('GEMINI_CLI_HOME', '.')}/.gemini/{GEMINI_MD}",),
 )

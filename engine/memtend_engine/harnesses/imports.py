@@ -141,13 +141,6 @@ def copilot_syntax(start: Start, document: Document) -> Iterator[Reading]:
         yield written, path, Skip.OUTSIDE if not skip and written.target.startswith(("/", "~")) else skip
 
 
-def no_syntax(start: Start, document: Document) -> Iterator[Reading]:
-    """For a file in which the harness follows no import."""
-    for written, path, skip in _meant(start, document):
-        if not skip and _MEANT_AS_FILE.search(written.target):
-            yield written, path, Skip.UNSUPPORTED
-
-
 def gemini_syntax(start: Start, document: Document) -> Iterator[Reading]:
     """The name runs to the next space. Only backticks hide an import; a comment does not."""
     followed = {}
@@ -245,12 +238,13 @@ def unexpanded(start: Start, steps: list[Loaded]) -> Iterator[LoadStep]:
     arriving = [step for step in steps if not step.never_loads]
     found = {step.document.real for step in arriving}
     for step in arriving:
-        for written, path, _ in no_syntax(start, step.document):
-            if (target := start.files.read(path)) and target.real not in found:
+        for written, path, skip in _meant(start, step.document):
+            target = start.files.read(path)
+            if target and not skip and _MEANT_AS_FILE.search(written.target) and target.real not in found:
                 yield BrokenImport(step.document, written, path, why=Skip.UNSUPPORTED)
 
 
-def importing(start: Start, shared: Document, *names: str) -> Connection | None:
+def importing(start: Start, shared: Document, names: tuple[str, ...]) -> Connection | None:
     """An import of `shared` at the top of the first of `names` that exists, else in a new file of the first name."""
     own = next(iter(start.present(start.folder, *names)), None)
     path = own.path if own else joined(start.folder, names[0])

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from memtend_engine.harnesses.imports import unexpanded
 from memtend_engine.harnesses.loading import displaced, expanded, first_of, whole, with_files_in
 from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, SHARED_SKILLS, SKILLS_FOLDER
-from memtend_engine.harnesses.settings_files import commented_json_settings, strings
+from memtend_engine.harnesses.settings_files import NotJson, appended, commented_json_settings, parse, strings
 from memtend_engine.harnesses.skills import SkillReader, skill_name, skills_in
 from memtend_engine.model import Document, is_within, joined, relative
 from memtend_engine.model.harness import Connection, Harness, Start
@@ -23,9 +23,9 @@ def load(start: Start) -> Iterator[LoadStep]:
     project = start.project
     config, upward = project.folder_from("XDG_CONFIG_HOME", ".config") + "/opencode", start.folders_down()[::-1]
     names = [name for name in _NAMES if name != CLAUDE_MD or not _is_off(start, "PROMPT")]
-    personal = start.present(config, AGENTS_MD) + start.present(project.home, f".claude/{CLAUDE_MD}") * (
-        CLAUDE_MD in names
-    )
+    personal = start.present(config, AGENTS_MD)
+    if CLAUDE_MD in names:
+        personal += start.present(project.home, f".claude/{CLAUDE_MD}")
     # The first name that any folder has is the only one used, in all of them.
     found = [each for name in names if (each := [d for folder in upward for d in start.present(folder, name)])]
     steps = [*first_of(personal), *map(whole, found[0] if found else ()), *_listed(start, config, upward)]
@@ -68,19 +68,17 @@ def _matching(start: Start, glob: str, folders: list[str]) -> Iterator[Document]
 
 def connect(start: Start, shared: Document) -> Connection | None:
     """The file's comments and layout stay."""
-    from memtend_engine.harnesses.settings_files import NotJson, appended, parse
-
     root = start.project.root
     name, old = relative(shared.path, root), next(iter(start.present(root, *_SETTINGS)), None)
     text = old.text if old and old.text.strip() else "{}\n"
     try:
-        whole = parse(text)
+        top = parse(text)
     except NotJson:
         return None
-    listed = whole.member("instructions")
-    if (old and old.problem) or not isinstance(whole.value, dict) or (listed and not isinstance(listed.value, list)):
+    listed = top.member("instructions")
+    if (old and old.problem) or not isinstance(top.value, dict) or (listed and not isinstance(listed.value, list)):
         return None
-    text = appended(text, listed, None, name) if listed else appended(text, whole, "instructions", [name])
+    text = appended(text, listed, None, name) if listed else appended(text, top, "instructions", [name])
     return Connection(old.path if old else joined(root, _SETTINGS[0]), text, True)
 
 

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from memtend_engine.harnesses.gemini import IMPORT_HOPS, is_distrusted
@@ -8,8 +9,8 @@ from memtend_engine.harnesses.loading import UNTRUSTED, once, scoped, whole
 from memtend_engine.harnesses.names import AGENTS_MD, QWEN_MD, SHARED_SKILLS
 from memtend_engine.harnesses.settings_files import commented_json_settings, file_names, last_set
 from memtend_engine.harnesses.skills import SkillReader, skills_in
-from memtend_engine.model import INDEX_NAME, Document, StoreKind
-from memtend_engine.model.harness import Connection, Harness, Start, UserStore
+from memtend_engine.model import INDEX_NAME, StoreKind
+from memtend_engine.model.harness import Harness, Start, UserStore
 from memtend_engine.model.load import Loaded, LoadStep
 from memtend_engine.text.words import utf16_length
 
@@ -68,10 +69,6 @@ def _indexes(start: Start, layers: list[dict[str, Any]]) -> Iterator[Loaded]:
             yield whole(index, None if is_read else "never: this memory is switched off")._replace(is_index=True)
 
 
-def connect(start: Start, shared: Document) -> Connection | None:
-    return importing(start, shared, QWEN_MD)
-
-
 HARNESS = Harness(
     "qwen",
     "Qwen Code",
@@ -89,6 +86,6 @@ HARNESS = Harness(
     marks=(".qwen/*",),
     mistakes=(("QWEN.local.md", _LOCAL),),
     own_memory=own_memory,
-    connect=connect,
+    connect=partial(importing, names=(QWEN_MD,)),
     personal=lambda project: (f"{project.folder_from('QWEN_HOME', '.qwen')}/{QWEN_MD}",),
 )

@@ -32,13 +32,9 @@ def name_and_description(skill: Document) -> str:
 
 def skills_in(start: Start, bases: Iterable[str], folders: Iterable[str], *, grouped: bool = False) -> list[Document]:
     """`grouped` is for a harness that also looks one folder further down."""
-    patterns = [f"*/{SKILL_MD}", f"*/*/{SKILL_MD}"][: 1 + grouped]
+    patterns = [f"*/{SKILL_MD}", f"*/*/{SKILL_MD}"] if grouped else [f"*/{SKILL_MD}"]
     places = [joined(base, folder) for base in bases for folder in folders]
     return once(skill for place in places for pattern in patterns for skill in start.matching(place, pattern))
-
-
-def has_mark(document: Document) -> bool:
-    return document.raw.startswith(codecs.BOM_UTF8)
 
 
 def has_torn_header(skill: Document) -> bool:
@@ -59,7 +55,7 @@ class SkillReader(NamedTuple):
     """How one harness reads skills. `needs` are the header's keys without which it passes over one."""
 
     needs: tuple[str, ...] = ("name", "description")
-    accepts: tuple[Fault, ...] = (Fault.MARK,)
+    accepts_mark: bool = True
     listing: Callable[[Document], str] = name_and_description
     is_strict: bool = False
     """It gives up on a header with a torn field, where others take what they can."""
@@ -81,7 +77,7 @@ class SkillReader(NamedTuple):
         loaded = whole(skill, when or WHEN_USED)
         if loaded.never_loads or skill.problem:
             return loaded
-        if has_mark(skill) and skill.header.present and Fault.MARK not in self.accepts:
+        if not self.accepts_mark and skill.raw.startswith(codecs.BOM_UTF8) and skill.header.present:
             fault, reason = Fault.MARK, "a byte order mark hides its header"
         elif self.is_strict and has_torn_header(skill):
             fault, reason = Fault.HEADER, "its header is not valid YAML"
