@@ -72,7 +72,7 @@ class Survey(NamedTuple):
         if not self.report:
             return None
         snapshot = self.report.snapshot
-        items = (i for each in loads(snapshot).values() for load in each for i in (*load.at_start, *load.later))
+        items = (i for each in loads(snapshot).values() for load in each for i in load.files)
         limited = (item for item in items if item.limit is not None and is_ours(snapshot, item.path))
         return max(limited, key=lambda item: item.share or 0, default=None)
 

@@ -105,13 +105,11 @@ class _Look:
             return _after_writing(snapshot, paths, earlier)
         if event.moment is Moment.READ:
             # A shell command that names a file may as well have written it.
-            differing = [path for path in paths if not (d := snapshot.find(path)) or d.raw != earlier.get(path)]
-            written = changed_since(differing, began) if began and earlier else []
+            written = _changed(snapshot, paths, earlier, began) if began and earlier else []
             return [*_after_writing(snapshot, written, earlier), *self._after_reading(snapshot, paths)]
         if event.is_prolonged or not began:
             return []
-        changed = changed_since(dict.fromkeys([*snapshot.documents, *earlier]), began)
-        changed = [path for path in changed if not (d := snapshot.find(path)) or d.raw != earlier.get(path)]
+        changed = _changed(snapshot, dict.fromkeys([*snapshot.documents, *earlier]), earlier, began)
         return _after_writing(snapshot, changed[:_MOST_SWEPT], earlier)
 
     def _at_start(self, snapshot: Snapshot) -> list[Remark]:
@@ -134,6 +132,11 @@ class _Look:
         proven = with_ready_history(snapshot)
         self.unproven = [] if proven.complete else [document.path for document in waiting]
         return remarks + [of_finding(proven, finding) for finding in stale_claims(proven, waiting)]
+
+
+def _changed(snapshot: Snapshot, paths: Iterable[str], earlier: Mapping[str, bytes], began: float) -> list[str]:
+    differing = [path for path in paths if not (d := snapshot.find(path)) or d.raw != earlier.get(path)]
+    return changed_since(differing, began)
 
 
 def _after_writing(snapshot: Snapshot, paths: list[str], earlier: Mapping[str, bytes]) -> list[Remark]:

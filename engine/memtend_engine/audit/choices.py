@@ -67,7 +67,7 @@ def _lines_lost(snapshot: Snapshot) -> dict[tuple[str, str], int]:
     """By harness and path, for each loaded file other than an index."""
     lost: dict[tuple[str, str], int] = {}
     for harness, each in loads(snapshot).items():
-        for item in (item for load in each for item in (*load.at_start, *load.later) if not item.is_index):
+        for item in (item for load in each for item in load.files if not item.is_index):
             lines = item.cut[1] - item.cut[0] + 1 if item.cut else 0
             lost[harness, item.path] = max(lines, lost.get((harness, item.path), 0))
     return lost

@@ -101,10 +101,6 @@ def is_framework(section: OwnedSection) -> bool:
     return section.owner is Owner.FRAMEWORK
 
 
-def framework_changes(snapshot: Snapshot, document: Document, new_text: str) -> list[str]:
-    return [region.name for region in changed_regions(snapshot, document, new_text)]
-
-
 def changed_regions(snapshot: Snapshot, document: Document, new_text: str) -> list[Region]:
     """The regions of a framework or another tool that `new_text` would alter, extend, disown or drop."""
     before = _regions(snapshot, document)
@@ -144,7 +140,7 @@ def add_block(edits: Edits, path: str, lines: list[str], heading: str = RULES) -
     document = edits.document(path)
     texts = list(_placements(edits, document, lines, heading))
     # If every place is the framework's, the guard gets to ask.
-    edits.write(path, next((t for t in texts if not framework_changes(edits.snapshot, document, t)), texts[-1]))
+    edits.write(path, next((t for t in texts if not changed_regions(edits.snapshot, document, t)), texts[-1]))
 
 
 def _placements(edits: Edits, document: Document, lines: list[str], heading: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ from memtend_engine.harnesses.names import AGENTS_MD, CLAUDE_MD, COPILOT_FILE, G
 from memtend_engine.model import Document, Role, Snapshot, is_within
 
 _PROJECT_DOCS = tuple(name.rpartition("/")[2][:-3] for name in (AGENTS_MD, CLAUDE_MD, GEMINI_MD, COPILOT_FILE))
+_LABELS = ("system instructions", "project instructions", "wiki meta page", "config and rules", "memory", "index")
 
 
 class Authority(IntEnum):
@@ -20,9 +21,7 @@ class Authority(IntEnum):
 
     @property
     def label(self) -> str:
-        return ("system instructions", "project instructions", "wiki meta page", "config and rules", "memory", "index")[
-            self
-        ]
+        return _LABELS[self]
 
 
 def authority_of(snapshot: Snapshot, document: Document) -> Authority:
@@ -40,8 +39,10 @@ def authority_of(snapshot: Snapshot, document: Document) -> Authority:
 def precedence(snapshot: Snapshot, document: Document) -> tuple[Authority, int]:
     """A sort key. Among project instructions, the nearest comes first."""
     layer = authority_of(snapshot, document)
-    is_nested = layer is Authority.PROJECT and "/." not in document.path[len(snapshot.project.root) :]
-    return layer, -document.path.count("/") + snapshot.project.root.count("/") + 1 if is_nested else 0
+    root = snapshot.project.root
+    is_nested = layer is Authority.PROJECT and "/." not in document.path[len(root) :]
+    depth = document.folder.count("/") - root.count("/") if is_nested else 0
+    return layer, -depth
 
 
 def who_wins(snapshot: Snapshot, paths: list[str]) -> str | None:

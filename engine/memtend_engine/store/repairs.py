@@ -4,15 +4,7 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.memo import lazy_pattern, remembered
-from memtend_engine.model import (
-    KNOWLEDGE,
-    Document,
-    Snapshot,
-    StoreKind,
-    is_within,
-    path_from,
-    relative,
-)
+from memtend_engine.model import KNOWLEDGE, Document, Snapshot, StoreKind, is_within, path_from, relative
 from memtend_engine.model.evidence import MissingFiles, Removal
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.resolving import candidate_paths, name_key, placed_links, wiki_name

@@ -101,7 +101,8 @@ class History:
             return Reversal(plan, operation)
 
     def _choose(self, number: int | None, redo: bool) -> Operation:
-        candidates = stacks(self.operations())[redo]
+        in_force, undos = stacks(self.operations())
+        candidates = undos if redo else in_force
         if number is not None:
             candidates = [operation for operation in candidates if operation.id == number]
             if not candidates:

@@ -276,7 +276,7 @@ class LoadPane(View):
             self.activate(self.table)
             return
         for load in loads(self.shell.report.snapshot).get(finding.subject, ()):
-            if any(item.path == finding.path and (item.share or 0) > 1 for item in (*load.at_start, *load.later)):
+            if any(item.path == finding.path and (item.share or 0) > 1 for item in load.files):
                 self._harness, self._folder = finding.subject, load.folder
                 break
         self.refill()
