@@ -61,7 +61,7 @@ class Document:
     store: Store
     real: str
     mtime: float
-    size: int = 0
+    size_on_disk: int = 0
     link: str | None = None
     read_error: str | None = None
     known_secrets: tuple[str, ...] = ()
@@ -70,6 +70,11 @@ class Document:
     def __post_init__(self) -> None:
         if self.role is Role.MEMORY and b"memtend:topic" in self.raw and _TOPIC_LINE.search(self.raw, 0, 1_000):
             object.__setattr__(self, "role", Role.INDEX)
+
+    @property
+    def size(self) -> int:
+        """In bytes. A file that is too large to read has no `raw`."""
+        return self.size_on_disk if self.read_error else len(self.raw)
 
     @property
     def is_topic_page(self) -> bool:
@@ -194,7 +199,7 @@ class Document:
 
         An index that was parsed and searched stays so, since a bulk fix rewrites it once for each finding.
         """
-        new = replace(self, raw=raw, size=len(raw), mtime=mtime)
+        new = replace(self, raw=raw, mtime=mtime)
         if text is not None:
             vars(new)["text"] = text
         elif not (self.secrets or self.known_secrets):

@@ -126,7 +126,7 @@ class Edits:
         if (twin := self._by_lower_case.get(path.lower(), path)) != path and self.exists(twin):
             raise Refusal(f"{self.short(twin)} already exists, and differs only in case from {path.rpartition('/')[2]}")
         raw = content if isinstance(content, bytes) else self._encoded(path, b"", content)
-        self._changed[path] = Document(path, raw, role, store, path, self._base.now, len(raw))
+        self._changed[path] = Document(path, raw, role, store, path, self._base.now)
 
     def delete(self, path: str) -> None:
         self._changed[self._existing(path).path] = None

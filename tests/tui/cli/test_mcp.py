@@ -63,6 +63,14 @@ def test_a_draft_is_checked_against_what_is_written(store):
     assert tools.check(store.read(path) + "Use clean shears.\n", path)["findings"] == []
 
 
+def test_a_draft_of_instructions_is_measured_by_its_own_size(store):
+    long = "".join(f"- Water row {n} of the orchard at dawn.\n" for n in range(1_000))
+    for saved, draft, is_cut in (("Prune in winter.\n", long, True), (long, "Prune in winter.\n", False)):
+        store.write("AGENTS.md", saved)
+        findings = AgentTools(store.workspace()).check(draft, "AGENTS.md")["findings"]
+        assert any(finding["rule"] == "instructions-overflow" for finding in findings) is is_cut
+
+
 def test_a_file_behind_a_link_out_of_the_project_is_served_only_on_request(store):
     (store.root / MEMORY / "diary.md").symlink_to(store.write(store.home / "diary.md", "Quince jelly.\n"))
     assert AgentTools(store.workspace()).search("quince")["total"] == 0
