@@ -93,7 +93,7 @@ def _lit(rows: list[DiffLine], is_tight: bool) -> Iterable[Text]:
     texts = list(unlit)
     for n in range(half):
         _light_words(texts[n], texts[n + half])
-        if is_tight:
+        if is_tight and max(len(texts[n]), len(texts[n + half])) > _ONE_ROW:
             texts[n], texts[n + half] = _middles(texts[n], texts[n + half])
     return texts
 

@@ -122,7 +122,7 @@ def web_of(snapshot: Snapshot, stale: Mapping[str, Finding]) -> Web:
         about = f"{len(paths_in):,} files that links and ties hold together. Its hub is {web.name(paths_in[0])}."
         clusters.append(Neighbour(group(f"cluster {paths_in[0]}", title, about, paths_in), "", beyond=paths_in))
     if shape.orphans:
-        about = "They share no link, file of code or topic with another, so each can change alone."
+        about = "They share no link, file of code or topic with another."
         clusters.append(Neighbour(group("alone", "on their own", about, shape.orphans), "", beyond=shape.orphans))
     lists = (
         ("stale", "The repository has overtaken something that each of these says.", [n for n in stale if n in web]),
