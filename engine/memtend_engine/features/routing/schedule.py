@@ -18,6 +18,7 @@ _RECURRENCE = (
 _SOME_DAY = rf"(?:{_DAY}|weekday|weekend|holiday)s?"
 _NARROWING = (
     r"(?i)(?:\b(?:except|excluding|apart from|but not|but)(?: on| for| at)? |(?:(?<=day )|(?<=days ))(?:to|through) "
+    r"|(?:(?<=minutes )|(?<=hour )|(?<=hours )|(?<=hourly ))on "
     rf"|(?<=day)[-–]){_SOME_DAY}(?:(?:,| and| or|, and) {_SOME_DAY})*\b"
 )
 _HOURS = ["one", *SPELT]

@@ -293,7 +293,9 @@ def test_everyday_schedules(words, cron):
     assert cron_for(words) == cron
 
 
-@pytest.mark.parametrize("when", ["every weekday except Friday", "every day but not on Saturdays"])
+@pytest.mark.parametrize(
+    "when", ["every weekday except Friday", "every day but not on Saturdays", "every hour on weekdays"]
+)
 def test_a_schedule_keeps_the_days_that_it_leaves_out(wiki, when):
     [name] = file(wiki, f"Check the tides {when}.", Case.SCHEDULE)
     assert header(wiki.read(name))["schedule"] == when
