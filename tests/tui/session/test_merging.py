@@ -51,3 +51,13 @@ def test_cancelling_writes_nothing(box):
 
     drive(box, script)
     assert box.contents() == before
+
+
+def test_with_one_field_no_other_is_hinted_at(box):
+    async def script(user):
+        dialog = merging.AskSummary([], "Tools", None)
+        user.shell.run_worker(user.shell.ask(dialog))
+        await user.sees("enter go on")
+        assert "other field" not in dialog.keys.left.plain
+
+    drive(box, script)
