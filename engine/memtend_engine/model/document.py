@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memtend_engine.memo import kept, lazy
 from memtend_engine.model.store import INDEX_NAME, Store, StoreKind
 from memtend_engine.text.code import Span, code_spans
+from memtend_engine.text.diff import shared_ends
 from memtend_engine.text.encoding import NotText, decode
 from memtend_engine.text.frontmatter import Header, parse_header
 from memtend_engine.text.index import IndexLine, parse_index, reparse_index
@@ -199,15 +200,18 @@ class Document:
 
         An index that was parsed and searched stays so, since a bulk fix rewrites it once for each finding.
         """
-        new = replace(self, raw=raw, mtime=mtime)
+        new, same = replace(self, raw=raw, mtime=mtime), None
         if text is not None:
             vars(new)["text"] = text
         elif not (self.secrets or self.known_secrets):
-            new_lines = split_lines(new.unmasked)
-            if not may_gain_secret(new.unmasked, self.lines, new_lines):
-                vars(new).update(secrets=[], lines=new_lines)
-        if lines := vars(self).get("index_lines"):
-            vars(new)["index_lines"] = reparse_index(lines, self.text, new.text, new.lines)
+            lines = split_lines(new.unmasked)
+            head, tail = shared_ends(self.lines, lines)
+            if not may_gain_secret(new.unmasked, lines[head : len(lines) - tail]):
+                vars(new).update(secrets=[], lines=lines)
+                same = head, tail
+        if parsed := vars(self).get("index_lines"):
+            same = same or shared_ends(self.lines, new.lines)
+            vars(new)["index_lines"] = reparse_index(parsed, self.text, new.text, new.lines, same)
         return new
 
     def line(self, number: int) -> str:

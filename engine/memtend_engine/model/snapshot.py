@@ -91,9 +91,20 @@ class Snapshot:
 
     def with_documents(self, changed: Mapping[str, Document | None]) -> "Snapshot":
         """The snapshot as it would be after a plan; None removes a document."""
-        documents = {path: d for path, d in {**self.documents, **changed}.items() if d is not None}
+        documents = {**self.documents, **{path: d for path, d in changed.items() if d is not None}}
+        for path in (path for path, d in changed.items() if d is None):
+            documents.pop(path, None)
         stores = dict.fromkeys([*self.stores, *(d.store for d in changed.values() if d and not d.store.is_inherited)])
-        return replace(self, documents=documents, stores=tuple(stores))
+        new = replace(self, documents=documents, stores=tuple(stores))
+        # A bulk fix asks for them after each edit.
+        kept = (d for d in self.behind_links if d.path not in changed)
+        vars(new)["behind_links"] = [*kept, *(d for d in changed.values() if d and d.real != d.path)]
+        return new
+
+    @lazy
+    def behind_links(self) -> list[Document]:
+        """The documents that a symlink leads to."""
+        return [d for d in self.documents.values() if d.real != d.path]
 
     @lazy
     def known_secrets(self) -> frozenset[str]:

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from enum import Enum, StrEnum
 from functools import lru_cache
 from itertools import pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
 from memtend_engine.memo import lazy_pattern
 from memtend_engine.text.code import code_spans, without_blocks
-from memtend_engine.text.diff import shared_ends
 from memtend_engine.text.frontmatter import parse_header
 from memtend_engine.text.lines import line_at, split_lines
 from memtend_engine.text.links import Link, as_inert_text, find_links, quote_target
@@ -193,16 +191,20 @@ def parse_index(text: str) -> tuple[IndexLine, ...]:
     return tuple(lines)
 
 
-def reparse_index(old: tuple[IndexLine, ...], old_text: str, text: str, after: list[str]) -> tuple[IndexLine, ...]:
-    """The same as `parse_index(text)`, whose lines are `after`. Only what is near the change from `old` is read."""
-    before = [*map(attrgetter("text"), old)]
-    same_start, same_end = shared_ends(before, after)
+def reparse_index(
+    old: tuple[IndexLine, ...], old_text: str, text: str, after: list[str], same: tuple[int, int]
+) -> tuple[IndexLine, ...]:
+    """The same as `parse_index(text)`, whose lines are `after`. Only what is near the change from `old` is read.
+
+    `same` is how many lines are unchanged at the start and at the end.
+    """
+    same_start, same_end = same
     first = next((n for n in reversed(range(same_start)) if _stands_alone(old[n])), None)
     end = next((n + 1 for n in range(len(old) - same_end, len(old)) if _stands_alone(old[n])), len(old))
     if first is None or parse_header(text) != parse_header(old_text):
         return parse_index(text)
     changed = after[first : end + len(after) - len(old)]
-    if _BLOCK_MARK.search("\n".join([*before[first:end], *changed])):
+    if _BLOCK_MARK.search("\n".join([*(line.text for line in old[first:end]), *changed])):
         return parse_index(text)
     return old[:first] + parse_index("\n".join([*changed, ""])) + old[end:]
 

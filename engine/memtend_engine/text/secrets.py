@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.text.diff import shared_ends
 from memtend_engine.text.invisible import marked
 from memtend_engine.text.lines import splice
 from memtend_engine.text.passwords import PLACEHOLDER, labelled_secrets, variety
@@ -83,13 +82,11 @@ def find_secrets(text: str) -> list[Secret]:
     return distinct(found)
 
 
-def may_gain_secret(edited: str, clean_lines: list[str], lines: list[str]) -> bool:
+def may_gain_secret(edited: str, new_lines: Iterable[str]) -> bool:
     """Whether an edit of a text without secrets can have brought one. Only a key and a table's column span lines."""
     if "PRIVATE KEY" in edited or ("|" in edited and "password" in edited.lower()):
         return True
-    head, tail = shared_ends(clean_lines, lines)
-    old, new = (side[head : len(side) - tail] for side in (clean_lines, lines))
-    return bool(find_secrets("\n".join(set(new).difference(old))))
+    return bool(find_secrets("\n".join(new_lines)))
 
 
 def distinct(found: list[Secret]) -> list[Secret]:

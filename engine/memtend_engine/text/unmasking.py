@@ -70,7 +70,7 @@ _masked_opened = lru_cache(maxsize=1)(mask_secrets)
 def masked_as_before(opened: str, text: str, known: Collection[str] = ()) -> str:
     """`text` is an edit of `opened`. What was masked there and is still here stays masked, as does any new secret."""
     hidden = _masked_opened(opened, frozenset(known))
-    if hidden == opened and not known and not may_gain_secret(text, split_lines(opened), split_lines(text)):
+    if hidden == opened and not known and not may_gain_secret(text, {*split_lines(text)} - {*split_lines(opened)}):
         return text
     masked = mask_secrets(text, known)
     if hidden == opened:

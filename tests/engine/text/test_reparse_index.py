@@ -2,6 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memtend_engine.text import index
+from memtend_engine.text.diff import shared_ends
 from memtend_engine.text.index import parse_index, reparse_index
 from memtend_engine.text.lines import split_lines
 
@@ -15,6 +16,10 @@ LINES = st.sampled_from(
 )
 
 
+def reparsed(parsed, old, new):
+    return reparse_index(parsed, old, new, split_lines(new), shared_ends(split_lines(old), split_lines(new)))
+
+
 @settings(max_examples=400, derandomize=True, deadline=None)
 @given(
     st.lists(LINES, max_size=8),
@@ -25,7 +30,7 @@ LINES = st.sampled_from(
 )
 def test_an_edited_index_reads_as_if_it_were_parsed_afresh(head, removed, added, tail, ending):
     old, new = ("\n".join([*head, *middle, *tail]) + ending for middle in (removed, added))
-    assert reparse_index(parse_index(old), old, new, split_lines(new)) == parse_index(new)
+    assert reparsed(parse_index(old), old, new) == parse_index(new)
 
 
 def test_only_the_lines_beside_a_change_are_read_again(monkeypatch):
@@ -33,5 +38,5 @@ def test_only_the_lines_beside_a_change_are_read_again(monkeypatch):
     old, new = "\n".join(lines), "\n".join(lines[:50] + lines[51:])
     parsed, read = parse_index(old), []
     monkeypatch.setattr(index, "parse_index", lambda text: read.append(text) or parse_index(text))
-    assert reparse_index(parsed, old, new, split_lines(new)) == parse_index(new)
+    assert reparsed(parsed, old, new) == parse_index(new)
     assert read == [f"{lines[49]}\n{lines[51]}\n"]

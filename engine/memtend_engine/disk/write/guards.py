@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from memtend_engine.disk.write.files import target_of
-from memtend_engine.instructions.ownership import changed_regions
+from memtend_engine.instructions.ownership import changed_regions, framework_lines
 from memtend_engine.memo import lazy_pattern, remembered
 from memtend_engine.model import Document, Snapshot, is_within
 from memtend_engine.plans import Change, Plan
@@ -38,7 +38,7 @@ def is_open(path: str, folders: Sequence[str]) -> bool:
 
 def copied_in(snapshot: Snapshot, change: Change, folders: Sequence[str]) -> Iterator[Document]:
     """The files beyond a symlink whose words `change` adds, where no file of the project has those words already."""
-    outside = [document for document in _behind_links(snapshot) if not is_open(document.real, folders)]
+    outside = [d for d in snapshot.behind_links if not d.store.is_inherited and not is_open(d.real, folders)]
     if not outside or change.after is None or change.link:
         return
     had = set(_lines(change.before))
@@ -50,11 +50,6 @@ def copied_in(snapshot: Snapshot, change: Change, folders: Sequence[str]) -> Ite
         taken += [opening for opening in _openings(document) if any(opening in line for line in added)]
         if any(all(run not in _all_letters(other) for other in own) for run in taken):
             yield document
-
-
-@remembered
-def _behind_links(snapshot: Snapshot) -> list[Document]:
-    return [d for d in snapshot.documents.values() if d.real != d.path and not d.store.is_inherited]
 
 
 @remembered
@@ -97,7 +92,7 @@ def objections(snapshot: Snapshot, plan: Plan) -> list[Objection]:
 def _for_the_framework(snapshot: Snapshot, change: Change, after: bytes | None) -> Iterator[Objection]:
     path = change.path
     document = snapshot.find(path)
-    if document is None or change.repoints:
+    if document is None or change.repoints or not framework_lines(snapshot, document):
         return
     try:
         text = decode(after or b"")
