@@ -8,6 +8,12 @@ if TYPE_CHECKING:
     from memtend_engine.instructions.audience import Arrival, Gap, Row, coverage, gaps, harnesses_that_load
     from memtend_engine.instructions.load import Load, entry_costs, index_load, loads
     from memtend_engine.instructions.ownership import framework_lines, main_instructions, outline
-    from memtend_engine.instructions.sections import LoadedSection, prohibitions_in, start_sections, start_tokens
+    from memtend_engine.instructions.sections import (
+        LoadedSection,
+        cost_of_descriptions,
+        prohibitions_in,
+        start_sections,
+        start_tokens,
+    )
 else:
     __getattr__ = public_names(__name__)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend_engine.harnesses.claude_code import config_folder
+from memtend_engine.harnesses.imports import import_path, imports_in
 from memtend_engine.instructions.audience import loads_in_use
 from memtend_engine.instructions.ownership import framework_lines
 from memtend_engine.memo import lazy_pattern, remembered
@@ -48,6 +49,25 @@ class LoadedSection(NamedTuple):
 def start_tokens(snapshot: Snapshot) -> int:
     """All that a fresh agent gets, from the harness in use that loads the most."""
     return max((load.tokens for load in loads_in_use(snapshot)), default=0)
+
+
+def cost_of_descriptions(snapshot: Snapshot) -> str:
+    """What no section explains, where that is a tenth of the start or more."""
+    sent = max(loads_in_use(snapshot), key=lambda load: load.tokens).sent if start_tokens(snapshot) else []
+    costs = [estimate_tokens(item.text) for item in sent if item.is_excerpt and not item.note]
+    said = f"{sum(costs):,} tokens describe {len(costs):,} skills, commands or subagents. Remove unused ones."
+    return said if costs[1:] and sum(costs) * 10 >= start_tokens(snapshot) else ""
+
+
+def importers_of(snapshot: Snapshot, section: LoadedSection) -> list[str]:
+    """The files that import it, if the section is a whole file that loads in no other way."""
+    document = snapshot.require(section.path)
+    around = (*document.lines[document.body_line - 1 : section.line - 1], *document.lines[section.last_line :])
+    items = [item for load in loads_in_use(snapshot) for item in load.files if not item.never_loads]
+    if not all(map(_BETWEEN.fullmatch, around)) or any(i.document.real == document.real and not i.depth for i in items):
+        return []
+    imports = ((i.document, each) for i in items for each in imports_in(i.document))
+    return sorted({d.path for d, each in imports if snapshot.find(import_path(snapshot.project, d, each)) == document})
 
 
 @remembered

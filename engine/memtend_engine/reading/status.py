@@ -30,6 +30,7 @@ PERSONAL_TYPES = ("user", "feedback")
 """Who the user is and what they have asked for, which no progress of the work overtakes."""
 _STANDING_TYPES = (*PERSONAL_TYPES, "decision")
 _DATE_FIRST = lazy_pattern(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
+_SITTING_FIRST = lazy_pattern(r"(?i)\W*session #?(\d{1,4})(?![\d/-])")
 _DONE_ITEM = lazy_pattern(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
 _FEWEST_ENTRIES = 3
 
@@ -79,6 +80,16 @@ def _is_standing(document: Document) -> bool:
 
 def _opens_with_date(text: str) -> bool:
     return _DATE_FIRST.match(text) is not None and first_date(text[:40]) is not None
+
+
+def place_in_log(line: str) -> int:
+    """For a heading or bullet that opens with a session's number or a date, a number that grows with time. Else 0."""
+    if sitting := _SITTING_FIRST.match(line):
+        return int(sitting[1]) + 1
+    words = re.sub(r"(?i)^\W*(?:session\W+)?", "", line)
+    return (
+        day.toordinal() if words[:1].isdigit() and _DATE_FIRST.match(words) and (day := first_date(words[:40])) else 0
+    )
 
 
 @remembered

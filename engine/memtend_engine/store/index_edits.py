@@ -51,7 +51,7 @@ _SAMPLE = 60
 _LONGEST_TOPIC = 48
 _NAMED = 3
 _GENERIC = frozenset(terms(" ".join((*TYPES, "memory index notes rules general other misc"))))
-PAGES_HEADING = "More, by topic"
+PAGES_HEADING, OTHERS_HEADING = "More, by topic", "Other memories"
 PINNED = lazy_pattern(r"[★📌🚨❗]|\b(?:ACTIVE|PINNED|READ FIRST|START HERE|CRITICAL|MANDATORY|IMPORTANT)\b")
 
 
@@ -62,6 +62,8 @@ class IndexSection:
     title: str
     heading: int | None
     entries: list[int] = field(default_factory=list)
+    own_lines: int = 0
+    """Of text that is no entry."""
 
 
 def index_sections(lines: tuple[IndexLine, ...]) -> list[IndexSection]:
@@ -71,14 +73,16 @@ def index_sections(lines: tuple[IndexLine, ...]) -> list[IndexSection]:
             found.append(IndexSection(line.title, n))
         elif line.kind is LineKind.ENTRY and not line.text.startswith(("  ", "\t")):
             found[-1].entries.append(n)
+        elif line.kind is LineKind.CONTENT and not margin(line.text):
+            found[-1].own_lines += 1
     return found
 
 
 def place_for(edits: Edits, index: Document, memory: Document, priority: Priority | None, entry: str) -> int | None:
-    """The position at which to insert `entry`, following the index's own order. None if there is no list yet."""
+    """The position at which to insert `entry`, following the index's own order. None if no list can take it."""
     lines = index.index_lines
     every = index_sections(lines)
-    filled = [group for group in every if group.entries]
+    filled = [group for group in every if group.entries and not _would_colour(index, group, memory, priority)]
     if priority is not None and priority.stars > 1 and filled:
         return below_pinned(lines, filled[0], priority)
     waiting = [g for g in every if not g.entries and _is_empty(lines, g) and _names_type(g, memory)]
@@ -92,6 +96,13 @@ def place_for(edits: Edits, index: Document, memory: Document, priority: Priorit
     top, wanted = _in_order(edits, index, group, memory)
     cut = measure(index, (*lines[:wanted], IndexLine(entry, LineKind.ENTRY)), edits.snapshot.settings).cut
     return top if cut else wanted
+
+
+def _would_colour(index: Document, group: IndexSection, memory: Document, priority: Priority | None) -> bool:
+    """Whether its heading would say something of a new entry: it sounds an alarm, or heads a text and not a list."""
+    if group.heading is None or index.lines[group.heading].startswith("# ") or _names_type(group, memory):
+        return False
+    return group.own_lines > 2 * len(group.entries) + 1 or (priority is None and bool(PINNED.search(group.title)))
 
 
 def _in_order(edits: Edits, index: Document, group: IndexSection, memory: Document) -> tuple[int, int]:
@@ -257,7 +268,7 @@ def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: 
     entry = format_entry(title, target, hook_of(memory), priority)
     at = place_for(edits, index, memory, priority, entry)
     if at is None:
-        edits.write(index.path, append_block(index.text, entry))
+        edits.write(index.path, _with_new_list(edits, index, memory, entry))
         return
     model = next((line for line in index.index_lines[max(at - 1, 0) : at + 1] if line.kind is LineKind.ENTRY), None)
     if model and model.is_row and model.links:
@@ -265,6 +276,17 @@ def add_entry(edits: Edits, path: str, priority: Priority | None = None, title: 
     elif model and (marker := _MARKER.match(model.text)):
         entry = marker[0] + entry[1:]
     edits.write(index.path, insert_lines(index.text, at + 1, [entry]))
+
+
+def _with_new_list(edits: Edits, index: Document, memory: Document, entry: str) -> str:
+    """At the end, under a heading of its own if need be. Where that would not load, above the other sections."""
+    last = index_sections(index.index_lines)[-1]
+    if not (last.entries or _would_colour(index, last, memory, None)):
+        return append_block(index.text, entry)
+    first = next(section for section in index.sections if section.level > 1)
+    text = append_block(index.text, new := f"## {OTHERS_HEADING}\n\n{entry}")
+    is_cut = first.level == 2 and measure(index, index.with_text(text).index_lines, edits.snapshot.settings).cut
+    return insert_lines(index.text, first.line, [*new.split("\n"), ""]) if is_cut else text
 
 
 def _table_row(model: IndexLine, link: str, memory: Document) -> str:

@@ -29,14 +29,14 @@ def extract_blocks(
     edits: Edits,
     index_path: str,
     blocks: Sequence[ContentBlock],
-    is_needed: Callable[[IndexLoad], bool] = lambda load: True,
+    is_needed: Callable[[IndexLoad, ContentBlock], bool] = lambda load, block: True,
 ) -> int:
-    """Give each block in turn a memory and an entry, while that is needed at the load so far. Returns how many."""
+    """Give each block in turn a memory and an entry, if that is needed at the load so far. Returns how many."""
     snapshot, index = edits.snapshot, edits.document(index_path)
     entries: dict[ContentBlock, str] = {}
     lines = list(index.index_lines)
     for block in (_locate(index, block) for block in blocks):
-        if block not in entries and is_needed(measure(index, lines, snapshot.settings)):
+        if block not in entries and is_needed(measure(index, lines, snapshot.settings), block):
             entries[block] = _make_memory(edits, index, block)
             lines = with_entries(snapshot, index, entries)
     edits.write(index_path, join_like(index.text, [line.text for line in lines]))

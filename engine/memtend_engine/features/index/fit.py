@@ -8,37 +8,45 @@ from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.index.block_edits import extract_blocks
-from memtend_engine.features.index.content_blocks import COMMAND, content_blocks, linked_headings
+from memtend_engine.features.index.content_blocks import COMMAND, ContentBlock, content_blocks, linked_headings
 from memtend_engine.features.index.pieces import Piece, closed_up, lines_leaving, pieces_of, with_code_marked
 from memtend_engine.features.index.topic_pages import OTHER, Note, Page, Topics
+from memtend_engine.instructions.audience import loads_in_use
 from memtend_engine.instructions.load import index_load
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import TOPIC_MARK, Document, Snapshot, reads
+from memtend_engine.model import TOPIC_MARK, Document, Role, Snapshot, joined, reads
 from memtend_engine.plans import Edits, Intent
-from memtend_engine.reading.status import PERSONAL_TYPES, is_live
+from memtend_engine.reading.status import PERSONAL_TYPES, is_live, place_in_log
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.index_edits import PAGES_HEADING, PINNED, remove_links
 from memtend_engine.store.index_entries import USUAL_TARGET, IndexLoad, measure
+from memtend_engine.store.labels import short_name
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolving import resolver
 from memtend_engine.text.index import LIST_ITEM, IndexLine, LineKind, rank
 from memtend_engine.text.index_lines import block_end, empty_headings
-from memtend_engine.text.language import may_give_orders
+from memtend_engine.text.language import gives_order, may_give_orders
 from memtend_engine.text.lines import append_block, join_like
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.outline import is_past_heading, is_warning
 from memtend_engine.text.secrets import MASK
+from memtend_engine.text.sentences import sentences_of
 from memtend_engine.text.words import counted, estimate_tokens, listed, shorten
 
 _STANDING = lazy_pattern(r"(?i)\b(?:rules?|preferences?|feedback|polic(?:y|ies)|conventions|about (?:me|the user))\b")
 _STARS = lazy_pattern(r"(?m)^\W*[★⭐]\ufe0f?[★⭐]")
-# How much a piece matters. From _MARKED on, it stays as long as it fits.
-_PLAIN, _MAY_ORDER, _MARKED, _RULE, _PERSONAL, _STARRED = range(6)
+_CALLED_A_RULE = lazy_pattern(r"(?im)^\W*(?:\w+ )?rules?\**:|\bevery session\b")
+# How much a piece matters. From _MARKED on, it stays as long as it fits. _WORDED has a word such as “never”.
+_LOG, _PLAIN, _MAY_ORDER, _WORDED, _MARKED, _RULE, _PERSONAL, _STARRED = range(-1, 7)
+_NAMED_FILE = lazy_pattern(r"(?<![\w/-])[\w-]+\.md\b")
+_LONGEST_DATED_RULE = 200
+_NEAR = 0.1
+"""A section is parted sooner than leave this share of the limit unused."""
 _LONGEST_LABEL = 5
 # The lines that lead to pages take at most about a fifth of the room.
 _LINES_FOR_A_PAGE, _UNITS_FOR_A_PAGE = 5, 1_000
 _MOST_NAMED = 60
-_MOST_HEADINGS = 12
+_MOST_HEADINGS = _MOST_ORDERS = 12
 
 
 class Step(StrEnum):
@@ -54,23 +62,23 @@ class Taken(NamedTuple):
 
 
 class Fitting:
-    """`taken` and `verdict` tell of the latest plan that was made from `intent`."""
+    """`taken`, `verdict` and `still_over` tell of the latest plan that was made from `intent`."""
 
     def __init__(self, path: str, percent: int = USUAL_TARGET, skipped: Collection[Step] = ()) -> None:
         if not 0 < percent <= 100:
             raise Refusal(f"The target must be from 1 to 100 percent of the index's limit, not {percent}")
         self._path, self._percent, self._skipped = path, percent, frozenset(skipped)
         self.taken: dict[Step, Taken] = {}
-        self.verdict = ""
-        self._displaced: list[str] = []
+        self.verdict = self.still_over = ""
+        self._displaced: dict[str, str] = {}
 
     @property
     def intent(self) -> Intent:
         return Intent(f"Fit the index into {self._percent}% of its limit", self.edit, kind="slim")
 
     def edit(self, edits: Edits) -> None:
-        first, self.taken, self._displaced = edits.document(self._path), {}, []
-        load = index_load(first, edits.snapshot.settings)
+        first, self.taken, self._displaced = edits.document(self._path), {}, {}
+        snapshot, load = edits.snapshot, index_load(first, edits.snapshot.settings)
         self._is_tight = Step.CLOSE_UP not in self._skipped and load.lines * 100 > load.line_limit * self._percent
         steps = {Step.CLOSE_UP: self._close_up, Step.BLOCKS: self._move_blocks, Step.PAGES: self._make_pages}
         for step, take in steps.items():
@@ -80,22 +88,38 @@ class Fitting:
                 before, load = load, index_load(edits.document(self._path), edits.snapshot.settings)
                 if load != before:
                     self.taken[step] = Taken(words, before, load)
-        saved = estimate_tokens(first.text) - estimate_tokens(edits.text(self._path))
+        self._report(edits, snapshot, first, load)
+
+    def _report(self, edits: Edits, snapshot: Snapshot, first: Document, load: IndexLoad) -> None:
+        last, files = edits.document(self._path), (item for each in loads_in_use(snapshot) for item in each.files)
+        sent = next((item for item in files if item.document.real == first.real and not item.never_loads), None)
+        saved = estimate_tokens(sent.text) - estimate_tokens(last.text) if sent and not sent.when else 0
         self.verdict = f"{load}, {load.share:.0%}" + f", about {counted(saved, 'token')} fewer" * (saved > 0)
         edits.note(f"The index {'will be' if self.taken else 'is'} {self.verdict}.")
+        if self.taken and (not sent or sent.when):
+            when = f"It loads {sent.when}" if sent else "No harness in use loads it"
+            edits.note(f"{when}, so a session starts with as many tokens as before.")
+        others = (d for d in snapshot.with_role(Role.INDEX) if d.path != first.path and not d.is_topic_page)
+        loads = {short_name(snapshot, d.path): index_load(d, snapshot.settings) for d in others if not d.store.is_uncut}
+        over = [f"{name} ({other.share:.0%})" for name, other in loads.items() if not self._fits(other)]
+        self.still_over = f"Still over {self._percent}%: {listed(over, 3)}." if over else ""
+        if over:
+            edits.note(self.still_over)
         if not self._fits(load) and not self._skipped:
             edits.note("It can be no smaller: its title, links to pages, and any line with a secret stay in it.")
         if self._displaced:
-            names = listed(self._displaced, _MOST_NAMED)
+            names = listed([*self._displaced.values()], _MOST_NAMED)
             edits.note(f"These rules or preferred entries do not fit, and no longer load at the start: {names}.")
         elif self.taken and not load.cut:
             edits.note("Every starred entry still loads. The agent reads what moved when it follows a link.")
-        if headings := _headings_losing(first, edits.document(self._path)):
+        if orders := _orders_outside(first, {*last.lines, *self._displaced}):
+            edits.note(f"These may be orders, and leave the index: {listed(orders, _MOST_ORDERS)}.")
+        if headings := _headings_losing(first, last):
             names = listed(headings, _MOST_HEADINGS)
             edits.note(f"Text leaves from under {names}. Rules are known only by English words, so check for others.")
 
-    def _fits(self, load: IndexLoad) -> bool:
-        return round(load.share * 100, 6) <= self._percent
+    def _fits(self, load: IndexLoad, without: Sequence[str] = ()) -> bool:
+        return round(_share(load, without) * 100, 6) <= self._percent
 
     def _close_up(self, edits: Edits, index: Document) -> str:
         if not self._is_tight:
@@ -112,17 +136,26 @@ class Fitting:
 
     def _move_blocks(self, edits: Edits, index: Document) -> str:
         """Whole sections, or text under no heading. A part of a section reads better on a page, with its siblings."""
+        has_pages, snapshot = Step.PAGES not in self._skipped, edits.snapshot
+        weights = {n: weight for p in pieces_of(index) for weight in [_weight(snapshot, index, p)] for n in p.lines}
+        leaving_first = [index.lines[n] for n in weights if has_pages and weights[n] == _LOG]
+
+        def is_needed(load: IndexLoad, block: ContentBlock) -> bool:
+            is_too_much = has_pages and _share(load, block.content) < self._percent / 100 - _NEAR
+            return not self._fits(load, leaving_first) and not is_too_much
+
         blocks = [
             block
             for block in content_blocks(index)
             if block.is_whole
+            and {_LOG, _PERSONAL}.isdisjoint(map(weights.get, range(block.first - 1, block.last)))
             and not is_past_heading(block.title)  # its new summary would be read as true today
             and (block.is_section or not (block.owns_heading or block.parents[1:]))
-            and _weight_of_text(block.content, [block.title] * block.owns_heading) < _MARKED
+            and _weight_of_text(block.content, [block.title] * block.owns_heading) < _WORDED
             and MASK not in "".join((*block.parents, *block.lines))
         ]
         blocks.sort(key=lambda block: (not block.is_reference, -len(block.lines)))
-        count = extract_blocks(edits, index.path, blocks, lambda load: not self._fits(load)) if blocks else 0
+        count = extract_blocks(edits, index.path, blocks, is_needed) if blocks else 0
         return f"Move {counted(count, 'block')} of text into {'memories' if count > 1 else 'a memory'}"
 
     def _make_pages(self, edits: Edits, index: Document) -> str:
@@ -133,7 +166,8 @@ class Fitting:
         for part, last in {part: p for p in sorted(weights, key=weights.__getitem__) for part in p.along}.items():
             # A rule that goes along with a list keeps one item of it, and so stays itself.
             weights[last] = max(weights[last], _weight_of_text(index.lines[part.start : part.stop], []))
-        notes, load = _notes(snapshot, index, weights), index_load(index, snapshot.settings)
+        load = index_load(index, snapshot.settings)
+        notes = [part for note in _notes(snapshot, index, weights) for part in _parted(index, note, load)]
         most = min(load.line_limit / _LINES_FOR_A_PAGE, load.unit_limit / _UNITS_FOR_A_PAGE) * self._percent // 100
         topics = Topics(edits, index, notes, max(1, int(most)))
 
@@ -162,7 +196,7 @@ class Fitting:
             return self._make_pages(edits, edits.document(index.path))
         _write(edits, index, left(count, [pointer for page in pages for pointer in topics.write(page)]))
         moved = sorted((piece for note in notes[:count] for piece in note), key=lambda piece: piece.lines.start)
-        self._displaced = [f"“{_name(index, piece)}”" for piece in moved if weights[piece] >= _MARKED]
+        self._displaced = {index.lines[p.lines.start]: f"“{_name(index, p)}”" for p in moved if weights[p] >= _MARKED}
         if dead := sum(bool(lines[p.lines.start].entries) and not _targets(snapshot, index, p) for p in moved):
             edits.note(f"Entries with no file do not count as feedback, whatever their names. This moves {dead}.")
         return f"List {counted(count, 'note')} on {counted(len(pages), 'topic page')}"
@@ -170,6 +204,17 @@ class Fitting:
 
 def _write(edits: Edits, index: Document, lines: Sequence[IndexLine]) -> None:
     edits.write(index.path, join_like(index.text, [line.text for line in lines]))
+
+
+def _share(load: IndexLoad, without: Sequence[str]) -> float:
+    return load._replace(lines=load.lines - len(without), units=load.units - sum(map(len, without))).share
+
+
+def _orders_outside(index: Document, lines: Collection[str]) -> list[str]:
+    blocks = (b for b in index.blocks if b.kind not in ("verbatim", "heading") and index.line(b.line) not in lines)
+    said = (as_inert_text(s.text).replace("**", "") for block in blocks for s in sentences_of(index.text, block))
+    orders = (text for text in said if gives_order(text) or COMMAND.search(text))
+    return [f"“{shorten(text, 90)}”" for text in sorted(orders, key=len)]
 
 
 def _headings_losing(old: Document, new: Document) -> list[str]:
@@ -197,34 +242,50 @@ def _weight(snapshot: Snapshot, index: Document, piece: Piece) -> int:
         return _STARRED + rank(None) - min(map(rank, stars))
     if any(memory.type in PERSONAL_TYPES for memory in _targets(snapshot, index, piece)):
         return _PERSONAL
-    return _weight_of_text([lines[n].text for n in piece.lines], [lines[part.start].text for part in piece.above])
+    weight = _weight_of_text([lines[n].text for n in piece.lines], [lines[part.start].text for part in piece.above])
+    if _targets(snapshot, index, piece):
+        return weight
+    first = lines[piece.lines.start].text
+    if weight < _MARKED and _place_in_log(index, piece):
+        return weight if len(first) < _LONGEST_DATED_RULE and (weight == _WORDED or gives_order(first)) else _LOG
+    named = (snapshot.find(joined(index.folder, name)) for name in _NAMED_FILE.findall(first))
+    return max(weight, _PERSONAL) if any(memory and memory.type in PERSONAL_TYPES for memory in named) else weight
+
+
+def _place_in_log(index: Document, piece: Piece) -> int:
+    return max(place_in_log(index.lines[part.start]) for part in (*piece.above, piece.lines))
 
 
 def _weight_of_text(texts: Sequence[str], above: Sequence[str]) -> int:
     text, context = "\n".join(texts), "\n".join(above)
     if _STARS.search(f"{context}\n{text}"):
         return _STARRED
-    if COMMAND.search(text) or _STANDING.search(context) or (not above and is_warning(text)):
+    is_rule = _CALLED_A_RULE.search(text) or any(COMMAND.search(line) and gives_order(line) for line in texts)
+    if is_rule or _STANDING.search(context) or (not above and is_warning(text)):
         return _RULE
     if COMMAND.search(context) or PINNED.search(f"{context}\n{texts[0]}"):
         return _MARKED
+    if COMMAND.search(text):
+        return _WORDED
     return _MAY_ORDER if may_give_orders(f"{context}\n{text}") else _PLAIN
 
 
 def _notes(snapshot: Snapshot, index: Document, weights: dict[Piece, int]) -> list[Note]:
-    """What matters least comes first. A section of text is parted only to keep its rules, and that late."""
+    """What matters least comes first. A section of text is parted from its logs, and late from its rules."""
     listing = Counter(piece.above for piece in weights if index.index_lines[piece.lines.start].entries)
     ruling = {piece.above for piece, weight in weights.items() if weight >= _MARKED}
     notes: dict[object, list[Piece]] = {}
     for piece, weight in weights.items():
         is_alone = listing[piece.above] > 1 or not piece.above or weight >= _MARKED
-        notes.setdefault(piece if is_alone else piece.above, []).append(piece)
+        log = weight == _LOG and _place_in_log(index, piece)
+        notes.setdefault(piece if is_alone else (piece.above, log), []).append(piece)
 
     def worth(note: list[Piece]) -> tuple[float, ...]:
         memories = [memory for piece in note for memory in _targets(snapshot, index, piece)]
         weight = max(weights[piece] for piece in note)
         return (
-            weight if weight >= _MARKED else listing[note[0].above] < 2 and note[0].above in ruling,
+            weight if weight >= _WORDED or weight == _LOG else listing[note[0].above] < 2 and note[0].above in ruling,
+            weight == _LOG and _place_in_log(index, note[0]),
             any(is_live(snapshot, memory) for memory in memories) or not index.index_lines[note[0].lines.start].entries,
             weight,
             max((reads(snapshot, memory.path) for memory in memories), default=0),
@@ -233,6 +294,13 @@ def _notes(snapshot: Snapshot, index: Document, weights: dict[Piece, int]) -> li
         )
 
     return [tuple(note) for note in sorted(notes.values(), key=worth)]
+
+
+def _parted(index: Document, note: Note, load: IndexLoad) -> list[Note]:
+    """A long section leaves from its end, so that what stays still reads from its start."""
+    texts = [index.lines[n] for piece in note for n in piece.lines]
+    is_long = len(texts) > _NEAR * load.line_limit or sum(map(len, texts)) > _NEAR * load.unit_limit
+    return [(piece,) for piece in reversed(note)] if is_long else [note]
 
 
 def _with_pointers(lines: list[IndexLine], pointers: Sequence[str], *, tight: bool) -> list[IndexLine]:

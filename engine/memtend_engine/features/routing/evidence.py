@@ -11,7 +11,11 @@ from memtend_engine.disk.scan.locate import working_folders
 from memtend_engine.harnesses.names import RULES_FOLDER, SHARED_SKILLS, SKILLS_FOLDER
 from memtend_engine.model import Snapshot, joined
 
-PAGES = "docs"
+PAGES, UNPUBLISHED_PAGES = "docs", ".agents/docs"
+_SITE_SETTINGS = (
+    rf"(?:{PAGES}/)?(?:_config\.yml|mkdocs\.ya?ml|docusaurus\.config\.\w+)"
+    rf"|{PAGES}/(?:CNAME|\.nojekyll|conf\.py|book\.toml|docs\.json|\.v(?:ite|ue)press)"
+)
 
 
 class ProjectFiles(NamedTuple):
@@ -20,14 +24,20 @@ class ProjectFiles(NamedTuple):
     ignored: list[str]
     """Of the folders that a section may move to, those that git ignores."""
 
+    @property
+    def site(self) -> str | None:
+        """The file which shows that docs/ is the source of a website."""
+        return next(filter(re.compile(_SITE_SETTINGS).fullmatch, self.files), None)
+
 
 def gather_project_files(snapshot: Snapshot, reader: DiskReader) -> ProjectFiles:
     project = snapshot.project
-    pages = [f"{PAGES}/{entry.name}" for entry in reader.entries(joined(project.root, PAGES), watch=False)]
+    folders = (PAGES, UNPUBLISHED_PAGES)
+    pages = [f"{f}/{entry.name}" for f in folders for entry in reader.entries(joined(project.root, f), watch=False)]
     if project.in_git:
         with suppress(GitFailed):
             checkout = checkout_of(snapshot)
-            homes = [f"{folder}/" for folder in (PAGES, RULES_FOLDER, SKILLS_FOLDER, SHARED_SKILLS)]
+            homes = [f"{folder}/" for folder in (*folders, RULES_FOLDER, SKILLS_FOLDER, SHARED_SKILLS)]
             return ProjectFiles([*checkout.files, *pages], sorted(checkout.git.ignored(homes)))
     found = (project.short(f"{folder}/{name}") for folder, names in working_folders(project, reader) for name in names)
     return ProjectFiles(sorted({*found, *pages}), [])

@@ -6,7 +6,7 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from memtend_engine.errors import Refusal
-from memtend_engine.features.routing.evidence import PAGES, ProjectFiles
+from memtend_engine.features.routing.evidence import PAGES, UNPUBLISHED_PAGES, ProjectFiles
 from memtend_engine.features.routing.fact_text import stem_for
 from memtend_engine.features.routing.filing import Case, Filing
 from memtend_engine.features.routing.skills_and_automations import skill_name, write_skill
@@ -43,7 +43,11 @@ def home_for(edits: Edits, filing: Filing, source: str) -> Home:
             path = _free_path(edits, joined(snapshot.project.root, rule.folder), filing.title, rule.ending)
             # AGENTS.md is also for the harnesses that leave no trace in a project.
             return Home(path, f"---\n{rule.header(globs)}\n---\n\n", len(readers) > 1 or source.endswith(AGENTS_MD))
-    return Home(_free_path(edits, filing.folder or joined(snapshot.project.root, PAGES), filing.title, ".md"))
+    project, pages = snapshot.evidence(ProjectFiles), PAGES
+    if not filing.folder and project and (site := project.site):
+        pages = UNPUBLISHED_PAGES
+        edits.note(f"Pages go to {pages}/, since {site} shows that {PAGES}/ is published as a website.")
+    return Home(_free_path(edits, filing.folder or joined(snapshot.project.root, pages), filing.title, ".md"))
 
 
 def scope_of(snapshot: Snapshot, typed: Sequence[str]) -> list[str]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from memtend_engine.errors import Refusal
 from memtend_engine.features.routing.file_fact import note_if_published
 from memtend_engine.features.routing.filing import Case, Filing, Origin
-from memtend_engine.features.routing.on_demand import home_for, settle_in
+from memtend_engine.features.routing.on_demand import home_for, pointer_to, settle_in
 from memtend_engine.harnesses.imports import as_import, end_of, import_path, imports_in
 from memtend_engine.instructions.audience import loads_in_use
 from memtend_engine.instructions.load import loads, received, start_at_root
-from memtend_engine.instructions.sections import LoadedSection, prohibitions_in, sections_of, start_tokens
+from memtend_engine.instructions.sections import LoadedSection, importers_of, prohibitions_in, sections_of, start_tokens
 from memtend_engine.model import Document, Role, Snapshot, is_within, joined, path_from
 from memtend_engine.model.load import Import
 from memtend_engine.plans import Edits, Intent
@@ -22,14 +22,17 @@ from memtend_engine.text.code import blank_out, code_spans
 from memtend_engine.text.context import context_of, definitions, definitions_for, elements
 from memtend_engine.text.lines import append_block, replace_lines, splice, split_lines
 from memtend_engine.text.links import quote_target, unquote_target
-from memtend_engine.text.outline import Node, find_sections, outline, warnings_of
+from memtend_engine.text.outline import Node, find_sections, is_warning, outline, warnings_of
 from memtend_engine.text.secrets import MASK
+from memtend_engine.text.word_lists import DO_NOT, RETIRED
 from memtend_engine.text.words import counted, fold, listed, quoted, shorten, slug
 
 HOW_SECTIONS_MOVE = "A section moves with --case scoped, doc or workflow: to a rule for its files, a page or a skill"
 # More would push what each harness gets off the screen.
 _FIRST_PROHIBITIONS = 5
 _HTML_LINK = r"""(?i)<\w+\s(?:[^<>]*\s)?(?:src|href)=["']([^"'#?:{}<>]+)["'#?]"""
+_ITSELF = r"(?i)\bthis (?:file|document)\b"
+_UPKEEP = r"(?i)\b(?:(?:auto-?loaded|loaded|imported) (?:via|by|from|into)|(?:rewrite|regenerate) this)\b"
 _HTML_ANCHOR = r"""(?i)<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"']+)"""
 
 
@@ -79,8 +82,10 @@ def refile(edits: Edits, moves: Sequence[SectionMove]) -> dict[SectionMove, str]
     first, others = prohibitions[:_FIRST_PROHIBITIONS], prohibitions[_FIRST_PROHIBITIONS:]
     for line in first and [f"{counted(len(prohibitions), 'prohibition')} will no longer load at the start:", *first]:
         edits.note(line)
+    whole = [(s, move) for s, move in found if move.case is Case.DOC and importers_of(before, s)]
+    homes = {move: _stop_importing(edits, section, move) for section, move in whole}
     # From the end, so that the lines of the others stay true.
-    homes = dict(reversed([(move, _move(edits, section, move)) for section, move in reversed(found)]))
+    homes |= reversed([(move, _move(edits, section, move)) for section, move in reversed(found) if move not in homes])
     for line in _arrivals(before, edits.result(), homes):
         edits.note(line)
     for path in dict.fromkeys(section.path for section, _ in found):
@@ -121,6 +126,29 @@ def short_title(heading: str) -> str:
     bare = re.sub(r"^\W*(?:\d+[.)] |(?:IMPORTANT|CRITICAL|WARNING|NOTE| )+: )?", "", re.sub("[`*]", "", heading))
     title = re.split(r" [(—–] ?| - |, ", bare)[0].strip(" :")
     return title if slug(title) else heading
+
+
+def _stop_importing(edits: Edits, section: LoadedSection, move: SectionMove) -> str:
+    """The file is a page already, and others may point to it. No line is added or taken away."""
+    snapshot, page = edits.snapshot, edits.document(section.path)
+    if move.title or move.folder:
+        raise Refusal(f"{page.label} only stops being imported, so it keeps its name and its folder")
+    filing = Filing("", Case.DOC, title=short_title(section.heading), when=move.when)
+    pointer, name = pointer_to(edits, page.path, filing), f"`{edits.short(page.path)}`"
+    for source in map(edits.document, importers_of(snapshot, section)):
+        if not is_within(source.path, snapshot.project.root):
+            raise Refusal(f"{page.label} is imported by {source.label}, which is not this project's")
+        changes = []
+        for each in imports_in(source):
+            if snapshot.find(import_path(snapshot.project, source, each)) == snapshot.find(page.path):
+                is_alone = source.line(each.line).strip("-* ") == f"@{each.target}"
+                within = f"{name} (read it{pointer.partition(name)[2][:-1]})" if move.when else name
+                changes.append((each.start, end_of(each), pointer if is_alone else within))
+        edits.write(source.path, splice(source.text, changes), keep_age=True)
+    edits.note(f"{edits.short(page.path)} stays as it is, and its import becomes a pointer.")
+    if nested := [each.target for each in imports_in(page) if _is_file(snapshot, page, each)]:
+        edits.note(f"It will no longer bring in what it imports: {listed(nested)}.")
+    return page.path
 
 
 def _move(edits: Edits, section: LoadedSection, move: SectionMove) -> str:
@@ -169,8 +197,16 @@ def _context(source: Document, line: int) -> Iterator[str]:
         if parent in kept:
             prose = (node for node in opening if node.block.kind == "paragraph" and _leads_only_prose(node))
             said |= {parent, *warnings_of(parent), *prose}
+            said -= {node for node in opening if parent.depth == 1 and _is_about_upkeep(node)}
         blocks = sorted((node.block for node in said), key=lambda block: block.start)
         yield from (source.text[b.start : b.end] for b in blocks if b == parent.block or b.line not in closed)
+
+
+def _is_about_upkeep(node: Node) -> bool:
+    """It tells how its own file is loaded or rewritten, which is false of a copy, and it limits nothing below."""
+    rest, mentions = re.subn(_ITSELF, "it", words := " ".join(node.words.split()))
+    limits = node.is_lead_in or is_warning(rest) or re.search(rf"(?i)\b(?:{RETIRED}|{DO_NOT})\b", rest)
+    return bool(mentions and re.search(_UPKEEP, words)) and not (limits or node.ends_in_colon)
 
 
 def _opening(parent: Node) -> Iterator[Node]:

@@ -170,7 +170,7 @@ def test_a_page_is_still_one_as_windows_saves_it(orchard):
 def test_a_section_about_the_past_stays_under_its_heading(orchard):
     orchard.append(INDEX, "\n## Archived\n" + "".join(f"- Plot w{n} has the old pump.\n" for n in range(30)))
     orchard.run("slim", "--to", 35)
-    assert "## Archived\n\n- Plot w0 has" in orchard.read(f"{MEMORY}/index-archived.md")
+    assert "## Archived\n\n- Plot w" in orchard.read(f"{MEMORY}/index-archived.md")
 
 
 @pytest.mark.parametrize(
@@ -284,3 +284,58 @@ def test_text_under_no_heading_goes_to_the_top_of_a_page_that_is_there(box):
         box.run("slim", "--to", target)
     page = box.read(f"{MEMORY}/index-other-notes.md")
     assert page.count("# Other notes") == 1 and "# Other notes\n\nThe farm lies by the river.\n\n## " in page
+
+
+STANDING = [
+    "- **Rule:** Weigh each crate twice.",
+    "- See `tone.md` for how to answer",
+    "- The rota is to be read every session.",
+    "- 2026-03-02: we never pick in the rain.",
+    "- The press stands in the north barn.",
+]
+
+
+def test_the_oldest_logs_leave_first_and_only_as_many_as_must(box):
+    box.memory("tone", "Short answers", kind="feedback", indexed=False)
+    logs = [f"- **Session {n}:** The frost never came.{' We picked on.' * 30}" for n in range(50, 0, -1)]
+    box.write(INDEX, "\n".join(["# Memory", "## Farm", *logs, *STANDING, ""]))
+    out = box.run("slim", "--to", 60).out
+    assert 55 < percent(box) <= 60 and {*STANDING, logs[0]} <= {*box.read(INDEX).splitlines()}
+    assert logs[-1] not in box.read(INDEX) and "may be orders, and leave the index: “Session" in out
+
+
+def test_a_long_section_leaves_from_its_end_and_its_rules_stay(box):
+    box.memory("tone", "Short answers", kind="feedback", indexed=False)
+    shelves = [f"- Shelf w{n} holds pears." for n in range(180)]
+    box.write(INDEX, "\n".join(["# Memory", "## Farm", *shelves, *STANDING[:3], ""]))
+    box.run("slim", "--to", 60)
+    assert 55 < percent(box) <= 60 and {*STANDING[:3], *shelves[:100]} <= {*box.read(INDEX).splitlines()}
+
+
+def test_a_remark_with_the_word_of_an_order_stays_with_its_section(orchard):
+    orchard.append(INDEX, "\n## Prices\n- Crates replace bags.\n- Shops don't take bags.\n")
+    for target in (15, 6, 4, 3):
+        orchard.run("slim", "--to", target)
+        assert ("Crates replace" in orchard.read(INDEX)) == ("Shops don't" in orchard.read(INDEX))
+
+
+def test_an_index_that_loads_later_saves_nothing_at_the_start_and_the_next_is_named(box):
+    for agent in ("picker", "presser"):
+        box.write(f".claude/agents/{agent}.md", f"---\nname: {agent}\ndescription: Works\nmemory: project\n---\n")
+        box.write(f".claude/agent-memory/{agent}/MEMORY.md", "".join(f"- Shelf w{n} is full.\n" for n in range(150)))
+    out = box.run("slim", "--to", 60, box.path(".claude/agent-memory/picker")).out
+    assert "tokens fewer" not in out and "It loads when subagent picker starts" in out
+    assert "Still over 60%: presser/MEMORY.md (75%)." in out
+
+
+@pytest.mark.parametrize("heading", ["## Gates — CRITICAL\n", f"## Shed\n{SHED}"])
+@pytest.mark.parametrize("filler", [0, 200])
+def test_a_new_entry_stays_clear_of_a_heading_that_would_change_its_meaning(box, heading, filler):
+    for name in ("gates", "pond", "well"):
+        box.memory(name, f"About the {name}", indexed=False)
+    box.write(INDEX, f"# Memory\n\n{heading}- [Gates](gates.md) — shut\n\n## Log\n" + "- Rain.\n" * filler)
+    box.append(INDEX, SHED)
+    for finding in box.findings("not-indexed"):
+        box.do(finding.fixes[0])
+    listed = box.read(INDEX).partition("## Other memories")[2].partition("##")[0]
+    assert "(pond.md)" in listed and "(well.md)" in listed and "(well.md)" in "".join(box.read(INDEX).split("\n")[:200])

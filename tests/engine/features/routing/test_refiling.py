@@ -138,3 +138,45 @@ def test_a_typed_workflow_gets_a_pointer_without_a_condition(box):
     box.write("CLAUDE.md", "# Orchard\n")
     box.run("route", "To press, wash the pears, then mill them.", "--case", "workflow", "--title", "Press", "--apply")
     assert "- Follow `.claude/skills/press/SKILL.md` when the task touches “Press”." in box.read("CLAUDE.md")
+
+
+def test_a_whole_imported_file_only_stops_being_imported(mill):
+    mill.write("CLAUDE.md", "# Mill\n\nSee @docs/oil.md for oils.\n\n@docs/tin.md\n")
+    mill.write("docs/tin.md", "# Tins\n\nNever dent one.\n\n## Lids\n\nRound.\n")
+    before = mill.contents()
+    assert "Never dent one." in move(mill, "Tins", path="docs/tin.md")[1]
+    move(mill, "Oil", path="docs/oil.md", when="oiling")
+    assert mill.read("CLAUDE.md") == (
+        "# Mill\n\nSee `docs/oil.md` (read it when oiling) for oils.\n\n"
+        "Read `docs/tin.md` when the task touches “Tins”.\n"
+    )
+    assert [path for path, raw in mill.contents().items() if before.get(path) != raw] == ["CLAUDE.md"]
+
+
+@pytest.mark.parametrize("settings", ["docs/_config.yml", "mkdocs.yml", "docs/.vitepress/config.ts"])
+def test_no_page_goes_into_a_website(mill, settings):
+    mill.write(settings, "")
+    assert "docs/ is published as a website" in move(mill, "Pruning")[0]
+    assert "Cut in winter." in mill.read(".agents/docs/pruning.md")
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_copied"),
+    [
+        ("Auto-loaded via the harness. Rewrite this\nfile each spring.", False),
+        ("This file is loaded by every agent, and is obsolete.", True),
+        ("This file is loaded by agents. It applies only to the old mill.", True),
+        ("Pears are imported from Kent.", True),
+    ],
+)
+def test_what_a_file_says_of_its_own_upkeep_is_not_copied(mill, opening, is_copied):
+    mill.write("CLAUDE.md", f"# Mill\n\n{opening}\n\n## Pruning\n\nCut in winter.\n")
+    move(mill, "Pruning")
+    assert (opening in mill.read("docs/pruning.md")) == is_copied and opening in mill.read("CLAUDE.md")
+
+
+def test_the_report_tells_of_descriptions_that_cost_much(mill):
+    assert "tokens describe" not in mill.run("slim", "-C", mill.root).out
+    for name in ("wash", "press"):
+        mill.write(f".claude/skills/{name}/SKILL.md", f"---\nname: {name}\ndescription: {'For pears. ' * 20}\n---\n")
+    assert "tokens describe 2 skills, commands or subagents" in mill.run("slim", "-C", mill.root).out

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from memtend_engine import Refusal
 from memtend_engine.features.index import Fitting
 from memtend_engine.features.sweep import fullest_index, indexes_by_fullness
-from memtend_engine.instructions import index_load, start_sections, start_tokens
+from memtend_engine.instructions import cost_of_descriptions, index_load, start_sections, start_tokens
 from memtend_engine.model import Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.store import USUAL_TARGET
@@ -62,6 +62,8 @@ def _report(arguments: Arguments, snapshot: Snapshot) -> None:
         )
         return
     say((f"A session starts with about {start_tokens(snapshot):,} tokens", "bold"))
+    if descriptions := cost_of_descriptions(snapshot):
+        say(descriptions)
     if loads:
         say(("\nIndexes", "bold"))
         say_table([("", path, f"{load.share:.0%}", str(load)) for path, load in loads.items()])

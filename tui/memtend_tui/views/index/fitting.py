@@ -11,7 +11,7 @@ from memtend_engine.features.index import Fitting, Step
 from memtend_engine.features.sweep import fullest_index, indexes_by_fullness
 from memtend_engine.instructions import index_load
 from memtend_engine.model import Document
-from memtend_engine.plans import Intent, visible_diffs
+from memtend_engine.plans import visible_diffs
 from memtend_engine.store import USUAL_TARGET, short_name
 from memtend_engine.text import LineKind
 from memtend_engine.workspace import Preview
@@ -28,7 +28,7 @@ _BAR_CELLS = 16
 _TARGET_STEP = 10
 
 
-class FitIndex(InSession, Dialog[tuple[Intent, Preview]]):
+class FitIndex(InSession, Dialog[tuple[Fitting, Preview]]):
     DEFAULT_CSS = "FitIndex #parts { height: 2; } FitIndex RowList { height: 4; }"
 
     def __init__(self, indexes: list[Document]) -> None:
@@ -128,7 +128,7 @@ class FitIndex(InSession, Dialog[tuple[Intent, Preview]]):
 
     def do_apply(self) -> None:
         if self._planned:
-            self.dismiss((self._planned[0].intent, self._planned[1]))
+            self.dismiss(self._planned)
         else:
             self.say("No plan is showing yet.", error=True)
 
@@ -142,6 +142,8 @@ async def do_fit(shell: Session) -> None:
     is_full = own in indexes and own and index_load(own, snapshot.settings).share * 100 > USUAL_TARGET
     first = own if is_full else fullest_index(snapshot)
     if chosen := await shell.ask(FitIndex(sorted(indexes, key=lambda index: index is not first))):
-        intent, preview = chosen
+        fitting, preview = chosen
         warnings = await computed(lambda progress: new_warnings(preview.snapshot, preview.plan, progress=progress))
-        await shell.carry_out(intent, review=bool(warnings), shown=preview, warnings=warnings)
+        is_done = await shell.carry_out(fitting.intent, review=bool(warnings), shown=preview, warnings=warnings)
+        if is_done and fitting.still_over:
+            shell.say(f"Applied. {fitting.still_over}", then="u undoes it.")

@@ -8,7 +8,13 @@ from rich.text import Text
 
 from memtend_engine import Refusal
 from memtend_engine.features.routing import Case, Foresight, SectionMove, foresee_moves, refiling_intent
-from memtend_engine.instructions import LoadedSection, prohibitions_in, start_sections, start_tokens
+from memtend_engine.instructions import (
+    LoadedSection,
+    cost_of_descriptions,
+    prohibitions_in,
+    start_sections,
+    start_tokens,
+)
 from memtend_engine.model import Snapshot
 from memtend_engine.text import counted
 from memtend_tui.jobs import in_thread
@@ -63,6 +69,7 @@ class Sections(InSession, Dialog[bool]):
     def on_mount(self) -> None:
         self._fill()
         self._show_section()
+        self.say(cost_of_descriptions(self._snapshot))
 
     async def _take(self, moves: Moves) -> None:
         """A choice that cannot be carried out is refused at once, and changes nothing."""
@@ -72,7 +79,7 @@ class Sections(InSession, Dialog[bool]):
         self._moves.update(moves)
         self._fill()
         self._show_section()
-        self.say("")
+        self.say(cost_of_descriptions(self._snapshot))
 
     def _fill(self) -> None:
         now = f" → {self._foreseen.tokens:,}" if self._moves else ""
@@ -100,7 +107,8 @@ class Sections(InSession, Dialog[bool]):
         if home:
             move = self._moves[row]
             words = {Case.SCOPED: f"rule: {' '.join(move.paths)}", Case.WORKFLOW: f"skill: {home.split('/')[-2]}"}
-            goes = (fit(words.get(move.case, short(home)), rest), GOOD)
+            words[Case.DOC] = "not imported" if home == row.path else short(home)
+            goes = (fit(words[move.case], rest), GOOD)
         heading = fit(" " * (row.level - 1) + row.heading, name)
         return line(heading, f"{row.tokens:>7,}  ", (fit(_in_brief(row), signs), QUIET), " ", goes)
 
