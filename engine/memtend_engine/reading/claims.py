@@ -8,11 +8,12 @@ from memtend_engine.findings import Finding, Former, Place, Severity
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.reading.citations import repository_of
+from memtend_engine.reading.finished import is_work_report
 from memtend_engine.reading.status import PERSONAL_TYPES, calls_itself_retired, is_claim, is_live
 from memtend_engine.reading.status_table import tables
 from memtend_engine.text.language import is_foreign
 from memtend_engine.text.lines import line_at
-from memtend_engine.text.mentions import Mention
+from memtend_engine.text.mentions import Mention, MentionKind
 from memtend_engine.text.sentences import sentence_at
 from memtend_engine.text.word_lists import REMOVED, RETIRED
 
@@ -187,7 +188,7 @@ def claims(
             if (document.path, mention.name, sentence_at(text, mention.start).text) in reports:
                 continue
             if is_claim(snapshot, document, line) and not _is_excused(document, line, sentence):
-                yield Claim(document, mention, line, _doubt(document, mention, sentence))
+                yield Claim(document, mention, line, _doubt(snapshot, document, mention, sentence))
 
 
 def _is_excused(document: Document, line: int, sentence: str) -> bool:
@@ -196,9 +197,14 @@ def _is_excused(document: Document, line: int, sentence: str) -> bool:
     return in_ledger or says_gone(own_clauses(sentence)) or says_gone(heading)
 
 
-def _doubt(document: Document, mention: Mention, sentence: str) -> str:
+def _doubt(snapshot: Snapshot, document: Document, mention: Mention, sentence: str) -> str:
     if calls_itself_retired(document):
         return "The file says that it is retired."
+    if mention.kind is not MentionKind.SYMBOL and is_work_report(snapshot, document):
+        return "The memory reports on a dated piece of work, when this may have been true."
+    paragraph = document.text[sentence_at(document.text, mention.start).block.text_start : mention.start]
+    if paragraph.startswith("**Why:**") and "**How" not in paragraph:
+        return "It stands under “Why”, which often tells of a past incident."
     if says_gone(sentence):
         return "The sentence speaks of something as old or gone, so its writer may know."
     among_orders = document.role in (Role.INSTRUCTIONS, Role.SKILL)

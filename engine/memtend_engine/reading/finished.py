@@ -12,6 +12,7 @@ from memtend_engine.reading.status import PERSONAL_TYPES, Status, is_baseline, s
 from memtend_engine.store.age import changed_at, working_days
 from memtend_engine.store.index_entries import entries, indexed, priority_of
 from memtend_engine.store.resolving import files_named, resolver
+from memtend_engine.text.dates import first_date
 from memtend_engine.text.index import Priority
 from memtend_engine.text.progress import (
     BRANCH,
@@ -113,6 +114,7 @@ _MANY_STEPS = 3
 _FRONTIER_DAYS = 14
 _MANY_STAMPS = 5
 _OPENING_LENGTH = 600
+_DATELINE_LENGTH = 300
 
 
 class Finished(NamedTuple):
@@ -184,6 +186,15 @@ def _most_points(snapshot: Snapshot, memory: Document) -> float:
     told = _told(memory, _headline(snapshot, memory))
     signs = (*told.signs, *_placed(snapshot, memory, status_of(snapshot, memory)))
     return sum(sign.points for sign in signs) + _OWN_TICKET * bool(told.tickets) + _MOST_FROM_TRACES
+
+
+def is_work_report(snapshot: Snapshot, memory: Document) -> bool:
+    """It sums itself up as one dated ticket or stage, or as done. The files that it lists are those of that day."""
+    if memory.type != "project":
+        return False
+    headline = _headline(snapshot, memory)
+    is_done = (done_words(headline) or _opening_word(memory)) and not open_words(headline)
+    return bool((is_done or labels_in(headline)) and first_date(f"{headline}; {memory.body[:_DATELINE_LENGTH]}"))
 
 
 @remembered

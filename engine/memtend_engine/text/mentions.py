@@ -63,7 +63,7 @@ _INNER_NAME = lazy_pattern(
 )
 _SCALED = r"(?i:times|x|k|percent|ms|s|[kmg]i?b|(?:milli)?sec\w*|min\w*|hours?|days?)\b"
 _BARE_VALUE = lazy_pattern(
-    rf"\b{_CONSTANT}(?:`? ?= ?|`: |` \((?=`?[\d.]+`?\))|`? (?:is(?: set to| currently)?|defaults to) )`?"
+    rf"\b(?<!env\.){_CONSTANT}(?:`? ?= ?|`: |` \((?=`?[\d.]+`?\))|`? (?:is(?: set to| currently)?|defaults to) )`?"
     rf"{LITERAL}(?![\w%]|[.,]\d| ?[*×/+–-] ?\d|`? {_SCALED})"
 )
 _CONSTANT_HINT = lazy_pattern(r"_[A-Z0-9]++(?:`? ?=|`:|` \(|`? is |`? defaults )")

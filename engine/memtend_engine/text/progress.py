@@ -58,12 +58,13 @@ _BEFORE_NO_REPORT = lazy_pattern(
 _CODE = lazy_pattern(r"`[^`\n]*`|\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”|\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]")
 _CLAUSE_END = lazy_pattern(r"[;；。]|[.!?][*_)]* | [—–] | -- |, (?:but|while|whereas) ")
 TICKET = lazy_pattern(
-    r"(?<![\w/&])#(\d{1,6})\b|(?i:\b(?:pr|mr|issue|ticket|pull request)[ _-])(\d{1,6})\b(?![.-]\d)"
+    r"(?<![\w/&])(?i:(?<!task )(?<!tasks )(?<!board )(?<!batch ))#(\d{1,6})\b"
+    r"|(?i:\b(?:pr|mr|issue|ticket|pull request)[ _-])(\d{1,6})\b(?![.-]\d)"
     r"|\b(?!UTF|SHA|ISO|RFC|CVE|AES|GPT|ADR)([A-Z][A-Z0-9]{1,9}-\d{1,6})\b"
 )
 _TICKET_CUES = ("#", "pr ", "mr ", "issue ", "ticket ", "request ", *(f"{mark}{n}" for mark in "-_" for n in range(10)))
 _STAGE = lazy_pattern(
-    r"(?i)\b(phase|sprint|stage|step|round|slice|batch|wave|milestone|part|task)[ _-]?(\d+(?:\.\d+)?[a-z]?)\b"
+    r"(?i)\b(phase|sprint|stage|step|round|slice|batch|wave|milestone|part|task)[ _-]?#?(\d+(?:\.\d+)?[a-z]?)\b"
     r"|\b((?-i:[A-Z]{1,2})\d{1,2}[a-z]?\d?)\b(?![.-]\d)"
 )
 COMMIT_ID = lazy_pattern(r"(?<![\w-])(?=[a-f]*\d)[0-9a-f]{7,40}(?![\w-])")

@@ -63,7 +63,8 @@ def _misnamed(snapshot: Snapshot, document: Document, found: Misnamed) -> Findin
     displaces = displaces and bool(first_present(snapshot, AGENTS_MD)) and not first_present(snapshot, *CLAUDE_FILES)
     proof += [f"Once {right} exists, {title} reads {AGENTS_MD} only through an import."] * displaces
     edit = partial(rename_file, path=found.path, right=found.right)
-    fix = Intent(f"Rename it to {right}", edit, kind="rename", recommended=is_case and not displaces)
+    # Whether a file is to load at every start is for its owner to say. A skill loads only when it is needed.
+    fix = Intent(f"Rename it to {right}", edit, kind="rename", recommended=is_case and document.role is Role.SKILL)
     # A loose file among the skills is as likely a page that they or the instructions refer to.
     if document.role is Role.SKILL and not is_case:
         finding = finding._replace(severity=Severity.NOTE)

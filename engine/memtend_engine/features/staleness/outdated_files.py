@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from memtend_engine.errors import Refusal
-from memtend_engine.findings import Finding, Place, Severity, is_dismissed
+from memtend_engine.findings import Finding, Former, Place, Severity, is_dismissed
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.memory_edits import putting_away
@@ -25,17 +25,24 @@ def by_file(snapshot: Snapshot, rule: str, things: str, findings: Iterable[Findi
         if document.role is Role.MEMORY and len(hard) >= _FEWEST_NAMES:
             yield _whole(snapshot, document, things, sorted(shown, key=lambda f: f.line))
             found = [f for f in found if is_dismissed(snapshot, f)]
-        yield from by_name(snapshot, rule, found)
+        # What was dismissed as one finding stays so when fewer of its parts are warnings.
+        whole = Former(rule, path, document.file_name, " ".join(sorted({f.subject for f in shown})))
+        yield from (f._replace(formerly=(*f.formerly, whole)) for f in by_name(snapshot, rule, found))
 
 
 def by_name(snapshot: Snapshot, rule: str, findings: Iterable[Finding]) -> Iterator[Finding]:
     """The first warning stands for its repeats. Notes, dismissals and what a recommended fix mends stay apart."""
     repeats: dict[object, list[Finding]] = {}
+    lines: dict[tuple[str, str], dict[int, str]] = {}
     for n, finding in enumerate(f._replace(rule=rule) for f in findings):
+        said = lines.setdefault((finding.path, finding.message), {})
+        said[finding.line] = snapshot.documents[finding.path].line(finding.line).strip()
         is_decided = any(fix.recommended for fix in finding.fixes)
         is_apart = finding.severity is Severity.NOTE or is_decided or is_dismissed(snapshot, finding)
         repeats.setdefault(n if is_apart else (finding.path, finding.message), []).append(finding)
-    return (_repeated(snapshot, found) if found[1:] else found[0] for found in repeats.values())
+    for first in (_repeated(snapshot, found) if found[1:] else found[0] for found in repeats.values()):
+        about = "\n".join(line for _, line in sorted(lines[first.path, first.message].items()))
+        yield first._replace(formerly=(*first.formerly, Former(rule, first.path, first.subject, about)))
 
 
 def _repeated(snapshot: Snapshot, found: list[Finding]) -> Finding:

@@ -90,3 +90,11 @@ def test_a_dry_purge_forgets_nothing(store):
     store.run("fix", "--select", "secret", "--unsafe")
     assert "would forget 1 operation" in store.run("purge", "--dry-run").out
     assert "Forgot 1 operation" in store.run("purge").out
+
+
+@pytest.mark.parametrize(("host", "level"), [("example.com", "note"), ("orchard.coop", "error")])
+def test_a_sample_login_is_masked_but_not_redacted_unasked(store, host, level):
+    store.memory("login", "Signing in", f"email: picker@{host}\npassword: {WORD}")
+    [finding] = store.findings("secret")
+    assert (finding.severity, finding.fixes[0].recommended) == (level, level == "error")
+    assert WORD not in finding.quote

@@ -22,9 +22,9 @@ def mend(box, *, recommended):
 @pytest.mark.parametrize(
     ("wrong", "right", "recommended"),
     [
-        ("Claude.md", "CLAUDE.md", True),
-        ("agents.md", "AGENTS.md", True),
-        ("GEMINI.MD", "GEMINI.md", True),
+        ("Claude.md", "CLAUDE.md", False),
+        ("agents.md", "AGENTS.md", False),
+        ("GEMINI.MD", "GEMINI.md", False),
         (".claude/skills/graft/skill.md", ".claude/skills/graft/SKILL.md", True),
         (".claude/skills/graft.md", ".claude/skills/graft/SKILL.md", False),
         (".claude.local.md", "CLAUDE.local.md", False),

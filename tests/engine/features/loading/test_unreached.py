@@ -113,6 +113,7 @@ def test_a_mirror_that_lacks_a_skill_or_has_a_dead_link(box):
     ("description", "level"),
     [
         *((text, "note") for text in ("Saws: oil them", "`saw` first", "*Oil* them", "Saws: row #4", '"Oil" is: good')),
+        ("How to oil and store the saws that hang in row #4", "note"),
         *((text, "warning") for text in ('"Oil" them', "'it's oil'", "As follows:", "- Oil", "Row #4", "A\n  b: c")),
     ],
 )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from memtend_engine.audit.choices import dismissal
 from support import MEMORY
 
 SCALE = "src/orchard/scale.py"
@@ -74,3 +75,48 @@ def test_a_task_that_went_to_another_runner(store):
     assert "justfile" not in said["spray"].message and said["spray"].path.endswith(f"{MEMORY}/note.md")
     store.do(said["prune"].fixes[0])
     assert "Run `just prune` and `make spray`." in store.read(f"{MEMORY}/note.md")
+
+
+@pytest.mark.parametrize(
+    ("description", "opening", "is_sure"),
+    [
+        ("Where the weighing code is", "Checked on 2026-03-02.\n\n", True),
+        ("Wave 3 of the weighing code", "", True),
+        ("Wave 3 of the weighing code", "As of 2026-03-02.\n\n", False),
+        ("Weighing, completed 2026-03-02", "", False),
+        ("Where the weighing code is", "**Why:** ", False),
+        ("Where the weighing code is", "**Why:** crates.\n**How to apply:** ", True),
+    ],
+)
+def test_an_account_of_past_work_is_not_rewritten(store, description, opening, is_sure):
+    store.write(SCALE, CODE)
+    store.memory("note", description, f"{opening}The tare is in `{SCALE}`.", kind="project")
+    store.commit(days_ago=9)
+    store.git("mv", SCALE, "src/orchard/weights.py")
+    store.commit()
+    [finding] = store.findings("stale-path")
+    assert (finding.severity == "warning", finding.fixes[0].recommended) == (is_sure, is_sure)
+
+
+def test_a_memory_begun_after_a_deletion_may_mean_a_namesake(store):
+    lose(store, {"src/orchard/crate_scale.py": CODE})
+    found(store, "stale-path", "The tare is in `orchard/crate_scale.py`.")
+    store.commit()
+    assert [f.severity for f in store.findings("stale-path")] == ["note"]
+
+
+@pytest.mark.parametrize("names", ["aa", "abcd"])
+def test_what_was_dismissed_as_one_warning_stays_so_as_notes(store, names):
+    lose(store, {f"src/orchard/{name}_scale.py": CODE + name for name in names})
+    body = "\n".join(f"- Row {n} is in `src/orchard/{name}_scale.py`." for n, name in enumerate(names))
+    [warning] = found(store, "stale-path", body)
+    store.do(dismissal(store.snapshot(), [warning]))
+    store.memory("note", "Weighing, completed 2026-03-02", body, kind="project")
+    assert store.findings("stale-path") == []
+
+
+def test_setting_the_environment_is_not_quoting_a_constant(store):
+    store.write("src/limits.js", "const CRATE_LIMIT = 9;\n")
+    store.commit()
+    assert found(store, "stale-value", "It needs `CRATE_LIMIT = 0`.")
+    assert found(store, "stale-value", "It needs `process.env.CRATE_LIMIT = 0`.") == []

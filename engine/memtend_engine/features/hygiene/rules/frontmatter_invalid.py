@@ -25,6 +25,7 @@ from memtend_engine.text.words import listed, shorten
 # Harnesses read these path patterns themselves, and quoting them can stop them from matching.
 _PATTERN_KEYS = ("globs", "paths", "applyTo")
 _TEXT_KEYS = ("name", "description", "argument-hint")
+_A_PHRASE = 40  # characters; a description that keeps one and loses less still tells its topic
 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
@@ -109,15 +110,19 @@ def _mendable(document: Document, field: HeaderField) -> Finding:
     # Nor can we tell where a quote that is never closed was meant to end.
     certain = certain and not (value[:1] in ("'", '"') and value.count(value[0]) == 1)
     fix = Intent(f"Quote the {field.key}", partial(_quote, path=path, field=field), safe=certain, kind="quote")
+    level = Severity.WARNING
     if field.fault is FieldFault.CUT:
-        lost = shorten(value[f" {value}".index(" #") :], 40)
-        message, cause = f"loses “{lost}” from its {field.key}", "Headers lose the text after a #"
+        cut = f" {value}".index(" #")
+        level = Severity.NOTE if field.key == "description" and len(value) - cut < _A_PHRASE <= cut else level
+        message, cause = f"loses “{shorten(value[cut:], 40)}” from its {field.key}", "Headers lose the text after a #"
         proof = "The header is YAML, where a space and a # start a comment unless the value is in quotes."
     else:
         message, cause = f"has a header that is not valid YAML, at `{field.key}`", "Headers are not valid YAML"
         proof = _why_invalid(document.line(field.line), field)
     quote = shorten(document.line(field.line), 300)
-    return Finding(path, field.line, field.key, message, (fix,), cause=cause, quote=quote, proof=(proof,))
+    return Finding(
+        path, field.line, field.key, message, (fix,), severity=level, cause=cause, quote=quote, proof=(proof,)
+    )
 
 
 def _why_invalid(line: str, field: HeaderField) -> str:

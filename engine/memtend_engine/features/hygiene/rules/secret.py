@@ -7,6 +7,7 @@ from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.evidence import PasswordsInTests
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.text.lines import splice
+from memtend_engine.text.passwords import LABELLED
 from memtend_engine.text.secrets import MASK, is_unmistakable, mask
 from memtend_engine.text.words import shorten
 
@@ -38,19 +39,26 @@ def _findings(document: Document, holders: Mapping[str, str]) -> Iterator[Findin
         value = text[start:end].rstrip()
         cut = max(start - text.rfind("\n", 0, start) - 1 - _LONGEST_LEAD, 0)
         edit = partial(redact, path=document.path, value=value)
-        holder = holders.get(value)
+        doubt = _doubt(document, kind, value, line, holders.get(value))
         yield Finding(
             document.path,
             line,
             mask(value[:24]).replace(MASK, "*"),  # ids are made from this, so it keeps its released form
             f"has {'an' if kind[0] in 'aA' else 'a'} {kind} in plain text",
-            (Intent(f"Replace the {kind} with REDACTED", edit, kind="redact", recommended=not holder),),
-            severity=Severity.NOTE if holder else Severity.ERROR,
+            (Intent(f"Replace the {kind} with REDACTED", edit, kind="redact", recommended=not doubt),),
+            severity=Severity.NOTE if doubt else Severity.ERROR,
             quote="…" * bool(cut) + shorten(document.line(line)[cut:], 2 * _LONGEST_LEAD),
-            proof=(f"The tracked test file {holder} has it too, so redacting it here hides nothing.",)
-            if holder
-            else (),
+            proof=(doubt,) if doubt else (),
         )
+
+
+def _doubt(document: Document, kind: str, value: str, line: int, holder: str | None) -> str:
+    """Why it may be no secret. It is masked all the same."""
+    if holder:
+        return f"The tracked test file {holder} has it too, so redacting it here hides nothing."
+    login = f"{document.line(line - 1)} {document.line(line)}"
+    is_sample = re.search(r"\w@example\.com\b", login) or re.fullmatch(r"base64(?:-[a-z]+)+", value)
+    return "It looks like a made-up sample." if kind in LABELLED and is_sample else ""
 
 
 RULE = Rule(

@@ -19,8 +19,8 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         source, link, meant = item.source, item.link, item.meant
         message, cause, proof = _explained(snapshot, item)
         is_by_name = link.kind != "markdown"
-        is_note = status is Status.RECORD or (is_by_name and not meant) or _is_brought_in(snapshot, item)
-        is_note = is_note or leaves_checkout(snapshot, source, link)
+        is_foreign = _is_brought_in(snapshot, item)
+        is_note = status is Status.RECORD or (is_by_name and not meant) or leaves_checkout(snapshot, source, link)
         yield Finding(
             source.path,
             link.line,
@@ -28,12 +28,13 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
             message,
             fixes_for(item),
             (Place(meant),) if meant and meant in snapshot.documents else (),
-            severity=Severity.NOTE if is_note else Severity.WARNING,
+            severity=Severity.NOTE if is_note or is_foreign else Severity.WARNING,
             about=link.target,
             cause=cause,
             weight=1 if meant else 0,
             proof=(proof,),
             formerly=(Former("link-unwritten", source.path, link.target, link.target),) * is_by_name,
+            convention=is_foreign,
         )
 
 

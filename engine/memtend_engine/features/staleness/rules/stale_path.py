@@ -46,7 +46,8 @@ def _findings(snapshot: Snapshot) -> Iterator[Finding]:
             unproven = claim._replace(doubt=" ".join(repository.limits) or "Git shows no move or deletion.")
             proof = [f"The folder {fact.path.rpartition('/')[0]}/ exists, and has no such file."]
             message = f"{claim.mention.name} does not exist"
-            yield unproven.refuted(RULE.name, message, proof, cause="Named files do not exist")
+            finding = unproven.refuted(RULE.name, message, proof, cause="Named files do not exist")
+            yield finding._replace(convention=claim.document.role not in (Role.INDEX, Role.INSTRUCTIONS))
 
 
 def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> Iterator[Claim]:
@@ -62,15 +63,16 @@ def _claims(snapshot: Snapshot, document: Document, most: int | None = None) -> 
         # Skills and commands are shared between projects, so a path that only ends alike may be a namesake.
         is_exact = f"/{name.rstrip('/')}".endswith(f"/{meant}") or is_within(f"{root}/{meant}", document.folder)
         is_loose = document.role is Role.SKILL and (not is_exact or claim.mention.drawn_as)
-        doubt = f"It is taken to mean {meant}, but may mean another file." if is_loose else ""
-        yield claim.doubted(doubt or _made_at_run_time(fact))
+        if is_loose or (not is_exact and _is_written_since(repository, document, fact)):
+            claim = claim.doubted(f"It is taken to mean {meant}, but may mean another file.")
+        made = f"{fact.named_by} still has its name in a string, so it may be made when the code runs."
+        yield claim.doubted(made) if fact.named_by else claim
 
 
-def _made_at_run_time(fact: PathFact) -> str:
-    """Why a file that was deleted from git may still appear when the project runs."""
-    if fact.named_by:
-        return f"{fact.named_by} still has its name in a string, so it may be made when the code runs."
-    return ""
+def _is_written_since(repository: Repository, document: Document, fact: PathFact) -> bool:
+    """A memory that was begun after the file had gone can hardly mean that file."""
+    written = repository.written.get(document.path) if document.role is Role.MEMORY else None
+    return bool(written and not written.is_edit and fact.left_in and written.time > fact.left_in.time)
 
 
 def _is_suspect(repository: Repository, document: Document, mention: Mention) -> bool:
