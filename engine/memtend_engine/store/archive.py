@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from functools import partial
 
 from memtend_engine.errors import Refusal
-from memtend_engine.model import Document, Role, Snapshot, Store, is_within, joined, path_from, relative
+from memtend_engine.model import Document, Role, Snapshot, Store, StoreKind, is_within, joined, path_from, relative
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.archive_record import (
     ArchiveRecord,
@@ -20,7 +20,7 @@ from memtend_engine.store.archive_record import (
 )
 from memtend_engine.store.customs import ARCHIVABLE, ARCHIVE_FOLDER, habits, is_archive_folder, is_put_away
 from memtend_engine.store.index_edits import Placed, add_entry
-from memtend_engine.store.index_entries import entries
+from memtend_engine.store.index_entries import entries, pointers
 from memtend_engine.store.projections import rebased
 from memtend_engine.store.relink import retarget_all
 from memtend_engine.store.resolving import resolver, wiki_name
@@ -48,23 +48,27 @@ def _key(snapshot: Snapshot, index: Document, line: IndexLine) -> str:
 
 def archived_neighbours(snapshot: Snapshot, index: Document) -> tuple[Neighbours, Neighbours]:
     """The entries that are out of this index or topic page, and its headings that are."""
+    page = _page(index, index.store)
     records = ((memory, record) for memory in snapshot.members(index.store) if (record := record_of(memory)))
-    own = [(memory, entry) for memory, record in records for entry in record.entries if entry.page == _page(index)]
+    own = [(memory, entry) for memory, record in records for entry in record.entries if entry.page == page]
     headings = {digest(entry.lines[0]): entry for _, entry in own if entry.is_heading}
     return {home_of(memory): entry for memory, entry in own if not entry.is_heading}, headings
 
 
-def _page(index: Document) -> str:
+def _page(index: Document, store: Store) -> str:
+    if index.store != store:
+        return path_from(store.path, index.path)
     return relative(index.path, index.store.path) if index.is_topic_page else ""
 
 
-def take_out(edits: Edits, index: Document, paths: Collection[str]) -> dict[str, list[FormerEntry]]:
-    """Remove these memories' entries in one pass, and say for each what and where they were."""
+def take_out(edits: Edits, index: Document, store: Store, paths: Collection[str]) -> dict[str, list[FormerEntry]]:
+    """Remove the entries of these memories of `store` in one pass, and say for each what and where they were."""
     resolve, key = resolver(edits.snapshot).resolve, partial(_key, edits.snapshot, index)
     archived, headings = archived_neighbours(edits.snapshot, index)
     earlier = {name: entry for name, entry in archived.items() if not entry.left_a_line}
     sharing = [entry for entry in archived.values() if entry.peers]
     taken: dict[str, list[FormerEntry]] = {}
+    page = _page(index, store)
 
     def remember(lines: tuple[IndexLine, ...], placed: Placed, cut: Cut) -> None:
         n, entry = placed
@@ -77,7 +81,7 @@ def take_out(edits: Edits, index: Document, paths: Collection[str]) -> dict[str,
             after=after or ("" if above is None else key(lines[above])),
             before=key(below) if below else "",
             blanks=-1 if cut.first < n else max(blanks, 0),
-            page=_page(index),
+            page=page,
         )
         # Those that left the line earlier know who else was on it.
         present = {key(entry), *former.peers}
@@ -93,7 +97,7 @@ def take_out(edits: Edits, index: Document, paths: Collection[str]) -> dict[str,
         around = [(m, digest(line.text)) for m, line in enumerate(kept) if line.kind is LineKind.HEADING]
         after = _last_before(headings, digest(texts[n])) or next((name for m, name in around[::-1] if m < n), "")
         before = next((name for m, name in around if m > n), "")
-        former = FormerEntry(texts[n : gone.stop], after, before, n - gone.start, page=_page(index))
+        former = FormerEntry(texts[n : gone.stop], after, before, n - gone.start, page=page)
         holders = (own for own in taken.values() if own[0].after == digest(texts[n]))
         next(holders, next(iter(taken.values()))).append(former)
     edits.write(index.path, join_like(index.text, [line.text for line in without_emptied(index.index_lines, kept)]))
@@ -147,7 +151,7 @@ def put_back(
 ) -> bool:
     """False if it has no place any more. `edits.snapshot` must have the memory where it is now."""
     path = joined(memory.store.path, former.page)
-    path = path if path in out else memory.store.index_path
+    path = path if path in out or not is_within(path, memory.store.path) else memory.store.index_path
     first = parse_index(former.lines[0] or " ")[0]
     if not first.entries or path not in out:
         return False
@@ -279,6 +283,12 @@ def require_archivable(document: Document) -> None:
         raise Refusal(f"{document.label} is archived already")
 
 
+def _indexes_beside(snapshot: Snapshot, store: Store) -> list[Document]:
+    """Those of the project's other stores of facts, which may list this one's memories too."""
+    others = (s for s in snapshot.stores_of(StoreKind.FACTS) if s != store and not (s.read_only or s.is_inherited))
+    return [index for other in others for index in snapshot.indexes_of(other)] if store.kind is StoreKind.FACTS else []
+
+
 def archive_memories(edits: Edits, paths: Sequence[str], into: str = "") -> list[str]:
     """Returns their new paths. `into` is the memory that they were merged into."""
     edits.settle()
@@ -289,8 +299,11 @@ def archive_memories(edits: Edits, paths: Sequence[str], into: str = "") -> list
     moves: dict[str, str] = {}
     for store in dict.fromkeys(memory.store for memory in memories):
         own = [memory for memory in memories if memory.store == store]
-        for index in edits.snapshot.indexes_of(store):
-            for path, taken in take_out(edits, index, [memory.path for memory in own]).items():
+        going = {memory.path for memory in own}
+        listing = {p.index_path for p in pointers(edits.snapshot) if p.is_own_entry and p.target in going}
+        others = (index for index in _indexes_beside(edits.snapshot, store) if index.path in listing)
+        for index in (*edits.snapshot.indexes_of(store), *others):
+            for path, taken in take_out(edits, edits.document(index.path), store, going).items():
                 former.setdefault(path, []).extend(taken)
         folder = archive_folder(edits.snapshot, store)
         moves.update(_move(edits, [(memory, joined(folder, memory.file_name)) for memory in own]))
@@ -334,7 +347,8 @@ def restore_memories(edits: Edits, paths: Sequence[str]) -> list[str]:
             raise Refusal(f"{edits.short(memory.path)} is not in an archive folder")
     moves = _move(edits, [(memory, joined(memory.store.path, home_of(memory))) for memory in memories])
     listed = entries(edits.snapshot)
-    indexes = (index for store in {memory.store for memory in memories} for index in edits.snapshot.indexes_of(store))
+    snapshot, stores = edits.snapshot, {memory.store for memory in memories}
+    indexes = (index for s in stores for index in (*snapshot.indexes_of(s), *_indexes_beside(snapshot, s)))
     out = {index.path: archived_neighbours(edits.snapshot, index) for index in indexes}
     retarget_all(edits, moves)
     records = {memory.path: record_of(edits.document(moves[memory.path])) for memory in memories}

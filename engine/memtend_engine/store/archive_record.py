@@ -46,7 +46,7 @@ class FormerEntry(NamedTuple):
     dedented: int = 0
     left_a_line: bool = False
     page: str = ""
-    """The topic page that it was on, from the store's folder."""
+    """The topic page or the other store's index that it was on, from the store's folder."""
 
     @property
     def is_heading(self) -> bool:

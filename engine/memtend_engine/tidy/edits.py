@@ -190,7 +190,12 @@ def _header(document: Document) -> str:
 
 def _editable(edits: Edits, written: str) -> Document:
     document = edits.find(path_of(edits.snapshot.project, written))
-    if document is None or document.role not in TIDIED:
+    if document and document.role not in TIDIED:
+        raise Refusal(
+            f"{edits.short(document.path)} defines a skill, subagent or automation. Such a file can grant tools and "
+            "run programs, so only its owner may edit it. Say what is wrong in a `question` instead"
+        )
+    if document is None:
         raise Refusal(f"{shorten(written, 100)} is not one of this project's memories, wiki pages or instruction files")
     return edits.document(document.path)
 

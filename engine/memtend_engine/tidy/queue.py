@@ -73,6 +73,7 @@ class Proposals:
         baseline: bool = False,
         goal: str = "",
         everything: bool = False,
+        at_start: bool = False,
         progress: Progress | None = None,
     ) -> list[str]:
         """The work order, in parts; none if there is nothing to check. `only` are the paths of the files to cover."""
@@ -83,7 +84,7 @@ class Proposals:
         sendable = fit_to_send(self._workspace.scan(evidence=False, progress=progress), only)
         report = self._workspace.audit(self._workspace.gather(sendable, progress), strict=False, progress=progress)
         sources = Sources(report.snapshot, report.by_path, recent_commits(self._project), load_queue(self._project))
-        return brief_parts(sources, Scope(only, baseline, goal, everything))
+        return brief_parts(sources, Scope(only, baseline, goal, everything, at_start))
 
     def propose(self, text: str, by: str = "") -> Intake:
         """Check each proposal and queue it. No memory is changed."""

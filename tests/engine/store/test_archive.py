@@ -221,3 +221,15 @@ def test_a_name_given_in_the_archive_is_kept(store, by_hand):
         store.run("rename", old, name)
     store.run("archive", "--restore", old.with_stem(name))
     assert f"({name}.md) — The cider press" in store.read(INDEX) and store.findings("index-dead-link") == []
+
+
+def test_an_entry_in_another_stores_index_goes_and_comes_back(box):
+    index = ".claude/agent-memory/scout/MEMORY.md"
+    pump = box.memory("pump", "The pump leaks", folder=".claude/agent-memory/fitter")
+    box.memory("gate", "The gate sticks", folder=".claude/agent-memory/scout")
+    box.write(index, "- [Their pump](../fitter/pump.md) — it drips\n" + (rest := box.read(index)))
+    before = box.contents()
+    box.run("archive", pump)
+    assert box.read(index) == rest
+    box.run("archive", "--restore", ".claude/agent-memory/fitter/archive/pump.md")
+    assert box.contents() == before

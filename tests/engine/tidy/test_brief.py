@@ -79,3 +79,11 @@ def test_what_is_written_while_the_agent_works_is_not_checked(store):
     script = f"open({store.path(PRESS)!r}, 'a').write('Bring crates.')\nprint({answer(checked=[PRESS])!r})"
     store.run("tidy", "--command", f"{sys.executable} {store.write('../agent.py', script)}")
     assert "Bring crates." in store.run("brief").out
+
+
+def test_what_loads_at_every_start_comes_first_or_alone(store):
+    store.write("CLAUDE.md", f"Stake every tree.\n\n@{MEMORY}/MEMORY.md\n")
+    for at_start in (False, True):
+        [brief] = Proposals(store.workspace()).brief(at_start=at_start)
+        files = [line[9:] for line in brief.splitlines() if line.startswith("### FILE ")]
+        assert files[:2] == ["CLAUDE.md", f"{MEMORY}/MEMORY.md"] and (PRESS in files) != at_start

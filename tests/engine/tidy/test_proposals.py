@@ -58,7 +58,7 @@ def test_each_op_is_applied_only_when_accepted_and_can_be_undone(store, edit, pa
     [
         ({"edits": [{**EMAIL, "old": "e"}]}, "Quote more of it"),
         ({"edits": [{**EMAIL, "path": "press.py"}]}, "not one of this project's memories"),
-        ({"edits": [{**EMAIL, "path": ".claude/skills/pick/SKILL.md"}]}, "not one of this project's memories"),
+        ({"edits": [{**EMAIL, "path": ".claude/skills/pick/SKILL.md"}]}, "can grant tools"),
         ({"edits": [{**EMAIL, "new": TOKEN}]}, "a secret"),
         ({"edits": [{**EMAIL, "new": "ghp_" + "∗" * 36}]}, "its mask"),
         ({"edits": [{**EMAIL, "new": "a\u202eb"}]}, "invisible"),

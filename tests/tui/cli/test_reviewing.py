@@ -103,7 +103,7 @@ def test_rows_plan_nothing(shed, monkeypatch):
         ("status: draft", "status: settled", "has “status: settled”"),
         ("status: draft\n", "", "has “no status”"),
         ("example.org", "example.net", "example.net"),
-        (" with a dry rag", "", "Some words are cut from 1 sentence."),
+        (" with a dry rag", "", "It cuts “with a dry rag”"),
         (" unless it rains", "", "+ Wipe each blade at night with a dry rag."),
     ],
 )
@@ -119,3 +119,52 @@ def test_a_description_and_its_index_line_are_said_once(shed):
     merge = {"op": "merge", "path": SAWS, "others": [f"{MEMORY}/press-day.md"], "body": "Keep 4 saws in `shed/a`."}
     propose(shed, {**merge, "description": "Tools of the yard"})
     assert shed.json("proposals")["proposals"][0]["adds"] == ["Tools of the yard"]
+
+
+CODE = "```sh\ncd shed\noil --saw 1\nlock up\n```"
+RULES = "Oil the big saw on Fridays; don't lend it.\n\nYou must wear gloves for the chain.\n\nNever cut oak when wet."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said", "unsaid"),
+    [
+        ("--saw 1", "--saw 2", "+ oil --saw 2\n", "lock up"),
+        ("cd shed\n", "", "It cuts “cd shed”", "lock up"),
+        ("; don't lend it", "", "- “don't lend it”", "+ "),
+        ("You must wear gloves for the chain.", "", "- You must wear gloves for the chain.", "+ "),
+        ("Never cut oak", "Try to cut oak", "- Never cut oak when wet.", "gloves"),
+        ("for the chain", "for the blade", "! You must wear gloves for the blade.", "chain"),
+    ],
+)
+def test_the_summary_shows_the_change_itself(store, old, new, said, unsaid):
+    store.memory("saws", "About saws", f"{RULES}\n\n{CODE}")
+    propose(store, {"op": "replace", "path": SAWS, "old": old, "new": new})
+    out = store.run("proposals").out
+    assert said in out and unsaid not in out
+
+
+def test_an_order_that_stays_in_another_file_is_not_said_to_go(store):
+    store.memory("saws", "About saws", RULES), store.memory("axes", "About axes", RULES)
+    propose(store, {"op": "retire", "path": SAWS})
+    assert "gloves" not in store.run("proposals").out
+
+
+def test_text_that_changes_file_and_a_new_summary_say_where(shed):
+    press, text = f"{MEMORY}/press-day.md", "Wipe the resin off the teeth."
+    shed.memory("saws", "About saws", text, indexed=False)
+    edits = [
+        {"op": "replace", "path": SAWS, "old": text, "new": ""},
+        {"op": "replace", "path": press, "old": "read email.", "new": f"read email. {text}"},
+        {"op": "entry", "path": press, "title": "Press", "hook": "ring ahead"},
+    ]
+    propose(shed, edits[0], edits=edits)
+    out = shed.run("proposals").out
+    assert "1 line of saws.md into press-day.md" in out and "ring ahead (in the entry “Press”)" in out
+
+
+@pytest.mark.parametrize("path", [".claude/agents/sawyer.md", ".github/agents/sawyer.agent.md"])
+def test_a_subagents_definition_is_refused_for_what_it_is(store, path):
+    store.write(path, "---\nname: sawyer\ndescription: Saws\n---\nCut oak.\n")
+    edits = [{"op": "replace", "path": path, "old": "oak", "new": "ash"}]
+    answer = json.dumps({"schema": 1, "proposals": [{"title": "Ash", "edits": edits}]})
+    assert "can grant tools" in Proposals(store.workspace()).propose(answer).refused[0].reason

@@ -28,7 +28,8 @@ from memtend_tui.dialogs import AskText
 from memtend_tui.jobs import Cancelled, Job, in_thread, started
 from memtend_tui.session.session import Session
 from memtend_tui.widgets.proposal import full_lines, summary_lines
-from memtend_tui.widgets.reader import Line
+from memtend_tui.widgets.reader import Line, Reader
+from memtend_tui.widgets.screens import Dialog
 from memtend_tui.widgets.text import QUIET, line
 
 
@@ -37,6 +38,7 @@ class _Scope(NamedTuple):
     everything: bool = False
     baseline: bool = False
     has_goal: bool = False
+    at_start: bool = False
 
 
 async def do_ask(shell: Session) -> None:
@@ -58,15 +60,20 @@ async def do_ask(shell: Session) -> None:
         return
     shell.say("Writing the brief…")
     parts = await in_thread(
-        proposals.brief, scope.only, baseline=scope.baseline, goal=goal, everything=scope.everything
+        proposals.brief,
+        scope.only,
+        baseline=scope.baseline,
+        goal=goal,
+        everything=scope.everything,
+        at_start=scope.at_start,
     )
     shell.say("" if parts else "Every file has been checked and none has changed, so no agent need run.")
     if not parts or (agent := await _chosen_agent(shell, proposals)) is None:
         return
-    size = f"{sum(map(len, parts)):,} characters of memory and evidence in {counted(len(parts), 'part')}"
     message = (
-        f"This runs {shlex.join(agent.command)} and gives it {size}, with secrets masked. "
-        f"It may take {USUAL_SECONDS // 60} minutes for each answer, while you carry on."
+        f"This takes {counted(len(parts), 'run')} of {shlex.join(agent.command)}, on {sum(map(len, parts)):,} "
+        "characters of memory and evidence, with secrets masked. A run is repeated once if part of its answer is "
+        f"refused. Each may take {USUAL_SECONDS // 60} minutes, while you carry on."
     )
     if await shell.confirm(f"Run {agent.name}?", message, "Run it"):
         shell.run_worker(_run(shell, proposals, agent, parts), group="agent")
@@ -82,6 +89,7 @@ def _scopes(shell: Session) -> list[tuple[str, _Scope]]:
     return [
         *([(name, _Scope(tuple(document.path for document in files)))] if files else []),
         ("What is new, changed or unchecked", _Scope()),
+        ("Only what loads at every start\teven what was checked", _Scope(everything=True, at_start=True)),
         ("The whole store\teven what was checked", _Scope(everything=True)),
         ("Towards a goal…\tthe whole store, with your aim", _Scope(everything=True, has_goal=True)),
         ("Write the recovery baseline\twhat a new session must know", _Scope(baseline=True)),
@@ -154,14 +162,29 @@ def review_lead(
     return [*titles, *summary_lines(summary, (), min(shell.size.width, 100) - 8, "The diff follows."), line()]
 
 
-async def show_in_full(shell: Session, rows: Sequence[Finding], preview: Preview) -> None:
+class _InFull(Dialog[bool]):
+    HINTS = (("apply", "accept"), ("j/k", "scroll"), ("cancel", "close"))
+
+    def do_apply(self) -> None:
+        self.dismiss(True)
+
+    def do_open(self) -> None:
+        self.do_cancel()
+
+
+async def show_in_full(shell: Session, rows: Sequence[Finding], preview: Preview) -> bool:
+    """Whether the user accepts it there."""
+
     def lines() -> list[Line]:
         notes = (
             note for each in _proposals(shell, rows) for note in (each.why, *evidence_lines(preview.snapshot, each))
         )
         return full_lines(preview, summary_for(shell, rows, preview), [*notes])
 
-    await shell.read(preview.plan.title, await in_thread(lines))
+    page, reader = _InFull(), Reader(preview.plan.title)
+    reader.show(await in_thread(lines))
+    page.parts = (reader,)
+    return bool(await shell.ask(page))
 
 
 async def do_accept_plain(shell: Session) -> None:

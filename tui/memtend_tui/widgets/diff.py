@@ -71,8 +71,9 @@ def diff_lines(
     """Lines whose sign is not among `wrapped` are cut to one row. `is_tight` drops a long line's unchanged ends."""
     name = name or project.short
     for diff in diffs:
-        origin = f"{name(diff.moved_from)} → " if diff.moved_from else ""
-        yield line((origin + name(diff.path), "bold"), (_ACTIONS[diff.action], QUIET))
+        ends = [*filter(None, (diff.moved_from, diff.path))]
+        names = map(name if len({*map(name, ends)}) == len(ends) else project.short, ends)
+        yield line((" → ".join(names), "bold"), (_ACTIONS[diff.action], QUIET))
         for position, hunk in enumerate(diff.hunks):
             if position:
                 yield Hanging(line(("    ⋮", QUIET)), line())

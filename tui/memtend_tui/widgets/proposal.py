@@ -1,4 +1,4 @@
-"""A proposal as lines: what the agent would newly believe, and on a page of its own what goes."""
+"""A proposal as lines: the orders that go and what is newly believed, and on a page of its own all that goes."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,8 +22,11 @@ def summary_lines(summary: Summary, reasons: Sequence[str], width: int, then: st
     if summary.is_move:
         yield line((f"It {summary.size}, word for word.", "bold"))
         return
+    if summary.takes:
+        yield line(("It takes away:", "bold"))
+        yield from (Hanging(line((" - ", f"bold {BAD}")), line(starless(text))) for text in summary.takes)
     adds = [add for add in summary.adds if not add.is_cut]
-    yield line(("Your agent will now believe:" if adds else summary.cuts or "It adds no sentence.", "bold"))
+    yield line(("Your agent will now believe:" if adds else "It adds no sentence.", "bold"))
     for add in adds:
         sign = line((" ! ", f"bold {CAUTION}") if add.is_pressing else (" + ", GOOD))
         text, evidence = line(starless(add.in_words)), list(add.evidence)
@@ -31,8 +34,7 @@ def summary_lines(summary: Summary, reasons: Sequence[str], width: int, then: st
             text = line(text, " " * gap, _evidence(evidence.pop(0)))
         yield Hanging(sign, text)
         yield from (Hanging(line("     "), _evidence(each), wrap=False) for each in evidence)
-    if adds and summary.cuts:
-        yield Hanging(line(" "), line(summary.cuts))
+    yield from (Hanging(line(" "), line(starless(note))) for note in summary.notes)
     others = summary.other_evidence
     if adds and len(held := [each for each in others if not each.startswith(LAPSED)]) > 1:
         others = [*(each for each in others if each not in held), f"{len(held)} other pieces of evidence hold."]
@@ -52,5 +54,4 @@ def full_lines(preview: Preview, summary: Summary, notes: Sequence[str]) -> list
     gone = [Hanging(line((" - ", BAD)), line(starless(loss.in_words))) for loss in what_goes(snapshot, plan)]
     diff = diff_lines(visible_diffs(plan, snapshot.project), snapshot.project, wrapped="+- ")
     heading = line(("Your agent will no longer read:" if gone else "No text goes.", "bold"))
-    cut = [line("Cut down to: ", starless(add.in_words)) for add in summary.adds if add.is_cut]
-    return [*(line(note) for note in (*notes, summary.kept) if note), *cut, heading, *gone, line(), *diff]
+    return [*(line(note) for note in (*notes, summary.kept) if note), heading, *gone, line(), *diff]

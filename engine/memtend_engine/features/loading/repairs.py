@@ -12,7 +12,7 @@ from memtend_engine.harnesses.loading import globs_in
 from memtend_engine.harnesses.names import SKILL_MD
 from memtend_engine.harnesses.skills import skill_name
 from memtend_engine.memo import lazy_pattern
-from memtend_engine.model import Document, Role, Store, joined, path_from, relative
+from memtend_engine.model import Document, path_from
 from memtend_engine.model.load import Unit
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import nodes_above
@@ -103,22 +103,6 @@ def rename_file(edits: Edits, path: str, right: str) -> None:
     retarget_links(edits, path, right)
     if ".local." in right:
         edits.note(f"If git ignores {edits.short(path)}, make it ignore {edits.short(right)} too.")
-
-
-def join_stores(edits: Edits, stray: Store, home: Store) -> None:
-    """Move every memory of `stray` into `home`, and its index to the end of that one."""
-    documents = edits.snapshot.members(stray)
-    for document in (document for document in documents if document.path != stray.index_path):
-        path = joined(home.path, relative(document.path, stray.path))
-        role = Role.MEMORY if document.role is Role.NOTE else document.role
-        edits.move(document.path, path, role=role, store=home)
-    if not edits.find(stray.index_path):
-        return
-    if edits.find(home.index_path):
-        edits.write(home.index_path, append_block(edits.text(home.index_path), edits.text(stray.index_path)))
-        edits.delete(stray.index_path)
-    else:
-        edits.move(stray.index_path, home.index_path, store=home)
 
 
 _POINTER_ROOM = 400

@@ -9,7 +9,7 @@ from memtend_engine.features.ledger.recover import distrusted
 from memtend_engine.features.pins.rules.evidence_changed import RULE as BROKEN_PIN
 from memtend_engine.features.pins.standing import check_digests, stored_of, unchecked
 from memtend_engine.findings import Finding
-from memtend_engine.instructions.audience import project_instructions
+from memtend_engine.instructions.audience import loads_in_use, project_instructions
 from memtend_engine.instructions.load import index_load
 from memtend_engine.instructions.sections import start_tokens
 from memtend_engine.matching.searching import in_focus
@@ -45,6 +45,7 @@ class Scope(NamedTuple):
     baseline: bool = False
     goal: str = ""
     everything: bool = False
+    at_start: bool = False
 
 
 class Sources(NamedTuple):
@@ -63,6 +64,8 @@ def brief_parts(sources: Sources, scope: Scope) -> list[str]:
         raise Refusal(f"The goal has {len(scope.goal):,} characters, and the limit is {_LONGEST_GOAL:,}")
     if not (asked := [snapshot.require(path) for path in scope.only] or _worth_reading(snapshot)):
         raise Refusal("This project has no memory or instructions to tidy")
+    if scope.at_start and not (asked := _at_start(snapshot, asked)):
+        raise Refusal("None of this project's own files loads at every start")
     documents = asked if scope.only or scope.everything or scope.baseline else _still_to_check(sources, asked)
     doubts = _doubts(sources, asked)
     if not documents and not doubts:
@@ -81,6 +84,11 @@ def brief_parts(sources: Sources, scope: Scope) -> list[str]:
 def _worth_reading(snapshot: Snapshot) -> list[Document]:
     own = (d for d in snapshot.with_role(*TIDIED) if not d.store.read_only and in_focus(snapshot, d.path))
     return [d for d in own if status_of(snapshot, d) is not Status.ARCHIVED]
+
+
+def _at_start(snapshot: Snapshot, documents: Sequence[Document]) -> list[Document]:
+    loaded = {snapshot.find(item.path) for load in loads_in_use(snapshot) for item in load.at_start}
+    return [document for document in documents if document in loaded]
 
 
 def _still_to_check(sources: Sources, documents: Sequence[Document]) -> list[Document]:
@@ -181,10 +189,13 @@ def _preamble(sources: Sources, asked: Sequence[Document], shown_whole: Sequence
 
 
 def _by_topic(snapshot: Snapshot, documents: Sequence[Document]) -> Iterable[list[str]]:
-    topic_of = {path: topic.paths[0] for topic in topics(snapshot) for path in topic.paths}
-    groups: dict[str, list[str]] = {}
-    for document in sorted(documents, key=lambda d: (d.role is not Role.INDEX, d.role is Role.INSTRUCTIONS, d.path)):
-        groups.setdefault(topic_of.get(document.path, document.path), []).append(document.path)
+    """What loads at every start comes first, since a fault there misleads every session."""
+    first = {document.path for document in _at_start(snapshot, documents)}
+    topic_of = {path: topic.paths[0] for topic in topics(snapshot) for path in topic.paths if path not in first}
+    groups: dict[object, list[str]] = {}
+    order = sorted(documents, key=lambda d: (d.role is not Role.INSTRUCTIONS, d.role is not Role.INDEX, d.path))
+    for document in sorted(order, key=lambda d: d.path not in first):
+        groups.setdefault(topic_of.get(document.path, document), []).append(document.path)
     return groups.values()
 
 

@@ -157,6 +157,23 @@ def test_a_subagents_memories_are_joined(box):
     assert box.findings("not-indexed") == [] and "The pump leaks" in box.read(".claude/agent-memory/scout/MEMORY.md")
 
 
+def test_joined_memories_keep_their_links_and_get_one_index(box):
+    home, stray = ".claude/agent-memory/scout", "web/.claude/agent-memory/scout"
+    box.write("web/plan.txt", "")
+    box.memory("gate", "The gate sticks", folder=home, indexed=False)
+    box.memory("gate", "The web gate", "See [[pump]] and [a plan](../../../plan.txt).", folder=stray, indexed=False)
+    box.memory("pump", "The pump leaks", "See [the gate](gate.md).", folder=stray, indexed=False)
+    box.write(f"{home}/MEMORY.md", f"# Scout\n\n- [Gate](gate.md) — sticks, as does [it](../../../{stray}/pump.md)\n")
+    box.write(f"{stray}/MEMORY.md", "# Memory index\n\n- [Web](gate.md) — [a plan](../../../plan.txt)\n- [[pump]]\n")
+    mend(box, recommended=False)
+    assert box.read(f"{home}/MEMORY.md") == (
+        "# Scout\n\n- [Gate](gate.md) — sticks, as does [it](pump.md)\n"
+        "- [Web](gate-2.md) — [a plan](../../../web/plan.txt)\n- [[pump]]\n"
+    )
+    assert "See [[pump]] and [a plan](../../../web/plan.txt)." in box.read(f"{home}/gate-2.md")
+    assert "(gate-2.md)" in box.read(f"{home}/pump.md")
+
+
 def test_a_subfolders_own_subagent_keeps_its_memory_there(box):
     box.memory("gate", "The gate sticks", folder=".claude/agent-memory/scout")
     box.memory("pump", "The pump leaks", folder="web/.claude/agent-memory/scout")

@@ -115,6 +115,23 @@ def test_what_goes_is_a_key_away_and_never_cut(store):
     drive(store, script)
 
 
+def test_the_cursor_meets_a_new_proposal_and_a_accepts_it_in_full_view(store):
+    store.memory("hives", "Bees", indexed=False)
+
+    async def script(user):
+        await user.sees("hives")
+        await user.press("j", "k", "s")
+        propose(store, EMAIL)
+        await user.sees("> PROP Email")
+        await user.sees("now reads")
+        await user.press("enter")
+        await user.sees("will no longer read")
+        await user.press("a")
+        await user.until(lambda: "now reads" in store.read(PRESS))
+
+    drive(store, script)
+
+
 def test_those_that_add_nothing_are_accepted_together(store):
     propose(store, EMAIL, RETIRE)
 
@@ -232,7 +249,7 @@ def test_t_starts_no_agent_when_all_is_checked(store):
     Proposals(store.workspace()).propose(json.dumps({"schema": 1, "proposals": [], "checked": checked}))
 
     async def script(user):
-        await user.press("T", "G", "up", "up", "up", "enter")
+        await user.press("T", "G", "up", "up", "up", "up", "enter")
         await user.sees("no agent need run")
 
     drive(store, script)

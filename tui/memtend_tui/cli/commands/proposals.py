@@ -132,11 +132,13 @@ def _say_waiting(row: Waiting, *, in_full: bool) -> None:
     for answer, choice in proposal.choices.items():
         say(f"    --answer {shlex.quote(answer)}", (f"  {counted(len(choice.edits), 'edit')}", "dim"))
     adds = summary.adds if summary else []
-    for add in (add for add in adds if in_full or not add.is_cut):
+    for text in summary.takes if summary and not in_full else ():
+        say(("    - ", "red"), text)
+    for add in (add for add in adds if not add.is_cut):
         say(("    ! ", "yellow") if add.is_pressing else ("    + ", "green"), add.in_words)
         for evidence in add.evidence:
             say((f"        {evidence}", "dim"))
-    rest = [summary.cuts * (not in_full), *summary.other_evidence, summary.kept] if summary else row.evidence
+    rest = [*summary.notes, *summary.other_evidence, summary.kept] if summary else row.evidence
     for note in filter(None, (NO_EVIDENCE * (not row.evidence and not any(add.evidence for add in adds)), *rest)):
         say((f"    {note}", "dim"))
     if row.obstacle:

@@ -70,6 +70,7 @@ class TriagePane(View):
         self._queue = Queue()
         self._offer: Offer | None = None
         self._touched = False
+        self._met: set[str] = set()
         self._listed: Snapshot | None = None
         self._swapped_at = float("-inf")
 
@@ -120,6 +121,7 @@ class TriagePane(View):
             self.ticks.keys &= {finding.id for finding in report.queue}
         self.rows.empty = self._queue.when_empty(report)
         self.rows.fill(self._queue.rows(report), keep=self._touched)
+        self._meet_proposals(before)
         self.on_resize()
         current = self.rows.current
         same = before is not None and current is not None and before.key == current.key
@@ -128,6 +130,14 @@ class TriagePane(View):
         if before and report.snapshot is not self._listed and offered != self._offered():
             self._swapped_at = time.monotonic()
         self._listed = report.snapshot
+
+    def _meet_proposals(self, before: Group | None) -> None:
+        """The cursor goes to the first that is new, once the user is not in the middle of something."""
+        is_busy = self.ticks or self._queue.opened or self._queue.query or (self._offer and self._offer.is_picked)
+        if not is_busy and not self.app.screen.is_modal:
+            met, self._met = self._met, {row.id for row in self.shell.report.proposed}
+            if (new := self._met - met) and not (before and before.first.is_from_agent):
+                self.rows.go_to(lambda group: group.first.id in new)
 
     def _offered(self) -> object:
         """All that decides what a key would do."""
@@ -341,8 +351,9 @@ class TriagePane(View):
         if proposed := self._proposed():
             from memtend_tui.session.tidying import show_in_full
 
-            if preview := (await self.preview.settled())[0].preview:
-                await show_in_full(self.shell, proposed, preview)
+            choice, (planned, _) = self._offer and self._offer.choice, await self.preview.settled()
+            if planned.preview and await show_in_full(self.shell, proposed, planned.preview) and choice:
+                await self._carry_out(choice, planned, review=planned.warnings != [])
         elif view and view not in VIEWS and self.shell.answers(view):
             self.shell.act(view)
         elif not group.is_single:

@@ -5,7 +5,7 @@ from functools import partial
 from memtend_engine.errors import Refusal
 from memtend_engine.features.loading.connect import connecting, connection_for, is_for_another
 from memtend_engine.features.loading.evidence import dead_globs, dead_skills
-from memtend_engine.features.loading.repairs import join_stores, rewrite_import
+from memtend_engine.features.loading.repairs import rewrite_import
 from memtend_engine.features.loading.unreached import unmirrored_skills, unreached_indexes
 from memtend_engine.features.loading.unread_files import misnamed, misread
 from memtend_engine.findings import Finding, Need, Place, Rule, Severity, Tag
@@ -27,6 +27,7 @@ from memtend_engine.model import Role, Snapshot, Store, StoreKind, is_within, jo
 from memtend_engine.model.load import BrokenImport, Skip
 from memtend_engine.plans import Intent
 from memtend_engine.reading.origin import is_own_text
+from memtend_engine.store.joining import join_stores
 from memtend_engine.text.words import counted, listed
 
 _COPY_SHARE = 0.5
@@ -191,25 +192,19 @@ def split_memories(snapshot: Snapshot) -> Iterator[Finding]:
             continue
         home = home or Store(path, StoreKind.FACTS, short(path), DEFAULT_HARNESS, is_subagent=True)
         first = snapshot.find(stray.index_path) or members[0]
-        clashes = [
-            d.file_name
-            for d in members
-            if d.path != stray.index_path and snapshot.exists(path + d.path[len(stray.path) :])
-        ]
-        proof = [
+        proof = (
             f"Claude Code keeps a subagent's memory under the folder where the session began. Started at the top, "
-            f"{stray.name} reads {short(path)} and misses the {counted(len(members), 'file')} here.",
-            *([f"Both folders have {listed(clashes)}, so they cannot simply be joined."] if clashes else []),
-        ]
-        fix = Intent(f"Move them into {short(path)}", partial(join_stores, stray=stray, home=home), kind="move")
+            f"{stray.name} reads {short(path)} and misses the {counted(len(members), 'file')} here."
+        )
+        fix = Intent(f"Move them into {short(path)}", partial(join_stores, source=stray, target=home), kind="move")
         yield Finding(
             first.path,
             1,
             stray.name,
             f"Subagent {stray.name} has these memories only when started in {short(folder)}/",
-            () if clashes else (fix,),
+            (fix,),
             about=short(stray.path),
-            proof=tuple(proof),
+            proof=(proof,),
         )
 
 
