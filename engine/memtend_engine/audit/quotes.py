@@ -109,8 +109,14 @@ def headline_within(group: Group, width: int) -> str:
     text = headline(group)
     for pattern, shorter in _BREVITIES:
         while len(text) > width and (cut := pattern.sub(shorter, text, count=1)) != text:
+            if _repeats(cut) > _repeats(text):  # only their folders tell two files apart
+                break
             text = cut
     return text
+
+
+def _repeats(text: str) -> int:
+    return len(names := _NAME.findall(text)) - len({*names})
 
 
 def totals(report: Report) -> str:

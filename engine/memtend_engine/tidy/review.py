@@ -241,7 +241,9 @@ def _entry_of(document: Document, saying: Saying) -> str:
 
 def _cut(was: Saying, now: Saying) -> str:
     """The one stretch of `was` that `now` lacks, if that is all the difference."""
-    if not _FEWEST_WORDS_LEFT <= len(now.text.split()) < len(was.text.split()):
+    half = len(now.text) // 2
+    is_alike = was.text.startswith(now.text[:half]) or was.text.endswith(now.text[half:])
+    if not (is_alike and _FEWEST_WORDS_LEFT <= len(now.text.split()) < len(was.text.split())):
         return ""
     old, new = _PIECE.findall(was.text), _PIECE.findall(now.text)
     head, tail = shared_ends(old, new)
