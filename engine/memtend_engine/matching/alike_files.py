@@ -84,7 +84,7 @@ def _stress(document: Document) -> tuple[tuple[str, ...], bytes]:
     Gives the terms that only its name has, and a position in `_emphases` for each of its other terms and then those.
     """
     text = said(document)
-    _, distinct, counts = words_of(document)
+    *_, distinct, counts = words_of(document)
     summary = document.description or (title[1] if (title := _TITLE.match(text)) else "")
     name = document.stem.replace("_", " ").replace("-", " ").split()
     titled = dict.fromkeys(terms(" ".join([*(name[1:] if name and name[0] in TYPES else name), summary])))

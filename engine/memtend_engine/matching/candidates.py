@@ -65,8 +65,10 @@ _WIKI_LINK = lazy_pattern(r"\[\[[^\[\]\n]{1,300}+\]\]")
 class Words(NamedTuple):
     """A file's terms, in flat tuples because ten thousand dictionaries take too much room."""
 
+    rough_text: str
+    """One sentence to a line."""
     subjects: tuple[int, ...]
-    """A `subject_checksum` for each line, but the empty ones, of `rough_text`."""
+    """A `subject_checksum` for each of those lines, but the empty ones."""
     distinct: tuple[str, ...]
     counts: bytes
     """How often each of those stands in the file, up to `MOST_COUNTED`."""
@@ -83,10 +85,6 @@ def said(document: Document) -> str:
     return _WIKI_LINK.sub("", _TIMELINE.sub("", text) if document.role is Role.PAGE else text)
 
 
-def rough_text(document: Document) -> str:
-    return sentence_to_a_line(f"{document.description}\n\n{said(document)}")
-
-
 def subject_checksum(terms: Iterable[str]) -> int:
     """The same for two sentences that differ only in their order, numbers and negations. 0 if nothing else is left."""
     return crc32(" ".join(sorted(set(filter(str.isalpha, terms)) - SENSE_TERMS)).encode())
@@ -94,11 +92,12 @@ def subject_checksum(terms: Iterable[str]) -> int:
 
 @kept
 def words_of(document: Document) -> Words:
-    by_sentence = terms_by_line(rough_text(document))
+    text = sentence_to_a_line(f"{document.description}\n\n{said(document)}")
+    by_sentence = terms_by_line(text)
     counts = Counter(chain.from_iterable(by_sentence))
     is_long = max(counts.values(), default=0) > MOST_COUNTED
     capped = map(min, counts.values(), repeat(MOST_COUNTED)) if is_long else counts.values()
-    return Words(tuple(map(subject_checksum, by_sentence)), tuple(counts), bytes(capped))
+    return Words(text, tuple(map(subject_checksum, by_sentence)), tuple(counts), bytes(capped))
 
 
 def terms_of(document: Document) -> tuple[str, ...]:

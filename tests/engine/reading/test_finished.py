@@ -1,7 +1,7 @@
 import pytest
 
 from memtend_engine.instructions.load import entry_cost
-from memtend_engine.reading.finished import finished_work, sweep_order
+from memtend_engine.reading.finished import finished_work, likely_finished, sweep_order
 from support import INDEX, MEMORY
 
 DONE = "**DONE.** Merged as PR #101. 93 tests green."
@@ -43,6 +43,17 @@ def test_git_and_a_later_member_are_signs_in_any_language(store):
     finished = judged(store, path)
     assert finished.is_likely and finished.reasons == ("#101 was merged", "later work followed")
     assert sweep_order(store.snapshot())[0].memory.path == path
+
+
+def test_faint_signs_can_tip_a_memory_over(store):
+    path = store.memory("press", "The press", "**DONE.** It came as #101, on feat/press, in COMMIT.", kind="project")
+    store.commit(days_ago=3)
+    store.git("commit", "-q", "--allow-empty", "-m", "Press (#101)")
+    text = (store.root / path).read_text()
+    (store.root / path).write_text(text.replace("COMMIT", store.git("rev-parse", "HEAD")[:9]))
+    snapshot = store.snapshot()
+    finished = likely_finished(snapshot, snapshot.require(path))
+    assert finished.score == 0.5 and finished.reasons[:3] == ("says DONE", "names a branch", "#101 was merged")
 
 
 def test_the_lines_that_may_be_a_lesson(store):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 from typing import NamedTuple, TypeVar
 
-from memtend_engine.matching.candidates import rough_text, subject_checksum, words_of
+from memtend_engine.matching.candidates import subject_checksum, words_of
 from memtend_engine.matching.numbers import MEASURES, Quantity, is_setting, quantities_in
 from memtend_engine.matching.opposites import LIMIT_WORDS, claim, opposes, plain, subject_of
 from memtend_engine.matching.passages import (
@@ -87,11 +87,6 @@ def _rivals(found: Sequence[T]) -> Iterator[tuple[T, T]]:
     return ((other, one) for n, one in enumerate(found) for other in found[max(0, n - _MOST_RIVALS) : n])
 
 
-@kept
-def _rough_sentences(document: Document) -> list[str]:
-    return list(filter(None, rough_text(document).split("\n")))
-
-
 @kept_with_text
 def _hook_subject(_: Document, hook: str) -> int:
     return subject_checksum(terms(hook))
@@ -105,7 +100,8 @@ def _in_sentences(snapshot: Snapshot, documents: list[Document]) -> Iterator[Cla
     places: dict[int, list[tuple[Document, str]]] = {key: [] for key, count in uses.items() if key and count > 1}
     for document, keys in subjects.items():
         if not places.keys().isdisjoint(keys):
-            for key, text in zip(keys, (*_rough_sentences(document), hooks[document]), strict=True):
+            lines = filter(None, words_of(document).rough_text.split("\n"))
+            for key, text in zip(keys, (*lines, hooks[document]), strict=True):
                 if key in places:
                     places[key].append((document, text))
     for key, alike in places.items():
