@@ -84,7 +84,7 @@ def test_changes_are_restored_after_a_preview_and_kept_by_one_key(store):
 
     async def script(user):
         await user.press("C")
-        await user.sees("2 changes")
+        await user.sees("2 files changed")
         await user.press("x")
         await user.sees("Restore press-day.md")
         await user.press("a")
@@ -103,6 +103,6 @@ def test_everything_fits_a_tiny_terminal(store):
         await user.press("6", "tab", "j", "o")
         await user.sees("orchard")
         await user.press("escape", "C")
-        await user.sees("0 changes")
+        await user.sees("0 files changed")
 
     drive(store, script, size=(40, 12))

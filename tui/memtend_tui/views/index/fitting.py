@@ -49,17 +49,6 @@ class FitIndex(InSession, Dialog[tuple[Fitting, Preview]]):
         steps = (("+/-", "target"), ("tick", "skip a step"))
         return (("apply", "apply"), *steps, *others, ("right", "diff"), ("cancel", "back"))
 
-    def menu(self) -> Hints:
-        return (
-            ("apply", "Apply the change on screen"),
-            ("tick", "Skip this step, or take it again"),
-            ("more", "Raise the target"),
-            ("less", "Lower the target"),
-            *[("next", "Fit the next index")] * (len(self._indexes) > 1),
-            ("right", "Scroll the change, or the steps"),
-            ("sweep", "Sweep out finished work instead"),
-        )
-
     def on_mount(self) -> None:
         self.rows.fill([*Step])
         self._replan()
@@ -117,9 +106,6 @@ class FitIndex(InSession, Dialog[tuple[Fitting, Preview]]):
     def do_next(self, step: int = 1) -> None:
         self._indexes = [*self._indexes[step:], *self._indexes[:step]]
         self._replan()
-
-    def do_previous(self) -> None:
-        self.do_next(-1)
 
     def do_sweep(self) -> None:
         self.shell.select(self._indexes[0].path)
