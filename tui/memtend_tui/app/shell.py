@@ -16,6 +16,7 @@ from textual.app import ComposeResult
 from textual.color import Color
 from textual.containers import Container
 from textual.filter import LineFilter
+from textual.reactive import Reactive
 
 from memtend_engine.text import shown
 from memtend_engine.workspace import Workspace
@@ -92,10 +93,10 @@ class Shell(Session, inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "normal"), (WIDE, "wide")]  # noqa: RUF012
+    theme = Reactive("ansi-dark", init=False)  # to set it later would parse and apply the styles twice
 
     def __init__(self, workspace: Workspace, *, strict: bool = False) -> None:
         super().__init__(workspace, strict=strict)
-        self.theme = "ansi-dark"
         self.animation_level = "none"
         if not is_utf8():
             self._filters.append(AsciiOnly())

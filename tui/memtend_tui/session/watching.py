@@ -210,7 +210,7 @@ class Watching(Asking, inherit_bindings=False):
             self.show_progress("")
             self._show_report(result)
             if first:
-                self.act("welcome")
+                self.call_after_refresh(self.act, "welcome")
         elif isinstance(result, News):
             if result.files and not self.said:
                 since = self.workspace.review.beginning

@@ -1,6 +1,5 @@
 """Changing one file so that a crash or a rival writer loses nothing."""
 
-import ctypes
 import errno
 import fcntl
 import os
@@ -28,6 +27,8 @@ _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 def exchange(one: str, other: str) -> bool:
     """Give two files each other's name in one step. False, with nothing done, where the system cannot."""
+    import ctypes
+
     rename = getattr(ctypes.CDLL(None), "renameat2", None)
     return bool(rename and rename(_AT_FDCWD, os.fsencode(one), _AT_FDCWD, os.fsencode(other), _RENAME_EXCHANGE) == 0)
 

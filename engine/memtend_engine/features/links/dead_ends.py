@@ -82,6 +82,16 @@ def _is_meant_to_resolve(edge: Edge) -> bool:
     return not is_shell_test and not _EXAMPLE.fullmatch(fold(link.target))
 
 
+def _is_one_slip(a: str, b: str) -> bool:
+    """At most a letter added, dropped or changed, or two neighbours swapped. Loading rapidfuzz would take longer."""
+    half = len(a) // 2
+    if not b.startswith(a[:half]) and not b.endswith(a[half + 1 :]):
+        return False
+    while a and a[:1] == b[:1]:
+        a, b = a[1:], b[1:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[:2][::-1] + b[2:]
+
+
 class _NearNames:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -107,15 +117,10 @@ class _NearNames:
         return Repair(path, is_sure, f"Only {self._snapshot.project.short(path)} has a name within one letter of it.")
 
     def _one_slip_from(self, name: str) -> list[Document]:
-        alike = [*self._by_end.get(name[:_END] + "<", ()), *self._by_end.get(">" + name[-_END:], ())]
-        alike = [(other, document) for other, document in alike if -1 <= len(other) - len(name) <= 1]
-        if len(name) < _SHORTEST or not alike:
+        if len(name) < _SHORTEST:
             return []
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
-        found = process.extract(name, [other for other, _ in alike], scorer=OSA.distance, score_cutoff=1, limit=None)
-        return [alike[position][1] for other, _, position in found if not in_series(name, other)]
+        alike = [*self._by_end.get(name[:_END] + "<", ()), *self._by_end.get(">" + name[-_END:], ())]
+        return [document for other, document in alike if _is_one_slip(name, other) and not in_series(name, other)]
 
     @lazy
     def _by_end(self) -> dict[str, list[tuple[str, Document]]]:

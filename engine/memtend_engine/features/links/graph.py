@@ -2,10 +2,9 @@
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend_engine.features.links.dead_ends import Dangling, dangling
-from memtend_engine.features.links.ties import Tie, ties_of
 from memtend_engine.matching.searching import in_focus
 from memtend_engine.memo import lazy, remembered
 from memtend_engine.model import KNOWLEDGE, Document, Role, Snapshot, is_within
@@ -15,6 +14,9 @@ from memtend_engine.text.links import Link, as_inert_text
 from memtend_engine.text.mentions import Mention
 from memtend_engine.text.sentences import sentence_at
 from memtend_engine.text.words import shorten
+
+if TYPE_CHECKING:
+    from memtend_engine.features.links.ties import Tie
 
 _MISSING = "?"
 _REACH = 400
@@ -235,6 +237,8 @@ class Overview(NamedTuple):
 
 @remembered
 def overview(snapshot: Snapshot) -> Overview:
+    from memtend_engine.features.links.ties import ties_of
+
     graph = link_graph(snapshot)
     tied = [tie for tie in ties_of(snapshot) if in_focus(snapshot, tie.a) and in_focus(snapshot, tie.b)]
     joined = {path for tie in tied for path in (tie.a, tie.b)}
@@ -258,7 +262,7 @@ def overview(snapshot: Snapshot) -> Overview:
     )
 
 
-def _clusters(paths: list[str], arcs: list[tuple[str, str]], ties: list[Tie]) -> tuple[list[list[str]], list[str]]:
+def _clusters(paths: list[str], arcs: list[tuple[str, str]], ties: list["Tie"]) -> tuple[list[list[str]], list[str]]:
     """The clusters, and the hubs."""
     if not arcs and not ties:
         return [], []

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
-from urllib.parse import quote
 
 from memtend_engine import VERSION, Refusal
 from memtend_engine.audit import Group, Report, quote_of, rule_named, safe_fix
@@ -67,6 +66,8 @@ def _result(snapshot: Snapshot, finding: Finding, *, from_root: bool) -> dict[st
 
 def _uri(snapshot: Snapshot, path: str, from_root: bool) -> str:
     """From the repository's root and through no symlink, since that is how git names the file."""
+    from urllib.parse import quote
+
     root, real = snapshot.project.root, _real(path)
     if from_root and is_within(real, _real(root)):
         return quote(relative(real, _real(root)), errors="surrogateescape")
