@@ -105,6 +105,8 @@ class Need(StrEnum):
     CONFIG_FILES = "config files"
     CONFIRMATIONS = "confirmations"
     REPOSITORY = "the repository"
+    CITED_PATHS = "cited paths"
+    """The part of the repository's evidence that is about files. It costs no search for names in code or history."""
     MILESTONES = "finished work"
     EARLIER_TEXTS = "earlier texts"
     MISSING_FILES = "missing files"

@@ -13,6 +13,7 @@ _GATHERERS = {
     Need.CONFIG_FILES: "features.routing.evidence.gather_config_files",
     Need.CONFIRMATIONS: "disk.sessions.gather_confirmations",
     Need.REPOSITORY: "features.staleness.evidence.gather_repository",
+    Need.CITED_PATHS: "features.staleness.evidence.gather_cited_paths",
     Need.MILESTONES: "features.staleness.evidence.gather_milestones",
     Need.EARLIER_TEXTS: "features.hygiene.evidence.gather_earlier_texts",
     Need.MISSING_FILES: "disk.git.path_fates.gather_missing_files",
@@ -31,6 +32,8 @@ def with_evidence(
     snapshot: Snapshot, reader: DiskReader, needs: Collection[Need], progress: Progress | None = None
 ) -> Snapshot:
     found = {}
+    if Need.REPOSITORY in needs:
+        needs = set(needs) - {Need.CITED_PATHS}
     for done, need in enumerate(need for need in _GATHERERS if need in needs):
         if progress:
             progress(f"Reading {need}", done, len(needs))

@@ -95,8 +95,16 @@ def about_project(snapshot: Snapshot) -> list[Document]:
 
 @remembered
 def citing(snapshot: Snapshot) -> list[Document]:
-    """Those that speak of the project, and cite something."""
-    return [d for d in snapshot.documents.values() if (mentions(d) or drawn(d)) and speaks_of_project(snapshot, d)]
+    """Those of them that cite something."""
+    return [d for d in about_project(snapshot) if mentions(d) or drawn(d)]
+
+
+@remembered
+def citing_paths(snapshot: Snapshot) -> list[Document]:
+    naming = (
+        d for d in snapshot.documents.values() if any(m.kind is MentionKind.PATH for m in mentions(d)) or drawn(d)
+    )
+    return [document for document in naming if speaks_of_project(snapshot, document)]
 
 
 _OPTIONS = r"(?: (?:(?:--filter|--prefix|--workspace|--cwd|--dir|-[CFw])[ =]\S+|--silent|-s|-r|-j\d*|[A-Z_]+=\S*))*"

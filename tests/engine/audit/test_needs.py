@@ -1,6 +1,7 @@
 """A rule gets the evidence that it declares, and no other."""
 
 from memtend_engine.audit.registry import all_rules
+from memtend_engine.findings import Need
 from memtend_engine.model import Snapshot
 from memtend_engine.model.repository import Repository
 from memtend_tui.demo.write import write_demo
@@ -15,7 +16,18 @@ def test_no_rule_asks_for_evidence_that_it_does_not_declare(box, monkeypatch):
         asked.clear()
         list(rule.check(whole.as_read.informed(whole.gathered, complete=True)))
         slow = {kind.__name__.upper() for kind in asked} - {"SURROUNDINGS", "SYMLINKS", "INSTALLEDSKILLS", "USAGE"}
-        assert slow <= {need.name.replace("_", "") for need in rule.needs}, rule.name
+        declared = (Need.REPOSITORY if need is Need.CITED_PATHS else need for need in rule.needs)
+        assert slow <= {need.name.replace("_", "") for need in declared}, rule.name
+
+
+def test_stale_paths_are_the_same_without_the_search_for_names(box):
+    write_demo(str(box.root))
+    whole, alone = box.workspace().audit(), box.workspace().audit(select=["stale-path"])
+    expected = [(f.id, f.message, f.proof, f.severity) for f in whole.findings if f.rule == "stale-path"]
+    assert expected
+    assert [(f.id, f.message, f.proof, f.severity) for f in alone.findings] == expected
+    assert whole.snapshot.evidence(Repository).symbols
+    assert not alone.snapshot.evidence(Repository).symbols
 
 
 def test_a_header_rule_does_not_ask_git(store):

@@ -34,6 +34,7 @@ from memtend_engine.model.repository import (
 from memtend_engine.reading.citations import (
     about_project,
     citing,
+    citing_paths,
     commands,
     drawn,
     installs,
@@ -49,12 +50,16 @@ from memtend_engine.text.sentences import sentence_at
 _WITHOUT_GIT = "so moved files, lost symbols and changed values go unnoticed, and ages are file times."
 
 
-def gather_repository(snapshot: Snapshot, reader: DiskReader) -> Repository:
+def gather_cited_paths(snapshot: Snapshot, reader: DiskReader) -> Repository:
+    return gather_repository(snapshot, reader, with_names=False)
+
+
+def gather_repository(snapshot: Snapshot, reader: DiskReader, *, with_names: bool = True) -> Repository:
     project = snapshot.project
     cause = "This folder is not in a git repository"
     if project.in_git:
         try:
-            return _from_git(snapshot, reader)
+            return _from_git(snapshot, reader, with_names)
         except GitFailed as failure:
             cause = f"Git could not be asked ({failure})"
     cites = _cited_paths(snapshot, reader)
@@ -62,14 +67,14 @@ def gather_repository(snapshot: Snapshot, reader: DiskReader) -> Repository:
     return Repository((f"{cause}, {_WITHOUT_GIT}",), _path_facts(snapshot, cites, PathFates(project.root, files, None)))
 
 
-def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
+def _from_git(snapshot: Snapshot, reader: DiskReader, with_names: bool) -> Repository:
     checkout = checkout_of(snapshot)
     for name in ("HEAD", "logs/HEAD", "COMMIT_EDITMSG"):
         reader.watch(f"{checkout.head.folder}/{name}")
     git, log = checkout.git, checkout.log
     cites = _cited_paths(snapshot, reader)
     # Only an edit to a manifest can take a task or a version away.
-    live = about_project(snapshot) if log.manifests else []
+    live = about_project(snapshot) if with_names and log.manifests else []
     tasks = {(command.family, command.mention.name) for d in live for command in commands(d)}
     pins = {(tool_name(mention.name), mention.value) for d in live for mention in versions(d)}
     declarations = Declarations(checkout)
@@ -82,7 +87,7 @@ def _from_git(snapshot: Snapshot, reader: DiskReader) -> Repository:
         written=written_times(checkout, snapshot.documents.values()),
         managers=declarations.new_managers(),
     )
-    repository = _with_code(repository, snapshot, checkout)
+    repository = _with_code(repository, snapshot, checkout, citing(snapshot) if with_names else [])
     return replace(repository, reports=_reports(repository, snapshot, checkout))
 
 
@@ -137,7 +142,7 @@ def _limits(head: Head, log: Log) -> tuple[str, ...]:
 
 def _cited_paths(snapshot: Snapshot, reader: DiskReader) -> set[tuple[str, str]]:
     """Each path as written, with the folder of the document that names it."""
-    cites = {(d.folder, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is MentionKind.PATH}
+    cites = {(d.folder, m.name) for d in citing_paths(snapshot) for m in mentions(d) if m.kind is MentionKind.PATH}
     for folder, name in _artifacts(snapshot):
         cites.add((folder, name))
         reader.watch(joined(folder, name))
@@ -153,7 +158,7 @@ def _artifacts(snapshot: Snapshot) -> list[tuple[str, str]]:
 def _path_facts(snapshot: Snapshot, cites: set[tuple[str, str]], places: PathFates) -> dict[str, PathFact]:
     root = snapshot.project.root
     facts = {name: places.fact(name) for name in sorted({name for _, name in cites})}
-    branches = {(d.folder, branch.name) for d in citing(snapshot) for branch in drawn(d)}
+    branches = {(d.folder, branch.name) for d in citing_paths(snapshot) for branch in drawn(d)}
     facts |= {name: places.drawn(name) for _, name in branches if name not in facts}
     for folder, name in sorted(cites | branches):
         if name[0] == "/" or (facts[name].exists and facts[name].path == os.path.normpath(name)):
@@ -208,8 +213,8 @@ def _is_plain(root: str, path: str) -> bool:
     return not any(os.path.islink(folder) or os.path.exists(f"{folder}/.git") for folder in folders)
 
 
-def _with_code(repository: Repository, snapshot: Snapshot, checkout: Checkout) -> Repository:
-    named = {(m.kind, m.name) for d in citing(snapshot) for m in mentions(d) if m.kind is not MentionKind.PATH}
+def _with_code(repository: Repository, snapshot: Snapshot, checkout: Checkout, documents: list[Document]) -> Repository:
+    named = {(m.kind, m.name) for d in documents for m in mentions(d) if m.kind is not MentionKind.PATH}
     outputs = {key: name for key, fact in repository.paths.items() if (name := _output_name(fact))}
     if not named and not outputs:
         return repository

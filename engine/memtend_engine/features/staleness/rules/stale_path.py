@@ -5,7 +5,7 @@ from memtend_engine.features.staleness.outdated_files import by_file
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.model import Document, Role, Snapshot, is_within, relative
 from memtend_engine.model.repository import Fate, PathFact, Presence, Repository
-from memtend_engine.reading.citations import citing, drawn, mentions, repository_of
+from memtend_engine.reading.citations import citing_paths, drawn, mentions, repository_of
 from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims, is_imagined, sentence_around
 from memtend_engine.store.customs import is_archive_folder
 from memtend_engine.text.mentions import Mention, MentionKind, is_sure_path
@@ -21,7 +21,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
 def _findings(snapshot: Snapshot) -> Iterator[Finding]:
     repository = repository_of(snapshot)
     is_any = any(fact.presence in (Presence.GONE, Presence.MISSING) for fact in repository.paths.values())
-    documents = citing(snapshot) if is_any else ()
+    documents = citing_paths(snapshot) if is_any else ()
     found = [
         (claim, repository.path_fact(document.folder, claim.mention.name))
         for document in documents
@@ -159,6 +159,6 @@ RULE = Rule(
     summary="A named file has moved or gone",
     why="The agent trusts the path, and spends its turn looking for the file or writes it anew.",
     check=check,
-    needs=(Need.REPOSITORY,),
+    needs=(Need.CITED_PATHS,),
     tags=Tag.STALE,
 )
