@@ -67,7 +67,7 @@ _BARE_VALUE = lazy_pattern(
     rf"{LITERAL}(?![\w%]|[.,]\d| ?[*×/+–-] ?\d|`? {_SCALED})"
 )
 _CONSTANT_HINT = lazy_pattern(r"_[A-Z0-9]++(?:`? ?=|`:|` \(|`? is |`? defaults )")
-_BARE_HINT = lazy_pattern(r"\(\)|_[A-Z]")
+_BARE_HINT = lazy_pattern(r"_[A-Z]")
 _BARE_CALL = r"(?<![\w.])([A-Za-z_]\w{2,79}+)\(\)"
 _BARE_CONSTANT = lazy_pattern(r"([A-Z](?<![\w/.<\[#-].)[A-Z0-9]*+(?:_[A-Z0-9]++)++)(?![\w/*>\]-]|\.\w)")
 _ODD_PATH = lazy_pattern(r"[\w.-]++[/\\](?:[\w.@+()\[\]/\\-]| (?=[\w(]))++")
@@ -184,12 +184,13 @@ def find_mentions(text: str, spans: Sequence[Span]) -> list[Mention]:
             for what, name, begins, _, value, value_begins, _ in _in_code(token):
                 found.append(Mention(what, name, offset + begins, False, value, offset + value_begins))
     found += _paths_in(text, at, len(text))
-    if _BARE_HINT.search(text):
+    if "()" in text or _BARE_HINT.search(text):
         prose = blank_out(text, list(spans))
         calls = (
             (call for call in re.finditer(_BARE_CALL, prose) if _DISTINCTIVE.search(call[1])) if "()" in prose else ()
         )
-        bare = {name.start(): name[1] for name in (*calls, *_BARE_CONSTANT.finditer(prose))}
+        constants = _BARE_CONSTANT.finditer(prose) if "_" in prose else ()
+        bare = {name.start(): name[1] for name in (*calls, *constants)}
         found += (Mention(MentionKind.SYMBOL, name, start) for start, name in bare.items())
         found.sort(key=lambda mention: mention.start)
     return _with_bare_values(text, spans, found) if _CONSTANT_HINT.search(text) else found
