@@ -13,6 +13,7 @@ from memtend_engine.text.lines import splice
 from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import LABEL
 from memtend_engine.text.terms import terms
+from memtend_engine.text.words import plainly_typed
 
 _PATH = lazy_pattern(r"(?<![\w/.@~{}*-])(?:[\w.@~{}*-]+/)++[\w.{}*-]*")
 _LABEL_END = lazy_pattern(r":\s| [—–-] ")
@@ -228,7 +229,7 @@ def group_wordings(texts: Sequence[str]) -> list[list[int]]:
     return [[n for text in group for n in holders[text]] for group in groups]
 
 
-_WORD = lazy_pattern(r"\w+(?:['’.,]\w+)*|[<>=+%$€£≤≥≠/?←→☀-➿🌀-🫿]|(?<!\w)[-!~]+(?=\w)")
+_WORD = lazy_pattern(r"\w+(?:['.,]\w+)*|[<>=+%$€£≤≥≠/?←→☀-➿🌀-🫿]|(?<!\w)[-!~]+(?=\w)")
 _POINTERS = lazy_pattern(
     r"(?i)[\s*_(]*+(?:(?:see|also|relate[ds]|link(?:s|ed)?|to|cf)(?![^\W_])[\s.:*_]*+)*+"
     r"\0(?:\s*+[,;·]?\s*+(?:and\s++)?\0)*+[\s.,;)*_]*+"
@@ -241,7 +242,7 @@ def comparable_words(text: str, is_code: bool = False) -> tuple[str, ...]:
     """Blind to case, emphasis, articles and punctuation, except in code."""
     if is_code:
         return tuple(text.split())
-    label = LABEL.match(text)
+    label = LABEL.match(text := plainly_typed(text))
     parts = (text[label.end() :] or text if label else text).split("`")
     words = [w for n, part in enumerate(parts) for w in (part.split() if n % 2 else _WORD.findall(part.casefold()))]
     # A last "A" is a name, as in "plan A".

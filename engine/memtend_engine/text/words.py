@@ -11,6 +11,13 @@ _SEPARATORS = lazy_pattern(r"[\W_]+")
 _NAME_BYTES = 120
 
 
+def plainly_typed(text: str) -> str:
+    """Without what an editor changes by itself: curled quotes, and how an accent is stored."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", text).replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
+
+
 def fold(text: str) -> str:
     """The form in which names are compared: case, separators and Unicode spelling do not count."""
     if _KEBAB.fullmatch(text):

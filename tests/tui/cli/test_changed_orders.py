@@ -50,6 +50,11 @@ def test_a_ban_is_lost_even_if_it_is_worded_as_a_fact_or_another_file_has_it_too
     assert set(orders(store, before, after)) == {("removed", "Wages are never logged.", None), ("removed", SPRAY, None)}
 
 
+def test_curled_quotes_and_another_form_of_an_accent_are_no_change(store):
+    before, after = "Don't spray near the caf\u00e9.\n", "Don\u2019t spray near the cafe\u0301.\n"
+    assert orders(store, {"CLAUDE.md": before}, {"CLAUDE.md": after}) == []
+
+
 def test_moving_or_wrapping_is_no_change(store):
     after = {"CLAUDE.md": "# Orchard\n", f"{MEMORY}/spray.md": "- **Never** spray the lower rows\n  during blossom.\n"}
     assert orders(store, {"CLAUDE.md": f"# Orchard\n\n{SPRAY}\n"}, after) == []
@@ -99,6 +104,7 @@ def test_an_account_is_no_order(sentence):
         (f"The barn is red.\n\n{SPRAY}\n\nThe van is blue.\n", "The barn is red.\n\nThe van is blue.\n", None),
         ("The barn is red.\n", f"The barn is red.\n\n{SPRAY}\n", None),
         (f"- {SPRAY}", "- Spray the lower rows during blossom.", None),
+        (f"- {SPRAY}\n- It is red.\n", "\ufeff- It is red.\r\n", f"\ufeff- {SPRAY}\r\n- It is red.\r\n"),
     ],
 )
 def test_putting_an_order_back_leaves_other_changes(store, before, after, back):

@@ -15,7 +15,9 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.store.customs import is_put_away
 from memtend_engine.text.diff import opcodes
+from memtend_engine.text.encoding import encode_like
 from memtend_engine.text.language import forbids, gives_order
+from memtend_engine.text.lines import join_like, split_lines
 from memtend_engine.text.word_lists import DO_NOT, FORBIDDEN
 
 _REWORDED = 66
@@ -136,7 +138,8 @@ def putting_back(order: ChangedOrder) -> Intent:
     def edit(edits: Edits) -> None:
         if edits.document(path).raw != after:
             raise Refusal(f"{edits.short(path)} has changed again. Open the changes afresh")
-        old, new = ((raw or b"").splitlines(keepends=True) for raw in (before, after))
+        earlier, current = (_document(edits.snapshot, path, raw or b"").unmasked for raw in (before, after))
+        old, new = split_lines(earlier), split_lines(current)
         was, now = (_said(edits.snapshot, path, raw) for raw in (before, after))
         back, out = _own_lines(order.old, was, order.new, now), _own_lines(order.new, now, order.old, was)
         lines = []
@@ -148,8 +151,7 @@ def putting_back(order: ChangedOrder) -> Intent:
             else:
                 lines += [text for n, text in went if n in back or (not text.strip() and {n - 1, n + 1} & back)]
                 lines += [text for n, text in came if n not in out and (text.strip() or not {n - 1, n + 1} & out)]
-        ended = (text if text.endswith((b"\n", b"\r")) else text + b"\n" for text in lines[:-1])
-        edits.write_bytes(path, b"".join([*ended, *lines[-1:]]))
+        edits.write_bytes(path, encode_like(after or before or b"", join_like(current, lines)))
 
     return Intent(f"Take back an edit of {path.rpartition('/')[2]}", edit, kind="restore")
 

@@ -13,7 +13,7 @@ from memtend_engine.model.snapshot import from_the_files
 from memtend_engine.reading.status import is_retired
 from memtend_engine.store.age import LINK_TARGET
 from memtend_engine.text.mentions import has_extension
-from memtend_engine.text.words import counted, digest
+from memtend_engine.text.words import counted, digest, plainly_typed
 
 _MARKS = lazy_pattern(r"[\s*`>]+")
 _PATH_LIKE = lazy_pattern(r"(?<![\w@~./-])[\w@~./-]*[./][\w/-]+")
@@ -25,7 +25,8 @@ class Statement(NamedTuple):
 
 
 def wording(text: str) -> str:
-    """Wrapping, emphasis and where links lead make no other sentence."""
+    """Wrapping, emphasis, the shape of quotes and where links lead make no other sentence."""
+    text = plainly_typed(text)
     return _MARKS.sub(" ", LINK_TARGET.sub("]", text).replace("`", "").replace("**", "")).strip()
 
 

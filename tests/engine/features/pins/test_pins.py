@@ -208,3 +208,11 @@ def test_a_pin_on_a_proposed_sentence_does_not_tell_whether_that_holds_a_files_s
         answer = pin(repo, sentence=said, proposals=[{"title": "Guess", "edits": [edit]}])
         refused.add(tuple(each["reason"] for each in answer["refused"]))
     assert len(refused) == 1
+
+
+def test_a_pin_stays_when_an_editor_curls_the_quotes(repo):
+    repo.append(CRATES, '\nThe picker\'s "limit" is one crate.\n')
+    pin(repo, sentence="is one crate")
+    repo.write(CRATES, repo.read(CRATES).replace('\'s "limit"', "’s “limit”"))
+    repo.write("scale.py", "")
+    assert broken(repo)
