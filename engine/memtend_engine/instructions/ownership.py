@@ -4,15 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from memtend_engine.errors import Refusal
 from memtend_engine.harnesses.names import AGENTS_FILES, CLAUDE_FILES
 from memtend_engine.instructions.audience import first_present, instruction_store
 from memtend_engine.memo import remembered
 from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.plans import Edits
 from memtend_engine.store.context import nodes_above
+from memtend_engine.text.code import unclosed_fence
 from memtend_engine.text.context import free_line
 from memtend_engine.text.generated import Region, may_be_generated
-from memtend_engine.text.lines import append_block, insert_lines, split_lines
+from memtend_engine.text.lines import append_block, insert_lines, line_at, split_lines
 from memtend_engine.text.ownership import (
     ANNOTATIONS,
     LAYERS,
@@ -138,7 +140,11 @@ def add_block(edits: Edits, path: str, lines: list[str], heading: str = RULES) -
         edits.create(path, header + "\n".join(lines) + "\n", Role.INSTRUCTIONS, instruction_store(edits.snapshot))
         return
     document = edits.document(path)
-    texts = list(_placements(edits, document, lines, heading))
+    unclosed = unclosed_fence(document.text)
+    texts = [text for text in _placements(edits, document, lines, heading) if text.endswith(unclosed)]
+    if not texts:
+        line = line_at(document.text, len(document.text) - len(unclosed))
+        raise Refusal(f"{edits.short(path)}:{line} opens a code block that would swallow the new text. Close it first")
     # If every place is the framework's, the guard gets to ask.
     edits.write(path, next((t for t in texts if not changed_regions(edits.snapshot, document, t)), texts[-1]))
 

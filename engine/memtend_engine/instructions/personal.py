@@ -40,7 +40,7 @@ def _own_files(snapshot: Snapshot) -> tuple[dict[str, Document], Snapshot]:
         store = Store(path, StoreKind.INSTRUCTIONS, "inherited", read_only=True)
         old = seen.read(path) or Document(path, b"", Role.INSTRUCTIONS, store, path, snapshot.now)
         files[harness.name] = replace(old, store=store)
-        if not old.raw.strip():
+        if not (old.text.strip() or old.problem):
             snapshot = snapshot.with_documents({old.path: files[harness.name].with_text(PREFERENCES)})
     return files, snapshot
 

@@ -51,6 +51,11 @@ def _fences(text: str) -> Iterator[Span]:
         yield Span(opening.start(), len(text), "fence")
 
 
+def unclosed_fence(text: str) -> str:
+    """The end of the text, from a fence that nothing closes. Empty if there is none."""
+    return next((text[span.start :] for span in code_spans(text + "\n") if span.end > len(text)), "")
+
+
 def blank_out(text: str, spans: list[Span]) -> str:
     """The text with `spans` turned to spaces, so that offsets and line numbers still hold."""
     parts, at = [], 0

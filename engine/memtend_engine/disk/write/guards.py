@@ -119,6 +119,9 @@ def _against(snapshot: Snapshot, change: Change, opened: list[str], is_named: bo
         yield Objection(Guard.FORBIDDEN, path, f"{name} loads in other projects too; `memtend {name}` opens it")
     elif change.before is not None and not change.link and _is_read_only(target):
         yield Objection(Guard.FORBIDDEN, path, f"{name} is read-only")
+    elif change.before is None and not change.link and os.path.islink(path) and not os.path.exists(path):
+        missing = snapshot.project.short(os.path.realpath(path))
+        yield Objection(Guard.FORBIDDEN, path, f"{name} is a symlink to {missing}, which does not exist")
     elif not is_open(target, opened):
         where = "is outside" if target == path else f"leads to {target}, outside"
         yield Objection(Guard.OUTSIDE, path, f"{name} {where} the project and its stores")

@@ -26,6 +26,7 @@ def copies(box, harness):
         ({CLAUDE: "# Me\n", CODEX: "", ".gemini/settings.json": "{}"}, {CLAUDE, CODEX, ".gemini/GEMINI.md"}),
         ({CODEX: "Hidden.\n", ".codex/AGENTS.override.md": "Be brief.\n"}, {".codex/AGENTS.override.md"}),
         ({CODEX: "Be brief.\n", ".codex/AGENTS.override.md": ""}, {CODEX}),
+        ({CODEX: "\ufeff"}, {CODEX}),
         ({CLAUDE: "@~/.codex/AGENTS.md\n", CODEX: "Be brief.\n"}, {CODEX}),
         ({CLAUDE: f"- {FACT}\n", CODEX: "Be brief.\n"}, {CODEX}),
         ({CLAUDE: "Be brief.\n", ".config/opencode/opencode.json": "{}"}, {CLAUDE}),
@@ -89,3 +90,19 @@ def test_a_projects_own_text_never_chooses_the_users_instructions(shop):
 def test_the_wording_suggests_the_reach(shop, text, reach):
     filing = shop.workspace().route(text).filing
     assert ("everywhere" if filing.everywhere else filing.paths[0] if filing.case == "scoped" else "here") == reach
+
+
+def test_a_symlink_to_nothing_is_named(shop):
+    (shop.home / ".claude").mkdir()
+    (shop.home / CLAUDE).symlink_to("../dotfiles/me.md")
+    error = shop.run("route", FACT, "--everywhere", "--apply", status=2).err
+    assert "~/.claude/CLAUDE.md is a symlink to ~/dotfiles/me.md, which does not exist" in error
+    assert "--follow-links" not in error
+
+
+def test_a_fact_is_never_written_into_a_code_block_that_was_left_open(shop):
+    shop.write(shop.home / CLAUDE, "Be brief.\n\n```sh\nmake\n")
+    assert "CLAUDE.md:3 opens a code block" in shop.run("route", FACT, "--everywhere", "--apply", status=2).err
+    shop.write(shop.home / CLAUDE, "## Preferences\n\n- Be brief.\n\n## Tools\n\n```sh\nmake\n")
+    shop.run("route", FACT, "--everywhere", "--apply")
+    assert f"- Be brief.\n- {FACT}\n" in shop.read(shop.home / CLAUDE)
