@@ -155,3 +155,19 @@ def test_an_empty_project_takes_every_key(box):
 
     box.write(INDEX, "")
     drive(box, script)
+
+
+def test_a_window_narrower_than_the_centre_is_drawn(store):
+    store.write("src/rungs.py", "")
+    for name in ("ladders", "steps"):
+        store.memory(name, name.title(), "See [[press-day]] and `src/rungs.py`.")
+
+    async def script(user):
+        await user.press("4", "w")
+        await user.sees("rungs.py")
+        for width in (3, 9, 13, 80):
+            await user.pilot.resize_terminal(width, 24)
+            await user.pilot.pause()
+            assert user.screen() and user.shell.failure is None
+
+    drive(store, script)

@@ -149,7 +149,7 @@ class Picture(Box):
         """An empty side gives its room to the other."""
         has_left, has_right = bool(self._columns[LEFT]), bool(self._columns[RIGHT])
         card = min(34, max(12, self.size.width // (4 if has_left and has_right else 3)))
-        rest = self.size.width - card
+        rest = max(2, self.size.width - card)
         if has_left == has_right:
             left = min(rest * 4 // 9, 52) if has_left else rest // 2
         else:
