@@ -1,5 +1,6 @@
 """Strategies for what other programs send and write: the right shape, with anything at all in any place."""
 
+import os
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,6 +11,20 @@ from memtend_engine.errors import Refusal
 # No absolute path is among them, so none leads out of the test's own folder.
 ODD_WORDS = ["", " ", ".", "..", "~", "~nobody/a.md", "*", "**", "[", "{a,b}", "\0", "\n", "\ud800", "İ", "x" * 300]
 ODD_NUMBERS = [0, -1, 1, 7, 0.5, 10**30, 1e300, float("inf"), float("nan")]
+SCRAPS = [
+    *"[]()`*#|>:-'\"\\@\t\n\r⭐İ\x1b\x85\u2028²",
+    "---\n",
+    "```\n",
+    "<!--",
+    "[[",
+    "]]",
+    "](",
+    "../",
+    "%00",
+    "\n\n",
+]
+SCRAPS += ["9999-99-99", "0000-01-01", "9999-12-31", "9" * 5_000, "1e999", "\n## ", "\n- ", "\n|", "~/", "x" * 300]
+SEEDS = int(os.environ.get("FUZZ_SEEDS", "4"))
 
 
 def pieced(*pieces, most=12):
@@ -56,3 +71,19 @@ def audit_and_plan(box, rules):
         for fix in (fix for finding in report.findings for fix in finding.fixes):
             with suppress(Refusal):
                 fix.plan(report.snapshot)
+
+
+def damaged(text, chance):
+    for _ in range(chance.randint(1, 4)):
+        lines, at = text.split("\n"), chance.randint(0, len(text))
+        line = chance.randrange(len(lines))
+        text = chance.choice(
+            [
+                text[:at] + chance.choice(SCRAPS) + text[at:],
+                text[:at] + chance.choice(SCRAPS) + text[at + chance.randint(1, 12) :],
+                "\n".join(lines[:line] + lines[line + 1 :]),
+                "\n".join(lines[: line + 1] + lines[line:]),
+                text[:at] if chance.random() < 0.3 else text.replace("\n", "\r\n"),
+            ]
+        )
+    return text

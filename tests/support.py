@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtend_engine.plans import Intent
+from memtend_engine.plans.plan import stacks
 from memtend_engine.workspace import Workspace
 from memtend_tui.cli.main import main
 
@@ -84,6 +85,11 @@ class Box:
         """Apply an intent, or a function of an `Edits`."""
         intent = edit if isinstance(edit, Intent) else Intent("Test", edit)
         return self.workspace().perform(lambda _: intent)
+
+    def undo_all(self):
+        history = self.workspace().history
+        while stacks(history.operations())[0]:
+            history.undo()
 
     def run(self, *arguments, status=0):
         out, err = io.StringIO(), io.StringIO()

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from hooking import after_read, told
 from machine import auto_memory, record
 from memtend_engine.agents.install import has_entries, with_entries, without_entries
+from memtend_engine.agents.tools import AgentTools
 from memtend_engine.code.manifests import declared, families_of
 from memtend_engine.disk.state.files import packed, unpacked
+from memtend_engine.disk.state.pins import pins_file
 from memtend_engine.harnesses.hooks import HOOK_SETTINGS
 from memtend_engine.harnesses.imports import imports_in
 from memtend_engine.harnesses.settings_files import NotJson, parse
@@ -189,3 +191,27 @@ def test_any_damage_to_our_state_is_passed_over_or_named(store):
             after_read(store, PRESS)
 
     check()
+
+
+def test_any_damage_to_the_pins_costs_no_other_finding(store):
+    store.memory("ladders", "Ladders hang in the barn", indexed=False)
+    store.write("press.py", "PHONE = 1\n"), store.commit()
+    kinds = [{"path": "press.py", "quote": "PHONE = 1"}, {"missing": "mail.py"}, {"absent": "INBOX"}]
+    pins = [{"path": PRESS, "sentence": "Its owner", "evidence": evidence} for evidence in kinds]
+    assert not AgentTools(store.workspace()).propose([], pins, [PRESS])["refused"]
+    store.write("press.py", "INBOX = 1\n"), store.write("mail.py", ""), store.commit()
+    file, before = Path(pins_file(store.workspace().project).path), store.contents()
+    assert store.findings("evidence-changed")
+
+    @given(altered(json.loads(file.read_text()), "press.py", "../a.py", ".git/HEAD", MEMORY, ":(glob)*", "-x"))
+    def check(values):
+        with holding(file, json.dumps(values)):
+            found = store.workspace().audit(select=["evidence-changed", "not-indexed"]).findings
+            assert "not-indexed" in [finding.rule for finding in found]
+            for command in (["brief"], ["verify", PRESS, "--dry-run"], ["purge", "--dry-run"]):
+                store.run(*command, status=None)
+            after_read(store, PRESS)
+            AgentTools(store.workspace()).propose([], pins[:1], [PRESS])
+
+    check()
+    assert store.contents() == before

@@ -7,41 +7,14 @@ import pytest
 
 from memtend_engine.audit.run import audit
 from memtend_engine.errors import Refusal
+from memtend_engine.features.links.ties import ties_of
 from memtend_tui.demo.write import write_demo
+from odd_inputs import SEEDS, damaged
 
-SCRAPS = [
-    *"[]()`*#|>:-'\"\\@\t\n\r⭐İ\x1b\x85\u2028²",
-    "---\n",
-    "```\n",
-    "<!--",
-    "[[",
-    "]]",
-    "](",
-    "../",
-    "%00",
-    "\n\n",
-]
-SCRAPS += ["9999-99-99", "0000-01-01", "9999-12-31", "9" * 5_000, "1e999", "\n## ", "\n- ", "\n|", "~/", "x" * 300]
 READERS = (["list"], ["graph"], ["dupes"], ["patterns"], ["sections"], ["ledger"], ["context"], ["changes"], ["audit"])
 
 
-def damaged(text, chance):
-    for _ in range(chance.randint(1, 4)):
-        lines, at = text.split("\n"), chance.randint(0, len(text))
-        line = chance.randrange(len(lines))
-        text = chance.choice(
-            [
-                text[:at] + chance.choice(SCRAPS) + text[at:],
-                text[:at] + chance.choice(SCRAPS) + text[at + chance.randint(1, 12) :],
-                "\n".join(lines[:line] + lines[line + 1 :]),
-                "\n".join(lines[: line + 1] + lines[line:]),
-                text[:at] if chance.random() < 0.3 else text.replace("\n", "\r\n"),
-            ]
-        )
-    return text
-
-
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_damaged_workspace_is_audited_mended_and_restored(box, seed):
     chance = random.Random(seed)
     write_demo(str(box.root), str(box.home))
@@ -59,3 +32,27 @@ def test_a_damaged_workspace_is_audited_mended_and_restored(box, seed):
     box.run("fix")
     box.run("undo", status=0 if box.contents() != before else 2)
     assert box.contents() == before
+
+
+@pytest.mark.parametrize("seed", range(SEEDS * 2))
+def test_ties_join_two_memories_that_are_there_by_a_file_that_is(box, seed):
+    chance, code = random.Random(seed), ["src/stir.py", "src/vat.py", "a b/größe.py"]
+    spellings = ["`{}`", "`./{}`", "`{}:4`", "[it](../../{})", "`{}`, `src/`", "`gone/{}x`", "`../{}`"]
+    for name in code:
+        box.write(name, "")
+    for n in range(chance.randint(2, 14)):
+        cited = " and ".join(chance.choice(spellings).format(name) for name in chance.sample(code, 2))
+        path = box.memory(f"{chance.choice(['yeast', 'cork'])}-{n}", f"Vat {n}", f"See {cited}.")
+        box.write(path, damaged(box.read(path), chance) if chance.random() < 0.5 else box.read(path))
+    snapshot = box.snapshot()
+    ties = ties_of(snapshot)
+    assert len({(frozenset(tie[:2]), tie.about) for tie in ties}) == len(ties)
+    for tie in ties:
+        assert tie.a != tie.b and snapshot.find(tie.a) and snapshot.find(tie.b) and 0 < tie.weight <= 1
+        if tie.kind == "code":
+            assert tie.about in map(box.path, code)
+            assert all(tie.about.rpartition("/")[2] in box.read(path) for path in tie[:2])
+    for around in ([], [path], [code[0]]):
+        for form in ("text", "dot", "mermaid"):
+            box.run("graph", *around, "--format", form, status=None)
+    assert len(box.json("graph")["ties"]) == len(ties)
