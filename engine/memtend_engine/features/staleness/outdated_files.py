@@ -22,12 +22,13 @@ def by_file(snapshot: Snapshot, rule: str, things: str, findings: Iterable[Findi
         document, shown = snapshot.documents[path], [f for f in found if not is_dismissed(snapshot, f)]
         warned = (f for f in shown if f.severity is not Severity.NOTE)
         hard = {f.subject for f in warned if not any(fix.recommended for fix in f.fixes)}
+        # What was dismissed as one finding stays so when some of its parts have become notes.
+        names = (" ".join(sorted({f.subject for f in parts})) for parts in (shown, found))
+        whole = tuple(Former(rule, path, document.file_name, about) for about in names)
         if document.role is Role.MEMORY and len(hard) >= _FEWEST_NAMES:
-            yield _whole(snapshot, document, things, sorted(shown, key=lambda f: f.line))
+            yield _whole(snapshot, document, things, sorted(shown, key=lambda f: f.line))._replace(formerly=whole)
             found = [f for f in found if is_dismissed(snapshot, f)]
-        # What was dismissed as one finding stays so when fewer of its parts are warnings.
-        whole = Former(rule, path, document.file_name, " ".join(sorted({f.subject for f in shown})))
-        yield from (f._replace(formerly=(*f.formerly, whole)) for f in by_name(snapshot, rule, found))
+        yield from (f._replace(formerly=f.formerly + whole) for f in by_name(snapshot, rule, found))
 
 
 def by_name(snapshot: Snapshot, rule: str, findings: Iterable[Finding]) -> Iterator[Finding]:
