@@ -130,18 +130,19 @@ def together(chosen: Sequence[tuple[Finding, Intent]], vet: Vet, left: str = "")
         refused, mended = [], set()
         for finding, fix in chosen:
             edits.settle()
-            before = edits.snapshot
+            # One fix mends every like mention in its file, so the next finds nothing to do and refuses.
+            before, is_done = edits.snapshot, (finding.path, finding.subject) in mended
             try:
                 with edits.attempt():
                     fix.edit(edits)
+                    is_done = False
                     vet(edits)
                     written = (edits.find(change.path) for change in edits.attempted().changes)
                     if reason := pushed_past_limit(before, filter(None, written)):
                         raise Refusal(reason)
                 mended.add((finding.path, finding.subject))
             except Refusal as refusal:
-                # One fix mends every like mention in its file, which leaves the next nothing to do.
-                if (finding.path, finding.subject) not in mended:
+                if not is_done:
                     refused.append(f"Left out {finding.rule} in {edits.short(finding.path)}: {refusal}")
         more = f"Left out {len(refused) - _MOST_NAMED:,} more." if refused[_MOST_NAMED:] else ""
         for note in filter(None, (left, *refused[:_MOST_NAMED], more)):

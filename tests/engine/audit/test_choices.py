@@ -84,3 +84,9 @@ def test_a_bulk_fix_stops_short_of_a_load_limit(store, name, limit, addition):
     growing = Intent("Add", lambda edits: edits.write(path, edits.text(path) + addition))
     plan = store.do(store.workspace().bulk([(finding(path=path), growing)] * 4)).plan
     assert store.read(name).count(addition) == 2 and "past its load limit" in plan.notes[0]
+
+
+def test_a_link_that_an_earlier_fix_mended_is_not_said_to_be_left_out(store):
+    store.memory("ladders", "Ladders hang in the barn", "See [fans](frost-fan.md).\n\nAnd [these](frost-fan.md) too.")
+    chosen = [(found, found.fixes[0]) for found in store.findings("link-broken")] * 2
+    assert chosen and store.do(store.workspace().bulk(chosen)).plan.notes == ()
