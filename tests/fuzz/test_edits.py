@@ -91,7 +91,8 @@ def test_an_order_that_is_put_back_stands_as_it_did(box, seed):
         text = box.read("CLAUDE.md")
         assert order.texts not in [each.texts for each in orders()]
         marks = MARK.findall(text)
-        assert set(MARK.findall(old)) & set(MARK.findall(new)) <= set(marks)
+        taken_back = MARK.findall(order.new.text) if order.kind == "added" else []
+        assert set(MARK.findall(old)) & set(MARK.findall(new)) <= {*marks, *taken_back}
         twice = {mark for mark in marks if marks.count(mark) > max(old.count(mark), new.count(mark))}
         assert twice <= set(MARK.findall(order.old.text if order.kind == "removed" else ""))
         was = before["CLAUDE.md"].decode()
