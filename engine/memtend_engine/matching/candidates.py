@@ -10,6 +10,7 @@ from memtend_engine.matching.opposites import SENSE_TERMS
 from memtend_engine.matching.scores import rarity
 from memtend_engine.memo import kept, lazy_pattern, remembered
 from memtend_engine.model import Document, Role, Snapshot
+from memtend_engine.reading.status import may_be_live
 from memtend_engine.text.code import blank_out
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.sentences import sentence_to_a_line
@@ -66,7 +67,7 @@ class Words(NamedTuple):
     """A file's terms, in flat tuples because ten thousand dictionaries take too much room."""
 
     rough_text: str
-    """One sentence to a line."""
+    """One sentence to a line. Empty for a file that cannot be in a conflict, such as a log."""
     subjects: tuple[int, ...]
     """A `subject_checksum` for each of those lines, but the empty ones."""
     distinct: tuple[str, ...]
@@ -97,6 +98,8 @@ def words_of(document: Document) -> Words:
     counts = Counter(chain.from_iterable(by_sentence))
     is_long = max(counts.values(), default=0) > MOST_COUNTED
     capped = map(min, counts.values(), repeat(MOST_COUNTED)) if is_long else counts.values()
+    if not may_be_live(document):
+        text, by_sentence = "", []
     return Words(text, tuple(map(subject_checksum, by_sentence)), tuple(counts), bytes(capped))
 
 

@@ -175,6 +175,11 @@ def is_live(snapshot: Snapshot, document: Document) -> bool:
     return status_of(snapshot, document) is Status.LIVE
 
 
+def may_be_live(document: Document) -> bool:
+    """As far as the file itself shows."""
+    return _own_status(document) is Status.LIVE
+
+
 def is_retired(snapshot: Snapshot, document: Document) -> bool:
     return status_of(snapshot, document).is_retired
 
