@@ -248,7 +248,7 @@ class Workspace:
 
         if len(choice.fixes) == 1 and not choice.left:
             return choice.fixes[0][1]
-        return self.bulk(choice.fixes, left_alone(choice.left, choice.kind))
+        return self.bulk(choice.fixes, left_alone(choice.left))
 
     def require_consent(self, snapshot: Snapshot, plan: Plan, consent: Consent) -> None:
         standing = [o for o in self._objections(snapshot, plan) if o.guard is Guard.FORBIDDEN or not consent(o)]

@@ -155,8 +155,8 @@ def together(chosen: Sequence[tuple[Finding, Intent]], vet: Vet, left: str = "")
     return Intent(title, edit, all(fix.safe for _, fix in chosen))
 
 
-def left_alone(count: int, kind: str) -> str:
-    return f"Left {counted(count, 'finding')} alone, for which “{kind}” is not the fix." if count else ""
+def left_alone(count: int) -> str:
+    return f"Left {counted(count, 'finding')} alone, for you to decide separately." if count else ""
 
 
 def dismissal(

@@ -125,7 +125,7 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
         self.rows.fill([*self._orders, *changes])
         since = self._review.since
         when = f" since {self._review.beginning}, {datetime.fromtimestamp(since):%b %d %H:%M}" if since else ""
-        orders = f" · {counted(len(self._orders), 'order')} first" if self._orders else ""
+        orders = f" · {counted(len(self._orders), 'order')} to the agent" if self._orders else ""
         self.rows.set_title(f"{counted(len(changes), 'file')} changed{when}", orders)
         self.rows.empty = "Nothing has changed." if since else "From now on, what agents change will show here."
         if self.is_mounted:

@@ -38,7 +38,9 @@ def with_reach(snapshot: Snapshot, filing: Filing, suggestion: Suggestion) -> Su
     is_order = re.search(rf"(?i)\b(?:{ORDER}|should|needs?)\b", opening) and case not in (Case.ONE_OFF, Case.SCHEDULE)
     leads = {glob: text[:at] for at, glob in globs.items() if at < len(opening) and (is_order or text[:at].strip("`"))}
     governed = [glob for glob, lead in leads.items() if re.search(_GOVERNS, lead) and not re.search(_PLACING, lead)]
-    if governed and (is_order or case in (Case.RULE, Case.PROJECT, Case.PREFERENCE)):
+    # "In web/, select by role": an order with a verb that no list has.
+    is_scoped = not suggestion.sure and re.match(r"(?i)(?:in|inside|under|within|for|when)\b[^,]*[/*][^,]*, ", opening)
+    if governed and (is_order or is_scoped or case in (Case.RULE, Case.PROJECT, Case.PREFERENCE)):
         return Suggestion(Case.SCOPED, True, f'it is a rule about "{governed[0]}"', tuple(governed))
     return suggestion
 

@@ -79,6 +79,7 @@ def test_a_projects_own_text_never_chooses_the_users_instructions(shop):
         ("Files in `db/schema/*.sql` need a row policy.", "db/schema/*.sql"),
         ("Never use default exports in the web folder.", "web/**"),
         ("In Go files under web/, always wrap errors.", "web/**"),
+        ("In the specs under web/, select by role, not by class.", "web/**"),
         ("In web/, prefer named exports.", "web/**"),
         ("The schema is in db/schema/1.sql.", "here"),
         ("Always run pytest on tests/ before a commit.", "here"),

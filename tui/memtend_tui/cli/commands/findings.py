@@ -60,7 +60,7 @@ def run_fix(arguments: Arguments) -> None:
 
     write(arguments, choose, evidence=True)
     if left:
-        say(f"{left_alone(len(left), arguments.kind)} {_on_offer(left)}" if pick else _what_is_left(left))
+        say(f"{left_alone(len(left))} {_on_offer(left)}" if pick else _what_is_left(left))
 
 
 def _nth_fix(snapshot: Snapshot, finding: Finding, number: int) -> Intent:
