@@ -30,6 +30,7 @@ PERSONAL_TYPES = ("user", "feedback")
 """Who the user is and what they have asked for, which no progress of the work overtakes."""
 _STANDING_TYPES = (*PERSONAL_TYPES, "decision")
 _DATE_FIRST = lazy_pattern(r"\W{0,4}(?:\w{1,12}\W{1,3})?(?:20\d\d[-/.年년] ?\d|\d\d?[-/. ]\w{1,9}[-/. ]20\d\d)")
+_DIGITS = lazy_pattern(r"\d+")
 _SITTING_FIRST = lazy_pattern(r"(?i)\W*session #?(\d{1,4})(?![\d/-])")
 _DONE_ITEM = lazy_pattern(r"(?m)^[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[xX]\] |~~[^~\n]+~~\W*$)")
 _FEWEST_ENTRIES = 3
@@ -65,9 +66,9 @@ def _earlier_rounds(snapshot: Snapshot) -> frozenset[str]:
     """Siblings whose names differ only in a number, and that each sum themselves up with a day. The latest stands."""
     series: dict[tuple[str, str], list[tuple[date, str]]] = {}
     for memory in snapshot.with_role(Role.MEMORY):
-        name, numbers = re.subn(r"\d+", "#", memory.stem)
-        is_round = numbers == 1 and not _is_standing(memory) and not re.fullmatch(r"(?i)(?:adr|rfc)?[-_]?#", name)
-        if is_round and (day := first_date(memory.description)):
+        name, numbers = _DIGITS.subn("#", memory.stem)
+        day = first_date(memory.description) if numbers == 1 else None
+        if day and not _is_standing(memory) and not re.fullmatch(r"(?i)(?:adr|rfc)?[-_]?#", name):
             series.setdefault((memory.folder, name), []).append((day, memory.path))
     rounds = (sorted(members) for members in series.values() if len(members) >= _FEWEST_ENTRIES)
     return frozenset(path for members in rounds for day, path in members if day < members[-1][0])

@@ -119,18 +119,19 @@ class _NearNames:
     def _one_slip_from(self, name: str) -> list[Document]:
         if len(name) < _SHORTEST:
             return []
-        alike = [*self._by_end.get(name[:_END] + "<", ()), *self._by_end.get(">" + name[-_END:], ())]
+        ends, lengths = (name[:_END] + "<", ">" + name[-_END:]), range(len(name) - 1, len(name) + 2)
+        alike = [each for end in ends for length in lengths for each in self._by_end.get((end, length), ())]
         return [document for other, document in alike if _is_one_slip(name, other) and not in_series(name, other)]
 
     @lazy
-    def _by_end(self) -> dict[str, list[tuple[str, Document]]]:
-        """One slip leaves a name's start or its end intact, so only those buckets need comparing."""
-        buckets: dict[str, list[tuple[str, Document]]] = {}
+    def _by_end(self) -> dict[tuple[str, int], list[tuple[str, Document]]]:
+        """One slip leaves a name's start or its end intact, and its length within one, so few need comparing."""
+        buckets: dict[tuple[str, int], list[tuple[str, Document]]] = {}
         for document in self._snapshot.with_role(*sorted(KNOWLEDGE - {Role.AGENT})):
             for written in {document.stem, document.name}:
                 name = without_type(fold(written))
-                buckets.setdefault(name[:_END] + "<", []).append((name, document))
-                buckets.setdefault(">" + name[-_END:], []).append((name, document))
+                buckets.setdefault((name[:_END] + "<", len(name)), []).append((name, document))
+                buckets.setdefault((">" + name[-_END:], len(name)), []).append((name, document))
         return buckets
 
 
