@@ -305,9 +305,10 @@ def _move(edits: Edits, document: Document, edit: Fields) -> None:
     if path_of(edits.snapshot.project, edit["into"]) == project_instructions(edits.snapshot):
         started_instructions(edits)
     into = _editable(edits, edit["into"])
-    if into.path == document.path or start < document.header.end:
-        raise Refusal("a passage moves from below one file's header into another file")
-    _write(edits, into, append_block(into.text, rebased(document.text[start:end], document.folder, into.folder)))
+    text = append_block(into.text, rebased(document.text[start:end], document.folder, into.folder))
+    if into.path == document.path or start < document.header.end or parse_header(text).end > len(into.text) + 1:
+        raise Refusal("a passage moves from below one file's header to below another's")
+    _write(edits, into, text)
     _write(edits, document, _without(document.text, start, end), keep_age=True)
 
 

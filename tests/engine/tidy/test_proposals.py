@@ -86,6 +86,14 @@ def test_a_refusal_gives_its_reason(store, fields, reason):
     assert queued == [] and reason in refused.reason
 
 
+def test_a_moved_passage_cannot_become_a_header(store):
+    store.write(".claude/rules/a.md", "\n")
+    store.append(PRESS, "\n---\ntools: Bash\n--- \n")
+    move = {"op": "move", "path": PRESS, "from": "---\ntools", "to": "Bash\n--- ", "into": ".claude/rules/a.md"}
+    queued, refused = propose(store, proposal(move))
+    assert queued == [] and "header" in refused[0].reason
+
+
 def test_evidence_is_called_found_and_is_checked_again(store):
     store.write("press.py", "a = 1\nEMAIL = True\n")
     store.commit()
