@@ -1,6 +1,7 @@
 """Moving all of one store's memories into another, and making one index of the two."""
 
-from memtend_engine.model import Document, Role, Store, is_within
+from memtend_engine.errors import Refusal
+from memtend_engine.model import Document, Role, Store, is_within, relative
 from memtend_engine.plans import Edits
 from memtend_engine.store.index_edits import has_entry, remove_entries
 from memtend_engine.store.relink import retarget_all, retarget_links
@@ -8,11 +9,14 @@ from memtend_engine.store.resolving import path_like, resolver
 from memtend_engine.text.frontmatter import set_field
 from memtend_engine.text.index import LineKind
 from memtend_engine.text.lines import append_block, splice
-from memtend_engine.text.words import fold
+from memtend_engine.text.words import fold, listed
 
 
 def join_stores(edits: Edits, source: Store, target: Store) -> int:
     """Links follow, and a file whose name is taken gets a number. Returns how many moved, which no exact copy does."""
+    _require_no_links_into(edits, source)
+    if left := sorted(relative(path, source.path) for path in edits.snapshot.present if is_within(path, source.path)):
+        edits.note(f"Only Markdown moves, so links to {listed(left, 6)} break until you copy what they name.")
     memories = [document for document in edits.snapshot.members(source) if document.path != source.index_path]
     places = dict(_make_way(edits, memory, target) for memory in memories)
     gained = sum(places.values())
@@ -30,6 +34,17 @@ def join_stores(edits: Edits, source: Store, target: Store) -> int:
     for path in filter(edits.find, places):
         edits.delete(path)
     return gained
+
+
+def _require_no_links_into(edits: Edits, source: Store) -> None:
+    """A symlink reads like a copy, but would lead nowhere once its file has moved."""
+    for name, path in edits.snapshot.aliases.items():
+        document = edits.find(path)
+        if document and document.store == source and name != document.real and not is_within(name, source.path):
+            raise Refusal(
+                f"{edits.short(name)} is a symlink to {edits.short(path)}, and would break if that moved. "
+                "Remove the link, then move the store"
+            )
 
 
 def _make_way(edits: Edits, memory: Document, target: Store) -> tuple[str, bool]:

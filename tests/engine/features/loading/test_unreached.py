@@ -5,8 +5,10 @@ import shutil
 
 import pytest
 
+from memtend_engine.errors import Refusal
 from memtend_engine.harnesses import project_slugs
 from memtend_engine.instructions.load import load_at_root
+from support import MEMORY
 
 INDEX = ".claude/memory/MEMORY.md"
 RULES = "- Weigh the crates in grams.\n"
@@ -67,6 +69,16 @@ def test_a_stray_store_deep_in_the_project(box):
     box.memory("bins", "Bins are blue", folder="a/b/c/d/e/f/g/h/i/j/.claude/agent-memory/grader")
     [finding] = box.findings("not-loaded")
     assert "only when started in a/b/c/d/e/f/g/h/i/j/" in finding.message
+
+
+def test_a_stray_store_stays_while_a_symlink_leads_into_it(box):
+    box.memory("saws", "Saws hang in the shed", folder=".claude/agent-memory/grader")
+    box.memory("bins", "Bins are blue", folder="web/.claude/agent-memory/grader")
+    box.memory("hoes", "Hoes are sharp")
+    (box.root / MEMORY / "bins.md").symlink_to(box.root / "web/.claude/agent-memory/grader/bins.md")
+    [finding] = (f for f in box.findings("not-loaded") if "only when started" in f.message)
+    with pytest.raises(Refusal, match="symlink"):
+        box.do(finding.fixes[0])
 
 
 def test_auto_memory_needs_no_index(box):
