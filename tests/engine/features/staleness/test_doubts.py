@@ -120,3 +120,11 @@ def test_setting_the_environment_is_not_quoting_a_constant(store):
     store.commit()
     assert found(store, "stale-value", "It needs `CRATE_LIMIT = 0`.")
     assert found(store, "stale-value", "It needs `process.env.CRATE_LIMIT = 0`.") == []
+
+
+def test_another_runner_is_not_written_into_an_account_of_the_past(store):
+    store.write("justfile", "prune:\n  echo\n")
+    lose(store, {"Makefile": "prune:\n\techo\n"})
+    [finding] = found(store, "stale-command", "Run `make prune` daily.\n\nIn May, `make prune` was too slow.")
+    store.do(finding.fixes[0])
+    assert "Run `just prune` daily.\n\nIn May, `make prune` was" in store.read(f"{MEMORY}/note.md")

@@ -5,10 +5,9 @@ from memtend_engine.features.staleness.fixes import answers, rewriting
 from memtend_engine.features.staleness.outdated_files import by_name
 from memtend_engine.findings import Finding, Need, Rule, Severity, Tag
 from memtend_engine.model import Document, Snapshot
-from memtend_engine.plans import Edits, Intent
+from memtend_engine.plans import Intent
 from memtend_engine.reading.citations import Command, about_project, commands, installs, repository_of
 from memtend_engine.reading.claims import MOST_REPORTED, Claim, claims
-from memtend_engine.text.lines import splice
 from memtend_engine.text.mentions import is_writable
 
 _RUN_WITH = {"npm": "npm run", "deno": "deno task", "composer": "composer run"}
@@ -62,7 +61,7 @@ def _finding(snapshot: Snapshot, claim: Claim, command: Command) -> Finding:
         cause = f"Commands still use tasks that went from {path} to {new_path}"
         instead = f"{_RUN_WITH.get(runner, runner)} {name}"
         proof.append(f"Try `{instead}`.")
-        moved = [_running_instead(claim.document.path, command.written, instead)]
+        moved = [_running_instead(claim, command.family, instead)]
     fixes = [*moved, *answers(snapshot, claim, correction)]
     # `npm test` is built in, and no other name can take its place without `run`.
     needs_run = any(other.written == f"npm {name}" for other in commands(claim.document))
@@ -72,16 +71,19 @@ def _finding(snapshot: Snapshot, claim: Claim, command: Command) -> Finding:
     return claim.refuted(RULE.name, f"`{command.written}` no longer works: {name} {fate}", proof, fixes, cause)
 
 
-def _running_instead(path: str, old: str, new: str) -> Intent:
+def _running_instead(claim: Claim, family: str, new: str) -> Intent:
     """Only offered, since the other tool may take its arguments differently."""
 
-    def edit(edits: Edits) -> None:
-        document = edits.document(path)
-        ends = (command.mention.end for command in commands(document) if command.written == old)
-        places = [(end - len(old), end, new) for end in ends if document.text.endswith(old, 0, end)]
-        edits.write(path, splice(document.text, places), keep_age=True)
+    def with_runner(claim: Claim) -> Claim:
+        old = claim.mention
+        written = next(command.written for command in commands(claim.document) if command.mention == old)
+        return claim._replace(mention=old._replace(name=written, start=old.end - len(written)))
 
-    return Intent(f"Rewrite {old} as {new}", edit, kind="update-command")
+    def find(snapshot: Snapshot, document: Document) -> Iterator[Claim]:
+        return map(with_runner, _claims(snapshot, document, family, None))
+
+    whole = with_runner(claim)
+    return rewriting(whole, new, find, f"Rewrite {whole.mention.name} as {new}", "update-command", is_proven=False)
 
 
 def _claims(snapshot: Snapshot, document: Document, family: str, most: int | None) -> Iterator[Claim]:
