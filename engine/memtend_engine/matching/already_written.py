@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from memtend_engine.matching.candidates import terms_of, vocabulary
-from memtend_engine.matching.paraphrase import agrees, same_pattern, says_otherwise, wording
+from memtend_engine.matching.paraphrase import agrees, is_restated, says_otherwise, wording
 from memtend_engine.matching.passages import passages_of, sentences
 from memtend_engine.matching.scores import likeness
 from memtend_engine.model import Document, Role, Snapshot
@@ -52,7 +52,7 @@ def unsaid(text: str, known: str) -> list[str]:
     """The sentences of `text` that `known` does not have in the same words and sense."""
     said = [wording(sentence.text) for sentence in find_sentences(known)]
     own = {sentence.text: wording(sentence.text) for sentence in find_sentences(text)}
-    return [text for text, one in own.items() if not any(one.words == s.words and same_pattern(one, s) for s in said)]
+    return [text for text, one in own.items() if not any(is_restated(one, other) for other in said)]
 
 
 def says(known: str, text: str) -> bool:

@@ -87,11 +87,6 @@ def removed(document: Document, saying: Saying, after: Document | None, written:
     return loss
 
 
-def widened(loss: Loss, added: Sequence[str]) -> Loss:
-    """A fuller wording of it stays."""
-    return loss._replace(instead=" ".join(added), fate=Fate.REWORDED)
-
-
 def _as_it_stood(document: Document, saying: Saying) -> Loss:
     return Loss(document.path, saying.line, saying.text, saying.kind)
 

@@ -13,6 +13,7 @@ from memtend_engine.text.lines import splice
 from memtend_engine.text.links import find_links
 from memtend_engine.text.outline import LABEL
 from memtend_engine.text.terms import terms
+from memtend_engine.text.word_lists import LIMITING
 from memtend_engine.text.words import plainly_typed
 
 _PATH = lazy_pattern(r"(?<![\w/.@~{}*-])(?:[\w.@~{}*-]+/)++[\w.{}*-]*")
@@ -22,6 +23,7 @@ _RIVALS = [
     set(pair.split("/"))
     for pair in "before/after on/off all/only all/some up/down with/without true/false enabled/disabled".split()
 ]
+_LIMITING = lazy_pattern(rf"\b(?:{LIMITING})\b")
 _PLAIN_WORD = lazy_pattern(r"\w+")
 _CODE = lazy_pattern(r"`([^`]+)`")
 _LONGEST = 600
@@ -167,6 +169,11 @@ def same_pattern(a: Wording, b: Wording) -> bool:
     else:
         alike = shared == larger or shared >= max(2, larger / 2) or shared >= max(3, larger / 3)
     return alike and not _clash(a, b)
+
+
+def is_restated(a: Wording, b: Wording) -> bool:
+    """The very same terms, in the same sense. A word such as “only” is no term, yet makes another rule."""
+    return a.words == b.words and {*_LIMITING.findall(a.text)} == {*_LIMITING.findall(b.text)} and same_pattern(a, b)
 
 
 def covers(longer: Wording, pattern: Wording, share: float = 1.0, *, padding: int = 1) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from memtend_engine.matching.lost_text import MOST_REWORDED, Fate, Loss, moved, removed, widened
+from memtend_engine.matching.lost_text import MOST_REWORDED, Fate, Loss, moved, removed
 from memtend_engine.matching.opposites import NEGATOR, inverts_its_list
 from memtend_engine.matching.paraphrase import comparable_words, only_points
 from memtend_engine.matching.passages import are_read_apart
@@ -262,7 +262,7 @@ class _After:
         for _, (_, twin) in self._all.near(saying.words) if loss.is_grave and not loss.part else ():
             is_alike = twin.kind == saying.kind == "sentence" and twin.context == saying.context
             if is_alike and (added := _added(saying, twin)):
-                return widened(loss, added)
+                return loss._replace(instead=" ".join(added), fate=Fate.REWORDED)
         return loss
 
 

@@ -65,9 +65,9 @@ def _label(label: str) -> str:
 @remembered
 def sayings(document: Document) -> list[Saying]:
     found = [
-        Saying("description" if field.key == "description" else "field", value, field.line)
+        Saying("description" if field.key == "description" else "field", field.text, field.line)
         for field in (*document.header.fields, *(document.header.second.fields if document.header.second else ()))
-        if (value := field.value if isinstance(field.value, str) else ", ".join(field.value))
+        if field.text
     ]
     if record := record_of(document):  # an archived memory keeps its index entries, to be restored with
         found += (Saying("field", " ".join(entry.lines), document.body_line) for entry in record.entries)

@@ -88,9 +88,8 @@ def place_in_log(line: str) -> int:
     if sitting := _SITTING_FIRST.match(line):
         return int(sitting[1]) + 1
     words = re.sub(r"(?i)^\W*(?:session\W+)?", "", line)
-    return (
-        day.toordinal() if words[:1].isdigit() and _DATE_FIRST.match(words) and (day := first_date(words[:40])) else 0
-    )
+    day = first_date(words[:40]) if words[:1].isdigit() and _DATE_FIRST.match(words) else None
+    return day.toordinal() if day else 0
 
 
 @remembered
@@ -100,7 +99,7 @@ def done_lines(document: Document) -> frozenset[int]:
         return frozenset()
     text = document.text
     done = (b for b in document.blocks if b.kind == "item" and _DONE_ITEM.match(text, b.start))
-    return frozenset(b.line + more for b in done for more in range(text.count("\n", b.start, b.end) + 1))
+    return frozenset(line for block in done for line in block.lines(text))
 
 
 @remembered
@@ -115,7 +114,7 @@ def dated_lines(document: Document) -> frozenset[int]:
     text = document.text
     for block in document.blocks:
         if block.kind != "verbatim" and _opens_with_date(text[block.text_start : block.text_start + 60]):
-            lines.update(range(block.line, block.line + text.count("\n", block.start, block.end) + 1))
+            lines.update(block.lines(text))
     return frozenset(lines)
 
 

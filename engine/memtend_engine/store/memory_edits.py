@@ -274,3 +274,7 @@ def mark_entries(edits: Edits, path: str) -> None:
 def superseding(old: str, new: str) -> Intent:
     title = f"Supersede {old.rpartition('/')[2]} by {new.rpartition('/')[2]}"
     return Intent(title, lambda edits: supersede(edits, old, new), kind="supersede")
+
+
+def set_header_field(edits: Edits, path: str, key: str, value: str) -> None:
+    edits.write(path, set_field(edits.text(path), key, value), keep_age=True)

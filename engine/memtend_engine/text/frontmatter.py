@@ -48,6 +48,10 @@ class HeaderField(NamedTuple):
     parent: str | None
     fault: FieldFault | None
 
+    @property
+    def text(self) -> str:
+        return self.value if isinstance(self.value, str) else ", ".join(self.value)
+
 
 class Header(NamedTuple):
     """`line` and `last_line` are the two rules, and 0 without a header. The body starts at `end`."""
@@ -74,9 +78,7 @@ class Header(NamedTuple):
 
     def get(self, key: str) -> str:
         field = self.field(key)
-        if field is None:
-            return ""
-        return field.value if isinstance(field.value, str) else ", ".join(field.value)
+        return field.text if field else ""
 
     def get_list(self, key: str) -> tuple[str, ...]:
         field = self.field(key)

@@ -101,7 +101,10 @@ def continues(above: str, text: str, links: Sequence[Link], *, is_entry: bool) -
 
 HOOK_LIMIT = 150
 STARS = lazy_pattern(r"((?:⭐\ufe0f?)+)\s?(?:(READ\sFIRST|ACTIVE|PREF|FEEDBACK)\b:?)?\s*")
-_BARE_NAME = lazy_pattern(r"\s*(?:[-*+|]|\d+[.)])\s+\**(?:⭐[⭐\ufe0fA-Z ]{0,16}:? )?[*`]*([\w./-]+\.md)\b[*`]*")
+# A name in capitals that opens a sentence, as in "CLAUDE.md has the rest", is spoken of and not listed.
+_BARE_NAME = lazy_pattern(
+    r"\s*(?:[-*+|]|\d+[.)])\s+\**(?:⭐[⭐\ufe0fA-Z ]{0,16}:? )?[*`]*(?![A-Z_]+\.md[*`]* [a-z])([\w./-]+\.md)\b[*`]*"
+)
 _ANY_POINTER = lazy_pattern(r"\s*(?:[-*+|]|\d+[.)])\s+\W{0,8}\[[^\]]*\]\(")
 _SEPARATOR = lazy_pattern(r"[*_`]*\s*(?:[—–:|]|-{1,2}(?=\s))?\s*")
 _CELL = lazy_pattern(r"((?:\\.|[^|])*)\|")

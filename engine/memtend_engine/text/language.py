@@ -81,4 +81,4 @@ def gives_order(sentence: str) -> bool:
 
 
 def _own_words(sentence: str) -> str:
-    return _NOT_SAID.sub("it", sentence.replace("*", "").strip('"'))
+    return _NOT_SAID.sub("it", re.sub(r'^"([^"]*)"$', r"\1", sentence.replace("*", "")))

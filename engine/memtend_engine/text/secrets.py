@@ -174,7 +174,7 @@ def _texts(value: Any) -> Iterator[str]:
 
 def _masked(value: Any) -> Any:
     if isinstance(value, str):
-        return _masked_text(value) if len(value) > 12 else value
+        return _masked_text(value)
     if isinstance(value, dict):
         return {key: _masked(item) for key, item in value.items()}
     return [_masked(item) for item in value] if isinstance(value, _CONTAINERS) else value

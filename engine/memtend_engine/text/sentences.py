@@ -29,6 +29,9 @@ class Block(NamedTuple):
     end: int
     line: int
 
+    def lines(self, text: str) -> range:
+        return range(self.line, self.line + text.count("\n", self.start, self.end) + 1)
+
 
 class Sentence(NamedTuple):
     """`text` is on one line; `start` and `end` are offsets of it as written."""

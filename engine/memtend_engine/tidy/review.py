@@ -22,7 +22,7 @@ from memtend_engine.store.labels import short_name
 from memtend_engine.text.diff import opcodes, shared_ends
 from memtend_engine.text.language import gives_order, may_give_orders
 from memtend_engine.text.progress import open_words
-from memtend_engine.text.word_lists import ADVICE, FORBIDDEN, ORDER
+from memtend_engine.text.word_lists import ADVICE, FORBIDDEN, LIMITING, ORDER
 from memtend_engine.text.words import counted, fold, listed, shorten
 from memtend_engine.tidy.edits import paths_of
 from memtend_engine.tidy.evidence import found_evidence
@@ -32,9 +32,7 @@ NO_EVIDENCE = "The agent gave no evidence."
 LAPSED = "no longer holds"
 _ORDER = lazy_pattern(rf"(?i)\b(?:{ORDER}|{ADVICE}|{FORBIDDEN})\b")
 _ADDRESS = lazy_pattern(r"(?<=\]\()\w+://[^\s)]+")
-_LIMITING = lazy_pattern(
-    rf"{EXCLUDER.pattern}|\b(?:if|when|while|only|unless|until|before|after|except|than|or|may|might|was|were)\b"
-)
+_LIMITING = lazy_pattern(rf"{EXCLUDER.pattern}|\b(?:{LIMITING})\b")
 _PIECE = lazy_pattern(r"\w+|\W")
 _FEWEST_WORDS_LEFT = 4
 
@@ -165,7 +163,7 @@ def _archived(snapshot: Snapshot, plan: Plan) -> list[str]:
 def _fields(document: Document) -> dict[str, str]:
     header = document.header
     return {
-        field.key: field.value if isinstance(field.value, str) else ", ".join(field.value)
+        field.key: field.text
         for field in (*(header.second.fields if header.second else ()), *header.fields)
         if field.value and field.key != "description" and (field.key, field.value) != ("name", document.stem)
     }

@@ -102,6 +102,11 @@ def test_every_shape_of_entry_has_a_hook_and_takes_stars(text):
         assert with_priority(starred, None) == text
 
 
+def test_a_sentence_about_a_kind_of_file_is_no_entry():
+    text = "- CLAUDE.md has the rest\n- `AGENTS.md` is shared\n- NOTES.md — the rest\n- pears.md has the rest\n"
+    assert [line.kind.value for line in parse_index(text)] == ["content", "content", "entry", "entry"]
+
+
 def test_the_other_lines_of_an_index():
     text = "# Index\n<!--\n- [a](a.md)\n-->\n- [b](b.md) — one\n  and two\n\nProse.\n---\n```\n- [c](c.md)\n```\n"
     assert [line.kind.value for line in parse_index(text)] == (

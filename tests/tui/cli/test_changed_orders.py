@@ -55,6 +55,10 @@ def test_curled_quotes_and_another_form_of_an_accent_are_no_change(store):
     assert orders(store, {"CLAUDE.md": before}, {"CLAUDE.md": after}) == []
 
 
+def test_a_file_that_became_unreadable_has_lost_no_order(store):
+    assert orders(store, {"CLAUDE.md": f"{SPRAY}\n"}, {"CLAUDE.md": f"{SPRAY}\n\0"}) == []
+
+
 def test_moving_or_wrapping_is_no_change(store):
     after = {"CLAUDE.md": "# Orchard\n", f"{MEMORY}/spray.md": "- **Never** spray the lower rows\n  during blossom.\n"}
     assert orders(store, {"CLAUDE.md": f"# Orchard\n\n{SPRAY}\n"}, after) == []
@@ -85,6 +89,7 @@ def test_a_secret_in_a_removed_order_stays_masked(store):
         "The tests do not cover the press.",
         "It is safe, never touches the valve.",
         'The sign says "never enter".',
+        'The pump printed "Error: do not retry"',
         "Use cases are listed below.",
     ],
 )

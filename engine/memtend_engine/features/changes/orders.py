@@ -88,7 +88,9 @@ def changed_orders(snapshot: Snapshot, changes: Sequence[OutsideChange]) -> list
 
 
 def _differing(snapshot: Snapshot, change: OutsideChange) -> tuple[list[Said], list[Said]]:
-    """What only the old text says, and what only the new."""
+    """What only the old text says, and what only the new. A side that cannot be read proves no difference."""
+    if any(_document(snapshot, change.path, raw or b"").problem for raw in (change.before, change.after)):
+        return [], []
     old, new = (_said(snapshot, change.path, raw) for raw in (change.before, change.after))
     kept = {said.words for said in old} & {said.words for said in new}
     return [said for said in old if said.words not in kept], [said for said in new if said.words not in kept]
@@ -107,7 +109,7 @@ def _document(snapshot: Snapshot, path: str, raw: bytes) -> Document:
 def _said(snapshot: Snapshot, path: str, raw: bytes | None) -> list[Said]:
     """What lies in an archive no longer binds the agent."""
     document = _document(snapshot, path, raw or b"")
-    spans = (range(b.line, b.line + document.text.count("\n", b.start, b.end) + 1) for b in document.blocks)
+    spans = (block.lines(document.text) for block in document.blocks)
     lines, found = {number: span for span in spans for number in span}, []
     for saying in sayings(document) if not is_put_away(document) else ():
         # An item under "Never:" is a prohibition only with those words.

@@ -66,14 +66,12 @@ def content_blocks(index: Document) -> list[ContentBlock]:
             continue
         above = next((n for n in range(first - 1, -1, -1) if lines[n].kind is not LineKind.BLANK), None)
         below = next((n for n in range(last + 1, len(lines)) if lines[n].kind not in _NEUTRAL), None)
-        heading = above if above is not None and lines[above].kind is LineKind.HEADING else None
-        title = lines[heading].title if heading is not None else ""
-        owns = heading is not None and heading_level(lines[heading]) > 1
-        if heading is not None and below is not None:
-            owns &= lines[below].kind is LineKind.HEADING and heading_level(lines[below]) <= heading_level(
-                lines[heading]
-            )
-        start = heading if owns and heading is not None else first
+        title, start = "", first
+        if above is not None and lines[above].kind is LineKind.HEADING:
+            title, level = lines[above].title, heading_level(lines[above])
+            is_all = below is None or (lines[below].kind is LineKind.HEADING and heading_level(lines[below]) <= level)
+            start = above if level > 1 and is_all else first
+        owns = start < first
         texts = tuple(line.text for line in lines[start : last + 1])
         is_whole = not _is_tied(index, range(first, last + 1))
         blocks.append(ContentBlock(title, start + 1, last + 1, texts, owns, is_whole, _parents(index, start + 1)))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from memtend_engine.instructions import index_load
+from memtend_engine.instructions.load import index_load
 from memtend_engine.matching.searching import in_load_order
 from memtend_engine.model import Document, Snapshot, Store, StoreKind
-from memtend_engine.store import entries, indexed, is_put_away
+from memtend_engine.store.customs import is_put_away
+from memtend_engine.store.index_entries import entries, indexed
 
 
 class LoadGroup(StrEnum):

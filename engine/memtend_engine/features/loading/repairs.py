@@ -55,10 +55,6 @@ def _quoted_list(match: re.Match[str]) -> str:
     return match[1] + json.dumps(globs_in(match[2]), ensure_ascii=False)
 
 
-def set_header_field(edits: Edits, path: str, key: str, value: str) -> None:
-    edits.write(path, set_field(edits.text(path), key, value), keep_age=True)
-
-
 def mend_scope(edits: Edits, path: str) -> None:
     rule = edits.document(path)
     first, last = rule.header.line + 1, rule.header.last_line - 1

@@ -6,7 +6,6 @@ from functools import partial
 
 from memtend_engine.errors import Refusal
 from memtend_engine.features.loading.connect import connecting
-from memtend_engine.features.loading.repairs import set_header_field
 from memtend_engine.findings import Finding, Place, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS, harness_named
 from memtend_engine.harnesses.claude_code import AUTO_MEMORY, LOCAL_SETTINGS, SHARED_SETTINGS, memory_scope, subagents
@@ -17,6 +16,7 @@ from memtend_engine.instructions.load import index_load, is_ours, load_at_root, 
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.plans import Intent
 from memtend_engine.reading.origin import is_own_text
+from memtend_engine.store.memory_edits import set_header_field
 
 
 def unreached_indexes(snapshot: Snapshot) -> Iterator[Finding]:

@@ -3,14 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memtend_engine.features.loading.repairs import (
-    complete_header,
-    mend_scope,
-    mended_scope,
-    remove_mark,
-    rename_file,
-    set_header_field,
-)
+from memtend_engine.features.loading.repairs import complete_header, mend_scope, mended_scope, remove_mark, rename_file
 from memtend_engine.findings import Finding, Severity
 from memtend_engine.harnesses import DEFAULT_HARNESS, harness_named
 from memtend_engine.harnesses.claude_code import OTHER_SCOPE_KEYS
@@ -23,6 +16,7 @@ from memtend_engine.model import Document, Role, Snapshot
 from memtend_engine.model.harness import Misnamed
 from memtend_engine.model.load import Fault, Loaded
 from memtend_engine.plans import Intent
+from memtend_engine.store.memory_edits import set_header_field
 from memtend_engine.text.frontmatter import invalid_fields, parse_header
 from memtend_engine.text.sentences import first_sentence
 from memtend_engine.text.words import listed

@@ -25,7 +25,7 @@ class SharedPreference(NamedTuple):
     @property
     def in_full(self) -> str:
         """With the Why and the How to apply of the first copy that has a Why."""
-        found = (_labelled(memory) for _, memory in self.sources if not memory.secrets)
+        found = (_labelled(memory) for _, memory in self.sources if MASK not in memory.text)
         parts = next((parts for parts in found if "Why" in parts), {})
         claim = as_inert_text(self.text) + "." * self.text[-1].isalnum()
         return "\n\n".join([claim, *(f"**{label}:** {as_inert_text(text)}" for label, text in parts.items())])
@@ -33,23 +33,17 @@ class SharedPreference(NamedTuple):
     def beyond(self, memory: Document) -> tuple[list[str], list[str]]:
         """What a copy says that `in_full` does not: its other reasons, and all the rest."""
         reasons = _labelled(memory).get("Why", "")
-        extra = unsaid(
-            LABEL.sub(_unlabelled, memory.body), LABEL.sub(_unlabelled, f"{self.in_full}\n\n{statement(memory)}")
-        )
+        extra = unsaid(LABEL.sub("", memory.body), LABEL.sub("", f"{self.in_full}\n\n{statement(memory)}"))
         rest = [sentence for sentence in extra if " ".join(sentence.split()) not in reasons]
         code = [memory.text[b.start : b.end] for b in memory.blocks if b.kind == "verbatim"]
         return [sentence for sentence in extra if sentence not in rest], [*rest, *code]
-
-
-def _unlabelled(match: re.Match[str]) -> str:
-    return "" if ":" in match[0] else match[0]
 
 
 def _labelled(memory: Document) -> dict[str, str]:
     """The paragraph that each label opens."""
     pieces = (" ".join(piece.split()) for piece in re.split(r"\n\s*\n|\n(?=\*\*)", memory.body))
     found = ((LABEL.match(piece), piece) for piece in pieces)
-    return {m[1].capitalize(): piece[m.end() :] for m, piece in found if m and ":" in m[0] and piece[m.end() :]}
+    return {m[1].capitalize(): piece[m.end() :] for m, piece in found if m and piece[m.end() :]}
 
 
 def statement(memory: Document) -> str:

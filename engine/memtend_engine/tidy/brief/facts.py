@@ -10,7 +10,7 @@ from memtend_engine.matching.passages import passages_of
 from memtend_engine.matching.scores import likeness
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.model.repository import Presence, Repository
-from memtend_engine.reading.citations import citing, mentions
+from memtend_engine.reading.citations import citing, mentions, repository_of
 from memtend_engine.reading.status import status_of
 from memtend_engine.store.age import changed_at
 from memtend_engine.store.index_entries import entries
@@ -53,7 +53,7 @@ def leads(
     snapshot: Snapshot, document: Document, findings: Sequence[Finding], commits: Sequence[Subject]
 ) -> Iterator[str]:
     """The most telling first."""
-    repository = snapshot.evidence(Repository) or Repository()
+    repository = repository_of(snapshot)
     fates = dict(_fates(snapshot, repository, document))
     for fate in dict.fromkeys(fates.values()):
         yield bullet(f"It names {listed([name for name in fates if fates[name] == fate], _MOST_CITED)}: {fate}")

@@ -30,7 +30,7 @@ _A_PHRASE = 40  # characters; a description that keeps one and loses less still 
 
 def check(snapshot: Snapshot) -> Iterator[Finding]:
     """A template or an installed skill is not for this project's owner to mend."""
-    for finding in _in_each_document(snapshot):
+    for finding in each_document(EVERY_ROLE - {Role.INDEX, Role.NOTE, Role.AGENT}, _in_header)(snapshot):
         is_own = is_own_text(snapshot, snapshot.documents[finding.path])
         yield finding if is_own else finding._replace(severity=Severity.NOTE)
 
@@ -53,6 +53,7 @@ def _unread_header(document: Document) -> Iterator[Finding]:
         is_title = len(above) == 1 and above[0].startswith("#")
         what = "a title" if is_title else "text" if above else "a blank line"
         edit = partial(_lift, path=path)
+        # Among subagents and commands, a page about them often shows a header as an example.
         yield Finding(
             path,
             late.line,
@@ -60,16 +61,13 @@ def _unread_header(document: Document) -> Iterator[Finding]:
             f"has {what} above its header, so the header is not read",
             (Intent("Move the header to the top", edit, kind="lift-header", recommended=len(above) <= 2),),
             cause="Text stands above the header, so the header is not read",
-            severity=Severity.WARNING if document.role is Role.MEMORY or _is_skill(document) else Severity.NOTE,
+            severity=Severity.WARNING
+            if document.role is Role.MEMORY or document.file_name == SKILL_MD
+            else Severity.NOTE,
             quote=shorten(above[0], 200) if above else "",
             proof=(f"A header must open the file, and this one starts on line {late.line}.",),
             formerly=(Former("frontmatter-missing", path, document.file_name, ""),),
         )
-
-
-def _is_skill(document: Document) -> bool:
-    """Among subagents and commands, a page about them often shows a header as an example."""
-    return document.file_name == SKILL_MD
 
 
 def _faults(document: Document) -> Iterator[Finding]:
@@ -161,8 +159,6 @@ def _quote(edits: Edits, path: str, field: HeaderField) -> None:
 def _join(edits: Edits, path: str) -> None:
     edits.write(path, join_headers(edits.text(path)), keep_age=True)
 
-
-_in_each_document = each_document(EVERY_ROLE - {Role.INDEX, Role.NOTE, Role.AGENT}, _in_header)
 
 RULE = Rule(
     "frontmatter-invalid",

@@ -4,9 +4,9 @@ from functools import partial
 
 from memtend_engine.findings import Finding, Rule, Severity
 from memtend_engine.model import TYPES, Document, Role, Snapshot
-from memtend_engine.plans import Edits, Intent
+from memtend_engine.plans import Intent
 from memtend_engine.reading.status import is_live
-from memtend_engine.text.frontmatter import set_field
+from memtend_engine.store.memory_edits import set_header_field
 
 LIKELIEST_TYPES = ("reference", "project", "feedback", "user")
 _SPELLINGS = {"ref": "reference", "proj": "project"} | {form: kind for kind in TYPES for form in (kind, f"{kind}s")}
@@ -32,7 +32,7 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         fixes = tuple(
             Intent(
                 f"Make it {kind}",
-                partial(_retype, path=memory.path, kind=kind),
+                partial(set_header_field, path=memory.path, key="type", value=kind),
                 kind=f"make-{kind}",
                 recommended=is_misspelt and kind == evident,
             )
@@ -43,10 +43,6 @@ def check(snapshot: Snapshot) -> Iterator[Finding]:
         yield Finding(
             memory.path, field.line, memory.type, message, fixes, cause=cause, quote=memory.line(field.line).strip()
         )
-
-
-def _retype(edits: Edits, path: str, kind: str) -> None:
-    edits.write(path, set_field(edits.text(path), "type", kind), keep_age=True)
 
 
 RULE = Rule(

@@ -53,7 +53,7 @@ def _by_git(snapshot: Snapshot, git: Milestones, document: Document, said: OpenS
     if not said.work:
         return None
     since = git.first_said.get((document.path, said.sentence.text)) or changed_at(snapshot, document)
-    outcome = next(filter(None, (_outcome(snapshot, document, said, *work, since) for work in said.work)), None)
+    outcome = next(filter(None, (_outcome(snapshot, git, document, said, *work, since) for work in said.work)), None)
     if outcome is None:
         return None
     # Nobody takes up the open work of a note that is itself over.
@@ -74,9 +74,8 @@ def _by_git(snapshot: Snapshot, git: Milestones, document: Document, said: OpenS
 
 
 def _outcome(
-    snapshot: Snapshot, document: Document, said: OpenSentence, kind: Work, name: str, since: float
+    snapshot: Snapshot, git: Milestones, document: Document, said: OpenSentence, kind: Work, name: str, since: float
 ) -> _Outcome | None:
-    git = snapshot.evidence(Milestones) or Milestones()
     if kind is Work.DEFECT:
         if later := sum(time > since for time in repository_of(snapshot).path_fact(document.folder, name).changes):
             file, commits = name.rpartition("/")[2], counted(later, "commit")

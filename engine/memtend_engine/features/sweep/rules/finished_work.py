@@ -59,16 +59,11 @@ def _cost(snapshot: Snapshot, memories: list[Document]) -> str:
     """Their lines as a share of all the text of the indexes that list them."""
     units = {memory: entry_cost(snapshot, memory.path).units for memory in memories}
     indexes = {entries(snapshot)[memory.path].index_path for memory in memories if units[memory]}
-    whole = sum(_index_sizes(snapshot)[index] for index in indexes)
+    whole = sum(index_load(snapshot.documents[index], snapshot.settings).units for index in indexes)
     if not whole:
         return ""
     percent = min(100, round(100 * sum(units.values()) / whole))
     return f"{percent or 'under 1'}% of " + ("the index's text" if len(indexes) == 1 else f"{len(indexes)} indexes")
-
-
-@remembered
-def _index_sizes(snapshot: Snapshot) -> dict[str, int]:
-    return {index.path: index_load(index, snapshot.settings).units for index in snapshot.with_role(Role.INDEX)}
 
 
 def _proof(finished: Finished) -> tuple[str, ...]:
