@@ -49,8 +49,8 @@ _ANY_CUE = tuple(
         "/(?:services|webhooks)/",
     )
 )
-# Its lines may be quoted, or joined by escaped line breaks as in JSON.
-_KEY_BREAK = r"(?:[\s>]|\\[rn])*+"
+# Its lines may be quoted, removed in a diff, or joined by escaped line breaks as in JSON.
+_KEY_BREAK = r"(?:\n-(?!-)|[\s>]|\\[rn])*+"
 _PRIVATE_KEY = (
     rf"-----BEGIN [A-Z ]{{0,30}}PRIVATE KEY[A-Z ]{{0,8}}-----{_KEY_BREAK}(?:[\w-]+: [^\n]*+{_KEY_BREAK}){{0,3}}"
     rf"((?:[A-Za-z0-9+/=]{{16,}}+{_KEY_BREAK})++[\w+/=]*)"

@@ -69,7 +69,7 @@ class Summary(NamedTuple):
     kept: str
     """A sentence that says where the former text is, if it goes to the archive."""
     is_plain: bool
-    """It adds no sentence and its evidence holds, so it may be accepted with others of its kind."""
+    """It adds no sentence, discards no order and its evidence holds, so it may be accepted with others of its kind."""
     is_move: bool
     """Text only moves, word for word."""
     takes: list[str]
@@ -97,10 +97,10 @@ def summary_of(snapshot: Snapshot, plan: Plan, proposals: Sequence[Proposal]) ->
         size = f"moves {counted(sum(grown.values()), 'word')} to {listed([p.rpartition('/')[2] for p in grown], 1)}"
     archived = ["/".join(path.split("/")[-2:]) for path in _archived(snapshot, plan)]
     kept = f"The former text is kept in {listed(archived)}." if archived else ""
-    is_plain = not adds and not any(line.startswith(LAPSED) for line in others)
     cuts = [(add, f"“{add.cut.strip(' ;,')}”, which leaves “{shorten(add.text, 60)}”") for add in adds if add.cut]
     takes = [*_lost_orders(snapshot, plan, adds), *(said for add, said in cuts if add.cuts_a_limit)]
     notes = [*_arrivals(snapshot, before, after), *(f"It cuts {said}" for add, said in cuts if not add.cuts_a_limit)]
+    is_plain = not adds and not any(line.startswith(LAPSED) for line in others) and bool(archived or not takes)
     return Summary(size, adds, others, kept, is_plain, moves and is_plain and not takes, takes, notes)
 
 

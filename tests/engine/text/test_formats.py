@@ -233,3 +233,9 @@ def test_a_value_with_a_second_colon_is_invalid_as_it_is_to_yaml(written):
     assert (field.value, field.fault) == (written, FieldFault.INVALID)
     with pytest.raises(yaml.YAMLError):
         yaml.safe_load(f"description: {written}")
+
+
+def test_a_private_key_that_a_diff_removes_is_masked():
+    lines = [f"-----BEGIN {'PRIVATE'} KEY-----", "Qm9ndXNLZXlGb3JBVGVzdA" * 2, "T3JjaGFyZFNoZWRMb2Nr" * 2, "-----END"]
+    masked = mask_secrets("".join(f"-{line}\n" for line in lines))
+    assert "GVzdA" not in masked and "RMb2Nr" not in masked

@@ -115,6 +115,13 @@ def test_what_is_not_accepted_unseen(store, old, new, said):
     store.run("accept", "--adding-nothing", status=2)
 
 
+def test_an_order_is_not_discarded_unseen(store):
+    store.write("CLAUDE.md", "- Be brief.\n- Never lend the saws to anyone.\n")
+    propose(store, {"op": "replace", "path": "CLAUDE.md", "old": "- Never lend the saws to anyone.\n", "new": ""})
+    store.run("accept", "--adding-nothing", status=2)
+    assert "Never lend" in store.read("CLAUDE.md")
+
+
 def test_a_description_and_its_index_line_are_said_once(shed):
     merge = {"op": "merge", "path": SAWS, "others": [f"{MEMORY}/press-day.md"], "body": "Keep 4 saws in `shed/a`."}
     propose(shed, {**merge, "description": "Tools of the yard"})
