@@ -127,7 +127,8 @@ class ChangesScreen(InSession, Dialog[tuple[str, int]]):
         when = f" since {self._review.beginning}, {datetime.fromtimestamp(since):%b %d %H:%M}" if since else ""
         orders = f" · {counted(len(self._orders), 'order')} to the agent" if self._orders else ""
         self.rows.set_title(f"{counted(len(changes), 'file')} changed{when}", orders)
-        self.rows.empty = "Nothing has changed." if since else "From now on, what agents change will show here."
+        unchanged = "Nothing has changed. Your own instructions for all projects are not watched."
+        self.rows.empty = unchanged if since else "From now on, what agents change will show here."
         if self.is_mounted:
             self._show()
 

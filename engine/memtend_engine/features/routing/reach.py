@@ -15,9 +15,10 @@ _EVERYWHERE = (
     rf"|(whichever|whatever|no matter (?:which|what|the)|regardless of(?: the)?) (?:{_PROJECTS}))\b"
     r"(?! (?:of|under|that|which|with|where|in (?:this|the))\b)"
 )
-_PLACE = r"(?<![\w:/~.*-])(?:[\w.*{},-]*[/*][\w.*/{},-]*|[\w.-]+(?=`? (?:folder|directory)\b))"
+_PLACE = r"(?<![\w:/~.*-])(?:[\w.*{},-]*[/*][\w.*/{},-]*|[\w.-]+(?=`? (?:folder|directory)\b)|\w[\w.-]*\.[a-z]{1,4}\b)"
 _TOUCHING = r"in|under|inside|within|for|on|matching|every|all|(?:edit|chang|touch|modif)\w*"
 _GOVERNS = rf"(?i)(?:^|\b(?:{_TOUCHING}) )(?:the |an?y? )?`?$"
+_WORKING_ON = r"(?i)(?:^(?:in |inside |within |for )?|\b(?:edit|chang|touch|modif)\w* )`?$"
 # A rule on where new things go is needed before the agent has opened any file there.
 _PLACING = r"(?i)\b(?:put|place|save|store|keep|write|create|add|look|(?-i:go)(?:es)?|belongs?|lives?|run)\b[^,;:]*$"
 
@@ -38,6 +39,8 @@ def with_reach(snapshot: Snapshot, filing: Filing, suggestion: Suggestion) -> Su
     is_order = re.search(rf"(?i)\b(?:{ORDER}|should|needs?)\b", opening) and case not in (Case.ONE_OFF, Case.SCHEDULE)
     leads = {glob: text[:at] for at, glob in globs.items() if at < len(opening) and (is_order or text[:at].strip("`"))}
     governed = [glob for glob, lead in leads.items() if re.search(_GOVERNS, lead) and not re.search(_PLACING, lead)]
+    # "Follow the style in STYLE.md" only cites that file.
+    governed = [glob for glob in governed if "*" in glob.rpartition("/")[2] or re.search(_WORKING_ON, leads[glob])]
     # "In web/, select by role": an order with a verb that no list has.
     is_scoped = not suggestion.sure and re.match(r"(?i)(?:in|inside|under|within|for|when)\b[^,]*[/*][^,]*, ", opening)
     if governed and (is_order or is_scoped or case in (Case.RULE, Case.PROJECT, Case.PREFERENCE)):
@@ -50,6 +53,6 @@ def _glob(name: str, files: list[str]) -> str | None:
     name = name.removeprefix("./").rstrip("/")
     if not re.search(r"[/.]\w|\w/|^\w[\w-]*$", name) or not matches_any(name, files):
         return None
-    if "*" in name or name in files:
+    if "*" in name or name in files or any(file.endswith(f"/{name}") for file in files):
         return name if "/" in name else f"**/{name}"
     return f"{name}/**" if "/" in name or any(file.startswith(f"{name}/") for file in files) else f"**/{name}/**"
