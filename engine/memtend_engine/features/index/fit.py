@@ -18,8 +18,9 @@ from memtend_engine.model import TOPIC_MARK, Document, Role, Snapshot, joined, r
 from memtend_engine.plans import Edits, Intent
 from memtend_engine.reading.status import PERSONAL_TYPES, is_live, place_in_log
 from memtend_engine.store.age import changed_at
-from memtend_engine.store.index_edits import PAGES_HEADING, PINNED, remove_links
+from memtend_engine.store.index_edits import remove_links
 from memtend_engine.store.index_entries import USUAL_TARGET, IndexLoad, measure
+from memtend_engine.store.index_places import PAGES_HEADING, PINNED
 from memtend_engine.store.labels import short_name
 from memtend_engine.store.relink import retarget_links
 from memtend_engine.store.resolving import resolver

@@ -13,8 +13,8 @@ from memtend_engine.memo import lazy, lazy_pattern
 from memtend_engine.model import TOPIC_MARK, TYPES, Document, Role, joined
 from memtend_engine.plans import Edits
 from memtend_engine.store.customs import habits
-from memtend_engine.store.index_edits import PAGES_HEADING
 from memtend_engine.store.index_entries import pointers_in
+from memtend_engine.store.index_places import PAGES_HEADING
 from memtend_engine.text.index import HOOK_LIMIT, LIST_ITEM, LineKind, format_entry
 from memtend_engine.text.links import as_inert_text
 from memtend_engine.text.terms import terms, word_for
