@@ -8,6 +8,7 @@ from memtend_engine.audit.choices import Choice
 from memtend_engine.audit.registry import has_tag
 from memtend_engine.audit.report import Group, Report
 from memtend_engine.findings import PROPOSAL, QUESTION, Finding, Severity, Tag
+from memtend_engine.memo import lazy_pattern
 from memtend_engine.model import Document, Snapshot
 from memtend_engine.text.sentences import first_sentence, sentence_at
 from memtend_engine.text.words import counted, shorten
@@ -59,16 +60,16 @@ def _around(sentence: str, subject: str) -> str:
 _NAME = re.compile(r"[\w./:-]*(?:\d|[./_]\w)(?:[\w./:-]*\w)?")
 _OF_THE_WHOLE_FILE = ("delete", "archive", "sink")
 _BREVITIES = (
-    (re.compile(r"(?<=[0-9a-f]{7}) \(\d{4}-\d\d-\d\d\)"), ""),
-    (re.compile(r" in (?:commit )?[0-9a-f]{7,12}\b"), ""),
-    (re.compile(r" \([^()“”]*\)(?=[ ,]|$)"), ""),
-    (re.compile(r"(?:; |\. |, (?:but [\w ]*still|so it could|where an|which has|which must) )[^“”]*$"), ""),
-    (re.compile(r"(?<![\w~./(\[-])[\w.()\[\]@-]+/(?:\S+/)?(?=[^\s/]+ (?:probably )?moved to )"), ""),
-    (re.compile(r"(?<= moved) to \S+$"), ""),
-    (re.compile(r"(?<!\S)[\w.()\[\]@-]*/(?:\S+/)?(?=[^\s/]+\.\w)"), ""),
-    (re.compile(r"(?<= was removed) from \S+$|(?<=[\w.]):\d+\b"), ""),
-    (re.compile(r"\b(?:user|feedback|project|reference)_(?=\w{6})"), ""),
-    (re.compile(r"“([^”]{12,}?) [^” ]+”"), r"“\1…”"),
+    (lazy_pattern(r"(?<=[0-9a-f]{7}) \(\d{4}-\d\d-\d\d\)"), ""),
+    (lazy_pattern(r" in (?:commit )?[0-9a-f]{7,12}\b"), ""),
+    (lazy_pattern(r" \([^()“”]*\)(?=[ ,]|$)"), ""),
+    (lazy_pattern(r"(?:; |\. |, (?:but [\w ]*still|so it could|where an|which has|which must) )[^“”]*$"), ""),
+    (lazy_pattern(r"(?<![\w~./(\[-])[\w.()\[\]@-]+/(?:\S+/)?(?=[^\s/]+ (?:probably )?moved to )"), ""),
+    (lazy_pattern(r"(?<= moved) to \S+$"), ""),
+    (lazy_pattern(r"(?<!\S)[\w.()\[\]@-]*/(?:\S+/)?(?=[^\s/]+\.\w)"), ""),
+    (lazy_pattern(r"(?<= was removed) from \S+$|(?<=[\w.]):\d+\b"), ""),
+    (lazy_pattern(r"\b(?:user|feedback|project|reference)_(?=\w{6})"), ""),
+    (lazy_pattern(r"“([^”]{12,}?) [^” ]+”"), r"“\1…”"),
 )
 _IN_BRIEF = {
     "archive": "archive",

@@ -67,7 +67,7 @@ async def do_menu(shell: Session) -> None:
     entries: dict[str, Entry] = {}
     for action, title in (*mode.menu(), *graph, *general):
         key = mode.key_for(action)
-        if (shell.answers(action) or action == "view_graph") and mode.own_keys().get(key, action) == action:
+        if shell.answers(action) and mode.own_keys().get(key, action) == action:
             entries.setdefault(key, ("" if key == action else key, title[0].upper() + title[1:], action))
     if chosen := await shell.ask(Menu(document.label if document else "Menu", list(entries.values()))):
         shell.act(chosen)

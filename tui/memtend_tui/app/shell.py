@@ -234,7 +234,7 @@ class Shell(Session, inherit_bindings=False):
         return next(filter(None, (getattr(target, f"do_{action}", None) for target in targets)), None)
 
     def answers(self, action: str) -> bool:
-        return action in _ANYWHERE or self._method(action) is not None
+        return action in _ANYWHERE or action.startswith("view_") or self._method(action) is not None
 
     def act(self, action: str, *, anywhere: bool = False) -> None:
         """The view's own answer to an action, unless `anywhere`; else the app's; else why there is none."""

@@ -200,11 +200,11 @@ class TriagePane(View):
 
     def _show_fix(self, offer: Offer) -> None:
         if (choice := offer.choice) is None:
-            width, height = self.fix.size
-            around = memory_lines(self.shell.report.snapshot, offer.findings[0], height, width)
             if self.memory.display:
                 self.preview.say("Your call", [line((_PICK, QUIET))])
             else:
+                width, height = self.fix.size
+                around = memory_lines(self.shell.report.snapshot, offer.findings[0], height, width)
                 self.preview.say("Your call · the text around it", around)
             return
         key = (offer.heading, choice.kind, hash(tuple((finding.id, fix.title) for finding, fix in choice.fixes)))
